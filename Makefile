@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test test-bounds lint generate bench guard record check-install
+
+demo: .venv/runtime
+	$(BIN)/python -m tools.demo
+
+test: .venv/dev
+	$(BIN)/pytest
+
+# The kernel has no bounds checks of its own. This compiles a second one that has.
+test-bounds: .venv/dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/engine
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/buf lint protos
+	$(BIN)/buf format --diff --exit-code protos
+	$(BIN)/python -m tools.generate --check
+
+generate: .venv/dev
+	$(BIN)/python -m tools.generate
+
+bench: .venv/runtime
+	$(BIN)/python -m benchmarks.bench
+
+guard: .venv/runtime
+	$(BIN)/python -m benchmarks.guard
+
+record: .venv/runtime
+	$(BIN)/python -m benchmarks.guard --record
+
+check-install: .venv/runtime
+	$(BIN)/python -m tools.check_install
+
+.venv/runtime: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Fracas needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	@touch $@
+
+.venv/dev: .venv/runtime
+	$(PIP) --editable '.[dev]'
+	@touch $@

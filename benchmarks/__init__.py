@@ -1,0 +1,1 @@
+"""Benchmarks, and the guard that CI runs. docs/performance.md has their figures."""

@@ -1,0 +1,1 @@
+"""The `fracas` command. Its commands and flags are public, and its Python is private."""

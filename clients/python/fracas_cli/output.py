@@ -1,0 +1,46 @@
+"""JSON for programs, and a progress bar for people."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.replay_pb2 import Event
+from fracas.v1.simulator_pb2 import StreamEstimateResponse
+
+
+def as_json(message: Message, indent: int | None = 2) -> str:
+    """With proto field names and zero values. Escaping all but ASCII keeps names harmless in any terminal."""
+    fields = MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
+    return json.dumps(fields, indent=indent)
+
+
+def print_events_as_json(events: Iterator[Event]) -> None:
+    """One `ReplayResponse`, an event a line, written as it comes because a replay can be very long."""
+    separator = '{"events": [\n'
+    for event in events:
+        print(separator + "  " + as_json(event, indent=None), end="")
+        separator = ",\n"
+    print("\n]}")
+
+
+def watch(reports: Iterator[StreamEstimateResponse]) -> Estimate:
+    """Show a bar on standard error until the last report. A quick estimate shows none."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    report = next(reports)
+    if not report.done:
+        columns = BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}")
+        with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+            task = bar.add_task("", total=1)
+            for report in chain([report], reports):  # noqa: B020 - the last one is wanted afterwards
+                bar.update(task, completed=report.progress, description=_so_far(report.estimate), refresh=True)
+    return report.estimate
+
+
+def _so_far(estimate: Estimate) -> str:
+    return f"{estimate.fights:,} fights, party wins {estimate.sides[0].win.value:.1%}" if estimate.sides else ""

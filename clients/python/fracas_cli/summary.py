@@ -1,0 +1,167 @@
+"""An estimate for people to read. Users' words go in as `Text`, so that rich never takes them for markup."""
+
+import math
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate, Rounds, SideEstimate
+from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.scenario.problems import plain
+from fracas_sim.scenario.spelling import enum_word
+from fracas_sim.studies.statistics import most_unseen
+
+MOST_BARS, BAR_WIDTH = 12, 40
+_COLOURS = {
+    "trivial": "green",
+    "easy": "green",
+    "moderate": "yellow",
+    "hard": "yellow",
+    "deadly": "red",
+    "hopeless": "red",
+}
+
+
+def print_summary(estimate: Estimate) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    histogram = _histogram(estimate.rounds, estimate.fights, "#" if console.options.ascii_only else "█")
+    parts = _heading(estimate), _difficulty(estimate), _odds(estimate), histogram, _members(estimate), _footer(estimate)
+    for number, part in enumerate(parts):
+        if number:
+            console.print()
+        for block in part:
+            console.print(block)
+
+
+def _heading(estimate: Estimate) -> Iterator[RenderableType]:
+    if estimate.name:
+        yield Text(plain(estimate.name), style="bold")
+    changes = [
+        f"{field.name} {enum_word(field.enum_type, value) if field.enum_type else _switch(value)}"
+        for field, value in estimate.house_rules.ListFields()
+    ]
+    rules = (
+        enum_word(Ruleset.DESCRIPTOR, estimate.rules) + " rules" + (f" with {', '.join(changes)}" if changes else "")
+    )
+    sides = " against ".join(f"{plain(side.name)} ({_styles(side)})" for side in estimate.sides)
+    leader = "".join(f"; {plain(side.name)} led every fight" for side in estimate.sides if side.leads.value == 1)
+    yield Text(f"{rules}: {sides}{leader}")
+
+
+def _switch(value: int) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+def _styles(side: SideEstimate) -> str:
+    return " and ".join(dict.fromkeys(enum_word(Tactics.Style.DESCRIPTOR, member.style) for member in side.members))
+
+
+def _difficulty(estimate: Estimate) -> Iterator[RenderableType]:
+    label = enum_word(Difficulty.Label.DESCRIPTOR, estimate.difficulty.label)
+    flag = " (borderline)" if estimate.difficulty.borderline else ""
+    yield Text.assemble("Difficulty: ", (label, f"bold {_COLOURS.get(label, '')}"), flag)
+    yield Text(plain(estimate.difficulty.reason))
+
+
+def _odds(estimate: Estimate) -> Iterator[RenderableType]:
+    table = _table("", "chance", f"{100 * estimate.confidence:g}% interval")
+    rows = [(f"Victory for {plain(side.name)}", side.win) for side in estimate.sides]
+    rows += [
+        ("Draw", estimate.draw),
+        ("Party loses anyone", estimate.lose_anyone),
+        ("Party is wiped out", estimate.wipe),
+    ]
+    for what, chance in rows:
+        places = _places(chance)
+        table.add_row(Text(what), _chance(chance, estimate), f"{chance.low:.{places}%} to {chance.high:.{places}%}")
+    yield table
+
+
+def _places(chance: Chance) -> int:
+    """Enough decimals to tell the interval's ends apart."""
+    return max(1, min(6, math.ceil(-math.log10(100 * (chance.high - chance.low) / 2))))
+
+
+def _chance(chance: Chance, estimate: Estimate) -> str:
+    if 0 < chance.value < 1:
+        return f"{chance.value:.{_places(chance)}%}"
+    bound = most_unseen(estimate.confidence)
+    if estimate.fights <= bound:
+        return f"{round(chance.value * estimate.fights)} of {estimate.fights}"
+    return f"{'all but under' if chance.value else 'under'} {bound} in {estimate.fights:,}"
+
+
+def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableType]:
+    middle = f"80% of fights take {rounds.p10} to {rounds.p90}"
+    yield Text(f"Rounds: {rounds.mean:.1f} on average; {middle}; the longest took {rounds.max}")
+    counts = [bar.fights for bar in rounds.histogram]
+    shown, tail = len(counts), 0
+    while shown > 1 and (tail + counts[shown - 1]) * 200 < fights:  # A long, thin tail joins the last bar.
+        shown, tail = shown - 1, tail + counts[shown - 1]
+    step = math.ceil(shown / MOST_BARS)
+    starts = range(0, shown, step)
+    ends = [*starts[1:], len(counts)]
+    heights = [sum(counts[start:end]) for start, end in zip(starts, ends, strict=True)]
+    for start, end, height in zip(starts, ends, heights, strict=True):
+        label = f"{rounds.min + start}" + (f"-{rounds.min + end - 1}" if end - start > 1 else "")
+        bar = block * round(BAR_WIDTH * height / max(heights))
+        yield Text.assemble(f"{label:>9} ", (bar, "cyan"), f" {height / fights:.1%}")
+
+
+def _members(estimate: Estimate) -> Iterator[RenderableType]:
+    headings = (
+        "goes\ndown",
+        "damage\ndealt",
+        "damage\ntaken",
+        "ammo\nspent",
+        "gear\nlost",
+        "AP\nused",
+        "AP\nbanked",
+        "AP\nwasted",
+    )
+    table = _table("", *headings)
+    for side in estimate.sides:
+        table.add_row(Text(plain(side.name), style="bold"))
+        for m in side.members:
+            ammunition = m.bullets_spent.mean + m.shots_spent.mean
+            gear = m.armour_lost.mean + m.shield_lost.mean + m.weapons_lost.mean
+            means = (
+                m.damage_dealt.mean,
+                m.damage_taken.mean,
+                ammunition,
+                gear,
+                m.ap_used.mean,
+                m.ap_banked.mean,
+                m.ap_wasted.mean,
+            )
+            table.add_row(Text(f" {plain(m.name)}"), _risk(m.down), *(f"{mean:,.1f}" for mean in means))
+    yield table
+    yield Text("Means are over all fights, the fallen included. Gear is in points of durability.", style="dim")
+
+
+def _risk(down: Chance) -> str:
+    """Rounding must not make a risk look like nothing, or like a certainty."""
+    if down.value < 0.0005:
+        return f"<{math.ceil(down.high * 1000) / 1000:.1%}"
+    return f">{math.floor(down.low * 1000) / 1000:.1%}" if down.value >= 0.9995 else f"{down.value:.1%}"
+
+
+def _footer(estimate: Estimate) -> Iterator[RenderableType]:
+    notable = estimate.notable_fights
+    yield Text(
+        f"Repeat with --fights {estimate.fights} --seed {estimate.seed} on engine version {estimate.engine_version}."
+    )
+    fights = f"{notable.typical} (typical), {notable.best} (best) or {notable.worst} (worst)"
+    yield Text(f"Replay with --seed {estimate.seed} --fight {fights}.")
+
+
+def _table(first: str, *others: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column(first, overflow="fold")
+    for heading in others:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table

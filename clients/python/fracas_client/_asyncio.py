@@ -1,0 +1,102 @@
+"""The asyncio client."""
+
+import contextlib
+from collections.abc import AsyncGenerator, Iterable
+from typing import Self, TypeVar, Unpack
+
+import grpc
+
+from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.replay_pb2 import Event
+from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
+from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
+from fracas_sim import _requests
+from fracas_sim._requests import EstimateOptions, ReplayOptions, Source
+from fracas_sim.scenario.problems import InvalidInput
+
+Q = TypeVar("Q")
+T = TypeVar("T")
+
+
+class AsyncClient:
+    """`Client`, with every method awaited. Make it inside the event loop. Cancelling a call stops the server's work."""
+
+    def __init__(self, address: str = DEFAULT_ADDRESS) -> None:
+        self._channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+        self._stub = SimulatorServiceStub(self._channel)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_exception: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Cancel any calls under way, and disconnect."""
+        await self._channel.close()
+
+    async def estimate(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[EstimateOptions]
+    ) -> Estimate:
+        """Play many fights, and say how dangerous the encounter is."""
+        with refusals():
+            response = await self._stub.Estimate(_requests.estimate_request(scenario, options), timeout=timeout)
+        return response.estimate
+
+    async def stream_estimate(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[EstimateOptions]
+    ) -> AsyncGenerator[pb.StreamEstimateResponse, None]:
+        """As `estimate`, with a report about ten times a second. Closing the generator stops the work."""
+        request = pb.StreamEstimateRequest(request=_requests.estimate_request(scenario, options))
+        async with _reading(self._stub.StreamEstimate(request, timeout=timeout)) as reports:
+            async for report in reports:
+                yield report
+
+    async def batch_estimate(
+        self,
+        scenarios: Iterable[Source | pb.EstimateRequest],
+        *,
+        timeout: float | None = None,
+        **options: Unpack[EstimateOptions],
+    ) -> list[pb.BatchResult]:
+        """An estimate or a list of faults for each scenario. A whole `EstimateRequest` keeps its own options."""
+        with refusals():
+            response = await self._stub.BatchEstimate(_requests.batch_request(scenarios, options), timeout=timeout)
+        return list(response.results)
+
+    async def validate(self, scenario: Source, *, timeout: float | None = None) -> pb.ValidateResponse:
+        """List a scenario's faults and warnings without playing it."""
+        try:
+            return await self._stub.Validate(_requests.validate_request(scenario), timeout=timeout)
+        except InvalidInput as refused:
+            return pb.ValidateResponse(faults=refused.problems)
+
+    async def replay(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+    ) -> AsyncGenerator[Event, None]:
+        """One fight of a run, event by event."""
+        async with _reading(self._stub.Replay(_requests.replay_request(scenario, options), timeout=timeout)) as pages:
+            async for page in pages:
+                for event in page.events:
+                    yield event
+
+    async def export_turn(
+        self, scenario: Source, turn: int, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+    ) -> pb.ExportTurnResponse:
+        """One fight at the start of one of its turns, as a scenario."""
+        with refusals():
+            return await self._stub.ExportTurn(_requests.export_request(scenario, turn, options), timeout=timeout)
+
+    async def server_info(self, *, timeout: float | None = None) -> pb.GetServerInfoResponse:
+        """The server's versions and limits."""
+        return await self._stub.GetServerInfo(pb.GetServerInfoRequest(), timeout=timeout)
+
+
+@contextlib.asynccontextmanager
+async def _reading(call: "grpc.aio.UnaryStreamCall[Q, T]") -> AsyncGenerator["grpc.aio.UnaryStreamCall[Q, T]", None]:
+    try:
+        with refusals():
+            yield call
+    finally:
+        call.cancel()

@@ -1,0 +1,97 @@
+"""The blocking client."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Self, TypeVar, Unpack, cast
+
+import grpc
+
+from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.replay_pb2 import Event
+from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
+from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
+from fracas_sim import _requests
+from fracas_sim._requests import EstimateOptions, ReplayOptions, Source
+from fracas_sim.scenario.problems import InvalidInput
+
+T = TypeVar("T")
+
+
+class Client:
+    """A connection to a server, which threads may share.
+
+    A scenario is a `Scenario`, the text of a file, or a `pathlib.Path`. Each call takes a `timeout` in seconds, after
+    which the server stops too. Refused input raises `InvalidInput`, and any other failure raises `grpc.RpcError`.
+    """
+
+    def __init__(self, address: str = DEFAULT_ADDRESS) -> None:
+        self._channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
+        self._stub = SimulatorServiceStub(self._channel)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Cancel any calls under way, and disconnect."""
+        self._channel.close()
+
+    def estimate(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[EstimateOptions]
+    ) -> Estimate:
+        """Play many fights, and say how dangerous the encounter is."""
+        with refusals():
+            return self._stub.Estimate(_requests.estimate_request(scenario, options), timeout=timeout).estimate
+
+    def stream_estimate(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[EstimateOptions]
+    ) -> Iterator[pb.StreamEstimateResponse]:
+        """As `estimate`, with a report about ten times a second. Dropping the iterator stops the work."""
+        request = pb.StreamEstimateRequest(request=_requests.estimate_request(scenario, options))
+        yield from _read(self._stub.StreamEstimate(request, timeout=timeout))
+
+    def batch_estimate(
+        self,
+        scenarios: Iterable[Source | pb.EstimateRequest],
+        *,
+        timeout: float | None = None,
+        **options: Unpack[EstimateOptions],
+    ) -> list[pb.BatchResult]:
+        """An estimate or a list of faults for each scenario. A whole `EstimateRequest` keeps its own options."""
+        with refusals():
+            return list(self._stub.BatchEstimate(_requests.batch_request(scenarios, options), timeout=timeout).results)
+
+    def validate(self, scenario: Source, *, timeout: float | None = None) -> pb.ValidateResponse:
+        """List a scenario's faults and warnings without playing it."""
+        try:
+            return self._stub.Validate(_requests.validate_request(scenario), timeout=timeout)
+        except InvalidInput as refused:
+            return pb.ValidateResponse(faults=refused.problems)
+
+    def replay(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+    ) -> Iterator[Event]:
+        """One fight of a run, event by event."""
+        for page in _read(self._stub.Replay(_requests.replay_request(scenario, options), timeout=timeout)):
+            yield from page.events
+
+    def export_turn(
+        self, scenario: Source, turn: int, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+    ) -> pb.ExportTurnResponse:
+        """One fight at the start of one of its turns, as a scenario."""
+        with refusals():
+            return self._stub.ExportTurn(_requests.export_request(scenario, turn, options), timeout=timeout)
+
+    def server_info(self, *, timeout: float | None = None) -> pb.GetServerInfoResponse:
+        """The server's versions and limits."""
+        return self._stub.GetServerInfo(pb.GetServerInfoRequest(), timeout=timeout)
+
+
+def _read(call: Iterator[T]) -> Iterator[T]:
+    try:
+        with refusals():
+            yield from call
+    finally:
+        cast(Any, call).cancel()

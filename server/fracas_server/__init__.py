@@ -1,0 +1,1 @@
+"""The gRPC server behind `fracas serve`. Private."""

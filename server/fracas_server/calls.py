@@ -1,0 +1,59 @@
+"""What every call gets: a request id, a line in the log, an end to its work when it ends, and clean errors."""
+
+import asyncio
+import contextlib
+import re
+import secrets
+import threading
+import time
+from collections.abc import AsyncIterator
+from typing import Any
+
+import grpc
+from grpc_status import rpc_status
+
+from fracas_server.errors import status_of
+from fracas_server.logs import log
+from fracas_sim.scenario.problems import InvalidInput
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+REQUEST_ID = "x-request-id"
+_TAME_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
+
+
+@contextlib.asynccontextmanager
+async def handling(method: str, context: Context) -> AsyncIterator[threading.Event]:
+    """Gives the event that tells the call's threads to stop. gRPC cancels the handler at a deadline too."""
+    request_id = _request_id(context)
+    trailers = ((REQUEST_ID, request_id),)
+    context.set_trailing_metadata(trailers)
+    began, code, cancel = time.perf_counter(), "OK", threading.Event()
+    try:
+        yield cancel
+    except InvalidInput as refused:
+        status = rpc_status.to_status(status_of(refused))
+        code = status.code.name
+        await context.abort(status.code, status.details, (*status.trailing_metadata, *trailers))
+    except (asyncio.CancelledError, grpc.aio.BaseError):  # A write to a caller who has left raises the second.
+        left = context.time_remaining()
+        code = "DEADLINE_EXCEEDED" if left is not None and left < 0.01 else "CANCELLED"
+        raise asyncio.CancelledError from None
+    except Exception:
+        code = "INTERNAL"
+        log.exception("failed", method=method, request_id=request_id)
+        await context.abort(
+            grpc.StatusCode.INTERNAL, f"the server failed; its log has request id {request_id}", trailers
+        )
+    finally:
+        cancel.set()
+        milliseconds = round(1000 * (time.perf_counter() - began), 1)
+        log.info("call", method=method, code=code, ms=milliseconds, request_id=request_id)
+
+
+def _request_id(context: Context) -> str:
+    """The caller's own, if it is fit for a log and a header."""
+    for key, value in context.invocation_metadata() or ():
+        if key == REQUEST_ID and isinstance(value, str) and _TAME_ID.fullmatch(value):
+            return value
+    return secrets.token_hex(8)

@@ -1,0 +1,24 @@
+"""One stream of structured logs on standard error, for our events and the libraries' warnings alike."""
+
+import logging
+import sys
+
+import structlog
+from structlog.typing import Processor
+
+log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+
+
+def configure_logs() -> None:
+    stamps: list[Processor] = [structlog.processors.add_log_level, structlog.processors.TimeStamper("iso", utc=True)]
+    renderer = structlog.dev.ConsoleRenderer(
+        colors=sys.stderr.isatty(), pad_event_to=0, exception_formatter=structlog.dev.plain_traceback
+    )
+    structlog.configure(
+        processors=[*stamps, renderer],
+        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        cache_logger_on_first_use=True,
+    )
+    handler = logging.StreamHandler()
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=stamps))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

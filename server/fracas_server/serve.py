@@ -1,0 +1,86 @@
+"""The server's life: listen, load the kernel, serve, and stop gracefully."""
+
+import asyncio
+import gc
+import ipaddress
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, cast
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from fracas.v1 import simulator_pb2, simulator_pb2_grpc
+from fracas_server.logs import configure_logs, log
+from fracas_server.service import Simulator
+from fracas_sim import limits
+from fracas_sim.kernel import ENGINE_VERSION, engine
+from fracas_sim.run.threads import Workers
+
+SERVICE = simulator_pb2.DESCRIPTOR.services_by_name["SimulatorService"].full_name
+CLERKS = 64  # Calls being worked on at once. More wait their turn.
+
+_OPTIONS = [
+    ("grpc.so_reuseport", 0),  # Or a second server would share the port without a word.
+    ("grpc.max_receive_message_length", limits.REQUEST_BYTES),
+]
+
+
+class CannotListen(Exception):
+    """The address is in use, or is not one of this machine's."""
+
+
+def serve(host: str, port: int, threads: int | None, grace_seconds: float) -> None:
+    """Serve until SIGINT or SIGTERM. Calls under way then get the grace period, which a second signal cuts short."""
+    configure_logs()
+    with Workers(threads) as workers, ThreadPoolExecutor(CLERKS, "fracas-calls") as clerks:
+        asyncio.run(_serve(host, port, workers, clerks, grace_seconds))
+    log.info("stopped")
+
+
+async def _serve(host: str, port: int, workers: Workers, clerks: ThreadPoolExecutor, grace_seconds: float) -> None:
+    server, checker = grpc.aio.server(options=_OPTIONS), cast(Any, health).aio.HealthServicer()
+    simulator_pb2_grpc.add_SimulatorServiceServicer_to_server(cast(Any, Simulator(workers, clerks)), server)
+    health_pb2_grpc.add_HealthServicer_to_server(checker, server)
+    reflection.enable_server_reflection([SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    try:
+        address = f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
+    except RuntimeError:
+        raise CannotListen(
+            f"cannot listen on {host}:{port}: the port is in use, or the address is not this machine's"
+        ) from None
+
+    loop, signals = asyncio.get_running_loop(), asyncio.Queue[int]()
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda received, _frame: loop.call_soon_threadsafe(signals.put_nowait, received))
+    await _set_health(checker, health_pb2.HealthCheckResponse.NOT_SERVING)
+    await server.start()
+    log.info("listening", address=address)
+    if not _is_loopback(host):
+        log.warning("anyone who can reach this address can use the server", address=address)
+    try:
+        await loop.run_in_executor(clerks, engine.load)
+        gc.freeze()  # numba leaves so many objects that a full collection would stall a call.
+        await _set_health(checker, health_pb2.HealthCheckResponse.SERVING)
+        log.info("serving", address=address, threads=workers.threads, engine_version=ENGINE_VERSION)
+
+        await signals.get()
+        log.info("stopping", grace_seconds=grace_seconds)
+        await checker.enter_graceful_shutdown()
+        drained, hurried = asyncio.create_task(server.stop(grace_seconds)), asyncio.create_task(signals.get())
+        await asyncio.wait([drained, hurried], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        await server.stop(None)
+
+
+async def _set_health(checker: Any, status: int) -> None:
+    for service in "", SERVICE:
+        await checker.set(service, status)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,0 +1,80 @@
+"""`SimulatorService`: each method hands its request to a study, off the event loop."""
+
+import asyncio
+import importlib.metadata
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from typing import TypeVar
+
+from fracas.v1 import simulator_pb2 as pb
+from fracas_server.calls import Context, handling
+from fracas_sim import limits
+from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.run.threads import Workers
+from fracas_sim.scenario import encounter, rulesets
+from fracas_sim.studies.batch import estimate_batch
+from fracas_sim.studies.estimate import Estimation
+from fracas_sim.studies.export import export_turn
+from fracas_sim.studies.replay import replay
+
+T = TypeVar("T")
+
+
+class Simulator:
+    """`workers` play the fights. `clerks` read requests, wait for the workers and write results."""
+
+    def __init__(self, workers: Workers, clerks: Executor) -> None:
+        self._workers, self._clerks = workers, clerks
+        self._info = pb.GetServerInfoResponse(
+            version=importlib.metadata.version("fracas"),
+            engine_version=ENGINE_VERSION,
+            threads=workers.threads,
+            rulesets=list(rulesets.PRESETS),
+            styles=rulesets.STYLES,
+            limits=pb.Limits(
+                **{field.name: getattr(limits, field.name.upper()) for field in pb.Limits.DESCRIPTOR.fields}
+            ),
+        )
+
+    async def Estimate(self, request: pb.EstimateRequest, context: Context) -> pb.EstimateResponse:
+        async with handling("Estimate", context) as cancel:
+            return await self._off_loop(self._estimate, request, cancel)
+
+    async def StreamEstimate(self, request: pb.StreamEstimateRequest, context: Context) -> None:
+        async with handling("StreamEstimate", context) as cancel:
+            estimation = await self._off_loop(Estimation, request.request)
+            await self._send(estimation.stream(self._workers, cancel), context)
+
+    async def BatchEstimate(self, request: pb.BatchEstimateRequest, context: Context) -> pb.BatchEstimateResponse:
+        async with handling("BatchEstimate", context) as cancel:
+            return await self._off_loop(estimate_batch, request, self._workers, cancel)
+
+    async def Validate(self, request: pb.ValidateRequest, context: Context) -> pb.ValidateResponse:
+        async with handling("Validate", context):
+            return await self._off_loop(encounter.validate, request)
+
+    async def Replay(self, request: pb.ReplayRequest, context: Context) -> None:
+        async with handling("Replay", context) as cancel:
+            await self._send(replay(request, cancel), context)
+
+    async def ExportTurn(self, request: pb.ExportTurnRequest, context: Context) -> pb.ExportTurnResponse:
+        async with handling("ExportTurn", context) as cancel:
+            return await self._off_loop(export_turn, request, cancel)
+
+    async def GetServerInfo(self, _request: pb.GetServerInfoRequest, context: Context) -> pb.GetServerInfoResponse:
+        async with handling("GetServerInfo", context):
+            return self._info
+
+    def _estimate(self, request: pb.EstimateRequest, cancel: threading.Event) -> pb.EstimateResponse:
+        response = pb.EstimateResponse()
+        Estimation(request).run(self._workers, cancel, response.estimate)
+        return response
+
+    async def _off_loop(self, work: Callable[..., T], *arguments: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._clerks, work, *arguments)
+
+    async def _send(self, messages: Iterator[object], context: Context) -> None:
+        """No thread is held while a slow reader catches up."""
+        while (message := await self._off_loop(next, messages, None)) is not None:
+            await context.write(message)

@@ -1,0 +1,106 @@
+"""A few processor instructions that numba has no Python spelling for."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# numba turns a mix of uint64 and int64 into a float without a word, so random bits are always cast.
+bits = cast(Callable[[int], int], np.uint64)
+long = cast(Callable[[int], int], np.int64)
+int32 = cast(Callable[[int], int], np.int32)
+
+_I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
+
+
+def _instruction(build: Callable[..., Any]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Let `build`, which gives a signature and a code generator, implement the function declared below it."""
+    return lambda _declaration: cast(Callable[P, T], intrinsic(build))
+
+
+def _wide_product(_typing: Any, a: Any, b: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        product = builder.mul(*(builder.zext(value, _I128) for value in values))
+        words = [builder.trunc(word, _I64) for word in (builder.lshr(product, _I128(64)), product)]
+        return context.make_tuple(builder, signature.return_type, words)
+
+    return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), emit
+
+
+@_instruction(_wide_product)
+def wide_product(a: int, b: int) -> tuple[int, int]:
+    """The high and low 64 bits of an unsigned product."""
+    return divmod(a * b, 2**64)
+
+
+def _pick(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        choice = builder.select(*values)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    result = typing.unify_types(types.unliteral(yes), types.unliteral(no))
+    return result(types.boolean, result, result), emit
+
+
+@_instruction(_pick)
+def pick(condition: bool, yes: T, no: T) -> T:
+    """A choice without a branch, for conditions that hang on the dice: a wrong guess costs about 20 cycles."""
+    return yes if condition else no
+
+
+def _unlikely(_typing: Any, condition: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_I1, [_I1, _I1]), "llvm.expect.i1")
+        return builder.call(expect, [values[0], _I1(0)])
+
+    return types.boolean(types.boolean), emit
+
+
+@_instruction(_unlikely)
+def unlikely(condition: bool) -> bool:
+    """The condition, with a hint to keep what it guards off the hot path."""
+    return condition
+
+
+def _lowest_bit(_typing: Any, mask: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], _I1(0))
+
+    return types.int64(types.int64), emit
+
+
+@_instruction(_lowest_bit)
+def lowest_bit(mask: int) -> int:
+    """The place of the lowest bit that is set."""
+    return (mask & -mask).bit_length() - 1
+
+
+def _assume(_typing: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        builder.assume(values[0])
+        return context.get_dummy_value()
+
+    return types.none(types.boolean), emit
+
+
+@_instruction(_assume)
+def assume(condition: bool) -> None:
+    """Promise that something holds, so that the compiler can drop the code for when it does not."""
+
+
+def _quotient(_typing: Any, a: Any, b: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda _context, builder, _signature, values: builder.udiv(*values)
+
+
+@_instruction(_quotient)
+def quotient(a: int, b: int) -> int:
+    """`a // b` for `a` of 0 or more and `b` of 1 or more, with no tests for the other cases."""
+    return a // b

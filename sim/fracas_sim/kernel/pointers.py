@@ -1,0 +1,175 @@
+"""Teaches numba to use the classes of `records` through plain pointers.
+
+numba's own NumPy records would do, but each nested array then drags a full array header and a test for negative
+indices through the compiler. Here a field is one load, every small integer reads as an int64, and the optimiser is
+told that different fields never overlap. `NUMBA_BOUNDSCHECK=1` checks every index, and refuses negative ones.
+"""
+
+import ctypes
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
+from numba.extending import (
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+)
+
+_BYTE, _I64 = ir.IntType(8), ir.IntType(64)
+
+# How each scalar is stored, and the type that it reads as.
+_SCALARS = {
+    ctypes.c_bool: (types.boolean, types.boolean),
+    ctypes.c_uint16: (types.uint16, types.int64),
+    ctypes.c_int32: (types.int32, types.int64),
+    ctypes.c_int64: (types.int64, types.int64),
+    ctypes.c_uint64: (types.uint64, types.uint64),
+    ctypes.c_double: (types.float64, types.float64),
+}
+
+
+class Pointer(types.Type):  # type: ignore[misc]
+    """Points at a record, or at the array in one field of a record."""
+
+    def __init__(self, record: Any, field: str = "") -> None:
+        self.record, self.field = record, field
+        super().__init__(f"{record.__name__}.{field}" if field else record.__name__)
+
+    @property
+    def layout(self) -> Any:
+        return _fields(self.record)[self.field] if self.field else self.record
+
+
+def _fields(record: Any) -> dict[str, Any]:
+    return dict(record._fields_)
+
+
+def _type_of(layout: Any, record: type, field: str) -> Any:
+    if layout in _SCALARS:
+        return _SCALARS[layout][1]
+    return Pointer(record, field) if issubclass(layout, ctypes.Array) else Pointer(layout)
+
+
+@register_model(Pointer)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, pointer: Pointer) -> None:
+        super().__init__(manager, pointer, _BYTE.as_pointer())
+
+
+def pointer_to(record: type) -> Any:
+    """A kernel function that takes an address, and gives the record there."""
+
+    def at(_typing: Any, _address: Any) -> Any:
+        return Pointer(record)(types.int64), lambda _c, builder, _s, values: builder.inttoptr(
+            *values, _BYTE.as_pointer()
+        )
+
+    return intrinsic(at)
+
+
+@infer_getattr
+class _FieldType(AttributeTemplate):  # type: ignore[misc]
+    key = Pointer
+
+    def generic_resolve(self, pointer: Pointer, field: str) -> Any:
+        layout = None if pointer.field else _fields(pointer.record).get(field)
+        return layout and _type_of(layout, pointer.record, field)
+
+
+@infer_global(operator.getitem)
+class _GetElement(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, arguments: Any, _keywords: Any) -> Any:
+        array = arguments[0]
+        if isinstance(array, Pointer) and array.field:
+            return signature(_type_of(array.layout._type_, array.record, array.field), array, types.int64)
+        return None
+
+
+@infer_global(operator.setitem)
+class _SetElement(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, arguments: Any, _keywords: Any) -> Any:
+        array = arguments[0]
+        if isinstance(array, Pointer) and array.field:
+            return signature(types.none, array, types.int64, _type_of(array.layout._type_, array.record, array.field))
+        return None
+
+
+@lower_getattr_generic(Pointer)
+def _get_field(context: Any, builder: Any, pointer: Pointer, address: Any, field: str) -> Any:
+    return _field(context, builder, pointer, address, field).load()
+
+
+@lower_setattr_generic(Pointer)
+def _set_field(context: Any, builder: Any, call: Any, values: Any, field: str) -> None:
+    _field(context, builder, call.args[0], values[0], field).store(values[1], call.args[1])
+
+
+@lower_builtin(operator.getitem, Pointer, types.Integer)
+def _get_element(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return _element(context, builder, call.args[0], *values).load()
+
+
+@lower_builtin(operator.setitem, Pointer, types.Integer, types.Any)
+def _set_element(context: Any, builder: Any, call: Any, values: Any) -> Any:
+    _element(context, builder, call.args[0], *values[:2]).store(values[2], call.args[2])
+    return context.get_dummy_value()
+
+
+def _field(context: Any, builder: Any, pointer: Pointer, address: Any, field: str) -> "_Slot":
+    address = builder.gep(address, [_I64(getattr(pointer.record, field).offset)], inbounds=True)
+    return _Slot(context, builder, address, _fields(pointer.record)[field], Pointer(pointer.record, field))
+
+
+def _element(context: Any, builder: Any, array: Pointer, address: Any, index: Any) -> "_Slot":
+    element = array.layout._type_
+    if context.enable_boundscheck:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, _I64(array.layout._length_))):
+            context.call_conv.return_user_exc(builder, IndexError, (f"an index of {array} is out of bounds",))
+    elements = builder.bitcast(address, ir.ArrayType(_BYTE, ctypes.sizeof(element)).as_pointer())
+    address = builder.bitcast(builder.gep(elements, [index], inbounds=True), _BYTE.as_pointer())
+    return _Slot(context, builder, address, element, array)
+
+
+class _Slot:
+    """A field or an element, at an address."""
+
+    def __init__(self, context: Any, builder: Any, address: Any, layout: Any, field: Pointer) -> None:
+        self._context, self._builder, self._address, self._layout = context, builder, address, layout
+        self._field = field
+
+    def load(self) -> Any:
+        if self._layout not in _SCALARS:
+            return self._address
+        stored, read_as = _SCALARS[self._layout]
+        value = self._named(self._builder.load(self._scalar_address(stored)))
+        if self._field.record.is_fixed:
+            value.set_metadata("invariant.load", self._builder.module.add_metadata([]))
+        if stored == types.boolean:
+            return self._builder.trunc(value, ir.IntType(1))
+        return self._context.cast(self._builder, value, stored, read_as)
+
+    def store(self, value: Any, given: Any) -> None:
+        if self._layout in _SCALARS:
+            stored = _SCALARS[self._layout][0]
+            value = self._context.cast(self._builder, value, given, stored)
+            value = self._context.get_value_as_data(self._builder, stored, value)
+            self._named(self._builder.store(value, self._scalar_address(stored)))
+        else:
+            cgutils.raw_memcpy(self._builder, self._address, value, _I64(ctypes.sizeof(self._layout)), 1)
+
+    def _scalar_address(self, stored: Any) -> Any:
+        return self._builder.bitcast(self._address, self._context.get_data_type(stored).as_pointer())
+
+    def _named(self, access: Any) -> Any:
+        """Tag a load or a store with its field, for LLVM's type-based alias analysis."""
+        module = self._builder.module
+        kind = module.add_metadata([self._field.name, module.add_metadata(["fracas"]), _I64(0)])
+        access.set_metadata("tbaa", module.add_metadata([kind, kind, _I64(0)]))
+        return access

@@ -1,0 +1,109 @@
+"""Adds each finished fight to integer sums, which come out the same in whatever order they are merged."""
+
+from fracas_sim.kernel.codes import Count, Outcome
+from fracas_sim.kernel.jit import rare, rule
+from fracas_sim.kernel.machine import bits, pick, wide_product
+from fracas_sim.kernel.state import (
+    ARMOUR,
+    BULLETS,
+    COUNTS,
+    NOBODY,
+    SAMPLED_FIGHTS,
+    SHIELD,
+    Body,
+    Fight,
+    MemberTally,
+    Summary,
+    WideSum,
+)
+
+
+@rare
+def add_to_tally(fight: Fight) -> None:
+    now, counts = fight.now, fight.tally.counts
+    margin = fallen = 0
+    for who in range(fight.setup.count):
+        body, in_party = fight.bodies[who], who < fight.setup.party
+        _count_losses(fight, body, fight.fresh[who])
+        margin += body.health if in_party else -body.health
+        fallen += in_party & (body.health == 0) & (fight.fresh[who].health > 0)
+    for who in range(fight.setup.count):
+        _add_member(fight.tally.members[who], fight.bodies[who])
+
+    if now.winner == NOBODY:
+        counts.draws += 1
+        outcome = Outcome.DRAWN.value
+    else:
+        counts.wins[now.winner] += 1
+        outcome = pick(now.winner == 0, Outcome.WON.value, Outcome.LOST.value)
+    counts.wipes += now.standing[0] == 0
+    counts.losses_of_anyone += fallen > 0
+    counts.leads[now.leader] += 1
+    fight.tally.rounds[now.round] += 1
+    _keep_if_notable(fight, outcome, margin, fallen)
+    counts.fights += 1
+
+
+@rule
+def _count_losses(fight: Fight, body: Body, fresh: Body) -> None:
+    """Count what is missing since the start."""
+    shots = worn = broken = 0
+    for weapon in range(fight.sheets[body.index].weapon_count):
+        shots += fresh.ammunition[weapon] - body.ammunition[weapon]
+        worn += fresh.durability[weapon] - body.durability[weapon]
+        broken += _broke(body, fresh, weapon)
+    body.counts[Count.DOWN] = body.health == 0
+    body.counts[Count.HEALTH_LOST] = fresh.health - body.health
+    body.counts[Count.BULLETS_SPENT] = fresh.ammunition[BULLETS] - body.ammunition[BULLETS]
+    body.counts[Count.SHOTS_SPENT] = shots
+    body.counts[Count.ARMOUR_LOST] = fresh.durability[ARMOUR] - body.durability[ARMOUR]
+    body.counts[Count.SHIELD_LOST] = fresh.durability[SHIELD] - body.durability[SHIELD]
+    body.counts[Count.WEAPONS_LOST] = worn
+    body.counts[Count.ITEMS_BROKEN] = broken + _broke(body, fresh, ARMOUR) + _broke(body, fresh, SHIELD)
+
+
+@rule
+def _broke(body: Body, fresh: Body, item: int) -> bool:
+    return (body.durability[item] == 0) & (fresh.durability[item] != 0)
+
+
+@rule
+def _add_member(tally: MemberTally, body: Body) -> None:
+    for what in range(COUNTS):
+        count = bits(body.counts[what])
+        tally.totals[what] += count
+        tally.squares[what] += count * count
+    _add_wide(tally.damage_dealt, body.damage_dealt)
+    _add_wide(tally.damage_taken, body.damage_taken)
+
+
+@rule
+def _add_wide(sums: WideSum, figure: int) -> None:
+    high, low = wide_product(bits(figure), bits(figure))
+    sums.total += bits(figure)
+    sums.squares_low += low
+    sums.squares_high += high + bits(sums.squares_low < low)
+
+
+@rule
+def _keep_if_notable(fight: Fight, outcome: int, margin: int, fallen: int) -> None:
+    """Keep the best and the worst fight, the earliest among equals, and a sample to find a typical one in."""
+    tally = fight.tally
+    first, rank = tally.counts.fights == 0, _rank(outcome, margin)
+    if first or rank > _rank(tally.best.outcome, tally.best.margin):
+        _summarise(fight, tally.best, outcome, margin, fallen)
+    if first or rank < _rank(tally.worst.outcome, tally.worst.margin):
+        _summarise(fight, tally.worst, outcome, margin, fallen)
+    if fight.now.number < SAMPLED_FIGHTS:
+        _summarise(fight, tally.sample[fight.now.number], outcome, margin, fallen)
+
+
+@rule
+def _rank(outcome: int, margin: int) -> int:
+    return (outcome << 32) + margin
+
+
+@rule
+def _summarise(fight: Fight, summary: Summary, outcome: int, margin: int, fallen: int) -> None:
+    summary.number, summary.rounds = fight.now.number, fight.now.round
+    summary.outcome, summary.margin, summary.party_down = outcome, margin, fallen

@@ -1,0 +1,28 @@
+"""The most that Fracas accepts. Nothing inside these limits overflows or runs for ever."""
+
+from typing import Final
+
+SCENARIO_BYTES: Final = 1 << 20
+SCENARIO_VALUES: Final = 150_000  # Twice what the largest legal scenario needs; it bounds the time to refuse one.
+NESTING: Final = 32
+NAME_LENGTH: Final = 200
+
+SIDES: Final = 8
+COMBATANTS: Final = 256
+WEAPONS: Final = 8
+DICE: Final = 100
+FACES: Final = 1_000
+FIGURE: Final = 100_000
+COORDINATE: Final = 1_000_000  # Holds the eighth side at the greatest distance.
+SPEED: Final = 100
+ADVANTAGE: Final = 100
+AP: Final = 100
+ROUNDS: Final = 1_000
+
+FIGHTS: Final = 10**8
+FIGHT_NUMBERS: Final = 10**12
+BUDGET_SECONDS: Final = 3_600
+THREADS: Final = 256
+BATCH_REQUESTS: Final = 500
+BATCH_COMBATANTS: Final = 5_000
+REQUEST_BYTES: Final = 4 << 20

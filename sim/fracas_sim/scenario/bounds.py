@@ -1,0 +1,78 @@
+"""Checks each value of a message on its own: ranges, lengths and required fields."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+
+from fracas_sim import limits
+from fracas_sim.scenario import fields
+from fracas_sim.scenario.problems import Problems, join
+
+_Check = Callable[[Any, str, Problems], None]
+
+
+def check_bounds(message: Message, path: str, problems: Problems) -> None:
+    """Note each value that is out of bounds. Lists that are too long are cut, so that later checks stay quick."""
+    for required in fields.REQUIRED.get(type(message).__name__, ()):
+        if not message.HasField(required):
+            problems.fault(join(path, required), f"{required} is required")
+    for field, value in message.ListFields():
+        name, check = _check_for(field)
+        check(value, join(path, name), problems)
+
+
+@functools.cache
+def _check_for(field: FieldDescriptor) -> tuple[str, _Check]:
+    key = f"{field.full_name.split('.')[-2]}.{field.name}"
+    check: _Check
+    if field.message_type is not None:
+        check = check_bounds
+    elif field.enum_type is not None:
+        check = functools.partial(_check_enum, frozenset(field.enum_type.values_by_number))
+    elif field.type == FieldDescriptor.TYPE_INT32:
+        check = functools.partial(_check_whole, key, *fields.range_of(key))
+    else:
+        check = _check_name if field.name in fields.NAMES else _check_size if key == "Member.size" else _accept
+    if field.is_repeated:
+        check = functools.partial(_check_list, check, *fields.LONGEST_LISTS[key])
+    return field.name, check
+
+
+def _check_list(check: _Check, longest: int, what: str, items: Any, path: str, problems: Problems) -> None:
+    if len(items) > longest:
+        problems.fault(path, f"this is over the limit of {longest} {what}")
+        del items[longest:]
+    for number, item in enumerate(items):
+        check(item, f"{path}[{number}]", problems)
+
+
+def _check_whole(key: str, least: int, most: int, value: int, path: str, problems: Problems) -> None:
+    if value < least:
+        why = f", or {fields.WHY_NOT_LESS[key]}" if key in fields.WHY_NOT_LESS else ""
+        problems.fault(path, f"this must be at least {least:,}{why}")
+    elif value > most and key == "Scenario.format_version":
+        problems.fault(path, f"this Fracas reads formats up to {most}; the scenario needs a newer one")
+    elif value > most:
+        problems.fault(path, f"this is over the limit of {most:,}")
+
+
+def _check_enum(known: frozenset[int], value: int, path: str, problems: Problems) -> None:
+    if value not in known:
+        problems.fault(path, f"this version does not know the value {value}")
+
+
+def _check_name(value: str, path: str, problems: Problems) -> None:
+    if len(value) > limits.NAME_LENGTH:
+        problems.fault(path, f"this is over the limit of {limits.NAME_LENGTH} characters")
+
+
+def _check_size(value: float, path: str, problems: Problems) -> None:
+    if not (value == 0.5 or (1 <= value <= limits.FIGURE and value.is_integer())):
+        problems.fault(path, f"a size is 1/2, or a whole number from 1 to the limit of {limits.FIGURE:,}")
+
+
+def _accept(_value: object, _path: str, _problems: Problems) -> None:
+    """Any switch will do, and other text is checked by what reads it."""

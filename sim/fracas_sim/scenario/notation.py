@@ -1,0 +1,92 @@
+"""Dice notation: `2d6+1`, `d8`, `1d6+1d4-1`, `1d6!`, `5`, and Dallaire's damage words (D4)."""
+
+import re
+from typing import NamedTuple
+
+from fracas_sim import limits
+from fracas_sim.scenario.problems import Unreadable, quote
+from fracas_sim.scenario.spelling import read_word, tidy
+
+DAMAGE_WORDS = {"light": ("1d6", "3"), "medium": ("1d6+2", "5"), "heavy": ("2d6", "7"), "extreme": ("2d6+2", "9")}
+
+_LONGEST = 2_000  # Characters: room for a hundred different dice.
+_TERM = re.compile(
+    r"\s*(?P<sign>[+-]?)\s*(?:(?P<count>[0-9]*)\s*d\s*(?P<faces>[0-9]*)(?P<bang>!?)|(?P<flat>[0-9]+)(?:\.0+\b)?)",
+    re.IGNORECASE,
+)
+
+
+class Dice(NamedTuple):
+    number: int
+    faces: int
+    explodes: bool
+    subtracted: bool
+
+
+class Expression(NamedTuple):
+    dice: tuple[Dice, ...]
+    bonus: int
+
+
+def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
+    """A weapon's damage, under the `exploding_dice` and `fixed_damage` switches."""
+    if text.strip().isalpha() and len(text.strip()) > 2:
+        text = read_word(text, "damage word", DAMAGE_WORDS)[fixed]
+    return parse(text, exploding=exploding)
+
+
+def parse(text: str, *, exploding: bool = False) -> Expression:
+    """Read all of the text, or say which part cannot be read."""
+    if len(text) > _LONGEST:
+        raise Unreadable(f"a roll is written in at most {_LONGEST:,} characters")
+    typed = tidy(text)
+    dice: list[Dice] = []
+    bonus = place = 0
+    while place < len(typed) or place == 0:
+        term = _TERM.match(typed, place)
+        if term is None or (place > 0 and not term["sign"]):
+            part = quote(typed[place:].strip())
+            raise Unreadable(f"{part} in {quote(text)} is not supported; write dice like 2d6+1, d8, 1d6+1d4-1 or 1d6!")
+        if term["flat"]:
+            bonus += int(term["sign"] + term["flat"])
+        else:
+            dice.append(_dice(term, exploding))
+        place = term.end()
+    if sum(term.number for term in dice) > limits.DICE:
+        raise Unreadable(f"{quote(text)} is over the limit of {limits.DICE} dice in a roll")
+    if abs(bonus) > limits.FIGURE:
+        raise Unreadable(f"the flat part of {quote(text)} is over the limit of {limits.FIGURE:,}")
+    return Expression(tuple(dice), bonus)
+
+
+def _dice(term: re.Match[str], exploding: bool) -> Dice:
+    typed = quote(term[0].lstrip("+- "))
+    if not term["faces"]:
+        rest = term.string[term.end() :].strip()
+        unsupported = f", and {quote(rest)} is not supported" if rest and rest[0] not in "+-" else ""
+        raise Unreadable(f"{typed} does not say how many faces the dice have{unsupported}")
+    count, faces, explodes = int(term["count"] or 1), int(term["faces"]), exploding or bool(term["bang"])
+    if count == 0:
+        raise Unreadable(f"{typed} rolls no dice")
+    if faces == 0:
+        raise Unreadable(f"{typed} cannot be rolled: a die needs at least one face")
+    if faces > limits.FACES:
+        raise Unreadable(f"{typed} is over the limit of {limits.FACES:,} faces")
+    if faces == 1 and explodes:
+        raise Unreadable(f"{typed} would explode for ever, since a d1 always shows its top face; write a flat number")
+    return Dice(count, faces, explodes, term["sign"] == "-")
+
+
+def moments(expression: Expression) -> tuple[float, float]:
+    """The exact mean and variance."""
+    mean, variance = float(expression.bonus), 0.0
+    for count, faces, explodes, subtracted in expression.dice:
+        if explodes:
+            # A geometric number of top faces, and then one of the other faces.
+            one_mean = faces / (faces - 1) + faces / 2
+            one_variance = faces**3 / (faces - 1) ** 2 + ((faces - 1) ** 2 - 1) / 12
+        else:
+            one_mean, one_variance = (faces + 1) / 2, (faces**2 - 1) / 12
+        mean += count * (-one_mean if subtracted else one_mean)
+        variance += count * one_variance
+    return mean, variance

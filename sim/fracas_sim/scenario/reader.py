@@ -1,0 +1,173 @@
+"""From text to a `Scenario`. Each scalar is read as the type of its proto field."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim.scenario import fields, spelling
+from fracas_sim.scenario.problems import Problems, Unreadable, join, plain, quote, refusal
+from fracas_sim.scenario.tree import Document, Node
+
+_INT32 = 2**31 - 1
+_EMPTY = {"", "~", "null", "Null", "NULL"}
+
+
+class _Field(NamedTuple):
+    """What the reader needs to know of a proto field. Descriptors are slow to ask."""
+
+    name: str
+    key: str
+    repeated: bool
+    longest: int
+    message: Descriptor | None
+    convert: Callable[[str], Any]
+
+
+def read_scenario(text: str, problems: Problems) -> Scenario:
+    """Read all that can be read. Faults go to `problems`, unless nothing at all can be read."""
+    document = Document(text)
+    root = document.root
+    if root is None:
+        raise refusal("the scenario is empty")
+    if root.text is not None and root.text.lower().endswith((".yaml", ".yml", ".json")):
+        raise refusal("this is a file's name, not its text; in Python, pass a pathlib.Path")
+    if not root.is_mapping:
+        raise refusal("a scenario is a set of keys, such as name, rules and sides", line=root.line)
+    return Scenario(**_Reader(document, problems).mapping(root, Scenario.DESCRIPTOR, ""))
+
+
+class _Reader:
+    def __init__(self, document: Document, problems: Problems) -> None:
+        self._document, self._problems = document, problems
+
+    def mapping(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
+        values = {}
+        for field, (key, value) in self._entries(node, message, path).items():
+            inner = join(path, field.name)
+            self._problems.lines[inner] = key.line
+            if not self._is_empty(value, field):
+                values[field.name] = (self._list if field.repeated else self._value)(value, field, inner)
+        return values
+
+    def _entries(self, node: Node, message: Descriptor, path: str) -> dict[_Field, tuple[Node, Node]]:
+        """A mapping's own entries, and then those of its merge keys that it does not override."""
+        known, entries, merged = _fields(message), dict[_Field, tuple[Node, Node]](), list[Node]()
+        for key, value in zip(node.items[::2], node.items[1::2], strict=True):
+            word = key.text or ""
+            field = known.get(word) or known.get(spelling.fold(word))
+            if field in entries:
+                first = entries[field][0]
+                both = f"as {quote(first.text or '')} on line {first.line} and as {quote(word)} on line {key.line}"
+                self._problems.fault(join(path, field.name), f"this key is given twice, {both}", key.line)
+            elif field is not None:
+                entries[field] = key, value
+            elif word == "<<":
+                merged += self._merge_sources(value, path)
+            elif path or not (word == "$schema" or word.startswith("x-")):  # Room for editors and for anchors.
+                self._unknown_key(key, message, path)
+        for source in merged:
+            entries = self._entries(source, message, path) | entries
+        return entries
+
+    def _merge_sources(self, node: Node, path: str) -> Iterator[Node]:
+        for source in [node] if node.is_mapping or node.text is not None else node.items:
+            if source.is_mapping:
+                yield source
+            else:
+                self._problems.fault(join(path, "<<"), "only a set of keys can be merged", source.line)
+
+    def _unknown_key(self, key: Node, message: Descriptor, path: str) -> None:
+        word = key.text or ""
+        names = {field.key: field.name for field in _fields(message).values()}
+        cause = spelling.unknown("key", word, names)
+        if meant := spelling.nearest(word.partition(":")[0], names):
+            self._problems.spoil(join(path, names[meant]))  # Or it would be reported as missing too.
+            if ":" in word:
+                cause = f"unknown key {quote(word)}; put a space after the colon"
+        self._problems.fault(join(path, plain(word[:60])), cause, key.line)
+
+    def _is_empty(self, node: Node, field: _Field) -> bool:
+        if not node.bare or node.text not in _EMPTY:
+            return False
+        return field.name not in fields.NAMES or not node.text or self._document.is_json
+
+    def _list(self, node: Node, field: _Field, path: str) -> list[Any] | None:
+        if node.text is not None or node.is_mapping:
+            self._problems.fault(path, "expected a list: start each item with a dash, or put them in [ ]", node.line)
+            return None
+        values: list[Any] = []
+        for number, item in enumerate(node.items[: field.longest + 1]):  # One over is enough for the checker to refuse.
+            inner = f"{path}[{number}]"
+            self._problems.lines[inner] = item.line
+            value = self._value(item, field, inner)
+            values.append(value if value is not None else {} if field.message else "")
+        return values
+
+    def _value(self, node: Node, field: _Field, path: str) -> Any:
+        try:
+            if field.message is not None:
+                return self._message(node, field.message, path)
+            if node.text is not None:
+                return field.convert(node.text)
+            if node.span and field.convert is str and not self._document.is_json:
+                return self._document.line(node.line)[slice(*node.span)]  # The name [red] looks like a list to YAML.
+            raise Unreadable("expected a single value, not a list or a set of keys")
+        except Unreadable as cause:
+            self._problems.fault(path, str(cause), node.line)
+            return None
+
+    def _message(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
+        if node.is_mapping:
+            return self.mapping(node, message, path)
+        known, name = _fields(message), message.name
+        if node.text is not None and name in fields.FROM_SCALAR:
+            return {part: known[part].convert(node.text) for part in fields.FROM_SCALAR[name]}
+        if name in fields.WRAPPERS:
+            inner = fields.WRAPPERS[name]
+            if node.text is not None:
+                raise Unreadable("expected a list: start each item with a dash, or put them in [ ]")
+            return {inner: self._list(node, known[inner], join(path, inner))}
+        if name in fields.FROM_LIST:
+            parts = fields.FROM_LIST[name]
+            if len(node.items) != len(parts):
+                raise Unreadable(f"expected [{', '.join(parts)}]")
+            return {p: self._value(item, known[p], join(path, p)) for p, item in zip(parts, node.items, strict=True)}
+        raise Unreadable(f"expected a set of keys, such as {' or '.join(field.name for field in message.fields[:2])}")
+
+
+@functools.cache
+def _fields(message: Descriptor) -> dict[str, _Field]:
+    """A message's fields, by name and by each folded spelling."""
+    known = {}
+    for descriptor in message.fields:
+        name, full = descriptor.name, f"{message.name}.{descriptor.name}"
+        key, longest = fields.FILE_KEYS.get(full, name), fields.LONGEST_LISTS.get(full, (0, ""))[0]
+        field = _Field(
+            name, key, descriptor.is_repeated, longest, descriptor.message_type, _converter(descriptor, full)
+        )
+        for word in name, spelling.fold(name), key, fields.OTHER_KEYS.get(full, name):
+            known[word] = field
+    return known
+
+
+def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
+    if field.enum_type is not None:
+        return functools.partial(_read_enum, field.enum_type, field.name.replace("_", " "))
+    if field.type == FieldDescriptor.TYPE_BOOL:
+        return lambda text: spelling.read_word(text, "switch value", spelling.SWITCH_WORDS)
+    if field.type == FieldDescriptor.TYPE_DOUBLE:
+        return lambda text: float(spelling.read_number(text))
+    if field.type != FieldDescriptor.TYPE_INT32:
+        return str
+    read = spelling.read_defence if field.name == "defence" else spelling.read_whole
+    read = spelling.read_metres if full_name in fields.METRES else read
+    return lambda text: max(-_INT32, min(_INT32, read(text)))  # Still far past every limit, for the checker to refuse.
+
+
+def _read_enum(enum: EnumDescriptor, what: str, text: str) -> int:
+    if text in enum.values_by_name:  # As proto JSON writes it.
+        return int(enum.values_by_name[text].number)
+    return spelling.read_word(text, what, spelling.enum_words(enum))

@@ -1,0 +1,132 @@
+"""YAML or JSON text as a tree of untyped values with line numbers.
+
+It is built from the parser's events. Scalars stay text, so that `No` and `007` can be names, and the limits are
+checked on the way, before an alias bomb can grow.
+"""
+
+import json
+import re
+from typing import Any
+
+import yaml
+
+from fracas_sim import limits
+from fracas_sim.scenario.problems import InvalidInput, quote, refusal
+from fracas_sim.scenario.text import check_size
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_ESCAPE = re.compile(r"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|.)", re.IGNORECASE)
+_WIDE_INDENT = re.compile("^[ \u00a0]*\u00a0", re.MULTILINE)
+_LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+
+
+class Node:
+    """A scalar (`text`), a list (`items`), or a mapping (`items` holds keys and values in turn)."""
+
+    __slots__ = ("bare", "height", "is_mapping", "items", "line", "size", "span", "text", "values")
+
+    def __init__(self, line: int, text: str | None, bare: bool = False, is_mapping: bool = False) -> None:
+        self.line, self.text, self.bare, self.is_mapping = line, text, bare, is_mapping
+        self.items: list[Node] = []
+        self.span: tuple[int, int] | None = None  # The columns of brackets that open and close on one line.
+        self.size, self.values, self.height = len(text or ""), 1, 0  # With aliases expanded.
+
+
+class Document:
+    """The parsed text. `root` is None if it holds nothing."""
+
+    def __init__(self, text: str) -> None:
+        check_size(text)
+        text = text.removeprefix("\ufeff").removesuffix("\x1a")
+        self.is_json = text.lstrip().startswith("{")
+        if self.is_json:
+            text = _ESCAPE.sub(_join_surrogates, text)
+        if "\u00a0" in text:  # Pasted from a web page.
+            text = _WIDE_INDENT.sub(lambda indent: " " * len(indent[0]), text)
+        self._text = text
+        self._lines: list[str] = []
+        try:
+            self.root = _build(text)
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_fault(error) from None
+        except yaml.reader.ReaderError as error:
+            line = text.encode()[: error.position].count(b"\n") + 1
+            raise refusal(
+                f"this is not text: it holds the control character {error.character:#04x}", "", line
+            ) from None
+
+    def line(self, number: int) -> str:
+        self._lines = self._lines or _LINE_BREAK.split(self._text)
+        return self._lines[number - 1] if number <= len(self._lines) else ""
+
+    def _syntax_fault(self, error: yaml.MarkedYAMLError) -> InvalidInput:
+        line = error.problem_mark.line + 1 if error.problem_mark else 0
+        if not self.is_json and re.match(r"[ -]*\t", self.line(line)):
+            return refusal("there is a tab in the indentation; YAML indents with spaces", line=line)
+        cause = error.problem
+        if error.context and error.context_mark and error.context_mark.line + 1 != line:
+            cause = f"{cause} {error.context} that starts on line {error.context_mark.line + 1}"
+        hint = "check the indentation and brackets, and put quotes around text that holds a colon or a bracket"
+        return refusal(f"this is not valid YAML or JSON: {cause}; {hint}", line=line)
+
+
+def _join_surrogates(escape: re.Match[str]) -> str:
+    """JSON writes an emoji as two escapes, which YAML does not allow."""
+    return escape[0] if len(escape[0]) == 2 else str(json.loads(f'"{escape[0].lower()}"'))
+
+
+def _build(text: str) -> Node | None:
+    documents = Node(0, None)
+    parent, outer = documents, list[tuple[Node, Any]]()
+    anchors: dict[str, Node] = {}
+    size = values = 0
+    for event in iter(_LOADER(text).get_event, None):
+        kind, line = type(event), event.start_mark.line + 1
+        if kind is yaml.ScalarEvent:
+            node = Node(line, event.value, not event.style and event.tag is None)
+            size, values = size + node.size, values + 1
+            if event.tag or event.anchor:
+                _note_properties(event, node, anchors)
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            outer.append((parent, event))
+            parent = Node(line, None, is_mapping=kind is yaml.MappingStartEvent)
+            parent.size, parent.values, values = size, values, values + 1  # Replaced by the difference when it closes.
+            _check_nesting(len(outer), line)
+            continue
+        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
+            node, (parent, start) = parent, outer.pop()
+            node.size, node.values, node.height = size - node.size, values - node.values, node.height + 1
+            parent.height = max(parent.height, node.height)
+            if start.flow_style and node.line == line:
+                node.span = start.start_mark.column, event.end_mark.column
+            if start.tag or start.anchor:
+                _note_properties(start, node, anchors)
+        elif kind is yaml.AliasEvent:
+            if event.anchor not in anchors:
+                raise refusal(f"the alias {quote('*' + event.anchor)} has no finished anchor before it", line=line)
+            node = anchors[event.anchor]
+            size, values = size + node.size, values + node.values
+            parent.height = max(parent.height, node.height)
+            _check_nesting(len(outer) + node.height, line)
+        else:
+            continue
+        if size > limits.SCENARIO_BYTES or values > limits.SCENARIO_VALUES:
+            limit = f"{limits.SCENARIO_BYTES:,} bytes (1 MiB) or {limits.SCENARIO_VALUES:,} keys and values"
+            raise refusal(f"with any aliases expanded, the scenario is over the limit of {limit}", line=line)
+        parent.items.append(node)
+    roots = [root for root in documents.items if root.text != ""]
+    if len(roots) > 1:
+        raise refusal("a second document starts here; a file holds one scenario", line=roots[1].line)
+    return roots[0] if roots else None
+
+
+def _note_properties(event: Any, node: Node, anchors: dict[str, Node]) -> None:
+    if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
+        raise refusal(f"{quote(event.tag)} is a YAML tag; put quotes around text that starts with !", line=node.line)
+    if event.anchor:
+        anchors[event.anchor] = node
+
+
+def _check_nesting(depth: int, line: int) -> None:
+    if depth > limits.NESTING:
+        raise refusal(f"the scenario is nested deeper than the limit of {limits.NESTING} levels", line=line)

@@ -1,0 +1,50 @@
+"""From a `Scenario` to the text of a file, in the short forms that people write."""
+
+from typing import Any
+
+import yaml
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
+
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim.scenario import fields, spelling
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        """Line breaks of every kind survive only as escapes."""
+        return self.represent_scalar("tag:yaml.org,2002:str", data, None if data.isprintable() else '"')
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def write_scenario(scenario: Scenario) -> str:
+    data = _message(scenario)
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+
+def _message(message: Message) -> Any:
+    name = message.DESCRIPTOR.name
+    values = {
+        fields.FILE_KEYS.get(f"{name}.{field.name}", field.name): (
+            [_value(field, item) for item in value] if field.is_repeated else _value(field, value)
+        )
+        for field, value in message.ListFields()
+        if field.enum_type is None or value != 0
+    }
+    if name in fields.WRAPPERS:
+        return values.get(fields.WRAPPERS[name], [])
+    if tuple(values) == fields.FROM_LIST.get(name):
+        return list(values.values())
+    if tuple(values) == fields.FROM_SCALAR.get(name) and len(set(values.values())) == 1:
+        return next(iter(values.values()))
+    return values
+
+
+def _value(field: FieldDescriptor, value: Any) -> Any:
+    if field.message_type is not None:
+        return _message(value)
+    if field.enum_type is not None:
+        return spelling.enum_word(field.enum_type, value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value

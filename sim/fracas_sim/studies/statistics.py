@@ -1,0 +1,51 @@
+"""Intervals, and how many fights a precision takes."""
+
+import functools
+import math
+from statistics import NormalDist
+
+
+@functools.lru_cache(maxsize=64)
+def normal_quantile(confidence: float) -> float:
+    return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+@functools.lru_cache(maxsize=64)
+def t_quantile(confidence: float, freedom: int) -> float:
+    """Student's t: exact for one or two degrees of freedom, and from Fisher's expansion for more."""
+    if freedom == 1:
+        return math.tan(math.pi * confidence / 2)
+    if freedom == 2:
+        return confidence * math.sqrt(2 / (1 - confidence**2))
+    z = normal_quantile(confidence)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def wilson(times: int, fights: int, confidence: float) -> tuple[float, float]:
+    """The interval for a chance that came up `times` in `fights`."""
+    z = normal_quantile(confidence)
+    middle = (times + z * z / 2) / (fights + z * z)
+    spread = z * math.sqrt(times * (fights - times) / fights + z * z / 4) / (fights + z * z)
+    return 0.0 if times == 0 else middle - spread, 1.0 if times == fights else middle + spread
+
+
+def most_unseen(confidence: float) -> int:
+    """What never came up in n fights has a chance under this many in n. At 95% it is the rule of three."""
+    return math.ceil(-math.log(1 - confidence))
+
+
+def mean_margin(total: int, squares: int, fights: int, confidence: float) -> float:
+    """Half the width of a mean's interval, for two fights or more. The subtraction is exact, so it cannot go negative."""
+    variance = (fights * squares - total * total) / (fights * (fights - 1))
+    return t_quantile(confidence, fights - 1) * math.sqrt(variance / fights)
+
+
+def fights_for(precision: float, confidence: float, chance: float = 0.5) -> int:
+    """Enough fights for a Wilson interval whose end nearest to a half is at `chance`. A half is the worst case."""
+    return max(1, math.ceil(chance * (1 - chance) * (normal_quantile(confidence) / precision) ** 2))

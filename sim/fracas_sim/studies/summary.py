@@ -1,0 +1,99 @@
+"""From a run's totals to the `Estimate` message."""
+
+import bisect
+import itertools
+
+import numpy as np
+
+from fracas.v1.estimate_pb2 import Chance, Estimate, Mean, MemberEstimate, Rounds
+from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.kernel.codes import Count, Outcome
+from fracas_sim.run.totals import Figures, MemberSums, Sums, Totals
+from fracas_sim.scenario import defaults, rulesets
+from fracas_sim.scenario.encounter import Encounter
+from fracas_sim.studies import difficulty, statistics
+
+MANY_DRAWS = 0.05
+_MEANS = [(count.name.lower(), count) for count in Count if count not in (Count.DOWN, Count.DEAD)]
+
+
+def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float, estimate: Estimate) -> None:
+    """Fill in an empty estimate."""
+    scenario, figures = encounter.scenario, totals.figures()
+    fill = _Filler(figures.fights, confidence)
+    estimate.name, estimate.rules = scenario.name, rulesets.ruleset_of(scenario)
+    estimate.house_rules.CopyFrom(rulesets.departures(scenario))
+    estimate.fights, estimate.seed, estimate.confidence = figures.fights, seed, confidence
+    estimate.engine_version = ENGINE_VERSION
+    fill.chance(estimate.wipe, figures.wipes)
+    fill.chance(estimate.lose_anyone, figures.losses_of_anyone)
+    fill.chance(estimate.draw, figures.draws)
+    fill.rounds(estimate.rounds, figures.rounds)
+    for k, side in enumerate(scenario.sides):
+        result = estimate.sides.add(name=defaults.side_name(side, k), style=defaults.style(side.tactics))
+        fill.chance(result.win, figures.wins[k])
+        fill.chance(result.leads, figures.leads[k])
+    for seat, sums in zip(encounter.seats, figures.members, strict=True):
+        result, member = estimate.sides[seat.side], seat.member
+        style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
+        fill.member(result.members.add(name=seat.name, id=member.id, label=seat.label, style=style), sums)
+    estimate.difficulty.CopyFrom(difficulty.rate(estimate))
+    notable = estimate.notable_fights
+    notable.typical, notable.best, notable.worst = _typical(totals, figures), totals.best.number, totals.worst.number
+    estimate.warnings.extend(encounter.warnings)
+    if estimate.draw.value > MANY_DRAWS:
+        share = f"{figures.draws:,} of {figures.fights:,} fights"
+        message = f"{share} reached the limit of {defaults.round_limit(scenario)} rounds, and count as draws"
+        estimate.warnings.add(field="round_limit", message=message)
+
+
+def chances_counted(figures: Figures) -> list[int]:
+    """How often each event with a reported chance came up."""
+    members = [member.counts[count].total for member in figures.members for count in (Count.DOWN, Count.DEAD)]
+    return [figures.draws, figures.wipes, figures.losses_of_anyone, *figures.wins, *figures.leads, *members]
+
+
+def _typical(totals: Totals, figures: Figures) -> int:
+    """Among the sampled fights with the commonest outcome, the nearest to their medians."""
+    won = figures.wins[0]
+    times = {Outcome.WON: won, Outcome.DRAWN: figures.draws, Outcome.LOST: figures.fights - won - figures.draws}
+    sample = totals.sampled()
+    outcomes = sample[:, 1]
+    alike = sample[outcomes == max(set(outcomes.tolist()), key=lambda outcome: (times[outcome], outcome))]
+    measures = alike[:, 2:]
+    margin, rounds, party_down = np.abs(measures - np.sort(measures, axis=0)[len(alike) // 2]).T
+    return int(alike[np.lexsort((margin, rounds + party_down))[0], 0])
+
+
+class _Filler:
+    """Writes figures with their intervals."""
+
+    def __init__(self, fights: int, confidence: float) -> None:
+        self._fights, self._confidence = fights, confidence
+
+    def chance(self, chance: Chance, times: int) -> None:
+        chance.value = times / self._fights
+        chance.low, chance.high = statistics.wilson(times, self._fights, self._confidence)
+
+    def mean(self, mean: Mean | Rounds, sums: Sums) -> None:
+        mean.mean = average = sums.total / self._fights
+        if self._fights > 1:
+            margin = sums.total and statistics.mean_margin(sums.total, sums.squares, self._fights, self._confidence)
+            mean.low, mean.high = max(0.0, average - margin), average + margin
+
+    def member(self, member: MemberEstimate, sums: MemberSums) -> None:
+        self.chance(member.down, sums.counts[Count.DOWN].total)
+        self.chance(member.dead, sums.counts[Count.DEAD].total)
+        self.mean(member.damage_dealt, sums.damage_dealt)
+        self.mean(member.damage_taken, sums.damage_taken)
+        for field, count in _MEANS:
+            self.mean(getattr(member, field), sums.counts[count])
+
+    def rounds(self, rounds: Rounds, ended: list[int]) -> None:
+        seen = [(length, times) for length, times in enumerate(ended) if times]
+        self.mean(rounds, Sums(sum(n * times for n, times in seen), sum(n * n * times for n, times in seen)))
+        by_then = list(itertools.accumulate(ended))
+        tenths = (bisect.bisect_left(by_then, -(-self._fights * tenth // 10)) for tenth in (1, 5, 9))
+        rounds.min, rounds.p10, rounds.median, rounds.p90, rounds.max = seen[0][0], *tenths, seen[-1][0]
+        for length in range(rounds.min, rounds.max + 1):
+            rounds.histogram.add(round=length, fights=ended[length])

@@ -1,0 +1,1 @@
+"""Scripts for working on Fracas. They are not installed."""

@@ -1,0 +1,66 @@
+"""A `fracas serve` of one's own on a free loopback port, for the demo, the benchmarks and the tests."""
+
+import contextlib
+import re
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+
+FRACAS = (sys.executable, "-m", "fracas_cli")
+
+
+class LocalServer:
+    def __init__(self, process: "subprocess.Popen[str]", echo: bool) -> None:
+        self.process, self.address = process, ""
+        self.log: list[str] = []
+        self._grew, self._ended, self._echo = threading.Condition(), False, echo
+        threading.Thread(target=self._read_log, daemon=True).start()
+
+    def wait_for(self, pattern: str, seconds: float = 300) -> re.Match[str]:
+        """The first line of the log that matches."""
+
+        def first() -> re.Match[str] | None:
+            return next(filter(None, (re.search(pattern, line) for line in self.log)), None)
+
+        with self._grew:
+            self._grew.wait_for(lambda: first() or self._ended, seconds)
+            if found := first():
+                return found
+        raise RuntimeError(f"the server never logged {pattern!r}:\n{''.join(self.log[-20:])}")
+
+    def _read_log(self) -> None:
+        assert self.process.stderr is not None
+        with self.process.stderr as lines:
+            for line in lines:
+                if self._echo:
+                    print(line, end="", file=sys.stderr)
+                with self._grew:
+                    self.log.append(line)
+                    self._grew.notify_all()
+        with self._grew:
+            self._ended = True
+            self._grew.notify_all()
+
+
+@contextlib.contextmanager
+def local_server(
+    *flags: str,
+    command: Sequence[str] = FRACAS,
+    until: str = "serving",
+    echo: bool = False,
+    env: Mapping[str, str] | None = None,
+) -> Iterator[LocalServer]:
+    arguments = [*command, "serve", "--listen", "127.0.0.1:0", *flags]
+    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, env=env)
+    try:
+        server = LocalServer(process, echo)
+        server.address = server.wait_for(rf"{until} +address=(\S+)")[1]
+        yield server
+    finally:
+        process.terminate()
+        try:
+            process.wait(30)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            process.wait()
