@@ -1,19 +1,28 @@
 """Everything that `make bench` reports."""
 
 import functools
+import itertools
 import json
+import operator
 import os
 import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import fracas_sim
 from benchmarks.race import AMBUSH, HERE, median_ratio, race, timed
 from benchmarks.variants import ambush
 from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_client import Client
+from fracas_sim.kernel import engine
+from fracas_sim.kernel.state import copy_setup
+from fracas_sim.scenario.encounter import prepare
+from fracas_sim.scenario.pack import pack
+from fracas_sim.scenario.problems import Problems
 from tools.local_server import FRACAS, local_server
 
 Rows = Iterator[tuple[str, str]]
@@ -49,26 +58,39 @@ def speed() -> Rows:
 
 
 def latency() -> Rows:
-    """The fights of a default estimate are timed as their share of a run twenty times as long."""
-    text = AMBUSH.read_text()
-    with local_server("--threads", "2") as server, Client(server.address) as client:
+    """Each call is set against its fights alone: bare calls of the kernel, half on each of two threads."""
+    text, message, serial = AMBUSH.read_text(), ambush(), itertools.count()
+    template = pack(prepare(ValidateRequest(scenario=message), Problems()))
+
+    def new_message() -> Scenario:
+        message.name = f"new {next(serial)}"
+        return message
+
+    def bare(first: int, last: int) -> float:
+        fight = copy_setup(template)
+        fight.now.seed, fight.now.number, fight.now.last_number, fight.now.budget = 1, first, last, 2**62
+        return timed(lambda: engine.play(fight))
+
+    with local_server("--threads", "2") as server, Client(server.address) as client, ThreadPoolExecutor(2) as pool:
         fights = client.estimate(text).fights
-        extra: dict[str, list[float]] = {"text": [], "message": []}
-        whole, bare, empty = [], [], []
-        for _ in range(15):
-            bare.append(timed(lambda: client.estimate(text, fights=20 * fights)) / 20)
-            sources: dict[str, str | Scenario] = {"message": ambush(), "text": text}
-            for form, source in sources.items():
-                calls = turn_about(10, functools.partial(client.estimate, source))[0]
-                extra[form].append(statistics.median(calls) - bare[-1])
-            whole += calls
-            empty += turn_about(10, client.server_info)[0]
+        calls = {
+            "Default estimate over gRPC": lambda: client.estimate(text),
+            "  of a message not seen before": lambda: client.estimate(new_message()),
+            "  of a text not seen before": lambda: client.estimate(f"{text}# {next(serial)}"),
+        }
+        alone, took = [], {name: list[float]() for name in calls}
+        for _ in range(150):
+            # The time in which two threads, at the speeds that they have just now, would share the fights.
+            alone.append(statistics.harmonic_mean(list(pool.map(bare, (0, fights // 2), (fights // 2, fights)))))
+            for name, call in calls.items():
+                took[name].append(timed(call))
+        empty = turn_about(150, client.server_info)[0]
     yield "Empty gRPC call", f"{1000 * statistics.median(empty):.1f} ms"
-    median, p95 = 1000 * statistics.median(whole), 1000 * statistics.quantiles(whole, n=20)[-1]
-    yield "Default estimate over gRPC", f"{median:.1f} ms (p95 {p95:.1f} ms)"
-    yield f"  its {fights:,} fights on two threads", f"{1000 * statistics.median(bare):.1f} ms"
-    for form, overheads in extra.items():
-        yield f"  the rest, for a scenario as {form}", f"{1000 * statistics.median(overheads):.1f} ms"
+    yield f"{fights:,} fights alone, on two threads", f"{1000 * statistics.median(alone):.1f} ms"
+    for name, times in took.items():
+        median, p95 = 1000 * statistics.median(times), 1000 * statistics.quantiles(times, n=20)[-1]
+        extra = 1000 * statistics.median(map(operator.sub, times, alone))
+        yield name, f"{median:.1f} ms (p95 {p95:.1f} ms), {extra:.1f} ms more than its fights"
 
 
 def start_up_and_memory() -> Rows:

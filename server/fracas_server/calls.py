@@ -29,6 +29,12 @@ async def handling(method: str, context: Context) -> AsyncIterator[threading.Eve
     trailers = ((REQUEST_ID, request_id),)
     context.set_trailing_metadata(trailers)
     began, code, cancel = time.perf_counter(), "OK", threading.Event()
+
+    def log_call(_context: object) -> None:
+        milliseconds = round(1000 * (time.perf_counter() - began), 1)
+        log.info("call", method=method, code=code, ms=milliseconds, request_id=request_id)
+
+    context.add_done_callback(log_call)  # After the answer has gone, so that the caller does not wait for it.
     try:
         yield cancel
     except InvalidInput as refused:
@@ -47,8 +53,6 @@ async def handling(method: str, context: Context) -> AsyncIterator[threading.Eve
         )
     finally:
         cancel.set()
-        milliseconds = round(1000 * (time.perf_counter() - began), 1)
-        log.info("call", method=method, code=code, ms=milliseconds, request_id=request_id)
 
 
 def _request_id(context: Context) -> str:

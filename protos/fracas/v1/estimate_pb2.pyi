@@ -359,7 +359,7 @@ class NotableFights(_message.Message):
     BEST_FIELD_NUMBER: _builtins.int
     WORST_FIELD_NUMBER: _builtins.int
     typical: _builtins.int
-    """The most ordinary of the first 256: the commonest outcome, a usual length and usual losses."""
+    """The most ordinary of the first 64: the commonest outcome, a usual length and usual losses."""
     best: _builtins.int
     """The best for the party: by outcome, then its health left less its enemies'."""
     worst: _builtins.int

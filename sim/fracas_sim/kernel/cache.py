@@ -1,7 +1,7 @@
-"""Where compiled kernels are kept.
+"""Keeps compiled kernels in the user's cache folder, so that a read-only install works.
 
-numba notices edits only to the file that holds a cached function, and would go on running the old rules from every
-other file. So each state of the kernel's sources gets a folder of its own.
+numba's own cache notices edits only to the file that holds a cached function, and would go on running the old rules
+from every other file. Here a kernel's name is a hash of all its sources.
 """
 
 import hashlib
@@ -12,23 +12,32 @@ from pathlib import Path
 import platformdirs
 
 _KERNEL = Path(__file__).parent
+_SEAL = hashlib.sha256().digest_size
 
 
-def fingerprint(*settings: object) -> str:
-    """A hash of every source that goes into the compiled code, and of the settings that change it."""
+def stem_for(settings: object) -> Path:
+    """Where the kernel belongs, given everything besides the sources that changes its code."""
     digest = hashlib.sha256(repr(settings).encode())
     for source in [_KERNEL.parent / "limits.py", *sorted(_KERNEL.rglob("*.py"))]:
         digest.update(source.read_bytes())
-    return digest.hexdigest()[:16]
+    folder = os.environ.get("FRACAS_CACHE_DIR") or platformdirs.user_cache_dir("fracas")
+    return Path(folder, f"kernel-{digest.hexdigest()[:16]}")
 
 
-def folder(*settings: object) -> Path | None:
-    """This kernel's folder in the user's cache, or None if it cannot be written."""
-    root = os.environ.get("FRACAS_CACHE_DIR") or platformdirs.user_cache_dir("fracas")
-    path = Path(root, f"kernel-{fingerprint(*settings)}")
+def read(file: Path) -> bytes:
+    """Empty if it is missing or damaged. Damaged machine code must never run."""
     try:
-        path.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path).close()
+        content = file.read_bytes()
     except OSError:
-        return None
-    return path
+        return b""
+    seal, code = content[:_SEAL], content[_SEAL:]
+    return code if seal == hashlib.sha256(code).digest() else b""
+
+
+def write(file: Path, code: bytes) -> None:
+    """All at once, since another process may be reading or writing the same file."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+        draft = Path(scratch, file.name)
+        draft.write_bytes(hashlib.sha256(code).digest() + code)
+        draft.replace(file)

@@ -1,15 +1,15 @@
-"""Events for whoever is watching. When nobody is, they cost nothing: see `loop.advance`."""
+"""Events for whoever is watching. When nobody is, they cost nothing."""
 
 from fracas_sim.kernel.codes import Event
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import unlikely
+from fracas_sim.kernel.machine import watched
 from fracas_sim.kernel.state import LOG_LENGTH, Body, Fight
 
 
 @rule
 def report(fight: Fight, event: Event, who: Body, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
     """Log an event, with the figures that `Event` lists for it."""
-    if unlikely(fight.setup.watched):
+    if watched():
         _append(fight, event, who, a, b, c, d)
 
 

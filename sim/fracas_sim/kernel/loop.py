@@ -3,8 +3,8 @@
 from fracas_sim.kernel.actions import apply
 from fracas_sim.kernel.codes import Status, Verb
 from fracas_sim.kernel.field import span_enemies, take_places
-from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import assume, unlikely
+from fracas_sim.kernel.jit import rare
+from fracas_sim.kernel.machine import unlikely
 from fracas_sim.kernel.random import open_stream
 from fracas_sim.kernel.rules.ending import muster
 from fracas_sim.kernel.rules.order import draw_order
@@ -41,35 +41,18 @@ def _prime(fight: Fight) -> None:
     fight.now.primed = True
 
 
-@rule
+@rare
 def advance(fight: Fight) -> Status:
     """Play until the fight ends, the budget of actions is spent, or a decision is needed from outside."""
-    return _advance_watched(fight) if fight.setup.watched else _advance_unwatched(fight)
-
-
-@rare
-def _advance_watched(fight: Fight) -> Status:
-    return _take_actions(fight)
-
-
-@rare
-def _advance_unwatched(fight: Fight) -> Status:
-    """The same code, from which the compiler drops every report."""
-    assume(not fight.setup.watched)
-    return _take_actions(fight)
-
-
-@rule
-def _take_actions(fight: Fight) -> Status:
     now = fight.now
     actor = fight.bodies[now.actor]
     while True:
         if unlikely(now.budget <= 0):
             return Status.PAUSED
+        now.budget -= 1
         action = choose(fight, actor)
         if unlikely(action.verb == Verb.UNDECIDED):
             return Status.WAITING
-        now.budget -= 1
         actor = apply(fight, actor, action)
         if unlikely(now.over):
             return Status.DONE

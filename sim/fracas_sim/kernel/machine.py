@@ -1,7 +1,7 @@
 """A few processor instructions that numba has no Python spelling for."""
 
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
 # numba turns a mix of uint64 and int64 into a float without a word, so random bits are always cast.
@@ -17,12 +17,19 @@ bits = cast(Callable[[int], int], np.uint64)
 long = cast(Callable[[int], int], np.int64)
 int32 = cast(Callable[[int], int], np.int32)
 
+WATCHED = "fracas_watched"
+
 _I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
 
 
-def _instruction(build: Callable[..., Any]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+class _instruction:
     """Let `build`, which gives a signature and a code generator, implement the function declared below it."""
-    return lambda _declaration: cast(Callable[P, T], intrinsic(build))
+
+    def __init__(self, build: Callable[..., Any]) -> None:
+        self._build = build
+
+    def __call__(self, _declaration: F) -> F:
+        return cast(F, intrinsic(self._build))
 
 
 def _wide_product(_typing: Any, a: Any, b: Any) -> Any:
@@ -83,17 +90,20 @@ def lowest_bit(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
-def _assume(_typing: Any, condition: Any) -> Any:
-    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        builder.assume(values[0])
-        return context.get_dummy_value()
+def _watched(_typing: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+        if WATCHED not in builder.module.globals:
+            flag = ir.GlobalVariable(builder.module, _I1, WATCHED)
+            flag.linkage, flag.initializer = "weak", _I1(1)
+        return builder.load(builder.module.globals[WATCHED])
 
-    return types.none(types.boolean), emit
+    return types.boolean(), emit
 
 
-@_instruction(_assume)
-def assume(condition: bool) -> None:
-    """Promise that something holds, so that the compiler can drop the code for when it does not."""
+@_instruction(_watched)
+def watched() -> bool:
+    """Whether events are wanted. The kernel is built twice, and in each build this is a constant."""
+    return True
 
 
 def _quotient(_typing: Any, a: Any, b: Any) -> Any:

@@ -27,7 +27,7 @@ NO_ENEMY: Final = 2**31 - 1
 LANES: Final = 8  # How many combatants the processor compares at once.
 
 COUNTS: Final = len(Count)
-SAMPLED_FIGHTS: Final = 256
+SAMPLED_FIGHTS: Final = 64
 LOG_LENGTH: Final = 4_096  # One action rolls at most 600 dice, each of which is expected to explode at most once.
 
 

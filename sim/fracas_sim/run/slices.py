@@ -3,7 +3,7 @@
 from fracas_sim.kernel.codes import Style
 from fracas_sim.kernel.state import Fight
 
-SLICE_NANOSECONDS = 8_000_000  # At the worst; most scenarios take about half as long.
+SLICE_NANOSECONDS = 10_000_000  # At the worst; most scenarios take about half as long.
 
 
 def actions_per_slice(fight: Fight) -> int:
@@ -18,4 +18,4 @@ def actions_per_slice(fight: Fight) -> int:
             dice = max(dice, thrown * (1 + min(2, abs(weapon.advantage))))
         if orders.style == Style.TACTICAL:
             weighed = max(weighed, 1, sheet.weapon_count)
-    return SLICE_NANOSECONDS // (40 + 6 * dice + count * (1 + 15 * weighed))
+    return SLICE_NANOSECONDS // (30 + 5 * dice + count // 2 + 15 * count * weighed)

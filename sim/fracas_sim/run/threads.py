@@ -1,6 +1,6 @@
 """Plays a run on a pool of threads, a slice at a time.
 
-Each slice goes to the back of the pool's queue, so runs that share a pool take turns.
+When other work is waiting, the next slice goes to the back of the pool's queue, so runs that share a pool take turns.
 """
 
 import os
@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fracas_sim.kernel import engine
 from fracas_sim.kernel.state import Fight, copy_setup
 from fracas_sim.run.slices import actions_per_slice
-from fracas_sim.run.totals import Totals
+from fracas_sim.run.totals import Collector, Totals
 
 REPORT_SECONDS = 0.1
 
@@ -29,14 +29,19 @@ class Workers(ThreadPoolExecutor):
         self.threads = threads or cores or 1
         super().__init__(self.threads, thread_name_prefix="fracas-fights")
 
+    def is_sought(self) -> bool:
+        """Whether other work is waiting for a thread, or the pool is closing."""
+        return self._shutdown or not self._work_queue.empty()
+
 
 class _Lane:
     """One thread's share of a run: a record, and how many fights it got through in a slice."""
 
-    def __init__(self, template: Fight, seed: int) -> None:
+    def __init__(self, template: Fight, seed: int, budget: int) -> None:
         self.fight = copy_setup(template)
         self.fight.now.seed = seed
-        self.pace = 0
+        self.collector = Collector(self.fight)
+        self.pace = budget // (2 * template.setup.count * template.setup.round_limit)  # A low first guess.
 
 
 class Run:
@@ -81,9 +86,10 @@ class Run:
 
     def _step(self, place: int) -> None:
         try:
-            if self._play_slice(place):
-                self._workers.submit(self._step, place)
-                return
+            while self._play_slice(place):
+                if self._workers.is_sought():
+                    self._workers.submit(self._step, place)
+                    return
         except BaseException as error:
             self._error, self._abandoned = error, True
         with self._changed:
@@ -96,7 +102,7 @@ class Run:
         out_of_time = time.monotonic() >= self._deadline and self.totals is not None
         if self._abandoned or self._cancel.is_set() or out_of_time:
             return False
-        lane = self._lanes[place] = self._lanes[place] or _Lane(self._template, self._seed)
+        lane = self._lanes[place] = self._lanes[place] or _Lane(self._template, self._seed, self._budget)
         now = lane.fight.now
         if now.number == now.last_number and not self._claim(lane):
             return False
@@ -104,14 +110,14 @@ class Run:
         engine.play(lane.fight)
         if now.number > first:
             lane.pace = (now.number - first) * self._budget // (self._budget - now.budget)
-            self._merge(Totals.collect(lane.fight))
+            self._merge(lane.collector.collect(first, now.number))
         return now.number < now.last_number or self._claimed < self._goal
 
     def _claim(self, lane: _Lane) -> bool:
         """Take the next fights: most of a slice's worth, and fewer near the end so that the threads finish together."""
         with self._changed:
             left = self._goal - self._claimed
-            share = max(-(-left // len(self._lanes)), lane.pace // 8)
+            share = max(-(-left // len(self._lanes)), lane.pace // 12)
             fights = min(left, share, max(1, lane.pace * 7 // 8))
             lane.fight.now.number = self._claimed
             lane.fight.now.last_number = self._claimed = self._claimed + fights

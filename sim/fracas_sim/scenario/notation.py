@@ -1,5 +1,6 @@
 """Dice notation: `2d6+1`, `d8`, `1d6+1d4-1`, `1d6!`, `5`, and Dallaire's damage words (D4)."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Expression(NamedTuple):
     bonus: int
 
 
+@functools.lru_cache(maxsize=1_024)
 def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
     """A weapon's damage, under the `exploding_dice` and `fixed_damage` switches."""
     if text.strip().isalpha() and len(text.strip()) > 2:

@@ -2,7 +2,8 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
@@ -15,7 +16,8 @@ _INT32 = 2**31 - 1
 _EMPTY = {"", "~", "null", "Null", "NULL"}
 
 
-class _Field(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class _Field:
     """What the reader needs to know of a proto field. Descriptors are slow to ask."""
 
     name: str
@@ -48,7 +50,7 @@ class _Reader:
         for field, (key, value) in self._entries(node, message, path).items():
             inner = join(path, field.name)
             self._problems.lines[inner] = key.line
-            if not self._is_empty(value, field):
+            if value.text not in _EMPTY or not self._is_absent(value, field):
                 values[field.name] = (self._list if field.repeated else self._value)(value, field, inner)
         return values
 
@@ -89,10 +91,9 @@ class _Reader:
                 cause = f"unknown key {quote(word)}; put a space after the colon"
         self._problems.fault(join(path, plain(word[:60])), cause, key.line)
 
-    def _is_empty(self, node: Node, field: _Field) -> bool:
-        if not node.bare or node.text not in _EMPTY:
-            return False
-        return field.name not in fields.NAMES or not node.text or self._document.is_json
+    def _is_absent(self, node: Node, field: _Field) -> bool:
+        """Whether a null means nothing. In YAML, Null can be somebody's name."""
+        return node.bare and (field.name not in fields.NAMES or not node.text or self._document.is_json)
 
     def _list(self, node: Node, field: _Field, path: str) -> list[Any] | None:
         if node.text is not None or node.is_mapping:

@@ -23,13 +23,13 @@ _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 class Node:
     """A scalar (`text`), a list (`items`), or a mapping (`items` holds keys and values in turn)."""
 
-    __slots__ = ("bare", "height", "is_mapping", "items", "line", "size", "span", "text", "values")
+    items: list["Node"] = []  # noqa: RUF012 - a scalar's stays empty, and the others get their own
+    is_mapping = False
+    span: tuple[int, int] | None = None  # The columns of brackets that open and close on one line.
+    size, values, height = 0, 1, 0  # Of a list or a mapping, with aliases expanded.
 
-    def __init__(self, line: int, text: str | None, bare: bool = False, is_mapping: bool = False) -> None:
-        self.line, self.text, self.bare, self.is_mapping = line, text, bare, is_mapping
-        self.items: list[Node] = []
-        self.span: tuple[int, int] | None = None  # The columns of brackets that open and close on one line.
-        self.size, self.values, self.height = len(text or ""), 1, 0  # With aliases expanded.
+    def __init__(self, line: int, text: str | None, bare: bool = False) -> None:
+        self.line, self.text, self.bare = line, text, bare
 
 
 class Document:
@@ -77,6 +77,7 @@ def _join_surrogates(escape: re.Match[str]) -> str:
 
 def _build(text: str) -> Node | None:
     documents = Node(0, None)
+    documents.items = []
     parent, outer = documents, list[tuple[Node, Any]]()
     anchors: dict[str, Node] = {}
     size = values = 0
@@ -84,12 +85,13 @@ def _build(text: str) -> Node | None:
         kind, line = type(event), event.start_mark.line + 1
         if kind is yaml.ScalarEvent:
             node = Node(line, event.value, not event.style and event.tag is None)
-            size, values = size + node.size, values + 1
+            size, values = size + len(event.value), values + 1
             if event.tag or event.anchor:
                 _note_properties(event, node, anchors)
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             outer.append((parent, event))
-            parent = Node(line, None, is_mapping=kind is yaml.MappingStartEvent)
+            parent = Node(line, None)
+            parent.items, parent.is_mapping = [], kind is yaml.MappingStartEvent
             parent.size, parent.values, values = size, values, values + 1  # Replaced by the difference when it closes.
             _check_nesting(len(outer), line)
             continue
@@ -105,7 +107,7 @@ def _build(text: str) -> Node | None:
             if event.anchor not in anchors:
                 raise refusal(f"the alias {quote('*' + event.anchor)} has no finished anchor before it", line=line)
             node = anchors[event.anchor]
-            size, values = size + node.size, values + node.values
+            size, values = size + node.size + len(node.text or ""), values + node.values
             parent.height = max(parent.height, node.height)
             _check_nesting(len(outer) + node.height, line)
         else:

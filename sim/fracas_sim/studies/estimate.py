@@ -8,12 +8,12 @@ from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.simulator_pb2 import EstimateRequest, StreamEstimateResponse
 from fracas_sim.kernel import engine
 from fracas_sim.run.threads import Run, Workers
-from fracas_sim.scenario.encounter import prepare
-from fracas_sim.scenario.pack import pack
 from fracas_sim.scenario.problems import Problems
+from fracas_sim.scenario.recent import prepare_and_pack
 from fracas_sim.studies import statistics, summary
 from fracas_sim.studies.options import read_plan
 
+WORTH_A_PILOT = 10_000  # For fewer fights, stopping every thread to read a pilot costs more than it usually saves.
 PILOT_FIGHTS = 1_000
 PILOT_CONFIDENCE = 0.9999
 
@@ -24,7 +24,7 @@ class Estimation:
     def __init__(self, request: EstimateRequest) -> None:
         problems = Problems()
         self.plan = read_plan(request, problems)
-        self.encounter = prepare(request, problems)
+        self.encounter, self._template = prepare_and_pack(request, problems)
 
     def run(self, workers: Workers, cancel: threading.Event, estimate: Estimate) -> None:
         """Play the fights, and fill in an empty estimate."""
@@ -46,7 +46,7 @@ class Estimation:
 
     def _start(self, workers: Workers, cancel: threading.Event) -> Run:
         engine.load()  # Now, so that it is not charged to a time budget.
-        return Run(pack(self.encounter), self.plan.seed, workers, self.plan.threads, cancel)
+        return Run(self._template, self.plan.seed, workers, self.plan.threads, cancel)
 
     def _summarise(self, run: Run, estimate: Estimate) -> None:
         if totals := run.totals:
@@ -70,8 +70,8 @@ class Estimation:
         If the pilot misled after all, the run goes on to the count that suffices for any chance.
         """
         plan = self.plan
-        pilot = max(PILOT_FIGHTS, plan.most_fights // 20)
-        if plan.precision and pilot < plan.most_fights:
+        if plan.precision and plan.most_fights > WORTH_A_PILOT:
+            pilot = max(PILOT_FIGHTS, plan.most_fights // 20)
             yield pilot, plan.most_fights
             chance = min(0.5, _most_uncertain(run, PILOT_CONFIDENCE)[1] + plan.precision)
             enough = max(pilot, statistics.fights_for(plan.precision, plan.confidence, chance))

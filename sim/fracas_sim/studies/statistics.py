@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 from statistics import NormalDist
 
 
@@ -10,7 +11,6 @@ def normal_quantile(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
-@functools.lru_cache(maxsize=64)
 def t_quantile(confidence: float, freedom: int) -> float:
     """Student's t: exact for one or two degrees of freedom, and from Fisher's expansion for more."""
     if freedom == 1:
@@ -40,10 +40,15 @@ def most_unseen(confidence: float) -> int:
     return math.ceil(-math.log(1 - confidence))
 
 
-def mean_margin(total: int, squares: int, fights: int, confidence: float) -> float:
-    """Half the width of a mean's interval, for two fights or more. The subtraction is exact, so it cannot go negative."""
-    variance = (fights * squares - total * total) / (fights * (fights - 1))
-    return t_quantile(confidence, fights - 1) * math.sqrt(variance / fights)
+def mean_intervals(fights: int, confidence: float) -> Callable[[int, int], tuple[float, float, float]]:
+    """For two fights or more, a function from a count's sum and sum of squares to its low, its mean and its high."""
+    scale = t_quantile(confidence, fights - 1) / (fights * math.sqrt(fights - 1)) if fights > 1 else math.nan
+
+    def interval(total: int, squares: int) -> tuple[float, float, float]:
+        mean, margin = total / fights, scale * math.sqrt(fights * squares - total * total)  # Exact, so never negative.
+        return mean - margin if mean > margin else 0.0, mean, mean + margin
+
+    return interval
 
 
 def fights_for(precision: float, confidence: float, chance: float = 0.5) -> int:

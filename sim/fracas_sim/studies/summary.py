@@ -3,18 +3,17 @@
 import bisect
 import itertools
 
-import numpy as np
-
 from fracas.v1.estimate_pb2 import Chance, Estimate, Mean, MemberEstimate, Rounds
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.codes import Count, Outcome
-from fracas_sim.run.totals import Figures, MemberSums, Sums, Totals
+from fracas_sim.run.totals import DAMAGE_DEALT, DAMAGE_TAKEN, Figures, MemberSums, Totals
 from fracas_sim.scenario import defaults, rulesets
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.studies import difficulty, statistics
 
 MANY_DRAWS = 0.05
-_MEANS = [(count.name.lower(), count) for count in Count if count not in (Count.DOWN, Count.DEAD)]
+_MEANS = {count.name.lower(): count.value for count in Count if count not in (Count.DOWN, Count.DEAD)}
+_MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN}
 
 
 def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float, estimate: Estimate) -> None:
@@ -49,20 +48,18 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
 
 def chances_counted(figures: Figures) -> list[int]:
     """How often each event with a reported chance came up."""
-    members = [member.counts[count].total for member in figures.members for count in (Count.DOWN, Count.DEAD)]
+    members = [member.totals[count] for member in figures.members for count in (Count.DOWN, Count.DEAD)]
     return [figures.draws, figures.wipes, figures.losses_of_anyone, *figures.wins, *figures.leads, *members]
 
 
 def _typical(totals: Totals, figures: Figures) -> int:
     """Among the sampled fights with the commonest outcome, the nearest to their medians."""
-    won = figures.wins[0]
+    won, sample = figures.wins[0], totals.sampled()
     times = {Outcome.WON: won, Outcome.DRAWN: figures.draws, Outcome.LOST: figures.fights - won - figures.draws}
-    sample = totals.sampled()
-    outcomes = sample[:, 1]
-    alike = sample[outcomes == max(set(outcomes.tolist()), key=lambda outcome: (times[outcome], outcome))]
-    measures = alike[:, 2:]
-    margin, rounds, party_down = np.abs(measures - np.sort(measures, axis=0)[len(alike) // 2]).T
-    return int(alike[np.lexsort((margin, rounds + party_down))[0], 0])
+    commonest = max({fight[1] for fight in sample}, key=lambda outcome: (times[Outcome(outcome)], outcome))
+    alike = [fight for fight in sample if fight[1] == commonest]
+    margin, rounds, down = (sorted(column)[len(alike) // 2] for column in list(zip(*alike, strict=True))[2:])
+    return min([(abs(r - rounds) + abs(d - down), abs(m - margin), number) for number, _, m, r, d in alike])[-1]
 
 
 class _Filler:
@@ -70,28 +67,28 @@ class _Filler:
 
     def __init__(self, fights: int, confidence: float) -> None:
         self._fights, self._confidence = fights, confidence
+        self._interval = statistics.mean_intervals(fights, confidence)
 
     def chance(self, chance: Chance, times: int) -> None:
         chance.value = times / self._fights
         chance.low, chance.high = statistics.wilson(times, self._fights, self._confidence)
 
-    def mean(self, mean: Mean | Rounds, sums: Sums) -> None:
-        mean.mean = average = sums.total / self._fights
+    def mean(self, mean: Mean | Rounds, total: int, squares: int) -> None:
         if self._fights > 1:
-            margin = sums.total and statistics.mean_margin(sums.total, sums.squares, self._fights, self._confidence)
-            mean.low, mean.high = max(0.0, average - margin), average + margin
+            mean.low, mean.mean, mean.high = self._interval(total, squares)
+        else:
+            mean.mean = total
 
     def member(self, member: MemberEstimate, sums: MemberSums) -> None:
-        self.chance(member.down, sums.counts[Count.DOWN].total)
-        self.chance(member.dead, sums.counts[Count.DEAD].total)
-        self.mean(member.damage_dealt, sums.damage_dealt)
-        self.mean(member.damage_taken, sums.damage_taken)
-        for field, count in _MEANS:
-            self.mean(getattr(member, field), sums.counts[count])
+        totals, squares = sums
+        self.chance(member.down, totals[Count.DOWN])
+        self.chance(member.dead, totals[Count.DEAD])
+        for field, place in _MEANS.items():
+            self.mean(getattr(member, field), totals[place], squares[place])
 
     def rounds(self, rounds: Rounds, ended: list[int]) -> None:
         seen = [(length, times) for length, times in enumerate(ended) if times]
-        self.mean(rounds, Sums(sum(n * times for n, times in seen), sum(n * n * times for n, times in seen)))
+        self.mean(rounds, sum(n * times for n, times in seen), sum(n * n * times for n, times in seen))
         by_then = list(itertools.accumulate(ended))
         tenths = (bisect.bisect_left(by_then, -(-self._fights * tenth // 10)) for tenth in (1, 5, 9))
         rounds.min, rounds.p10, rounds.median, rounds.p90, rounds.max = seen[0][0], *tenths, seen[-1][0]

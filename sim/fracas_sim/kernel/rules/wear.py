@@ -3,7 +3,6 @@
 from fracas_sim.kernel.codes import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
-from fracas_sim.kernel.machine import unlikely
 from fracas_sim.kernel.random import below
 from fracas_sim.kernel.state import ARMOUR, SHIELD, Body, Fight
 
@@ -37,5 +36,5 @@ def _wear(fight: Fight, owner: Body, item: int) -> None:
         due = (owner.durability[item] > 0) & ((owner.used >> item) & 1 != 0)
         face = 1 + below(fight, 6)
         owner.durability[item] -= due & (face == 1)
-        if unlikely(fight.setup.watched) and due:
+        if due:
             report(fight, Event.WEAR_ROLLED, owner, item, face, owner.durability[item])
