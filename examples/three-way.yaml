@@ -13,8 +13,8 @@ sides:
     members:
       - &settler
         name: Warden
-        health: 4
-        threshold: 7
+        health: 3
+        threshold: 6
         bullets: 8
         armour: {reduction: 1, durability: 5}
         weapons: [*carbine, *hatchet]
@@ -28,7 +28,7 @@ sides:
     tactics: {style: simple, target: weakest}
     members:
       - name: Jackal
-        count: 4
+        count: 3
         health: 2
         size: 1/2
         attributes: {speed: 4}
@@ -38,7 +38,7 @@ sides:
     tactics: {style: simple, sacrifice_armour: always}
     members:
       - name: Tollman
-        count: 2
+        count: 3
         threshold: 6
         bullets: 4
         armour: {reduction: 1, durability: 4}

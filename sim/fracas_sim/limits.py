@@ -3,7 +3,7 @@
 from typing import Final
 
 SCENARIO_BYTES: Final = 1 << 20
-SCENARIO_VALUES: Final = 150_000  # Twice what the largest legal scenario needs; it bounds the time to refuse one.
+SCENARIO_VALUES: Final = 150_000  # More than any legal scenario needs. It bounds the time to refuse one.
 NESTING: Final = 32
 NAME_LENGTH: Final = 200
 

@@ -64,6 +64,8 @@ class Document:
         if not self.is_json and re.match(r"[ -]*\t", self.line(line)):
             return refusal("there is a tab in the indentation; YAML indents with spaces", line=line)
         cause = error.problem
+        if "nesting depth" in str(cause):  # The parser looks ahead, and may reach its own limit before we see ours.
+            return _too_deep(line)
         if error.context and error.context_mark and error.context_mark.line + 1 != line:
             cause = f"{cause} {error.context} that starts on line {error.context_mark.line + 1}"
         hint = "check the indentation and brackets, and put quotes around text that holds a colon or a bracket"
@@ -131,4 +133,8 @@ def _note_properties(event: Any, node: Node, anchors: dict[str, Node]) -> None:
 
 def _check_nesting(depth: int, line: int) -> None:
     if depth > limits.NESTING:
-        raise refusal(f"the scenario is nested deeper than the limit of {limits.NESTING} levels", line=line)
+        raise _too_deep(line)
+
+
+def _too_deep(line: int) -> InvalidInput:
+    return refusal(f"the scenario is nested deeper than the limit of {limits.NESTING} levels", line=line)

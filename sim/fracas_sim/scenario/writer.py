@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.scenario import fields, spelling
+from fracas_sim.scenario.problems import plain
 
 
 class _Dumper(yaml.SafeDumper):
@@ -21,7 +22,8 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 def write_scenario(scenario: Scenario) -> str:
     data = _message(scenario)
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+    text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+    return "\n".join(map(plain, text.split("\n")))  # What it escapes is in double quotes, where YAML reads it back.
 
 
 def _message(message: Message) -> Any:

@@ -42,7 +42,7 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
     estimate.warnings.extend(encounter.warnings)
     if estimate.draw.value > MANY_DRAWS:
         share = f"{figures.draws:,} of {figures.fights:,} fights"
-        message = f"{share} reached the limit of {defaults.round_limit(scenario)} rounds, and count as draws"
+        message = f"{share} reached the round limit of {defaults.round_limit(scenario)}, and count as draws"
         estimate.warnings.add(field="round_limit", message=message)
 
 

@@ -14,7 +14,7 @@ from fracas_sim.kernel.state import Body, Fight, Weapon
 from fracas_sim.kernel.tactics.odds import damage_per_hit, expected_health
 from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
 
-LATER: Final = 0.5  # What health taken next turn is worth, against health taken now.
+LATER: Final = 0.25  # What health taken next turn is worth, against health taken now.
 THRIFT: Final = 1.0  # What a banked AP is worth, against an average AP of a full turn.
 
 

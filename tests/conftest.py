@@ -1,0 +1,29 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fracas_client import Client
+from fracas_sim.kernel import engine
+from tools.local_server import local_server
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _kernel():
+    """Compile once, before any test starts a process of its own."""
+    engine.load()
+
+
+@pytest.fixture(scope="session")
+def server(_kernel):
+    with local_server("--threads", "2") as running:
+        yield running
+
+
+@pytest.fixture
+def client(server):
+    with Client(server.address) as connected:
+        yield connected

@@ -1,0 +1,24 @@
+"""Small fights with exact answers.
+
+answers.json gives each figure as [mean, standard deviation of one fight], summed over every state of the fight.
+"""
+
+import json
+
+import pytest
+
+import fracas_sim
+from helpers import CASES, about
+
+ANSWERS = json.loads((CASES / "answers.json").read_text())
+FIGHTS = 400_000
+
+
+@pytest.mark.parametrize("case", sorted(file.stem for file in CASES.glob("*.yaml")))
+def test_the_estimate_matches_the_exact_answer(case):
+    estimate = fracas_sim.estimate(CASES / f"{case}.yaml", fights=FIGHTS, seed=7)
+    for figure, (mean, deviation) in ANSWERS[case].items():
+        found = estimate
+        for key in figure.split("."):
+            found = found[int(key)] if key.isdigit() else getattr(found, key)
+        assert found == about(mean, deviation, FIGHTS), figure

@@ -1,0 +1,71 @@
+import json
+
+import pytest
+
+import fracas_sim
+from fracas.v1.tactics_pb2 import Tactics
+from helpers import AMBUSH, DUMMY, armed, events, fight
+
+
+def test_tactical_is_the_default():
+    estimate = fracas_sim.estimate(json.dumps({"sides": [{"members": [{}]}, {"members": [{}]}]}), fights=1)
+    assert [side.style for side in estimate.sides] == [Tactics.STYLE_TACTICAL] * 2
+
+
+def test_a_members_tactics_replace_its_sides_whole():
+    foe = {**DUMMY, "armour": {"durability": 9}, "tactics": "simple"}
+    assert not events(fight(armed(3), foe, foe_tactics={"sacrifice_armour": "always"}), "armour_sacrificed")
+
+
+def test_tactical_picks_the_weapon_that_suits_the_distance():
+    hero = {
+        "weapons": [
+            {"name": "twig", "damage": 1},
+            {"name": "sling", "damage": 4, "range": 30},
+            {"name": "axe", "damage": 9},
+        ]
+    }
+    foe = {**DUMMY, "threshold": 5}
+    for distance, weapon in (1, "axe"), (25, "sling"):
+        assert events(fight(hero, foe, "tactical", distance=distance), "attacked")[0].weapon.name == weapon
+
+
+def test_tactical_finishes_the_hurt_unless_ordered_otherwise():
+    foes = [
+        {**DUMMY, "name": "near", "health": 5, "threshold": 5},
+        {**DUMMY, "name": "hurt", "health": 1, "threshold": 5, "at": [6, 0]},
+    ]
+    for tactics, label in ("tactical", "hurt"), ({"style": "tactical", "target": "nearest"}, "near"):
+        assert events(fight(armed(6, range=9), foes, tactics), "attacked")[0].target.label == label
+
+
+def test_tactical_banks_what_could_not_cross_a_threshold():
+    """Two hits of 5 cross a threshold of 10. A third would be forgotten, and banked it makes a fourth next turn."""
+    foe = {**DUMMY, "health": 50, "threshold": 10}
+    for style, attacks, health in ("simple", 3, 48), ("tactical", 2, 47):
+        scenario = fight(armed(5, ap=3), foe, style, round_limit=2)
+        first_turn = [event for event in fracas_sim.replay(scenario) if event.turn == 1 and event.HasField("attacked")]
+        assert (len(first_turn), events(scenario, "fight_ended")[0].health[1]) == (attacks, health)
+
+
+@pytest.mark.parametrize("cap", [0, 5, 100])
+@pytest.mark.parametrize("speed", [-8, 0, 30])
+def test_tactical_never_waits_for_ever(speed, cap):
+    member = {**armed("1d6", ap=2), "speed": speed, "threshold": 6}
+    scenario = fight(
+        member, member, "tactical", "tactical", distance=40, round_limit=200, house_rules={"bonus_ap_cap": cap}
+    )
+    assert fracas_sim.estimate(scenario, fights=500).draw.value == 0
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize(("better", "worse"), [("TACTICAL", "SIMPLE"), ("SIMPLE", "RANDOM")])
+def test_each_style_beats_the_one_below_in_a_mirror_match(better, worse, side):
+    scenario = fracas_sim.load_scenario(AMBUSH)
+    scenario.sides[1 - side].ClearField("members")
+    scenario.sides[1 - side].members.extend(scenario.sides[side].members)
+    scenario.distance.min, scenario.distance.max = 6, 24
+    scenario.sides[0].tactics.style, scenario.sides[1].tactics.style = (f"STYLE_{style}" for style in (better, worse))
+    estimate = fracas_sim.estimate(scenario)
+    assert estimate.sides[0].win.low > 0.6
+    assert estimate.draw.value < 0.02

@@ -1,0 +1,13 @@
+"""Files of every format version open whole. Nothing under tests/formats is ever edited."""
+
+import pytest
+from google.protobuf import text_format
+
+import fracas_sim
+from fracas.v1.scenario_pb2 import Scenario
+from helpers import ROOT
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "tests/formats").glob("*/*.yaml")), ids=lambda file: file.name)
+def test_a_stored_file_still_means_the_same(file):
+    assert fracas_sim.load_scenario(file) == text_format.Parse(file.with_suffix(".txtpb").read_text(), Scenario())

@@ -1,0 +1,235 @@
+"""Bad input is refused with its line, its field and its cause."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fracas_sim
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim import limits
+from helpers import AMBUSH, EVERYTHING, ROOT, armed, faults, fight
+
+TEMPLATE = """\
+sides:
+  - name: Crew
+    members:
+      - name: Rex
+        {member}
+        weapons:
+          - name: club
+            {weapon}
+  - name: Foes
+    members: [{{name: Foe}}]
+{top}
+"""
+LINES = {"member": 5, "weapon": 8, "top": 11}
+
+
+def scenario(member="", weapon="damage: 1d6", top=""):
+    return TEMPLATE.format(member=member, weapon=weapon, top=top)
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "field", "cause"),
+    [
+        ("member", "healht: 4", "healht", 'did you mean "health"'),
+        ("member", "from: raidr", "base", 'unknown bestiary entry "raidr"'),
+        ("member", "threshold: 0", "threshold", "at least 1"),
+        ("member", "health: 0", "health", "down before the fight"),
+        ("member", "count: 0", "count", "nobody to play"),
+        ("member", "health: 2.5", "health", "not a whole number"),
+        ("member", "health: 1,000", "health", "not a number"),
+        ("member", "health: [4]", "health", "a single value"),
+        ("member", "health: 100001", "health", "limit of 100,000"),
+        ("member", "health: 1e99", "health", "limit of 100,000"),
+        ("member", "speed: 101", "speed", "limit of 100"),
+        ("member", "count: 257", "count", "limit of 256"),
+        ("member", "size: 1.5", "size", "1/2, or a whole number"),
+        ("member", "at: [1]", "at", "[x, y]"),
+        ("member", "at: {x: 1}", "y", "required"),
+        ("member", "armour: 2", "armour", "such as reduction"),
+        ("member", "armour: {reduction:2}", "reduction:2", "space after the colon"),
+        ("member", "attributes: {vigor: -3}", "vigor", "below 1"),
+        ("member", "tactics: simpel", "tactics", 'did you mean "simple"'),
+        ("member", "tactics: lookahead", "style", "not lookahead"),
+        ("member", "state: {health_lost: 4}", "health_lost", "more than its health"),
+        ("member", "state: {health_lost: 3, down: no}", "down", "so it is down"),
+        ("member", "state: {bonus_ap: 6}", "bonus_ap", "cap of 5"),
+        ("member", f"id: {'x' * 201}", "id", "200 characters"),
+        ("weapon", "damag: 1d6", "damag", 'did you mean "damage"'),
+        ("weapon", "damage: 1d1", "damage", "explode for ever"),
+        ("weapon", "damage: 2d", "damage", "how many faces"),
+        ("weapon", "damage: d0", "damage", "at least one face"),
+        ("weapon", "damage: 0d6", "damage", "no dice"),
+        ("weapon", "damage: 4d6kh3", "damage", '"kh3"'),
+        ("weapon", "damage: 1d6*2", "damage", '"*2"'),
+        ("weapon", "damage: 1d6!!", "damage", '"!"'),
+        ("weapon", "damage: 2d6 1", "damage", '"1"'),
+        ("weapon", "damage: 2d6+", "damage", '"+"'),
+        ("weapon", "damage: 2.5", "damage", '".5"'),
+        ("weapon", "damage: 4dF", "damage", '"F"'),
+        ("weapon", "damage: hevy", "damage", 'did you mean "heavy"'),
+        ("weapon", "damage: 60d6+41d4", "damage", "limit of 100 dice"),
+        ("weapon", "damage: d1001", "damage", "limit of 1,000 faces"),
+        ("weapon", "damage: 100001", "damage", "limit of 100,000"),
+        ("top", "rules: serenety", "rules", 'did you mean "serenity"'),
+        ("top", "rules: serenity", "rules", "plays wasteland and flare_fall"),
+        ("top", "first: Nobody", "first", 'unknown side "Nobody"; the choices are "Crew", "Foes"'),
+        ("top", "first: Crow", "first", 'did you mean "Crew"'),
+        ("top", "round_limit: 1001", "round_limit", "limit of 1,000"),
+        ("top", "distance: {min: 9, max: 3}", "max", "less than min"),
+        ("top", "distance: 30 ft", "distance", "not a number"),
+        ("top", "house_rules: {base_ap: 101}", "base_ap", "limit of 100"),
+        ("top", "house_rules: {wear: maybe}", "wear", "unknown switch value"),
+        ("top", "house_rules: {harm: health}", "harm", "does not play"),
+        ("top", "house_rules: {order: initiative}", "order", "step_dice"),
+        ("top", "format_version: 2", "format_version", "newer"),
+        ("top", "progress: {round: 51}", "round", "past the round limit"),
+        ("top", "progress: {order: [Rex]}", "order", '"Foe" has none'),
+        ("top", "progress: {order: [Rex, Foe, rex]}", "order[2]", "twice"),
+        ("top", "progress: {next: Rax}", "next", 'did you mean "Rex"'),
+        ("top", "progress: {field: {min: [0, 0], max: [5, 5]}}", "field", '"Foe" stands outside'),
+    ],
+)
+def test_one_fault(place, text, field, cause):
+    (fault,) = faults(scenario(**{place: text}))
+    assert fault.field.endswith(field)
+    assert cause in fault.message
+    assert fault.line == LINES[place]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("health: 2", "health: 3"), ("armour: {}", "armor: {}"), ("speed: 1", "attributes: {speed: 2}")],
+)
+def test_a_key_twice_names_both_lines(first, second):
+    (fault,) = faults(scenario(member=f"{first}\n        {second}"))
+    assert all(word in fault.message for word in ("twice", " 5", " 6"))
+
+
+def test_all_faults_come_in_one_reply_in_the_files_order():
+    found = faults(scenario(member="healht: 4", weapon="damage: 2d\n            ap: 0", top="first: Nobody"))
+    assert [(fault.line, fault.field.rpartition(".")[2]) for fault in found] == [
+        (5, "healht"),
+        (8, "damage"),
+        (9, "ap"),
+        (12, "first"),
+    ]
+
+
+BOMB = "x-0: &a0 [lol]\n" + "".join(f"x-{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))
+WHOLE = {
+    "empty": ("", "empty"),
+    "only comments": ("# nothing\n", "empty"),
+    "a list": ("- a\n- b", "set of keys"),
+    "a file's name": ("ambush.yaml", "pathlib.Path"),
+    "one side": ("sides: [{members: [{}]}]", "at least two sides"),
+    "no members": ("sides: [{name: A}, {members: [{}]}]", '"A" has no members'),
+    "one name twice": ("sides: [&a {name: A, members: [{}]}, *a]", "two sides are named"),
+    "already over": (scenario(member="state: {down: true}"), "already over"),
+    "a tab": (scenario().replace("    members:\n", "\tmembers:\n"), "tab in the indentation"),
+    "an open bracket": ("sides: [a, b", "not valid YAML"),
+    "two documents": (scenario() + "---\n" + scenario(), "second document"),
+    "a tag": (scenario(member="id: !python/object x"), "YAML tag"),
+    "a control character": ("name: \x07", "control character"),
+    "an alias of itself": ("sides: &a [*a]", "no finished anchor"),
+    "too large": (scenario() + "#" * limits.SCENARIO_BYTES, "1 MiB"),
+    "too deep": ("[" * 100_000, "32 levels"),
+    "too deep by aliases": (
+        "x-0: &a0 []\n" + "".join(f"x-{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 40)),
+        "32 levels",
+    ),
+    "an alias bomb": (BOMB, "aliases expanded"),
+    "nine sides": (json.dumps({"sides": [{"members": [{}]}] * 9}), "limit of 8 sides"),
+    "257 combatants": (fight({"count": 256}), "limit of 256"),
+    "nine weapons": (fight({"weapons": [{"damage": 1}] * 9}), "limit of 8 weapons"),
+    "a blast": (fight(armed(1, blast=2)), "does not play blasts"),
+}
+
+
+@pytest.mark.parametrize("name", WHOLE)
+def test_a_whole_file(name):
+    text, cause = WHOLE[name]
+    (fault,) = faults(text)
+    assert cause in fault.message
+
+
+def test_a_folder_a_missing_file_and_a_binary_one(tmp_path):
+    (tmp_path / "binary").write_bytes(bytes(range(129, 256)))
+    for path, cause in (tmp_path, "folder"), (tmp_path / "no", "no such file"), (tmp_path / "binary", "not text"):
+        assert cause in faults(path)[0].message
+
+
+def test_reading_stops_after_a_thousand_faults():
+    found = faults("".join(f"key{n}: 1\n" for n in range(50_000)))
+    assert (len(found), found[-1].message) == (1001, "stopped reading after 1,000 faults")
+
+
+def test_a_message_meets_the_same_checks():
+    message = fracas_sim.load_scenario(AMBUSH)
+    message.sides[1].members[0].weapons.items[0].ap = 0
+    message.sides[0].tactics.target = 77
+    message = Scenario.FromString(message.SerializeToString() + b"\xc0\x3e\x01")  # Field 1000, from the future.
+    assert [fault.field for fault in faults(message)] == [
+        "scenario",
+        "sides[0].tactics.target",
+        "sides[1].members[0].weapons.items[0].ap",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "field", "cause"),
+    [
+        ({"member": "defence: 12"}, "defence", "never read"),
+        ({"member": "attributes: {might: 2}"}, "might", "never read"),
+        ({"member": "shield: {}", "top": "rules: flare_fall"}, "shield", "never read"),
+        ({"weapon": "damage: 1\n            shots: 3"}, "shots", "no range"),
+        ({"weapon": "damage: 1\n            ap: 16"}, "ap", "the 15 AP"),
+        ({"top": "round_limit: 1"}, "round_limit", "reached the round limit of 1"),
+    ],
+)
+def test_a_suspect_fight_runs_with_a_warning(changes, field, cause):
+    (warning,) = fracas_sim.estimate(scenario(**changes), fights=100).warnings
+    assert warning.field.endswith(field)
+    assert cause in warning.message
+
+
+SEEDS = [
+    file.read_text() for file in (EVERYTHING, ROOT / "examples/in-progress.yaml", ROOT / "examples/three-way.yaml")
+]
+JUNK = [
+    "",
+    "0",
+    "-1",
+    "1e9",
+    "~",
+    "[]",
+    "{}",
+    "[[]]",
+    "{a: b}",
+    "*settler",
+    "<<",
+    "'",
+    "\t",
+    ": ",
+    "- ",
+    "? ",
+    "nan",
+    "²",
+    "d",
+    "\x85",
+]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(SEEDS), st.lists(st.tuples(st.integers(0, 400), st.sampled_from(JUNK)), min_size=1, max_size=3))
+def test_a_mangled_file_is_refused_or_played_and_never_crashes(text, edits):
+    words = text.split(" ")
+    places = [place for place, word in enumerate(words) if word]
+    for place, junk in edits:
+        word = words[places[place % len(places)]]
+        words[places[place % len(places)]] = junk + word[len(word.rstrip(",}]\n:")) :]
+    verdict = fracas_sim.validate(" ".join(words))
+    assert fracas_sim.estimate(verdict.scenario, fights=2).fights == 2 if verdict.valid else verdict.faults
