@@ -7,7 +7,7 @@ import secrets
 import threading
 import time
 from collections.abc import AsyncIterator
-from typing import Any
+from typing import Any, cast
 
 import grpc
 from grpc_status import rpc_status
@@ -34,7 +34,7 @@ async def handling(method: str, context: Context) -> AsyncIterator[threading.Eve
         milliseconds = round(1000 * (time.perf_counter() - began), 1)
         log.info("call", method=method, code=code, ms=milliseconds, request_id=request_id)
 
-    context.add_done_callback(log_call)  # After the answer has gone, so that the caller does not wait for it.
+    context.add_done_callback(cast(Any, log_call))  # After the answer has gone, so the caller does not wait for it.
     try:
         yield cancel
     except InvalidInput as refused:

@@ -42,6 +42,11 @@ SAVED = {
     "no last newline": CLEAN.rstrip().encode(),
     "blank lines and comments": ("# A fight\n---\n" + CLEAN.replace("\n", "  # note\n\n") + "---\n").encode(),
     "no-break spaces": CLEAN.replace("\n  ", "\n\u00a0\u00a0").encode(),
+    "a no-break space after a key": CLEAN.replace("rules: f", "rules:\u00a0f").encode(),
+    "in a code fence": f"```yaml\n{CLEAN}```\n".encode(),
+    "JSON with comments": (
+        "// A fight\n" + json.dumps(yaml.safe_load(CLEAN), indent=1).replace("\n", "\n // note\n")
+    ).encode(),
     "JSON": json.dumps(yaml.safe_load(CLEAN), separators=(",", ":")).encode(),
     "JSON with tabs": json.dumps({"$schema": "x.json", **yaml.safe_load(CLEAN), "first": None}, indent="\t").encode(),
 }

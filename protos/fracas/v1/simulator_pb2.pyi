@@ -573,7 +573,7 @@ class Limits(_message.Message):
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
-    """Keys and values in a scenario's text, with YAML aliases counted as expanded."""
+    """Keys and values in a scenario's text, with aliases expanded. A list or a mapping counts as two more."""
     nesting: _builtins.int
     """Levels of nesting in a scenario's text."""
     name_length: _builtins.int

@@ -72,7 +72,7 @@ class Directory:
     """Finds a side or a combatant by what a file calls it: exactly, or else in any spelling that fits only one."""
 
     def __init__(self, what: str, *namings: list[str]) -> None:
-        self._what, self._choices = what, namings[0]
+        self._what, self._choices, self._misses = what, namings[0], 0
         self._tables: list[tuple[bool, dict[str, list[int]]]] = []
         for folded in False, True:
             for names in namings:
@@ -90,6 +90,9 @@ class Directory:
             if places:
                 examples = " or ".join(quote(self._choices[place]) for place in places[:2])
                 raise Unreadable(f"{quote(name)} could be more than one {self._what}; say which, as {examples}")
+        self._misses += 1
+        if self._misses > 10:  # Finding the nearest of 256 names is slow.
+            raise Unreadable(f"unknown {self._what} {quote(name)}")
         raise Unreadable(spelling.unknown(self._what, name, self._choices))
 
 

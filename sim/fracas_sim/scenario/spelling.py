@@ -30,6 +30,7 @@ _MULTIPLIERS = {"k": 10**3, "m": 10**6}
 
 def fold(word: str) -> str:
     """The form in which `Round Limit`, `round-limit` and `roundLimit` are all the same."""
+    word = word if word.isascii() else unicodedata.normalize("NFKC", word)
     return _OTHER_SPELLING.sub(lambda found: OTHER_SPELLINGS[found[0]], _SEPARATORS.sub("", word).casefold())
 
 

@@ -16,7 +16,9 @@ from fracas_sim.scenario.text import check_size
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ESCAPE = re.compile(r"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|.)", re.IGNORECASE)
-_WIDE_INDENT = re.compile("^[ \u00a0]*\u00a0", re.MULTILINE)
+_WIDE_SPACE = re.compile(r"^[ \u00a0-]*+(?:\w++:\u00a0)?", re.MULTILINE)  # In the indentation, or after a key.
+_FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)
+_SLASHED_LINE = re.compile(r"^[ \t]*+//[^\r\n]*", re.MULTILINE)  # A comment, as editors allow in JSON.
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 
 
@@ -38,11 +40,14 @@ class Document:
     def __init__(self, text: str) -> None:
         check_size(text)
         text = text.removeprefix("\ufeff").removesuffix("\x1a")
-        self.is_json = text.lstrip().startswith("{")
+        if text.lstrip().startswith("```"):  # Pasted from a chat.
+            text = _FENCE.sub("", text)
+        self.is_json = _SLASHED_LINE.sub("", text[:10_000]).lstrip().startswith("{")
         if self.is_json:
+            text = _SLASHED_LINE.sub("", text)
             text = _ESCAPE.sub(_join_surrogates, text)
         if "\u00a0" in text:  # Pasted from a web page.
-            text = _WIDE_INDENT.sub(lambda indent: " " * len(indent[0]), text)
+            text = _WIDE_SPACE.sub(lambda found: found[0].replace("\u00a0", " "), text)
         self._text = text
         self._lines: list[str] = []
         try:
@@ -94,7 +99,7 @@ def _build(text: str) -> Node | None:
             outer.append((parent, event))
             parent = Node(line, None)
             parent.items, parent.is_mapping = [], kind is yaml.MappingStartEvent
-            parent.size, parent.values, values = size, values, values + 1  # Replaced by the difference when it closes.
+            parent.size, parent.values, values = size, values, values + 2  # Replaced by the difference when it closes.
             _check_nesting(len(outer), line)
             continue
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
