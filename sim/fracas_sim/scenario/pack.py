@@ -94,7 +94,7 @@ class _Packer:
         body.reduction = member.armour.reduction
         durability, ammunition = body.durability, body.ammunition
         durability[FISTS], ammunition[NO_AMMUNITION] = ENDLESS, ENDLESS
-        durability[ARMOUR] = _durability(member.armour) if member.HasField("armour") else 0
+        durability[ARMOUR] = _durability(member.armour)  # No armour is as good as armour that takes nothing off.
         durability[SHIELD] = _durability(member.shield) if member.HasField("shield") else 0
         ammunition[BULLETS] = member.bullets if member.HasField("bullets") else ENDLESS
         body.used = (1 << ARMOUR | 1 << SHIELD) * member.state.was_hit

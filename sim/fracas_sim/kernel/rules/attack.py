@@ -1,6 +1,6 @@
 """An attack (F3): pay for it, and roll the damage. There is no roll to hit."""
 
-from fracas_sim.kernel.codes import Event
+from fracas_sim.kernel.codes import Event, WeaponOrder
 from fracas_sim.kernel.dice import roll_damage
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
@@ -21,6 +21,6 @@ def make_attack(fight: Fight, attacker: Body, target: Body, slot: int) -> None:
     note_use(attacker, slot)
     rolled = roll_damage(fight, attacker, weapon)
     report(fight, Event.ATTACKED, attacker, target.index, slot, attacker.ammunition[weapon.stock], rolled)
-    if unlikely(will_reroll(fight, attacker, target, slot, rolled)):
+    if unlikely(attacker.orders.weapon != WeaponOrder.NEVER) and will_reroll(fight, attacker, target, slot, rolled):
         rolled = reroll(fight, attacker, slot)
     land_hit(fight, attacker, target, weapon, rolled)

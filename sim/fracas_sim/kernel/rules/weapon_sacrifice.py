@@ -2,7 +2,7 @@
 
 from fracas_sim.kernel.codes import Event, WeaponOrder
 from fracas_sim.kernel.dice import roll_damage
-from fracas_sim.kernel.jit import rare, rule
+from fracas_sim.kernel.jit import rare
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.rules.ending import is_last_enemy
 from fracas_sim.kernel.rules.hit import reduced
@@ -11,13 +11,11 @@ from fracas_sim.kernel.rules.weapons import rearm, weapon_of
 from fracas_sim.kernel.state import Body, Fight
 
 
-@rule
+@rare
 def will_reroll(fight: Fight, attacker: Body, target: Body, slot: int, rolled: int) -> bool:
-    """Whether the attacker's orders give up the weapon, having seen the roll."""
+    """Whether an order other than `never` gives up the weapon, having seen the roll."""
     order, weapon = attacker.orders.weapon, weapon_of(fight, attacker, slot)
-    if order == WeaponOrder.NEVER or not (fight.setup.armour_sacrifice and weapon.melee):
-        return False
-    if attacker.durability[slot] <= 0:
+    if not (fight.setup.armour_sacrifice and weapon.melee and attacker.durability[slot] > 0):
         return False
     damage = reduced(fight, target, weapon, rolled)
     if order == WeaponOrder.ON_MISS:
