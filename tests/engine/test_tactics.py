@@ -25,7 +25,7 @@ def test_tactical_picks_the_weapon_that_suits_the_distance():
             {"name": "axe", "damage": 9},
         ]
     }
-    foe = {**DUMMY, "threshold": 5}
+    foe = {**DUMMY, "health": 2, "threshold": 5}
     for distance, weapon in (1, "axe"), (25, "sling"):
         assert events(fight(hero, foe, "tactical", distance=distance), "attacked")[0].weapon.name == weapon
 
@@ -46,6 +46,19 @@ def test_tactical_banks_what_could_not_cross_a_threshold():
         scenario = fight(armed(5, ap=3), foe, style, round_limit=2)
         first_turn = [event for event in fracas_sim.replay(scenario) if event.turn == 1 and event.HasField("attacked")]
         assert (len(first_turn), events(scenario, "fight_ended")[0].health[1]) == (attacks, health)
+
+
+def test_tactical_saves_up_when_only_a_longer_turn_can_cross_a_threshold():
+    scenario = fight(armed(4, ap=5), {**DUMMY, "health": 2, "threshold": 12}, "tactical", round_limit=9)
+    result = fracas_sim.estimate(scenario, fights=1)
+    assert (result.sides[0].win.value, result.rounds.max) == (1, 4)
+
+
+@pytest.mark.parametrize("sling", [3, "1d4"])
+def test_tactical_walks_up_when_its_ranged_weapon_is_feeble(sling):
+    hero = {"weapons": [{"name": "sling", "damage": sling, "range": 12}, {"name": "axe", "damage": "2d6", "ap": 5}]}
+    scenario = fight(hero, {**DUMMY, "health": 5, "threshold": 10}, "tactical", distance=12, round_limit=3)
+    assert {attack.weapon.name for attack in events(scenario, "attacked")} == {"axe"}
 
 
 @pytest.mark.parametrize("cap", [0, 5, 100])

@@ -21,7 +21,9 @@ def damage_per_hit(fight: Fight, target: Body, weapon: Weapon) -> float:
 def expected_health(target: Body, weapon: Weapon, per_hit: float, attacks: int, carried: int) -> float:
     """The health that some attacks in one turn would take, on top of the damage carried so far."""
     damage = carried + attacks * per_hit + 0.5  # The half is for treating whole numbers as continuous.
-    surplus = damage - target.threshold
-    first_threshold = 0.5 + 0.5 * surplus / math.sqrt(surplus * surplus + attacks * weapon.variance + 0.01)
-    many_thresholds = damage / target.threshold - 0.5  # Half a threshold is usually left over, and forgotten.
-    return min(max(first_threshold, many_thresholds), target.health) * (attacks > 0)
+    nearest = max(1, int(damage / target.threshold + 0.5))  # The threshold that is in doubt. Those below are crossed.
+    surplus, variance = damage - nearest * target.threshold, attacks * weapon.variance
+    if damage > target.threshold:  # Wide dice miss lower thresholds as often as they cross higher ones.
+        variance = min(variance, 0.25 * target.threshold * target.threshold)
+    chance = 0.5 + 0.5 * surplus / math.sqrt(surplus * surplus + variance + 0.01)
+    return min(nearest - 1 + chance, target.health) * (attacks > 0)

@@ -14,8 +14,9 @@ from fracas_sim.kernel.state import Body, Fight, Weapon
 from fracas_sim.kernel.tactics.odds import damage_per_hit, expected_health
 from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
 
-LATER: Final = 0.25  # What health taken next turn is worth, against health taken now.
-THRIFT: Final = 1.0  # What a banked AP is worth, against an average AP of a full turn.
+WARINESS: Final = 2.5  # What a turn of walking counts for. Whoever closes in is usually struck first.
+THIS_TURN: Final = 0.5  # How much of a turn the rest of this one counts for, in the time to drop an enemy.
+LATER: Final = 0.7  # What health taken next turn is worth, against health taken now.
 
 
 @rare
@@ -63,37 +64,41 @@ def _plan(fight: Fight, actor: Body) -> None:
 
 @rule
 def _promise(fight: Fight, actor: Body, enemy: Body, weapon: Weapon) -> float:
-    """The share of an enemy's threat that this turn and the next would remove. Finishing the hurt comes out best."""
-    ap, full_turn = fight.now.ap, _full_turn(fight, actor, weapon)
+    """An enemy's threat, over the turns that it would take to drop it. Finishing the hurt comes out best."""
+    ap, per_hit = fight.now.ap, damage_per_hit(fight, enemy, weapon)
     metres = max(0, distance(fight, actor, enemy) - weapon.range)
-    per_hit = damage_per_hit(fight, enemy, weapon)
     at_once = expected_health(enemy, weapon, per_hit, _attacks(actor, weapon, ap - metres), carried(fight, enemy))
-    later = expected_health(enemy, weapon, per_hit, _attacks(actor, weapon, full_turn), 0)
-    still_to_walk = max(0, metres - ap) / (full_turn + 1)
-    later = (min(later, enemy.health - at_once) + 1e-6) / (1 + still_to_walk)  # With no hope, prefer the nearest.
-    return fight.sheets[enemy.index].threat * (at_once + LATER * later) / enemy.health
+    fighting = (enemy.health - at_once) / (_health_per_turn(fight, actor, enemy, weapon, per_hit) + 1e-6)
+    walking = WARINESS * metres / (max(0, actor.ap) + 1)
+    return fight.sheets[enemy.index].threat / (THIS_TURN + walking + fighting)
+
+
+@rule
+def _health_per_turn(fight: Fight, actor: Body, target: Body, weapon: Weapon, per_hit: float) -> float:
+    """By attacking in every turn, or where that comes to little, by saving up in every other one."""
+    steady = _next_turn(actor, target, weapon, per_hit, 0)
+    if steady > 0.5:
+        return steady
+    return max(steady, 0.5 * _next_turn(actor, target, weapon, per_hit, fight.setup.bonus_ap_cap))
+
+
+@rule
+def _next_turn(actor: Body, target: Body, weapon: Weapon, per_hit: float, bonus_ap: int) -> float:
+    return expected_health(target, weapon, per_hit, _attacks(actor, weapon, ap_for_turn(actor, bonus_ap)), 0)
 
 
 @rule
 def _would_be_wasted(fight: Fight, actor: Body, target: Body, weapon: Weapon, metres: int) -> bool:
     """Whether the attacks left are less likely to cross a threshold than their AP are worth in the bank."""
-    ap, full_turn = fight.now.ap, _full_turn(fight, actor, weapon)
-    if ap == ap_for_turn(actor, actor.bonus_ap):
+    ap, attacks = fight.now.ap, _attacks(actor, weapon, fight.now.ap - metres)
+    saved, left_anyway = bankable(fight, ap - metres), bankable(fight, ap - metres - attacks * weapon.ap)
+    if saved == left_anyway or (saved <= actor.bonus_ap and ap == ap_for_turn(actor, actor.bonus_ap)):
         return False  # Next turn would be no better, so waiting could go on for ever.
-    attacks = _attacks(actor, weapon, ap - metres)
-    forgone = bankable(fight, ap) - bankable(fight, ap - metres - attacks * weapon.ap) - metres
     per_hit = damage_per_hit(fight, target, weapon)
-    worth_of_turn = expected_health(target, weapon, per_hit, _attacks(actor, weapon, full_turn), 0)
-    hope = expected_health(target, weapon, per_hit, attacks, carried(fight, target))
-    return hope * full_turn < THRIFT * forgone * worth_of_turn
-
-
-@rule
-def _full_turn(fight: Fight, actor: Body, weapon: Weapon) -> int:
-    """The AP of an ordinary turn, or of one saved up for, if the weapon needs that."""
-    if actor.ap <= 0:
-        return 0
-    return max(actor.ap, min(weapon.ap, ap_for_turn(actor, fight.setup.bonus_ap_cap)))
+    rich_turn = _next_turn(actor, target, weapon, per_hit, saved)
+    worth = rich_turn * (saved - left_anyway) / (ap_for_turn(actor, saved) + 1)
+    gain = rich_turn - _next_turn(actor, target, weapon, per_hit, left_anyway)
+    return expected_health(target, weapon, per_hit, attacks, carried(fight, target)) < max(worth, LATER * gain)
 
 
 @rule
