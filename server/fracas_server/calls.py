@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import re
 import secrets
-import threading
 import time
 from collections.abc import AsyncIterator
 from typing import Any, cast
@@ -14,6 +13,7 @@ from grpc_status import rpc_status
 
 from fracas_server.errors import status_of
 from fracas_server.logs import log
+from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.problems import InvalidInput
 
 Context = grpc.aio.ServicerContext[Any, Any]
@@ -23,12 +23,12 @@ _TAME_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 
 
 @contextlib.asynccontextmanager
-async def handling(method: str, context: Context) -> AsyncIterator[threading.Event]:
+async def handling(method: str, context: Context) -> AsyncIterator[Cancel]:
     """Gives the event that tells the call's threads to stop. gRPC cancels the handler at a deadline too."""
     request_id = _request_id(context)
     trailers = ((REQUEST_ID, request_id),)
     context.set_trailing_metadata(trailers)
-    began, code, cancel = time.perf_counter(), "OK", threading.Event()
+    began, code, cancel = time.perf_counter(), "OK", Cancel()
 
     def log_call(_context: object) -> None:
         milliseconds = round(1000 * (time.perf_counter() - began), 1)

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import ipaddress
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
@@ -60,18 +61,26 @@ async def _serve(host: str, port: int, workers: Workers, clerks: ThreadPoolExecu
     if not _is_loopback(host):
         log.warning("anyone who can reach this address can use the server", address=address)
     try:
-        await loop.run_in_executor(clerks, engine.load)
-        gc.freeze()  # numba leaves so many objects that a full collection would stall a call.
+        loaded, signalled = loop.run_in_executor(clerks, engine.load), asyncio.create_task(signals.get())
+        await asyncio.wait(list[asyncio.Future[Any]]([loaded, signalled]), return_when=asyncio.FIRST_COMPLETED)
+        if not loaded.done():
+            log.info("stopped while compiling")
+            os._exit(0)  # The compiler's thread cannot be interrupted, and there is no work to lose.
+        await loaded
+        gc.freeze()  # Compiling leaves so many objects that a full collection would stall a call.
         await _set_health(checker, health_pb2.HealthCheckResponse.SERVING)
         log.info("serving", address=address, threads=workers.threads, engine_version=ENGINE_VERSION)
 
-        await signals.get()
+        await signalled
         log.info("stopping", grace_seconds=grace_seconds)
         await checker.enter_graceful_shutdown()
         drained, hurried = asyncio.create_task(server.stop(grace_seconds)), asyncio.create_task(signals.get())
         await asyncio.wait([drained, hurried], return_when=asyncio.FIRST_COMPLETED)
+        hurried.cancel()
     finally:
         await server.stop(None)
+        if ending := asyncio.all_tasks() - {asyncio.current_task()}:  # Handlers of the calls that were cut off.
+            await asyncio.wait(ending, timeout=1)
 
 
 async def _set_health(checker: Any, status: int) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import importlib.metadata
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from typing import TypeVar
@@ -10,6 +9,7 @@ from typing import TypeVar
 from fracas.v1 import simulator_pb2 as pb
 from fracas_server.calls import Context, handling
 from fracas_sim import limits
+from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario import encounter, rulesets
@@ -43,16 +43,16 @@ class Simulator:
 
     async def StreamEstimate(self, request: pb.StreamEstimateRequest, context: Context) -> None:
         async with handling("StreamEstimate", context) as cancel:
-            estimation = await self._off_loop(Estimation, request.request)
-            await self._send(estimation.stream(self._workers, cancel), context)
+            estimation = await self._off_loop(Estimation, request.request, cancel)
+            await self._send(estimation.stream(self._workers), context)
 
     async def BatchEstimate(self, request: pb.BatchEstimateRequest, context: Context) -> pb.BatchEstimateResponse:
         async with handling("BatchEstimate", context) as cancel:
             return await self._off_loop(estimate_batch, request, self._workers, cancel)
 
     async def Validate(self, request: pb.ValidateRequest, context: Context) -> pb.ValidateResponse:
-        async with handling("Validate", context):
-            return await self._off_loop(encounter.validate, request)
+        async with handling("Validate", context) as cancel:
+            return await self._off_loop(encounter.validate, request, cancel)
 
     async def Replay(self, request: pb.ReplayRequest, context: Context) -> None:
         async with handling("Replay", context) as cancel:
@@ -66,9 +66,9 @@ class Simulator:
         async with handling("GetServerInfo", context):
             return self._info
 
-    def _estimate(self, request: pb.EstimateRequest, cancel: threading.Event) -> pb.EstimateResponse:
+    def _estimate(self, request: pb.EstimateRequest, cancel: Cancel) -> pb.EstimateResponse:
         response = pb.EstimateResponse()
-        Estimation(request).run(self._workers, cancel, response.estimate)
+        Estimation(request, cancel).run(self._workers, response.estimate)
         return response
 
     async def _off_loop(self, work: Callable[..., T], *arguments: object) -> T:

@@ -1,6 +1,5 @@
 """The library's public functions. They take what the client's methods take, and return the same messages."""
 
-import threading
 from collections.abc import Iterator
 from typing import Unpack
 
@@ -10,6 +9,7 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import ExportTurnResponse, StreamEstimateResponse, ValidateResponse
 from fracas_sim import _requests
 from fracas_sim._requests import EstimateOptions, ReplayOptions, Source
+from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import encounter
 from fracas_sim.scenario.problems import InvalidInput, Problems
 
@@ -22,7 +22,7 @@ def load_scenario(scenario: Source) -> Scenario:
 def validate(scenario: Source) -> ValidateResponse:
     """List a scenario's faults and warnings without playing it."""
     try:
-        return encounter.validate(_requests.validate_request(scenario))
+        return encounter.validate(_requests.validate_request(scenario), Cancel())
     except InvalidInput as refused:
         return ValidateResponse(faults=refused.problems)
 
@@ -32,9 +32,9 @@ def estimate(scenario: Source, **options: Unpack[EstimateOptions]) -> Estimate:
     from fracas_sim.run.threads import Workers
     from fracas_sim.studies.estimate import Estimation
 
-    estimation, result = Estimation(_requests.estimate_request(scenario, options)), Estimate()
+    estimation, result = Estimation(_requests.estimate_request(scenario, options), Cancel()), Estimate()
     with Workers(options.get("threads")) as workers:
-        estimation.run(workers, threading.Event(), result)
+        estimation.run(workers, result)
     return result
 
 
@@ -43,11 +43,11 @@ def stream_estimate(scenario: Source, **options: Unpack[EstimateOptions]) -> Ite
     from fracas_sim.run.threads import Workers
     from fracas_sim.studies.estimate import Estimation
 
-    estimation = Estimation(_requests.estimate_request(scenario, options))
+    cancel = Cancel()
+    estimation = Estimation(_requests.estimate_request(scenario, options), cancel)
     with Workers(options.get("threads")) as workers:
-        cancel = threading.Event()
         try:
-            yield from estimation.stream(workers, cancel)
+            yield from estimation.stream(workers)
         finally:
             cancel.set()
 
@@ -56,7 +56,7 @@ def replay(scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event
     """One fight of a run, event by event. Raises `InvalidInput`."""
     from fracas_sim.studies import replay as study
 
-    for page in study.replay(_requests.replay_request(scenario, options), threading.Event()):
+    for page in study.replay(_requests.replay_request(scenario, options), Cancel()):
         yield from page.events
 
 
@@ -64,4 +64,4 @@ def export_turn(scenario: Source, turn: int, **options: Unpack[ReplayOptions]) -
     """One fight at the start of one of its turns, as a scenario. Raises `InvalidInput`."""
     from fracas_sim.studies import export
 
-    return export.export_turn(_requests.export_request(scenario, turn, options), threading.Event())
+    return export.export_turn(_requests.export_request(scenario, turn, options), Cancel())

@@ -29,6 +29,7 @@ def odds(percent):
 
 def test_wilson_and_t_against_published_values():
     assert wilson(81, 263, 0.95) == pytest.approx((0.2553, 0.3662), abs=5e-5)  # Newcombe, 1998.
+    assert [t_quantile(0.9999, n) for n in (3, 4, 30)] == pytest.approx([28.00, 15.54, 4.482], rel=1e-3)
     assert wilson(0, 20, 0.95) == pytest.approx((0, 0.1611), abs=5e-5)
     assert [t_quantile(0.95, n) for n in (1, 2, 3, 10, 1000)] == pytest.approx(
         [12.706, 4.303, 3.182, 2.228, 1.962], rel=2e-3

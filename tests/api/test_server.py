@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import os
 import signal
 import subprocess
 import sys
@@ -241,6 +242,16 @@ def test_a_stop_ends_calls_after_the_grace_period_or_a_second_signal(grace, sign
             server.wait_for("stopping")
         with pytest.raises(grpc.RpcError):
             list(stream)
+        assert server.process.wait(30) == 0
+        server.wait_for("stopped")
+        assert not [line for line in server.log if "Traceback" in line]
+
+
+def test_a_signal_stops_a_server_that_is_still_compiling(tmp_path):
+    with local_server(until="listening", env={**os.environ, "FRACAS_CACHE_DIR": str(tmp_path)}) as server:
+        server.wait_for("Compiling")
+        server.process.send_signal(signal.SIGINT)
+        server.wait_for("stopped while compiling")
         assert server.process.wait(30) == 0
 
 

@@ -43,6 +43,8 @@ SAVED = {
     "blank lines and comments": ("# A fight\n---\n" + CLEAN.replace("\n", "  # note\n\n") + "---\n").encode(),
     "no-break spaces": CLEAN.replace("\n  ", "\n\u00a0\u00a0").encode(),
     "a no-break space after a key": CLEAN.replace("rules: f", "rules:\u00a0f").encode(),
+    "tabs on idle lines": CLEAN.replace("\n", "\n\t\n  \t# note\n").encode(),
+    "JSON after a tab": ("\t" + json.dumps(yaml.safe_load(CLEAN))).encode(),
     "in a code fence": f"```yaml\n{CLEAN}```\n".encode(),
     "JSON with comments": (
         "// A fight\n" + json.dumps(yaml.safe_load(CLEAN), indent=1).replace("\n", "\n // note\n")

@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 import fracas_sim
 from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas_sim import limits
+from fracas_sim.cancelling import Cancel, Cancelled
+from fracas_sim.scenario.encounter import validate
 from helpers import AMBUSH, EVERYTHING, ROOT, armed, faults, fight
 
 TEMPLATE = """\
@@ -69,6 +72,10 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("weapon", "damage: 2d6 1", "damage", '"1"'),
         ("weapon", "damage: 2d6+", "damage", '"+"'),
         ("weapon", "damage: 2.5", "damage", '".5"'),
+        ("weapon", "damage: 2–12", "damage", "looks like a range"),
+        ("weapon", "damage: 2d6¹", "damage", '"¹"'),
+        ("member", "health: 4²", "health", "not a number"),
+        ("weapon", f"damage: 1d6{' ' * 1990}x", "damage", '"x"'),
         ("weapon", "damage: 4dF", "damage", '"F"'),
         ("weapon", "damage: hevy", "damage", 'did you mean "heavy"'),
         ("weapon", "damage: 60d6+41d4", "damage", "limit of 100 dice"),
@@ -119,6 +126,22 @@ def test_all_faults_come_in_one_reply_in_the_files_order():
     ]
 
 
+def test_a_typo_in_the_rules_hides_no_other_fault_and_invents_none():
+    found = faults(scenario(weapon="damage: 2d\n            attribute: might", top="rules: dalaire"))
+    assert [fault.line for fault in found] == [8, 12]
+
+
+@pytest.mark.parametrize("as_text", [True, False])
+def test_reading_can_be_cancelled(as_text):
+    source, cancel = (
+        {"scenario_text": scenario()} if as_text else {"scenario": fracas_sim.load_scenario(AMBUSH)},
+        Cancel(),
+    )
+    cancel.set()
+    with pytest.raises(Cancelled):
+        validate(ValidateRequest(**source), cancel)
+
+
 BOMB = "x-0: &a0 [lol]\n" + "".join(f"x-{n}: &a{n} [{f'*a{n - 1}, ' * 9}]\n" for n in range(1, 30))
 WHOLE = {
     "empty": ("", "empty"),
@@ -133,6 +156,8 @@ WHOLE = {
     "an open bracket": ("sides: [a, b", "not valid YAML"),
     "two documents": (scenario() + "---\n" + scenario(), "second document"),
     "a tag": (scenario(member="id: !python/object x"), "YAML tag"),
+    "a tag that is not text": ("name: !%c0%80 x", "YAML tag"),
+    "a weapon with no dash": (fight({"weapons": {"damage": 1}}), "expected a list"),
     "a control character": ("name: \x07", "control character"),
     "an alias of itself": ("sides: &a [*a]", "no finished anchor"),
     "too large": (scenario() + "#" * limits.SCENARIO_BYTES, "1 MiB"),
@@ -187,6 +212,7 @@ def test_a_message_meets_the_same_checks():
         ({"member": "shield: {}", "top": "rules: flare_fall"}, "shield", "never read"),
         ({"weapon": "damage: 1\n            shots: 3"}, "shots", "no range"),
         ({"weapon": "damage: 1\n            ap: 16"}, "ap", "the 15 AP"),
+        ({"weapon": "damage: 1d4-9"}, "damage", "less than 0"),
         ({"top": "round_limit: 1"}, "round_limit", "reached the round limit of 1"),
     ],
 )

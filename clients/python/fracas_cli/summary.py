@@ -28,6 +28,7 @@ _COLOURS = {
 
 def print_summary(estimate: Estimate) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
+    console.width = max(console.width, 80)  # Any narrower, and the tables would lose their names.
     histogram = _histogram(estimate.rounds, estimate.fights, "#" if console.options.ascii_only else "█")
     parts = _heading(estimate), _difficulty(estimate), _odds(estimate), histogram, _members(estimate), _footer(estimate)
     for number, part in enumerate(parts):
@@ -96,7 +97,8 @@ def _chance(chance: Chance, estimate: Estimate) -> str:
 
 
 def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableType]:
-    middle = f"80% of fights take {rounds.p10} to {rounds.p90}"
+    usual = sum(bar.fights for bar in rounds.histogram if rounds.p10 <= bar.round <= rounds.p90)
+    middle = f"{100 * usual // fights}% of fights take {rounds.p10}" + f" to {rounds.p90}" * (rounds.p90 > rounds.p10)
     yield Text(f"Rounds: {rounds.mean:.1f} on average; {middle}; the longest took {rounds.max}")
     counts = [bar.fights for bar in rounds.histogram]
     shown, tail = len(counts), 0

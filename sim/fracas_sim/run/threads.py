@@ -9,16 +9,13 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
 from fracas_sim.kernel.state import Fight, copy_setup
 from fracas_sim.run.slices import actions_per_slice
 from fracas_sim.run.totals import Collector, Totals
 
 REPORT_SECONDS = 0.1
-
-
-class Cancelled(Exception):
-    """The caller gave up."""
 
 
 class Workers(ThreadPoolExecutor):
@@ -35,19 +32,20 @@ class Workers(ThreadPoolExecutor):
 
 
 class _Lane:
-    """One thread's share of a run: a record, and how many fights it got through in a slice."""
+    """One thread's share of a run: a record, and how many fights it gets through in a slice."""
 
     def __init__(self, template: Fight, seed: int, budget: int) -> None:
         self.fight = copy_setup(template)
         self.fight.now.seed = seed
         self.collector = Collector(self.fight)
+        self.fights = self.actions = 0
         self.pace = budget // (2 * template.setup.count * template.setup.round_limit)  # A low first guess.
 
 
 class Run:
     """Fights 0, 1, 2 and so on of one scenario and seed. Only an unbroken stretch from fight 0 is ever reported."""
 
-    def __init__(self, template: Fight, seed: int, workers: Workers, threads: int, cancel: threading.Event) -> None:
+    def __init__(self, template: Fight, seed: int, workers: Workers, threads: int, cancel: Cancel) -> None:
         self._workers, self._cancel, self._budget = workers, cancel, actions_per_slice(template)
         self._template, self._seed = template, seed
         self._lanes: list[_Lane | None] = [None] * min(threads, workers.threads)
@@ -80,8 +78,7 @@ class Run:
     def _wait(self) -> bool:
         with self._changed:
             finished = self._changed.wait_for(lambda: self._busy == 0, REPORT_SECONDS)
-        if self._cancel.is_set():
-            raise Cancelled
+        self._cancel.check()
         return finished
 
     def _step(self, place: int) -> None:
@@ -108,8 +105,10 @@ class Run:
             return False
         now.budget, first = self._budget, now.number
         engine.play(lane.fight)
+        lane.actions += self._budget - now.budget
         if now.number > first:
-            lane.pace = (now.number - first) * self._budget // (self._budget - now.budget)
+            lane.fights += now.number - first
+            lane.pace = lane.fights * self._budget // lane.actions
             self._merge(lane.collector.collect(first, now.number))
         return now.number < now.last_number or self._claimed < self._goal
 

@@ -16,6 +16,7 @@ _Check = Callable[[Any, str, Problems], None]
 
 def check_bounds(message: Message, path: str, problems: Problems) -> None:
     """Note each value that is out of bounds. Lists that are too long are cut, so that later checks stay quick."""
+    problems.cancel.check()
     for required in fields.REQUIRED.get(type(message).__name__, ()):
         if not message.HasField(required):
             problems.fault(join(path, required), f"{required} is required")

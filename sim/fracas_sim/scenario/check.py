@@ -61,7 +61,8 @@ def check_head_count(scenario: Scenario, problems: Problems) -> bool:
     return count <= limits.COMBATANTS
 
 
-def check_member(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
+def check_member(member: Member, rules: HouseRules | None, path: str, problems: Problems) -> None:
+    """Without rules, only what is wrong under any of them."""
     if member.HasField("base"):
         cause = f"unknown bestiary entry {quote(member.base)}; this version has no bestiary, so give its figures here"
         problems.fault(f"{path}.base", cause)
@@ -69,16 +70,16 @@ def check_member(member: Member, rules: HouseRules, path: str, problems: Problem
         lines = [problems.line_of(f"{path}.{field}") for field in ("speed", "attributes.speed")]
         where = f", on lines {min(lines)} and {max(lines)}" if all(lines) else ""
         problems.fault(f"{path}.speed", f"Speed is given twice, here and in attributes{where}")
-    if not member.HasField("health") and defaults.health(member) < 1:
+    if rules is not None and not member.HasField("health") and defaults.health(member) < 1:
         problems.fault(f"{path}.attributes.vigor", "health would be 3 + Vigor, which is below 1; give a health")
     _check_style(member.tactics, f"{path}.tactics", problems)
     for slot, weapon in enumerate(member.weapons.items):
         _check_weapon(weapon, member, rules, f"{path}.weapons.items[{slot}]", problems)
 
 
-def _check_weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str, problems: Problems) -> None:
-    attempt(problems, f"{path}.damage", defaults.weapon_damage, weapon, rules)
-    if weapon.attribute:
+def _check_weapon(weapon: Weapon, owner: Member, rules: HouseRules | None, path: str, problems: Problems) -> None:
+    attempt(problems, f"{path}.damage", defaults.weapon_damage, weapon, rules or HouseRules())
+    if weapon.attribute and rules is not None:
         attempt(problems, f"{path}.attribute", defaults.attribute_bonus, weapon, owner)
     if weapon.skill:
         attempt(problems, f"{path}.skill", notation.parse, weapon.skill)

@@ -6,6 +6,7 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.simulator_pb2 import EstimateRequest, ReplayRequest, ValidateRequest, ValidateResponse
 from fracas_sim import limits
+from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import check, progress, roster
 from fracas_sim.scenario.bounds import check_bounds
 from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
@@ -36,10 +37,11 @@ def prepare(request: EstimateRequest | ReplayRequest | ValidateRequest, problems
     rules = check.check_rules(scenario, problems)
     check.check_sides(scenario, problems)
     seats = []
-    if check.check_head_count(scenario, problems) and rules is not None:
+    if check.check_head_count(scenario, problems):
         for path, _side, member in roster.members_of(scenario):
+            problems.cancel.check()
             check.check_member(member, rules, path, problems)
-            if member.HasField("state"):
+            if member.HasField("state") and rules is not None:
                 progress.check_state(member, rules, path, problems)
         if not any(member.count > limits.COMBATANTS for _, _, member in roster.members_of(scenario)):
             seats = roster.seat_everyone(scenario)
@@ -50,9 +52,9 @@ def prepare(request: EstimateRequest | ReplayRequest | ValidateRequest, problems
     return Encounter(scenario, rules, seats, problems.warnings())
 
 
-def validate(request: ValidateRequest) -> ValidateResponse:
+def validate(request: ValidateRequest, cancel: Cancel) -> ValidateResponse:
     try:
-        encounter = prepare(request, Problems())
+        encounter = prepare(request, Problems(cancel))
     except InvalidInput as refused:
         return ValidateResponse(valid=False, faults=refused.problems)
     return ValidateResponse(valid=True, warnings=encounter.warnings, scenario=encounter.scenario)

@@ -11,8 +11,9 @@ from fracas_sim.scenario.spelling import read_word, tidy
 DAMAGE_WORDS = {"light": ("1d6", "3"), "medium": ("1d6+2", "5"), "heavy": ("2d6", "7"), "extreme": ("2d6+2", "9")}
 
 _LONGEST = 2_000  # Characters: room for a hundred different dice.
+_SPAN = re.compile(r"[0-9]++\s*+-\s*+[0-9]++")
 _TERM = re.compile(
-    r"\s*(?P<sign>[+-]?)\s*(?:(?P<count>[0-9]*)\s*d\s*(?P<faces>[0-9]*)(?P<bang>!?)|(?P<flat>[0-9]+)(?:\.0+\b)?)",
+    r"\s*+(?P<sign>[+-]?)\s*+(?:(?P<count>[0-9]*+)\s*+d\s*+(?P<faces>[0-9]*)(?P<bang>!?)|(?P<flat>[0-9]+)(?:\.0+\b)?)",
     re.IGNORECASE,
 )
 
@@ -54,6 +55,8 @@ def parse(text: str, *, exploding: bool = False) -> Expression:
         else:
             dice.append(_dice(term, exploding))
         place = term.end()
+    if _SPAN.fullmatch(typed):
+        raise Unreadable(f"{quote(text)} looks like a range; write the dice, such as 1d6, or a single number")
     if sum(term.number for term in dice) > limits.DICE:
         raise Unreadable(f"{quote(text)} is over the limit of {limits.DICE} dice in a roll")
     if abs(bonus) > limits.FIGURE:

@@ -5,6 +5,7 @@ import math
 from fracas.v1 import scenario_pb2
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel.records import allocate
 from fracas_sim.kernel.state import (
     ARMOUR,
@@ -29,11 +30,12 @@ _Gear = scenario_pb2.Armour | scenario_pb2.Shield | scenario_pb2.Weapon
 _GAIN_FROM_ADVANTAGE = (0.0, 0.5, 0.8)  # The best of one, two or three rolls, in standard deviations, roughly.
 
 
-def pack(encounter: Encounter) -> Fight:
-    fight, seats = allocate(Fight), encounter.seats
+def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
+    fight, seats, cancel = allocate(Fight), encounter.seats, cancel or Cancel()
     _pack_setup(fight.setup, encounter)
     packer = _Packer(fight, encounter.rules)
     for who, seat in enumerate(seats):
+        cancel.check()
         if who and seat.member is seats[who - 1].member:
             fight.fresh[who], fight.sheets[who] = fight.fresh[who - 1], fight.sheets[who - 1]
         else:

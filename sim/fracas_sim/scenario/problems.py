@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from fracas.v1.scenario_pb2 import Problem
+from fracas_sim.cancelling import Cancel
 
 MOST_FAULTS = 1_000
 
@@ -46,8 +47,9 @@ def quote(text: str) -> str:
 
 def describe(problem: Problem, file: str = "") -> str:
     """One line, such as `ambush.yaml:7: sides[0].name: the cause`."""
+    field = re.sub(r"\.base$", ".from", problem.field.replace(".items[", "["))  # As a file spells it.
     place = f"{file}:{problem.line}" if file and problem.line else f"line {problem.line}" if problem.line else file
-    return plain(": ".join(filter(None, [place, problem.field.replace(".items[", "["), problem.message])))
+    return plain(": ".join(filter(None, [place, field, problem.message])))
 
 
 def join(path: str, field: str) -> str:
@@ -57,7 +59,8 @@ def join(path: str, field: str) -> str:
 class Problems:
     """Collects everything that is wrong with one input, so that it all comes in one reply."""
 
-    def __init__(self) -> None:
+    def __init__(self, cancel: Cancel | None = None) -> None:
+        self.cancel = cancel or Cancel()  # Reading a large scenario takes long enough to be given up on.
         self.lines: dict[str, int] = {}
         self._faults: list[Problem] = []
         self._spoiled: set[str] = set()
@@ -69,6 +72,7 @@ class Problems:
 
     def fault(self, path: str, message: str, line: int = 0) -> None:
         """Note a fault, unless it only follows from one that is already noted."""
+        self.cancel.check()
         if line or not self.is_spoiled(path):
             self._faults.append(Problem(field=path, line=line or self.line_of(path), message=message))
             self._spoiled.add(path)

@@ -13,6 +13,7 @@ from fracas_sim.scenario.problems import Problems, Unreadable, join, plain, quot
 from fracas_sim.scenario.tree import Document, Node
 
 _INT32 = 2**31 - 1
+_NOT_A_LIST = "expected a list: start each item with a dash, or put them in [ ]"
 _EMPTY = {"", "~", "null", "Null", "NULL"}
 
 
@@ -30,7 +31,7 @@ class _Field:
 
 def read_scenario(text: str, problems: Problems) -> Scenario:
     """Read all that can be read. Faults go to `problems`, unless nothing at all can be read."""
-    document = Document(text)
+    document = Document(text, problems.cancel)
     root = document.root
     if root is None:
         raise refusal("the scenario is empty")
@@ -46,6 +47,7 @@ class _Reader:
         self._document, self._problems = document, problems
 
     def mapping(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
+        self._problems.cancel.check()
         values = {}
         for field, (key, value) in self._entries(node, message, path).items():
             inner = join(path, field.name)
@@ -97,7 +99,7 @@ class _Reader:
 
     def _list(self, node: Node, field: _Field, path: str) -> list[Any] | None:
         if node.text is not None or node.is_mapping:
-            self._problems.fault(path, "expected a list: start each item with a dash, or put them in [ ]", node.line)
+            self._problems.fault(path, _NOT_A_LIST, node.line)
             return None
         values: list[Any] = []
         for number, item in enumerate(node.items[: field.longest + 1]):  # One over is enough for the checker to refuse.
@@ -121,15 +123,16 @@ class _Reader:
             return None
 
     def _message(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
-        if node.is_mapping:
-            return self.mapping(node, message, path)
         known, name = _fields(message), message.name
+        unwrapped = name in fields.WRAPPERS and node.items and node.items[0].text != fields.WRAPPERS[name]
+        if node.is_mapping and not unwrapped:
+            return self.mapping(node, message, path)
         if node.text is not None and name in fields.FROM_SCALAR:
             return {part: known[part].convert(node.text) for part in fields.FROM_SCALAR[name]}
         if name in fields.WRAPPERS:
             inner = fields.WRAPPERS[name]
-            if node.text is not None:
-                raise Unreadable("expected a list: start each item with a dash, or put them in [ ]")
+            if node.text is not None or node.is_mapping:
+                raise Unreadable(_NOT_A_LIST)
             return {inner: self._list(node, known[inner], join(path, inner))}
         if name in fields.FROM_LIST:
             parts = fields.FROM_LIST[name]

@@ -1,9 +1,10 @@
 """Remembers the last few scenarios, checked and packed. Tools ask about the same one again and again."""
 
-import functools
+import threading
+from collections import OrderedDict
 from typing import NamedTuple
 
-from fracas.v1.simulator_pb2 import EstimateRequest, ValidateRequest
+from fracas.v1.simulator_pb2 import EstimateRequest
 from fracas_sim.kernel.state import Fight
 from fracas_sim.scenario.encounter import Encounter, prepare
 from fracas_sim.scenario.pack import pack
@@ -20,21 +21,21 @@ class Packed(NamedTuple):
     template: Fight
 
 
+_remembered: OrderedDict[str | bytes, Packed] = OrderedDict()
+_remembering = threading.Lock()
+
+
 def prepare_and_pack(request: EstimateRequest, problems: Problems) -> Packed:
-    if problems.has_faults or request.ByteSize() > LARGEST_BYTES or not request.WhichOneof("source"):
-        return _packed(prepare(request, problems))
-    return _remembered(request.scenario.SerializeToString() if request.HasField("scenario") else request.scenario_text)
-
-
-@functools.lru_cache(maxsize=REMEMBERED)
-def _remembered(source: str | bytes) -> Packed:
-    request = ValidateRequest()
-    if isinstance(source, str):
-        request.scenario_text = source
-    else:
-        request.scenario.ParseFromString(source)
-    return _packed(prepare(request, Problems()))
-
-
-def _packed(encounter: Encounter) -> Packed:
-    return Packed(encounter, pack(encounter))
+    source = request.scenario.SerializeToString() if request.HasField("scenario") else request.scenario_text
+    with _remembering:
+        if source in _remembered and not problems.has_faults:
+            _remembered.move_to_end(source)
+            return _remembered[source]
+    encounter = prepare(request, problems)
+    packed = Packed(encounter, pack(encounter, problems.cancel))
+    if len(source) <= LARGEST_BYTES:
+        with _remembering:
+            _remembered[source] = packed
+            if len(_remembered) > REMEMBERED:
+                _remembered.popitem(last=False)
+    return packed

@@ -21,6 +21,8 @@ DEFENCE_WORDS = {"easy": 11, "normal": 13, "medium": 15, "tough": 17}
 
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _OTHER_SPELLING = re.compile("|".join(OTHER_SPELLINGS))
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_SPACES = re.compile(r"\s")
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _NUMBER = re.compile(r"[+-]? ?([0-9]+(_[0-9]+)*\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})?", re.IGNORECASE)
 _METRES = re.compile(r" ?(m|metres?|meters?|yd|yards?|squares?)$", re.IGNORECASE)
@@ -35,9 +37,9 @@ def fold(word: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Typographic minus signs, wide digits and odd spaces as their plain forms."""
+    """Typographic minus signs, wide forms and odd spaces as plain ones. A raised ² is not a 2, so it stays."""
     if not text.isascii():
-        text = _DASHES.sub("-", unicodedata.normalize("NFKC", text.replace("½", " 1/2"))).replace("\u2044", "/")
+        text = _DASHES.sub("-", _SPACES.sub(" ", text.replace("½", " 1/2").translate(_NARROW))).replace("\u2044", "/")
     return text.strip()
 
 

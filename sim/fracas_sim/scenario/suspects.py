@@ -5,7 +5,7 @@ from google.protobuf.message import Message
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Armour, Attributes, Member, Scenario, Shield, Weapon
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.scenario import defaults, roster, rulesets
+from fracas_sim.scenario import defaults, notation, roster, rulesets
 from fracas_sim.scenario.problems import Problems, join
 
 _OTHER_ATTRIBUTES = [field.name for field in Attributes.DESCRIPTOR.fields if field.name not in rulesets.ATTRIBUTES]
@@ -21,6 +21,7 @@ def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) 
         _unread(side, f"sides[{k}]", ["missions", "luck_tokens"], problems)
         _tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
     for path, _side, member in roster.members_of(scenario):
+        problems.cancel.check()
         _member(member, rules, path, problems)
 
 
@@ -42,6 +43,9 @@ def _member(member: Member, rules: HouseRules, path: str, problems: Problems) ->
             problems.warn(f"{inner}.reach", "reach is never read on a weapon with a range")
         if weapon.HasField("shots") and not weapon.HasField("range"):
             problems.warn(f"{inner}.shots", "shots are never spent by a weapon with no range")
+        damage = defaults.weapon_damage(weapon, rules)
+        if notation.moments(damage)[0] + defaults.attribute_bonus(weapon, member) < 0:
+            problems.warn(f"{inner}.damage", "this damage averages less than 0")
         if defaults.weapon_ap(weapon) > most_ap:
             problems.warn(f"{inner}.ap", f"this weapon costs more than the {most_ap} AP that its owner can ever have")
 

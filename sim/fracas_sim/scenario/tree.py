@@ -11,12 +11,14 @@ from typing import Any
 import yaml
 
 from fracas_sim import limits
+from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.problems import InvalidInput, quote, refusal
 from fracas_sim.scenario.text import check_size
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ESCAPE = re.compile(r"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|.)", re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"^[ \u00a0-]*+(?:\w++:\u00a0)?", re.MULTILINE)  # In the indentation, or after a key.
+_IDLE_TABS = re.compile(r"^ *+\t[ \t]*+(?=[#\r\n]|\Z)", re.MULTILINE)  # On a line with nothing else, or a comment.
 _FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)
 _SLASHED_LINE = re.compile(r"^[ \t]*+//[^\r\n]*", re.MULTILINE)  # A comment, as editors allow in JSON.
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
@@ -37,7 +39,7 @@ class Node:
 class Document:
     """The parsed text. `root` is None if it holds nothing."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, cancel: Cancel) -> None:
         check_size(text)
         text = text.removeprefix("\ufeff").removesuffix("\x1a")
         if text.lstrip().startswith("```"):  # Pasted from a chat.
@@ -48,12 +50,18 @@ class Document:
             text = _ESCAPE.sub(_join_surrogates, text)
         if "\u00a0" in text:  # Pasted from a web page.
             text = _WIDE_SPACE.sub(lambda found: found[0].replace("\u00a0", " "), text)
+        if "\t" in text:
+            text = _IDLE_TABS.sub("", re.sub(r"(?m)^[ \t]+", "", text) if self.is_json else text)
         self._text = text
         self._lines: list[str] = []
         try:
-            self.root = _build(text)
+            self.root = _build(text, cancel)
         except yaml.MarkedYAMLError as error:
             raise self._syntax_fault(error) from None
+        except UnicodeDecodeError:
+            raise refusal(
+                "a YAML tag holds an escape that is not text; put quotes around text that starts with !"
+            ) from None
         except yaml.reader.ReaderError as error:
             line = text.encode()[: error.position].count(b"\n") + 1
             raise refusal(
@@ -82,13 +90,15 @@ def _join_surrogates(escape: re.Match[str]) -> str:
     return escape[0] if len(escape[0]) == 2 else str(json.loads(f'"{escape[0].lower()}"'))
 
 
-def _build(text: str) -> Node | None:
+def _build(text: str, cancel: Cancel) -> Node | None:
     documents = Node(0, None)
     documents.items = []
     parent, outer = documents, list[tuple[Node, Any]]()
     anchors: dict[str, Node] = {}
     size = values = 0
     for event in iter(_LOADER(text).get_event, None):
+        if values % 256 < 2:
+            cancel.check()
         kind, line = type(event), event.start_mark.line + 1
         if kind is yaml.ScalarEvent:
             node = Node(line, event.value, not event.style and event.tag is None)

@@ -1,27 +1,25 @@
 """Several estimates in one call."""
 
-import threading
-
 from fracas.v1.simulator_pb2 import BatchEstimateRequest, BatchEstimateResponse
 from fracas_sim import limits
-from fracas_sim.run.threads import Cancelled, Workers
+from fracas_sim.cancelling import Cancel
+from fracas_sim.run.threads import Workers
 from fracas_sim.scenario.problems import InvalidInput, refusal
 from fracas_sim.studies.estimate import Estimation
 
 MOST_FAULTS = 10
 
 
-def estimate_batch(batch: BatchEstimateRequest, workers: Workers, cancel: threading.Event) -> BatchEstimateResponse:
+def estimate_batch(batch: BatchEstimateRequest, workers: Workers, cancel: Cancel) -> BatchEstimateResponse:
     """Check every request, refuse the whole batch only if it is past a limit, and then play them in turn."""
     _check_limit(len(batch.requests), limits.BATCH_REQUESTS, "requests")
     response, accepted = BatchEstimateResponse(), []
     combatants = fights = seconds = 0.0
     for request in batch.requests:
-        if cancel.is_set():
-            raise Cancelled
+        cancel.check()
         result = response.results.add()
         try:
-            estimation = Estimation(request)
+            estimation = Estimation(request, cancel)
         except InvalidInput as refused:
             result.faults.extend(refused.problems[:MOST_FAULTS])
             continue
@@ -33,7 +31,7 @@ def estimate_batch(batch: BatchEstimateRequest, workers: Workers, cancel: thread
         _check_limit(fights, limits.FIGHTS, "fights")
         _check_limit(seconds, limits.BUDGET_SECONDS, "seconds of time budgets")
     for estimation, result in accepted:
-        estimation.run(workers, cancel, result.estimate)
+        estimation.run(workers, result.estimate)
     return response
 
 

@@ -1,11 +1,11 @@
 """How dangerous is this encounter?"""
 
-import threading
 import time
 from collections.abc import Generator, Iterator
 
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.simulator_pb2 import EstimateRequest, StreamEstimateResponse
+from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
 from fracas_sim.run.threads import Run, Workers
 from fracas_sim.scenario.problems import Problems
@@ -21,21 +21,21 @@ PILOT_CONFIDENCE = 0.9999
 class Estimation:
     """A request that has passed its checks. Making one raises `InvalidInput`, and plays nothing."""
 
-    def __init__(self, request: EstimateRequest) -> None:
-        problems = Problems()
+    def __init__(self, request: EstimateRequest, cancel: Cancel) -> None:
+        problems, self._cancel = Problems(cancel), cancel
         self.plan = read_plan(request, problems)
         self.encounter, self._template = prepare_and_pack(request, problems)
 
-    def run(self, workers: Workers, cancel: threading.Event, estimate: Estimate) -> None:
+    def run(self, workers: Workers, estimate: Estimate) -> None:
         """Play the fights, and fill in an empty estimate."""
-        run = self._start(workers, cancel)
+        run = self._start(workers)
         for _progress in self._play(run):
             pass
         self._summarise(run, estimate)
 
-    def stream(self, workers: Workers, cancel: threading.Event) -> Generator[StreamEstimateResponse, None, None]:
+    def stream(self, workers: Workers) -> Generator[StreamEstimateResponse, None, None]:
         """Play the fights, with a report about ten times a second. Closing the generator stops them."""
-        run = self._start(workers, cancel)
+        run = self._start(workers)
         for progress in self._play(run):
             report = StreamEstimateResponse(progress=progress)
             self._summarise(run, report.estimate)
@@ -44,9 +44,9 @@ class Estimation:
         self._summarise(run, report.estimate)
         yield report
 
-    def _start(self, workers: Workers, cancel: threading.Event) -> Run:
+    def _start(self, workers: Workers) -> Run:
         engine.load()  # Now, so that it is not charged to a time budget.
-        return Run(self._template, self.plan.seed, workers, self.plan.threads, cancel)
+        return Run(self._template, self.plan.seed, workers, self.plan.threads, self._cancel)
 
     def _summarise(self, run: Run, estimate: Estimate) -> None:
         if totals := run.totals:

@@ -1,12 +1,10 @@
 """A fight at the start of one of its turns, stated as a scenario."""
 
-import threading
-
 from fracas.v1.scenario_pb2 import Area, Armour, Member, MemberState, Scenario, Shield, Square, Weapon
 from fracas.v1.simulator_pb2 import ExportTurnRequest, ExportTurnResponse
+from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel.state import ARMOUR, BULLETS, SHIELD, Body, Edges, Fight
 from fracas_sim.run.slices import actions_per_slice
-from fracas_sim.run.threads import Cancelled
 from fracas_sim.scenario import defaults, roster
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.fields import FORMAT_VERSION
@@ -15,15 +13,14 @@ from fracas_sim.scenario.writer import write_scenario
 from fracas_sim.studies.replay import open_fight, take_actions
 
 
-def export_turn(request: ExportTurnRequest, cancel: threading.Event) -> ExportTurnResponse:
+def export_turn(request: ExportTurnRequest, cancel: Cancel) -> ExportTurnResponse:
     turn = request.turn if request.HasField("turn") else 1
     if turn < 1:
         raise refusal("turns are numbered from 1", "turn")
-    encounter, fight = open_fight(request.replay, watched=False)
+    encounter, fight = open_fight(request.replay, cancel, watched=False)
     most = actions_per_slice(fight)
     while fight.now.turn < turn:
-        if cancel.is_set():
-            raise Cancelled
+        cancel.check()
         # A turn takes at least one action, so this never runs past the start of the one asked for.
         if not take_actions(fight, min(most, turn - fight.now.turn)):
             raise refusal(f"this fight has only {fight.now.turn:,} turns", "turn")

@@ -12,11 +12,13 @@ def normal_quantile(confidence: float) -> float:
 
 
 def t_quantile(confidence: float, freedom: int) -> float:
-    """Student's t: exact for one or two degrees of freedom, and from Fisher's expansion for more."""
-    if freedom == 1:
-        return math.tan(math.pi * confidence / 2)
-    if freedom == 2:
-        return confidence * math.sqrt(2 / (1 - confidence**2))
+    """Student's t: exact for few degrees of freedom, and from Fisher's expansion for many."""
+    if freedom < 30:
+        low, high = 0.0, math.pi / 2
+        for _ in range(50):
+            angle = (low + high) / 2
+            low, high = (angle, high) if _t_within(angle, freedom) < confidence else (low, angle)
+        return math.sqrt(freedom) * math.tan(low)
     z = normal_quantile(confidence)
     terms = (
         (z**3 + z) / 4,
@@ -25,6 +27,16 @@ def t_quantile(confidence: float, freedom: int) -> float:
         (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
     )
     return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def _t_within(angle: float, freedom: int) -> float:
+    """The chance that |t| is under sqrt(freedom) * tan(angle), which is a finite series in the angle's cosine."""
+    odd, cosine = freedom % 2, math.cos(angle)
+    term, series = cosine**odd, 0.0
+    for power in range(odd, freedom - 1, 2):
+        series += term
+        term *= cosine * cosine * (power + 1) / (power + 2)
+    return 2 / math.pi * (angle + math.sin(angle) * series) if odd else math.sin(angle) * series
 
 
 def wilson(times: int, fights: int, confidence: float) -> tuple[float, float]:
