@@ -130,6 +130,14 @@ def test_f4_17_against_5_costs_3():
     assert hits(fight(armed(17), victim(health=9))) == [(17, 6)]
 
 
+@pytest.mark.parametrize("threshold", [1, 2, 3, 7, 641, 99_999, 100_000])
+def test_f4_a_threshold_is_crossed_exactly_on_reaching_it(threshold):
+    for damage in threshold - 1, threshold, 99_999 // threshold * threshold, 99_999:
+        assert hits(fight(armed(damage), victim(health=100_000, threshold=threshold))) == [
+            (damage, 100_000 - damage // threshold)
+        ]
+
+
 def test_f4_damage_adds_up_in_a_turn_and_is_forgotten_after_it():
     assert [health for _, health in hits(fight(armed(3, ap=3), victim(), round_limit=2))] == [3, 2, 2, 2, 1, 1]
 

@@ -45,6 +45,7 @@ def to_machine_code(entry: Callable[[int], int], symbol: str, machine: Any, *, w
     _inline_and_thread(module, machine)
     tuning = llvm.create_pipeline_tuning_options(speed_level=1 if watched else 3)
     tuning.loop_vectorization = tuning.slp_vectorization = not watched
+    tuning.loop_interleaving = False  # Our loops are short.
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))

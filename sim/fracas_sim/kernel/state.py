@@ -106,6 +106,7 @@ class Body:
     counts: Annotated[list[Int], COUNTS]
     damage_dealt: Long
     damage_taken: Long
+    per_threshold: Bits  # 2**63 / threshold, rounded up, to divide by multiplying.
 
 
 @record()
@@ -194,7 +195,7 @@ class Now:
     sides_standing: Int
     standing: Annotated[list[Int], limits.SIDES]
     edges: Edges
-    target: Int  # What the actor has in mind. NOBODY at the start of a turn, and once that target is down.
+    target: Int  # What the actor has in mind. Both are NOBODY as a turn starts, and once that target is down.
     weapon: Int
     decision: Decision
 

@@ -93,6 +93,7 @@ class _Packer:
     def member(self, body: Body, sheet: Sheet, member: scenario_pb2.Member) -> None:
         body.health, body.threshold = defaults.health_left(member), defaults.threshold(member)
         body.ap, body.bonus_ap = self._rules.base_ap + defaults.speed(member), member.state.bonus_ap
+        body.per_threshold = -(-(2**63) // body.threshold)
         body.reduction = member.armour.reduction
         durability, ammunition = body.durability, body.ammunition
         durability[FISTS], ammunition[NO_AMMUNITION] = ENDLESS, ENDLESS

@@ -40,7 +40,7 @@ def go_down(fight: Fight, body: Body) -> None:
     report(fight, Event.DOWNED, body)
     leave_order(fight, body)
     if now.target == body.index:
-        now.target = NOBODY
+        now.target = now.weapon = NOBODY
     for side in range(fight.setup.sides):
         fight.field.views[side].enemies[body.index] = NO_ENEMY
     now.standing[body.side] -= 1

@@ -3,7 +3,7 @@
 from fracas_sim.kernel.codes import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
-from fracas_sim.kernel.machine import pick, quotient
+from fracas_sim.kernel.machine import bits, long, pick, wide_product
 from fracas_sim.kernel.state import Body, Fight
 
 
@@ -23,7 +23,7 @@ def most_survivable(fight: Fight, target: Body) -> int:
 def health_cost(fight: Fight, target: Body, damage: int) -> tuple[int, int]:
     """The thresholds that this damage would cross, and what would be left over."""
     total = carried(fight, target) + damage
-    crossed = quotient(total, target.threshold)
+    crossed = long(wide_product(bits(2 * total), target.per_threshold)[0])  # total // threshold, exact below 2**46.
     return crossed, total - crossed * target.threshold
 
 

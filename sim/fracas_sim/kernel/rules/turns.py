@@ -12,7 +12,8 @@ from fracas_sim.kernel.state import NOBODY, Body, Fight
 def start_turn(fight: Fight, actor: Body) -> None:
     now = fight.now
     now.turn += 1
-    now.actor, now.ap, now.target = actor.index, ap_for_turn(actor, actor.bonus_ap), NOBODY
+    now.actor, now.ap = actor.index, ap_for_turn(actor, actor.bonus_ap)
+    now.target = now.weapon = NOBODY
     report(fight, Event.TURN_STARTED, actor, now.ap, actor.bonus_ap, now.round)
 
 

@@ -4,7 +4,7 @@ from fracas_sim.kernel.actions import Action, attack, end_turn, move
 from fracas_sim.kernel.field import metres_between, square_of
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.rules.weapons import first_usable, weapon_of
-from fracas_sim.kernel.state import NOBODY, Body, Fight, Weapon
+from fracas_sim.kernel.state import Body, Fight, Weapon
 from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
 
 
@@ -12,10 +12,10 @@ from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
 def choose_simple(fight: Fight, actor: Body) -> Action:
     """With each new target or weapon, close in. Then attack while the AP last."""
     now, slot = fight.now, first_usable(actor)
-    if needs_target(fight):
-        now.target, now.weapon = ordered_target(fight, actor), NOBODY
     weapon = weapon_of(fight, actor, slot)
     if now.weapon != slot:
+        if needs_target(fight):
+            now.target = ordered_target(fight, actor)
         now.weapon = slot
         return close_in(fight, actor, weapon)
     return attack(now.target, slot) if now.ap >= weapon.ap else end_turn()
