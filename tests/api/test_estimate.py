@@ -120,12 +120,12 @@ def test_a_label_is_withheld_over_10_percent_draws(draws, withheld):
         armed("1d100"), {**DUMMY, "health": 1, "threshold": draws + 1}, house_rules={"exploding_dice": False}
     )
     rating = fracas_sim.estimate(scenario).difficulty
-    assert (rating.label == Difficulty.LABEL_WITHHELD, "draws" in rating.reason) == (withheld, withheld)
+    assert (rating.label == Difficulty.LABEL_WITHHELD, "draw" in rating.reason) == (withheld, withheld)
 
 
 def test_never_is_not_called_certain():
     result = fracas_sim.estimate(odds(100), fights=1000)
-    assert "under 3 in 1,000" in result.difficulty.reason
+    assert "to win is over 997 in 1,000, to lose someone under 3 in 1,000" in result.difficulty.reason
     assert result.wipe.value == 0 < result.wipe.high
 
 

@@ -13,7 +13,7 @@ from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.scenario.problems import plain
 from fracas_sim.scenario.spelling import enum_word
-from fracas_sim.studies.statistics import most_unseen
+from fracas_sim.studies.statistics import bound_in_words
 
 MOST_BARS, BAR_WIDTH = 12, 40
 _COLOURS = {
@@ -90,10 +90,7 @@ def _places(chance: Chance) -> int:
 def _chance(chance: Chance, estimate: Estimate) -> str:
     if 0 < chance.value < 1:
         return f"{chance.value:.{_places(chance)}%}"
-    bound = most_unseen(estimate.confidence)
-    if estimate.fights <= bound:
-        return f"{round(chance.value * estimate.fights)} of {estimate.fights}"
-    return f"{'all but under' if chance.value else 'under'} {bound} in {estimate.fights:,}"
+    return bound_in_words(bool(chance.value), estimate.fights, estimate.confidence)
 
 
 def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableType]:

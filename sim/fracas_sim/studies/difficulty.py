@@ -2,7 +2,7 @@
 
 from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate
 from fracas_sim.scenario.spelling import enum_word
-from fracas_sim.studies.statistics import most_unseen
+from fracas_sim.studies.statistics import bound_in_words
 
 BANDS = (
     (0.97, Difficulty.LABEL_TRIVIAL),
@@ -21,15 +21,15 @@ def band(chance: float) -> Difficulty.Label.ValueType:
 
 def rate(estimate: Estimate) -> Difficulty:
     def share(chance: Chance) -> str:
-        return in_words(chance, estimate.fights, estimate.confidence)
+        return _in_words(chance, estimate)
 
     party, win = estimate.sides[0], estimate.sides[0].win
     if estimate.draw.value > MOST_DRAWS:
-        reason = f"{share(estimate.draw)} fights are draws, too many for a chance to win to say how hard this is."
-        return Difficulty(label=Difficulty.LABEL_WITHHELD, reason=reason[0].upper() + reason[1:])
+        reason = f"The chance of a draw is {share(estimate.draw)}, too high for the chance to win to rate this fight."
+        return Difficulty(label=Difficulty.LABEL_WITHHELD, reason=reason)
     reason = (
-        f"The party ({party.name}) wins {share(win)} fights, "
-        f"loses someone in {share(estimate.lose_anyone)} them and is wiped out in {share(estimate.wipe)} them"
+        f"For the party ({party.name}), the chance to win is {share(win)}, "
+        f"to lose someone {share(estimate.lose_anyone)}, and to be wiped out {share(estimate.wipe)}"
     )
     ends = [enum_word(Difficulty.Label.DESCRIPTOR, band(end)) for end in (win.high, win.low)]
     borderline = ends[0] != ends[1]
@@ -38,13 +38,9 @@ def rate(estimate: Estimate) -> Difficulty:
     return Difficulty(label=band(win.value), borderline=borderline, reason=reason + ".")
 
 
-def in_words(chance: Chance, fights: int, confidence: float) -> str:
-    """Such as "69% of". What never or always happened is not called certain, but bounded by the rule of three."""
+def _in_words(chance: Chance, estimate: Estimate) -> str:
     if chance.value in (0, 1):
-        bound = most_unseen(confidence)
-        if fights <= bound:
-            return f"{round(chance.value * fights)} in {fights} of"
-        return f"{'all but ' if chance.value else ''}under {bound} in {fights:,} of"
+        return bound_in_words(bool(chance.value), estimate.fights, estimate.confidence)
     if 0.01 <= chance.value <= 0.99:
-        return f"{chance.value:.0%} of"
-    return "under 1% of" if chance.value < 0.5 else "over 99% of"
+        return f"{chance.value:.0%}"
+    return "under 1%" if chance.value < 0.5 else "over 99%"
