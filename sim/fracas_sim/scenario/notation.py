@@ -30,7 +30,6 @@ class Expression(NamedTuple):
     bonus: int
 
 
-@functools.lru_cache(maxsize=1_024)
 def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
     """A weapon's damage, under the `exploding_dice` and `fixed_damage` switches."""
     if text.strip().isalpha() and len(text.strip()) > 2:
@@ -38,6 +37,7 @@ def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
     return parse(text, exploding=exploding)
 
 
+@functools.lru_cache(maxsize=1_024)
 def parse(text: str, *, exploding: bool = False) -> Expression:
     """Read all of the text, or say which part cannot be read."""
     if len(text) > _LONGEST:

@@ -20,16 +20,15 @@ def band(chance: float) -> Difficulty.Label.ValueType:
 
 
 def rate(estimate: Estimate) -> Difficulty:
-    def share(chance: Chance) -> str:
-        return _in_words(chance, estimate)
-
     party, win = estimate.sides[0], estimate.sides[0].win
     if estimate.draw.value > MOST_DRAWS:
-        reason = f"The chance of a draw is {share(estimate.draw)}, too high for the chance to win to rate this fight."
+        draws = _in_words(estimate.draw, estimate)
+        reason = f"The chance of a draw is {draws}, too high for the chance to win to rate this fight."
         return Difficulty(label=Difficulty.LABEL_WITHHELD, reason=reason)
+    wins, losses, wipes = (_in_words(chance, estimate) for chance in (win, estimate.lose_anyone, estimate.wipe))
     reason = (
-        f"For the party ({party.name}), the chance to win is {share(win)}, "
-        f"to lose someone {share(estimate.lose_anyone)}, and to be wiped out {share(estimate.wipe)}"
+        f"For the party ({party.name}), the chance to win is {wins}, "
+        f"to lose someone {losses}, and to be wiped out {wipes}"
     )
     ends = [enum_word(Difficulty.Label.DESCRIPTOR, band(end)) for end in (win.high, win.low)]
     borderline = ends[0] != ends[1]
