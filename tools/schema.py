@@ -38,6 +38,10 @@ def _comments(described: FileDescriptorSet) -> Iterable[tuple[str, str]]:
                 yield f"{message.name}.{message.field[place.path[3]].name}", " ".join(place.leading_comments.split())
 
 
+def _file_key(message: str, field: str) -> str:
+    return fields.FILE_KEYS.get(f"{message}.{field}", field)
+
+
 class _Builder:
     def __init__(self, comments: dict[str, str]) -> None:
         self._comments = comments
@@ -47,7 +51,7 @@ class _Builder:
         properties = {}
         for field in message.fields:
             key = f"{message.name}.{field.name}"
-            properties[fields.FILE_KEYS.get(key, field.name)] = {
+            properties[_file_key(message.name, field.name)] = {
                 "description": self._comments[key],
                 **self._field(field, key),
             }
@@ -63,7 +67,7 @@ class _Builder:
         if name in fields.WRAPPERS:
             return dict(parts[fields.WRAPPERS[name]])
         if name in fields.FROM_SCALAR:
-            return {"anyOf": [parts[fields.FROM_SCALAR[name][0]], whole]}
+            return {"anyOf": [parts[_file_key(name, fields.FROM_SCALAR[name][0])], whole]}
         if name in fields.FROM_LIST:
             items = [parts[part] for part in fields.FROM_LIST[name]]
             return {"anyOf": [{"type": "array", "items": items, "minItems": len(items), "maxItems": len(items)}, whole]}
@@ -96,4 +100,4 @@ class _Builder:
         if key in fields.METRES:
             words = [*spelling.RANGE_WORDS, "very far"]
             return {"anyOf": [whole, {"enum": words}, {"type": "string", "pattern": "^[0-9]+ ?m$"}]}
-        return {"anyOf": [whole, {"enum": list(spelling.DEFENCE_WORDS)}]} if field.name == "defence" else whole
+        return {"anyOf": [whole, {"enum": list(spelling.DEFENCE_WORDS)}]} if key in fields.TARGET_NUMBERS else whole

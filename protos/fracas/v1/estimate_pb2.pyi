@@ -67,7 +67,7 @@ class Estimate(_message.Message):
 
     @_builtins.property
     def wipe(self) -> Global___Chance:
-        """Everyone in the party ends the fight down."""
+        """Everyone in the party ends the fight down. Objects do not count, here or in `lose_anyone`."""
 
     @_builtins.property
     def lose_anyone(self) -> Global___Chance:
@@ -390,6 +390,8 @@ class SideEstimate(_message.Message):
     WIN_FIELD_NUMBER: _builtins.int
     LEADS_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     style: _tactics_pb2.Tactics.Style.ValueType
@@ -406,6 +408,14 @@ class SideEstimate(_message.Message):
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemberEstimate]:
         """Its combatants, with `count` expanded."""
 
+    @_builtins.property
+    def objective(self) -> Global___Chance:
+        """It wins by meeting an objective. This is part of `win`."""
+
+    @_builtins.property
+    def cost(self) -> Global___Cost:
+        """What the fight costs it."""
+
     def __init__(
         self,
         *,
@@ -414,14 +424,52 @@ class SideEstimate(_message.Message):
         win: Global___Chance | None = ...,
         leads: Global___Chance | None = ...,
         members: _abc.Iterable[Global___MemberEstimate] | None = ...,
+        objective: Global___Chance | None = ...,
+        cost: Global___Cost | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["leads", b"leads", "win", b"win"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "leads", b"leads", "objective", b"objective", "win", b"win"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["leads", b"leads", "members", b"members", "name", b"name", "style", b"style", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "leads", b"leads", "members", b"members", "name", b"name", "objective", b"objective", "style", b"style", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SideEstimate: _TypeAlias = SideEstimate  # noqa: Y015
+
+@_typing.final
+class Cost(_message.Message):
+    """What one fight costs a side, summed over its members."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BULLETS_FIELD_NUMBER: _builtins.int
+    BROKEN_GEAR_FIELD_NUMBER: _builtins.int
+    STIMS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def bullets(self) -> Global___Mean:
+        """Bullets fired."""
+
+    @_builtins.property
+    def broken_gear(self) -> Global___Mean:
+        """The value in chips of the gear that broke. Gear with no recipe has no value."""
+
+    @_builtins.property
+    def stims(self) -> Global___Mean:
+        """The value in chips of the stims taken."""
+
+    def __init__(
+        self,
+        *,
+        bullets: Global___Mean | None = ...,
+        broken_gear: Global___Mean | None = ...,
+        stims: Global___Mean | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["broken_gear", b"broken_gear", "bullets", b"bullets", "stims", b"stims"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_gear", b"broken_gear", "bullets", b"bullets", "stims", b"stims"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Cost: _TypeAlias = Cost  # noqa: Y015
 
 @_typing.final
 class MemberEstimate(_message.Message):
@@ -447,6 +495,14 @@ class MemberEstimate(_message.Message):
     AP_USED_FIELD_NUMBER: _builtins.int
     AP_BANKED_FIELD_NUMBER: _builtins.int
     AP_WASTED_FIELD_NUMBER: _builtins.int
+    GRIT_SPENT_FIELD_NUMBER: _builtins.int
+    LUCK_SPENT_FIELD_NUMBER: _builtins.int
+    STUN_FIELD_NUMBER: _builtins.int
+    WOUNDS_FIELD_NUMBER: _builtins.int
+    SHOCK_FIELD_NUMBER: _builtins.int
+    ABILITIES_USED_FIELD_NUMBER: _builtins.int
+    ENERGY_SPENT_FIELD_NUMBER: _builtins.int
+    BROKEN_GEAR_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name, numbered if its member has a `count`."""
     id: _builtins.str
@@ -473,7 +529,7 @@ class MemberEstimate(_message.Message):
 
     @_builtins.property
     def health_lost(self) -> Global___Mean:
-        """Health that it lost."""
+        """Health that it lost, less what was healed, and at least 0."""
 
     @_builtins.property
     def bullets_spent(self) -> Global___Mean:
@@ -501,7 +557,7 @@ class MemberEstimate(_message.Message):
 
     @_builtins.property
     def ap_used(self) -> Global___Mean:
-        """AP that it spent on moves and attacks."""
+        """AP that it spent. This and the next two are 0 where turns have no AP."""
 
     @_builtins.property
     def ap_banked(self) -> Global___Mean:
@@ -510,6 +566,38 @@ class MemberEstimate(_message.Message):
     @_builtins.property
     def ap_wasted(self) -> Global___Mean:
         """AP that it left unspent beyond what it could bank."""
+
+    @_builtins.property
+    def grit_spent(self) -> Global___Mean:
+        """Grit that it spent on healing, or lost while dying."""
+
+    @_builtins.property
+    def luck_spent(self) -> Global___Mean:
+        """Its side's luck tokens that were spent on it."""
+
+    @_builtins.property
+    def stun(self) -> Global___Mean:
+        """Stun that it ends the fight with."""
+
+    @_builtins.property
+    def wounds(self) -> Global___Mean:
+        """Wounds that it ends the fight with."""
+
+    @_builtins.property
+    def shock(self) -> Global___Mean:
+        """Shock that it ends the fight with, which is also the hours of rest that it needs."""
+
+    @_builtins.property
+    def abilities_used(self) -> Global___Mean:
+        """How many times it used an ability that is not passive."""
+
+    @_builtins.property
+    def energy_spent(self) -> Global___Mean:
+        """Energy that its prisms used."""
+
+    @_builtins.property
+    def broken_gear(self) -> Global___Mean:
+        """The value in chips of its gear that broke."""
 
     def __init__(
         self,
@@ -532,10 +620,18 @@ class MemberEstimate(_message.Message):
         ap_used: Global___Mean | None = ...,
         ap_banked: Global___Mean | None = ...,
         ap_wasted: Global___Mean | None = ...,
+        grit_spent: Global___Mean | None = ...,
+        luck_spent: Global___Mean | None = ...,
+        stun: Global___Mean | None = ...,
+        wounds: Global___Mean | None = ...,
+        shock: Global___Mean | None = ...,
+        abilities_used: Global___Mean | None = ...,
+        energy_spent: Global___Mean | None = ...,
+        broken_gear: Global___Mean | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "health_lost", b"health_lost", "items_broken", b"items_broken", "shield_lost", b"shield_lost", "shots_spent", b"shots_spent", "weapons_lost", b"weapons_lost"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "name", b"name", "shield_lost", b"shield_lost", "shots_spent", b"shots_spent", "style", b"style", "weapons_lost", b"weapons_lost"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -6,6 +6,7 @@ One fight, blow by blow."""
 from collections import abc as _abc
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
+from fracas.v1 import tactics_pb2 as _tactics_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -42,13 +43,37 @@ class Event(_message.Message):
     TURN_ENDED_FIELD_NUMBER: _builtins.int
     WEAR_ROLLED_FIELD_NUMBER: _builtins.int
     FIGHT_ENDED_FIELD_NUMBER: _builtins.int
+    CHECKED_FIELD_NUMBER: _builtins.int
+    ROLLED_FIELD_NUMBER: _builtins.int
+    ACTED_FIELD_NUMBER: _builtins.int
+    LUCK_PUSHED_FIELD_NUMBER: _builtins.int
+    LUCK_SPENT_FIELD_NUMBER: _builtins.int
+    STUNT_SPENT_FIELD_NUMBER: _builtins.int
+    FUMBLED_FIELD_NUMBER: _builtins.int
+    KILLED_FIELD_NUMBER: _builtins.int
+    HEALED_FIELD_NUMBER: _builtins.int
+    REVIVED_FIELD_NUMBER: _builtins.int
+    GRIT_LOST_FIELD_NUMBER: _builtins.int
+    GRAPPLED_FIELD_NUMBER: _builtins.int
+    RELEASED_FIELD_NUMBER: _builtins.int
+    HID_FIELD_NUMBER: _builtins.int
+    REVEALED_FIELD_NUMBER: _builtins.int
+    ABILITY_USED_FIELD_NUMBER: _builtins.int
+    SHOVED_FIELD_NUMBER: _builtins.int
+    AP_GRANTED_FIELD_NUMBER: _builtins.int
+    CONDITION_GAINED_FIELD_NUMBER: _builtins.int
+    CONDITION_ENDED_FIELD_NUMBER: _builtins.int
+    TURN_LOST_FIELD_NUMBER: _builtins.int
+    MUTATED_FIELD_NUMBER: _builtins.int
+    PROGRESSED_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_MET_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     """The round, from 1."""
     turn: _builtins.int
     """The turn, counted from 1 through the whole replay. 0 before the first."""
     @_builtins.property
     def combatant(self) -> Global___CombatantRef:
-        """Whom it is about. Absent for the start and end of the fight."""
+        """Whom it is about. Absent for the start and end of the fight, and for an objective met."""
 
     @_builtins.property
     def fight_started(self) -> Global___FightStarted:
@@ -98,6 +123,102 @@ class Event(_message.Message):
     def fight_ended(self) -> Global___FightEnded:
         """Always the last event."""
 
+    @_builtins.property
+    def checked(self) -> Global___Checked:
+        """The combatant rolled to hit, or made another check."""
+
+    @_builtins.property
+    def rolled(self) -> Global___Rolled:
+        """The combatant rolled damage after a hit, or another amount."""
+
+    @_builtins.property
+    def acted(self) -> Global___Acted:
+        """The combatant took an action other than a move, an attack or an ability."""
+
+    @_builtins.property
+    def luck_pushed(self) -> Global___LuckPushed:
+        """The combatant pushed a failed check."""
+
+    @_builtins.property
+    def luck_spent(self) -> Global___LuckSpent:
+        """A luck token was spent on the combatant."""
+
+    @_builtins.property
+    def stunt_spent(self) -> Global___StuntSpent:
+        """The combatant spent a stunt."""
+
+    @_builtins.property
+    def fumbled(self) -> Global___Fumbled:
+        """The combatant's critical failure hit an ally or broke its weapon."""
+
+    @_builtins.property
+    def killed(self) -> Global___Killed:
+        """The combatant died. It is down already."""
+
+    @_builtins.property
+    def healed(self) -> Global___Healed:
+        """The combatant regained health."""
+
+    @_builtins.property
+    def revived(self) -> Global___Revived:
+        """The combatant is back in the fight."""
+
+    @_builtins.property
+    def grit_lost(self) -> Global___GritLost:
+        """The combatant lost 1 grit while dying."""
+
+    @_builtins.property
+    def grappled(self) -> Global___Grappled:
+        """The combatant was caught in a hold, or lost a weapon to one."""
+
+    @_builtins.property
+    def released(self) -> Global___Released:
+        """The combatant is no longer held."""
+
+    @_builtins.property
+    def hid(self) -> Global___Hid:
+        """The combatant hid."""
+
+    @_builtins.property
+    def revealed(self) -> Global___Revealed:
+        """The combatant is no longer hidden."""
+
+    @_builtins.property
+    def ability_used(self) -> Global___AbilityUsed:
+        """The combatant used an ability, or a passive one worked."""
+
+    @_builtins.property
+    def shoved(self) -> Global___Shoved:
+        """The combatant was pushed or pulled."""
+
+    @_builtins.property
+    def ap_granted(self) -> Global___ApGranted:
+        """The combatant was given AP."""
+
+    @_builtins.property
+    def condition_gained(self) -> Global___ConditionGained:
+        """The combatant came under a condition."""
+
+    @_builtins.property
+    def condition_ended(self) -> Global___ConditionEnded:
+        """One of the combatant's conditions ended."""
+
+    @_builtins.property
+    def turn_lost(self) -> Global___TurnLost:
+        """The combatant loses this turn."""
+
+    @_builtins.property
+    def mutated(self) -> Global___Mutated:
+        """The combatant drew a mutation, which replaces any that it had."""
+
+    @_builtins.property
+    def progressed(self) -> Global___Progressed:
+        """The combatant's work on a task told."""
+
+    @_builtins.property
+    def objective_met(self) -> Global___ObjectiveMet:
+        """A side met an objective."""
+
     def __init__(
         self,
         *,
@@ -116,12 +237,36 @@ class Event(_message.Message):
         turn_ended: Global___TurnEnded | None = ...,
         wear_rolled: Global___WearRolled | None = ...,
         fight_ended: Global___FightEnded | None = ...,
+        checked: Global___Checked | None = ...,
+        rolled: Global___Rolled | None = ...,
+        acted: Global___Acted | None = ...,
+        luck_pushed: Global___LuckPushed | None = ...,
+        luck_spent: Global___LuckSpent | None = ...,
+        stunt_spent: Global___StuntSpent | None = ...,
+        fumbled: Global___Fumbled | None = ...,
+        killed: Global___Killed | None = ...,
+        healed: Global___Healed | None = ...,
+        revived: Global___Revived | None = ...,
+        grit_lost: Global___GritLost | None = ...,
+        grappled: Global___Grappled | None = ...,
+        released: Global___Released | None = ...,
+        hid: Global___Hid | None = ...,
+        revealed: Global___Revealed | None = ...,
+        ability_used: Global___AbilityUsed | None = ...,
+        shoved: Global___Shoved | None = ...,
+        ap_granted: Global___ApGranted | None = ...,
+        condition_gained: Global___ConditionGained | None = ...,
+        condition_ended: Global___ConditionEnded | None = ...,
+        turn_lost: Global___TurnLost | None = ...,
+        mutated: Global___Mutated | None = ...,
+        progressed: Global___Progressed | None = ...,
+        objective_met: Global___ObjectiveMet | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "combatant", b"combatant", "damaged", b"damaged", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "kind", b"kind", "moved", b"moved", "shield_sacrificed", b"shield_sacrificed", "turn_ended", b"turn_ended", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "combatant", b"combatant", "damaged", b"damaged", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "kind", b"kind", "moved", b"moved", "round", b"round", "shield_sacrificed", b"shield_sacrificed", "turn", b"turn", "turn_ended", b"turn_ended", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "round", b"round", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn", b"turn", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["fight_started", "turn_started", "moved", "attacked", "weapon_sacrificed", "shield_sacrificed", "armour_sacrificed", "damaged", "downed", "turn_ended", "wear_rolled", "fight_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["fight_started", "turn_started", "moved", "attacked", "weapon_sacrificed", "shield_sacrificed", "armour_sacrificed", "damaged", "downed", "turn_ended", "wear_rolled", "fight_ended", "checked", "rolled", "acted", "luck_pushed", "luck_spent", "stunt_spent", "fumbled", "killed", "healed", "revived", "grit_lost", "grappled", "released", "hid", "revealed", "ability_used", "shoved", "ap_granted", "condition_gained", "condition_ended", "turn_lost", "mutated", "progressed", "objective_met"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -168,12 +313,16 @@ class Combatant(_message.Message):
     AT_FIELD_NUMBER: _builtins.int
     HEALTH_FIELD_NUMBER: _builtins.int
     THRESHOLD_FIELD_NUMBER: _builtins.int
+    OBJECT_FIELD_NUMBER: _builtins.int
+    STOPPED_BY_SUNLIGHT_FIELD_NUMBER: _builtins.int
     side: _builtins.int
     """Its place in `FightStarted.sides`, from 0."""
     health: _builtins.int
     """Its health left."""
     threshold: _builtins.int
-    """The damage within one turn that costs it 1 health."""
+    """The damage within one turn that costs it 1 health. 1 where there are no thresholds."""
+    object: _builtins.bool
+    """Whether it is an object, which takes no turns."""
     @_builtins.property
     def ref(self) -> Global___CombatantRef:
         """Who it is."""
@@ -181,6 +330,10 @@ class Combatant(_message.Message):
     @_builtins.property
     def at(self) -> _scenario_pb2.Square:
         """Where it stands."""
+
+    @_builtins.property
+    def stopped_by_sunlight(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of its items that sunlight stops from working."""
 
     def __init__(
         self,
@@ -190,10 +343,12 @@ class Combatant(_message.Message):
         at: _scenario_pb2.Square | None = ...,
         health: _builtins.int = ...,
         threshold: _builtins.int = ...,
+        object: _builtins.bool = ...,
+        stopped_by_sunlight: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ref", b"ref"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "health", b"health", "ref", b"ref", "side", b"side", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "health", b"health", "object", b"object", "ref", b"ref", "side", b"side", "stopped_by_sunlight", b"stopped_by_sunlight", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -270,6 +425,7 @@ class Die(_message.Message):
     FACE_FIELD_NUMBER: _builtins.int
     EXPLODED_FIELD_NUMBER: _builtins.int
     SUBTRACTED_FIELD_NUMBER: _builtins.int
+    DROPPED_FIELD_NUMBER: _builtins.int
     faces: _builtins.int
     """How many faces it has."""
     face: _builtins.int
@@ -278,6 +434,8 @@ class Die(_message.Message):
     """Whether it exploded, in which case the next die is its reroll."""
     subtracted: _builtins.bool
     """Whether it is taken off the total, as the d4 of `1d6-1d4` is."""
+    dropped: _builtins.bool
+    """Whether it does not count, as the lower d12 of a check with advantage does not."""
     def __init__(
         self,
         *,
@@ -285,10 +443,11 @@ class Die(_message.Message):
         face: _builtins.int = ...,
         exploded: _builtins.bool = ...,
         subtracted: _builtins.bool = ...,
+        dropped: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["exploded", b"exploded", "face", b"face", "faces", b"faces", "subtracted", b"subtracted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dropped", b"dropped", "exploded", b"exploded", "face", b"face", "faces", b"faces", "subtracted", b"subtracted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -345,6 +504,8 @@ class FightStarted(_message.Message):
     COMBATANTS_FIELD_NUMBER: _builtins.int
     ORDER_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    SWITCHES_FIELD_NUMBER: _builtins.int
+    GROUND_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -365,11 +526,19 @@ class FightStarted(_message.Message):
 
     @_builtins.property
     def order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The turn order, as places in `combatants`."""
+        """The turn order, as places in `combatants`. Objects and the downed keep a place, and take no turns."""
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
         """What is legal but suspect about the scenario."""
+
+    @_builtins.property
+    def switches(self) -> _rules_pb2.HouseRules:
+        """Every switch in force."""
+
+    @_builtins.property
+    def ground(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Ground]:
+        """The ground."""
 
     def __init__(
         self,
@@ -383,10 +552,12 @@ class FightStarted(_message.Message):
         combatants: _abc.Iterable[Global___Combatant] | None = ...,
         order: _abc.Iterable[_builtins.int] | None = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
+        switches: _rules_pb2.HouseRules | None = ...,
+        ground: _abc.Iterable[_scenario_pb2.Ground] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["switches", b"switches"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["combatants", b"combatants", "engine_version", b"engine_version", "fight", b"fight", "name", b"name", "order", b"order", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["combatants", b"combatants", "engine_version", b"engine_version", "fight", b"fight", "ground", b"ground", "name", b"name", "order", b"order", "rules", b"rules", "seed", b"seed", "sides", b"sides", "switches", b"switches", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -400,19 +571,27 @@ class TurnStarted(_message.Message):
 
     AP_FIELD_NUMBER: _builtins.int
     BONUS_AP_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    METRES_FIELD_NUMBER: _builtins.int
     ap: _builtins.int
     """AP to spend, bonus AP included."""
     bonus_ap: _builtins.int
     """How many of them were banked."""
+    actions: _builtins.int
+    """Actions to spend, where turns have no AP."""
+    metres: _builtins.int
+    """Metres that it may move without an action."""
     def __init__(
         self,
         *,
         ap: _builtins.int = ...,
         bonus_ap: _builtins.int = ...,
+        actions: _builtins.int = ...,
+        metres: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ap", b"ap", "bonus_ap", b"bonus_ap"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "bonus_ap", b"bonus_ap", "metres", b"metres"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -427,10 +606,22 @@ class Moved(_message.Message):
     TO_FIELD_NUMBER: _builtins.int
     METRES_FIELD_NUMBER: _builtins.int
     AP_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    DIFFICULT_METRES_FIELD_NUMBER: _builtins.int
+    IN_COVER_FIELD_NUMBER: _builtins.int
+    SLIPPED_FIELD_NUMBER: _builtins.int
     metres: _builtins.int
     """Its length in metres."""
     ap: _builtins.int
     """Its cost in AP."""
+    actions: _builtins.int
+    """Its cost in actions."""
+    difficult_metres: _builtins.int
+    """How many of its metres were through difficult ground, and so cost double."""
+    in_cover: _builtins.bool
+    """Whether it ended in cover."""
+    slipped: _builtins.bool
+    """Whether a failed climb ended it."""
     @_builtins.property
     def to(self) -> _scenario_pb2.Square:
         """Where it ended."""
@@ -441,10 +632,14 @@ class Moved(_message.Message):
         to: _scenario_pb2.Square | None = ...,
         metres: _builtins.int = ...,
         ap: _builtins.int = ...,
+        actions: _builtins.int = ...,
+        difficult_metres: _builtins.int = ...,
+        in_cover: _builtins.bool = ...,
+        slipped: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["to", b"to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ap", b"ap", "metres", b"metres", "to", b"to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "difficult_metres", b"difficult_metres", "in_cover", b"in_cover", "metres", b"metres", "slipped", b"slipped", "to", b"to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -452,7 +647,9 @@ Global___Moved: _TypeAlias = Moved  # noqa: Y015
 
 @_typing.final
 class Attacked(_message.Message):
-    """An attack and its dice. A `Damaged` event for the target follows."""
+    """An attack. Where attacks always hit, and for a blast, it has the damage dice, and `Damaged` events follow.
+    Otherwise a `Checked` event follows, and after a hit `Rolled` and `Damaged`.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -462,12 +659,21 @@ class Attacked(_message.Message):
     RANGED_FIELD_NUMBER: _builtins.int
     AMMUNITION_LEFT_FIELD_NUMBER: _builtins.int
     DAMAGE_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    BLAST_FIELD_NUMBER: _builtins.int
+    COVERED_FIELD_NUMBER: _builtins.int
     ap: _builtins.int
     """Its cost in AP."""
     ranged: _builtins.bool
     """Whether it was a ranged attack."""
     ammunition_left: _builtins.int
     """Bullets or shots left for this weapon. Absent when there is no limit."""
+    actions: _builtins.int
+    """Its cost in actions."""
+    blast: _builtins.int
+    """The radius of its blast, in metres. Absent if it has none."""
+    covered: _builtins.bool
+    """Whether cover hindered it."""
     @_builtins.property
     def target(self) -> Global___CombatantRef:
         """Who was attacked."""
@@ -489,14 +695,22 @@ class Attacked(_message.Message):
         ranged: _builtins.bool = ...,
         ammunition_left: _builtins.int | None = ...,
         damage: _abc.Iterable[Global___Roll] | None = ...,
+        actions: _builtins.int = ...,
+        blast: _builtins.int | None = ...,
+        covered: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "ammunition_left", b"ammunition_left", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "_blast", b"_blast", "ammunition_left", b"ammunition_left", "blast", b"blast", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "ammunition_left", b"ammunition_left", "ap", b"ap", "damage", b"damage", "ranged", b"ranged", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "_blast", b"_blast", "actions", b"actions", "ammunition_left", b"ammunition_left", "ap", b"ap", "blast", b"blast", "covered", b"covered", "damage", b"damage", "ranged", b"ranged", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ammunition_left: _TypeAlias = _typing.Literal["ammunition_left"]  # noqa: Y015
     _WhichOneofArgType__ammunition_left: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left"]  # noqa: Y015
+    _WhichOneofReturnType__blast: _TypeAlias = _typing.Literal["blast"]  # noqa: Y015
+    _WhichOneofArgType__blast: _TypeAlias = _typing.Literal["_blast", b"_blast"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ammunition_left) -> _WhichOneofReturnType__ammunition_left | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__blast) -> _WhichOneofReturnType__blast | None: ...
 
 Global___Attacked: _TypeAlias = Attacked  # noqa: Y015
 
@@ -514,7 +728,7 @@ class WeaponSacrificed(_message.Message):
 
     @_builtins.property
     def damage(self) -> _containers.RepeatedCompositeFieldContainer[Global___Roll]:
-        """The new damage rolls."""
+        """The new damage rolls. Empty if it is the roll to hit that is made again."""
 
     def __init__(
         self,
@@ -580,7 +794,7 @@ Global___ArmourSacrificed: _TypeAlias = ArmourSacrificed  # noqa: Y015
 
 @_typing.final
 class Damaged(_message.Message):
-    """What a hit came to."""
+    """What a hit, a condition or a setback came to."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -589,6 +803,9 @@ class Damaged(_message.Message):
     HEALTH_LOST_FIELD_NUMBER: _builtins.int
     HEALTH_FIELD_NUMBER: _builtins.int
     CARRIED_FIELD_NUMBER: _builtins.int
+    STUN_FIELD_NUMBER: _builtins.int
+    WOUNDS_FIELD_NUMBER: _builtins.int
+    SHOCK_FIELD_NUMBER: _builtins.int
     damage: _builtins.int
     """The damage that got through."""
     reduced: _builtins.int
@@ -599,6 +816,12 @@ class Damaged(_message.Message):
     """The health left."""
     carried: _builtins.int
     """Damage that counts toward the next threshold until the attacker's turn ends."""
+    stun: _builtins.int
+    """How much of the damage was stun, under `stun_and_wounds`."""
+    wounds: _builtins.int
+    """How much of it was wounds."""
+    shock: _builtins.int
+    """How much of it was shock."""
     def __init__(
         self,
         *,
@@ -607,10 +830,13 @@ class Damaged(_message.Message):
         health_lost: _builtins.int = ...,
         health: _builtins.int = ...,
         carried: _builtins.int = ...,
+        stun: _builtins.int = ...,
+        wounds: _builtins.int = ...,
+        shock: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "damage", b"damage", "health", b"health", "health_lost", b"health_lost", "reduced", b"reduced"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "damage", b"damage", "health", b"health", "health_lost", b"health_lost", "reduced", b"reduced", "shock", b"shock", "stun", b"stun", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -701,24 +927,854 @@ class FightEnded(_message.Message):
 
     WINNER_FIELD_NUMBER: _builtins.int
     HEALTH_FIELD_NUMBER: _builtins.int
+    DEAD_FIELD_NUMBER: _builtins.int
     winner: _builtins.int
     """The winner's place in `FightStarted.sides`. Absent for a draw."""
     @_builtins.property
     def health(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Everyone's health left, in the order of `FightStarted.combatants`."""
 
+    @_builtins.property
+    def dead(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Who is dead, as places in `FightStarted.combatants`."""
+
     def __init__(
         self,
         *,
         winner: _builtins.int | None = ...,
         health: _abc.Iterable[_builtins.int] | None = ...,
+        dead: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "winner", b"winner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "health", b"health", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "dead", b"dead", "health", b"health", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
     _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__winner) -> _WhichOneofReturnType__winner | None: ...
 
 Global___FightEnded: _TypeAlias = FightEnded  # noqa: Y015
+
+@_typing.final
+class Checked(_message.Message):
+    """A roll against a number."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Purpose:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _PurposeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Checked._Purpose.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        PURPOSE_UNSPECIFIED: Checked._Purpose.ValueType  # 0
+        """Not used."""
+        PURPOSE_ATTACK: Checked._Purpose.ValueType  # 1
+        """To hit."""
+        PURPOSE_BLAST: Checked._Purpose.ValueType  # 2
+        """To halve a blast."""
+        PURPOSE_GRAPPLE: Checked._Purpose.ValueType  # 3
+        """To hold an enemy, or to seize its weapon."""
+        PURPOSE_ESCAPE: Checked._Purpose.ValueType  # 4
+        """To escape a hold."""
+        PURPOSE_CLIMB: Checked._Purpose.ValueType  # 5
+        """To climb 4 m."""
+        PURPOSE_HIDE: Checked._Purpose.ValueType  # 6
+        """To hide."""
+        PURPOSE_TASK: Checked._Purpose.ValueType  # 7
+        """To work on a task."""
+        PURPOSE_ABILITY: Checked._Purpose.ValueType  # 8
+        """To make an ability work."""
+        PURPOSE_SAVE: Checked._Purpose.ValueType  # 9
+        """To be spared by an ability."""
+        PURPOSE_CONDITION: Checked._Purpose.ValueType  # 10
+        """To end a condition."""
+        PURPOSE_DYING: Checked._Purpose.ValueType  # 11
+        """To live, after the fight."""
+        PURPOSE_ITEM: Checked._Purpose.ValueType  # 12
+        """To make a weapon work."""
+
+    class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper):
+        """What it was for."""
+
+    PURPOSE_UNSPECIFIED: Checked.Purpose.ValueType  # 0
+    """Not used."""
+    PURPOSE_ATTACK: Checked.Purpose.ValueType  # 1
+    """To hit."""
+    PURPOSE_BLAST: Checked.Purpose.ValueType  # 2
+    """To halve a blast."""
+    PURPOSE_GRAPPLE: Checked.Purpose.ValueType  # 3
+    """To hold an enemy, or to seize its weapon."""
+    PURPOSE_ESCAPE: Checked.Purpose.ValueType  # 4
+    """To escape a hold."""
+    PURPOSE_CLIMB: Checked.Purpose.ValueType  # 5
+    """To climb 4 m."""
+    PURPOSE_HIDE: Checked.Purpose.ValueType  # 6
+    """To hide."""
+    PURPOSE_TASK: Checked.Purpose.ValueType  # 7
+    """To work on a task."""
+    PURPOSE_ABILITY: Checked.Purpose.ValueType  # 8
+    """To make an ability work."""
+    PURPOSE_SAVE: Checked.Purpose.ValueType  # 9
+    """To be spared by an ability."""
+    PURPOSE_CONDITION: Checked.Purpose.ValueType  # 10
+    """To end a condition."""
+    PURPOSE_DYING: Checked.Purpose.ValueType  # 11
+    """To live, after the fight."""
+    PURPOSE_ITEM: Checked.Purpose.ValueType  # 12
+    """To make a weapon work."""
+
+    PURPOSE_FIELD_NUMBER: _builtins.int
+    ROLL_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
+    OPPOSED_FIELD_NUMBER: _builtins.int
+    SUCCESS_FIELD_NUMBER: _builtins.int
+    CRITICAL_SUCCESS_FIELD_NUMBER: _builtins.int
+    CRITICAL_FAILURE_FIELD_NUMBER: _builtins.int
+    STUNT_FIELD_NUMBER: _builtins.int
+    purpose: Global___Checked.Purpose.ValueType
+    """What it was for."""
+    difficulty: _builtins.int
+    """The number to reach."""
+    success: _builtins.bool
+    """Whether it succeeded, before any luck was pushed."""
+    critical_success: _builtins.bool
+    """Whether it showed three 6s."""
+    critical_failure: _builtins.bool
+    """Whether it showed three 1s, or under step dice nothing but 1s."""
+    stunt: _builtins.int
+    """The stunt that it earned under 3d6 rolls, or 0."""
+    @_builtins.property
+    def roll(self) -> Global___Roll:
+        """The dice and the total."""
+
+    @_builtins.property
+    def opposed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Die]:
+        """The other party's dice, where they set that number."""
+
+    def __init__(
+        self,
+        *,
+        purpose: Global___Checked.Purpose.ValueType = ...,
+        roll: Global___Roll | None = ...,
+        difficulty: _builtins.int = ...,
+        opposed: _abc.Iterable[Global___Die] | None = ...,
+        success: _builtins.bool = ...,
+        critical_success: _builtins.bool = ...,
+        critical_failure: _builtins.bool = ...,
+        stunt: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["roll", b"roll"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["critical_failure", b"critical_failure", "critical_success", b"critical_success", "difficulty", b"difficulty", "opposed", b"opposed", "purpose", b"purpose", "roll", b"roll", "stunt", b"stunt", "success", b"success"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Checked: _TypeAlias = Checked  # noqa: Y015
+
+@_typing.final
+class Rolled(_message.Message):
+    """Dice for an amount."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Purpose:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _PurposeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Rolled._Purpose.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        PURPOSE_UNSPECIFIED: Rolled._Purpose.ValueType  # 0
+        """Not used."""
+        PURPOSE_DAMAGE: Rolled._Purpose.ValueType  # 1
+        """The damage of a hit or an ability."""
+        PURPOSE_HEALING: Rolled._Purpose.ValueType  # 2
+        """Healing."""
+        PURPOSE_EFFORT: Rolled._Purpose.ValueType  # 3
+        """Effort at a task."""
+        PURPOSE_CONDITION: Rolled._Purpose.ValueType  # 4
+        """The damage of a condition."""
+        PURPOSE_SETBACK: Rolled._Purpose.ValueType  # 5
+        """The damage of a failed try at a task."""
+        PURPOSE_INITIATIVE: Rolled._Purpose.ValueType  # 6
+        """Initiative, before the first turn."""
+
+    class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper):
+        """What they were for."""
+
+    PURPOSE_UNSPECIFIED: Rolled.Purpose.ValueType  # 0
+    """Not used."""
+    PURPOSE_DAMAGE: Rolled.Purpose.ValueType  # 1
+    """The damage of a hit or an ability."""
+    PURPOSE_HEALING: Rolled.Purpose.ValueType  # 2
+    """Healing."""
+    PURPOSE_EFFORT: Rolled.Purpose.ValueType  # 3
+    """Effort at a task."""
+    PURPOSE_CONDITION: Rolled.Purpose.ValueType  # 4
+    """The damage of a condition."""
+    PURPOSE_SETBACK: Rolled.Purpose.ValueType  # 5
+    """The damage of a failed try at a task."""
+    PURPOSE_INITIATIVE: Rolled.Purpose.ValueType  # 6
+    """Initiative, before the first turn."""
+
+    PURPOSE_FIELD_NUMBER: _builtins.int
+    ROLL_FIELD_NUMBER: _builtins.int
+    MARGIN_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    purpose: Global___Rolled.Purpose.ValueType
+    """What they were for."""
+    margin: _builtins.int
+    """The margin of the hit, which adds to its damage."""
+    name: _builtins.str
+    """The name of the condition."""
+    @_builtins.property
+    def roll(self) -> Global___Roll:
+        """The dice and the total."""
+
+    def __init__(
+        self,
+        *,
+        purpose: Global___Rolled.Purpose.ValueType = ...,
+        roll: Global___Roll | None = ...,
+        margin: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["roll", b"roll"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["margin", b"margin", "name", b"name", "purpose", b"purpose", "roll", b"roll"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Rolled: _TypeAlias = Rolled  # noqa: Y015
+
+@_typing.final
+class Acted(_message.Message):
+    """An action. Its check and its outcome follow."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Acted._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: Acted._Kind.ValueType  # 0
+        """Not used."""
+        KIND_AIM: Acted._Kind.ValueType  # 1
+        """It aims its next attack."""
+        KIND_DODGE: Acted._Kind.ValueType  # 2
+        """It dodges the next attack."""
+        KIND_ASSIST: Acted._Kind.ValueType  # 3
+        """It assists an ally."""
+        KIND_GRAPPLE: Acted._Kind.ValueType  # 4
+        """It tries to hold an enemy."""
+        KIND_SEIZE: Acted._Kind.ValueType  # 5
+        """It tries to seize an enemy's weapon."""
+        KIND_ESCAPE: Acted._Kind.ValueType  # 6
+        """It tries to escape a hold."""
+        KIND_HIDE: Acted._Kind.ValueType  # 7
+        """It tries to hide."""
+        KIND_RECOVER: Acted._Kind.ValueType  # 8
+        """It spends 1 grit to heal."""
+        KIND_WORK: Acted._Kind.ValueType  # 9
+        """It works on a task."""
+        KIND_READY: Acted._Kind.ValueType  # 10
+        """It tries to make a weapon work. On a success an `Attacked` event follows, at no further cost."""
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """Which action."""
+
+    KIND_UNSPECIFIED: Acted.Kind.ValueType  # 0
+    """Not used."""
+    KIND_AIM: Acted.Kind.ValueType  # 1
+    """It aims its next attack."""
+    KIND_DODGE: Acted.Kind.ValueType  # 2
+    """It dodges the next attack."""
+    KIND_ASSIST: Acted.Kind.ValueType  # 3
+    """It assists an ally."""
+    KIND_GRAPPLE: Acted.Kind.ValueType  # 4
+    """It tries to hold an enemy."""
+    KIND_SEIZE: Acted.Kind.ValueType  # 5
+    """It tries to seize an enemy's weapon."""
+    KIND_ESCAPE: Acted.Kind.ValueType  # 6
+    """It tries to escape a hold."""
+    KIND_HIDE: Acted.Kind.ValueType  # 7
+    """It tries to hide."""
+    KIND_RECOVER: Acted.Kind.ValueType  # 8
+    """It spends 1 grit to heal."""
+    KIND_WORK: Acted.Kind.ValueType  # 9
+    """It works on a task."""
+    KIND_READY: Acted.Kind.ValueType  # 10
+    """It tries to make a weapon work. On a success an `Attacked` event follows, at no further cost."""
+
+    KIND_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    AP_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    kind: Global___Acted.Kind.ValueType
+    """Which action."""
+    ap: _builtins.int
+    """Its cost in AP."""
+    actions: _builtins.int
+    """Its cost in actions."""
+    name: _builtins.str
+    """The name of the task or the weapon."""
+    @_builtins.property
+    def target(self) -> Global___CombatantRef:
+        """The ally or the enemy. Absent if there is none."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___Acted.Kind.ValueType = ...,
+        target: Global___CombatantRef | None = ...,
+        ap: _builtins.int = ...,
+        actions: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["target", b"target"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "kind", b"kind", "name", b"name", "target", b"target"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Acted: _TypeAlias = Acted  # noqa: Y015
+
+@_typing.final
+class LuckPushed(_message.Message):
+    """A coin tossed for a failed check."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUCCESS_FIELD_NUMBER: _builtins.int
+    success: _builtins.bool
+    """True for a success. False for a mishap, which loses all AP and ends the turn."""
+    def __init__(
+        self,
+        *,
+        success: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["success", b"success"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LuckPushed: _TypeAlias = LuckPushed  # noqa: Y015
+
+@_typing.final
+class LuckSpent(_message.Message):
+    """A luck token spent. How many are left stays hidden."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USE_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
+    use: _tactics_pb2.Tactics.Luck.ValueType
+    """`assets`, `maximise` or `heal`."""
+    damage: _builtins.int
+    """For `maximise`, the weapon's damage now."""
+    def __init__(
+        self,
+        *,
+        use: _tactics_pb2.Tactics.Luck.ValueType = ...,
+        damage: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["damage", b"damage", "use", b"use"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LuckSpent: _TypeAlias = LuckSpent  # noqa: Y015
+
+@_typing.final
+class StuntSpent(_message.Message):
+    """A stunt spent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    USE_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    use: _tactics_pb2.Tactics.Stunt.ValueType
+    """`damage`, `move` or `defence`."""
+    amount: _builtins.int
+    """Points of damage or defence, or metres."""
+    def __init__(
+        self,
+        *,
+        use: _tactics_pb2.Tactics.Stunt.ValueType = ...,
+        amount: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "use", b"use"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StuntSpent: _TypeAlias = StuntSpent  # noqa: Y015
+
+@_typing.final
+class Fumbled(_message.Message):
+    """What a critical failure did."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ALLY_FIELD_NUMBER: _builtins.int
+    WEAPON_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def ally(self) -> Global___CombatantRef:
+        """The ally who takes the hit. Absent if the weapon broke."""
+
+    @_builtins.property
+    def weapon(self) -> Global___ItemRef:
+        """The weapon."""
+
+    def __init__(
+        self,
+        *,
+        ally: Global___CombatantRef | None = ...,
+        weapon: Global___ItemRef | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ally", b"ally", "weapon", b"weapon"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ally", b"ally", "weapon", b"weapon"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Fumbled: _TypeAlias = Fumbled  # noqa: Y015
+
+@_typing.final
+class Killed(_message.Message):
+    """The combatant is dead."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Killed: _TypeAlias = Killed  # noqa: Y015
+
+@_typing.final
+class Healed(_message.Message):
+    """Health regained."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    HEALTH_FIELD_NUMBER: _builtins.int
+    amount: _builtins.int
+    """How much."""
+    health: _builtins.int
+    """Its health afterwards."""
+    def __init__(
+        self,
+        *,
+        amount: _builtins.int = ...,
+        health: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "health", b"health"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Healed: _TypeAlias = Healed  # noqa: Y015
+
+@_typing.final
+class Revived(_message.Message):
+    """The combatant stands again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Revived: _TypeAlias = Revived  # noqa: Y015
+
+@_typing.final
+class GritLost(_message.Message):
+    """Grit lost to a failed roll while dying."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GRIT_FIELD_NUMBER: _builtins.int
+    grit: _builtins.int
+    """The grit left."""
+    def __init__(
+        self,
+        *,
+        grit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["grit", b"grit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GritLost: _TypeAlias = GritLost  # noqa: Y015
+
+@_typing.final
+class Grappled(_message.Message):
+    """A grapple that worked."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BY_FIELD_NUMBER: _builtins.int
+    WEAPON_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def by(self) -> Global___CombatantRef:
+        """Who won it."""
+
+    @_builtins.property
+    def weapon(self) -> Global___ItemRef:
+        """The weapon seized, which is out of the fight. Absent if the combatant is held instead."""
+
+    def __init__(
+        self,
+        *,
+        by: Global___CombatantRef | None = ...,
+        weapon: Global___ItemRef | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "weapon", b"weapon"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by", b"by", "weapon", b"weapon"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Grappled: _TypeAlias = Grappled  # noqa: Y015
+
+@_typing.final
+class Released(_message.Message):
+    """The end of a hold."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Released: _TypeAlias = Released  # noqa: Y015
+
+@_typing.final
+class Hid(_message.Message):
+    """The combatant cannot be targeted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Hid: _TypeAlias = Hid  # noqa: Y015
+
+@_typing.final
+class Revealed(_message.Message):
+    """The combatant can be targeted again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Revealed: _TypeAlias = Revealed  # noqa: Y015
+
+@_typing.final
+class AbilityUsed(_message.Message):
+    """An ability. Its checks and effects follow."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    PASSIVE_FIELD_NUMBER: _builtins.int
+    AP_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    USES_LEFT_FIELD_NUMBER: _builtins.int
+    ENERGY_LEFT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    index: _builtins.int
+    """Its place in its owner's list, from 0. Absent for a mutation."""
+    passive: _builtins.bool
+    """Whether it is passive."""
+    ap: _builtins.int
+    """Its cost in AP."""
+    actions: _builtins.int
+    """Its cost in actions."""
+    uses_left: _builtins.int
+    """Its uses left. Absent when there is no limit."""
+    energy_left: _builtins.int
+    """For a prism, its user's energy left."""
+    @_builtins.property
+    def target(self) -> Global___CombatantRef:
+        """Its target, or whoever is at the centre of its radius."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        index: _builtins.int | None = ...,
+        target: Global___CombatantRef | None = ...,
+        passive: _builtins.bool = ...,
+        ap: _builtins.int = ...,
+        actions: _builtins.int = ...,
+        uses_left: _builtins.int | None = ...,
+        energy_left: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left", "_index", b"_index", "_uses_left", b"_uses_left", "energy_left", b"energy_left", "index", b"index", "target", b"target", "uses_left", b"uses_left"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left", "_index", b"_index", "_uses_left", b"_uses_left", "actions", b"actions", "ap", b"ap", "energy_left", b"energy_left", "index", b"index", "name", b"name", "passive", b"passive", "target", b"target", "uses_left", b"uses_left"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__energy_left: _TypeAlias = _typing.Literal["energy_left"]  # noqa: Y015
+    _WhichOneofArgType__energy_left: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left"]  # noqa: Y015
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    _WhichOneofReturnType__uses_left: _TypeAlias = _typing.Literal["uses_left"]  # noqa: Y015
+    _WhichOneofArgType__uses_left: _TypeAlias = _typing.Literal["_uses_left", b"_uses_left"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__energy_left) -> _WhichOneofReturnType__energy_left | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__uses_left) -> _WhichOneofReturnType__uses_left | None: ...
+
+Global___AbilityUsed: _TypeAlias = AbilityUsed  # noqa: Y015
+
+@_typing.final
+class Shoved(_message.Message):
+    """Forced movement."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TO_FIELD_NUMBER: _builtins.int
+    METRES_FIELD_NUMBER: _builtins.int
+    metres: _builtins.int
+    """Its length in metres."""
+    @_builtins.property
+    def to(self) -> _scenario_pb2.Square:
+        """Where it ended."""
+
+    def __init__(
+        self,
+        *,
+        to: _scenario_pb2.Square | None = ...,
+        metres: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["to", b"to"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["metres", b"metres", "to", b"to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Shoved: _TypeAlias = Shoved  # noqa: Y015
+
+@_typing.final
+class ApGranted(_message.Message):
+    """AP from an assist or an ability."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AP_FIELD_NUMBER: _builtins.int
+    AT_ONCE_FIELD_NUMBER: _builtins.int
+    ap: _builtins.int
+    """How many it really gained."""
+    at_once: _builtins.bool
+    """True if they are for the present turn, and false if they are bonus AP for its next."""
+    def __init__(
+        self,
+        *,
+        ap: _builtins.int = ...,
+        at_once: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ap", b"ap", "at_once", b"at_once"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ApGranted: _TypeAlias = ApGranted  # noqa: Y015
+
+@_typing.final
+class ConditionGained(_message.Message):
+    """The start of a condition, or its renewal."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TURNS_FIELD_NUMBER: _builtins.int
+    HEALTH_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    turns: _builtins.int
+    """How many of its bearer's turns it lasts. Absent for the whole fight."""
+    health: _builtins.int
+    """Its bearer's health afterwards."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        turns: _builtins.int | None = ...,
+        health: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_turns", b"_turns", "turns", b"turns"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turns", b"_turns", "health", b"health", "name", b"name", "turns", b"turns"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__turns: _TypeAlias = _typing.Literal["turns"]  # noqa: Y015
+    _WhichOneofArgType__turns: _TypeAlias = _typing.Literal["_turns", b"_turns"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turns) -> _WhichOneofReturnType__turns | None: ...
+
+Global___ConditionGained: _TypeAlias = ConditionGained  # noqa: Y015
+
+@_typing.final
+class ConditionEnded(_message.Message):
+    """The end of a condition."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    HEALTH_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    health: _builtins.int
+    """Its bearer's health afterwards."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        health: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["health", b"health", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ConditionEnded: _TypeAlias = ConditionEnded  # noqa: Y015
+
+@_typing.final
+class TurnLost(_message.Message):
+    """A turn lost to a condition."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TurnLost: _TypeAlias = TurnLost  # noqa: Y015
+
+@_typing.final
+class Mutated(_message.Message):
+    """A mutation drawn."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Mutated: _TypeAlias = Mutated  # noqa: Y015
+
+@_typing.final
+class Progressed(_message.Message):
+    """Work done."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DONE_FIELD_NUMBER: _builtins.int
+    NEEDED_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The task's name."""
+    done: _builtins.int
+    """The effort or the successes so far."""
+    needed: _builtins.int
+    """What is needed."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        done: _builtins.int = ...,
+        needed: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["done", b"done", "name", b"name", "needed", b"needed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Progressed: _TypeAlias = Progressed  # noqa: Y015
+
+@_typing.final
+class ObjectiveMet(_message.Message):
+    """An objective met."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    side: _builtins.int
+    """The side's place in `FightStarted.sides`."""
+    name: _builtins.str
+    """The objective's name."""
+    def __init__(
+        self,
+        *,
+        side: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ObjectiveMet: _TypeAlias = ObjectiveMet  # noqa: Y015

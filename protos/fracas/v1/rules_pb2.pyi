@@ -3,17 +3,19 @@
 isort:skip_file
 Rulesets, and the switches that they are made of."""
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
 
-if sys.version_info >= (3, 10):
-    from typing import TypeAlias as _TypeAlias
+if sys.version_info >= (3, 11):
+    from typing import TypeAlias as _TypeAlias, Never as _Never
 else:
-    from typing_extensions import TypeAlias as _TypeAlias
+    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -37,7 +39,7 @@ class _RulesetEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Ruleset.Value
     """Serenity."""
 
 class Ruleset(_Ruleset, metaclass=_RulesetEnumTypeWrapper):
-    """A preset of the switches in `HouseRules`. `GetServerInfo` lists those that a server plays."""
+    """A preset of the switches in `HouseRules`. `ListRulesets` gives each one's switches."""
 
 RULESET_UNSPECIFIED: Ruleset.ValueType  # 0
 """Means `RULESET_WASTELAND`."""
@@ -297,3 +299,77 @@ class HouseRules(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__wear) -> _WhichOneofReturnType__wear | None: ...
 
 Global___HouseRules: _TypeAlias = HouseRules  # noqa: Y015
+
+@_typing.final
+class RulesetInfo(_message.Message):
+    """A ruleset, spelt out."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    SWITCHES_FIELD_NUMBER: _builtins.int
+    rules: Global___Ruleset.ValueType
+    """Which one."""
+    name: _builtins.str
+    """Its name in a scenario file, such as "flare_fall"."""
+    game: _builtins.str
+    """The game that it plays."""
+    @_builtins.property
+    def switches(self) -> Global___HouseRules:
+        """Its value for every switch."""
+
+    def __init__(
+        self,
+        *,
+        rules: Global___Ruleset.ValueType = ...,
+        name: _builtins.str = ...,
+        game: _builtins.str = ...,
+        switches: Global___HouseRules | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["switches", b"switches"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "name", b"name", "rules", b"rules", "switches", b"switches"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RulesetInfo: _TypeAlias = RulesetInfo  # noqa: Y015
+
+@_typing.final
+class SwitchInfo(_message.Message):
+    """One field of `HouseRules`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DECIDES_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    MOST_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    decides: _builtins.str
+    """What it decides, in a few words."""
+    most: _builtins.int
+    """For a number, the greatest. The least is 0."""
+    @_builtins.property
+    def choices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its values as a file spells them. Empty for a number."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        decides: _builtins.str = ...,
+        choices: _abc.Iterable[_builtins.str] | None = ...,
+        most: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_most", b"_most", "most", b"most"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_most", b"_most", "choices", b"choices", "decides", b"decides", "most", b"most", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__most: _TypeAlias = _typing.Literal["most"]  # noqa: Y015
+    _WhichOneofArgType__most: _TypeAlias = _typing.Literal["_most", b"_most"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__most) -> _WhichOneofReturnType__most | None: ...
+
+Global___SwitchInfo: _TypeAlias = SwitchInfo  # noqa: Y015

@@ -8,6 +8,8 @@ Zero is a value and never an absence: `bullets: 0` is an empty gun. Names and id
 """
 
 from collections import abc as _abc
+from fracas.v1 import abilities_pb2 as _abilities_pb2
+from fracas.v1 import crafting_pb2 as _crafting_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
 from google.protobuf import descriptor as _descriptor
@@ -41,6 +43,8 @@ class Scenario(_message.Message):
     SUNLIGHT_FIELD_NUMBER: _builtins.int
     PROGRESS_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
+    GROUND_FIELD_NUMBER: _builtins.int
+    CHAOS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format. Default and highest: 1."""
     name: _builtins.str
@@ -69,6 +73,14 @@ class Scenario(_message.Message):
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[Global___Side]:
         """2 to 8 sides with up to 256 combatants in all. The first is the party."""
 
+    @_builtins.property
+    def ground(self) -> _containers.RepeatedCompositeFieldContainer[Global___Ground]:
+        """Up to 32 rectangles of difficult ground, climbs and cover. Default: open ground."""
+
+    @_builtins.property
+    def chaos(self) -> _abilities_pb2.MutationTable:
+        """Makes the field a chaos zone, with this table. Default: it is not one."""
+
     def __init__(
         self,
         *,
@@ -82,10 +94,12 @@ class Scenario(_message.Message):
         sunlight: _builtins.bool | None = ...,
         progress: Global___Progress | None = ...,
         sides: _abc.Iterable[Global___Side] | None = ...,
+        ground: _abc.Iterable[Global___Ground] | None = ...,
+        chaos: _abilities_pb2.MutationTable | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "distance", b"distance", "first", b"first", "format_version", b"format_version", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sunlight", b"sunlight"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sunlight", b"sunlight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "distance", b"distance", "first", b"first", "format_version", b"format_version", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sides", b"sides", "sunlight", b"sunlight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "ground", b"ground", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sides", b"sides", "sunlight", b"sunlight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
     _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
@@ -113,6 +127,181 @@ class Scenario(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sunlight) -> _WhichOneofReturnType__sunlight | None: ...
 
 Global___Scenario: _TypeAlias = Scenario  # noqa: Y015
+
+@_typing.final
+class Ground(_message.Message):
+    """A rectangle of the field, corners included. Rectangles may overlap."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Ground._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: Ground._Kind.ValueType  # 0
+        """Not used."""
+        KIND_DIFFICULT: Ground._Kind.ValueType  # 1
+        """A metre into it costs two."""
+        KIND_CLIMB: Ground._Kind.ValueType  # 2
+        """Each 4 m in it takes a check."""
+        KIND_COVER: Ground._Kind.ValueType  # 3
+        """It hinders ranged attacks on whoever is in it, who may also hide there."""
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """What it does."""
+
+    KIND_UNSPECIFIED: Ground.Kind.ValueType  # 0
+    """Not used."""
+    KIND_DIFFICULT: Ground.Kind.ValueType  # 1
+    """A metre into it costs two."""
+    KIND_CLIMB: Ground.Kind.ValueType  # 2
+    """Each 4 m in it takes a check."""
+    KIND_COVER: Ground.Kind.ValueType  # 3
+    """It hinders ranged attacks on whoever is in it, who may also hide there."""
+
+    NAME_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
+    OBJECT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name. Default: none."""
+    kind: Global___Ground.Kind.ValueType
+    """What it does. Required."""
+    difficulty: _builtins.int
+    """The number to reach to climb it or to hide in it, 0 to 100,000. Default: as for any check; under d20 rolls,
+    hiding is against the best Eyes among the enemies.
+    """
+    object: _builtins.str
+    """The label or id of an object, such as a barricade. The ground lasts while that stands. Default: it always lasts."""
+    @_builtins.property
+    def min(self) -> Global___Square:
+        """The corner with the least x and y. Required."""
+
+    @_builtins.property
+    def max(self) -> Global___Square:
+        """The corner with the greatest x and y. Required."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str | None = ...,
+        kind: Global___Ground.Kind.ValueType | None = ...,
+        min: Global___Square | None = ...,
+        max: Global___Square | None = ...,
+        difficulty: _builtins.int | None = ...,
+        object: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_kind", b"_kind", "_name", b"_name", "_object", b"_object", "difficulty", b"difficulty", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "object", b"object"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_kind", b"_kind", "_name", b"_name", "_object", b"_object", "difficulty", b"difficulty", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "object", b"object"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__difficulty: _TypeAlias = _typing.Literal["difficulty"]  # noqa: Y015
+    _WhichOneofArgType__difficulty: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty"]  # noqa: Y015
+    _WhichOneofReturnType__kind: _TypeAlias = _typing.Literal["kind"]  # noqa: Y015
+    _WhichOneofArgType__kind: _TypeAlias = _typing.Literal["_kind", b"_kind"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__object: _TypeAlias = _typing.Literal["object"]  # noqa: Y015
+    _WhichOneofArgType__object: _TypeAlias = _typing.Literal["_object", b"_object"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__difficulty) -> _WhichOneofReturnType__difficulty | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__kind) -> _WhichOneofReturnType__kind | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__object) -> _WhichOneofReturnType__object | None: ...
+
+Global___Ground: _TypeAlias = Ground  # noqa: Y015
+
+@_typing.final
+class Objective(_message.Message):
+    """Another way for a side to win. Give exactly one of `effort`, `successes` and `rounds`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
+    SUCCESSES_FIELD_NUMBER: _builtins.int
+    ROUNDS_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
+    TEST_FIELD_NUMBER: _builtins.int
+    AP_FIELD_NUMBER: _builtins.int
+    SETBACK_FIELD_NUMBER: _builtins.int
+    DONE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name. Default: "objective 1", "objective 2" and so on."""
+    effort: _builtins.int
+    """A task: each successful check adds 1d6, until the total reaches this. 1 to 100,000."""
+    successes: _builtins.int
+    """A task: this many successful checks, 1 to 100,000."""
+    rounds: _builtins.int
+    """Have someone standing at the end of this round, 1 to 1,000."""
+    ap: _builtins.int
+    """The cost of one try under action points, 1 to 100,000. Otherwise a try is one action. Default 4."""
+    setback: _builtins.str
+    """Dice of health that a failed try costs. Gear does not stop it. Default: none."""
+    done: _builtins.int
+    """The effort or the successes so far, 0 to less than is needed. Default 0."""
+    @_builtins.property
+    def at(self) -> Global___Square:
+        """Where the task is. It can be worked on from 1 m away. Required for a task."""
+
+    @_builtins.property
+    def test(self) -> _abilities_pb2.Check:
+        """The task's check. Default: an average attribute against the usual difficulty."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str | None = ...,
+        effort: _builtins.int | None = ...,
+        successes: _builtins.int | None = ...,
+        rounds: _builtins.int | None = ...,
+        at: Global___Square | None = ...,
+        test: _abilities_pb2.Check | None = ...,
+        ap: _builtins.int | None = ...,
+        setback: _builtins.str | None = ...,
+        done: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ap", b"_ap", "_done", b"_done", "_effort", b"_effort", "_name", b"_name", "_rounds", b"_rounds", "_setback", b"_setback", "_successes", b"_successes", "ap", b"ap", "at", b"at", "done", b"done", "effort", b"effort", "name", b"name", "rounds", b"rounds", "setback", b"setback", "successes", b"successes", "test", b"test"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ap", b"_ap", "_done", b"_done", "_effort", b"_effort", "_name", b"_name", "_rounds", b"_rounds", "_setback", b"_setback", "_successes", b"_successes", "ap", b"ap", "at", b"at", "done", b"done", "effort", b"effort", "name", b"name", "rounds", b"rounds", "setback", b"setback", "successes", b"successes", "test", b"test"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ap: _TypeAlias = _typing.Literal["ap"]  # noqa: Y015
+    _WhichOneofArgType__ap: _TypeAlias = _typing.Literal["_ap", b"_ap"]  # noqa: Y015
+    _WhichOneofReturnType__done: _TypeAlias = _typing.Literal["done"]  # noqa: Y015
+    _WhichOneofArgType__done: _TypeAlias = _typing.Literal["_done", b"_done"]  # noqa: Y015
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__rounds: _TypeAlias = _typing.Literal["rounds"]  # noqa: Y015
+    _WhichOneofArgType__rounds: _TypeAlias = _typing.Literal["_rounds", b"_rounds"]  # noqa: Y015
+    _WhichOneofReturnType__setback: _TypeAlias = _typing.Literal["setback"]  # noqa: Y015
+    _WhichOneofArgType__setback: _TypeAlias = _typing.Literal["_setback", b"_setback"]  # noqa: Y015
+    _WhichOneofReturnType__successes: _TypeAlias = _typing.Literal["successes"]  # noqa: Y015
+    _WhichOneofArgType__successes: _TypeAlias = _typing.Literal["_successes", b"_successes"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ap) -> _WhichOneofReturnType__ap | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__done) -> _WhichOneofReturnType__done | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rounds) -> _WhichOneofReturnType__rounds | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__setback) -> _WhichOneofReturnType__setback | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__successes) -> _WhichOneofReturnType__successes | None: ...
+
+Global___Objective: _TypeAlias = Objective  # noqa: Y015
 
 @_typing.final
 class Distance(_message.Message):
@@ -266,12 +455,16 @@ class Side(_message.Message):
     MISSIONS_FIELD_NUMBER: _builtins.int
     LUCK_TOKENS_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
+    BASE_FIELD_NUMBER: _builtins.int
+    OBJECTIVES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name that no other side has. Default: "Side 1", "Side 2" and so on."""
     missions: _builtins.int
     """Under `luck_pool`, the side has 1d6 plus this many tokens, 0 to 100,000. Default: no tokens."""
     luck_tokens: _builtins.int
-    """Under `luck_pool`, an exact number of tokens, 0 to 100,000. Default: see `missions`."""
+    """Under `luck_pool`, the exact number of tokens left, 0 to 100,000. Default: see `missions`."""
+    base: _builtins.str
+    """A bestiary entry to start from, such as a ready party. In a file: `from`. Default: none."""
     @_builtins.property
     def tactics(self) -> _tactics_pb2.Tactics:
         """How its members play, unless they have tactics of their own. Default `tactical`."""
@@ -279,6 +472,10 @@ class Side(_message.Message):
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
         """At least one member."""
+
+    @_builtins.property
+    def objectives(self) -> _containers.RepeatedCompositeFieldContainer[Global___Objective]:
+        """Up to 4 other ways to win, any one of which is enough. Default: none."""
 
     def __init__(
         self,
@@ -288,17 +485,23 @@ class Side(_message.Message):
         missions: _builtins.int | None = ...,
         luck_tokens: _builtins.int | None = ...,
         members: _abc.Iterable[Global___Member] | None = ...,
+        base: _builtins.str | None = ...,
+        objectives: _abc.Iterable[Global___Objective] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "tactics", b"tactics"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "tactics", b"tactics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "tactics", b"tactics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "tactics", b"tactics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
+    _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
     _WhichOneofReturnType__luck_tokens: _TypeAlias = _typing.Literal["luck_tokens"]  # noqa: Y015
     _WhichOneofArgType__luck_tokens: _TypeAlias = _typing.Literal["_luck_tokens", b"_luck_tokens"]  # noqa: Y015
     _WhichOneofReturnType__missions: _TypeAlias = _typing.Literal["missions"]  # noqa: Y015
     _WhichOneofArgType__missions: _TypeAlias = _typing.Literal["_missions", b"_missions"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__luck_tokens) -> _WhichOneofReturnType__luck_tokens | None: ...
     @_typing.overload
@@ -310,9 +513,36 @@ Global___Side: _TypeAlias = Side  # noqa: Y015
 
 @_typing.final
 class Member(_message.Message):
-    """A combatant, or several alike."""
+    """A combatant, or several alike. In a file, a lone word is a bestiary entry."""
 
     DESCRIPTOR: _descriptor.Descriptor
+
+    class _Trait:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _TraitEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Member._Trait.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        TRAIT_UNSPECIFIED: Member._Trait.ValueType  # 0
+        """Not used."""
+        TRAIT_OBJECT: Member._Trait.ValueType  # 1
+        """It never acts, and does not keep its side in the fight."""
+        TRAIT_ROBOT: Member._Trait.ValueType  # 2
+        """It never mutates."""
+        TRAIT_VEHICLE: Member._Trait.ValueType  # 3
+        """It never mutates, and cannot be grappled or healed."""
+
+    class Trait(_Trait, metaclass=_TraitEnumTypeWrapper):
+        """What it is, if not a creature."""
+
+    TRAIT_UNSPECIFIED: Member.Trait.ValueType  # 0
+    """Not used."""
+    TRAIT_OBJECT: Member.Trait.ValueType  # 1
+    """It never acts, and does not keep its side in the fight."""
+    TRAIT_ROBOT: Member.Trait.ValueType  # 2
+    """It never mutates."""
+    TRAIT_VEHICLE: Member.Trait.ValueType  # 3
+    """It never mutates, and cannot be grappled or healed."""
 
     NAME_FIELD_NUMBER: _builtins.int
     ID_FIELD_NUMBER: _builtins.int
@@ -332,6 +562,11 @@ class Member(_message.Message):
     WEAPONS_FIELD_NUMBER: _builtins.int
     TACTICS_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
+    TRAITS_FIELD_NUMBER: _builtins.int
+    ABILITIES_FIELD_NUMBER: _builtins.int
+    SUPPLIES_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: the side's name and its place there."""
     id: _builtins.str
@@ -341,19 +576,27 @@ class Member(_message.Message):
     count: _builtins.int
     """How many, 1 to 256. Several are numbered after their name. Default 1."""
     health: _builtins.int
-    """Its health when unhurt, 1 to 100,000. Default under `threshold` harm: 3 + Vigor."""
+    """Its health when unhurt, 1 to 100,000. Default, by `harm`: 3 + Vigor, 15, Meat, or Life Points."""
     threshold: _builtins.int
     """The damage within one turn that costs it 1 health, 1 to 100,000. Default 5."""
     defence: _builtins.int
-    """The number to reach where attacks roll to hit, 0 to 100,000. Default: the ruleset's."""
+    """The number to reach where attacks roll to hit, 0 to 100,000.
+    Default, by `rolls`: 13, half of Feet + Eyes, or a roll of its Agility.
+    """
     speed: _builtins.int
-    """Under action points, another spelling of the Speed attribute; otherwise metres in a move. -100 to 100."""
+    """Under action points, another spelling of the Speed attribute; -100 to 100. Under `move_and_action`, the
+    metres in a move, 0 to 100, by default half its Feet, or 5 under step dice.
+    """
     size: _builtins.float
     """0.5 or a whole number up to 100,000, which is also its reach in metres. Default 1."""
     grit: _builtins.int
     """Uses of healing under `health_and_grit`, 0 to 100,000. Default 0."""
     bullets: _builtins.int
     """Bullets left, which fit all its guns, 0 to 100,000. Default: no limit."""
+    role: _builtins.str
+    """Its place in a bestiary, such as "minion" or "boss", for people to read. Default: none."""
+    description: _builtins.str
+    """Up to 2,000 characters for people to read. Default: none."""
     @_builtins.property
     def at(self) -> Global___Square:
         """Where it stands. Default: side k is at x = k * distance, and its n-th combatant at y = n, both from 0."""
@@ -382,6 +625,18 @@ class Member(_message.Message):
     def state(self) -> Global___MemberState:
         """What the fight has done to it so far. Default: nothing."""
 
+    @_builtins.property
+    def traits(self) -> _containers.RepeatedScalarFieldContainer[Global___Member.Trait.ValueType]:
+        """What it is, if not a creature. Default: a creature."""
+
+    @_builtins.property
+    def abilities(self) -> _abilities_pb2.Abilities:
+        """Its abilities, stims and prisms. Default: none."""
+
+    @_builtins.property
+    def supplies(self) -> _crafting_pb2.Supplies:
+        """The ingredients that it carries. Default: none."""
+
     def __init__(
         self,
         *,
@@ -403,10 +658,15 @@ class Member(_message.Message):
         weapons: Global___Weapons | None = ...,
         tactics: _tactics_pb2.Tactics | None = ...,
         state: Global___MemberState | None = ...,
+        traits: _abc.Iterable[Global___Member.Trait.ValueType] | None = ...,
+        abilities: _abilities_pb2.Abilities | None = ...,
+        supplies: _crafting_pb2.Supplies | None = ...,
+        role: _builtins.str | None = ...,
+        description: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
@@ -416,6 +676,8 @@ class Member(_message.Message):
     _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015
     _WhichOneofReturnType__defence: _TypeAlias = _typing.Literal["defence"]  # noqa: Y015
     _WhichOneofArgType__defence: _TypeAlias = _typing.Literal["_defence", b"_defence"]  # noqa: Y015
+    _WhichOneofReturnType__description: _TypeAlias = _typing.Literal["description"]  # noqa: Y015
+    _WhichOneofArgType__description: _TypeAlias = _typing.Literal["_description", b"_description"]  # noqa: Y015
     _WhichOneofReturnType__grit: _TypeAlias = _typing.Literal["grit"]  # noqa: Y015
     _WhichOneofArgType__grit: _TypeAlias = _typing.Literal["_grit", b"_grit"]  # noqa: Y015
     _WhichOneofReturnType__health: _TypeAlias = _typing.Literal["health"]  # noqa: Y015
@@ -424,6 +686,8 @@ class Member(_message.Message):
     _WhichOneofArgType__id: _TypeAlias = _typing.Literal["_id", b"_id"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__role: _TypeAlias = _typing.Literal["role"]  # noqa: Y015
+    _WhichOneofArgType__role: _TypeAlias = _typing.Literal["_role", b"_role"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__speed: _TypeAlias = _typing.Literal["speed"]  # noqa: Y015
@@ -439,6 +703,8 @@ class Member(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__defence) -> _WhichOneofReturnType__defence | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__description) -> _WhichOneofReturnType__description | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__grit) -> _WhichOneofReturnType__grit | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__health) -> _WhichOneofReturnType__health | None: ...
@@ -446,6 +712,8 @@ class Member(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__id) -> _WhichOneofReturnType__id | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__role) -> _WhichOneofReturnType__role | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
@@ -642,7 +910,9 @@ Global___Attributes: _TypeAlias = Attributes  # noqa: Y015
 
 @_typing.final
 class MemberState(_message.Message):
-    """A member of a fight in progress. Gear left is stated in `bullets`, `shots` and `durability`."""
+    """A member of a fight in progress. What is left is stated in `bullets`, `shots`, `durability`, `grit`, `uses`,
+    `supplies` and its side's `luck_tokens`.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -650,14 +920,54 @@ class MemberState(_message.Message):
     DOWN_FIELD_NUMBER: _builtins.int
     BONUS_AP_FIELD_NUMBER: _builtins.int
     WAS_HIT_FIELD_NUMBER: _builtins.int
+    DEAD_FIELD_NUMBER: _builtins.int
+    STUN_FIELD_NUMBER: _builtins.int
+    WOUNDS_FIELD_NUMBER: _builtins.int
+    SHOCK_FIELD_NUMBER: _builtins.int
+    CONDITIONS_FIELD_NUMBER: _builtins.int
+    HELD_BY_FIELD_NUMBER: _builtins.int
+    HIDDEN_FIELD_NUMBER: _builtins.int
+    DODGING_FIELD_NUMBER: _builtins.int
+    GUARD_FIELD_NUMBER: _builtins.int
+    LOST_TURN_FIELD_NUMBER: _builtins.int
+    MUTATION_FIELD_NUMBER: _builtins.int
+    MUTATION_USES_FIELD_NUMBER: _builtins.int
     health_lost: _builtins.int
-    """The damage it has taken, counted in health, 0 to its `health`. Default 0."""
+    """The damage it has taken, counted in health, 0 to its full health. Under `stun_and_wounds`, another
+    spelling of `wounds`. Default 0.
+    """
     down: _builtins.bool
     """Whether it is out of the fight. Default: when it has lost all its health."""
     bonus_ap: _builtins.int
     """AP banked for its next turn, 0 to `bonus_ap_cap`. Default 0."""
     was_hit: _builtins.bool
     """Whether it has been hit, so that its armour and shield roll for wear. Default false."""
+    dead: _builtins.bool
+    """Whether it is dead, and so also down. Default false."""
+    stun: _builtins.int
+    """Stun taken, under `stun_and_wounds`, 0 to 10,000,000. Default 0."""
+    wounds: _builtins.int
+    """Wounds taken, under `stun_and_wounds`, 0 to 10,000,000. Default 0."""
+    shock: _builtins.int
+    """Stun taken since it went down, under `stun_and_wounds`, 0 to 10,000,000. Default 0."""
+    held_by: _builtins.str
+    """The label or id of the enemy that holds it in a grapple. Default: nobody."""
+    hidden: _builtins.bool
+    """Whether it is hidden, which needs cover. Default false."""
+    dodging: _builtins.bool
+    """Whether it has dodged since the last attack on it, under `two_actions`. Default false."""
+    guard: _builtins.int
+    """Defence from a stunt against the next attack on it, 0 to 6. Default 0."""
+    lost_turn: _builtins.bool
+    """Whether it lost its last turn, and so cannot lose the next. Default false."""
+    mutation: _builtins.str
+    """The name of its mutation, in a chaos zone. Default: it draws one."""
+    mutation_uses: _builtins.int
+    """The uses that its mutation has left, 0 to 100,000. Default: all of them."""
+    @_builtins.property
+    def conditions(self) -> _containers.RepeatedCompositeFieldContainer[_abilities_pb2.Condition]:
+        """The conditions that it bears, each with the `turns` that it has left. Default: none."""
+
     def __init__(
         self,
         *,
@@ -665,58 +975,136 @@ class MemberState(_message.Message):
         down: _builtins.bool | None = ...,
         bonus_ap: _builtins.int | None = ...,
         was_hit: _builtins.bool | None = ...,
+        dead: _builtins.bool | None = ...,
+        stun: _builtins.int | None = ...,
+        wounds: _builtins.int | None = ...,
+        shock: _builtins.int | None = ...,
+        conditions: _abc.Iterable[_abilities_pb2.Condition] | None = ...,
+        held_by: _builtins.str | None = ...,
+        hidden: _builtins.bool | None = ...,
+        dodging: _builtins.bool | None = ...,
+        guard: _builtins.int | None = ...,
+        lost_turn: _builtins.bool | None = ...,
+        mutation: _builtins.str | None = ...,
+        mutation_uses: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_down", b"_down", "_health_lost", b"_health_lost", "_was_hit", b"_was_hit", "bonus_ap", b"bonus_ap", "down", b"down", "health_lost", b"health_lost", "was_hit", b"was_hit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_down", b"_down", "_health_lost", b"_health_lost", "_was_hit", b"_was_hit", "bonus_ap", b"bonus_ap", "down", b"down", "health_lost", b"health_lost", "was_hit", b"was_hit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "conditions", b"conditions", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bonus_ap: _TypeAlias = _typing.Literal["bonus_ap"]  # noqa: Y015
     _WhichOneofArgType__bonus_ap: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap"]  # noqa: Y015
+    _WhichOneofReturnType__dead: _TypeAlias = _typing.Literal["dead"]  # noqa: Y015
+    _WhichOneofArgType__dead: _TypeAlias = _typing.Literal["_dead", b"_dead"]  # noqa: Y015
+    _WhichOneofReturnType__dodging: _TypeAlias = _typing.Literal["dodging"]  # noqa: Y015
+    _WhichOneofArgType__dodging: _TypeAlias = _typing.Literal["_dodging", b"_dodging"]  # noqa: Y015
     _WhichOneofReturnType__down: _TypeAlias = _typing.Literal["down"]  # noqa: Y015
     _WhichOneofArgType__down: _TypeAlias = _typing.Literal["_down", b"_down"]  # noqa: Y015
+    _WhichOneofReturnType__guard: _TypeAlias = _typing.Literal["guard"]  # noqa: Y015
+    _WhichOneofArgType__guard: _TypeAlias = _typing.Literal["_guard", b"_guard"]  # noqa: Y015
     _WhichOneofReturnType__health_lost: _TypeAlias = _typing.Literal["health_lost"]  # noqa: Y015
     _WhichOneofArgType__health_lost: _TypeAlias = _typing.Literal["_health_lost", b"_health_lost"]  # noqa: Y015
+    _WhichOneofReturnType__held_by: _TypeAlias = _typing.Literal["held_by"]  # noqa: Y015
+    _WhichOneofArgType__held_by: _TypeAlias = _typing.Literal["_held_by", b"_held_by"]  # noqa: Y015
+    _WhichOneofReturnType__hidden: _TypeAlias = _typing.Literal["hidden"]  # noqa: Y015
+    _WhichOneofArgType__hidden: _TypeAlias = _typing.Literal["_hidden", b"_hidden"]  # noqa: Y015
+    _WhichOneofReturnType__lost_turn: _TypeAlias = _typing.Literal["lost_turn"]  # noqa: Y015
+    _WhichOneofArgType__lost_turn: _TypeAlias = _typing.Literal["_lost_turn", b"_lost_turn"]  # noqa: Y015
+    _WhichOneofReturnType__mutation: _TypeAlias = _typing.Literal["mutation"]  # noqa: Y015
+    _WhichOneofArgType__mutation: _TypeAlias = _typing.Literal["_mutation", b"_mutation"]  # noqa: Y015
+    _WhichOneofReturnType__mutation_uses: _TypeAlias = _typing.Literal["mutation_uses"]  # noqa: Y015
+    _WhichOneofArgType__mutation_uses: _TypeAlias = _typing.Literal["_mutation_uses", b"_mutation_uses"]  # noqa: Y015
+    _WhichOneofReturnType__shock: _TypeAlias = _typing.Literal["shock"]  # noqa: Y015
+    _WhichOneofArgType__shock: _TypeAlias = _typing.Literal["_shock", b"_shock"]  # noqa: Y015
+    _WhichOneofReturnType__stun: _TypeAlias = _typing.Literal["stun"]  # noqa: Y015
+    _WhichOneofArgType__stun: _TypeAlias = _typing.Literal["_stun", b"_stun"]  # noqa: Y015
     _WhichOneofReturnType__was_hit: _TypeAlias = _typing.Literal["was_hit"]  # noqa: Y015
     _WhichOneofArgType__was_hit: _TypeAlias = _typing.Literal["_was_hit", b"_was_hit"]  # noqa: Y015
+    _WhichOneofReturnType__wounds: _TypeAlias = _typing.Literal["wounds"]  # noqa: Y015
+    _WhichOneofArgType__wounds: _TypeAlias = _typing.Literal["_wounds", b"_wounds"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bonus_ap) -> _WhichOneofReturnType__bonus_ap | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__dead) -> _WhichOneofReturnType__dead | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__dodging) -> _WhichOneofReturnType__dodging | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__down) -> _WhichOneofReturnType__down | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__guard) -> _WhichOneofReturnType__guard | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__health_lost) -> _WhichOneofReturnType__health_lost | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__held_by) -> _WhichOneofReturnType__held_by | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__hidden) -> _WhichOneofReturnType__hidden | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__lost_turn) -> _WhichOneofReturnType__lost_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mutation) -> _WhichOneofReturnType__mutation | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mutation_uses) -> _WhichOneofReturnType__mutation_uses | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__shock) -> _WhichOneofReturnType__shock | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stun) -> _WhichOneofReturnType__stun | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__was_hit) -> _WhichOneofReturnType__was_hit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wounds) -> _WhichOneofReturnType__wounds | None: ...
 
 Global___MemberState: _TypeAlias = MemberState  # noqa: Y015
 
 @_typing.final
 class Armour(_message.Message):
-    """Worn protection."""
+    """Worn protection. In a file, a lone word is a bestiary entry."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     REDUCTION_FIELD_NUMBER: _builtins.int
     DURABILITY_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    BASE_FIELD_NUMBER: _builtins.int
+    RECIPE_FIELD_NUMBER: _builtins.int
     reduction: _builtins.int
     """Damage taken off every hit while it is unbroken, 0 to 100,000. Default 0."""
     durability: _builtins.int
     """Points left, 0 (broken) to 100,000. Default: it never wears and cannot be sacrificed."""
+    name: _builtins.str
+    """Its name. Default "armour"."""
+    base: _builtins.str
+    """A bestiary entry to start from. In a file: `from`. Default: none."""
+    @_builtins.property
+    def recipe(self) -> _crafting_pb2.Recipe:
+        """How it is made. Default: it has no value."""
+
     def __init__(
         self,
         *,
         reduction: _builtins.int | None = ...,
         durability: _builtins.int | None = ...,
+        name: _builtins.str | None = ...,
+        base: _builtins.str | None = ...,
+        recipe: _crafting_pb2.Recipe | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_reduction", b"_reduction", "durability", b"durability", "reduction", b"reduction"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_durability", b"_durability", "_name", b"_name", "_reduction", b"_reduction", "base", b"base", "durability", b"durability", "name", b"name", "recipe", b"recipe", "reduction", b"reduction"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_reduction", b"_reduction", "durability", b"durability", "reduction", b"reduction"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_durability", b"_durability", "_name", b"_name", "_reduction", b"_reduction", "base", b"base", "durability", b"durability", "name", b"name", "recipe", b"recipe", "reduction", b"reduction"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
+    _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
     _WhichOneofReturnType__durability: _TypeAlias = _typing.Literal["durability"]  # noqa: Y015
     _WhichOneofArgType__durability: _TypeAlias = _typing.Literal["_durability", b"_durability"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__reduction: _TypeAlias = _typing.Literal["reduction"]  # noqa: Y015
     _WhichOneofArgType__reduction: _TypeAlias = _typing.Literal["_reduction", b"_reduction"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__durability) -> _WhichOneofReturnType__durability | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reduction) -> _WhichOneofReturnType__reduction | None: ...
 
@@ -724,25 +1112,48 @@ Global___Armour: _TypeAlias = Armour  # noqa: Y015
 
 @_typing.final
 class Shield(_message.Message):
-    """Takes 1 off every melee hit while it is unbroken."""
+    """Takes 1 off every melee hit while it is unbroken. In a file, a lone word is a bestiary entry."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     DURABILITY_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    BASE_FIELD_NUMBER: _builtins.int
+    RECIPE_FIELD_NUMBER: _builtins.int
     durability: _builtins.int
     """Points left, 0 (broken) to 100,000. Default: it never wears and cannot be sacrificed."""
+    name: _builtins.str
+    """Its name. Default "shield"."""
+    base: _builtins.str
+    """A bestiary entry to start from. In a file: `from`. Default: none."""
+    @_builtins.property
+    def recipe(self) -> _crafting_pb2.Recipe:
+        """How it is made. Default: it has no value."""
+
     def __init__(
         self,
         *,
         durability: _builtins.int | None = ...,
+        name: _builtins.str | None = ...,
+        base: _builtins.str | None = ...,
+        recipe: _crafting_pb2.Recipe | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "durability", b"durability"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_durability", b"_durability", "_name", b"_name", "base", b"base", "durability", b"durability", "name", b"name", "recipe", b"recipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "durability", b"durability"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_durability", b"_durability", "_name", b"_name", "base", b"base", "durability", b"durability", "name", b"name", "recipe", b"recipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
+    _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
     _WhichOneofReturnType__durability: _TypeAlias = _typing.Literal["durability"]  # noqa: Y015
     _WhichOneofArgType__durability: _TypeAlias = _typing.Literal["_durability", b"_durability"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__durability) -> _WhichOneofReturnType__durability | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
 
 Global___Shield: _TypeAlias = Shield  # noqa: Y015
 
@@ -772,7 +1183,7 @@ Global___Weapons: _TypeAlias = Weapons  # noqa: Y015
 
 @_typing.final
 class Weapon(_message.Message):
-    """Something to attack with."""
+    """Something to attack with. In a file, a lone word is a bestiary entry."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -817,11 +1228,15 @@ class Weapon(_message.Message):
     AGAINST_FIELD_NUMBER: _builtins.int
     HARM_FIELD_NUMBER: _builtins.int
     USED_FIELD_NUMBER: _builtins.int
+    BASE_FIELD_NUMBER: _builtins.int
+    RECIPE_FIELD_NUMBER: _builtins.int
+    TEST_FIELD_NUMBER: _builtins.int
+    SEIZED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: "weapon 1", "weapon 2" and so on."""
     damage: _builtins.str
     """Dice such as `2d6+1`, `1d6!` or `5`, or `light`, `medium`, `heavy` or `extreme`.
-    Up to 100 dice of up to 1,000 faces. Required.
+    Up to 100 dice of up to 1,000 faces. Required, unless `base` gives it.
     """
     ap: _builtins.int
     """AP for one attack, 1 to 100,000. Default 4."""
@@ -834,14 +1249,14 @@ class Weapon(_message.Message):
     blast: _builtins.int
     """The radius of its blast, in metres, 0 to 100,000. Default: it strikes one target."""
     durability: _builtins.int
-    """Points left, 0 (broken) to 100,000. Default: it never wears and cannot be sacrificed."""
+    """Points left, 0 (broken) to 100,000. Default: it never wears or breaks, and cannot be sacrificed or seized."""
     attribute: _builtins.str
     """The attribute that it uses. Where attacks always hit, it adds to damage. Default: the ruleset's."""
     skill: _builtins.str
-    """A number or dice added to the roll to hit. Default: none."""
+    """A number added to the roll to hit, or under step dice, the skill's dice. Default: none."""
     advantage: _builtins.int
     """Net advantage, negative for disadvantage, -100 to 100. Where attacks always hit, 1 keeps the better
-    of two damage rolls, and 2 or more the best of three. Default 0.
+    of two damage rolls, and 2 or more the best of three. Under d20 rolls, net assets. Default 0.
     """
     against: _builtins.str
     """Under d20 rolls, the target's attribute to roll against. Default: its defence."""
@@ -849,6 +1264,20 @@ class Weapon(_message.Message):
     """Which track its damage goes on, under `stun_and_wounds`. Default `wounds`."""
     used: _builtins.bool
     """Whether it has been used in the fight in progress, so that it rolls for wear. Default false."""
+    base: _builtins.str
+    """A bestiary entry to start from. In a file: `from`. Default: none."""
+    seized: _builtins.bool
+    """Whether an enemy has seized it in the fight in progress. Default false."""
+    @_builtins.property
+    def recipe(self) -> _crafting_pb2.Recipe:
+        """How it is made. Default: it has no value."""
+
+    @_builtins.property
+    def test(self) -> _abilities_pb2.Check:
+        """A check that each attack needs for the weapon to work. A failure spends the action but no ammunition.
+        Default: it always works.
+        """
+
     def __init__(
         self,
         *,
@@ -866,10 +1295,14 @@ class Weapon(_message.Message):
         against: _builtins.str | None = ...,
         harm: Global___Weapon.Harm.ValueType | None = ...,
         used: _builtins.bool | None = ...,
+        base: _builtins.str | None = ...,
+        recipe: _crafting_pb2.Recipe | None = ...,
+        test: _abilities_pb2.Check | None = ...,
+        seized: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attribute", b"_attribute", "_blast", b"_blast", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_name", b"_name", "_range", b"_range", "_reach", b"_reach", "_shots", b"_shots", "_skill", b"_skill", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attribute", b"attribute", "blast", b"blast", "damage", b"damage", "durability", b"durability", "harm", b"harm", "name", b"name", "range", b"range", "reach", b"reach", "shots", b"shots", "skill", b"skill", "used", b"used"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attribute", b"_attribute", "_base", b"_base", "_blast", b"_blast", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_name", b"_name", "_range", b"_range", "_reach", b"_reach", "_seized", b"_seized", "_shots", b"_shots", "_skill", b"_skill", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attribute", b"attribute", "base", b"base", "blast", b"blast", "damage", b"damage", "durability", b"durability", "harm", b"harm", "name", b"name", "range", b"range", "reach", b"reach", "recipe", b"recipe", "seized", b"seized", "shots", b"shots", "skill", b"skill", "test", b"test", "used", b"used"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attribute", b"_attribute", "_blast", b"_blast", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_name", b"_name", "_range", b"_range", "_reach", b"_reach", "_shots", b"_shots", "_skill", b"_skill", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attribute", b"attribute", "blast", b"blast", "damage", b"damage", "durability", b"durability", "harm", b"harm", "name", b"name", "range", b"range", "reach", b"reach", "shots", b"shots", "skill", b"skill", "used", b"used"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attribute", b"_attribute", "_base", b"_base", "_blast", b"_blast", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_name", b"_name", "_range", b"_range", "_reach", b"_reach", "_seized", b"_seized", "_shots", b"_shots", "_skill", b"_skill", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attribute", b"attribute", "base", b"base", "blast", b"blast", "damage", b"damage", "durability", b"durability", "harm", b"harm", "name", b"name", "range", b"range", "reach", b"reach", "recipe", b"recipe", "seized", b"seized", "shots", b"shots", "skill", b"skill", "test", b"test", "used", b"used"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__advantage: _TypeAlias = _typing.Literal["advantage"]  # noqa: Y015
     _WhichOneofArgType__advantage: _TypeAlias = _typing.Literal["_advantage", b"_advantage"]  # noqa: Y015
@@ -879,6 +1312,8 @@ class Weapon(_message.Message):
     _WhichOneofArgType__ap: _TypeAlias = _typing.Literal["_ap", b"_ap"]  # noqa: Y015
     _WhichOneofReturnType__attribute: _TypeAlias = _typing.Literal["attribute"]  # noqa: Y015
     _WhichOneofArgType__attribute: _TypeAlias = _typing.Literal["_attribute", b"_attribute"]  # noqa: Y015
+    _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
+    _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
     _WhichOneofReturnType__blast: _TypeAlias = _typing.Literal["blast"]  # noqa: Y015
     _WhichOneofArgType__blast: _TypeAlias = _typing.Literal["_blast", b"_blast"]  # noqa: Y015
     _WhichOneofReturnType__damage: _TypeAlias = _typing.Literal["damage"]  # noqa: Y015
@@ -893,6 +1328,8 @@ class Weapon(_message.Message):
     _WhichOneofArgType__range: _TypeAlias = _typing.Literal["_range", b"_range"]  # noqa: Y015
     _WhichOneofReturnType__reach: _TypeAlias = _typing.Literal["reach"]  # noqa: Y015
     _WhichOneofArgType__reach: _TypeAlias = _typing.Literal["_reach", b"_reach"]  # noqa: Y015
+    _WhichOneofReturnType__seized: _TypeAlias = _typing.Literal["seized"]  # noqa: Y015
+    _WhichOneofArgType__seized: _TypeAlias = _typing.Literal["_seized", b"_seized"]  # noqa: Y015
     _WhichOneofReturnType__shots: _TypeAlias = _typing.Literal["shots"]  # noqa: Y015
     _WhichOneofArgType__shots: _TypeAlias = _typing.Literal["_shots", b"_shots"]  # noqa: Y015
     _WhichOneofReturnType__skill: _TypeAlias = _typing.Literal["skill"]  # noqa: Y015
@@ -908,6 +1345,8 @@ class Weapon(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__attribute) -> _WhichOneofReturnType__attribute | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__blast) -> _WhichOneofReturnType__blast | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__damage) -> _WhichOneofReturnType__damage | None: ...
@@ -921,6 +1360,8 @@ class Weapon(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__range) -> _WhichOneofReturnType__range | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reach) -> _WhichOneofReturnType__reach | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seized) -> _WhichOneofReturnType__seized | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__shots) -> _WhichOneofReturnType__shots | None: ...
     @_typing.overload

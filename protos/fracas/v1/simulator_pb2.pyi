@@ -8,6 +8,8 @@ Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the fir
 """
 
 from collections import abc as _abc
+from fracas.v1 import bestiary_pb2 as _bestiary_pb2
+from fracas.v1 import crafting_pb2 as _crafting_pb2
 from fracas.v1 import estimate_pb2 as _estimate_pb2
 from fracas.v1 import replay_pb2 as _replay_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
@@ -43,6 +45,7 @@ class EstimateRequest(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     THREADS_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     fights: _builtins.int
@@ -67,6 +70,10 @@ class EstimateRequest(_message.Message):
     def time_budget(self) -> _duration_pb2.Duration:
         """As many fights as fit in this time, and at least one. Above 0 and up to an hour."""
 
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
     def __init__(
         self,
         *,
@@ -79,10 +86,11 @@ class EstimateRequest(_message.Message):
         confidence: _builtins.float | None = ...,
         threads: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
@@ -279,21 +287,27 @@ class ValidateRequest(_message.Message):
 
     SCENARIO_FIELD_NUMBER: _builtins.int
     SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
         """As a message."""
 
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
     def __init__(
         self,
         *,
         scenario: _scenario_pb2.Scenario | None = ...,
         scenario_text: _builtins.str = ...,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["scenario", b"scenario", "scenario_text", b"scenario_text", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["scenario", b"scenario", "scenario_text", b"scenario_text", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bestiaries", b"bestiaries", "scenario", b"scenario", "scenario_text", b"scenario_text", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
@@ -323,7 +337,7 @@ class ValidateResponse(_message.Message):
 
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
-        """The scenario as it was read, without defaults. Absent if it has faults."""
+        """The scenario as it was read, with bestiary entries filled in and without defaults. Absent if it has faults."""
 
     def __init__(
         self,
@@ -352,6 +366,7 @@ class ReplayRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     FIGHT_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     seed: _builtins.int
@@ -364,6 +379,10 @@ class ReplayRequest(_message.Message):
     def scenario(self) -> _scenario_pb2.Scenario:
         """As a message."""
 
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
     def __init__(
         self,
         *,
@@ -372,10 +391,11 @@ class ReplayRequest(_message.Message):
         seed: _builtins.int | None = ...,
         fight: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "bestiaries", b"bestiaries", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
     _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
@@ -479,6 +499,169 @@ class ExportTurnResponse(_message.Message):
 Global___ExportTurnResponse: _TypeAlias = ExportTurnResponse  # noqa: Y015
 
 @_typing.final
+class AppraiseGearRequest(_message.Message):
+    """Asks what a scenario's gear is worth."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCENARIO_FIELD_NUMBER: _builtins.int
+    SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
+    scenario_text: _builtins.str
+    """As the text of a YAML or JSON file, up to 1 MiB."""
+    @_builtins.property
+    def scenario(self) -> _scenario_pb2.Scenario:
+        """As a message."""
+
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
+    def __init__(
+        self,
+        *,
+        scenario: _scenario_pb2.Scenario | None = ...,
+        scenario_text: _builtins.str = ...,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["scenario", b"scenario", "scenario_text", b"scenario_text", "source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bestiaries", b"bestiaries", "scenario", b"scenario", "scenario_text", b"scenario_text", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___AppraiseGearRequest: _TypeAlias = AppraiseGearRequest  # noqa: Y015
+
+@_typing.final
+class AppraiseGearResponse(_message.Message):
+    """What it is worth."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIDES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[_crafting_pb2.SideAppraisal]:
+        """The sides, as listed."""
+
+    def __init__(
+        self,
+        *,
+        sides: _abc.Iterable[_crafting_pb2.SideAppraisal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sides", b"sides"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AppraiseGearResponse: _TypeAlias = AppraiseGearResponse  # noqa: Y015
+
+@_typing.final
+class ListRulesetsRequest(_message.Message):
+    """Asks for the rulesets."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRulesetsRequest: _TypeAlias = ListRulesetsRequest  # noqa: Y015
+
+@_typing.final
+class ListRulesetsResponse(_message.Message):
+    """The rulesets, and what they are made of."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULESETS_FIELD_NUMBER: _builtins.int
+    SWITCHES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rulesets(self) -> _containers.RepeatedCompositeFieldContainer[_rules_pb2.RulesetInfo]:
+        """Each ruleset. The first is the default."""
+
+    @_builtins.property
+    def switches(self) -> _containers.RepeatedCompositeFieldContainer[_rules_pb2.SwitchInfo]:
+        """Each switch."""
+
+    def __init__(
+        self,
+        *,
+        rulesets: _abc.Iterable[_rules_pb2.RulesetInfo] | None = ...,
+        switches: _abc.Iterable[_rules_pb2.SwitchInfo] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rulesets", b"rulesets", "switches", b"switches"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListRulesetsResponse: _TypeAlias = ListRulesetsResponse  # noqa: Y015
+
+@_typing.final
+class ListBestiariesRequest(_message.Message):
+    """Asks for the bestiaries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
+    rules: _rules_pb2.Ruleset.ValueType
+    """Only those that this game's scenarios search. Default: all."""
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
+    def __init__(
+        self,
+        *,
+        rules: _rules_pb2.Ruleset.ValueType | None = ...,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rules", b"_rules", "rules", b"rules"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rules", b"_rules", "bestiaries", b"bestiaries", "rules", b"rules"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__rules: _TypeAlias = _typing.Literal["rules"]  # noqa: Y015
+    _WhichOneofArgType__rules: _TypeAlias = _typing.Literal["_rules", b"_rules"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rules) -> _WhichOneofReturnType__rules | None: ...
+
+Global___ListBestiariesRequest: _TypeAlias = ListBestiariesRequest  # noqa: Y015
+
+@_typing.final
+class ListBestiariesResponse(_message.Message):
+    """The bestiaries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BESTIARIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """In the order in which they are searched: the caller's, the server's, and those that ship with Fracas.
+        Entries are as they were written, so one may start from another.
+        """
+
+    def __init__(
+        self,
+        *,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bestiaries", b"bestiaries"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListBestiariesResponse: _TypeAlias = ListBestiariesResponse  # noqa: Y015
+
+@_typing.final
 class GetServerInfoRequest(_message.Message):
     """Asks about the server."""
 
@@ -570,6 +753,15 @@ class Limits(_message.Message):
     BATCH_REQUESTS_FIELD_NUMBER: _builtins.int
     BATCH_COMBATANTS_FIELD_NUMBER: _builtins.int
     REQUEST_BYTES_FIELD_NUMBER: _builtins.int
+    ABILITIES_FIELD_NUMBER: _builtins.int
+    CONDITIONS_FIELD_NUMBER: _builtins.int
+    MUTATIONS_FIELD_NUMBER: _builtins.int
+    GROUND_FIELD_NUMBER: _builtins.int
+    OBJECTIVES_FIELD_NUMBER: _builtins.int
+    DAMAGE_TAKEN_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_LENGTH_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
+    BESTIARY_ENTRIES_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
@@ -612,6 +804,24 @@ class Limits(_message.Message):
     """Combatants in all the scenarios of a batch."""
     request_bytes: _builtins.int
     """Bytes in one request."""
+    abilities: _builtins.int
+    """Abilities for one member."""
+    conditions: _builtins.int
+    """Conditions with different names in a scenario."""
+    mutations: _builtins.int
+    """Entries in a mutation table."""
+    ground: _builtins.int
+    """Rectangles of ground."""
+    objectives: _builtins.int
+    """Objectives for one side."""
+    damage_taken: _builtins.int
+    """Damage stated for a member of a fight in progress."""
+    description_length: _builtins.int
+    """Characters in a description."""
+    bestiaries: _builtins.int
+    """Bestiaries in a request. Each may be as large as a scenario."""
+    bestiary_entries: _builtins.int
+    """Entries in one list of a bestiary."""
     def __init__(
         self,
         *,
@@ -636,10 +846,19 @@ class Limits(_message.Message):
         batch_requests: _builtins.int = ...,
         batch_combatants: _builtins.int = ...,
         request_bytes: _builtins.int = ...,
+        abilities: _builtins.int = ...,
+        conditions: _builtins.int = ...,
+        mutations: _builtins.int = ...,
+        ground: _builtins.int = ...,
+        objectives: _builtins.int = ...,
+        damage_taken: _builtins.int = ...,
+        description_length: _builtins.int = ...,
+        bestiaries: _builtins.int = ...,
+        bestiary_entries: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advantage", b"advantage", "ap", b"ap", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "budget_seconds", b"budget_seconds", "combatants", b"combatants", "coordinate", b"coordinate", "dice", b"dice", "faces", b"faces", "fights", b"fights", "figure", b"figure", "name_length", b"name_length", "nesting", b"nesting", "request_bytes", b"request_bytes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "sides", b"sides", "speed", b"speed", "threads", b"threads", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "ap", b"ap", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "combatants", b"combatants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "description_length", b"description_length", "dice", b"dice", "faces", b"faces", "fights", b"fights", "figure", b"figure", "ground", b"ground", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "request_bytes", b"request_bytes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "sides", b"sides", "speed", b"speed", "threads", b"threads", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -65,6 +65,21 @@ class SimulatorServiceStub:
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnRequest.SerializeToString,
                 response_deserializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnResponse.FromString,
                 _registered_method=True)
+        self.AppraiseGear = channel.unary_unary(
+                '/fracas.v1.SimulatorService/AppraiseGear',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearResponse.FromString,
+                _registered_method=True)
+        self.ListRulesets = channel.unary_unary(
+                '/fracas.v1.SimulatorService/ListRulesets',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.ListRulesetsRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.ListRulesetsResponse.FromString,
+                _registered_method=True)
+        self.ListBestiaries = channel.unary_unary(
+                '/fracas.v1.SimulatorService/ListBestiaries',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.ListBestiariesRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.ListBestiariesResponse.FromString,
+                _registered_method=True)
         self.GetServerInfo = channel.unary_unary(
                 '/fracas.v1.SimulatorService/GetServerInfo',
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.GetServerInfoRequest.SerializeToString,
@@ -118,6 +133,27 @@ class SimulatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AppraiseGear(self, request, context):
+        """Values a scenario's gear, and says who can craft it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRulesets(self, request, context):
+        """Lists the rulesets and their switches.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListBestiaries(self, request, context):
+        """Lists the entries that `from` can name.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetServerInfo(self, request, context):
         """Gives the server's versions and limits.
         """
@@ -157,6 +193,21 @@ def add_SimulatorServiceServicer_to_server(servicer, server):
                     servicer.ExportTurn,
                     request_deserializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnRequest.FromString,
                     response_serializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnResponse.SerializeToString,
+            ),
+            'AppraiseGear': grpc.unary_unary_rpc_method_handler(
+                    servicer.AppraiseGear,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearResponse.SerializeToString,
+            ),
+            'ListRulesets': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRulesets,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.ListRulesetsRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.ListRulesetsResponse.SerializeToString,
+            ),
+            'ListBestiaries': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListBestiaries,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.ListBestiariesRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.ListBestiariesResponse.SerializeToString,
             ),
             'GetServerInfo': grpc.unary_unary_rpc_method_handler(
                     servicer.GetServerInfo,
@@ -327,6 +378,87 @@ class SimulatorService:
             '/fracas.v1.SimulatorService/ExportTurn',
             fracas_dot_v1_dot_simulator__pb2.ExportTurnRequest.SerializeToString,
             fracas_dot_v1_dot_simulator__pb2.ExportTurnResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AppraiseGear(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/AppraiseGear',
+            fracas_dot_v1_dot_simulator__pb2.AppraiseGearRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.AppraiseGearResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRulesets(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/ListRulesets',
+            fracas_dot_v1_dot_simulator__pb2.ListRulesetsRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.ListRulesetsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListBestiaries(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/ListBestiaries',
+            fracas_dot_v1_dot_simulator__pb2.ListBestiariesRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.ListBestiariesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -49,6 +49,12 @@ class SimulatorServiceStub:
     """Plays one fight of a run again, as events. A long fight takes many messages."""
     ExportTurn: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]
     """States one fight, at the start of one of its turns, as a scenario."""
+    AppraiseGear: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]
+    """Values a scenario's gear, and says who can craft it."""
+    ListRulesets: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]
+    """Lists the rulesets and their switches."""
+    ListBestiaries: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListBestiariesRequest, _simulator_pb2.ListBestiariesResponse]
+    """Lists the entries that `from` can name."""
     GetServerInfo: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.GetServerInfoRequest, _simulator_pb2.GetServerInfoResponse]
     """Gives the server's versions and limits."""
 
@@ -69,6 +75,12 @@ class SimulatorServiceAsyncStub(SimulatorServiceStub):
     """Plays one fight of a run again, as events. A long fight takes many messages."""
     ExportTurn: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]  # type: ignore[assignment]
     """States one fight, at the start of one of its turns, as a scenario."""
+    AppraiseGear: _aio.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]  # type: ignore[assignment]
+    """Values a scenario's gear, and says who can craft it."""
+    ListRulesets: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]  # type: ignore[assignment]
+    """Lists the rulesets and their switches."""
+    ListBestiaries: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListBestiariesRequest, _simulator_pb2.ListBestiariesResponse]  # type: ignore[assignment]
+    """Lists the entries that `from` can name."""
     GetServerInfo: _aio.UnaryUnaryMultiCallable[_simulator_pb2.GetServerInfoRequest, _simulator_pb2.GetServerInfoResponse]  # type: ignore[assignment]
     """Gives the server's versions and limits."""
 
@@ -122,6 +134,30 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.ExportTurnResponse, _abc.Awaitable[_simulator_pb2.ExportTurnResponse]]:
         """States one fight, at the start of one of its turns, as a scenario."""
+
+    @_abc_1.abstractmethod
+    def AppraiseGear(
+        self,
+        request: _simulator_pb2.AppraiseGearRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.AppraiseGearResponse, _abc.Awaitable[_simulator_pb2.AppraiseGearResponse]]:
+        """Values a scenario's gear, and says who can craft it."""
+
+    @_abc_1.abstractmethod
+    def ListRulesets(
+        self,
+        request: _simulator_pb2.ListRulesetsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.ListRulesetsResponse, _abc.Awaitable[_simulator_pb2.ListRulesetsResponse]]:
+        """Lists the rulesets and their switches."""
+
+    @_abc_1.abstractmethod
+    def ListBestiaries(
+        self,
+        request: _simulator_pb2.ListBestiariesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.ListBestiariesResponse, _abc.Awaitable[_simulator_pb2.ListBestiariesResponse]]:
+        """Lists the entries that `from` can name."""
 
     @_abc_1.abstractmethod
     def GetServerInfo(

@@ -34,9 +34,9 @@ class Tactics(_message.Message):
         STYLE_SIMPLE: Tactics._Style.ValueType  # 1
         """Walks up to its target and attacks with its first usable weapon."""
         STYLE_RANDOM: Tactics._Style.ValueType  # 2
-        """Picks targets and weapons at random, and sometimes wanders or stops."""
+        """Picks targets and weapons at random, and sometimes wanders, stops or does something else."""
         STYLE_TACTICAL: Tactics._Style.ValueType  # 3
-        """Weighs targets and weapons, banks AP and sacrifices gear."""
+        """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
         STYLE_LOOKAHEAD: Tactics._Style.ValueType  # 4
         """Searches by playing the fight forward."""
         STYLE_SCRIPT: Tactics._Style.ValueType  # 5
@@ -50,9 +50,9 @@ class Tactics(_message.Message):
     STYLE_SIMPLE: Tactics.Style.ValueType  # 1
     """Walks up to its target and attacks with its first usable weapon."""
     STYLE_RANDOM: Tactics.Style.ValueType  # 2
-    """Picks targets and weapons at random, and sometimes wanders or stops."""
+    """Picks targets and weapons at random, and sometimes wanders, stops or does something else."""
     STYLE_TACTICAL: Tactics.Style.ValueType  # 3
-    """Weighs targets and weapons, banks AP and sacrifices gear."""
+    """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
     STYLE_LOOKAHEAD: Tactics.Style.ValueType  # 4
     """Searches by playing the fight forward."""
     STYLE_SCRIPT: Tactics.Style.ValueType  # 5
@@ -190,6 +190,8 @@ class Tactics(_message.Message):
         """Maximum damage, when that drops the target."""
         LUCK_HEAL: Tactics._Luck.ValueType  # 4
         """Healing, on being incapacitated."""
+        LUCK_JUDGED: Tactics._Luck.ValueType  # 5
+        """Healing always; maximum damage and assets on a near miss while tokens should be plenty, or on the last enemy."""
 
     class Luck(_Luck, metaclass=_LuckEnumTypeWrapper):
         """What to spend luck tokens on."""
@@ -204,6 +206,8 @@ class Tactics(_message.Message):
     """Maximum damage, when that drops the target."""
     LUCK_HEAL: Tactics.Luck.ValueType  # 4
     """Healing, on being incapacitated."""
+    LUCK_JUDGED: Tactics.Luck.ValueType  # 5
+    """Healing always; maximum damage and assets on a near miss while tokens should be plenty, or on the last enemy."""
 
     class _Recover:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -228,6 +232,64 @@ class Tactics(_message.Message):
     RECOVER_WHEN_HURT: Tactics.Recover.ValueType  # 2
     """On starting a turn with at most half its health."""
 
+    class _Stunt:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _StuntEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Tactics._Stunt.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        STUNT_UNSPECIFIED: Tactics._Stunt.ValueType  # 0
+        """The style's choice."""
+        STUNT_DAMAGE: Tactics._Stunt.ValueType  # 1
+        """More damage."""
+        STUNT_MOVE: Tactics._Stunt.ValueType  # 2
+        """Metres to move in this turn."""
+        STUNT_DEFENCE: Tactics._Stunt.ValueType  # 3
+        """Defence against the next attack."""
+        STUNT_JUDGED: Tactics._Stunt.ValueType  # 4
+        """Damage, unless the hit drops its target anyway: then metres after a melee hit with an action left, or defence."""
+
+    class Stunt(_Stunt, metaclass=_StuntEnumTypeWrapper):
+        """What to spend a stunt on, under 3d6 rolls."""
+
+    STUNT_UNSPECIFIED: Tactics.Stunt.ValueType  # 0
+    """The style's choice."""
+    STUNT_DAMAGE: Tactics.Stunt.ValueType  # 1
+    """More damage."""
+    STUNT_MOVE: Tactics.Stunt.ValueType  # 2
+    """Metres to move in this turn."""
+    STUNT_DEFENCE: Tactics.Stunt.ValueType  # 3
+    """Defence against the next attack."""
+    STUNT_JUDGED: Tactics.Stunt.ValueType  # 4
+    """Damage, unless the hit drops its target anyway: then metres after a melee hit with an action left, or defence."""
+
+    class _PushLuck:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _PushLuckEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Tactics._PushLuck.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        PUSH_LUCK_UNSPECIFIED: Tactics._PushLuck.ValueType  # 0
+        """The style's choice."""
+        PUSH_LUCK_NEVER: Tactics._PushLuck.ValueType  # 1
+        """Never."""
+        PUSH_LUCK_ALWAYS: Tactics._PushLuck.ValueType  # 2
+        """Whenever it may."""
+        PUSH_LUCK_JUDGED: Tactics._PushLuck.ValueType  # 3
+        """When a mishap would cost no more than 6 AP."""
+
+    class PushLuck(_PushLuck, metaclass=_PushLuckEnumTypeWrapper):
+        """When to push a failed check, under d12 rolls."""
+
+    PUSH_LUCK_UNSPECIFIED: Tactics.PushLuck.ValueType  # 0
+    """The style's choice."""
+    PUSH_LUCK_NEVER: Tactics.PushLuck.ValueType  # 1
+    """Never."""
+    PUSH_LUCK_ALWAYS: Tactics.PushLuck.ValueType  # 2
+    """Whenever it may."""
+    PUSH_LUCK_JUDGED: Tactics.PushLuck.ValueType  # 3
+    """When a mishap would cost no more than 6 AP."""
+
     STYLE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SACRIFICE_ARMOUR_FIELD_NUMBER: _builtins.int
@@ -236,6 +298,8 @@ class Tactics(_message.Message):
     SACRIFICE_WEAPON_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
     RECOVER_FIELD_NUMBER: _builtins.int
+    STUNT_FIELD_NUMBER: _builtins.int
+    PUSH_LUCK_FIELD_NUMBER: _builtins.int
     style: Global___Tactics.Style.ValueType
     """The player. Default `tactical`."""
     target: Global___Tactics.Target.ValueType
@@ -249,9 +313,13 @@ class Tactics(_message.Message):
     sacrifice_weapon: Global___Tactics.SacrificeWeapon.ValueType
     """When to sacrifice a melee weapon. Default: `to_finish` for `tactical`, otherwise `never`."""
     luck: Global___Tactics.Luck.ValueType
-    """What to spend luck tokens on, under `luck_pool`. Default: the style's choice."""
+    """What to spend luck tokens on, under `luck_pool`. Default: `judged` for `tactical`, otherwise `never`."""
     recover: Global___Tactics.Recover.ValueType
-    """When to heal, under `health_and_grit`. Default: the style's choice."""
+    """When to heal, under `health_and_grit`. Default: `tactical` weighs it against attacking, otherwise `never`."""
+    stunt: Global___Tactics.Stunt.ValueType
+    """What to spend stunts on. Default: `judged` for `tactical`, otherwise `damage`."""
+    push_luck: Global___Tactics.PushLuck.ValueType
+    """When to push its luck. Default: `judged` for `tactical`, otherwise `never`."""
     def __init__(
         self,
         *,
@@ -263,15 +331,19 @@ class Tactics(_message.Message):
         sacrifice_weapon: Global___Tactics.SacrificeWeapon.ValueType | None = ...,
         luck: Global___Tactics.Luck.ValueType | None = ...,
         recover: Global___Tactics.Recover.ValueType | None = ...,
+        stunt: Global___Tactics.Stunt.ValueType | None = ...,
+        push_luck: Global___Tactics.PushLuck.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_recover", b"_recover", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "recover", b"recover", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "style", b"style", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_recover", b"_recover", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "recover", b"recover", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "style", b"style", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__armour_per_health: _TypeAlias = _typing.Literal["armour_per_health"]  # noqa: Y015
     _WhichOneofArgType__armour_per_health: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health"]  # noqa: Y015
     _WhichOneofReturnType__luck: _TypeAlias = _typing.Literal["luck"]  # noqa: Y015
     _WhichOneofArgType__luck: _TypeAlias = _typing.Literal["_luck", b"_luck"]  # noqa: Y015
+    _WhichOneofReturnType__push_luck: _TypeAlias = _typing.Literal["push_luck"]  # noqa: Y015
+    _WhichOneofArgType__push_luck: _TypeAlias = _typing.Literal["_push_luck", b"_push_luck"]  # noqa: Y015
     _WhichOneofReturnType__recover: _TypeAlias = _typing.Literal["recover"]  # noqa: Y015
     _WhichOneofArgType__recover: _TypeAlias = _typing.Literal["_recover", b"_recover"]  # noqa: Y015
     _WhichOneofReturnType__sacrifice_armour: _TypeAlias = _typing.Literal["sacrifice_armour"]  # noqa: Y015
@@ -280,6 +352,8 @@ class Tactics(_message.Message):
     _WhichOneofArgType__sacrifice_shield: _TypeAlias = _typing.Literal["_sacrifice_shield", b"_sacrifice_shield"]  # noqa: Y015
     _WhichOneofReturnType__sacrifice_weapon: _TypeAlias = _typing.Literal["sacrifice_weapon"]  # noqa: Y015
     _WhichOneofArgType__sacrifice_weapon: _TypeAlias = _typing.Literal["_sacrifice_weapon", b"_sacrifice_weapon"]  # noqa: Y015
+    _WhichOneofReturnType__stunt: _TypeAlias = _typing.Literal["stunt"]  # noqa: Y015
+    _WhichOneofArgType__stunt: _TypeAlias = _typing.Literal["_stunt", b"_stunt"]  # noqa: Y015
     _WhichOneofReturnType__style: _TypeAlias = _typing.Literal["style"]  # noqa: Y015
     _WhichOneofArgType__style: _TypeAlias = _typing.Literal["_style", b"_style"]  # noqa: Y015
     _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
@@ -289,6 +363,8 @@ class Tactics(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__luck) -> _WhichOneofReturnType__luck | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__push_luck) -> _WhichOneofReturnType__push_luck | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__recover) -> _WhichOneofReturnType__recover | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sacrifice_armour) -> _WhichOneofReturnType__sacrifice_armour | None: ...
@@ -296,6 +372,8 @@ class Tactics(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sacrifice_shield) -> _WhichOneofReturnType__sacrifice_shield | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sacrifice_weapon) -> _WhichOneofReturnType__sacrifice_weapon | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stunt) -> _WhichOneofReturnType__stunt | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__style) -> _WhichOneofReturnType__style | None: ...
     @_typing.overload

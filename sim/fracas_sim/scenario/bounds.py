@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
@@ -10,8 +10,23 @@ from google.protobuf.message import Message
 from fracas_sim import limits
 from fracas_sim.scenario import fields
 from fracas_sim.scenario.problems import Problems, join
+from fracas_sim.scenario.text import too_large
 
+M = TypeVar("M", bound=Message)
 _Check = Callable[[Any, str, Problems], None]
+
+
+def known_copy(given: M, path: str, problems: Problems) -> M:
+    """Fields from a newer version are refused, since ignoring them would play another fight than the one meant."""
+    size = given.ByteSize()
+    if size > limits.SCENARIO_BYTES:
+        raise too_large()
+    copy = type(given)()
+    copy.CopyFrom(given)
+    copy.DiscardUnknownFields()
+    if copy.ByteSize() != size:
+        problems.fault(path, "this has fields that this version does not know; it needs a newer Fracas")
+    return copy
 
 
 def check_bounds(message: Message, path: str, problems: Problems) -> None:
@@ -35,8 +50,10 @@ def _check_for(field: FieldDescriptor) -> tuple[str, _Check]:
         check = functools.partial(_check_enum, frozenset(field.enum_type.values_by_number))
     elif field.type == FieldDescriptor.TYPE_INT32:
         check = functools.partial(_check_whole, key, *fields.range_of(key))
+    elif field.name in fields.LONGEST_TEXTS:
+        check = functools.partial(_check_length, fields.LONGEST_TEXTS[field.name])
     else:
-        check = _check_name if field.name in fields.NAMES else _check_size if key == "Member.size" else _accept
+        check = _check_size if key == "Member.size" else _accept
     if field.is_repeated:
         check = functools.partial(_check_list, check, *fields.LONGEST_LISTS[key])
     return field.name, check
@@ -54,8 +71,8 @@ def _check_whole(key: str, least: int, most: int, value: int, path: str, problem
     if value < least:
         why = f", or {fields.WHY_NOT_LESS[key]}" if key in fields.WHY_NOT_LESS else ""
         problems.fault(path, f"this must be at least {least:,}{why}")
-    elif value > most and key == "Scenario.format_version":
-        problems.fault(path, f"this Fracas reads formats up to {most}; the scenario needs a newer one")
+    elif value > most and key.endswith(".format_version"):
+        problems.fault(path, f"this Fracas reads formats up to {most}; this needs a newer one")
     elif value > most:
         problems.fault(path, f"this is over the limit of {most:,}")
 
@@ -65,9 +82,9 @@ def _check_enum(known: frozenset[int], value: int, path: str, problems: Problems
         problems.fault(path, f"this version does not know the value {value}")
 
 
-def _check_name(value: str, path: str, problems: Problems) -> None:
-    if len(value) > limits.NAME_LENGTH:
-        problems.fault(path, f"this is over the limit of {limits.NAME_LENGTH} characters")
+def _check_length(longest: int, value: str, path: str, problems: Problems) -> None:
+    if len(value) > longest:
+        problems.fault(path, f"this is over the limit of {longest:,} characters")
 
 
 def _check_size(value: float, path: str, problems: Problems) -> None:

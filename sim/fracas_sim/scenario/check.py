@@ -1,41 +1,32 @@
-"""Checks that a scenario's values make a fight together. One checker serves files and requests."""
+"""Checks that a scenario's rules, sides and ground make a fight together. One checker serves files and requests."""
 
-from collections.abc import Callable
-
-from fracas.v1.rules_pb2 import HouseRules, Ruleset
-from fracas.v1.scenario_pb2 import Member, Scenario, Weapon
-from fracas.v1.tactics_pb2 import Tactics
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Objective, Scenario
 from fracas_sim import limits
-from fracas_sim.scenario import defaults, notation, roster, rulesets
-from fracas_sim.scenario.problems import Problems, Unreadable, quote
-from fracas_sim.scenario.spelling import enum_word
-
-
-def attempt(problems: Problems, path: str, read: Callable[..., object], *arguments: object) -> None:
-    """Note a fault if something cannot be read."""
-    try:
-        read(*arguments)
-    except Unreadable as cause:
-        problems.fault(path, str(cause))
+from fracas_sim.scenario import abilities, defaults, roster, rulesets, spelling
+from fracas_sim.scenario.check_parts import check_ability, check_roll, check_tactics
+from fracas_sim.scenario.conditions import Glossary, conditions_of
+from fracas_sim.scenario.problems import Problems, quote
 
 
 def check_rules(scenario: Scenario, problems: Problems) -> HouseRules | None:
     """The switches in force, or None if there is no telling what they are."""
-    if rulesets.ruleset_of(scenario) not in rulesets.PRESETS:
-        played = " and ".join(enum_word(Ruleset.DESCRIPTOR, ruleset) for ruleset in rulesets.PRESETS)
-        problems.fault("rules", f"this version plays {played}, not {enum_word(Ruleset.DESCRIPTOR, scenario.rules)}")
-    if problems.is_spoiled("rules"):
+    if any(map(problems.is_spoiled, ["rules", "house_rules.rolls", "house_rules.harm", "house_rules.turn"])):
         return None
-    for field, value in rulesets.departures(scenario).ListFields():
-        if field.name in rulesets.FIXED_SWITCHES:
-            word = enum_word(field.enum_type, value) if field.enum_type else "on"
-            problems.fault(f"house_rules.{field.name}", f"this version does not play {field.name}: {word}")
-    if scenario.house_rules.order == HouseRules.ORDER_INITIATIVE:
-        problems.fault("house_rules.order", "initiative needs rolls: step_dice, which this version does not play")
-    return rulesets.rules_in_force(scenario)
+    rules, given = rulesets.rules_in_force(scenario), scenario.house_rules
+    if rules.rolls == HouseRules.ROLLS_STEP_DICE:
+        return rules
+    if rules.order == HouseRules.ORDER_INITIATIVE:
+        cause = "order: initiative rolls Agility and Alertness, so it needs rolls: step_dice"
+        problems.fault("house_rules.order" if given.order else "house_rules.rolls", cause)
+    if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
+        cause = "harm: stun_and_wounds lowers step dice and calls for Endurance, so it needs rolls: step_dice"
+        problems.fault("house_rules.harm" if given.harm else "house_rules.rolls", cause)
+        return None
+    return rules
 
 
-def check_sides(scenario: Scenario, problems: Problems) -> None:
+def check_sides(scenario: Scenario, rules: HouseRules | None, problems: Problems) -> None:
     if len(scenario.sides) < 2:
         problems.fault("sides", f"a fight needs at least two sides, and this has {len(scenario.sides) or 'none'}")
     names = set()
@@ -46,9 +37,13 @@ def check_sides(scenario: Scenario, problems: Problems) -> None:
         names.add(name)
         if not side.members:
             problems.fault(f"sides[{k}].members", f"the side {quote(name)} has no members")
-        _check_style(side.tactics, f"sides[{k}].tactics", problems)
+        elif all(map(defaults.is_object, side.members)):
+            problems.fault(f"sides[{k}].members", f"the side {quote(name)} has only objects, which do not fight")
+        check_tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
+        for number, objective in enumerate(side.objectives):
+            _check_objective(objective, rules, f"sides[{k}].objectives[{number}]", problems)
     if scenario.HasField("first"):
-        attempt(problems, "first", roster.side_directory(scenario).find, scenario.first)
+        problems.attempt("first", roster.side_directory(scenario).find, scenario.first)
     least, most = defaults.distance(scenario)
     if most < least:
         problems.fault("distance.max", f"this is less than min, which is {least}")
@@ -61,34 +56,48 @@ def check_head_count(scenario: Scenario, problems: Problems) -> bool:
     return count <= limits.COMBATANTS
 
 
-def check_member(member: Member, rules: HouseRules | None, path: str, problems: Problems) -> None:
-    """Without rules, only what is wrong under any of them."""
-    if member.HasField("base"):
-        cause = f"unknown bestiary entry {quote(member.base)}; this version has no bestiary, so give its figures here"
-        problems.fault(f"{path}.base", cause)
-    if member.HasField("speed") and member.attributes.HasField("speed"):
-        lines = [problems.line_of(f"{path}.{field}") for field in ("speed", "attributes.speed")]
-        where = f", on lines {min(lines)} and {max(lines)}" if all(lines) else ""
-        problems.fault(f"{path}.speed", f"Speed is given twice, here and in attributes{where}")
-    if rules is not None and not member.HasField("health") and defaults.health(member) < 1:
-        problems.fault(f"{path}.attributes.vigor", "health would be 3 + Vigor, which is below 1; give a health")
-    _check_style(member.tactics, f"{path}.tactics", problems)
-    for slot, weapon in enumerate(member.weapons.items):
-        _check_weapon(weapon, member, rules, f"{path}.weapons.items[{slot}]", problems)
+def check_chaos(scenario: Scenario, rules: HouseRules | None, problems: Problems) -> None:
+    if scenario.HasField("chaos") and not scenario.chaos.mutations:
+        problems.fault("chaos.mutations", "a chaos zone needs at least one mutation")
+    names = set()
+    for slot, mutation in enumerate(scenario.chaos.mutations):
+        check_ability(mutation, rules, f"chaos.mutations[{slot}]", problems)
+        name = abilities.name(mutation, slot)
+        if spelling.fold(name) in names:
+            problems.fault(f"chaos.mutations[{slot}].name", f"two mutations are named {quote(name)}")
+        names.add(spelling.fold(name))
 
 
-def _check_weapon(weapon: Weapon, owner: Member, rules: HouseRules | None, path: str, problems: Problems) -> None:
-    attempt(problems, f"{path}.damage", defaults.weapon_damage, weapon, rules or HouseRules())
-    if weapon.attribute and rules is not None:
-        attempt(problems, f"{path}.attribute", defaults.attribute_bonus, weapon, owner)
-    if weapon.skill:
-        attempt(problems, f"{path}.skill", notation.parse, weapon.skill)
-    if weapon.HasField("blast"):
-        problems.fault(f"{path}.blast", "this version does not play blasts")
+def check_conditions(scenario: Scenario, glossary: Glossary, problems: Problems) -> None:
+    if len(glossary.sources) > limits.CONDITIONS:
+        problems.fault(
+            "sides", f"{len(glossary.sources):,} different conditions are over the limit of {limits.CONDITIONS}"
+        )
+        return
+    for path, condition in conditions_of(scenario):
+        problems.attempt(f"{path}.name", glossary.spell_out, condition)
 
 
-def _check_style(tactics: Tactics, path: str, problems: Problems) -> None:
-    if defaults.style(tactics) not in rulesets.STYLES:
-        played = ", ".join(enum_word(Tactics.Style.DESCRIPTOR, style) for style in rulesets.STYLES)
-        asked = enum_word(Tactics.Style.DESCRIPTOR, tactics.style)
-        problems.fault(f"{path}.style", f"this version plays the styles {played}, not {asked}")
+def check_ground(scenario: Scenario, seats: list[roster.Seat], problems: Problems) -> None:
+    for number, ground in enumerate(scenario.ground):
+        if not ground.kind:
+            problems.fault(f"ground[{number}].kind", "kind is required: difficult, climb or cover")
+        if ground.HasField("object"):
+            who = problems.attempt(f"ground[{number}].object", roster.seat_directory(seats).find, ground.object)
+            if who is not None and not defaults.is_object(seats[who].member):
+                problems.fault(f"ground[{number}].object", f"{quote(ground.object)} does not have the trait object")
+
+
+def _check_objective(objective: Objective, rules: HouseRules | None, path: str, problems: Problems) -> None:
+    goals = [field.name for field, _ in objective.ListFields() if field.name in ("effort", "successes", "rounds")]
+    if len(goals) != 1:
+        if not any(problems.is_spoiled(f"{path}.{goal}") for goal in ("effort", "successes", "rounds")):
+            problems.fault(path, "an objective needs exactly one of effort, successes and rounds")
+    elif goals != ["rounds"]:
+        if not objective.HasField("at"):
+            problems.fault(f"{path}.at", "a task needs a place: give at: [x, y]")
+        if objective.done >= (needed := objective.effort or objective.successes) > 0:
+            problems.fault(f"{path}.done", f"the task is already finished, since it needs {needed:,}")
+    check_roll(objective.test, rules, f"{path}.test", problems)
+    if objective.HasField("setback"):
+        problems.attempt(f"{path}.setback", defaults.amount, objective.setback, rules or HouseRules())

@@ -1,22 +1,30 @@
-"""What a scenario means where it is silent (F12, C1, C3, C5, T)."""
+"""What a scenario means where it is silent (F12, D8, P10, S3, C1, C3, C5, T)."""
 
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Member, Scenario, Side, Weapon
+from fracas.v1.scenario_pb2 import Member, Objective, Scenario, Side, Weapon
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.scenario import notation, spelling
-from fracas_sim.scenario.rulesets import ATTRIBUTES
+from fracas_sim import limits
+from fracas_sim.scenario import attributes, notation, rolls
+from fracas_sim.scenario.problems import Unreadable
 
-FISTS = Weapon(name="fists", damage="1d4", ap=3)
+USUAL_AP = 4
 
-_NO_SACRIFICES = Tactics(
+_PLAIN_ORDERS = Tactics(
     sacrifice_armour=Tactics.SACRIFICE_ARMOUR_NEVER,
     sacrifice_shield=Tactics.SACRIFICE_SHIELD_NEVER,
     sacrifice_weapon=Tactics.SACRIFICE_WEAPON_NEVER,
+    luck=Tactics.LUCK_NEVER,
+    recover=Tactics.RECOVER_NEVER,
+    stunt=Tactics.STUNT_DAMAGE,
+    push_luck=Tactics.PUSH_LUCK_NEVER,
 )
-_TACTICAL_SACRIFICES = Tactics(
+_TACTICAL_ORDERS = Tactics(
     sacrifice_armour=Tactics.SACRIFICE_ARMOUR_TO_SAVE_HEALTH,
     sacrifice_shield=Tactics.SACRIFICE_SHIELD_TO_SURVIVE,
     sacrifice_weapon=Tactics.SACRIFICE_WEAPON_TO_FINISH,
+    luck=Tactics.LUCK_JUDGED,
+    stunt=Tactics.STUNT_JUDGED,
+    push_luck=Tactics.PUSH_LUCK_JUDGED,
 )
 _TARGETS = {Tactics.STYLE_SIMPLE: Tactics.TARGET_NEAREST, Tactics.STYLE_RANDOM: Tactics.TARGET_RANDOM}
 
@@ -33,6 +41,10 @@ def side_name(side: Side, number: int) -> str:
     return side.name or f"Side {number + 1}"
 
 
+def objective_name(objective: Objective, number: int) -> str:
+    return objective.name or f"objective {number + 1}"
+
+
 def style(tactics: Tactics) -> Tactics.Style.ValueType:
     return tactics.style or Tactics.STYLE_TACTICAL
 
@@ -40,32 +52,73 @@ def style(tactics: Tactics) -> Tactics.Style.ValueType:
 def tactics_of(side: Side, member: Member) -> Tactics:
     """A member's tactics, which replace its side's whole, with the style's own orders where none are given."""
     given = member.tactics if member.HasField("tactics") else side.tactics
-    chosen = style(given)
-    usual = _TACTICAL_SACRIFICES if chosen == Tactics.STYLE_TACTICAL else _NO_SACRIFICES
-    return Tactics(
-        style=chosen,
-        target=given.target or _TARGETS.get(chosen),
-        sacrifice_armour=given.sacrifice_armour or usual.sacrifice_armour,
-        sacrifice_shield=given.sacrifice_shield or usual.sacrifice_shield,
-        sacrifice_weapon=given.sacrifice_weapon or usual.sacrifice_weapon,
-        armour_per_health=given.armour_per_health if given.HasField("armour_per_health") else 2,
-    )
+    tactics = Tactics(style=style(given), target=_TARGETS.get(style(given)), armour_per_health=2)
+    tactics.MergeFrom(_TACTICAL_ORDERS if tactics.style == Tactics.STYLE_TACTICAL else _PLAIN_ORDERS)
+    for field, value in given.ListFields():
+        if value or field.enum_type is None:
+            setattr(tactics, field.name, value)
+    return tactics
 
 
-def speed(member: Member) -> int:
-    return member.speed if member.HasField("speed") else member.attributes.speed
+def is_object(member: Member) -> bool:
+    return Member.TRAIT_OBJECT in member.traits
 
 
-def health(member: Member) -> int:
-    return member.health if member.HasField("health") else 3 + member.attributes.vigor
+def health(member: Member, rules: HouseRules) -> int:
+    """Its health when unhurt, before any condition. Raises `Unreadable` if there is no default that can be played."""
+    if member.HasField("health"):
+        return member.health
+    if rules.harm == HouseRules.HARM_HEALTH:
+        return 15
+    if rules.harm == HouseRules.HARM_THRESHOLD:
+        source, needs, figure = "3 + Vigor", HouseRules.ROLLS_D12, 3 + member.attributes.vigor
+    elif rules.harm == HouseRules.HARM_HEALTH_AND_GRIT:
+        source, needs, figure = "Meat", HouseRules.ROLLS_D20, attributes.score(member, "meat")
+    else:
+        source, needs = "the top faces of Vitality and Willpower", HouseRules.ROLLS_STEP_DICE
+        figure = 2 * sum(
+            attributes.modifier(member, name, HouseRules(rolls=needs)) for name in ("vitality", "willpower")
+        )
+    if rules.rolls != needs:
+        raise Unreadable(f"health would be {source}, which the rolls in force do not have; give a health")
+    if figure < 1:
+        raise Unreadable(f"health would be {source}, which is below 1; give a health")
+    return figure
 
 
-def health_left(member: Member) -> int:
-    return 0 if member.state.down else health(member) - member.state.health_lost
+def threshold(member: Member, rules: HouseRules) -> int:
+    """Without thresholds, each point of damage costs 1 health."""
+    return member.threshold or 5 if rules.harm == HouseRules.HARM_THRESHOLD else 1
 
 
-def threshold(member: Member) -> int:
-    return member.threshold or 5
+def defence(member: Member, rules: HouseRules) -> int | None:
+    """None where attacks always hit, and under step dice if it rolls its Agility instead."""
+    if rules.rolls == HouseRules.ROLLS_D12:
+        return None
+    if member.HasField("defence"):
+        return member.defence
+    if rules.rolls == HouseRules.ROLLS_D20:
+        return (attributes.score(member, "feet") + attributes.score(member, "eyes")) // 2
+    return 13 if rules.rolls == HouseRules.ROLLS_THREE_D6 else None
+
+
+def stride(member: Member, rules: HouseRules) -> int:
+    """The metres that one AP or one action buys. Raises `Unreadable` if it has no default."""
+    if rules.turn != HouseRules.TURN_MOVE_AND_ACTION:
+        return 6 if rules.turn == HouseRules.TURN_TWO_ACTIONS else 1
+    if member.speed < 0:
+        raise Unreadable("this is the metres in a move, so it must be at least 0")
+    if member.HasField("speed") or is_object(member):
+        return member.speed
+    if rules.rolls == HouseRules.ROLLS_D20:
+        return max(0, min(limits.SPEED, attributes.score(member, "feet") // 2))
+    if rules.rolls == HouseRules.ROLLS_STEP_DICE:
+        return 5
+    raise Unreadable("speed would be half its Feet, which the rolls in force do not have; give a speed")
+
+
+def fists(rules: HouseRules) -> Weapon:
+    return Weapon(name="fists", damage=rolls.SYSTEMS[rules.rolls].fists, ap=3)
 
 
 def weapon_name(weapon: Weapon, slot: int) -> str:
@@ -73,7 +126,7 @@ def weapon_name(weapon: Weapon, slot: int) -> str:
 
 
 def weapon_ap(weapon: Weapon) -> int:
-    return weapon.ap or 4
+    return weapon.ap or USUAL_AP
 
 
 def weapon_range(weapon: Weapon, owner: Member) -> int:
@@ -83,14 +136,18 @@ def weapon_range(weapon: Weapon, owner: Member) -> int:
     return max(1, weapon.reach if weapon.HasField("reach") else int(owner.size))
 
 
-def weapon_damage(weapon: Weapon, rules: HouseRules) -> notation.Expression:
-    """Raises `Unreadable` for dice that cannot be played."""
-    return notation.parse_damage(weapon.damage, exploding=rules.exploding_dice, fixed=rules.fixed_damage)
+def damage(text: str, rules: HouseRules) -> notation.Expression:
+    """The damage of a weapon or an ability. Raises `Unreadable` for dice that cannot be played."""
+    return notation.parse_damage(text, exploding=rules.exploding_dice, fixed=rules.fixed_damage)
 
 
-def attribute_bonus(weapon: Weapon, owner: Member) -> int:
-    """The attribute that a weapon names (F3). Raises `Unreadable` if the rules have no such attribute."""
-    if not weapon.attribute:
+def amount(text: str, rules: HouseRules) -> notation.Expression:
+    """Dice that count in health, such as healing. They explode only if they are written so."""
+    return notation.parse_damage(text, exploding=False, fixed=rules.fixed_damage)
+
+
+def damage_bonus(weapon: Weapon, owner: Member, rules: HouseRules) -> int:
+    """Where attacks always hit, the attribute that a weapon names (F3)."""
+    if rules.rolls != HouseRules.ROLLS_D12:
         return 0
-    name = spelling.read_word(weapon.attribute, "attribute under these rules", {name: name for name in ATTRIBUTES})
-    return speed(owner) if name == "speed" else int(getattr(owner.attributes, name))
+    return sum(attributes.modifier(owner, name, rules) for name in rolls.attack_attempt(weapon, rules).attributes)

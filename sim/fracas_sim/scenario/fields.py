@@ -3,6 +3,7 @@
 The reader, the checker, the writer and the JSON Schema all work from these tables.
 """
 
+from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.scenario_pb2 import Attributes
 from fracas_sim import limits
 
@@ -10,6 +11,8 @@ FORMAT_VERSION = 1
 
 _FROM_0 = 0, limits.FIGURE
 _FROM_1 = 1, limits.FIGURE
+_EITHER_WAY = -limits.FIGURE, limits.FIGURE
+_ENTRIES = ("Weapon", "Armour", "Shield", "Ability", "MutationTable", "Member", "Side")
 _RANGES: dict[str, tuple[int, int]] = {
     "Scenario.format_version": (1, FORMAT_VERSION),
     "Scenario.round_limit": (1, limits.ROUNDS),
@@ -22,10 +25,21 @@ _RANGES: dict[str, tuple[int, int]] = {
     "Member.health": _FROM_1,
     "Member.threshold": _FROM_1,
     "Member.speed": (-limits.SPEED, limits.SPEED),
-    **{f"Attributes.{field.name}": (-limits.FIGURE, limits.FIGURE) for field in Attributes.DESCRIPTOR.fields},
+    **{f"Attributes.{field.name}": _EITHER_WAY for field in Attributes.DESCRIPTOR.fields},
     "Attributes.speed": (-limits.SPEED, limits.SPEED),
     "Weapon.ap": _FROM_1,
-    "Weapon.advantage": (-limits.ADVANTAGE, limits.ADVANTAGE),
+    **{f"{kind}.advantage": (-limits.ADVANTAGE, limits.ADVANTAGE) for kind in ("Weapon", "Check", "Condition")},
+    **{f"MemberState.{name}": (0, limits.DAMAGE_TAKEN) for name in ("health_lost", "stun", "wounds", "shock")},
+    "MemberState.guard": (0, 6),
+    **{f"Objective.{name}": _FROM_1 for name in ("effort", "successes", "ap")},
+    "Objective.rounds": (1, limits.ROUNDS),
+    "Condition.turns": (1, limits.ROUNDS),
+    **{f"Condition.{name}": _EITHER_WAY for name in ("rolls", "defence", "health")},
+    "Condition.speed": (-limits.SPEED, limits.SPEED),
+    "Ability.actions": (0, 2),
+    "Ability.grant_ap": (0, limits.AP),
+    "Recipe.tech": (1, 5),
+    "Bestiary.format_version": (1, FORMAT_VERSION),
 }
 
 WHY_NOT_LESS = {
@@ -34,6 +48,7 @@ WHY_NOT_LESS = {
     "Member.health": "it would be down before the fight; for that, give it a state with down: true",
     "Member.threshold": "it would lose health without end",
     "Weapon.ap": "a turn of free attacks would never end",
+    "Objective.ap": "a turn of free tries would never end",
 }
 
 LONGEST_LISTS = {
@@ -41,26 +56,38 @@ LONGEST_LISTS = {
     "Side.members": (limits.COMBATANTS, "combatants"),
     "Progress.order": (limits.COMBATANTS, "combatants"),
     "Weapons.items": (limits.WEAPONS, "weapons"),
+    "Abilities.items": (limits.ABILITIES, "abilities"),
+    "Scenario.ground": (limits.GROUND, "rectangles of ground"),
+    "Side.objectives": (limits.OBJECTIVES, "objectives"),
+    "Member.traits": (3, "traits"),
+    "MemberState.conditions": (limits.CONDITIONS, "conditions"),
+    "MutationTable.mutations": (limits.MUTATIONS, "mutations"),
+    **{f"Bestiary.{f.name}": (limits.BESTIARY_ENTRIES, "entries") for f in Bestiary.DESCRIPTOR.fields if f.is_repeated},
 }
 
 REQUIRED = {
     "Distance": ("min", "max"),
     "Square": ("x", "y"),
     "Area": ("min", "max"),
-    "Weapon": ("damage",),
+    "Ground": ("min", "max"),
+    "Condition": ("name",),
 }
 
 METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapon.blast"}
+METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull"}
+TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 NAMES = {"name", "id"}
-FILE_KEYS = {"Member.base": "from"}
+LONGEST_TEXTS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
+FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRIES}
 OTHER_KEYS = {"Member.health": "hp", "Member.threshold": "dt"}
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
-FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max")}
+FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}
+FROM_SCALAR |= dict.fromkeys(_ENTRIES, ("base",))
 # A list stands for these fields in turn: `at: [3, 4]`.
 FROM_LIST = {"Square": ("x", "y")}
 # A list stands for the message's one repeated field.
-WRAPPERS = {"Weapons": "items"}
+WRAPPERS = {"Weapons": "items", "Abilities": "items"}
 
 
 def range_of(key: str) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """The turn orders that a scenario can have (C6, F5). Each fight draws one of them."""
 
 from fracas.v1.rules_pb2 import HouseRules
-from fracas_sim.scenario import defaults, roster
+from fracas_sim.scenario import attributes, roster
 from fracas_sim.scenario.encounter import Encounter
 
 _BY_SPEED = (HouseRules.ORDER_SPEED, HouseRules.ORDER_SPEED_THEN_RANDOM)
@@ -9,7 +9,7 @@ _DRAWS_A_SIDE = (HouseRules.ORDER_SPEED_THEN_RANDOM, HouseRules.ORDER_RANDOM_SID
 
 
 def possible_orders(encounter: Encounter) -> list[list[int]]:
-    scenario, rules, seats, _ = encounter
+    scenario, rules, seats, *_ = encounter
     sides = len(scenario.sides)
 
     def led_by(side: int) -> list[int]:
@@ -24,6 +24,6 @@ def possible_orders(encounter: Encounter) -> list[list[int]]:
         return [led_by(roster.side_directory(scenario).find(scenario.first))]
     orders = [led_by(side) for side in range(sides if rules.order in _DRAWS_A_SIDE else 1)]
     if rules.order in _BY_SPEED:
-        slowness = [-defaults.speed(seat.member) for seat in seats]
+        slowness = [-attributes.speed(seat.member, rules) for seat in seats]
         orders = [sorted(order, key=slowness.__getitem__) for order in orders]
     return orders

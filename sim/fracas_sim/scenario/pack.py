@@ -22,7 +22,7 @@ from fracas_sim.kernel.state import (
     Term,
     Weapon,
 )
-from fracas_sim.scenario import defaults, notation, roster
+from fracas_sim.scenario import attributes, defaults, notation, roster
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.order import possible_orders
 
@@ -49,7 +49,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
 
 
 def _pack_setup(setup: Setup, encounter: Encounter) -> None:
-    scenario, rules, seats, _ = encounter
+    scenario, rules, seats, *_ = encounter
     progress = scenario.progress
     setup.count, setup.sides, setup.party = len(seats), len(scenario.sides), sum(seat.side == 0 for seat in seats)
     setup.bonus_ap_cap, setup.armour_sacrifice, setup.wear = rules.bonus_ap_cap, rules.armour_sacrifice, rules.wear
@@ -91,8 +91,11 @@ class _Packer:
         self._rolls: dict[str, tuple[Term, int, int, int, float, float]] = {}
 
     def member(self, body: Body, sheet: Sheet, member: scenario_pb2.Member) -> None:
-        body.health, body.threshold = defaults.health_left(member), defaults.threshold(member)
-        body.ap, body.bonus_ap = self._rules.base_ap + defaults.speed(member), member.state.bonus_ap
+        body.health, body.threshold = (
+            0 if member.state.down else defaults.health(member, self._rules) - member.state.health_lost,
+            defaults.threshold(member, self._rules),
+        )
+        body.ap, body.bonus_ap = self._rules.base_ap + attributes.speed(member, self._rules), member.state.bonus_ap
         body.per_threshold = -(-(2**63) // body.threshold)
         body.reduction = member.armour.reduction
         durability, ammunition = body.durability, body.ammunition
@@ -110,12 +113,12 @@ class _Packer:
             body.used |= weapon.used << slot
             if durability[slot] and ammunition[packed.stock]:
                 damage_per_ap = max(damage_per_ap, packed.average / packed.ap)
-        fists = self._weapon(sheet.weapons[FISTS], defaults.FISTS, FISTS, member)
+        fists = self._weapon(sheet.weapons[FISTS], defaults.fists(self._rules), FISTS, member)
         sheet.threat = (damage_per_ap or fists.average / fists.ap) * max(1, body.ap)
 
     def _weapon(self, packed: Weapon, weapon: scenario_pb2.Weapon, slot: int, owner: scenario_pb2.Member) -> Weapon:
         packed.dice, packed.first_term, packed.more_terms, flat, mean, packed.variance = self._roll(weapon)
-        attribute = defaults.attribute_bonus(weapon, owner)
+        attribute = defaults.damage_bonus(weapon, owner, self._rules)
         packed.bonus, packed.advantage = flat + attribute, weapon.advantage
         packed.ap, packed.range = defaults.weapon_ap(weapon), defaults.weapon_range(weapon, owner)
         packed.melee = not weapon.HasField("range")
@@ -127,7 +130,7 @@ class _Packer:
     def _roll(self, weapon: scenario_pb2.Weapon) -> tuple[Term, int, int, int, float, float]:
         """A roll's first term, where the others are and how many, then its flat bonus, mean and variance."""
         if weapon.damage not in self._rolls:
-            expression, setup = defaults.weapon_damage(weapon, self._rules), self._fight.setup
+            expression, setup = defaults.damage(weapon.damage, self._rules), self._fight.setup
             terms, start = [_term(dice) for dice in expression.dice], setup.term_count
             head = terms.pop(0) if terms and not terms[0].subtracted else Term()
             setup.term_count += len(terms)

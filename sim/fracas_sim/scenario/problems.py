@@ -1,10 +1,13 @@
 """Faults and warnings, each with its field and line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from fracas.v1.scenario_pb2 import Problem
 from fracas_sim.cancelling import Cancel
+
+T = TypeVar("T")
 
 MOST_FAULTS = 1_000
 
@@ -79,6 +82,14 @@ class Problems:
         if len(self._faults) >= MOST_FAULTS:
             raise InvalidInput([*self._faults, Problem(message=f"stopped reading after {MOST_FAULTS:,} faults")])
 
+    def attempt(self, path: str, read: Callable[..., T], *arguments: Any, **keywords: Any) -> T | None:
+        """What `read` gives, or None with a fault noted if something cannot be read."""
+        try:
+            return read(*arguments, **keywords)
+        except Unreadable as cause:
+            self.fault(path, str(cause))
+            return None
+
     def spoil(self, path: str) -> None:
         """Say nothing more about this field: a fault elsewhere explains it."""
         self._spoiled.add(path)
@@ -97,9 +108,12 @@ class Problems:
             for text, (path, times) in self._warnings.items()
         ]
 
+    def refusal(self) -> InvalidInput:
+        return InvalidInput(sorted(self._faults, key=lambda fault: fault.line))
+
     def raise_faults(self) -> None:
         if self._faults:
-            raise InvalidInput(sorted(self._faults, key=lambda fault: fault.line))
+            raise self.refusal()
 
     def line_of(self, path: str) -> int:
         """The field's line, or that of the nearest thing around it."""

@@ -1,16 +1,18 @@
-"""From text to a `Scenario`. Each scalar is read as the type of its proto field."""
+"""From text to a `Scenario` or a `Bestiary`. Each scalar is read as the type of its proto field."""
 
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.message import Message
 
-from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.scenario import fields, spelling
 from fracas_sim.scenario.problems import Problems, Unreadable, join, plain, quote, refusal
 from fracas_sim.scenario.tree import Document, Node
+
+M = TypeVar("M", bound=Message)
 
 _INT32 = 2**31 - 1
 _NOT_A_LIST = "expected a list: start each item with a dash, or put them in [ ]"
@@ -29,22 +31,22 @@ class _Field:
     convert: Callable[[str], Any]
 
 
-def read_scenario(text: str, problems: Problems) -> Scenario:
+def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     """Read all that can be read. Faults go to `problems`, unless nothing at all can be read."""
     document = Document(text, problems.cancel)
-    root = document.root
+    root, what = document.root, kind.__name__.lower()
     if root is None:
-        raise refusal("the scenario is empty")
+        raise refusal(f"the {what} is empty")
     if root.text is not None and root.text.lower().endswith((".yaml", ".yml", ".json")):
         raise refusal("this is a file's name, not its text; in Python, pass a pathlib.Path")
     if not root.is_mapping:
-        raise refusal("a scenario is a set of keys, such as name, rules and sides", line=root.line)
-    return Scenario(**_Reader(document, problems).mapping(root, Scenario.DESCRIPTOR, ""))
+        raise refusal(f"a {what} is a set of keys, such as name, rules and sides", line=root.line)
+    return kind(**_Reader(document, problems, path).mapping(root, kind.DESCRIPTOR, path))
 
 
 class _Reader:
-    def __init__(self, document: Document, problems: Problems) -> None:
-        self._document, self._problems = document, problems
+    def __init__(self, document: Document, problems: Problems, top: str) -> None:
+        self._document, self._problems, self._top = document, problems, top
 
     def mapping(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
         self._problems.cancel.check()
@@ -70,7 +72,9 @@ class _Reader:
                 entries[field] = key, value
             elif word == "<<":
                 merged += self._merge_sources(value, path)
-            elif path or not (word == "$schema" or word.startswith("x-")):  # Room for editors and for anchors.
+            elif path != self._top or not (
+                word == "$schema" or word.startswith("x-")
+            ):  # Room for editors and for anchors.
                 self._unknown_key(key, message, path)
         for source in merged:
             entries = self._entries(source, message, path) | entries
@@ -98,15 +102,16 @@ class _Reader:
         return node.bare and (field.name not in fields.NAMES or not node.text or self._document.is_json)
 
     def _list(self, node: Node, field: _Field, path: str) -> list[Any] | None:
-        if node.text is not None or node.is_mapping:
+        if node.is_mapping or (node.text is not None and field.name not in ("traits", "conditions")):
             self._problems.fault(path, _NOT_A_LIST, node.line)
             return None
         values: list[Any] = []
-        for number, item in enumerate(node.items[: field.longest + 1]):  # One over is enough for the checker to refuse.
+        items = node.items if node.text is None else [node]
+        for number, item in enumerate(items[: field.longest + 1]):  # One over is enough for the checker to refuse.
             inner = f"{path}[{number}]"
             self._problems.lines[inner] = item.line
             value = self._value(item, field, inner)
-            values.append(value if value is not None else {} if field.message else "")
+            values.append(value if value is not None else {} if field.message else "" if field.convert is str else 0)
         return values
 
     def _value(self, node: Node, field: _Field, path: str) -> Any:
@@ -166,7 +171,7 @@ def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
         return lambda text: float(spelling.read_number(text))
     if field.type != FieldDescriptor.TYPE_INT32:
         return str
-    read = spelling.read_defence if field.name == "defence" else spelling.read_whole
+    read = spelling.read_defence if full_name in fields.TARGET_NUMBERS else spelling.read_whole
     read = spelling.read_metres if full_name in fields.METRES else read
     return lambda text: max(-_INT32, min(_INT32, read(text)))  # Still far past every limit, for the checker to refuse.
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fracas.v1.simulator_pb2 import EstimateRequest
 from fracas_sim.kernel.state import Fight
+from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import Encounter, prepare
 from fracas_sim.scenario.pack import pack
 from fracas_sim.scenario.problems import Problems
@@ -21,21 +22,23 @@ class Packed(NamedTuple):
     template: Fight
 
 
-_remembered: OrderedDict[str | bytes, Packed] = OrderedDict()
+_remembered: OrderedDict[tuple[object, ...], Packed] = OrderedDict()
 _remembering = threading.Lock()
 
 
-def prepare_and_pack(request: EstimateRequest, problems: Problems) -> Packed:
+def prepare_and_pack(request: EstimateRequest, problems: Problems, shelf: Shelf) -> Packed:
     source = request.scenario.SerializeToString() if request.HasField("scenario") else request.scenario_text
+    bestiaries = [bestiary.SerializeToString() for bestiary in request.bestiaries]
+    key = shelf, source, *bestiaries
     with _remembering:
-        if source in _remembered and not problems.has_faults:
-            _remembered.move_to_end(source)
-            return _remembered[source]
-    encounter = prepare(request, problems)
+        if key in _remembered and not problems.has_faults:
+            _remembered.move_to_end(key)
+            return _remembered[key]
+    encounter = prepare(request, problems, shelf)
     packed = Packed(encounter, pack(encounter, problems.cancel))
-    if len(source) <= LARGEST_BYTES:
+    if len(source) + sum(map(len, bestiaries)) <= LARGEST_BYTES:
         with _remembering:
-            _remembered[source] = packed
+            _remembered[key] = packed
             if len(_remembered) > REMEMBERED:
                 _remembered.popitem(last=False)
     return packed

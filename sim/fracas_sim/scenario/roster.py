@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fracas.v1.scenario_pb2 import Member, Scenario, Side
+from fracas.v1.scenario_pb2 import Ground, Member, Scenario, Side
 from fracas_sim import limits
 from fracas_sim.scenario import defaults, spelling
 from fracas_sim.scenario.problems import Unreadable, quote
@@ -16,6 +16,7 @@ class Seat(NamedTuple):
     side: int
     row: int  # Its place in its side.
     member: Member
+    path: str  # The member's.
     name: str
     label: str  # A name that nobody else has.
 
@@ -25,6 +26,12 @@ def members_of(scenario: Scenario) -> Iterator[tuple[str, Side, Member]]:
     for k, side in enumerate(scenario.sides):
         for n, member in enumerate(side.members):
             yield f"sides[{k}].members[{n}]", side, member
+
+
+def corners(ground: Ground) -> tuple[int, int, int, int]:
+    """Its west, south, east and north edges, whichever two opposite corners were given."""
+    (west, east), (south, north) = sorted((ground.min.x, ground.max.x)), sorted((ground.min.y, ground.max.y))
+    return west, south, east, north
 
 
 def head_count(scenario: Scenario) -> int:
@@ -37,14 +44,14 @@ def seat_everyone(scenario: Scenario) -> list[Seat]:
     seats: list[Seat] = []
     for k, side in enumerate(scenario.sides):
         first = len(seats)
-        for member in side.members:
+        for n, member in enumerate(side.members):
             for copy in range(max(1, member.count)):
                 row = len(seats) - first
                 name = member.name
                 if not name or member.count > 1:
                     stem = (name or defaults.side_name(side, k))[: limits.NAME_LENGTH - 4]
                     name = f"{stem} {copy + 1 if name else row + 1}"
-                seats.append(Seat(k, row, member, name, name))
+                seats.append(Seat(k, row, member, f"sides[{k}].members[{n}]", name, name))
     return _with_unique_labels(scenario, seats)
 
 

@@ -15,6 +15,7 @@ from fracas_sim.scenario.problems import Unreadable, quote
 T = TypeVar("T")
 
 OTHER_SPELLINGS = {"armor": "armour", "defense": "defence", "maximize": "maximise", "vigour": "vigor"}
+OTHER_SPELLINGS["memorise"] = "memorize"
 SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False, "1": True, "0": False}
 RANGE_WORDS = {"touch": 1, "close": 2, "near": 6, "far": 12, "very_far": 24}
 DEFENCE_WORDS = {"easy": 11, "normal": 13, "medium": 15, "tough": 17}
@@ -101,7 +102,7 @@ def read_metres(text: str) -> int:
 
 
 def read_defence(text: str) -> int:
-    return read_word(text, "defence", DEFENCE_WORDS) if text[:1].isalpha() else read_whole(text)
+    return read_word(text, "target number", DEFENCE_WORDS) if text[:1].isalpha() else read_whole(text)
 
 
 def read_count(text: str) -> int:

@@ -2,64 +2,125 @@
 
 from google.protobuf.message import Message
 
+from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Armour, Attributes, Member, Scenario, Shield, Weapon
+from fracas.v1.scenario_pb2 import Attributes, Member, Scenario, Side, Weapon
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.scenario import defaults, notation, roster, rulesets
-from fracas_sim.scenario.problems import Problems, join
-
-_OTHER_ATTRIBUTES = [field.name for field in Attributes.DESCRIPTOR.fields if field.name not in rulesets.ATTRIBUTES]
-_SACRIFICES = ["sacrifice_armour", "sacrifice_shield", "sacrifice_weapon", "armour_per_health"]
+from fracas_sim.scenario import abilities, attributes, conditions, crafting, defaults, notation, roster, rulesets
+from fracas_sim.scenario.problems import Problems, join, quote
 
 
 def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
-    _unread(scenario, "", ["sunlight"] if scenario.sunlight else [], problems)
-    _unread(scenario.house_rules, "house_rules", ["ties_hit", "deadly_criticals"], problems)
+    _warn_of_unread(scenario, "", _unread_fields(rules), problems)
     if scenario.progress.order and scenario.HasField("first"):
         problems.warn("first", "first is never read, because progress gives the order")
     for k, side in enumerate(scenario.sides):
-        _unread(side, f"sides[{k}]", ["missions", "luck_tokens"], problems)
-        _tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
-    for path, _side, member in roster.members_of(scenario):
+        _side(side, scenario, f"sides[{k}]", problems)
+    for path, _, member in roster.members_of(scenario):
         problems.cancel.check()
-        _member(member, rules, path, problems)
+        _member(member, scenario, rules, path, problems)
+    for path, ability in conditions.abilities_of(scenario):
+        _ability(ability, path, problems)
 
 
-def _member(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
-    _unread(member, path, ["defence", "grit"] + ([] if rules.armour_sacrifice else ["shield"]), problems)
-    for field, _value in member.attributes.ListFields():
-        if field.name in _OTHER_ATTRIBUTES:
-            _unread(member.attributes, f"{path}.attributes", [field.name], problems)
-    if member.HasField("tactics"):
-        _tactics(member.tactics, rules, f"{path}.tactics", problems)
-    _durability(member.armour, rules, f"{path}.armour", problems)
-    ap = rules.base_ap + defaults.speed(member)
-    most_ap = max(0, ap + (rules.bonus_ap_cap if ap > 0 else member.state.bonus_ap))
+def _unread_fields(rules: HouseRules) -> set[str]:
+    rolls, harm, has_ap = rules.rolls, rules.harm, rulesets.has_ap(rules)
+    by_speed = rules.order in (HouseRules.ORDER_SPEED, HouseRules.ORDER_SPEED_THEN_RANDOM)
+    read_only_if = [
+        (has_ap, "HouseRules.base_ap HouseRules.bonus_ap_cap MemberState.bonus_ap Weapon.ap Objective.ap"),
+        (has_ap, "Ability.ap Ability.grant_ap"),
+        (not has_ap, "Ability.actions"),
+        (rules.turn == HouseRules.TURN_TWO_ACTIONS, "MemberState.dodging"),
+        (rules.turn != HouseRules.TURN_TWO_ACTIONS, "Member.speed"),
+        (rolls == HouseRules.ROLLS_D12, "Tactics.push_luck"),
+        (rolls != HouseRules.ROLLS_D12, "Member.defence Weapon.skill"),
+        (rolls == HouseRules.ROLLS_THREE_D6, "HouseRules.ties_hit HouseRules.deadly_criticals"),
+        (rolls == HouseRules.ROLLS_THREE_D6, "Tactics.stunt MemberState.guard"),
+        (rolls == HouseRules.ROLLS_D20, "Weapon.against"),
+        (rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20), "Weapon.advantage Check.advantage Condition.advantage"),
+        (harm == HouseRules.HARM_THRESHOLD, "Member.threshold Tactics.armour_per_health"),
+        (harm == HouseRules.HARM_HEALTH_AND_GRIT, "Member.grit Tactics.recover"),
+        (harm == HouseRules.HARM_STUN_AND_WOUNDS, "Weapon.harm Ability.harm"),
+        (harm == HouseRules.HARM_STUN_AND_WOUNDS, "MemberState.stun MemberState.wounds MemberState.shock"),
+        (rules.armour_sacrifice, "Member.shield Tactics.armour_per_health"),
+        (rules.armour_sacrifice, "Tactics.sacrifice_armour Tactics.sacrifice_shield Tactics.sacrifice_weapon"),
+        (rules.armour_sacrifice or rules.wear, "Armour.durability"),
+        (rules.luck_pool, "Side.missions Side.luck_tokens Tactics.luck"),
+    ]
+    read = {*attributes.NAMES[rolls], *["speed"] * (has_ap or by_speed)}
+    others = {f"Attributes.{field.name}" for field in Attributes.DESCRIPTOR.fields if field.name not in read}
+    return others | {key for is_read, keys in read_only_if if not is_read for key in keys.split()}
+
+
+def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Problems) -> None:
+    kind = type(message).__name__
+    for field, value in message.ListFields():
+        if f"{kind}.{field.name}" in unread and not (field.name == "durability" and value == 0):
+            problems.warn(join(path, field.name), f"{field.name} is never read under the rules in force")
+        elif field.message_type is not None and field.is_repeated:
+            problems.cancel.check()
+            for number, item in enumerate(value):
+                _warn_of_unread(item, f"{join(path, field.name)}[{number}]", unread, problems)
+        elif field.message_type is not None:
+            _warn_of_unread(value, join(path, field.name), unread, problems)
+
+
+def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None:
+    if side.HasField("missions") and side.HasField("luck_tokens"):
+        problems.warn(f"{path}.missions", "missions is never read, because luck_tokens gives the number")
+    for number, objective in enumerate(side.objectives):
+        inner = f"{path}.objectives[{number}]"
+        if objective.rounds > defaults.round_limit(scenario):
+            problems.warn(f"{inner}.rounds", f"this is past the round limit of {defaults.round_limit(scenario)}")
+        styles = {defaults.tactics_of(side, member).style for member in side.members if not defaults.is_object(member)}
+        if not objective.rounds and styles == {Tactics.STYLE_SIMPLE}:
+            problems.warn(inner, "nobody will work on this task, because the simple style only fights")
+
+
+def _member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
+    most = _most_points(member, scenario, rules)
+    unit = "AP" if rulesets.has_ap(rules) else "action" + "s" * (most != 1)
     for slot, weapon in enumerate(member.weapons.items):
         inner = f"{path}.weapons.items[{slot}]"
-        _unread(weapon, inner, ["skill", "against", "harm"], problems)
-        _durability(weapon, rules, inner, problems)
-        if weapon.HasField("range") and weapon.HasField("reach"):
-            problems.warn(f"{inner}.reach", "reach is never read on a weapon with a range")
-        if weapon.HasField("shots") and not weapon.HasField("range"):
-            problems.warn(f"{inner}.shots", "shots are never spent by a weapon with no range")
-        damage = defaults.weapon_damage(weapon, rules)
-        if notation.moments(damage)[0] + defaults.attribute_bonus(weapon, member) < 0:
-            problems.warn(f"{inner}.damage", "this damage averages less than 0")
-        if defaults.weapon_ap(weapon) > most_ap:
-            problems.warn(f"{inner}.ap", f"this weapon costs more than the {most_ap} AP that its owner can ever have")
+        _weapon(weapon, member, rules, inner, problems)
+        if rulesets.has_ap(rules) and defaults.weapon_ap(weapon) > most:
+            problems.warn(f"{inner}.ap", f"this weapon costs more than the {most} AP that its owner can ever have")
+    for slot, ability in enumerate(member.abilities.items):
+        inner = f"{path}.abilities.items[{slot}]"
+        if abilities.cost(ability, rules) > most:
+            problems.warn(inner, f"this ability costs more than the {most} {unit} that its owner can ever have")
+        if ability.use == Ability.USE_PRISM and not member.supplies.HasField("energy"):
+            problems.warn(inner, "a prism needs energy, and its owner's supplies have none")
+    for name, item in crafting.items_of(member):
+        if crafting.stopped_by_sunlight(item, scenario):
+            problems.warn(path, f"{quote(name)} has electronics, so it does not work in sunlight")
 
 
-def _tactics(tactics: Tactics, rules: HouseRules, path: str, problems: Problems) -> None:
-    _unread(tactics, path, ["luck", "recover"] + ([] if rules.armour_sacrifice else _SACRIFICES), problems)
+def _most_points(member: Member, scenario: Scenario, rules: HouseRules) -> int:
+    """The most AP or actions in one turn, with all that its own abilities and any mutation could add."""
+    if not rulesets.has_ap(rules):
+        return 2 if rules.turn == HouseRules.TURN_TWO_ACTIONS else 1
+    gifts = [ability.grant_ap + max(0, ability.condition.speed) for ability in member.abilities.items]
+    mutant = max(
+        (max(0, mutation.condition.speed) + mutation.grant_ap for mutation in scenario.chaos.mutations), default=0
+    )
+    ap = rules.base_ap + attributes.speed(member, rules) + sum(gifts) + mutant
+    return max(0, ap + (rules.bonus_ap_cap if ap > 0 else member.state.bonus_ap))
 
 
-def _durability(item: Armour | Shield | Weapon, rules: HouseRules, path: str, problems: Problems) -> None:
-    if not (rules.armour_sacrifice or rules.wear) and item.durability > 0:
-        _unread(item, path, ["durability"], problems)
+def _weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str, problems: Problems) -> None:
+    if weapon.HasField("range") and weapon.HasField("reach"):
+        problems.warn(f"{path}.reach", "reach is never read on a weapon with a range")
+    if weapon.HasField("shots") and not weapon.HasField("range"):
+        problems.warn(f"{path}.shots", "shots are never spent by a weapon with no range")
+    if weapon.HasField("blast") and weapon.blast >= defaults.weapon_range(weapon, owner):
+        problems.warn(f"{path}.blast", "this blast reaches as far as the weapon does, so it always catches its owner")
+    if notation.moments(defaults.damage(weapon.damage, rules))[0] + defaults.damage_bonus(weapon, owner, rules) < 0:
+        problems.warn(f"{path}.damage", "this damage averages less than 0")
 
 
-def _unread(message: Message, path: str, names: list[str], problems: Problems) -> None:
-    for name in names:
-        if message.HasField(name):
-            problems.warn(join(path, name), f"{name} is never read under the rules in force")
+def _ability(ability: Ability, path: str, problems: Problems) -> None:
+    if not abilities.effects(ability) and not ability.crafting:
+        problems.warn(path, f"this ability does nothing; give it one of {', '.join(abilities.EFFECTS)}")
+    if ability.target == Ability.TARGET_SELF and (ability.HasField("range") or ability.HasField("radius")):
+        problems.warn(f"{path}.target", "range and radius are never read when the target is self")

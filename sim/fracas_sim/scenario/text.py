@@ -26,7 +26,7 @@ def read_file(path: os.PathLike[str]) -> str:
     file = Path(path)
     try:
         if file.is_dir():
-            raise refusal("this is a folder, not a scenario file")
+            raise refusal("this is a folder, not a file")
         with file.open("rb") as stream:
             return read_stream(stream)
     except FileNotFoundError:

@@ -33,7 +33,7 @@ def _message(message: Message) -> Any:
             [_value(field, item) for item in value] if field.is_repeated else _value(field, value)
         )
         for field, value in message.ListFields()
-        if field.enum_type is None or value != 0
+        if field.enum_type is None or field.is_repeated or value != 0
     }
     if name in fields.WRAPPERS:
         return values.get(fields.WRAPPERS[name], [])

@@ -4,13 +4,17 @@ from fracas.v1.simulator_pb2 import BatchEstimateRequest, BatchEstimateResponse
 from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.run.threads import Workers
+from fracas_sim.scenario.bestiary import Shelf
+from fracas_sim.scenario.encounter import BUILT_IN
 from fracas_sim.scenario.problems import InvalidInput, refusal
 from fracas_sim.studies.estimate import Estimation
 
 MOST_FAULTS = 10
 
 
-def estimate_batch(batch: BatchEstimateRequest, workers: Workers, cancel: Cancel) -> BatchEstimateResponse:
+def estimate_batch(
+    batch: BatchEstimateRequest, workers: Workers, cancel: Cancel, shelf: Shelf = BUILT_IN
+) -> BatchEstimateResponse:
     """Check every request, refuse the whole batch only if it is past a limit, and then play them in turn."""
     _check_limit(len(batch.requests), limits.BATCH_REQUESTS, "requests")
     response, accepted = BatchEstimateResponse(), []
@@ -19,7 +23,7 @@ def estimate_batch(batch: BatchEstimateRequest, workers: Workers, cancel: Cancel
         cancel.check()
         result = response.results.add()
         try:
-            estimation = Estimation(request, cancel)
+            estimation = Estimation(request, cancel, shelf)
         except InvalidInput as refused:
             result.faults.extend(refused.problems[:MOST_FAULTS])
             continue

@@ -8,6 +8,8 @@ from fracas.v1.simulator_pb2 import EstimateRequest, StreamEstimateResponse
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
 from fracas_sim.run.threads import Run, Workers
+from fracas_sim.scenario.bestiary import Shelf
+from fracas_sim.scenario.encounter import BUILT_IN
 from fracas_sim.scenario.problems import Problems
 from fracas_sim.scenario.recent import prepare_and_pack
 from fracas_sim.studies import statistics, summary
@@ -21,10 +23,10 @@ PILOT_CONFIDENCE = 0.9999
 class Estimation:
     """A request that has passed its checks. Making one raises `InvalidInput`, and plays nothing."""
 
-    def __init__(self, request: EstimateRequest, cancel: Cancel) -> None:
+    def __init__(self, request: EstimateRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> None:
         problems, self._cancel = Problems(cancel), cancel
         self.plan = read_plan(request, problems)
-        self.encounter, self._template = prepare_and_pack(request, problems)
+        self.encounter, self._template = prepare_and_pack(request, problems, shelf)
 
     def run(self, workers: Workers, estimate: Estimate) -> None:
         """Play the fights, and fill in an empty estimate."""

@@ -12,7 +12,7 @@ from fracas_sim.scenario import defaults, rulesets
 from fracas_sim.scenario.encounter import Encounter
 
 _OTHER_ITEMS = {
-    FISTS: pb.ItemRef(kind=pb.ItemRef.KIND_FISTS, name=defaults.FISTS.name),
+    FISTS: pb.ItemRef(kind=pb.ItemRef.KIND_FISTS, name="fists"),
     ARMOUR: pb.ItemRef(kind=pb.ItemRef.KIND_ARMOUR, name="armour"),
     SHIELD: pb.ItemRef(kind=pb.ItemRef.KIND_SHIELD, name="shield"),
 }

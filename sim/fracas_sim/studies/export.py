@@ -1,23 +1,25 @@
 """A fight at the start of one of its turns, stated as a scenario."""
 
+from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Area, Armour, Member, MemberState, Scenario, Shield, Square, Weapon
 from fracas.v1.simulator_pb2 import ExportTurnRequest, ExportTurnResponse
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel.state import ARMOUR, BULLETS, SHIELD, Body, Edges, Fight
 from fracas_sim.run.slices import actions_per_slice
 from fracas_sim.scenario import defaults, roster
-from fracas_sim.scenario.encounter import Encounter
+from fracas_sim.scenario.bestiary import Shelf
+from fracas_sim.scenario.encounter import BUILT_IN, Encounter
 from fracas_sim.scenario.fields import FORMAT_VERSION
 from fracas_sim.scenario.problems import refusal
 from fracas_sim.scenario.writer import write_scenario
 from fracas_sim.studies.replay import open_fight, take_actions
 
 
-def export_turn(request: ExportTurnRequest, cancel: Cancel) -> ExportTurnResponse:
+def export_turn(request: ExportTurnRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> ExportTurnResponse:
     turn = request.turn if request.HasField("turn") else 1
     if turn < 1:
         raise refusal("turns are numbered from 1", "turn")
-    encounter, fight = open_fight(request.replay, cancel, watched=False)
+    encounter, fight = open_fight(request.replay, cancel, shelf, watched=False)
     most = actions_per_slice(fight)
     while fight.now.turn < turn:
         cancel.check()
@@ -41,7 +43,7 @@ def _snapshot(encounter: Encounter, fight: Fight) -> Scenario:
         member.CopyFrom(seat.member)
         member.ClearField("count")
         member.name, member.at.x, member.at.y = seat.name, fight.field.x[who], fight.field.y[who]
-        _state_member(member, fight.bodies[who])
+        _state_member(member, fight.bodies[who], encounter.rules)
     labels = [seat.label for seat in roster.seat_everyone(scenario)]
     progress, now = scenario.progress, fight.now
     progress.round, progress.next = now.round, labels[now.actor]
@@ -54,10 +56,10 @@ def _area(edges: Edges) -> Area:
     return Area(min=Square(x=edges.west, y=edges.south), max=Square(x=edges.east, y=edges.north))
 
 
-def _state_member(member: Member, body: Body) -> None:
+def _state_member(member: Member, body: Body, rules: HouseRules) -> None:
     """Write only what differs from a fresh start."""
     state = MemberState(
-        health_lost=defaults.health(member) - body.health or None,
+        health_lost=defaults.health(member, rules) - body.health or None,
         down=body.health == 0 or None,
         bonus_ap=body.bonus_ap or None,
         was_hit=bool(body.used >> ARMOUR & 1) or None,

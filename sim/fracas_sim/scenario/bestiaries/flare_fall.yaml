@@ -1,0 +1,1 @@
+rules: flare_fall

@@ -1,0 +1,148 @@
+"""Fills in what a scenario takes `from` bestiary entries."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor
+
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.scenario_pb2 import Member, Scenario
+from fracas_sim import limits
+from fracas_sim.scenario import rulesets
+from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, entries_of
+from fracas_sim.scenario.bounds import known_copy
+from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
+
+_KEY_BY_KEY = ("attributes", "armour", "shield", "recipe", "supplies")  # Any other key replaces the entry's whole.
+_MOST_HINTS = 10  # Finding the nearest of thousands of names is slow.
+
+
+def shelve(given: Sequence[Bestiary], behind: Shelf, problems: Problems) -> Shelf:
+    """Check a caller's bestiaries, and put them in front of the others. Raises `InvalidInput`."""
+    if not given:
+        return behind
+    if len(given) > limits.BESTIARIES:
+        raise refusal(f"this is over the limit of {limits.BESTIARIES} bestiaries", "bestiaries")
+    paths = [f"bestiaries[{number}]" for number in range(len(given))]
+    bestiaries = [known_copy(bestiary, path, problems) for bestiary, path in zip(given, paths, strict=True)]
+    for bestiary, path in zip(bestiaries, paths, strict=True):
+        check_bestiary(bestiary, path, problems)
+    problems.raise_faults()
+    shelf = Shelf([*map(Book, bestiaries), *behind.books])
+    heir = _Heir(shelf, problems)
+    for book, path in zip(shelf.books, paths, strict=False):
+        for _kind, inner, entry in entries_of(book.bestiary, path):
+            heir.check_names(entry, inner, book)
+    problems.raise_faults()
+    return shelf
+
+
+def inherit(scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
+    """Fill the scenario in. Where a `from` fails, nothing more is said about what was to inherit."""
+    heir = _Heir(shelf, problems, rulesets.has_ap(rulesets.rules_in_force(scenario)))
+    heir.fill_scenario(scenario, "", rulesets.ruleset_of(scenario))
+
+
+@functools.cache
+def _fields_with_entries(message: Descriptor) -> list[tuple[str, bool]]:
+    """The fields that can lead to a `from`, each with whether it is a list."""
+    inner = [field for field in message.fields if field.message_type is not None]
+    return [(f.name, f.is_repeated) for f in inner if f.message_type.name in (*KINDS, "Weapons", "Abilities")]  # type: ignore[union-attr]
+
+
+def _parts(message: Any, path: str) -> Iterator[tuple[str, Any]]:
+    for name, repeated in _fields_with_entries(message.DESCRIPTOR):
+        if repeated:
+            yield from ((f"{join(path, name)}[{n}]", part) for n, part in enumerate(getattr(message, name)))
+        elif message.HasField(name):
+            yield join(path, name), getattr(message, name)
+
+
+def _has_base(message: Any) -> bool:
+    return type(message).__name__ in KINDS and message.HasField("base")
+
+
+class _Heir:
+    def __init__(self, shelf: Shelf, problems: Problems, speed_is_an_attribute: bool = False) -> None:
+        self._shelf, self._problems, self._speed_is_an_attribute = shelf, problems, speed_is_an_attribute
+        self._whole: dict[tuple[int, int], Any] = {}
+        self._chain: list[Any] = []
+        self._bytes = self._hints = 0
+
+    def check_names(self, message: Any, path: str, book: Book) -> None:
+        if _has_base(message):
+            self._problems.attempt(f"{path}.base", self._find, message, book.bestiary.rules, book)
+        for inner, part in _parts(message, path):
+            self.check_names(part, inner, book)
+
+    def fill_scenario(self, message: Any, path: str, ruleset: int) -> None:
+        self._problems.cancel.check()
+        replaced = (
+            [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))] if _has_base(message) else []
+        )
+        for inner, part in _parts(message, path):
+            self.fill_scenario(part, inner, ruleset)
+        if _has_base(message):
+            try:
+                self._take_over(message, replaced, ruleset, None)
+            except Unreadable as cause:
+                self._chain.clear()
+                self._problems.fault(f"{path}.base", str(cause))
+                for missing in "members", "mutations":
+                    self._problems.spoil(f"{path}.{missing}")
+
+    def _fill_entry(self, message: Any, ruleset: int, home: Book) -> None:
+        replaced = [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))]
+        for _path, part in _parts(message, ""):
+            self._fill_entry(part, ruleset, home)
+        if _has_base(message):
+            self._take_over(message, replaced, ruleset, home)
+
+    def _take_over(self, message: Any, replaced: list[str], ruleset: int, home: Book | None) -> None:
+        """Make the message a copy of its entry, overridden by its own keys."""
+        merged = type(message)()
+        merged.CopyFrom(self._whole_entry(self._find(message, ruleset, home), ruleset))
+        self._bytes += merged.ByteSize()
+        if self._bytes > limits.REQUEST_BYTES:
+            raise refusal(
+                f"what the scenario takes from bestiaries is over the limit of {limits.REQUEST_BYTES:,} bytes"
+            )
+        message.ClearField("base")
+        for field, _value in message.ListFields():
+            if field.name not in _KEY_BY_KEY or field.name in replaced:
+                merged.ClearField(field.name)
+        if isinstance(message, Member) and self._speed_is_an_attribute:
+            if message.attributes.HasField("speed"):
+                merged.ClearField("speed")
+            if message.HasField("speed") and merged.attributes.HasField("speed"):
+                merged.attributes.ClearField("speed")
+        merged.MergeFrom(message)
+        message.CopyFrom(merged)
+
+    def _whole_entry(self, found: Found, ruleset: int) -> Any:
+        key = id(found.entry), ruleset
+        if key not in self._whole:
+            if len(self._chain) >= limits.NESTING:
+                raise Unreadable(f"entries start from one another more than {limits.NESTING} deep")
+            entry = type(found.entry)()
+            entry.CopyFrom(found.entry)
+            self._chain.append(found.entry)
+            self._fill_entry(entry, found.book.bestiary.rules or ruleset, found.book)
+            self._chain.pop()
+            self._whole[key] = entry
+        return self._whole[key]
+
+    def _find(self, message: Any, ruleset: int, home: Book | None) -> Found:
+        """An entry may start from a namesake in a later bestiary, but never from itself."""
+        kind, seen = type(message).__name__, False
+        for found in self._shelf.find(kind, message.base, ruleset, home):
+            if not any(found.entry is entry for entry in (message, *self._chain)):
+                return found
+            seen = True
+        if seen:
+            raise Unreadable(f"the entry {quote(message.base)} starts from itself")
+        self._hints += 1
+        if self._hints > _MOST_HINTS:
+            raise Unreadable(f"unknown {KINDS[kind][1]} {quote(message.base)}")
+        raise self._shelf.unknown(kind, message.base, ruleset)
