@@ -14,7 +14,11 @@ ANSWERS = json.loads((CASES / "answers.json").read_text())
 FIGHTS = 400_000
 
 
-@pytest.mark.parametrize("case", sorted(file.stem for file in CASES.glob("*.yaml")))
+def test_every_case_has_an_answer_and_every_answer_a_case():
+    assert {file.stem for file in CASES.glob("*.yaml")} == set(ANSWERS)
+
+
+@pytest.mark.parametrize("case", sorted(ANSWERS))
 def test_the_estimate_matches_the_exact_answer(case):
     estimate = fracas_sim.estimate(CASES / f"{case}.yaml", fights=FIGHTS, seed=7)
     for figure, (mean, deviation) in ANSWERS[case].items():
