@@ -1,0 +1,164 @@
+"""One combatant, as the referee keeps track of it."""
+
+from collections import Counter
+from types import SimpleNamespace
+
+from audit.sheet import DERIVED, UNLIMITED, given, orders_of, read_step, spell_out, word
+from fracas.v1.scenario_pb2 import Member, Weapon
+
+
+class Item:
+    """A weapon, armour or a shield."""
+
+    def __init__(self, spec, sunlight, *, owned=True, used=False):
+        self.spec, self.used, self.seized = spec, used, getattr(spec, "seized", False)
+        self.durability = given(spec, "durability") if owned else 0
+        self.stopped = sunlight and spec.recipe.electronics > 0
+        if isinstance(spec, Weapon):
+            self.ranged, self.shots = spec.HasField("range"), given(spec, "shots", None)
+
+    @property
+    def works(self):
+        return self.durability > 0 and not self.stopped and not self.seized
+
+    @property
+    def can_break(self):
+        return self.works and self.durability < UNLIMITED
+
+
+class Power:
+    """An ability or a mutation."""
+
+    def __init__(self, spec, name, slot, sunlight):
+        self.spec, self.name, self.slot, self.last_turn = spec, name, slot, None
+        self.use = word(spec, "use") or ("passive" if spec.when or spec.crafting else "at_will")
+        self.when = (word(spec, "when") or "always") if self.use == "passive" else ""
+        self.uses = given(spec, "uses", 1 if self.use in ("encounter", "daily", "stim") else UNLIMITED)
+        self.stopped = sunlight and spec.recipe.electronics > 0
+
+
+class Body:
+    def __init__(self, scenario, rules, side, member, start):
+        self.rules, self.member, self.side, self.sums = rules, member, side, Counter()
+        self.index, self.label, self.at = start.ref.index, start.ref.label, (start.at.x, start.at.y)
+        self.orders = orders_of(scenario.sides[side], member)
+        self.object, self.vehicle = Member.TRAIT_OBJECT in member.traits, Member.TRAIT_VEHICLE in member.traits
+        self.threshold = (member.threshold or 5) if rules.harm == "threshold" else 1
+        self.bullets, self.grit, self.energy = given(member, "bullets"), member.grit, member.supplies.energy
+        self._equip(member, scenario.sunlight)
+        self._resume(member.state, scenario)
+
+    def __repr__(self):
+        return f"<{self.index}: {self.label}>"
+
+    def _equip(self, member, sunlight):
+        self.weapons = [Item(weapon, sunlight, used=weapon.used) for weapon in member.weapons.items]
+        self.fists = Item(Weapon(damage=self.rules.fists, ap=3), sunlight)
+        self.armour = Item(member.armour, sunlight, owned=member.HasField("armour"), used=member.state.was_hit)
+        self.shield = Item(member.shield, sunlight, owned=member.HasField("shield"), used=member.state.was_hit)
+        self.abilities = [
+            Power(ability, ability.name or f"ability {slot + 1}", slot, sunlight)
+            for slot, ability in enumerate(member.abilities.items)
+        ]
+
+    def _resume(self, state, scenario):
+        self.mutation, self.conditions, self.holder, self.carried = None, {}, None, 0
+        self.bonus_ap, self.hidden, self.lost_turn, self.dead = (
+            state.bonus_ap,
+            state.hidden,
+            state.lost_turn,
+            state.dead,
+        )
+        self.dodging = state.dodging and self.rules.turn == "two_actions"
+        self.guard = state.guard
+        if state.mutation:
+            self.mutate(scenario, state.mutation)
+            self.mutation.uses = given(state, "mutation_uses", self.mutation.uses)
+        for condition in state.conditions:
+            if condition.name not in self.lasting():
+                self.bear(spell_out(condition, self.rules))
+        self.stun, self.wounds, self.shock = state.stun, state.wounds or state.health_lost, state.shock
+        if state.down or state.dead:
+            track = "stun" if self.rules.harm == "stun_and_wounds" else "wounds"
+            setattr(self, track, getattr(self, track) + self.health)
+        self.down, self.first_health = self.health == 0, self.health
+
+    def state(self):
+        """All that can change about it and still matters."""
+        gear = [(item.durability, item.used and item.can_break) for item in (*self.weapons, self.armour, self.shield)]
+        return {
+            "harm": (self.at, self.health, self.stun, self.wounds, self.shock, self.down, self.dead),
+            "stance": (self.holder and self.holder.index, self.hidden, self.dodging, self.guard, self.lost_turn),
+            "left": (self.bonus_ap, self.bullets, self.grit, self.energy),
+            "gear": (gear, [(weapon.shots, weapon.seized) for weapon in self.weapons]),
+            "powers": [(power.name, power.uses) for power in self.powers()],
+            "conditions": {name: condition.turns for name, condition in self.conditions.items()},
+            "modifiers": [self.modifier(what) for what in ("rolls", "advantage", "defence", "speed", "health")],
+        }
+
+    def mutate(self, scenario, name):
+        (spec,) = (mutation for mutation in scenario.chaos.mutations if mutation.name == name)
+        self.mutation = Power(spec, name, None, scenario.sunlight)
+
+    def bear(self, condition, *, fresh=False):
+        self.conditions[condition.name] = SimpleNamespace(spec=condition, turns=given(condition, "turns"), fresh=fresh)
+
+    def powers(self):
+        return [power for power in (*self.abilities, self.mutation) if power and not power.stopped]
+
+    def lasting(self):
+        """The conditions that its passives give it for good."""
+        found = {}
+        for power in self.powers():
+            if power.when == "always" and power.spec.HasField("condition") and not self.object:
+                found.setdefault(power.spec.condition.name, spell_out(power.spec.condition, self.rules))
+        return found
+
+    def borne(self):
+        return [*self.lasting().values(), *(condition.spec for condition in self.conditions.values())]
+
+    def modifier(self, what):
+        return sum(getattr(condition, what) for condition in self.borne())
+
+    @property
+    def full_health(self):
+        return self.member.health + self.modifier("health")
+
+    @property
+    def health(self):
+        """Where there is no stun, all the health that it has lost is kept as wounds."""
+        return max(0, self.full_health - self.stun - self.wounds)
+
+    @property
+    def fights(self):
+        return not self.down and not self.object
+
+    def scores(self, names, steps=0):
+        """The modifier of each attribute named, or under step dice its step."""
+        attributes, names = self.member.attributes, DERIVED.get(names, names).split()
+        if self.rules.rolls == "step_dice":
+            steps -= 2 * (self.rules.harm == "stun_and_wounds" and 2 * self.wounds >= self.full_health)
+            return [max(0, min(12, read_step(getattr(attributes, name, "") or "d6") + steps)) for name in names]
+        usual = 10 * (self.rules.rolls == "d20")
+        return [0 if name == "average" else given(attributes, name, usual) - usual for name in names]
+
+    def defence(self):
+        """None if it rolls its Agility instead."""
+        if self.rules.rolls == "d20":
+            return given(self.member, "defence", (20 + sum(self.scores("feet eyes"))) // 2)
+        return given(self.member, "defence", 13 if self.rules.rolls == "three_d6" else None)
+
+    def stride(self):
+        """The metres that one AP or one action buys."""
+        usual = 6 if self.rules.turn == "two_actions" else self.member.speed
+        return 1 if self.rules.has_ap else max(0, usual + self.modifier("speed"))
+
+    def reach(self, weapon):
+        spec = weapon.spec
+        return spec.range if weapon.ranged else max(1, given(spec, "reach", int(self.member.size)))
+
+    def ammunition(self, weapon):
+        return UNLIMITED if not weapon.ranged else self.bullets if weapon.shots is None else weapon.shots
+
+    def can_use(self, weapon):
+        return weapon.works and self.ammunition(weapon) > 0

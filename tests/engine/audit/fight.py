@@ -1,0 +1,182 @@
+"""A whole fight: its order, its turns, its end and what follows."""
+
+from google.protobuf.text_format import MessageToString
+
+from audit.abilities import trigger, use_ability
+from audit.actions import act
+from audit.attacks import Attack
+from audit.conditions import count_down, draw_mutations, suffer_conditions
+from audit.dice import add_up, passes
+from audit.harm import kill, lose_durability
+from audit.moves import move
+from audit.sheet import given, step_dice, word
+from audit.table import Table
+from fracas.v1.abilities_pb2 import Check
+
+
+def follow(scenario, events, note_turn=None):
+    """Raises at the first event that breaks a rule. Returns the table as the fight left it."""
+    table = Table(scenario, events, note_turn)
+    try:
+        _start(table)
+        _play(table)
+        _end(table)
+    except Exception as fault:
+        for n in range(max(1, table.read - 12), min(len(events), table.read + 3)):
+            fault.add_note(f"{'>' if n == table.read else ' '} {MessageToString(events[n], as_one_line=True)}")
+        raise
+    return table
+
+
+def _start(table):
+    for body, told in zip(table.bodies, table.events[0].fight_started.combatants, strict=True):
+        assert (told.side, told.health, told.threshold) == (body.side, body.health, body.threshold)
+    assert sorted(body.index for body in table.order) == list(range(len(table.bodies)))
+    if stated := [table.named(name) for name in table.scenario.progress.order]:
+        assert table.order[: len(stated)] == stated
+    else:
+        _check_order(table)
+    draw_mutations(table, at_start=True)
+
+
+def _check_order(table):
+    """C6, F5 and S2."""
+    order, names = table.rules.order, [side.name or f"Side {k + 1}" for k, side in enumerate(table.scenario.sides)]
+    leaders = range(len(names)) if "random" in order else [0]
+    if table.scenario.first:
+        order, leaders = "listed", [names.index(table.scenario.first)]
+    if order == "initiative":
+        rolled = {body: _initiative(table, body) for body in table.bodies if table.coming("rolled", body) is not None}
+        assert all(body in rolled for body in table.bodies if body.fights)
+        totals = [rolled[body] for body in table.order if body in rolled]
+        assert totals == sorted(totals, reverse=True)
+        return
+
+    def led_by(side):
+        speed = "speed" in order
+        return sorted(
+            table.bodies, key=lambda body: (-body.member.attributes.speed * speed, (body.side - side) % len(names))
+        )
+
+    assert table.order in map(led_by, leaders)
+
+
+def _initiative(table, who):
+    roll = table.expect("rolled", who, purpose="initiative").roll
+    faces = [faces for step in who.scores("agility alertness", who.modifier("rolls")) for faces in step_dice(step)]
+    assert sorted(die.faces for die in roll.dice) == sorted(faces)
+    return add_up(roll, 0)
+
+
+def _play(table):
+    progress, table.leader = table.scenario.progress, None
+    waiting = table.order[table.order.index(table.named(progress.next)) if progress.next else 0 :]
+    while not table.over:
+        for who in waiting:
+            if who.fights and not table.over:
+                _take_turn(table, who)
+        if table.over or _has_lasted(table) or table.round == given(table.scenario, "round_limit", 50):
+            return
+        draw_mutations(table, at_start=False)
+        table.round, waiting = table.round + (not table.over), table.order
+
+
+def _has_lasted(table):
+    for side in sorted(table.standing_sides()):
+        if any(0 < goal.rounds <= table.round for goal in table.scenario.sides[side].objectives):
+            table.expect("objective_met", side=side)
+            table.met.add(side)
+    return bool(table.met)
+
+
+def _start_turn(table, who):
+    rules = table.rules
+    table.turn, table.actor, table.stopped, table.aim, table.grip = table.turn + 1, who, False, 0, 0
+    table.leader = table.leader or who
+    speed = who.member.attributes.speed + who.modifier("speed")
+    bonus_ap = who.bonus_ap * rules.has_ap
+    table.ap = max(0, rules.base_ap + speed + bonus_ap) * rules.has_ap
+    table.actions = {"two_actions": 2, "move_and_action": 1}.get(rules.turn, 0)
+    table.metres = who.stride() * (rules.turn == "move_and_action")
+    table.expect("turn_started", who, ap=table.ap, bonus_ap=bonus_ap, actions=table.actions, metres=table.metres)
+    who.dodging, who.bonus_ap = False, 0
+    for body in table.bodies:
+        body.carried = 0
+    if table.turn == table.note_turn:
+        table.noted = table.state()
+
+
+def _take_turn(table, who):
+    _start_turn(table, who)
+    suffer_conditions(table, who)
+    who.lost_turn = not table.stopped and not who.lost_turn and who.modifier("lose_turns") > 0
+    if who.lost_turn:
+        table.expect("turn_lost", who)
+        table.cut_short(who)
+    elif not table.stopped:
+        trigger(table, who, "turn_starts")
+    while not table.stopped and not table.over and _takes_action(table, who):
+        pass
+    if not table.over:
+        count_down(table, who)
+    if not table.over:
+        who.bonus_ap = min(table.ap, table.rules.bonus_ap_cap)
+        table.expect("turn_ended", who, ap_banked=who.bonus_ap, ap_wasted=table.ap - who.bonus_ap)
+        who.sums.update(ap_banked=who.bonus_ap, ap_wasted=table.ap - who.bonus_ap)
+    table.actor = None
+
+
+def _takes_action(table, who):
+    check = table.coming("checked", who)
+    if table.coming("moved", who) is not None or (check is not None and word(check, "purpose") == "climb"):
+        move(table, who)
+    elif table.coming("attacked", who) is not None:
+        Attack(table, who).resolve()
+    elif table.coming("ability_used", who) is not None:
+        use_ability(table, who)
+    elif table.coming("acted", who) is not None:
+        act(table, who)
+    else:
+        return False
+    return True
+
+
+def _end(table):
+    winners = table.met or table.standing_sides()
+    table.winner = min(winners) if len(winners) == 1 else None
+    for who in table.bodies:
+        if who.down and not who.dead and not who.object and not _survives(table, who):
+            kill(table, who)
+    for who in table.bodies:
+        _wear(table, who)
+    health, dead = [body.health for body in table.bodies], [body.index for body in table.bodies if body.dead]
+    table.expect("fight_ended", winner=table.winner, health=health, dead=dead)
+    assert table.read == len(table.events)
+
+
+def _survives(table, who):
+    """P6 and S7."""
+    rally = Check(attribute=table.rules.rally)
+    if table.rules.harm == "stun_and_wounds" and who.wounds >= who.full_health:
+        return who.side == table.winner and (who.wounds == who.full_health or passes(table, who, "dying", rally))
+    while table.rules.harm == "health_and_grit" and not passes(table, who, "dying", rally):
+        if who.grit == 0:
+            return False
+        who.grit -= 1
+        who.sums["grit_spent"] += 1
+        table.expect("grit_lost", who, grit=who.grit)
+    return True
+
+
+def _wear(table, who):
+    """A6."""
+    waiting = [
+        item for item in (*who.weapons, who.armour, who.shield) if table.rules.wear and item.used and item.can_break
+    ]
+    while waiting:
+        told = table.expect("wear_rolled", who)
+        kind = word(told.item, "kind")
+        waiting.remove(item := who.weapons[told.item.index] if kind == "weapon" else getattr(who, kind))
+        if told.die.face == 1:
+            lose_durability(who, item, 1)
+        assert (told.die.faces, told.durability) == (6, item.durability)

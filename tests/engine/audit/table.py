@@ -1,0 +1,124 @@
+"""The fight as the referee sees it, and the events still to be explained."""
+
+from audit.body import Body
+from audit.sheet import given, rules_of, switches, word
+
+
+def gap(one, other):
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+
+
+def square(message):
+    return message.x, message.y
+
+
+def within(at, low, high):
+    return low[0] <= at[0] <= high[0] and low[1] <= at[1] <= high[1]
+
+
+class Table:
+    def __init__(self, scenario, events, note_turn):
+        self.scenario, self.rules, self.events, self.read = scenario, rules_of(scenario), events, 1
+        start = events[0].fight_started
+        assert switches(start.switches) == self.rules.switches
+        seats = [(k, m) for k, side in enumerate(scenario.sides) for m in side.members for _ in range(m.count or 1)]
+        self.bodies = [Body(scenario, self.rules, *s, c) for s, c in zip(seats, start.combatants, strict=True)]
+        for body in self.bodies:
+            body.holder = self.named(body.member.state.held_by) if body.member.state.held_by else None
+        self.order = [self.bodies[index] for index in start.order]
+        self.round, self.turn, self.actor = scenario.progress.round or 1, 0, None
+        self.tokens = [self._tokens(side) for side in scenario.sides]
+        self.done = [[objective.done for objective in side.objectives] for side in scenario.sides]
+        self.met = set()  # The sides that have met an objective.
+        self.fallen = []  # Those whom a luck token may yet heal.
+        self.edges = self._edges()
+        self.note_turn, self.noted = note_turn, None  # The state is noted as this turn starts.
+
+    def _tokens(self, side):
+        """The fewest and the most that it may have, since nobody is told."""
+        if not self.rules.luck_pool or not (side.HasField("luck_tokens") or side.HasField("missions")):
+            return 0, 0
+        return given(side, "luck_tokens", side.missions + 1), given(side, "luck_tokens", side.missions + 6)
+
+    def _edges(self):
+        if self.scenario.progress.HasField("field"):
+            return square(self.scenario.progress.field.min), square(self.scenario.progress.field.max)
+        tasks = [square(task.at) for side in self.scenario.sides for task in side.objectives if not task.rounds]
+        xs, ys = zip(*tasks, *(body.at for body in self.bodies), strict=True)
+        return (min(xs) - 12, min(ys) - 12), (max(xs) + 12, max(ys) + 12)
+
+    def state(self):
+        fight = self.round, self.actor.index, self.ap, [*map(list, self.done)], [body.index for body in self.order]
+        return [(*fight, self.edges), *(body.state() for body in self.bodies)]
+
+    def named(self, name):
+        return next(body for body in self.bodies if name in (body.label, body.member.id))
+
+    def coming(self, kind, who=None):
+        """The next event's details, if it is of this kind and about this combatant."""
+        event = self.events[self.read]
+        if event.HasField(kind) and (who is None or event.combatant.index == who.index):
+            return getattr(event, kind)
+        return None
+
+    def expect(self, kind, who=None, **fields):
+        """Read the next event, which must be this one. None stands for a field that is absent."""
+        details = self.coming(kind, who)
+        assert details is not None, f"expected {kind} of {who} with {fields}"
+        event = self.events[self.read]
+        assert (event.round, event.turn) == (self.round, self.turn)
+        assert {name: _field(details, name) for name in fields} == fields
+        self.read += 1
+        return details
+
+    def expect_each(self, kind, bodies):
+        """One event about each of them, in any order."""
+        waiting = list(bodies)
+        while waiting:
+            who = next((body for body in waiting if self.coming(kind, body) is not None), waiting[0])
+            self.expect(kind, who)
+            waiting.remove(who)
+
+    def ground(self, kind, at):
+        return [
+            ground
+            for ground in self.scenario.ground
+            if word(ground, "kind") == kind and within(at, square(ground.min), square(ground.max))
+            if not (ground.object and self.named(ground.object).down)
+        ]
+
+    def enemies(self, who):
+        return [body for body in self.bodies if body.side != who.side and not body.down]
+
+    def standing_sides(self):
+        return {body.side for body in self.bodies if body.fights}
+
+    @property
+    def over(self):
+        return len(self.standing_sides()) < 2 or bool(self.met)
+
+    def pay(self, who, event, ap, actions=1):
+        """The event costs this, in whichever the turn has, and the actor has it to spend."""
+        assert who is self.actor
+        assert (event.ap, event.actions) == ((ap, 0) if self.rules.has_ap else (0, actions))
+        self.ap, self.actions = self.ap - event.ap, self.actions - event.actions
+        assert min(self.ap, self.actions) >= 0
+        who.sums["ap_used"] += event.ap
+
+    def cut_short(self, who):
+        """It loses all its AP, and the turn if that is its own."""
+        who.bonus_ap = 0
+        if who is self.actor:
+            self.ap, self.actions, self.metres, self.stopped = 0, 0, 0, True
+
+
+def _field(details, name):
+    field = details.DESCRIPTOR.fields_by_name[name]
+    if field.enum_type:
+        return word(details, name)
+    if field.has_presence and not details.HasField(name):
+        return None
+    value = getattr(details, name)
+    if field.message_type:
+        return square(value) if field.message_type.name == "Square" else value.index
+    return list(value) if field.is_repeated else value

@@ -1,0 +1,167 @@
+"""Armour, shields, sacrifices and wear."""
+
+import pytest
+from icepool import d
+from paper import (
+    GAMES,
+    apart,
+    chance,
+    each_turn,
+    hero,
+    hits,
+    mean_of,
+    members,
+    post,
+    seen,
+    simple,
+    victim,
+    weapons_used,
+    wins,
+)
+
+from helpers import armed, fight
+
+
+@pytest.mark.parametrize(
+    ("weapon", "rules", "damage"), [({}, "wasteland", 1), ({"range": 1}, "wasteland", 2), ({}, "flare_fall", 2)]
+)
+def test_a1_a2_armour_always_and_a_shield_in_melee(weapon, rules, damage):
+    assert hits(fight(armed(4, **weapon), victim(armour={"reduction": 2}, shield={}), rules=rules)) == [(damage, 3)]
+
+
+@pytest.mark.parametrize("rules", GAMES)
+def test_a1_every_ruleset_has_armour_until_it_breaks(rules):
+    for durability, damage in (1, 7 - 2), (0, 7):
+        foe = post(armour={"reduction": 2, "durability": durability})
+        assert hits(apart(hero(each_turn(damage=7)), foe, rules=rules))[0][0] == damage
+
+
+def test_a2_a_broken_shield_does_nothing():
+    assert hits(fight(armed(4), victim(shield={"durability": 0}))) == [(4, 3)]
+
+
+@pytest.mark.parametrize(
+    ("orders", "rolled", "durability", "points"),
+    [
+        ({"sacrifice_armour": "never"}, 17, 9, 0),
+        ({"sacrifice_armour": "to_survive"}, 14, 9, 0),
+        ({"sacrifice_armour": "to_survive"}, 17, 3, 3),
+        ({"sacrifice_armour": "to_survive"}, 17, 2, 0),
+        ({"sacrifice_armour": "to_save_health"}, 17, 9, 3),
+        ({"sacrifice_armour": "to_save_health"}, 20, 2, 0),
+        ({"sacrifice_armour": "to_save_health"}, 1, 9, 0),
+        ({"sacrifice_armour": "to_save_health"}, 11, 9, 2),
+        ({"sacrifice_armour": "to_save_health"}, 11, 1, 0),
+        ({"sacrifice_armour": "to_save_health"}, 12, 9, 0),
+        ({"sacrifice_armour": "to_save_health", "armour_per_health": 3}, 12, 9, 3),
+        ({"sacrifice_armour": "always"}, 4, 9, 4),
+        ({"sacrifice_armour": "always"}, 40, 9, 9),
+    ],
+)
+def test_a3_armour_orders(orders, rolled, durability, points):
+    scenario = fight(
+        armed(rolled), victim(armour={"durability": durability}), foe_tactics={"style": "simple", **orders}
+    )
+    assert hits(scenario)[0][0] == rolled - points
+
+
+def test_a3_armour_is_broken_from_the_next_hit_on():
+    foe, orders = victim(armour={"reduction": 2, "durability": 1}), {"style": "simple", "sacrifice_armour": "always"}
+    assert [damage for damage, _ in hits(fight(armed(4, ap=5), foe, foe_tactics=orders))] == [1, 4]
+
+
+@pytest.mark.parametrize(
+    ("order", "rolled", "weapon", "damage", "armour_used"),
+    [
+        ("to_survive", 18, {}, 14, True),
+        ("to_survive", 19, {}, 0, False),
+        ("to_survive", 19, {"range": 1}, 19, False),
+        ("always", 2, {}, 0, False),
+        ("never", 19, {}, 18, False),
+    ],
+)
+def test_a4_a_shield_blocks_a_whole_melee_hit_when_armour_cannot(order, rolled, weapon, damage, armour_used):
+    orders = {"style": "simple", "sacrifice_armour": "to_survive", "sacrifice_shield": order}
+    scenario = fight(
+        armed(rolled, **weapon), victim(armour={"durability": 3}, shield={"durability": 2}), foe_tactics=orders
+    )
+    assert (hits(scenario)[0][0], bool(seen(scenario, "armour_sacrificed"))) == (damage, armour_used)
+
+
+def test_a5_the_weapon_is_gone_after_its_reroll():
+    scenario = fight(
+        armed(1, ap=4, name="club", durability=2), tactics={"style": "simple", "sacrifice_weapon": "on_miss"}
+    )
+    assert weapons_used(scenario) == ["club", "fists", "fists"]
+    own = members(scenario)[0]
+    assert (own.weapons_lost.mean, own.items_broken.mean) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("ap", "foes", "spare", "exact"), [(10, 1, 0, 0.3), (10, 2, 1, 0.3), (10, 2, 0, 0), (5, 1, 0, 0.03)]
+)
+def test_a5_to_finish_needs_the_last_attack_and_a_spare_or_the_last_enemy(ap, foes, spare, exact):
+    """A d10 fails to reach 4 three times in ten, and two of them three times in a hundred."""
+    weapons = [{"damage": "1d10", "ap": ap, "durability": 5}] + [{"damage": 0}] * spare
+    orders, rules = {"style": "simple", "sacrifice_weapon": "to_finish"}, {"exploding_dice": False, "wear": False}
+    scenario = fight({"weapons": weapons}, victim(health=1, threshold=4, count=foes), orders, house_rules=rules)
+    assert members(scenario)[0].items_broken.mean == chance(exact)
+
+
+def test_a5_in_dallaire_a_miss_is_rolled_again_for_no_action():
+    """It walks up with one action, so both rolls come from the other. Each is even against 11."""
+    scenario = fight(
+        armed(9, durability=3),
+        post(defence=11, health=9),
+        simple(sacrifice_weapon="on_miss"),
+        distance=5,
+        rules="dallaire",
+    )
+    assert wins(scenario) == chance(1 - 0.5**2)
+
+
+def test_a5_the_new_roll_stands_and_a_ranged_weapon_gets_none():
+    """A d10 short of 9 is rolled again, for better or worse."""
+    for weapon, damage in ({}, d(10).map(lambda face: face if face >= 9 else d(10))), ({"range": 1}, d(10)):
+        scenario = fight(
+            armed("1d10", durability=1, **weapon),
+            victim(threshold=9),
+            simple(sacrifice_weapon="on_miss"),
+            house_rules={"exploding_dice": False},
+        )
+        assert members(scenario)[0].damage_dealt.mean == mean_of(damage)
+
+
+def test_a6_wear_falls_on_what_was_used_or_hit_even_for_nothing():
+    own = {"weapons": [{"damage": 0, "durability": 1}, {"damage": 0, "durability": 1}], "armour": {"durability": 1}}
+    scenario = fight(own, victim(armour={"durability": 2}, shield={"durability": 1}))
+    attacker, target = members(scenario)[0], members(scenario, 1)[0]
+    assert attacker.armour_lost.mean == 0
+    for lost in (
+        attacker.weapons_lost,
+        attacker.items_broken,
+        target.armour_lost,
+        target.shield_lost,
+        target.items_broken,
+    ):
+        assert lost.mean == chance(1 / 6)
+
+
+def test_a6_the_downed_roll_too():
+    foe = members(fight(armed(99), victim(armour={"durability": 2})), 1)[0]
+    assert (foe.down.value, foe.armour_lost.mean) == (1, chance(1 / 6))
+
+
+def test_a6_a_blocked_hit_wears_the_armour_and_a_miss_does_not():
+    foe = post(armour={"durability": 2}, shield={"durability": 1}, defence=11)
+    scenario = fight(armed(5), foe, foe_tactics=simple(sacrifice_shield="always"), distance=5, rules="dallaire")
+    assert members(scenario, 1)[0].armour_lost.mean == chance(1 / 2 * 1 / 6)
+
+
+@pytest.mark.parametrize(("gear", "rules"), [({}, "wasteland"), ({"durability": 3}, "flare_fall")])
+def test_a7_h_nothing_is_lost_without_durability_or_without_the_switches(gear, rules):
+    orders = {"sacrifice_armour": "always", "sacrifice_shield": "always", "sacrifice_weapon": "on_miss"}
+    member = {**armed(3, **gear), "armour": gear, "shield": gear}
+    own = members(fight(member, member, orders, orders, rules=rules))[0]
+    assert own.damage_taken.mean > 0
+    assert (own.armour_lost.mean, own.shield_lost.mean, own.weapons_lost.mean) == (0, 0, 0)

@@ -1,0 +1,206 @@
+"""Dallaire's Core Rules."""
+
+import pytest
+from icepool import Die, d
+from paper import (
+    ROOTED,
+    actions,
+    apart,
+    bearing,
+    chance,
+    checks,
+    each_turn,
+    estimate,
+    hero,
+    hits,
+    mean_of,
+    members,
+    passes,
+    post,
+    reaches,
+    scenes,
+    seen,
+    shown,
+    simple,
+    sizes,
+    weapons_used,
+    whose,
+    wins,
+    with_side,
+)
+
+from fracas.v1.replay_pb2 import Acted
+from helpers import armed, fight
+
+THREE_D6 = 3 @ d(6)
+
+
+def dallaire(party, foes=None, *tactics, **top):
+    """A fight at 2 m, where a post cannot hit back."""
+    return fight(party, foes or post(), *tactics, **{"rules": "dallaire", "distance": 2, **top})
+
+
+def one_shot(damage=1, **weapon):
+    return armed(damage, range=5_000, shots=1, **weapon)
+
+
+def volley(*tactics, **foe):
+    """Six hundred attacks for 10 damage, each as a scene. Nobody dies of three 6s."""
+    rules = {"deadly_criticals": False}
+    return scenes(dallaire(armed(10, range=9), post(**foe), *tactics, round_limit=300, house_rules=rules), "attacked")
+
+
+@pytest.mark.parametrize(("word", "number"), [("easy", 11), ("normal", 13), ("medium", 15), ("tough", 17)])
+def test_d1_3d6_a_stat_and_a_skill_meet_the_number(word, number):
+    check = {"attribute": "clever", "skill": 2, "difficulty": word}
+    assert passes(check, "dallaire", attributes={"clever": -1}) == reaches(THREE_D6 + 1, number)
+
+
+def test_d1_without_ties_an_attack_must_exceed_the_number_and_keeps_its_margin():
+    rules = {"ties_hit": False, "deadly_criticals": False}
+    scenario = apart(one_shot(), post(defence=11), simple(stunt="defence"), rules="dallaire", house_rules=rules)
+    assert members(scenario)[0].damage_dealt.mean == mean_of(THREE_D6.map(lambda n: 1 + n - 11 if n > 11 else 0))
+
+
+@pytest.mark.parametrize(("distance", "metres", "attacks"), [(1, 0, 2), (2, 1, 1), (7, 6, 1), (8, 7, 0), (99, 12, 0)])
+def test_d2_two_actions_each_an_attack_or_up_to_6_m(distance, metres, attacks):
+    scenario = dallaire(armed(1), distance=distance)
+    assert (sum(move.metres for move in seen(scenario, "moved")), len(weapons_used(scenario))) == (metres, attacks)
+
+
+def test_d2_an_aim_adds_2_to_the_next_attack_of_that_turn():
+    rules = {"deadly_criticals": False}
+    scenario = dallaire(armed(0, range=99), post(), "random", round_limit=1000, house_rules=rules)
+    turns = [turn for turn in scenes(scenario, "turn_started", "Hero") if "attacked" in turn and "acted" in turn]
+    aimed = [turn for turn in turns if turn["acted"].kind == Acted.KIND_AIM]
+    bonuses = {(list(turn).index("acted") < list(turn).index("attacked"), turn["checked"].roll.bonus) for turn in aimed}
+    assert (True, 2) in bonuses <= {(True, 2), (False, 0)}
+
+
+def test_d2_a_dodge_adds_2_against_one_attack_before_the_dodgers_next_turn():
+    for first, numbers in ("Crew", [15, 13]), ("Foes", [13, 13]):
+        scenario = dallaire(armed(0, range=9), post({"dodging": True}), first=first)
+        assert [check.difficulty for check in checks(scenario, "attack")] == numbers
+
+
+def test_d2_a_dodge_is_an_action_and_two_do_not_stack():
+    dodger = {"name": "Dodger", "health": 100_000, **bearing(ROOTED)}
+    top = {"round_limit": 500, "house_rules": {"deadly_criticals": False}}
+    scenario = dallaire(armed(0, range=99), dodger, "simple", "random", **top)
+    assert {scene["acted"].actions for scene in actions(scenario, "dodge")} == {1}
+    assert {check.difficulty for check in checks(scenario, "attack", "Hero")} == {13, 15}
+
+
+def test_d2_a_side_drawn_at_random_acts_first():
+    scenario = apart(hero(), post(count=3), rules="dallaire", first=None)
+    assert estimate(scenario).sides[0].leads.value == chance(1 / 2)
+
+
+@pytest.mark.parametrize(
+    ("weapon", "bonus"), [({"reach": 2}, 1), ({"range": 2}, 3), ({"range": 2, "attribute": "social", "skill": 4}, 2)]
+)
+def test_d3_might_for_melee_and_deft_for_ranged_against_defence(weapon, bonus):
+    attacker = {**armed(0, **weapon), "attributes": {"might": 1, "deft": 3, "social": -2}}
+    check = checks(dallaire(attacker, post(defence="medium")), "attack")[0]
+    assert (sizes(check.roll.dice), check.roll.bonus, check.difficulty) == ([6, 6, 6], bonus, 15)
+
+
+def test_d3_a_hit_adds_its_margin():
+    plain = [scene for scene in volley(defence=9) if len(set(shown(scene["checked"].roll))) == 3]
+    found = {scene["checked"].roll.total: scene["damaged"].damage if "damaged" in scene else None for scene in plain}
+    assert found == {total: 10 + total - 9 if total >= 9 else None for total in range(6, 16)}
+
+
+@pytest.mark.parametrize(
+    ("word", "dice", "flat"),
+    [("light", d(6), 3), ("medium", d(6) + 2, 5), ("heavy", 2 @ d(6), 7), ("extreme", 2 @ d(6) + 2, 9)],
+)
+def test_d4_damage_words(word, dice, flat):
+    for fixed, damage in (False, dice), (True, Die([flat])):
+        scenario = apart(hero(each_turn(damage=word)), rules="dallaire", house_rules={"fixed_damage": fixed})
+        assert members(scenario)[0].damage_dealt.mean == mean_of(damage)
+
+
+def test_d5_doubles_on_a_hit_add_the_unmatched_die():
+    for scene in volley(defence=9):
+        low, middle, high = sorted(shown(scene["checked"].roll))
+        stunt = high if low == middle else low if middle == high else 0
+        if (margin := low + middle + high - 9) >= 0:
+            assert scene["damaged"].damage == 10 + margin + stunt
+        else:
+            assert not {"stunt_spent", "damaged"} & set(scene)
+
+
+def test_d5_a_stunt_may_buy_metres_instead():
+    """The first shot is the last, so it walks on with the stunt's metres and its second action's 6."""
+    turns = scenes(apart(one_shot(), post(defence=0), simple(stunt="move"), rules="dallaire"), "attacked", fights=9)
+    stunts = [turn for turn in turns if "stunt_spent" in turn and "rolled" in turn]
+    assert {turn["damaged"].damage - turn["checked"].roll.total for turn in stunts} == {1}
+    assert {turn["moved"].metres - turn["checked"].stunt for turn in stunts} == {6}
+
+
+def test_d5_a_stunt_may_buy_defence_against_the_next_attack_instead():
+    gunner = {**one_shot(), "defence": 0, "health": 999}
+    scenario = apart(
+        gunner,
+        {**gunner, **armed(0, range=9_000), "name": "Foe"},
+        simple(stunt="defence"),
+        rules="dallaire",
+        house_rules={"deadly_criticals": False},
+    )
+    rolls = checks(scenario, "attack", fights=12)
+    assert any(own.stunt for own in rolls[::3])
+    assert [(own.stunt, 0) for own in rolls[::3]] == [
+        (a.difficulty, b.difficulty) for a, b in zip(rolls[1::3], rolls[2::3], strict=True)
+    ]
+
+
+def test_d6_three_sixes_kill_whatever_the_number_and_no_gear_is_spent():
+    foe = post(defence=99, armour={"reduction": 99, "durability": 99}, shield={"durability": 9})
+    orders = simple(sacrifice_armour="always", sacrifice_shield="always")
+    (foe,) = members(dallaire(armed(0, reach=2), foe, "simple", orders, house_rules={"wear": False}, round_limit=50), 1)
+    assert foe.dead.value == chance(1 - (215 / 216) ** 100)
+    assert (foe.armour_lost.mean, foe.shield_lost.mean) == (0, 0)
+
+
+def test_d6_without_deadly_criticals_it_is_a_stunt_hit_with_no_less_than_no_margin():
+    scenario = dallaire(armed(10, range=9), post(defence=99), round_limit=1000, house_rules={"deadly_criticals": False})
+    assert {damage for damage, _ in hits(scenario)} == {10 + 6}
+
+
+@pytest.mark.parametrize(("check", "exact"), [({"difficulty": 99}, 1 / 216), ({"difficulty": 0}, 215 / 216)])
+def test_d6_d7_criticals_hold_on_any_test(check, exact):
+    assert passes(check, "dallaire") == chance(exact)
+
+
+def test_d7_three_ones_hit_the_first_standing_ally_beside_the_target_for_plain_damage():
+    spots = {"far": [7, 0], "downed": [5, 1], "first": [6, 1], "second": [5, 0]}
+    allies = [post({"down": name == "downed"}, name=name, at=at) for name, at in spots.items()]
+    scenario = dallaire([{**one_shot(10), **bearing(ROOTED)}, *allies], post(defence=0), distance=5)
+    taken = [ally.damage_taken.mean / 10 for ally in members(scenario)[1:]]
+    assert taken == [0, 0, chance(1 / 216), 0]
+
+
+@pytest.mark.parametrize(("weapon", "broken"), [({"durability": 3}, 1 / 216), ({}, 0)])
+def test_d7_with_no_ally_there_the_weapon_breaks_if_it_can(weapon, broken):
+    scenario = apart(one_shot(**weapon), post(defence=0), rules="dallaire", house_rules={"wear": False})
+    assert members(scenario)[0].items_broken.mean == chance(broken)
+
+
+def test_d8_defaults_and_down_at_0():
+    scenario = apart(hero(each_turn(damage=5)), {"name": "Foe"}, rules="dallaire", round_limit=9)
+    assert (hits(scenario), whose(scenario, "downed")) == ([(5, 10), (5, 5), (5, 0)], ["Foe"])
+    assert wins(apart(one_shot(), post(health=1), rules="dallaire")) == reaches(THREE_D6, 13)
+
+
+def test_d9_each_success_adds_1d6_of_effort():
+    """Two tries, each even, at a task that needs 4."""
+    task = {"effort": 4, "at": [0, 0], "test": {"difficulty": "easy"}}
+    scenario = with_side(apart(hero(), post(), "tactical", rules="dallaire"), objectives=[task])
+    assert wins(scenario) == reaches(2 @ Die([0, d(6)]), 4)
+
+
+def test_d10_every_shot_has_a_price_and_an_item_may_need_a_test():
+    """Two tries, each even. A failure costs the action and no bullet."""
+    scenario = dallaire(armed(0, range=9, test={"difficulty": "easy"}), house_rules={"deadly_criticals": False})
+    assert estimate(scenario).sides[0].cost.bullets.mean == mean_of(2 @ Die([0, 1]))
