@@ -10,6 +10,7 @@ from audit.dice import add_up, passes
 from audit.harm import kill, lose_durability
 from audit.moves import move
 from audit.sheet import given, step_dice, word
+from audit.simple import check_decision, wants_to_recover
 from audit.table import Table
 from fracas.v1.abilities_pb2 import Check
 
@@ -92,7 +93,7 @@ def _has_lasted(table):
 def _start_turn(table, who):
     rules = table.rules
     table.turn, table.actor, table.stopped, table.aim, table.grip = table.turn + 1, who, False, 0, 0
-    table.leader = table.leader or who
+    table.leader, table.quarry = table.leader or who, None
     speed = who.member.attributes.speed + who.modifier("speed")
     bonus_ap = who.bonus_ap * rules.has_ap
     table.ap = max(0, rules.base_ap + speed + bonus_ap) * rules.has_ap
@@ -115,6 +116,10 @@ def _take_turn(table, who):
         table.cut_short(who)
     elif not table.stopped:
         trigger(table, who, "turn_starts")
+    if not table.stopped and not table.over and wants_to_recover(table, who):
+        assert word(table.coming("acted", who), "kind") == "recover"
+        act(table, who)
+        table.stopped = True
     while not table.stopped and not table.over and _takes_action(table, who):
         pass
     if not table.over:
@@ -127,6 +132,9 @@ def _take_turn(table, who):
 
 
 def _takes_action(table, who):
+    predictable = who.orders.style == "simple" and who.orders.target != "random"
+    if predictable and not check_decision(table, who):
+        return False
     check = table.coming("checked", who)
     if table.coming("moved", who) is not None or (check is not None and word(check, "purpose") == "climb"):
         move(table, who)

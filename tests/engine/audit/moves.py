@@ -45,7 +45,7 @@ def _climbs(table, who, grounds):
 
 def move(table, who):
     assert not who.holder
-    told = next(event.moved for event in table.events[table.read :] if event.HasField("moved"))
+    told = table.next_move()
     start, to, difficult = who.at, square(told.to), 0
     ap, actions, free = table.ap, table.actions, table.metres  # A mishap on the way takes them all.
     while who.at != to:

@@ -61,6 +61,10 @@ class Table:
             return getattr(event, kind)
         return None
 
+    def next_move(self):
+        """A move is told after its climbing checks."""
+        return next(event.moved for event in self.events[self.read :] if event.HasField("moved"))
+
     def expect(self, kind, who=None, **fields):
         """Read the next event, which must be this one. None stands for a field that is absent."""
         details = self.coming(kind, who)

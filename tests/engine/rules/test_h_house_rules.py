@@ -43,7 +43,9 @@ def test_h_any_ruleset_with_anothers_column_plays_the_same_fights(rules):
 def test_h_margins_can_cross_thresholds():
     """Against a defence of 0, a hit for no damage deals its 3d6, unless they are three 1s."""
     rules = {"rolls": "three_d6", "deadly_criticals": False}
-    scenario = fight(armed(0), post(defence=0, threshold=5), simple(stunt="defence"), house_rules=rules)
+    scenario = fight(
+        {**armed(0), "health": 1}, post(defence=0, threshold=5), simple(stunt="defence"), house_rules=rules
+    )
     assert members(scenario, 1)[0].health_lost.mean == mean_of(3 @ d(6) // 5)
 
 
