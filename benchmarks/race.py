@@ -16,7 +16,7 @@ from typing import NamedTuple
 import fracas_sim
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import ValidateRequest
-from fracas_sim.kernel.state import ARMOUR, BULLETS, SHIELD
+from fracas_sim.kernel.sheets import ARMOUR, BULLETS, SHIELD
 from fracas_sim.scenario.encounter import prepare
 from fracas_sim.scenario.pack import pack
 from fracas_sim.scenario.problems import Problems
@@ -75,6 +75,7 @@ def _roster(scenario: Scenario) -> str:
         row += [body.side * fight.setup.least_distance, sheet.y, body.health, body.durability[ARMOUR]]
         row += [body.durability[SHIELD], body.ammunition[BULLETS], sheet.weapon_count]
         for weapon in sheet.weapons[: sheet.weapon_count]:
-            row += [weapon.dice.count, weapon.dice.faces, weapon.bonus, weapon.ap, weapon.range, int(not weapon.melee)]
+            dice = weapon.damage.dice
+            row += [dice.count, dice.faces, weapon.damage.bonus, weapon.cost, weapon.range, int(not weapon.melee)]
         lines.append(" ".join(map(str, row)))
     return "\n".join(lines)

@@ -9,13 +9,13 @@ import logging
 import os
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from fracas_sim.kernel import cache
-from fracas_sim.kernel.codes import Status
+from fracas_sim.kernel.codes import Feature, Status
 from fracas_sim.kernel.records import address_of
 from fracas_sim.kernel.state import Fight
 
@@ -23,9 +23,20 @@ _SYMBOL = "fracas_play_fights"
 # numba's convention: where to put the result, where to put an exception, the arguments; it returns 0 unless it raised.
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 
+
+class Build(NamedTuple):
+    """The one source is linked several times. A build holds no code for a feature that it leaves out."""
+
+    name: str
+    features: int
+    watched: bool
+
+
+BUILDS = Build("plain", 0, False), Build("full", Feature.ANY.value, False), Build("replay", Feature.ANY.value, True)
+
 _log = logging.getLogger("fracas")
 _loading = threading.Lock()
-_builds: dict[bool, Callable[..., int]] = {}  # By whether events are wanted.
+_builds: dict[Build, Callable[..., int]] = {}
 _linkers: list[object] = []  # They own the builds' memory.
 
 
@@ -33,9 +44,15 @@ def play(fight: Fight) -> Status:
     """Play on in this record, without the GIL."""
     load()
     status, exception = ctypes.c_int64(), ctypes.c_void_p()
-    if _builds[fight.setup.watched](ctypes.byref(status), ctypes.byref(exception), address_of(fight)) != 0:
+    if _builds[build_for(fight)](ctypes.byref(status), ctypes.byref(exception), address_of(fight)) != 0:
         raise IndexError("the kernel failed a bounds check")
     return Status(status.value)
+
+
+def build_for(fight: Fight) -> Build:
+    """The leanest that can play it."""
+    features, watched = fight.setup.features, fight.setup.log != 0
+    return next(build for build in BUILDS if build.watched == watched and not features & ~build.features)
 
 
 def load() -> None:
@@ -43,10 +60,10 @@ def load() -> None:
     if not _builds:
         with _loading:
             if not _builds:
-                _builds.update({watched: _link(code) for watched, code in _machine_code().items()})
+                _builds.update({build: _link(code) for build, code in _machine_code().items()})
 
 
-def _machine_code() -> dict[bool, bytes]:
+def _machine_code() -> dict[Build, bytes]:
     machine = _this_machine()
     settings = (
         machine.triple,
@@ -56,18 +73,18 @@ def _machine_code() -> dict[bool, bytes]:
         os.getenv("NUMBA_BOUNDSCHECK"),
     )
     stem = cache.stem_for(settings)
-    files = {False: stem.with_suffix(".run"), True: stem.with_suffix(".replay")}
-    builds = {watched: cache.read(file) for watched, file in files.items()}
+    files = {build: stem.with_suffix(f".{build.name}") for build in BUILDS}
+    builds = {build: cache.read(file) for build, file in files.items()}
     if all(builds.values()):
         return builds
     _log.warning("Compiling the fight kernel, which takes up to a minute. Later runs start at once.")
     from fracas_sim.kernel.entry import play_fights
     from fracas_sim.kernel.jit import to_machine_code
 
-    builds = {watched: to_machine_code(play_fights, _SYMBOL, machine, watched=watched) for watched in files}
+    builds = {b: to_machine_code(play_fights, _SYMBOL, machine, features=b.features, watched=b.watched) for b in BUILDS}
     try:
-        for watched, file in files.items():
-            cache.write(file, builds[watched])
+        for build, file in files.items():
+            cache.write(file, builds[build])
     except OSError as error:
         _log.warning("The kernel cannot be kept (%s). Set FRACAS_CACHE_DIR to a folder that can be written.", error)
     return builds

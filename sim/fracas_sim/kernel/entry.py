@@ -22,7 +22,8 @@ def play_fights(address: int) -> int:
         status = advance(fight)
         if status != Status.DONE:
             return status.value
-        finish(fight)
+        if not finish(fight):
+            return Status.PAUSED.value
         add_to_tally(fight)
         now.number += 1
     return Status.DONE.value

@@ -2,13 +2,20 @@
 
 from typing import Final
 
+from fracas_sim import limits
+from fracas_sim.kernel.codes import Feature, Goal
+from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.jit import rule
-from fracas_sim.kernel.machine import int32, long
+from fracas_sim.kernel.machine import int32, long, pick
 from fracas_sim.kernel.random import below
+from fracas_sim.kernel.sheets import NOBODY, Edges
 from fracas_sim.kernel.state import LANES, NO_ENEMY, Body, Fight
-from fracas_sim.limits import COORDINATE
 
 MARGIN: Final = 12  # Metres of field beyond the outermost start.
+
+# A search keeps the least of keys that end in the combatant's index, so ties go to the first listed.
+INDEX_BITS: Final = 8
+INDEX_MASK: Final = (1 << INDEX_BITS) - 1
 
 
 @rule
@@ -30,8 +37,44 @@ def distance(fight: Fight, body: Body, other: Body) -> int:
 
 
 @rule
-def is_standing_enemy(fight: Fight, body: Body, who: int) -> bool:
+def distance_to(fight: Fight, body: Body, x: int, y: int) -> int:
+    return long(metres_between(fight.field.x[body.index], fight.field.y[body.index], x, y))
+
+
+@rule
+def toward(start: int, goal: int, metres: int) -> int:
+    """With each metre, x and y each step toward the square, or stay once level (C2)."""
+    return start + max(-metres, min(metres, goal - start))
+
+
+@rule
+def is_inside(edges: Edges, x: int, y: int) -> bool:
+    return (edges.west <= x) & (x <= edges.east) & (edges.south <= y) & (y <= edges.north)
+
+
+@rule
+def can_target(fight: Fight, body: Body, who: int) -> bool:
+    """Whether that one is a standing enemy, and not hidden."""
     return fight.field.views[body.side].enemies[who] != NO_ENEMY
+
+
+@rule
+def set_visible(fight: Fight, body: Body, visible: bool) -> None:
+    for side in range(fight.setup.sides):
+        fight.field.views[side].enemies[body.index] = pick(visible & (side != body.side), body.index, NO_ENEMY)
+
+
+@rule
+def nearest(fight: Fight, actor: Body) -> int:
+    """The nearest that it can target, the first listed among equals. NOBODY if they are all hidden."""
+    field, view = fight.field, fight.field.views[actor.side]
+    x, y = square_of(fight, actor)
+    best = int32(NO_ENEMY)
+    for lane in range(actor.enemy_span & -LANES):  # The mask only tells the compiler that there is no remainder.
+        who = actor.first_enemy + lane
+        metres = metres_between(x, y, field.x[who], field.y[who])
+        best = min(best, int32(metres * (1 << INDEX_BITS) | view.enemies[who]))
+    return NOBODY if uses(fight, Feature.GROUND) and best == NO_ENEMY else long(best) & INDEX_MASK
 
 
 @rule
@@ -46,7 +89,7 @@ def span_enemies(fight: Fight, body: Body) -> None:
 
 @rule
 def take_places(fight: Fight) -> None:
-    """Stand each side in a column, `distance` from the last, and mark out the field around them."""
+    """Stand each side in a column, `distance` from the last, and mark out the field around them and their tasks."""
     setup, field, edges = fight.setup, fight.field, fight.now.edges
     gap = setup.least_distance + below(fight, setup.most_distance - setup.least_distance + 1)
     west = south = 1 << 30
@@ -56,7 +99,11 @@ def take_places(fight: Fight) -> None:
         x, y = sheet.x if sheet.placed else fight.bodies[who].side * gap, sheet.y
         field.x[who], field.y[who] = x, y
         west, south, east, north = min(west, x), min(south, y), max(east, x), max(north, y)
-    edges.west, edges.south = max(west - MARGIN, -COORDINATE), max(south - MARGIN, -COORDINATE)
-    edges.east, edges.north = min(east + MARGIN, COORDINATE), min(north + MARGIN, COORDINATE)
+    for number in range(setup.objective_count if uses(fight, Feature.OBJECTIVES) else 0):
+        task = setup.objectives[number]
+        if task.goal != Goal.ROUNDS:
+            west, south, east, north = min(west, task.x), min(south, task.y), max(east, task.x), max(north, task.y)
+    edges.west, edges.south = max(west - MARGIN, -limits.COORDINATE), max(south - MARGIN, -limits.COORDINATE)
+    edges.east, edges.north = min(east + MARGIN, limits.COORDINATE), min(north + MARGIN, limits.COORDINATE)
     if setup.has_edges:
         fight.now.edges = setup.edges

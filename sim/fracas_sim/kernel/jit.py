@@ -13,7 +13,7 @@ import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-from fracas_sim.kernel.machine import WATCHED
+from fracas_sim.kernel.machine import BUILT, WATCHED
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -31,12 +31,12 @@ def rare(function: F) -> F:
     return _jitted(function, inline=False)
 
 
-def to_machine_code(entry: Callable[[int], int], symbol: str, machine: Any, *, watched: bool) -> bytes:
+def to_machine_code(entry: Callable[[int], int], symbol: str, machine: Any, *, features: int, watched: bool) -> bytes:
     """An object file that exports a kernel function of one integer, and needs nothing from numba or Python."""
     jitted, signature = cast(Any, entry), (numba.int64,)
     jitted.compile(signature)
     module = llvm.parse_assembly(jitted.inspect_llvm(signature))
-    module.link_in(llvm.parse_assembly(f"@{WATCHED} = constant i1 {int(watched)}"))
+    module.link_in(llvm.parse_assembly(f"@{WATCHED} = constant i1 {int(watched)}\n@{BUILT} = constant i64 {features}"))
     for part in [*module.functions, *module.global_variables]:
         if not part.is_declaration:
             part.linkage = "internal"

@@ -1,23 +1,30 @@
 """Events for whoever is watching. When nobody is, they cost nothing."""
 
-from fracas_sim.kernel.codes import Event
+from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import watched
-from fracas_sim.kernel.state import LOG_LENGTH, Body, Fight
+from fracas_sim.kernel.machine import long, watched
+from fracas_sim.kernel.pointers import pointer_to
+from fracas_sim.kernel.reports import LOG_LENGTH, Log
+from fracas_sim.kernel.state import Body, Fight
+
+_log_at = pointer_to(Log)
 
 
 @rule
-def report(fight: Fight, event: Event, who: Body, a: int = 0, b: int = 0, c: int = 0, d: int = 0) -> None:
+def report(
+    fight: Fight, event: Event, who: Body, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0
+) -> None:
     """Log an event, with the figures that `Event` lists for it."""
     if watched():
-        _append(fight, event, who, a, b, c, d)
+        _append(fight, event, who, (long(a), long(b), long(c), long(d), long(e), long(f)))
 
 
 @rare
-def _append(fight: Fight, event: Event, who: Body, a: int, b: int, c: int, d: int) -> None:
-    log = fight.log
+def _append(fight: Fight, event: Event, who: Body, figures: tuple[int, ...]) -> None:
+    log: Log = _log_at(fight.setup.log)
     if log.length < LOG_LENGTH:
         entry = log.entries[log.length]
         entry.event, entry.who = event.value, who.index
-        entry.figures[0], entry.figures[1], entry.figures[2], entry.figures[3] = a, b, c, d
+        for place in range(len(figures)):
+            entry.figures[place] = figures[place]
     log.length += 1  # Even past the end, so that the reader can tell.

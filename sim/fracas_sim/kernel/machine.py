@@ -17,7 +17,7 @@ bits = cast(Callable[[int], int], np.uint64)
 long = cast(Callable[[int], int], np.int64)
 int32 = cast(Callable[[int], int], np.int32)
 
-WATCHED = "fracas_watched"
+WATCHED, BUILT = "fracas_watched", "fracas_built"
 
 _I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
 
@@ -90,20 +90,36 @@ def lowest_bit(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
-def _watched(_typing: Any) -> Any:
-    def emit(_context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
-        if WATCHED not in builder.module.globals:
-            flag = ir.GlobalVariable(builder.module, _I1, WATCHED)
-            flag.linkage, flag.initializer = "weak", _I1(1)
-        return builder.load(builder.module.globals[WATCHED])
+def _constant_of_the_build(name: str, kind: Any) -> Callable[..., Any]:
+    """Reads a global that is given its value only as a build is linked."""
 
-    return types.boolean(), emit
+    def emit(_context: Any, builder: Any, _signature: Any, _values: Any) -> Any:
+        if name not in builder.module.globals:
+            constant = ir.GlobalVariable(builder.module, kind, name)
+            constant.linkage, constant.initializer = "weak", kind(1)
+        return builder.load(builder.module.globals[name])
+
+    return emit
+
+
+def _watched(_typing: Any) -> Any:
+    return types.boolean(), _constant_of_the_build(WATCHED, _I1)
 
 
 @_instruction(_watched)
 def watched() -> bool:
-    """Whether events are wanted. The kernel is built twice, and in each build this is a constant."""
+    """Whether events are wanted. In each build of the kernel this is a constant."""
     return True
+
+
+def _built(_typing: Any) -> Any:
+    return types.int64(), _constant_of_the_build(BUILT, _I64)
+
+
+@_instruction(_built)
+def built() -> int:
+    """The features that this build of the kernel can play."""
+    return -1
 
 
 def _quotient(_typing: Any, a: Any, b: Any) -> Any:

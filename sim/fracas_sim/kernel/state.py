@@ -1,88 +1,43 @@
-"""Everything that the kernel knows, as one record.
+"""What a fight changes, and the one record that holds all that the kernel knows.
 
-A `Fight` keeps what never changes (`setup`, `sheets`, `terms`, `fresh`) apart from what a fight changes (`now`,
-`field`, `bodies`), and both apart from what it reports (`tally`, `log`). It is sized for the limits, so it is never
-assigned whole.
+A `Fight` keeps what never changes (`setup`, `sheets`, the pools and the `fresh` copies) apart from what a fight
+changes (`now`, `field`, `bodies`, `extras`, `afflictions`), and both apart from its `tally`. It is sized for the
+limits, so it is never assigned whole.
 """
 
 from typing import Annotated, Final
 
 from fracas_sim import limits
-from fracas_sim.kernel.codes import Count
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record
-
-NOBODY: Final = -1
-ENDLESS: Final = -1  # Durability that never wears (A7), or ammunition with no limit (C4). Any negative number does.
-
-# A combatant's items are numbered: its listed weapons from 0, then these.
-FISTS: Final = limits.WEAPONS
-ARMOUR: Final = FISTS + 1
-SHIELD: Final = FISTS + 2
-
-# Its stocks of ammunition are numbered too: each listed weapon's own shots from 0, then these.
-BULLETS: Final = limits.WEAPONS
-NO_AMMUNITION: Final = BULLETS + 1  # An endless stock for melee weapons, so that every attack spends alike.
+from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, Tally
+from fracas_sim.kernel.sheets import MUTATION, NO_AMMUNITION, SHIELD, Ability, Condition, Edges, Setup, Sheet, Term
 
 NO_ENEMY: Final = 2**31 - 1
 LANES: Final = 8  # How many combatants the processor compares at once.
 
-COUNTS: Final = len(Count)
-SAMPLED_FIGHTS: Final = 64
-LOG_LENGTH: Final = 4_096  # One action rolls at most 600 dice, each of which is expected to explode at most once.
-
-
-@record(fixed=True)
-class Term:
-    """Like dice in a roll, such as the 2d6 of 2d6+1d4."""
-
-    count: Index
-    faces: Index
-    calm_faces: Index  # How many do not explode: all of them, or all but the top one.
-    subtracted: Flag
-
-
-@record(fixed=True, padded=True)
-class Weapon:
-    dice: Term  # The first term of its damage, which is never subtracted but may have no dice.
-    more_terms: Int  # Any others are in `fight.terms`, from `first_term` on.
-    first_term: Int
-    bonus: Int
-    advantage: Int
-    ap: Int
-    range: Int  # Or its reach.
-    stock: Index
-    melee: Flag
-    average: Real  # Of its damage, as a player would know it.
-    variance: Real
-
-
-@record(fixed=True)
-class Sheet:
-    """What a combatant brings to every fight."""
-
-    weapons: Annotated[list[Weapon], FISTS + 1]
-    weapon_count: Index
-    placed: Flag  # It has a square of its own to start on, whatever the distance.
-    x: Int
-    y: Int
-    threat: Real  # The damage that it deals in a good turn, as a player would judge it.
+_ABILITIES: Final = limits.MUTATIONS + limits.COMBATANTS * limits.ABILITIES
+_TERMS: Final = (limits.SCENARIO_BYTES + limits.REQUEST_BYTES) // len("+d2")  # A scenario, and what it inherits.
 
 
 @record()
 class Orders:
-    """How a combatant plays. Sacrifices happen during somebody else's action, so they are standing orders."""
+    """How a combatant plays. What happens during somebody else's action needs a standing order."""
 
     style: Index
     target: Index
     armour: Index
     shield: Index
     weapon: Index
+    luck: Index
+    recover: Index
+    stunt: Index
+    push_luck: Index
     armour_per_health: Int
 
 
 @record(padded=True)
 class Body:
-    """A combatant in a fight."""
+    """A combatant in a fight: the part that every fight needs."""
 
     index: Index
     side: Index
@@ -93,10 +48,13 @@ class Body:
     enemy_span: Index  # A multiple of LANES.
     usable: Index  # A bit for each weapon that it can attack with.
     used: Index  # A bit for each item that must roll for wear.
+    seized: Index  # A bit for each weapon that an enemy took.
+    is_object: Flag
     health: Int
     threshold: Int
     reduction: Int
-    ap: Int  # For each turn, before bonus AP. May be negative.
+    ap: Int  # Or actions, for each turn, before bonus AP. May be negative.
+    stride: Int  # The metres that one AP or action buys.
     bonus_ap: Int
     struck_in: Int  # The turn that `carried` belongs to.
     carried: Int  # Damage toward its next threshold.
@@ -110,10 +68,63 @@ class Body:
 
 
 @record()
+class Menace:
+    """The damage that a combatant deals in a good turn, as a player would judge it."""
+
+    judged_with: Index  # The usable weapons at the time, or 0.
+    weapon: Index  # The best of them.
+    whole: Real
+    without_it: Real
+    in_melee: Real
+
+
+@record(padded=True)
+class Extra:
+    """The part of a combatant that only a fight with features needs."""
+
+    dead: Flag
+    just_fell: Flag
+    hidden: Flag
+    dodging: Flag
+    lost_turn: Flag
+    loses_turns: Flag
+    holding: Flag  # It may have someone in a hold.
+    held_by: Int
+    guard: Int
+    full_health: Int
+    stun: Int
+    wounds: Int
+    shock: Int
+    grit: Int
+    energy: Int
+    rolls: Int  # This and the next two are sums over its conditions.
+    advantage: Int
+    defence: Int
+    mutation: Int
+    acted_in: Int  # The turn that `spent_abilities` belongs to.
+    spent_abilities: Int
+    uses: Annotated[list[Int], MUTATION + 1]
+    counts: Annotated[list[Int], EXTRA_COUNTS]
+    stims: Long  # In chips.
+    menace: Menace
+
+
+@record()
+class Afflictions:
+    """The conditions that a combatant bears, by source."""
+
+    borne: Long  # A bit for each source.
+    lasting: Long  # Those that a passive ability gives for good.
+    from_mutation: Long
+    turns: Annotated[list[Index], limits.CONDITIONS]
+    conditions: Annotated[list[Index], limits.CONDITIONS]  # In `fight.conditions`.
+
+
+@record()
 class View:
     """Whom one side can attack."""
 
-    enemies: Annotated[list[Int], limits.COMBATANTS + LANES]  # A standing enemy's own index, or else NO_ENEMY.
+    enemies: Annotated[list[Int], limits.COMBATANTS + LANES]  # A visible, standing enemy's own index, or else NO_ENEMY.
 
 
 @record()
@@ -123,51 +134,18 @@ class Field:
     x: Annotated[list[Int], limits.COMBATANTS + LANES]
     y: Annotated[list[Int], limits.COMBATANTS + LANES]
     views: Annotated[list[View], limits.SIDES]
-
-
-@record()
-class Edges:
-    west: Int
-    south: Int
-    east: Int
-    north: Int
-
-
-@record(fixed=True)
-class TurnOrder:
-    first_place: Index  # Who is next in a fight in progress.
-    places: Annotated[list[Index], limits.COMBATANTS]
-
-
-@record(fixed=True)
-class Setup:
-    """The switches in force, and how each fight starts."""
-
-    watched: Flag  # Events go to the log.
-    count: Index
-    sides: Index
-    party: Index  # The party is the first this many combatants.
-    term_count: Long
-    bonus_ap_cap: Int
-    armour_sacrifice: Flag
-    wear: Flag
-    first_round: Int
-    round_limit: Int
-    least_distance: Int
-    most_distance: Int
-    has_edges: Flag
-    edges: Edges
-    order_count: Index  # Each fight draws one of this many turn orders.
-    orders: Annotated[list[TurnOrder], limits.SIDES]
+    order: Annotated[list[Index], limits.COMBATANTS]
+    initiative: Annotated[list[Long], limits.COMBATANTS]
+    marked: Annotated[list[Flag], limits.COMBATANTS]  # Whom the ability under way affects.
 
 
 @record()
 class Decision:
-    """An action given from outside. The driver that writes it must have checked that it is legal."""
+    """An action, kept in the record."""
 
     verb: Int
     target: Int
-    weapon: Int
+    slot: Int
     x: Int
     y: Int
     metres: Int
@@ -182,14 +160,14 @@ class Now:
     number: Long  # Of the fight being played.
     last_number: Long  # The run stops before this one.
     budget: Long  # Actions left before a pause.
-    primed: Flag  # `fresh` has been completed.
+    primed: Flag  # The fresh copies have been completed.
     begun: Flag
     over: Flag
+    by_objective: Flag
     actor: Index
-    ap: Int
+    ap: Int  # Or actions.
     round: Int
     turn: Int  # Counts all turns, from 1.
-    order: Index
     leader: Index  # The side that took the first turn.
     winner: Int
     sides_standing: Int
@@ -197,70 +175,24 @@ class Now:
     edges: Edges
     target: Int  # What the actor has in mind. Both are NOBODY as a turn starts, and once that target is down.
     weapon: Int
-    decision: Decision
 
+    due: Int  # What the rules make the actor do next, if anything.
+    forfeit: Flag  # The turn's AP are lost.
+    aim: Int
+    free_metres: Int
+    climbed: Int
+    new_conditions: Long  # The sources that the actor gained in this turn.
+    hiders: Int
+    fallen: Int  # How many have just fallen.
+    dying: Int  # Who rolls next, after the fight.
+    tokens: Annotated[list[Int], limits.SIDES]
+    tokens_spent: Annotated[list[Int], limits.SIDES]
+    done: Annotated[list[Int], limits.SIDES * limits.OBJECTIVES]
 
-@record()
-class WideSum:
-    """A sum of figures too large to square in 64 bits."""
-
-    total: Bits
-    squares_low: Bits
-    squares_high: Bits
-
-
-@record()
-class MemberTally:
-    totals: Annotated[list[Bits], COUNTS]
-    squares: Annotated[list[Bits], COUNTS]
-    damage_dealt: WideSum
-    damage_taken: WideSum
-
-
-@record()
-class Summary:
-    """One fight in brief."""
-
-    number: Long
-    outcome: Long
-    margin: Long  # The party's health left, less its enemies'.
-    rounds: Long
-    party_down: Long
-
-
-@record()
-class FightCounts:
-    fights: Long
-    draws: Long
-    wipes: Long
-    losses_of_anyone: Long
-    wins: Annotated[list[Long], limits.SIDES]
-    leads: Annotated[list[Long], limits.SIDES]
-
-
-@record()
-class Tally:
-    """Sums over the fights played since it was cleared. They are exact for up to 2**20 fights."""
-
-    counts: FightCounts
-    best: Summary
-    worst: Summary
-    rounds: Annotated[list[Long], limits.ROUNDS + 1]
-    members: Annotated[list[MemberTally], limits.COMBATANTS]
-    sample: Annotated[list[Summary], SAMPLED_FIGHTS]
-
-
-@record()
-class Entry:
-    event: Long
-    who: Long
-    figures: Annotated[list[Long], 4]
-
-
-@record()
-class Log:
-    length: Long
-    entries: Annotated[list[Entry], LOG_LENGTH]
+    rate: Real  # What the actor thinks that a point spent on its target is worth.
+    gain: Real  # What `option` would gain over that.
+    option: Decision
+    decision: Decision  # From outside. The driver that writes it must have checked that it is legal.
 
 
 @record()
@@ -272,15 +204,22 @@ class Fight:
     fresh: Annotated[list[Body], limits.COMBATANTS]
     sheets: Annotated[list[Sheet], limits.COMBATANTS]
     tally: Tally
-    log: Log
-    terms: Annotated[list[Term], limits.COMBATANTS * (limits.WEAPONS * limits.DICE + 1)]
+    extras: Annotated[list[Extra], limits.COMBATANTS]
+    fresh_extras: Annotated[list[Extra], limits.COMBATANTS]
+    afflictions: Annotated[list[Afflictions], limits.COMBATANTS]
+    fresh_afflictions: Annotated[list[Afflictions], limits.COMBATANTS]
+    abilities: Annotated[list[Ability], _ABILITIES]
+    conditions: Annotated[list[Condition], _ABILITIES + limits.COMBATANTS * limits.CONDITIONS]
+    terms: Annotated[list[Term], _TERMS]
 
 
 def copy_setup(source: Fight) -> Fight:
     """A new record, ready to play the same scenario."""
     copy, setup = allocate(Fight), source.setup
     bytes_of(copy.setup)[:] = bytes_of(setup)
-    bytes_of(copy.fresh, setup.count)[:] = bytes_of(source.fresh, setup.count)
-    bytes_of(copy.sheets, setup.count)[:] = bytes_of(source.sheets, setup.count)
-    bytes_of(copy.terms, setup.term_count)[:] = bytes_of(source.terms, setup.term_count)
+    lengths = dict.fromkeys(("fresh", "fresh_extras", "fresh_afflictions", "sheets"), setup.count)
+    lengths |= {"abilities": setup.ability_count, "conditions": setup.condition_count, "terms": setup.term_count}
+    for part, length in lengths.items():
+        if length:
+            bytes_of(getattr(copy, part), length)[:] = bytes_of(getattr(source, part), length)
     return copy

@@ -1,21 +1,12 @@
 """Adds each finished fight to integer sums, which come out the same in whatever order they are merged."""
 
-from fracas_sim.kernel.codes import Count, Outcome
+from fracas_sim.kernel.codes import Count, ExtraCount, Feature, Outcome
+from fracas_sim.kernel.features import is_fighting, uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import bits, pick, wide_product
-from fracas_sim.kernel.state import (
-    ARMOUR,
-    BULLETS,
-    COUNTS,
-    NOBODY,
-    SAMPLED_FIGHTS,
-    SHIELD,
-    Body,
-    Fight,
-    MemberTally,
-    Summary,
-    WideSum,
-)
+from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, SAMPLED_FIGHTS, MemberTally, Summary, WideSum
+from fracas_sim.kernel.sheets import ARMOUR, BULLETS, NOBODY, SHIELD
+from fracas_sim.kernel.state import Body, Fight
 
 
 @rare
@@ -26,15 +17,25 @@ def add_to_tally(fight: Fight) -> None:
         body, in_party = fight.bodies[who], who < fight.setup.party
         _count_losses(fight, body, fight.fresh[who])
         margin += body.health if in_party else -body.health
-        fallen += in_party & (body.health == 0) & (fight.fresh[who].health > 0)
+        fallen += in_party & (body.health == 0) & is_fighting(fight, fight.fresh[who])
+    if uses(fight, Feature.ANY):
+        _add_extras(fight)
+    bullets = 0
     for who in range(fight.setup.count):
-        _add_member(fight.tally.members[who], fight.bodies[who])
+        body = fight.bodies[who]
+        _add_member(fight.tally.members[who], body)
+        bullets += body.counts[Count.BULLETS_SPENT]
+        if _is_last_of_side(fight, body):
+            _add_wide(fight.tally.sides[body.side].bullets, bullets)
+            bullets = 0
 
     if now.winner == NOBODY:
         counts.draws += 1
+        counts.out_of_time += (now.sides_standing != 0) & (not now.by_objective)
         outcome = Outcome.DRAWN.value
     else:
         counts.wins[now.winner] += 1
+        counts.wins_by_objective[now.winner] += now.by_objective
         outcome = pick(now.winner == 0, Outcome.WON.value, Outcome.LOST.value)
     counts.wipes += now.standing[0] == 0
     counts.losses_of_anyone += fallen > 0
@@ -53,13 +54,45 @@ def _count_losses(fight: Fight, body: Body, fresh: Body) -> None:
         worn += fresh.durability[weapon] - body.durability[weapon]
         broken += _broke(body, fresh, weapon)
     body.counts[Count.DOWN] = body.health == 0
-    body.counts[Count.HEALTH_LOST] = fresh.health - body.health
+    body.counts[Count.HEALTH_LOST] = max(0, fresh.health - body.health)
     body.counts[Count.BULLETS_SPENT] = fresh.ammunition[BULLETS] - body.ammunition[BULLETS]
     body.counts[Count.SHOTS_SPENT] = shots
     body.counts[Count.ARMOUR_LOST] = fresh.durability[ARMOUR] - body.durability[ARMOUR]
     body.counts[Count.SHIELD_LOST] = fresh.durability[SHIELD] - body.durability[SHIELD]
     body.counts[Count.WEAPONS_LOST] = worn
     body.counts[Count.ITEMS_BROKEN] = broken + _broke(body, fresh, ARMOUR) + _broke(body, fresh, SHIELD)
+
+
+@rare
+def _add_extras(fight: Fight) -> None:
+    broken_gear = stims = 0
+    for who in range(fight.setup.count):
+        body, extra, fresh = fight.bodies[who], fight.extras[who], fight.fresh_extras[who]
+        tally, counts = fight.tally.members[who], extra.counts
+        body.counts[Count.DEAD] = extra.dead
+        counts[ExtraCount.GRIT_SPENT], counts[ExtraCount.ENERGY_SPENT] = (
+            fresh.grit - extra.grit,
+            fresh.energy - extra.energy,
+        )
+        counts[ExtraCount.STUN], counts[ExtraCount.WOUNDS] = extra.stun, extra.wounds
+        counts[ExtraCount.SHOCK] = extra.shock
+        for what in range(EXTRA_COUNTS):
+            _add_count(tally, COUNTS + what, counts[what])
+        if uses(fight, Feature.VALUES):
+            chips = 0
+            for item in range(SHIELD + 1):
+                chips += _broke(body, fight.fresh[who], item) * fight.sheets[who].chips[item]
+            _add_wide(tally.broken_gear, chips)
+            broken_gear, stims = broken_gear + chips, stims + extra.stims
+            if _is_last_of_side(fight, body):
+                _add_wide(fight.tally.sides[body.side].broken_gear, broken_gear)
+                _add_wide(fight.tally.sides[body.side].stims, stims)
+                broken_gear = stims = 0
+
+
+@rule
+def _is_last_of_side(fight: Fight, body: Body) -> bool:
+    return body.index + 1 == fight.setup.count or fight.bodies[body.index + 1].side != body.side
 
 
 @rule
@@ -70,11 +103,15 @@ def _broke(body: Body, fresh: Body, item: int) -> bool:
 @rule
 def _add_member(tally: MemberTally, body: Body) -> None:
     for what in range(COUNTS):
-        count = bits(body.counts[what])
-        tally.totals[what] += count
-        tally.squares[what] += count * count
+        _add_count(tally, what, body.counts[what])
     _add_wide(tally.damage_dealt, body.damage_dealt)
     _add_wide(tally.damage_taken, body.damage_taken)
+
+
+@rule
+def _add_count(tally: MemberTally, what: int, count: int) -> None:
+    tally.totals[what] += bits(count)
+    tally.squares[what] += bits(count) * bits(count)
 
 
 @rule
@@ -100,7 +137,7 @@ def _keep_if_notable(fight: Fight, outcome: int, margin: int, fallen: int) -> No
 
 @rule
 def _rank(outcome: int, margin: int) -> int:
-    return (outcome << 32) + margin
+    return (outcome << 40) + margin
 
 
 @rule

@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 
 from fracas_sim import limits
 from fracas_sim.kernel.records import bytes_of
-from fracas_sim.kernel.state import COUNTS, SAMPLED_FIGHTS, Fight, FightCounts, MemberTally
+from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, SAMPLED_FIGHTS, FightCounts, MemberTally, SideTally
+from fracas_sim.kernel.state import Fight
 
 _HEAD = ctypes.sizeof(cast(Any, FightCounts)) // 8
 _MEMBER = ctypes.sizeof(cast(Any, MemberTally)) // 8
+_SIDE = ctypes.sizeof(cast(Any, SideTally)) // 8
+_NARROW = COUNTS + EXTRA_COUNTS
 _BRIEF = struct.Struct("5q")
 
-DAMAGE_DEALT, DAMAGE_TAKEN = COUNTS, COUNTS + 1
+DAMAGE_DEALT, DAMAGE_TAKEN, BROKEN_GEAR = range(_NARROW, _NARROW + 3)
 
 
 class Brief(NamedTuple):
@@ -28,8 +31,8 @@ class Brief(NamedTuple):
     party_down: int
 
 
-class MemberSums(NamedTuple):
-    """Each list is indexed by `Count`, and then by DAMAGE_DEALT and DAMAGE_TAKEN."""
+class Sums(NamedTuple):
+    """In the order of the tally's fields: for a member, `Count`, `ExtraCount`, and then the three named above."""
 
     totals: list[int]
     squares: list[int]
@@ -40,12 +43,15 @@ class Figures(NamedTuple):
 
     fights: int
     draws: int
+    out_of_time: int
     wipes: int
     losses_of_anyone: int
     wins: list[int]
+    wins_by_objective: list[int]
     leads: list[int]
     rounds: list[int]  # How many fights ended in each round, from round 0.
-    members: list[MemberSums]
+    sides: list[Sums]
+    members: list[Sums]
 
 
 class Totals(NamedTuple):
@@ -71,11 +77,13 @@ class Totals(NamedTuple):
 
     def figures(self) -> Figures:
         words = (self.halves[::2].astype(object) + (self.halves[1::2].astype(object) << 32)).tolist()
-        fights, draws, wipes, losses, *by_side = words[:_HEAD]
-        first_member = _HEAD + self.round_limit + 1
-        members = [_member(words[at : at + _MEMBER]) for at in range(first_member, len(words), _MEMBER)]
-        wins, leads = by_side[: limits.SIDES], by_side[limits.SIDES :]
-        return Figures(fights, draws, wipes, losses, wins, leads, words[_HEAD:first_member], members)
+        fights, draws, out_of_time, wipes, losses, *by_side = words[:_HEAD]
+        wins, by_objective, leads = (by_side[at : at + limits.SIDES] for at in range(0, len(by_side), limits.SIDES))
+        first_side = _HEAD + self.round_limit + 1
+        first_member, rounds = first_side + limits.SIDES * _SIDE, words[_HEAD:first_side]
+        sides = [_sums(words[at : at + _SIDE], 0) for at in range(first_side, first_member, _SIDE)]
+        members = [_sums(words[at : at + _MEMBER], _NARROW) for at in range(first_member, len(words), _MEMBER)]
+        return Figures(fights, draws, out_of_time, wipes, losses, wins, by_objective, leads, rounds, sides, members)
 
 
 class Collector:
@@ -84,7 +92,7 @@ class Collector:
     def __init__(self, fight: Fight) -> None:
         tally, self._round_limit = fight.tally, fight.setup.round_limit
         rounds, members = bytes_of(tally.rounds, self._round_limit + 1), bytes_of(tally.members, fight.setup.count)
-        self._sums = bytes_of(tally.counts), rounds, members
+        self._sums = bytes_of(tally.counts), rounds, bytes_of(tally.sides), members
         self._best, self._worst, self._sample = bytes_of(tally.best), bytes_of(tally.worst), bytes_of(tally.sample)
 
     def collect(self, start: int, stop: int) -> Totals:
@@ -97,10 +105,11 @@ class Collector:
         return Totals(start, stop, self._round_limit, halves, best, worst, sample)
 
 
-def _member(words: list[int]) -> MemberSums:
-    dealt, dealt_low, dealt_high, taken, taken_low, taken_high = words[2 * COUNTS :]
-    squares = [*words[COUNTS : 2 * COUNTS], dealt_low + (dealt_high << 64), taken_low + (taken_high << 64)]
-    return MemberSums([*words[:COUNTS], dealt, taken], squares)
+def _sums(words: list[int], narrow: int) -> Sums:
+    """From that many totals, as many sums of squares, and then wide sums."""
+    wide = words[2 * narrow :]
+    wide_squares = [low + (high << 64) for low, high in zip(wide[1::3], wide[2::3], strict=True)]
+    return Sums(words[:narrow] + wide[::3], words[narrow : 2 * narrow] + wide_squares)
 
 
 def _rank(fight: Brief) -> tuple[int, int]:

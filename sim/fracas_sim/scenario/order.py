@@ -27,3 +27,9 @@ def possible_orders(encounter: Encounter) -> list[list[int]]:
         slowness = [-attributes.speed(seat.member, rules) for seat in seats]
         orders = [sorted(order, key=slowness.__getitem__) for order in orders]
     return orders
+
+
+def rolls_initiative(encounter: Encounter) -> bool:
+    """Then each fight rolls for an order of its own (S2)."""
+    is_stated = encounter.scenario.progress.order or encounter.scenario.HasField("first")
+    return encounter.rules.order == HouseRules.ORDER_INITIATIVE and not is_stated

@@ -1,35 +1,47 @@
 """From the kernel's log to `Event` messages."""
 
+import functools
+from collections.abc import Iterator
 from typing import Any
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.scenario_pb2 import Square
-from fracas.v1.simulator_pb2 import ReplayResponse
 from fracas_sim.kernel import ENGINE_VERSION
-from fracas_sim.kernel.codes import Event
-from fracas_sim.kernel.state import ARMOUR, FISTS, LOG_LENGTH, NOBODY, SHIELD, Fight
-from fracas_sim.scenario import defaults, rulesets
+from fracas_sim.kernel.codes import Verb, When
+from fracas_sim.kernel.events import Event
+from fracas_sim.kernel.reports import LOG_LENGTH, Log
+from fracas_sim.kernel.sheets import FOR_EVER, MUTATION, NOBODY
+from fracas_sim.kernel.state import Fight
+from fracas_sim.scenario import crafting, defaults, rulesets
 from fracas_sim.scenario.encounter import Encounter
+from fracas_sim.studies.names import Names
 
-_OTHER_ITEMS = {
-    FISTS: pb.ItemRef(kind=pb.ItemRef.KIND_FISTS, name="fists"),
-    ARMOUR: pb.ItemRef(kind=pb.ItemRef.KIND_ARMOUR, name="armour"),
-    SHIELD: pb.ItemRef(kind=pb.ItemRef.KIND_SHIELD, name="shield"),
-}
+Kind = dict[str, Any]
+
+_ACTS = {verb: f"KIND_{verb.name}" for verb in Verb} | {Verb.ATTACK: "KIND_READY"}
+_ACTS_ON_SOMEONE = (Verb.ATTACK, Verb.ASSIST, Verb.GRAPPLE, Verb.SEIZE)
+_BARE = (Event.TURN_LOST, Event.DOWNED, Event.KILLED, Event.REVIVED, Event.RELEASED, Event.HID, Event.REVEALED)
+
+
+def _bare(kind: str, *_: int) -> Kind:
+    return {kind: {}}
 
 
 class Narrator:
     """Reads one watched fight. Each kind of entry has a method of its name, which may give an event's fields."""
 
-    def __init__(self, encounter: Encounter, fight: Fight) -> None:
-        self._encounter, self._fight = encounter, fight
-        self._refs = [pb.CombatantRef(index=n, id=s.member.id, label=s.label) for n, s in enumerate(encounter.seats)]
-        self._readers = {event.value: getattr(self, f"_{event.name.lower()}") for event in Event}
-        self._round, self._turn, self._taken_off = fight.now.round, 0, 0
+    def __init__(self, encounter: Encounter, fight: Fight, log: Log) -> None:
+        self._encounter, self._fight, self._log, self._names = encounter, fight, log, Names(encounter)
+        self._refs, self._has_ap = self._names.combatants, rulesets.has_ap(encounter.rules)
+        self._readers = {event.value: getattr(self, f"_{event.name.lower()}") for event in Event if event not in _BARE}
+        self._readers |= {event.value: functools.partial(_bare, event.name.lower()) for event in _BARE}
+        self._round, self._turn = fight.now.round, 0
         self._dice: list[pb.Die] = []
+        self._opposing: list[pb.Die] = []
         self._rolls: list[pb.Roll] = []
+        self._harm: dict[str, int] = {}  # What is known of the next damage.
 
-    def begin(self, page: ReplayResponse) -> None:
+    def first_event(self) -> Kind:
         scenario, fight = self._encounter.scenario, self._fight
         started = pb.FightStarted(
             name=scenario.name,
@@ -38,89 +50,193 @@ class Narrator:
             fight=fight.now.number,
             engine_version=ENGINE_VERSION,
             sides=[defaults.side_name(side, k) for k, side in enumerate(scenario.sides)],
-            order=fight.setup.orders[fight.now.order].places[: fight.setup.count],
+            order=fight.field.order[: fight.setup.count],
             warnings=self._encounter.warnings,
+            switches=self._encounter.rules,
+            ground=scenario.ground,
         )
-        for who, ref in enumerate(self._refs):
-            body, at = fight.bodies[who], Square(x=fight.field.x[who], y=fight.field.y[who])
-            started.combatants.add(ref=ref, side=body.side, at=at, health=body.health, threshold=body.threshold)
-        page.events.add(round=self._round, fight_started=started)
+        for who, seat in enumerate(self._encounter.seats):
+            body, items = fight.fresh[who], crafting.items_of(seat.member)
+            started.combatants.add(
+                ref=self._refs[who],
+                side=body.side,
+                at=Square(x=fight.field.x[who], y=fight.field.y[who]),
+                health=body.health,
+                threshold=body.threshold,
+                object=body.is_object,
+                stopped_by_sunlight=[name for name, item in items if crafting.stopped_by_sunlight(item, scenario)],
+            )
+        return {"round": self._round, "fight_started": started}
 
-    def read_log(self, page: ReplayResponse) -> int:
-        """Turn the log into events and clear it. Returns how many entries it had."""
-        log = self._fight.log
+    def read_log(self) -> Iterator[Kind | None]:
+        """Empty the log. Gives an event's fields for each entry, or None for one that is only part of an event."""
+        log = self._log
         length, log.length = log.length, 0
         if length > LOG_LENGTH:
             raise OverflowError("one action rolled more dice than the log can hold")
-        for entry in log.entries[:length]:
-            if kind := self._readers[entry.event](entry.who, *entry.figures):
-                page.events.add(round=self._round, turn=self._turn, combatant=self._refs[entry.who], **kind)
-        return length
+        for place in range(length):
+            entry = log.entries[place]
+            kind = self._readers[entry.event](entry.who, *entry.figures)
+            yield kind and {"round": self._round, "turn": self._turn, "combatant": self._refs[entry.who], **kind}
 
-    def end(self, page: ReplayResponse) -> None:
-        winner, health = self._fight.now.winner, [body.health for body in self._fight.bodies[: len(self._refs)]]
-        ended = pb.FightEnded(winner=None if winner == NOBODY else winner, health=health)
-        page.events.add(round=self._round, turn=self._turn, fight_ended=ended)
+    def last_event(self) -> Kind:
+        fight, everyone = self._fight, range(len(self._refs))
+        ended = pb.FightEnded(
+            winner=None if fight.now.winner == NOBODY else fight.now.winner,
+            health=[fight.bodies[who].health for who in everyone],
+            dead=[who for who in everyone if fight.extras[who].dead],
+        )
+        return {"round": self._round, "turn": self._turn, "fight_ended": ended}
 
-    def _item(self, who: int, item: int) -> pb.ItemRef:
-        if item in _OTHER_ITEMS:
-            return _OTHER_ITEMS[item]
-        name = defaults.weapon_name(self._encounter.seats[who].member.weapons.items[item], item)
-        return pb.ItemRef(kind=pb.ItemRef.KIND_WEAPON, index=item, name=name)
+    def _cost(self, points: int) -> dict[str, int]:
+        return {"ap" if self._has_ap else "actions": points}
 
-    def _take_rolls(self, kept: int) -> list[pb.Roll]:
+    def _take_rolls(self, kept: int | None = None) -> list[pb.Roll]:
         rolls, self._rolls = self._rolls, []
-        next(roll for roll in rolls if roll.total == kept).kept = True
+        if rolls:
+            next(roll for roll in rolls if kept in (None, roll.total)).kept = True
         return rolls
 
-    def _die(self, _who: int, faces: int, face: int, exploded: int, subtracted: int) -> None:
+    def _die(self, _who: int, faces: int, face: int, exploded: int, subtracted: int, *_: int) -> None:
         self._dice.append(pb.Die(faces=faces, face=face, exploded=bool(exploded), subtracted=bool(subtracted)))
+
+    def _kept(self, _who: int, count: int, face: int, subtracted: int, *_: int) -> None:
+        dice = self._dice[len(self._dice) - count :]
+        kept = next((die for die in dice if die.face == face), None)
+        for die in dice:
+            die.dropped, die.subtracted = die is not kept, bool(subtracted)
+
+    def _opposed(self, *_: int) -> None:
+        self._opposing, self._dice = self._dice, []
 
     def _rolled(self, _who: int, bonus: int, total: int, *_: int) -> None:
         self._rolls.append(pb.Roll(dice=self._dice, bonus=bonus, total=total))
         self._dice = []
 
-    def _reduced(self, _who: int, taken_off: int, *_: int) -> None:
-        self._taken_off = taken_off
+    def _rolled_for(self, _who: int, purpose: int, margin: int, source: int, *_: int) -> Kind:
+        name = "" if source == NOBODY else self._names.conditions[source]
+        return {"rolled": {"purpose": purpose, "roll": self._take_rolls()[0], "margin": margin, "name": name}}
 
-    def _turn_started(self, _who: int, ap: int, bonus_ap: int, round_number: int, *_: int) -> dict[str, Any]:
+    def _checked(self, _who: int, purpose: int, number: int, success: int, fate: int, stunt: int, *_: int) -> Kind:
+        opposed, self._opposing = self._opposing, []
+        checked = {"purpose": purpose, "roll": self._take_rolls()[0], "difficulty": number, "opposed": opposed}
+        outcome = {"success": bool(success), "critical_success": fate > 0, "critical_failure": fate < 0, "stunt": stunt}
+        return {"checked": checked | outcome}
+
+    def _turn_started(self, _who: int, points: int, bonus_ap: int, round_number: int, metres: int, *_: int) -> Kind:
         self._round, self._turn = round_number, self._turn + 1
-        return {"turn_started": pb.TurnStarted(ap=ap, bonus_ap=bonus_ap)}
+        return {"turn_started": {**self._cost(points), "bonus_ap": bonus_ap, "metres": metres}}
 
-    def _moved(self, _who: int, x: int, y: int, metres: int, ap: int) -> dict[str, Any]:
-        return {"moved": pb.Moved(to=Square(x=x, y=y), metres=metres, ap=ap)}
+    def _turn_ended(self, _who: int, banked: int, wasted: int, *_: int) -> Kind:
+        return {"turn_ended": {"ap_banked": banked, "ap_wasted": wasted * self._has_ap}}
 
-    def _attacked(self, who: int, target: int, slot: int, ammunition: int, kept: int) -> dict[str, Any]:
+    def _moved(self, _who: int, x: int, y: int, metres: int, points: int, difficult: int, flags: int) -> Kind:
+        ground = {"difficult_metres": difficult, "in_cover": bool(flags & 1), "slipped": bool(flags & 2)}
+        return {"moved": {"to": Square(x=x, y=y), "metres": metres, **self._cost(points), **ground}}
+
+    def _shoved(self, _who: int, x: int, y: int, metres: int, *_: int) -> Kind:
+        return {"shoved": {"to": Square(x=x, y=y), "metres": metres}}
+
+    def _acted(self, who: int, verb: int, target: int, slot: int, points: int, *_: int) -> Kind:
+        acted: Kind = {"kind": _ACTS[Verb(verb)], **self._cost(points)}
+        if verb in _ACTS_ON_SOMEONE:
+            acted["target"] = self._refs[target]
+        if verb in (Verb.ATTACK, Verb.SEIZE):
+            acted["name"] = self._names.item(who if verb == Verb.ATTACK else target, slot).name
+        elif verb == Verb.WORK:
+            acted["name"] = self._names.objectives[slot]
+        return {"acted": acted}
+
+    def _attacked(self, who: int, target: int, slot: int, ammunition: int, kept: int, covered: int, *_: int) -> Kind:
         weapon = self._fight.sheets[who].weapons[slot]
         attacked = pb.Attacked(
             target=self._refs[target],
-            weapon=self._item(who, slot),
-            ap=weapon.ap,
+            weapon=self._names.item(who, slot),
             ranged=not weapon.melee,
             ammunition_left=ammunition if ammunition >= 0 else None,
             damage=self._take_rolls(kept),
+            blast=None if weapon.blast == NOBODY else weapon.blast,
+            covered=bool(covered),
         )
+        setattr(attacked, "ap" if self._has_ap else "actions", 0 if weapon.test.given else weapon.cost)
         return {"attacked": attacked}
 
-    def _weapon_sacrificed(self, who: int, slot: int, kept: int, *_: int) -> dict[str, Any]:
-        return {"weapon_sacrificed": pb.WeaponSacrificed(weapon=self._item(who, slot), damage=self._take_rolls(kept))}
+    def _weapon_sacrificed(self, who: int, slot: int, kept: int, *_: int) -> Kind:
+        return {"weapon_sacrificed": {"weapon": self._names.item(who, slot), "damage": self._take_rolls(kept)}}
 
-    def _shield_sacrificed(self, _who: int, blocked: int, *_: int) -> dict[str, Any]:
-        return {"shield_sacrificed": pb.ShieldSacrificed(blocked=blocked)}
+    def _shield_sacrificed(self, _who: int, blocked: int, *_: int) -> Kind:
+        return {"shield_sacrificed": {"blocked": blocked}}
 
-    def _armour_sacrificed(self, _who: int, points: int, durability: int, *_: int) -> dict[str, Any]:
-        return {"armour_sacrificed": pb.ArmourSacrificed(points=points, durability=durability)}
+    def _armour_sacrificed(self, _who: int, points: int, durability: int, *_: int) -> Kind:
+        return {"armour_sacrificed": {"points": points, "durability": durability}}
 
-    def _damaged(self, _who: int, damage: int, lost: int, health: int, carried: int) -> dict[str, Any]:
-        damaged = pb.Damaged(damage=damage, reduced=self._taken_off, health_lost=lost, health=health, carried=carried)
-        return {"damaged": damaged}
+    def _stunt_spent(self, _who: int, use: int, amount: int, *_: int) -> Kind:
+        return {"stunt_spent": {"use": use, "amount": amount}}
 
-    def _downed(self, *_: int) -> dict[str, Any]:
-        return {"downed": pb.Downed()}
+    def _fumbled(self, who: int, ally: int, slot: int, *_: int) -> Kind:
+        return {
+            "fumbled": {"ally": None if ally == NOBODY else self._refs[ally], "weapon": self._names.item(who, slot)}
+        }
 
-    def _turn_ended(self, _who: int, banked: int, wasted: int, *_: int) -> dict[str, Any]:
-        return {"turn_ended": pb.TurnEnded(ap_banked=banked, ap_wasted=wasted)}
+    def _luck_pushed(self, _who: int, success: int, *_: int) -> Kind:
+        return {"luck_pushed": {"success": bool(success)}}
 
-    def _wear_rolled(self, who: int, item: int, face: int, durability: int, *_: int) -> dict[str, Any]:
+    def _luck_spent(self, _who: int, use: int, damage: int, *_: int) -> Kind:
+        return {"luck_spent": {"use": use, "damage": damage}}
+
+    def _reduced(self, _who: int, taken_off: int, *_: int) -> None:
+        self._harm["reduced"] = taken_off
+
+    def _split(self, _who: int, stun: int, wounds: int, shock: int, *_: int) -> None:
+        self._harm |= {"stun": stun, "wounds": wounds, "shock": shock}
+
+    def _damaged(self, _who: int, damage: int, lost: int, health: int, carried: int, *_: int) -> Kind:
+        harm, self._harm = self._harm, {}
+        return {"damaged": {"damage": damage, "health_lost": lost, "health": health, "carried": carried, **harm}}
+
+    def _healed(self, _who: int, amount: int, health: int, *_: int) -> Kind:
+        return {"healed": {"amount": amount, "health": health}}
+
+    def _grit_lost(self, _who: int, grit: int, *_: int) -> Kind:
+        return {"grit_lost": {"grit": grit}}
+
+    def _grappled(self, who: int, by: int, slot: int, *_: int) -> Kind:
+        return {"grappled": {"by": self._refs[by], "weapon": None if slot == NOBODY else self._names.item(who, slot)}}
+
+    def _ability_used(self, who: int, slot: int, target: int, uses: int, energy: int, mutation: int, *_: int) -> Kind:
+        is_mutation = slot == MUTATION
+        ability = self._fight.abilities[mutation if is_mutation else self._fight.sheets[who].first_ability + slot]
+        used = {
+            "name": self._names.mutations[mutation] if is_mutation else self._names.ability(who, slot),
+            "index": None if is_mutation else slot,
+            "target": self._refs[target],
+            "passive": ability.when != When.CHOSEN,
+            "uses_left": uses if uses >= 0 else None,
+            "energy_left": energy if ability.prism else None,
+        }
+        return {"ability_used": used | self._cost(ability.cost)}
+
+    def _ap_granted(self, _who: int, ap: int, at_once: int, *_: int) -> Kind:
+        return {"ap_granted": {"ap": ap, "at_once": bool(at_once)}}
+
+    def _condition_gained(self, _who: int, source: int, turns: int, health: int, *_: int) -> Kind:
+        name = self._names.conditions[source]
+        return {"condition_gained": {"name": name, "turns": None if turns == FOR_EVER else turns, "health": health}}
+
+    def _condition_ended(self, _who: int, source: int, health: int, *_: int) -> Kind:
+        return {"condition_ended": {"name": self._names.conditions[source], "health": health}}
+
+    def _mutated(self, _who: int, mutation: int, *_: int) -> Kind:
+        return {"mutated": {"name": self._names.mutations[mutation]}}
+
+    def _progressed(self, _who: int, number: int, done: int, *_: int) -> Kind:
+        needed = self._fight.setup.objectives[number].needed
+        return {"progressed": {"name": self._names.objectives[number], "done": done, "needed": needed}}
+
+    def _objective_met(self, _who: int, number: int, *_: int) -> Kind:
+        side = self._fight.setup.objectives[number].side
+        return {"combatant": None, "objective_met": {"side": side, "name": self._names.objectives[number]}}
+
+    def _wear_rolled(self, who: int, item: int, face: int, durability: int, *_: int) -> Kind:
         die = pb.Die(faces=6, face=face)
-        return {"wear_rolled": pb.WearRolled(item=self._item(who, item), die=die, durability=durability)}
+        return {"wear_rolled": {"item": self._names.item(who, item), "die": die, "durability": durability}}

@@ -5,15 +5,18 @@ import itertools
 
 from fracas.v1.estimate_pb2 import Chance, Estimate, Mean, MemberEstimate, Rounds
 from fracas_sim.kernel import ENGINE_VERSION
-from fracas_sim.kernel.codes import Count, Outcome
-from fracas_sim.run.totals import DAMAGE_DEALT, DAMAGE_TAKEN, Figures, MemberSums, Totals
+from fracas_sim.kernel.codes import Count, ExtraCount, Outcome
+from fracas_sim.kernel.reports import COUNTS
+from fracas_sim.run.totals import BROKEN_GEAR, DAMAGE_DEALT, DAMAGE_TAKEN, Figures, Sums, Totals
 from fracas_sim.scenario import defaults, rulesets
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.studies import difficulty, statistics
 
 MANY_DRAWS = 0.05
 _MEANS = {count.name.lower(): count.value for count in Count if count not in (Count.DOWN, Count.DEAD)}
-_MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN}
+_MEANS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
+_MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear": BROKEN_GEAR}
+_AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
 
 def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float, estimate: Estimate) -> None:
@@ -32,16 +35,22 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
         result = estimate.sides.add(name=defaults.side_name(side, k), style=defaults.style(side.tactics))
         fill.chance(result.win, figures.wins[k])
         fill.chance(result.leads, figures.leads[k])
+        fill.chance(result.objective, figures.wins_by_objective[k])
+        cost = result.cost
+        for mean, total, squares in zip((cost.bullets, cost.broken_gear, cost.stims), *figures.sides[k], strict=True):
+            fill.mean(mean, total, squares)
     for seat, sums in zip(encounter.seats, figures.members, strict=True):
         result, member = estimate.sides[seat.side], seat.member
+        for count in () if rulesets.has_ap(encounter.rules) else _AP_COUNTS:  # The kernel counts actions as AP.
+            sums.totals[count] = sums.squares[count] = 0
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
         fill.member(result.members.add(name=seat.name, id=member.id, label=seat.label, style=style), sums)
     estimate.difficulty.CopyFrom(difficulty.rate(estimate))
     notable = estimate.notable_fights
     notable.typical, notable.best, notable.worst = _typical(totals, figures), totals.best.number, totals.worst.number
     estimate.warnings.extend(encounter.warnings)
-    if estimate.draw.value > MANY_DRAWS:
-        share = f"{figures.draws:,} of {figures.fights:,} fights"
+    if figures.out_of_time > MANY_DRAWS * figures.fights:
+        share = f"{figures.out_of_time:,} of {figures.fights:,} fights"
         message = f"{share} reached the round limit of {defaults.round_limit(scenario)}, and count as draws"
         estimate.warnings.add(field="round_limit", message=message)
 
@@ -49,7 +58,8 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
 def chances_counted(figures: Figures) -> list[int]:
     """How often each event with a reported chance came up."""
     members = [member.totals[count] for member in figures.members for count in (Count.DOWN, Count.DEAD)]
-    return [figures.draws, figures.wipes, figures.losses_of_anyone, *figures.wins, *figures.leads, *members]
+    sides = [*figures.wins, *figures.wins_by_objective, *figures.leads]
+    return [figures.draws, figures.wipes, figures.losses_of_anyone, *sides, *members]
 
 
 def _typical(totals: Totals, figures: Figures) -> int:
@@ -79,7 +89,7 @@ class _Filler:
         else:
             mean.mean = total
 
-    def member(self, member: MemberEstimate, sums: MemberSums) -> None:
+    def member(self, member: MemberEstimate, sums: Sums) -> None:
         totals, squares = sums
         self.chance(member.down, totals[Count.DOWN])
         self.chance(member.dead, totals[Count.DEAD])

@@ -1,11 +1,13 @@
 """Armour (A1) and its sacrifice (A3)."""
 
-from fracas_sim.kernel.codes import ArmourOrder, Event
+from fracas_sim.kernel.codes import ArmourOrder
+from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.machine import pick, unlikely
 from fracas_sim.kernel.rules.threshold import health_cost, most_survivable
-from fracas_sim.kernel.state import ARMOUR, Body, Fight
+from fracas_sim.kernel.sheets import ARMOUR
+from fracas_sim.kernel.state import Body, Fight
 
 
 @rule

@@ -1,6 +1,6 @@
-"""Damage thresholds (F4)."""
+"""Damage thresholds (F4). Plain health (D8, P5) is a threshold of 1."""
 
-from fracas_sim.kernel.codes import Event
+from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.machine import bits, long, pick, wide_product

@@ -2,7 +2,8 @@
 
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import lowest_bit, pick, unlikely
-from fracas_sim.kernel.state import FISTS, Body, Fight, Weapon
+from fracas_sim.kernel.sheets import FISTS, Weapon
+from fracas_sim.kernel.state import Body, Fight
 
 
 @rule
@@ -22,11 +23,12 @@ def is_usable(body: Body, slot: int) -> bool:
 
 @rare
 def rearm(fight: Fight, body: Body) -> None:
-    """Note the weapons that are unbroken and have ammunition. With none, it uses its fists."""
+    """Note the weapons that it still has, unbroken and with ammunition. With none, it uses its fists."""
     usable = 0
     for slot in range(fight.sheets[body.index].weapon_count):
         loaded = body.ammunition[weapon_of(fight, body, slot).stock] != 0
         usable |= (loaded & (body.durability[slot] != 0)) << slot
+    usable &= ~body.seized
     body.usable = pick(usable != 0, usable, 1 << FISTS)
 
 
@@ -36,3 +38,9 @@ def spend_ammunition(fight: Fight, body: Body, weapon: Weapon) -> None:
     body.ammunition[weapon.stock] -= 1
     if unlikely(body.ammunition[weapon.stock] == 0):
         rearm(fight, body)
+
+
+@rule
+def destroy(fight: Fight, owner: Body, slot: int) -> None:
+    owner.durability[slot] = 0
+    rearm(fight, owner)

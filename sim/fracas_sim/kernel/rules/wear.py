@@ -1,10 +1,11 @@
 """Wear after a fight (A6). Gear with no durability never wears (A7)."""
 
-from fracas_sim.kernel.codes import Event
+from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.random import below
-from fracas_sim.kernel.state import ARMOUR, SHIELD, Body, Fight
+from fracas_sim.kernel.sheets import ARMOUR, SHIELD
+from fracas_sim.kernel.state import Body, Fight
 
 
 @rule

@@ -2,44 +2,74 @@
 
 from typing import Final
 
-from fracas_sim.kernel.actions import Action, attack, end_turn, move
-from fracas_sim.kernel.field import metres_between, square_of
+from fracas_sim.kernel.actions import Action, attack, end_turn, is_legal, move
+from fracas_sim.kernel.codes import Verb, When
+from fracas_sim.kernel.field import distance_to
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.random import below
-from fracas_sim.kernel.rules.weapons import is_usable, weapon_of
-from fracas_sim.kernel.state import FISTS, Body, Fight
-from fracas_sim.kernel.tactics.simple import close_in
+from fracas_sim.kernel.rules.abilities import ability_of, ready_abilities
+from fracas_sim.kernel.rules.attack import can_attack
+from fracas_sim.kernel.rules.movement import metres_left
+from fracas_sim.kernel.rules.weapons import first_usable, weapon_of
+from fracas_sim.kernel.sheets import MUTATION
+from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.tactics.simple import seek, struggle_on
 from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
 
-WHIMS: Final = 8  # One action in this many ends the turn, and one wanders.
+WHIMS: Final = 8  # One action in this many ends the turn, one wanders, and one tries something else.
 WANDER: Final = 3  # Metres.
+TRIES: Final = 4
 
 
 @rare
 def choose_random(fight: Fight, actor: Body) -> Action:
-    whim = below(fight, WHIMS)
+    now, whim = fight.now, below(fight, WHIMS)
     if whim == 0:
         return end_turn()
     if whim == 1:
         return _wander(fight, actor)
+    for _ in range(TRIES if whim == 2 else 0):
+        action = _anything(fight, actor)
+        if is_legal(fight, actor, action.verb, fight.bodies[action.target], action.slot):
+            return action
     if needs_target(fight):
-        fight.now.target = ordered_target(fight, actor)
-    slot = below(fight, FISTS + 1)
-    while not is_usable(actor, slot):
-        slot = below(fight, FISTS + 1)
-    weapon = weapon_of(fight, actor, slot)
-    approach = close_in(fight, actor, weapon)
-    if approach.metres > 0:
-        return approach
-    return attack(fight.now.target, slot) if fight.now.ap >= weapon.ap else end_turn()
+        now.target = ordered_target(fight, actor)
+    if needs_target(fight):
+        return seek(fight, actor)
+    slot = _any_bit(fight, actor.usable)
+    target, weapon = fight.bodies[now.target], weapon_of(fight, actor, slot)
+    if can_attack(fight, actor, target, weapon):
+        return attack(now.target, slot)
+    return struggle_on(fight, actor, target, weapon.range)
+
+
+@rule
+def _anything(fight: Fight, actor: Body) -> Action:
+    """Any action but a move or an attack, which may well be illegal."""
+    verb = Verb.USE.value + below(fight, Verb.WORK - Verb.USE + 1)
+    target, slot = below(fight, fight.setup.count), below(fight, max(1, fight.setup.objective_count))
+    abilities = ready_abilities(fight, actor, When.CHOSEN)
+    if abilities and below(fight, 2) == 0:
+        verb, slot = Verb.USE.value, _any_bit(fight, abilities)
+        target = actor.index if ability_of(fight, actor, slot).centred else target
+    elif verb == Verb.SEIZE:
+        slot = first_usable(fight.bodies[target])
+    return Action(verb, target, slot, 0, 0, 0)
+
+
+@rare
+def _any_bit(fight: Fight, mask: int) -> int:
+    while True:
+        place = below(fight, MUTATION + 1)
+        if (mask >> place) & 1:
+            return place
 
 
 @rule
 def _wander(fight: Fight, actor: Body) -> Action:
     """Step toward any square of the field."""
     edges = fight.now.edges
-    to_x = edges.west + below(fight, edges.east - edges.west + 1)
-    to_y = edges.south + below(fight, edges.north - edges.south + 1)
-    x, y = square_of(fight, actor)
-    metres = min(WANDER, fight.now.ap, metres_between(x, y, to_x, to_y))
-    return move(to_x, to_y, metres) if metres > 0 else end_turn()
+    x = edges.west + below(fight, edges.east - edges.west + 1)
+    y = edges.south + below(fight, edges.north - edges.south + 1)
+    metres = min(WANDER, metres_left(fight, actor), distance_to(fight, actor, x, y))
+    return move(x, y, metres) if metres > 0 else end_turn()

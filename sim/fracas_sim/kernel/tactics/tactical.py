@@ -1,108 +1,136 @@
-"""The `tactical` style: weighs every enemy against every weapon, and banks AP that would be wasted."""
+"""The `tactical` style: presses the most promising attack, unless something else is worth more."""
 
 from typing import Final
 
-from fracas_sim.kernel.actions import Action, attack, end_turn, move
-from fracas_sim.kernel.codes import Target
-from fracas_sim.kernel.field import distance, is_standing_enemy, square_of
+from fracas_sim.kernel.actions import Action, act, attack, end_turn, move, stored
+from fracas_sim.kernel.codes import Feature, Goal, Turn, Verb
+from fracas_sim.kernel.features import uses
+from fracas_sim.kernel.field import distance, nearest, square_of
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import lowest_bit, quotient
 from fracas_sim.kernel.rules.action_points import ap_for_turn, bankable
+from fracas_sim.kernel.rules.assist import ASSIST_AP
+from fracas_sim.kernel.rules.grapple import is_held
+from fracas_sim.kernel.rules.movement import cost_of_metres, metres_left
 from fracas_sim.kernel.rules.threshold import carried
 from fracas_sim.kernel.rules.weapons import is_usable, weapon_of
-from fracas_sim.kernel.state import Body, Fight, Weapon
-from fracas_sim.kernel.tactics.odds import damage_per_hit, expected_health
-from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
+from fracas_sim.kernel.sheets import FISTS, NOBODY, Weapon
+from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.tactics.manoeuvres import (
+    should_aim,
+    weigh_assists,
+    weigh_dodge,
+    weigh_escape,
+    weigh_grapples,
+    weigh_recovery,
+)
+from fracas_sim.kernel.tactics.odds import damage_per_attack, expected_health
+from fracas_sim.kernel.tactics.options import NOT_WORTH_IT
+from fracas_sim.kernel.tactics.plan import attacks_for, make_plan, next_turn
+from fracas_sim.kernel.tactics.powers import weigh_abilities
+from fracas_sim.kernel.tactics.simple import seek
+from fracas_sim.kernel.tactics.targets import needs_target
+from fracas_sim.kernel.tactics.tasks import pursue, quickest_objective
+from fracas_sim.kernel.tactics.terrain import best_route, weigh_cover
 
-WARINESS: Final = 2.5  # What a turn of walking counts for. Whoever closes in is usually struck first.
-THIS_TURN: Final = 0.5  # How much of a turn the rest of this one counts for, in the time to drop an enemy.
 LATER: Final = 0.7  # What health taken next turn is worth, against health taken now.
+WALKING: Final = 0.4  # What a point is worth in a turn with no attack, against one spent on attacking.
+IDLING: Final = 0.1
 
 
 @rare
 def choose_tactical(fight: Fight, actor: Body) -> Action:
     now = fight.now
-    if needs_target(fight) or not is_usable(actor, now.weapon) or _could_switch(fight, actor):
-        _plan(fight, actor)
-    target, weapon = fight.bodies[now.target], weapon_of(fight, actor, now.weapon)
-    metres = max(0, distance(fight, actor, target) - weapon.range)
-    if now.ap - metres >= weapon.ap and not _would_be_wasted(fight, actor, target, weapon, metres):
-        if metres == 0:
-            return attack(now.target, now.weapon)
+    if now.weapon == NOBODY or _needs_another_weapon(fight, actor):
+        make_plan(fight, actor)
+    objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NOBODY
+    holds_out = objective != NOBODY and fight.setup.objectives[objective].goal == Goal.ROUNDS
+    if objective != NOBODY and not holds_out:
+        action, urgency = pursue(fight, actor, objective), 1.0
+        if action.verb != Verb.END_TURN or not is_held(fight, actor):
+            return action
+    elif not needs_target(fight):
+        action, urgency = _press_on(fight, actor, holds_out)
+    elif fight.now.hiders > 0 and nearest(fight, actor) == NOBODY and not holds_out:
+        action, urgency = seek(fight, actor), 1.0
     else:
-        # A banked AP covers a metre next turn as well as now, and it leaves the enemy further to come.
-        metres = min(metres, now.ap - bankable(fight, now.ap))
-    x, y = square_of(fight, target)
-    return move(x, y, metres) if metres > 0 else end_turn()
+        action, urgency = end_turn(), 0.0
+    now.gain, now.option.verb = NOT_WORTH_IT, Verb.UNDECIDED.value
+    _weigh_options(fight, actor, action, urgency)
+    return action if now.option.verb == Verb.UNDECIDED else stored(now.option)
 
 
 @rule
-def _could_switch(fight: Fight, actor: Body) -> bool:
-    """Whether the chosen weapon has become too dear, and there is another."""
+def _needs_another_weapon(fight: Fight, actor: Body) -> bool:
+    """Whether the chosen weapon is spent, or has become too dear while there is another."""
     slot = fight.now.weapon
-    return actor.usable != 1 << slot and fight.now.ap < weapon_of(fight, actor, slot).ap
+    too_dear = actor.usable != 1 << slot and 0 < fight.now.ap < weapon_of(fight, actor, slot).cost
+    return too_dear or not (is_usable(actor, slot) or slot == FISTS)
 
 
 @rule
-def _plan(fight: Fight, actor: Body) -> None:
-    """Pick the target and the weapon that promise most."""
+def _press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float]:
+    """The next step against its target, and how much its points are needed for that."""
     now = fight.now
-    first, last = 0, fight.setup.count
-    if actor.orders.target != Target.BEST:
-        first = ordered_target(fight, actor) if needs_target(fight) else now.target
-        last = first + 1
-    best = -1.0
-    for who in range(first, last):
-        weapons = actor.usable if is_standing_enemy(fight, actor, who) else 0
-        while weapons:
-            slot = lowest_bit(weapons)
-            weapons &= weapons - 1
-            promise = _promise(fight, actor, fight.bodies[who], weapon_of(fight, actor, slot))
-            if promise > best:
-                best, now.target, now.weapon = promise, who, slot
+    target, weapon = fight.bodies[now.target], weapon_of(fight, actor, now.weapon)
+    gap = max(0, distance(fight, actor, target) - weapon.range)
+    walk, metres = cost_of_metres(fight, actor, gap), min(gap, metres_left(fight, actor))
+    urgency = 1.0
+    if metres < gap or now.ap - walk < weapon.cost or _would_be_wasted(fight, actor, target, weapon, walk):
+        metres, urgency = 0 if holds_out else min(metres, _metres_worth_walking(fight, actor, gap)), WALKING
+    elif gap == 0:
+        if uses(fight, Feature.ACTIONS) and should_aim(fight, actor, target, weapon):
+            return act(Verb.AIM, 0, 0), 1.0
+        return attack(now.target, now.weapon), 1.0
+    if metres <= 0:
+        return end_turn(), IDLING * (not uses(fight, Feature.ACTIONS))
+    x, y = square_of(fight, target)
+    step = move(x, y, metres)
+    return best_route(fight, actor, step, weapon.range) if uses(fight, Feature.GROUND) else step, urgency
 
 
 @rule
-def _promise(fight: Fight, actor: Body, enemy: Body, weapon: Weapon) -> float:
-    """An enemy's threat, over the turns that it would take to drop it. Finishing the hurt comes out best."""
-    ap, per_hit = fight.now.ap, damage_per_hit(fight, enemy, weapon)
-    metres = max(0, distance(fight, actor, enemy) - weapon.range)
-    at_once = expected_health(enemy, weapon, per_hit, _attacks(actor, weapon, ap - metres), carried(fight, enemy))
-    fighting = (enemy.health - at_once) / (_health_per_turn(fight, actor, enemy, weapon, per_hit) + 1e-6)
-    walking = WARINESS * metres / (max(0, actor.ap) + 1)
-    return fight.sheets[enemy.index].threat / (THIS_TURN + walking + fighting)
+def _metres_worth_walking(fight: Fight, actor: Body, gap: int) -> int:
+    """In a turn with no attack. What it can put off at no loss, it does, which leaves the enemy further to come."""
+    now = fight.now
+    if fight.setup.turn == Turn.ACTION_POINTS:
+        return now.ap - bankable(fight, now.ap) + now.free_metres  # A banked AP covers a metre next turn too.
+    if fight.setup.turn == Turn.TWO_ACTIONS:
+        return actor.stride * min(1, now.ap) + now.free_metres
+    return gap - actor.stride  # Next turn's free move covers the rest.
 
 
 @rule
-def _health_per_turn(fight: Fight, actor: Body, target: Body, weapon: Weapon, per_hit: float) -> float:
-    """By attacking in every turn, or where that comes to little, by saving up in every other one."""
-    steady = _next_turn(actor, target, weapon, per_hit, 0)
-    if steady > 0.5:
-        return steady
-    return max(steady, 0.5 * _next_turn(actor, target, weapon, per_hit, fight.setup.bonus_ap_cap))
-
-
-@rule
-def _next_turn(actor: Body, target: Body, weapon: Weapon, per_hit: float, bonus_ap: int) -> float:
-    return expected_health(target, weapon, per_hit, _attacks(actor, weapon, ap_for_turn(actor, bonus_ap)), 0)
-
-
-@rule
-def _would_be_wasted(fight: Fight, actor: Body, target: Body, weapon: Weapon, metres: int) -> bool:
+def _would_be_wasted(fight: Fight, actor: Body, target: Body, weapon: Weapon, walk: int) -> bool:
     """Whether the attacks left are less likely to cross a threshold than their AP are worth in the bank."""
-    ap, attacks = fight.now.ap, _attacks(actor, weapon, fight.now.ap - metres)
-    saved, left_anyway = bankable(fight, ap - metres), bankable(fight, ap - metres - attacks * weapon.ap)
+    ap, attacks = fight.now.ap, attacks_for(actor, weapon, fight.now.ap - walk)
+    saved, left_anyway = bankable(fight, ap - walk), bankable(fight, ap - walk - attacks * weapon.cost)
     if saved == left_anyway or (saved <= actor.bonus_ap and ap == ap_for_turn(actor, actor.bonus_ap)):
         return False  # Next turn would be no better, so waiting could go on for ever.
-    per_hit = damage_per_hit(fight, target, weapon)
-    rich_turn = _next_turn(actor, target, weapon, per_hit, saved)
+    per_attack = damage_per_attack(fight, actor, target, weapon, 0)
+    rich_turn = next_turn(actor, target, weapon, per_attack, saved)
     worth = rich_turn * (saved - left_anyway) / (ap_for_turn(actor, saved) + 1)
-    gain = rich_turn - _next_turn(actor, target, weapon, per_hit, left_anyway)
-    return expected_health(target, weapon, per_hit, attacks, carried(fight, target)) < max(worth, LATER * gain)
+    gain = rich_turn - next_turn(actor, target, weapon, per_attack, left_anyway)
+    return expected_health(target, weapon.damage, per_attack, attacks, carried(fight, target)) < max(
+        worth, LATER * gain
+    )
 
 
 @rule
-def _attacks(actor: Body, weapon: Weapon, ap: int) -> int:
-    """How many attacks the AP and the ammunition allow."""
-    attacks, ammunition = quotient(max(0, ap), weapon.ap), actor.ammunition[weapon.stock]
-    return min(attacks, ammunition) if ammunition > 0 else attacks
+def _weigh_options(fight: Fight, actor: Body, planned: Action, urgency: float) -> None:
+    now, is_ending = fight.now, planned.verb == Verb.END_TURN
+    rate = urgency * now.rate
+    if uses(fight, Feature.ABILITIES):
+        weigh_abilities(fight, actor, rate)
+    if uses(fight, Feature.GROUND):
+        weigh_cover(fight, actor, rate, is_ending)
+    if now.ap >= fight.setup.usual_cost and now.aim == 0:
+        if is_held(fight, actor):
+            weigh_escape(fight, actor, rate)
+        elif not needs_target(fight) and distance(fight, actor, fight.bodies[now.target]) <= 1:
+            weigh_grapples(fight, actor, fight.bodies[now.target], rate)
+        if uses(fight, Feature.GRIT):
+            weigh_recovery(fight, actor, rate)
+        if fight.setup.turn == Turn.TWO_ACTIONS:
+            weigh_dodge(fight, actor, rate)
+    if is_ending and now.ap - fight.setup.bonus_ap_cap >= ASSIST_AP and not uses(fight, Feature.ACTIONS):
+        weigh_assists(fight, actor)

@@ -1,0 +1,82 @@
+"""When `tactical` grapples, seizes, escapes, aims, dodges, recovers and assists."""
+
+from typing import Final
+
+from fracas_sim.kernel.actions import act
+from fracas_sim.kernel.codes import RecoverOrder, Verb
+from fracas_sim.kernel.features import extra_of
+from fracas_sim.kernel.jit import rare
+from fracas_sim.kernel.rules.assist import can_assist
+from fracas_sim.kernel.rules.grapple import is_held
+from fracas_sim.kernel.rules.grit import recovery
+from fracas_sim.kernel.rules.stances import AIM, can_aim
+from fracas_sim.kernel.sheets import NOBODY, Weapon
+from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.tactics.odds import chance_of, damage_per_attack
+from fracas_sim.kernel.tactics.options import consider, consider_act
+from fracas_sim.kernel.tactics.plan import attacks_for
+from fracas_sim.kernel.tactics.targets import needs_target
+from fracas_sim.kernel.tactics.worth import HORIZON, danger_to, menace_of, threat_of, worth_of_healing
+
+CAUTION: Final = 0.7  # A hold or a seized weapon is wasted if its owner soon goes down anyway.
+DODGE_SPARES: Final = 0.15  # Of the damage coming its way.
+
+
+@rare
+def weigh_grapples(fight: Fight, actor: Body, target: Body, rate: float) -> None:
+    """A hold silences a shooter until it escapes. Seizing takes its best weapon for good."""
+    menace, check = menace_of(fight, target), fight.setup.grapple
+    if CAUTION * HORIZON * (menace.whole - min(menace.in_melee, menace.without_it)) <= rate * fight.setup.usual_cost:
+        return
+    chance = CAUTION * chance_of(fight, actor, check, target)
+    tries_a_turn = max(1, target.ap) / fight.setup.usual_cost
+    turns = min(HORIZON, 1 / (chance_of(fight, target, check, actor) * tries_a_turn))
+    if not is_held(fight, target):
+        silenced = min(turns * menace.whole, HORIZON * (menace.whole - menace.in_melee))
+        consider_act(fight, actor, act(Verb.GRAPPLE, target.index, 0), chance * silenced, rate)
+    disarmed = HORIZON * (menace.whole - menace.without_it)
+    consider_act(fight, actor, act(Verb.SEIZE, target.index, menace.weapon), chance * disarmed, rate)
+
+
+@rare
+def weigh_escape(fight: Fight, actor: Body, rate: float) -> None:
+    """It wins back its ranged weapons, or with nobody in reach all of its fight."""
+    menace, holder = menace_of(fight, actor), fight.bodies[extra_of(fight, actor).held_by]
+    regained = menace.whole - menace.in_melee * (not needs_target(fight))
+    worth = chance_of(fight, actor, fight.setup.grapple, holder) * HORIZON * regained
+    consider_act(fight, actor, act(Verb.ESCAPE, 0, 0), worth, rate)
+
+
+@rare
+def should_aim(fight: Fight, actor: Body, target: Body, weapon: Weapon) -> bool:
+    """Whether one aimed attack beats the plain attacks that it could make instead."""
+    if not can_aim(fight) or fight.now.ap <= weapon.cost or weapon.blast != NOBODY:
+        return False
+    plain = attacks_for(actor, weapon, fight.now.ap) * damage_per_attack(fight, actor, target, weapon, 0)
+    return (actor.usable & (actor.usable - 1) == 0 or actor.ammunition[weapon.stock] != 1) and (
+        damage_per_attack(fight, actor, target, weapon, AIM) > plain
+    )
+
+
+@rare
+def weigh_dodge(fight: Fight, actor: Body, rate: float) -> None:
+    """With its last action, since it lasts only until the next attack."""
+    if fight.now.ap == 1:
+        consider_act(fight, actor, act(Verb.DODGE, 0, 0), DODGE_SPARES * danger_to(fight, actor, False), rate)
+
+
+@rare
+def weigh_recovery(fight: Fight, actor: Body, rate: float) -> None:
+    """Only when hurt, since grit is also what it lives on if it goes down."""
+    if actor.orders.recover == RecoverOrder.WEIGHED and 2 * actor.health <= extra_of(fight, actor).full_health:
+        worth = worth_of_healing(fight, actor, float(recovery(fight, actor)))
+        consider_act(fight, actor, act(Verb.RECOVER, 0, 0), worth, rate)
+
+
+@rare
+def weigh_assists(fight: Fight, actor: Body) -> None:
+    """For AP that it cannot bank. The ally that does most with an AP gets them."""
+    for who in range(fight.setup.count):
+        ally = fight.bodies[who]
+        if can_assist(fight, actor, ally):
+            consider(fight, act(Verb.ASSIST, who, 0), threat_of(fight, ally) / max(1, ally.ap), 0.0)

@@ -1,0 +1,100 @@
+"""One currency for all that `tactical` could do: the damage that it would spare its side, or gain for it."""
+
+from typing import Final
+
+from fracas_sim.kernel.codes import Feature, Rolls
+from fracas_sim.kernel.features import extra_of, is_fighting, sheet_of, uses
+from fracas_sim.kernel.field import distance
+from fracas_sim.kernel.jit import rare, rule
+from fracas_sim.kernel.machine import lowest_bit, unlikely
+from fracas_sim.kernel.rules.abilities import ability_of
+from fracas_sim.kernel.rules.health import can_be_healed
+from fracas_sim.kernel.rules.weapons import weapon_of
+from fracas_sim.kernel.sheets import FISTS, NOBODY, Condition
+from fracas_sim.kernel.state import Body, Fight, Menace
+from fracas_sim.kernel.tactics.odds import odds_of
+
+HORIZON: Final = 2.5  # How many more turns anyone is expected to take.
+MENDING: Final = 0.6  # Health restored is worth less than health taken, since it does not end the fight.
+
+
+@rule
+def menace_of(fight: Fight, body: Body) -> Menace:
+    menace = extra_of(fight, body).menace
+    if unlikely(menace.judged_with != body.usable):
+        _size_up(fight, body, menace)
+    return menace
+
+
+@rule
+def threat_of(fight: Fight, body: Body) -> float:
+    return menace_of(fight, body).whole
+
+
+@rare
+def _size_up(fight: Fight, body: Body, menace: Menace) -> None:
+    """By what it would do to an unarmoured copy of itself."""
+    best = second = melee = 0.0
+    slots = body.usable | 1 << FISTS
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        weapon, hit, margin = weapon_of(fight, body, slot), 1.0, 0.0
+        if uses(fight, Feature.TO_HIT) and weapon.blast == NOBODY:
+            hit, margin = odds_of(fight, body, weapon.attack, body, 0, 0)
+        per_attack = hit * max(0.1, weapon.damage.average + margin * (fight.setup.rolls != Rolls.D20))
+        threat = per_attack * max(1, body.ap) / weapon.cost
+        if threat > best:
+            menace.weapon = slot
+        best, second, melee = max(best, threat), max(second, min(best, threat)), max(melee, threat * weapon.melee)
+    powers = 0.0
+    for slot in range(sheet_of(fight, body).ability_count):
+        ability = ability_of(fight, body, slot)
+        powers = max(powers, 0.3 * (ability.damage.average + ability.heal.average * body.threshold))
+    weight = 1e-3 if body.is_object else 1.0
+    menace.judged_with, menace.whole = body.usable, weight * (best + powers)
+    menace.without_it, menace.in_melee = weight * (second + powers), weight * (melee + powers)
+
+
+@rule
+def worth_of_harm(fight: Fight, body: Body, health: float) -> float:
+    """Taking this much health from someone standing takes that share of the rest of its fight."""
+    return HORIZON * threat_of(fight, body) * min(1.0, health / body.health)
+
+
+@rare
+def worth_of_healing(fight: Fight, body: Body, amount: float) -> float:
+    """Nothing if most of it would be wasted, since it is better kept for later."""
+    missing = extra_of(fight, body).full_health - body.health
+    if amount <= 0 or not can_be_healed(fight, body) or (body.health > missing and missing < 0.7 * amount):
+        return 0.0
+    restored = min(amount, float(missing))
+    return MENDING * HORIZON * threat_of(fight, body) * restored / (body.health + restored)
+
+
+@rare
+def worth_of_condition(fight: Fight, body: Body, condition: Condition) -> float:
+    """To its bearer's side, so a harmful one is negative."""
+    if (fight.afflictions[body.index].borne >> condition.source) & 1 or not is_fighting(fight, body):
+        return 0.0
+    turns = min(float(condition.turns), 0.75 * HORIZON if condition.ends_on.given else HORIZON)
+    a_point = 0.1 if fight.setup.rolls == Rolls.D20 else 0.18
+    share = a_point * (condition.rolls + 0.7 * condition.defence) + 0.3 * condition.advantage
+    share += condition.speed * (0.03 if uses(fight, Feature.ACTIONS) else 0.1)
+    share = max(-1.0, min(1.5, share)) * turns - condition.loses_turns * (turns + 1) / 2
+    health = condition.health - turns * condition.damage.average
+    return threat_of(fight, body) * (share + HORIZON * max(-1.0, health / (body.health + max(0.0, health))))
+
+
+@rare
+def danger_to(fight: Fight, actor: Body, shooters_only: bool) -> float:
+    """Its share of the damage that its enemies could deal in a round."""
+    danger = 0.0
+    for who in range(fight.setup.count):
+        enemy = fight.bodies[who]
+        if enemy.side != actor.side and is_fighting(fight, enemy):
+            menace = menace_of(fight, enemy)
+            weapon = weapon_of(fight, enemy, menace.weapon)
+            in_reach = distance(fight, actor, enemy) <= weapon.range + max(1, enemy.ap) * enemy.stride
+            danger += menace.whole * (in_reach & (not (shooters_only & weapon.melee)))
+    return danger / fight.now.standing[actor.side]
