@@ -21,12 +21,12 @@ def _aimed_at(spec, rules):
 
 def _can_affect(who, spec, body):
     aimed_at = _aimed_at(spec, who.rules)
-    if aimed_at == "enemy":
-        return body.side != who.side and not body.down
-    if body.side != who.side or (aimed_at == "self" and body is not who):
-        return False
     only_heals = _EFFECTS & {field.name for field, _ in spec.ListFields()} == {"heal"}
-    return (bool(spec.heal) and can_be_healed(body)) or not (only_heals or body.down)
+    healable = bool(spec.heal) and can_be_healed(body)
+    if aimed_at == "enemy":
+        return body.side != who.side and not body.down and (healable or not only_heals)
+    is_meant = body is who if aimed_at == "self" else body.side == who.side
+    return is_meant and (healable or (body.fights and not only_heals))
 
 
 def _affected(table, who, spec, centre):
@@ -46,7 +46,9 @@ def _can_aim(who, power, target):
     spec = power.spec
     if _is_centred(spec):
         return target is who
-    if _aimed_at(spec, who.rules) == "enemy" and (target.hidden or (who.holder and spec.HasField("range"))):
+    if _aimed_at(spec, who.rules) == "enemy" and (
+        target.hidden or (who.holder and spec.HasField("range") and not power.when)
+    ):
         return False
     sided = (
         (target.side != who.side and not target.down)
@@ -72,7 +74,7 @@ def use_ability(table, who):
 
 def trigger(table, who, when, enemy=None):
     for power in who.powers():
-        if power.when != when or table.over or who.down or not _is_ready(table, who, power):
+        if power.when != when or table.over or not who.fights or not _is_ready(table, who, power):
             continue
         targets = [who]
         if _aimed_at(power.spec, who.rules) == "enemy" and not _is_centred(power.spec):
@@ -95,7 +97,7 @@ def _resolve(table, who, power, target):
     for body in _affected(table, who, spec, target):
         if spec.HasField("roll") and not passes(table, who, "ability", spec.roll, body):
             continue
-        if not (spec.HasField("save") and body.fights and passes(table, body, "save", spec.save, who)):
+        if not (spec.HasField("save") and not body.object and passes(table, body, "save", spec.save, who)):
             _affect(table, who, spec, body)
     heal_by_luck(table)
 
@@ -107,9 +109,11 @@ def _affect(table, who, spec, body):
         hit(table, who, body, rolled, melee=melee, harm=word(spec, "harm"))
     if spec.heal and can_be_healed(body):
         heal(table, body, amount(table, who, "healing", spec.heal))
-    if spec.push or spec.pull:
+    if not body.fights:
+        return
+    if (spec.push or spec.pull) and body is not who:
         shove(table, who, body, spec.push, spec.pull)
-    if spec.grant_ap and table.rules.has_ap and body.fights:
+    if spec.grant_ap and table.rules.has_ap:
         grant_ap(table, body, spec.grant_ap)
     if spec.HasField("condition"):
         inflict(table, body, spec.condition)

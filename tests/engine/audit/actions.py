@@ -116,6 +116,7 @@ def ready(table, who, told, target):
     table.pay(who, told, weapon.spec.ap or 4)
     weapon.used = True
     if passes(table, who, "item", weapon.spec.test):
+        reveal(table, [who])
         Attack(table, who, readied=True).resolve()
 
 

@@ -3,7 +3,6 @@
 from audit.abilities import trigger
 from audit.dice import kept_total, passes, roll_check, total_of
 from audit.harm import heal_by_luck, hit, lose_durability, reduction, slay, spends_luck, to_drop
-from audit.moves import reveal
 from audit.sheet import UNLIMITED, given, read_dice, word
 from audit.table import gap
 from fracas.v1.abilities_pb2 import Check
@@ -41,7 +40,7 @@ class Attack:
     def resolve(self):
         table, who, target = self.table, self.who, self.target
         self._fire()
-        reveal(table, [who])
+        assert not who.hidden
         self.aim, table.aim = table.aim, 0
         if self.blast is not None:
             self._explode()
@@ -81,7 +80,7 @@ class Attack:
         """C10."""
         rolled, centre = max(0, self._own_damage(self.told.damage)), self.target.at
         for victim in self.table.bodies:
-            if gap(victim.at, centre) <= self.blast and not victim.dead and not (victim.object and victim.down):
+            if gap(victim.at, centre) <= self.blast and victim.is_there:
                 dives = self.rules.dive and victim.fights
                 saved = dives and passes(self.table, victim, "blast", Check(attribute=self.rules.dive))
                 self._land(victim, rolled // 2 if saved else rolled)
@@ -113,15 +112,15 @@ class Attack:
             return self.table.expect("luck_spent", self.who, damage=self.most).damage
         return rolled
 
-    def _try(self):
+    def _try(self, number=None):
+        """A second try is at the first one's number."""
         table, who, spec, system = self.table, self.who, self.spec, self.rules.rolls
         attribute = spec.attribute or (self.rules.melee if self.melee else self.rules.ranged)
         against = spec.against if system == "d20" and spec.against else "defence"
         check = Check(attribute=attribute, skill=spec.skill, advantage=spec.advantage, against=against)
-        terms = {
-            "bonus": self.aim,
-            "harder": self.guard + self.covered * {"three_d6": 2, "step_dice": 4}.get(system, 0),
-        }
+        cover = self.covered * {"three_d6": 2, "step_dice": 4}.get(system, 0)
+        harder = self.guard + cover + self.target.modifier("defence") * (against != "defence")
+        terms = {"bonus": self.aim, "harder": harder, "number": number}
         checked = roll_check(table, who, "attack", check, self.target, advantage=-self.covered, **terms)
         if system == "d20" and not checked.success and spends_luck(table, who, "assets"):
             table.expect("luck_spent", who)
@@ -134,7 +133,7 @@ class Attack:
         assert not self.told.damage
         checked = self._try()
         if not checked.success and self._sacrifices_weapon(missed=True) is not None:
-            checked = self._try()
+            checked = self._try(checked.difficulty)
         if checked.critical_failure and self.rules.rolls == "three_d6":
             self._fumble()
         elif checked.critical_success and self.rules.deadly_criticals:

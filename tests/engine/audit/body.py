@@ -19,7 +19,7 @@ class Item:
 
     @property
     def works(self):
-        return self.durability > 0 and not self.stopped and not self.seized
+        return self.durability > 0 and not self.stopped
 
     @property
     def can_break(self):
@@ -70,7 +70,7 @@ class Body:
             state.dead,
         )
         self.dodging = state.dodging and self.rules.turn == "two_actions"
-        self.guard = state.guard
+        self.guard = state.guard * (self.rules.rolls == "three_d6")
         if state.mutation:
             self.mutate(scenario, state.mutation)
             self.mutation.uses = given(state, "mutation_uses", self.mutation.uses)
@@ -100,8 +100,10 @@ class Body:
         (spec,) = (mutation for mutation in scenario.chaos.mutations if mutation.name == name)
         self.mutation = Power(spec, name, None, scenario.sunlight)
 
-    def bear(self, condition, *, fresh=False):
-        self.conditions[condition.name] = SimpleNamespace(spec=condition, turns=given(condition, "turns"), fresh=fresh)
+    def bear(self, condition, turn=None):
+        self.conditions[condition.name] = SimpleNamespace(
+            spec=condition, turns=given(condition, "turns"), gained_in=turn
+        )
 
     def powers(self):
         return [power for power in (*self.abilities, self.mutation) if power and not power.stopped]
@@ -110,7 +112,7 @@ class Body:
         """The conditions that its passives give it for good."""
         found = {}
         for power in self.powers():
-            if power.when == "always" and power.spec.HasField("condition") and not self.object:
+            if power.when == "always" and power.spec.HasField("condition"):
                 found.setdefault(power.spec.condition.name, spell_out(power.spec.condition, self.rules))
         return found
 
@@ -132,6 +134,11 @@ class Body:
     @property
     def fights(self):
         return not self.down and not self.object
+
+    @property
+    def is_there(self):
+        """For a blast to strike."""
+        return not self.dead and not (self.object and self.down)
 
     def scores(self, names, steps=0):
         """The modifier of each attribute named, or under step dice its step."""
@@ -161,4 +168,4 @@ class Body:
         return UNLIMITED if not weapon.ranged else self.bullets if weapon.shots is None else weapon.shots
 
     def can_use(self, weapon):
-        return weapon.works and self.ammunition(weapon) > 0
+        return weapon.works and not weapon.seized and self.ammunition(weapon) > 0

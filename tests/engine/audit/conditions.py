@@ -8,33 +8,31 @@ from audit.sheet import UNLIMITED, given, spell_out
 def inflict(table, who, condition):
     condition = spell_out(condition, table.rules)
     old, turns = who.conditions.get(condition.name), given(condition, "turns")
-    if who.fights and condition.name not in who.lasting() and not (old and old.turns > turns):
-        who.bear(condition, fresh=who is table.actor)
+    if condition.name not in who.lasting() and not (old and old.turns > turns):
+        who.bear(condition, table.turn)
         told = None if turns == UNLIMITED else turns
         table.expect("condition_gained", who, name=condition.name, turns=told, health=who.health)
         settle(table, who)
 
 
-def _in_told_order(table, who, conditions, kind):
-    """The rules give conditions no order, so follow that of the events."""
-    coming = table.coming(kind, who)
-    return next((spec for spec in conditions if coming is not None and spec.name == coming.name), conditions[0])
+def _in_order(table, conditions):
+    """As the scenario first names them."""
+    return sorted(conditions.items(), key=lambda item: table.sources.index(item[0]))
 
 
 def suffer_conditions(table, who):
-    waiting = [condition for condition in who.borne() if condition.damage]
-    while waiting and not table.stopped:
-        waiting.remove(condition := _in_told_order(table, who, waiting, "rolled"))
-        hurt(table, who, amount(table, who, "condition", condition.damage, name=condition.name))
+    for name, condition in _in_order(table, {condition.name: condition for condition in who.borne()}):
+        if condition.damage and not who.down:
+            hurt(table, who, amount(table, who, "condition", condition.damage, name=name))
     heal_by_luck(table)
 
 
 def count_down(table, who):
-    for name, condition in list(who.conditions.items()):
+    for name, condition in _in_order(table, who.conditions):
         if who.down:
             break
         shaken = condition.spec.HasField("ends_on") and passes(table, who, "condition", condition.spec.ends_on)
-        condition.turns, condition.fresh = condition.turns - (not condition.fresh), False
+        condition.turns -= condition.gained_in != table.turn
         if shaken or condition.turns == 0:
             del who.conditions[name]
             table.expect("condition_ended", who, name=name, health=who.health)
@@ -48,7 +46,17 @@ def draw_mutations(table, *, at_start):
         if table.scenario.chaos.mutations and who.fights and not who.member.traits:
             draws = who.mutation is None if at_start else table.coming("mutated", who) is not None
             if draws:
-                who.mutate(table.scenario, table.expect("mutated", who).name)
-                who.conditions = {name: kept for name, kept in who.conditions.items() if name not in who.lasting()}
-                settle(table, who)
+                _mutate(table, who)
     heal_by_luck(table)
+
+
+def _mutate(table, who):
+    old, who.mutation = set(who.lasting()), None
+    own = set(who.lasting())
+    who.mutate(table.scenario, table.expect("mutated", who).name)
+    who.conditions = {name: kept for name, kept in who.conditions.items() if name not in who.lasting()}
+    for name in old - own:
+        table.expect("condition_ended", who, name=name, health=who.health)
+    for name in set(who.lasting()) - own:
+        table.expect("condition_gained", who, name=name, turns=None, health=who.health)
+    settle(table, who)

@@ -75,12 +75,13 @@ def _number(rules, checked, spec, other):
     return sum(die.face for die in checked.opposed) + extra
 
 
-def roll_check(table, who, purpose, spec, other=None, *, advantage=0, bonus=0, harder=0):
+def roll_check(table, who, purpose, spec, other=None, *, advantage=0, bonus=0, harder=0, number=None):
     """Read one check, before any luck is pushed."""
     rules, checked = table.rules, table.coming("checked", who)
     assert checked is not None, f"expected a check for {purpose} by {who}"
     total = _own_dice(who, checked.roll, spec, advantage, bonus)
-    number = _number(rules, checked, spec, other) + harder
+    if number is None:
+        number = _number(rules, checked, spec, other) + harder
     faces = sorted(die.face for die in checked.roll.dice)
     three_d6, to_hit = rules.rolls == "three_d6", purpose == "attack"
     sixes = three_d6 and faces == [6, 6, 6]

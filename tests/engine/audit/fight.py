@@ -8,7 +8,7 @@ from audit.attacks import Attack
 from audit.conditions import count_down, draw_mutations, suffer_conditions
 from audit.dice import add_up, passes
 from audit.harm import kill, lose_durability
-from audit.moves import move
+from audit.moves import move, reveal, reveal_the_exposed
 from audit.sheet import given, step_dice, word
 from audit.simple import check_decision, wants_to_recover
 from audit.table import Table
@@ -37,6 +37,7 @@ def _start(table):
         assert table.order[: len(stated)] == stated
     else:
         _check_order(table)
+    reveal_the_exposed(table)
     draw_mutations(table, at_start=True)
 
 
@@ -84,9 +85,10 @@ def _play(table):
 
 def _has_lasted(table):
     for side in sorted(table.standing_sides()):
-        if any(0 < goal.rounds <= table.round for goal in table.scenario.sides[side].objectives):
-            table.expect("objective_met", side=side)
-            table.met.add(side)
+        for objective in table.scenario.sides[side].objectives:
+            if 0 < objective.rounds <= table.round:
+                table.expect("objective_met", side=side)
+                table.met.add(side)
     return bool(table.met)
 
 
@@ -132,6 +134,8 @@ def _take_turn(table, who):
 
 
 def _takes_action(table, who):
+    if table.coming("revealed", who) is not None and table.events[table.read + 1].HasField("attacked"):
+        reveal(table, [who])  # It is told before the attack that gives it away.
     predictable = who.orders.style == "simple" and who.orders.target != "random"
     if predictable and not check_decision(table, who):
         return False

@@ -100,12 +100,14 @@ def settle(table, who, *, kills=False):
         who.wounds = max(0, min(who.wounds, who.full_health))
     if who.health == 0 and not who.down:
         table.expect("downed", who)
-        who.down, who.hidden, who.dodging, who.guard = True, False, False, 0
+        who.down = True
         table.fallen.append(who)
-        table.cut_short(who)
+        if who is table.actor:
+            table.cut_short(who)
+        if who is table.quarry:
+            table.quarry = None
         release(table, who, held_too=True)
-        if who.object:
-            reveal_the_exposed(table)
+        reveal_the_exposed(table)
     if kills or (who.rules.harm == "health_and_grit" and who.full_health <= 0):
         kill(table, who)
 
@@ -117,15 +119,16 @@ def kill(table, who):
 
 
 def can_be_healed(who):
-    return not (who.dead or who.object or who.vehicle) and who.stun + who.wounds > 0
+    return not (who.dead or who.object or who.vehicle) and who.health < who.full_health
 
 
 def heal(table, who, points):
     if not can_be_healed(who):
         return
-    before, stun = who.health, min(points, who.stun)
-    who.stun, who.wounds = who.stun - stun, max(0, who.wounds - (points - stun))
-    table.expect("healed", who, amount=who.health - before, health=who.health)
+    stun = min(points, who.stun)
+    wounds = min(points - stun, who.wounds)
+    who.stun, who.wounds = who.stun - stun, who.wounds - wounds
+    table.expect("healed", who, amount=stun + wounds, health=who.health)
     if who.down and who.health:
         table.expect("revived", who)
         who.down = False
@@ -150,6 +153,6 @@ def spends_luck(table, who, use):
 def heal_by_luck(table):
     fallen, table.fallen = table.fallen, []
     for who in sorted(set(fallen), key=lambda body: body.index):
-        if who.down and can_be_healed(who) and who.full_health > 0 and spends_luck(table, who, "heal"):
+        if who.down and can_be_healed(who) and spends_luck(table, who, "heal"):
             table.expect("luck_spent", who)
             heal(table, who, amount(table, who, "healing", "2d6"))

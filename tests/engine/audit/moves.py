@@ -24,7 +24,7 @@ def release(table, who, *, held_too=False):
 
 def can_hide(table, who):
     watched = any(enemy.fights and gap(enemy.at, who.at) <= 2 for enemy in table.enemies(who))
-    return bool(table.ground("cover", who.at)) and not watched
+    return bool(table.ground("cover", who.at)) and not watched and not who.down
 
 
 def reveal(table, bodies):
@@ -91,7 +91,7 @@ def shove(table, user, who, push, pull):
         to = max(west, min(east, to[0] + dx * push)), max(south, min(north, to[1] + dy * push))
     for _ in range(min(pull, gap(who.at, user.at) - 1)):
         to = step(to, user.at)
-    if to != who.at and not who.object:
+    if to != who.at:
         table.expect("shoved", who, to=to, metres=gap(who.at, to))
         who.at = to
         release(table, who, held_too=True)

@@ -113,6 +113,13 @@ def chips(item):
     return (recipe.scrap + recipe.biomass + recipe.chemicals + recipe.electronics + recipe.energy) * (recipe.tech or 1)
 
 
+def condition_names(scenario):
+    members = [member for side in scenario.sides for member in side.members]
+    abilities = [*(ability for member in members for ability in member.abilities.items), *scenario.chaos.mutations]
+    stated = [condition for member in members for condition in member.state.conditions]
+    return [condition.name for condition in (*(ability.condition for ability in abilities), *stated)]
+
+
 def spell_out(condition, rules):
     """A condition with all that a built-in name implies."""
     sickness = {"d20": {"advantage": -1}, "step_dice": {"rolls": -1}}.get(rules.rolls, {"rolls": -2})

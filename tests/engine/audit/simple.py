@@ -25,7 +25,7 @@ def _route(who, target, reach):
 def _weapon(table, who, target):
     for weapon in filter(who.can_use, who.weapons):
         stand = [who.at, *_route(who, target, who.reach(weapon))][-1]
-        own = [stand, *(b.at for b in table.bodies if b.side == who.side and b is not who and not b.dead)]
+        own = [stand, *(b.at for b in table.bodies if b.side == who.side and b is not who and b.is_there)]
         if not (weapon.spec.HasField("blast") and any(gap(at, target.at) <= weapon.spec.blast for at in own)):
             return weapon
     return who.fists
@@ -41,6 +41,8 @@ def _walk(table, who, route):
 
 
 def _plan(table, who):
+    if table.rules.turn == "move_and_action" and table.actions == 0:
+        return "end", None
     visible = [enemy for enemy in table.enemies(who) if not enemy.hidden]
     if table.quarry not in visible:
         weakest = who.orders.target == "weakest" and bool(visible)

@@ -1,7 +1,7 @@
 """The fight as the referee sees it, and the events still to be explained."""
 
 from audit.body import Body
-from audit.sheet import given, rules_of, switches, word
+from audit.sheet import condition_names, given, rules_of, switches, word
 
 
 def gap(one, other):
@@ -29,9 +29,10 @@ class Table:
         self.round, self.turn, self.actor = scenario.progress.round or 1, 0, None
         self.tokens = [self._tokens(side) for side in scenario.sides]
         self.done = [[objective.done for objective in side.objectives] for side in scenario.sides]
+        self.quarry = None  # The target that `simple` keeps.
         self.met = set()  # The sides that have met an objective.
         self.fallen = []  # Those whom a luck token may yet heal.
-        self.edges = self._edges()
+        self.edges, self.sources = self._edges(), condition_names(scenario)
         self.note_turn, self.noted = note_turn, None  # The state is noted as this turn starts.
 
     def _tokens(self, side):

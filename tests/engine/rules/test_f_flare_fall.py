@@ -26,6 +26,7 @@ from paper import (
     wins,
 )
 
+import fracas_sim
 from helpers import DUMMY, armed, fight
 
 
@@ -148,7 +149,7 @@ def test_f11_electronics_do_not_work_in_sunlight(sunlight, damage):
 @pytest.mark.parametrize(("ability", "uses", "energy"), [({"use": "stim", "uses": 2}, 2, 0), ({"use": "prism"}, 3, 3)])
 def test_f11_a_stim_has_doses_and_a_prism_costs_1_energy(ability, uses, energy):
     user = hero({"damage": 50, "range": 5_000, **ability}, supplies={"energy": 3})
-    (user,) = members(apart(user, post(), "tactical", round_limit=6))
+    (user,) = fracas_sim.estimate(apart(user, post(), "random", round_limit=300), fights=9).sides[0].members
     assert (user.abilities_used.mean, user.energy_spent.mean) == (uses, energy)
 
 

@@ -26,10 +26,17 @@ TABLE = {"mutations": [{"name": name, **each_turn(damage=damage)} for name, dama
 
 
 @pytest.mark.parametrize("rules", GAMES)
-@pytest.mark.parametrize(("use", "times"), [("at_will", 3), ("encounter", 1), ("daily", 1)])
-def test_g3_an_ability_is_once_a_turn_a_fight_or_a_day(rules, use, times):
-    scenario = apart(hero({**BOLT, "use": use}), post(), "tactical", rules=rules, round_limit=3)
-    assert [damage for damage, _ in hits(scenario)] == [50] * times
+def test_g3_an_at_will_ability_is_once_a_turn(rules):
+    assert hits(apart(hero(BOLT), post(health=500), "tactical", rules=rules, round_limit=3)) == [
+        (50, 450),
+        (50, 400),
+        (50, 350),
+    ]
+
+
+@pytest.mark.parametrize("use", ["encounter", "daily"])
+def test_g3_an_encounter_or_daily_ability_works_once(use):
+    assert len(hits(apart(hero({**BOLT, "use": use}), post(), "random", round_limit=300))) == 1
 
 
 @pytest.mark.parametrize(("rules", "cost", "walked"), [("flare_fall", {"ap": 7}, 3), ("dallaire", {"actions": 2}, 0)])
