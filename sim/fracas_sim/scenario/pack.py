@@ -125,7 +125,7 @@ def _features(fight: Fight, encounter: Encounter) -> int:
         Feature.MANOEUVRES: is_stated or any(body.orders.style != Tactics.STYLE_SIMPLE for body in bodies),
         Feature.BLASTS: any(weapon.blast != NOBODY for weapon in weapons),
         Feature.GROUND: setup.patch_count,
-        Feature.ABILITIES: setup.ability_count or setup.condition_count,
+        Feature.ABILITIES: setup.ability_count or setup.condition_count or any(extra.lost_turn for extra in extras),
         Feature.OBJECTIVES: setup.objective_count,
         Feature.OBJECTS: any(body.is_object for body in bodies),
         Feature.ITEM_TESTS: any(weapon.test.given for weapon in weapons),
