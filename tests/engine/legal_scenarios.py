@@ -40,6 +40,7 @@ class Author(random.Random):
     def scenario(self):
         ruleset, house_rules = self.house_rules()
         self.spice = self.choice((0, 0.15, 0.4, 0.7))  # Plain fights matter too, since they take the fast paths.
+        self.styles = self.choice((["simple"], *[["simple", "random", "tactical"]] * 3))
         self.ground = self.several(self.patch, 1, 5) if self.random() < self.spice * 1.3 else []
         self.mutations = [{**self.ability(), "name": f"mutation {n}"} for n in range(self.randint(1, 4))]
         self.chaos, self.begun = self.random() < self.spice / 2, self.random() < 0.3
@@ -65,6 +66,8 @@ class Author(random.Random):
     def patch(self):
         (x, y), kind = self.square(), self.choice(("difficult", "climb", "cover", "cover"))
         corners = {"min": [x - self.randint(0, 4), y - self.randint(0, 6)], "max": [x + 2, y + self.randint(0, 6)]}
+        if self.random() < 0.3:
+            corners = {"min": [x - 3, -20], "max": [x + 25, 20]}
         return {"kind": kind, **corners, **self.some(0.3, difficulty=range(3, 14))}
 
     def side(self, k):
@@ -86,7 +89,7 @@ class Author(random.Random):
     def tactics(self):
         luck = ["never", "heal", "judged"]
         luck += ["assets"] * (self.rules["rolls"] == "d20") + ["maximise"] * (not self.rules["exploding_dice"])
-        return {"style": self.choice(("simple", "random", "tactical"))} | self.some(
+        return {"style": self.choice(self.styles)} | self.some(
             target=("nearest", "weakest", "random"),
             sacrifice_armour=("never", "to_survive", "to_save_health", "always"),
             sacrifice_shield=("never", "to_survive", "always"),
@@ -120,7 +123,7 @@ class Author(random.Random):
         return self.some(scrap=range(4), electronics=range(3), tech=range(1, 6))
 
     def item(self):
-        return self.some(0.7, durability=range(6)) | self.some(0.3, recipe=self.recipe)
+        return self.some(0.7, durability=range(6)) | self.some(self.spice / 2, recipe=self.recipe)
 
     def skill(self):
         return self.choice(STEPS[:6] if self.steps else range(-1, 5))

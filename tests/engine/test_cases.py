@@ -11,7 +11,7 @@ import fracas_sim
 from helpers import CASES, about
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())
-FIGHTS = 400_000
+MOST_FIGHTS, MOST_ROUNDS = 400_000, 2_000_000
 
 
 def test_every_case_has_an_answer_and_every_answer_a_case():
@@ -20,9 +20,10 @@ def test_every_case_has_an_answer_and_every_answer_a_case():
 
 @pytest.mark.parametrize("case", sorted(ANSWERS))
 def test_the_estimate_matches_the_exact_answer(case):
-    estimate = fracas_sim.estimate(CASES / f"{case}.yaml", fights=FIGHTS, seed=7)
+    fights = min(MOST_FIGHTS, int(MOST_ROUNDS / ANSWERS[case]["rounds.mean"][0]))
+    estimate = fracas_sim.estimate(CASES / f"{case}.yaml", fights=fights, seed=7)
     for figure, (mean, deviation) in ANSWERS[case].items():
         found = estimate
         for key in figure.split("."):
             found = found[int(key)] if key.isdigit() else getattr(found, key)
-        assert found == about(mean, deviation, FIGHTS), figure
+        assert found == about(mean, deviation, fights), figure

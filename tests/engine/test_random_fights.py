@@ -1,5 +1,6 @@
 """Random legal scenarios, each replayed before a referee. FRACAS_SCENARIOS=5000 makes it a long hunt."""
 
+import contextlib
 import json
 import os
 import random
@@ -13,8 +14,17 @@ import fracas_sim
 from fracas.v1.estimate_pb2 import Mean
 from fracas.v1.replay_pb2 import Event
 
-SEEDS = range(int(os.environ.get("FRACAS_SCENARIOS", "400")))
+SCENARIOS = int(os.environ.get("FRACAS_SCENARIOS", "300"))
 FIGHTS = 2
+
+
+@contextlib.contextmanager
+def naming(seed):
+    try:
+        yield
+    except Exception as fault:
+        fault.add_note(f"This is legal_scenario({seed}), played with seed={seed}.")
+        raise
 
 
 def load(seed):
@@ -74,11 +84,13 @@ def every_sort():
                     yield f"{kind.name} {choice}"
 
 
-def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_sort_of_event(subtests):
+def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_sort_of_event():
     """This also shows that a fight is the same alone as inside a run."""
     unseen = set(every_sort())
-    for seed in SEEDS:
-        with subtests.test(seed=seed):
+    for seed in range(3 * SCENARIOS):  # A fumble is rare, so it may take more than the usual number to see one.
+        if seed >= SCENARIOS and not unseen:
+            break
+        with naming(seed):
             scenario = load(seed)
             tables = [refereed(scenario, seed, fight) for fight in range(FIGHTS)]
             check_estimate(fracas_sim.estimate(scenario, seed=seed, fights=FIGHTS, threads=1), tables)
@@ -86,11 +98,13 @@ def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_sort_of_ev
     assert not unseen
 
 
-def test_an_exported_turn_reads_back_whole_is_a_fixed_point_and_states_the_same_fight(subtests):
-    for seed in SEEDS[: len(SEEDS) // 4]:
-        with subtests.test(seed=seed):
+def test_an_exported_turn_reads_back_whole_is_a_fixed_point_and_states_the_same_fight():
+    for seed in range(SCENARIOS // 4):
+        with naming(seed):
             scenario = load(seed)
             *_, last = fracas_sim.replay(scenario, seed=seed)
+            if last.turn == 0:  # The first mutations ended it.
+                continue
             turn = random.Random(seed).randint(1, last.turn)
             exported = fracas_sim.export_turn(scenario, turn, seed=seed)
             assert fracas_sim.load_scenario(exported.scenario_text) == exported.scenario

@@ -63,12 +63,8 @@ class Body:
 
     def _resume(self, state, scenario):
         self.mutation, self.conditions, self.holder, self.carried = None, {}, None, 0
-        self.bonus_ap, self.hidden, self.lost_turn, self.dead = (
-            state.bonus_ap,
-            state.hidden,
-            state.lost_turn,
-            state.dead,
-        )
+        self.hidden, self.lost_turn, self.dead = state.hidden, state.lost_turn, state.dead
+        self.bonus_ap = state.bonus_ap * self.rules.has_ap
         self.dodging = state.dodging and self.rules.turn == "two_actions"
         self.guard = state.guard * (self.rules.rolls == "three_d6")
         if state.mutation:

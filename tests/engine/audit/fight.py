@@ -97,11 +97,10 @@ def _start_turn(table, who):
     table.turn, table.actor, table.stopped, table.aim, table.grip = table.turn + 1, who, False, 0, 0
     table.leader, table.quarry = table.leader or who, None
     speed = who.member.attributes.speed + who.modifier("speed")
-    bonus_ap = who.bonus_ap * rules.has_ap
-    table.ap = max(0, rules.base_ap + speed + bonus_ap) * rules.has_ap
+    table.ap = max(0, rules.base_ap + speed + who.bonus_ap) * rules.has_ap
     table.actions = {"two_actions": 2, "move_and_action": 1}.get(rules.turn, 0)
     table.metres = who.stride() * (rules.turn == "move_and_action")
-    table.expect("turn_started", who, ap=table.ap, bonus_ap=bonus_ap, actions=table.actions, metres=table.metres)
+    table.expect("turn_started", who, ap=table.ap, bonus_ap=who.bonus_ap, actions=table.actions, metres=table.metres)
     who.dodging, who.bonus_ap = False, 0
     for body in table.bodies:
         body.carried = 0

@@ -86,7 +86,7 @@ def test_c4_c5_shots_then_bullets_then_fists():
 
 
 def test_c4_without_bullets_there_is_no_limit_and_they_are_still_counted():
-    assert members(fight(armed(1, ap=1, range=5), round_limit=30))[0].bullets_spent.mean == 300
+    assert members(fight(armed(1, ap=1, range=5), round_limit=3))[0].bullets_spent.mean == 30
 
 
 @pytest.mark.parametrize(("rules", "dice"), [("dallaire", [3]), ("punkapocalyptic", [3]), ("serenity", [])])

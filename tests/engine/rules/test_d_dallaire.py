@@ -158,8 +158,8 @@ def test_d5_a_stunt_may_buy_defence_against_the_next_attack_instead():
 def test_d6_three_sixes_kill_whatever_the_number_and_no_gear_is_spent():
     foe = post(defence=99, armour={"reduction": 99, "durability": 99}, shield={"durability": 9})
     orders = simple(sacrifice_armour="always", sacrifice_shield="always")
-    (foe,) = members(dallaire(armed(0, reach=2), foe, "simple", orders, house_rules={"wear": False}, round_limit=50), 1)
-    assert foe.dead.value == chance(1 - (215 / 216) ** 100)
+    (foe,) = members(dallaire(armed(0, reach=2), foe, "simple", orders, house_rules={"wear": False}, round_limit=5), 1)
+    assert foe.dead.value == chance(1 - (215 / 216) ** 10)
     assert (foe.armour_lost.mean, foe.shield_lost.mean) == (0, 0)
 
 

@@ -38,6 +38,11 @@ def test_g4_a_condition_lasts_its_turns_and_different_sources_add_up():
     assert ap(cursed(slow, lame, round_limit=4)) == [6, 6, 9, 10]
 
 
+def test_g4_a_bare_name_stands_for_the_first_condition_of_that_name():
+    foe = post(abilities=[{"condition": {"name": "slow", "speed": -3, "turns": 1}}])
+    assert ap(cursed("slow", foe=foe, round_limit=2)) == [7, 10]
+
+
 def test_g4_the_same_source_never_stacks_and_the_longer_stays():
     hexes = [each_turn(condition={"name": "slow", "speed": -3, "turns": turns}, uses=1) for turns in (1, 3, 2)]
     assert ap(apart(hero(*hexes), {"name": "Foe"}, round_limit=4), "Foe") == [7, 7, 7, 10]
