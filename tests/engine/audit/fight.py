@@ -120,15 +120,16 @@ def _take_turn(table, who):
     if not table.stopped and not table.over and wants_to_recover(table, who):
         assert word(table.coming("acted", who), "kind") == "recover"
         act(table, who)
-        table.stopped = True
-    while not table.stopped and not table.over and _takes_action(table, who):
-        pass
+    else:
+        while not table.stopped and not table.over and _takes_action(table, who):
+            pass
     if not table.over:
         count_down(table, who)
     if not table.over:
-        who.bonus_ap = min(table.ap, table.rules.bonus_ap_cap)
-        table.expect("turn_ended", who, ap_banked=who.bonus_ap, ap_wasted=table.ap - who.bonus_ap)
-        who.sums.update(ap_banked=who.bonus_ap, ap_wasted=table.ap - who.bonus_ap)
+        left = 0 if table.stopped else table.ap
+        who.bonus_ap = min(left, table.rules.bonus_ap_cap)
+        table.expect("turn_ended", who, ap_banked=who.bonus_ap, ap_wasted=left - who.bonus_ap)
+        who.sums.update(ap_banked=who.bonus_ap, ap_wasted=left - who.bonus_ap)
     table.actor = None
 
 

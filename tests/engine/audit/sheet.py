@@ -9,14 +9,14 @@ UNLIMITED = float("inf")
 
 _SWITCHES = ("turn", "order", "rolls", "harm", "exploding_dice", "armour_sacrifice", "wear", "luck_pool")
 _REST = {"base_ap": 10, "bonus_ap_cap": 5, "ties_hit": True, "deadly_criticals": True, "fixed_damage": False}
-COLUMNS = {
+_COLUMNS = {
     "wasteland": ("action_points", "speed_then_random", "d12", "threshold", True, True, True, False),
     "flare_fall": ("action_points", "speed", "d12", "threshold", True, False, False, False),
     "dallaire": ("two_actions", "random_side", "three_d6", "health", False, True, True, False),
     "punkapocalyptic": ("move_and_action", "listed", "d20", "health_and_grit", False, False, False, True),
     "serenity": ("move_and_action", "initiative", "step_dice", "stun_and_wounds", False, False, False, False),
 }
-PRESETS = {name: dict(zip(_SWITCHES, column, strict=True)) | _REST for name, column in COLUMNS.items()}
+PRESETS = {name: dict(zip(_SWITCHES, column, strict=True)) | _REST for name, column in _COLUMNS.items()}
 ATTRIBUTES = {
     "d12": ("speed", "vigor", "luck"),
     "three_d6": ("might", "deft", "clever", "social"),

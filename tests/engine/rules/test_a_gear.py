@@ -147,6 +147,13 @@ def test_a6_wear_falls_on_what_was_used_or_hit_even_for_nothing():
         assert lost.mean == chance(1 / 6)
 
 
+def test_a6_a_d6_hit_wears_the_armour():
+    """Only three 6s can hit, and there are ten tries."""
+    foe = post(defence=99, armour={"durability": 2})
+    (foe,) = members(fight(armed(0, range=9), foe, rules="dallaire", distance=2, round_limit=5), 1)
+    assert foe.armour_lost.mean == chance((1 - (215 / 216) ** 10) / 6)
+
+
 def test_a6_the_downed_roll_too():
     foe = members(fight(armed(99), victim(armour={"durability": 2})), 1)[0]
     assert (foe.down.value, foe.armour_lost.mean) == (1, chance(1 / 6))

@@ -23,13 +23,14 @@ from paper import (
     shown,
     simple,
     sizes,
+    story,
     weapons_used,
     whose,
     wins,
     with_side,
 )
 
-from fracas.v1.replay_pb2 import Acted
+from fracas.v1.replay_pb2 import Acted, Checked
 from helpers import armed, fight
 
 THREE_D6 = 3 @ d(6)
@@ -71,10 +72,13 @@ def test_d2_two_actions_each_an_attack_or_up_to_6_m(distance, metres, attacks):
 def test_d2_an_aim_adds_2_to_the_next_attack_of_that_turn():
     rules = {"deadly_criticals": False}
     scenario = dallaire(armed(0, range=99), post(), "random", round_limit=1000, house_rules=rules)
-    turns = [turn for turn in scenes(scenario, "turn_started", "Hero") if "attacked" in turn and "acted" in turn]
-    aimed = [turn for turn in turns if turn["acted"].kind == Acted.KIND_AIM]
-    bonuses = {(list(turn).index("acted") < list(turn).index("attacked"), turn["checked"].roll.bonus) for turn in aimed}
-    assert (True, 2) in bonuses <= {(True, 2), (False, 0)}
+    aimed, bonuses = False, set()
+    for event in story(scenario, "Hero"):
+        if event.checked.purpose == Checked.PURPOSE_ATTACK:
+            bonuses.add((aimed, event.checked.roll.bonus))
+        if event.HasField("checked") or event.HasField("turn_started") or event.acted.kind == Acted.KIND_AIM:
+            aimed = event.HasField("acted")
+    assert bonuses == {(True, 2), (False, 0)}
 
 
 def test_d2_a_dodge_adds_2_against_one_attack_before_the_dodgers_next_turn():

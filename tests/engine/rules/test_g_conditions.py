@@ -38,6 +38,11 @@ def test_g4_a_condition_lasts_its_turns_and_different_sources_add_up():
     assert ap(cursed(slow, lame, round_limit=4)) == [6, 6, 9, 10]
 
 
+def test_g4_the_turn_in_which_it_is_gained_does_not_count():
+    rush = each_turn(condition={"name": "quick", "speed": 2, "turns": 1}, uses=1)
+    assert ap(apart(hero(rush), round_limit=3)) == [10, 12, 10]
+
+
 def test_g4_a_bare_name_stands_for_the_first_condition_of_that_name():
     foe = post(abilities=[{"condition": {"name": "slow", "speed": -3, "turns": 1}}])
     assert ap(cursed("slow", foe=foe, round_limit=2)) == [7, 10]

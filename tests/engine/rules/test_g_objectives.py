@@ -5,7 +5,10 @@ import json
 import pytest
 from icepool import d
 from paper import (
+    ROOTED,
     apart,
+    bearing,
+    checks,
     estimate,
     hero,
     kinds,
@@ -31,6 +34,12 @@ def test_g6_a_task_is_worked_from_beside_its_place_and_wins_at_once():
     assert kinds(scenario)[-3:] == ["progressed", "objective_met", "fight_ended"]
     result = estimate(scenario)
     assert (result.sides[0].win.value, result.sides[0].objective.value, result.rounds.mean) == (1, 1, 2)
+
+
+@pytest.mark.parametrize(("x", "works"), [(1, True), (2, False)])
+def test_g6_a_task_cannot_be_worked_from_further_off(x, works):
+    scenario = apart(hero(**bearing(ROOTED)), post(), "random", rules="serenity", round_limit=300)
+    assert bool(checks(with_side(scenario, objectives=[{"successes": 1, "at": [x, 0]}]), "task")) == works
 
 
 def test_g6_effort_counts_from_what_is_done():

@@ -1,20 +1,28 @@
 """A ruleset is only a preset of switches."""
 
 import pytest
+from audit.sheet import PRESETS
 from icepool import d
-from paper import FIGHTS, apart, chance, checks, hero, hits, mean_of, members, post, seen, simple, victim, with_side
+from paper import (
+    FIGHTS,
+    apart,
+    chance,
+    checks,
+    each_turn,
+    hero,
+    hits,
+    kinds,
+    mean_of,
+    members,
+    post,
+    seen,
+    simple,
+    victim,
+    with_side,
+)
 
 import fracas_sim
 from helpers import armed, faults, fight
-
-SWITCHES = ("turn", "order", "rolls", "harm", "exploding_dice", "armour_sacrifice", "wear", "luck_pool")
-COLUMNS = {
-    "wasteland": ("action_points", "speed_then_random", "d12", "threshold", True, True, True, False),
-    "flare_fall": ("action_points", "speed", "d12", "threshold", True, False, False, False),
-    "dallaire": ("two_actions", "random_side", "three_d6", "health", False, True, True, False),
-    "punkapocalyptic": ("move_and_action", "listed", "d20", "health_and_grit", False, False, False, True),
-    "serenity": ("move_and_action", "initiative", "step_dice", "stun_and_wounds", False, False, False, False),
-}
 
 
 @pytest.mark.parametrize(("order", "party_leads"), [("listed", 1), ("random_side", 0.5), ("speed", 0)])
@@ -27,7 +35,7 @@ def test_h_base_ap_and_fixed_damage():
     assert hits(fight(armed("medium"), victim(), house_rules={"base_ap": 20, "fixed_damage": True})) == [(5, 2), (5, 1)]
 
 
-@pytest.mark.parametrize("rules", COLUMNS)
+@pytest.mark.parametrize("rules", PRESETS)
 def test_h_any_ruleset_with_anothers_column_plays_the_same_fights(rules):
     gear = {"armour": {"reduction": 1, "durability": 3}, "shield": {"durability": 2}, "count": 2}
     member = {**armed("2d6", ap=4, durability=2), **gear}
@@ -36,8 +44,19 @@ def test_h_any_ruleset_with_anothers_column_plays_the_same_fights(rules):
         scenario = fight(member, member, "tactical", "tactical", first=None, round_limit=9, distance=9, **top)
         return fracas_sim.estimate(with_side(scenario, missions=1), fights=300).sides
 
-    column = dict(zip(SWITCHES, COLUMNS[rules], strict=True))
-    assert all(played(rules=other, house_rules=column) == played(rules=rules) for other in COLUMNS)
+    assert all(played(rules=other, house_rules=PRESETS[rules]) == played(rules=rules) for other in PRESETS)
+
+
+@pytest.mark.parametrize("rules", PRESETS)
+@pytest.mark.parametrize("on", [False, True])
+def test_h_wear_sacrifices_and_luck_are_switches_in_every_ruleset(rules, on):
+    foe = post({"health_lost": 8}, health=9, armour={"durability": 2}, shield={"durability": 2})
+    top = {"rules": rules, "house_rules": dict.fromkeys(("wear", "armour_sacrifice", "luck_pool"), on)}
+    scenario = apart(
+        hero(each_turn(damage=5, range=5_000)), foe, "simple", simple(sacrifice_armour="always", luck="heal"), **top
+    )
+    switched = {"wear_rolled", "armour_sacrificed", "luck_spent"}
+    assert switched & set(kinds(with_side(scenario, 1, luck_tokens=1))) == (switched if on else set())
 
 
 def test_h_margins_can_cross_thresholds():

@@ -68,6 +68,10 @@ def test_t_it_skips_a_blast_that_would_catch_its_own_side(ally, distance, weapon
     assert weapons_used(fight(crew, post(), distance=distance)) == [weapon]
 
 
+def test_t_it_does_not_walk_into_its_own_blast():
+    assert set(weapons_used(fight(armed(0, ap=1, range=2, blast=2), post(), distance=4))) == {"fists"}
+
+
 @pytest.mark.parametrize(("lost", "done"), [(4, ["attacked"]), (5, ["healed"])])
 def test_t_it_recovers_at_half_its_health_and_the_turn_ends(lost, done):
     hurt = {**armed(0, range=5_000), "grit": 2, "state": {"health_lost": lost}}
