@@ -62,7 +62,7 @@ def hit(table, source, who, rolled, *, melee, harm="", margin=0, stunt=0):
     source.sums["damage_dealt"] += damage
     kills = who.rules.harm == "health_and_grit" and damage >= who.full_health
     crossed, who.carried = divmod(who.carried + damage, who.threshold)
-    _suffer(table, who, damage, crossed, min(stun, damage), reduced=reduced, kills=kills)
+    _suffer(table, who, damage, crossed, min(stun, damage), reduced=reduced, is_hit=True, kills=kills)
 
 
 def slay(table, source, who):
@@ -77,7 +77,7 @@ def hurt(table, who, health):
     _suffer(table, who, health, health)
 
 
-def _suffer(table, who, damage, health, stun=0, *, reduced=0, kills=False):
+def _suffer(table, who, damage, health, stun=0, *, reduced=0, **blow):
     before, tracks = who.health, {"stun": 0, "wounds": 0, "shock": 0}
     if who.rules.harm == "stun_and_wounds":
         tracks |= {"shock" if who.down else "stun": stun, "wounds": damage - stun}
@@ -91,17 +91,18 @@ def _suffer(table, who, damage, health, stun=0, *, reduced=0, kills=False):
     who.sums["damage_taken"] += damage
     left = {"health": who.health, "health_lost": before - who.health, "carried": who.carried}
     table.expect("damaged", who, damage=damage, reduced=reduced, **left, **tracks)
-    settle(table, who, kills=kills)
+    settle(table, who, **blow)
 
 
-def settle(table, who, *, kills=False):
+def settle(table, who, *, is_hit=False, kills=False):
     """It goes down if it has no health left."""
     if who.rules.harm != "stun_and_wounds":
         who.wounds = max(0, min(who.wounds, who.full_health))
     if who.health == 0 and not who.down:
         table.expect("downed", who)
         who.down = True
-        table.fallen.append(who)
+        if is_hit or who.orders.luck == "judged":
+            table.fallen.append(who)
         if who is table.actor:
             table.cut_short(who)
         if who is table.quarry:

@@ -5,6 +5,7 @@ import json
 import pytest
 from paper import (
     apart,
+    bearing,
     chance,
     hero,
     kinds,
@@ -15,6 +16,7 @@ from paper import (
     story,
     victim,
     weapons_used,
+    whose,
     with_side,
 )
 
@@ -79,6 +81,13 @@ def test_t_it_recovers_at_half_its_health_and_the_turn_ends(lost, done):
         hurt, post(), simple(recover="when_hurt"), rules="punkapocalyptic", house_rules={"turn": "two_actions"}
     )
     assert sorted({"attacked", "healed", "moved"} & set(kinds(scenario, "Hero"))) == done
+
+
+@pytest.mark.parametrize(("order", "healed"), [("heal", []), ("judged", ["Hero"])])
+def test_t_the_order_to_heal_by_luck_is_for_hits_and_not_for_poison(order, healed):
+    poisoned = hero(**bearing("poisoned", health_lost=9))
+    scenario = with_side(apart(poisoned, post(), simple(luck=order), rules="punkapocalyptic"), luck_tokens=1)
+    assert (whose(scenario, "downed"), whose(scenario, "revived")) == (["Hero"], healed)
 
 
 def test_t_it_does_nothing_else_without_orders():

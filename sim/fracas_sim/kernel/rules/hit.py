@@ -57,6 +57,8 @@ def _land_grave_hit(fight: Fight, attacker: Body, target: Body, melee: bool, dam
     suffer(fight, attacker, target, damage, stun)
     if drops & was_standing:
         go_down(fight, target)
+        if uses(fight, Feature.LUCK):
+            extra_of(fight, target).just_fell = True
     if uses(fight, Feature.GRIT) and damage >= extra_of(fight, target).full_health:
         kill(fight, target)  # P5
 

@@ -1,6 +1,6 @@
 """Who is standing, down or dead (C8). An object does not keep its side in the fight (C13)."""
 
-from fracas_sim.kernel.codes import Feature
+from fracas_sim.kernel.codes import Feature, LuckOrder
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, is_fighting, uses
 from fracas_sim.kernel.field import set_visible
@@ -58,7 +58,7 @@ def go_down(fight: Fight, body: Body) -> None:
 
 @rare
 def _let_go(fight: Fight, body: Body) -> None:
-    extra_of(fight, body).just_fell = True
+    extra_of(fight, body).just_fell = body.orders.luck == LuckOrder.JUDGED  # The order `heal` is for hits only (T).
     fight.now.fallen += 1
     if body.index == fight.now.actor:
         forfeit_turn(fight)  # C12
