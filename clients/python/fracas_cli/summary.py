@@ -3,14 +3,13 @@
 import math
 from collections.abc import Iterator
 
-from rich import box
 from rich.console import Console, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate, Rounds, SideEstimate
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
+from fracas_cli.summary_tables import costs, members, new_table
 from fracas_sim.scenario.problems import plain
 from fracas_sim.scenario.spelling import enum_word
 from fracas_sim.studies.statistics import bound_in_words
@@ -30,8 +29,8 @@ def print_summary(estimate: Estimate) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     console.width = max(console.width, 80)  # Any narrower, and the tables would lose their names.
     histogram = _histogram(estimate.rounds, estimate.fights, "#" if console.options.ascii_only else "█")
-    parts = _heading(estimate), _difficulty(estimate), _odds(estimate), histogram, _members(estimate), _footer(estimate)
-    for number, part in enumerate(parts):
+    parts = _heading(estimate), _difficulty(estimate), _odds(estimate), histogram, members(estimate), costs(estimate)
+    for number, part in enumerate(filter(None, map(list, [*parts, _footer(estimate)]))):
         if number:
             console.print()
         for block in part:
@@ -69,8 +68,12 @@ def _difficulty(estimate: Estimate) -> Iterator[RenderableType]:
 
 
 def _odds(estimate: Estimate) -> Iterator[RenderableType]:
-    table = _table("", "chance", f"{100 * estimate.confidence:g}% interval")
-    rows = [(f"Victory for {plain(side.name)}", side.win) for side in estimate.sides]
+    table = new_table("", "chance", f"{100 * estimate.confidence:g}% interval")
+    rows = []
+    for side in estimate.sides:
+        rows.append((f"Victory for {plain(side.name)}", side.win))
+        if side.objective.value:
+            rows.append(("  by an objective", side.objective))
     rows += [
         ("Draw", estimate.draw),
         ("Party loses anyone", estimate.lose_anyone),
@@ -111,44 +114,6 @@ def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableTy
         yield Text.assemble(f"{label:>9} ", (bar, "cyan"), f" {height / fights:.1%}")
 
 
-def _members(estimate: Estimate) -> Iterator[RenderableType]:
-    headings = (
-        "goes\ndown",
-        "damage\ndealt",
-        "damage\ntaken",
-        "ammo\nspent",
-        "gear\nlost",
-        "AP\nused",
-        "AP\nbanked",
-        "AP\nwasted",
-    )
-    table = _table("", *headings)
-    for side in estimate.sides:
-        table.add_row(Text(plain(side.name), style="bold"))
-        for m in side.members:
-            ammunition = m.bullets_spent.mean + m.shots_spent.mean
-            gear = m.armour_lost.mean + m.shield_lost.mean + m.weapons_lost.mean
-            means = (
-                m.damage_dealt.mean,
-                m.damage_taken.mean,
-                ammunition,
-                gear,
-                m.ap_used.mean,
-                m.ap_banked.mean,
-                m.ap_wasted.mean,
-            )
-            table.add_row(Text(f" {plain(m.name)}"), _risk(m.down), *(f"{mean:,.1f}" for mean in means))
-    yield table
-    yield Text("Means are over all fights, the fallen included. Gear is in points of durability.", style="dim")
-
-
-def _risk(down: Chance) -> str:
-    """Rounding must not make a risk look like nothing, or like a certainty."""
-    if down.value < 0.0005:
-        return f"<{math.ceil(down.high * 1000) / 1000:.1%}"
-    return f">{math.floor(down.low * 1000) / 1000:.1%}" if down.value >= 0.9995 else f"{down.value:.1%}"
-
-
 def _footer(estimate: Estimate) -> Iterator[RenderableType]:
     notable = estimate.notable_fights
     yield Text(
@@ -156,11 +121,3 @@ def _footer(estimate: Estimate) -> Iterator[RenderableType]:
     )
     fights = f"{notable.typical} (typical), {notable.best} (best) or {notable.worst} (worst)"
     yield Text(f"Replay with --seed {estimate.seed} --fight {fights}.")
-
-
-def _table(first: str, *others: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    table.add_column(first, overflow="fold")
-    for heading in others:
-        table.add_column(heading, justify="right", no_wrap=True)
-    return table

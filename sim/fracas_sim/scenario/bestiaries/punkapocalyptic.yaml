@@ -1,1 +1,192 @@
+# Loud, filthy and short of everything but grudges.
+name: The landfill
 rules: punkapocalyptic
+
+# Nothing wears in this game: a durability only marks a weapon that can be seized.
+weapons:
+  - {name: broken bottle, damage: 1d3+1, attribute: hands, durability: 1}
+  - {name: bike chain, damage: 1d6, reach: 2, durability: 1}
+  - {name: meat cleaver, damage: 1d6+2, durability: 1}
+  - {name: parking meter, damage: 2d6+1, durability: 1}
+  - {name: hedge trimmer, damage: 3d6, advantage: -1, durability: 1}
+  - {name: half brick, damage: 1d6, range: 8, shots: 3, attribute: muscles}
+  - {name: zip gun, damage: 1d6+1, range: 12, durability: 1}
+  - {name: sawn-off, damage: 2d6, range: 5, advantage: 1, durability: 1}
+  - {name: pipe rifle, damage: 2d6, range: 30, durability: 1}
+  - {name: drain sprayer, damage: 1d6+2, range: 5, shots: 4, against: feet, durability: 1}
+  - {name: petrol bomb, damage: 2d6, range: 10, blast: 1, shots: 1}
+
+armour:
+  - {name: studded jacket, reduction: 1}
+  - {name: bathtub plate, reduction: 2}
+
+abilities:
+  - name: filthy insult
+    actions: 0
+    range: 10
+    roll: {attribute: mouth, against: guts}
+    condition: {name: rattled, advantage: -1, turns: 1}
+  - {name: headbutt, use: encounter, roll: {attribute: muscles, against: meat}, damage: 2d6, condition: stunned}
+  - {name: see red, use: encounter, actions: 0, condition: {name: raging, advantage: 1, health: 5, turns: 3}}
+  - {name: trick shot, use: daily, range: 30, roll: {attribute: hands, advantage: 2, against: defence}, damage: 3d6}
+  - {name: staple gun surgery, use: encounter, uses: 2, range: 1, roll: {attribute: brains, advantage: 1}, heal: 2d6}
+  - {name: mystery pills, use: stim, actions: 0, heal: 1d6, condition: {name: buzzing, speed: 2, turns: 2}}
+  - {name: slippery, use: passive, condition: {name: greased, defence: 1}}
+  - {name: stench, when: turn_starts, radius: 2, save: meat, condition: {name: sickened, turns: 1}}
+  - {name: septic, when: hits, save: meat, condition: poisoned}
+  - {name: wasting bite, when: hits, save: meat, condition: {name: wasting, health: -3}}
+
+mutation_tables:
+  - name: mutations
+    mutations:
+      - {name: spare arm, use: passive, condition: {name: handy, advantage: 1}}
+      - {name: useful tumour, use: passive, condition: {name: lumpy, health: 4}}
+      - {name: backward feet, use: passive, condition: {name: stumbling, speed: -2, defence: -1}}
+      - {name: acid puke, use: encounter, range: 4, radius: 1, save: feet, damage: 2d6}
+      - {name: open sores, from: stench}
+      - {name: scab factory, when: turn_starts, heal: 1}
+
+members:
+  - name: Big Doris
+    role: hero
+    description: Pulled up a parking meter in an argument, and has won them all since.
+    health: 20
+    grit: 3
+    attributes: {muscles: 13, meat: 13, feet: 10, brains: 8, guts: 12}
+    armour: bathtub plate
+    weapons: [{from: parking meter, skill: 1}]
+    abilities: [headbutt, see red]
+  - name: Squint
+    role: hero
+    description: Has one good eye, and it is very good.
+    health: 14
+    grit: 2
+    bullets: 8
+    attributes: {muscles: 9, hands: 13, feet: 11, eyes: 13, mouth: 8}
+    weapons: [{from: pipe rifle, skill: 1}, broken bottle]
+    abilities: [trick shot]
+  - name: Staples
+    role: hero
+    description: Not a doctor, but owns the coat.
+    health: 14
+    grit: 2
+    bullets: 6
+    attributes: {hands: 12, brains: 13, eyes: 12}
+    armour: studded jacket
+    weapons: [sawn-off, broken bottle]
+    abilities: [staple gun surgery, mystery pills]
+  - name: Gobshite
+    role: hero
+    description: Starts every fight, and is hard to find in the middle of it.
+    health: 14
+    grit: 2
+    bullets: 8
+    attributes: {hands: 12, feet: 13, eyes: 11, mouth: 13, guts: 9}
+    armour: studded jacket
+    weapons: [zip gun, petrol bomb, broken bottle]
+    abilities: [filthy insult, slippery]
+
+  - name: Bin Gull
+    role: minion
+    description: Bald, huge, and sure that your face is a chip.
+    health: 4
+    size: 0.5
+    speed: 8
+    attributes: {muscles: 7, hands: 12, feet: 14}
+    weapons: [{name: beak, damage: 1d6, attribute: hands}]
+  - name: Glue Fiend
+    role: minion
+    description: Feels no pain, nor much else.
+    health: 7
+    attributes: {muscles: 11, brains: 6, eyes: 8}
+    weapons: [bike chain]
+  - name: Heckler
+    role: minion
+    description: Brings bricks to other people's fights.
+    health: 5
+    weapons: [half brick, broken bottle]
+    abilities: [filthy insult]
+  - name: Mosher
+    role: soldier
+    description: Hears music that nobody else can, and it is all drums.
+    health: 14
+    grit: 1
+    attributes: {muscles: 12, guts: 12}
+    armour: studded jacket
+    weapons: [meat cleaver]
+    abilities: [headbutt]
+  - name: Rent Man
+    role: soldier
+    description: Says that you have been standing on his rubbish.
+    health: 12
+    bullets: 5
+    attributes: {hands: 12, eyes: 12}
+    armour: studded jacket
+    weapons: [zip gun, meat cleaver]
+  - name: Sump Dog
+    role: soldier
+    description: Mostly teeth, and none of them clean.
+    health: 12
+    attributes: {muscles: 13, feet: 14}
+    weapons: [{name: bite, damage: 1d6+2}]
+    abilities: [septic]
+  - name: Plumber
+    role: soldier
+    description: Clears blockages. You are one.
+    health: 14
+    attributes: {hands: 13, meat: 12}
+    armour: studded jacket
+    weapons: [drain sprayer, bike chain]
+    abilities: [stench]
+  - name: Topiarist
+    role: elite
+    description: Ran out of hedges.
+    health: 28
+    grit: 2
+    attributes: {muscles: 14, meat: 13, feet: 12, guts: 14}
+    armour: studded jacket
+    weapons: [hedge trimmer]
+    abilities: [see red]
+  - name: Roof Granny
+    role: elite
+    description: Has told you once to get off her lawn.
+    health: 20
+    grit: 2
+    bullets: 10
+    attributes: {hands: 14, eyes: 15, mouth: 13}
+    weapons: [pipe rifle, sawn-off]
+    abilities: [trick shot, filthy insult]
+  - name: Skip Leech
+    role: elite
+    description: Fills a skip exactly, and looks like a free mattress.
+    health: 38
+    size: 2
+    attributes: {muscles: 15, meat: 15, feet: 8}
+    weapons: [{name: sucker, damage: 2d6+1}]
+    abilities: [wasting bite, {name: gorge, when: hits, target: self, heal: 1d6}]
+  - name: Lord Mayor
+    role: boss
+    description: Wears the chain of office, and swings it. Elected unopposed.
+    health: 70
+    grit: 3
+    defence: 13
+    attributes: {muscles: 16, meat: 15, feet: 12, mouth: 15, guts: 15}
+    armour: bathtub plate
+    weapons: [{name: chain of office, damage: 3d6, reach: 3}]
+    abilities: [filthy insult, see red, {name: casting vote, actions: 0, radius: 3, save: feet, damage: 1d6+2}]
+  - name: Fatberg
+    role: boss
+    description: Forty years of the city's drains, come up to complain.
+    health: 95
+    size: 3
+    speed: 4
+    attributes: {muscles: 17, meat: 18, feet: 6, brains: 3}
+    armour: {name: crust, reduction: 1}
+    weapons: [{name: slap, damage: 3d6}]
+    abilities: [stench, {name: gobbet, actions: 0, range: 12, radius: 1, save: feet, damage: 1d6+2}]
+
+  - {name: Fridge Wall, role: object, description: Do not open., traits: [object], health: 25, defence: 5}
+  - {name: Speaker Stack, role: object, description: Goes up to twelve., traits: [object], health: 12, defence: 5}
+
+sides:
+  - {name: party, missions: 1, members: [Big Doris, Squint, Staples, Gobshite]}

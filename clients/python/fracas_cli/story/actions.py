@@ -1,0 +1,91 @@
+"""What a combatant chooses to do, and the gear and luck that it spends."""
+
+from collections.abc import Iterator
+
+from fracas.v1 import replay_pb2 as pb
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_cli.story.dice import show_rolls
+from fracas_cli.story.scene import Scene, aside, cost, counted, square
+
+_ACTS = {
+    pb.Acted.KIND_AIM: "Takes aim",
+    pb.Acted.KIND_DODGE: "Gets ready to dodge",
+    pb.Acted.KIND_ASSIST: "Assists {target}",
+    pb.Acted.KIND_GRAPPLE: "Grapples {target}",
+    pb.Acted.KIND_SEIZE: "Grabs at {target}'s {name}",
+    pb.Acted.KIND_ESCAPE: "Struggles to get free",
+    pb.Acted.KIND_HIDE: "Tries to hide",
+    pb.Acted.KIND_RECOVER: "Spends 1 grit to recover",
+    pb.Acted.KIND_WORK: "Works on {name}",
+    pb.Acted.KIND_READY: "Tries to get the {name} working",
+}
+_LUCK = {
+    Tactics.LUCK_ASSETS: " on 2 assets",
+    Tactics.LUCK_MAXIMISE: " on the most damage, {damage}",
+    Tactics.LUCK_HEAL: " on healing",
+}
+_STUNTS = {
+    Tactics.STUNT_DAMAGE: " on {amount} more damage",
+    Tactics.STUNT_MOVE: " on {amount} m of movement",
+    Tactics.STUNT_DEFENCE: " on {amount} more defence against the next attack",
+}
+
+
+class Actions(Scene):
+    def moved(self, move: pb.Moved) -> Iterator[str]:
+        if move.slipped and not move.metres:
+            yield f"    Gets nowhere on the climb{aside(cost(move.ap, move.actions))}."
+            return
+        paid = cost(move.ap if move.ap != move.metres else 0, move.actions)  # A metre for an AP goes without saying.
+        difficult = f"{move.difficult_metres} m of it difficult" if move.difficult_metres else ""
+        ending = ", in cover" * move.in_cover + ", and can climb no further" * move.slipped
+        yield f"    Moves {move.metres} m to {square(move.to)}{aside(paid, difficult)}{ending}."
+
+    def attacked(self, attack: pb.Attacked) -> Iterator[str]:
+        is_blast = attack.HasField("blast")
+        verb = "Blasts" if is_blast else "Shoots at" if attack.ranged else "Swings at"
+        if attack.damage and not is_blast:  # There is no roll to hit.
+            verb = "Shoots" if attack.ranged else "Strikes"
+        notes = aside(
+            attack.weapon.name,
+            f"{attack.blast} m radius" * is_blast,
+            cost(attack.ap, attack.actions),
+            f"{attack.ammunition_left} left" * attack.HasField("ammunition_left"),
+        )
+        yield f"    {verb} {attack.target.label}{' in cover' * attack.covered}{notes}{show_rolls(attack.damage)}."
+
+    def acted(self, act: pb.Acted) -> Iterator[str]:
+        deed = _ACTS.get(act.kind, "Acts").format(target=act.target.label, name=act.name or "weapon")
+        yield f"    {deed}{aside(cost(act.ap, act.actions))}."
+
+    def ability_used(self, use: pb.AbilityUsed) -> Iterator[str]:
+        on_another = use.HasField("target") and use.target.index != self.event.combatant.index
+        target = f" on {use.target.label}" * on_another
+        notes = aside(
+            cost(use.ap, use.actions),
+            f"{counted(use.uses_left, 'use')} left" * use.HasField("uses_left"),
+            f"{use.energy_left} energy left" * use.HasField("energy_left"),
+        )
+        if use.passive:
+            yield f"    {self.who} sets off {use.name}{target}{notes}."
+        else:
+            yield f"    Uses {use.name}{target}{notes}."
+
+    def weapon_sacrificed(self, sacrifice: pb.WeaponSacrificed) -> Iterator[str]:
+        yield self.effect(f"breaks the {sacrifice.weapon.name} to roll again{show_rolls(sacrifice.damage)}.")
+
+    def shield_sacrificed(self, sacrifice: pb.ShieldSacrificed) -> Iterator[str]:
+        yield self.effect(f"gives up the shield to block {sacrifice.blocked}.")
+
+    def armour_sacrificed(self, sacrifice: pb.ArmourSacrificed) -> Iterator[str]:
+        left = f"{sacrifice.durability} durability left" if sacrifice.durability else "and it breaks"
+        yield self.effect(f"lets the armour take {sacrifice.points}, {left}.")
+
+    def luck_pushed(self, push: pb.LuckPushed) -> Iterator[str]:
+        yield self.effect(f"pushes their luck: {'it works after all' if push.success else 'a mishap'}!")
+
+    def luck_spent(self, luck: pb.LuckSpent) -> Iterator[str]:
+        yield self.effect(f"spends a luck token{_LUCK.get(luck.use, '').format(damage=luck.damage)}.")
+
+    def stunt_spent(self, stunt: pb.StuntSpent) -> Iterator[str]:
+        yield self.effect(f"spends the stunt{_STUNTS.get(stunt.use, '').format(amount=stunt.amount)}.")

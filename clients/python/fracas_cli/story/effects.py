@@ -1,0 +1,80 @@
+"""What befalls a combatant."""
+
+from collections.abc import Iterator
+
+from fracas.v1 import replay_pb2 as pb
+from fracas.v1.rules_pb2 import HouseRules
+from fracas_cli.story.scene import Scene, aside, counted, square
+
+_COUNTED_IN_HEALTH = (pb.Rolled.PURPOSE_CONDITION, pb.Rolled.PURPOSE_SETBACK)
+
+
+class Effects(Scene):
+    def damaged(self, hit: pb.Damaged) -> Iterator[str]:
+        stopped = aside(f"{hit.reduced} stopped" if hit.reduced else "")
+        if not hit.damage:
+            yield self.effect(f"takes no damage{stopped}.")
+        elif self.rules.harm == HouseRules.HARM_THRESHOLD:
+            yield self.effect(self._against_a_threshold(hit, stopped))
+        else:
+            tracks = {f"{hit.stun} stun": hit.stun, counted(hit.wounds, "wound"): hit.wounds}
+            tracks[f"{hit.shock} shock"] = hit.shock
+            taken = " and ".join(words for words, points in tracks.items() if points) or hit.damage
+            left = f", leaving {self.health(hit.health)}" if hit.health_lost else ""
+            yield self.effect(f"takes {taken}{stopped}{left}.")
+
+    def _against_a_threshold(self, hit: pb.Damaged, stopped: str) -> str:
+        loss = f"loses {hit.health_lost} health, leaving {hit.health}"
+        if self.previous.rolled.purpose in _COUNTED_IN_HEALTH:
+            return f"{loss}."
+        line = f"takes {hit.damage}{stopped}" + (f" and {loss}" if hit.health_lost else "")
+        if hit.carried and hit.health:
+            line += f"; {hit.carried} of {self.combatant.threshold} toward a threshold"
+        return f"{line}."
+
+    def downed(self, _down: pb.Downed) -> Iterator[str]:
+        fall = "is incapacitated" if self.rules.harm == HouseRules.HARM_HEALTH_AND_GRIT else "goes down"
+        yield self.effect(f"{'is destroyed' if self.combatant.object else fall}!")
+
+    def killed(self, _death: pb.Killed) -> Iterator[str]:
+        yield self.effect("dies!")
+
+    def healed(self, healing: pb.Healed) -> Iterator[str]:
+        yield self.effect(f"regains {healing.amount}, and has {self.health(healing.health)}.")
+
+    def revived(self, _revival: pb.Revived) -> Iterator[str]:
+        yield self.effect("is back in the fight!")
+
+    def grit_lost(self, loss: pb.GritLost) -> Iterator[str]:
+        yield self.effect(f"loses 1 grit, leaving {loss.grit}.")
+
+    def grappled(self, grapple: pb.Grappled) -> Iterator[str]:
+        if grapple.HasField("weapon"):
+            yield self.effect(f"loses the {grapple.weapon.name} to {grapple.by.label}.")
+        else:
+            yield self.effect(f"is held by {grapple.by.label}.")
+
+    def released(self, _release: pb.Released) -> Iterator[str]:
+        yield self.effect("is no longer held.")
+
+    def hid(self, _hiding: pb.Hid) -> Iterator[str]:
+        yield self.effect("is hidden.")
+
+    def revealed(self, _sighting: pb.Revealed) -> Iterator[str]:
+        yield self.effect("is no longer hidden.")
+
+    def shoved(self, shove: pb.Shoved) -> Iterator[str]:
+        yield self.effect(f"is forced {shove.metres} m to {square(shove.to)}.")
+
+    def ap_granted(self, grant: pb.ApGranted) -> Iterator[str]:
+        yield self.effect(f"gains {grant.ap} {'AP at once' if grant.at_once else 'bonus AP'}.")
+
+    def condition_gained(self, condition: pb.ConditionGained) -> Iterator[str]:
+        lasts = f" for {counted(condition.turns, 'turn')}" if condition.HasField("turns") else ""
+        yield self.effect(f"is {condition.name}{lasts}.")
+
+    def condition_ended(self, condition: pb.ConditionEnded) -> Iterator[str]:
+        yield self.effect(f"is no longer {condition.name}.")
+
+    def progressed(self, progress: pb.Progressed) -> Iterator[str]:
+        yield self.effect(f"brings {progress.name} to {progress.done} of {progress.needed}.")

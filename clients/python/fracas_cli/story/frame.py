@@ -1,0 +1,74 @@
+"""The start and the end of the fight, and of each turn."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from fracas.v1 import replay_pb2 as pb
+from fracas.v1.rules_pb2 import HouseRules, Ruleset
+from fracas.v1.scenario_pb2 import Ground
+from fracas_cli.story.scene import Scene, aside, counted, square
+from fracas_sim.scenario.spelling import enum_word
+
+_GROUND = {Ground.KIND_DIFFICULT: "Difficult ground", Ground.KIND_CLIMB: "A climb", Ground.KIND_COVER: "Cover"}
+
+
+class Frame(Scene):
+    def fight_started(self, start: pb.FightStarted) -> Iterator[str]:
+        self.start = start
+        rules = enum_word(Ruleset.DESCRIPTOR, start.rules)
+        if start.name:
+            yield start.name
+        yield f"Fight {start.fight} of seed {start.seed}, under {rules} rules, engine version {start.engine_version}."
+        yield from self._roll_call([combatant.health for combatant in start.combatants], dead=())
+        for ground in start.ground:
+            place = f"from {square(ground.min)} to {square(ground.max)}"
+            lasts = f", while {ground.object} stands" if ground.object else ""
+            yield f"{_GROUND.get(ground.kind, 'Ground')}{aside(ground.name)} {place}{lasts}."
+        for combatant in start.combatants:
+            if combatant.stopped_by_sunlight:
+                yield f"Sunlight stops {combatant.ref.label}'s {' and '.join(combatant.stopped_by_sunlight)}."
+        order = (start.combatants[who] for who in start.order)
+        yield f"Turn order: {', '.join(c.ref.label for c in order if c.health and not c.object)}."
+
+    def turn_started(self, turn: pb.TurnStarted) -> Iterator[str]:
+        yield from self.under(f"Round {self.event.round}")
+        if self.rules.turn == HouseRules.TURN_ACTION_POINTS:
+            means = f"{turn.ap} AP" + (f", {turn.bonus_ap} of them banked" if turn.bonus_ap else "")
+        else:
+            means = counted(turn.actions, "action") + (f" and a move of {turn.metres} m" if turn.metres else "")
+        yield f"  Turn {self.event.turn}: {self.who} has {means}."
+
+    def turn_lost(self, _lost: pb.TurnLost) -> Iterator[str]:
+        yield "    Loses the turn."
+
+    def turn_ended(self, end: pb.TurnEnded) -> Iterator[str]:
+        if end.ap_banked or end.ap_wasted:
+            yield f"    Banks {end.ap_banked} AP" + (f" and wastes {end.ap_wasted}." if end.ap_wasted else ".")
+
+    def mutated(self, mutation: pb.Mutated) -> Iterator[str]:
+        yield from self.under("Chaos")
+        yield f"  {self.who} mutates: {mutation.name}."
+
+    def objective_met(self, met: pb.ObjectiveMet) -> Iterator[str]:
+        yield f"  Objective met by {self.start.sides[met.side]}: {met.name}."
+
+    def wear_rolled(self, wear: pb.WearRolled) -> Iterator[str]:
+        if wear.die.face == 1:
+            yield from self.under("Afterwards")
+            fate = f"wears down to {wear.durability}" if wear.durability else "breaks"
+            yield f"  {self.who}'s {wear.item.name} rolls a 1 and {fate}."
+
+    def fight_ended(self, end: pb.FightEnded) -> Iterator[str]:
+        yield ""
+        if end.HasField("winner"):
+            yield f"Victory for {self.start.sides[end.winner]} in round {self.event.round}."
+        else:
+            yield f"A draw after round {self.event.round}."
+        yield from self._roll_call(end.health, set(end.dead))
+
+    def _roll_call(self, health: Sequence[int], dead: Container[int]) -> Iterator[str]:
+        def entry(who: int, combatant: pb.Combatant) -> str:
+            fallen = "destroyed" if combatant.object else "dead" if who in dead else "down"
+            return f"{combatant.ref.label} ({self.health(health[who]) if health[who] else fallen})"
+
+        for side, name in enumerate(self.start.sides):
+            yield f"  {name}: " + ", ".join(entry(*c) for c in enumerate(self.start.combatants) if c[1].side == side)

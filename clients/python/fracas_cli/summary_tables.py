@@ -1,0 +1,108 @@
+"""What a fight does to each combatant and costs each side, with only the figures that its rules give meaning to."""
+
+import math
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from fracas.v1.estimate_pb2 import Chance, Estimate, MemberEstimate
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim.scenario import rulesets
+from fracas_sim.scenario.problems import plain
+
+MOST_COLUMNS = 8  # With more, 80 characters would leave no room for names.
+
+# Each heading, with the fields of `MemberEstimate` that add up to its figure.
+_Columns = dict[str, tuple[str, ...]]
+_GEAR = "gear\nlost"
+_SPENT: _Columns = {
+    "ammo\nspent": ("bullets_spent", "shots_spent"),
+    _GEAR: ("armour_lost", "shield_lost", "weapons_lost"),
+    "grit\nspent": ("grit_spent",),
+    "luck\nspent": ("luck_spent",),
+    "ability\nuses": ("abilities_used",),
+    "energy\nspent": ("energy_spent",),
+}
+_AP: _Columns = {"AP\nused": ("ap_used",), "AP\nbanked": ("ap_banked",), "AP\nwasted": ("ap_wasted",)}
+
+
+def members(estimate: Estimate) -> Iterator[RenderableType]:
+    rules = rulesets.rules_in_force(Scenario(rules=estimate.rules, house_rules=estimate.house_rules))
+    everyone = [member for side in estimate.sides for member in side.members]
+    harm = _harm(rules, anyone_dies=any(member.dead.value for member in everyone))
+    spent = {heading: fields for heading, fields in _SPENT.items() if any(_mean(m, fields) for m in everyone)}
+    if rulesets.has_ap(rules):
+        spent |= _AP
+    if len(harm | spent) <= MOST_COLUMNS:
+        yield _by_member(estimate, harm | spent)
+    else:
+        yield from (_by_member(estimate, harm), Text(), _by_member(estimate, spent))
+    gear = " Gear is in points of durability." * (_GEAR in spent)
+    yield Text(f"Means are over all fights, the fallen included.{gear}", style="dim")
+
+
+def _harm(rules: HouseRules, *, anyone_dies: bool) -> _Columns:
+    columns: _Columns = {"goes\ndown": ("down",)}
+    has_dying = rules.harm in (HouseRules.HARM_HEALTH_AND_GRIT, HouseRules.HARM_STUN_AND_WOUNDS)
+    if anyone_dies or has_dying or (rules.rolls == HouseRules.ROLLS_THREE_D6 and rules.deadly_criticals):
+        columns["dies"] = ("dead",)
+    columns["damage\ndealt"] = ("damage_dealt",)
+    if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
+        return columns | {track: (track,) for track in ("stun", "wounds", "shock")}
+    columns["damage\ntaken"] = ("damage_taken",)
+    if rules.harm == HouseRules.HARM_THRESHOLD:
+        columns["health\nlost"] = ("health_lost",)
+    return columns
+
+
+def _by_member(estimate: Estimate, columns: _Columns) -> Table:
+    table = new_table("", *columns)
+    for side in estimate.sides:
+        table.add_row(Text(plain(side.name), style="bold"))
+        for member in side.members:
+            table.add_row(Text(f" {plain(member.name)}"), *(_figure(member, fields) for fields in columns.values()))
+    return table
+
+
+def _figure(member: MemberEstimate, fields: tuple[str, ...]) -> str:
+    first = getattr(member, fields[0])
+    return _risk(first) if isinstance(first, Chance) else f"{_mean(member, fields):,.1f}"
+
+
+def _mean(member: MemberEstimate, fields: tuple[str, ...]) -> float:
+    return sum(float(getattr(member, field).mean) for field in fields)
+
+
+def _risk(risk: Chance) -> str:
+    """Rounding must not make a risk look like nothing, or like a certainty."""
+    if risk.value < 0.0005:
+        return f"<{math.ceil(risk.high * 1000) / 1000:.1%}"
+    return f">{math.floor(risk.low * 1000) / 1000:.1%}" if risk.value >= 0.9995 else f"{risk.value:.1%}"
+
+
+def costs(estimate: Estimate) -> Iterator[RenderableType]:
+    """Nothing at all for a fight that costs nobody anything."""
+    sides = estimate.sides
+    figures = {
+        "bullets\nfired": [side.cost.bullets.mean for side in sides],
+        "items\nbroken": [sum(member.items_broken.mean for member in side.members) for side in sides],
+        "broken gear\nin chips": [side.cost.broken_gear.mean for side in sides],
+        "stims\nin chips": [side.cost.stims.mean for side in sides],
+    }
+    if shown := {heading: means for heading, means in figures.items() if any(means)}:
+        table = new_table("Cost of a fight", *shown)
+        for side, *means in zip(sides, *shown.values(), strict=True):
+            table.add_row(Text(plain(side.name)), *(f"{mean:,.1f}" for mean in means))
+        yield table
+
+
+def new_table(first: str, *others: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table.add_column(first, overflow="fold")
+    for heading in others:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table

@@ -1,0 +1,25 @@
+# Serenity: stun against wounds, and a job to finish under fire. The troopers shoot to stun; the hunter does not.
+name: Stealing back the ship
+rules: serenity
+distance: 14
+ground:
+  - {name: crates, kind: cover, min: [1, 0], max: [2, 2], object: Cargo Crate}
+  - {name: customs desk, kind: cover, min: [14, 0], max: [15, 0]}
+sides:
+  - name: Crew
+    objectives:
+      - name: the docking clamp
+        at: [-3, 4]
+        successes: 4
+        test: {attribute: intelligence, skill: d4, difficulty: 9}
+        setback: d2 # It is wired to bite.
+    members:
+      - Skipper
+      - {from: Outrider, state: {wounds: 3}} # Still sore from the last job.
+      - Stoker
+      - Sawbones
+      - {from: Cargo Crate, at: [3, 1]}
+  - name: Port Authority
+    members:
+      - Warrant Hunter
+      - {from: Customs Trooper, count: 3}
