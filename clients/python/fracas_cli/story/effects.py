@@ -11,6 +11,7 @@ _COUNTED_IN_HEALTH = (pb.Rolled.PURPOSE_CONDITION, pb.Rolled.PURPOSE_SETBACK)
 
 class Effects(Scene):
     def damaged(self, hit: pb.Damaged) -> Iterator[str]:
+        self.combatant.health = hit.health
         stopped = aside(f"{hit.reduced} stopped" if hit.reduced else "")
         if not hit.damage:
             yield self.effect(f"takes no damage{stopped}.")
@@ -40,7 +41,7 @@ class Effects(Scene):
         yield self.effect("dies!")
 
     def healed(self, healing: pb.Healed) -> Iterator[str]:
-        yield self.effect(f"regains {healing.amount}, and has {self.health(healing.health)}.")
+        yield self.effect(f"regains {healing.amount}{self._new_health(healing.health)}.")
 
     def revived(self, _revival: pb.Revived) -> Iterator[str]:
         yield self.effect("is back in the fight!")
@@ -71,10 +72,15 @@ class Effects(Scene):
 
     def condition_gained(self, condition: pb.ConditionGained) -> Iterator[str]:
         lasts = f" for {counted(condition.turns, 'turn')}" if condition.HasField("turns") else ""
-        yield self.effect(f"is {condition.name}{lasts}.")
+        yield self.effect(f"gains the condition {condition.name}{lasts}{self._new_health(condition.health)}.")
 
     def condition_ended(self, condition: pb.ConditionEnded) -> Iterator[str]:
-        yield self.effect(f"is no longer {condition.name}.")
+        yield self.effect(f"loses the condition {condition.name}{self._new_health(condition.health)}.")
+
+    def _new_health(self, health: int) -> str:
+        """Note the combatant's health, and give words for it if it has changed."""
+        before, self.combatant.health = self.combatant.health, health
+        return f", and has {self.health(health)}" if health != before else ""
 
     def progressed(self, progress: pb.Progressed) -> Iterator[str]:
         yield self.effect(f"brings {progress.name} to {progress.done} of {progress.needed}.")

@@ -13,7 +13,7 @@ _GROUND = {Ground.KIND_DIFFICULT: "Difficult ground", Ground.KIND_CLIMB: "A clim
 
 class Frame(Scene):
     def fight_started(self, start: pb.FightStarted) -> Iterator[str]:
-        self.start = start
+        self.start.CopyFrom(start)
         rules = enum_word(Ruleset.DESCRIPTOR, start.rules)
         if start.name:
             yield start.name

@@ -52,7 +52,7 @@ class Rolls(Scene):
             yield from self.under("Initiative")
             yield f"  {self.who}: {roll}."
         elif amount.purpose == pb.Rolled.PURPOSE_CONDITION:
-            yield f"    Is {amount.name}: {roll}."
+            yield f"    Suffers from the condition {amount.name}: {roll}."
         else:
             margin = f", plus a margin of {amount.margin}" if amount.margin else ""
             yield f"      {_AMOUNTS.get(amount.purpose, 'A roll')}: {roll}{margin}."

@@ -26,7 +26,7 @@ def cost(ap: int, actions: int) -> str:
 
 class Scene:
     def __init__(self) -> None:
-        self.start = pb.FightStarted()
+        self.start = pb.FightStarted()  # Our own copy, in which health is kept up to date.
         self.event = self.previous = pb.Event()
         self._heading = ""
 
