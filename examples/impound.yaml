@@ -9,9 +9,9 @@ sides:
   - name: Crew
     objectives:
       - name: the docking clamp
-        at: [-3, 4]
+        at: [1, 3]
         successes: 4
-        test: {attribute: intelligence, skill: d4, difficulty: 9}
+        test: {attribute: intelligence, skill: d4, difficulty: 8}
         setback: d2 # It is wired to bite.
     members:
       - Skipper
@@ -22,4 +22,4 @@ sides:
   - name: Port Authority
     members:
       - Warrant Hunter
-      - {from: Customs Trooper, count: 3}
+      - {from: Customs Trooper, count: 4}

@@ -11,7 +11,7 @@ sides:
     missions: 2 # So 1d6 + 2 luck tokens, drawn for each fight.
   - name: Crowd
     objectives:
-      - {name: the encore, rounds: 12}
+      - {name: the encore, rounds: 10}
     members:
       - {from: Roof Granny, name: The Promoter, at: [12, 0]}
       - {from: Mosher, count: 3}

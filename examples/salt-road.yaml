@@ -10,4 +10,4 @@ sides:
   - name: Road Gang
     members:
       - {from: Gritter, armour: {durability: 4}} # Keys override the entry's: its plough is half gone.
-      - {from: Scrounger, count: 2}
+      - {from: Scrounger, count: 4}

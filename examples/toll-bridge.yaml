@@ -12,7 +12,8 @@ sides:
     name: Travellers
   - name: Toll Keepers
     members:
-      - {from: Lead Collector, count: 2}
+      - {from: Lead Collector, count: 3}
       - Parking Warden
+      - {from: Ditch Archer, count: 2}
       - {from: Caravan Knight, name: Sir Tariff, bullets: 2}
       - {from: Sandbags, at: [13, 1]}

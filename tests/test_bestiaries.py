@@ -46,7 +46,7 @@ def trials(game):
 def test_every_entry_plays_to_a_finish_with_no_warning(game):
     for name, scenario in trials(game):
         estimate = fracas_sim.estimate(scenario, fights=20, threads=1)
-        assert (list(estimate.warnings), estimate.draw.value) == ([], 0), name
+        assert list(estimate.warnings) == [], name  # Fights that reach the round limit give one too.
 
 
 @each_game

@@ -11,8 +11,8 @@ weapons:
   - {name: hunting bow, damage: light, range: far, shots: 10, durability: 2}
   - {name: revolver, damage: light, range: far, durability: 4}
   - {name: scattergun, damage: heavy, range: near, durability: 3}
-  - {name: long rifle, damage: heavy, range: very far, durability: 3}
-  - {name: grenade, damage: extreme, range: far, blast: 2, shots: 1}
+  - {name: long rifle, damage: medium, range: very far, durability: 3}
+  - {name: grenade, damage: extreme, range: far, blast: 1, shots: 1}
   - name: humming tube
     damage: extreme
     range: far
@@ -31,8 +31,8 @@ shields:
 
 abilities:
   - {name: trip, roll: {attribute: deft, against: deft}, condition: {name: sprawling, defence: -3, speed: -3, turns: 1}}
-  - {name: wide swing, use: encounter, radius: 2, roll: {attribute: might, skill: 2, against: defence}, damage: heavy}
-  - {name: pep talk, use: encounter, radius: near, condition: {name: heartened, rolls: 2, turns: 2}}
+  - {name: wide swing, use: encounter, radius: 1, roll: {attribute: might, against: defence}, damage: light}
+  - {name: pep talk, use: encounter, radius: near, condition: {name: heartened, rolls: 1, turns: 2}}
   - {name: patch up, use: encounter, uses: 2, range: close, roll: {attribute: clever, difficulty: easy}, heal: 2d6}
   - {name: not today, use: daily, actions: 0, heal: 2d6}
   - {name: mind spike, use: daily, range: far, save: clever, damage: heavy, condition: stunned}
@@ -92,28 +92,29 @@ members:
   - name: Gutter Imp
     role: minion
     description: Was a raccoon once, and has kept the hands.
-    health: 5
+    health: 7
+    defence: medium
     size: 0.5
     attributes: {deft: 2}
     weapons: [shiv]
+    abilities: [light feet]
   - name: Moss Walker
     role: minion
     description: A garden that has found a skeleton to get about in.
-    health: 9
-    defence: easy
+    health: 12
     attributes: {might: 2}
     weapons: [{name: roots, damage: medium}]
   - name: Ditch Archer
     role: minion
     description: Too poor for bullets, and bitter about it.
-    health: 5
+    health: 6
     defence: easy
     weapons: [hunting bow, shiv]
   - name: Lead Collector
     role: soldier
     description: Digs his bullets out of you afterwards.
-    health: 12
-    attributes: {deft: 2}
+    health: 13
+    attributes: {deft: 3}
     bullets: 4
     armour: quilted coat
     weapons: [revolver, nail bat]
@@ -126,7 +127,7 @@ members:
   - name: Lamp Spider
     role: soldier
     description: Hangs from street lights, and glows invitingly.
-    health: 11
+    health: 15
     defence: medium
     attributes: {deft: 3}
     weapons: [{name: fangs, damage: medium, attribute: deft}]
@@ -135,23 +136,24 @@ members:
     role: soldier
     description: A robot that has found you to be illegally stationary.
     traits: [robot]
-    health: 14
+    health: 16
     defence: easy
-    attributes: {might: 2, deft: 1}
+    attributes: {might: 2, deft: 2}
     armour: {name: casing, reduction: 2, durability: 4}
     weapons: [{name: ticket gun, damage: medium, range: near, shots: 6}, {name: clamp, damage: light}]
   - name: Bramble Stag
     role: elite
     description: Its antlers have not stopped growing since the storm.
-    health: 30
+    health: 36
+    defence: 14
     size: 2
-    attributes: {might: 4, deft: 1}
-    weapons: [{name: antlers, damage: heavy}]
+    attributes: {might: 5, deft: 1}
+    weapons: [{name: antlers, damage: heavy, skill: 2}]
     abilities: [thorns, light feet]
   - name: Storm Reader
     role: elite
     description: Stands out in every chaos storm, and remembers what it says.
-    health: 22
+    health: 26
     defence: 14
     attributes: {deft: 2, clever: 4}
     weapons: [{name: hard stare, damage: medium, range: far, attribute: clever}]
@@ -159,7 +161,7 @@ members:
   - name: Caravan Knight
     role: elite
     description: Sworn to whoever paid last.
-    health: 24
+    health: 28
     attributes: {might: 3, deft: 2}
     bullets: 4
     armour: riot suit
@@ -170,17 +172,17 @@ members:
     role: boss
     description: A harvest robot with a broad idea of wheat.
     traits: [robot, vehicle]
-    health: 80
-    defence: 12
+    health: 140
+    defence: 13
     size: 3
     attributes: {might: 5}
     armour: {name: cowling, reduction: 2, durability: 12}
     weapons: [{name: reel, damage: extreme, skill: 2}]
-    abilities: [{name: thresh, radius: 3, save: deft, damage: extreme}]
+    abilities: [{name: thresh, actions: 0, radius: 3, save: deft, damage: heavy}]
   - name: Marsh Mother
     role: boss
     description: A toad the size of a chapel, who never has the same number of mouths.
-    health: 85
+    health: 120
     size: 3
     attributes: {might: 5, deft: 1, clever: 2}
     weapons: [{name: maw, damage: extreme}]

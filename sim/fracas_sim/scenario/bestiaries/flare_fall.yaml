@@ -2,23 +2,23 @@
 name: The glass country
 rules: flare_fall
 
-# Nothing wears in this game: a durability only marks a weapon that can be seized.
+# Nothing wears in this game: a durability only marks the guns and bows, which can be seized.
 weapons:
-  - {name: glass knife, damage: 1d4+1, ap: 3, durability: 1, recipe: {scrap: 1}}
-  - {name: hatchet, damage: 1d8, ap: 4, attribute: vigor, durability: 1, recipe: {scrap: 2}}
-  - {name: pylon maul, damage: 2d8, ap: 6, attribute: vigor, durability: 1, recipe: {scrap: 4}}
-  - {name: aerial pike, damage: 1d10, ap: 4, reach: 2, durability: 1, recipe: {scrap: 2, biomass: 1}}
-  - {name: arc baton, damage: 2d6, ap: 3, durability: 1, recipe: {scrap: 1, electronics: 2, energy: 1, tech: 2}}
+  - {name: glass knife, damage: 1d4+1, ap: 3, recipe: {scrap: 1}}
+  - {name: hatchet, damage: 1d8, ap: 4, attribute: vigor, recipe: {scrap: 2}}
+  - {name: pylon maul, damage: 2d8, ap: 6, attribute: vigor, recipe: {scrap: 4}}
+  - {name: aerial pike, damage: 1d10, ap: 4, reach: 2, recipe: {scrap: 2, biomass: 1}}
+  - {name: arc baton, damage: 2d6, ap: 3, recipe: {scrap: 1, electronics: 2, energy: 1, tech: 2}}
   - {name: cable bow, damage: 1d8, ap: 4, range: 18, shots: 12, durability: 1, recipe: {scrap: 1, biomass: 2}}
   - {name: rivet gun, damage: 1d6, ap: 3, range: 8, durability: 1, recipe: {scrap: 3, chemicals: 1, tech: 2}}
   - name: coil rifle
-    damage: 2d6
+    damage: 1d12
     ap: 5
     range: 24
     advantage: 1
     durability: 1
     recipe: {scrap: 3, electronics: 3, energy: 1, tech: 3}
-  - {name: fire jar, damage: 2d6, ap: 5, range: 9, blast: 2, shots: 1, recipe: {biomass: 1, chemicals: 2}}
+  - {name: fire jar, damage: 1d10, ap: 5, range: 9, blast: 1, shots: 1, recipe: {biomass: 1, chemicals: 2}}
   - {name: relic lance, damage: 3d8, ap: 6, range: 12, shots: 4, recipe: {electronics: 5, energy: 3, tech: 5}}
 
 armour:
@@ -27,12 +27,12 @@ armour:
   - {name: field vest, reduction: 3, recipe: {scrap: 2, electronics: 3, energy: 2, tech: 4}}
 
 abilities:
-  - {name: sweep, ap: 5, radius: 1, damage: 2d6, push: 1}
+  - {name: sweep, use: encounter, ap: 5, radius: 1, damage: 1d10, push: 1}
   - {name: call the shot, use: encounter, ap: 2, range: 18, condition: {name: marked, defence: -2, turns: 2}}
   - {name: dig deep, use: daily, ap: 0, grant_ap: 5}
   - {name: aloe shot, use: stim, uses: 2, ap: 3, range: 2, heal: 2, recipe: {biomass: 1, chemicals: 1}}
   - {name: quickdrop, use: stim, ap: 1, condition: {name: racing, speed: 4, turns: 3}, recipe: {chemicals: 2, tech: 2}}
-  - {name: ember prism, use: prism, range: 12, radius: 1, damage: 2d6, recipe: {scrap: 1, energy: 2, tech: 2}}
+  - {name: ember prism, use: prism, ap: 5, range: 12, radius: 1, damage: 1d10, recipe: {scrap: 1, energy: 2, tech: 2}}
   - {name: glare prism, use: prism, ap: 3, range: 9, save: luck, condition: stunned, recipe: {energy: 3, tech: 3}}
   - {name: tide prism, use: prism, ap: 3, range: 9, damage: 1d8, pull: 8, recipe: {scrap: 1, energy: 2, tech: 2}}
   - {name: shards, when: is_hit, range: 1, damage: 1d6}
@@ -57,9 +57,9 @@ members:
   - name: Porter
     role: hero
     description: Carries the awning by day and the maul by night.
-    threshold: 8
+    threshold: 7
     attributes: {speed: 1, vigor: 3, luck: 1}
-    armour: panel harness
+    armour: foil cloak
     weapons: [pylon maul, hatchet]
     abilities: [sweep, dig deep]
   - name: Dusk Runner
@@ -95,23 +95,24 @@ members:
     role: minion
     description: Comes to lamps in clouds, with wings like hot ash.
     health: 1
-    threshold: 4
+    threshold: 8
     size: 0.5
-    attributes: {speed: 4}
-    weapons: [{name: wings, damage: 1d4+1, ap: 4}]
+    attributes: {speed: 6}
+    weapons: [{name: wings, damage: 1d6+2, ap: 4}]
   - name: Sunstruck
     role: minion
     description: Stayed out too long, and wants you to see it too.
     health: 2
-    threshold: 5
-    weapons: [{name: blistered hands, damage: 1d8, ap: 5}]
+    threshold: 7
+    attributes: {speed: 2}
+    weapons: [{name: blistered hands, damage: 1d8, ap: 4}]
   - name: Meter Drone
     role: minion
     description: Still collects on unpaid bills. Harmless in daylight.
     traits: [robot]
     health: 1
-    threshold: 6
-    weapons: [{name: zapper, damage: 1d6, ap: 4, range: 8, shots: 9, recipe: {electronics: 2, tech: 3}}]
+    threshold: 8
+    weapons: [{name: zapper, damage: 1d6, ap: 4, range: 12, shots: 9, recipe: {electronics: 2, tech: 3}}]
   - name: Shade Thief
     role: soldier
     description: Takes your tent at dawn, and comes back for the rest at dusk.
@@ -121,30 +122,30 @@ members:
   - name: Cistern Guard
     role: soldier
     description: Paid in water to keep you from it.
-    threshold: 6
-    attributes: {speed: 2}
+    threshold: 7
+    attributes: {speed: 3, vigor: 1}
     armour: foil cloak
     weapons: [aerial pike]
   - name: Glassback
     role: soldier
     description: A lizard crusted in fused sand that splinters when struck.
-    threshold: 7
-    attributes: {speed: 2}
-    weapons: [{name: jaws, damage: 1d8, ap: 4}]
+    threshold: 8
+    attributes: {speed: 3, vigor: 1}
+    weapons: [{name: jaws, damage: 1d10, ap: 4}]
     abilities: [shards]
   - name: Noon Pilgrim
     role: soldier
     description: Walks bareheaded, and brings fire to those who will not.
-    threshold: 6
-    attributes: {speed: 2}
-    weapons: [{name: censer, damage: 1d8, ap: 4}]
+    threshold: 7
+    attributes: {speed: 4, vigor: 1}
+    weapons: [{name: censer, damage: 1d10, ap: 4, reach: 2}]
     abilities: [searing touch]
   - name: Prism Poacher
     role: elite
     description: Kills for lenses, with lenses.
-    threshold: 7
-    attributes: {speed: 2, vigor: 1, luck: 3}
-    supplies: {energy: 2}
+    threshold: 8
+    attributes: {speed: 2, vigor: 2, luck: 3}
+    supplies: {energy: 3}
     armour: foil cloak
     weapons: [hatchet]
     abilities: [ember prism, tide prism]
@@ -152,8 +153,8 @@ members:
     role: elite
     description: Guards a cellar for owners long dead. Lure it into the sun.
     traits: [robot]
-    health: 4
-    threshold: 7
+    health: 5
+    threshold: 8
     bullets: 12
     armour: field vest
     weapons: [coil rifle, {name: clamp, damage: 1d6}]
@@ -168,7 +169,7 @@ members:
   - name: Abbot of Noon
     role: boss
     description: Has stared at the sun for nine years, and believes that it blinked.
-    health: 10
+    health: 14
     threshold: 10
     attributes: {speed: 4, vigor: 4, luck: 5}
     supplies: {energy: 4}
@@ -179,10 +180,10 @@ members:
     role: boss
     description: A solar farm's cleaning rig, four storeys tall, that takes people for dirt.
     traits: [robot, vehicle]
-    health: 11
+    health: 16
     threshold: 10
     size: 3
-    attributes: {speed: 2}
+    attributes: {speed: 4}
     armour: {name: mirrors, reduction: 2}
     weapons: [{name: stamp, damage: 3d6, ap: 4}]
     abilities: [{name: focus, ap: 5, range: 18, radius: 1, damage: 2d8}]

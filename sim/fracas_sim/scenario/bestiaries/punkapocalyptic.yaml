@@ -2,18 +2,18 @@
 name: The landfill
 rules: punkapocalyptic
 
-# Nothing wears in this game: a durability only marks a weapon that can be seized.
+# Nothing wears in this game: a durability only marks the guns, which can be seized.
 weapons:
-  - {name: broken bottle, damage: 1d3+1, attribute: hands, durability: 1}
-  - {name: bike chain, damage: 1d6, reach: 2, durability: 1}
-  - {name: meat cleaver, damage: 1d6+2, durability: 1}
-  - {name: parking meter, damage: 2d6+1, durability: 1}
-  - {name: hedge trimmer, damage: 3d6, advantage: -1, durability: 1}
+  - {name: broken bottle, damage: 1d3+1, attribute: hands}
+  - {name: bike chain, damage: 1d6, reach: 2}
+  - {name: meat cleaver, damage: 1d6+2}
+  - {name: parking meter, damage: 2d6+1}
+  - {name: hedge trimmer, damage: 3d6, advantage: -1}
   - {name: half brick, damage: 1d6, range: 8, shots: 3, attribute: muscles}
   - {name: zip gun, damage: 1d6+1, range: 12, durability: 1}
   - {name: sawn-off, damage: 2d6, range: 5, advantage: 1, durability: 1}
   - {name: pipe rifle, damage: 2d6, range: 30, durability: 1}
-  - {name: drain sprayer, damage: 1d6+2, range: 5, shots: 4, against: feet, durability: 1}
+  - {name: drain sprayer, damage: 2d6, range: 5, shots: 4, against: feet, durability: 1}
   - {name: petrol bomb, damage: 2d6, range: 10, blast: 1, shots: 1}
 
 armour:
@@ -89,51 +89,51 @@ members:
   - name: Bin Gull
     role: minion
     description: Bald, huge, and sure that your face is a chip.
-    health: 4
+    health: 5
     size: 0.5
     speed: 8
-    attributes: {muscles: 7, hands: 12, feet: 14}
+    attributes: {muscles: 7, hands: 13, feet: 14}
     weapons: [{name: beak, damage: 1d6, attribute: hands}]
   - name: Glue Fiend
     role: minion
     description: Feels no pain, nor much else.
-    health: 7
-    attributes: {muscles: 11, brains: 6, eyes: 8}
+    health: 8
+    attributes: {muscles: 12, brains: 6, eyes: 8}
     weapons: [bike chain]
   - name: Heckler
     role: minion
     description: Brings bricks to other people's fights.
-    health: 5
+    health: 6
     weapons: [half brick, broken bottle]
     abilities: [filthy insult]
   - name: Mosher
     role: soldier
     description: Hears music that nobody else can, and it is all drums.
-    health: 14
+    health: 16
     grit: 1
-    attributes: {muscles: 12, guts: 12}
+    attributes: {muscles: 14, guts: 12}
     armour: studded jacket
     weapons: [meat cleaver]
     abilities: [headbutt]
   - name: Rent Man
     role: soldier
     description: Says that you have been standing on his rubbish.
-    health: 12
-    bullets: 5
-    attributes: {hands: 12, eyes: 12}
+    health: 16
+    bullets: 8
+    attributes: {hands: 13, eyes: 12}
     armour: studded jacket
-    weapons: [zip gun, meat cleaver]
+    weapons: [{from: zip gun, damage: 1d6+3}, meat cleaver]
   - name: Sump Dog
     role: soldier
     description: Mostly teeth, and none of them clean.
-    health: 12
-    attributes: {muscles: 13, feet: 14}
-    weapons: [{name: bite, damage: 1d6+2}]
+    health: 16
+    attributes: {muscles: 14, feet: 14}
+    weapons: [{name: bite, damage: 1d6+3}]
     abilities: [septic]
   - name: Plumber
     role: soldier
     description: Clears blockages. You are one.
-    health: 14
+    health: 17
     attributes: {hands: 13, meat: 12}
     armour: studded jacket
     weapons: [drain sprayer, bike chain]
@@ -141,7 +141,7 @@ members:
   - name: Topiarist
     role: elite
     description: Ran out of hedges.
-    health: 28
+    health: 32
     grit: 2
     attributes: {muscles: 14, meat: 13, feet: 12, guts: 14}
     armour: studded jacket
@@ -150,16 +150,16 @@ members:
   - name: Roof Granny
     role: elite
     description: Has told you once to get off her lawn.
-    health: 20
+    health: 31
     grit: 2
     bullets: 10
-    attributes: {hands: 14, eyes: 15, mouth: 13}
-    weapons: [pipe rifle, sawn-off]
+    attributes: {hands: 15, eyes: 15, mouth: 13}
+    weapons: [{from: pipe rifle, damage: 2d6+2}, sawn-off]
     abilities: [trick shot, filthy insult]
   - name: Skip Leech
     role: elite
     description: Fills a skip exactly, and looks like a free mattress.
-    health: 38
+    health: 44
     size: 2
     attributes: {muscles: 15, meat: 15, feet: 8}
     weapons: [{name: sucker, damage: 2d6+1}]
@@ -177,7 +177,7 @@ members:
   - name: Fatberg
     role: boss
     description: Forty years of the city's drains, come up to complain.
-    health: 95
+    health: 125
     size: 3
     speed: 4
     attributes: {muscles: 17, meat: 18, feet: 6, brains: 3}

@@ -2,13 +2,13 @@
 name: The far moons
 rules: serenity
 
-# A skill belongs to whoever holds the weapon, so members add their own. A durability marks what can be seized.
+# A skill belongs to whoever holds the weapon, so members add their own. A durability lets a gun be seized.
 weapons:
   - {name: knuckles, damage: 0, harm: stun}
-  - {name: boot knife, damage: d4, durability: 1}
-  - {name: pry bar, damage: d6, harm: basic, durability: 1}
-  - {name: cattle prod, damage: d8, harm: stun, durability: 1}
-  - {name: duelling sabre, damage: d6, attribute: agility, durability: 1}
+  - {name: boot knife, damage: d4}
+  - {name: pry bar, damage: d6, harm: basic}
+  - {name: cattle prod, damage: d8, harm: stun}
+  - {name: duelling sabre, damage: d6, attribute: agility}
   - {name: sleeve gun, damage: d4, range: 6, shots: 2, durability: 1}
   - {name: six-shooter, damage: d6, range: 15, durability: 1}
   - {name: coach gun, damage: d10, range: 6, durability: 1}
@@ -26,12 +26,12 @@ abilities:
     range: 10
     roll: {attribute: willpower, skill: d6, against: willpower}
     condition: {name: cowed, rolls: -2, turns: 2}
-  - {name: sucker punch, use: encounter, save: get_out_of_harms_way, damage: d8, harm: stun, condition: stunned}
+  - {name: sucker punch, use: encounter, actions: 0, save: get_out_of_harms_way, condition: stunned}
   - {name: change of plan, use: encounter, actions: 0, radius: 8, condition: {name: steadied, rolls: 1, turns: 2}}
   - {name: field dressing, use: encounter, uses: 2, range: 1, roll: {attribute: intelligence, skill: d10}, heal: d8+2}
   - {name: too stubborn, use: daily, actions: 0, roll: endurance, heal: d6}
   - {name: wake-up shot, use: stim, range: 1, heal: d6+2}
-  - {name: gas pellet, use: encounter, range: 10, radius: 2, save: resistance, condition: {name: sickened, turns: 3}}
+  - {name: gas pellet, use: encounter, actions: 0, range: 10, radius: 2, save: resistance, condition: sickened}
   - {name: never still, use: passive, condition: {name: weaving, defence: 1}}
   - {name: venom, when: hits, save: resistance, condition: poisoned}
 
@@ -90,7 +90,7 @@ members:
   - name: Hold Ferret
     role: minion
     description: Bred to hunt ship's rats, and has run out.
-    health: 4
+    health: 6
     size: 0.5
     speed: 8
     attributes: {agility: d8, strength: d2}
@@ -99,7 +99,7 @@ members:
     role: soldier
     description: Has a deed to your land, with the ink still wet.
     bullets: 6
-    weapons: [{from: six-shooter, skill: d4}, boot knife]
+    weapons: [{from: six-shooter, skill: d6}, boot knife]
   - name: Customs Trooper
     role: soldier
     description: Would rather take you alive, as there are fewer forms.
@@ -108,7 +108,7 @@ members:
   - name: Debt Collector
     role: soldier
     description: Accepts cash, cargo or fingers.
-    attributes: {strength: d10, vitality: d8}
+    attributes: {strength: d10, vitality: d10, willpower: d8}
     armour: lined coat
     weapons: [{from: pry bar, skill: d6}]
     abilities: [sucker punch]
@@ -116,8 +116,8 @@ members:
     role: soldier
     description: A terraformer's answer to rabbits, with a venomous spur.
     speed: 9
-    attributes: {agility: d8, strength: d8, alertness: d10, willpower: d4}
-    weapons: [{name: spur, damage: d4, skill: d4}]
+    attributes: {agility: d8, strength: d8, alertness: d10, vitality: d8}
+    weapons: [{name: spur, damage: d4, skill: d6}]
     abilities: [venom]
   - name: Hired Duellist
     role: elite
@@ -125,7 +125,7 @@ members:
     speed: 7
     attributes: {agility: d12, vitality: d10, alertness: d10, willpower: d10}
     armour: lined coat
-    weapons: [{from: duelling sabre, skill: d10}, {from: sleeve gun, skill: d6}]
+    weapons: [{from: duelling sabre, skill: d8}, {from: sleeve gun, skill: d6}]
     abilities: [never still]
   - name: Warrant Hunter
     role: elite
@@ -138,14 +138,14 @@ members:
   - name: Hull Pirate
     role: elite
     description: Comes in through the wall.
-    attributes: {agility: d8, strength: d10, vitality: d10, willpower: d8}
+    attributes: {agility: d8, strength: d10, vitality: d12, willpower: d8}
     bullets: 6
     armour: boarding suit
     weapons: [{from: coach gun, skill: d8}, {from: pry bar, skill: d6}]
   - name: Company Marshal
     role: boss
     description: The law on four moons, by purchase.
-    health: 34
+    health: 30
     attributes: {agility: d12+d2, vitality: d12, alertness: d12, willpower: d12+d4}
     bullets: 18
     armour: boarding suit
@@ -157,7 +157,7 @@ members:
     role: boss
     description: Nine tons of mining walker, with a grievance at the controls.
     traits: [vehicle]
-    health: 60
+    health: 75
     defence: 4
     size: 3
     attributes: {agility: d4, strength: d12+d4, vitality: d12}

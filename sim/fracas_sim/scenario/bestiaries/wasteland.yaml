@@ -13,7 +13,7 @@ weapons:
   - {name: pistol, damage: 1d8, ap: 3, range: 8, durability: 3, recipe: {scrap: 3, chemicals: 1, tech: 2}}
   - {name: shotgun, damage: 3d4, ap: 5, range: near, durability: 2, recipe: {scrap: 4, chemicals: 1, tech: 2}}
   - {name: rifle, damage: 1d12, ap: 4, range: very far, durability: 3, recipe: {scrap: 5, chemicals: 1, tech: 2}}
-  - {name: can bomb, damage: 2d6, ap: 5, range: 10, blast: 2, shots: 1, recipe: {scrap: 1, chemicals: 2}}
+  - {name: can bomb, damage: 2d6, ap: 5, range: 10, blast: 1, shots: 1, recipe: {scrap: 1, chemicals: 2}}
 
 armour:
   - {name: road leathers, reduction: 1, durability: 4, recipe: {biomass: 3}}
@@ -99,68 +99,69 @@ members:
   - name: Salt Rat
     role: minion
     description: Dog-sized, thirsty and never alone.
-    health: 1
+    health: 2
     threshold: 5
     size: 0.5
-    attributes: {speed: 3}
+    attributes: {speed: 4}
     weapons: [{name: teeth, damage: 1d6, ap: 4}]
   - name: Scrounger
     role: minion
     description: Wants your boots, and has a pipe.
     health: 2
-    threshold: 5
+    threshold: 6
     attributes: {speed: 2}
     shield: bin lid
     weapons: [pipe]
   - name: Slinger
     role: minion
     description: Pelts travellers with wheel nuts from the verge.
-    health: 1
-    threshold: 6
+    health: 2
+    threshold: 7
     weapons: [{name: sling, damage: 1d6, ap: 5, range: far, shots: 8}, knife]
   - name: Road Raider
     role: soldier
     description: Charges with a spear, yelling the name of a dead motorway.
     health: 3
     threshold: 6
-    attributes: {speed: 2, vigor: 1}
+    attributes: {speed: 3, vigor: 1}
     armour: road leathers
     weapons: [rebar spear, knife]
   - name: Toll Gunner
     role: soldier
     description: Names a price, then shoots to collect it.
     health: 3
-    threshold: 6
-    bullets: 6
+    threshold: 7
+    bullets: 9
     armour: road leathers
     weapons: [pistol, pipe]
   - name: Culvert Adder
     role: soldier
     description: Three metres of bad temper, coiled in the only shade.
     health: 3
-    threshold: 6
-    attributes: {speed: 3}
-    weapons: [{name: fangs, damage: 1d8, ap: 4}]
+    threshold: 7
+    attributes: {speed: 4}
+    weapons: [{name: fangs, damage: 1d8+1, ap: 4}]
     abilities: [venom]
   - name: Bomb Pedlar
     role: soldier
     description: Gives free samples.
-    health: 2
-    threshold: 6
-    weapons: [{from: can bomb, damage: 1d8}, knife]
+    health: 3
+    threshold: 7
+    attributes: {speed: 2}
+    weapons: [can bomb, rebar spear]
   - name: Wrecker
     role: elite
     description: Cuts up cars for a living, and does not check them first.
     health: 5
     threshold: 8
-    attributes: {speed: 1, vigor: 2}
+    attributes: {speed: 3, vigor: 2}
     armour: boiler plate
     weapons: [road saw, sledgehammer]
   - name: Bounty Rider
     role: elite
     description: Shoots for the legs, since the reward is for the living.
     health: 4
-    threshold: 7
+    threshold: 8
     attributes: {speed: 2, luck: 3}
     bullets: 10
     armour: road leathers
@@ -173,27 +174,27 @@ members:
     threshold: 8
     attributes: {speed: 3, vigor: 3}
     armour: {name: matted wire, reduction: 1}
-    weapons: [{name: tusks, damage: 2d6, ap: 4}]
+    weapons: [{name: tusks, damage: 2d6+1, ap: 4}]
     abilities: [barbed]
   - name: Toll Queen
     role: boss
     description: Owns the last bridge, and has never had to ask twice.
-    health: 10
+    health: 14
     threshold: 10
     attributes: {speed: 5, vigor: 4, luck: 3}
     bullets: 6
     armour: boiler plate
     shield: car door
-    weapons: [{from: sledgehammer, name: barrier arm, ap: 5, reach: 2}, shotgun]
+    weapons: [{from: sledgehammer, name: barrier arm, ap: 4, reach: 2}, shotgun]
     abilities: [rattle juice, second breath]
   - name: Gritter
     role: boss
     description: An armoured lorry that still salts the road, and whoever is on it.
     traits: [vehicle]
-    health: 11
+    health: 14
     threshold: 10
     size: 3
-    attributes: {speed: 2}
+    attributes: {speed: 4}
     armour: {name: plough, reduction: 2, durability: 10, recipe: {scrap: 12, tech: 2}}
     weapons: [{name: ram, damage: 3d8, ap: 6}]
     abilities: [{name: salt spray, ap: 3, radius: 4, damage: 2d6}]
