@@ -1,7 +1,7 @@
-# Flare Fall: prisms, stims and a task. The yard is too well held to clear, but opening the sluice wins too.
+# Flare Fall: prisms, stims and a task. The party wins by opening the sluice, or by clearing the yard.
 name: Night raid on the pump house
 rules: flare_fall
-sunlight: false # Try true: the sun stops the sentries' and drones' gear, and the party's coil rifle and baton.
+sunlight: false # Try true: the sun stops the sentry's and the drones' gear, and the party's coil rifle and baton.
 distance: 16
 ground:
   - {name: broken glass, kind: difficult, min: [6, -2], max: [9, 2]}
@@ -14,6 +14,6 @@ sides:
       - {name: the sluice wheel, at: [5, 6], effort: 24, test: vigor}
   - name: Waterworks
     members:
-      - {from: Vault Sentry, count: 2}
+      - Vault Sentry
       - {from: Cistern Guard, count: 2}
-      - {from: Meter Drone, count: 4}
+      - {from: Meter Drone, count: 5}

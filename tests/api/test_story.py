@@ -1,6 +1,7 @@
 """The words of a replay and of a summary."""
 
 import json
+import re
 
 import pytest
 from google.protobuf import text_format
@@ -159,7 +160,7 @@ def test_each_game_shows_only_what_applies(example, shown, left_out, capsys):
     file = ROOT / f"examples/{example}.yaml"
     print_summary(fracas_sim.estimate(file, fights=200))
     summary = capsys.readouterr().out
-    assert [word for word in shown + left_out if word in summary] == shown
+    assert [word for word in shown + left_out if re.search(rf"\b{word}\b", summary)] == shown
     assert "…" not in summary
     told = " ".join(tell_story(fracas_sim.replay(file)))
     assert (" AP" in told, "threshold" in told) == ("AP" in shown,) * 2
@@ -170,12 +171,12 @@ def test_every_name_stays_plain_text(capsys):
     ability = {"name": name, "actions": 0, "range": 50, "condition": {"name": name, "damage": 1}}
     sides = [
         {"name": name, "members": [{"name": name, "weapons": [{"name": name, "damage": 1, "range": 50}]}]},
-        {"objectives": [{"name": name, "rounds": 3}], "members": [{"abilities": [ability], "health": 99}]},
+        {"members": [{"abilities": [ability], "health": 99}]},
     ]
     ground = [{"name": name, "kind": "cover", "min": [0, 0], "max": [1, 1]}]
-    scenario = json.dumps({"rules": "dallaire", "sides": sides, "ground": ground})
+    scenario = json.dumps({"rules": "dallaire", "first": name, "sides": sides, "ground": ground})
     print_summary(fracas_sim.estimate(scenario, fights=5))
     lines = [*capsys.readouterr().out.split("\n"), *tell_story(fracas_sim.replay(scenario))]
     assert all(line.isprintable() for line in lines)
-    for lead in "Victory for ", "Cover (", "Uses ", "the condition ", "Side 2: ":
+    for lead in "Victory for ", "Cover (", "Uses ", "the condition ", "Turn order: ":
         assert any(lead + r"[red]{0}\x1b[2J\n" in line for line in lines), lead
