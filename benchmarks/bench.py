@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import fracas_sim
-from benchmarks.race import AMBUSH, HERE, median_ratio, race, timed
-from benchmarks.variants import ambush
+from benchmarks.race import AMBUSH, median_ratio, race, timed
+from benchmarks.variants import RULESETS, ambush, everything
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas.v1.tactics_pb2 import Tactics
@@ -47,14 +47,28 @@ def speed() -> Rows:
     ten = race(ambush(times=10), fights=4_000, laps=11)
     cost = one.fracas_rate / ten.fracas_rate
     yield "Ten times the combatants", f"{ten.fracas_rate:,.0f} fights/s, {cost:.1f} x the cost, {ten.ratio:.2f} x C"
-    others = {
-        "Style tactical": ambush(style=Tactics.STYLE_TACTICAL),
-        "Style random": ambush(style=Tactics.STYLE_RANDOM),
-        "Every rule (everything.yaml)": fracas_sim.load_scenario(HERE / "everything.yaml"),
-    }
-    simple, *times = turn_about(9, playing(ambush(), 30_000), *(playing(other, 30_000) for other in others.values()))
+
+
+def styles_and_rulesets() -> Rows:
+    """Each against the benchmark fight, which is `wasteland` in the `simple` style."""
+    others = {"wasteland, simple, on the full build": _with_an_unused_feature(ambush())}
+    others["wasteland, random"] = ambush(style=Tactics.STYLE_RANDOM)
+    for rules in RULESETS:
+        others |= {f"{rules}, simple": ambush(rules=rules)} if rules != "wasteland" else {}
+        others[f"{rules}, tactical"] = ambush(style=Tactics.STYLE_TACTICAL, rules=rules)
+    others["Everything at once"] = everything()
+    simple, *times = turn_about(7, playing(ambush(), 20_000), *(playing(other, 20_000) for other in others.values()))
     for name, took in zip(others, times, strict=True):
-        yield name, f"{30_000 / statistics.median(took):,.0f} fights/s, {median_ratio(simple, took):.2f} x simple"
+        yield (
+            name,
+            f"{20_000 / statistics.median(took):,.0f} fights/s, {median_ratio(simple, took):.2f} x the benchmark",
+        )
+
+
+def _with_an_unused_feature(scenario: Scenario) -> Scenario:
+    """A recipe changes no fight, but the plain build cannot count its value."""
+    scenario.sides[0].members[0].armour.recipe.scrap = 1
+    return scenario
 
 
 def latency() -> Rows:
@@ -112,6 +126,6 @@ def start_up_and_memory() -> Rows:
 
 if __name__ == "__main__":
     # Memory comes first: a child's peak starts from its parent's, which is small until numba is loaded.
-    for section in start_up_and_memory, speed, latency:
+    for section in start_up_and_memory, speed, styles_and_rulesets, latency:
         for label, figure in section():
             print(f"{label:<40}{figure}", flush=True)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import fracas_sim
 from benchmarks.race import HERE, race
-from benchmarks.variants import ambush
-from fracas.v1.rules_pb2 import RULESET_FLARE_FALL
+from benchmarks.variants import RULESETS, ambush, everything
+from fracas.v1.estimate_pb2 import Mean
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel import ENGINE_VERSION
 
@@ -27,26 +27,16 @@ class Figures(NamedTuple):
 
 
 def checksum() -> str:
-    """Of counts and sums only, which are exact, over every style and both rulesets."""
-    flare_fall = ambush()
-    flare_fall.rules = RULESET_FLARE_FALL
-    scenarios = ambush(), ambush(style=Tactics.STYLE_TACTICAL), ambush(style=Tactics.STYLE_RANDOM), flare_fall
-    digest = hashlib.sha256()
-    for scenario in (*scenarios, fracas_sim.load_scenario(HERE / "everything.yaml")):
-        estimate = fracas_sim.estimate(scenario, fights=20_000, seed=1)
-        figures = [estimate.rounds.mean, *(side.win.value for side in estimate.sides)]
-        for m in (member for side in estimate.sides for member in side.members):
-            means = (
-                m.damage_dealt,
-                m.bullets_spent,
-                m.armour_lost,
-                m.shield_lost,
-                m.weapons_lost,
-                m.ap_used,
-                m.ap_banked,
-            )
-            figures += [m.down.value, *(mean.mean for mean in means)]
-        digest.update(repr(figures).encode())
+    """Of counts and sums only, which are exact, over every style and every feature in every ruleset."""
+    digest, styles = hashlib.sha256(), (None, Tactics.STYLE_TACTICAL, Tactics.STYLE_RANDOM)
+    for rules in RULESETS:
+        for scenario in *(ambush(style=style, rules=rules) for style in styles), everything(rules):
+            estimate = fracas_sim.estimate(scenario, fights=10_000, seed=1)
+            figures = [estimate.rounds.mean, *(side.win.value for side in estimate.sides)]
+            for member in (member for side in estimate.sides for member in side.members):
+                means = [value.mean for _field, value in member.ListFields() if isinstance(value, Mean)]
+                figures += [member.down.value, member.dead.value, *filter(None, means)]
+            digest.update(repr(figures).encode())
     return digest.hexdigest()[:16]
 
 

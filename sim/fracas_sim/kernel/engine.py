@@ -32,7 +32,15 @@ class Build(NamedTuple):
     watched: bool
 
 
-BUILDS = Build("plain", 0, False), Build("full", Feature.ANY.value, False), Build("replay", Feature.ANY.value, True)
+_TACTICS = Feature.MANOEUVRES | Feature.VALUES
+_GAMES = Feature.ACTIONS | Feature.TO_HIT | Feature.GRIT | Feature.WOUNDS | Feature.LUCK
+BUILDS = (
+    Build("plain", 0, watched=False),
+    Build("tactics", _TACTICS, watched=False),
+    Build("games", _TACTICS | _GAMES, watched=False),
+    Build("full", Feature.ANY.value, watched=False),
+    Build("replay", Feature.ANY.value, watched=True),
+)
 
 _log = logging.getLogger("fracas")
 _loading = threading.Lock()

@@ -1,15 +1,17 @@
 """The decorators that hold numba's options, and the last step from its output to machine code.
 
-Left alone, numba optimises each function and generates its machine code, and then does both again for every caller
-up the chain. Here that work is done once, with the whole program in view. Should numba rename the two hooks used to
-hold it back, the kernel would be slower but no less right.
+Left alone, numba links each function with all that it calls, optimises that and generates its machine code, and then
+does it all again for every caller up the chain. Here numba only translates, and the rest is done once for each
+build, with the whole program in view.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
 import numba
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -33,14 +35,13 @@ def rare(function: F) -> F:
 
 def to_machine_code(entry: Callable[[int], int], symbol: str, machine: Any, *, features: int, watched: bool) -> bytes:
     """An object file that exports a kernel function of one integer, and needs nothing from numba or Python."""
-    jitted, signature = cast(Any, entry), (numba.int64,)
-    jitted.compile(signature)
-    module = llvm.parse_assembly(jitted.inspect_llvm(signature))
+    program, name = _whole_program(entry, machine)
+    module = program.clone()
     module.link_in(llvm.parse_assembly(f"@{WATCHED} = constant i1 {int(watched)}\n@{BUILT} = constant i64 {features}"))
     for part in [*module.functions, *module.global_variables]:
         if not part.is_declaration:
             part.linkage = "internal"
-    exported = module.get_function(jitted.overloads[signature].fndesc.mangled_name)
+    exported = module.get_function(name)
     exported.name, exported.linkage = symbol, "external"
     _inline_and_thread(module, machine)
     tuning = llvm.create_pipeline_tuning_options(speed_level=1 if watched else 3)
@@ -49,6 +50,28 @@ def to_machine_code(entry: Callable[[int], int], symbol: str, machine: Any, *, f
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))
+
+
+@functools.cache
+def _whole_program(entry: Any, machine: Any) -> tuple[Any, str]:
+    """One module with every function that the entry needs, each tidied on its own, and the entry's name in it."""
+    entry.compile((numba.int64,))
+    compiled = entry.overloads[numba.int64,]
+    libraries, modules = [compiled.library], []
+    for library in libraries:
+        if isinstance(library, _Library):
+            modules += library.code
+            libraries += [callee for callee in dict.fromkeys(library.callees) if callee not in libraries]
+    modules += [library._get_module_for_linking() for library in libraries if not isinstance(library, _Library)]
+    program = modules[0].clone()
+    for module in modules[1:]:  # numba's own come last, because a link drops those of them that nothing calls yet.
+        program.link_in(module, preserve=True)
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+    tidy = passes.getFunctionPassManager()
+    for function in program.functions:
+        if not function.is_declaration:
+            tidy.run(function, passes)
+    return program, compiled.fndesc.mangled_name
 
 
 def _inline_and_thread(module: Any, machine: Any) -> None:
@@ -71,20 +94,30 @@ def _jitted(function: F, *, inline: bool) -> F:
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
-    """Keeps a function's code for linking into its callers, and generates none."""
+    """Sets a function's code and its callees aside. numba is left only the variable that it must write to."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.code: list[Any] = []
+        self.callees: list[Any] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees.append(library)
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
             if not function.is_declaration and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
-        super().add_ir_module(module)
+        self.code.append(llvm.parse_assembly(str(module)))
+        stand_in = self.create_ir_module(module.name)
+        for name, variable in module.globals.items():
+            if "NumbaEnv" in name:
+                twin = ir.GlobalVariable(stand_in, variable.value_type, name)
+                twin.linkage, twin.initializer = variable.linkage, variable.initializer
+        super().add_ir_module(stand_in)
 
     def _optimize_final_module(self) -> None:
-        self._shared_module = self._final_module.clone()
-        for module, linkage in (self._shared_module, "linkonce_odr"), (self._final_module, "available_externally"):
-            for function in module.functions:
-                if not function.is_declaration:
-                    function.linkage = linkage
+        """There is nothing in it to optimise."""
 
 
 class _Compiler(Compiler):  # type: ignore[misc]

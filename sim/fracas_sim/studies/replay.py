@@ -21,7 +21,7 @@ ENTRIES_PER_PAGE = 1_000  # Of the kernel's log: a few milliseconds' work, and f
 
 
 def open_fight(request: ReplayRequest, cancel: Cancel, shelf: Shelf, log: Log | None = None) -> tuple[Encounter, Fight]:
-    """The requested fight, paused at the start of its first turn. The caller must keep any log for as long as it plays."""
+    """The requested fight, paused at the start of its first turn. The caller keeps any log alive meanwhile."""
     check_engine_version(request)
     problems = Problems(cancel)
     if request.fight >= limits.FIGHT_NUMBERS:

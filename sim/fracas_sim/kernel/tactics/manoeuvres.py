@@ -7,7 +7,6 @@ from fracas_sim.kernel.codes import RecoverOrder, Verb
 from fracas_sim.kernel.features import extra_of
 from fracas_sim.kernel.jit import rare
 from fracas_sim.kernel.rules.assist import can_assist
-from fracas_sim.kernel.rules.grapple import is_held
 from fracas_sim.kernel.rules.grit import recovery
 from fracas_sim.kernel.rules.stances import AIM, can_aim
 from fracas_sim.kernel.sheets import NOBODY, Weapon
@@ -18,23 +17,26 @@ from fracas_sim.kernel.tactics.plan import attacks_for
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.worth import HORIZON, danger_to, menace_of, threat_of, worth_of_healing
 
-CAUTION: Final = 0.7  # A hold or a seized weapon is wasted if its owner soon goes down anyway.
+CAUTION: Final = 0.5  # A grapple brings the end of the fight no nearer.
 DODGE_SPARES: Final = 0.15  # Of the damage coming its way.
 
 
 @rare
 def weigh_grapples(fight: Fight, actor: Body, target: Body, rate: float) -> None:
-    """A hold silences a shooter until it escapes. Seizing takes its best weapon for good."""
-    menace, check = menace_of(fight, target), fight.setup.grapple
-    if CAUTION * HORIZON * (menace.whole - min(menace.in_melee, menace.without_it)) <= rate * fight.setup.usual_cost:
+    """A hold silences a shooter until it escapes, and seizing takes its best weapon for good.
+
+    Either is worth only as many turns as the target would last with the whole side upon it.
+    """
+    menace, check, price = menace_of(fight, target), fight.setup.grapple, rate * fight.setup.usual_cost
+    share_a_round = fight.now.standing[actor.side] * fight.now.rate * max(1, actor.ap) / (HORIZON * menace.whole)
+    life = CAUTION * min(HORIZON, 1 / (share_a_round + 1e-6))
+    if life * (menace.whole - min(menace.in_melee, menace.without_it)) <= price:
         return
-    chance = CAUTION * chance_of(fight, actor, check, target)
-    tries_a_turn = max(1, target.ap) / fight.setup.usual_cost
-    turns = min(HORIZON, 1 / (chance_of(fight, target, check, actor) * tries_a_turn))
-    if not is_held(fight, target):
-        silenced = min(turns * menace.whole, HORIZON * (menace.whole - menace.in_melee))
-        consider_act(fight, actor, act(Verb.GRAPPLE, target.index, 0), chance * silenced, rate)
-    disarmed = HORIZON * (menace.whole - menace.without_it)
+    chance = chance_of(fight, actor, check, target)
+    turns_held = fight.setup.usual_cost / (chance_of(fight, target, check, actor) * max(1, target.ap))
+    silenced = min(turns_held * menace.whole, life * (menace.whole - menace.in_melee))
+    consider_act(fight, actor, act(Verb.GRAPPLE, target.index, 0), chance * silenced, rate)
+    disarmed = life * (menace.whole - menace.without_it)
     consider_act(fight, actor, act(Verb.SEIZE, target.index, menace.weapon), chance * disarmed, rate)
 
 
@@ -53,9 +55,8 @@ def should_aim(fight: Fight, actor: Body, target: Body, weapon: Weapon) -> bool:
     if not can_aim(fight) or fight.now.ap <= weapon.cost or weapon.blast != NOBODY:
         return False
     plain = attacks_for(actor, weapon, fight.now.ap) * damage_per_attack(fight, actor, target, weapon, 0)
-    return (actor.usable & (actor.usable - 1) == 0 or actor.ammunition[weapon.stock] != 1) and (
-        damage_per_attack(fight, actor, target, weapon, AIM) > plain
-    )
+    is_last_shot_with_a_spare = actor.ammunition[weapon.stock] == 1 and actor.usable & (actor.usable - 1) != 0
+    return not is_last_shot_with_a_spare and damage_per_attack(fight, actor, target, weapon, AIM) > plain
 
 
 @rare

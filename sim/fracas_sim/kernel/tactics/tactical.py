@@ -116,17 +116,22 @@ def _would_be_wasted(fight: Fight, actor: Body, target: Body, weapon: Weapon, wa
 
 
 @rule
+def _is_at_hand(fight: Fight, actor: Body) -> bool:
+    return distance(fight, actor, fight.bodies[fight.now.target]) <= weapon_of(fight, actor, FISTS).range
+
+
+@rule
 def _weigh_options(fight: Fight, actor: Body, planned: Action, urgency: float) -> None:
     now, is_ending = fight.now, planned.verb == Verb.END_TURN
     rate = urgency * now.rate
     if uses(fight, Feature.ABILITIES):
         weigh_abilities(fight, actor, rate)
-    if uses(fight, Feature.GROUND):
+    if uses(fight, Feature.GROUND) and now.option.verb == Verb.UNDECIDED:  # Or it might step out and back in for ever.
         weigh_cover(fight, actor, rate, is_ending)
     if now.ap >= fight.setup.usual_cost and now.aim == 0:
         if is_held(fight, actor):
             weigh_escape(fight, actor, rate)
-        elif not needs_target(fight) and distance(fight, actor, fight.bodies[now.target]) <= 1:
+        elif planned.verb != Verb.MOVE and now.target != NOBODY and _is_at_hand(fight, actor):
             weigh_grapples(fight, actor, fight.bodies[now.target], rate)
         if uses(fight, Feature.GRIT):
             weigh_recovery(fight, actor, rate)

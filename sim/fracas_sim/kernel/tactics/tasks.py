@@ -17,31 +17,36 @@ from fracas_sim.kernel.tactics.terrain import best_route
 from fracas_sim.kernel.tactics.worth import threat_of
 
 SHARE_THAT_TELLS: Final = 0.6  # Of a side's threat, after armour, walking and overkill.
+UNANSWERED_FIRE: Final = 0.5
 
 
 @rare
 def quickest_objective(fight: Fight, actor: Body) -> int:
     """NOBODY if the quickest way to win is to fight."""
-    quickest, least = NOBODY, -1.0
+    to_win, to_lose = _rounds_of_fighting(fight, actor)
+    # Fighting thins the enemy's fire and working does not, so a side that is winning needs a far quicker task.
+    discount = max(UNANSWERED_FIRE, min(1.0, UNANSWERED_FIRE * to_win / to_lose))
+    quickest, least = NOBODY, to_win
     for number in range(fight.setup.objective_count):
-        if fight.setup.objectives[number].side == actor.side:
-            least = _rounds_to_win(fight, actor) if least < 0 else least
-            rounds = _rounds_to_meet(fight, actor, number)
+        objective = fight.setup.objectives[number]
+        if objective.side == actor.side:
+            rounds = _rounds_to_meet(fight, actor, number) / (1.0 if objective.goal == Goal.ROUNDS else discount)
             if rounds < least:
                 quickest, least = number, rounds
     return quickest
 
 
 @rule
-def _rounds_to_win(fight: Fight, actor: Body) -> float:
-    damage, to_deal = 1e-6, 0.0
+def _rounds_of_fighting(fight: Fight, actor: Body) -> tuple[float, float]:
+    """How long its side would take to drop every enemy, and they to drop its side."""
+    ours = theirs = our_health = their_health = 1e-6
     for who in range(fight.setup.count):
         body = fight.bodies[who]
         if is_fighting(fight, body) and body.side == actor.side:
-            damage += SHARE_THAT_TELLS * threat_of(fight, body)
+            ours, our_health = ours + threat_of(fight, body), our_health + body.health * body.threshold
         elif is_fighting(fight, body):
-            to_deal += body.health * body.threshold
-    return to_deal / damage
+            theirs, their_health = theirs + threat_of(fight, body), their_health + body.health * body.threshold
+    return their_health / (SHARE_THAT_TELLS * ours), our_health / (SHARE_THAT_TELLS * theirs)
 
 
 @rule

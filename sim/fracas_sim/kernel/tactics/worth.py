@@ -79,7 +79,10 @@ def worth_of_condition(fight: Fight, body: Body, condition: Condition) -> float:
         return 0.0
     turns = min(float(condition.turns), 0.75 * HORIZON if condition.ends_on.given else HORIZON)
     a_point = 0.1 if fight.setup.rolls == Rolls.D20 else 0.18
-    share = a_point * (condition.rolls + 0.7 * condition.defence) + 0.3 * condition.advantage
+    is_under_fire = body.index == fight.now.target or body.side == fight.bodies[fight.now.actor].side
+    share = (
+        a_point * (condition.rolls + condition.defence * (0.7 if is_under_fire else 0.2)) + 0.3 * condition.advantage
+    )
     share += condition.speed * (0.03 if uses(fight, Feature.ACTIONS) else 0.1)
     share = max(-1.0, min(1.5, share)) * turns - condition.loses_turns * (turns + 1) / 2
     health = condition.health - turns * condition.damage.average
