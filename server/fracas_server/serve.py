@@ -18,6 +18,7 @@ from fracas_server.service import Simulator
 from fracas_sim import limits
 from fracas_sim.kernel import ENGINE_VERSION, engine
 from fracas_sim.run.threads import Workers
+from fracas_sim.scenario.bestiary import Shelf
 
 SERVICE = simulator_pb2.DESCRIPTOR.services_by_name["SimulatorService"].full_name
 CLERKS = 64  # Calls being worked on at once. More wait their turn.
@@ -32,17 +33,19 @@ class CannotListen(Exception):
     """The address is in use, or is not one of this machine's."""
 
 
-def serve(host: str, port: int, threads: int | None, grace_seconds: float) -> None:
+def serve(host: str, port: int, threads: int | None, grace_seconds: float, shelf: Shelf) -> None:
     """Serve until SIGINT or SIGTERM. Calls under way then get the grace period, which a second signal cuts short."""
     configure_logs()
     with Workers(threads) as workers, ThreadPoolExecutor(CLERKS, "fracas-calls") as clerks:
-        asyncio.run(_serve(host, port, workers, clerks, grace_seconds))
+        asyncio.run(_serve(host, port, workers, clerks, grace_seconds, shelf))
     log.info("stopped")
 
 
-async def _serve(host: str, port: int, workers: Workers, clerks: ThreadPoolExecutor, grace_seconds: float) -> None:
+async def _serve(
+    host: str, port: int, workers: Workers, clerks: ThreadPoolExecutor, grace_seconds: float, shelf: Shelf
+) -> None:
     server, checker = grpc.aio.server(options=_OPTIONS), cast(Any, health).aio.HealthServicer()
-    simulator_pb2_grpc.add_SimulatorServiceServicer_to_server(cast(Any, Simulator(workers, clerks)), server)
+    simulator_pb2_grpc.add_SimulatorServiceServicer_to_server(cast(Any, Simulator(workers, clerks, shelf)), server)
     health_pb2_grpc.add_HealthServicer_to_server(checker, server)
     reflection.enable_server_reflection([SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
     try:

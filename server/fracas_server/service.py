@@ -13,9 +13,13 @@ from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario import encounter, rulesets
+from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.studies.batch import estimate_batch
 from fracas_sim.studies.estimate import Estimation
 from fracas_sim.studies.export import export_turn
+from fracas_sim.studies.gear import appraise_gear
+from fracas_sim.studies.listings import list_bestiaries, list_rulesets
+from fracas_sim.studies.odds.answer import calculate_odds
 from fracas_sim.studies.replay import replay
 
 T = TypeVar("T")
@@ -24,8 +28,8 @@ T = TypeVar("T")
 class Simulator:
     """`workers` play the fights. `clerks` read requests, wait for the workers and write results."""
 
-    def __init__(self, workers: Workers, clerks: Executor) -> None:
-        self._workers, self._clerks = workers, clerks
+    def __init__(self, workers: Workers, clerks: Executor, shelf: Shelf) -> None:
+        self._workers, self._clerks, self._shelf = workers, clerks, shelf
         self._info = pb.GetServerInfoResponse(
             version=importlib.metadata.version("fracas"),
             engine_version=ENGINE_VERSION,
@@ -43,24 +47,40 @@ class Simulator:
 
     async def StreamEstimate(self, request: pb.StreamEstimateRequest, context: Context) -> None:
         async with handling("StreamEstimate", context) as cancel:
-            estimation = await self._off_loop(Estimation, request.request, cancel)
+            estimation = await self._off_loop(Estimation, request.request, cancel, self._shelf)
             await self._send(estimation.stream(self._workers), context)
 
     async def BatchEstimate(self, request: pb.BatchEstimateRequest, context: Context) -> pb.BatchEstimateResponse:
         async with handling("BatchEstimate", context) as cancel:
-            return await self._off_loop(estimate_batch, request, self._workers, cancel)
+            return await self._off_loop(estimate_batch, request, self._workers, cancel, self._shelf)
 
     async def Validate(self, request: pb.ValidateRequest, context: Context) -> pb.ValidateResponse:
         async with handling("Validate", context) as cancel:
-            return await self._off_loop(encounter.validate, request, cancel)
+            return await self._off_loop(encounter.validate, request, cancel, self._shelf)
 
     async def Replay(self, request: pb.ReplayRequest, context: Context) -> None:
         async with handling("Replay", context) as cancel:
-            await self._send(replay(request, cancel), context)
+            await self._send(replay(request, cancel, self._shelf), context)
 
     async def ExportTurn(self, request: pb.ExportTurnRequest, context: Context) -> pb.ExportTurnResponse:
         async with handling("ExportTurn", context) as cancel:
-            return await self._off_loop(export_turn, request, cancel)
+            return await self._off_loop(export_turn, request, cancel, self._shelf)
+
+    async def CalculateOdds(self, request: pb.CalculateOddsRequest, context: Context) -> pb.CalculateOddsResponse:
+        async with handling("CalculateOdds", context) as cancel:
+            return await self._off_loop(calculate_odds, request, cancel, self._shelf)
+
+    async def AppraiseGear(self, request: pb.AppraiseGearRequest, context: Context) -> pb.AppraiseGearResponse:
+        async with handling("AppraiseGear", context) as cancel:
+            return await self._off_loop(appraise_gear, request, cancel, self._shelf)
+
+    async def ListBestiaries(self, request: pb.ListBestiariesRequest, context: Context) -> pb.ListBestiariesResponse:
+        async with handling("ListBestiaries", context) as cancel:
+            return await self._off_loop(list_bestiaries, request, cancel, self._shelf)
+
+    async def ListRulesets(self, _request: pb.ListRulesetsRequest, context: Context) -> pb.ListRulesetsResponse:
+        async with handling("ListRulesets", context):
+            return list_rulesets()
 
     async def GetServerInfo(self, _request: pb.GetServerInfoRequest, context: Context) -> pb.GetServerInfoResponse:
         async with handling("GetServerInfo", context):
@@ -68,7 +88,7 @@ class Simulator:
 
     def _estimate(self, request: pb.EstimateRequest, cancel: Cancel) -> pb.EstimateResponse:
         response = pb.EstimateResponse()
-        Estimation(request, cancel).run(self._workers, response.estimate)
+        Estimation(request, cancel, self._shelf).run(self._workers, response.estimate)
         return response
 
     async def _off_loop(self, work: Callable[..., T], *arguments: object) -> T:

@@ -4,7 +4,30 @@ The names in `__all__` are the public ones. Every module inside this package is 
 first fight is played.
 """
 
-from fracas_sim._api import estimate, export_turn, load_scenario, replay, stream_estimate, validate
+from fracas_sim._api import (
+    appraise_gear,
+    estimate,
+    export_turn,
+    list_bestiaries,
+    list_rulesets,
+    load_scenario,
+    odds,
+    replay,
+    stream_estimate,
+    validate,
+)
 from fracas_sim.scenario.problems import InvalidInput
 
-__all__ = ["InvalidInput", "estimate", "export_turn", "load_scenario", "replay", "stream_estimate", "validate"]
+__all__ = [
+    "InvalidInput",
+    "appraise_gear",
+    "estimate",
+    "export_turn",
+    "list_bestiaries",
+    "list_rulesets",
+    "load_scenario",
+    "odds",
+    "replay",
+    "stream_estimate",
+    "validate",
+]

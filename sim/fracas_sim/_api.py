@@ -3,26 +3,31 @@
 from collections.abc import Iterator
 from typing import Unpack
 
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
+from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Scenario
-from fracas.v1.simulator_pb2 import ExportTurnResponse, StreamEstimateResponse, ValidateResponse
+from fracas.v1.simulator_pb2 import ExportTurnResponse, ListRulesetsResponse, StreamEstimateResponse, ValidateResponse
 from fracas_sim import _requests
-from fracas_sim._requests import EstimateOptions, ReplayOptions, Source
+from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import encounter
 from fracas_sim.scenario.problems import InvalidInput, Problems
+from fracas_sim.studies import gear, listings
 
 
-def load_scenario(scenario: Source) -> Scenario:
+def load_scenario(scenario: Source, *, bestiaries: Bestiaries = None) -> Scenario:
     """Read and check a scenario, to change it in code. Raises `InvalidInput`."""
-    return encounter.prepare(_requests.validate_request(scenario), Problems()).scenario
+    return encounter.prepare(_requests.validate_request(scenario, bestiaries), Problems()).scenario
 
 
-def validate(scenario: Source) -> ValidateResponse:
+def validate(scenario: Source, *, bestiaries: Bestiaries = None) -> ValidateResponse:
     """List a scenario's faults and warnings without playing it."""
     try:
-        return encounter.validate(_requests.validate_request(scenario), Cancel())
+        return encounter.validate(_requests.validate_request(scenario, bestiaries), Cancel())
     except InvalidInput as refused:
         return ValidateResponse(faults=refused.problems)
 
@@ -65,3 +70,25 @@ def export_turn(scenario: Source, turn: int, **options: Unpack[ReplayOptions]) -
     from fracas_sim.studies import export
 
     return export.export_turn(_requests.export_request(scenario, turn, options), Cancel())
+
+
+def odds(question: Question, *, bestiaries: Bestiaries = None) -> Odds:
+    """The exact odds of dice, a check, a task or a turn of attacks. Raises `InvalidInput`."""
+    from fracas_sim.studies.odds.answer import calculate_odds
+
+    return calculate_odds(_requests.odds_request(question, bestiaries), Cancel()).odds
+
+
+def appraise_gear(scenario: Source, *, bestiaries: Bestiaries = None) -> list[SideAppraisal]:
+    """What each side's gear is worth, and who can craft it. Raises `InvalidInput`."""
+    return list(gear.appraise_gear(_requests.gear_request(scenario, bestiaries), Cancel()).sides)
+
+
+def list_rulesets() -> ListRulesetsResponse:
+    """The rulesets, and the switches that they are made of."""
+    return listings.list_rulesets()
+
+
+def list_bestiaries(*, rules: Ruleset.ValueType | str | None = None, bestiaries: Bestiaries = None) -> list[Bestiary]:
+    """The bestiaries that `from` searches, in that order, for one game or for all. Raises `InvalidInput`."""
+    return list(listings.list_bestiaries(_requests.bestiaries_request(rules, bestiaries), Cancel()).bestiaries)

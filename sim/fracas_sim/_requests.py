@@ -7,22 +7,34 @@ from typing import Any, TypedDict, TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 
-from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.odds_pb2 import OddsQuestion
+from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.simulator_pb2 import (
+    AppraiseGearRequest,
     BatchEstimateRequest,
+    CalculateOddsRequest,
     EstimateRequest,
     ExportTurnRequest,
+    ListBestiariesRequest,
     ReplayRequest,
     ValidateRequest,
 )
 from fracas_sim import limits
-from fracas_sim.scenario import text
-from fracas_sim.scenario.problems import refusal
+from fracas_sim.scenario import bestiary, spelling, text
+from fracas_sim.scenario.problems import InvalidInput, Problems, Unreadable, refusal
 
 Source = Scenario | str | os.PathLike[str]
 """A scenario: the message, the text of a file, or the path of one. A `str` is never taken for a path."""
 
-R = TypeVar("R", EstimateRequest, ReplayRequest, ValidateRequest)
+Question = OddsQuestion | str | os.PathLike[str]
+"""A question about odds: the message, its text, or the path of a file."""
+
+Bestiaries = Iterable[Bestiary | str | os.PathLike[str]] | None
+"""The caller's own bestiaries, each as the message, the text of a file, or the path of one."""
+
+R = TypeVar("R", EstimateRequest, ReplayRequest, ValidateRequest, AppraiseGearRequest)
 
 _SIZES = ("fights", "precision", "time_budget")
 _LARGEST = {"fights": 2**64 - 1, "seed": 2**64 - 1, "fight": 2**64 - 1, "threads": 2**31 - 1, "turn": 2**31 - 1}
@@ -38,6 +50,7 @@ class EstimateOptions(TypedDict, total=False):
     confidence: float | None
     threads: int | None
     engine_version: int | None
+    bestiaries: Bestiaries
 
 
 class ReplayOptions(TypedDict, total=False):
@@ -46,6 +59,7 @@ class ReplayOptions(TypedDict, total=False):
     fight: int | None
     seed: int | None
     engine_version: int | None
+    bestiaries: Bestiaries
 
 
 def estimate_request(scenario: Source, options: EstimateOptions) -> EstimateRequest:
@@ -60,12 +74,13 @@ def estimate_request(scenario: Source, options: EstimateOptions) -> EstimateRequ
 
 
 def batch_request(scenarios: Iterable[Source | EstimateRequest], options: EstimateOptions) -> BatchEstimateRequest:
+    options = {**options, "bestiaries": read_bestiaries(options.get("bestiaries"))}  # Once for them all.
     requests = [item if isinstance(item, EstimateRequest) else estimate_request(item, options) for item in scenarios]
     return BatchEstimateRequest(requests=requests)
 
 
-def validate_request(scenario: Source) -> ValidateRequest:
-    return _with_source(ValidateRequest(), scenario)
+def validate_request(scenario: Source, bestiaries: Bestiaries = None) -> ValidateRequest:
+    return _with_source(ValidateRequest(bestiaries=read_bestiaries(bestiaries)), scenario)
 
 
 def replay_request(scenario: Source, options: ReplayOptions) -> ReplayRequest:
@@ -76,14 +91,56 @@ def export_request(scenario: Source, turn: int, options: ReplayOptions) -> Expor
     return ExportTurnRequest(replay=replay_request(scenario, options), turn=_whole("turn", turn))
 
 
+def gear_request(scenario: Source, bestiaries: Bestiaries) -> AppraiseGearRequest:
+    return _with_source(AppraiseGearRequest(bestiaries=read_bestiaries(bestiaries)), scenario)
+
+
+def odds_request(question: Question, bestiaries: Bestiaries) -> CalculateOddsRequest:
+    request = CalculateOddsRequest(bestiaries=read_bestiaries(bestiaries))
+    if isinstance(question, OddsQuestion):
+        request.question.CopyFrom(question)
+    else:
+        request.question_text = _text_of(question, "a question is an OddsQuestion")
+    return request
+
+
+def bestiaries_request(rules: Ruleset.ValueType | str | None, bestiaries: Bestiaries) -> ListBestiariesRequest:
+    if isinstance(rules, str):
+        try:
+            rules = Ruleset.ValueType(spelling.read_word(rules, "rules", spelling.enum_words(Ruleset.DESCRIPTOR)))
+        except Unreadable as cause:
+            raise refusal(str(cause), "rules") from None
+    return ListBestiariesRequest(rules=rules, bestiaries=read_bestiaries(bestiaries))
+
+
+def read_bestiaries(given: Bestiaries, lines: dict[str, int] | None = None) -> list[Bestiary]:
+    """Files are read on the caller's side, so that no request names a path. `lines` gets the line of each field."""
+    sources = [given] if isinstance(given, Bestiary | str | os.PathLike) else list(given or ())
+    bestiary.check_count(len(sources))
+    read, faults = list[Bestiary](), list[Problem]()
+    for number, source in enumerate(sources):
+        path, problems = f"bestiaries[{number}]", Problems()
+        problems.lines = {} if lines is None else lines
+        try:
+            if not isinstance(source, Bestiary):
+                source = bestiary.read_bestiary(_text_of(source, "a bestiary is a Bestiary"), path, problems)
+            problems.raise_faults()
+            read.append(source)
+        except InvalidInput as refused:
+            faults += [Problem(field=p.field or path, line=p.line, message=p.message) for p in refused.problems]
+    if faults:
+        raise InvalidInput(faults)
+    return read
+
+
 def _checked(options: Mapping[str, Any], known: type) -> dict[str, Any]:
     if unknown := options.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    given = {name: value for name, value in options.items() if value is not None}
+    given = {name: value for name, value in options.items() if value is not None and name != "bestiaries"}
     return {
         name: value if name in ("precision", "time_budget", "confidence") else _whole(name, value)
         for name, value in given.items()
-    }
+    } | {"bestiaries": read_bestiaries(options.get("bestiaries"))}
 
 
 def _whole(name: str, value: float) -> int:
@@ -101,10 +158,14 @@ def _with_source(request: R, scenario: Source) -> R:
         if scenario.ByteSize() > limits.SCENARIO_BYTES:
             raise text.too_large()
         request.scenario.CopyFrom(scenario)
-    elif isinstance(scenario, str | os.PathLike):
-        content = scenario if isinstance(scenario, str) else text.read_file(scenario)
-        text.check_size(content)
-        request.scenario_text = content
     else:
-        raise TypeError(f"a scenario is a Scenario, its text or a pathlib.Path, not {type(scenario).__name__}")
+        request.scenario_text = _text_of(scenario, "a scenario is a Scenario")
     return request
+
+
+def _text_of(source: object, expected: str) -> str:
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(f"{expected}, its text or a pathlib.Path, not {type(source).__name__}")
+    content = source if isinstance(source, str) else text.read_file(source)
+    text.check_size(content)
+    return content

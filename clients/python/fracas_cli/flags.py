@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import typer
 
+from fracas.v1.rules_pb2 import Ruleset
 from fracas_sim.scenario import spelling
 from fracas_sim.scenario.problems import Unreadable, quote
 
@@ -27,6 +28,12 @@ def _flag(read: Callable[[str], T]) -> Callable[[object], T]:
 
 
 count = _flag(spelling.read_count)
+whole = _flag(spelling.read_whole)
+
+
+@_flag
+def ruleset(text: str) -> int:
+    return spelling.read_word(text, "rules", spelling.enum_words(Ruleset.DESCRIPTOR))
 
 
 @_flag

@@ -1,27 +1,24 @@
-"""One command's scenario, the simulator that it talks to, and what it says when either fails."""
+"""The simulator that a command talks to, and what the command says when that fails."""
 
 import contextlib
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NoReturn, Protocol, Unpack
 
 import typer
 
 import fracas_sim
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
-from fracas.v1.scenario_pb2 import Problem
-from fracas.v1.simulator_pb2 import ExportTurnResponse, StreamEstimateResponse, ValidateResponse
-from fracas_sim._requests import EstimateOptions, ReplayOptions, Source
-from fracas_sim.scenario import text
-from fracas_sim.scenario.problems import InvalidInput, describe, plain
+from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.simulator_pb2 import ExportTurnResponse, ListRulesetsResponse, StreamEstimateResponse, ValidateResponse
+from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.scenario.problems import plain
 
 FAILED, REFUSED = 1, 2
-_FLAGS = {"time_budget": "--time", "engine_version": "--engine-version"} | {
-    name: f"--{name}" for name in ("fights", "precision", "confidence", "threads", "seed", "fight")
-}
-_FLAGS["turn"] = "--export-turn"
 
 
 class Simulator(Protocol):
@@ -31,23 +28,15 @@ class Simulator(Protocol):
     def stream_estimate(
         self, scenario: Source, **options: Unpack[EstimateOptions]
     ) -> Iterator[StreamEstimateResponse]: ...
-    def validate(self, scenario: Source) -> ValidateResponse: ...
+    def validate(self, scenario: Source, *, bestiaries: Bestiaries = None) -> ValidateResponse: ...
     def replay(self, scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event]: ...
     def export_turn(self, scenario: Source, turn: int, **options: Unpack[ReplayOptions]) -> ExportTurnResponse: ...
-
-
-def read(file: str) -> str:
-    return text.read_stream(sys.stdin.buffer) if file == "-" else text.read_file(Path(file))
-
-
-def tell(problems: list[Problem], file: str, prefix: str) -> None:
-    """Print faults or warnings on standard error, each after its file and line, or its flag."""
-    for problem in problems:
-        if problem.field in _FLAGS and not problem.line:
-            place = plain(f"{_FLAGS[problem.field]}: {problem.message}")
-        else:
-            place = describe(problem, "standard input" if file == "-" else file)
-        print(f"{prefix}: {place}", file=sys.stderr)
+    def odds(self, question: Question, *, bestiaries: Bestiaries = None) -> Odds: ...
+    def appraise_gear(self, scenario: Source, *, bestiaries: Bestiaries = None) -> list[SideAppraisal]: ...
+    def list_rulesets(self) -> ListRulesetsResponse: ...
+    def list_bestiaries(
+        self, *, rules: Ruleset.ValueType | str | None = None, bestiaries: Bestiaries = None
+    ) -> list[Bestiary]: ...
 
 
 def fail(message: str, code: int = FAILED) -> NoReturn:
@@ -56,16 +45,7 @@ def fail(message: str, code: int = FAILED) -> NoReturn:
 
 
 @contextlib.contextmanager
-def refusing(file: str) -> Iterator[None]:
-    try:
-        yield
-    except InvalidInput as refused:
-        tell(refused.problems, file, "error")
-        raise typer.Exit(REFUSED) from None
-
-
-@contextlib.contextmanager
-def connect(server: str | None, scenario: str | None = None) -> Iterator[Simulator]:
+def connect(server: str | None) -> Iterator[Simulator]:
     """The library in this process, or a client of the server."""
     if server is None:
         yield fracas_sim
@@ -76,12 +56,7 @@ def connect(server: str | None, scenario: str | None = None) -> Iterator[Simulat
 
     try:
         with Client(server) as client:
-            try:
-                yield client
-            except InvalidInput as refused:  # An error has room for only the first faults.
-                faults = list(client.validate(scenario).faults) if scenario is not None else []
-                flags = [problem for problem in refused.problems if problem.field in _FLAGS and not problem.line]
-                raise InvalidInput(flags + faults if faults else refused.problems) from None
+            yield client
     except grpc.RpcError as error:
         if error.code() == grpc.StatusCode.UNAVAILABLE:
             fail(f"the server at {server} cannot be reached, or has stopped; start one with: fracas serve")

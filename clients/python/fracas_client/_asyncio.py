@@ -7,12 +7,16 @@ from typing import Self, TypeVar, Unpack
 import grpc
 
 from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
+from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
 from fracas_sim import _requests
-from fracas_sim._requests import EstimateOptions, ReplayOptions, Source
+from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.scenario.problems import InvalidInput
 
 Q = TypeVar("Q")
@@ -65,10 +69,12 @@ class AsyncClient:
             response = await self._stub.BatchEstimate(_requests.batch_request(scenarios, options), timeout=timeout)
         return list(response.results)
 
-    async def validate(self, scenario: Source, *, timeout: float | None = None) -> pb.ValidateResponse:
+    async def validate(
+        self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
+    ) -> pb.ValidateResponse:
         """List a scenario's faults and warnings without playing it."""
         try:
-            return await self._stub.Validate(_requests.validate_request(scenario), timeout=timeout)
+            return await self._stub.Validate(_requests.validate_request(scenario, bestiaries), timeout=timeout)
         except InvalidInput as refused:
             return pb.ValidateResponse(faults=refused.problems)
 
@@ -87,6 +93,36 @@ class AsyncClient:
         """One fight at the start of one of its turns, as a scenario."""
         with refusals():
             return await self._stub.ExportTurn(_requests.export_request(scenario, turn, options), timeout=timeout)
+
+    async def odds(self, question: Question, *, bestiaries: Bestiaries = None, timeout: float | None = None) -> Odds:
+        """The exact odds of dice, a check, a task or a turn of attacks."""
+        with refusals():
+            response = await self._stub.CalculateOdds(_requests.odds_request(question, bestiaries), timeout=timeout)
+        return response.odds
+
+    async def appraise_gear(
+        self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
+    ) -> list[SideAppraisal]:
+        """What each side's gear is worth, and who can craft it."""
+        with refusals():
+            response = await self._stub.AppraiseGear(_requests.gear_request(scenario, bestiaries), timeout=timeout)
+        return list(response.sides)
+
+    async def list_rulesets(self, *, timeout: float | None = None) -> pb.ListRulesetsResponse:
+        """The rulesets, and the switches that they are made of."""
+        return await self._stub.ListRulesets(pb.ListRulesetsRequest(), timeout=timeout)
+
+    async def list_bestiaries(
+        self,
+        *,
+        rules: Ruleset.ValueType | str | None = None,
+        bestiaries: Bestiaries = None,
+        timeout: float | None = None,
+    ) -> list[Bestiary]:
+        """The bestiaries that `from` searches, in that order, for one game or for all."""
+        with refusals():
+            response = await self._stub.ListBestiaries(_requests.bestiaries_request(rules, bestiaries), timeout=timeout)
+        return list(response.bestiaries)
 
     async def server_info(self, *, timeout: float | None = None) -> pb.GetServerInfoResponse:
         """The server's versions and limits."""

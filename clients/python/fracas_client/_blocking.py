@@ -6,12 +6,16 @@ from typing import Any, Self, TypeVar, Unpack, cast
 import grpc
 
 from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
+from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
 from fracas_sim import _requests
-from fracas_sim._requests import EstimateOptions, ReplayOptions, Source
+from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.scenario.problems import InvalidInput
 
 T = TypeVar("T")
@@ -63,10 +67,12 @@ class Client:
         with refusals():
             return list(self._stub.BatchEstimate(_requests.batch_request(scenarios, options), timeout=timeout).results)
 
-    def validate(self, scenario: Source, *, timeout: float | None = None) -> pb.ValidateResponse:
+    def validate(
+        self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
+    ) -> pb.ValidateResponse:
         """List a scenario's faults and warnings without playing it."""
         try:
-            return self._stub.Validate(_requests.validate_request(scenario), timeout=timeout)
+            return self._stub.Validate(_requests.validate_request(scenario, bestiaries), timeout=timeout)
         except InvalidInput as refused:
             return pb.ValidateResponse(faults=refused.problems)
 
@@ -83,6 +89,36 @@ class Client:
         """One fight at the start of one of its turns, as a scenario."""
         with refusals():
             return self._stub.ExportTurn(_requests.export_request(scenario, turn, options), timeout=timeout)
+
+    def odds(self, question: Question, *, bestiaries: Bestiaries = None, timeout: float | None = None) -> Odds:
+        """The exact odds of dice, a check, a task or a turn of attacks."""
+        with refusals():
+            response = self._stub.CalculateOdds(_requests.odds_request(question, bestiaries), timeout=timeout)
+        return response.odds
+
+    def appraise_gear(
+        self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
+    ) -> list[SideAppraisal]:
+        """What each side's gear is worth, and who can craft it."""
+        with refusals():
+            response = self._stub.AppraiseGear(_requests.gear_request(scenario, bestiaries), timeout=timeout)
+        return list(response.sides)
+
+    def list_rulesets(self, *, timeout: float | None = None) -> pb.ListRulesetsResponse:
+        """The rulesets, and the switches that they are made of."""
+        return self._stub.ListRulesets(pb.ListRulesetsRequest(), timeout=timeout)
+
+    def list_bestiaries(
+        self,
+        *,
+        rules: Ruleset.ValueType | str | None = None,
+        bestiaries: Bestiaries = None,
+        timeout: float | None = None,
+    ) -> list[Bestiary]:
+        """The bestiaries that `from` searches, in that order, for one game or for all."""
+        with refusals():
+            response = self._stub.ListBestiaries(_requests.bestiaries_request(rules, bestiaries), timeout=timeout)
+        return list(response.bestiaries)
 
     def server_info(self, *, timeout: float | None = None) -> pb.GetServerInfoResponse:
         """The server's versions and limits."""

@@ -11,6 +11,7 @@ from collections import abc as _abc
 from fracas.v1 import bestiary_pb2 as _bestiary_pb2
 from fracas.v1 import crafting_pb2 as _crafting_pb2
 from fracas.v1 import estimate_pb2 as _estimate_pb2
+from fracas.v1 import odds_pb2 as _odds_pb2
 from fracas.v1 import replay_pb2 as _replay_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
@@ -497,6 +498,66 @@ class ExportTurnResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportTurnResponse: _TypeAlias = ExportTurnResponse  # noqa: Y015
+
+@_typing.final
+class CalculateOddsRequest(_message.Message):
+    """Asks for exact odds. A question that would take more than a second or two is refused."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUESTION_FIELD_NUMBER: _builtins.int
+    QUESTION_TEXT_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
+    question_text: _builtins.str
+    """As YAML or JSON, up to 1 MiB, or as dice alone."""
+    @_builtins.property
+    def question(self) -> _odds_pb2.OddsQuestion:
+        """As a message."""
+
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
+    def __init__(
+        self,
+        *,
+        question: _odds_pb2.OddsQuestion | None = ...,
+        question_text: _builtins.str = ...,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["question", b"question", "question_text", b"question_text", "source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bestiaries", b"bestiaries", "question", b"question", "question_text", b"question_text", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["question", "question_text"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___CalculateOddsRequest: _TypeAlias = CalculateOddsRequest  # noqa: Y015
+
+@_typing.final
+class CalculateOddsResponse(_message.Message):
+    """Exact odds."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ODDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def odds(self) -> _odds_pb2.Odds:
+        """The odds."""
+
+    def __init__(
+        self,
+        *,
+        odds: _odds_pb2.Odds | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["odds", b"odds"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["odds", b"odds"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CalculateOddsResponse: _TypeAlias = CalculateOddsResponse  # noqa: Y015
 
 @_typing.final
 class AppraiseGearRequest(_message.Message):

@@ -65,6 +65,11 @@ class SimulatorServiceStub:
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnRequest.SerializeToString,
                 response_deserializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnResponse.FromString,
                 _registered_method=True)
+        self.CalculateOdds = channel.unary_unary(
+                '/fracas.v1.SimulatorService/CalculateOdds',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsResponse.FromString,
+                _registered_method=True)
         self.AppraiseGear = channel.unary_unary(
                 '/fracas.v1.SimulatorService/AppraiseGear',
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearRequest.SerializeToString,
@@ -133,6 +138,13 @@ class SimulatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CalculateOdds(self, request, context):
+        """Works out the exact odds of dice, a check, a task or a turn of attacks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AppraiseGear(self, request, context):
         """Values a scenario's gear, and says who can craft it.
         """
@@ -193,6 +205,11 @@ def add_SimulatorServiceServicer_to_server(servicer, server):
                     servicer.ExportTurn,
                     request_deserializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnRequest.FromString,
                     response_serializer=fracas_dot_v1_dot_simulator__pb2.ExportTurnResponse.SerializeToString,
+            ),
+            'CalculateOdds': grpc.unary_unary_rpc_method_handler(
+                    servicer.CalculateOdds,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsResponse.SerializeToString,
             ),
             'AppraiseGear': grpc.unary_unary_rpc_method_handler(
                     servicer.AppraiseGear,
@@ -378,6 +395,33 @@ class SimulatorService:
             '/fracas.v1.SimulatorService/ExportTurn',
             fracas_dot_v1_dot_simulator__pb2.ExportTurnRequest.SerializeToString,
             fracas_dot_v1_dot_simulator__pb2.ExportTurnResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CalculateOdds(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/CalculateOdds',
+            fracas_dot_v1_dot_simulator__pb2.CalculateOddsRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.CalculateOddsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -49,6 +49,8 @@ class SimulatorServiceStub:
     """Plays one fight of a run again, as events. A long fight takes many messages."""
     ExportTurn: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]
     """States one fight, at the start of one of its turns, as a scenario."""
+    CalculateOdds: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]
+    """Works out the exact odds of dice, a check, a task or a turn of attacks."""
     AppraiseGear: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]
     """Values a scenario's gear, and says who can craft it."""
     ListRulesets: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]
@@ -75,6 +77,8 @@ class SimulatorServiceAsyncStub(SimulatorServiceStub):
     """Plays one fight of a run again, as events. A long fight takes many messages."""
     ExportTurn: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]  # type: ignore[assignment]
     """States one fight, at the start of one of its turns, as a scenario."""
+    CalculateOdds: _aio.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]  # type: ignore[assignment]
+    """Works out the exact odds of dice, a check, a task or a turn of attacks."""
     AppraiseGear: _aio.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]  # type: ignore[assignment]
     """Values a scenario's gear, and says who can craft it."""
     ListRulesets: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]  # type: ignore[assignment]
@@ -134,6 +138,14 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.ExportTurnResponse, _abc.Awaitable[_simulator_pb2.ExportTurnResponse]]:
         """States one fight, at the start of one of its turns, as a scenario."""
+
+    @_abc_1.abstractmethod
+    def CalculateOdds(
+        self,
+        request: _simulator_pb2.CalculateOddsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.CalculateOddsResponse, _abc.Awaitable[_simulator_pb2.CalculateOddsResponse]]:
+        """Works out the exact odds of dice, a check, a task or a turn of attacks."""
 
     @_abc_1.abstractmethod
     def AppraiseGear(

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.rules_pb2 import Ruleset
+from fracas_sim import limits
 from fracas_sim.scenario import check_parts, rulesets, spelling, text
 from fracas_sim.scenario.bounds import check_bounds
-from fracas_sim.scenario.problems import Problems, Unreadable, join, quote
+from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
 from fracas_sim.scenario.reader import read_message
 
 # For each kind of entry, its list in a bestiary and what to call one.
@@ -47,6 +48,11 @@ def read_bestiary(content: str, path: str, problems: Problems) -> Bestiary:
     bestiary = read_message(content, Bestiary, path, problems)
     check_bestiary(bestiary, path, problems)
     return bestiary
+
+
+def check_count(count: int) -> None:
+    if count > limits.BESTIARIES:
+        raise refusal(f"this is over the limit of {limits.BESTIARIES} bestiaries", "bestiaries")
 
 
 def check_bestiary(bestiary: Bestiary, path: str, problems: Problems) -> None:

@@ -20,7 +20,7 @@ def known_copy(given: M, path: str, problems: Problems) -> M:
     """Fields from a newer version are refused, since ignoring them would play another fight than the one meant."""
     size = given.ByteSize()
     if size > limits.SCENARIO_BYTES:
-        raise too_large()
+        raise too_large(path)
     copy = type(given)()
     copy.CopyFrom(given)
     copy.DiscardUnknownFields()

@@ -40,6 +40,8 @@ _RANGES: dict[str, tuple[int, int]] = {
     "Ability.grant_ap": (0, limits.AP),
     "Recipe.tech": (1, 5),
     "Bestiary.format_version": (1, FORMAT_VERSION),
+    **{f"OddsQuestion.{name}": _FROM_1 for name in ("effort", "successes")},
+    "OddsQuestion.attacks": (1, 1_000),
 }
 
 WHY_NOT_LESS = {
@@ -83,7 +85,7 @@ OTHER_KEYS = {"Member.health": "hp", "Member.threshold": "dt"}
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}
-FROM_SCALAR |= dict.fromkeys(_ENTRIES, ("base",))
+FROM_SCALAR |= dict.fromkeys(_ENTRIES, ("base",)) | {"OddsQuestion": ("dice",)}
 # A list stands for these fields in turn: `at: [3, 4]`.
 FROM_LIST = {"Square": ("x", "y")}
 # A list stands for the message's one repeated field.

@@ -7,10 +7,11 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor
 
 from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Member, Scenario
 from fracas_sim import limits
 from fracas_sim.scenario import rulesets
-from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, entries_of
+from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, check_count, entries_of
 from fracas_sim.scenario.bounds import known_copy
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
 
@@ -22,8 +23,7 @@ def shelve(given: Sequence[Bestiary], behind: Shelf, problems: Problems) -> Shel
     """Check a caller's bestiaries, and put them in front of the others. Raises `InvalidInput`."""
     if not given:
         return behind
-    if len(given) > limits.BESTIARIES:
-        raise refusal(f"this is over the limit of {limits.BESTIARIES} bestiaries", "bestiaries")
+    check_count(len(given))
     paths = [f"bestiaries[{number}]" for number in range(len(given))]
     bestiaries = [known_copy(bestiary, path, problems) for bestiary, path in zip(given, paths, strict=True)]
     for bestiary, path in zip(bestiaries, paths, strict=True):
@@ -40,8 +40,19 @@ def shelve(given: Sequence[Bestiary], behind: Shelf, problems: Problems) -> Shel
 
 def inherit(scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
     """Fill the scenario in. Where a `from` fails, nothing more is said about what was to inherit."""
+    fill_in(scenario, "", scenario, shelf, problems)
+
+
+def fill_in(part: Any, path: str, scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
+    """Fill in any message, as if it were a part of the scenario."""
     heir = _Heir(shelf, problems, rulesets.has_ap(rulesets.rules_in_force(scenario)))
-    heir.fill_scenario(scenario, "", rulesets.ruleset_of(scenario))
+    heir.fill_scenario(part, path, rulesets.ruleset_of(scenario))
+
+
+def whole_entry(found: Found, ruleset: int, shelf: Shelf) -> Any:
+    """An entry with all that it starts from filled in. Raises `Unreadable`."""
+    has_ap = ruleset in rulesets.PRESETS and rulesets.has_ap(rulesets.PRESETS[Ruleset.ValueType(ruleset)])
+    return _Heir(shelf, Problems(), has_ap).whole_entry(found, ruleset)
 
 
 @functools.cache
@@ -68,13 +79,34 @@ class _Heir:
         self._shelf, self._problems, self._speed_is_an_attribute = shelf, problems, speed_is_an_attribute
         self._whole: dict[tuple[int, int], Any] = {}
         self._chain: list[Any] = []
+        self._followed: set[int] = set()
         self._bytes = self._hints = 0
 
     def check_names(self, message: Any, path: str, book: Book) -> None:
+        self._problems.cancel.check()
         if _has_base(message):
-            self._problems.attempt(f"{path}.base", self._find, message, book.bestiary.rules, book)
+            self._problems.attempt(f"{path}.base", self._follow, message, book)
         for inner, part in _parts(message, path):
             self.check_names(part, inner, book)
+
+    def _follow(self, message: Any, book: Book) -> None:
+        """Look for a circle of entries. Another entry's unknown `from` is reported where it stands."""
+        found, self._chain = self._find(message, book.bestiary.rules, book), [message]
+        try:
+            while _has_base(found.entry) and id(found.entry) not in self._followed:
+                self._check_depth()
+                self._chain.append(found.entry)
+                rules = found.book.bestiary.rules or book.bestiary.rules
+                if not any(self._shelf.find(type(message).__name__, found.entry.base, rules, found.book)):
+                    break
+                found = self._find(found.entry, rules, found.book)
+        finally:
+            self._followed.update(map(id, self._chain[1:]))
+            self._chain = []
+
+    def _check_depth(self) -> None:
+        if len(self._chain) >= limits.NESTING:
+            raise Unreadable(f"entries start from one another more than {limits.NESTING} deep")
 
     def fill_scenario(self, message: Any, path: str, ruleset: int) -> None:
         self._problems.cancel.check()
@@ -102,7 +134,7 @@ class _Heir:
     def _take_over(self, message: Any, replaced: list[str], ruleset: int, home: Book | None) -> None:
         """Make the message a copy of its entry, overridden by its own keys."""
         merged = type(message)()
-        merged.CopyFrom(self._whole_entry(self._find(message, ruleset, home), ruleset))
+        merged.CopyFrom(self.whole_entry(self._find(message, ruleset, home), ruleset))
         self._bytes += merged.ByteSize()
         if self._bytes > limits.REQUEST_BYTES:
             raise refusal(
@@ -120,11 +152,10 @@ class _Heir:
         merged.MergeFrom(message)
         message.CopyFrom(merged)
 
-    def _whole_entry(self, found: Found, ruleset: int) -> Any:
+    def whole_entry(self, found: Found, ruleset: int) -> Any:
         key = id(found.entry), ruleset
         if key not in self._whole:
-            if len(self._chain) >= limits.NESTING:
-                raise Unreadable(f"entries start from one another more than {limits.NESTING} deep")
+            self._check_depth()
             entry = type(found.entry)()
             entry.CopyFrom(found.entry)
             self._chain.append(found.entry)

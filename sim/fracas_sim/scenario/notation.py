@@ -12,6 +12,7 @@ DAMAGE_WORDS = {"light": ("1d6", "3"), "medium": ("1d6+2", "5"), "heavy": ("2d6"
 
 _LONGEST = 2_000  # Characters: room for a hundred different dice.
 _SPAN = re.compile(r"[0-9]++\s*+-\s*+[0-9]++")
+_OPENING = re.compile(r"[(+-]?\s*+(?:[0-9]++\s*+(?:[-+*.]|d(?![a-z]{2})|$)|d[0-9%])", re.IGNORECASE)
 _TERM = re.compile(
     r"\s*+(?P<sign>[+-]?)\s*+(?:(?P<count>[0-9]*+)\s*+d\s*+(?P<faces>[0-9]*)(?P<bang>!?)|(?P<flat>[0-9]+)(?:\.0+\b)?)",
     re.IGNORECASE,
@@ -28,6 +29,11 @@ class Dice(NamedTuple):
 class Expression(NamedTuple):
     dice: tuple[Dice, ...]
     bonus: int
+
+
+def looks_like_dice(text: str) -> bool:
+    """Whether text that could be a name is meant as dice, well written or not."""
+    return bool(_OPENING.match(tidy(text))) or text.strip().lower() in DAMAGE_WORDS
 
 
 def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:

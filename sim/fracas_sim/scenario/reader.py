@@ -1,9 +1,9 @@
-"""From text to a `Scenario` or a `Bestiary`. Each scalar is read as the type of its proto field."""
+"""From text to a `Scenario`, a `Bestiary` or an `OddsQuestion`. Each scalar is read as the type of its proto field."""
 
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from google.protobuf.message import Message
@@ -17,6 +17,11 @@ M = TypeVar("M", bound=Message)
 _INT32 = 2**31 - 1
 _NOT_A_LIST = "expected a list: start each item with a dash, or put them in [ ]"
 _EMPTY = {"", "~", "null", "Null", "NULL"}
+_DOCUMENTS = {
+    "Scenario": ("scenario", "name, rules and sides"),
+    "Bestiary": ("bestiary", "rules, weapons and members"),
+    "OddsQuestion": ("question", "dice, check or weapon"),
+}
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -34,14 +39,17 @@ class _Field:
 def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     """Read all that can be read. Faults go to `problems`, unless nothing at all can be read."""
     document = Document(text, problems.cancel)
-    root, what = document.root, kind.__name__.lower()
+    root, message = document.root, cast(Descriptor, kind.DESCRIPTOR)
+    what, keys = _DOCUMENTS[message.name]
     if root is None:
         raise refusal(f"the {what} is empty")
     if root.text is not None and root.text.lower().endswith((".yaml", ".yml", ".json")):
         raise refusal("this is a file's name, not its text; in Python, pass a pathlib.Path")
+    if root.text is not None and message.name in fields.FROM_SCALAR:
+        return kind(**dict.fromkeys(fields.FROM_SCALAR[message.name], root.text))
     if not root.is_mapping:
-        raise refusal(f"a {what} is a set of keys, such as name, rules and sides", line=root.line)
-    return kind(**_Reader(document, problems, path).mapping(root, kind.DESCRIPTOR, path))
+        raise refusal(f"a {what} is a set of keys, such as {keys}", line=root.line)
+    return kind(**_Reader(document, problems, path).mapping(root, message, path))
 
 
 class _Reader:
@@ -72,9 +80,7 @@ class _Reader:
                 entries[field] = key, value
             elif word == "<<":
                 merged += self._merge_sources(value, path)
-            elif path != self._top or not (
-                word == "$schema" or word.startswith("x-")
-            ):  # Room for editors and for anchors.
+            elif path != self._top or not (word == "$schema" or word.startswith("x-")):  # For editors and anchors.
                 self._unknown_key(key, message, path)
         for source in merged:
             entries = self._entries(source, message, path) | entries

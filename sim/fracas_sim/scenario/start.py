@@ -1,5 +1,6 @@
 """How a member stands as the fight starts: its mutation, its conditions and its health."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from fracas.v1.abilities_pb2 import Ability, Condition
@@ -25,10 +26,7 @@ def start_of(member: Member, scenario: Scenario, rules: HouseRules, glossary: Gl
         names = {abilities.name(ability, slot): slot for slot, ability in enumerate(scenario.chaos.mutations)}
         mutation = spelling.read_word(state.mutation, "mutation", names)
         owned.append(scenario.chaos.mutations[mutation])
-    lasting: dict[str, Condition] = {}
-    for ability in owned:
-        if _gives_for_good(ability, scenario):
-            lasting.setdefault(source_of(ability.condition), glossary.spell_out(ability.condition))
+    lasting = lasting_conditions(owned, scenario, glossary)
     stated = {source_of(given): glossary.spell_out(given) for given in state.conditions}
     conditions = [condition for source, condition in stated.items() if source not in lasting]
     full = defaults.health(member, rules) + sum(condition.health for condition in [*lasting.values(), *conditions])
@@ -38,6 +36,15 @@ def start_of(member: Member, scenario: Scenario, rules: HouseRules, glossary: Gl
     if state.down or state.dead:
         stun = max(stun, full - wounds)
     return Start(mutation, conditions, full, max(0, full - stun - wounds), stun, wounds)
+
+
+def lasting_conditions(owned: Iterable[Ability], scenario: Scenario, glossary: Glossary) -> dict[str, Condition]:
+    """What passive abilities give for good, by source."""
+    lasting: dict[str, Condition] = {}
+    for ability in owned:
+        if _gives_for_good(ability, scenario):
+            lasting.setdefault(source_of(ability.condition), glossary.spell_out(ability.condition))
+    return lasting
 
 
 def _gives_for_good(ability: Ability, scenario: Scenario) -> bool:

@@ -11,7 +11,7 @@ from fracas_sim.scenario.problems import Problems, join, quote
 
 
 def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
-    _warn_of_unread(scenario, "", _unread_fields(rules), problems)
+    warn_of_unread(scenario, rules, problems)
     if scenario.progress.order and scenario.HasField("first"):
         problems.warn("first", "first is never read, because progress gives the order")
     for k, side in enumerate(scenario.sides):
@@ -21,6 +21,10 @@ def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) 
         _member(member, scenario, rules, path, problems)
     for path, ability in conditions.abilities_of(scenario):
         _ability(ability, path, problems)
+
+
+def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
+    _warn_of_unread(message, "", _unread_fields(rules), problems)
 
 
 def _unread_fields(rules: HouseRules) -> set[str]:

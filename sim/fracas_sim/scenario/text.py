@@ -18,8 +18,8 @@ _MARKS = [
 _MOST_BYTES = 4 * limits.SCENARIO_BYTES + 4  # The limit counts UTF-8, and other encodings take up to four times that.
 
 
-def too_large() -> InvalidInput:
-    return refusal(f"the scenario is over the limit of {limits.SCENARIO_BYTES:,} bytes (1 MiB)")
+def too_large(field: str = "") -> InvalidInput:
+    return refusal(f"this is over the limit of {limits.SCENARIO_BYTES:,} bytes (1 MiB)", field)
 
 
 def read_file(path: os.PathLike[str]) -> str:

@@ -131,11 +131,11 @@ def _build(text: str, cancel: Cancel) -> Node | None:
             continue
         if size > limits.SCENARIO_BYTES or values > limits.SCENARIO_VALUES:
             limit = f"{limits.SCENARIO_BYTES:,} bytes (1 MiB) or {limits.SCENARIO_VALUES:,} keys and values"
-            raise refusal(f"with any aliases expanded, the scenario is over the limit of {limit}", line=line)
+            raise refusal(f"with any aliases expanded, this is over the limit of {limit}", line=line)
         parent.items.append(node)
     roots = [root for root in documents.items if root.text != ""]
     if len(roots) > 1:
-        raise refusal("a second document starts here; a file holds one scenario", line=roots[1].line)
+        raise refusal("a second document starts here; a file holds only one", line=roots[1].line)
     return roots[0] if roots else None
 
 
@@ -152,4 +152,4 @@ def _check_nesting(depth: int, line: int) -> None:
 
 
 def _too_deep(line: int) -> InvalidInput:
-    return refusal(f"the scenario is nested deeper than the limit of {limits.NESTING} levels", line=line)
+    return refusal(f"this is nested deeper than the limit of {limits.NESTING} levels", line=line)

@@ -1,4 +1,4 @@
-"""From a `Scenario` to the text of a file, in the short forms that people write."""
+"""From a `Scenario` or a `Bestiary` to the text of a file, in the short forms that people write."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import yaml
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
+from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.scenario import fields, spelling
 from fracas_sim.scenario.problems import plain
@@ -20,7 +21,7 @@ class _Dumper(yaml.SafeDumper):
 _Dumper.add_representer(str, _Dumper.represent_str)
 
 
-def write_scenario(scenario: Scenario) -> str:
+def write_scenario(scenario: Scenario | Bestiary) -> str:
     data = _message(scenario)
     text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
     return "\n".join(map(plain, text.split("\n")))  # What it escapes is in double quotes, where YAML reads it back.

@@ -1,0 +1,140 @@
+"""`fracas odds`: from words and flags to a question."""
+
+import json
+import re
+from typing import Annotated, Any
+
+import typer
+
+from fracas.v1.odds_pb2 import OddsQuestion
+from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.scenario_pb2 import Problem
+from fracas_cli import flags, output, session
+from fracas_cli.inputs import Inputs
+from fracas_cli.odds_report import print_odds
+from fracas_cli.options import Bestiaries, Json, Server
+from fracas_sim.scenario import attributes, notation, rulesets, spelling
+from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
+from fracas_sim.scenario.reader import read_message
+
+_ROLLS = {spelling.fold(name): rolls for rolls, names in attributes.NAMES.items() for name in names}
+_ROLLS |= {spelling.fold(name): _ROLLS[parts[0]] for name, parts in attributes.DERIVED_ROLLS.items()}
+_FLAGS = {field.name: f"--{field.name}" for field in OddsQuestion.DESCRIPTOR.fields if field.name != "dice"}
+_FLAGS |= {f"{part}.base": f"--{part}" for part in ("actor", "target", "weapon")} | {"weapon.damage": "--weapon"}
+_FLAGS |= {f"{part}.{key}": f"--{key}" for part in ("check", "weapon") for key in ("skill", "advantage", "against")}
+_FLAGS |= {"check.difficulty": "--difficulty", "check": "check", "house_rules": "--house-rule"}
+
+
+def _flag(metavar: str, meaning: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=meaning)
+
+
+def odds(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[WHAT]...", help="Dice; or an attribute to roll, as might or might=2; or a file."),
+    ] = None,
+    rules: Annotated[str | None, _flag("GAME", "Default: the game of the attribute, or wasteland.")] = None,
+    house_rule: Annotated[list[str] | None, _flag("SWITCH=VALUE", "May be repeated.")] = None,
+    actor: Annotated[str | None, _flag("WHO", "Who rolls: a bestiary entry, or {key: value, ...}.")] = None,
+    target: Annotated[str | None, _flag("WHO", "Who is attacked or opposed, in the same way.")] = None,
+    skill: Annotated[str | None, _flag("N|DICE", "Added to the roll.")] = None,
+    advantage: Annotated[str | None, _flag("N", "Net; negative for the opposite.", "--advantage", "--assets")] = None,
+    difficulty: Annotated[str | None, _flag("N|WORD", "The number that a check must reach.")] = None,
+    against: Annotated[str | None, _flag("NAME[=VALUE]", "The target's attribute or defence, instead.")] = None,
+    luck: Annotated[bool, typer.Option("--luck", "--push-luck", help="Use luck on a failed check.")] = False,
+    wounded: Annotated[bool, typer.Option("--wounded", help="Roll with Serenity's wounded penalty.")] = False,
+    effort: Annotated[str | None, _flag("N", "Count the tries to reach this effort.")] = None,
+    successes: Annotated[str | None, _flag("N", "Count the tries for this many successes.")] = None,
+    weapon: Annotated[str | None, _flag("WHAT", "Attack with this: dice, a name, or {key: value, ...}.")] = None,
+    attacks: Annotated[str | None, _flag("N", "Default: as many as a turn buys.")] = None,
+    aim: Annotated[bool, typer.Option("--aim", help="Aim first.")] = False,
+    cover: Annotated[bool, typer.Option("--cover", help="The target is in cover.")] = False,
+    at_least: Annotated[
+        int | None, typer.Option(parser=flags.whole, metavar="N", help="Also say the chance of this or more.")
+    ] = None,
+    bestiary: Bestiaries = None,
+    server: Server = None,
+    as_json: Json = False,
+) -> None:
+    """Work out the exact odds of dice, a check, a task or a turn of attacks.
+
+    \b
+    fracas odds 2d6+1 --at-least 9
+    fracas odds might=2 --skill 2 --difficulty tough
+    fracas odds vigor=1 luck=4 --advantage 1 --push-luck
+    fracas odds endurance vitality=d10 --wounded
+    fracas odds clever=1 --effort 12
+    fracas odds --weapon 2d6 --target '{health: 4, threshold: 6}'
+    """
+    top = {"rules": rules, "actor": actor, "target": target, "weapon": weapon, "attacks": attacks, "aim": aim}
+    top |= {"cover": cover, "luck": luck, "wounded": wounded, "effort": effort, "successes": successes}
+    roll = {"skill": skill, "advantage": advantage, "difficulty": difficulty, "against": against}
+    words, given = words or [], [{k: v for k, v in part.items() if v not in (None, False)} for part in (top, roll)]
+    file = next((word for word in words[:1] if word == "-" or word.lower().endswith((".yaml", ".yml", ".json"))), "")
+    if file and (len(words) > 1 or house_rule or any(given)):
+        session.fail("a file holds the whole question, so leave out the other words and flags", session.REFUSED)
+    inputs = Inputs(file, bestiary, {} if file else _FLAGS)
+    with inputs.refusing(), session.connect(server) as simulator:
+        question = inputs.text if file else _question(words, given[0], given[1], house_rule or [])
+        result = simulator.odds(question, bestiaries=inputs.bestiaries)
+    if as_json:
+        print(output.as_json(result))
+    else:
+        print_odds(result, at_least)
+        inputs.tell(result.warnings, "warning")
+
+
+def _question(words: list[str], top: dict[str, Any], roll: dict[str, Any], house_rules: list[str]) -> OddsQuestion:
+    question, line = OddsQuestion(), re.sub(r"\s*=\s*", "=", " ".join(words))
+    for key, value in top.items():
+        _merge(question, {key: value}, key)
+    for rule in house_rules:
+        switch, _, value = rule.replace(":", "=").partition("=")
+        _merge(question, {"house_rules": {switch.strip(): value.strip() or "on"}})
+    if notation.looks_like_dice(line):
+        if roll:
+            raise refusal(
+                "dice alone take no such thing; name an attribute to roll, or use --at-least", f"check.{min(roll)}"
+            )
+        question.dice = line
+        return question
+    named, bare = [], " ".join(word for word in line.split() if "=" not in word)
+    for name, _, value in (word.partition("=") for word in line.split() if "=" in word):
+        _merge(question, {"actor": {"attributes": {name: value}}})
+        named.append(name)
+    if "=" in roll.get("against", ""):
+        roll["against"], _, value = (part.strip() for part in roll["against"].partition("="))
+        stated = {roll["against"]: value}
+        _merge(question, {"target": stated if spelling.fold(roll["against"]) == "defence" else {"attributes": stated}})
+    implied = "target" in top and not roll.keys() & {"against", "difficulty"}
+    if bare == "attack" or (not bare and (implied or top.keys() & {"weapon", "attacks", "aim", "cover"})):
+        if "difficulty" in roll:
+            raise refusal("an attack is against the target's defence; give that in --target", "check.difficulty")
+        _merge(question, {"weapon": roll})
+    elif bare or named or roll:
+        rolled = [name for name in named if spelling.fold(name) != "luck" or len(named) == 1]
+        _merge(
+            question, {"check": {**roll, "attribute": None if bare == "check" else bare or next(iter(rolled), None)}}
+        )
+    if not question.rules and not question.house_rules.rolls:
+        question.rules = _game_of([bare, *named, roll.get("against", "")])
+    return question
+
+
+def _game_of(names: list[str]) -> Ruleset.ValueType:
+    """The first game that has the first of these attributes."""
+    known = (_ROLLS.get(re.sub("['\u2019]", "", spelling.fold(name))) for name in names)
+    rolls = next(filter(None, known), None)
+    return next(game for game, preset in rulesets.PRESETS.items() if rolls in (None, preset.rolls))
+
+
+def _merge(question: OddsQuestion, keys: dict[str, Any], flag: str = "") -> None:
+    """Read a part of the question as a file would be read. A flag's value in braces is YAML."""
+    typed, problems = str(keys.get(flag, "")).strip(), Problems()
+    try:
+        text = f"{flag}: {typed}" if typed.startswith("{") else json.dumps(keys, ensure_ascii=False)
+        question.MergeFrom(read_message(text, OddsQuestion, "", problems))
+        problems.raise_faults()
+    except InvalidInput as refused:
+        raise InvalidInput(Problem(field=p.field or flag, message=p.message) for p in refused.problems) from None

@@ -1,0 +1,23 @@
+"""The arguments and flags that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from fracas_cli import flags
+from fracas_sim import limits
+
+File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario in YAML or JSON, or - for standard input.")]
+Server = Annotated[
+    str | None, typer.Option(parser=flags.address, metavar="HOST:PORT", help="Ask this server, not this process.")
+]
+Seed = Annotated[int | None, typer.Option(parser=flags.count, metavar="S", help="The seed of the dice. Default 1.")]
+Threads = Annotated[
+    int | None, typer.Option(metavar="T", min=1, max=limits.THREADS, help="Default: one for each core.")
+]
+Engine = Annotated[int | None, typer.Option(metavar="V", help="Refuse to run on any other engine version.")]
+Json = Annotated[bool, typer.Option("--json", help="Print the result message as JSON.")]
+Bestiaries = Annotated[
+    list[str] | None,
+    typer.Option("--bestiary", metavar="FILE", help="More entries for from. May be repeated; also FRACAS_BESTIARY."),
+]

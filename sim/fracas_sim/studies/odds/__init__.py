@@ -1,0 +1,1 @@
+"""Exact odds. Nothing here samples, or loads the kernel."""
