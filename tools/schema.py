@@ -55,7 +55,9 @@ class _Builder:
                 "description": self._comments[key],
                 **self._field(field, key),
             }
-        required = {"required": list(fields.REQUIRED[message.name])} if message.name in fields.REQUIRED else {}
+        required: Schema = {"required": list(fields.REQUIRED[message.name])} if message.name in fields.REQUIRED else {}
+        if message.name == "Weapon":
+            required = {"anyOf": [{"required": ["damage"]}, {"required": ["from"]}]}
         return {"type": "object", "properties": properties, **required, "additionalProperties": False}
 
     def _message(self, message: Descriptor) -> Schema:

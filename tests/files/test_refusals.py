@@ -12,7 +12,7 @@ from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas_sim import limits
 from fracas_sim.cancelling import Cancel, Cancelled
 from fracas_sim.scenario.encounter import validate
-from helpers import AMBUSH, EVERYTHING, ROOT, armed, faults, fight
+from helpers import AMBUSH, EVERYTHING, ROOT, faults, fight
 
 TEMPLATE = """\
 sides:
@@ -52,7 +52,7 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("member", "size: 1.5", "size", "1/2, or a whole number"),
         ("member", "at: [1]", "at", "[x, y]"),
         ("member", "at: {x: 1}", "y", "required"),
-        ("member", "armour: 2", "armour", "such as reduction"),
+        ("member", "armour: 2", "armour.base", "such as reduction"),
         ("member", "armour: {reduction:2}", "reduction:2", "space after the colon"),
         ("member", "attributes: {vigor: -3}", "vigor", "below 1"),
         ("member", "tactics: simpel", "tactics", 'did you mean "simple"'),
@@ -82,7 +82,6 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("weapon", "damage: d1001", "damage", "limit of 1,000 faces"),
         ("weapon", "damage: 100001", "damage", "limit of 100,000"),
         ("top", "rules: serenety", "rules", 'did you mean "serenity"'),
-        ("top", "rules: serenity", "rules", "plays wasteland and flare_fall"),
         ("top", "first: Nobody", "first", 'unknown side "Nobody"; the choices are "Crew", "Foes"'),
         ("top", "first: Crow", "first", 'did you mean "Crew"'),
         ("top", "round_limit: 1001", "round_limit", "limit of 1,000"),
@@ -90,7 +89,7 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("top", "distance: 30 ft", "distance", "not a number"),
         ("top", "house_rules: {base_ap: 101}", "base_ap", "limit of 100"),
         ("top", "house_rules: {wear: maybe}", "wear", "unknown switch value"),
-        ("top", "house_rules: {harm: health}", "harm", "does not play"),
+        ("top", "house_rules: {harm: stun_and_wounds}", "harm", "step_dice"),
         ("top", "house_rules: {order: initiative}", "order", "step_dice"),
         ("top", "format_version: 2", "format_version", "newer"),
         ("top", "progress: {round: 51}", "round", "past the round limit"),
@@ -170,7 +169,6 @@ WHOLE = {
     "nine sides": (json.dumps({"sides": [{"members": [{}]}] * 9}), "limit of 8 sides"),
     "257 combatants": (fight({"count": 256}), "limit of 256"),
     "nine weapons": (fight({"weapons": [{"damage": 1}] * 9}), "limit of 8 weapons"),
-    "a blast": (fight(armed(1, blast=2)), "does not play blasts"),
 }
 
 

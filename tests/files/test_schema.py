@@ -23,6 +23,12 @@ def test_it_accepts_our_files_and_their_exports(file):
         assert list(VALIDATOR.iter_errors(yaml.safe_load(text))) == []
 
 
+def test_it_accepts_the_keys_beyond_attacks_and_names_of_entries():
+    beyond = yaml.safe_load((ROOT / "tests/formats/1/beyond-attacks.yaml").read_text())
+    named = json.loads(fight("grunt", {"from": "grunt", "armour": "none", "weapons": ["club", {"from": "club"}]}))
+    assert [*VALIDATOR.iter_errors(beyond), *VALIDATOR.iter_errors(named)] == []
+
+
 @pytest.mark.parametrize(
     "member", [{"healht": 4}, {"health": 0}, {"tactics": "simpel"}, {"weapons": [{}]}, armed(1, range="afar")]
 )

@@ -118,14 +118,13 @@ def _question(words: list[str], top: dict[str, Any], roll: dict[str, Any], house
             question, {"check": {**roll, "attribute": None if bare == "check" else bare or next(iter(rolled), None)}}
         )
     if not question.rules and not question.house_rules.rolls:
-        question.rules = _game_of([bare, *named, roll.get("against", "")])
+        question.rules = _game_of(["" if bare in ("attack", "check") else bare, *named, roll.get("against", "")])
     return question
 
 
 def _game_of(names: list[str]) -> Ruleset.ValueType:
-    """The first game that has the first of these attributes."""
-    known = (_ROLLS.get(re.sub("['\u2019]", "", spelling.fold(name))) for name in names)
-    rolls = next(filter(None, known), None)
+    """The first game that has the first of these attributes, even if that is misspelt."""
+    rolls = next((_ROLLS[near] for name in names if (near := spelling.nearest(name, _ROLLS))), None)
     return next(game for game, preset in rulesets.PRESETS.items() if rolls in (None, preset.rolls))
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.rules_pb2 import Ruleset
 from fracas_sim import limits
-from fracas_sim.scenario import check_parts, rulesets, spelling, text
+from fracas_sim.scenario import check_parts, notation, rulesets, spelling, text
 from fracas_sim.scenario.bounds import check_bounds
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
 from fracas_sim.scenario.reader import read_message
@@ -22,6 +22,15 @@ KINDS = {
     "MutationTable": ("mutation_tables", "mutation table"),
     "Member": ("members", "bestiary entry"),
     "Side": ("sides", "side"),
+}
+_FIRST_KEYS = {
+    "Weapon": "damage",
+    "Armour": "reduction",
+    "Shield": "durability",
+    "Ability": "use",
+    "MutationTable": "mutations",
+    "Member": "from and count",
+    "Side": "members",
 }
 _FOLDER = Path(__file__).with_name("bestiaries")
 _GAMES = {spelling.fold(word): number for word, number in spelling.enum_words(Ruleset.DESCRIPTOR).items()}
@@ -124,11 +133,18 @@ class Shelf:
     def unknown(self, kind: str, name: str, ruleset: int) -> Unreadable:
         what = KINDS[kind][1]
         if elsewhere := next(self.find(kind, name.rpartition("/")[2], 0), None):
-            game = spelling.enum_word(Ruleset.DESCRIPTOR, elsewhere.book.bestiary.rules or ruleset)
+            game = elsewhere.book.bestiary.rules
+            prefix = f"{spelling.enum_word(Ruleset.DESCRIPTOR, game)}/" if game not in (0, ruleset) else ""
             return Unreadable(
-                f"unknown {what} {quote(name)} here; did you mean {quote(f'{game}/{elsewhere.entry.name}')}?"
+                f"unknown {what} {quote(name)} here; did you mean {quote(prefix + elsewhere.entry.name)}?"
             )
+        if other := next((field for k, (field, _) in KINDS.items() if any(self.find(k, name, ruleset))), None):
+            return Unreadable(f"unknown {what} {quote(name)}; that name is among the {other}, not the {KINDS[kind][0]}")
+        if kind == "Weapon" and notation.looks_like_dice(name):
+            return Unreadable(f"expected a set of keys, or the name of a weapon; for dice, write damage: {quote(name)}")
         if name.lower() in spelling.SWITCH_WORDS or name[:1].isdigit():
-            return Unreadable(f"expected a set of keys, or the name of a bestiary entry, not {quote(name)}")
+            return Unreadable(
+                f"expected a set of keys, such as {_FIRST_KEYS[kind]}, or an entry's name, not {quote(name)}"
+            )
         names = [entry.name for book in self.books_for(ruleset) for entry in book.entries[kind].values()]
         return Unreadable(spelling.unknown(what, name, names[:2_000]))

@@ -1,5 +1,6 @@
 """Checks that a scenario's rules, sides and ground make a fight together. One checker serves files and requests."""
 
+from fracas.v1.abilities_pb2 import Condition
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Objective, Scenario
 from fracas_sim import limits
@@ -75,6 +76,12 @@ def check_conditions(scenario: Scenario, glossary: Glossary, problems: Problems)
         )
         return
     for path, condition in conditions_of(scenario):
+        check_condition_name(condition, glossary, path, problems)
+
+
+def check_condition_name(condition: Condition, glossary: Glossary, path: str, problems: Problems) -> None:
+    """An effect that could not be read is no reason to call the name unknown."""
+    if not any(problems.is_spoiled(f"{path}.{field.name}") for field in Condition.DESCRIPTOR.fields):
         problems.attempt(f"{path}.name", glossary.spell_out, condition)
 
 

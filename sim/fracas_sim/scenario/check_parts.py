@@ -9,15 +9,23 @@ from fracas_sim.scenario.problems import Problems
 from fracas_sim.scenario.spelling import enum_word
 
 _ANY_RULES = HouseRules()
+_HEALTH_FROM = {
+    (HouseRules.HARM_THRESHOLD, HouseRules.ROLLS_D12): "vigor",
+    (HouseRules.HARM_HEALTH_AND_GRIT, HouseRules.ROLLS_D20): "meat",
+    (HouseRules.HARM_STUN_AND_WOUNDS, HouseRules.ROLLS_STEP_DICE): "vitality",
+}
 
 
 def check_member(member: Member, rules: HouseRules | None, path: str, problems: Problems) -> None:
     check_tactics(member.tactics, rules, f"{path}.tactics", problems)
+    for place, trait in enumerate(member.traits):
+        if not trait:
+            problems.fault(f"{path}.traits[{place}]", "a trait is object, robot or vehicle")
     steps = {name: getattr(member.attributes, name) for name in attributes.NAMES[HouseRules.ROLLS_STEP_DICE]}
     read = [problems.attempt(f"{path}.attributes.{n}", attributes.read_step, dice) for n, dice in steps.items() if dice]
     if rules is not None and not member.HasField("base"):
         if None not in read:
-            problems.attempt(f"{path}.health", defaults.health, member, rules)
+            problems.attempt(f"{path}.{_source_of_health(member, rules)}", defaults.health, member, rules)
         problems.attempt(f"{path}.speed", defaults.stride, member, rules)
         if rulesets.has_ap(rules) and member.HasField("speed") and member.attributes.HasField("speed"):
             lines = [problems.line_of(f"{path}.{field}") for field in ("speed", "attributes.speed")]
@@ -29,6 +37,12 @@ def check_member(member: Member, rules: HouseRules | None, path: str, problems: 
         check_ability(ability, rules, f"{path}.abilities.items[{slot}]", problems)
     for slot, condition in enumerate(member.state.conditions):
         _check_condition(condition, rules, f"{path}.state.conditions[{slot}]", problems)
+
+
+def _source_of_health(member: Member, rules: HouseRules) -> str:
+    """The field to blame if its health has no default that can be played."""
+    name = _HEALTH_FROM.get((rules.harm, rules.rolls))
+    return f"attributes.{name}" if name in (field.name for field, _ in member.attributes.ListFields()) else "health"
 
 
 def check_weapon(weapon: Weapon, rules: HouseRules | None, path: str, problems: Problems) -> None:
@@ -95,6 +109,8 @@ def check_tactics(tactics: Tactics, rules: HouseRules | None, path: str, problem
 
 
 def _check_condition(condition: Condition, rules: HouseRules | None, path: str, problems: Problems) -> None:
+    if not condition.name.strip():
+        problems.fault(f"{path}.name", "name is required")
     if condition.HasField("damage"):
         problems.attempt(f"{path}.damage", defaults.amount, condition.damage, rules or _ANY_RULES)
     check_roll(condition.ends_on, rules, f"{path}.ends_on", problems)

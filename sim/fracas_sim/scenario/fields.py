@@ -76,12 +76,13 @@ REQUIRED = {
 }
 
 METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapon.blast"}
-METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull"}
+METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", "Member.speed", "Condition.speed"}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 NAMES = {"name", "id"}
 LONGEST_TEXTS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
 FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRIES}
-OTHER_KEYS = {"Member.health": "hp", "Member.threshold": "dt"}
+OTHER_KEYS = {"Member.health": "hp", "Member.threshold": "dt", "Member.attributes": "stats"}
+OTHER_KEYS |= {f"{kind}.advantage": "assets" for kind in ("Weapon", "Check", "Condition")}
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}

@@ -16,6 +16,8 @@ from fracas_sim.scenario.bounds import known_copy
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
 
 _KEY_BY_KEY = ("attributes", "armour", "shield", "recipe", "supplies")  # Any other key replaces the entry's whole.
+_REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
+_NOTHING = ("none", "no", "off", "false")
 _MOST_HINTS = 10  # Finding the nearest of thousands of names is slow.
 
 
@@ -66,12 +68,23 @@ def _parts(message: Any, path: str) -> Iterator[tuple[str, Any]]:
     for name, repeated in _fields_with_entries(message.DESCRIPTOR):
         if repeated:
             yield from ((f"{join(path, name)}[{n}]", part) for n, part in enumerate(getattr(message, name)))
-        elif message.HasField(name):
+        elif message.HasField(name) and name not in _removed(message):
             yield join(path, name), getattr(message, name)
+
+
+def _removed(message: Any) -> list[str]:
+    """The fields that say `none`, which is how to do without an entry's armour or shield."""
+    parts = [(name, getattr(message, name)) for name in _REMOVABLE.get(type(message).__name__, ())]
+    return [name for name, part in parts if part.base.lower() in _NOTHING and len(part.ListFields()) == 1]
 
 
 def _has_base(message: Any) -> bool:
     return type(message).__name__ in KINDS and message.HasField("base")
+
+
+def _replaced(message: Any) -> list[str]:
+    """The fields that would be merged key by key, but name an entry of their own."""
+    return [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))]
 
 
 class _Heir:
@@ -110,9 +123,7 @@ class _Heir:
 
     def fill_scenario(self, message: Any, path: str, ruleset: int) -> None:
         self._problems.cancel.check()
-        replaced = (
-            [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))] if _has_base(message) else []
-        )
+        replaced = _replaced(message) if _has_base(message) else []
         for inner, part in _parts(message, path):
             self.fill_scenario(part, inner, ruleset)
         if _has_base(message):
@@ -123,13 +134,17 @@ class _Heir:
                 self._problems.fault(f"{path}.base", str(cause))
                 for missing in "members", "mutations":
                     self._problems.spoil(f"{path}.{missing}")
+        for name in _removed(message):
+            message.ClearField(name)
 
     def _fill_entry(self, message: Any, ruleset: int, home: Book) -> None:
-        replaced = [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))]
+        replaced = _replaced(message)
         for _path, part in _parts(message, ""):
             self._fill_entry(part, ruleset, home)
         if _has_base(message):
             self._take_over(message, replaced, ruleset, home)
+        for name in _removed(message):
+            message.ClearField(name)
 
     def _take_over(self, message: Any, replaced: list[str], ruleset: int, home: Book | None) -> None:
         """Make the message a copy of its entry, overridden by its own keys."""

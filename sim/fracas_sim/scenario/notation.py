@@ -54,8 +54,8 @@ def parse(text: str, *, exploding: bool = False) -> Expression:
     while place < len(typed) or place == 0:
         term = _TERM.match(typed, place)
         if term is None or (place > 0 and not term["sign"]):
-            part = quote(typed[place:].strip())
-            raise Unreadable(f"{part} in {quote(text)} is not supported; write dice like 2d6+1, d8, 1d6+1d4-1 or 1d6!")
+            part = f"{quote(typed[place:].strip())} in " if place else ""
+            raise Unreadable(f"{part}{quote(text)} is not supported; write dice like 2d6+1, d8, 1d6+1d4-1 or 1d6!")
         if term["flat"]:
             bonus += int(term["sign"] + term["flat"])
         else:

@@ -97,7 +97,12 @@ class _Reader:
         word = key.text or ""
         names = {field.key: field.name for field in _fields(message).values()}
         cause = spelling.unknown("key", word, names)
-        if meant := spelling.nearest(word.partition(":")[0], names):
+        homes = [f.key for f in _fields(message).values() if f.message and spelling.fold(word) in _fields(f.message)]
+        if len(set(homes)) == 1 and spelling.fold(word) != "items":
+            cause = f"unknown key {quote(word)} here; it belongs under {homes[0]}"
+        elif spelling.fold(word) in ("bestiary", "bestiaries"):
+            cause = "a file cannot name a bestiary; give it beside the file, with --bestiary or bestiaries="
+        elif meant := spelling.nearest(word.partition(":")[0], names):
             self._problems.spoil(join(path, names[meant]))  # Or it would be reported as missing too.
             if ":" in word:
                 cause = f"unknown key {quote(word)}; put a space after the colon"
@@ -150,7 +155,8 @@ class _Reader:
             if len(node.items) != len(parts):
                 raise Unreadable(f"expected [{', '.join(parts)}]")
             return {p: self._value(item, known[p], join(path, p)) for p, item in zip(parts, node.items, strict=True)}
-        raise Unreadable(f"expected a set of keys, such as {' or '.join(field.name for field in message.fields[:2])}")
+        keys = [known[field.name].key for field in message.fields if field.name != "base"]
+        raise Unreadable(f"expected a set of keys, such as {' or '.join(keys[:2])}")
 
 
 @functools.cache
@@ -185,4 +191,4 @@ def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
 def _read_enum(enum: EnumDescriptor, what: str, text: str) -> int:
     if text in enum.values_by_name:  # As proto JSON writes it.
         return int(enum.values_by_name[text].number)
-    return spelling.read_word(text, what, spelling.enum_words(enum))
+    return spelling.read_word("three_d6" if spelling.fold(text) == "3d6" else text, what, spelling.enum_words(enum))

@@ -6,7 +6,7 @@ from fracas.v1.abilities_pb2 import Check
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Weapon
 from fracas_sim import limits
-from fracas_sim.scenario import attributes, spelling
+from fracas_sim.scenario import attributes, notation, spelling
 from fracas_sim.scenario.attributes import AVERAGE, DERIVED_ROLLS
 from fracas_sim.scenario.problems import Unreadable, quote
 
@@ -64,11 +64,11 @@ SYSTEMS = {
 
 
 def read_skill(text: str, rules: HouseRules) -> int:
-    if not text:
+    if not text or text.lower() == "none":
         return 0
     if rules.rolls == HouseRules.ROLLS_STEP_DICE:
         return attributes.read_step(text)
-    if "d" in text.lower():
+    if "d" in text.lower() and notation.looks_like_dice(text):
         raise Unreadable(f"{quote(text)} is not a number; a skill is dice only under rolls: step_dice")
     if abs(skill := spelling.read_whole(text)) > limits.FIGURE:
         raise Unreadable(f"this is over the limit of {limits.FIGURE:,}")

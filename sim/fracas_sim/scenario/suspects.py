@@ -4,7 +4,7 @@ from google.protobuf.message import Message
 
 from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Attributes, Member, Scenario, Side, Weapon
+from fracas.v1.scenario_pb2 import Attributes, Ground, Member, Scenario, Side, Weapon
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.scenario import abilities, attributes, conditions, crafting, defaults, notation, roster, rulesets
 from fracas_sim.scenario.problems import Problems, join, quote
@@ -14,6 +14,11 @@ def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) 
     warn_of_unread(scenario, rules, problems)
     if scenario.progress.order and scenario.HasField("first"):
         problems.warn("first", "first is never read, because progress gives the order")
+    for number, ground in enumerate(scenario.ground):
+        if ground.kind == Ground.KIND_DIFFICULT:
+            _never_read(
+                ground, "difficulty", "on difficult ground, which takes no check", f"ground[{number}]", problems
+            )
     for k, side in enumerate(scenario.sides):
         _side(side, scenario, f"sides[{k}]", problems)
     for path, _, member in roster.members_of(scenario):
@@ -69,6 +74,11 @@ def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Pro
             _warn_of_unread(value, join(path, field.name), unread, problems)
 
 
+def _never_read(message: Message, names: str, why: str, path: str, problems: Problems) -> None:
+    for name in filter(message.HasField, names.split()):
+        problems.warn(f"{path}.{name}", f"{name} is never read {why}")
+
+
 def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None:
     if side.HasField("missions") and side.HasField("luck_tokens"):
         problems.warn(f"{path}.missions", "missions is never read, because luck_tokens gives the number")
@@ -76,6 +86,8 @@ def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None
         inner = f"{path}.objectives[{number}]"
         if objective.rounds > defaults.round_limit(scenario):
             problems.warn(f"{inner}.rounds", f"this is past the round limit of {defaults.round_limit(scenario)}")
+        if objective.rounds:
+            _never_read(objective, "at test ap setback done", "when the objective is to last out", inner, problems)
         styles = {defaults.tactics_of(side, member).style for member in side.members if not defaults.is_object(member)}
         if not objective.rounds and styles == {Tactics.STYLE_SIMPLE}:
             problems.warn(inner, "nobody will work on this task, because the simple style only fights")
@@ -95,6 +107,8 @@ def _member(member: Member, scenario: Scenario, rules: HouseRules, path: str, pr
             problems.warn(inner, f"this ability costs more than the {most} {unit} that its owner can ever have")
         if ability.use == Ability.USE_PRISM and not member.supplies.HasField("energy"):
             problems.warn(inner, "a prism needs energy, and its owner's supplies have none")
+    if not member.state.HasField("mutation"):
+        _never_read(member.state, "mutation_uses", "without a mutation", f"{path}.state", problems)
     for name, item in crafting.items_of(member):
         if crafting.stopped_by_sunlight(item, scenario):
             problems.warn(path, f"{quote(name)} has electronics, so it does not work in sunlight")
@@ -126,5 +140,7 @@ def _weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str, problem
 def _ability(ability: Ability, path: str, problems: Problems) -> None:
     if not abilities.effects(ability) and not ability.crafting:
         problems.warn(path, f"this ability does nothing; give it one of {', '.join(abilities.EFFECTS)}")
+    if abilities.use(ability) == Ability.USE_PASSIVE:
+        _never_read(ability, "ap actions", "on a passive ability, which costs nothing", path, problems)
     if ability.target == Ability.TARGET_SELF and (ability.HasField("range") or ability.HasField("radius")):
         problems.warn(f"{path}.target", "range and radius are never read when the target is self")

@@ -139,7 +139,7 @@ def _parties(question: OddsQuestion, stage: Scenario, rules: HouseRules, problem
         given = [(f"state.conditions[{n}]", condition) for n, condition in enumerate(member.state.conditions)]
         owned = [(n, ability) for n, ability in enumerate(member.abilities.items) if ability.HasField("condition")]
         for inner, condition in given + [(f"abilities.items[{n}].condition", a.condition) for n, a in owned]:
-            problems.attempt(f"{path}.{inner}.name", glossary.spell_out, condition)
+            check.check_condition_name(condition, glossary, f"{path}.{inner}", problems)
         if start := progress.check_state(member, stage, rules, glossary, path, problems):
             parties.append(party_of(member, start, stage, rules, glossary))
     problems.raise_faults()

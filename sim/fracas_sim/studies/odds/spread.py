@@ -16,13 +16,13 @@ Chances = NDArray[np.float64]
 
 NEGLIGIBLE = 1e-30  # Tails below this are dropped on the way. They change no digit of a chance above 1e-12.
 MOST_STEPS = 4 * 10**9  # Multiplications, about a second's worth.
-MOST_VALUES = 1_000_000  # In one spread.
+MOST_VALUES = 500_000  # In one spread.
 
 _STEPS_A_CALL, _STEPS_A_VALUE, _STEPS_A_SLICE = 30_000, 6, 20_000_000
 
 
 def too_large() -> InvalidInput:
-    return refusal("this is too large to work out exactly; ask about fewer or smaller dice, attacks or successes")
+    return refusal("this is too large to work out exactly; try smaller dice, fewer attacks or an easier task")
 
 
 class Meter:
