@@ -41,7 +41,7 @@ def check_member(member: Member, rules: HouseRules | None, path: str, problems: 
 
 def _source_of_health(member: Member, rules: HouseRules) -> str:
     """The field to blame if its health has no default that can be played."""
-    name = _HEALTH_FROM.get((rules.harm, rules.rolls))
+    name = _HEALTH_FROM.get((rules.harm, rules.rolls), "")
     return f"attributes.{name}" if name in (field.name for field, _ in member.attributes.ListFields()) else "health"
 
 
