@@ -81,11 +81,11 @@ def test_a_server_never_reads_a_path_that_a_request_names(server, tmp_path):
     (tmp_path / "fight.yaml").write_text(fight({}))
     with grpc.insecure_channel(server.address) as channel:
         stub = SimulatorServiceStub(channel)
-        for named in f"{MENAGERIE}/grunt", f"{MENAGERIE.with_suffix('')}/grunt", str(MENAGERIE):
+        for named in f"{MENAGERIE}/big grunt", f"{MENAGERIE.with_suffix('')}/big grunt", str(MENAGERIE):
             assert not stub.Validate(pb.ValidateRequest(scenario_text=fight({"from": named}))).valid
         for request in (
-            {"scenario_text": fight("grunt", bestiary=str(MENAGERIE))},
-            {"scenario_text": fight("grunt"), "bestiaries": [{"name": str(MENAGERIE)}]},
+            {"scenario_text": fight("big grunt", bestiary=str(MENAGERIE))},
+            {"scenario_text": fight("big grunt"), "bestiaries": [{"name": str(MENAGERIE)}]},
         ):
             assert "unknown bestiary entry" in str(stub.Validate(pb.ValidateRequest(**request)).faults)
         with pytest.raises(grpc.RpcError, match="a file's name"):

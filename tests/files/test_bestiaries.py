@@ -70,7 +70,7 @@ def test_a_path_a_text_a_message_and_any_encoding_are_alike(tmp_path):
 @pytest.mark.parametrize(
     ("member", "cause"),
     [
-        ("grnt", 'did you mean "Grunt"'),
+        ("big grnt", 'did you mean "Big Grunt"'),
         ("nowhere/grunt", 'did you mean "Grunt"'),
         ("test club", "among the weapons, not the members"),
         ("{weapons: [2d6]}", 'damage: "2d6"'),

@@ -32,7 +32,7 @@ def _flag(metavar: str, meaning: str, *names: str) -> Any:
 def odds(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[WHAT]...", help="Dice; or an attribute to roll, as might or might=2; or a file."),
+        typer.Argument(metavar="WHAT", help="Dice; or an attribute to roll, as might or might=2; or a file."),
     ] = None,
     rules: Annotated[str | None, _flag("GAME", "Default: the game of the attribute, or wasteland.")] = None,
     house_rule: Annotated[list[str] | None, _flag("SWITCH=VALUE", "May be repeated.")] = None,
@@ -111,6 +111,8 @@ def _question(words: list[str], top: dict[str, Any], roll: dict[str, Any], house
     if bare == "attack" or (not bare and (implied or top.keys() & {"weapon", "attacks", "aim", "cover"})):
         if "difficulty" in roll:
             raise refusal("an attack is against the target's defence; give that in --target", "check.difficulty")
+        if spelling.fold(roll.get("against", "")) == "defence":  # As every attack is, unless it says otherwise.
+            del roll["against"]
         _merge(question, {"weapon": roll})
     elif bare or named or roll:
         rolled = [name for name in named if spelling.fold(name) != "luck" or len(named) == 1]
