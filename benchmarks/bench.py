@@ -66,8 +66,8 @@ def styles_and_rulesets() -> Rows:
 
 
 def _with_an_unused_feature(scenario: Scenario) -> Scenario:
-    """A recipe changes no fight, but the plain build cannot count its value."""
-    scenario.sides[0].members[0].armour.recipe.scrap = 1
+    """An objective that no fight lasts long enough to meet. Only the full build can play it."""
+    scenario.sides[0].objectives.add(rounds=50)
     return scenario
 
 

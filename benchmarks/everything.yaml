@@ -20,7 +20,7 @@ sides:
     tactics: tactical
     missions: 0
     objectives:
-      - {name: the beacon, effort: 12, at: [-9, 0], setback: 1}
+      - {name: the beacon, effort: 16, at: [-9, 0], setback: 1}
     members:
       - name: Duellist
         health: 5

@@ -10,7 +10,7 @@ sides:
     objectives:
       - name: the docking clamp
         at: [1, 3]
-        successes: 4
+        successes: 2
         test: {attribute: intelligence, skill: d4, difficulty: 8}
         setback: d2 # It is wired to bite.
     members:

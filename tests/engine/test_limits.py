@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 import fracas_sim
+from fracas.v1.simulator_pb2 import ReplayRequest
+from fracas_sim.cancelling import Cancel
 from fracas_sim.run.totals import Brief, Totals
+from fracas_sim.studies.replay import replay
 from fracas_sim.studies.statistics import t_quantile
 from helpers import DUMMY, armed, events, fight
 
@@ -28,7 +31,7 @@ def test_damage_whose_square_passes_64_bits_is_exact():
 
 
 def test_merged_tallies_pass_64_bits():
-    halves, brief = np.full(2 * 22, 2**32 - 1, np.uint64), Brief(0, 0, 0, 0, 0)
+    halves, brief = np.full(2 * (5 + 3 * 8 + 2 + 8 * 9), 2**32 - 1, np.uint64), Brief(0, 0, 0, 0, 0)
     totals = Totals(0, 1, 1, halves, brief, brief, b"")
     assert totals.followed_by(totals).followed_by(totals).figures().fights == 3 * (2**64 - 1)
 
@@ -56,7 +59,36 @@ def test_opposite_corners_of_the_world():
     assert fracas_sim.validate(fracas_sim.export_turn(scenario, 2).scenario).valid
 
 
-def test_the_longest_action_fits_the_log():
+def crowd(member, **top):
+    """128 against 128, all on one square."""
+    sides = [{"members": [{**member, "count": 128, "at": [0, 0]}]}] * 2
+    return json.dumps({"rules": "punkapocalyptic", "round_limit": 1, **top, "sides": sides})
+
+
+def test_an_action_with_a_million_dice_comes_in_small_pages():
+    check = {"advantage": 100, "difficulty": 0}
+    burst = {"when": "turn_starts", "radius": 1, "roll": check, "save": {**check, "difficulty": 99}, "damage": "100d2!"}
+    request = ReplayRequest(scenario_text=crowd({"health": 100_000, "abilities": [burst] * 16}))
+    sizes = [page.ByteSize() for page in itertools.islice(replay(request, Cancel()), 100)]
+    assert len(sizes) == 100
+    assert max(sizes) < 100_000
+
+
+def test_dying_with_all_the_grit_in_the_world_can_be_paused():
+    doomed = {"grit": 100_000, "attributes": {"guts": -100}, "state": {"down": True}, "count": 20}
+    foes = fracas_sim.estimate(fight({}, [{}, doomed], rules="punkapocalyptic"), fights=1).sides[1].members
+    assert {(foe.dead.value, foe.grit_spent.mean) for foe in foes[1:]} == {(1, 100_000)}
+
+
+def test_all_64_conditions_at_their_greatest_add_up():
+    boons = [{"name": f"boon {n}", "health": 100_000, "rolls": 100_000, "speed": 100} for n in range(64)]
+    scenario = fight({**armed(1), "health": 100_000, "state": {"conditions": boons}})
+    assert events(scenario, "fight_started")[0].combatants[0].health == 6_500_000
+    assert [turn.ap for turn in events(scenario, "turn_started")] == [110, 0]  # Speed from conditions stops at 100.
+    assert events(scenario, "damaged")[0].damage == 6_400_001
+
+
+def test_the_longest_roll_is_told_whole():
     hero = armed("100d2", advantage=2, durability=1)
     (reroll,) = events(fight(hero, tactics={"style": "simple", "sacrifice_weapon": "on_miss"}), "weapon_sacrificed")
     assert [sum(not die.exploded for die in roll.dice) for roll in reroll.damage] == [100] * 3

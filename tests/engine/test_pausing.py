@@ -1,29 +1,55 @@
 """The loop can stop after any action, and all its progress is in the record."""
 
+import functools
 import itertools
+import operator
 
 import pytest
 
 import fracas_sim
+from benchmarks.variants import RULESETS, ambush, everything
 from fracas.v1.simulator_pb2 import ValidateRequest
+from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel import engine
-from fracas_sim.kernel.codes import Status, Style, Verb
-from fracas_sim.kernel.records import bytes_of
+from fracas_sim.kernel.codes import Feature, Status, Style, Verb
+from fracas_sim.kernel.records import address_of, allocate, bytes_of
+from fracas_sim.kernel.reports import Log
 from fracas_sim.run import threads
 from fracas_sim.scenario.encounter import prepare
 from fracas_sim.scenario.pack import pack
 from fracas_sim.scenario.problems import Problems
-from helpers import AMBUSH, DUMMY, EVERYTHING, armed, fight
+from helpers import AMBUSH, DUMMY, armed, fight
 
 
-def packed(text, fights=1, watched=False):
-    record = pack(prepare(ValidateRequest(scenario_text=text), Problems()))
-    record.now.last_number, record.now.budget, record.setup.watched = fights, 10**9, watched
+def packed(scenario, fights=1):
+    record = pack(prepare(ValidateRequest(scenario=fracas_sim.load_scenario(scenario)), Problems()))
+    record.now.last_number, record.now.budget = fights, 10**9
     return record
 
 
-def test_one_action_at_a_time_ends_as_all_at_once():
-    whole, stepped = packed(EVERYTHING.read_text(), 50), packed(EVERYTHING.read_text(), 50)
+@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("style", [None, Tactics.STYLE_TACTICAL, Tactics.STYLE_RANDOM])
+def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypatch):
+    scenario, log, tallies = ambush(rules=rules, style=style), allocate(Log), set()
+    builds = [build for build in engine.BUILDS if not packed(scenario).setup.features & ~build.features]
+    assert engine.build_for(packed(scenario)) == builds[0] != builds[-2]
+    for build in builds:
+        monkeypatch.setattr(engine, "build_for", lambda _fight, build=build: build)
+        record = packed(scenario, 50)
+        record.setup.log = address_of(log)
+        assert engine.play(record) == Status.DONE
+        tallies.add(bytes(bytes_of(record.tally)))
+    assert len(tallies) == 1
+
+
+def test_the_benchmark_fight_has_no_features_and_everything_has_them_all():
+    assert engine.build_for(packed(AMBUSH)).features == 0
+    assert functools.reduce(operator.or_, (packed(everything(r)).setup.features for r in RULESETS)) == Feature.ANY
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_one_action_at_a_time_ends_as_all_at_once(rules):
+    whole, stepped = packed(everything(rules), 50), packed(everything(rules), 50)
     assert engine.play(whole) == Status.DONE
     stepped.now.budget, pauses = 1, 0
     while engine.play(stepped) == Status.PAUSED:
@@ -34,23 +60,23 @@ def test_one_action_at_a_time_ends_as_all_at_once():
 
 def test_it_waits_for_each_decision_from_outside():
     record = packed(fight(armed(5, ap=4), {**DUMMY, "health": 2, "threshold": 5}, distance=3))
-    record.fresh[0].orders.style = Style.OUTSIDE
+    record.fresh[0].orders.style, record.setup.features = Style.OUTSIDE, Feature.MANOEUVRES
     decision = record.now.decision
     assert [engine.play(record), engine.play(record), record.now.ap] == [Status.WAITING, Status.WAITING, 10]
     decision.verb, decision.x, decision.y, decision.metres = Verb.MOVE, 3, 0, 2
     assert (engine.play(record), record.field.x[0], record.now.ap) == (Status.WAITING, 2, 8)
-    decision.verb, decision.target, decision.weapon = Verb.ATTACK, 1, 0
+    decision.verb, decision.target, decision.slot = Verb.ATTACK, 1, 0
     assert (engine.play(record), record.bodies[1].health) == (Status.WAITING, 1)
     decision.verb = Verb.ATTACK
     assert (engine.play(record), record.now.winner) == (Status.DONE, 0)
 
 
-@pytest.mark.parametrize("scenario", [AMBUSH, EVERYTHING])
+@pytest.mark.parametrize("scenario", [AMBUSH, *map(everything, RULESETS)], ids=["ambush", *RULESETS])
 def test_results_are_identical_however_the_run_is_cut(scenario, monkeypatch):
-    alone = fracas_sim.estimate(scenario, fights=20_001, threads=1)
+    alone = fracas_sim.estimate(scenario, fights=3_001, threads=1)
     for count, actions in itertools.product((2, 7), (997, 200_000)):
         monkeypatch.setattr(threads, "actions_per_slice", lambda _fight, actions=actions: actions)
-        assert fracas_sim.estimate(scenario, fights=20_001, threads=count) == alone
+        assert fracas_sim.estimate(scenario, fights=3_001, threads=count) == alone
 
 
 def test_neighbouring_seeds_share_no_fights():

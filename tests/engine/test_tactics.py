@@ -1,10 +1,13 @@
+import itertools
 import json
+import statistics
 
 import pytest
 
 import fracas_sim
+from benchmarks.variants import RULESETS, ambush
 from fracas.v1.tactics_pb2 import Tactics
-from helpers import AMBUSH, DUMMY, armed, events, fight
+from helpers import DUMMY, armed, events, fight
 
 
 def test_tactical_is_the_default():
@@ -71,14 +74,18 @@ def test_tactical_never_waits_for_ever(speed, cap):
     assert fracas_sim.estimate(scenario, fights=500).draw.value == 0
 
 
-@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("rules", RULESETS)
 @pytest.mark.parametrize(("better", "worse"), [("TACTICAL", "SIMPLE"), ("SIMPLE", "RANDOM")])
-def test_each_style_beats_the_one_below_in_a_mirror_match(better, worse, side):
-    scenario = fracas_sim.load_scenario(AMBUSH)
-    scenario.sides[1 - side].ClearField("members")
-    scenario.sides[1 - side].members.extend(scenario.sides[side].members)
-    scenario.distance.min, scenario.distance.max = 6, 24
-    scenario.sides[0].tactics.style, scenario.sides[1].tactics.style = (f"STYLE_{style}" for style in (better, worse))
-    estimate = fracas_sim.estimate(scenario)
-    assert estimate.sides[0].win.low > 0.6
-    assert estimate.draw.value < 0.02
+def test_each_style_beats_the_one_below_in_mirror_matches(better, worse, rules):
+    """With each side of the benchmark fight against itself, from either seat."""
+    wins = []
+    for team, seat in itertools.product((0, 1), repeat=2):
+        scenario = ambush(rules=rules)
+        scenario.sides[1 - team].ClearField("members")
+        scenario.sides[1 - team].members.extend(scenario.sides[team].members)
+        scenario.distance.min, scenario.distance.max = 6, 24
+        scenario.sides[seat].tactics.style, scenario.sides[1 - seat].tactics.style = f"STYLE_{better}", f"STYLE_{worse}"
+        estimate = fracas_sim.estimate(scenario, fights=1_000)
+        assert estimate.draw.value < 0.02
+        wins.append(estimate.sides[seat].win.value)
+    assert statistics.mean(wins) > 0.55

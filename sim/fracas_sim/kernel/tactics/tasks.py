@@ -17,7 +17,8 @@ from fracas_sim.kernel.tactics.terrain import best_route
 from fracas_sim.kernel.tactics.worth import threat_of
 
 SHARE_THAT_TELLS: Final = 0.6  # Of a side's threat, after armour, walking and overkill.
-UNANSWERED_FIRE: Final = 0.5
+UNANSWERED_FIRE: Final = 0.5  # Between even sides, a task must take less than this share of the fight.
+LEAST_DISCOUNT: Final = 0.35
 
 
 @rare
@@ -25,7 +26,7 @@ def quickest_objective(fight: Fight, actor: Body) -> int:
     """NOBODY if the quickest way to win is to fight."""
     to_win, to_lose = _rounds_of_fighting(fight, actor)
     # Fighting thins the enemy's fire and working does not, so a side that is winning needs a far quicker task.
-    discount = max(UNANSWERED_FIRE, min(1.0, UNANSWERED_FIRE * to_win / to_lose))
+    discount = max(LEAST_DISCOUNT, min(1.0, UNANSWERED_FIRE * to_win / to_lose))
     quickest, least = NOBODY, to_win
     for number in range(fight.setup.objective_count):
         objective = fight.setup.objectives[number]
