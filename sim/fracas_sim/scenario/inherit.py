@@ -7,14 +7,17 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor
 
 from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Member, Scenario
 from fracas_sim import limits
 from fracas_sim.scenario import rulesets
-from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, entries_of
+from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, check_count, entries_of
 from fracas_sim.scenario.bounds import known_copy
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
 
 _KEY_BY_KEY = ("attributes", "armour", "shield", "recipe", "supplies")  # Any other key replaces the entry's whole.
+_REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
+_NOTHING = ("none", "no", "off", "false")
 _MOST_HINTS = 10  # Finding the nearest of thousands of names is slow.
 
 
@@ -22,8 +25,7 @@ def shelve(given: Sequence[Bestiary], behind: Shelf, problems: Problems) -> Shel
     """Check a caller's bestiaries, and put them in front of the others. Raises `InvalidInput`."""
     if not given:
         return behind
-    if len(given) > limits.BESTIARIES:
-        raise refusal(f"this is over the limit of {limits.BESTIARIES} bestiaries", "bestiaries")
+    check_count(len(given))
     paths = [f"bestiaries[{number}]" for number in range(len(given))]
     bestiaries = [known_copy(bestiary, path, problems) for bestiary, path in zip(given, paths, strict=True)]
     for bestiary, path in zip(bestiaries, paths, strict=True):
@@ -40,8 +42,19 @@ def shelve(given: Sequence[Bestiary], behind: Shelf, problems: Problems) -> Shel
 
 def inherit(scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
     """Fill the scenario in. Where a `from` fails, nothing more is said about what was to inherit."""
+    fill_in(scenario, "", scenario, shelf, problems)
+
+
+def fill_in(part: Any, path: str, scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
+    """Fill in any message, as if it were a part of the scenario."""
     heir = _Heir(shelf, problems, rulesets.has_ap(rulesets.rules_in_force(scenario)))
-    heir.fill_scenario(scenario, "", rulesets.ruleset_of(scenario))
+    heir.fill_scenario(part, path, rulesets.ruleset_of(scenario))
+
+
+def whole_entry(found: Found, ruleset: int, shelf: Shelf) -> Any:
+    """An entry with all that it starts from filled in. Raises `Unreadable`."""
+    has_ap = ruleset in rulesets.PRESETS and rulesets.has_ap(rulesets.PRESETS[Ruleset.ValueType(ruleset)])
+    return _Heir(shelf, Problems(), has_ap).whole_entry(found, ruleset)
 
 
 @functools.cache
@@ -55,12 +68,23 @@ def _parts(message: Any, path: str) -> Iterator[tuple[str, Any]]:
     for name, repeated in _fields_with_entries(message.DESCRIPTOR):
         if repeated:
             yield from ((f"{join(path, name)}[{n}]", part) for n, part in enumerate(getattr(message, name)))
-        elif message.HasField(name):
+        elif message.HasField(name) and name not in _removed(message):
             yield join(path, name), getattr(message, name)
+
+
+def _removed(message: Any) -> list[str]:
+    """The fields that say `none`, which is how to do without an entry's armour or shield."""
+    parts = [(name, getattr(message, name)) for name in _REMOVABLE.get(type(message).__name__, ())]
+    return [name for name, part in parts if part.base.lower() in _NOTHING and len(part.ListFields()) == 1]
 
 
 def _has_base(message: Any) -> bool:
     return type(message).__name__ in KINDS and message.HasField("base")
+
+
+def _replaced(message: Any) -> list[str]:
+    """The fields that would be merged key by key, but name an entry of their own."""
+    return [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))]
 
 
 class _Heir:
@@ -68,19 +92,38 @@ class _Heir:
         self._shelf, self._problems, self._speed_is_an_attribute = shelf, problems, speed_is_an_attribute
         self._whole: dict[tuple[int, int], Any] = {}
         self._chain: list[Any] = []
+        self._followed: set[int] = set()
         self._bytes = self._hints = 0
 
     def check_names(self, message: Any, path: str, book: Book) -> None:
+        self._problems.cancel.check()
         if _has_base(message):
-            self._problems.attempt(f"{path}.base", self._find, message, book.bestiary.rules, book)
+            self._problems.attempt(f"{path}.base", self._follow, message, book)
         for inner, part in _parts(message, path):
             self.check_names(part, inner, book)
 
+    def _follow(self, message: Any, book: Book) -> None:
+        """Look for a circle of entries. Another entry's unknown `from` is reported where it stands."""
+        found, self._chain = self._find(message, book.bestiary.rules, book), [message]
+        try:
+            while _has_base(found.entry) and id(found.entry) not in self._followed:
+                self._check_depth()
+                self._chain.append(found.entry)
+                rules = found.book.bestiary.rules or book.bestiary.rules
+                if not any(self._shelf.find(type(message).__name__, found.entry.base, rules, found.book)):
+                    break
+                found = self._find(found.entry, rules, found.book)
+        finally:
+            self._followed.update(map(id, self._chain[1:]))
+            self._chain = []
+
+    def _check_depth(self) -> None:
+        if len(self._chain) >= limits.NESTING:
+            raise Unreadable(f"entries start from one another more than {limits.NESTING} deep")
+
     def fill_scenario(self, message: Any, path: str, ruleset: int) -> None:
         self._problems.cancel.check()
-        replaced = (
-            [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))] if _has_base(message) else []
-        )
+        replaced = _replaced(message) if _has_base(message) else []
         for inner, part in _parts(message, path):
             self.fill_scenario(part, inner, ruleset)
         if _has_base(message):
@@ -91,18 +134,22 @@ class _Heir:
                 self._problems.fault(f"{path}.base", str(cause))
                 for missing in "members", "mutations":
                     self._problems.spoil(f"{path}.{missing}")
+        for name in _removed(message):
+            message.ClearField(name)
 
     def _fill_entry(self, message: Any, ruleset: int, home: Book) -> None:
-        replaced = [name for name in _KEY_BY_KEY if _has_base(getattr(message, name, None))]
+        replaced = _replaced(message)
         for _path, part in _parts(message, ""):
             self._fill_entry(part, ruleset, home)
         if _has_base(message):
             self._take_over(message, replaced, ruleset, home)
+        for name in _removed(message):
+            message.ClearField(name)
 
     def _take_over(self, message: Any, replaced: list[str], ruleset: int, home: Book | None) -> None:
         """Make the message a copy of its entry, overridden by its own keys."""
         merged = type(message)()
-        merged.CopyFrom(self._whole_entry(self._find(message, ruleset, home), ruleset))
+        merged.CopyFrom(self.whole_entry(self._find(message, ruleset, home), ruleset))
         self._bytes += merged.ByteSize()
         if self._bytes > limits.REQUEST_BYTES:
             raise refusal(
@@ -120,11 +167,10 @@ class _Heir:
         merged.MergeFrom(message)
         message.CopyFrom(merged)
 
-    def _whole_entry(self, found: Found, ruleset: int) -> Any:
+    def whole_entry(self, found: Found, ruleset: int) -> Any:
         key = id(found.entry), ruleset
         if key not in self._whole:
-            if len(self._chain) >= limits.NESTING:
-                raise Unreadable(f"entries start from one another more than {limits.NESTING} deep")
+            self._check_depth()
             entry = type(found.entry)()
             entry.CopyFrom(found.entry)
             self._chain.append(found.entry)

@@ -1,9 +1,9 @@
-"""From text to a `Scenario` or a `Bestiary`. Each scalar is read as the type of its proto field."""
+"""From text to a `Scenario`, a `Bestiary` or an `OddsQuestion`. Each scalar is read as the type of its proto field."""
 
 import functools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from google.protobuf.message import Message
@@ -17,6 +17,11 @@ M = TypeVar("M", bound=Message)
 _INT32 = 2**31 - 1
 _NOT_A_LIST = "expected a list: start each item with a dash, or put them in [ ]"
 _EMPTY = {"", "~", "null", "Null", "NULL"}
+_DOCUMENTS = {
+    "Scenario": ("scenario", "name, rules and sides"),
+    "Bestiary": ("bestiary", "rules, weapons and members"),
+    "OddsQuestion": ("question", "dice, check or weapon"),
+}
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -34,14 +39,17 @@ class _Field:
 def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     """Read all that can be read. Faults go to `problems`, unless nothing at all can be read."""
     document = Document(text, problems.cancel)
-    root, what = document.root, kind.__name__.lower()
+    root, message = document.root, cast(Descriptor, kind.DESCRIPTOR)
+    what, keys = _DOCUMENTS[message.name]
     if root is None:
         raise refusal(f"the {what} is empty")
     if root.text is not None and root.text.lower().endswith((".yaml", ".yml", ".json")):
         raise refusal("this is a file's name, not its text; in Python, pass a pathlib.Path")
+    if root.text is not None and message.name in fields.FROM_SCALAR:
+        return kind(**dict.fromkeys(fields.FROM_SCALAR[message.name], root.text))
     if not root.is_mapping:
-        raise refusal(f"a {what} is a set of keys, such as name, rules and sides", line=root.line)
-    return kind(**_Reader(document, problems, path).mapping(root, kind.DESCRIPTOR, path))
+        raise refusal(f"a {what} is a set of keys, such as {keys}", line=root.line)
+    return kind(**_Reader(document, problems, path).mapping(root, message, path))
 
 
 class _Reader:
@@ -72,9 +80,7 @@ class _Reader:
                 entries[field] = key, value
             elif word == "<<":
                 merged += self._merge_sources(value, path)
-            elif path != self._top or not (
-                word == "$schema" or word.startswith("x-")
-            ):  # Room for editors and for anchors.
+            elif path != self._top or not (word == "$schema" or word.startswith("x-")):  # For editors and anchors.
                 self._unknown_key(key, message, path)
         for source in merged:
             entries = self._entries(source, message, path) | entries
@@ -91,7 +97,12 @@ class _Reader:
         word = key.text or ""
         names = {field.key: field.name for field in _fields(message).values()}
         cause = spelling.unknown("key", word, names)
-        if meant := spelling.nearest(word.partition(":")[0], names):
+        homes = [f.key for f in _fields(message).values() if f.message and spelling.fold(word) in _fields(f.message)]
+        if len(set(homes)) == 1 and spelling.fold(word) != "items":
+            cause = f"unknown key {quote(word)} here; it belongs under {homes[0]}"
+        elif spelling.fold(word) in ("bestiary", "bestiaries"):
+            cause = "a file cannot name a bestiary; give it beside the file, with --bestiary or bestiaries="
+        elif meant := spelling.nearest(word.partition(":")[0], names):
             self._problems.spoil(join(path, names[meant]))  # Or it would be reported as missing too.
             if ":" in word:
                 cause = f"unknown key {quote(word)}; put a space after the colon"
@@ -144,7 +155,8 @@ class _Reader:
             if len(node.items) != len(parts):
                 raise Unreadable(f"expected [{', '.join(parts)}]")
             return {p: self._value(item, known[p], join(path, p)) for p, item in zip(parts, node.items, strict=True)}
-        raise Unreadable(f"expected a set of keys, such as {' or '.join(field.name for field in message.fields[:2])}")
+        keys = [known[field.name].key for field in message.fields if field.name != "base"]
+        raise Unreadable(f"expected a set of keys, such as {' or '.join(keys[:2])}")
 
 
 @functools.cache
@@ -179,4 +191,4 @@ def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
 def _read_enum(enum: EnumDescriptor, what: str, text: str) -> int:
     if text in enum.values_by_name:  # As proto JSON writes it.
         return int(enum.values_by_name[text].number)
-    return spelling.read_word(text, what, spelling.enum_words(enum))
+    return spelling.read_word("three_d6" if spelling.fold(text) == "3d6" else text, what, spelling.enum_words(enum))
