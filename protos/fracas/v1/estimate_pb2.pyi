@@ -503,6 +503,8 @@ class MemberEstimate(_message.Message):
     ABILITIES_USED_FIELD_NUMBER: _builtins.int
     ENERGY_SPENT_FIELD_NUMBER: _builtins.int
     BROKEN_GEAR_FIELD_NUMBER: _builtins.int
+    FLED_FIELD_NUMBER: _builtins.int
+    SURRENDERED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name, numbered if its member has a `count`."""
     id: _builtins.str
@@ -599,6 +601,14 @@ class MemberEstimate(_message.Message):
     def broken_gear(self) -> Global___Mean:
         """The value in chips of its gear that broke."""
 
+    @_builtins.property
+    def fled(self) -> Global___Chance:
+        """It runs off the field. Then it is not down."""
+
+    @_builtins.property
+    def surrendered(self) -> Global___Chance:
+        """It gives up. Then it is not down."""
+
     def __init__(
         self,
         *,
@@ -628,10 +638,12 @@ class MemberEstimate(_message.Message):
         abilities_used: Global___Mean | None = ...,
         energy_spent: Global___Mean | None = ...,
         broken_gear: Global___Mean | None = ...,
+        fled: Global___Chance | None = ...,
+        surrendered: Global___Chance | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -928,8 +928,11 @@ class FightEnded(_message.Message):
     WINNER_FIELD_NUMBER: _builtins.int
     HEALTH_FIELD_NUMBER: _builtins.int
     DEAD_FIELD_NUMBER: _builtins.int
+    OUT_OF_TIME_FIELD_NUMBER: _builtins.int
     winner: _builtins.int
     """The winner's place in `FightStarted.sides`. Absent for a draw."""
+    out_of_time: _builtins.bool
+    """Whether the round limit ended it. Then only a scenario with an `attacker` can have a winner."""
     @_builtins.property
     def health(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Everyone's health left, in the order of `FightStarted.combatants`."""
@@ -944,10 +947,11 @@ class FightEnded(_message.Message):
         winner: _builtins.int | None = ...,
         health: _abc.Iterable[_builtins.int] | None = ...,
         dead: _abc.Iterable[_builtins.int] | None = ...,
+        out_of_time: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "winner", b"winner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "dead", b"dead", "health", b"health", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "dead", b"dead", "health", b"health", "out_of_time", b"out_of_time", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
     _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015
@@ -1181,6 +1185,10 @@ class Acted(_message.Message):
         """It works on a task."""
         KIND_READY: Acted._Kind.ValueType  # 10
         """It tries to make a weapon work. On a success an `Attacked` event follows, at no further cost."""
+        KIND_FLEE: Acted._Kind.ValueType  # 11
+        """It runs off the edge of the field, and is out of the fight."""
+        KIND_SURRENDER: Acted._Kind.ValueType  # 12
+        """It gives up, and is out of the fight."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """Which action."""
@@ -1207,6 +1215,10 @@ class Acted(_message.Message):
     """It works on a task."""
     KIND_READY: Acted.Kind.ValueType  # 10
     """It tries to make a weapon work. On a success an `Attacked` event follows, at no further cost."""
+    KIND_FLEE: Acted.Kind.ValueType  # 11
+    """It runs off the edge of the field, and is out of the fight."""
+    KIND_SURRENDER: Acted.Kind.ValueType  # 12
+    """It gives up, and is out of the fight."""
 
     KIND_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int

@@ -45,6 +45,7 @@ class Scenario(_message.Message):
     SIDES_FIELD_NUMBER: _builtins.int
     GROUND_FIELD_NUMBER: _builtins.int
     CHAOS_FIELD_NUMBER: _builtins.int
+    ATTACKER_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format. Default and highest: 1."""
     name: _builtins.str
@@ -57,6 +58,8 @@ class Scenario(_message.Message):
     """The round after which the fight is a draw, 1 to 1,000. Default 50."""
     sunlight: _builtins.bool
     """Whether the sun is up, which stops electronics. Default false."""
+    attacker: _builtins.str
+    """The name of a side that loses at the round limit, so that waiting cannot help it. Default: none."""
     @_builtins.property
     def house_rules(self) -> _rules_pb2.HouseRules:
         """Changes to the game's rules. Default: none."""
@@ -96,11 +99,14 @@ class Scenario(_message.Message):
         sides: _abc.Iterable[Global___Side] | None = ...,
         ground: _abc.Iterable[Global___Ground] | None = ...,
         chaos: _abilities_pb2.MutationTable | None = ...,
+        attacker: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sunlight", b"sunlight"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "attacker", b"attacker", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sunlight", b"sunlight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "ground", b"ground", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sides", b"sides", "sunlight", b"sunlight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "attacker", b"attacker", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "ground", b"ground", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sides", b"sides", "sunlight", b"sunlight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__attacker: _TypeAlias = _typing.Literal["attacker"]  # noqa: Y015
+    _WhichOneofArgType__attacker: _TypeAlias = _typing.Literal["_attacker", b"_attacker"]  # noqa: Y015
     _WhichOneofReturnType__first: _TypeAlias = _typing.Literal["first"]  # noqa: Y015
     _WhichOneofArgType__first: _TypeAlias = _typing.Literal["_first", b"_first"]  # noqa: Y015
     _WhichOneofReturnType__format_version: _TypeAlias = _typing.Literal["format_version"]  # noqa: Y015
@@ -113,6 +119,8 @@ class Scenario(_message.Message):
     _WhichOneofArgType__rules: _TypeAlias = _typing.Literal["_rules", b"_rules"]  # noqa: Y015
     _WhichOneofReturnType__sunlight: _TypeAlias = _typing.Literal["sunlight"]  # noqa: Y015
     _WhichOneofArgType__sunlight: _TypeAlias = _typing.Literal["_sunlight", b"_sunlight"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attacker) -> _WhichOneofReturnType__attacker | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__first) -> _WhichOneofReturnType__first | None: ...
     @_typing.overload
@@ -409,10 +417,16 @@ class Progress(_message.Message):
     ORDER_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
     FIELD_FIELD_NUMBER: _builtins.int
+    QUIET_ROUNDS_FIELD_NUMBER: _builtins.int
+    ATTACKED_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     """The current round, 1 to `round_limit`. Default 1."""
     next: _builtins.str
     """The label or id of whoever acts next. Default: the first in the order who is standing."""
+    quiet_rounds: _builtins.int
+    """How many whole rounds before this one have passed with no attack, 0 to 1,000. Default 0."""
+    attacked: _builtins.bool
+    """Whether there has been an attack in this round. Default false."""
     @_builtins.property
     def order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The turn order, by label or id. Whoever is down may be left out. Default: set by the rules."""
@@ -428,17 +442,27 @@ class Progress(_message.Message):
         order: _abc.Iterable[_builtins.str] | None = ...,
         next: _builtins.str | None = ...,
         field: Global___Area | None = ...,
+        quiet_rounds: _builtins.int | None = ...,
+        attacked: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "_round", b"_round", "field", b"field", "next", b"next", "round", b"round"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "next", b"next", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "_round", b"_round", "field", b"field", "next", b"next", "order", b"order", "round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "next", b"next", "order", b"order", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__attacked: _TypeAlias = _typing.Literal["attacked"]  # noqa: Y015
+    _WhichOneofArgType__attacked: _TypeAlias = _typing.Literal["_attacked", b"_attacked"]  # noqa: Y015
     _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
     _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    _WhichOneofReturnType__quiet_rounds: _TypeAlias = _typing.Literal["quiet_rounds"]  # noqa: Y015
+    _WhichOneofArgType__quiet_rounds: _TypeAlias = _typing.Literal["_quiet_rounds", b"_quiet_rounds"]  # noqa: Y015
     _WhichOneofReturnType__round: _TypeAlias = _typing.Literal["round"]  # noqa: Y015
     _WhichOneofArgType__round: _TypeAlias = _typing.Literal["_round", b"_round"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attacked) -> _WhichOneofReturnType__attacked | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__quiet_rounds) -> _WhichOneofReturnType__quiet_rounds | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__round) -> _WhichOneofReturnType__round | None: ...
 
@@ -916,6 +940,29 @@ class MemberState(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    class _Left:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _LeftEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[MemberState._Left.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        LEFT_UNSPECIFIED: MemberState._Left.ValueType  # 0
+        """It has not left."""
+        LEFT_FLED: MemberState._Left.ValueType  # 1
+        """It ran off the field."""
+        LEFT_SURRENDERED: MemberState._Left.ValueType  # 2
+        """It gave up."""
+
+    class Left(_Left, metaclass=_LeftEnumTypeWrapper):
+        """A way to leave a fight without going down."""
+
+    LEFT_UNSPECIFIED: MemberState.Left.ValueType  # 0
+    """It has not left."""
+    LEFT_FLED: MemberState.Left.ValueType  # 1
+    """It ran off the field."""
+    LEFT_SURRENDERED: MemberState.Left.ValueType  # 2
+    """It gave up."""
+
     HEALTH_LOST_FIELD_NUMBER: _builtins.int
     DOWN_FIELD_NUMBER: _builtins.int
     BONUS_AP_FIELD_NUMBER: _builtins.int
@@ -932,6 +979,7 @@ class MemberState(_message.Message):
     LOST_TURN_FIELD_NUMBER: _builtins.int
     MUTATION_FIELD_NUMBER: _builtins.int
     MUTATION_USES_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
     health_lost: _builtins.int
     """The damage it has taken, counted in health, 0 to its full health. Under `stun_and_wounds`, another
     spelling of `wounds`. Default 0.
@@ -964,6 +1012,8 @@ class MemberState(_message.Message):
     """The name of its mutation, in a chaos zone. Default: it draws one."""
     mutation_uses: _builtins.int
     """The uses that its mutation has left, 0 to 100,000. Default: all of them."""
+    left: Global___MemberState.Left.ValueType
+    """How it left the fight. Default: it has not."""
     @_builtins.property
     def conditions(self) -> _containers.RepeatedCompositeFieldContainer[_abilities_pb2.Condition]:
         """The conditions that it bears, each with the `turns` that it has left. Default: none."""
@@ -987,10 +1037,11 @@ class MemberState(_message.Message):
         lost_turn: _builtins.bool | None = ...,
         mutation: _builtins.str | None = ...,
         mutation_uses: _builtins.int | None = ...,
+        left: Global___MemberState.Left.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "conditions", b"conditions", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "conditions", b"conditions", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bonus_ap: _TypeAlias = _typing.Literal["bonus_ap"]  # noqa: Y015
     _WhichOneofArgType__bonus_ap: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap"]  # noqa: Y015
@@ -1008,6 +1059,8 @@ class MemberState(_message.Message):
     _WhichOneofArgType__held_by: _TypeAlias = _typing.Literal["_held_by", b"_held_by"]  # noqa: Y015
     _WhichOneofReturnType__hidden: _TypeAlias = _typing.Literal["hidden"]  # noqa: Y015
     _WhichOneofArgType__hidden: _TypeAlias = _typing.Literal["_hidden", b"_hidden"]  # noqa: Y015
+    _WhichOneofReturnType__left: _TypeAlias = _typing.Literal["left"]  # noqa: Y015
+    _WhichOneofArgType__left: _TypeAlias = _typing.Literal["_left", b"_left"]  # noqa: Y015
     _WhichOneofReturnType__lost_turn: _TypeAlias = _typing.Literal["lost_turn"]  # noqa: Y015
     _WhichOneofArgType__lost_turn: _TypeAlias = _typing.Literal["_lost_turn", b"_lost_turn"]  # noqa: Y015
     _WhichOneofReturnType__mutation: _TypeAlias = _typing.Literal["mutation"]  # noqa: Y015
@@ -1038,6 +1091,8 @@ class MemberState(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__held_by) -> _WhichOneofReturnType__held_by | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__hidden) -> _WhichOneofReturnType__hidden | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left) -> _WhichOneofReturnType__left | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__lost_turn) -> _WhichOneofReturnType__lost_turn | None: ...
     @_typing.overload

@@ -38,7 +38,7 @@ class Tactics(_message.Message):
         STYLE_TACTICAL: Tactics._Style.ValueType  # 3
         """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
         STYLE_LOOKAHEAD: Tactics._Style.ValueType  # 4
-        """Searches by playing the fight forward."""
+        """Tries its choices by playing the fight forward, and takes the best."""
         STYLE_SCRIPT: Tactics._Style.ValueType  # 5
         """Follows a priority list."""
 
@@ -54,7 +54,7 @@ class Tactics(_message.Message):
     STYLE_TACTICAL: Tactics.Style.ValueType  # 3
     """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
     STYLE_LOOKAHEAD: Tactics.Style.ValueType  # 4
-    """Searches by playing the fight forward."""
+    """Tries its choices by playing the fight forward, and takes the best."""
     STYLE_SCRIPT: Tactics.Style.ValueType  # 5
     """Follows a priority list."""
 
@@ -300,6 +300,7 @@ class Tactics(_message.Message):
     RECOVER_FIELD_NUMBER: _builtins.int
     STUNT_FIELD_NUMBER: _builtins.int
     PUSH_LUCK_FIELD_NUMBER: _builtins.int
+    ROLLOUTS_FIELD_NUMBER: _builtins.int
     style: Global___Tactics.Style.ValueType
     """The player. Default `tactical`."""
     target: Global___Tactics.Target.ValueType
@@ -320,6 +321,8 @@ class Tactics(_message.Message):
     """What to spend stunts on. Default: `judged` for `tactical`, otherwise `damage`."""
     push_luck: Global___Tactics.PushLuck.ValueType
     """When to push its luck. Default: `judged` for `tactical`, otherwise `never`."""
+    rollouts: _builtins.int
+    """For `lookahead`, how many futures it plays out before each choice, 1 to 100,000. Default 200."""
     def __init__(
         self,
         *,
@@ -333,10 +336,11 @@ class Tactics(_message.Message):
         recover: Global___Tactics.Recover.ValueType | None = ...,
         stunt: Global___Tactics.Stunt.ValueType | None = ...,
         push_luck: Global___Tactics.PushLuck.ValueType | None = ...,
+        rollouts: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__armour_per_health: _TypeAlias = _typing.Literal["armour_per_health"]  # noqa: Y015
     _WhichOneofArgType__armour_per_health: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health"]  # noqa: Y015
@@ -346,6 +350,8 @@ class Tactics(_message.Message):
     _WhichOneofArgType__push_luck: _TypeAlias = _typing.Literal["_push_luck", b"_push_luck"]  # noqa: Y015
     _WhichOneofReturnType__recover: _TypeAlias = _typing.Literal["recover"]  # noqa: Y015
     _WhichOneofArgType__recover: _TypeAlias = _typing.Literal["_recover", b"_recover"]  # noqa: Y015
+    _WhichOneofReturnType__rollouts: _TypeAlias = _typing.Literal["rollouts"]  # noqa: Y015
+    _WhichOneofArgType__rollouts: _TypeAlias = _typing.Literal["_rollouts", b"_rollouts"]  # noqa: Y015
     _WhichOneofReturnType__sacrifice_armour: _TypeAlias = _typing.Literal["sacrifice_armour"]  # noqa: Y015
     _WhichOneofArgType__sacrifice_armour: _TypeAlias = _typing.Literal["_sacrifice_armour", b"_sacrifice_armour"]  # noqa: Y015
     _WhichOneofReturnType__sacrifice_shield: _TypeAlias = _typing.Literal["sacrifice_shield"]  # noqa: Y015
@@ -366,6 +372,8 @@ class Tactics(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__push_luck) -> _WhichOneofReturnType__push_luck | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__recover) -> _WhichOneofReturnType__recover | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rollouts) -> _WhichOneofReturnType__rollouts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sacrifice_armour) -> _WhichOneofReturnType__sacrifice_armour | None: ...
     @_typing.overload

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
-from fracas_sim.kernel.codes import Feature, Verb
+from fracas_sim.kernel.codes import Feature, Left, Verb
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
+from fracas_sim.kernel.minds import Decision
 from fracas_sim.kernel.rules.abilities import ability_of, can_use, use_ability
 from fracas_sim.kernel.rules.action_points import grant_ap, spend
 from fracas_sim.kernel.rules.assist import ASSIST_AP, can_assist
@@ -14,11 +15,12 @@ from fracas_sim.kernel.rules.attack import make_attack
 from fracas_sim.kernel.rules.grapple import can_grapple, can_seize, escape, grapple, is_held, seize
 from fracas_sim.kernel.rules.grit import can_recover, recover
 from fracas_sim.kernel.rules.hiding import can_hide, hide
+from fracas_sim.kernel.rules.leaving import can_flee, leave
 from fracas_sim.kernel.rules.movement import move_toward
 from fracas_sim.kernel.rules.objectives import can_work, work
 from fracas_sim.kernel.rules.stances import can_aim, can_dodge, dodge, take_aim
 from fracas_sim.kernel.rules.turns import open_turn, pass_turn
-from fracas_sim.kernel.state import Body, Decision, Fight
+from fracas_sim.kernel.state import Body, Fight
 
 
 class Action(NamedTuple):
@@ -54,6 +56,11 @@ def act(verb: Verb, target: int, slot: int) -> Action:
 @rule
 def stored(decision: Decision) -> Action:
     return Action(decision.verb, decision.target, decision.slot, decision.x, decision.y, decision.metres)
+
+
+@rule
+def store(decision: Decision, action: Action) -> None:
+    decision.verb, decision.target, decision.slot, decision.x, decision.y, decision.metres = action
 
 
 @rule
@@ -97,8 +104,10 @@ def _apply_other(fight: Fight, actor: Body, verb: int, target: Body, slot: int) 
         hide(fight, actor)
     elif verb == Verb.RECOVER:
         recover(fight, actor)
-    else:
+    elif verb == Verb.WORK:
         work(fight, actor, slot)
+    else:
+        leave(fight, actor, Left.FLED if verb == Verb.FLEE else Left.SURRENDERED)
 
 
 @rare
@@ -108,6 +117,8 @@ def cost_of(fight: Fight, actor: Body, verb: int, slot: int) -> int:
         return ability_of(fight, actor, slot).cost
     if verb == Verb.WORK:
         return fight.setup.objectives[slot].cost
+    if verb >= Verb.FLEE:
+        return 0
     return ASSIST_AP if verb == Verb.ASSIST else fight.setup.usual_cost
 
 
@@ -132,6 +143,8 @@ def is_legal(fight: Fight, actor: Body, verb: int, target: Body, slot: int) -> b
         allowed = can_hide(fight, actor)
     elif verb == Verb.RECOVER:
         allowed = can_recover(fight, actor)
+    elif verb == Verb.WORK:
+        allowed = can_work(fight, actor, slot)
     else:
-        allowed = verb == Verb.WORK and can_work(fight, actor, slot)
+        allowed = can_flee(fight, actor) if verb == Verb.FLEE else verb == Verb.SURRENDER
     return allowed and cost_of(fight, actor, verb, slot) <= fight.now.ap

@@ -19,7 +19,7 @@ class Feature(IntEnum):
     GRIT = 1 << 2
     WOUNDS = 1 << 3
     LUCK = 1 << 4
-    MANOEUVRES = 1 << 5  # A style that does more than walk and attack, or a stated hold, dodge, guard or death.
+    MANOEUVRES = 1 << 5  # A style that does more than walk and attack, or a state that only such a one brings about.
     BLASTS = 1 << 6
     GROUND = 1 << 7
     ABILITIES = 1 << 8  # Or conditions, or mutations.
@@ -27,7 +27,8 @@ class Feature(IntEnum):
     OBJECTS = 1 << 10
     ITEM_TESTS = 1 << 11
     VALUES = 1 << 12
-    ANY = (1 << 13) - 1
+    LOOKAHEAD = 1 << 13
+    ANY = (1 << 14) - 1
 
 
 class Turn(IntEnum):
@@ -58,7 +59,9 @@ class Verb(IntEnum):
     HIDE = 11
     RECOVER = 12
     WORK = 13
-    OPEN_TURN = 14  # Nobody chooses this one.
+    FLEE = 14
+    SURRENDER = 15
+    OPEN_TURN = 16  # Nobody chooses this one.
 
 
 class Style(IntEnum):
@@ -66,6 +69,7 @@ class Style(IntEnum):
     SIMPLE = 1
     RANDOM = 2
     TACTICAL = 3
+    LOOKAHEAD = 4
 
 
 class Target(IntEnum):
@@ -119,6 +123,11 @@ class PushOrder(IntEnum):
     NEVER = 1
     ALWAYS = 2
     JUDGED = 3
+
+
+class Left(IntEnum):
+    FLED = 1
+    SURRENDERED = 2
 
 
 class Track(IntEnum):
@@ -218,3 +227,5 @@ class ExtraCount(IntEnum):
     SHOCK = 4
     ABILITIES_USED = 5
     ENERGY_SPENT = 6
+    FLED = 7
+    SURRENDERED = 8

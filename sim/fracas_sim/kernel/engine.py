@@ -32,7 +32,7 @@ class Build(NamedTuple):
     watched: bool
 
 
-_TACTICS = Feature.MANOEUVRES | Feature.VALUES
+_TACTICS = Feature.MANOEUVRES | Feature.LOOKAHEAD | Feature.VALUES
 _GAMES = Feature.ACTIONS | Feature.TO_HIT | Feature.GRIT | Feature.WOUNDS | Feature.LUCK
 BUILDS = (
     Build("plain", 0, watched=False),

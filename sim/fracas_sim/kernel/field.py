@@ -5,7 +5,7 @@ from typing import Final
 from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature, Goal
 from fracas_sim.kernel.features import uses
-from fracas_sim.kernel.jit import rule
+from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import int32, long, pick
 from fracas_sim.kernel.random import below
 from fracas_sim.kernel.sheets import NOBODY, Edges
@@ -50,6 +50,19 @@ def toward(start: int, goal: int, metres: int) -> int:
 @rule
 def is_inside(edges: Edges, x: int, y: int) -> bool:
     return (edges.west <= x) & (x <= edges.east) & (edges.south <= y) & (y <= edges.north)
+
+
+@rule
+def nearest_square(edges: Edges, x: int, y: int) -> tuple[int, int]:
+    return max(edges.west, min(edges.east, x)), max(edges.south, min(edges.north, y))
+
+
+@rare
+def away_from(fight: Fight, body: Body, other: Body) -> tuple[int, int]:
+    """Where going straight away from the other meets the edge of the field. On one square, that is east."""
+    (x, y), (from_x, from_y), edges = square_of(fight, body), square_of(fight, other), fight.now.edges
+    to_x = edges.west if x < from_x else edges.east if x > from_x or y == from_y else x
+    return to_x, edges.south if y < from_y else edges.north if y > from_y else y
 
 
 @rule

@@ -15,7 +15,7 @@ def report(
     fight: Fight, event: Event, who: Body, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0
 ) -> None:
     """Log an event, with the figures that `Event` lists for it."""
-    if watched():
+    if watched() and not fight.search.imagining:
         _append(fight, event, who, (long(a), long(b), long(c), long(d), long(e), long(f)))
 
 

@@ -11,6 +11,7 @@ from fracas_sim.kernel.rules.chaos import draw_first_mutations
 from fracas_sim.kernel.rules.conditions import add_up_conditions
 from fracas_sim.kernel.rules.dying import tend_the_dying
 from fracas_sim.kernel.rules.hiding import muster_the_hidden
+from fracas_sim.kernel.rules.leaving import count_those_who_left
 from fracas_sim.kernel.rules.luck_pool import fill_pools
 from fracas_sim.kernel.rules.order import draw_order, first_fighting
 from fracas_sim.kernel.rules.standing import muster
@@ -34,6 +35,7 @@ def begin(fight: Fight) -> None:
     if uses(fight, Feature.ANY):
         _refresh_extras(fight)
     now.begun, now.round, now.turn = True, fight.setup.first_round, 0
+    now.last_attack, now.out_of_time, now.decision.verb = fight.setup.last_attack, False, Verb.UNDECIDED.value
     open_stream(fight)
     take_places(fight)
     muster(fight)
@@ -111,6 +113,8 @@ def finish(fight: Fight) -> bool:
     """What follows the last blow. False if the budget ran out first."""
     if uses(fight, Feature.GRIT | Feature.WOUNDS) and not tend_the_dying(fight):
         return False
+    if uses(fight, Feature.MANOEUVRES):
+        count_those_who_left(fight)
     if fight.setup.wear:
         roll_for_wear(fight)
     fight.now.begun = False

@@ -7,7 +7,8 @@ told that different fields never overlap. `NUMBA_BOUNDSCHECK=1` checks every ind
 
 import ctypes
 import operator
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
@@ -31,6 +32,7 @@ _SCALARS = {
     ctypes.c_int32: (types.int32, types.int64),
     ctypes.c_int64: (types.int64, types.int64),
     ctypes.c_uint64: (types.uint64, types.uint64),
+    ctypes.c_float: (types.float32, types.float64),
     ctypes.c_double: (types.float64, types.float64),
 }
 
@@ -72,6 +74,29 @@ def pointer_to(record: type) -> Any:
         )
 
     return intrinsic(at)
+
+
+def _transfer(_typing: Any, part: Any, _length: Any, _address: Any, _outward: Any) -> Any:
+    size = ctypes.sizeof(part.layout._type_ if part.field else part.layout)
+
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        inside, length, address, outward = values
+        outside, amount = builder.inttoptr(address, _BYTE.as_pointer()), builder.mul(length, _I64(size))
+        ends = builder.select(outward, outside, inside), builder.select(outward, inside, outside)
+        cgutils.raw_memcpy(builder, *ends, amount, 1)
+        return builder.add(address, amount)
+
+    return types.int64(part, types.int64, types.int64, types.boolean), emit
+
+
+def _address(_typing: Any, part: Any) -> Any:
+    return types.int64(part), lambda _context, builder, _signature, values: builder.ptrtoint(*values, _I64)
+
+
+transfer = cast(Callable[[Any, int, int, bool], int], intrinsic(_transfer))
+"""Copy a record, or that many elements of an array, out to an address or in from it. Gives the address after them."""
+
+address = cast(Callable[[Any], int], intrinsic(_address))
 
 
 @infer_getattr

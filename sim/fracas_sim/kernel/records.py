@@ -15,6 +15,7 @@ Index = Annotated[int, ctypes.c_uint16]
 Int = Annotated[int, ctypes.c_int32]
 Long = Annotated[int, ctypes.c_int64]
 Bits = Annotated[int, ctypes.c_uint64]
+Single = Annotated[float, ctypes.c_float]
 Real = Annotated[float, ctypes.c_double]
 
 R = TypeVar("R")

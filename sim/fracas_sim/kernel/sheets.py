@@ -207,6 +207,8 @@ class Setup:
     most_distance: Int
     has_edges: Flag
     edges: Edges
+    attacker: Int  # The side that loses at the round limit.
+    last_attack: Int
     next_up: Int  # In a fight in progress.
     order_count: Index  # Each fight draws one of this many turn orders.
     term_count: Int

@@ -5,11 +5,15 @@ changes (`now`, `field`, `bodies`, `extras`, `afflictions`), and both apart from
 limits, so it is never assigned whole.
 """
 
-from typing import Annotated, Final
+import ctypes
+from typing import Annotated, Any, Final, cast
 
 from fracas_sim import limits
+from fracas_sim.kernel.codes import Feature
+from fracas_sim.kernel.minds import Decision, Menace, Orders, Search
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record
 from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, Tally
+from fracas_sim.kernel.seats import Batch
 from fracas_sim.kernel.sheets import MUTATION, NO_AMMUNITION, SHIELD, Ability, Condition, Edges, Setup, Sheet, Term
 
 NO_ENEMY: Final = 2**31 - 1
@@ -17,22 +21,6 @@ LANES: Final = 8  # How many combatants the processor compares at once.
 
 _ABILITIES: Final = limits.MUTATIONS + limits.COMBATANTS * limits.ABILITIES
 _TERMS: Final = (limits.SCENARIO_BYTES + limits.REQUEST_BYTES) // len("+d2")  # A scenario, and what it inherits.
-
-
-@record()
-class Orders:
-    """How a combatant plays. What happens during somebody else's action needs a standing order."""
-
-    style: Index
-    target: Index
-    armour: Index
-    shield: Index
-    weapon: Index
-    luck: Index
-    recover: Index
-    stunt: Index
-    push_luck: Index
-    armour_per_health: Int
 
 
 @record(padded=True)
@@ -67,17 +55,6 @@ class Body:
     per_threshold: Bits  # 2**63 / threshold, rounded up, to divide by multiplying.
 
 
-@record()
-class Menace:
-    """The damage that a combatant deals in a good turn, as a player would judge it."""
-
-    judged_with: Index  # The usable weapons at the time, or 0.
-    weapon: Index  # The best of them.
-    whole: Real
-    without_it: Real
-    in_melee: Real
-
-
 @record(padded=True)
 class Extra:
     """The part of a combatant that only a fight with features needs."""
@@ -89,6 +66,8 @@ class Extra:
     lost_turn: Flag
     loses_turns: Flag
     holding: Flag  # It may have someone in a hold.
+    left: Index  # Whoever has fled or surrendered has no health until the fight is over.
+    health_kept: Int
     held_by: Int
     guard: Int
     full_health: Int
@@ -140,18 +119,6 @@ class Field:
 
 
 @record()
-class Decision:
-    """An action, kept in the record."""
-
-    verb: Int
-    target: Int
-    slot: Int
-    x: Int
-    y: Int
-    metres: Int
-
-
-@record()
 class Now:
     """Where the fight has got to."""
 
@@ -164,6 +131,7 @@ class Now:
     begun: Flag
     over: Flag
     by_objective: Flag
+    out_of_time: Flag
     actor: Index
     ap: Int  # Or actions.
     round: Int
@@ -176,6 +144,7 @@ class Now:
     target: Int  # What the actor has in mind. Both are NOBODY as a turn starts, and once that target is down.
     weapon: Int
 
+    last_attack: Int  # The last round that had one.
     due: Int  # What the rules make the actor do next, if anything.
     forfeit: Flag  # The turn's AP are lost.
     aim: Int
@@ -189,6 +158,7 @@ class Now:
     tokens_spent: Annotated[list[Int], limits.SIDES]
     done: Annotated[list[Int], limits.SIDES * limits.OBJECTIVES]
 
+    stands_still: Flag  # The actor means to move no more in this turn.
     rate: Real  # What the actor thinks that a point spent on its target is worth.
     gain: Real  # What `option` would gain over that.
     option: Decision
@@ -204,6 +174,8 @@ class Fight:
     fresh: Annotated[list[Body], limits.COMBATANTS]
     sheets: Annotated[list[Sheet], limits.COMBATANTS]
     tally: Tally
+    batch: Batch
+    search: Search
     extras: Annotated[list[Extra], limits.COMBATANTS]
     fresh_extras: Annotated[list[Extra], limits.COMBATANTS]
     afflictions: Annotated[list[Afflictions], limits.COMBATANTS]
@@ -223,3 +195,10 @@ def copy_setup(source: Fight) -> Fight:
         if length:
             bytes_of(getattr(copy, part), length)[:] = bytes_of(getattr(source, part), length)
     return copy
+
+
+def snapshot_bytes(setup: Setup) -> int:
+    """Room for all that a fight of this scenario changes, as `snapshots.save` lays it out."""
+    now, body, extra, afflictions = (ctypes.sizeof(cast(Any, part)) for part in (Now, Body, Extra, Afflictions))
+    each = body + extra + afflictions * bool(setup.features & Feature.ABILITIES) + 4 * (3 + setup.sides)
+    return (now + setup.count * each + 4 * LANES * setup.sides + 63) & -64

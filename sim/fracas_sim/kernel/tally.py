@@ -1,6 +1,6 @@
 """Adds each finished fight to integer sums, which come out the same in whatever order they are merged."""
 
-from fracas_sim.kernel.codes import Count, ExtraCount, Feature, Outcome
+from fracas_sim.kernel.codes import Count, ExtraCount, Feature, Left, Outcome
 from fracas_sim.kernel.features import is_fighting, uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import bits, pick, wide_product
@@ -12,12 +12,13 @@ from fracas_sim.kernel.state import Body, Fight
 @rare
 def add_to_tally(fight: Fight) -> None:
     now, counts = fight.now, fight.tally.counts
-    margin = fallen = 0
+    margin = fallen = on_their_feet = 0
     for who in range(fight.setup.count):
         body, in_party = fight.bodies[who], who < fight.setup.party
         _count_losses(fight, body, fight.fresh[who])
         margin += body.health if in_party else -body.health
         fallen += in_party & (body.health == 0) & is_fighting(fight, fight.fresh[who])
+        on_their_feet += uses(fight, Feature.MANOEUVRES) and in_party & is_fighting(fight, body)
     if uses(fight, Feature.ANY):
         _add_extras(fight)
     bullets = 0
@@ -31,13 +32,13 @@ def add_to_tally(fight: Fight) -> None:
 
     if now.winner == NOBODY:
         counts.draws += 1
-        counts.out_of_time += (now.sides_standing != 0) & (not now.by_objective)
+        counts.out_of_time += now.out_of_time
         outcome = Outcome.DRAWN.value
     else:
         counts.wins[now.winner] += 1
         counts.wins_by_objective[now.winner] += now.by_objective
         outcome = pick(now.winner == 0, Outcome.WON.value, Outcome.LOST.value)
-    counts.wipes += now.standing[0] == 0
+    counts.wipes += (now.standing[0] == 0) & (on_their_feet == 0)
     counts.losses_of_anyone += fallen > 0
     counts.leads[now.leader] += 1
     fight.tally.rounds[now.round] += 1
@@ -76,6 +77,10 @@ def _add_extras(fight: Fight) -> None:
         )
         counts[ExtraCount.STUN], counts[ExtraCount.WOUNDS] = extra.stun, extra.wounds
         counts[ExtraCount.SHOCK] = extra.shock
+        counts[ExtraCount.FLED], counts[ExtraCount.SURRENDERED] = (
+            extra.left == Left.FLED,
+            extra.left == Left.SURRENDERED,
+        )
         for what in range(EXTRA_COUNTS):
             _add_count(tally, COUNTS + what, counts[what])
         if uses(fight, Feature.VALUES):

@@ -16,7 +16,8 @@ def actions_per_slice(fight: Fight) -> int:
     assets = min(100, sum(abs(condition.advantage) for condition in fight.conditions[: setup.condition_count]))
     costs = _Costs(fight, assets)
     acting = max(map(costs.of_acting, range(setup.count)))
-    thinkers = [who for who in range(setup.count) if fight.fresh[who].orders.style == Style.TACTICAL]
+    imagined = setup.features & Feature.LOOKAHEAD  # Then everyone is played as `tactical`.
+    thinkers = [who for who in range(setup.count) if imagined or fight.fresh[who].orders.style >= Style.TACTICAL]
     thinking = max(map(costs.of_thinking, thinkers), default=0)
     return max(1, SLICE_NANOSECONDS // (30 + setup.count // 2 + acting + thinking))
 

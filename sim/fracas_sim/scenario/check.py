@@ -43,8 +43,9 @@ def check_sides(scenario: Scenario, rules: HouseRules | None, problems: Problems
         check_tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
         for number, objective in enumerate(side.objectives):
             _check_objective(objective, rules, f"sides[{k}].objectives[{number}]", problems)
-    if scenario.HasField("first"):
-        problems.attempt("first", roster.side_directory(scenario).find, scenario.first)
+    for field, name in scenario.ListFields():
+        if field.name in ("first", "attacker"):
+            problems.attempt(field.name, roster.side_directory(scenario).find, name)
     least, most = defaults.distance(scenario)
     if most < least:
         problems.fault("distance.max", f"this is less than min, which is {least}")

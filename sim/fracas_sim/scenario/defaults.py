@@ -52,8 +52,8 @@ def style(tactics: Tactics) -> Tactics.Style.ValueType:
 def tactics_of(side: Side, member: Member) -> Tactics:
     """A member's tactics, which replace its side's whole, with the style's own orders where none are given."""
     given = member.tactics if member.HasField("tactics") else side.tactics
-    tactics = Tactics(style=style(given), target=_TARGETS.get(style(given)), armour_per_health=2)
-    tactics.MergeFrom(_TACTICAL_ORDERS if tactics.style == Tactics.STYLE_TACTICAL else _PLAIN_ORDERS)
+    tactics = Tactics(style=style(given), target=_TARGETS.get(style(given)), armour_per_health=2, rollouts=200)
+    tactics.MergeFrom(_TACTICAL_ORDERS if tactics.style not in _TARGETS else _PLAIN_ORDERS)
     for field, value in given.ListFields():
         if value or field.enum_type is None:
             setattr(tactics, field.name, value)

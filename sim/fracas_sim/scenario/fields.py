@@ -38,6 +38,8 @@ _RANGES: dict[str, tuple[int, int]] = {
     "Condition.speed": (-limits.SPEED, limits.SPEED),
     "Ability.actions": (0, 2),
     "Ability.grant_ap": (0, limits.AP),
+    "Tactics.rollouts": _FROM_1,
+    "Progress.quiet_rounds": (0, limits.ROUNDS),
     "Recipe.tech": (1, 5),
     "Bestiary.format_version": (1, FORMAT_VERSION),
     **{f"OddsQuestion.{name}": _FROM_1 for name in ("effort", "successes")},

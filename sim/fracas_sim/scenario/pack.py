@@ -67,6 +67,10 @@ def _start(setup: Setup, encounter: Encounter) -> None:
     if progress.HasField("field"):
         setup.has_edges, edges, low, high = True, setup.edges, progress.field.min, progress.field.max
         edges.west, edges.south, edges.east, edges.north = low.x, low.y, high.x, high.y
+    setup.last_attack = setup.first_round if progress.attacked else setup.first_round - 1 - progress.quiet_rounds
+    setup.attacker = (
+        roster.side_directory(scenario).find(scenario.attacker) if scenario.HasField("attacker") else NOBODY
+    )
     orders = possible_orders(encounter)
     setup.order_count, setup.rolls_initiative = len(orders), rolls_initiative(encounter)
     setup.next_up = roster.seat_directory(seats).find(progress.next) if progress.HasField("next") else NOBODY
@@ -115,7 +119,7 @@ def _features(fight: Fight, encounter: Encounter) -> int:
     setup, rules = fight.setup, encounter.rules
     bodies, extras, sheets = fight.fresh[: setup.count], fight.fresh_extras[: setup.count], fight.sheets[: setup.count]
     weapons = [weapon for sheet in sheets for weapon in sheet.weapons[: sheet.weapon_count]]
-    is_stated = any(extra.dead or extra.dodging or extra.guard or extra.holding for extra in extras)
+    is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
     used = {
         Feature.ACTIONS: not rulesets.has_ap(rules),
         Feature.TO_HIT: rules.rolls != HouseRules.ROLLS_D12,
@@ -123,6 +127,7 @@ def _features(fight: Fight, encounter: Encounter) -> int:
         Feature.WOUNDS: rules.harm == HouseRules.HARM_STUN_AND_WOUNDS,
         Feature.LUCK: any(pool.tokens or pool.rolled for pool in setup.pools),
         Feature.MANOEUVRES: is_stated or any(body.orders.style != Tactics.STYLE_SIMPLE for body in bodies),
+        Feature.LOOKAHEAD: any(body.orders.style == Tactics.STYLE_LOOKAHEAD for body in bodies),
         Feature.BLASTS: any(weapon.blast != NOBODY for weapon in weapons),
         Feature.GROUND: setup.patch_count,
         Feature.ABILITIES: setup.ability_count or setup.condition_count or any(extra.lost_turn for extra in extras),

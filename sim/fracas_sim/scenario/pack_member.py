@@ -4,6 +4,7 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Armour, Member, Scenario, Shield, Weapon
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel.codes import ArmourOrder, When
+from fracas_sim.kernel.minds import Orders
 from fracas_sim.kernel.sheets import (
     ARMOUR,
     AVERAGE,
@@ -17,7 +18,7 @@ from fracas_sim.kernel.sheets import (
     SHIELD,
     Sheet,
 )
-from fracas_sim.kernel.state import Afflictions, Body, Extra, Fight, Orders
+from fracas_sim.kernel.state import Afflictions, Body, Extra, Fight
 from fracas_sim.scenario import attributes, crafting, defaults, rulesets
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.pack_parts import PartPacker
@@ -35,12 +36,15 @@ def pack_member(fight: Fight, who: int, encounter: Encounter, parts: PartPacker)
     body.ap, body.stride, body.bonus_ap = sheet.ap, sheet.stride, member.state.bonus_ap * rulesets.has_ap(rules)
     body.threshold = defaults.threshold(member, rules)
     body.per_threshold = -(-(2**63) // body.threshold)
-    _orders(body.orders, defaults.tactics_of(scenario.sides[seat.side], member), rules)
+    pack_orders(body.orders, defaults.tactics_of(scenario.sides[seat.side], member), rules)
     _gear(body, sheet, member, scenario)
     for slot, weapon in [*enumerate(member.weapons.items), (FISTS, defaults.fists(rules))]:
         parts.weapon(sheet.weapons[slot], weapon, slot, member)
     _extra(fight.fresh_extras[who], member, start, rules)
     _abilities(fight, who, member, start, parts)
+    if member.state.left:
+        extra = fight.fresh_extras[who]
+        extra.left, extra.health_kept, body.health = member.state.left, body.health, 0
 
 
 def _sheet(sheet: Sheet, member: Member, rules: HouseRules) -> None:
@@ -53,11 +57,11 @@ def _sheet(sheet: Sheet, member: Member, rules: HouseRules) -> None:
         sheet.attributes[slot] = attributes.modifier(member, name, rules)
 
 
-def _orders(orders: Orders, tactics: Tactics, rules: HouseRules) -> None:
+def pack_orders(orders: Orders, tactics: Tactics, rules: HouseRules) -> None:
     orders.style, orders.target, orders.armour_per_health = tactics.style, tactics.target, tactics.armour_per_health
     orders.armour, orders.shield = tactics.sacrifice_armour, tactics.sacrifice_shield
     orders.weapon, orders.luck, orders.recover = tactics.sacrifice_weapon, tactics.luck, tactics.recover
-    orders.stunt, orders.push_luck = tactics.stunt, tactics.push_luck
+    orders.stunt, orders.push_luck, orders.rollouts = tactics.stunt, tactics.push_luck, tactics.rollouts
     if tactics.sacrifice_armour == Tactics.SACRIFICE_ARMOUR_TO_SAVE_HEALTH and rules.harm != HouseRules.HARM_THRESHOLD:
         orders.armour = ArmourOrder.TO_SURVIVE
 

@@ -36,11 +36,14 @@ def check_state(
         problems.fault(
             f"{path}.state.down", f"it {'is dead' if state.dead else 'has lost all its health'}, so it is down"
         )
+    elif state.left and (start.health == 0 or defaults.is_object(member)):
+        problems.fault(f"{path}.state.left", "the downed and objects cannot leave a fight")
     return start
 
 
 def check_progress(scenario: Scenario, seats: list[Seat], starts: list[Start], problems: Problems) -> None:
-    fighting = [start.health > 0 and not defaults.is_object(s.member) for s, start in zip(seats, starts, strict=True)]
+    is_out = [defaults.is_object(seat.member) or seat.member.state.left for seat in seats]
+    fighting = [start.health > 0 and not out for start, out in zip(starts, is_out, strict=True)]
     if len({seat.side for seat, fights in zip(seats, fighting, strict=True) if fights}) < 2 and not problems.has_faults:
         problems.fault("sides", "the fight is already over: it needs two sides with someone standing")
     _check_holds(seats, fighting, problems)
@@ -89,7 +92,13 @@ def _check_order(scenario: Scenario, seats: list[Seat], fighting: list[bool], pr
     if progress.HasField("next"):
         who = problems.attempt("progress.next", directory.find, progress.next)
         if who is not None and not fighting[who]:
-            why = "an object" if defaults.is_object(seats[who].member) else "down"
+            why = (
+                "an object"
+                if defaults.is_object(seats[who].member)
+                else "out of the fight"
+                if seats[who].member.state.left
+                else "down"
+            )
             problems.fault("progress.next", f"{quote(seats[who].label)} is {why}, and cannot be next")
 
 

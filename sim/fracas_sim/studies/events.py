@@ -61,7 +61,7 @@ class Narrator:
                 ref=self._refs[who],
                 side=body.side,
                 at=Square(x=fight.field.x[who], y=fight.field.y[who]),
-                health=body.health,
+                health=body.health or fight.fresh_extras[who].health_kept,
                 threshold=body.threshold,
                 object=body.is_object,
                 stopped_by_sunlight=[name for name, item in items if crafting.stopped_by_sunlight(item, scenario)],
@@ -85,6 +85,7 @@ class Narrator:
             winner=None if fight.now.winner == NOBODY else fight.now.winner,
             health=[fight.bodies[who].health for who in everyone],
             dead=[who for who in everyone if fight.extras[who].dead],
+            out_of_time=fight.now.out_of_time,
         )
         return {"round": self._round, "turn": self._turn, "fight_ended": ended}
 

@@ -20,7 +20,7 @@ def export_turn(request: ExportTurnRequest, cancel: Cancel, shelf: Shelf = BUILT
     while fight.now.turn < turn:
         cancel.check()
         # A turn takes at least one action, so this never runs past the start of the one asked for.
-        if not take_actions(fight, min(most, turn - fight.now.turn)):
+        if not take_actions(fight, min(most, turn - fight.now.turn), cancel, most):
             raise refusal(f"this fight has only {fight.now.turn:,} turns", "turn")
     scenario = snapshot(encounter, fight)
     return ExportTurnResponse(scenario=scenario, scenario_text=write_scenario(scenario))

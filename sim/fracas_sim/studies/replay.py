@@ -10,6 +10,7 @@ from fracas_sim.kernel.codes import Status
 from fracas_sim.kernel.records import address_of, allocate
 from fracas_sim.kernel.reports import Log
 from fracas_sim.kernel.state import Fight
+from fracas_sim.run.slices import actions_per_slice
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import BUILT_IN, Encounter, prepare
 from fracas_sim.scenario.pack import pack
@@ -34,10 +35,15 @@ def open_fight(request: ReplayRequest, cancel: Cancel, shelf: Shelf, log: Log | 
     return encounter, fight
 
 
-def take_actions(fight: Fight, actions: int) -> bool:
-    """Play on, and say whether the fight is still going."""
+def take_actions(fight: Fight, actions: int, cancel: Cancel, a_slice: int) -> bool:
+    """Play on, and say whether the fight is still going. It never stops inside something that is only imagined."""
     fight.now.budget = actions
-    return engine.play(fight) != Status.DONE
+    while True:
+        fight.search.budget = a_slice
+        status = engine.play(fight)
+        if not fight.search.is_open:
+            return status != Status.DONE
+        cancel.check()
 
 
 def replay(request: ReplayRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> Generator[ReplayResponse, None, None]:
@@ -46,7 +52,7 @@ def replay(request: ReplayRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> G
     encounter, fight = open_fight(request, cancel, shelf, log)
     narrator, page = Narrator(encounter, fight, log), ReplayResponse()
     page.events.add(**narrator.first_event())
-    for entries, event in enumerate(_entries(fight, narrator), 1):
+    for entries, event in enumerate(_entries(fight, narrator, cancel), 1):
         if event:
             page.events.add(**event)
         if entries % ENTRIES_PER_PAGE == 0:
@@ -58,9 +64,9 @@ def replay(request: ReplayRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> G
     yield page
 
 
-def _entries(fight: Fight, narrator: Narrator) -> Iterator[Kind | None]:
-    going = True
+def _entries(fight: Fight, narrator: Narrator, cancel: Cancel) -> Iterator[Kind | None]:
+    going, a_slice = True, actions_per_slice(fight)
     while going:
-        going = take_actions(fight, 1)
+        going = take_actions(fight, 1, cancel, a_slice)
         yield None
         yield from narrator.read_log()

@@ -37,6 +37,10 @@ def snapshot(encounter: Encounter, fight: Fight) -> Scenario:
     progress.round, progress.next = now.round, labels[now.actor]
     progress.order.extend(labels[who] for who in fight.field.order[: len(labels)])
     progress.field.CopyFrom(_area(now.edges))
+    if now.last_attack == now.round:
+        progress.attacked = True
+    elif quiet := min(limits.ROUNDS, now.round - 1 - now.last_attack):
+        progress.quiet_rounds = quiet
     return scenario
 
 
@@ -73,9 +77,11 @@ def _sides(scenario: Scenario, rules: HouseRules, fight: Fight) -> None:
 
 def _state(body: Body, extra: Extra, scenario: Scenario, rules: HouseRules, labels: list[str]) -> MemberState:
     has_wounds = rules.harm == HouseRules.HARM_STUN_AND_WOUNDS
+    health = extra.health_kept if extra.left else body.health
     state = MemberState(
-        health_lost=None if has_wounds else max(0, extra.full_health - body.health) or None,
-        down=body.health == 0 or None,
+        health_lost=None if has_wounds else max(0, extra.full_health - health) or None,
+        down=health == 0 or None,
+        left=MemberState.Left.ValueType(extra.left) or None,
         bonus_ap=body.bonus_ap or None,
         was_hit=bool(body.used >> ARMOUR & 1) or None,
         held_by=None if extra.held_by == NOBODY else labels[extra.held_by],

@@ -15,6 +15,7 @@ from fracas_sim.studies import difficulty, statistics
 MANY_DRAWS = 0.05
 _MEANS = {count.name.lower(): count.value for count in Count if count not in (Count.DOWN, Count.DEAD)}
 _MEANS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
+_CHANCES = {name: _MEANS.pop(name) for name in ("fled", "surrendered")} | {"down": Count.DOWN, "dead": Count.DEAD}
 _MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear": BROKEN_GEAR}
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
@@ -57,7 +58,7 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
 
 def chances_counted(figures: Figures) -> list[int]:
     """How often each event with a reported chance came up."""
-    members = [member.totals[count] for member in figures.members for count in (Count.DOWN, Count.DEAD)]
+    members = [member.totals[count] for member in figures.members for count in _CHANCES.values()]
     sides = [*figures.wins, *figures.wins_by_objective, *figures.leads]
     return [figures.draws, figures.wipes, figures.losses_of_anyone, *sides, *members]
 
@@ -91,8 +92,8 @@ class _Filler:
 
     def member(self, member: MemberEstimate, sums: Sums) -> None:
         totals, squares = sums
-        self.chance(member.down, totals[Count.DOWN])
-        self.chance(member.dead, totals[Count.DEAD])
+        for field, place in _CHANCES.items():
+            self.chance(getattr(member, field), totals[place])
         for field, place in _MEANS.items():
             self.mean(getattr(member, field), totals[place], squares[place])
 

@@ -94,6 +94,7 @@ def use_ability(fight: Fight, user: Body, slot: int, target: Body) -> None:
     report(fight, Event.ABILITY_USED, user, slot, target.index, extra.uses[slot], extra.energy, extra.mutation)
     if ability.whom == Whom.ENEMY:
         reveal(fight, user)
+        fight.now.last_attack = fight.now.round if ability.damage.given else fight.now.last_attack
     first, last = candidates(fight, ability, target)
     marked = fight.field.marked
     for who in range(first, last):  # All are chosen before any is moved.

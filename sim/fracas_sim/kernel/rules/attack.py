@@ -39,6 +39,7 @@ def make_attack(fight: Fight, attacker: Body, target: Body, slot: int) -> None:
     weapon = weapon_of(fight, attacker, slot)
     spend(fight, attacker, weapon.cost)
     note_use(attacker, slot)
+    fight.now.last_attack = fight.now.round
     if uses(fight, Feature.ITEM_TESTS) and not _works(fight, attacker, target, slot):
         return
     spend_ammunition(fight, attacker, weapon)

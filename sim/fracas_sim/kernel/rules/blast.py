@@ -16,8 +16,9 @@ from fracas_sim.kernel.state import Body, Fight
 
 @rule
 def is_caught(fight: Fight, body: Body, centre: Body, radius: int) -> bool:
-    """Allies and the downed included. The dead and broken objects have nothing more to lose."""
-    is_there = body.health > 0 or not (body.is_object | extra_of(fight, body).dead)
+    """Allies and the downed included, but not the dead, broken objects or those who have left."""
+    extra = extra_of(fight, body)
+    is_there = body.health > 0 or not (body.is_object | extra.dead | (extra.left != 0))
     return is_there and distance(fight, body, centre) <= radius
 
 

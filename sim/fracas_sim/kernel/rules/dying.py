@@ -16,7 +16,7 @@ def tend_the_dying(fight: Fight) -> bool:
     now = fight.now
     while now.dying < fight.setup.count:
         body = fight.bodies[now.dying]
-        if body.health > 0 or body.is_object or extra_of(fight, body).dead:
+        if body.health > 0 or body.is_object or extra_of(fight, body).dead or extra_of(fight, body).left:
             now.dying += 1
         elif now.budget <= 0:
             return False

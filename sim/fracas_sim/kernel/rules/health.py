@@ -14,7 +14,7 @@ from fracas_sim.kernel.state import Body, Fight
 @rare
 def can_be_healed(fight: Fight, body: Body) -> bool:
     extra = extra_of(fight, body)
-    is_flesh = not (extra.dead | body.is_object | sheet_of(fight, body).vehicle)
+    is_flesh = not (extra.dead | (extra.left != 0) | body.is_object | sheet_of(fight, body).vehicle)
     return is_flesh & (body.health < extra.full_health)
 
 

@@ -3,7 +3,7 @@
 from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, uses
-from fracas_sim.kernel.field import distance, distance_to, square_of, toward
+from fracas_sim.kernel.field import away_from, distance, distance_to, square_of, toward
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.machine import quotient, watched
@@ -65,13 +65,11 @@ def _cost_with_a_slip(fight: Fight, mover: Body, metres: int) -> int:
 @rare
 def shove(fight: Fight, shover: Body, body: Body, metres: int) -> None:
     """Away from the shover as far as the field's edge, or with negative metres toward it until 1 m away."""
-    (x, y), (from_x, from_y), edges = square_of(fight, body), square_of(fight, shover), fight.now.edges
-    to_x, to_y = from_x, from_y
+    (x, y), (to_x, to_y) = square_of(fight, body), square_of(fight, shover)
     if metres < 0:
         metres = min(-metres, distance(fight, shover, body) - 1)
     else:
-        to_x = edges.west if x < from_x else edges.east if x > from_x or y == from_y else x
-        to_y = edges.south if y < from_y else edges.north if y > from_y else y
+        to_x, to_y = away_from(fight, body, shover)
         metres = min(metres, distance_to(fight, body, to_x, to_y))
     if metres > 0:
         x, y = toward(x, to_x, metres), toward(y, to_y, metres)

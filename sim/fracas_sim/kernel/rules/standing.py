@@ -43,8 +43,13 @@ def _look_for_enemies(fight: Fight, side: int) -> None:
 @rule
 def go_down(fight: Fight, body: Body) -> None:
     """Take out someone who has just lost its last health. The caller then has the fight `settle`."""
-    now = fight.now
     report(fight, Event.DOWNED, body)
+    take_out(fight, body)
+
+
+@rule
+def take_out(fight: Fight, body: Body) -> None:
+    now = fight.now
     set_visible(fight, body, False)
     if now.target == body.index:
         now.target = now.weapon = NOBODY

@@ -1,15 +1,17 @@
 """Turns and rounds (C6). A round gives everyone standing one turn."""
 
+from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature, Turn, Verb, When
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
-from fracas_sim.kernel.machine import unlikely
+from fracas_sim.kernel.machine import bits, unlikely
+from fracas_sim.kernel.random import scramble
 from fracas_sim.kernel.rules.action_points import ap_for_turn, bank_ap, forfeit_turn
 from fracas_sim.kernel.rules.chaos import redraw_mutations
 from fracas_sim.kernel.rules.conditions import outlast_conditions, suffer_conditions
-from fracas_sim.kernel.rules.ending import settle
+from fracas_sim.kernel.rules.ending import run_out_of_time, settle
 from fracas_sim.kernel.rules.grit import is_ordered_to_recover
 from fracas_sim.kernel.rules.objectives import count_rounds_lasted
 from fracas_sim.kernel.rules.order import first_fighting
@@ -28,8 +30,18 @@ def start_turn(fight: Fight, actor: Body) -> None:
         now.due = Verb.OPEN_TURN.value if uses(fight, Feature.ABILITIES | Feature.GRIT) else Verb.UNDECIDED.value
         now.free_metres = actor.stride * (fight.setup.turn == Turn.MOVE_AND_ACTION)  # P4
         now.forfeit, now.aim, now.climbed, now.new_conditions = False, 0, 0, 0
-        extra_of(fight, actor).dodging = False
+        extra_of(fight, actor).dodging = now.stands_still = False
+    if uses(fight, Feature.LOOKAHEAD) and fight.search.imagining:
+        _imagine_turn(fight, actor)
     report(fight, Event.TURN_STARTED, actor, now.ap, actor.bonus_ap, now.round, now.free_metres)
+
+
+@rule
+def _imagine_turn(fight: Fight, actor: Body) -> None:
+    """A rollout stops at a horizon. Each of its turns has its own dice, so that every choice meets the same luck."""
+    moment = fight.now.round * limits.COMBATANTS + actor.place
+    fight.now.stream = scramble(fight.search.key + bits(moment))
+    fight.now.over = moment >= fight.search.horizon
 
 
 @rare
@@ -52,7 +64,7 @@ def open_turn(fight: Fight, actor: Body) -> None:
 
 @rule
 def pass_turn(fight: Fight, actor: Body) -> Body:
-    """End the turn, and start and return the next combatant's. After the last round the fight is a draw (C7)."""
+    """End the turn, and start and return the next combatant's."""
     now = fight.now
     if uses(fight, Feature.ABILITIES):
         outlast_conditions(fight, actor)
@@ -67,7 +79,8 @@ def pass_turn(fight: Fight, actor: Body) -> Body:
     if uses(fight, Feature.OBJECTIVES | Feature.ABILITIES) and next_round > now.round:
         following = _end_round(fight, following)
     if unlikely((next_round > fight.setup.round_limit) | (uses(fight, Feature.ANY) and now.over)):
-        now.over = True
+        if not now.over:
+            run_out_of_time(fight)
     else:
         now.round = next_round
         start_turn(fight, following)

@@ -1,10 +1,11 @@
 """Asks the actor's style for its next action."""
 
-from fracas_sim.kernel.actions import Action, stored
+from fracas_sim.kernel.actions import Action, act, stored
 from fracas_sim.kernel.codes import Feature, Style, Verb
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.tactics.lookahead import choose_or_think
 from fracas_sim.kernel.tactics.random import choose_random
 from fracas_sim.kernel.tactics.simple import choose_simple
 from fracas_sim.kernel.tactics.tactical import choose_tactical
@@ -14,18 +15,23 @@ from fracas_sim.kernel.tactics.tactical import choose_tactical
 def choose(fight: Fight, actor: Body) -> Action:
     if uses(fight, Feature.ANY) and fight.now.due != Verb.UNDECIDED:
         return Action(fight.now.due, 0, 0, 0, 0, 0)
-    if not (uses(fight, Feature.MANOEUVRES) and actor.orders.style != Style.SIMPLE):
+    imagining = uses(fight, Feature.LOOKAHEAD) and fight.search.imagining
+    if not (uses(fight, Feature.MANOEUVRES) and (imagining | (actor.orders.style != Style.SIMPLE))):
         return choose_simple(fight, actor)
-    if actor.orders.style == Style.TACTICAL:
+    if fight.now.decision.verb != Verb.UNDECIDED:
+        return _take_decision(fight)
+    if imagining or actor.orders.style == Style.TACTICAL:
         return choose_tactical(fight, actor)
     if actor.orders.style == Style.RANDOM:
         return choose_random(fight, actor)
-    return _take_decision(fight)
+    if uses(fight, Feature.LOOKAHEAD) and actor.orders.style == Style.LOOKAHEAD:
+        return choose_or_think(fight, actor)
+    return act(Verb.UNDECIDED, 0, 0)
 
 
 @rare
 def _take_decision(fight: Fight) -> Action:
-    """The decision left in the record from outside, which is `UNDECIDED` until there is one."""
+    """The decision that a driver left in the record."""
     action = stored(fight.now.decision)
     fight.now.decision.verb = Verb.UNDECIDED.value
     return action

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.actions import Action, cost_of, is_legal
+from fracas_sim.kernel.actions import Action, cost_of, is_legal, store
 from fracas_sim.kernel.jit import rare
 from fracas_sim.kernel.state import Body, Fight
 
@@ -11,10 +11,9 @@ NOT_WORTH_IT: Final = 1e-3
 
 @rare
 def consider(fight: Fight, action: Action, worth: float, price: float) -> None:
-    now, option = fight.now, fight.now.option
-    if worth - price > now.gain:
-        now.gain = worth - price
-        option.verb, option.target, option.slot, option.x, option.y, option.metres = action
+    if worth - price > fight.now.gain:
+        fight.now.gain = worth - price
+        store(fight.now.option, action)
 
 
 @rare

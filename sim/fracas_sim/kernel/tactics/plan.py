@@ -28,8 +28,8 @@ MOST_BLASTS: Final = 16  # Targets weighed for a blast, since each takes a look 
 
 
 @rare
-def make_plan(fight: Fight, actor: Body) -> None:
-    """Pick the pair that promises most. The target is NOBODY if there is nothing to attack."""
+def make_plan(fight: Fight, actor: Body, ceiling: float) -> float:
+    """Pick the pair that promises most, short of a ceiling. The target is NOBODY if there is none."""
     now = fight.now
     first, last = 0, fight.setup.count
     if actor.orders.target != Target.BEST:
@@ -49,14 +49,15 @@ def make_plan(fight: Fight, actor: Body) -> None:
                 continue
             if uses(fight, Feature.BLASTS) and weapon.blast != NOBODY:
                 blasts += 1
-                scale = _reach_of_blast(fight, actor, enemy, weapon) if blasts <= MOST_BLASTS else 0.0
-            promise, rate = _promise(fight, actor, enemy, weapon)
-            if promise * scale > best:
+                scale = reach_of_blast(fight, actor, enemy, weapon) if blasts <= MOST_BLASTS else 0.0
+            promise, rate = promise_of(fight, actor, enemy, weapon)
+            if best < promise * scale < ceiling:
                 best, now.target, now.weapon, now.rate = promise * scale, who, slot, rate * scale
+    return best
 
 
 @rule
-def _promise(fight: Fight, actor: Body, enemy: Body, weapon: Weapon) -> tuple[float, float]:
+def promise_of(fight: Fight, actor: Body, enemy: Body, weapon: Weapon) -> tuple[float, float]:
     """An enemy's threat over the turns that it would take to drop it, and the worth of a point spent on that.
 
     Finishing the hurt comes out best.
@@ -97,7 +98,7 @@ def attacks_for(actor: Body, weapon: Weapon, ap: int) -> int:
 
 
 @rare
-def _reach_of_blast(fight: Fight, actor: Body, target: Body, weapon: Weapon) -> float:
+def reach_of_blast(fight: Fight, actor: Body, target: Body, weapon: Weapon) -> float:
     """Its worth on all that it would catch, as a multiple of its worth on the target."""
     total = alone = 1e-9
     for who in range(fight.setup.count):

@@ -1,5 +1,6 @@
 """The `tactical` style: presses the most promising attack, unless something else is worth more."""
 
+import math
 from typing import Final
 
 from fracas_sim.kernel.actions import Action, act, attack, end_turn, move, stored
@@ -35,13 +36,14 @@ from fracas_sim.kernel.tactics.terrain import best_route, weigh_cover
 LATER: Final = 0.7  # What health taken next turn is worth, against health taken now.
 WALKING: Final = 0.4  # What a point is worth in a turn with no attack, against one spent on attacking.
 IDLING: Final = 0.1
+QUIET_ROUNDS: Final = 2
 
 
 @rare
 def choose_tactical(fight: Fight, actor: Body) -> Action:
     now = fight.now
     if now.weapon == NOBODY or _needs_another_weapon(fight, actor):
-        make_plan(fight, actor)
+        make_plan(fight, actor, math.inf)
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NOBODY
     holds_out = objective != NOBODY and fight.setup.objectives[objective].goal == Goal.ROUNDS
     if objective != NOBODY and not holds_out:
@@ -49,14 +51,22 @@ def choose_tactical(fight: Fight, actor: Body) -> Action:
         if action.verb != Verb.END_TURN or not is_held(fight, actor):
             return action
     elif not needs_target(fight):
-        action, urgency = _press_on(fight, actor, holds_out)
+        action, urgency = press_on(fight, actor, holds_out)
     elif fight.now.hiders > 0 and nearest(fight, actor) == NOBODY and not holds_out:
         action, urgency = seek(fight, actor), 1.0
     else:
         action, urgency = end_turn(), 0.0
+    if is_stalled(fight) and action.verb == Verb.MOVE:
+        return action
     now.gain, now.option.verb = NOT_WORTH_IT, Verb.UNDECIDED.value
     _weigh_options(fight, actor, action, urgency)
     return action if now.option.verb == Verb.UNDECIDED else stored(now.option)
+
+
+@rule
+def is_stalled(fight: Fight) -> bool:
+    """Whoever closes in first tends to lose, so good players would wait for ever. After two quiet rounds they close."""
+    return fight.now.round - fight.now.last_attack > QUIET_ROUNDS
 
 
 @rule
@@ -68,13 +78,13 @@ def _needs_another_weapon(fight: Fight, actor: Body) -> bool:
 
 
 @rule
-def _press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float]:
+def press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float]:
     """The next step against its target, and how much its points are needed for that."""
     now = fight.now
     target, weapon = fight.bodies[now.target], weapon_of(fight, actor, now.weapon)
     gap = max(0, distance(fight, actor, target) - weapon.range)
     walk, metres = cost_of_metres(fight, actor, gap), min(gap, metres_left(fight, actor))
-    urgency = 1.0
+    urgency, metres = 1.0, 0 if now.stands_still else metres
     if metres < gap or now.ap - walk < weapon.cost or _would_be_wasted(fight, actor, target, weapon, walk):
         metres, urgency = 0 if holds_out else min(metres, _metres_worth_walking(fight, actor, gap)), WALKING
     elif gap == 0:
@@ -92,6 +102,8 @@ def _press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float
 def _metres_worth_walking(fight: Fight, actor: Body, gap: int) -> int:
     """In a turn with no attack. What it can put off at no loss, it does, which leaves the enemy further to come."""
     now = fight.now
+    if is_stalled(fight):
+        return gap
     if fight.setup.turn == Turn.ACTION_POINTS:
         return now.ap - bankable(fight, now.ap) + now.free_metres  # A banked AP covers a metre next turn too.
     if fight.setup.turn == Turn.TWO_ACTIONS:

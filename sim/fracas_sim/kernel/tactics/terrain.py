@@ -4,7 +4,7 @@ from typing import Final
 
 from fracas_sim.kernel.actions import Action, act, move
 from fracas_sim.kernel.codes import Ground, Verb
-from fracas_sim.kernel.field import distance_to, is_inside, metres_between, square_of, toward
+from fracas_sim.kernel.field import distance_to, is_inside, metres_between, nearest_square, square_of, toward
 from fracas_sim.kernel.jit import rare
 from fracas_sim.kernel.machine import long
 from fracas_sim.kernel.rules.ground import cover_of, patch_at, still_lasts
@@ -40,8 +40,7 @@ def weigh_cover(fight: Fight, actor: Body, rate: float, stays_put: bool) -> None
     (x, y), field = square_of(fight, actor), fight.now.edges
     for number in range(fight.setup.patch_count):
         patch = fight.setup.ground[number]
-        edges = patch.edges
-        to_x, to_y = max(edges.west, min(edges.east, x)), max(edges.south, min(edges.north, y))
+        to_x, to_y = nearest_square(patch.edges, x, y)
         metres = distance_to(fight, actor, to_x, to_y)
         is_open = patch.kind == Ground.COVER and still_lasts(fight, patch) and is_inside(field, to_x, to_y)
         if is_open and metres <= metres_left(fight, actor) and distance_to(fight, target, to_x, to_y) <= weapon.range:

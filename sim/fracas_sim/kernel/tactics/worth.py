@@ -7,11 +7,12 @@ from fracas_sim.kernel.features import extra_of, is_fighting, sheet_of, uses
 from fracas_sim.kernel.field import distance
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import lowest_bit, unlikely
+from fracas_sim.kernel.minds import Menace
 from fracas_sim.kernel.rules.abilities import ability_of
 from fracas_sim.kernel.rules.health import can_be_healed
 from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.sheets import FISTS, NOBODY, Condition
-from fracas_sim.kernel.state import Body, Fight, Menace
+from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.odds import odds_of
 
 HORIZON: Final = 2.5  # How many more turns anyone is expected to take.

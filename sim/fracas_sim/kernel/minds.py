@@ -1,0 +1,80 @@
+"""What a player keeps in mind: its orders, its opinions and its search."""
+
+from typing import Annotated, Final
+
+from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, record
+
+MOST_CANDIDATES: Final = 24
+SNAPSHOT_WORDS: Final = 1 << 15  # Room for `state.snapshot_bytes` at the limits.
+
+
+@record()
+class Orders:
+    """How a combatant plays. What happens during somebody else's action needs a standing order."""
+
+    style: Index
+    target: Index
+    armour: Index
+    shield: Index
+    weapon: Index
+    luck: Index
+    recover: Index
+    stunt: Index
+    push_luck: Index
+    armour_per_health: Int
+    rollouts: Int
+
+
+@record()
+class Decision:
+    """An action, kept in the record."""
+
+    verb: Int
+    target: Int
+    slot: Int
+    x: Int
+    y: Int
+    metres: Int
+
+
+@record()
+class Menace:
+    """The damage that a combatant deals in a good turn, as a player would judge it."""
+
+    judged_with: Index  # The usable weapons at the time, or 0.
+    weapon: Index  # The best of them.
+    whole: Real
+    without_it: Real
+    in_melee: Real
+
+
+@record()
+class Candidate:
+    """A choice that `lookahead` is trying: an action, and what the actor then has in mind."""
+
+    action: Decision
+    target: Int
+    weapon: Int
+    rate: Real
+    stands_still: Flag
+    total: Real  # Of its rollouts so far.
+
+
+@record()
+class Search:
+    """Where `lookahead` has got to. It can pause in the middle of a rollout."""
+
+    is_open: Flag
+    imagining: Flag  # The fight in the record is a rollout.
+    side: Index
+    count: Int  # The candidates that are still in the running come first.
+    at_first: Int
+    current: Int
+    trials: Int
+    rollouts: Int
+    allowed: Int
+    horizon: Int  # The round and place at which a rollout stops.
+    key: Bits  # Of this trial's dice.
+    budget: Long  # Imagined actions that are not charged to `now.budget`.
+    candidates: Annotated[list[Candidate], MOST_CANDIDATES]
+    root: Annotated[list[Bits], SNAPSHOT_WORDS]
