@@ -5,6 +5,8 @@ from typing import Annotated, Final
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, record
 
 MOST_CANDIDATES: Final = 24
+GUESSES: Final = 1 << 12
+ATTACKS_GUESSED: Final = 6
 SNAPSHOT_WORDS: Final = 1 << 15  # Room for `state.snapshot_bytes` at the limits.
 
 
@@ -46,6 +48,30 @@ class Menace:
     whole: Real
     without_it: Real
     in_melee: Real
+
+
+@record()
+class Guess:
+    """What one weapon would do to one target. It is the same in every fight, so it is worked out once and kept."""
+
+    key: Long  # All that it depends on.
+    per_attack: Real
+    health: Annotated[list[Real], ATTACKS_GUESSED]  # Taken by 0, 1, 2 ... attacks in a turn. Negative until needed.
+
+
+@record()
+class Stakes:
+    """The fight as the actor sees it, to turn one kind of gain into another."""
+
+    their_rounds: Real  # How long the enemies would last against its side's threat.
+    our_rounds: Real  # And its own side, against the same.
+    exchange: Real  # The damage that it is spared for each point that it deals.
+
+
+@record()
+class Mind:
+    stakes: Stakes
+    guesses: Annotated[list[Guess], GUESSES]
 
 
 @record()

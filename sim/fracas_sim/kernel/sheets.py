@@ -71,6 +71,7 @@ class Weapon:
     damage: Roll
     advantage: Int  # Of its damage.
     cost: Int  # In AP or actions.
+    per_cost: Long  # 2**40 / cost, rounded up, to divide by multiplying.
     range: Int  # Or its reach.
     blast: Int
     stock: Index

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Final, cast
 
 from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature
-from fracas_sim.kernel.minds import Decision, Menace, Orders, Search
+from fracas_sim.kernel.minds import Decision, Menace, Mind, Orders, Search
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record
 from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, Tally
 from fracas_sim.kernel.seats import Batch
@@ -159,7 +159,7 @@ class Now:
     done: Annotated[list[Int], limits.SIDES * limits.OBJECTIVES]
 
     stands_still: Flag  # The actor means to move no more in this turn.
-    rate: Real  # What the actor thinks that a point spent on its target is worth.
+    rate: Real  # The share of its target that the actor expects to take with a point, times that one's threat.
     gain: Real  # What `option` would gain over that.
     option: Decision
     decision: Decision  # From outside. The driver that writes it must have checked that it is legal.
@@ -176,6 +176,7 @@ class Fight:
     tally: Tally
     batch: Batch
     search: Search
+    mind: Mind
     extras: Annotated[list[Extra], limits.COMBATANTS]
     fresh_extras: Annotated[list[Extra], limits.COMBATANTS]
     afflictions: Annotated[list[Afflictions], limits.COMBATANTS]

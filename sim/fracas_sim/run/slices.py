@@ -26,7 +26,7 @@ class _Costs:
     def __init__(self, fight: Fight, assets: int) -> None:
         self._fight, self._assets, setup = fight, assets, fight.setup
         self._count, self._patches = setup.count, _A_PATCH * setup.patch_count
-        self._looking = self._count * self._count * (setup.patch_count > 0)  # For the hidden, after each move.
+        self._looking = 3 * self._count * (setup.patch_count > 0)  # For the hidden, after each move.
         self._mutations = max(map(self._ability, range(setup.mutation_count)), default=0)
         ailments = sorted(
             self._roll(c.damage) + self._check(c.ends_on) for c in fight.conditions[: setup.condition_count]

@@ -63,6 +63,7 @@ class PartPacker:
         damage.bonus, damage.most = damage.bonus + bonus, damage.most + bonus
         damage.average += bonus + math.copysign(gain, packed.advantage)
         packed.cost = defaults.weapon_ap(weapon) if rulesets.has_ap(rules) else 1
+        packed.per_cost = -(-(2**40) // packed.cost)
         packed.range, packed.melee = defaults.weapon_range(weapon, owner), not weapon.HasField("range")
         packed.stock = NO_AMMUNITION if packed.melee else slot if weapon.HasField("shots") else BULLETS
         packed.blast, packed.track = weapon.blast if weapon.HasField("blast") else NOBODY, weapon.harm or Track.WOUNDS

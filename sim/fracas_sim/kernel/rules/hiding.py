@@ -63,18 +63,30 @@ def reveal(fight: Fight, body: Body) -> None:
 
 
 @rare
-def look_for_the_hidden(fight: Fight) -> None:
-    """After anyone has moved or stood up, or cover has fallen."""
+def look_around(fight: Fight, body: Body) -> None:
+    """It has moved or stood up, so it may be seen, and may see the hidden."""
+    if extra_of(fight, body).hidden and not could_be_hidden(fight, body):
+        reveal(fight, body)
     for who in range(fight.setup.count if fight.now.hiders > 0 else 0):
-        body = fight.bodies[who]
-        if fight.extras[who].hidden and not (body.health > 0 and could_be_hidden(fight, body)):
-            reveal(fight, body)
+        other = fight.bodies[who]
+        if fight.extras[who].hidden and other.side != body.side and distance(fight, body, other) <= NOTICED_WITHIN:
+            reveal(fight, other)
+
+
+@rare
+def expose_the_uncovered(fight: Fight) -> None:
+    """An object has fallen, and any cover that it gave with it."""
+    for who in range(fight.setup.count if fight.now.hiders > 0 else 0):
+        if fight.extras[who].hidden and cover_of(fight, fight.bodies[who]) == NOBODY:
+            reveal(fight, fight.bodies[who])
 
 
 @rare
 def muster_the_hidden(fight: Fight) -> None:
     for who in range(fight.setup.count):
         if fight.extras[who].hidden:
+            body = fight.bodies[who]
             fight.now.hiders += 1
-            set_visible(fight, fight.bodies[who], False)
-    look_for_the_hidden(fight)
+            set_visible(fight, body, False)
+            if body.health == 0 or not could_be_hidden(fight, body):
+                reveal(fight, body)

@@ -11,7 +11,7 @@ from fracas_sim.kernel.rules.action_points import spend
 from fracas_sim.kernel.rules.bad_ground import cross_ground
 from fracas_sim.kernel.rules.grapple import break_holds, is_held
 from fracas_sim.kernel.rules.ground import cover_of
-from fracas_sim.kernel.rules.hiding import look_for_the_hidden
+from fracas_sim.kernel.rules.hiding import look_around
 from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import Body, Fight
 
@@ -81,4 +81,4 @@ def shove(fight: Fight, shover: Body, body: Body, metres: int) -> None:
 @rare
 def _after_moving(fight: Fight, body: Body) -> None:
     break_holds(fight, body)
-    look_for_the_hidden(fight)
+    look_around(fight, body)

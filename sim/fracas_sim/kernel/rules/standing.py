@@ -9,7 +9,7 @@ from fracas_sim.kernel.log import report
 from fracas_sim.kernel.machine import pick
 from fracas_sim.kernel.rules.action_points import forfeit_turn
 from fracas_sim.kernel.rules.grapple import break_holds
-from fracas_sim.kernel.rules.hiding import look_for_the_hidden
+from fracas_sim.kernel.rules.hiding import expose_the_uncovered, look_around, reveal
 from fracas_sim.kernel.rules.order import leave_order, link_order
 from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import LANES, NO_ENEMY, Body, Fight
@@ -68,7 +68,9 @@ def _let_go(fight: Fight, body: Body) -> None:
     if body.index == fight.now.actor:
         forfeit_turn(fight)  # C12
     break_holds(fight, body)
-    look_for_the_hidden(fight)
+    reveal(fight, body)
+    if body.is_object:
+        expose_the_uncovered(fight)
 
 
 @rare
@@ -78,7 +80,7 @@ def stand_up(fight: Fight, body: Body) -> None:
     link_order(fight)
     fight.now.standing[body.side] += 1
     fight.now.sides_standing |= 1 << body.side
-    look_for_the_hidden(fight)
+    look_around(fight, body)
 
 
 @rare

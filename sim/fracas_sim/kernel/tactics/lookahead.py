@@ -20,7 +20,7 @@ from fracas_sim.kernel.tactics.powers import weigh_abilities
 from fracas_sim.kernel.tactics.simple import close_in
 from fracas_sim.kernel.tactics.tactical import choose_tactical, is_stalled, press_on
 from fracas_sim.kernel.tactics.targets import needs_target
-from fracas_sim.kernel.tactics.worth import menace_of
+from fracas_sim.kernel.tactics.worth import menace_of, weigh_the_stakes
 
 MOST_PLANS: Final = 5  # Pairs of a target and a weapon, besides the one that `tactical` would take.
 
@@ -108,6 +108,7 @@ def _propose_manoeuvres(fight: Fight, actor: Body) -> None:
     now = fight.now
     if uses(fight, Feature.ABILITIES):
         now.gain, now.option.verb = NOT_WORTH_IT, Verb.UNDECIDED.value
+        weigh_the_stakes(fight, actor)
         weigh_abilities(fight, actor, 0.0)
         if now.option.verb != Verb.UNDECIDED:
             _propose(fight, stored(now.option), False)

@@ -3,36 +3,38 @@
 from typing import Final
 
 from fracas_sim.kernel.actions import act
-from fracas_sim.kernel.codes import RecoverOrder, Verb
-from fracas_sim.kernel.features import extra_of
-from fracas_sim.kernel.jit import rare
+from fracas_sim.kernel.codes import Feature, RecoverOrder, Verb
+from fracas_sim.kernel.features import extra_of, uses
+from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.rules.assist import can_assist
 from fracas_sim.kernel.rules.grit import recovery
 from fracas_sim.kernel.rules.stances import AIM, can_aim
 from fracas_sim.kernel.sheets import NOBODY, Weapon
 from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.tactics.guesses import attacks_for
 from fracas_sim.kernel.tactics.odds import chance_of, damage_per_attack
 from fracas_sim.kernel.tactics.options import consider, consider_act
-from fracas_sim.kernel.tactics.plan import attacks_for
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.worth import HORIZON, danger_to, menace_of, threat_of, worth_of_healing
 
-CAUTION: Final = 0.5  # A grapple brings the end of the fight no nearer.
+CAUTION: Final = 0.7  # A grapple brings the end of the fight no nearer.
 DODGE_SPARES: Final = 0.15  # Of the damage coming its way.
+
+
+@rule
+def might_grapple(fight: Fight, actor: Body, target: Body) -> bool:
+    """A quick look, since it seldom pays: the target must be slow to drop, with few others to be kept waiting."""
+    menace = menace_of(fight, target)
+    at_stake = menace.whole - min(menace.in_melee, menace.without_it)
+    return CAUTION * CAUTION * at_stake > fight.now.rate * fight.setup.usual_cost * fight.now.standing[target.side]
 
 
 @rare
 def weigh_grapples(fight: Fight, actor: Body, target: Body, rate: float) -> None:
-    """A hold silences a shooter until it escapes, and seizing takes its best weapon for good.
-
-    Either is worth only as many turns as the target would last with the whole side upon it.
-    """
-    menace, check, price = menace_of(fight, target), fight.setup.grapple, rate * fight.setup.usual_cost
-    share_a_round = fight.now.standing[actor.side] * fight.now.rate * max(1, actor.ap) / (HORIZON * menace.whole)
-    life = CAUTION * min(HORIZON, 1 / (share_a_round + 1e-6))
-    if life * (menace.whole - min(menace.in_melee, menace.without_it)) <= price:
-        return
-    chance = chance_of(fight, actor, check, target)
+    """A hold silences a shooter until it escapes, and seizing takes its best weapon for as long as it would last."""
+    menace, check = menace_of(fight, target), fight.setup.grapple
+    life = fight.mind.stakes.their_rounds / fight.now.standing[target.side]
+    chance = CAUTION * chance_of(fight, actor, check, target)
     turns_held = fight.setup.usual_cost / (chance_of(fight, target, check, actor) * max(1, target.ap))
     silenced = min(turns_held * menace.whole, life * (menace.whole - menace.in_melee))
     consider_act(fight, actor, act(Verb.GRAPPLE, target.index, 0), chance * silenced, rate)
@@ -44,7 +46,7 @@ def weigh_grapples(fight: Fight, actor: Body, target: Body, rate: float) -> None
 def weigh_escape(fight: Fight, actor: Body, rate: float) -> None:
     """It wins back its ranged weapons, or with nobody in reach all of its fight."""
     menace, holder = menace_of(fight, actor), fight.bodies[extra_of(fight, actor).held_by]
-    regained = menace.whole - menace.in_melee * (not needs_target(fight))
+    regained = (menace.whole - menace.in_melee * (not needs_target(fight))) * fight.mind.stakes.exchange
     worth = chance_of(fight, actor, fight.setup.grapple, holder) * HORIZON * regained
     consider_act(fight, actor, act(Verb.ESCAPE, 0, 0), worth, rate)
 
@@ -66,12 +68,18 @@ def weigh_dodge(fight: Fight, actor: Body, rate: float) -> None:
         consider_act(fight, actor, act(Verb.DODGE, 0, 0), DODGE_SPARES * danger_to(fight, actor, False), rate)
 
 
+@rule
+def would_recover(fight: Fight, actor: Body) -> bool:
+    """Only when hurt, since grit is also what it lives on if it goes down."""
+    extra = extra_of(fight, actor)
+    is_hurt = (2 * actor.health <= extra.full_health) & (extra.grit > 0)
+    return uses(fight, Feature.GRIT) & is_hurt & (actor.orders.recover == RecoverOrder.WEIGHED)
+
+
 @rare
 def weigh_recovery(fight: Fight, actor: Body, rate: float) -> None:
-    """Only when hurt, since grit is also what it lives on if it goes down."""
-    if actor.orders.recover == RecoverOrder.WEIGHED and 2 * actor.health <= extra_of(fight, actor).full_health:
-        worth = worth_of_healing(fight, actor, float(recovery(fight, actor)))
-        consider_act(fight, actor, act(Verb.RECOVER, 0, 0), worth, rate)
+    worth = worth_of_healing(fight, actor, float(recovery(fight, actor)))
+    consider_act(fight, actor, act(Verb.RECOVER, 0, 0), worth, rate)
 
 
 @rare

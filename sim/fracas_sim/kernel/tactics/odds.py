@@ -67,16 +67,9 @@ def past_armour(fight: Fight, target: Body, roll: Roll, melee: bool, bonus: floa
     return _above_zero(roll.average + bonus - reduction(fight, target, melee), 0.25 * roll.variance)
 
 
-@rule
+@rare
 def damage_per_attack(fight: Fight, attacker: Body, target: Body, weapon: Weapon, aim: int) -> float:
     """The average that gets past armour, misses included."""
-    if uses(fight, Feature.TO_HIT | Feature.ACTIONS | Feature.GROUND | Feature.ABILITIES | Feature.ITEM_TESTS):
-        return _damage_with_odds(fight, attacker, target, weapon, aim)
-    return past_armour(fight, target, weapon.damage, weapon.melee, 0.0)
-
-
-@rare
-def _damage_with_odds(fight: Fight, attacker: Body, target: Body, weapon: Weapon, aim: int) -> float:
     chance, covered = chance_of(fight, attacker, weapon.test, attacker), is_covered(fight, target, weapon)
     edge = aim - hindrance(fight, target, covered)
     if weapon.blast != NOBODY:
@@ -89,15 +82,15 @@ def _damage_with_odds(fight: Fight, attacker: Body, target: Body, weapon: Weapon
     return chance * past_armour(fight, target, weapon.damage, weapon.melee, bonus)
 
 
-@rule
+@rare
 def expected_health(target: Body, roll: Roll, per_attack: float, attacks: int, carried: int) -> float:
-    """The health that some attacks in one turn would take, on top of the damage carried so far."""
+    """The health that some attacks in one turn would take, on top of the damage carried, if it had enough."""
     if target.threshold == 1:
-        return min(attacks * per_attack, float(target.health))
+        return attacks * per_attack
     damage = carried + attacks * per_attack + 0.5  # The half is for treating whole numbers as continuous.
     nearest = max(1, int(damage / target.threshold + 0.5))  # The threshold that is in doubt. Those below are crossed.
     surplus, variance = damage - nearest * target.threshold, attacks * roll.variance
     if damage > target.threshold:  # Wide dice miss lower thresholds as often as they cross higher ones.
         variance = min(variance, 0.25 * target.threshold * target.threshold)
     chance = 0.5 + 0.5 * surplus / math.sqrt(surplus * surplus + variance + 0.01)
-    return min(nearest - 1 + chance, target.health) * (attacks > 0)
+    return (nearest - 1 + chance) * (attacks > 0)

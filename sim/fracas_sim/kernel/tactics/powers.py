@@ -19,10 +19,17 @@ from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.odds import chance_of, expected_health, past_armour
 from fracas_sim.kernel.tactics.options import consider, consider_act
 from fracas_sim.kernel.tactics.simple import close_in
-from fracas_sim.kernel.tactics.worth import menace_of, threat_of, worth_of_condition, worth_of_harm, worth_of_healing
+from fracas_sim.kernel.tactics.worth import (
+    menace_of,
+    threat_of,
+    worth_of_a_turn,
+    worth_of_condition,
+    worth_of_harm,
+    worth_of_healing,
+)
 
 MOST_AREAS: Final = 16  # Targets weighed for an ability with a radius, since each takes a look at everyone.
-THRIFT: Final = 0.15  # The least that a limited use must gain, as a share of its user's threat.
+THRIFT: Final = 0.15  # The least that a limited use must gain, as a share of its user's turn.
 
 
 @rare
@@ -34,7 +41,7 @@ def weigh_abilities(fight: Fight, actor: Body, rate: float) -> None:
         slots &= slots - 1
         ability, weighed = ability_of(fight, actor, slot), 0
         is_limited = (extra_of(fight, actor).uses[slot] > 0) | ability.prism
-        reserve = THRIFT * threat_of(fight, actor) * is_limited
+        reserve = THRIFT * worth_of_a_turn(fight, actor) * is_limited
         first, last = (actor.index, actor.index + 1) if ability.centred else (0, fight.setup.count)
         for who in range(first, last):
             target = fight.bodies[who]
@@ -82,7 +89,7 @@ def _good_for(fight: Fight, user: Body, ability: Ability, body: Body) -> float:
     if body.index != user.index:
         ap = bankable(fight, body.bonus_ap + ap) - body.bonus_ap
         good += _good_of_a_shove(fight, user, body, ability.shove) if ability.shove != 0 else 0.0
-    return good + ap * max(threat_of(fight, body) / max(1, body.ap), fight.now.rate * (body.index == user.index))
+    return good + ap * worth_of_a_turn(fight, body) / max(1, body.ap)
 
 
 @rare
@@ -98,4 +105,4 @@ def _good_of_a_shove(fight: Fight, user: Body, body: Body, metres: int) -> float
         walk -= walker.stride
     turns = min(1.0, max(0, walk) / (max(1, walker.ap) * max(1, walker.stride)))
     is_holding = extra_of(fight, user).held_by == body.index
-    return -turns * menace.whole - 0.5 * threat_of(fight, user) * is_holding
+    return -0.7 * turns * worth_of_a_turn(fight, walker) - 0.5 * threat_of(fight, user) * is_holding

@@ -8,30 +8,35 @@ from fracas_sim.kernel.codes import Feature, Goal, Turn, Verb
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.field import distance, nearest, square_of
 from fracas_sim.kernel.jit import rare, rule
+from fracas_sim.kernel.machine import unlikely
 from fracas_sim.kernel.rules.action_points import ap_for_turn, bankable
 from fracas_sim.kernel.rules.assist import ASSIST_AP
 from fracas_sim.kernel.rules.grapple import is_held
 from fracas_sim.kernel.rules.movement import cost_of_metres, metres_left
+from fracas_sim.kernel.rules.stances import can_dodge
 from fracas_sim.kernel.rules.threshold import carried
 from fracas_sim.kernel.rules.weapons import is_usable, weapon_of
 from fracas_sim.kernel.sheets import FISTS, NOBODY, Weapon
 from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.tactics.guesses import attacks_for, guess_for, health_taken
 from fracas_sim.kernel.tactics.manoeuvres import (
+    might_grapple,
     should_aim,
     weigh_assists,
     weigh_dodge,
     weigh_escape,
     weigh_grapples,
     weigh_recovery,
+    would_recover,
 )
-from fracas_sim.kernel.tactics.odds import damage_per_attack, expected_health
 from fracas_sim.kernel.tactics.options import NOT_WORTH_IT
-from fracas_sim.kernel.tactics.plan import attacks_for, make_plan, next_turn
+from fracas_sim.kernel.tactics.plan import make_plan
 from fracas_sim.kernel.tactics.powers import weigh_abilities
 from fracas_sim.kernel.tactics.simple import seek
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.tasks import pursue, quickest_objective
 from fracas_sim.kernel.tactics.terrain import best_route, weigh_cover
+from fracas_sim.kernel.tactics.worth import weigh_the_stakes
 
 LATER: Final = 0.7  # What health taken next turn is worth, against health taken now.
 WALKING: Final = 0.4  # What a point is worth in a turn with no attack, against one spent on attacking.
@@ -42,7 +47,8 @@ QUIET_ROUNDS: Final = 2
 @rare
 def choose_tactical(fight: Fight, actor: Body) -> Action:
     now = fight.now
-    if now.weapon == NOBODY or _needs_another_weapon(fight, actor):
+    is_new_plan = now.weapon == NOBODY or _needs_another_weapon(fight, actor)
+    if is_new_plan:
         make_plan(fight, actor, math.inf)
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NOBODY
     holds_out = objective != NOBODY and fight.setup.objectives[objective].goal == Goal.ROUNDS
@@ -50,17 +56,18 @@ def choose_tactical(fight: Fight, actor: Body) -> Action:
         action, urgency = pursue(fight, actor, objective), 1.0
         if action.verb != Verb.END_TURN or not is_held(fight, actor):
             return action
-    elif not needs_target(fight):
+    elif not unlikely(needs_target(fight)):
         action, urgency = press_on(fight, actor, holds_out)
     elif fight.now.hiders > 0 and nearest(fight, actor) == NOBODY and not holds_out:
         action, urgency = seek(fight, actor), 1.0
     else:
         action, urgency = end_turn(), 0.0
-    if is_stalled(fight) and action.verb == Verb.MOVE:
-        return action
-    now.gain, now.option.verb = NOT_WORTH_IT, Verb.UNDECIDED.value
-    _weigh_options(fight, actor, action, urgency)
-    return action if now.option.verb == Verb.UNDECIDED else stored(now.option)
+    at_hand = is_new_plan and action.verb == Verb.ATTACK and might_grapple(fight, actor, fight.bodies[now.target])
+    is_spare = (action.verb == Verb.END_TURN) & (now.ap - fight.setup.bonus_ap_cap >= ASSIST_AP)
+    has_options = uses(fight, Feature.ABILITIES | Feature.GROUND | Feature.GRIT | Feature.ACTIONS)
+    if unlikely(at_hand | is_spare | is_held(fight, actor)) or has_options:
+        return _best_option(fight, actor, action, urgency)
+    return action
 
 
 @rule
@@ -71,9 +78,11 @@ def is_stalled(fight: Fight) -> bool:
 
 @rule
 def _needs_another_weapon(fight: Fight, actor: Body) -> bool:
-    """Whether the chosen weapon is spent, or has become too dear while there is another."""
+    """Whether the chosen weapon is spent, or has become too dear while there is another. A blast needs a fresh look."""
     slot = fight.now.weapon
     too_dear = actor.usable != 1 << slot and 0 < fight.now.ap < weapon_of(fight, actor, slot).cost
+    if uses(fight, Feature.BLASTS) and weapon_of(fight, actor, slot).blast != NOBODY:
+        return True
     return too_dear or not (is_usable(actor, slot) or slot == FISTS)
 
 
@@ -118,36 +127,37 @@ def _would_be_wasted(fight: Fight, actor: Body, target: Body, weapon: Weapon, wa
     saved, left_anyway = bankable(fight, ap - walk), bankable(fight, ap - walk - attacks * weapon.cost)
     if saved == left_anyway or (saved <= actor.bonus_ap and ap == ap_for_turn(actor, actor.bonus_ap)):
         return False  # Next turn would be no better, so waiting could go on for ever.
-    per_attack = damage_per_attack(fight, actor, target, weapon, 0)
-    rich_turn = next_turn(actor, target, weapon, per_attack, saved)
-    worth = rich_turn * (saved - left_anyway) / (ap_for_turn(actor, saved) + 1)
-    gain = rich_turn - next_turn(actor, target, weapon, per_attack, left_anyway)
-    return expected_health(target, weapon.damage, per_attack, attacks, carried(fight, target)) < max(
-        worth, LATER * gain
-    )
+    guess, rich_ap = guess_for(fight, actor, target, fight.now.weapon), ap_for_turn(actor, saved)
+    rich_turn = health_taken(guess, target, weapon, attacks_for(actor, weapon, rich_ap), 0)
+    poor_turn = health_taken(guess, target, weapon, attacks_for(actor, weapon, ap_for_turn(actor, left_anyway)), 0)
+    worth = max(rich_turn * (saved - left_anyway) / (rich_ap + 1), LATER * (rich_turn - poor_turn))
+    return health_taken(guess, target, weapon, attacks, carried(fight, target)) < worth
 
 
-@rule
-def _is_at_hand(fight: Fight, actor: Body) -> bool:
-    return distance(fight, actor, fight.bodies[fight.now.target]) <= weapon_of(fight, actor, FISTS).range
-
-
-@rule
-def _weigh_options(fight: Fight, actor: Body, planned: Action, urgency: float) -> None:
+@rare
+def _best_option(fight: Fight, actor: Body, planned: Action, urgency: float) -> Action:
+    """The planned action, or whatever is worth more than the points that it would take from that."""
     now, is_ending = fight.now, planned.verb == Verb.END_TURN
-    rate = urgency * now.rate
-    if uses(fight, Feature.ABILITIES):
-        weigh_abilities(fight, actor, rate)
-    if uses(fight, Feature.GROUND) and now.option.verb == Verb.UNDECIDED:  # Or it might step out and back in for ever.
-        weigh_cover(fight, actor, rate, is_ending)
-    if now.ap >= fight.setup.usual_cost and now.aim == 0:
+    can_pay = (now.ap >= fight.setup.usual_cost) & (now.aim == 0)
+    grapples = can_pay and planned.verb == Verb.ATTACK and might_grapple(fight, actor, fight.bodies[now.target])
+    recovers, dodges = can_pay and would_recover(fight, actor), can_pay and urgency < 1 and can_dodge(fight, actor)
+    now.gain, now.option.verb = NOT_WORTH_IT, Verb.UNDECIDED.value
+    if is_stalled(fight) and not is_ending:
+        return planned
+    if grapples | recovers | dodges | is_held(fight, actor) | uses(fight, Feature.ABILITIES | Feature.GROUND):
+        rate = urgency * now.rate * weigh_the_stakes(fight, actor).their_rounds
+        if uses(fight, Feature.ABILITIES):
+            weigh_abilities(fight, actor, rate)
+        if uses(fight, Feature.GROUND) and now.option.verb == Verb.UNDECIDED:  # Or it might step out and in for ever.
+            weigh_cover(fight, actor, rate, is_ending)
         if is_held(fight, actor):
             weigh_escape(fight, actor, rate)
-        elif planned.verb != Verb.MOVE and now.target != NOBODY and _is_at_hand(fight, actor):
+        if grapples:
             weigh_grapples(fight, actor, fight.bodies[now.target], rate)
-        if uses(fight, Feature.GRIT):
+        if recovers:
             weigh_recovery(fight, actor, rate)
-        if fight.setup.turn == Turn.TWO_ACTIONS:
+        if dodges:
             weigh_dodge(fight, actor, rate)
     if is_ending and now.ap - fight.setup.bonus_ap_cap >= ASSIST_AP and not uses(fight, Feature.ACTIONS):
         weigh_assists(fight, actor)
+    return planned if now.option.verb == Verb.UNDECIDED else stored(now.option)

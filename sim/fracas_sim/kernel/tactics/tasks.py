@@ -14,7 +14,7 @@ from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.odds import chance_of
 from fracas_sim.kernel.tactics.terrain import best_route
-from fracas_sim.kernel.tactics.worth import threat_of
+from fracas_sim.kernel.tactics.worth import weigh_the_stakes
 
 SHARE_THAT_TELLS: Final = 0.6  # Of a side's threat, after armour, walking and overkill.
 UNANSWERED_FIRE: Final = 0.5  # Between even sides, a task must take less than this share of the fight.
@@ -24,7 +24,8 @@ LEAST_DISCOUNT: Final = 0.35
 @rare
 def quickest_objective(fight: Fight, actor: Body) -> int:
     """NOBODY if the quickest way to win is to fight."""
-    to_win, to_lose = _rounds_of_fighting(fight, actor)
+    stakes = weigh_the_stakes(fight, actor)
+    to_win, to_lose = stakes.their_rounds / SHARE_THAT_TELLS, stakes.our_rounds / (SHARE_THAT_TELLS * stakes.exchange)
     # Fighting thins the enemy's fire and working does not, so a side that is winning needs a far quicker task.
     discount = max(LEAST_DISCOUNT, min(1.0, UNANSWERED_FIRE * to_win / to_lose))
     quickest, least = NOBODY, to_win
@@ -35,19 +36,6 @@ def quickest_objective(fight: Fight, actor: Body) -> int:
             if rounds < least:
                 quickest, least = number, rounds
     return quickest
-
-
-@rule
-def _rounds_of_fighting(fight: Fight, actor: Body) -> tuple[float, float]:
-    """How long its side would take to drop every enemy, and they to drop its side."""
-    ours = theirs = our_health = their_health = 1e-6
-    for who in range(fight.setup.count):
-        body = fight.bodies[who]
-        if is_fighting(fight, body) and body.side == actor.side:
-            ours, our_health = ours + threat_of(fight, body), our_health + body.health * body.threshold
-        elif is_fighting(fight, body):
-            theirs, their_health = theirs + threat_of(fight, body), their_health + body.health * body.threshold
-    return their_health / (SHARE_THAT_TELLS * ours), our_health / (SHARE_THAT_TELLS * theirs)
 
 
 @rule

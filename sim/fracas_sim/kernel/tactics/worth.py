@@ -1,4 +1,4 @@
-"""One currency for all that `tactical` could do: the damage that it would spare its side, or gain for it."""
+"""One currency for all that `tactical` could do: the damage that it would spare its side."""
 
 from typing import Final
 
@@ -7,7 +7,7 @@ from fracas_sim.kernel.features import extra_of, is_fighting, sheet_of, uses
 from fracas_sim.kernel.field import distance
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import lowest_bit, unlikely
-from fracas_sim.kernel.minds import Menace
+from fracas_sim.kernel.minds import Menace, Stakes
 from fracas_sim.kernel.rules.abilities import ability_of
 from fracas_sim.kernel.rules.health import can_be_healed
 from fracas_sim.kernel.rules.weapons import weapon_of
@@ -15,8 +15,8 @@ from fracas_sim.kernel.sheets import FISTS, NOBODY, Condition
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.odds import odds_of
 
-HORIZON: Final = 2.5  # How many more turns anyone is expected to take.
-MENDING: Final = 0.6  # Health restored is worth less than health taken, since it does not end the fight.
+HORIZON: Final = 2.5  # The most turns for which anything is expected to matter.
+MENDING: Final = 0.7  # Health restored may never be needed.
 
 
 @rule
@@ -57,20 +57,51 @@ def _size_up(fight: Fight, body: Body, menace: Menace) -> None:
     menace.without_it, menace.in_melee = weight * (second + powers), weight * (melee + powers)
 
 
+@rare
+def weigh_the_stakes(fight: Fight, actor: Body) -> Stakes:
+    """Damage dealt ends the fight sooner, and so spares its side all that the enemies would have dealt meanwhile."""
+    ours = theirs = our_health = their_health = 1e-6
+    for who in range(fight.setup.count):
+        body = fight.bodies[who]
+        if is_fighting(fight, body) and body.side == actor.side:
+            ours, our_health = ours + threat_of(fight, body), our_health + body.health * body.threshold
+        elif is_fighting(fight, body):
+            theirs, their_health = theirs + threat_of(fight, body), their_health + body.health * body.threshold
+    stakes = fight.mind.stakes
+    stakes.their_rounds, stakes.our_rounds, stakes.exchange = their_health / ours, our_health / ours, theirs / ours
+    return stakes
+
+
+@rule
+def is_ours(fight: Fight, body: Body) -> bool:
+    return body.side == fight.bodies[fight.now.actor].side
+
+
+@rule
+def share_of_threat(fight: Fight, body: Body, health: float) -> float:
+    return threat_of(fight, body) * min(1.0, health / body.health)
+
+
 @rule
 def worth_of_harm(fight: Fight, body: Body, health: float) -> float:
     """Taking this much health from someone standing takes that share of the rest of its fight."""
-    return HORIZON * threat_of(fight, body) * min(1.0, health / body.health)
+    stakes = fight.mind.stakes
+    return share_of_threat(fight, body, health) * (stakes.our_rounds if is_ours(fight, body) else stakes.their_rounds)
+
+
+@rule
+def worth_of_a_turn(fight: Fight, body: Body) -> float:
+    return threat_of(fight, body) * (fight.mind.stakes.exchange if is_ours(fight, body) else 1.0)
 
 
 @rare
 def worth_of_healing(fight: Fight, body: Body, amount: float) -> float:
-    """Nothing if most of it would be wasted, since it is better kept for later."""
+    """Nothing if most of it would be wasted, since it is better kept for later. Reviving also wins back turns."""
     missing = extra_of(fight, body).full_health - body.health
     if amount <= 0 or not can_be_healed(fight, body) or (body.health > missing and missing < 0.7 * amount):
         return 0.0
     restored = min(amount, float(missing))
-    return MENDING * HORIZON * threat_of(fight, body) * restored / (body.health + restored)
+    return MENDING * restored * body.threshold + worth_of_a_turn(fight, body) * (body.health == 0)
 
 
 @rare
@@ -80,14 +111,13 @@ def worth_of_condition(fight: Fight, body: Body, condition: Condition) -> float:
         return 0.0
     turns = min(float(condition.turns), 0.75 * HORIZON if condition.ends_on.given else HORIZON)
     a_point = 0.1 if fight.setup.rolls == Rolls.D20 else 0.18
-    is_under_fire = body.index == fight.now.target or body.side == fight.bodies[fight.now.actor].side
-    share = (
-        a_point * (condition.rolls + condition.defence * (0.7 if is_under_fire else 0.2)) + 0.3 * condition.advantage
-    )
-    share += condition.speed * (0.03 if uses(fight, Feature.ACTIONS) else 0.1)
-    share = max(-1.0, min(1.5, share)) * turns - condition.loses_turns * (turns + 1) / 2
+    is_under_fire = body.index == fight.now.target or is_ours(fight, body)
+    share = a_point * (condition.rolls + condition.defence * (0.7 if is_under_fire else 0.2))
+    share += 0.3 * condition.advantage + condition.speed * (0.03 if uses(fight, Feature.ACTIONS) else 0.1)
+    lost_turns = condition.loses_turns * (turns + 1 - 2 * extra_of(fight, body).lost_turn) / 2
+    worth = worth_of_a_turn(fight, body) * (max(-1.0, min(1.5, share)) * turns - lost_turns)
     health = condition.health - turns * condition.damage.average
-    return threat_of(fight, body) * (share + HORIZON * max(-1.0, health / (body.health + max(0.0, health))))
+    return worth + (MENDING * health * body.threshold if health > 0 else -worth_of_harm(fight, body, -health))
 
 
 @rare

@@ -1,0 +1,61 @@
+"""Remembers what each weapon would do to each target. That arithmetic would be most of the cost of `tactical`."""
+
+from typing import Final
+
+from fracas_sim.kernel.codes import Feature
+from fracas_sim.kernel.features import extra_of, uses
+from fracas_sim.kernel.jit import rule
+from fracas_sim.kernel.machine import pick, unlikely
+from fracas_sim.kernel.minds import ATTACKS_GUESSED, GUESSES, Guess
+from fracas_sim.kernel.rules.ground import is_covered
+from fracas_sim.kernel.rules.weapons import weapon_of
+from fracas_sim.kernel.rules.wounds import is_wounded
+from fracas_sim.kernel.sheets import ARMOUR, SHIELD, Weapon
+from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.tactics.odds import damage_per_attack, expected_health
+
+UNREPEATABLE: Final = -1
+
+
+@rule
+def guess_for(fight: Fight, actor: Body, target: Body, slot: int) -> Guess:
+    """It is good until the next call."""
+    state = (target.durability[ARMOUR] == 0) ^ ((target.durability[SHIELD] == 0) << 1)
+    if uses(fight, Feature.TO_HIT | Feature.ACTIONS | Feature.GROUND | Feature.ABILITIES):
+        state |= _circumstances(fight, actor, target, slot) << 2
+    pair = actor.index * fight.setup.count + target.index
+    key = 1 + ((state << 16 | pair) << 4 | slot)
+    guess = fight.mind.guesses[(pair * 13 + slot * 4 + state) & (GUESSES - 1)]
+    if unlikely((guess.key != key) | (state < 0)):
+        guess.key, guess.per_attack = key, damage_per_attack(fight, actor, target, weapon_of(fight, actor, slot), 0)
+        for attacks in range(ATTACKS_GUESSED):
+            guess.health[attacks] = -1.0
+    return guess
+
+
+@rule
+def _circumstances(fight: Fight, actor: Body, target: Body, slot: int) -> int:
+    """A number that stands for all else that changes the odds."""
+    own, other = extra_of(fight, actor), extra_of(fight, target)
+    if uses(fight, Feature.ABILITIES) and own.rolls | own.advantage | other.defence:
+        return UNREPEATABLE
+    covered = is_covered(fight, target, weapon_of(fight, actor, slot))
+    wounds = is_wounded(fight, actor) | is_wounded(fight, target) << 1
+    return other.guard << 4 | other.dodging << 3 | covered << 2 | wounds
+
+
+@rule
+def health_taken(guess: Guess, target: Body, weapon: Weapon, attacks: int, carried: int) -> float:
+    """By that many attacks in one turn, on top of the damage carried so far."""
+    if unlikely((attacks >= ATTACKS_GUESSED) | (carried > 0)):
+        return min(expected_health(target, weapon.damage, guess.per_attack, attacks, carried), float(target.health))
+    if unlikely(guess.health[attacks] < 0):
+        guess.health[attacks] = expected_health(target, weapon.damage, guess.per_attack, attacks, 0)
+    return min(guess.health[attacks], float(target.health))
+
+
+@rule
+def attacks_for(actor: Body, weapon: Weapon, ap: int) -> int:
+    """How many attacks the AP and the ammunition allow."""
+    attacks, ammunition = (max(0, ap) * weapon.per_cost) >> 40, actor.ammunition[weapon.stock]
+    return pick(ammunition > 0, min(attacks, ammunition), attacks)
