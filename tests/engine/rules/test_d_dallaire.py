@@ -70,14 +70,17 @@ def test_d2_two_actions_each_an_attack_or_up_to_6_m(distance, metres, attacks):
 
 
 def test_d2_an_aim_adds_2_to_the_next_attack_of_that_turn():
+    """The gun jams half the time, so some turns end on an unused aim."""
     rules = {"deadly_criticals": False}
-    scenario = dallaire(armed(0, range=99), post(), "random", round_limit=1000, house_rules=rules)
+    scenario = dallaire(
+        armed(0, range=99, test={"difficulty": 11}), post(), "random", round_limit=1000, house_rules=rules
+    )
     aimed, bonuses = False, set()
     for event in story(scenario, "Hero"):
         if event.checked.purpose == Checked.PURPOSE_ATTACK:
             bonuses.add((aimed, event.checked.roll.bonus))
-        if event.HasField("checked") or event.HasField("turn_started") or event.acted.kind == Acted.KIND_AIM:
-            aimed = event.HasField("acted")
+            aimed = False
+        aimed = event.acted.kind == Acted.KIND_AIM or (aimed and not event.HasField("turn_started"))
     assert bonuses == {(True, 2), (False, 0)}
 
 

@@ -71,7 +71,9 @@ def test_t_it_skips_a_blast_that_would_catch_its_own_side(ally, distance, weapon
 
 
 def test_t_it_does_not_walk_into_its_own_blast():
-    assert set(weapons_used(fight(armed(0, ap=1, range=2, blast=2), post(), distance=4))) == {"fists"}
+    weapons = [{"damage": 0, "range": 2, "blast": 2}, {"name": "gun", "damage": 0, "range": 9}]
+    scenario = fight(hero(weapons=weapons), post(), distance=4)
+    assert (seen(scenario, "moved"), weapons_used(scenario)) == ([], ["gun", "gun"])
 
 
 @pytest.mark.parametrize(("lost", "done"), [(4, ["attacked"]), (5, ["healed"])])
