@@ -1,6 +1,6 @@
 """Abilities, used or passive."""
 
-from audit.conditions import inflict
+from audit.conditions import draw_first_mutation, inflict
 from audit.dice import amount, passes
 from audit.harm import can_be_healed, heal, heal_by_luck, hit
 from audit.moves import reveal, shove
@@ -109,6 +109,7 @@ def _affect(table, who, spec, body):
         hit(table, who, body, rolled, melee=melee, harm=word(spec, "harm"))
     if spec.heal and can_be_healed(body):
         heal(table, body, amount(table, who, "healing", spec.heal))
+        draw_first_mutation(table, body)
     if not body.fights:
         return
     if (spec.push or spec.pull) and body is not who:

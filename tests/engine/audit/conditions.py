@@ -40,13 +40,20 @@ def count_down(table, who):
     heal_by_luck(table)
 
 
-def draw_mutations(table, *, at_start):
+def _can_mutate(table, who):
+    return table.scenario.chaos.mutations and who.fights and not who.member.traits
+
+
+def draw_first_mutation(table, who):
     """G5."""
+    if _can_mutate(table, who) and who.mutation is None:
+        _mutate(table, who)
+
+
+def redraw_mutations(table):
     for who in table.bodies:
-        if table.scenario.chaos.mutations and who.fights and not who.member.traits:
-            draws = who.mutation is None if at_start else table.coming("mutated", who) is not None
-            if draws:
-                _mutate(table, who)
+        if _can_mutate(table, who) and table.coming("mutated", who) is not None:
+            _mutate(table, who)
     heal_by_luck(table)
 
 

@@ -5,9 +5,9 @@ from google.protobuf.text_format import MessageToString
 from audit.abilities import trigger, use_ability
 from audit.actions import act
 from audit.attacks import Attack
-from audit.conditions import count_down, draw_mutations, suffer_conditions
+from audit.conditions import count_down, draw_first_mutation, redraw_mutations, suffer_conditions
 from audit.dice import add_up, passes
-from audit.harm import kill, lose_durability
+from audit.harm import heal_by_luck, kill, lose_durability
 from audit.moves import move, reveal, reveal_the_exposed
 from audit.sheet import given, step_dice, word
 from audit.simple import check_decision, wants_to_recover
@@ -38,7 +38,9 @@ def _start(table):
     else:
         _check_order(table)
     reveal_the_exposed(table)
-    draw_mutations(table, at_start=True)
+    for who in table.bodies:
+        draw_first_mutation(table, who)
+    heal_by_luck(table)
 
 
 def _check_order(table):
@@ -79,7 +81,7 @@ def _play(table):
                 _take_turn(table, who)
         if table.over or _has_lasted(table) or table.round == given(table.scenario, "round_limit", 50):
             return
-        draw_mutations(table, at_start=False)
+        redraw_mutations(table)
         table.round, waiting = table.round + (not table.over), table.order
 
 

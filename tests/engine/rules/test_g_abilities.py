@@ -11,6 +11,7 @@ from paper import (
     each_turn,
     hero,
     hits,
+    kinds,
     mean_of,
     members,
     post,
@@ -107,6 +108,11 @@ def test_g5_everyone_draws_one_mutation_evenly_and_robots_never():
     scenario = apart(crew, post(), chaos=TABLE)
     assert whose(scenario, "mutated") == ["Hero", "Post"]
     assert [member.damage_dealt.mean for member in members(scenario)] == [mean_of(Die([1, 2, 9])), 0]
+
+
+def test_g5_whoever_starts_down_draws_on_getting_up():
+    crew = [hero(each_turn(heal=1, radius=9), traits=["robot"]), {"name": "Ally", "state": {"down": True}}]
+    assert kinds(apart(crew, post(), chaos=TABLE), "Ally")[:3] == ["healed", "revived", "mutated"]
 
 
 def test_g5_after_each_round_a_1_on_a_d6_draws_again_with_fresh_uses():

@@ -16,9 +16,15 @@ from fracas_sim.kernel.state import Body, Fight
 @rare
 def draw_first_mutations(fight: Fight) -> None:
     for who in range(fight.setup.count if fight.setup.mutation_count > 0 else 0):
-        if _can_mutate(fight, fight.bodies[who]) and fight.extras[who].mutation == NOBODY:
-            _mutate(fight, fight.bodies[who])
+        draw_first_mutation(fight, fight.bodies[who])
     settle(fight)
+
+
+@rare
+def draw_first_mutation(fight: Fight, body: Body) -> None:
+    """Whoever is down at the start draws on getting up."""
+    if fight.setup.mutation_count > 0 and _can_mutate(fight, body) and extra_of(fight, body).mutation == NOBODY:
+        _mutate(fight, body)
 
 
 @rare

@@ -5,6 +5,7 @@ from fracas_sim.kernel.dice import roll_amount
 from fracas_sim.kernel.features import is_fighting
 from fracas_sim.kernel.jit import rare
 from fracas_sim.kernel.rules.action_points import grant_ap
+from fracas_sim.kernel.rules.chaos import draw_first_mutation
 from fracas_sim.kernel.rules.checks import make_check
 from fracas_sim.kernel.rules.conditions import gain_condition
 from fracas_sim.kernel.rules.health import can_be_healed, heal
@@ -25,6 +26,7 @@ def work_on(fight: Fight, user: Body, ability: Ability, body: Body) -> None:
         land_other_hit(fight, user, body, ability.melee, rolled, ability.track)
     if ability.heal.given and can_be_healed(fight, body):
         heal(fight, body, roll_amount(fight, user, ability.heal, Amount.HEALING, 0, NOBODY))
+        draw_first_mutation(fight, body)
     if not is_fighting(fight, body):
         return
     if ability.shove != 0 and body.index != user.index:
