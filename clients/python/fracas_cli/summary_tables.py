@@ -90,8 +90,8 @@ def costs(estimate: Estimate) -> Iterator[RenderableType]:
     figures = {
         "bullets\nfired": [side.cost.bullets.mean for side in sides],
         "items\nbroken": [sum(member.items_broken.mean for member in side.members) for side in sides],
-        "broken gear\nin chips": [side.cost.broken_gear.mean for side in sides],
-        "stims\nin chips": [side.cost.stims.mean for side in sides],
+        "broken gear\nin chips": [side.cost.broken_gear_chips.mean for side in sides],
+        "stims\nin chips": [side.cost.stim_chips.mean for side in sides],
     }
     if shown := {heading: means for heading, means in figures.items() if any(means)}:
         table = new_table("Cost of a fight", *shown)

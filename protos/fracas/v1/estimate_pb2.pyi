@@ -442,30 +442,30 @@ class Cost(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     BULLETS_FIELD_NUMBER: _builtins.int
-    BROKEN_GEAR_FIELD_NUMBER: _builtins.int
-    STIMS_FIELD_NUMBER: _builtins.int
+    BROKEN_GEAR_CHIPS_FIELD_NUMBER: _builtins.int
+    STIM_CHIPS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def bullets(self) -> Global___Mean:
         """Bullets fired."""
 
     @_builtins.property
-    def broken_gear(self) -> Global___Mean:
+    def broken_gear_chips(self) -> Global___Mean:
         """The value in chips of the gear that broke. Gear with no recipe has no value."""
 
     @_builtins.property
-    def stims(self) -> Global___Mean:
+    def stim_chips(self) -> Global___Mean:
         """The value in chips of the stims taken."""
 
     def __init__(
         self,
         *,
         bullets: Global___Mean | None = ...,
-        broken_gear: Global___Mean | None = ...,
-        stims: Global___Mean | None = ...,
+        broken_gear_chips: Global___Mean | None = ...,
+        stim_chips: Global___Mean | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["broken_gear", b"broken_gear", "bullets", b"bullets", "stims", b"stims"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["broken_gear_chips", b"broken_gear_chips", "bullets", b"bullets", "stim_chips", b"stim_chips"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_gear", b"broken_gear", "bullets", b"bullets", "stims", b"stims"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken_gear_chips", b"broken_gear_chips", "bullets", b"bullets", "stim_chips", b"stim_chips"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -502,7 +502,7 @@ class MemberEstimate(_message.Message):
     SHOCK_FIELD_NUMBER: _builtins.int
     ABILITIES_USED_FIELD_NUMBER: _builtins.int
     ENERGY_SPENT_FIELD_NUMBER: _builtins.int
-    BROKEN_GEAR_FIELD_NUMBER: _builtins.int
+    BROKEN_GEAR_CHIPS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name, numbered if its member has a `count`."""
     id: _builtins.str
@@ -596,7 +596,7 @@ class MemberEstimate(_message.Message):
         """Energy that its prisms used."""
 
     @_builtins.property
-    def broken_gear(self) -> Global___Mean:
+    def broken_gear_chips(self) -> Global___Mean:
         """The value in chips of its gear that broke."""
 
     def __init__(
@@ -627,11 +627,11 @@ class MemberEstimate(_message.Message):
         shock: Global___Mean | None = ...,
         abilities_used: Global___Mean | None = ...,
         energy_spent: Global___Mean | None = ...,
-        broken_gear: Global___Mean | None = ...,
+        broken_gear_chips: Global___Mean | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear", b"broken_gear", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

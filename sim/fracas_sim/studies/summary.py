@@ -15,7 +15,7 @@ from fracas_sim.studies import difficulty, statistics
 MANY_DRAWS = 0.05
 _MEANS = {count.name.lower(): count.value for count in Count if count not in (Count.DOWN, Count.DEAD)}
 _MEANS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
-_MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear": BROKEN_GEAR}
+_MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear_chips": BROKEN_GEAR}
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
 
@@ -37,7 +37,8 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
         fill.chance(result.leads, figures.leads[k])
         fill.chance(result.objective, figures.wins_by_objective[k])
         cost = result.cost
-        for mean, total, squares in zip((cost.bullets, cost.broken_gear, cost.stims), *figures.sides[k], strict=True):
+        means = cost.bullets, cost.broken_gear_chips, cost.stim_chips
+        for mean, total, squares in zip(means, *figures.sides[k], strict=True):
             fill.mean(mean, total, squares)
     for seat, sums in zip(encounter.seats, figures.members, strict=True):
         result, member = estimate.sides[seat.side], seat.member
