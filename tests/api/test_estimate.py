@@ -123,9 +123,13 @@ def test_a_label_is_withheld_over_10_percent_draws(draws, withheld):
     assert (rating.label == Difficulty.LABEL_WITHHELD, "draw" in rating.reason) == (withheld, withheld)
 
 
-def test_never_is_not_called_certain():
-    result = fracas_sim.estimate(odds(100), fights=1000)
-    assert "to win is over 997 in 1,000, to lose someone under 3 in 1,000" in result.difficulty.reason
+@pytest.mark.parametrize(
+    ("fights", "win", "loss"),
+    [(1000, "over 99%", "under 1%"), (200, "over 98%", "under 2%"), (3, "3 in 3 so far", "0 in 3 so far")],
+)
+def test_never_is_not_called_certain(fights, win, loss):
+    result = fracas_sim.estimate(odds(100), fights=fights)
+    assert f"to win is {win}, to lose someone {loss}" in result.difficulty.reason
     assert result.wipe.value == 0 < result.wipe.high
 
 

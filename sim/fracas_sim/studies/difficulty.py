@@ -1,8 +1,10 @@
 """The difficulty label, which depends only on the party's chance to win."""
 
+import math
+
 from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate
 from fracas_sim.scenario.spelling import enum_word
-from fracas_sim.studies.statistics import bound_in_words
+from fracas_sim.studies.statistics import most_unseen
 
 BANDS = (
     (0.97, Difficulty.LABEL_TRIVIAL),
@@ -38,8 +40,13 @@ def rate(estimate: Estimate) -> Difficulty:
 
 
 def _in_words(chance: Chance, estimate: Estimate) -> str:
+    """Every chance of one estimate takes the same form: a percentage, or a count if the fights are too few for one."""
+    fights, unseen = estimate.fights, most_unseen(estimate.confidence)
+    if fights <= unseen:
+        return f"{round(chance.value * fights)} in {fights} so far"
     if chance.value in (0, 1):
-        return bound_in_words(bool(chance.value), estimate.fights, estimate.confidence)
+        bound = math.ceil(100 * unseen / fights)
+        return f"over {100 - bound}%" if chance.value else f"under {bound}%"
     if 0.01 <= chance.value <= 0.99:
         return f"{chance.value:.0%}"
     return "under 1%" if chance.value < 0.5 else "over 99%"

@@ -47,9 +47,14 @@ def wilson(times: int, fights: int, confidence: float) -> tuple[float, float]:
     return 0.0 if times == 0 else middle - spread, 1.0 if times == fights else middle + spread
 
 
+def most_unseen(confidence: float) -> int:
+    """How often a thing may be due in a run, and still never come up in it."""
+    return math.ceil(-math.log(1 - confidence))
+
+
 def bound_in_words(always: bool, fights: int, confidence: float) -> str:
     """What never or always came up is not certain. At 95% the bound is the rule of three: "under 3 in 1,000"."""
-    unseen = math.ceil(-math.log(1 - confidence))
+    unseen = most_unseen(confidence)
     if fights <= unseen:
         return f"{fights * always} in {fights} so far"
     return f"over {fights - unseen:,} in {fights:,}" if always else f"under {unseen} in {fights:,}"
