@@ -359,6 +359,10 @@ def test_words_and_flags_ask_what_a_file_would(typed, question):
         ("--effort lots", '--effort: "lots" is not a number'),
         ("--target {hp:", "--target: this is not valid YAML"),
         ("--weapon 2d", '--weapon: "2d" does not say'),
+        ("eyes --complications 2", "--advantage -1"),
+        ("eyes --complications=2", "--advantage -1"),
+        ("vigor --disadvantage", "--advantage -1"),
+        ("--rules serenity --weapon d6W", "harm: wounds"),
         ("q.yaml --aim", "a file holds the whole question"),
     ],
 )

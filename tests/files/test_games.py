@@ -45,6 +45,7 @@ def test_each_games_own_words():
     assert load_scenario(scenario("dallaire", top="house_rules: {rolls: 3D6}")).house_rules.rolls == 2
     punk = load_scenario(scenario("Punk Apocalyptic", "{weapons: [{damage: 1d1, assets: -2, skill: none}]}"))
     assert punk.sides[0].members[0].weapons.items[0].advantage == -2
+    assert load_scenario(scenario("serenity", "{Life Points: 16}")).sides[0].members[0].health == 16
     crew = "{attributes: {Agility: D12 + d2, strength: none}, abilities: [{save: Get Out of Harm’s Way, damage: 1}]}"
     assert not fracas_sim.validate(scenario("serenity", crew)).faults
 
@@ -89,6 +90,11 @@ def ability(keys):
         ("dallaire", "member", "{weapons: [{damage: 1, attribute: vigor}]}", "attribute", '"might", "deft"'),
         ("punkapocalyptic", "member", "{attributes: {meat: 0}}", "meat", "below 1"),
         ("punkapocalyptic", "member", "{speed: -1}", "speed", "at least 0"),
+        ("serenity", "member", "{weapons: [{damage: d6 W}]}", "damage", 'damage: "d6" and harm: wounds'),
+        ("serenity", "member", "{weapons: [{damage: d6B}]}", "damage", "harm: basic"),
+        ("serenity", "member", ability("damage: d12+d2 s"), "damage", "harm: stun"),
+        ("punkapocalyptic", "member", "{weapons: [{damage: 1, complications: 1}]}", "complications", "advantage: -1"),
+        ("wasteland", "member", "{Disadvantage: 1}", "Disadvantage", "negative advantage on a weapon"),
         ("serenity", "member", "{attributes: {vitality: d7}}", "vitality", "ladder"),
         ("serenity", "member", "{weapons: [{damage: d6, skill: 4}]}", "skill", "ladder"),
         ("serenity", "member", "{state: {wounds: 1, health_lost: 1}}", "health_lost", "another spelling"),

@@ -39,7 +39,7 @@ def fracas(
 
 for command in fights.estimate, fights.replay, fights.validate, listings.gear, listings.rules, listings.bestiary:
     app.command()(command)
-app.command()(odds.odds)
+app.command(cls=odds.Command)(odds.odds)
 
 
 @app.command()

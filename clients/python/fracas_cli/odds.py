@@ -5,6 +5,7 @@ import re
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import Ruleset
@@ -13,7 +14,7 @@ from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.odds_report import print_odds
 from fracas_cli.options import Bestiaries, Json, Server
-from fracas_sim.scenario import attributes, notation, rulesets, spelling
+from fracas_sim.scenario import attributes, fields, notation, rulesets, spelling
 from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
 from fracas_sim.scenario.reader import read_message
 
@@ -23,6 +24,16 @@ _FLAGS = {field.name: f"--{field.name}" for field in OddsQuestion.DESCRIPTOR.fie
 _FLAGS |= {f"{part}.base": f"--{part}" for part in ("actor", "target", "weapon")} | {"weapon.damage": "--weapon"}
 _FLAGS |= {f"{part}.{key}": f"--{key}" for part in ("check", "weapon") for key in ("skill", "advantage", "against")}
 _FLAGS |= {"check.difficulty": "--difficulty", "check": "check", "house_rules": "--house-rule"}
+
+
+class Command(TyperCommand):
+    """Answers the flags that the games' own words suggest, with or without a value."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for flag in (word.partition("=")[0] for word in args if word.startswith("--")):
+            if spelling.fold(flag) in fields.AGAINST_ADVANTAGE:
+                session.fail(f"{flag}: write a negative advantage, such as --advantage -1", session.REFUSED)
+        return super().parse_args(ctx, args)
 
 
 def _flag(metavar: str, meaning: str, *names: str) -> Any:

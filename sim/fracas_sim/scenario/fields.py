@@ -81,8 +81,9 @@ TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # 
 NAMES = {"name", "id"}
 LONGEST_TEXTS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
 FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRIES}
-OTHER_KEYS = {"Member.health": "hp", "Member.threshold": "dt", "Member.attributes": "stats"}
-OTHER_KEYS |= {f"{kind}.advantage": "assets" for kind in ("Weapon", "Check", "Condition")}
+OTHER_KEYS = {"Member.health": ["hp", "lifepoints"], "Member.threshold": ["dt"], "Member.attributes": ["stats"]}
+OTHER_KEYS |= {f"{kind}.advantage": ["assets"] for kind in ("Weapon", "Check", "Condition")}
+AGAINST_ADVANTAGE = ("complication", "complications", "disadvantage", "disadvantages")  # Refused, with a hint.
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}

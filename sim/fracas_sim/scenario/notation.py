@@ -13,6 +13,8 @@ DAMAGE_WORDS = {"light": ("1d6", "3"), "medium": ("1d6+2", "5"), "heavy": ("2d6"
 _LONGEST = 2_000  # Characters: room for a hundred different dice.
 _SPAN = re.compile(r"[0-9]++\s*+-\s*+[0-9]++")
 _OPENING = re.compile(r"[(+-]?\s*+(?:[0-9]++\s*+(?:[-+*.]|d(?![a-z]{2})|$)|d[0-9%])", re.IGNORECASE)
+_HARMS = {"w": "wounds", "s": "stun", "b": "basic"}
+_WITH_HARM = re.compile(r"([0-9d!+ -]*[0-9]!?) ?\(?(w|wounds?|s|stun|b|basic)\)?", re.IGNORECASE | re.ASCII)
 _TERM = re.compile(
     r"\s*+(?P<sign>[+-]?)\s*+(?:(?P<count>[0-9]*+)\s*+d\s*+(?P<faces>[0-9]*)(?P<bang>!?)|(?P<flat>[0-9]+)(?:\.0+\b)?)",
     re.IGNORECASE,
@@ -40,6 +42,9 @@ def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
     """A weapon's damage, under the `exploding_dice` and `fixed_damage` switches."""
     if text.strip().isalpha() and len(text.strip()) > 2:
         text = read_word(text, "damage word", DAMAGE_WORDS)[fixed]
+    if typed := _WITH_HARM.fullmatch(tidy(text)):
+        keys = f"damage: {quote(typed[1])} and harm: {_HARMS[typed[2][0].lower()]}"
+        raise Unreadable(f"{quote(text)} has Serenity's kind of damage in it; write {keys}")
     return parse(text, exploding=exploding)
 
 

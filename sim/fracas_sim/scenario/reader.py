@@ -102,6 +102,9 @@ class _Reader:
             cause = f"unknown key {quote(word)} here; it belongs under {homes[0]}"
         elif spelling.fold(word) in ("bestiary", "bestiaries"):
             cause = "a file cannot name a bestiary; give it beside the file, with --bestiary or bestiaries="
+        elif spelling.fold(word) in fields.AGAINST_ADVANTAGE:
+            where = "" if "advantage" in names else " on a weapon, a check or a condition"
+            cause = f"unknown key {quote(word)}; write a negative advantage{where}, such as advantage: -1"
         elif meant := spelling.nearest(word.partition(":")[0], names):
             self._problems.spoil(join(path, names[meant]))  # Or it would be reported as missing too.
             if ":" in word:
@@ -169,7 +172,7 @@ def _fields(message: Descriptor) -> dict[str, _Field]:
         field = _Field(
             name, key, descriptor.is_repeated, longest, descriptor.message_type, _converter(descriptor, full)
         )
-        for word in name, spelling.fold(name), key, fields.OTHER_KEYS.get(full, name):
+        for word in name, spelling.fold(name), key, *fields.OTHER_KEYS.get(full, ()):
             known[word] = field
     return known
 
