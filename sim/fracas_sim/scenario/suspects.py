@@ -140,6 +140,12 @@ def _weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str, problem
 def _ability(ability: Ability, path: str, problems: Problems) -> None:
     if not abilities.effects(ability) and not ability.crafting:
         problems.warn(path, f"this ability does nothing; give it one of {', '.join(abilities.EFFECTS)}")
+    gift = next((effect for effect in abilities.effects(ability) if effect in ("heal", "grant_ap")), None)
+    if ability.damage and ability.heal:
+        drain = "for a life drain, give the heal an ability of its own, with when: hits"
+        problems.warn(f"{path}.heal", f"every effect lands on the target, so this heals whoever it damages; {drain}")
+    elif gift and not ability.target and (ability.damage or ability.push or ability.pull):
+        problems.warn(f"{path}.{gift}", f"every effect lands on the target, so {gift} helps an enemy; give a target")
     if abilities.use(ability) == Ability.USE_PASSIVE:
         _never_read(ability, "ap actions", "on a passive ability, which costs nothing", path, problems)
     if ability.target == Ability.TARGET_SELF and (ability.HasField("range") or ability.HasField("radius")):
