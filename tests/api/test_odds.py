@@ -281,6 +281,8 @@ def test_one_fault(question, cause):
     ("question", "cause"),
     [
         ("{rules: dallaire, check: {advantage: 1}}", "never read"),
+        ("{rules: punkapocalyptic, actor: {stats: {muscles: +2}}, check: muscles}", "write 12"),
+        ("{rules: punkapocalyptic, target: {stats: {feet: 0}}}", "write 10"),
         ("luck: yes", "Luck attribute"),
         ("weapon: {damage: 1, ap: 11}", "more AP"),
         ("{weapon: 1, cover: yes}", "has a range"),

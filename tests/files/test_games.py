@@ -115,6 +115,8 @@ def test_one_fault(rules, place, text, field, cause):
         ({"member": ability("range: 6, damage: 1d6, heal: 1d6")}, "heal", "heals whoever it damages"),
         ({"member": ability("when: hits, damage: 1d4, heal: 1d4")}, "heal", "life drain"),
         ({"member": ability("push: 2, grant_ap: 2")}, "grant_ap", "helps an enemy"),
+        ({"rules": "punkapocalyptic", "member": "{stats: {muscles: +4, eyes: 5}}"}, "muscles", "+4, write 14"),
+        ({"rules": "punkapocalyptic", "member": "{stats: {hands: -1}}"}, "hands", "-1, write 9"),
         ({"member": ability("name: Idle")}, "items[0]", "does nothing"),
         ({"member": "{state: {mutation_uses: 1}}"}, "mutation_uses", "without a mutation"),
         ({"side": "objectives: [{rounds: 3, at: [1, 1]}]"}, "at", "last out"),

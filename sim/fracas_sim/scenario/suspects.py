@@ -9,6 +9,8 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.scenario import abilities, attributes, conditions, crafting, defaults, notation, roster, rulesets
 from fracas_sim.scenario.problems import Problems, join, quote
 
+_LOW_SCORE = 4
+
 
 def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
     warn_of_unread(scenario, rules, problems)
@@ -30,6 +32,15 @@ def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) 
 
 def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
     _warn_of_unread(message, "", _unread_fields(rules), problems)
+
+
+def warn_of_low_scores(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
+    """A score this low is most likely a modifier, typed in its place (P1)."""
+    for name in attributes.NAMES[rules.rolls] if rules.rolls == HouseRules.ROLLS_D20 else ():
+        if (score := attributes.score(member, name)) <= _LOW_SCORE:
+            read = f"{score} is read as a score, whose modifier is {score - attributes.AVERAGE_SCORE}"
+            meant = f"for a modifier of {score:+}, write {score + attributes.AVERAGE_SCORE}"
+            problems.warn(f"{path}.attributes.{name}", f"{read}; {meant}")
 
 
 def _unread_fields(rules: HouseRules) -> set[str]:
@@ -94,6 +105,7 @@ def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None
 
 
 def _member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
+    warn_of_low_scores(member, rules, path, problems)
     most = _most_points(member, scenario, rules)
     unit = "AP" if rulesets.has_ap(rules) else "action" + "s" * (most != 1)
     for slot, weapon in enumerate(member.weapons.items):

@@ -180,7 +180,7 @@ members:
     health: 125
     size: 3
     speed: 4
-    attributes: {muscles: 17, meat: 18, feet: 6, brains: 3}
+    attributes: {muscles: 17, meat: 18, feet: 6, brains: 5}
     armour: {name: crust, reduction: 1}
     weapons: [{name: slap, damage: 3d6}]
     abilities: [stench, {name: gobbet, actions: 0, range: 12, radius: 1, save: feet, damage: 1d6+2}]
