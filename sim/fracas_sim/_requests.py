@@ -22,8 +22,9 @@ from fracas.v1.simulator_pb2 import (
     ValidateRequest,
 )
 from fracas_sim import limits
-from fracas_sim.scenario import bestiary, spelling, text
+from fracas_sim.scenario import bestiary, rulesets, spelling, text
 from fracas_sim.scenario.problems import InvalidInput, Problems, Unreadable, refusal
+from fracas_sim.scenario.suspects import warn_of_target_words
 
 Source = Scenario | str | os.PathLike[str]
 """A scenario: the message, the text of a file, or the path of one. A `str` is never taken for a path."""
@@ -113,19 +114,22 @@ def bestiaries_request(rules: Ruleset.ValueType | str | None, bestiaries: Bestia
     return ListBestiariesRequest(rules=rules, bestiaries=read_bestiaries(bestiaries))
 
 
-def read_bestiaries(given: Bestiaries, lines: dict[str, int] | None = None) -> list[Bestiary]:
-    """Files are read on the caller's side, so that no request names a path. `lines` gets the line of each field."""
+def read_bestiaries(given: Bestiaries, notes: Problems | None = None) -> list[Bestiary]:
+    """Files are read on the caller's side, so that no request names a path. `notes` gets lines and warnings."""
     sources = [given] if isinstance(given, Bestiary | str | os.PathLike) else list(given or ())
     bestiary.check_count(len(sources))
     read, faults = list[Bestiary](), list[Problem]()
     for number, source in enumerate(sources):
         path, problems = f"bestiaries[{number}]", Problems()
-        problems.lines = {} if lines is None else lines
+        problems.lines = {} if notes is None else notes.lines
         try:
             if not isinstance(source, Bestiary):
                 source = bestiary.read_bestiary(_text_of(source, "a bestiary is a Bestiary"), path, problems)
             problems.raise_faults()
             read.append(source)
+            if notes is not None and source.rules in rulesets.PRESETS:
+                notes.target_words = problems.target_words
+                warn_of_target_words(rulesets.PRESETS[source.rules], notes)
         except InvalidInput as refused:
             faults += [Problem(field=p.field or path, line=p.line, message=p.message) for p in refused.problems]
     if faults:

@@ -283,6 +283,7 @@ def test_one_fault(question, cause):
         ("{rules: dallaire, check: {advantage: 1}}", "never read"),
         ("{rules: punkapocalyptic, actor: {stats: {muscles: +2}}, check: muscles}", "write 12"),
         ("{rules: punkapocalyptic, target: {stats: {feet: 0}}}", "write 10"),
+        ("{rules: serenity, check: {difficulty: easy}}", "usual number is 7"),
         ("luck: yes", "Luck attribute"),
         ("weapon: {damage: 1, ap: 11}", "more AP"),
         ("{weapon: 1, cover: yes}", "has a range"),
@@ -350,6 +351,28 @@ def command(*arguments, stdin=None):
 def test_words_and_flags_ask_what_a_file_would(typed, question):
     run = command(*typed.split(" "), "--json")
     assert (run.exit_code, run.stdout) == (0, command("-", "--json", stdin=question).stdout), run.stderr
+
+
+@pytest.mark.parametrize(
+    ("typed", "warned"),
+    [
+        ("agility=d8 --difficulty easy", True),
+        ("eyes --against defence=tough", True),
+        ("might --rules dallaire --difficulty easy", False),
+        ("check --house-rule rolls=3d6 --difficulty easy", False),
+        ("agility=d8 --difficulty 11", False),
+    ],
+)
+def test_dallaires_words_in_flags_suit_only_3d6(typed, warned):
+    run = command(*typed.split())
+    assert (run.exit_code, "Dallaire's word" in run.stderr) == (0, warned), run.stderr
+
+
+@pytest.mark.parametrize(("rules", "warned"), [("serenity", True), ("dallaire", False)])
+def test_dallaires_words_in_a_bestiary_suit_only_3d6(rules, warned, tmp_path):
+    (file := tmp_path / "mine.yaml").write_text(f"rules: {rules}\nmembers: [{{name: A, defence: easy}}]")
+    run = command("d6", "--bestiary", str(file))
+    assert (run.exit_code, "mine.yaml:2: members[0].defence" in run.stderr) == (0, warned), run.stderr
 
 
 @pytest.mark.parametrize(

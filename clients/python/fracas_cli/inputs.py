@@ -37,7 +37,9 @@ class Inputs:
 
     @functools.cached_property
     def bestiaries(self) -> list[Bestiary]:
-        return read_bestiaries([Path(file).expanduser() for file in self._bestiary_files], self._read.lines)
+        read = read_bestiaries([Path(file).expanduser() for file in self._bestiary_files], self._read)
+        self.tell(self._read.warnings(), "warning")
+        return read
 
     def with_lines(self, problems: Iterable[Problem]) -> list[Problem]:
         """A bestiary travels as a message, so only this side knows its lines."""

@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 
 from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import Ruleset
-from fracas.v1.scenario_pb2 import Problem
+from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.odds_report import print_odds
@@ -17,6 +17,7 @@ from fracas_cli.options import Bestiaries, Json, Server
 from fracas_sim.scenario import attributes, fields, notation, rulesets, spelling
 from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
 from fracas_sim.scenario.reader import read_message
+from fracas_sim.scenario.suspects import warn_of_target_words
 
 _ROLLS = {spelling.fold(name): rolls for rolls, names in attributes.NAMES.items() for name in names}
 _ROLLS |= {spelling.fold(name): _ROLLS[parts[0]] for name, parts in attributes.DERIVED_ROLLS.items()}
@@ -85,10 +86,14 @@ def odds(
     file = next((word for word in words[:1] if word == "-" or word.lower().endswith((".yaml", ".yml", ".json"))), "")
     if file and (len(words) > 1 or house_rule or any(given)):
         session.fail("a file holds the whole question, so leave out the other words and flags", session.REFUSED)
-    inputs = Inputs(file, bestiary, {} if file else _FLAGS)
+    inputs, read = Inputs(file, bestiary, {} if file else _FLAGS), Problems()
     with inputs.refusing(), session.connect(server) as simulator:
-        question = inputs.text if file else _question(words, given[0], given[1], house_rule or [])
+        question = inputs.text if file else _question(words, given[0], given[1], house_rule or [], read)
         result = simulator.odds(question, bestiaries=inputs.bestiaries)
+    if isinstance(question, OddsQuestion):  # It travelled as a message, so only this side knows its words.
+        stage = Scenario(rules=result.rules, house_rules=question.house_rules)
+        warn_of_target_words(rulesets.rules_in_force(stage), read)
+        result.warnings.extend(read.warnings())
     if as_json:
         print(output.as_json(result))
     else:
@@ -96,13 +101,15 @@ def odds(
         inputs.tell(result.warnings, "warning")
 
 
-def _question(words: list[str], top: dict[str, Any], roll: dict[str, Any], house_rules: list[str]) -> OddsQuestion:
+def _question(
+    words: list[str], top: dict[str, Any], roll: dict[str, Any], house_rules: list[str], read: Problems
+) -> OddsQuestion:
     question, line = OddsQuestion(), re.sub(r"\s*=\s*", "=", " ".join(words))
     for key, value in top.items():
-        _merge(question, {key: value}, key)
+        _merge(question, read, {key: value}, key)
     for rule in house_rules:
         switch, _, value = rule.replace(":", "=").partition("=")
-        _merge(question, {"house_rules": {switch.strip(): value.strip() or "on"}})
+        _merge(question, read, {"house_rules": {switch.strip(): value.strip() or "on"}})
     if notation.looks_like_dice(line):
         if roll:
             raise refusal(
@@ -112,23 +119,29 @@ def _question(words: list[str], top: dict[str, Any], roll: dict[str, Any], house
         return question
     named, bare = [], " ".join(word for word in line.split() if "=" not in word)
     for name, _, value in (word.partition("=") for word in line.split() if "=" in word):
-        _merge(question, {"actor": {"attributes": {name: value}}})
+        _merge(question, read, {"actor": {"attributes": {name: value}}})
         named.append(name)
     if "=" in roll.get("against", ""):
         roll["against"], _, value = (part.strip() for part in roll["against"].partition("="))
         stated = {roll["against"]: value}
-        _merge(question, {"target": stated if spelling.fold(roll["against"]) == "defence" else {"attributes": stated}})
+        _merge(
+            question,
+            read,
+            {"target": stated if spelling.fold(roll["against"]) == "defence" else {"attributes": stated}},
+        )
     implied = "target" in top and not roll.keys() & {"against", "difficulty"}
     if bare == "attack" or (not bare and (implied or top.keys() & {"weapon", "attacks", "aim", "cover"})):
         if "difficulty" in roll:
             raise refusal("an attack is against the target's defence; give that in --target", "check.difficulty")
         if spelling.fold(roll.get("against", "")) == "defence":  # As every attack is, unless it says otherwise.
             del roll["against"]
-        _merge(question, {"weapon": roll})
+        _merge(question, read, {"weapon": roll})
     elif bare or named or roll:
         rolled = [name for name in named if spelling.fold(name) != "luck" or len(named) == 1]
         _merge(
-            question, {"check": {**roll, "attribute": None if bare == "check" else bare or next(iter(rolled), None)}}
+            question,
+            read,
+            {"check": {**roll, "attribute": None if bare == "check" else bare or next(iter(rolled), None)}},
         )
     if not question.rules and not question.house_rules.rolls:
         question.rules = _game_of(["" if bare in ("attack", "check") else bare, *named, roll.get("against", "")])
@@ -141,12 +154,13 @@ def _game_of(names: list[str]) -> Ruleset.ValueType:
     return next(game for game, preset in rulesets.PRESETS.items() if rolls in (None, preset.rolls))
 
 
-def _merge(question: OddsQuestion, keys: dict[str, Any], flag: str = "") -> None:
+def _merge(question: OddsQuestion, read: Problems, keys: dict[str, Any], flag: str = "") -> None:
     """Read a part of the question as a file would be read. A flag's value in braces is YAML."""
     typed, problems = str(keys.get(flag, "")).strip(), Problems()
     try:
         text = f"{flag}: {typed}" if typed.startswith("{") else json.dumps(keys, ensure_ascii=False)
         question.MergeFrom(read_message(text, OddsQuestion, "", problems))
         problems.raise_faults()
+        read.target_words |= problems.target_words
     except InvalidInput as refused:
         raise InvalidInput(Problem(field=p.field or flag, message=p.message) for p in refused.problems) from None

@@ -65,6 +65,7 @@ class Problems:
     def __init__(self, cancel: Cancel | None = None) -> None:
         self.cancel = cancel or Cancel()  # Reading a large scenario takes long enough to be given up on.
         self.lines: dict[str, int] = {}
+        self.target_words: dict[str, str] = {}  # Dallaire's words, by field. A message keeps only their numbers.
         self._faults: list[Problem] = []
         self._spoiled: set[str] = set()
         self._warnings: dict[str, tuple[str, int]] = {}

@@ -34,6 +34,7 @@ class _Field:
     longest: int
     message: Descriptor | None
     convert: Callable[[str], Any]
+    is_target_number: bool
 
 
 def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
@@ -133,7 +134,10 @@ class _Reader:
             if field.message is not None:
                 return self._message(node, field.message, path)
             if node.text is not None:
-                return field.convert(node.text)
+                value = field.convert(node.text)
+                if field.is_target_number and node.text[:1].isalpha():
+                    self._problems.target_words[path] = node.text
+                return value
             if node.span and field.convert is str and not self._document.is_json:
                 return self._document.line(node.line)[slice(*node.span)]  # The name [red] looks like a list to YAML.
             raise Unreadable("expected a single value, not a list or a set of keys")
@@ -169,9 +173,8 @@ def _fields(message: Descriptor) -> dict[str, _Field]:
     for descriptor in message.fields:
         name, full = descriptor.name, f"{message.name}.{descriptor.name}"
         key, longest = fields.FILE_KEYS.get(full, name), fields.LONGEST_LISTS.get(full, (0, ""))[0]
-        field = _Field(
-            name, key, descriptor.is_repeated, longest, descriptor.message_type, _converter(descriptor, full)
-        )
+        convert, is_target = _converter(descriptor, full), full in fields.TARGET_NUMBERS
+        field = _Field(name, key, descriptor.is_repeated, longest, descriptor.message_type, convert, is_target)
         for word in name, spelling.fold(name), key, *fields.OTHER_KEYS.get(full, ()):
             known[word] = field
     return known

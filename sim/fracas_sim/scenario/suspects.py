@@ -6,14 +6,26 @@ from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Attributes, Ground, Member, Scenario, Side, Weapon
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.scenario import abilities, attributes, conditions, crafting, defaults, notation, roster, rulesets
+from fracas_sim.scenario import (
+    abilities,
+    attributes,
+    conditions,
+    crafting,
+    defaults,
+    notation,
+    roster,
+    rulesets,
+    spelling,
+)
 from fracas_sim.scenario.problems import Problems, join, quote
+from fracas_sim.scenario.rolls import SYSTEMS
 
 _LOW_SCORE = 4
 
 
 def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
     warn_of_unread(scenario, rules, problems)
+    warn_of_target_words(rules, problems)
     if scenario.progress.order and scenario.HasField("first"):
         problems.warn("first", "first is never read, because progress gives the order")
     for number, ground in enumerate(scenario.ground):
@@ -32,6 +44,16 @@ def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) 
 
 def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
     _warn_of_unread(message, "", _unread_fields(rules), problems)
+
+
+def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
+    """Dallaire's words (D1) stand for the same numbers under any rolls, and suit only 3d6."""
+    rolls = spelling.enum_word(HouseRules.Rolls.DESCRIPTOR, rules.rolls)
+    usual = f"under rolls: {rolls} the usual number is {SYSTEMS[rules.rolls].difficulty}"
+    for path, word in problems.target_words.items():
+        is_unread = rules.rolls == HouseRules.ROLLS_D12 and path.endswith(".defence")  # That has its own warning.
+        if rules.rolls != HouseRules.ROLLS_THREE_D6 and not is_unread:
+            problems.warn(path, f"{quote(word)} is Dallaire's word for {spelling.read_defence(word)} on 3d6; {usual}")
 
 
 def warn_of_low_scores(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:

@@ -16,7 +16,7 @@ from fracas_sim.scenario.conditions import Glossary
 from fracas_sim.scenario.inherit import fill_in, shelve
 from fracas_sim.scenario.problems import Problems, Unreadable, quote, refusal
 from fracas_sim.scenario.reader import read_message
-from fracas_sim.scenario.suspects import warn_of_low_scores, warn_of_unread
+from fracas_sim.scenario.suspects import warn_of_low_scores, warn_of_target_words, warn_of_unread
 from fracas_sim.studies.odds.parties import Party, party_of
 from fracas_sim.studies.odds.turn import attacks_left
 
@@ -55,6 +55,7 @@ def prepare_question(request: CalculateOddsRequest, problems: Problems, shelf: S
     if rules is None or kind is None:
         raise problems.refusal()
     warn_of_unread(question, rules, problems)
+    warn_of_target_words(rules, problems)
     _check_options(question, rules, problems)
     for path in "actor", "target":
         fill_in(getattr(question, path), path, stage, shelf, problems)
