@@ -340,6 +340,8 @@ def command(*arguments, stdin=None):
             "might --against deft=3",
             "{rules: dallaire, check: {attribute: might, against: deft}, target: {stats: {deft: 3}}}",
         ),
+        ("--actor Deadeye --target Combine", "{rules: dallaire, actor: Deadeye, target: Combine}"),
+        ("--target Combine --weapon 2d6", "{rules: dallaire, weapon: 2d6, target: Combine}"),
         ("--effort 9 --rules dallaire", "{rules: dallaire, effort: 9}"),
         (
             "might=2 --weapon heavy --skill 2 --aim",
@@ -388,6 +390,8 @@ def test_dallaires_words_in_a_bestiary_suit_only_3d6(rules, warned, tmp_path):
         ("eyes --complications=2", "--advantage -1"),
         ("vigor --disadvantage", "--advantage -1"),
         ("--rules serenity --weapon d6W", "harm: wounds"),
+        ("--actor Deadeye --target Orc", "unknown bestiary entry"),
+        ("eyes --actor Deadeye", "dallaire/Deadeye"),
         ("q.yaml --aim", "a file holds the whole question"),
     ],
 )

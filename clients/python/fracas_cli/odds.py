@@ -7,14 +7,17 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.odds_pb2 import OddsQuestion
-from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.rules_pb2 import RULESET_UNSPECIFIED, RULESET_WASTELAND, Ruleset
 from fracas.v1.scenario_pb2 import Problem, Scenario
+from fracas.v1.simulator_pb2 import CalculateOddsRequest
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.odds_report import print_odds
 from fracas_cli.options import Bestiaries, Json, Server
 from fracas_sim.scenario import attributes, fields, notation, rulesets, spelling
+from fracas_sim.scenario.bestiary import Book, Shelf
 from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
 from fracas_sim.scenario.reader import read_message
 from fracas_sim.scenario.suspects import warn_of_target_words
@@ -25,6 +28,7 @@ _FLAGS = {field.name: f"--{field.name}" for field in OddsQuestion.DESCRIPTOR.fie
 _FLAGS |= {f"{part}.base": f"--{part}" for part in ("actor", "target", "weapon")} | {"weapon.damage": "--weapon"}
 _FLAGS |= {f"{part}.{key}": f"--{key}" for part in ("check", "weapon") for key in ("skill", "advantage", "against")}
 _FLAGS |= {"check.difficulty": "--difficulty", "check": "check", "house_rules": "--house-rule"}
+_ENTRIES = {"actor", "target", "weapon"}
 
 
 class Command(TyperCommand):
@@ -46,7 +50,7 @@ def odds(
         list[str] | None,
         typer.Argument(metavar="WHAT", help="Dice; or an attribute to roll, as might or might=2; or a file."),
     ] = None,
-    rules: Annotated[str | None, _flag("GAME", "Default: the game of the attribute, or wasteland.")] = None,
+    rules: Annotated[str | None, _flag("GAME", "Default: the game of the attribute or names, or wasteland.")] = None,
     house_rule: Annotated[list[str] | None, _flag("SWITCH=VALUE", "May be repeated.")] = None,
     actor: Annotated[str | None, _flag("WHO", "Who rolls: a bestiary entry, or {key: value, ...}.")] = None,
     target: Annotated[str | None, _flag("WHO", "Who is attacked or opposed, in the same way.")] = None,
@@ -89,6 +93,8 @@ def odds(
     inputs, read = Inputs(file, bestiary, {} if file else _FLAGS), Problems()
     with inputs.refusing(), session.connect(server) as simulator:
         question = inputs.text if file else _question(words, given[0], given[1], house_rule or [], read)
+        if isinstance(question, OddsQuestion) and not question.rules and given[0].keys() & _ENTRIES:
+            question.rules = _game_with_entries(question, simulator.list_bestiaries(bestiaries=inputs.bestiaries))
         result = simulator.odds(question, bestiaries=inputs.bestiaries)
     if isinstance(question, OddsQuestion):  # It travelled as a message, so only this side knows its words.
         stage = Scenario(rules=result.rules, house_rules=question.house_rules)
@@ -144,14 +150,32 @@ def _question(
             {"check": {**roll, "attribute": None if bare == "check" else bare or next(iter(rolled), None)}},
         )
     if not question.rules and not question.house_rules.rolls:
-        question.rules = _game_of(["" if bare in ("attack", "check") else bare, *named, roll.get("against", "")])
+        names = ["" if bare in ("attack", "check") else bare, *named, roll.get("against", "")]
+        if game := _game_of(names):
+            question.rules = game
     return question
 
 
 def _game_of(names: list[str]) -> Ruleset.ValueType:
-    """The first game that has the first of these attributes, even if that is misspelt."""
+    """The first game that has the first of these attributes, even if that is misspelt. Unspecified if none has."""
     rolls = next((_ROLLS[near] for name in names if (near := spelling.nearest(name, _ROLLS))), None)
-    return next(game for game, preset in rulesets.PRESETS.items() if rolls in (None, preset.rolls))
+    return next((game for game, preset in rulesets.PRESETS.items() if rolls == preset.rolls), RULESET_UNSPECIFIED)
+
+
+def _game_with_entries(question: OddsQuestion, listed: list[Bestiary]) -> Ruleset.ValueType:
+    """The only game in which every entry that the question names is found, or else the default."""
+    from fracas_sim.studies.odds.question import prepare_question
+
+    shelf, games = Shelf([Book(bestiary) for bestiary in listed]), list(rulesets.PRESETS)
+    request = CalculateOddsRequest(question=question)
+    for game in rulesets.PRESETS:
+        request.question.rules = game
+        try:
+            prepare_question(request, Problems(), shelf)
+        except InvalidInput as refused:
+            if any(problem.field.endswith(".base") for problem in refused.problems):
+                games.remove(game)
+    return games[0] if len(games) == 1 else RULESET_WASTELAND
 
 
 def _merge(question: OddsQuestion, read: Problems, keys: dict[str, Any], flag: str = "") -> None:
