@@ -45,6 +45,7 @@ def test_each_games_own_words():
     assert load_scenario(scenario("dallaire", top="house_rules: {rolls: 3D6}")).house_rules.rolls == 2
     punk = load_scenario(scenario("Punk Apocalyptic", "{weapons: [{damage: 1d1, assets: -2, skill: none}]}"))
     assert punk.sides[0].members[0].weapons.items[0].advantage == -2
+    assert load_scenario(scenario("serenity", "{Life Points: 16}")).sides[0].members[0].health == 16
     crew = "{attributes: {Agility: D12 + d2, strength: none}, abilities: [{save: Get Out of Harm’s Way, damage: 1}]}"
     assert not fracas_sim.validate(scenario("serenity", crew)).faults
 
@@ -89,6 +90,11 @@ def ability(keys):
         ("dallaire", "member", "{weapons: [{damage: 1, attribute: vigor}]}", "attribute", '"might", "deft"'),
         ("punkapocalyptic", "member", "{attributes: {meat: 0}}", "meat", "below 1"),
         ("punkapocalyptic", "member", "{speed: -1}", "speed", "at least 0"),
+        ("serenity", "member", "{weapons: [{damage: d6 W}]}", "damage", 'damage: "d6" and harm: wounds'),
+        ("serenity", "member", "{weapons: [{damage: d6B}]}", "damage", "harm: basic"),
+        ("serenity", "member", ability("damage: d12+d2 s"), "damage", "harm: stun"),
+        ("punkapocalyptic", "member", "{weapons: [{damage: 1, complications: 1}]}", "complications", "advantage: -1"),
+        ("wasteland", "member", "{Disadvantage: 1}", "Disadvantage", "negative advantage on a weapon"),
         ("serenity", "member", "{attributes: {vitality: d7}}", "vitality", "ladder"),
         ("serenity", "member", "{weapons: [{damage: d6, skill: 4}]}", "skill", "ladder"),
         ("serenity", "member", "{state: {wounds: 1, health_lost: 1}}", "health_lost", "another spelling"),
@@ -106,6 +112,15 @@ def test_one_fault(rules, place, text, field, cause):
         ({"rules": "serenity", "member": "{grit: 3}"}, "grit", "never read"),
         ({"member": ability("use: passive, ap: 3, condition: sickened")}, "ap", "costs nothing"),
         ({"member": ability("use: prism, heal: 1")}, "items[0]", "needs energy"),
+        ({"member": ability("range: 6, damage: 1d6, heal: 1d6")}, "heal", "heals whoever it damages"),
+        ({"member": ability("when: hits, damage: 1d4, heal: 1d4")}, "heal", "life drain"),
+        ({"member": ability("push: 2, grant_ap: 2")}, "grant_ap", "helps an enemy"),
+        ({"rules": "punkapocalyptic", "member": "{stats: {muscles: +4, eyes: 5}}"}, "muscles", "+4, write 14"),
+        ({"rules": "punkapocalyptic", "member": "{stats: {hands: -1}}"}, "hands", "-1, write 9"),
+        ({"rules": "serenity", "member": "{defence: normal}"}, "defence", "usual number is 7"),
+        ({"member": "{defence: normal}"}, "defence", "never read"),
+        ({"member": ability("save: {difficulty: easy}, damage: 1")}, "difficulty", "word for 11 on 3d6"),
+        ({"top": "ground: [{kind: climb, difficulty: Tough, min: [5, 5], max: [6, 6]}]"}, "difficulty", "is 10"),
         ({"member": ability("name: Idle")}, "items[0]", "does nothing"),
         ({"member": "{state: {mutation_uses: 1}}"}, "mutation_uses", "without a mutation"),
         ({"side": "objectives: [{rounds: 3, at: [1, 1]}]"}, "at", "last out"),

@@ -5,17 +5,22 @@ import re
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
+from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.odds_pb2 import OddsQuestion
-from fracas.v1.rules_pb2 import Ruleset
-from fracas.v1.scenario_pb2 import Problem
+from fracas.v1.rules_pb2 import RULESET_UNSPECIFIED, RULESET_WASTELAND, Ruleset
+from fracas.v1.scenario_pb2 import Problem, Scenario
+from fracas.v1.simulator_pb2 import CalculateOddsRequest
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.odds_report import print_odds
 from fracas_cli.options import Bestiaries, Json, Server
-from fracas_sim.scenario import attributes, notation, rulesets, spelling
+from fracas_sim.scenario import attributes, fields, notation, rulesets, spelling
+from fracas_sim.scenario.bestiary import Book, Shelf
 from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
 from fracas_sim.scenario.reader import read_message
+from fracas_sim.scenario.suspects import warn_of_target_words
 
 _ROLLS = {spelling.fold(name): rolls for rolls, names in attributes.NAMES.items() for name in names}
 _ROLLS |= {spelling.fold(name): _ROLLS[parts[0]] for name, parts in attributes.DERIVED_ROLLS.items()}
@@ -23,6 +28,17 @@ _FLAGS = {field.name: f"--{field.name}" for field in OddsQuestion.DESCRIPTOR.fie
 _FLAGS |= {f"{part}.base": f"--{part}" for part in ("actor", "target", "weapon")} | {"weapon.damage": "--weapon"}
 _FLAGS |= {f"{part}.{key}": f"--{key}" for part in ("check", "weapon") for key in ("skill", "advantage", "against")}
 _FLAGS |= {"check.difficulty": "--difficulty", "check": "check", "house_rules": "--house-rule"}
+_ENTRIES = {"actor", "target", "weapon"}
+
+
+class Command(TyperCommand):
+    """Answers the flags that the games' own words suggest, with or without a value."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for flag in (word.partition("=")[0] for word in args if word.startswith("--")):
+            if spelling.fold(flag) in fields.AGAINST_ADVANTAGE:
+                session.fail(f"{flag}: write a negative advantage, such as --advantage -1", session.REFUSED)
+        return super().parse_args(ctx, args)
 
 
 def _flag(metavar: str, meaning: str, *names: str) -> Any:
@@ -34,7 +50,7 @@ def odds(
         list[str] | None,
         typer.Argument(metavar="WHAT", help="Dice; or an attribute to roll, as might or might=2; or a file."),
     ] = None,
-    rules: Annotated[str | None, _flag("GAME", "Default: the game of the attribute, or wasteland.")] = None,
+    rules: Annotated[str | None, _flag("GAME", "Default: the game of the attribute or names, or wasteland.")] = None,
     house_rule: Annotated[list[str] | None, _flag("SWITCH=VALUE", "May be repeated.")] = None,
     actor: Annotated[str | None, _flag("WHO", "Who rolls: a bestiary entry, or {key: value, ...}.")] = None,
     target: Annotated[str | None, _flag("WHO", "Who is attacked or opposed, in the same way.")] = None,
@@ -74,10 +90,16 @@ def odds(
     file = next((word for word in words[:1] if word == "-" or word.lower().endswith((".yaml", ".yml", ".json"))), "")
     if file and (len(words) > 1 or house_rule or any(given)):
         session.fail("a file holds the whole question, so leave out the other words and flags", session.REFUSED)
-    inputs = Inputs(file, bestiary, {} if file else _FLAGS)
+    inputs, read = Inputs(file, bestiary, {} if file else _FLAGS), Problems()
     with inputs.refusing(), session.connect(server) as simulator:
-        question = inputs.text if file else _question(words, given[0], given[1], house_rule or [])
+        question = inputs.text if file else _question(words, given[0], given[1], house_rule or [], read)
+        if isinstance(question, OddsQuestion) and not question.rules and given[0].keys() & _ENTRIES:
+            question.rules = _game_with_entries(question, simulator.list_bestiaries(bestiaries=inputs.bestiaries))
         result = simulator.odds(question, bestiaries=inputs.bestiaries)
+    if isinstance(question, OddsQuestion):  # It travelled as a message, so only this side knows its words.
+        stage = Scenario(rules=result.rules, house_rules=question.house_rules)
+        warn_of_target_words(rulesets.rules_in_force(stage), read)
+        result.warnings.extend(read.warnings())
     if as_json:
         print(output.as_json(result))
     else:
@@ -85,13 +107,15 @@ def odds(
         inputs.tell(result.warnings, "warning")
 
 
-def _question(words: list[str], top: dict[str, Any], roll: dict[str, Any], house_rules: list[str]) -> OddsQuestion:
+def _question(
+    words: list[str], top: dict[str, Any], roll: dict[str, Any], house_rules: list[str], read: Problems
+) -> OddsQuestion:
     question, line = OddsQuestion(), re.sub(r"\s*=\s*", "=", " ".join(words))
     for key, value in top.items():
-        _merge(question, {key: value}, key)
+        _merge(question, read, {key: value}, key)
     for rule in house_rules:
         switch, _, value = rule.replace(":", "=").partition("=")
-        _merge(question, {"house_rules": {switch.strip(): value.strip() or "on"}})
+        _merge(question, read, {"house_rules": {switch.strip(): value.strip() or "on"}})
     if notation.looks_like_dice(line):
         if roll:
             raise refusal(
@@ -101,41 +125,66 @@ def _question(words: list[str], top: dict[str, Any], roll: dict[str, Any], house
         return question
     named, bare = [], " ".join(word for word in line.split() if "=" not in word)
     for name, _, value in (word.partition("=") for word in line.split() if "=" in word):
-        _merge(question, {"actor": {"attributes": {name: value}}})
+        _merge(question, read, {"actor": {"attributes": {name: value}}})
         named.append(name)
     if "=" in roll.get("against", ""):
         roll["against"], _, value = (part.strip() for part in roll["against"].partition("="))
         stated = {roll["against"]: value}
-        _merge(question, {"target": stated if spelling.fold(roll["against"]) == "defence" else {"attributes": stated}})
+        _merge(
+            question,
+            read,
+            {"target": stated if spelling.fold(roll["against"]) == "defence" else {"attributes": stated}},
+        )
     implied = "target" in top and not roll.keys() & {"against", "difficulty"}
     if bare == "attack" or (not bare and (implied or top.keys() & {"weapon", "attacks", "aim", "cover"})):
         if "difficulty" in roll:
             raise refusal("an attack is against the target's defence; give that in --target", "check.difficulty")
         if spelling.fold(roll.get("against", "")) == "defence":  # As every attack is, unless it says otherwise.
             del roll["against"]
-        _merge(question, {"weapon": roll})
+        _merge(question, read, {"weapon": roll})
     elif bare or named or roll:
         rolled = [name for name in named if spelling.fold(name) != "luck" or len(named) == 1]
         _merge(
-            question, {"check": {**roll, "attribute": None if bare == "check" else bare or next(iter(rolled), None)}}
+            question,
+            read,
+            {"check": {**roll, "attribute": None if bare == "check" else bare or next(iter(rolled), None)}},
         )
     if not question.rules and not question.house_rules.rolls:
-        question.rules = _game_of(["" if bare in ("attack", "check") else bare, *named, roll.get("against", "")])
+        names = ["" if bare in ("attack", "check") else bare, *named, roll.get("against", "")]
+        if game := _game_of(names):
+            question.rules = game
     return question
 
 
 def _game_of(names: list[str]) -> Ruleset.ValueType:
-    """The first game that has the first of these attributes, even if that is misspelt."""
+    """The first game that has the first of these attributes, even if that is misspelt. Unspecified if none has."""
     rolls = next((_ROLLS[near] for name in names if (near := spelling.nearest(name, _ROLLS))), None)
-    return next(game for game, preset in rulesets.PRESETS.items() if rolls in (None, preset.rolls))
+    return next((game for game, preset in rulesets.PRESETS.items() if rolls == preset.rolls), RULESET_UNSPECIFIED)
 
 
-def _merge(question: OddsQuestion, keys: dict[str, Any], flag: str = "") -> None:
+def _game_with_entries(question: OddsQuestion, listed: list[Bestiary]) -> Ruleset.ValueType:
+    """The only game in which every entry that the question names is found, or else the default."""
+    from fracas_sim.studies.odds.question import prepare_question
+
+    shelf, games = Shelf([Book(bestiary) for bestiary in listed]), list(rulesets.PRESETS)
+    request = CalculateOddsRequest(question=question)
+    for game in rulesets.PRESETS:
+        request.question.rules = game
+        try:
+            prepare_question(request, Problems(), shelf)
+        except InvalidInput as refused:
+            if any(problem.field.endswith(".base") for problem in refused.problems):
+                games.remove(game)
+    return games[0] if len(games) == 1 else RULESET_WASTELAND
+
+
+def _merge(question: OddsQuestion, read: Problems, keys: dict[str, Any], flag: str = "") -> None:
     """Read a part of the question as a file would be read. A flag's value in braces is YAML."""
     typed, problems = str(keys.get(flag, "")).strip(), Problems()
     try:
         text = f"{flag}: {typed}" if typed.startswith("{") else json.dumps(keys, ensure_ascii=False)
         question.MergeFrom(read_message(text, OddsQuestion, "", problems))
         problems.raise_faults()
+        read.target_words |= problems.target_words
     except InvalidInput as refused:
         raise InvalidInput(Problem(field=p.field or flag, message=p.message) for p in refused.problems) from None
