@@ -6,12 +6,26 @@ from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Attributes, Ground, Member, Scenario, Side, Weapon
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.scenario import abilities, attributes, conditions, crafting, defaults, notation, roster, rulesets
+from fracas_sim.scenario import (
+    abilities,
+    attributes,
+    conditions,
+    crafting,
+    defaults,
+    notation,
+    roster,
+    rulesets,
+    spelling,
+)
 from fracas_sim.scenario.problems import Problems, join, quote
+from fracas_sim.scenario.rolls import SYSTEMS
+
+_LOW_SCORE = 4
 
 
 def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
     warn_of_unread(scenario, rules, problems)
+    warn_of_target_words(rules, problems)
     if scenario.progress.order and scenario.HasField("first"):
         problems.warn("first", "first is never read, because progress gives the order")
     for number, ground in enumerate(scenario.ground):
@@ -30,6 +44,25 @@ def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) 
 
 def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
     _warn_of_unread(message, "", _unread_fields(rules), problems)
+
+
+def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
+    """Dallaire's words (D1) stand for the same numbers under any rolls, and suit only 3d6."""
+    rolls = spelling.enum_word(HouseRules.Rolls.DESCRIPTOR, rules.rolls)
+    usual = f"under rolls: {rolls} the usual number is {SYSTEMS[rules.rolls].difficulty}"
+    for path, word in problems.target_words.items():
+        is_unread = rules.rolls == HouseRules.ROLLS_D12 and path.endswith(".defence")  # That has its own warning.
+        if rules.rolls != HouseRules.ROLLS_THREE_D6 and not is_unread:
+            problems.warn(path, f"{quote(word)} is Dallaire's word for {spelling.read_defence(word)} on 3d6; {usual}")
+
+
+def warn_of_low_scores(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
+    """A score this low is most likely a modifier, typed in its place (P1)."""
+    for name in attributes.NAMES[rules.rolls] if rules.rolls == HouseRules.ROLLS_D20 else ():
+        if (score := attributes.score(member, name)) <= _LOW_SCORE:
+            read = f"{score} is read as a score, whose modifier is {score - attributes.AVERAGE_SCORE}"
+            meant = f"for a modifier of {score:+}, write {score + attributes.AVERAGE_SCORE}"
+            problems.warn(f"{path}.attributes.{name}", f"{read}; {meant}")
 
 
 def _unread_fields(rules: HouseRules) -> set[str]:
@@ -94,6 +127,7 @@ def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None
 
 
 def _member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
+    warn_of_low_scores(member, rules, path, problems)
     most = _most_points(member, scenario, rules)
     unit = "AP" if rulesets.has_ap(rules) else "action" + "s" * (most != 1)
     for slot, weapon in enumerate(member.weapons.items):
@@ -140,6 +174,12 @@ def _weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str, problem
 def _ability(ability: Ability, path: str, problems: Problems) -> None:
     if not abilities.effects(ability) and not ability.crafting:
         problems.warn(path, f"this ability does nothing; give it one of {', '.join(abilities.EFFECTS)}")
+    gift = next((effect for effect in abilities.effects(ability) if effect in ("heal", "grant_ap")), None)
+    if ability.damage and ability.heal:
+        drain = "for a life drain, give the heal an ability of its own, with when: hits"
+        problems.warn(f"{path}.heal", f"every effect lands on the target, so this heals whoever it damages; {drain}")
+    elif gift and not ability.target and (ability.damage or ability.push or ability.pull):
+        problems.warn(f"{path}.{gift}", f"every effect lands on the target, so {gift} helps an enemy; give a target")
     if abilities.use(ability) == Ability.USE_PASSIVE:
         _never_read(ability, "ap actions", "on a passive ability, which costs nothing", path, problems)
     if ability.target == Ability.TARGET_SELF and (ability.HasField("range") or ability.HasField("radius")):
