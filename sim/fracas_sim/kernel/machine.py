@@ -130,3 +130,13 @@ def _quotient(_typing: Any, a: Any, b: Any) -> Any:
 def quotient(a: int, b: int) -> int:
     """`a // b` for `a` of 0 or more and `b` of 1 or more, with no tests for the other cases."""
     return a // b
+
+
+def _ordinal(_typing: Any, figure: Any) -> Any:
+    return types.int64(types.float64), lambda _context, builder, _signature, values: builder.bitcast(*values, _I64)
+
+
+@_instruction(_ordinal)
+def ordinal(figure: float) -> int:
+    """Its bits, which for positive figures sort as they do. A choice among integers needs no branch."""
+    return int(np.float64(figure).view(np.int64))

@@ -2,11 +2,14 @@
 
 from typing import Annotated, Final
 
+from fracas_sim import limits
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, record
 
 MOST_CANDIDATES: Final = 24
-GUESSES: Final = 1 << 12
-ATTACKS_GUESSED: Final = 6
+GUESSES: Final = 1 << 11
+PAIRS: Final = 16 * limits.COMBATANTS  # Of an enemy and a weapon.
+ATTACKS_GUESSED: Final = 7
+CARRIES_GUESSED: Final = 9
 SNAPSHOT_WORDS: Final = 1 << 15  # Room for `state.snapshot_bytes` at the limits.
 
 
@@ -45,6 +48,7 @@ class Menace:
 
     judged_with: Index  # The usable weapons at the time, or 0.
     weapon: Index  # The best of them.
+    cheapest: Int  # What the cheapest of them costs.
     whole: Real
     without_it: Real
     in_melee: Real
@@ -56,7 +60,8 @@ class Guess:
 
     key: Long  # All that it depends on.
     per_attack: Real
-    health: Annotated[list[Real], ATTACKS_GUESSED]  # Taken by 0, 1, 2 ... attacks in a turn. Negative until needed.
+    known: Long  # A bit for each figure below that has been needed.
+    health: Annotated[list[Real], ATTACKS_GUESSED * CARRIES_GUESSED]  # Taken, by damage carried and number of attacks.
 
 
 @record()
@@ -71,6 +76,8 @@ class Stakes:
 @record()
 class Mind:
     stakes: Stakes
+    enemies: Annotated[list[Int], limits.COMBATANTS + 1]  # Those being weighed.
+    paces: Annotated[list[Real], PAIRS]  # For each with each weapon, its threat times the health taken in a turn.
     guesses: Annotated[list[Guess], GUESSES]
 
 
@@ -81,7 +88,7 @@ class Candidate:
     action: Decision
     target: Int
     weapon: Int
-    rate: Real
+    pace: Real
     stands_still: Flag
     total: Real  # Of its rollouts so far.
 

@@ -159,8 +159,8 @@ class Now:
     done: Annotated[list[Int], limits.SIDES * limits.OBJECTIVES]
 
     stands_still: Flag  # The actor means to move no more in this turn.
-    rate: Real  # The share of its target that the actor expects to take with a point, times that one's threat.
-    gain: Real  # What `option` would gain over that.
+    pace: Real  # Its target's threat, times the health that it expects to take in a turn.
+    gain: Real  # What `option` would gain over pressing the attack.
     option: Decision
     decision: Decision  # From outside. The driver that writes it must have checked that it is legal.
 

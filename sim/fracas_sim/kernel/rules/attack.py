@@ -1,6 +1,6 @@
 """An attack with a weapon: pay for it, and resolve it as the `rolls` switch says."""
 
-from fracas_sim.kernel.codes import Feature, Purpose, Verb, WeaponOrder, When
+from fracas_sim.kernel.codes import Feature, Purpose, Verb, When
 from fracas_sim.kernel.dice import roll_damage
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, uses
@@ -20,7 +20,7 @@ from fracas_sim.kernel.rules.luck_pool import maximised
 from fracas_sim.kernel.rules.passives import trigger_passives
 from fracas_sim.kernel.rules.stances import drop_stances, hindrance
 from fracas_sim.kernel.rules.to_hit import roll_to_hit
-from fracas_sim.kernel.rules.weapon_sacrifice import reroll_damage, will_reroll
+from fracas_sim.kernel.rules.weapon_sacrifice import might_reroll, reroll_damage, will_reroll
 from fracas_sim.kernel.rules.weapons import spend_ammunition, weapon_of
 from fracas_sim.kernel.rules.wear import note_use
 from fracas_sim.kernel.sheets import NOBODY, Weapon
@@ -70,7 +70,7 @@ def _always_hit(fight: Fight, attacker: Body, target: Body, slot: int) -> bool:
     report(
         fight, Event.ATTACKED, attacker, target.index, slot, attacker.ammunition[weapon.stock], rolled, long(covered)
     )
-    if unlikely(attacker.orders.weapon != WeaponOrder.NEVER) and will_reroll(fight, attacker, target, slot, rolled):
+    if unlikely(might_reroll(fight, attacker, weapon)) and will_reroll(fight, attacker, target, slot, rolled):
         rolled = reroll_damage(fight, attacker, slot, bonus, advantage)
     if uses(fight, Feature.LUCK):
         rolled = maximised(fight, attacker, target, weapon, rolled, bonus, 0)

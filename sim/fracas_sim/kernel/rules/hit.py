@@ -11,6 +11,7 @@ from fracas_sim.kernel.rules.standing import go_down, kill
 from fracas_sim.kernel.rules.threshold import most_survivable, take_damage
 from fracas_sim.kernel.rules.wear import note_hit
 from fracas_sim.kernel.rules.wounds import stun_in, take_wounds
+from fracas_sim.kernel.sheets import ARMOUR
 from fracas_sim.kernel.state import Body, Fight
 
 
@@ -77,4 +78,7 @@ def suffer(fight: Fight, attacker: Body, target: Body, damage: int, stun: int) -
 @rule
 def _sacrifices_early(target: Body) -> bool:
     """Whether its orders give up gear even to a hit that it would survive."""
-    return target.orders.armour > ArmourOrder.TO_SURVIVE or target.orders.shield > ShieldOrder.TO_SURVIVE
+    orders = target.orders
+    return (
+        orders.armour > ArmourOrder.TO_SURVIVE and target.durability[ARMOUR] > 0
+    ) or orders.shield > ShieldOrder.TO_SURVIVE

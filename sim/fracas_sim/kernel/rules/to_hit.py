@@ -1,6 +1,6 @@
 """An attack that rolls to hit (D3, P3, S4)."""
 
-from fracas_sim.kernel.codes import Amount, Feature, Purpose, Rolls, Track, WeaponOrder
+from fracas_sim.kernel.codes import Amount, Feature, Purpose, Rolls, Track
 from fracas_sim.kernel.dice import roll_amount
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, uses
@@ -16,7 +16,7 @@ from fracas_sim.kernel.rules.luck_pool import LUCKY_ASSETS, buys_assets, maximis
 from fracas_sim.kernel.rules.stances import drop_stances, hindrance
 from fracas_sim.kernel.rules.stunts import spend_stunt
 from fracas_sim.kernel.rules.throws import Throw, add_assets
-from fracas_sim.kernel.rules.weapon_sacrifice import will_reroll
+from fracas_sim.kernel.rules.weapon_sacrifice import might_reroll, will_reroll
 from fracas_sim.kernel.rules.weapons import destroy, weapon_of
 from fracas_sim.kernel.rules.wounds import stun_in
 from fracas_sim.kernel.sheets import NOBODY, Weapon
@@ -32,7 +32,7 @@ def roll_to_hit(fight: Fight, attacker: Body, target: Body, slot: int) -> bool:
     number = number_to_reach(fight, weapon.attack, target) + hindrance(fight, target, covered)
     drop_stances(fight, target)
     hit, thrown = _try(fight, attacker, target, weapon, number, aim, -covered)
-    if not hit and attacker.orders.weapon != WeaponOrder.NEVER and will_reroll(fight, attacker, target, slot, 0):
+    if not hit and might_reroll(fight, attacker, weapon) and will_reroll(fight, attacker, target, slot, 0):
         destroy(fight, attacker, slot)
         report(fight, Event.WEAPON_SACRIFICED, attacker, slot, 0)
         hit, thrown = _try(fight, attacker, target, weapon, number, aim, -covered)

@@ -3,30 +3,39 @@
 from fracas_sim.kernel.codes import WeaponOrder
 from fracas_sim.kernel.dice import roll_damage
 from fracas_sim.kernel.events import Event
-from fracas_sim.kernel.jit import rare
+from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
+from fracas_sim.kernel.machine import unlikely
 from fracas_sim.kernel.rules.hit import reduced
 from fracas_sim.kernel.rules.standing import is_last_enemy
 from fracas_sim.kernel.rules.threshold import health_cost, most_survivable
 from fracas_sim.kernel.rules.weapons import destroy, weapon_of
+from fracas_sim.kernel.sheets import Weapon
 from fracas_sim.kernel.state import Body, Fight
+
+
+@rule
+def might_reroll(fight: Fight, attacker: Body, weapon: Weapon) -> bool:
+    """`to_finish` is only for the turn's last attack."""
+    order = attacker.orders.weapon
+    if not unlikely(order != WeaponOrder.NEVER):
+        return False
+    return fight.setup.armour_sacrifice & weapon.melee & ((order == WeaponOrder.ON_MISS) | (fight.now.ap < weapon.cost))
 
 
 @rare
 def will_reroll(fight: Fight, attacker: Body, target: Body, slot: int, rolled: int) -> bool:
-    """Whether its order gives up the weapon, having seen the damage. A miss is no damage."""
+    """Whether one that might gives up the weapon, having seen the damage. A miss is no damage."""
     order, weapon = attacker.orders.weapon, weapon_of(fight, attacker, slot)
-    if order == WeaponOrder.NEVER or not (
-        fight.setup.armour_sacrifice & weapon.melee & (attacker.durability[slot] > 0)
-    ):
+    if attacker.durability[slot] <= 0:
         return False
     damage = reduced(fight, target, weapon.melee, rolled)
     if order == WeaponOrder.ON_MISS:
         return health_cost(fight, target, damage)[0] == 0
     average = reduced(fight, target, weapon.melee, int(weapon.damage.average))
-    last_attack, has_spare = fight.now.ap < weapon.cost, attacker.usable != 1 << slot
+    has_spare = attacker.usable != 1 << slot
     would_finish = damage <= most_survivable(fight, target) < average
-    return would_finish and last_attack and (has_spare or is_last_enemy(fight, target))
+    return would_finish and (has_spare or is_last_enemy(fight, target))
 
 
 @rare

@@ -4,9 +4,9 @@ from typing import Final
 
 from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.features import extra_of, uses
-from fracas_sim.kernel.jit import rule
+from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import pick, unlikely
-from fracas_sim.kernel.minds import ATTACKS_GUESSED, GUESSES, Guess
+from fracas_sim.kernel.minds import ATTACKS_GUESSED, CARRIES_GUESSED, GUESSES, Guess
 from fracas_sim.kernel.rules.ground import is_covered
 from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.rules.wounds import is_wounded
@@ -28,8 +28,7 @@ def guess_for(fight: Fight, actor: Body, target: Body, slot: int) -> Guess:
     guess = fight.mind.guesses[(pair * 13 + slot * 4 + state) & (GUESSES - 1)]
     if unlikely((guess.key != key) | (state < 0)):
         guess.key, guess.per_attack = key, damage_per_attack(fight, actor, target, weapon_of(fight, actor, slot), 0)
-        for attacks in range(ATTACKS_GUESSED):
-            guess.health[attacks] = -1.0
+        guess.known = 0
     return guess
 
 
@@ -47,11 +46,18 @@ def _circumstances(fight: Fight, actor: Body, target: Body, slot: int) -> int:
 @rule
 def health_taken(guess: Guess, target: Body, weapon: Weapon, attacks: int, carried: int) -> float:
     """By that many attacks in one turn, on top of the damage carried so far."""
-    if unlikely((attacks >= ATTACKS_GUESSED) | (carried > 0)):
-        return min(expected_health(target, weapon.damage, guess.per_attack, attacks, carried), float(target.health))
-    if unlikely(guess.health[attacks] < 0):
-        guess.health[attacks] = expected_health(target, weapon.damage, guess.per_attack, attacks, 0)
-    return min(guess.health[attacks], float(target.health))
+    place = pick((attacks < ATTACKS_GUESSED) & (carried < CARRIES_GUESSED), carried * ATTACKS_GUESSED + attacks, 63)
+    if unlikely((guess.known >> place) & 1 == 0):
+        return min(_work_out(guess, target, weapon, attacks, carried, place), float(target.health))
+    return min(guess.health[place], float(target.health))
+
+
+@rare
+def _work_out(guess: Guess, target: Body, weapon: Weapon, attacks: int, carried: int, place: int) -> float:
+    health = expected_health(target, weapon.damage, guess.per_attack, attacks, carried)
+    if place < ATTACKS_GUESSED * CARRIES_GUESSED:
+        guess.health[place], guess.known = health, guess.known | 1 << place
+    return health
 
 
 @rule

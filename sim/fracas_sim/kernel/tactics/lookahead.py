@@ -1,6 +1,5 @@
 """The `lookahead` style's choices. `thinking` then tries each of them in rollouts."""
 
-import math
 from typing import Final
 
 from fracas_sim.kernel.actions import Action, act, end_turn, is_legal, move, store, stored
@@ -15,10 +14,11 @@ from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.options import NOT_WORTH_IT
-from fracas_sim.kernel.tactics.plan import make_plan
+from fracas_sim.kernel.tactics.plan import NO_CEILING, make_plan
 from fracas_sim.kernel.tactics.powers import weigh_abilities
 from fracas_sim.kernel.tactics.simple import close_in
-from fracas_sim.kernel.tactics.tactical import choose_tactical, is_stalled, press_on
+from fracas_sim.kernel.tactics.spacing import is_stalled
+from fracas_sim.kernel.tactics.tactical import ask_tactical, press_on
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.worth import menace_of, weigh_the_stakes
 
@@ -30,7 +30,7 @@ def choose_or_think(fight: Fight, actor: Body) -> Action:
     """What `tactical` would do, where that only carries out a choice already made. Otherwise it is undecided."""
     now = fight.now
     had_plan = now.weapon != NOBODY
-    action = choose_tactical(fight, actor)
+    action = ask_tactical(fight, actor)
     is_attacking = (action.verb == Verb.ATTACK) | (action.verb == Verb.AIM)
     if now.stands_still or (had_plan and is_attacking) or (is_stalled(fight) and not is_attacking):
         return action
@@ -47,7 +47,7 @@ def choose_or_think(fight: Fight, actor: Body) -> Action:
 @rule
 def adopt(fight: Fight, candidate: Candidate) -> None:
     now = fight.now
-    now.target, now.weapon, now.rate = candidate.target, candidate.weapon, candidate.rate
+    now.target, now.weapon, now.pace = candidate.target, candidate.weapon, candidate.pace
     now.stands_still = candidate.stands_still
 
 
@@ -66,14 +66,14 @@ def _propose(fight: Fight, action: Action, stands_still: bool) -> None:
             return
     new = search.candidates[search.count]
     store(new.action, action)
-    new.target, new.weapon, new.rate, new.stands_still, new.total = now.target, now.weapon, now.rate, stands_still, 0.0
+    new.target, new.weapon, new.pace, new.stands_still, new.total = now.target, now.weapon, now.pace, stands_still, 0.0
     search.count += 1
 
 
 @rare
 def _propose_plans(fight: Fight, actor: Body) -> None:
     """The most promising targets and weapons, best first."""
-    ceiling = math.inf
+    ceiling = NO_CEILING
     for _ in range(1 + MOST_PLANS if actor.orders.target == Target.BEST else 0):
         ceiling = make_plan(fight, actor, ceiling)
         if needs_target(fight):
@@ -89,7 +89,7 @@ def _propose_moves(fight: Fight, actor: Body, planned: Action) -> None:
         return
     if planned.verb == Verb.MOVE:
         now.stands_still = True
-        _propose(fight, choose_tactical(fight, actor), True)
+        _propose(fight, ask_tactical(fight, actor), True)
         adopt(fight, fight.search.candidates[0])
     if planned.verb == Verb.ATTACK and fight.setup.bonus_ap_cap > 0:
         _propose(fight, end_turn(), False)

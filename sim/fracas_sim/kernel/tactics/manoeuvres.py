@@ -5,11 +5,13 @@ from typing import Final
 from fracas_sim.kernel.actions import act
 from fracas_sim.kernel.codes import Feature, RecoverOrder, Verb
 from fracas_sim.kernel.features import extra_of, uses
+from fracas_sim.kernel.field import distance
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.rules.assist import can_assist
 from fracas_sim.kernel.rules.grit import recovery
 from fracas_sim.kernel.rules.stances import AIM, can_aim
-from fracas_sim.kernel.sheets import NOBODY, Weapon
+from fracas_sim.kernel.rules.weapons import weapon_of
+from fracas_sim.kernel.sheets import FISTS, NOBODY, Weapon
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.guesses import attacks_for
 from fracas_sim.kernel.tactics.odds import chance_of, damage_per_attack
@@ -17,7 +19,8 @@ from fracas_sim.kernel.tactics.options import consider, consider_act
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.worth import HORIZON, danger_to, menace_of, threat_of, worth_of_healing
 
-CAUTION: Final = 0.7  # A grapple brings the end of the fight no nearer.
+CAUTION: Final = 0.6  # A grapple brings the end of the fight no nearer.
+LONG_ODDS: Final = 0.4  # The chance at which a grapple must pay, to be looked at more closely.
 DODGE_SPARES: Final = 0.15  # Of the damage coming its way.
 
 
@@ -26,7 +29,9 @@ def might_grapple(fight: Fight, actor: Body, target: Body) -> bool:
     """A quick look, since it seldom pays: the target must be slow to drop, with few others to be kept waiting."""
     menace = menace_of(fight, target)
     at_stake = menace.whole - min(menace.in_melee, menace.without_it)
-    return CAUTION * CAUTION * at_stake > fight.now.rate * fight.setup.usual_cost * fight.now.standing[target.side]
+    price = fight.now.pace * fight.setup.usual_cost * fight.now.standing[target.side]
+    is_near = distance(fight, actor, target) <= weapon_of(fight, actor, FISTS).range
+    return is_near & (CAUTION * LONG_ODDS * at_stake * (target.health * max(1, actor.ap)) > price)
 
 
 @rare

@@ -5,8 +5,9 @@ from typing import Final
 from fracas_sim.kernel.codes import Feature, Ground, Target
 from fracas_sim.kernel.features import is_fighting, uses
 from fracas_sim.kernel.field import can_target, distance, is_inside
-from fracas_sim.kernel.jit import rare
-from fracas_sim.kernel.machine import lowest_bit, pick, unlikely
+from fracas_sim.kernel.jit import rare, rule
+from fracas_sim.kernel.machine import lowest_bit, ordinal, pick, unlikely
+from fracas_sim.kernel.minds import PAIRS
 from fracas_sim.kernel.rules.action_points import ap_for_turn
 from fracas_sim.kernel.rules.blast import is_caught
 from fracas_sim.kernel.rules.grapple import is_held
@@ -22,6 +23,7 @@ from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
 from fracas_sim.kernel.tactics.terrain import COVER_SPARES
 from fracas_sim.kernel.tactics.worth import share_of_threat, threat_of
 
+NO_CEILING: Final = 2**63 - 1
 WARINESS: Final = 2.5  # What a turn of walking counts for. Whoever closes in is usually struck first.
 THIS_TURN: Final = 0.5  # How much of a turn the rest of this one counts for, in the time to drop an enemy.
 FRIENDLY_FIRE: Final = 1.5
@@ -29,27 +31,31 @@ MOST_BLASTS: Final = 16  # Targets within reach that are weighed for a blast, si
 
 
 @rare
-def make_plan(fight: Fight, actor: Body, ceiling: float) -> float:
-    """Pick the pair that promises most, short of a ceiling. The target is NOBODY if there is none.
+def make_plan(fight: Fight, actor: Body, ceiling: int) -> int:
+    """Pick the pair that promises most, and return its rank, which is below the ceiling.
 
     The promise is an enemy's threat, over the turns that it would take to drop it. Finishing the hurt comes out best.
+    With no such pair, the target is NOBODY.
     """
     now = fight.now
     first, last = actor.first_enemy, actor.first_enemy + actor.enemy_span
     if unlikely(actor.orders.target != Target.BEST):
         ordered = ordered_target(fight, actor) if needs_target(fight) else now.target
         first, last = max(0, ordered), ordered + 1
+    enemies, count = fight.mind.enemies, 0
+    for who in range(first, last):
+        enemies[count] = who
+        count += can_target(fight, actor, who)
     held, wariness = is_held(fight, actor), WARINESS / (max(0, actor.ap) + 1)
-    best, best_pair, rate = 0.0, NOBODY, 0.0
+    best = 0
     slots = actor.usable | (held | uses(fight, Feature.BLASTS)) << FISTS
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
         weapon, blasts = weapon_of(fight, actor, slot), 0
         steady = attacks_for(actor, weapon, actor.ap)
-        for who in range(first, last):
-            if not can_target(fight, actor, who):
-                continue
+        for place in range(count):
+            who = enemies[place]
             enemy = fight.bodies[who]
             metres = max(0, distance(fight, actor, enemy) - weapon.range)
             if unlikely(held) and (metres > 0 or not weapon.melee):
@@ -69,12 +75,17 @@ def make_plan(fight: Fight, actor: Body, ceiling: float) -> float:
                 per_turn = max(per_turn, 0.5 * health_taken(guess, enemy, weapon, rich, 0))
             before = THIS_TURN + wariness * walk + 1e-3 * metres
             promise = threat * per_turn / (before * per_turn + enemy.health - at_once)
-            is_best = (best < promise) & (promise < ceiling)
-            best, best_pair = pick(is_best, promise, best), pick(is_best, who << 4 | slot, best_pair)
-            rate = pick(is_best, threat * per_turn, rate)
-    now.target, now.weapon = best_pair >> 4, pick(best_pair == NOBODY, NOBODY, best_pair & 15)
-    now.rate = rate / (fight.bodies[max(0, now.target)].health * max(1, actor.ap) + 1e-9)
+            rank = (ordinal(promise) | (PAIRS - 1)) - (who << 4 | slot)  # Ties go to the first listed.
+            best, fight.mind.paces[who << 4 | slot] = max(best, pick(rank < ceiling, rank, 0)), threat * per_turn
+    pair = pick(best < PAIRS, NOBODY, ~best & (PAIRS - 1))
+    now.target, now.weapon, now.pace = pair >> 4, pick(pair < 0, NOBODY, pair & 15), fight.mind.paces[max(0, pair)]
     return best
+
+
+@rule
+def share_a_point(fight: Fight, actor: Body) -> float:
+    """The part of its target's threat that it expects to remove with one AP or action."""
+    return 0.0 if needs_target(fight) else fight.now.pace / (fight.bodies[fight.now.target].health * max(1, actor.ap))
 
 
 @rare

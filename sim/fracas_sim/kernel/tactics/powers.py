@@ -103,6 +103,11 @@ def _good_of_a_shove(fight: Fight, user: Body, body: Body, metres: int) -> float
     walk = min(metres, gap + metres - reach) if metres > 0 else min(-metres, gap - reach)
     if fight.setup.turn == Turn.MOVE_AND_ACTION and metres > 0:
         walk -= walker.stride
+    for who in range(fight.setup.count if metres > 0 else 0):  # It also puts the enemy out of its own brawlers' reach.
+        ally = fight.bodies[who]
+        is_brawling = is_fighting(fight, ally) and weapon_of(fight, ally, menace_of(fight, ally).weapon).melee
+        if ally.side == user.side and is_brawling and distance(fight, ally, body) <= 1 and who != user.index:
+            walk = 0
     turns = min(1.0, max(0, walk) / (max(1, walker.ap) * max(1, walker.stride)))
     is_holding = extra_of(fight, user).held_by == body.index
     return -0.7 * turns * worth_of_a_turn(fight, walker) - 0.5 * threat_of(fight, user) * is_holding

@@ -1,10 +1,9 @@
 """The `tactical` style: presses the most promising attack, unless something else is worth more."""
 
-import math
 from typing import Final
 
 from fracas_sim.kernel.actions import Action, act, attack, end_turn, move, stored
-from fracas_sim.kernel.codes import Feature, Goal, Turn, Verb
+from fracas_sim.kernel.codes import Feature, Goal, Verb
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.field import distance, nearest, square_of
 from fracas_sim.kernel.jit import rare, rule
@@ -12,6 +11,7 @@ from fracas_sim.kernel.machine import unlikely
 from fracas_sim.kernel.rules.action_points import ap_for_turn, bankable
 from fracas_sim.kernel.rules.assist import ASSIST_AP
 from fracas_sim.kernel.rules.grapple import is_held
+from fracas_sim.kernel.rules.ground import cover_of
 from fracas_sim.kernel.rules.movement import cost_of_metres, metres_left
 from fracas_sim.kernel.rules.stances import can_dodge
 from fracas_sim.kernel.rules.threshold import carried
@@ -30,26 +30,45 @@ from fracas_sim.kernel.tactics.manoeuvres import (
     would_recover,
 )
 from fracas_sim.kernel.tactics.options import NOT_WORTH_IT
-from fracas_sim.kernel.tactics.plan import make_plan
+from fracas_sim.kernel.tactics.plan import NO_CEILING, make_plan, share_a_point
 from fracas_sim.kernel.tactics.powers import weigh_abilities
 from fracas_sim.kernel.tactics.simple import seek
+from fracas_sim.kernel.tactics.spacing import is_stalled, metres_worth_walking, step_back
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.tasks import pursue, quickest_objective
 from fracas_sim.kernel.tactics.terrain import best_route, weigh_cover
-from fracas_sim.kernel.tactics.worth import weigh_the_stakes
+from fracas_sim.kernel.tactics.worth import menace_of, weigh_the_stakes
 
 LATER: Final = 0.7  # What health taken next turn is worth, against health taken now.
 WALKING: Final = 0.4  # What a point is worth in a turn with no attack, against one spent on attacking.
 IDLING: Final = 0.1
-QUIET_ROUNDS: Final = 2
+ALWAYS_WORTH_IT: Final = 0.7  # Health.
+_OPTIONS: Final = Feature.ABILITIES | Feature.GROUND
+
+
+@rule
+def choose_tactical(fight: Fight, actor: Body) -> Action:
+    now = fight.now
+    is_spent = (
+        (now.ap < menace_of(fight, actor).cheapest) & (now.ap <= fight.setup.bonus_ap_cap) & (now.free_metres == 0)
+    )
+    if is_spent & (not (uses(fight, _OPTIONS | Feature.OBJECTIVES) | is_held(fight, actor) | is_stalled(fight))):
+        return end_turn()
+    return _deliberate(fight, actor)
 
 
 @rare
-def choose_tactical(fight: Fight, actor: Body) -> Action:
+def ask_tactical(fight: Fight, actor: Body) -> Action:
+    """For the styles that build on it, which need no copy of their own."""
+    return choose_tactical(fight, actor)
+
+
+@rule
+def _deliberate(fight: Fight, actor: Body) -> Action:
     now = fight.now
     is_new_plan = now.weapon == NOBODY or _needs_another_weapon(fight, actor)
     if is_new_plan:
-        make_plan(fight, actor, math.inf)
+        make_plan(fight, actor, NO_CEILING)
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NOBODY
     holds_out = objective != NOBODY and fight.setup.objectives[objective].goal == Goal.ROUNDS
     if objective != NOBODY and not holds_out:
@@ -64,23 +83,16 @@ def choose_tactical(fight: Fight, actor: Body) -> Action:
         action, urgency = end_turn(), 0.0
     at_hand = is_new_plan and action.verb == Verb.ATTACK and might_grapple(fight, actor, fight.bodies[now.target])
     is_spare = (action.verb == Verb.END_TURN) & (now.ap - fight.setup.bonus_ap_cap >= ASSIST_AP)
-    has_options = uses(fight, Feature.ABILITIES | Feature.GROUND | Feature.GRIT | Feature.ACTIONS)
-    if unlikely(at_hand | is_spare | is_held(fight, actor)) or has_options:
+    if unlikely(at_hand | is_spare | is_held(fight, actor)) or uses(fight, _OPTIONS | Feature.GRIT | Feature.ACTIONS):
         return _best_option(fight, actor, action, urgency)
     return action
 
 
 @rule
-def is_stalled(fight: Fight) -> bool:
-    """Whoever closes in first tends to lose, so good players would wait for ever. After two quiet rounds they close."""
-    return fight.now.round - fight.now.last_attack > QUIET_ROUNDS
-
-
-@rule
 def _needs_another_weapon(fight: Fight, actor: Body) -> bool:
-    """Whether the chosen weapon is spent, or has become too dear while there is another. A blast needs a fresh look."""
+    """Whether the chosen weapon is spent, or has become too dear while another is not. A blast needs a fresh look."""
     slot = fight.now.weapon
-    too_dear = actor.usable != 1 << slot and 0 < fight.now.ap < weapon_of(fight, actor, slot).cost
+    too_dear = menace_of(fight, actor).cheapest <= fight.now.ap < weapon_of(fight, actor, slot).cost
     if uses(fight, Feature.BLASTS) and weapon_of(fight, actor, slot).blast != NOBODY:
         return True
     return too_dear or not (is_usable(actor, slot) or slot == FISTS)
@@ -95,7 +107,10 @@ def press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float]
     walk, metres = cost_of_metres(fight, actor, gap), min(gap, metres_left(fight, actor))
     urgency, metres = 1.0, 0 if now.stands_still else metres
     if metres < gap or now.ap - walk < weapon.cost or _would_be_wasted(fight, actor, target, weapon, walk):
-        metres, urgency = 0 if holds_out else min(metres, _metres_worth_walking(fight, actor, gap)), WALKING
+        metres, urgency = (
+            0 if holds_out else min(metres, metres_worth_walking(fight, actor, target, weapon, gap)),
+            WALKING,
+        )
     elif gap == 0:
         if uses(fight, Feature.ACTIONS) and should_aim(fight, actor, target, weapon):
             return act(Verb.AIM, 0, 0), 1.0
@@ -108,30 +123,20 @@ def press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float]
 
 
 @rule
-def _metres_worth_walking(fight: Fight, actor: Body, gap: int) -> int:
-    """In a turn with no attack. What it can put off at no loss, it does, which leaves the enemy further to come."""
-    now = fight.now
-    if is_stalled(fight):
-        return gap
-    if fight.setup.turn == Turn.ACTION_POINTS:
-        return now.ap - bankable(fight, now.ap) + now.free_metres  # A banked AP covers a metre next turn too.
-    if fight.setup.turn == Turn.TWO_ACTIONS:
-        return actor.stride * min(1, now.ap) + now.free_metres
-    return gap - actor.stride  # Next turn's free move covers the rest.
-
-
-@rule
 def _would_be_wasted(fight: Fight, actor: Body, target: Body, weapon: Weapon, walk: int) -> bool:
     """Whether the attacks left are less likely to cross a threshold than their AP are worth in the bank."""
     ap, attacks = fight.now.ap, attacks_for(actor, weapon, fight.now.ap - walk)
+    guess = guess_for(fight, actor, target, fight.now.weapon)
+    at_once = health_taken(guess, target, weapon, attacks, carried(fight, target))
+    if at_once >= ALWAYS_WORTH_IT or uses(fight, Feature.ACTIONS):
+        return False
     saved, left_anyway = bankable(fight, ap - walk), bankable(fight, ap - walk - attacks * weapon.cost)
-    if saved == left_anyway or (saved <= actor.bonus_ap and ap == ap_for_turn(actor, actor.bonus_ap)):
-        return False  # Next turn would be no better, so waiting could go on for ever.
-    guess, rich_ap = guess_for(fight, actor, target, fight.now.weapon), ap_for_turn(actor, saved)
+    could_wait_for_ever = (saved <= actor.bonus_ap) & (ap == ap_for_turn(actor, actor.bonus_ap))
+    rich_ap = ap_for_turn(actor, saved)
     rich_turn = health_taken(guess, target, weapon, attacks_for(actor, weapon, rich_ap), 0)
     poor_turn = health_taken(guess, target, weapon, attacks_for(actor, weapon, ap_for_turn(actor, left_anyway)), 0)
     worth = max(rich_turn * (saved - left_anyway) / (rich_ap + 1), LATER * (rich_turn - poor_turn))
-    return health_taken(guess, target, weapon, attacks, carried(fight, target)) < worth
+    return (at_once < worth) & (not could_wait_for_ever)
 
 
 @rare
@@ -145,7 +150,7 @@ def _best_option(fight: Fight, actor: Body, planned: Action, urgency: float) -> 
     if is_stalled(fight) and not is_ending:
         return planned
     if grapples | recovers | dodges | is_held(fight, actor) | uses(fight, Feature.ABILITIES | Feature.GROUND):
-        rate = urgency * now.rate * weigh_the_stakes(fight, actor).their_rounds
+        rate = urgency * share_a_point(fight, actor) * weigh_the_stakes(fight, actor).their_rounds
         if uses(fight, Feature.ABILITIES):
             weigh_abilities(fight, actor, rate)
         if uses(fight, Feature.GROUND) and now.option.verb == Verb.UNDECIDED:  # Or it might step out and in for ever.
@@ -160,4 +165,9 @@ def _best_option(fight: Fight, actor: Body, planned: Action, urgency: float) -> 
             weigh_dodge(fight, actor, rate)
     if is_ending and now.ap - fight.setup.bonus_ap_cap >= ASSIST_AP and not uses(fight, Feature.ACTIONS):
         weigh_assists(fight, actor)
-    return planned if now.option.verb == Verb.UNDECIDED else stored(now.option)
+    if now.option.verb != Verb.UNDECIDED:
+        return stored(now.option)
+    is_free = is_ending and now.free_metres > 0 and not (now.stands_still | needs_target(fight) | is_stalled(fight))
+    if is_free and not (uses(fight, Feature.GROUND) and cover_of(fight, actor) != NOBODY):
+        return step_back(fight, actor, weapon_of(fight, actor, now.weapon))
+    return planned

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature, Rolls
 from fracas_sim.kernel.features import extra_of, is_fighting, sheet_of, uses
 from fracas_sim.kernel.field import distance
@@ -10,7 +11,7 @@ from fracas_sim.kernel.machine import lowest_bit, unlikely
 from fracas_sim.kernel.minds import Menace, Stakes
 from fracas_sim.kernel.rules.abilities import ability_of
 from fracas_sim.kernel.rules.health import can_be_healed
-from fracas_sim.kernel.rules.weapons import weapon_of
+from fracas_sim.kernel.rules.weapons import is_usable, weapon_of
 from fracas_sim.kernel.sheets import FISTS, NOBODY, Condition
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.odds import odds_of
@@ -36,7 +37,7 @@ def threat_of(fight: Fight, body: Body) -> float:
 def _size_up(fight: Fight, body: Body, menace: Menace) -> None:
     """By what it would do to an unarmoured copy of itself."""
     best = second = melee = 0.0
-    slots = body.usable | 1 << FISTS
+    slots, menace.cheapest = body.usable | 1 << FISTS, limits.FIGURE
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
@@ -45,6 +46,7 @@ def _size_up(fight: Fight, body: Body, menace: Menace) -> None:
             hit, margin = odds_of(fight, body, weapon.attack, body, 0, 0)
         per_attack = hit * max(0.1, weapon.damage.average + margin * (fight.setup.rolls != Rolls.D20))
         threat = per_attack * max(1, body.ap) / weapon.cost
+        menace.cheapest = min(menace.cheapest, weapon.cost if is_usable(body, slot) else limits.FIGURE)
         if threat > best:
             menace.weapon = slot
         best, second, melee = max(best, threat), max(second, min(best, threat)), max(melee, threat * weapon.melee)
