@@ -20,7 +20,7 @@ from fracas_sim.kernel.tactics.simple import close_in
 from fracas_sim.kernel.tactics.spacing import is_stalled
 from fracas_sim.kernel.tactics.tactical import ask_tactical, press_on
 from fracas_sim.kernel.tactics.targets import needs_target
-from fracas_sim.kernel.tactics.worth import menace_of, weigh_the_stakes
+from fracas_sim.kernel.tactics.worth import weigh_the_stakes
 
 MOST_PLANS: Final = 5  # Pairs of a target and a weapon, besides the one that `tactical` would take.
 
@@ -112,8 +112,6 @@ def _propose_manoeuvres(fight: Fight, actor: Body) -> None:
         weigh_abilities(fight, actor, 0.0)
         if now.option.verb != Verb.UNDECIDED:
             _propose(fight, stored(now.option), False)
-    target = actor if needs_target(fight) else fight.bodies[now.target]
-    for verb in (Verb.DODGE, Verb.SEIZE, Verb.ESCAPE, Verb.HIDE, Verb.RECOVER):
-        slot = menace_of(fight, target).weapon
-        if is_legal(fight, actor, verb.value, target, slot) and not is_stalled(fight):
-            _propose(fight, act(verb, target.index, slot), False)
+    for verb in (Verb.DODGE, Verb.ESCAPE, Verb.HIDE, Verb.RECOVER):
+        if is_legal(fight, actor, verb.value, actor, 0) and not is_stalled(fight):
+            _propose(fight, act(verb, 0, 0), False)

@@ -20,7 +20,7 @@ from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.worth import HORIZON, danger_to, menace_of, threat_of, worth_of_healing
 
 CAUTION: Final = 0.6  # A grapple brings the end of the fight no nearer.
-LONG_ODDS: Final = 0.4  # The chance at which a grapple must pay, to be looked at more closely.
+LONG_ODDS: Final = 0.25  # The chance at which a grapple must pay, to be looked at more closely.
 DODGE_SPARES: Final = 0.15  # Of the damage coming its way.
 
 
