@@ -1,11 +1,13 @@
 """Takes one step in each of many fights: applies its choice, and plays on to the next decision from outside."""
 
 from fracas_sim.kernel.actions import cost_of, store
-from fracas_sim.kernel.codes import Status, Verb
+from fracas_sim.kernel.codes import Feature, Status, Verb
+from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.loop import begin, finish
 from fracas_sim.kernel.menu import action_of, mark_legal
 from fracas_sim.kernel.pointers import pointer_to
+from fracas_sim.kernel.random import below, open_stream, scramble
 from fracas_sim.kernel.rules.movement import cost_of_metres
 from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.seats import CLOCK, COLUMNS, Command, Mask, Seat, Seats, Sight, Spelling
@@ -46,7 +48,8 @@ def _open(fight: Fight, seat: Seat, snapshot: int, mask: Mask) -> bool:
     if choice == Command.SKIP:
         return False
     now.budget -= fight.setup.count
-    seat.refused = choice >= 0 and (choice >= fight.batch.options or not mask.legal[choice])
+    is_known = Command.RESEED <= choice < fight.batch.options
+    seat.refused = not is_known or (choice >= 0 and not mask.legal[choice])
     if choice == Command.DEAL:
         now.seed, now.number = seat.seed, seat.number
         begin(fight)
@@ -57,6 +60,12 @@ def _open(fight: Fight, seat: Seat, snapshot: int, mask: Mask) -> bool:
     actor = fight.bodies[now.actor]
     if choice == Command.LOAD:
         _spell_out(fight, actor, mask)
+    elif choice == Command.LOOK:
+        _look(fight, seat)
+    elif choice == Command.RESEED:
+        _reseed(fight, seat.seed)
+        save(fight, snapshot)
+    if choice < 0:
         return False
     if seat.gives_orders:
         actor.orders = seat.orders
@@ -69,14 +78,34 @@ def _close(fight: Fight, seat: Seat, snapshot: int, mask: Mask) -> None:
     batch, now = fight.batch, fight.now
     actor = fight.bodies[now.actor]
     seat.over, seat.winner, seat.out_of_time, seat.round = now.over, now.winner, now.out_of_time, now.round
-    seat.actor, seat.side = actor.index, actor.side
+    seat.actor, seat.side, seat.sides_standing = actor.index, actor.side, now.sides_standing
     if now.over:
         for option in range(batch.options):
             mask.legal[option] = False
     else:
+        seat.viewer = actor.index
         mark_legal(fight, actor, mask)
-    observe(fight, actor, _sight_at(batch.sights + 4 * batch.next * (CLOCK + fight.setup.count * COLUMNS)))
+    _look(fight, seat)
     save(fight, snapshot)
+
+
+@rule
+def _look(fight: Fight, seat: Seat) -> None:
+    sight: Sight = _sight_at(fight.batch.sights + 4 * fight.batch.next * (CLOCK + fight.setup.count * COLUMNS))
+    observe(fight, fight.bodies[seat.viewer], sight)
+
+
+@rare
+def _reseed(fight: Fight, seed: int) -> None:
+    now = fight.now
+    now.seed = seed
+    open_stream(fight)
+    now.stream = scramble(now.stream)  # Or the fight's own seed would give its own dice again.
+    for side in range(fight.setup.sides if uses(fight, Feature.LUCK) else 0):
+        pool, spent = fight.setup.pools[side], now.tokens_spent[side]
+        if pool.rolled:
+            least = max(1, spent - pool.tokens)  # What the d6 must have shown.
+            now.tokens[side] = pool.tokens + least + below(fight, 7 - least) - spent
 
 
 @rare

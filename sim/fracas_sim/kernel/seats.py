@@ -17,6 +17,8 @@ class Command(IntEnum):
     SKIP = -1
     DEAL = -2  # Start the fight of its `seed` and `number`.
     LOAD = -3  # Leave its fight in the record, with the menu spelt out.
+    LOOK = -4  # Fill its sight as its `viewer` sees the fight.
+    RESEED = -5  # Keep all that players can see, and draw the dice to come and any rolled luck pool from its `seed`.
 
 
 class Basic(IntEnum):
@@ -94,8 +96,10 @@ class Seat:
     over: Flag
     actor: Int
     side: Int
+    viewer: Int  # Whose sight it is: the actor's, and once the fight is over, that of whoever was asked last.
     round: Int
     winner: Int
+    sides_standing: Int  # A bit for each.
     out_of_time: Flag
     orders: Orders
 

@@ -16,30 +16,34 @@ from fracas_sim.kernel.tactics.worth import menace_of
 
 
 @rare
-def observe(fight: Fight, actor: Body, sight: Sight) -> None:
+def observe(fight: Fight, viewer: Body, sight: Sight) -> None:
     now, figures = fight.now, sight.figures
     figures[Clock.ROUND], figures[Clock.ROUNDS_LEFT] = now.round, fight.setup.round_limit - now.round
-    figures[Clock.POINTS], figures[Clock.FREE_METRES], figures[Clock.AIM] = now.ap, now.free_metres, now.aim
+    is_on = not now.over
+    figures[Clock.POINTS], figures[Clock.FREE_METRES] = is_on * now.ap, is_on * now.free_metres
+    figures[Clock.AIM] = is_on * now.aim
     figures[Clock.QUIET_ROUNDS] = max(0, now.round - 1 - now.last_attack)
     figures[Clock.OWN_PROGRESS] = figures[Clock.ENEMY_PROGRESS] = 0.0
     for number in range(fight.setup.objective_count):
         objective = fight.setup.objectives[number]
-        place = Clock.OWN_PROGRESS.value if objective.side == actor.side else Clock.ENEMY_PROGRESS.value
+        place = Clock.OWN_PROGRESS.value if objective.side == viewer.side else Clock.ENEMY_PROGRESS.value
         done = now.round - 1 if objective.goal == Goal.ROUNDS else now.done[number]
         figures[place] = max(figures[place], min(1.0, done / objective.needed))
     for who in range(fight.setup.count):
-        _observe_one(fight, actor, fight.bodies[who], sight, CLOCK + who * COLUMNS)
+        _observe_one(fight, viewer, fight.bodies[who], sight, CLOCK + who * COLUMNS)
 
 
 @rule
-def _observe_one(fight: Fight, actor: Body, body: Body, sight: Sight, at: int) -> None:
+def _observe_one(fight: Fight, viewer: Body, body: Body, sight: Sight, at: int) -> None:
     figures, extra, menace = sight.figures, extra_of(fight, body), menace_of(fight, body)
-    (x, y), (from_x, from_y) = square_of(fight, body), square_of(fight, actor)
-    figures[at + Column.IS_ACTOR], figures[at + Column.IS_ALLY] = body.index == actor.index, body.side == actor.side
-    figures[at + Column.STANDING], figures[at + Column.IS_OBJECT] = body.health > 0, body.is_object
+    (x, y), (from_x, from_y) = square_of(fight, body), square_of(fight, viewer)
+    health = body.health * (extra.left == 0)  # Whoever left gets its health back as the fight ends.
+    figures[at + Column.IS_ACTOR] = (body.index == fight.now.actor) & (not fight.now.over)
+    figures[at + Column.IS_ALLY] = body.side == viewer.side
+    figures[at + Column.STANDING], figures[at + Column.IS_OBJECT] = health > 0, body.is_object
     figures[at + Column.DX], figures[at + Column.DY] = x - from_x, y - from_y
-    figures[at + Column.DISTANCE] = distance(fight, actor, body)
-    figures[at + Column.HEALTH], figures[at + Column.FULL_HEALTH] = body.health, extra.full_health
+    figures[at + Column.DISTANCE] = distance(fight, viewer, body)
+    figures[at + Column.HEALTH], figures[at + Column.FULL_HEALTH] = health, extra.full_health
     figures[at + Column.THRESHOLD], figures[at + Column.CARRIED] = body.threshold, carried(fight, body)
     figures[at + Column.REDUCTION] = armour_reduction(body)
     figures[at + Column.ARMOUR] = max(0, body.durability[ARMOUR])
