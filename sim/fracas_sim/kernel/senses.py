@@ -43,7 +43,7 @@ def _observe_one(fight: Fight, viewer: Body, body: Body, sight: Sight, at: int) 
     figures[at + Column.STANDING], figures[at + Column.IS_OBJECT] = health > 0, body.is_object
     figures[at + Column.DX], figures[at + Column.DY] = x - from_x, y - from_y
     figures[at + Column.DISTANCE] = distance(fight, viewer, body)
-    figures[at + Column.HEALTH], figures[at + Column.FULL_HEALTH] = health, extra.full_health
+    figures[at + Column.HEALTH], figures[at + Column.FULL_HEALTH] = health, max(0, extra.full_health)
     figures[at + Column.THRESHOLD], figures[at + Column.CARRIED] = body.threshold, carried(fight, body)
     figures[at + Column.REDUCTION] = armour_reduction(body)
     figures[at + Column.ARMOUR] = max(0, body.durability[ARMOUR])
