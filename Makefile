@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test test-bounds lint generate bench guard record check-install
+.PHONY: demo test test-bounds lint generate bench ladder guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
@@ -26,8 +26,11 @@ lint: .venv/dev
 generate: .venv/dev
 	$(BIN)/python -m tools.generate
 
-bench: .venv/runtime
+bench: .venv/dev
 	$(BIN)/python -m benchmarks.bench
+
+ladder: .venv/runtime
+	$(BIN)/python -m benchmarks.ladder
 
 guard: .venv/runtime
 	$(BIN)/python -m benchmarks.guard

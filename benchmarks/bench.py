@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import fracas_sim
+from benchmarks.learning import learning
 from benchmarks.race import AMBUSH, median_ratio, race, timed
 from benchmarks.variants import RULESETS, ambush, everything
 from fracas.v1.scenario_pb2 import Scenario
@@ -52,6 +53,7 @@ def speed() -> Rows:
 def styles_and_rulesets() -> Rows:
     """Each against the benchmark fight, which is `wasteland` in the `simple` style."""
     others = {"wasteland, simple, on the full build": _with_an_unused_feature(ambush())}
+    others["wasteland, tactical, its orders kept"] = _in_style(ambush(), Tactics.STYLE_TACTICAL)
     others["wasteland, random"] = ambush(style=Tactics.STYLE_RANDOM)
     for rules in RULESETS:
         others |= {f"{rules}, simple": ambush(rules=rules)} if rules != "wasteland" else {}
@@ -63,6 +65,12 @@ def styles_and_rulesets() -> Rows:
             name,
             f"{20_000 / statistics.median(took):,.0f} fights/s, {median_ratio(simple, took):.2f} x the benchmark",
         )
+
+
+def _in_style(scenario: Scenario, style: Tactics.Style.ValueType) -> Scenario:
+    for side in scenario.sides:
+        side.tactics.style = style
+    return scenario
 
 
 def _with_an_unused_feature(scenario: Scenario) -> Scenario:
@@ -126,6 +134,6 @@ def start_up_and_memory() -> Rows:
 
 if __name__ == "__main__":
     # Memory comes first: a child's peak starts from its parent's, which is small until numba is loaded.
-    for section in start_up_and_memory, speed, styles_and_rulesets, latency:
+    for section in start_up_and_memory, speed, styles_and_rulesets, learning, latency:
         for label, figure in section():
             print(f"{label:<40}{figure}", flush=True)

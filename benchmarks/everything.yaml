@@ -32,7 +32,7 @@ sides:
           - {name: sabre, damage: 2d6, attribute: vigor, advantage: 1, durability: 2, recipe: {scrap: 3, tech: 2}}
           - {name: dirk, damage: 1d6+1d4-1, ap: 3, durability: 1}
         abilities:
-          - {name: pep pill, use: stim, ap: 1, actions: 0, heal: 2, grant_ap: 3, recipe: {chemicals: 2}}
+          - {name: pep pill, use: stim, ap: 1, heal: 2, grant_ap: 3, recipe: {chemicals: 2}}
       - name: Archer
         health: 4
         threshold: 6
@@ -45,7 +45,7 @@ sides:
           - {name: laser, damage: 3d8, range: far, recipe: {electronics: 2, tech: 4}}
         abilities:
           - {name: flare prism, use: prism, range: 8, radius: 1, roll: {difficulty: 5}, push: 3, condition: stunned}
-      - {name: Crates, traits: object, at: [1, 3], health: 2, threshold: 6}
+      - {name: Crates, traits: [object], at: [1, 3], health: 2, threshold: 6}
   - name: Raiders
     tactics: {style: simple, target: weakest, sacrifice_armour: always, sacrifice_shield: always, sacrifice_weapon: on_miss}
     objectives:

@@ -30,8 +30,10 @@ def checksum() -> str:
     """Of counts and sums only, which are exact, over every style and every feature in every ruleset."""
     digest, styles = hashlib.sha256(), (None, Tactics.STYLE_TACTICAL, Tactics.STYLE_RANDOM)
     for rules in RULESETS:
-        for scenario in *(ambush(style=style, rules=rules) for style in styles), everything(rules):
-            estimate = fracas_sim.estimate(scenario, fights=10_000, seed=1)
+        runs = [(ambush(style=style, rules=rules), 10_000) for style in styles]
+        runs += [(everything(rules), 10_000), (ambush(style=Tactics.STYLE_LOOKAHEAD, rules=rules), 4)]
+        for scenario, fights in runs:
+            estimate = fracas_sim.estimate(scenario, fights=fights, seed=1)
             figures = [estimate.rounds.mean, *(side.win.value for side in estimate.sides)]
             for member in (member for side in estimate.sides for member in side.members):
                 means = [value.mean for _field, value in member.ListFields() if isinstance(value, Mean)]

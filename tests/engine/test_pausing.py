@@ -44,7 +44,8 @@ def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypa
 
 def test_the_benchmark_fight_has_no_features_and_everything_has_them_all():
     assert engine.build_for(packed(AMBUSH)).features == 0
-    assert functools.reduce(operator.or_, (packed(everything(r)).setup.features for r in RULESETS)) == Feature.ANY
+    features = functools.reduce(operator.or_, (packed(everything(rules)).setup.features for rules in RULESETS))
+    assert features | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
 
 
 @pytest.mark.parametrize("rules", RULESETS)

@@ -52,8 +52,36 @@ def test_it_aims_its_last_bullet_and_fires_two_plain_ones():
 
 
 def test_it_dodges_with_an_action_that_cannot_bring_it_into_reach():
-    assert opening(armed("2d6"), GUNNER, rules="dallaire", distance=12)[1:3] == ["moved", "dodge"]
+    assert opening(armed("2d6"), armed("3d8"), rules="dallaire", distance=13)[1:3] == ["moved", "dodge"]
     assert "dodge" not in opening(armed("2d6"), {"health": 15}, rules="dallaire", distance=7)
+
+
+def test_it_lets_a_brawler_make_the_last_walk_and_rushes_a_shooter():
+    for foe, stops_at in (armed("2d6"), 7), (GUNNER, 6):
+        scenario = fight(armed("2d6"), foe, "tactical", rules="punkapocalyptic", distance=14)
+        assert 14 - [e.moved.to.x for e in fracas_sim.replay(scenario) if e.turn == 1 and e.moved.metres][-1] == stops_at
+
+
+def test_it_shoots_and_backs_away_from_a_brawler():
+    for foe, after in (armed("2d6"), ["moved"]), (GUNNER, []):
+        done = opening(armed("1d2", range=20), {**foe, "health": 30}, rules="serenity", distance=4)
+        assert [kind for kind in done if kind in ("attacked", "moved")] == ["attacked", *after]
+
+
+@pytest.mark.parametrize("rules", ["dallaire", "punkapocalyptic"])
+@pytest.mark.parametrize("delay", [{"condition": "stunned"}, {"push": 6}, {"condition": {"name": "hex", "rolls": -2, "turns": 1}}])
+def test_alone_it_does_not_trade_its_turns_for_the_enemys(delay, rules):
+    def wins(abilities):
+        scenario = fight({**armed("2d6"), "abilities": abilities}, armed("2d6"), "tactical", rules=rules, round_limit=50)
+        return fracas_sim.estimate(scenario, fights=1_000).sides[0].win.value
+
+    assert wins([{**delay, "range": 6}]) > wins([]) - 0.05
+
+
+def test_distant_enemies_do_not_blind_it_to_a_crowd_nearby():
+    bomber = {"weapons": [{"damage": "1d4"}, {"name": "bomb", "damage": "2d6", "range": 9, "blast": 2}]}
+    foes = [{"count": 20, "at": [60, 0]}, {"count": 6, "at": [8, 0]}]
+    assert events(fight(bomber, foes, "tactical"), "attacked")[0].weapon.name == "bomb"
 
 
 def test_it_recovers_when_nearly_down_unless_it_can_finish_the_fight():

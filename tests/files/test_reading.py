@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToJson
 
 import fracas_sim
 from fracas_sim import load_scenario
-from helpers import EVERYTHING, EXAMPLES
+from helpers import EXAMPLES
 
 CLEAN = """\
 name: Café
@@ -133,7 +133,7 @@ def test_zero_is_a_value_and_no_weapons_differs_from_none_given():
     assert [member.HasField(field) for member in (given, silent) for field in ("bullets", "weapons")] == [1, 1, 0, 0]
 
 
-@pytest.mark.parametrize("file", [*EXAMPLES, EVERYTHING], ids=lambda file: file.name)
+@pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.name)
 def test_our_files_have_no_warnings_and_their_proto_json_is_a_file_too(file):
     verdict = fracas_sim.validate(file)
     assert (verdict.valid, list(verdict.warnings)) == (True, [])

@@ -101,11 +101,8 @@ def _reseed(fight: Fight, seed: int) -> None:
     now.seed = seed
     open_stream(fight)
     now.stream = scramble(now.stream)  # Or the fight's own seed would give its own dice again.
-    for side in range(fight.setup.sides if uses(fight, Feature.LUCK) else 0):
-        pool, spent = fight.setup.pools[side], now.tokens_spent[side]
-        if pool.rolled:
-            least = max(1, spent - pool.tokens)  # What the d6 must have shown.
-            now.tokens[side] = pool.tokens + least + below(fight, 7 - least) - spent
+    if uses(fight, Feature.LUCK):
+        reroll_pools(fight)
 
 
 @rare

@@ -85,11 +85,8 @@ def _start_rollout(fight: Fight) -> None:
     now.budget -= 1 + (fight.setup.count >> 2)
     search.imagining, search.key = True, scramble(bits(now.turn << 32 | search.trials))
     now.stream = search.key
-    for side in range(fight.setup.sides if uses(fight, Feature.LUCK) else 0):
-        pool, spent = fight.setup.pools[side], now.tokens_spent[side]
-        if pool.rolled:
-            least = max(1, spent - pool.tokens)  # What the d6 must have shown.
-            now.tokens[side] = pool.tokens + least + below(fight, 7 - least) - spent
+    if uses(fight, Feature.LUCK):
+        reroll_pools(fight)
 
 
 @rare

@@ -134,7 +134,7 @@ def test_f9_a_grapple_is_4_ap_and_vigor_against_7_and_vigor():
 
 def test_f10_broken_gear_costs_its_ingredients_times_its_tech_level():
     club = armed(0, durability=1, recipe={"scrap": 3, "chemicals": 2, "tech": 2})
-    assert estimate(fight(club, DUMMY, simple(sacrifice_weapon="on_miss"))).sides[0].cost.broken_gear.mean == 10
+    assert estimate(fight(club, DUMMY, simple(sacrifice_weapon="on_miss"))).sides[0].cost.broken_gear_chips.mean == 10
 
 
 @pytest.mark.parametrize(("sunlight", "damage"), [(False, [1, 9 - 3]), (True, [5])])

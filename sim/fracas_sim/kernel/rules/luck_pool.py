@@ -30,6 +30,17 @@ def fill_pools(fight: Fight) -> None:
 
 
 @rare
+def reroll_pools(fight: Fight) -> None:
+    """For a copy of the fight that must not know the real pools: any size that fits the tokens spent so far."""
+    now = fight.now
+    for side in range(fight.setup.sides):
+        pool, spent = fight.setup.pools[side], now.tokens_spent[side]
+        if pool.rolled:
+            least = max(1, spent - pool.tokens)  # What the d6 must have shown.
+            now.tokens[side] = pool.tokens + least + below(fight, 7 - least) - spent
+
+
+@rare
 def buys_assets(fight: Fight, attacker: Body, target: Body, short_by: int) -> bool:
     """After a miss under d20 rolls."""
     wanted = attacker.orders.luck == LuckOrder.ASSETS or (short_by <= NEAR_MISS and _can_spare(fight, attacker, target))

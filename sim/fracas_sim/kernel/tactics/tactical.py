@@ -150,7 +150,7 @@ def _best_option(fight: Fight, actor: Body, planned: Action, urgency: float) -> 
     if is_stalled(fight) and not is_ending:
         return planned
     if grapples | recovers | dodges | is_held(fight, actor) | uses(fight, Feature.ABILITIES | Feature.GROUND):
-        rate = urgency * share_a_point(fight, actor) * weigh_the_stakes(fight, actor).their_rounds
+        rate = urgency * share_a_point(fight, actor) * max(1.0, weigh_the_stakes(fight, actor).their_rounds)
         if uses(fight, Feature.ABILITIES):
             weigh_abilities(fight, actor, rate)
         if uses(fight, Feature.GROUND) and now.option.verb == Verb.UNDECIDED:  # Or it might step out and in for ever.

@@ -86,9 +86,10 @@ def share_of_threat(fight: Fight, body: Body, health: float) -> float:
 
 @rule
 def worth_of_harm(fight: Fight, body: Body, health: float) -> float:
-    """Taking this much health from someone standing takes that share of the rest of its fight."""
+    """Taking this much health from someone standing takes that share of the rest of its fight, at least a turn."""
     stakes = fight.mind.stakes
-    return share_of_threat(fight, body, health) * (stakes.our_rounds if is_ours(fight, body) else stakes.their_rounds)
+    rounds = stakes.our_rounds if is_ours(fight, body) else stakes.their_rounds
+    return share_of_threat(fight, body, health) * max(1.0, rounds)
 
 
 @rule
