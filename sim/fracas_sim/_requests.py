@@ -37,11 +37,12 @@ Bestiaries = Iterable[Bestiary | str | os.PathLike[str]] | None
 R = TypeVar("R", EstimateRequest, ReplayRequest, ValidateRequest, AppraiseGearRequest)
 
 _SIZES = ("fights", "precision", "time_budget")
+_BUDGETS = ("time_budget", "lookahead_budget")
 _LARGEST = {"fights": 2**64 - 1, "seed": 2**64 - 1, "fight": 2**64 - 1, "threads": 2**31 - 1, "turn": 2**31 - 1}
 
 
 class EstimateOptions(TypedDict, total=False):
-    """The fields of `EstimateRequest`, with `time_budget` in seconds. Give at most one of the first three."""
+    """The fields of `EstimateRequest`, with both budgets in seconds. Give at most one of the first three."""
 
     fights: int | None
     precision: float | None
@@ -51,6 +52,8 @@ class EstimateOptions(TypedDict, total=False):
     threads: int | None
     engine_version: int | None
     bestiaries: Bestiaries
+    by_skill: bool | None
+    lookahead_budget: float | None
 
 
 class ReplayOptions(TypedDict, total=False):
@@ -66,10 +69,10 @@ def estimate_request(scenario: Source, options: EstimateOptions) -> EstimateRequ
     given = _checked(options, EstimateOptions)
     if len(sizes := [name for name in _SIZES if name in given]) > 1:
         raise refusal(f"give only one of {' and '.join(sizes)}")
-    if "time_budget" in given:
-        seconds = given["time_budget"]
+    for budget in given.keys() & _BUDGETS:
+        seconds = given[budget]
         seconds = 0 if math.isnan(seconds) else max(0, min(seconds, 2 * limits.BUDGET_SECONDS))  # Still refused.
-        given["time_budget"] = Duration(seconds=int(seconds), nanos=int(seconds % 1 * 1e9))
+        given[budget] = Duration(seconds=int(seconds), nanos=int(seconds % 1 * 1e9))
     return _with_source(EstimateRequest(**given), scenario)
 
 
@@ -138,7 +141,7 @@ def _checked(options: Mapping[str, Any], known: type) -> dict[str, Any]:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     given = {name: value for name, value in options.items() if value is not None and name != "bestiaries"}
     return {
-        name: value if name in ("precision", "time_budget", "confidence") else _whole(name, value)
+        name: value if name in ("precision", "confidence", "by_skill", *_BUDGETS) else _whole(name, value)
         for name, value in given.items()
     } | {"bestiaries": read_bestiaries(options.get("bestiaries"))}
 

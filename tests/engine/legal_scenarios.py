@@ -40,14 +40,14 @@ class Author(random.Random):
     def scenario(self):
         ruleset, house_rules = self.house_rules()
         self.spice = self.choice((0, 0.15, 0.4, 0.7))  # Plain fights matter too, since they take the fast paths.
-        self.styles = self.choice((["simple"], *[["simple", "random", "tactical"]] * 3))
+        self.styles = self.choice((["simple"], *[["simple", "random", "tactical"]] * 3, ["script", "tactical"]))
         self.ground = self.several(self.patch, 1, 5) if self.random() < self.spice * 1.3 else []
         self.mutations = [{**self.ability(), "name": f"mutation {n}"} for n in range(self.randint(1, 4))]
         self.chaos, self.begun = self.random() < self.spice / 2, self.random() < 0.3
         sides = [self.side(k) for k in range(self.choice((2, 2, 2, 3, 4)))]
         scenario = {"rules": ruleset, "house_rules": house_rules, "sides": sides, "ground": self.ground}
         scenario |= {"round_limit": self.randint(2, 9), "distance": self.choice((0, 1, 3, 7, 14, {"min": 2, "max": 9}))}
-        scenario |= self.some(0.25, first=("Side 1", "Side 2"), sunlight=(True,))
+        scenario |= self.some(0.25, first=("Side 1", "Side 2"), sunlight=(True,), attacker=("Side 1", "Side 2"))
         if self.chaos:
             scenario["chaos"] = {"mutations": self.mutations}
         if self.begun:
@@ -78,7 +78,36 @@ class Author(random.Random):
             for ground in self.ground[k : k + 1]:
                 ground["object"] = f"wall {k}"
         side = {"members": members, "tactics": self.tactics(), **self.some(missions=range(3), luck_tokens=range(5))}
-        return side | self.some(self.spice / 2, objectives=lambda: self.several(self.objective, 1, 2))
+        side |= self.some(self.spice / 2, objectives=lambda: self.several(self.objective, 1, 2))
+        for owner in side, *members:
+            if owner.get("tactics", {}).get("style") == "script":
+                followers = [m for m in members if "tactics" not in m] if owner is side else [owner]
+                owner["tactics"]["script"] = self.script(side, [m for m in followers if m.get("traits") != ["object"]])
+        return side
+
+    def script(self, side, followers):
+        """Its names are those of its followers' weapons and abilities."""
+        whom = self.choice(("", "nearest", "farthest", "weakest", "strongest", "deadliest", "random"))
+        aimed = [f"{verb} {whom}" for verb in ("attack", "grapple", "seize", "assist", "approach", "retreat from")]
+        aimed += ["attack with fists", "approach ally to 2 m", "retreat to 5 m"]
+        powers = [mutation for mutation in self.mutations if self.chaos]
+        for member in followers:
+            aimed += [f"attack {whom} with weapon {n + 1}" for n in range(len(member["weapons"]))]
+            powers += [{**ability, "name": f"ability {n + 1}"} for n, ability in enumerate(member.get("abilities", []))]
+        aimed += [f"use {power['name']}" for power in powers if "when" not in power and power.get("use") != "passive"]
+        others = ["aim", "dodge", "escape", "hide", "take cover", "recover", "flee", "flee", "move to 3, 40", "simple"]
+        others += ["work"] * 3 * any("rounds" not in task for task in side.get("objectives", []))
+        lines = self.several(lambda: {"do": self.choice(aimed), "when": self.when("target")}, 1, 5)
+        lines += self.several(lambda: {"do": self.choice(others), "when": self.when("self")}, 1, 4)
+        lines.append({"when": "health < 60% and round > 1", "do": self.choice(("flee", "surrender", "end turn"))})
+        self.shuffle(lines)
+        return [*lines, self.choice(("attack", "simple", "tactical"))]
+
+    def when(self, subject):
+        who = self.choice((subject, "ally", "enemy"))
+        tests = [f"{who}.health < 70%", f"{who} is not held", f"not {who} is poisoned", f"{who}.bullets > 1"]
+        tests += ["round > 1", "ap >= 1", "enemy.distance < 4", "allies > 0", "ally is down", f"{who} is in cover"]
+        return self.choice((" and ", " or ")).join(self.sample(tests, self.randint(0, 2)))
 
     def objective(self):
         if self.random() < 0.3:
@@ -187,6 +216,8 @@ class Author(random.Random):
         state |= self.some(**dict.fromkeys(harms, range(member["health"] // 2)))
         if "traits" in member:
             return state
+        if "id" not in member and self.random() < 0.1:
+            return state | {"left": self.choice(("fled", "surrendered"))}
         state |= self.some(0.2, dodging=(True,), guard=range(1, 7), lost_turn=(True,))
         state |= self.some(self.spice / 2, held_by=(enemy,), conditions=lambda: [self.lasting_condition()])
         if self.chaos:

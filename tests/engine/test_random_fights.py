@@ -35,10 +35,15 @@ def refereed(scenario, seed, fight=0, note_turn=None):
     return follow(scenario, list(fracas_sim.replay(scenario, seed=seed, fight=fight)), note_turn)
 
 
+def fell(body):
+    return body.down and not body.left
+
+
 def figures_of(body):
     """What the estimate should count for a combatant in one fight."""
     tracks = {"stun": body.stun, "wounds": body.wounds, "shock": body.shock}
-    ending = {"down": body.down, "dead": body.dead, "health_lost": max(0, body.first_health - body.health)}
+    ending = {"down": fell(body), "dead": body.dead, "health_lost": max(0, body.first_health - body.health)}
+    ending |= {way: body.left == way for way in ("fled", "surrendered")}
     return {**body.sums, **ending, **(tracks if body.rules.harm == "stun_and_wounds" else {})}
 
 
@@ -61,8 +66,8 @@ def check_estimate(estimate, tables):
         for cost, figure in ("bullets", "bullets_spent"), ("broken_gear", "broken_gear"), ("stims", "stims"):
             assert getattr(side.cost, cost).mean == average(own[figure] for own in sums), (k, cost)
     parties = [[body for body in table.bodies if body.side == 0 and not body.object] for table in tables]
-    assert estimate.wipe.value == average(all(body.down for body in party) for party in parties)
-    assert estimate.lose_anyone.value == average(any(b.down and b.first_health for b in party) for party in parties)
+    assert estimate.wipe.value == average(all(map(fell, party)) for party in parties)
+    assert estimate.lose_anyone.value == average(any(fell(b) and b.first_health for b in party) for party in parties)
     assert estimate.draw.value == average(table.winner is None for table in tables)
     assert estimate.rounds.mean == average(table.round for table in tables)
 

@@ -29,6 +29,13 @@ def estimate(
     confidence: Annotated[
         float | None, typer.Option(parser=flags.confidence, metavar="C%", help="Of every interval. Default 95%.")
     ] = None,
+    by_skill: Annotated[
+        bool, typer.Option("--by-skill", help="Add the party's odds as random, simple and tactical players.")
+    ] = False,
+    lookahead_time: Annotated[
+        float | None,
+        typer.Option(parser=flags.seconds, metavar="SECONDS", help="As --by-skill, with lookahead played this long."),
+    ] = None,
     seed: Seed = None,
     threads: Threads = None,
     engine_version: Engine = None,
@@ -44,6 +51,8 @@ def estimate(
         precision=precision,
         time_budget=time,
         confidence=confidence,
+        by_skill=by_skill or None,
+        lookahead_budget=lookahead_time,
         seed=seed,
         threads=threads,
         engine_version=engine_version,

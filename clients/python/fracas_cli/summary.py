@@ -9,6 +9,7 @@ from rich.text import Text
 from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate, Rounds, SideEstimate
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
+from fracas_cli.summary_play import by_skill, scripts
 from fracas_cli.summary_tables import costs, members, new_table
 from fracas_sim.scenario.problems import plain
 from fracas_sim.scenario.spelling import enum_word
@@ -29,7 +30,8 @@ def print_summary(estimate: Estimate) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     console.width = max(console.width, 80)  # Any narrower, and the tables would lose their names.
     histogram = _histogram(estimate.rounds, estimate.fights, "#" if console.options.ascii_only else "█")
-    parts = _heading(estimate), _difficulty(estimate), _odds(estimate), histogram, members(estimate), costs(estimate)
+    parts = [_heading(estimate), _difficulty(estimate), _odds(estimate), by_skill(estimate), histogram]
+    parts += [members(estimate), costs(estimate), scripts(estimate)]
     for number, part in enumerate(filter(None, map(list, [*parts, _footer(estimate)]))):
         if number:
             console.print()

@@ -27,13 +27,17 @@ _SPENT: _Columns = {
     "ability\nuses": ("abilities_used",),
     "energy\nspent": ("energy_spent",),
 }
+_LEAVING = {"flees": "fled", "gives\nup": "surrendered"}
 _AP: _Columns = {"AP\nused": ("ap_used",), "AP\nbanked": ("ap_banked",), "AP\nwasted": ("ap_wasted",)}
 
 
 def members(estimate: Estimate) -> Iterator[RenderableType]:
     rules = rulesets.rules_in_force(Scenario(rules=estimate.rules, house_rules=estimate.house_rules))
     everyone = [member for side in estimate.sides for member in side.members]
-    harm = _harm(rules, anyone_dies=any(member.dead.value for member in everyone))
+    left: _Columns = {
+        heading: (way,) for heading, way in _LEAVING.items() if any(getattr(m, way).value for m in everyone)
+    }
+    harm = _harm(rules, left, anyone_dies=any(member.dead.value for member in everyone))
     spent = {heading: fields for heading, fields in _SPENT.items() if any(_mean(m, fields) for m in everyone)}
     if rulesets.has_ap(rules):
         spent |= _AP
@@ -45,11 +49,12 @@ def members(estimate: Estimate) -> Iterator[RenderableType]:
     yield Text(f"Means are over all fights, the fallen included.{gear}", style="dim")
 
 
-def _harm(rules: HouseRules, *, anyone_dies: bool) -> _Columns:
+def _harm(rules: HouseRules, left: _Columns, *, anyone_dies: bool) -> _Columns:
     columns: _Columns = {"goes\ndown": ("down",)}
     has_dying = rules.harm in (HouseRules.HARM_HEALTH_AND_GRIT, HouseRules.HARM_STUN_AND_WOUNDS)
     if anyone_dies or has_dying or (rules.rolls == HouseRules.ROLLS_THREE_D6 and rules.deadly_criticals):
         columns["dies"] = ("dead",)
+    columns |= left
     columns["damage\ndealt"] = ("damage_dealt",)
     if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
         return columns | {track: (track,) for track in ("stun", "wounds", "shock")}
@@ -70,18 +75,18 @@ def _by_member(estimate: Estimate, columns: _Columns) -> Table:
 
 def _figure(member: MemberEstimate, fields: tuple[str, ...]) -> str:
     first = getattr(member, fields[0])
-    return _risk(first) if isinstance(first, Chance) else f"{_mean(member, fields):,.1f}"
+    return risk(first) if isinstance(first, Chance) else f"{_mean(member, fields):,.1f}"
 
 
 def _mean(member: MemberEstimate, fields: tuple[str, ...]) -> float:
     return sum(float(getattr(member, field).mean) for field in fields)
 
 
-def _risk(risk: Chance) -> str:
+def risk(chance: Chance) -> str:
     """Rounding must not make a risk look like nothing, or like a certainty."""
-    if risk.value < 0.0005:
-        return f"<{math.ceil(risk.high * 1000) / 1000:.1%}"
-    return f">{math.floor(risk.low * 1000) / 1000:.1%}" if risk.value >= 0.9995 else f"{risk.value:.1%}"
+    if chance.value < 0.0005:
+        return f"<{math.ceil(chance.high * 1000) / 1000:.1%}"
+    return f">{math.floor(chance.low * 1000) / 1000:.1%}" if chance.value >= 0.9995 else f"{chance.value:.1%}"
 
 
 def costs(estimate: Estimate) -> Iterator[RenderableType]:
@@ -100,7 +105,7 @@ def costs(estimate: Estimate) -> Iterator[RenderableType]:
         yield table
 
 
-def new_table(first: str, *others: str) -> Table:
+def new_table(first: str | Text, *others: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column(first, overflow="fold")
     for heading in others:

@@ -25,7 +25,8 @@ DESCRIPTOR: _descriptor.FileDescriptor
 @_typing.final
 class Estimate(_message.Message):
     """Every chance and mean is over all the fights, draws and the fallen included.
-    The same scenario, `seed`, `fights`, `confidence` and `engine_version` give the same message.
+    The same scenario, `seed`, `fights`, `confidence` and `engine_version` give the same message,
+    but for the `lookahead` entry of `by_skill`, whose count of fights depends on its time budget.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -45,6 +46,7 @@ class Estimate(_message.Message):
     SIDES_FIELD_NUMBER: _builtins.int
     NOTABLE_FIGHTS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    BY_SKILL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -93,6 +95,12 @@ class Estimate(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
         """What is legal but suspect about the scenario or its fights."""
 
+    @_builtins.property
+    def by_skill(self) -> _containers.RepeatedCompositeFieldContainer[Global___SkillEstimate]:
+        """The party's odds at each level of play, weakest first. Empty unless the request asks for it. An interim estimate
+        has only the levels that have been started.
+        """
+
     def __init__(
         self,
         *,
@@ -111,14 +119,71 @@ class Estimate(_message.Message):
         sides: _abc.Iterable[Global___SideEstimate] | None = ...,
         notable_fights: Global___NotableFights | None = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
+        by_skill: _abc.Iterable[Global___SkillEstimate] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "draw", b"draw", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "engine_version", b"engine_version", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "engine_version", b"engine_version", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Estimate: _TypeAlias = Estimate  # noqa: Y015
+
+@_typing.final
+class SkillEstimate(_message.Message):
+    """The odds with the whole party played in one style, under that style's own orders. The other sides play as written."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STYLE_FIELD_NUMBER: _builtins.int
+    FIGHTS_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
+    WIN_FIELD_NUMBER: _builtins.int
+    DRAW_FIELD_NUMBER: _builtins.int
+    LOSE_ANYONE_FIELD_NUMBER: _builtins.int
+    WIPE_FIELD_NUMBER: _builtins.int
+    style: _tactics_pb2.Tactics.Style.ValueType
+    """The party's style."""
+    fights: _builtins.int
+    """How many fights were played, numbered from 0, with the estimate's seed."""
+    @_builtins.property
+    def difficulty(self) -> Global___Difficulty:
+        """How hard the fight is for such a party."""
+
+    @_builtins.property
+    def win(self) -> Global___Chance:
+        """The party wins."""
+
+    @_builtins.property
+    def draw(self) -> Global___Chance:
+        """No side wins."""
+
+    @_builtins.property
+    def lose_anyone(self) -> Global___Chance:
+        """Someone in the party who started standing ends the fight down."""
+
+    @_builtins.property
+    def wipe(self) -> Global___Chance:
+        """Everyone in the party ends the fight down."""
+
+    def __init__(
+        self,
+        *,
+        style: _tactics_pb2.Tactics.Style.ValueType = ...,
+        fights: _builtins.int = ...,
+        difficulty: Global___Difficulty | None = ...,
+        win: Global___Chance | None = ...,
+        draw: Global___Chance | None = ...,
+        lose_anyone: Global___Chance | None = ...,
+        wipe: Global___Chance | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "draw", b"draw", "lose_anyone", b"lose_anyone", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "draw", b"draw", "fights", b"fights", "lose_anyone", b"lose_anyone", "style", b"style", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SkillEstimate: _TypeAlias = SkillEstimate  # noqa: Y015
 
 @_typing.final
 class Chance(_message.Message):
@@ -392,6 +457,7 @@ class SideEstimate(_message.Message):
     MEMBERS_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     COST_FIELD_NUMBER: _builtins.int
+    SCRIPTS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     style: _tactics_pb2.Tactics.Style.ValueType
@@ -416,6 +482,10 @@ class SideEstimate(_message.Message):
     def cost(self) -> Global___Cost:
         """What the fight costs it."""
 
+    @_builtins.property
+    def scripts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptEstimate]:
+        """Each script that its combatants follow, in the order of their first followers."""
+
     def __init__(
         self,
         *,
@@ -426,14 +496,81 @@ class SideEstimate(_message.Message):
         members: _abc.Iterable[Global___MemberEstimate] | None = ...,
         objective: Global___Chance | None = ...,
         cost: Global___Cost | None = ...,
+        scripts: _abc.Iterable[Global___ScriptEstimate] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "leads", b"leads", "objective", b"objective", "win", b"win"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "leads", b"leads", "members", b"members", "name", b"name", "objective", b"objective", "style", b"style", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "leads", b"leads", "members", b"members", "name", b"name", "objective", b"objective", "scripts", b"scripts", "style", b"style", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SideEstimate: _TypeAlias = SideEstimate  # noqa: Y015
+
+@_typing.final
+class ScriptEstimate(_message.Message):
+    """How often the lines of one script fired."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FOLLOWERS_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def followers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The labels of the combatants that follow it."""
+
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___LineEstimate]:
+        """Its lines, in order."""
+
+    def __init__(
+        self,
+        *,
+        followers: _abc.Iterable[_builtins.str] | None = ...,
+        lines: _abc.Iterable[Global___LineEstimate] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["followers", b"followers", "lines", b"lines"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScriptEstimate: _TypeAlias = ScriptEstimate  # noqa: Y015
+
+@_typing.final
+class LineEstimate(_message.Message):
+    """How often one line fired, for all its followers together."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LINE_FIELD_NUMBER: _builtins.int
+    FIRED_FIELD_NUMBER: _builtins.int
+    TIMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def line(self) -> _tactics_pb2.ScriptLine:
+        """The line, as written."""
+
+    @_builtins.property
+    def fired(self) -> Global___Chance:
+        """It fires at least once in a fight."""
+
+    @_builtins.property
+    def times(self) -> Global___Mean:
+        """How many times it fires. Each action counts, so walking up and attacking is twice."""
+
+    def __init__(
+        self,
+        *,
+        line: _tactics_pb2.ScriptLine | None = ...,
+        fired: Global___Chance | None = ...,
+        times: Global___Mean | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fired", b"fired", "line", b"line", "times", b"times"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fired", b"fired", "line", b"line", "times", b"times"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LineEstimate: _TypeAlias = LineEstimate  # noqa: Y015
 
 @_typing.final
 class Cost(_message.Message):

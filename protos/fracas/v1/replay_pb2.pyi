@@ -315,6 +315,7 @@ class Combatant(_message.Message):
     THRESHOLD_FIELD_NUMBER: _builtins.int
     OBJECT_FIELD_NUMBER: _builtins.int
     STOPPED_BY_SUNLIGHT_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
     side: _builtins.int
     """Its place in `FightStarted.sides`, from 0."""
     health: _builtins.int
@@ -323,6 +324,8 @@ class Combatant(_message.Message):
     """The damage within one turn that costs it 1 health. 1 where there are no thresholds."""
     object: _builtins.bool
     """Whether it is an object, which takes no turns."""
+    left: _scenario_pb2.MemberState.Left.ValueType
+    """How it has left a fight in progress already, if it has."""
     @_builtins.property
     def ref(self) -> Global___CombatantRef:
         """Who it is."""
@@ -345,10 +348,11 @@ class Combatant(_message.Message):
         threshold: _builtins.int = ...,
         object: _builtins.bool = ...,
         stopped_by_sunlight: _abc.Iterable[_builtins.str] | None = ...,
+        left: _scenario_pb2.MemberState.Left.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ref", b"ref"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "health", b"health", "object", b"object", "ref", b"ref", "side", b"side", "stopped_by_sunlight", b"stopped_by_sunlight", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "health", b"health", "left", b"left", "object", b"object", "ref", b"ref", "side", b"side", "stopped_by_sunlight", b"stopped_by_sunlight", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

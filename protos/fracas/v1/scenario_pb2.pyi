@@ -55,7 +55,7 @@ class Scenario(_message.Message):
     first: _builtins.str
     """The name of the side that acts first, whatever anyone's Speed. Default: the ruleset's order."""
     round_limit: _builtins.int
-    """The round after which the fight is a draw, 1 to 1,000. Default 50."""
+    """The round after which the fight is a draw, or is lost by the `attacker`, 1 to 1,000. Default 50."""
     sunlight: _builtins.bool
     """Whether the sun is up, which stops electronics. Default false."""
     attacker: _builtins.str

@@ -47,6 +47,8 @@ class EstimateRequest(_message.Message):
     THREADS_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     BESTIARIES_FIELD_NUMBER: _builtins.int
+    BY_SKILL_FIELD_NUMBER: _builtins.int
+    LOOKAHEAD_BUDGET_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     fights: _builtins.int
@@ -63,6 +65,10 @@ class EstimateRequest(_message.Message):
     """The most threads to use, 1 to 256. It never changes the figures. Default: all the server's."""
     engine_version: _builtins.int
     """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
+    by_skill: _builtins.bool
+    """Also give the party's odds when it plays as `random`, `simple` and `tactical`. Each is played to the same
+    `fights` or `precision`, so the fights count four times toward the limit; a `time_budget` is shared. Default false.
+    """
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
         """As a message."""
@@ -74,6 +80,12 @@ class EstimateRequest(_message.Message):
     @_builtins.property
     def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
         """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
+    @_builtins.property
+    def lookahead_budget(self) -> _duration_pb2.Duration:
+        """Implies `by_skill`, and adds `lookahead`, played for this much more time: at least one fight, and no more than
+        `fights` or `precision` can need. Above 0, and up to an hour together with `time_budget`. Default: not played.
+        """
 
     def __init__(
         self,
@@ -88,11 +100,15 @@ class EstimateRequest(_message.Message):
         threads: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
         bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+        by_skill: _builtins.bool | None = ...,
+        lookahead_budget: _duration_pb2.Duration | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "by_skill", b"by_skill", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "by_skill", b"by_skill", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__by_skill: _TypeAlias = _typing.Literal["by_skill"]  # noqa: Y015
+    _WhichOneofArgType__by_skill: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill"]  # noqa: Y015
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
@@ -105,6 +121,8 @@ class EstimateRequest(_message.Message):
     _WhichOneofArgType_size: _TypeAlias = _typing.Literal["size", b"size"]  # noqa: Y015
     _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__by_skill) -> _WhichOneofReturnType__by_skill | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
     @_typing.overload
@@ -210,7 +228,7 @@ class BatchEstimateRequest(_message.Message):
     @_builtins.property
     def requests(self) -> _containers.RepeatedCompositeFieldContainer[Global___EstimateRequest]:
         """Up to 500, with up to 5,000 combatants, 100,000,000 fights and an hour of time budgets between them.
-        A `precision` counts as the most fights that it can need.
+        A `precision` counts as the most fights that it can need, and `by_skill` as four times the fights.
         """
 
     def __init__(
@@ -823,6 +841,9 @@ class Limits(_message.Message):
     DESCRIPTION_LENGTH_FIELD_NUMBER: _builtins.int
     BESTIARIES_FIELD_NUMBER: _builtins.int
     BESTIARY_ENTRIES_FIELD_NUMBER: _builtins.int
+    SCRIPT_LINES_FIELD_NUMBER: _builtins.int
+    SCRIPT_TESTS_FIELD_NUMBER: _builtins.int
+    SCRIPT_TEXT_LENGTH_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
@@ -883,6 +904,12 @@ class Limits(_message.Message):
     """Bestiaries in a request. Each may be as large as a scenario."""
     bestiary_entries: _builtins.int
     """Entries in one list of a bestiary."""
+    script_lines: _builtins.int
+    """Lines in a script."""
+    script_tests: _builtins.int
+    """Tests in one line of a script."""
+    script_text_length: _builtins.int
+    """Characters in a line's `when`, and in its `do`."""
     def __init__(
         self,
         *,
@@ -916,10 +943,13 @@ class Limits(_message.Message):
         description_length: _builtins.int = ...,
         bestiaries: _builtins.int = ...,
         bestiary_entries: _builtins.int = ...,
+        script_lines: _builtins.int = ...,
+        script_tests: _builtins.int = ...,
+        script_text_length: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "ap", b"ap", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "combatants", b"combatants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "description_length", b"description_length", "dice", b"dice", "faces", b"faces", "fights", b"fights", "figure", b"figure", "ground", b"ground", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "request_bytes", b"request_bytes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "sides", b"sides", "speed", b"speed", "threads", b"threads", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "ap", b"ap", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "combatants", b"combatants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "description_length", b"description_length", "dice", b"dice", "faces", b"faces", "fights", b"fights", "figure", b"figure", "ground", b"ground", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "request_bytes", b"request_bytes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "threads", b"threads", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,8 +3,10 @@
 isort:skip_file
 How combatants decide what to do."""
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
@@ -30,7 +32,7 @@ class Tactics(_message.Message):
     class _StyleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Tactics._Style.ValueType], _builtins.type):
         DESCRIPTOR: _descriptor.EnumDescriptor
         STYLE_UNSPECIFIED: Tactics._Style.ValueType  # 0
-        """Means `STYLE_TACTICAL`."""
+        """Means `STYLE_SCRIPT` if there is a `script`, and otherwise `STYLE_TACTICAL`."""
         STYLE_SIMPLE: Tactics._Style.ValueType  # 1
         """Walks up to its target and attacks with its first usable weapon."""
         STYLE_RANDOM: Tactics._Style.ValueType  # 2
@@ -40,13 +42,13 @@ class Tactics(_message.Message):
         STYLE_LOOKAHEAD: Tactics._Style.ValueType  # 4
         """Tries its choices by playing the fight forward, and takes the best."""
         STYLE_SCRIPT: Tactics._Style.ValueType  # 5
-        """Follows a priority list."""
+        """Follows the lines of `script`."""
 
     class Style(_Style, metaclass=_StyleEnumTypeWrapper):
         """A built-in player."""
 
     STYLE_UNSPECIFIED: Tactics.Style.ValueType  # 0
-    """Means `STYLE_TACTICAL`."""
+    """Means `STYLE_SCRIPT` if there is a `script`, and otherwise `STYLE_TACTICAL`."""
     STYLE_SIMPLE: Tactics.Style.ValueType  # 1
     """Walks up to its target and attacks with its first usable weapon."""
     STYLE_RANDOM: Tactics.Style.ValueType  # 2
@@ -56,7 +58,7 @@ class Tactics(_message.Message):
     STYLE_LOOKAHEAD: Tactics.Style.ValueType  # 4
     """Tries its choices by playing the fight forward, and takes the best."""
     STYLE_SCRIPT: Tactics.Style.ValueType  # 5
-    """Follows a priority list."""
+    """Follows the lines of `script`."""
 
     class _Target:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -301,8 +303,11 @@ class Tactics(_message.Message):
     STUNT_FIELD_NUMBER: _builtins.int
     PUSH_LUCK_FIELD_NUMBER: _builtins.int
     ROLLOUTS_FIELD_NUMBER: _builtins.int
+    SCRIPT_FIELD_NUMBER: _builtins.int
     style: Global___Tactics.Style.ValueType
-    """The player. Default `tactical`."""
+    """The player. Default: `script` if there is a script, otherwise `tactical`. Orders that `script` and `lookahead`
+    are not given are those of `tactical`.
+    """
     target: Global___Tactics.Target.ValueType
     """Whom to attack. Default: `nearest` for `simple`, `random` for `random`; `tactical` weighs them all."""
     sacrifice_armour: Global___Tactics.SacrificeArmour.ValueType
@@ -323,6 +328,12 @@ class Tactics(_message.Message):
     """When to push its luck. Default: `judged` for `tactical`, otherwise `never`."""
     rollouts: _builtins.int
     """For `lookahead`, how many futures it plays out before each choice, 1 to 100,000. Default 200."""
+    @_builtins.property
+    def script(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptLine]:
+        """For `script`, 1 to 32 lines. Before each action, the first line that holds and can be done fires. If none does,
+        the turn ends. Default: none.
+        """
+
     def __init__(
         self,
         *,
@@ -337,10 +348,11 @@ class Tactics(_message.Message):
         stunt: Global___Tactics.Stunt.ValueType | None = ...,
         push_luck: Global___Tactics.PushLuck.ValueType | None = ...,
         rollouts: _builtins.int | None = ...,
+        script: _abc.Iterable[Global___ScriptLine] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "script", b"script", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__armour_per_health: _TypeAlias = _typing.Literal["armour_per_health"]  # noqa: Y015
     _WhichOneofArgType__armour_per_health: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health"]  # noqa: Y015
@@ -388,3 +400,38 @@ class Tactics(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__target) -> _WhichOneofReturnType__target | None: ...
 
 Global___Tactics: _TypeAlias = Tactics  # noqa: Y015
+
+@_typing.final
+class ScriptLine(_message.Message):
+    """One "when this, do that". In a file, a lone phrase is its `do`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WHEN_FIELD_NUMBER: _builtins.int
+    DO_FIELD_NUMBER: _builtins.int
+    when: _builtins.str
+    """Up to 8 tests joined by `and` and `or`, such as `self.health < 50% and enemies > 1`, in up to 500 characters.
+    Default: always.
+    """
+    do: _builtins.str
+    """An action, such as `attack weakest with rifle` or `flee`, in up to 500 characters. Required."""
+    def __init__(
+        self,
+        *,
+        when: _builtins.str | None = ...,
+        do: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_do", b"_do", "_when", b"_when", "do", b"do", "when", b"when"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_do", b"_do", "_when", b"_when", "do", b"do", "when", b"when"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__do: _TypeAlias = _typing.Literal["do"]  # noqa: Y015
+    _WhichOneofArgType__do: _TypeAlias = _typing.Literal["_do", b"_do"]  # noqa: Y015
+    _WhichOneofReturnType__when: _TypeAlias = _typing.Literal["when"]  # noqa: Y015
+    _WhichOneofArgType__when: _TypeAlias = _typing.Literal["_when", b"_when"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__do) -> _WhichOneofReturnType__do | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__when) -> _WhichOneofReturnType__when | None: ...
+
+Global___ScriptLine: _TypeAlias = ScriptLine  # noqa: Y015

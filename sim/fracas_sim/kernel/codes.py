@@ -28,7 +28,8 @@ class Feature(IntEnum):
     ITEM_TESTS = 1 << 11
     VALUES = 1 << 12
     LOOKAHEAD = 1 << 13
-    ANY = (1 << 14) - 1
+    SCRIPTS = 1 << 14
+    ANY = (1 << 15) - 1
 
 
 class Turn(IntEnum):
@@ -70,6 +71,7 @@ class Style(IntEnum):
     RANDOM = 2
     TACTICAL = 3
     LOOKAHEAD = 4
+    SCRIPT = 5
 
 
 class Target(IntEnum):

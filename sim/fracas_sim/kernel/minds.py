@@ -21,6 +21,7 @@ class Orders:
     recover: Index
     stunt: Index
     push_luck: Index
+    script: Index  # Its first line, in `fight.lines`.
     armour_per_health: Int
     rollouts: Int
 

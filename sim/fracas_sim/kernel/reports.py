@@ -40,6 +40,14 @@ class SideTally:
 
 
 @record()
+class LineTally:
+    """How often a script's line fired."""
+
+    fights: Bits
+    times: WideSum
+
+
+@record()
 class Summary:
     """One fight in brief."""
 
@@ -54,7 +62,7 @@ class Summary:
 class FightCounts:
     fights: Long
     draws: Long
-    out_of_time: Long  # Draws at the round limit.
+    out_of_time: Long  # Ended by the round limit, whether drawn or lost by an attacker.
     wipes: Long
     losses_of_anyone: Long
     wins: Annotated[list[Long], limits.SIDES]

@@ -217,6 +217,8 @@ class Setup:
     condition_count: Int
     patch_count: Int
     objective_count: Int
+    line_count: Int
+    counter_count: Int  # Lines of scripts, each once however many follow it.
     luck: Index  # The attribute.
     grapple: Check
     dive: Check

@@ -12,7 +12,8 @@ from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.minds import Decision, Menace, Orders, Search
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record
-from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, Tally
+from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, LineTally, Tally
+from fracas_sim.kernel.scripts import MOST_LINES, Line
 from fracas_sim.kernel.seats import Batch
 from fracas_sim.kernel.sheets import MUTATION, NO_AMMUNITION, SHIELD, Ability, Condition, Edges, Setup, Sheet, Term
 
@@ -158,6 +159,7 @@ class Now:
     tokens_spent: Annotated[list[Int], limits.SIDES]
     done: Annotated[list[Int], limits.SIDES * limits.OBJECTIVES]
 
+    line: Int  # The line of a script that set `target`.
     stands_still: Flag  # The actor means to move no more in this turn.
     rate: Real  # What the actor thinks that a point spent on its target is worth.
     gain: Real  # What `option` would gain over that.
@@ -183,6 +185,9 @@ class Fight:
     abilities: Annotated[list[Ability], _ABILITIES]
     conditions: Annotated[list[Condition], _ABILITIES + limits.COMBATANTS * limits.CONDITIONS]
     terms: Annotated[list[Term], _TERMS]
+    lines: Annotated[list[Line], MOST_LINES]
+    firings: Annotated[list[Long], MOST_LINES]  # In the fight under way. Tallying it clears them.
+    line_tallies: Annotated[list[LineTally], MOST_LINES]  # A part of the tally that few scenarios touch.
 
 
 def copy_setup(source: Fight) -> Fight:
@@ -191,6 +196,7 @@ def copy_setup(source: Fight) -> Fight:
     bytes_of(copy.setup)[:] = bytes_of(setup)
     lengths = dict.fromkeys(("fresh", "fresh_extras", "fresh_afflictions", "sheets"), setup.count)
     lengths |= {"abilities": setup.ability_count, "conditions": setup.condition_count, "terms": setup.term_count}
+    lengths["lines"] = setup.line_count
     for part, length in lengths.items():
         if length:
             bytes_of(getattr(copy, part), length)[:] = bytes_of(getattr(source, part), length)

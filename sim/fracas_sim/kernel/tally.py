@@ -32,12 +32,12 @@ def add_to_tally(fight: Fight) -> None:
 
     if now.winner == NOBODY:
         counts.draws += 1
-        counts.out_of_time += now.out_of_time
         outcome = Outcome.DRAWN.value
     else:
         counts.wins[now.winner] += 1
         counts.wins_by_objective[now.winner] += now.by_objective
         outcome = pick(now.winner == 0, Outcome.WON.value, Outcome.LOST.value)
+    counts.out_of_time += now.out_of_time
     counts.wipes += (now.standing[0] == 0) & (on_their_feet == 0)
     counts.losses_of_anyone += fallen > 0
     counts.leads[now.leader] += 1
@@ -93,6 +93,10 @@ def _add_extras(fight: Fight) -> None:
                 _add_wide(fight.tally.sides[body.side].broken_gear, broken_gear)
                 _add_wide(fight.tally.sides[body.side].stims, stims)
                 broken_gear = stims = 0
+    for counter in range(fight.setup.counter_count if uses(fight, Feature.SCRIPTS) else 0):
+        fight.line_tallies[counter].fights += bits(fight.firings[counter] > 0)
+        _add_wide(fight.line_tallies[counter].times, fight.firings[counter])
+        fight.firings[counter] = 0
 
 
 @rule

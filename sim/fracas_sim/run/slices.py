@@ -19,7 +19,7 @@ def actions_per_slice(fight: Fight) -> int:
     imagined = setup.features & Feature.LOOKAHEAD  # Then everyone is played as `tactical`.
     thinkers = [who for who in range(setup.count) if imagined or fight.fresh[who].orders.style >= Style.TACTICAL]
     thinking = max(map(costs.of_thinking, thinkers), default=0)
-    return max(1, SLICE_NANOSECONDS // (30 + setup.count // 2 + acting + thinking))
+    return max(1, SLICE_NANOSECONDS // (30 + setup.count // 2 + acting + thinking + costs.of_scripts()))
 
 
 class _Costs:
@@ -57,6 +57,15 @@ class _Costs:
         abilities = sheet.ability_count + (self._fight.setup.mutation_count > 0)
         weighed = max(1, sheet.weapon_count) + areas + abilities * areas + self._fight.setup.objective_count
         return guess * count * weighed + self._patches * (_STEPS_OF_A_DETOUR + count * count // 8)
+
+    def of_scripts(self) -> int:
+        """The dearest script, read to its end, with each line and each test looking at everyone."""
+        dearest = cost = 0
+        for line in self._fight.lines[: self._fight.setup.line_count]:
+            cost += self._count * (_A_GUESS + line.test_count * (_A_DIE + self._patches))
+            cost += self._patches * _STEPS_OF_A_DETOUR
+            dearest, cost = max(dearest, cost), cost * (not line.is_last)
+        return dearest
 
     def _ability(self, number: int) -> int:
         ability = self._fight.abilities[number]

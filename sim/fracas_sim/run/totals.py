@@ -9,12 +9,21 @@ from numpy.typing import NDArray
 
 from fracas_sim import limits
 from fracas_sim.kernel.records import bytes_of
-from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, SAMPLED_FIGHTS, FightCounts, MemberTally, SideTally
+from fracas_sim.kernel.reports import (
+    COUNTS,
+    EXTRA_COUNTS,
+    SAMPLED_FIGHTS,
+    FightCounts,
+    LineTally,
+    MemberTally,
+    SideTally,
+)
 from fracas_sim.kernel.state import Fight
 
 _HEAD = ctypes.sizeof(cast(Any, FightCounts)) // 8
 _MEMBER = ctypes.sizeof(cast(Any, MemberTally)) // 8
 _SIDE = ctypes.sizeof(cast(Any, SideTally)) // 8
+_LINE = ctypes.sizeof(cast(Any, LineTally)) // 8
 _NARROW = COUNTS + EXTRA_COUNTS
 _BRIEF = struct.Struct("5q")
 
@@ -38,6 +47,14 @@ class Sums(NamedTuple):
     squares: list[int]
 
 
+class Firings(NamedTuple):
+    """Of one line of a script."""
+
+    fights: int
+    total: int
+    squares: int
+
+
 class Figures(NamedTuple):
     """Exact sums, as Python integers."""
 
@@ -52,6 +69,7 @@ class Figures(NamedTuple):
     rounds: list[int]  # How many fights ended in each round, from round 0.
     sides: list[Sums]
     members: list[Sums]
+    lines: list[Firings]
 
 
 class Totals(NamedTuple):
@@ -64,12 +82,13 @@ class Totals(NamedTuple):
     best: Brief
     worst: Brief
     sample: bytes
+    lines: int = 0  # Of scripts. Their words come last.
 
     def followed_by(self, later: "Totals") -> "Totals":
         """Among equals the earlier fight stays the best or worst, so the way that a run was cut leaves no trace."""
         best, worst = max(self.best, later.best, key=_rank), min(self.worst, later.worst, key=_rank)
         halves, sample = self.halves + later.halves, self.sample + later.sample
-        return Totals(self.start, later.stop, self.round_limit, halves, best, worst, sample)
+        return Totals(self.start, later.stop, self.round_limit, halves, best, worst, sample, self.lines)
 
     def sampled(self) -> list[tuple[int, ...]]:
         """The first fights of the run, each with the fields of `Brief`."""
@@ -82,8 +101,12 @@ class Totals(NamedTuple):
         first_side = _HEAD + self.round_limit + 1
         first_member, rounds = first_side + limits.SIDES * _SIDE, words[_HEAD:first_side]
         sides = [_sums(words[at : at + _SIDE], 0) for at in range(first_side, first_member, _SIDE)]
-        members = [_sums(words[at : at + _MEMBER], _NARROW) for at in range(first_member, len(words), _MEMBER)]
-        return Figures(fights, draws, out_of_time, wipes, losses, wins, by_objective, leads, rounds, sides, members)
+        first_line = len(words) - self.lines * _LINE
+        members = [_sums(words[at : at + _MEMBER], _NARROW) for at in range(first_member, first_line, _MEMBER)]
+        lines = [_firings(*words[at : at + _LINE]) for at in range(first_line, len(words), _LINE)]
+        return Figures(
+            fights, draws, out_of_time, wipes, losses, wins, by_objective, leads, rounds, sides, members, lines
+        )
 
 
 class Collector:
@@ -92,7 +115,9 @@ class Collector:
     def __init__(self, fight: Fight) -> None:
         tally, self._round_limit = fight.tally, fight.setup.round_limit
         rounds, members = bytes_of(tally.rounds, self._round_limit + 1), bytes_of(tally.members, fight.setup.count)
-        self._sums = bytes_of(tally.counts), rounds, bytes_of(tally.sides), members
+        self._lines = fight.setup.counter_count
+        lines = bytes_of(fight.line_tallies, self._lines)
+        self._sums = bytes_of(tally.counts), rounds, bytes_of(tally.sides), members, lines
         self._best, self._worst, self._sample = bytes_of(tally.best), bytes_of(tally.worst), bytes_of(tally.sample)
 
     def collect(self, start: int, stop: int) -> Totals:
@@ -102,7 +127,11 @@ class Collector:
             part[:] = bytes(len(part))
         best, worst = Brief(*_BRIEF.unpack(self._best)), Brief(*_BRIEF.unpack(self._worst))
         sample = bytes(self._sample[start * _BRIEF.size : min(stop, SAMPLED_FIGHTS) * _BRIEF.size])
-        return Totals(start, stop, self._round_limit, halves, best, worst, sample)
+        return Totals(start, stop, self._round_limit, halves, best, worst, sample, self._lines)
+
+
+def _firings(fights: int, total: int, squares_low: int, squares_high: int) -> Firings:
+    return Firings(fights, total, squares_low + (squares_high << 64))
 
 
 def _sums(words: list[int], narrow: int) -> Sums:

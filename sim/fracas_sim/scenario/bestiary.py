@@ -93,6 +93,8 @@ def _check_entry(kind: str, entry: Any, path: str, problems: Problems) -> None:
     elif kind == "Member":
         check_parts.check_member(entry, None, path, problems)
     elif kind in ("Side", "MutationTable"):
+        if kind == "Side":
+            check_parts.check_tactics(entry.tactics, None, f"{path}.tactics", problems)
         field, part = ("members", "Member") if kind == "Side" else ("mutations", "Ability")
         for number, inner in enumerate(getattr(entry, field)):
             _check_entry(part, inner, f"{path}.{field}[{number}]", problems)

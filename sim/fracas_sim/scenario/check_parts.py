@@ -5,8 +5,8 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Weapon
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.scenario import abilities, attributes, defaults, notation, rolls, rulesets
+from fracas_sim.scenario.check_scripts import check_wording
 from fracas_sim.scenario.problems import Problems
-from fracas_sim.scenario.spelling import enum_word
 
 _ANY_RULES = HouseRules()
 _HEALTH_FROM = {
@@ -97,10 +97,7 @@ def check_roll(
 
 
 def check_tactics(tactics: Tactics, rules: HouseRules | None, path: str, problems: Problems) -> None:
-    if defaults.style(tactics) not in rulesets.STYLES:
-        played = ", ".join(enum_word(Tactics.Style.DESCRIPTOR, style) for style in rulesets.STYLES)
-        asked = enum_word(Tactics.Style.DESCRIPTOR, tactics.style)
-        problems.fault(f"{path}.style", f"this version plays the styles {played}, not {asked}")
+    check_wording(tactics, path, problems)
     if rules is not None and rules.luck_pool:
         if tactics.luck == Tactics.LUCK_MAXIMISE and rules.exploding_dice:
             problems.fault(f"{path}.luck", "dice that explode have no maximum, so luck: maximise has no meaning")

@@ -46,16 +46,21 @@ def objective_name(objective: Objective, number: int) -> str:
 
 
 def style(tactics: Tactics) -> Tactics.Style.ValueType:
-    return tactics.style or Tactics.STYLE_TACTICAL
+    return tactics.style or (Tactics.STYLE_SCRIPT if tactics.script else Tactics.STYLE_TACTICAL)
 
 
 def tactics_of(side: Side, member: Member) -> Tactics:
     """A member's tactics, which replace its side's whole, with the style's own orders where none are given."""
-    given = member.tactics if member.HasField("tactics") else side.tactics
+    return with_own_orders(member.tactics if member.HasField("tactics") else side.tactics)
+
+
+def with_own_orders(given: Tactics) -> Tactics:
     tactics = Tactics(style=style(given), target=_TARGETS.get(style(given)), armour_per_health=2, rollouts=200)
     tactics.MergeFrom(_TACTICAL_ORDERS if tactics.style not in _TARGETS else _PLAIN_ORDERS)
     for field, value in given.ListFields():
-        if value or field.enum_type is None:
+        if field.is_repeated:
+            getattr(tactics, field.name).extend(value)
+        elif value or field.enum_type is None:
             setattr(tactics, field.name, value)
     return tactics
 

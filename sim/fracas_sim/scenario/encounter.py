@@ -17,6 +17,7 @@ from fracas_sim.scenario import check, progress, roster
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.bounds import check_bounds, known_copy
 from fracas_sim.scenario.check_parts import check_member
+from fracas_sim.scenario.check_scripts import check_scripts
 from fracas_sim.scenario.conditions import Glossary
 from fracas_sim.scenario.inherit import inherit, shelve
 from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
@@ -79,6 +80,7 @@ def _seat(scenario: Scenario, rules: HouseRules, problems: Problems) -> Encounte
     if len(starts) < len(seats):
         return None
     progress.check_progress(scenario, seats, starts, problems)
+    check_scripts(scenario, rules, seats, glossary, problems)
     return Encounter(scenario, rules, seats, starts, glossary, [])
 
 

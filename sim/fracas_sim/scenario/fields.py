@@ -63,6 +63,7 @@ LONGEST_LISTS = {
     "Abilities.items": (limits.ABILITIES, "abilities"),
     "Scenario.ground": (limits.GROUND, "rectangles of ground"),
     "Side.objectives": (limits.OBJECTIVES, "objectives"),
+    "Tactics.script": (limits.SCRIPT_LINES, "lines"),
     "Member.traits": (3, "traits"),
     "MemberState.conditions": (limits.CONDITIONS, "conditions"),
     "MutationTable.mutations": (limits.MUTATIONS, "mutations"),
@@ -82,13 +83,14 @@ METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", "M
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 NAMES = {"name", "id"}
 LONGEST_TEXTS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
+LONGEST_TEXTS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH)
 FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRIES}
-OTHER_KEYS = {"Member.health": "hp", "Member.threshold": "dt", "Member.attributes": "stats"}
+OTHER_KEYS = {"Member.health": "hp", "Member.threshold": "dt", "Member.attributes": "stats", "ScriptLine.when": "if"}
 OTHER_KEYS |= {f"{kind}.advantage": "assets" for kind in ("Weapon", "Check", "Condition")}
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}
-FROM_SCALAR |= dict.fromkeys(_ENTRIES, ("base",)) | {"OddsQuestion": ("dice",)}
+FROM_SCALAR |= dict.fromkeys(_ENTRIES, ("base",)) | {"OddsQuestion": ("dice",), "ScriptLine": ("do",)}
 # A list stands for these fields in turn: `at: [3, 4]`.
 FROM_LIST = {"Square": ("x", "y")}
 # A list stands for the message's one repeated field.

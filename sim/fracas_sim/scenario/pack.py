@@ -14,6 +14,7 @@ from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.order import possible_orders, rolls_initiative
 from fracas_sim.scenario.pack_member import pack_member
 from fracas_sim.scenario.pack_parts import PartPacker
+from fracas_sim.scenario.pack_scripts import pack_scripts
 from fracas_sim.scenario.rolls import Attempt
 
 
@@ -39,6 +40,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
         fight.fresh[who].index, sheet.placed = who, seat.member.HasField("at")
         sheet.x, sheet.y = (seat.member.at.x, seat.member.at.y) if sheet.placed else (0, seat.row)
     _holds(fight, seats)
+    pack_scripts(fight, encounter, cancel)
     setup.features = _features(fight, encounter)
     return fight
 
@@ -128,6 +130,7 @@ def _features(fight: Fight, encounter: Encounter) -> int:
         Feature.LUCK: any(pool.tokens or pool.rolled for pool in setup.pools),
         Feature.MANOEUVRES: is_stated or any(body.orders.style != Tactics.STYLE_SIMPLE for body in bodies),
         Feature.LOOKAHEAD: any(body.orders.style == Tactics.STYLE_LOOKAHEAD for body in bodies),
+        Feature.SCRIPTS: setup.line_count,
         Feature.BLASTS: any(weapon.blast != NOBODY for weapon in weapons),
         Feature.GROUND: setup.patch_count,
         Feature.ABILITIES: setup.ability_count or setup.condition_count or any(extra.lost_turn for extra in extras),

@@ -66,7 +66,13 @@ _DEPARTURES = {
     ),
 }
 PRESETS = {ruleset: _changed(_USUAL, departures) for ruleset, departures in _DEPARTURES.items()}
-STYLES = (Tactics.STYLE_SIMPLE, Tactics.STYLE_RANDOM, Tactics.STYLE_TACTICAL, Tactics.STYLE_LOOKAHEAD)
+STYLES = (
+    Tactics.STYLE_SIMPLE,
+    Tactics.STYLE_RANDOM,
+    Tactics.STYLE_TACTICAL,
+    Tactics.STYLE_LOOKAHEAD,
+    Tactics.STYLE_SCRIPT,
+)
 
 
 def ruleset_of(scenario: Scenario) -> Ruleset.ValueType:

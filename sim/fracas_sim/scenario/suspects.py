@@ -79,7 +79,19 @@ def _never_read(message: Message, names: str, why: str, path: str, problems: Pro
         problems.warn(f"{path}.{name}", f"{name} is never read {why}")
 
 
+def _tactics(tactics: Tactics, path: str, problems: Problems) -> None:
+    style = defaults.style(tactics)
+    if style != Tactics.STYLE_LOOKAHEAD:
+        _never_read(tactics, "rollouts", "unless the style is lookahead", path, problems)
+    if style != Tactics.STYLE_SCRIPT and tactics.script:
+        problems.warn(f"{path}.script", "script is never read unless the style is script")
+
+
 def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None:
+    _tactics(side.tactics, f"{path}.tactics", problems)
+    fighters = [member for member in side.members if not defaults.is_object(member)]
+    if side.tactics.script and all(member.HasField("tactics") for member in fighters):
+        problems.warn(f"{path}.tactics.script", "nobody follows this script, because each member has its own tactics")
     if side.HasField("missions") and side.HasField("luck_tokens"):
         problems.warn(f"{path}.missions", "missions is never read, because luck_tokens gives the number")
     for number, objective in enumerate(side.objectives):
@@ -88,12 +100,13 @@ def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None
             problems.warn(f"{inner}.rounds", f"this is past the round limit of {defaults.round_limit(scenario)}")
         if objective.rounds:
             _never_read(objective, "at test ap setback done", "when the objective is to last out", inner, problems)
-        styles = {defaults.tactics_of(side, member).style for member in side.members if not defaults.is_object(member)}
+        styles = {defaults.tactics_of(side, member).style for member in fighters}
         if not objective.rounds and styles == {Tactics.STYLE_SIMPLE}:
             problems.warn(inner, "nobody will work on this task, because the simple style only fights")
 
 
 def _member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
+    _tactics(member.tactics, f"{path}.tactics", problems)
     most = _most_points(member, scenario, rules)
     unit = "AP" if rulesets.has_ap(rules) else "action" + "s" * (most != 1)
     for slot, weapon in enumerate(member.weapons.items):

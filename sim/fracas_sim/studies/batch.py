@@ -29,8 +29,8 @@ def estimate_batch(
             continue
         accepted.append((estimation, result))
         combatants += len(estimation.encounter.seats)
-        seconds += estimation.plan.seconds
-        fights += 0 if estimation.plan.seconds else estimation.plan.most_fights
+        seconds += estimation.plan.seconds + estimation.plan.lookahead_seconds
+        fights += estimation.plan.fights_in_all
         _check_limit(combatants, limits.BATCH_COMBATANTS, "combatants")
         _check_limit(fights, limits.FIGHTS, "fights")
         _check_limit(seconds, limits.BUDGET_SECONDS, "seconds of time budgets")

@@ -64,6 +64,7 @@ class Narrator:
                 health=body.health or fight.fresh_extras[who].health_kept,
                 threshold=body.threshold,
                 object=body.is_object,
+                left=seat.member.state.left,
                 stopped_by_sunlight=[name for name, item in items if crafting.stopped_by_sunlight(item, scenario)],
             )
         return {"round": self._round, "fight_started": started}

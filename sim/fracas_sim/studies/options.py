@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+from google.protobuf.duration_pb2 import Duration
+
 from fracas.v1.scenario_pb2 import Problem
 from fracas.v1.simulator_pb2 import EstimateRequest, ReplayRequest
 from fracas_sim import limits
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario.problems import Problems, WrongEngineVersion
+from fracas_sim.studies.skill import RUNGS
 from fracas_sim.studies.statistics import fights_for, normal_quantile
 
 DEFAULT_SEED = 1
@@ -23,6 +26,13 @@ class Plan(NamedTuple):
     seed: int
     confidence: float
     threads: int
+    by_skill: bool = False
+    lookahead_seconds: float = 0.0
+
+    @property
+    def fights_in_all(self) -> int:
+        """Toward the limit. What is played against the clock counts in seconds instead."""
+        return 0 if self.seconds else self.most_fights * (1 + len(RUNGS) * self.by_skill)
 
 
 def seed_of(request: EstimateRequest | ReplayRequest) -> int:
@@ -51,7 +61,7 @@ def read_plan(request: EstimateRequest, problems: Problems) -> Plan:
         if not 1 <= fights <= limits.FIGHTS:
             problems.fault("fights", f"this must be from 1 to the limit of {limits.FIGHTS:,} fights in a call")
     elif request.HasField("time_budget"):
-        fights, seconds = limits.FIGHTS, request.time_budget.seconds + request.time_budget.nanos / 1e9
+        fights, seconds = limits.FIGHTS, _seconds(request.time_budget)
         if not 0 < seconds <= limits.BUDGET_SECONDS:
             problems.fault("time_budget", f"this must be above 0, up to the limit of {limits.BUDGET_SECONDS:,} seconds")
     else:
@@ -62,4 +72,21 @@ def read_plan(request: EstimateRequest, problems: Problems) -> Plan:
             problems.fault("precision", f"this could need more than the limit of {limits.FIGHTS:,} fights in a call")
         else:
             fights = fights_for(precision, confidence)
-    return Plan(fights, precision, seconds, seed_of(request), confidence, request.threads or limits.THREADS)
+    plan = Plan(fights, precision, seconds, seed_of(request), confidence, request.threads or limits.THREADS)
+    return _with_skill(plan, request, problems)
+
+
+def _with_skill(plan: Plan, request: EstimateRequest, problems: Problems) -> Plan:
+    seconds, has_lookahead = _seconds(request.lookahead_budget), request.HasField("lookahead_budget")
+    if has_lookahead and not (seconds > 0 and plan.seconds + seconds <= limits.BUDGET_SECONDS):
+        limit = f"the limit of {limits.BUDGET_SECONDS:,} seconds{' together with time_budget' * bool(plan.seconds)}"
+        problems.fault("lookahead_budget", f"this must be above 0, up to {limit}")
+    plan = plan._replace(by_skill=request.by_skill or has_lookahead, lookahead_seconds=seconds)
+    if plan.most_fights <= limits.FIGHTS < plan.fights_in_all:
+        cause = f"this plays four times the fights, which is over the limit of {limits.FIGHTS:,} fights in a call"
+        problems.fault("by_skill", cause)
+    return plan
+
+
+def _seconds(duration: Duration) -> float:
+    return duration.seconds + duration.nanos / 1e9

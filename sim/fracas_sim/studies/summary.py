@@ -8,8 +8,10 @@ from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.codes import Count, ExtraCount, Outcome
 from fracas_sim.kernel.reports import COUNTS
 from fracas_sim.run.totals import BROKEN_GEAR, DAMAGE_DEALT, DAMAGE_TAKEN, Figures, Sums, Totals
-from fracas_sim.scenario import defaults, rulesets
+from fracas_sim.scenario import defaults, roster, rulesets
 from fracas_sim.scenario.encounter import Encounter
+from fracas_sim.scenario.problems import quote
+from fracas_sim.scenario.scripts import scripts_of
 from fracas_sim.studies import difficulty, statistics
 
 MANY_DRAWS = 0.05
@@ -46,21 +48,41 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
             sums.totals[count] = sums.squares[count] = 0
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
         fill.member(result.members.add(name=seat.name, id=member.id, label=seat.label, style=style), sums)
+    _scripts(encounter, figures, fill, estimate)
     estimate.difficulty.CopyFrom(difficulty.rate(estimate))
     notable = estimate.notable_fights
     notable.typical, notable.best, notable.worst = _typical(totals, figures), totals.best.number, totals.worst.number
     estimate.warnings.extend(encounter.warnings)
     if figures.out_of_time > MANY_DRAWS * figures.fights:
         share = f"{figures.out_of_time:,} of {figures.fights:,} fights"
-        message = f"{share} reached the round limit of {defaults.round_limit(scenario)}, and count as draws"
+        message = f"{share} reached the round limit of {defaults.round_limit(scenario)}, and count as "
+        if scenario.HasField("attacker"):
+            attacker = estimate.sides[roster.side_directory(scenario).find(scenario.attacker)]
+            message += f"losses for the attacker, {quote(attacker.name)}"
+            message += ", or as draws if two other sides still stood" * (len(scenario.sides) > 2)
+        else:
+            message += "draws"
         estimate.warnings.add(field="round_limit", message=message)
+
+
+def _scripts(encounter: Encounter, figures: Figures, fill: "_Filler", estimate: Estimate) -> None:
+    counted = iter(figures.lines)
+    for script in scripts_of(encounter.scenario, encounter.seats) if figures.lines else ():
+        result = estimate.sides[script.side].scripts.add(
+            followers=[encounter.seats[who].label for who in script.followers]
+        )
+        for written, firings in zip(script.tactics.script, counted, strict=False):
+            line = result.lines.add(line=written)
+            fill.chance(line.fired, firings.fights)
+            fill.mean(line.times, firings.total, firings.squares)
 
 
 def chances_counted(figures: Figures) -> list[int]:
     """How often each event with a reported chance came up."""
     members = [member.totals[count] for member in figures.members for count in _CHANCES.values()]
     sides = [*figures.wins, *figures.wins_by_objective, *figures.leads]
-    return [figures.draws, figures.wipes, figures.losses_of_anyone, *sides, *members]
+    lines = [line.fights for line in figures.lines]
+    return [figures.draws, figures.wipes, figures.losses_of_anyone, *sides, *members, *lines]
 
 
 def _typical(totals: Totals, figures: Figures) -> int:

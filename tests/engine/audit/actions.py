@@ -4,7 +4,7 @@ from audit.abilities import grant_ap
 from audit.attacks import Attack, check_aim, check_target
 from audit.dice import amount, passes
 from audit.harm import heal, heal_by_luck, hurt
-from audit.moves import can_hide, reveal
+from audit.moves import can_hide, release, reveal, reveal_the_exposed
 from audit.sheet import given, word
 from audit.table import gap, square
 from fracas.v1.abilities_pb2 import Check
@@ -120,4 +120,24 @@ def ready(table, who, told, target):
         Attack(table, who, readied=True).resolve()
 
 
-ACTIONS = aim, dodge, assist, grapple, seize, escape, hide, recover, work, ready
+def flee(table, who, told, _):
+    (west, south), (east, north) = table.edges
+    assert who.at[0] in (west, east) or who.at[1] in (south, north)
+    assert not who.holder
+    _leave(table, who, told, "fled")
+
+
+def surrender(table, who, told, _):
+    _leave(table, who, told, "surrendered")
+
+
+def _leave(table, who, told, how):
+    """C14."""
+    table.pay(who, told, 0, 0)
+    who.left, who.down = how, True
+    table.cut_short(who)
+    release(table, who, held_too=True)
+    reveal_the_exposed(table)
+
+
+ACTIONS = aim, dodge, assist, grapple, seize, escape, hide, recover, work, ready, flee, surrender

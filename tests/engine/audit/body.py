@@ -77,13 +77,15 @@ class Body:
         if state.down or state.dead:
             track = "stun" if self.rules.harm == "stun_and_wounds" else "wounds"
             setattr(self, track, getattr(self, track) + self.health)
-        self.down, self.first_health = self.health == 0, self.health
+        self.left = word(state, "left")  # Whoever has left is out of play as the downed are, and keeps its health.
+        self.down = self.health == 0 or bool(self.left)
+        self.first_health = 0 if self.down else self.health
 
     def state(self):
         """All that can change about it and still matters."""
         gear = [(item.durability, item.used and item.can_break) for item in (*self.weapons, self.armour, self.shield)]
         return {
-            "harm": (self.at, self.health, self.stun, self.wounds, self.shock, self.down, self.dead),
+            "harm": (self.at, self.health, self.stun, self.wounds, self.shock, self.down, self.dead, self.left),
             "stance": (self.holder and self.holder.index, self.hidden, self.dodging, self.guard, self.lost_turn),
             "left": (self.bonus_ap, self.bullets, self.grit, self.energy),
             "gear": (gear, [(weapon.shots, weapon.seized) for weapon in self.weapons]),
@@ -134,7 +136,7 @@ class Body:
     @property
     def is_there(self):
         """For a blast to strike."""
-        return not self.dead and not (self.object and self.down)
+        return not self.dead and not self.left and not (self.object and self.down)
 
     def scores(self, names, steps=0):
         """The modifier of each attribute named, or under step dice its step."""

@@ -32,6 +32,7 @@ def follow(scenario, events, note_turn=None):
 def _start(table):
     for body, told in zip(table.bodies, table.events[0].fight_started.combatants, strict=True):
         assert (told.side, told.health, told.threshold) == (body.side, body.health, body.threshold)
+        assert word(told, "left") == body.left
     assert sorted(body.index for body in table.order) == list(range(len(table.bodies)))
     if stated := [table.named(name) for name in table.scenario.progress.order]:
         assert table.order[: len(stated)] == stated
@@ -41,9 +42,13 @@ def _start(table):
     draw_mutations(table, at_start=True)
 
 
+def _side_names(table):
+    return [side.name or f"Side {k + 1}" for k, side in enumerate(table.scenario.sides)]
+
+
 def _check_order(table):
     """C6, F5 and S2."""
-    order, names = table.rules.order, [side.name or f"Side {k + 1}" for k, side in enumerate(table.scenario.sides)]
+    order, names = table.rules.order, _side_names(table)
     leaders = range(len(names)) if "random" in order else [0]
     if table.scenario.first:
         order, leaders = "listed", [names.index(table.scenario.first)]
@@ -154,15 +159,17 @@ def _takes_action(table, who):
 
 
 def _end(table):
-    winners = table.met or table.standing_sides()
+    winners, out_of_time = table.met or table.standing_sides(), not table.over
+    if out_of_time and table.scenario.attacker:
+        winners -= {_side_names(table).index(table.scenario.attacker)}
     table.winner = min(winners) if len(winners) == 1 else None
     for who in table.bodies:
-        if who.down and not who.dead and not who.object and not _survives(table, who):
+        if who.down and not (who.dead or who.left or who.object) and not _survives(table, who):
             kill(table, who)
     for who in table.bodies:
         _wear(table, who)
     health, dead = [body.health for body in table.bodies], [body.index for body in table.bodies if body.dead]
-    table.expect("fight_ended", winner=table.winner, health=health, dead=dead)
+    table.expect("fight_ended", winner=table.winner, health=health, dead=dead, out_of_time=out_of_time)
     assert table.read == len(table.events)
 
 

@@ -120,7 +120,7 @@ def kill(table, who):
 
 
 def can_be_healed(who):
-    return not (who.dead or who.object or who.vehicle) and who.health < who.full_health
+    return not (who.dead or who.left or who.object or who.vehicle) and who.health < who.full_health
 
 
 def heal(table, who, points):

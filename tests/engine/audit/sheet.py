@@ -82,8 +82,8 @@ def rules_of(scenario):
 
 def orders_of(side, member):
     tactics = given(member, "tactics", side.tactics)
-    style = word(tactics, "style") or "tactical"
-    orders = {name: word(tactics, name) or usual[style != "tactical"] for name, usual in _ORDERS.items()}
+    style = word(tactics, "style") or ("script" if tactics.script else "tactical")
+    orders = {name: word(tactics, name) or usual[style in ("simple", "random")] for name, usual in _ORDERS.items()}
     target, armour_per_health = word(tactics, "target"), given(tactics, "armour_per_health", 2)
     return SimpleNamespace(**orders, style=style, target=target, armour_per_health=armour_per_health)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fracas.v1 import replay_pb2 as pb
+from fracas.v1.scenario_pb2 import MemberState
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.story.dice import show_rolls
 from fracas_cli.story.scene import Scene, aside, cost, counted, square
@@ -18,7 +19,10 @@ _ACTS = {
     pb.Acted.KIND_RECOVER: "Spends 1 grit to recover",
     pb.Acted.KIND_WORK: "Works on {name}",
     pb.Acted.KIND_READY: "Tries to get the {name} working",
+    pb.Acted.KIND_FLEE: "Flees the field",
+    pb.Acted.KIND_SURRENDER: "Surrenders",
 }
+_LEFT = {pb.Acted.KIND_FLEE: MemberState.LEFT_FLED, pb.Acted.KIND_SURRENDER: MemberState.LEFT_SURRENDERED}
 _LUCK = {
     Tactics.LUCK_ASSETS: " on 2 assets",
     Tactics.LUCK_MAXIMISE: " on the most damage, {damage}",
@@ -55,6 +59,8 @@ class Actions(Scene):
         yield f"    {verb} {attack.target.label}{' in cover' * attack.covered}{notes}{show_rolls(attack.damage)}."
 
     def acted(self, act: pb.Acted) -> Iterator[str]:
+        if act.kind in _LEFT:
+            self.combatant.left = _LEFT[act.kind]
         deed = _ACTS.get(act.kind, "Acts").format(target=act.target.label, name=act.name or "weapon")
         yield f"    {deed}{aside(cost(act.ap, act.actions))}."
 

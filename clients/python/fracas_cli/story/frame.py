@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.rules_pb2 import HouseRules, Ruleset
-from fracas.v1.scenario_pb2 import Ground
+from fracas.v1.scenario_pb2 import Ground, MemberState
 from fracas_cli.story.scene import Scene, aside, counted, square
 from fracas_sim.scenario.spelling import enum_word
 
@@ -27,7 +27,7 @@ class Frame(Scene):
             if combatant.stopped_by_sunlight:
                 yield f"Sunlight stops {combatant.ref.label}'s {' and '.join(combatant.stopped_by_sunlight)}."
         order = (start.combatants[who] for who in start.order)
-        yield f"Turn order: {', '.join(c.ref.label for c in order if c.health and not c.object)}."
+        yield f"Turn order: {', '.join(c.ref.label for c in order if c.health and not (c.object or c.left))}."
 
     def turn_started(self, turn: pb.TurnStarted) -> Iterator[str]:
         yield from self.under(f"Round {self.event.round}")
@@ -60,7 +60,8 @@ class Frame(Scene):
     def fight_ended(self, end: pb.FightEnded) -> Iterator[str]:
         yield ""
         if end.HasField("winner"):
-            yield f"Victory for {self.start.sides[end.winner]} in round {self.event.round}."
+            when = "as the attacker runs out of time after" if end.out_of_time else "in"
+            yield f"Victory for {self.start.sides[end.winner]} {when} round {self.event.round}."
         else:
             yield f"A draw after round {self.event.round}."
         yield from self._roll_call(end.health, set(end.dead))
@@ -68,7 +69,8 @@ class Frame(Scene):
     def _roll_call(self, health: Sequence[int], dead: Container[int]) -> Iterator[str]:
         def entry(who: int, combatant: pb.Combatant) -> str:
             fallen = "destroyed" if combatant.object else "dead" if who in dead else "down"
-            return f"{combatant.ref.label} ({self.health(health[who]) if health[who] else fallen})"
+            left = f"{enum_word(MemberState.Left.DESCRIPTOR, combatant.left)} with " if combatant.left else ""
+            return f"{combatant.ref.label} ({left}{self.health(health[who]) if health[who] else fallen})"
 
         for side, name in enumerate(self.start.sides):
             yield f"  {name}: " + ", ".join(entry(*c) for c in enumerate(self.start.combatants) if c[1].side == side)

@@ -7,6 +7,7 @@ from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.lookahead import choose_or_think
 from fracas_sim.kernel.tactics.random import choose_random
+from fracas_sim.kernel.tactics.script import follow_script
 from fracas_sim.kernel.tactics.simple import choose_simple
 from fracas_sim.kernel.tactics.tactical import choose_tactical
 
@@ -26,6 +27,8 @@ def choose(fight: Fight, actor: Body) -> Action:
         return choose_random(fight, actor)
     if uses(fight, Feature.LOOKAHEAD) and actor.orders.style == Style.LOOKAHEAD:
         return choose_or_think(fight, actor)
+    if uses(fight, Feature.SCRIPTS) and actor.orders.style == Style.SCRIPT:
+        return follow_script(fight, actor)
     return act(Verb.UNDECIDED, 0, 0)
 
 

@@ -1,0 +1,63 @@
+"""The words of a script's line, read from left to right."""
+
+import re
+from collections.abc import Iterable
+
+from fracas_sim.scenario import spelling
+from fracas_sim.scenario.problems import Unreadable
+
+# A name in quotes, a sign, or a word. An apostrophe inside a word is a part of it.
+_WORD = re.compile(r"""["“][^"“”]*["”]|'[^']*'(?!\w)|[<>=!]=|<>|&&|\|\||[<>=!≤≥≠%,\[\]]|[^\s<>=!≤≥≠%,\[\]]+""")
+
+
+def is_quoted(word: str) -> bool:
+    return len(word) > 1 and word[0] in "\"“'" and word[-1] in "\"”'"
+
+
+class Words:
+    """Each keeps its place in the text, so that a name of several words comes back as it was typed."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._left = text, list(_WORD.finditer(text))
+
+    def __bool__(self) -> bool:
+        return bool(self._left)
+
+    def peek(self) -> str:
+        """The next word, folded, or nothing at the end."""
+        return spelling.fold(self._left[0][0]) if self._left else ""
+
+    def next(self) -> str:
+        """The next word as typed, or nothing at the end."""
+        return self._left.pop(0)[0] if self._left else ""
+
+    def take(self, *phrases: str) -> str:
+        """The first of these that comes next, in any spelling, or else nothing."""
+        for phrase in phrases:
+            for length in {1, phrase.count(" ") + 1}:
+                if spelling.fold("".join(word[0] for word in self._left[:length])) == spelling.fold(phrase):
+                    del self._left[:length]
+                    return phrase
+        return ""
+
+    def choose(self, what: str, phrases: Iterable[str]) -> str:
+        """As `take`, but one of them must come."""
+        choices = list(phrases)
+        if found := self.take(*sorted(choices, key=len, reverse=True)):
+            return found
+        if not self._left:
+            raise Unreadable(f"this stops short: expected one of {', '.join(choices)}")
+        raise Unreadable(spelling.unknown(what, self.next(), choices))
+
+    def until(self, *stops: str) -> str:
+        """The text up to one of these words or the end, with any quotes."""
+        taken = []
+        while self._left and self.peek() not in stops:
+            taken.append(self._left.pop(0))
+        return self._text[taken[0].start() : taken[-1].end()] if taken else ""
+
+    def name(self, what: str, *stops: str) -> str:
+        text = self.until(*stops)
+        if not (name := text[1:-1] if is_quoted(text) else text).strip():
+            raise Unreadable(f"this stops short: expected the name of {what}")
+        return name

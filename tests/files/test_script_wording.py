@@ -1,0 +1,109 @@
+"""Mistakes in scripts are refused with their line and a hint."""
+
+import pytest
+
+import fracas_sim
+from helpers import faults, fight
+
+FILE = """\
+sides:
+  - name: Crew
+    tactics:
+      script:
+        - attack
+        - when: {when}
+          do: {do}
+    members:
+      - name: Rex
+        weapons: [{{name: rifle, damage: 1, range: 9}}]
+        abilities: [{{name: stim, heal: 1}}, {{name: hide armour, when: is_hit, damage: 1}}]
+      - name: Juno
+  - members: [{{name: Raider, count: 2}}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("when", "cause"),
+    [
+        ("self.helth < 3", 'did you mean "health"'),
+        ("slef.health < 3", 'unknown word "slef.health"'),
+        ("health", 'as in "health < 3"'),
+        ("health < lots", '"lots" is not a number'),
+        ("health < 0.5", "not a whole number"),
+        ("health < -1", "must be from 0"),
+        ("round < 50%", "only health can be a percentage"),
+        ("round > 1 and", "stops short"),
+        ("self is held round > 1", 'expected "and" or "or" before "round > 1"'),
+        ("(round > 1 or ap > 1) and held", "no brackets"),
+        ("self is hiden", 'did you mean "hidden"'),
+        ("distance < 3", "whose distance"),
+        ("enemy.ap > 3", 'write "ap" alone'),
+        ("enemy is hidden", "sees only"),
+        ("target.health < 3", '"flee" has no target'),
+        (" and ".join(["round > 1"] * 9), "limit of 8 tests"),
+        ("x" * 501, "limit of 500 characters"),
+    ],
+)
+def test_a_bad_when(when, cause):
+    (fault,) = faults(FILE.format(when=when, do="flee"))
+    assert (fault.line, fault.field) == (6, "sides[0].tactics.script[1].when")
+    assert cause in fault.message
+
+
+@pytest.mark.parametrize(
+    ("do", "cause"),
+    [
+        ("", "do is required"),
+        ("atack", 'did you mean "attack"'),
+        ("flee quickly", 'cannot read "quickly"'),
+        ("attack wekest", 'did you mean "weakest"'),
+        ("attack Raider", "more than one combatant"),
+        ("attack Juno", "attack is for enemies"),
+        ("assist nearest enemy", "assist is for allies"),
+        ("attack with rifel", 'did you mean "rifle"'),
+        ("attack with", "the name of a weapon"),
+        ("use stym", 'did you mean "stim"'),
+        ("use stim on weakest", '"stim" is for its user'),
+        ("use hide armour", "is passive"),
+        ("work", "no task"),
+        ("move 3", "move to X, Y"),
+        ("retreat to 9999999", "limit of 100,000"),
+        ('"attack with \\e[2J"', "\\x1b[2J"),
+    ],
+)
+def test_a_bad_do(do, cause):
+    (fault,) = faults(FILE.format(when="round > 1", do=do))
+    assert (fault.line, fault.field) == (7, "sides[0].tactics.script[1].do")
+    assert cause in fault.message
+
+
+def test_all_faults_come_at_once_and_a_script_has_limits():
+    assert [fault.line for fault in faults(FILE.format(when="rund > 1", do="fly"))] == [6, 7]
+    assert "needs a script" in faults(fight({}, tactics="script"))[0].message
+    assert "limit of 32 lines" in faults(fight({}, tactics={"script": ["attack"] * 33}))[0].message
+
+
+@pytest.mark.parametrize(
+    ("tactics", "warning"),
+    [
+        ({"style": "simple", "script": ["flee"]}, "script is never read"),
+        ({"rollouts": 5}, "rollouts is never read"),
+        ({"script": ["tactical", "flee"]}, "one above it always does"),
+        ({"script": ["aim", "attack"]}, "needs turn: two_actions"),
+        ({"script": ["take cover", "attack"]}, "needs ground that gives cover"),
+        ({"script": [{"when": "health < 2", "do": "flee"}]}, "never attacks"),
+        ({"script": [{"if": "self has burning", "do": "attack"}]}, 'gives the condition "burning"'),
+    ],
+)
+def test_what_is_suspect_is_warned_of(tactics, warning):
+    for scenario in fight({}, {}, tactics), fight({"tactics": tactics}, {}):
+        (found,) = fracas_sim.validate(scenario).warnings
+        assert warning in found.message
+
+
+def test_a_bestiary_entry_brings_its_script_and_its_faults_are_its_own():
+    book = "members:\n  - name: Coward\n    tactics:\n      script: [{}]\n"
+    result = fracas_sim.estimate(fight("Coward"), fights=2, bestiaries=[book.format("surrender")])
+    assert result.sides[0].members[0].surrendered.value == 1
+    (fault,) = fracas_sim.validate(fight("Coward"), bestiaries=[book.format("surender")]).faults
+    assert (fault.line, fault.field) == (4, "bestiaries[0].members[0].tactics.script[0].do")
