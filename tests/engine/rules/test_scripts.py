@@ -46,8 +46,9 @@ HOLDS = [
 ]  # fmt: skip
 FAILS = [
     "health < 50%", "health > 4", "round < 2", "allies > 1", "enemies = 3", "self is poisoned", "self is not sickened",
-    "ally.health = 0", "ally.health = 4", "enemy.distance < 6", "enemy.health = 77", "enemy is in cover", "self is held",
+    "ally.health = 0", "ally.health = 4", "enemy.distance < 6", "enemy.health = 77", "enemy is in cover",
     "not ally is down", "enemies = 2 and round = 1", "round = 1 or ap < 10", "enemy has wet feet", "enemy is down",
+    "self is held",
 ]  # fmt: skip
 
 
