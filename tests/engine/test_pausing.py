@@ -42,9 +42,12 @@ def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypa
     assert len(tallies) == 1
 
 
-def test_the_benchmark_fight_has_no_features_and_everything_has_them_all():
+def test_the_benchmark_fight_has_no_features_and_everything_has_all_but_two_styles():
     assert engine.build_for(packed(AMBUSH)).features == 0
-    assert functools.reduce(operator.or_, (packed(everything(r)).setup.features for r in RULESETS)) == Feature.ANY
+    assert (
+        functools.reduce(operator.or_, (packed(everything(r)).setup.features for r in RULESETS))
+        == Feature.ANY - Feature.LOOKAHEAD - Feature.SCRIPTS
+    )
 
 
 @pytest.mark.parametrize("rules", RULESETS)

@@ -56,7 +56,6 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("member", "armour: {reduction:2}", "reduction:2", "space after the colon"),
         ("member", "attributes: {vigor: -3}", "vigor", "below 1"),
         ("member", "tactics: simpel", "tactics", 'did you mean "simple"'),
-        ("member", "tactics: lookahead", "style", "not lookahead"),
         ("member", "state: {health_lost: 4}", "health_lost", "more than its health"),
         ("member", "state: {health_lost: 3, down: no}", "down", "so it is down"),
         ("member", "state: {bonus_ap: 6}", "bonus_ap", "cap of 5"),

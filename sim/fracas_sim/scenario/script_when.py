@@ -14,6 +14,7 @@ _OF_THE_FIGHT = {"round": Figure.ROUND, "ap": Figure.AP, "actions": Figure.AP}
 _OF_THE_FIGHT |= {"allies": Figure.ALLIES, "enemies": Figure.ENEMIES}
 _OF_ANYONE = {"health": Figure.HEALTH, "hp": Figure.HEALTH, "distance": Figure.DISTANCE, "bullets": Figure.BULLETS}
 _OF_ANYONE |= {"armour": Figure.ARMOUR, "grit": Figure.GRIT}
+_FIGURES = _OF_ANYONE | _OF_THE_FIGHT
 _STATES = {"held": Figure.HELD, "hidden": Figure.HIDDEN, "in cover": Figure.IN_COVER, "down": Figure.DOWN}
 _STATES |= dict.fromkeys(conditions.BUILT_IN, Figure.CONDITION)
 _SIGNS = {"<": LESS, "<=": LESS | EQUAL, "=": EQUAL, "!=": LESS | MORE, ">=": MORE | EQUAL, ">": MORE}
@@ -61,15 +62,14 @@ def _test(words: Words) -> Test:
         return Test(subject, Figure.CONDITION, outcomes, 0, condition=words.name("a condition", *_JOINS))
     if verb := words.take("is not", "is"):
         return _state(subject, words.choose("state", _STATES), holds=verb == "is")
-    figures = _OF_ANYONE | _OF_THE_FIGHT
-    word = words.choose("word", [*figures, *_STATES, *([] if named else _SUBJECTS)])
+    word = words.choose("word", [*_FIGURES, *_STATES, *([] if named else _SUBJECTS)])
     if word in _STATES:
         return _state(subject, word, holds=True)
     if word in _OF_THE_FIGHT and subject != Subject.SELF:
         raise Unreadable(f'{word} is not a figure of the {named}; write "{word}" alone')
     if word == "distance" and subject == Subject.SELF:
         raise Unreadable("say whose distance: target.distance, enemy.distance or ally.distance")
-    return _comparison(subject, word, figures[word], words)
+    return _comparison(subject, word, _FIGURES[word], words)
 
 
 def _state(subject: Subject, word: str, *, holds: bool) -> Test:

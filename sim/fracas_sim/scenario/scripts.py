@@ -1,11 +1,12 @@
 """The scripts of a scenario, who follows each, and what its names mean to each follower."""
 
+import functools
 from typing import NamedTuple
 
 from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.scenario_pb2 import Member, Scenario
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.kernel.scripts import Among, Deed, Subject
+from fracas_sim.kernel.scripts import MOST_LINES, Among, Deed, Subject
 from fracas_sim.kernel.sheets import FISTS, MUTATION, NOBODY
 from fracas_sim.scenario import abilities, defaults, roster, spelling
 from fracas_sim.scenario.conditions import Glossary
@@ -46,8 +47,9 @@ def scripts_of(scenario: Scenario, seats: list[roster.Seat]) -> list[Script]:
     return list(scripts.values())
 
 
+@functools.lru_cache(MOST_LINES)  # A line is read to check it, to look up its names, and to pack it.
 def read_line(when: str, do: str) -> tuple[list[list[Test]], Do]:
-    """Raises `Unreadable`."""
+    """Shared between calls, so it may not be changed. Raises `Unreadable`."""
     groups, deed = read_when(when), read_do(do)
     if deed.deed > Deed.RETREAT and any(test.subject == Subject.TARGET for group in groups for test in group):
         raise Unreadable(f"{quote(do)} has no target to test; for any enemy or ally, write enemy or ally")
