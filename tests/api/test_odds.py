@@ -281,6 +281,9 @@ def test_one_fault(question, cause):
     ("question", "cause"),
     [
         ("{rules: dallaire, check: {advantage: 1}}", "never read"),
+        ("{rules: punkapocalyptic, actor: {stats: {muscles: +2}}, check: muscles}", "write 12"),
+        ("{rules: punkapocalyptic, target: {stats: {feet: 0}}}", "write 10"),
+        ("{rules: serenity, check: {difficulty: easy}}", "usual number is 7"),
         ("luck: yes", "Luck attribute"),
         ("weapon: {damage: 1, ap: 11}", "more AP"),
         ("{weapon: 1, cover: yes}", "has a range"),
@@ -337,6 +340,8 @@ def command(*arguments, stdin=None):
             "might --against deft=3",
             "{rules: dallaire, check: {attribute: might, against: deft}, target: {stats: {deft: 3}}}",
         ),
+        ("--actor Deadeye --target Combine", "{rules: dallaire, actor: Deadeye, target: Combine}"),
+        ("--target Combine --weapon 2d6", "{rules: dallaire, weapon: 2d6, target: Combine}"),
         ("--effort 9 --rules dallaire", "{rules: dallaire, effort: 9}"),
         (
             "might=2 --weapon heavy --skill 2 --aim",
@@ -351,6 +356,28 @@ def test_words_and_flags_ask_what_a_file_would(typed, question):
 
 
 @pytest.mark.parametrize(
+    ("typed", "warned"),
+    [
+        ("agility=d8 --difficulty easy", True),
+        ("eyes --against defence=tough", True),
+        ("might --rules dallaire --difficulty easy", False),
+        ("check --house-rule rolls=3d6 --difficulty easy", False),
+        ("agility=d8 --difficulty 11", False),
+    ],
+)
+def test_dallaires_words_in_flags_suit_only_3d6(typed, warned):
+    run = command(*typed.split())
+    assert (run.exit_code, "Dallaire's word" in run.stderr) == (0, warned), run.stderr
+
+
+@pytest.mark.parametrize(("rules", "warned"), [("serenity", True), ("dallaire", False)])
+def test_dallaires_words_in_a_bestiary_suit_only_3d6(rules, warned, tmp_path):
+    (file := tmp_path / "mine.yaml").write_text(f"rules: {rules}\nmembers: [{{name: A, defence: easy}}]")
+    run = command("d6", "--bestiary", str(file))
+    assert (run.exit_code, "mine.yaml:2: members[0].defence" in run.stderr) == (0, warned), run.stderr
+
+
+@pytest.mark.parametrize(
     ("typed", "error"),
     [
         ("", "there is nothing to work out"),
@@ -359,6 +386,12 @@ def test_words_and_flags_ask_what_a_file_would(typed, question):
         ("--effort lots", '--effort: "lots" is not a number'),
         ("--target {hp:", "--target: this is not valid YAML"),
         ("--weapon 2d", '--weapon: "2d" does not say'),
+        ("eyes --complications 2", "--advantage -1"),
+        ("eyes --complications=2", "--advantage -1"),
+        ("vigor --disadvantage", "--advantage -1"),
+        ("--rules serenity --weapon d6W", "harm: wounds"),
+        ("--actor Deadeye --target Orc", "unknown bestiary entry"),
+        ("eyes --actor Deadeye", "dallaire/Deadeye"),
         ("q.yaml --aim", "a file holds the whole question"),
     ],
 )

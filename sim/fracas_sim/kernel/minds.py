@@ -2,9 +2,14 @@
 
 from typing import Annotated, Final
 
+from fracas_sim import limits
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, record
 
 MOST_CANDIDATES: Final = 24
+GUESSES: Final = 1 << 11
+PAIRS: Final = 16 * limits.COMBATANTS  # Of an enemy and a weapon.
+ATTACKS_GUESSED: Final = 7
+CARRIES_GUESSED: Final = 9
 SNAPSHOT_WORDS: Final = 1 << 15  # Room for `state.snapshot_bytes` at the limits.
 
 
@@ -44,9 +49,37 @@ class Menace:
 
     judged_with: Index  # The usable weapons at the time, or 0.
     weapon: Index  # The best of them.
+    cheapest: Int  # What the cheapest of them costs.
     whole: Real
     without_it: Real
     in_melee: Real
+
+
+@record()
+class Guess:
+    """What one weapon would do to one target. It is the same in every fight, so it is worked out once and kept."""
+
+    key: Long  # All that it depends on.
+    per_attack: Real
+    known: Long  # A bit for each figure below that has been needed.
+    health: Annotated[list[Real], ATTACKS_GUESSED * CARRIES_GUESSED]  # Taken, by damage carried and number of attacks.
+
+
+@record()
+class Stakes:
+    """The fight as the actor sees it, to turn one kind of gain into another."""
+
+    their_rounds: Real  # How long the enemies would last against its side's threat.
+    our_rounds: Real  # And its own side, against the same.
+    exchange: Real  # The damage that it is spared for each point that it deals.
+
+
+@record()
+class Mind:
+    stakes: Stakes
+    enemies: Annotated[list[Int], limits.COMBATANTS + 1]  # Those being weighed.
+    paces: Annotated[list[Real], PAIRS]  # For each with each weapon, its threat times the health taken in a turn.
+    guesses: Annotated[list[Guess], GUESSES]
 
 
 @record()
@@ -56,7 +89,7 @@ class Candidate:
     action: Decision
     target: Int
     weapon: Int
-    rate: Real
+    pace: Real
     stands_still: Flag
     total: Real  # Of its rollouts so far.
 

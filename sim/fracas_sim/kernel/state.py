@@ -10,7 +10,7 @@ from typing import Annotated, Any, Final, cast
 
 from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature
-from fracas_sim.kernel.minds import Decision, Menace, Orders, Search
+from fracas_sim.kernel.minds import Decision, Menace, Mind, Orders, Search
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record
 from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, LineTally, Tally
 from fracas_sim.kernel.scripts import MOST_LINES, Line
@@ -161,8 +161,8 @@ class Now:
 
     line: Int  # The line of a script that set `target`.
     stands_still: Flag  # The actor means to move no more in this turn.
-    rate: Real  # What the actor thinks that a point spent on its target is worth.
-    gain: Real  # What `option` would gain over that.
+    pace: Real  # Its target's threat, times the health that it expects to take in a turn.
+    gain: Real  # What `option` would gain over pressing the attack.
     option: Decision
     decision: Decision  # From outside. The driver that writes it must have checked that it is legal.
 
@@ -178,6 +178,7 @@ class Fight:
     tally: Tally
     batch: Batch
     search: Search
+    mind: Mind
     extras: Annotated[list[Extra], limits.COMBATANTS]
     fresh_extras: Annotated[list[Extra], limits.COMBATANTS]
     afflictions: Annotated[list[Afflictions], limits.COMBATANTS]

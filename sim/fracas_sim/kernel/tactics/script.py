@@ -30,7 +30,7 @@ from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.script_targets import first_prize, pick_target
 from fracas_sim.kernel.tactics.script_tests import failed_groups
 from fracas_sim.kernel.tactics.simple import choose_simple
-from fracas_sim.kernel.tactics.tactical import choose_tactical
+from fracas_sim.kernel.tactics.tactical import ask_tactical
 from fracas_sim.kernel.tactics.terrain import best_route
 
 
@@ -65,7 +65,7 @@ def follow_script(fight: Fight, actor: Body) -> Action:
 @rule
 def _hand_over(fight: Fight, actor: Body, line: Line) -> Action:
     if line.deed == Deed.TACTICAL:
-        return choose_tactical(fight, actor)
+        return ask_tactical(fight, actor)
     if fight.now.target == NOBODY and actor.orders.target == Target.BEST:  # Which `simple` cannot judge.
         fight.now.target = nearest(fight, actor)
     return choose_simple(fight, actor)
