@@ -33,6 +33,8 @@ def test_json_is_all_that_goes_to_standard_output_and_it_has_the_fixed_names():
     [
         ("estimate", AMBUSH),
         ("estimate", EVERYTHING, "--fights", "3k", "--json"),
+        ("estimate", ROOT / "examples/scripted.yaml", "--fights", 2, "--lookahead-time", "10min"),
+        ("estimate", AMBUSH, "--fights", 100, "--by-skill"),
         ("replay", EVERYTHING, "--fight", 5),
         ("replay", AMBUSH, "--json"),
         ("replay", AMBUSH, "--export-turn", 4),
@@ -154,3 +156,8 @@ def test_the_examples_and_the_schema_are_at_hand():
     assert fracas("estimate", "-", stdin=fracas("example", "duel").stdout).exit_code == 0
     assert 'did you mean "duel"' in fracas("example", "dual").stderr
     assert fracas("schema").stdout == (ROOT / "sim/fracas_sim/scenario.schema.json").read_text()
+
+
+@pytest.mark.parametrize(("flags", "rungs"), [((), 0), (("--by-skill",), 3), (("--lookahead-time", "1ms"), 4)])
+def test_difficulty_by_skill_is_on_request(flags, rungs):
+    assert len(json.loads(fracas("estimate", AMBUSH, "--fights", 9, "--json", *flags).stdout)["by_skill"]) == rungs

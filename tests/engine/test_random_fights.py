@@ -63,7 +63,7 @@ def check_estimate(estimate, tables):
         assert side.win.value == average(table.winner == k for table in tables)
         assert side.objective.value == average(table.met == {k} for table in tables)
         assert side.leads.value == average(table.leader.side == k for table in tables)
-        for cost, figure in ("bullets", "bullets_spent"), ("broken_gear", "broken_gear"), ("stims", "stims"):
+        for cost, figure in ("bullets", "bullets_spent"), ("broken_gear_chips",) * 2, ("stim_chips", "stims"):
             assert getattr(side.cost, cost).mean == average(own[figure] for own in sums), (k, cost)
     parties = [[body for body in table.bodies if body.side == 0 and not body.object] for table in tables]
     assert estimate.wipe.value == average(all(map(fell, party)) for party in parties)

@@ -12,7 +12,7 @@ def lose_durability(who, item, points):
     item.durability -= points
     who.sums["armour_lost" if item is who.armour else "shield_lost" if item is who.shield else "weapons_lost"] += points
     if item.durability == 0:
-        who.sums.update(items_broken=1, broken_gear=chips(item.spec))
+        who.sums.update(items_broken=1, broken_gear_chips=chips(item.spec))
 
 
 def reduction(who, melee):
