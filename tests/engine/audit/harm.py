@@ -12,7 +12,7 @@ def lose_durability(who, item, points):
     item.durability -= points
     who.sums["armour_lost" if item is who.armour else "shield_lost" if item is who.shield else "weapons_lost"] += points
     if item.durability == 0:
-        who.sums.update(items_broken=1, broken_gear=chips(item.spec))
+        who.sums.update(items_broken=1, broken_gear_chips=chips(item.spec))
 
 
 def reduction(who, melee):
@@ -120,7 +120,7 @@ def kill(table, who):
 
 
 def can_be_healed(who):
-    return not (who.dead or who.object or who.vehicle) and who.health < who.full_health
+    return not (who.dead or who.left or who.object or who.vehicle) and who.health < who.full_health
 
 
 def heal(table, who, points):
