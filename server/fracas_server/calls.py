@@ -22,8 +22,16 @@ REQUEST_ID = "x-request-id"
 _TAME_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 
 
+class Ended(Exception):
+    """The server ends a call, for a cause that is not its input."""
+
+    def __init__(self, code: grpc.StatusCode, cause: str) -> None:
+        super().__init__(cause)
+        self.code = code
+
+
 @contextlib.asynccontextmanager
-async def handling(method: str, context: Context) -> AsyncIterator[Cancel]:
+async def handling(method: str, context: Context, *, can_validate: bool = True) -> AsyncIterator[Cancel]:
     """Gives the event that tells the call's threads to stop. gRPC cancels the handler at a deadline too."""
     request_id = _request_id(context)
     trailers = ((REQUEST_ID, request_id),)
@@ -38,9 +46,12 @@ async def handling(method: str, context: Context) -> AsyncIterator[Cancel]:
     try:
         yield cancel
     except InvalidInput as refused:
-        status = rpc_status.to_status(status_of(refused))
+        status = rpc_status.to_status(status_of(refused, can_validate))
         code = status.code.name
         await context.abort(status.code, status.details, (*status.trailing_metadata, *trailers))
+    except Ended as ended:
+        code = ended.code.name
+        await context.abort(ended.code, str(ended), trailers)
     except (asyncio.CancelledError, grpc.aio.BaseError):  # A write to a caller who has left raises the second.
         left = context.time_remaining()
         code = "DEADLINE_EXCEEDED" if left is not None and left < 0.01 else "CANCELLED"

@@ -11,7 +11,8 @@ _DETAIL_BYTES = 3_000
 _TEXT_BYTES = 400
 
 
-def status_of(refused: InvalidInput) -> Any:
+def status_of(refused: InvalidInput, can_validate: bool = True) -> Any:
+    """`can_validate` says whether `Validate` takes the same input."""
     problems, wrong_engine = refused.problems, isinstance(refused, WrongEngineVersion)
     violations = error_details_pb2.BadRequest()
     for problem in problems:
@@ -20,7 +21,7 @@ def status_of(refused: InvalidInput) -> Any:
         if violations.ByteSize() > _DETAIL_BYTES:
             del violations.field_violations[-1]
             break
-    more = f" (and {len(problems) - 1} more; Validate lists them all)" if len(problems) > 1 else ""
+    more = f" (and {len(problems) - 1} more{'; Validate lists them all' * can_validate})" if len(problems) > 1 else ""
     status = status_pb2.Status(
         code=code_pb2.FAILED_PRECONDITION if wrong_engine else code_pb2.INVALID_ARGUMENT,
         message=_cut(describe(problems[0])) + more,

@@ -12,7 +12,8 @@ import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from fracas.v1 import simulator_pb2, simulator_pb2_grpc
+from fracas.v1 import agent_pb2, agent_pb2_grpc, simulator_pb2, simulator_pb2_grpc
+from fracas_server.agents import Agents
 from fracas_server.logs import configure_logs, log
 from fracas_server.service import Simulator
 from fracas_sim import limits
@@ -20,7 +21,10 @@ from fracas_sim.kernel import ENGINE_VERSION, engine
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario.bestiary import Shelf
 
-SERVICE = simulator_pb2.DESCRIPTOR.services_by_name["SimulatorService"].full_name
+SERVICES = (
+    simulator_pb2.DESCRIPTOR.services_by_name["SimulatorService"].full_name,
+    agent_pb2.DESCRIPTOR.services_by_name["AgentService"].full_name,
+)
 CLERKS = 64  # Calls being worked on at once. More wait their turn.
 
 _OPTIONS = [
@@ -46,8 +50,9 @@ async def _serve(
 ) -> None:
     server, checker = grpc.aio.server(options=_OPTIONS), cast(Any, health).aio.HealthServicer()
     simulator_pb2_grpc.add_SimulatorServiceServicer_to_server(cast(Any, Simulator(workers, clerks, shelf)), server)
+    agent_pb2_grpc.add_AgentServiceServicer_to_server(cast(Any, Agents(workers, clerks, shelf)), server)
     health_pb2_grpc.add_HealthServicer_to_server(checker, server)
-    reflection.enable_server_reflection([SERVICE, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    reflection.enable_server_reflection([*SERVICES, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
     try:
         address = f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
     except RuntimeError:
@@ -87,7 +92,7 @@ async def _serve(
 
 
 async def _set_health(checker: Any, status: int) -> None:
-    for service in "", SERVICE:
+    for service in "", *SERVICES:
         await checker.set(service, status)
 
 

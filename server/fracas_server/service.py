@@ -7,6 +7,7 @@ from concurrent.futures import Executor
 from typing import TypeVar
 
 from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.tournament_pb2 import PlayTournamentRequest, PlayTournamentResponse
 from fracas_server.calls import Context, handling
 from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
@@ -15,6 +16,7 @@ from fracas_sim.run.threads import Workers
 from fracas_sim.scenario import encounter, rulesets
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.studies.batch import estimate_batch
+from fracas_sim.studies.contests.tournament import play_tournament
 from fracas_sim.studies.estimate import Estimation
 from fracas_sim.studies.export import export_turn
 from fracas_sim.studies.gear import appraise_gear
@@ -69,6 +71,10 @@ class Simulator:
     async def CalculateOdds(self, request: pb.CalculateOddsRequest, context: Context) -> pb.CalculateOddsResponse:
         async with handling("CalculateOdds", context) as cancel:
             return await self._off_loop(calculate_odds, request, cancel, self._shelf)
+
+    async def PlayTournament(self, request: PlayTournamentRequest, context: Context) -> PlayTournamentResponse:
+        async with handling("PlayTournament", context, can_validate=False) as cancel:
+            return await self._off_loop(play_tournament, request, self._workers, cancel, self._shelf)
 
     async def AppraiseGear(self, request: pb.AppraiseGearRequest, context: Context) -> pb.AppraiseGearResponse:
         async with handling("AppraiseGear", context) as cancel:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Unpack
 
+from fracas.v1.agent_pb2 import Match, PlayResponse
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
@@ -11,7 +12,9 @@ from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import ExportTurnResponse, ListRulesetsResponse, StreamEstimateResponse, ValidateResponse
-from fracas_sim import _requests
+from fracas.v1.tournament_pb2 import Tournament
+from fracas_sim import _contests, _requests
+from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import encounter
@@ -79,6 +82,16 @@ def odds(question: Question, *, bestiaries: Bestiaries = None) -> Odds:
     return calculate_odds(_requests.odds_request(question, bestiaries), Cancel()).odds
 
 
+def play_tournament(players: Players, **options: Unpack[TournamentOptions]) -> Tournament:
+    """Play styles, scripts and functions against each other, and say which is stronger. Raises `InvalidInput`."""
+    return _host(_contests.enter_tournament(players, options), options.get("threads")).tournament
+
+
+def play_match(agent: Chooser, scenario: Source, **options: Unpack[MatchOptions]) -> Match:
+    """Let a function play one side of a scenario. Raises `InvalidInput`."""
+    return _host(_contests.enter_match(agent, scenario, options), None).match
+
+
 def appraise_gear(scenario: Source, *, bestiaries: Bestiaries = None) -> list[SideAppraisal]:
     """What each side's gear is worth, and who can craft it. Raises `InvalidInput`."""
     return list(gear.appraise_gear(_requests.gear_request(scenario, bestiaries), Cancel()).sides)
@@ -92,3 +105,20 @@ def list_rulesets() -> ListRulesetsResponse:
 def list_bestiaries(*, rules: Ruleset.ValueType | str | None = None, bestiaries: Bestiaries = None) -> list[Bestiary]:
     """The bestiaries that `from` searches, in that order, for one game or for all. Raises `InvalidInput`."""
     return list(listings.list_bestiaries(_requests.bestiaries_request(rules, bestiaries), Cancel()).bestiaries)
+
+
+def _host(agents: _contests.Agents, threads: int | None) -> PlayResponse:
+    """The response with the result. In one process nobody is kept waiting, so no answer is late."""
+    from fracas_sim.run.threads import Workers
+    from fracas_sim.studies.contests.hosting import host
+
+    cancel = Cancel()
+    with Workers(threads) as workers:
+        try:
+            conversation = host(agents.start, workers, cancel)
+            response = next(conversation)
+            while not response.HasField("result"):
+                response = conversation.send(agents.answer(response))
+            return response
+        finally:
+            cancel.set()

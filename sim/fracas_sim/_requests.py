@@ -7,6 +7,7 @@ from typing import Any, TypedDict, TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 
+from fracas.v1.agent_pb2 import MatchRequest
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import Ruleset
@@ -21,6 +22,7 @@ from fracas.v1.simulator_pb2 import (
     ReplayRequest,
     ValidateRequest,
 )
+from fracas.v1.tournament_pb2 import TournamentScenario
 from fracas_sim import limits
 from fracas_sim.scenario import bestiary, rulesets, spelling, text
 from fracas_sim.scenario.problems import InvalidInput, Problems, Unreadable, refusal
@@ -35,10 +37,11 @@ Question = OddsQuestion | str | os.PathLike[str]
 Bestiaries = Iterable[Bestiary | str | os.PathLike[str]] | None
 """The caller's own bestiaries, each as the message, the text of a file, or the path of one."""
 
-R = TypeVar("R", EstimateRequest, ReplayRequest, ValidateRequest, AppraiseGearRequest)
+R = TypeVar("R", EstimateRequest, ReplayRequest, ValidateRequest, AppraiseGearRequest, MatchRequest, TournamentScenario)
 
 _SIZES = ("fights", "precision", "time_budget")
 _LARGEST = {"fights": 2**64 - 1, "seed": 2**64 - 1, "fight": 2**64 - 1, "threads": 2**31 - 1, "turn": 2**31 - 1}
+_LARGEST |= {"pairs": 2**64 - 1, "parties.seed": 2**64 - 1, "fights_at_once": 2**31 - 1}
 
 
 class EstimateOptions(TypedDict, total=False):
@@ -71,7 +74,7 @@ def estimate_request(scenario: Source, options: EstimateOptions) -> EstimateRequ
         seconds = given["time_budget"]
         seconds = 0 if math.isnan(seconds) else max(0, min(seconds, 2 * limits.BUDGET_SECONDS))  # Still refused.
         given["time_budget"] = Duration(seconds=int(seconds), nanos=int(seconds % 1 * 1e9))
-    return _with_source(EstimateRequest(**given), scenario)
+    return with_source(EstimateRequest(**given), scenario)
 
 
 def batch_request(scenarios: Iterable[Source | EstimateRequest], options: EstimateOptions) -> BatchEstimateRequest:
@@ -81,19 +84,19 @@ def batch_request(scenarios: Iterable[Source | EstimateRequest], options: Estima
 
 
 def validate_request(scenario: Source, bestiaries: Bestiaries = None) -> ValidateRequest:
-    return _with_source(ValidateRequest(bestiaries=read_bestiaries(bestiaries)), scenario)
+    return with_source(ValidateRequest(bestiaries=read_bestiaries(bestiaries)), scenario)
 
 
 def replay_request(scenario: Source, options: ReplayOptions) -> ReplayRequest:
-    return _with_source(ReplayRequest(**_checked(options, ReplayOptions)), scenario)
+    return with_source(ReplayRequest(**_checked(options, ReplayOptions)), scenario)
 
 
 def export_request(scenario: Source, turn: int, options: ReplayOptions) -> ExportTurnRequest:
-    return ExportTurnRequest(replay=replay_request(scenario, options), turn=_whole("turn", turn))
+    return ExportTurnRequest(replay=replay_request(scenario, options), turn=whole("turn", turn))
 
 
 def gear_request(scenario: Source, bestiaries: Bestiaries) -> AppraiseGearRequest:
-    return _with_source(AppraiseGearRequest(bestiaries=read_bestiaries(bestiaries)), scenario)
+    return with_source(AppraiseGearRequest(bestiaries=read_bestiaries(bestiaries)), scenario)
 
 
 def odds_request(question: Question, bestiaries: Bestiaries) -> CalculateOddsRequest:
@@ -101,7 +104,7 @@ def odds_request(question: Question, bestiaries: Bestiaries) -> CalculateOddsReq
     if isinstance(question, OddsQuestion):
         request.question.CopyFrom(question)
     else:
-        request.question_text = _text_of(question, "a question is an OddsQuestion")
+        request.question_text = text_of(question, "a question is an OddsQuestion")
     return request
 
 
@@ -124,7 +127,7 @@ def read_bestiaries(given: Bestiaries, notes: Problems | None = None) -> list[Be
         problems.lines = {} if notes is None else notes.lines
         try:
             if not isinstance(source, Bestiary):
-                source = bestiary.read_bestiary(_text_of(source, "a bestiary is a Bestiary"), path, problems)
+                source = bestiary.read_bestiary(text_of(source, "a bestiary is a Bestiary"), path, problems)
             problems.raise_faults()
             read.append(source)
             if notes is not None and source.rules in rulesets.PRESETS:
@@ -142,12 +145,12 @@ def _checked(options: Mapping[str, Any], known: type) -> dict[str, Any]:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     given = {name: value for name, value in options.items() if value is not None and name != "bestiaries"}
     return {
-        name: value if name in ("precision", "time_budget", "confidence") else _whole(name, value)
+        name: value if name in ("precision", "time_budget", "confidence") else whole(name, value)
         for name, value in given.items()
     } | {"bestiaries": read_bestiaries(options.get("bestiaries"))}
 
 
-def _whole(name: str, value: float) -> int:
+def whole(name: str, value: float) -> int:
     """Refuse what a message cannot hold. The limits proper are checked where the request is served."""
     if name == "fights" and value > limits.FIGHTS:
         value = limits.FIGHTS + 1
@@ -157,17 +160,17 @@ def _whole(name: str, value: float) -> int:
     return int(value)
 
 
-def _with_source(request: R, scenario: Source) -> R:
+def with_source(request: R, scenario: Source) -> R:
     if isinstance(scenario, Scenario):
         if scenario.ByteSize() > limits.SCENARIO_BYTES:
             raise text.too_large()
         request.scenario.CopyFrom(scenario)
     else:
-        request.scenario_text = _text_of(scenario, "a scenario is a Scenario")
+        request.scenario_text = text_of(scenario, "a scenario is a Scenario")
     return request
 
 
-def _text_of(source: object, expected: str) -> str:
+def text_of(source: object, expected: str) -> str:
     if not isinstance(source, str | os.PathLike):
         raise TypeError(f"{expected}, its text or a pathlib.Path, not {type(source).__name__}")
     content = source if isinstance(source, str) else text.read_file(source)

@@ -24,9 +24,16 @@ _IN_A_BESTIARY = re.compile(r"bestiaries\[([0-9]{1,2})\]\.?(.*)", re.DOTALL)
 
 
 class Inputs:
-    """`flags` names the flag that gave each field, where no file did."""
+    """`flags` names the flag that gave each field, where no file did. `parts` names the file of each part."""
 
-    def __init__(self, file: str, bestiary_files: list[str] | None, flags: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        file: str,
+        bestiary_files: list[str] | None,
+        flags: Mapping[str, str] | None = None,
+        parts: Mapping[str, str] | None = None,
+    ) -> None:
+        self._parts = parts or {}
         standing = filter(None, os.environ.get("FRACAS_BESTIARY", "").split(os.pathsep))
         self._file, self._bestiary_files = file, list(dict.fromkeys([*(bestiary_files or ()), *standing]))
         self._flags, self._read = {**_FLAGS, **(flags or {})}, Problems()
@@ -80,4 +87,8 @@ class Inputs:
         if (inside := _IN_A_BESTIARY.fullmatch(problem.field)) and int(inside[1]) < len(self._bestiary_files):
             within = Problem(field=inside[2], line=problem.line, message=problem.message)
             return describe(within, self._bestiary_files[int(inside[1])])
+        part, _, inner = problem.field.partition(".")
+        if part in self._parts:
+            within = Problem(field=inner.removeprefix("tactics."), line=problem.line, message=problem.message)
+            return describe(within, self._parts[part])
         return describe(problem, "standard input" if self._file == "-" else self._file)

@@ -1,5 +1,6 @@
 """The asyncio client."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncGenerator, Iterable
 from typing import Self, TypeVar, Unpack
@@ -7,6 +8,8 @@ from typing import Self, TypeVar, Unpack
 import grpc
 
 from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.agent_pb2 import Match, PlayRequest, PlayResponse
+from fracas.v1.agent_pb2_grpc import AgentServiceStub
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
@@ -14,8 +17,10 @@ from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
+from fracas.v1.tournament_pb2 import Tournament
 from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
-from fracas_sim import _requests
+from fracas_sim import _contests, _requests
+from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.scenario.problems import InvalidInput
 
@@ -28,7 +33,7 @@ class AsyncClient:
 
     def __init__(self, address: str = DEFAULT_ADDRESS) -> None:
         self._channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
-        self._stub = SimulatorServiceStub(self._channel)
+        self._stub, self._agents = SimulatorServiceStub(self._channel), AgentServiceStub(self._channel)
 
     async def __aenter__(self) -> Self:
         return self
@@ -100,6 +105,24 @@ class AsyncClient:
             response = await self._stub.CalculateOdds(_requests.odds_request(question, bestiaries), timeout=timeout)
         return response.odds
 
+    async def play_tournament(
+        self, players: Players, *, timeout: float | None = None, **options: Unpack[TournamentOptions]
+    ) -> Tournament:
+        """Play styles, scripts and functions against each other, and say which is stronger."""
+        agents = _contests.enter_tournament(players, options)
+        if agents.choosers:
+            return (await self._play(agents, timeout)).tournament
+        with refusals():
+            response = await self._stub.PlayTournament(agents.start.tournament, timeout=timeout)
+        return response.tournament
+
+    async def play_match(
+        self, agent: Chooser, scenario: Source, *, timeout: float | None = None, **options: Unpack[MatchOptions]
+    ) -> Match:
+        """Let a function play one side of a scenario. It is called in this event loop."""
+        response = await self._play(_contests.enter_match(agent, scenario, options), timeout)
+        return response.match
+
     async def appraise_gear(
         self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
     ) -> list[SideAppraisal]:
@@ -127,6 +150,24 @@ class AsyncClient:
     async def server_info(self, *, timeout: float | None = None) -> pb.GetServerInfoResponse:
         """The server's versions and limits."""
         return await self._stub.GetServerInfo(pb.GetServerInfoRequest(), timeout=timeout)
+
+    async def _play(self, agents: _contests.Agents, timeout: float | None) -> PlayResponse:
+        """The response with the result."""
+        call, response = self._agents.Play(timeout=timeout), PlayResponse()
+        try:
+            with refusals():
+                await _write(call, PlayRequest(start=agents.start))
+                async for response in call:
+                    if answers := agents.answer(response):
+                        await _write(call, PlayRequest(answers=answers))
+        finally:
+            call.cancel()
+        return response
+
+
+async def _write(call: "grpc.aio.StreamStreamCall[Q, T]", request: Q) -> None:
+    with contextlib.suppress(asyncio.InvalidStateError):  # The call has ended, and the next read says why.
+        await call.write(request)
 
 
 @contextlib.asynccontextmanager

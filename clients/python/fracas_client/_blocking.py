@@ -1,11 +1,15 @@
 """The blocking client."""
 
-from collections.abc import Iterable, Iterator
+import contextlib
+import queue
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any, Self, TypeVar, Unpack, cast
 
 import grpc
 
 from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.agent_pb2 import Match, PlayRequest, PlayResponse
+from fracas.v1.agent_pb2_grpc import AgentServiceStub
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
@@ -13,8 +17,10 @@ from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
+from fracas.v1.tournament_pb2 import Tournament
 from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
-from fracas_sim import _requests
+from fracas_sim import _contests, _requests
+from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.scenario.problems import InvalidInput
 
@@ -30,7 +36,7 @@ class Client:
 
     def __init__(self, address: str = DEFAULT_ADDRESS) -> None:
         self._channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
-        self._stub = SimulatorServiceStub(self._channel)
+        self._stub, self._agents = SimulatorServiceStub(self._channel), AgentServiceStub(self._channel)
 
     def __enter__(self) -> Self:
         return self
@@ -96,6 +102,24 @@ class Client:
             response = self._stub.CalculateOdds(_requests.odds_request(question, bestiaries), timeout=timeout)
         return response.odds
 
+    def play_tournament(
+        self, players: Players, *, timeout: float | None = None, **options: Unpack[TournamentOptions]
+    ) -> Tournament:
+        """Play styles, scripts and functions against each other, and say which is stronger."""
+        agents = _contests.enter_tournament(players, options)
+        if agents.choosers:
+            return self._play(agents, timeout).tournament
+        with refusals():
+            response = self._stub.PlayTournament(agents.start.tournament, timeout=timeout)
+        return response.tournament
+
+    def play_match(
+        self, agent: Chooser, scenario: Source, *, timeout: float | None = None, **options: Unpack[MatchOptions]
+    ) -> Match:
+        """Let a function play one side of a scenario. It is called in this thread."""
+        response = self._play(_contests.enter_match(agent, scenario, options), timeout)
+        return response.match
+
     def appraise_gear(
         self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
     ) -> list[SideAppraisal]:
@@ -124,8 +148,21 @@ class Client:
         """The server's versions and limits."""
         return self._stub.GetServerInfo(pb.GetServerInfoRequest(), timeout=timeout)
 
+    def _play(self, agents: _contests.Agents, timeout: float | None) -> PlayResponse:
+        """The response with the result."""
+        outbox, response = queue.SimpleQueue[PlayRequest | None](), PlayResponse()
+        outbox.put(PlayRequest(start=agents.start))
+        try:
+            with contextlib.closing(_read(self._agents.Play(iter(outbox.get, None), timeout=timeout))) as responses:
+                for response in responses:
+                    if answers := agents.answer(response):
+                        outbox.put(PlayRequest(answers=answers))
+        finally:
+            outbox.put(None)
+        return response
 
-def _read(call: Iterator[T]) -> Iterator[T]:
+
+def _read(call: Iterator[T]) -> Generator[T, None, None]:
     try:
         with refusals():
             yield from call

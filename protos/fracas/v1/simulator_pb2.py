@@ -30,10 +30,11 @@ from fracas.v1 import replay_pb2 as fracas_dot_v1_dot_replay__pb2
 from fracas.v1 import rules_pb2 as fracas_dot_v1_dot_rules__pb2
 from fracas.v1 import scenario_pb2 as fracas_dot_v1_dot_scenario__pb2
 from fracas.v1 import tactics_pb2 as fracas_dot_v1_dot_tactics__pb2
+from fracas.v1 import tournament_pb2 as fracas_dot_v1_dot_tournament__pb2
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66racas/v1/simulator.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/bestiary.proto\x1a\x18\x66racas/v1/crafting.proto\x1a\x18\x66racas/v1/estimate.proto\x1a\x14\x66racas/v1/odds.proto\x1a\x16\x66racas/v1/replay.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x17\x66racas/v1/tactics.proto\x1a\x1egoogle/protobuf/duration.proto\"\xfd\x02\n\x0f\x45stimateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x10\n\x06\x66ights\x18\x03 \x01(\x04H\x01\x12\x13\n\tprecision\x18\x04 \x01(\x01H\x01\x12\x30\n\x0btime_budget\x18\x05 \x01(\x0b\x32\x19.google.protobuf.DurationH\x01\x12\x11\n\x04seed\x18\x06 \x01(\x04H\x02\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x07threads\x18\x08 \x01(\x05H\x04\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\t \x01(\rH\x05\x88\x01\x01\x12\'\n\nbestiaries\x18\n \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06sourceB\x06\n\x04sizeB\x07\n\x05_seedB\r\n\x0b_confidenceB\n\n\x08_threadsB\x11\n\x0f_engine_version\"9\n\x10\x45stimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\"D\n\x15StreamEstimateRequest\x12+\n\x07request\x18\x01 \x01(\x0b\x32\x1a.fracas.v1.EstimateRequest\"_\n\x16StreamEstimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\x10\n\x08progress\x18\x02 \x01(\x01\x12\x0c\n\x04\x64one\x18\x03 \x01(\x08\"D\n\x14\x42\x61tchEstimateRequest\x12,\n\x08requests\x18\x01 \x03(\x0b\x32\x1a.fracas.v1.EstimateRequest\"@\n\x15\x42\x61tchEstimateResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.fracas.v1.BatchResult\"X\n\x0b\x42\x61tchResult\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\"\x86\x01\n\x0fValidateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"\x92\x01\n\x10ValidateResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\x12$\n\x08warnings\x18\x03 \x03(\x0b\x32\x12.fracas.v1.Problem\x12%\n\x08scenario\x18\x04 \x01(\x0b\x32\x13.fracas.v1.Scenario\"\xee\x01\n\rReplayRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x11\n\x04seed\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\x05\x66ight\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\x05 \x01(\rH\x03\x88\x01\x01\x12\'\n\nbestiaries\x18\x06 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06sourceB\x07\n\x05_seedB\x08\n\x06_fightB\x11\n\x0f_engine_version\"2\n\x0eReplayResponse\x12 \n\x06\x65vents\x18\x01 \x03(\x0b\x32\x10.fracas.v1.Event\"Y\n\x11\x45xportTurnRequest\x12(\n\x06replay\x18\x01 \x01(\x0b\x32\x18.fracas.v1.ReplayRequest\x12\x11\n\x04turn\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_turn\"R\n\x12\x45xportTurnResponse\x12%\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Scenario\x12\x15\n\rscenario_text\x18\x02 \x01(\t\"\x8f\x01\n\x14\x43\x61lculateOddsRequest\x12+\n\x08question\x18\x01 \x01(\x0b\x32\x17.fracas.v1.OddsQuestionH\x00\x12\x17\n\rquestion_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"6\n\x15\x43\x61lculateOddsResponse\x12\x1d\n\x04odds\x18\x01 \x01(\x0b\x32\x0f.fracas.v1.Odds\"\x8a\x01\n\x13\x41ppraiseGearRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"?\n\x14\x41ppraiseGearResponse\x12\'\n\x05sides\x18\x01 \x03(\x0b\x32\x18.fracas.v1.SideAppraisal\"\x15\n\x13ListRulesetsRequest\"i\n\x14ListRulesetsResponse\x12(\n\x08rulesets\x18\x01 \x03(\x0b\x32\x16.fracas.v1.RulesetInfo\x12\'\n\x08switches\x18\x02 \x03(\x0b\x32\x15.fracas.v1.SwitchInfo\"r\n\x15ListBestiariesRequest\x12&\n\x05rules\x18\x01 \x01(\x0e\x32\x12.fracas.v1.RulesetH\x00\x88\x01\x01\x12\'\n\nbestiaries\x18\x02 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06_rules\"A\n\x16ListBestiariesResponse\x12\'\n\nbestiaries\x18\x01 \x03(\x0b\x32\x13.fracas.v1.Bestiary\"\x16\n\x14GetServerInfoRequest\"\xc4\x01\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x16\n\x0e\x65ngine_version\x18\x02 \x01(\r\x12\x0f\n\x07threads\x18\x03 \x01(\x05\x12$\n\x08rulesets\x18\x04 \x03(\x0e\x32\x12.fracas.v1.Ruleset\x12(\n\x06styles\x18\x05 \x03(\x0e\x32\x18.fracas.v1.Tactics.Style\x12!\n\x06limits\x18\x06 \x01(\x0b\x32\x11.fracas.v1.Limits\"\xd2\x04\n\x06Limits\x12\x16\n\x0escenario_bytes\x18\x01 \x01(\x05\x12\x17\n\x0fscenario_values\x18\x02 \x01(\x05\x12\x0f\n\x07nesting\x18\x03 \x01(\x05\x12\x13\n\x0bname_length\x18\x04 \x01(\x05\x12\r\n\x05sides\x18\x05 \x01(\x05\x12\x12\n\ncombatants\x18\x06 \x01(\x05\x12\x0f\n\x07weapons\x18\x07 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x08 \x01(\x05\x12\r\n\x05\x66\x61\x63\x65s\x18\t \x01(\x05\x12\x0e\n\x06\x66igure\x18\n \x01(\x05\x12\x12\n\ncoordinate\x18\x0b \x01(\x05\x12\r\n\x05speed\x18\x0c \x01(\x05\x12\x11\n\tadvantage\x18\r \x01(\x05\x12\n\n\x02\x61p\x18\x0e \x01(\x05\x12\x0e\n\x06rounds\x18\x0f \x01(\x05\x12\x0e\n\x06\x66ights\x18\x10 \x01(\x04\x12\x16\n\x0e\x62udget_seconds\x18\x11 \x01(\x05\x12\x0f\n\x07threads\x18\x12 \x01(\x05\x12\x16\n\x0e\x62\x61tch_requests\x18\x13 \x01(\x05\x12\x18\n\x10\x62\x61tch_combatants\x18\x14 \x01(\x05\x12\x15\n\rrequest_bytes\x18\x15 \x01(\x05\x12\x11\n\tabilities\x18\x16 \x01(\x05\x12\x12\n\nconditions\x18\x17 \x01(\x05\x12\x11\n\tmutations\x18\x18 \x01(\x05\x12\x0e\n\x06ground\x18\x19 \x01(\x05\x12\x12\n\nobjectives\x18\x1a \x01(\x05\x12\x14\n\x0c\x64\x61mage_taken\x18\x1b \x01(\x05\x12\x1a\n\x12\x64\x65scription_length\x18\x1c \x01(\x05\x12\x12\n\nbestiaries\x18\x1d \x01(\x05\x12\x18\n\x10\x62\x65stiary_entries\x18\x1e \x01(\x05\x32\xad\x07\n\x10SimulatorService\x12H\n\x08\x45stimate\x12\x1a.fracas.v1.EstimateRequest\x1a\x1b.fracas.v1.EstimateResponse\"\x03\x90\x02\x01\x12\\\n\x0eStreamEstimate\x12 .fracas.v1.StreamEstimateRequest\x1a!.fracas.v1.StreamEstimateResponse\"\x03\x90\x02\x01\x30\x01\x12W\n\rBatchEstimate\x12\x1f.fracas.v1.BatchEstimateRequest\x1a .fracas.v1.BatchEstimateResponse\"\x03\x90\x02\x01\x12H\n\x08Validate\x12\x1a.fracas.v1.ValidateRequest\x1a\x1b.fracas.v1.ValidateResponse\"\x03\x90\x02\x01\x12\x44\n\x06Replay\x12\x18.fracas.v1.ReplayRequest\x1a\x19.fracas.v1.ReplayResponse\"\x03\x90\x02\x01\x30\x01\x12N\n\nExportTurn\x12\x1c.fracas.v1.ExportTurnRequest\x1a\x1d.fracas.v1.ExportTurnResponse\"\x03\x90\x02\x01\x12W\n\rCalculateOdds\x12\x1f.fracas.v1.CalculateOddsRequest\x1a .fracas.v1.CalculateOddsResponse\"\x03\x90\x02\x01\x12T\n\x0c\x41ppraiseGear\x12\x1e.fracas.v1.AppraiseGearRequest\x1a\x1f.fracas.v1.AppraiseGearResponse\"\x03\x90\x02\x01\x12T\n\x0cListRulesets\x12\x1e.fracas.v1.ListRulesetsRequest\x1a\x1f.fracas.v1.ListRulesetsResponse\"\x03\x90\x02\x01\x12Z\n\x0eListBestiaries\x12 .fracas.v1.ListBestiariesRequest\x1a!.fracas.v1.ListBestiariesResponse\"\x03\x90\x02\x01\x12W\n\rGetServerInfo\x12\x1f.fracas.v1.GetServerInfoRequest\x1a .fracas.v1.GetServerInfoResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66racas/v1/simulator.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/bestiary.proto\x1a\x18\x66racas/v1/crafting.proto\x1a\x18\x66racas/v1/estimate.proto\x1a\x14\x66racas/v1/odds.proto\x1a\x16\x66racas/v1/replay.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x17\x66racas/v1/tactics.proto\x1a\x1a\x66racas/v1/tournament.proto\x1a\x1egoogle/protobuf/duration.proto\"\xfd\x02\n\x0f\x45stimateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x10\n\x06\x66ights\x18\x03 \x01(\x04H\x01\x12\x13\n\tprecision\x18\x04 \x01(\x01H\x01\x12\x30\n\x0btime_budget\x18\x05 \x01(\x0b\x32\x19.google.protobuf.DurationH\x01\x12\x11\n\x04seed\x18\x06 \x01(\x04H\x02\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x07threads\x18\x08 \x01(\x05H\x04\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\t \x01(\rH\x05\x88\x01\x01\x12\'\n\nbestiaries\x18\n \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06sourceB\x06\n\x04sizeB\x07\n\x05_seedB\r\n\x0b_confidenceB\n\n\x08_threadsB\x11\n\x0f_engine_version\"9\n\x10\x45stimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\"D\n\x15StreamEstimateRequest\x12+\n\x07request\x18\x01 \x01(\x0b\x32\x1a.fracas.v1.EstimateRequest\"_\n\x16StreamEstimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\x10\n\x08progress\x18\x02 \x01(\x01\x12\x0c\n\x04\x64one\x18\x03 \x01(\x08\"D\n\x14\x42\x61tchEstimateRequest\x12,\n\x08requests\x18\x01 \x03(\x0b\x32\x1a.fracas.v1.EstimateRequest\"@\n\x15\x42\x61tchEstimateResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.fracas.v1.BatchResult\"X\n\x0b\x42\x61tchResult\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\"\x86\x01\n\x0fValidateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"\x92\x01\n\x10ValidateResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\x12$\n\x08warnings\x18\x03 \x03(\x0b\x32\x12.fracas.v1.Problem\x12%\n\x08scenario\x18\x04 \x01(\x0b\x32\x13.fracas.v1.Scenario\"\xee\x01\n\rReplayRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x11\n\x04seed\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\x05\x66ight\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\x05 \x01(\rH\x03\x88\x01\x01\x12\'\n\nbestiaries\x18\x06 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06sourceB\x07\n\x05_seedB\x08\n\x06_fightB\x11\n\x0f_engine_version\"2\n\x0eReplayResponse\x12 \n\x06\x65vents\x18\x01 \x03(\x0b\x32\x10.fracas.v1.Event\"Y\n\x11\x45xportTurnRequest\x12(\n\x06replay\x18\x01 \x01(\x0b\x32\x18.fracas.v1.ReplayRequest\x12\x11\n\x04turn\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_turn\"R\n\x12\x45xportTurnResponse\x12%\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Scenario\x12\x15\n\rscenario_text\x18\x02 \x01(\t\"\x8f\x01\n\x14\x43\x61lculateOddsRequest\x12+\n\x08question\x18\x01 \x01(\x0b\x32\x17.fracas.v1.OddsQuestionH\x00\x12\x17\n\rquestion_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"6\n\x15\x43\x61lculateOddsResponse\x12\x1d\n\x04odds\x18\x01 \x01(\x0b\x32\x0f.fracas.v1.Odds\"\x8a\x01\n\x13\x41ppraiseGearRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"?\n\x14\x41ppraiseGearResponse\x12\'\n\x05sides\x18\x01 \x03(\x0b\x32\x18.fracas.v1.SideAppraisal\"\x15\n\x13ListRulesetsRequest\"i\n\x14ListRulesetsResponse\x12(\n\x08rulesets\x18\x01 \x03(\x0b\x32\x16.fracas.v1.RulesetInfo\x12\'\n\x08switches\x18\x02 \x03(\x0b\x32\x15.fracas.v1.SwitchInfo\"r\n\x15ListBestiariesRequest\x12&\n\x05rules\x18\x01 \x01(\x0e\x32\x12.fracas.v1.RulesetH\x00\x88\x01\x01\x12\'\n\nbestiaries\x18\x02 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06_rules\"A\n\x16ListBestiariesResponse\x12\'\n\nbestiaries\x18\x01 \x03(\x0b\x32\x13.fracas.v1.Bestiary\"\x16\n\x14GetServerInfoRequest\"\xc4\x01\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x16\n\x0e\x65ngine_version\x18\x02 \x01(\r\x12\x0f\n\x07threads\x18\x03 \x01(\x05\x12$\n\x08rulesets\x18\x04 \x03(\x0e\x32\x12.fracas.v1.Ruleset\x12(\n\x06styles\x18\x05 \x03(\x0e\x32\x18.fracas.v1.Tactics.Style\x12!\n\x06limits\x18\x06 \x01(\x0b\x32\x11.fracas.v1.Limits\"\xd2\x04\n\x06Limits\x12\x16\n\x0escenario_bytes\x18\x01 \x01(\x05\x12\x17\n\x0fscenario_values\x18\x02 \x01(\x05\x12\x0f\n\x07nesting\x18\x03 \x01(\x05\x12\x13\n\x0bname_length\x18\x04 \x01(\x05\x12\r\n\x05sides\x18\x05 \x01(\x05\x12\x12\n\ncombatants\x18\x06 \x01(\x05\x12\x0f\n\x07weapons\x18\x07 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x08 \x01(\x05\x12\r\n\x05\x66\x61\x63\x65s\x18\t \x01(\x05\x12\x0e\n\x06\x66igure\x18\n \x01(\x05\x12\x12\n\ncoordinate\x18\x0b \x01(\x05\x12\r\n\x05speed\x18\x0c \x01(\x05\x12\x11\n\tadvantage\x18\r \x01(\x05\x12\n\n\x02\x61p\x18\x0e \x01(\x05\x12\x0e\n\x06rounds\x18\x0f \x01(\x05\x12\x0e\n\x06\x66ights\x18\x10 \x01(\x04\x12\x16\n\x0e\x62udget_seconds\x18\x11 \x01(\x05\x12\x0f\n\x07threads\x18\x12 \x01(\x05\x12\x16\n\x0e\x62\x61tch_requests\x18\x13 \x01(\x05\x12\x18\n\x10\x62\x61tch_combatants\x18\x14 \x01(\x05\x12\x15\n\rrequest_bytes\x18\x15 \x01(\x05\x12\x11\n\tabilities\x18\x16 \x01(\x05\x12\x12\n\nconditions\x18\x17 \x01(\x05\x12\x11\n\tmutations\x18\x18 \x01(\x05\x12\x0e\n\x06ground\x18\x19 \x01(\x05\x12\x12\n\nobjectives\x18\x1a \x01(\x05\x12\x14\n\x0c\x64\x61mage_taken\x18\x1b \x01(\x05\x12\x1a\n\x12\x64\x65scription_length\x18\x1c \x01(\x05\x12\x12\n\nbestiaries\x18\x1d \x01(\x05\x12\x18\n\x10\x62\x65stiary_entries\x18\x1e \x01(\x05\x32\x89\x08\n\x10SimulatorService\x12H\n\x08\x45stimate\x12\x1a.fracas.v1.EstimateRequest\x1a\x1b.fracas.v1.EstimateResponse\"\x03\x90\x02\x01\x12\\\n\x0eStreamEstimate\x12 .fracas.v1.StreamEstimateRequest\x1a!.fracas.v1.StreamEstimateResponse\"\x03\x90\x02\x01\x30\x01\x12W\n\rBatchEstimate\x12\x1f.fracas.v1.BatchEstimateRequest\x1a .fracas.v1.BatchEstimateResponse\"\x03\x90\x02\x01\x12H\n\x08Validate\x12\x1a.fracas.v1.ValidateRequest\x1a\x1b.fracas.v1.ValidateResponse\"\x03\x90\x02\x01\x12\x44\n\x06Replay\x12\x18.fracas.v1.ReplayRequest\x1a\x19.fracas.v1.ReplayResponse\"\x03\x90\x02\x01\x30\x01\x12N\n\nExportTurn\x12\x1c.fracas.v1.ExportTurnRequest\x1a\x1d.fracas.v1.ExportTurnResponse\"\x03\x90\x02\x01\x12W\n\rCalculateOdds\x12\x1f.fracas.v1.CalculateOddsRequest\x1a .fracas.v1.CalculateOddsResponse\"\x03\x90\x02\x01\x12Z\n\x0ePlayTournament\x12 .fracas.v1.PlayTournamentRequest\x1a!.fracas.v1.PlayTournamentResponse\"\x03\x90\x02\x01\x12T\n\x0c\x41ppraiseGear\x12\x1e.fracas.v1.AppraiseGearRequest\x1a\x1f.fracas.v1.AppraiseGearResponse\"\x03\x90\x02\x01\x12T\n\x0cListRulesets\x12\x1e.fracas.v1.ListRulesetsRequest\x1a\x1f.fracas.v1.ListRulesetsResponse\"\x03\x90\x02\x01\x12Z\n\x0eListBestiaries\x12 .fracas.v1.ListBestiariesRequest\x1a!.fracas.v1.ListBestiariesResponse\"\x03\x90\x02\x01\x12W\n\rGetServerInfo\x12\x1f.fracas.v1.GetServerInfoRequest\x1a .fracas.v1.GetServerInfoResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -54,6 +55,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIMULATORSERVICE'].methods_by_name['ExportTurn']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['CalculateOdds']._loaded_options = None
   _globals['_SIMULATORSERVICE'].methods_by_name['CalculateOdds']._serialized_options = b'\220\002\001'
+  _globals['_SIMULATORSERVICE'].methods_by_name['PlayTournament']._loaded_options = None
+  _globals['_SIMULATORSERVICE'].methods_by_name['PlayTournament']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['AppraiseGear']._loaded_options = None
   _globals['_SIMULATORSERVICE'].methods_by_name['AppraiseGear']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['ListRulesets']._loaded_options = None
@@ -62,54 +65,54 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIMULATORSERVICE'].methods_by_name['ListBestiaries']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['GetServerInfo']._loaded_options = None
   _globals['_SIMULATORSERVICE'].methods_by_name['GetServerInfo']._serialized_options = b'\220\002\001'
-  _globals['_ESTIMATEREQUEST']._serialized_start=271
-  _globals['_ESTIMATEREQUEST']._serialized_end=652
-  _globals['_ESTIMATERESPONSE']._serialized_start=654
-  _globals['_ESTIMATERESPONSE']._serialized_end=711
-  _globals['_STREAMESTIMATEREQUEST']._serialized_start=713
-  _globals['_STREAMESTIMATEREQUEST']._serialized_end=781
-  _globals['_STREAMESTIMATERESPONSE']._serialized_start=783
-  _globals['_STREAMESTIMATERESPONSE']._serialized_end=878
-  _globals['_BATCHESTIMATEREQUEST']._serialized_start=880
-  _globals['_BATCHESTIMATEREQUEST']._serialized_end=948
-  _globals['_BATCHESTIMATERESPONSE']._serialized_start=950
-  _globals['_BATCHESTIMATERESPONSE']._serialized_end=1014
-  _globals['_BATCHRESULT']._serialized_start=1016
-  _globals['_BATCHRESULT']._serialized_end=1104
-  _globals['_VALIDATEREQUEST']._serialized_start=1107
-  _globals['_VALIDATEREQUEST']._serialized_end=1241
-  _globals['_VALIDATERESPONSE']._serialized_start=1244
-  _globals['_VALIDATERESPONSE']._serialized_end=1390
-  _globals['_REPLAYREQUEST']._serialized_start=1393
-  _globals['_REPLAYREQUEST']._serialized_end=1631
-  _globals['_REPLAYRESPONSE']._serialized_start=1633
-  _globals['_REPLAYRESPONSE']._serialized_end=1683
-  _globals['_EXPORTTURNREQUEST']._serialized_start=1685
-  _globals['_EXPORTTURNREQUEST']._serialized_end=1774
-  _globals['_EXPORTTURNRESPONSE']._serialized_start=1776
-  _globals['_EXPORTTURNRESPONSE']._serialized_end=1858
-  _globals['_CALCULATEODDSREQUEST']._serialized_start=1861
-  _globals['_CALCULATEODDSREQUEST']._serialized_end=2004
-  _globals['_CALCULATEODDSRESPONSE']._serialized_start=2006
-  _globals['_CALCULATEODDSRESPONSE']._serialized_end=2060
-  _globals['_APPRAISEGEARREQUEST']._serialized_start=2063
-  _globals['_APPRAISEGEARREQUEST']._serialized_end=2201
-  _globals['_APPRAISEGEARRESPONSE']._serialized_start=2203
-  _globals['_APPRAISEGEARRESPONSE']._serialized_end=2266
-  _globals['_LISTRULESETSREQUEST']._serialized_start=2268
-  _globals['_LISTRULESETSREQUEST']._serialized_end=2289
-  _globals['_LISTRULESETSRESPONSE']._serialized_start=2291
-  _globals['_LISTRULESETSRESPONSE']._serialized_end=2396
-  _globals['_LISTBESTIARIESREQUEST']._serialized_start=2398
-  _globals['_LISTBESTIARIESREQUEST']._serialized_end=2512
-  _globals['_LISTBESTIARIESRESPONSE']._serialized_start=2514
-  _globals['_LISTBESTIARIESRESPONSE']._serialized_end=2579
-  _globals['_GETSERVERINFOREQUEST']._serialized_start=2581
-  _globals['_GETSERVERINFOREQUEST']._serialized_end=2603
-  _globals['_GETSERVERINFORESPONSE']._serialized_start=2606
-  _globals['_GETSERVERINFORESPONSE']._serialized_end=2802
-  _globals['_LIMITS']._serialized_start=2805
-  _globals['_LIMITS']._serialized_end=3399
-  _globals['_SIMULATORSERVICE']._serialized_start=3402
-  _globals['_SIMULATORSERVICE']._serialized_end=4343
+  _globals['_ESTIMATEREQUEST']._serialized_start=299
+  _globals['_ESTIMATEREQUEST']._serialized_end=680
+  _globals['_ESTIMATERESPONSE']._serialized_start=682
+  _globals['_ESTIMATERESPONSE']._serialized_end=739
+  _globals['_STREAMESTIMATEREQUEST']._serialized_start=741
+  _globals['_STREAMESTIMATEREQUEST']._serialized_end=809
+  _globals['_STREAMESTIMATERESPONSE']._serialized_start=811
+  _globals['_STREAMESTIMATERESPONSE']._serialized_end=906
+  _globals['_BATCHESTIMATEREQUEST']._serialized_start=908
+  _globals['_BATCHESTIMATEREQUEST']._serialized_end=976
+  _globals['_BATCHESTIMATERESPONSE']._serialized_start=978
+  _globals['_BATCHESTIMATERESPONSE']._serialized_end=1042
+  _globals['_BATCHRESULT']._serialized_start=1044
+  _globals['_BATCHRESULT']._serialized_end=1132
+  _globals['_VALIDATEREQUEST']._serialized_start=1135
+  _globals['_VALIDATEREQUEST']._serialized_end=1269
+  _globals['_VALIDATERESPONSE']._serialized_start=1272
+  _globals['_VALIDATERESPONSE']._serialized_end=1418
+  _globals['_REPLAYREQUEST']._serialized_start=1421
+  _globals['_REPLAYREQUEST']._serialized_end=1659
+  _globals['_REPLAYRESPONSE']._serialized_start=1661
+  _globals['_REPLAYRESPONSE']._serialized_end=1711
+  _globals['_EXPORTTURNREQUEST']._serialized_start=1713
+  _globals['_EXPORTTURNREQUEST']._serialized_end=1802
+  _globals['_EXPORTTURNRESPONSE']._serialized_start=1804
+  _globals['_EXPORTTURNRESPONSE']._serialized_end=1886
+  _globals['_CALCULATEODDSREQUEST']._serialized_start=1889
+  _globals['_CALCULATEODDSREQUEST']._serialized_end=2032
+  _globals['_CALCULATEODDSRESPONSE']._serialized_start=2034
+  _globals['_CALCULATEODDSRESPONSE']._serialized_end=2088
+  _globals['_APPRAISEGEARREQUEST']._serialized_start=2091
+  _globals['_APPRAISEGEARREQUEST']._serialized_end=2229
+  _globals['_APPRAISEGEARRESPONSE']._serialized_start=2231
+  _globals['_APPRAISEGEARRESPONSE']._serialized_end=2294
+  _globals['_LISTRULESETSREQUEST']._serialized_start=2296
+  _globals['_LISTRULESETSREQUEST']._serialized_end=2317
+  _globals['_LISTRULESETSRESPONSE']._serialized_start=2319
+  _globals['_LISTRULESETSRESPONSE']._serialized_end=2424
+  _globals['_LISTBESTIARIESREQUEST']._serialized_start=2426
+  _globals['_LISTBESTIARIESREQUEST']._serialized_end=2540
+  _globals['_LISTBESTIARIESRESPONSE']._serialized_start=2542
+  _globals['_LISTBESTIARIESRESPONSE']._serialized_end=2607
+  _globals['_GETSERVERINFOREQUEST']._serialized_start=2609
+  _globals['_GETSERVERINFOREQUEST']._serialized_end=2631
+  _globals['_GETSERVERINFORESPONSE']._serialized_start=2634
+  _globals['_GETSERVERINFORESPONSE']._serialized_end=2830
+  _globals['_LIMITS']._serialized_start=2833
+  _globals['_LIMITS']._serialized_end=3427
+  _globals['_SIMULATORSERVICE']._serialized_start=3430
+  _globals['_SIMULATORSERVICE']._serialized_end=4463
 # @@protoc_insertion_point(module_scope)

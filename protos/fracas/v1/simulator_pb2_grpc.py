@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from fracas.v1 import simulator_pb2 as fracas_dot_v1_dot_simulator__pb2
+from fracas.v1 import tournament_pb2 as fracas_dot_v1_dot_tournament__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -69,6 +70,11 @@ class SimulatorServiceStub:
                 '/fracas.v1.SimulatorService/CalculateOdds',
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsRequest.SerializeToString,
                 response_deserializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsResponse.FromString,
+                _registered_method=True)
+        self.PlayTournament = channel.unary_unary(
+                '/fracas.v1.SimulatorService/PlayTournament',
+                request_serializer=fracas_dot_v1_dot_tournament__pb2.PlayTournamentRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_tournament__pb2.PlayTournamentResponse.FromString,
                 _registered_method=True)
         self.AppraiseGear = channel.unary_unary(
                 '/fracas.v1.SimulatorService/AppraiseGear',
@@ -145,6 +151,13 @@ class SimulatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PlayTournament(self, request, context):
+        """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def AppraiseGear(self, request, context):
         """Values a scenario's gear, and says who can craft it.
         """
@@ -210,6 +223,11 @@ def add_SimulatorServiceServicer_to_server(servicer, server):
                     servicer.CalculateOdds,
                     request_deserializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsRequest.FromString,
                     response_serializer=fracas_dot_v1_dot_simulator__pb2.CalculateOddsResponse.SerializeToString,
+            ),
+            'PlayTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.PlayTournament,
+                    request_deserializer=fracas_dot_v1_dot_tournament__pb2.PlayTournamentRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_tournament__pb2.PlayTournamentResponse.SerializeToString,
             ),
             'AppraiseGear': grpc.unary_unary_rpc_method_handler(
                     servicer.AppraiseGear,
@@ -422,6 +440,33 @@ class SimulatorService:
             '/fracas.v1.SimulatorService/CalculateOdds',
             fracas_dot_v1_dot_simulator__pb2.CalculateOddsRequest.SerializeToString,
             fracas_dot_v1_dot_simulator__pb2.CalculateOddsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PlayTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/PlayTournament',
+            fracas_dot_v1_dot_tournament__pb2.PlayTournamentRequest.SerializeToString,
+            fracas_dot_v1_dot_tournament__pb2.PlayTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -9,6 +9,7 @@ Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the fir
 
 from collections import abc as _abc
 from fracas.v1 import simulator_pb2 as _simulator_pb2
+from fracas.v1 import tournament_pb2 as _tournament_pb2
 from grpc import aio as _aio
 import abc as _abc_1
 import grpc as _grpc
@@ -51,6 +52,8 @@ class SimulatorServiceStub:
     """States one fight, at the start of one of its turns, as a scenario."""
     CalculateOdds: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]
     """Works out the exact odds of dice, a check, a task or a turn of attacks."""
+    PlayTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.PlayTournamentRequest, _tournament_pb2.PlayTournamentResponse]
+    """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`."""
     AppraiseGear: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]
     """Values a scenario's gear, and says who can craft it."""
     ListRulesets: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]
@@ -79,6 +82,8 @@ class SimulatorServiceAsyncStub(SimulatorServiceStub):
     """States one fight, at the start of one of its turns, as a scenario."""
     CalculateOdds: _aio.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]  # type: ignore[assignment]
     """Works out the exact odds of dice, a check, a task or a turn of attacks."""
+    PlayTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.PlayTournamentRequest, _tournament_pb2.PlayTournamentResponse]  # type: ignore[assignment]
+    """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`."""
     AppraiseGear: _aio.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]  # type: ignore[assignment]
     """Values a scenario's gear, and says who can craft it."""
     ListRulesets: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]  # type: ignore[assignment]
@@ -146,6 +151,14 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.CalculateOddsResponse, _abc.Awaitable[_simulator_pb2.CalculateOddsResponse]]:
         """Works out the exact odds of dice, a check, a task or a turn of attacks."""
+
+    @_abc_1.abstractmethod
+    def PlayTournament(
+        self,
+        request: _tournament_pb2.PlayTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.PlayTournamentResponse, _abc.Awaitable[_tournament_pb2.PlayTournamentResponse]]:
+        """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`."""
 
     @_abc_1.abstractmethod
     def AppraiseGear(

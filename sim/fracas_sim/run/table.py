@@ -1,7 +1,7 @@
-"""Many fights of one scenario side by side, each waiting for a decision from outside. Agents and environments use it."""
+"""Many fights of one scenario side by side, each waiting for a decision from an agent or an environment."""
 
 import copy
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple, cast
 
@@ -77,14 +77,21 @@ class Table:
 
     def step(self, cancel: Cancel | None = None) -> None:
         """Carry out every seat's choice. Each is then SKIP again. After a cancel the table is of no more use."""
-        self._play(0, len(self.seats), cancel)
+        for _pause in self.step_in_slices():
+            if cancel is not None:
+                cancel.check()
+
+    def step_in_slices(self) -> Iterator[None]:
+        """As `step`, with a pause every few milliseconds. Nothing else may use the table until it has ended."""
+        yield from self._play(0, len(self.seats))
         self.seats["choice"], self.seats["gives_orders"] = Command.SKIP, False
 
     def load(self, seat: int) -> tuple[Fight, Spelling]:
         """The fight of a seat that has been dealt, and its legal options as actions. Both last until the next call."""
         choices = self.seats["choice"]
         waiting, choices[seat] = choices[seat], Command.LOAD
-        self._play(seat, seat + 1, None)
+        for _pause in self._play(seat, seat + 1):
+            pass
         choices[seat] = waiting
         return self._fight, self._spelling
 
@@ -98,12 +105,11 @@ class Table:
     def _arrays(self) -> tuple[NDArray[Any], ...]:
         return self.seats, self.masks, self.sights, self._snapshots
 
-    def _play(self, first: int, last: int, cancel: Cancel | None) -> None:
+    def _play(self, first: int, last: int) -> Iterator[None]:
         fight = self._fight
         fight.batch.next, fight.batch.last, fight.now.budget = first, last, self._budget
         while engine.play(fight) != Status.DONE:
-            if cancel is not None:
-                cancel.check()
+            yield
             fight.now.budget = self._budget
 
 

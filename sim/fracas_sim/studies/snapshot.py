@@ -18,8 +18,7 @@ def snapshot(encounter: Encounter, fight: Fight) -> Scenario:
     labels, known = [seat.label for seat in seats], list(distinct_conditions(encounter).values())
     for who, seat in enumerate(seats):
         body, extra = fight.bodies[who], fight.extras[who]
-        state = _state(body, extra, scenario, encounter.rules, labels)
-        state.conditions.extend(_conditions(fight.afflictions[who], known))
+        state = state_of(encounter, fight, who, labels, known)
         seat.member.ClearField("state")
         if state.ByteSize():
             seat.member.state.CopyFrom(state)
@@ -42,6 +41,14 @@ def snapshot(encounter: Encounter, fight: Fight) -> Scenario:
     elif quiet := min(limits.ROUNDS, now.round - 1 - now.last_attack):
         progress.quiet_rounds = quiet
     return scenario
+
+
+def state_of(encounter: Encounter, fight: Fight, who: int, labels: list[str], known: list[Condition]) -> MemberState:
+    """What the fight has done to a combatant. `known` holds the scenario's distinct conditions."""
+    state = _state(fight.bodies[who], fight.extras[who], encounter.scenario, encounter.rules, labels)
+    if fight.afflictions[who].borne:
+        state.conditions.extend(_conditions(fight.afflictions[who], known))
+    return state
 
 
 def _one_member_each(encounter: Encounter, fight: Fight) -> Scenario:

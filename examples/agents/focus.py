@@ -1,0 +1,28 @@
+"""A small agent: everyone attacks the weakest enemy in range, or else walks up to the nearest.
+
+Start `fracas serve`, and then run `python examples/agents/focus.py [HOST:PORT]`.
+"""
+
+import sys
+
+from fracas.v1.agent_pb2 import Action, Briefing, Observation
+from fracas_client import Client
+
+
+def focus(seen: Observation, _briefing: Briefing) -> Action:
+    weapons = seen.combatants[seen.actor].weapons
+    best = next((slot for slot, weapon in enumerate(weapons) if weapon.usable), -1)  # -1 is fists.
+    armed = [a for a in seen.actions if a.weapon == best and seen.combatants[a.target].side != seen.side]
+    if attacks := [action for action in armed if action.kind == Action.KIND_ATTACK]:
+        return min(attacks, key=lambda action: seen.combatants[action.target].health)
+    enemies = [who for who, other in enumerate(seen.combatants) if other.side != seen.side and other.health]
+    nearest = min(enemies, key=lambda who: seen.distances[who], default=None)
+    moves = [action for action in armed if action.kind == Action.KIND_APPROACH and action.target == nearest]
+    return moves[0] if moves else seen.actions[0]  # The first action ends the turn, and banks the AP left.
+
+
+if __name__ == "__main__":
+    with Client(*sys.argv[1:2]) as client:
+        result = client.play_tournament(["simple", "tactical", focus], pairs=40, seed=1)
+    for player in result.players:
+        print(f"{player.name:<8} {player.elo.value:5.0f} Elo ({player.elo.low:.0f} to {player.elo.high:.0f})")

@@ -1,0 +1,1 @@
+"""Players against each other: tournaments, and the matches and decisions of agents."""
