@@ -62,6 +62,16 @@ sides:
   - name: Beasts
     tactics: random
     members:
+      - name: Jackal
+        at: [12, 6]
+        health: 3
+        weapons:
+          - {name: bite, damage: 1d6}
+        tactics:
+          script:
+            - {when: allies = 0, do: surrender}
+            - {when: health < 50% and enemies > 1, do: flee}
+            - attack weakest
       - name: Hulk
         size: 2
         at: [10, 8]

@@ -34,7 +34,9 @@ def test_a_choice_depends_on_neither_the_seed_nor_the_luck_pool(rules, style):
     """Both differ from seed to seed. With so few rollouts among so many targets, any peek would change the choice."""
     foes = [{**armed("1d8", ap=4, range=20), "health": 6, "at": [5, y]} for y in range(5)]
     tactics = {"style": style, **({"rollouts": 12} if style == "lookahead" else {})}
-    text = fight(armed("2d8", ap=4, range=20), foes, tactics, rules=rules, round_limit=9, house_rules={"luck_pool": True})
+    text = fight(
+        armed("2d8", ap=4, range=20), foes, tactics, rules=rules, round_limit=9, house_rules={"luck_pool": True}
+    )
     scenario = fracas_sim.load_scenario(text)
     scenario.sides[0].missions = scenario.sides[1].missions = 0
     pools = {fracas_sim.export_turn(scenario, 1, seed=seed).scenario.sides[0].luck_tokens for seed in range(12)}

@@ -15,7 +15,7 @@ from fracas_sim.kernel.loop import advance
 from fracas_sim.kernel.machine import bits
 from fracas_sim.kernel.minds import Candidate, Search
 from fracas_sim.kernel.pointers import address
-from fracas_sim.kernel.random import below, scramble
+from fracas_sim.kernel.random import scramble
 from fracas_sim.kernel.sheets import ARMOUR, NOBODY
 from fracas_sim.kernel.snapshots import restore, save
 from fracas_sim.kernel.state import Fight
