@@ -17,7 +17,12 @@ SIMPLE = Tactics(
     sacrifice_armour=Tactics.SACRIFICE_ARMOUR_TO_SURVIVE,
     sacrifice_shield=Tactics.SACRIFICE_SHIELD_TO_SURVIVE,
 )
-STYLES = {"simple": SIMPLE} | {n: Tactics(style=f"STYLE_{n.upper()}") for n in ("random", "tactical", "lookahead")}
+STYLES = {
+    "random": Tactics(style=Tactics.STYLE_RANDOM),
+    "simple": SIMPLE,
+    "tactical": Tactics(style=Tactics.STYLE_TACTICAL),
+    "lookahead": Tactics(style=Tactics.STYLE_LOOKAHEAD),
+}
 MATCHES = [  # With the fights for each party from each seat.
     ("simple", "random", 1_000),
     ("tactical", "simple", 2_000),

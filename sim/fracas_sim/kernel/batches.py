@@ -8,6 +8,7 @@ from fracas_sim.kernel.loop import begin, finish
 from fracas_sim.kernel.menu import action_of, mark_legal
 from fracas_sim.kernel.pointers import pointer_to
 from fracas_sim.kernel.random import open_stream, scramble
+from fracas_sim.kernel.rules.luck_pool import reroll_pools
 from fracas_sim.kernel.rules.movement import cost_of_metres
 from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.seats import CLOCK, COLUMNS, Command, Mask, Seat, Seats, Sight, Spelling

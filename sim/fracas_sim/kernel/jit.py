@@ -5,8 +5,10 @@ does it all again for every caller up the chain. Here numba only translates, and
 build, with the whole program in view.
 """
 
+import contextlib
 import functools
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding as llvm
@@ -55,7 +57,8 @@ def to_machine_code(entry: Callable[[int], int], symbol: str, machine: Any, *, f
 @functools.cache
 def _whole_program(entry: Any, machine: Any) -> tuple[Any, str]:
     """One module with every function that the entry needs, each tidied on its own, and the entry's name in it."""
-    entry.compile((numba.int64,))
+    with _no_collections():
+        entry.compile((numba.int64,))
     compiled = entry.overloads[numba.int64,]
     libraries, modules = [compiled.library], []
     for library in libraries:
@@ -72,6 +75,18 @@ def _whole_program(entry: Any, machine: Any) -> tuple[Any, str]:
         if not function.is_declaration:
             tidy.run(function, passes)
     return program, compiled.fndesc.mangled_name
+
+
+@contextlib.contextmanager
+def _no_collections() -> Iterator[None]:
+    """Nearly all that numba makes stays in use, so looking for garbage meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _inline_and_thread(module: Any, machine: Any) -> None:

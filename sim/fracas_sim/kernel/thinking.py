@@ -16,6 +16,7 @@ from fracas_sim.kernel.machine import bits
 from fracas_sim.kernel.minds import Candidate, Search
 from fracas_sim.kernel.pointers import address
 from fracas_sim.kernel.random import scramble
+from fracas_sim.kernel.rules.luck_pool import reroll_pools
 from fracas_sim.kernel.sheets import ARMOUR, NOBODY
 from fracas_sim.kernel.snapshots import restore, save
 from fracas_sim.kernel.state import Fight
