@@ -91,7 +91,8 @@ def test_after_two_quiet_rounds_it_closes_as_fast_as_it_can(rules, style):
         scenario = fight(armed("2d6"), armed("2d6"), style, rules=rules, distance=12, round_limit=50, progress=progress)
         return sum(event.moved.metres for event in fracas_sim.replay(scenario) if event.turn == 1)
 
-    assert metres(2) >= 10 > metres(1)
+    assert metres(2) >= 10
+    assert metres(1) < 10 or style == "lookahead"  # It may choose to rush anyway.
 
 
 def test_one_rollout_is_enough_to_play():

@@ -191,7 +191,7 @@ class Tactics(_message.Message):
         LUCK_MAXIMISE: Tactics._Luck.ValueType  # 3
         """Maximum damage, when that drops the target."""
         LUCK_HEAL: Tactics._Luck.ValueType  # 4
-        """Healing, on being incapacitated."""
+        """Healing, on being incapacitated by a hit."""
         LUCK_JUDGED: Tactics._Luck.ValueType  # 5
         """Healing always; maximum damage and assets on a near miss while tokens should be plenty, or on the last enemy."""
 
@@ -207,7 +207,7 @@ class Tactics(_message.Message):
     LUCK_MAXIMISE: Tactics.Luck.ValueType  # 3
     """Maximum damage, when that drops the target."""
     LUCK_HEAL: Tactics.Luck.ValueType  # 4
-    """Healing, on being incapacitated."""
+    """Healing, on being incapacitated by a hit."""
     LUCK_JUDGED: Tactics.Luck.ValueType  # 5
     """Healing always; maximum damage and assets on a near miss while tokens should be plenty, or on the last enemy."""
 
