@@ -12,8 +12,9 @@ from fracas_server.calls import Context, Ended, handling
 from fracas_sim.cancelling import Cancel
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario.bestiary import Shelf
-from fracas_sim.scenario.problems import refusal
+from fracas_sim.scenario.problems import InvalidInput, refusal
 from fracas_sim.studies.contests import hosting, limits
+from fracas_sim.studies.contests.hall import Conversation
 
 
 class Agents:
@@ -29,9 +30,17 @@ class Agents:
 
     async def _play(self, context: Context, cancel: Cancel) -> None:
         async with _within(limits.START_SECONDS, "no start came"):
+            await context.send_initial_metadata(())  # Now, or no status could follow a first write that is stuck.
             start = (await _read(context, "start")).start
-        seconds, answers = hosting.answer_seconds(start), None
-        conversation = hosting.host(start, self._workers, cancel, self._shelf)
+        seconds, conversation = hosting.answer_seconds(start), hosting.host(start, self._workers, cancel, self._shelf)
+        try:
+            await self._converse(conversation, context, seconds)
+        except (Ended, InvalidInput):
+            conversation.close()  # Its fights go now, since the status waits for as long as the caller does not read.
+            raise
+
+    async def _converse(self, conversation: Conversation, context: Context, seconds: float) -> None:
+        answers = None
         while True:
             response = await asyncio.get_running_loop().run_in_executor(self._clerks, conversation.send, answers)
             missing = f"batch {response.batch} was not answered" if response.batch else "a response was not read"
@@ -56,7 +65,7 @@ class Agents:
 async def _read(context: Context, kind: str) -> PlayRequest:
     request = await context.read()
     if not isinstance(request, PlayRequest):
-        raise refusal(f"the caller closed its side of the stream without sending its {kind}", kind)
+        raise Ended(grpc.StatusCode.CANCELLED, f"the caller closed its side of the stream without sending its {kind}")
     if request.WhichOneof("kind") != kind:
         raise refusal("the first message must hold a start, and every later one answers", kind)
     return request

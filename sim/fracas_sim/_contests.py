@@ -31,7 +31,7 @@ Players = Iterable[Contender] | Mapping[str, Contender]
 """The players, with or without their names."""
 
 _WHOLE = ("pairs", "fights", "seed", "threads", "engine_version", "fights_at_once")
-_LONGEST_SECONDS = 1e6  # Still refused.
+_LONGEST_SECONDS, _INT32 = 1e6, 2**31 - 1  # What a message can hold, and still refused.
 
 
 class _Options(TypedDict, total=False):
@@ -81,7 +81,7 @@ class Agents:
                 answers.answers.append(choice)
                 answers.answers[-1].fight = fight
             elif isinstance(choice, numbers.Integral):
-                answers.answers.add(fight=fight, action=int(choice))
+                answers.answers.add(fight=fight, action=max(-_INT32, min(int(choice), _INT32)))
             elif choice is not None:
                 raise TypeError(f"an agent returns an Action, its id or an Answer, not {type(choice).__name__}")
         return answers if response.observations else None

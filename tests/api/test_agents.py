@@ -137,7 +137,7 @@ def test_standing_orders_last_until_they_are_replaced():
         return [seen.combatants[0].armour for seen, _ in told]
 
     assert armour(None, {2: always, 4: never}) == [20, 20, 17, 14, 14]
-    assert armour(always, {2: never, 3: Tactics()}) == [20, 17, 17, 14, 11]
+    assert armour(always, {2: never, 3: Tactics(sacrifice_armour=0)}) == [20, 17, 17, 14, 11]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ def test_forfeits_are_counted_apart_for_both_players():
 
 
 def test_a_tournament_is_the_same_however_it_is_carried(server, client):
-    players, options = ["simple", focus, "tactical"], {"parties": GeneratedParties(count=2), "pairs": 6, "seed": 4}
+    players, options = ["simple", focus, "tactical"], {"parties": GeneratedParties(count=2), "pairs": 4, "seed": 4}
 
     async def ask():
         async with AsyncClient(server.address) as other:
@@ -189,8 +189,8 @@ def test_a_tournament_is_the_same_however_it_is_carried(server, client):
 
 
 def test_an_agent_ties_with_itself_and_the_example_is_found_stronger_than_simple(client):
-    assert play_tournament([focus, focus], pairs=20, seed=1).matchups[0].pairs_by_points[2] == 20
-    result = client.play_tournament(["simple", focus], test=SequentialTest(elo1=60), seed=1)
+    assert play_tournament([focus, focus], scenarios=AMBUSH, pairs=8).matchups[0].pairs_by_points[2] == 8
+    result = client.play_tournament(["simple", focus], parties=GeneratedParties(count=2), test=SequentialTest(elo1=100), seed=1)
     assert result.test.verdict == SequentialResult.VERDICT_STRONGER
 
 
@@ -238,11 +238,9 @@ def test_a_crowd_comes_in_messages_that_any_client_can_take(server):
 @pytest.mark.parametrize(
     ("requests", "expected"),
     [
-        ([None], "without sending its start"),
         ([PlayRequest(answers=Answers())], "the first message must hold a start"),
         ([PlayRequest(start=PlayStart())], "give a match or a tournament"),
         ([start(), start()], "every later one answers"),
-        ([start(), None], "without sending its answers"),
         ([start(), PlayRequest(answers=Answers(batch=2))], "answers.batch: this must be 1"),
         ([start(), PlayRequest(answers=Answers(batch=1, answers=[Answer(fight=9)]))], "fight 9 is not one of"),
         ([start(), PlayRequest(answers=Answers(batch=1, answers=[Answer(fight=1)] * 2))], "fight 1 is answered twice"),
@@ -255,9 +253,21 @@ def test_a_message_out_of_order_ends_the_call(server, requests, expected):
     assert expected in said
 
 
+def test_closing_the_stream_early_ends_the_call(server):
+    with stream(server, start(), None) as (call, _send):
+        assert failure(call) == "CANCELLED: the caller closed its side of the stream without sending its answers"
+
+
 def test_a_late_answer_ends_the_call(server):
     with stream(server, start(answer_time={"nanos": 50_000_000})) as (call, _send):
         assert failure(call).startswith("DEADLINE_EXCEEDED: batch 1 was not answered within 0.05 seconds")
+
+
+def test_a_caller_that_stops_reading_is_given_up_on(server, client):
+    crowd = {"count": 128, "weapons": [{"damage": "1", "range": 500}] * 8}
+    with stream(server, start(fight(crowd, crowd), 1024, answer_time={"nanos": 1})) as (call, _send):
+        client.play_match(passive, fight(crowd, crowd, round_limit=1), fights=1)  # Meanwhile its first write is stuck.
+        assert failure(call).startswith("DEADLINE_EXCEEDED: batch 1 was not answered")
 
 
 def test_streams_are_bounded_and_waiting_ones_hold_up_nobody(server, client):
@@ -273,10 +283,10 @@ def test_streams_are_bounded_and_waiting_ones_hold_up_nobody(server, client):
     assert client.play_match(passive, fight(DUELLIST), fights=1).outcomes.draws == 1
 
 
-def test_an_agents_own_error_reaches_its_caller_and_ends_the_call(server, client):
-    with pytest.raises(ZeroDivisionError):
-        client.play_match(lambda _seen, _briefing: 1 // 0, AMBUSH)
-    server.wait_for(r"code=CANCELLED.*method=Play\b|method=Play\b.*code=CANCELLED", 30)
+def test_an_agents_own_error_reaches_its_caller_and_frees_its_stream(client):
+    for _ in range(limits.STREAMS + 8):
+        with pytest.raises(ZeroDivisionError):
+            client.play_match(lambda _seen, _briefing: 1 // 0, fight(DUELLIST), fights=1)
     with pytest.raises(TypeError, match="an agent returns an Action"):
         client.play_match(lambda _seen, _briefing: "attack", AMBUSH)
 

@@ -41,8 +41,8 @@ def test_the_fights_are_those_of_two_estimates_with_the_sides_swapped():
     scenario.sides[0].members[0].ClearField("tactics")
     wins = losses = 0
     for side in 0, 1:
-        scenario.sides[side].tactics.style = Tactics.STYLE_SIMPLE
-        scenario.sides[1 - side].tactics.style = Tactics.STYLE_TACTICAL
+        scenario.sides[side].tactics.CopyFrom(Tactics(style=Tactics.STYLE_SIMPLE))
+        scenario.sides[1 - side].ClearField("tactics")
         sides = fracas_sim.estimate(scenario, fights=3000, seed=5).sides
         wins, losses = wins + round(3000 * sides[side].win.value), losses + round(3000 * sides[1 - side].win.value)
     assert result.matchups[0].outcomes == Outcomes(wins=wins, losses=losses, draws=6000 - wins - losses)
@@ -180,7 +180,7 @@ def test_the_command_prints_the_same_with_a_server(server, tmp_path, flags):
 
 
 def test_the_command_gives_a_verdict_and_keeps_names_plain():
-    scenario = AMBUSH.read_text().replace("\nname:", '\nname: "\\e[31m[red]" #')
+    scenario = fight(armed("1d6"), name="\x1b[31m[red]")
     run = fracas(*TWO, "--scenario", "-", "--parties", 1, "--elo1", 50, "--alpha", "1%", stdin=scenario)
     assert "Is tactical stronger than simple? Yes" in run.stdout
     assert "SPRT of 0 against 50 Elo, alpha 1%, beta 5%" in run.stdout

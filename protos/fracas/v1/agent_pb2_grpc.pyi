@@ -37,8 +37,8 @@ class AgentServiceStub:
     """Send a `start`. Then reply to each response that has observations with one `answers`, until one has a result.
 
     An answer that is illegal or left out forfeits that fight. A reply that is late ends the call with
-    DEADLINE_EXCEEDED, and one that breaks this order ends it with INVALID_ARGUMENT. A server that has 32 of these
-    calls open refuses another with RESOURCE_EXHAUSTED.
+    DEADLINE_EXCEEDED, one that breaks this order with INVALID_ARGUMENT, and closing the stream early with CANCELLED.
+    A server that has 32 of these calls open refuses another with RESOURCE_EXHAUSTED.
     """
 
 @_typing.type_check_only
@@ -50,8 +50,8 @@ class AgentServiceAsyncStub(AgentServiceStub):
     """Send a `start`. Then reply to each response that has observations with one `answers`, until one has a result.
 
     An answer that is illegal or left out forfeits that fight. A reply that is late ends the call with
-    DEADLINE_EXCEEDED, and one that breaks this order ends it with INVALID_ARGUMENT. A server that has 32 of these
-    calls open refuses another with RESOURCE_EXHAUSTED.
+    DEADLINE_EXCEEDED, one that breaks this order with INVALID_ARGUMENT, and closing the stream early with CANCELLED.
+    A server that has 32 of these calls open refuses another with RESOURCE_EXHAUSTED.
     """
 
 class AgentServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -66,8 +66,8 @@ class AgentServiceServicer(metaclass=_abc_1.ABCMeta):
         """Send a `start`. Then reply to each response that has observations with one `answers`, until one has a result.
 
         An answer that is illegal or left out forfeits that fight. A reply that is late ends the call with
-        DEADLINE_EXCEEDED, and one that breaks this order ends it with INVALID_ARGUMENT. A server that has 32 of these
-        calls open refuses another with RESOURCE_EXHAUSTED.
+        DEADLINE_EXCEEDED, one that breaks this order with INVALID_ARGUMENT, and closing the stream early with CANCELLED.
+        A server that has 32 of these calls open refuses another with RESOURCE_EXHAUSTED.
         """
 
 def add_AgentServiceServicer_to_server(servicer: AgentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

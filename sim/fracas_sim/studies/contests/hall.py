@@ -12,7 +12,7 @@ from fracas_sim.run.threads import Workers
 from fracas_sim.scenario.problems import refusal
 from fracas_sim.studies.contests import limits
 from fracas_sim.studies.contests.lineups import Lineup
-from fracas_sim.studies.contests.observe import brief
+from fracas_sim.studies.contests.observe import Parts, brief
 from fracas_sim.studies.contests.outcomes import Ends
 from fracas_sim.studies.contests.sitting import Illegal, Sitting
 from fracas_sim.studies.options import Plan
@@ -28,7 +28,7 @@ class Hall:
     def __init__(self, fights_at_once: int, workers: Workers, cancel: Cancel) -> None:
         self.workers, self.cancel, self._at_once = workers, cancel, fights_at_once
         self.decisions = self._batch = self._dealt = 0
-        self._briefed = set[int]()
+        self._briefed, self._parts = set[int](), Parts()
         self._forfeits, self._first_causes = Counter[int](), dict[int, str]()
 
     def play(self, fights: Iterable[tuple[Lineup, Ends]], plan: Plan) -> Conversation:
@@ -67,7 +67,7 @@ class Hall:
             places, size = range(len(ends.numbers)), max(1, most // _TABLES_IN_A_FULL_HALL)
             for start in places[::size]:
                 some = places[start : start + size]
-                yield Sitting(lineup, ends, some, seed, self._dealt + 1)
+                yield Sitting(lineup, ends, some, seed, self._dealt + 1, self._parts)
                 self._dealt += len(some)
 
     def _has_room(self, sittings: list[Sitting], another: Sitting) -> bool:

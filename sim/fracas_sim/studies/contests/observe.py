@@ -1,15 +1,18 @@
 """What an agent is told. Nothing here reads the seed, the dice, a luck pool or anyone's orders."""
 
+import ctypes
+import itertools
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fracas.v1.agent_pb2 import Action, Briefing, CombatantSheet, CombatantView, Observation, WeaponView
 from fracas.v1.scenario_pb2 import Area, Square
 from fracas_sim.kernel.codes import Verb
-from fracas_sim.kernel.seats import CLOCK, COLUMNS, Clock, Column, Spelt
+from fracas_sim.kernel.seats import CLOCK, COLUMNS, Clock, Column, Spelling, Spelt
 from fracas_sim.kernel.sheets import ARMOUR, BULLETS, FISTS, MUTATION, SHIELD
-from fracas_sim.kernel.state import Fight
+from fracas_sim.kernel.state import Body, Extra, Fight
 from fracas_sim.run.table import Kind, Table
 from fracas_sim.scenario.pack_parts import distinct_conditions
 from fracas_sim.studies.contests.lineups import Lineup
@@ -20,7 +23,8 @@ _KINDS = {
     for verb in Verb
     if verb not in (Verb.UNDECIDED, Verb.OPEN_TURN)
 }
-_MOST_REMEMBERED = 1_024
+_REMEMBERED_BYTES, _BYTES_OF_A_KEY = 8 << 20, 600
+_BODY, _EXTRA = (cast(Any, part).counts.offset for part in (Body, Extra))  # Only tallies and guesses come after.
 
 
 def brief(lineup: Lineup) -> Briefing:
@@ -38,25 +42,37 @@ def brief(lineup: Lineup) -> Briefing:
     return briefing
 
 
-class Observer:
-    """Writes the observations of one table.
+class Parts(dict[tuple[object, ...], bytes]):
+    """Combatants and actions that have been written, each as the bytes of an observation that holds it alone.
 
-    Building messages is most of an agent's cost to the server, and little changes from one decision to the next. So
-    each combatant and action is remembered as the bytes of an observation that holds it alone, which join end to end.
+    Building messages is most of an agent's cost to the server, and little changes from one decision to the next.
+    Such bytes join end to end.
     """
 
-    def __init__(self, lineup: Lineup, table: Table) -> None:
+    size = 0
+
+    def keep(self, key: tuple[object, ...], part: Observation) -> bytes:
+        if self.size > _REMEMBERED_BYTES:
+            self.clear()
+            self.size = 0
+        self[key] = written = part.SerializeToString()
+        self.size += len(written) + _BYTES_OF_A_KEY
+        return written
+
+
+class Observer:
+    """Writes the observations of one table."""
+
+    def __init__(self, lineup: Lineup, table: Table, parts: Parts) -> None:
         self._lineup, self._table, self._encounter = lineup, table, lineup.encounter
         self._labels = [seat.label for seat in lineup.encounter.seats]
         self._conditions = list(distinct_conditions(lineup.encounter).values())
-        self._parts: dict[tuple[object, ...], bytes] = {}
+        self._parts = parts
 
     def observe(self, seat: int, handle: int) -> bytes:
         """A serialised `Observation`."""
         (fight, spelling), sight = self._table.load(seat), self._table.sights[seat]
-        if len(self._parts) > _MOST_REMEMBERED:
-            self._parts.clear()
-        now, setup, edges, remembered = fight.now, fight.setup, fight.now.edges, self._parts
+        now, setup, edges = fight.now, fight.setup, fight.now.edges
         columns = sight[CLOCK:].reshape(-1, COLUMNS).T
         carried, covered, distances = columns[[Column.CARRIED, Column.IN_COVER, Column.DISTANCE]].astype(int).tolist()
         side = fight.bodies[now.actor].side
@@ -77,25 +93,32 @@ class Observer:
             objectives_done=now.done[: setup.objective_count],
             luck_spent=now.tokens_spent[: setup.sides],
         )
-        parts, key = [head.SerializeToString()], tuple[object, ...]()
-        records, xs, ys = cast(Any, fight), fight.field.x, fight.field.y
-        bodies, extras, afflictions = records.bodies, records.extras, records.afflictions
-        for who in range(setup.count):
-            ailing = bytes(afflictions[who]) if setup.condition_count else None
-            key = bytes(bodies[who]), bytes(extras[who]), ailing, xs[who], ys[who], carried[who], covered[who]
-            if key not in remembered:
-                view = self._view(fight, who, carried[who], bool(covered[who]))
-                remembered[key] = Observation(combatants=[view]).SerializeToString()
-            parts.append(remembered[key])
-        options = cast(Any, spelling.options)
-        for option in np.flatnonzero(self._table.masks[seat]).tolist():
-            key = option, bytes(options[option])
-            if key not in remembered:
-                remembered[key] = Observation(actions=[self._action(option, options[option])]).SerializeToString()
-            parts.append(remembered[key])
-        return b"".join(parts)
+        views = self._views(fight, carried, covered)
+        return b"".join([head.SerializeToString(), *views, *self._actions(spelling, self._table.masks[seat])])
 
-    def _view(self, fight: Fight, who: int, carried: int, in_cover: bool) -> CombatantView:
+    def _views(self, fight: Fight, carried: list[int], covered: list[int]) -> list[bytes]:
+        count, parts = fight.setup.count, self._parts
+        keys = zip(
+            itertools.repeat(self._lineup.place),
+            _heads(fight.bodies, _BODY)[:count].tolist(),
+            _heads(fight.extras, _EXTRA)[:count].tolist(),
+            _heads(fight.afflictions)[:count].tolist() if self._conditions else itertools.repeat(None),
+            *(fight.field.x[:count], fight.field.y[:count], carried, covered),
+        )
+        return [
+            parts.get(key) or parts.keep(key, Observation(combatants=[self._view(fight, who, *key[-2:])]))
+            for who, key in enumerate(keys)
+        ]
+
+    def _actions(self, spelling: Spelling, mask: NDArray[np.bool_]) -> list[bytes]:
+        (legal,), parts = mask.nonzero(), self._parts
+        keys = zip(itertools.repeat(self._lineup.place), legal.tolist(), _heads(spelling.options)[legal].tolist())
+        return [
+            parts.get(key) or parts.keep(key, Observation(actions=[self._action(key[1], spelling.options[key[1]])]))
+            for key in keys
+        ]
+
+    def _view(self, fight: Fight, who: int, carried: int, covered: int) -> CombatantView:
         body, extra, member = fight.bodies[who], fight.extras[who], self._encounter.seats[who].member
         return CombatantView(
             side=body.side,
@@ -103,7 +126,7 @@ class Observer:
             health=body.health,
             full_health=extra.full_health,
             carried=carried,
-            in_cover=in_cover,
+            in_cover=covered > 0,
             state=state_of(self._encounter, fight, who, self._labels, self._conditions),
             armour=body.durability[ARMOUR] if member.armour.HasField("durability") else None,
             shield=body.durability[SHIELD] if member.shield.HasField("durability") else None,
@@ -137,3 +160,9 @@ class Observer:
         elif kind in (Kind.WORK, Kind.TO_TASK):
             action.objective = slot
         return action
+
+
+def _heads(records: Any, length: int | None = None) -> NDArray[Any]:
+    """The first bytes of each of an array of records, or all of them."""
+    size = ctypes.sizeof(records._type_)
+    return np.ndarray(len(records), f"V{length or size}", records, strides=size)

@@ -1,7 +1,7 @@
 """A tournament's players, and the standing orders of agents."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.tactics_pb2 import Tactics
@@ -49,7 +49,9 @@ def read_orders(given: Tactics, rules: HouseRules | None, path: str, problems: P
     """An agent's standing orders, checked."""
     orders = known_copy(given, path, problems)
     for field, value in orders.ListFields():
-        if field.name not in _ORDERS and not (field.enum_type is not None and value == 0):
+        if field.enum_type is not None and value == 0:
+            orders.ClearField(cast(Any, field.name))
+        elif field.name not in _ORDERS:
             cause = f"an agent chooses its own actions, so its orders may hold only {', '.join(_ORDERS)}"
             problems.fault(join(path, field.name), cause)
     check_bounds(orders, path, problems)

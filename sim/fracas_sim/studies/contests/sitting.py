@@ -17,7 +17,7 @@ from fracas_sim.scenario import defaults
 from fracas_sim.scenario.pack_member import pack_orders
 from fracas_sim.scenario.problems import InvalidInput, Problems, describe
 from fracas_sim.studies.contests.lineups import Lineup
-from fracas_sim.studies.contests.observe import Observer
+from fracas_sim.studies.contests.observe import Observer, Parts
 from fracas_sim.studies.contests.outcomes import Ends
 from fracas_sim.studies.contests.players import read_orders
 
@@ -29,11 +29,11 @@ class Illegal(Exception):
 
 
 class Sitting:
-    def __init__(self, lineup: Lineup, ends: Ends, places: range, seed: int, first_handle: int) -> None:
+    def __init__(self, lineup: Lineup, ends: Ends, places: range, seed: int, first_handle: int, parts: Parts) -> None:
         """It plays the fights at these places of `ends`."""
         self.lineup, self._ends, self._places, self._first_handle = lineup, ends, places, first_handle
         self.table = Table(lineup.template, lineup.agents.keys(), len(places))
-        self._observer, self._seats = Observer(lineup, self.table), self.table.seats
+        self._observer, self._seats = Observer(lineup, self.table, parts), self.table.seats
         self._choices, self._asked = self._seats["choice"], set[int]()
         self.bytes = (len(places) + _SEATS_FOR_THE_TABLE) * Table.bytes_for_a_seat(lineup.template)
         self._last_orders: tuple[tuple[int, bytes], Any] | None = None
