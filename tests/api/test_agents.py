@@ -190,7 +190,9 @@ def test_a_tournament_is_the_same_however_it_is_carried(server, client):
 
 def test_an_agent_ties_with_itself_and_the_example_is_found_stronger_than_simple(client):
     assert play_tournament([focus, focus], scenarios=AMBUSH, pairs=8).matchups[0].pairs_by_points[2] == 8
-    result = client.play_tournament(["simple", focus], parties=GeneratedParties(count=2), test=SequentialTest(elo1=100), seed=1)
+    result = client.play_tournament(
+        ["simple", focus], parties=GeneratedParties(count=2), test=SequentialTest(elo1=100), seed=1
+    )
     assert result.test.verdict == SequentialResult.VERDICT_STRONGER
 
 
