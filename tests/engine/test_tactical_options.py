@@ -59,7 +59,9 @@ def test_it_dodges_with_an_action_that_cannot_bring_it_into_reach():
 def test_it_lets_a_brawler_make_the_last_walk_and_rushes_a_shooter():
     for foe, stops_at in (armed("2d6"), 7), (GUNNER, 6):
         scenario = fight(armed("2d6"), foe, "tactical", rules="punkapocalyptic", distance=14)
-        assert 14 - [e.moved.to.x for e in fracas_sim.replay(scenario) if e.turn == 1 and e.moved.metres][-1] == stops_at
+        assert (
+            14 - [e.moved.to.x for e in fracas_sim.replay(scenario) if e.turn == 1 and e.moved.metres][-1] == stops_at
+        )
 
 
 def test_it_shoots_and_backs_away_from_a_brawler():
@@ -69,10 +71,14 @@ def test_it_shoots_and_backs_away_from_a_brawler():
 
 
 @pytest.mark.parametrize("rules", ["dallaire", "punkapocalyptic"])
-@pytest.mark.parametrize("delay", [{"condition": "stunned"}, {"push": 6}, {"condition": {"name": "hex", "rolls": -2, "turns": 1}}])
+@pytest.mark.parametrize(
+    "delay", [{"condition": "stunned"}, {"push": 6}, {"condition": {"name": "hex", "rolls": -2, "turns": 1}}]
+)
 def test_alone_it_does_not_trade_its_turns_for_the_enemys(delay, rules):
     def wins(abilities):
-        scenario = fight({**armed("2d6"), "abilities": abilities}, armed("2d6"), "tactical", rules=rules, round_limit=50)
+        scenario = fight(
+            {**armed("2d6"), "abilities": abilities}, armed("2d6"), "tactical", rules=rules, round_limit=50
+        )
         return fracas_sim.estimate(scenario, fights=1_000).sides[0].win.value
 
     assert wins([{**delay, "range": 6}]) > wins([]) - 0.05
