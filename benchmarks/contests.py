@@ -64,7 +64,7 @@ def _first_attack(seen: Observation, _briefing: Briefing) -> Action:
     return next(hostile, seen.actions[0])
 
 
-def main() -> None:
+def measure_statistics() -> None:
     for (elo1, error), shape in itertools.product([(20, 0.05), (100, 0.05), (20, 0.01)], SHAPES):
         test, repeats = SequentialTest(elo0=0, elo1=elo1, alpha=error, beta=error), 2_000
         alpha = verdicts(test, 0, shape, repeats)[SequentialResult.VERDICT_STRONGER] / repeats
@@ -73,6 +73,9 @@ def main() -> None:
     for elos, pairs, shape in itertools.product([(0, 30), (0, 400), (0, -300, 150, 200)], (20, 500), SHAPES):
         elo, score = coverage(elos, shape, pairs, 2_000)
         print(f"coverage of {elos}, {pairs} pairs, {shape}: Elo {elo:.1%}, score {score:.1%}")
+
+
+def measure_agents() -> None:
     with local_server() as server, Client(server.address) as client:
         ways = [("socket", client.play_match, 128), ("socket", client.play_match, 1)]
         for where, play, at_once in *ways, ("process", fracas_sim.play_match, 128):
@@ -84,4 +87,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    measure_statistics()
+    measure_agents()

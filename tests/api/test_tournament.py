@@ -75,6 +75,13 @@ def test_results_add_up_and_are_the_same_on_any_threads_and_on_a_server(client, 
         assert matchup.outcomes.wins == sum(each.matchups[place].outcomes.wins for each in result.scenarios)
 
 
+def test_a_script_is_a_player():
+    gives_up = "script:\n  - {when: round > 1, do: surrender}\n  - end turn"
+    result = play_tournament(["script: [simple]", "{script: [simple]}", gives_up], parties=FEW, pairs=6)
+    assert [player.name for player in result.players] == ["script", "script 2", "script 3"]
+    assert (result.matchups[0].score.value, result.players[2].outcomes) == (0.5, Outcomes(losses=24))
+
+
 def test_waiting_draws_unless_there_is_an_attacker():
     waits = play_tournament(TWO, scenarios=fight(DUMMY), pairs=5).matchups[0]
     loses = play_tournament(TWO, scenarios=fight(DUMMY, attacker="Foes"), pairs=5).matchups[0]
@@ -113,6 +120,8 @@ def test_a_clean_sweep_and_orders_that_do_nothing_are_warned_of():
         (["simple", "tacticle"], {}, r'players\[1\]: unknown style "tacticle".*tactical'),
         (["simple", "style: simple\ntraget: weakest"], {}, r"line 2: players\[1\].tactics.traget: unknown key"),
         (["simple", "mine.yaml"], {}, "pass a pathlib.Path"),
+        (["simple", "script:\n- simple\n- dance"], {}, r"^line 3: players\[1\].tactics.script\[1\].do: [^\n]*$"),
+        (["simple", "script: [attack with harp]"], {}, r'harp.*\(in "wasteland party 1"\)'),
         (["simple", ""], {}, "the tactics are empty"),
         (["simple", Tactics(rollouts=0)], {}, r"players\[1\].tactics.rollouts: this must be at least 1"),
         ({"a": "simple", "b" * 201: "simple"}, {}, r"players\[1\].name"),

@@ -6,7 +6,6 @@ from typing import Any, cast
 import numpy as np
 
 from fracas.v1.agent_pb2 import Answer, Ending
-from fracas.v1.scenario_pb2 import Member, Side
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel.codes import Style
 from fracas_sim.kernel.minds import Orders
@@ -86,8 +85,9 @@ class Sitting:
             problems.raise_faults()
         except InvalidInput as refused:
             raise Illegal(describe(refused.problems[0])) from None
-        whole = Side(tactics=encounter.scenario.sides[side].tactics)
-        whole.tactics.MergeFrom(changes)
-        pack_orders(orders, defaults.tactics_of(whole, Member()), encounter.rules)
+        whole = Tactics()
+        whole.CopyFrom(encounter.scenario.sides[side].tactics)
+        whole.MergeFrom(changes)
+        pack_orders(orders, defaults.with_own_orders(whole), encounter.rules)
         orders.style = Style.OUTSIDE
         return np.frombuffer(cast(Any, orders), self._seats.dtype["orders"])[0]
