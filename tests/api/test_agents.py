@@ -23,6 +23,7 @@ from fracas.v1.tournament_pb2 import GeneratedParties, Outcomes, SequentialResul
 from fracas_client import AsyncClient
 from fracas_sim import InvalidInput, play_match, play_tournament
 from fracas_sim.studies.contests import limits
+from fracas_sim.studies.contests.observe import Parts
 from helpers import AMBUSH, DUMMY, ROOT, armed, fight
 
 EXAMPLE = ROOT / "examples/agents/focus.py"
@@ -124,6 +125,23 @@ def test_every_action_on_the_menu_is_accepted(ruleset):
     match = play_match(anything, everything(ruleset), fights=8, seed=1)
     assert match.outcomes.forfeits == 0
     assert kinds > {Action.KIND_MOVE, Action.KIND_APPROACH, Action.KIND_ATTACK, Action.KIND_USE_ABILITY}
+
+
+def test_what_is_remembered_of_earlier_observations_changes_none(monkeypatch):
+    def told():
+        seen = []
+
+        def restless(observation, _briefing):
+            seen.append(observation.SerializeToString())
+            actions = [action for action in observation.actions if action.kind < Action.KIND_FLEE]
+            return actions[-1 - len(seen) % 3 % len(actions)]
+
+        play_tournament([restless, "tactical"], scenarios=map(everything, RULESETS[::2]), pairs=3, seed=1)
+        return seen
+
+    remembered = told()
+    monkeypatch.setattr(Parts, "get", lambda _parts, _key: None)
+    assert remembered == told()
 
 
 def test_standing_orders_last_until_they_are_replaced():
