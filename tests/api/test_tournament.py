@@ -41,8 +41,8 @@ def test_the_fights_are_those_of_two_estimates_with_the_sides_swapped():
     scenario.sides[0].members[0].ClearField("tactics")
     wins = losses = 0
     for side in 0, 1:
-        scenario.sides[side].tactics.style = Tactics.STYLE_SIMPLE
-        scenario.sides[1 - side].tactics.style = Tactics.STYLE_TACTICAL
+        scenario.sides[side].tactics.CopyFrom(Tactics(style=Tactics.STYLE_SIMPLE))
+        scenario.sides[1 - side].ClearField("tactics")
         sides = fracas_sim.estimate(scenario, fights=3000, seed=5).sides
         wins, losses = wins + round(3000 * sides[side].win.value), losses + round(3000 * sides[1 - side].win.value)
     assert result.matchups[0].outcomes == Outcomes(wins=wins, losses=losses, draws=6000 - wins - losses)
@@ -73,6 +73,13 @@ def test_results_add_up_and_are_the_same_on_any_threads_and_on_a_server(client, 
     assert result.players[1].elo.high < 0 < result.players[2].elo.low
     for place, matchup in enumerate(result.matchups):
         assert matchup.outcomes.wins == sum(each.matchups[place].outcomes.wins for each in result.scenarios)
+
+
+def test_a_script_is_a_player():
+    gives_up = "script:\n  - {when: round > 1, do: surrender}\n  - end turn"
+    result = play_tournament(["script: [simple]", "{script: [simple]}", gives_up], parties=FEW, pairs=6)
+    assert [player.name for player in result.players] == ["script", "script 2", "script 3"]
+    assert (result.matchups[0].score.value, result.players[2].outcomes) == (0.5, Outcomes(losses=24))
 
 
 def test_waiting_draws_unless_there_is_an_attacker():
@@ -113,6 +120,8 @@ def test_a_clean_sweep_and_orders_that_do_nothing_are_warned_of():
         (["simple", "tacticle"], {}, r'players\[1\]: unknown style "tacticle".*tactical'),
         (["simple", "style: simple\ntraget: weakest"], {}, r"line 2: players\[1\].tactics.traget: unknown key"),
         (["simple", "mine.yaml"], {}, "pass a pathlib.Path"),
+        (["simple", "script:\n- simple\n- dance"], {}, r"^line 3: players\[1\].tactics.script\[1\].do: [^\n]*$"),
+        (["simple", "script: [attack with harp]"], {}, r'harp.*\(in "wasteland party 1"\)'),
         (["simple", ""], {}, "the tactics are empty"),
         (["simple", Tactics(rollouts=0)], {}, r"players\[1\].tactics.rollouts: this must be at least 1"),
         ({"a": "simple", "b" * 201: "simple"}, {}, r"players\[1\].name"),
@@ -180,7 +189,7 @@ def test_the_command_prints_the_same_with_a_server(server, tmp_path, flags):
 
 
 def test_the_command_gives_a_verdict_and_keeps_names_plain():
-    scenario = AMBUSH.read_text().replace("\nname:", '\nname: "\\e[31m[red]" #')
+    scenario = fight(armed("1d6"), name="\x1b[31m[red]")
     run = fracas(*TWO, "--scenario", "-", "--parties", 1, "--elo1", 50, "--alpha", "1%", stdin=scenario)
     assert "Is tactical stronger than simple? Yes" in run.stdout
     assert "SPRT of 0 against 50 Elo, alpha 1%, beta 5%" in run.stdout

@@ -6,7 +6,6 @@ from typing import Any, cast
 import numpy as np
 
 from fracas.v1.agent_pb2 import Answer, Ending
-from fracas.v1.scenario_pb2 import Member, Side
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel.codes import Style
 from fracas_sim.kernel.minds import Orders
@@ -17,7 +16,7 @@ from fracas_sim.scenario import defaults
 from fracas_sim.scenario.pack_member import pack_orders
 from fracas_sim.scenario.problems import InvalidInput, Problems, describe
 from fracas_sim.studies.contests.lineups import Lineup
-from fracas_sim.studies.contests.observe import Observer
+from fracas_sim.studies.contests.observe import Observer, Parts
 from fracas_sim.studies.contests.outcomes import Ends
 from fracas_sim.studies.contests.players import read_orders
 
@@ -29,11 +28,11 @@ class Illegal(Exception):
 
 
 class Sitting:
-    def __init__(self, lineup: Lineup, ends: Ends, places: range, seed: int, first_handle: int) -> None:
+    def __init__(self, lineup: Lineup, ends: Ends, places: range, seed: int, first_handle: int, parts: Parts) -> None:
         """It plays the fights at these places of `ends`."""
         self.lineup, self._ends, self._places, self._first_handle = lineup, ends, places, first_handle
         self.table = Table(lineup.template, lineup.agents.keys(), len(places))
-        self._observer, self._seats = Observer(lineup, self.table), self.table.seats
+        self._observer, self._seats = Observer(lineup, self.table, parts), self.table.seats
         self._choices, self._asked = self._seats["choice"], set[int]()
         self.bytes = (len(places) + _SEATS_FOR_THE_TABLE) * Table.bytes_for_a_seat(lineup.template)
         self._last_orders: tuple[tuple[int, bytes], Any] | None = None
@@ -86,8 +85,9 @@ class Sitting:
             problems.raise_faults()
         except InvalidInput as refused:
             raise Illegal(describe(refused.problems[0])) from None
-        whole = Side(tactics=encounter.scenario.sides[side].tactics)
-        whole.tactics.MergeFrom(changes)
-        pack_orders(orders, defaults.tactics_of(whole, Member()), encounter.rules)
+        whole = Tactics()
+        whole.CopyFrom(encounter.scenario.sides[side].tactics)
+        whole.MergeFrom(changes)
+        pack_orders(orders, defaults.with_own_orders(whole), encounter.rules)
         orders.style = Style.OUTSIDE
         return np.frombuffer(cast(Any, orders), self._seats.dtype["orders"])[0]
