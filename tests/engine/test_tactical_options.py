@@ -57,7 +57,7 @@ def test_it_dodges_with_an_action_that_cannot_bring_it_into_reach():
 
 
 def test_it_lets_a_brawler_make_the_last_walk_and_rushes_a_shooter():
-    for foe, stops_at in (armed("2d6"), 7), (GUNNER, 6):
+    for foe, stops_at in (armed("2d6"), 7), (GUNNER, 4):
         scenario = fight(armed("2d6"), foe, "tactical", rules="punkapocalyptic", distance=14)
         assert (
             14 - [e.moved.to.x for e in fracas_sim.replay(scenario) if e.turn == 1 and e.moved.metres][-1] == stops_at

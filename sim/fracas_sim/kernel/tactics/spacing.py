@@ -32,10 +32,11 @@ def metres_worth_walking(fight: Fight, actor: Body, target: Body, weapon: Weapon
         return gap
     if not uses(fight, Feature.ACTIONS):
         return now.ap - bankable(fight, now.ap) + now.free_metres  # A banked AP covers a metre next turn too.
-    metres = gap - actor.stride  # Next turn's first move covers the rest.
+    their_range, their_walk = _strikes_within(fight, target)
+    backs_away = their_walk * (their_range > weapon.range)
+    metres = gap + backs_away - actor.stride  # Next turn's first move covers the rest.
     if fight.setup.turn == Turn.TWO_ACTIONS:
         metres = actor.stride * min(1, now.ap) + now.free_metres
-    their_range, their_walk = _strikes_within(fight, target)
     if now.last_attack + 1 < now.round + (now.round == fight.setup.first_round) and their_range <= weapon.range:
         metres = min(metres, distance(fight, actor, target) - their_range - their_walk - 1)
     return metres

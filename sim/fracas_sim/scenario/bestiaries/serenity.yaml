@@ -110,14 +110,14 @@ members:
     description: Accepts cash, cargo or fingers.
     attributes: {strength: d10, vitality: d10, willpower: d8}
     armour: lined coat
-    weapons: [{from: pry bar, skill: d6}]
+    weapons: [{from: pry bar, skill: d10}]
     abilities: [sucker punch]
   - name: Scrub Cat
     role: soldier
     description: A terraformer's answer to rabbits, with a venomous spur.
     speed: 9
     attributes: {agility: d8, strength: d8, alertness: d10, vitality: d8}
-    weapons: [{name: spur, damage: d4, skill: d6}]
+    weapons: [{name: spur, damage: d8, skill: d6}]
     abilities: [venom]
   - name: Hired Duellist
     role: elite
@@ -157,7 +157,7 @@ members:
     role: boss
     description: Nine tons of mining walker, with a grievance at the controls.
     traits: [vehicle]
-    health: 75
+    health: 90
     defence: 4
     size: 3
     attributes: {agility: d4, strength: d12+d4, vitality: d12}
