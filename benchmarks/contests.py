@@ -54,7 +54,7 @@ def coverage(elos: Sequence[float], shape: str, pairs: int, repeats: int) -> tup
         held += [interval.low <= elo <= interval.high for interval, elo in zip(found[1:], elos[1:], strict=True)]
         for players, pair in truths.items():
             score = ratings.score(played[players], 0.95)
-            scored.append(score.low <= pair @ np.linspace(0, 1, 5) <= score.high)
+            scored.append(score.low <= float(pair @ np.linspace(0, 1, 5)) <= score.high)
     return float(np.mean(held)), float(np.mean(scored))
 
 

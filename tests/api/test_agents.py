@@ -24,7 +24,7 @@ from fracas_client import AsyncClient
 from fracas_sim import InvalidInput, play_match, play_tournament
 from fracas_sim.studies.contests import limits
 from fracas_sim.studies.contests.observe import Parts
-from helpers import AMBUSH, DUMMY, ROOT, armed, fight
+from helpers import AMBUSH, DUMMY, EVERYTHING, ROOT, armed, fight
 
 EXAMPLE = ROOT / "examples/agents/focus.py"
 focus = runpy.run_path(str(EXAMPLE))["focus"]
@@ -136,7 +136,8 @@ def test_what_is_remembered_of_earlier_observations_changes_none(monkeypatch):
             actions = [action for action in observation.actions if action.kind < Action.KIND_FLEE]
             return actions[-1 - len(seen) % 3 % len(actions)]
 
-        play_tournament([restless, "tactical"], scenarios=map(everything, RULESETS[::2]), pairs=3, seed=1)
+        play_match(restless, EVERYTHING, fights=10, seed=1)
+        play_tournament([restless, "tactical"], parties=GeneratedParties(rules=[1, 5], count=1), pairs=2, seed=1)
         return seen
 
     remembered = told()

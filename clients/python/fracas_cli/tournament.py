@@ -20,7 +20,7 @@ from fracas_sim._contests import Chooser, Contender, TournamentOptions
 from fracas_sim._requests import whole
 from fracas_sim.scenario import spelling, text
 
-_FLAGS = {"pairs": "--pairs", "scenarios": "--scenario", "test": "--sprt", "players": "the players"}
+_FLAGS = {"pairs": "--pairs", "scenarios": "--scenario", "test": "--sprt", "players": "players"}
 _FLAGS |= {"parties.count": "--parties", "parties.size": "--party-size", "parties.seed": "--party-seed"}
 _FLAGS |= {f"test.{name}": f"--{name}" for name in ("elo0", "elo1", "alpha", "beta")}
 _FLAGS |= {"answer_time": "--answer-time", "fights_at_once": "--fights-at-once"}
