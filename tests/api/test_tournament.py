@@ -122,7 +122,7 @@ def test_a_clean_sweep_and_orders_that_do_nothing_are_warned_of():
         (["simple", "mine.yaml"], {}, "pass a pathlib.Path"),
         (["simple", "script:\n- simple\n- dance"], {}, r"^line 3: players\[1\].tactics.script\[1\].do: [^\n]*$"),
         (["simple", "script: [attack with harp]"], {}, r'harp.*\(in "wasteland party 1"\)'),
-        (["simple", ""], {}, "the tactics are empty"),
+        (["simple", ""], {}, "the player is empty"),
         (["simple", Tactics(rollouts=0)], {}, r"players\[1\].tactics.rollouts: this must be at least 1"),
         ({"a": "simple", "b" * 201: "simple"}, {}, r"players\[1\].name"),
         (

@@ -73,7 +73,7 @@ class Referee:
         if action.kind == "use" and action.item != "mutation":
             ability = member.abilities.items[slot(action)]
             if ability.name == "pep pill":
-                return (1 if self.has_ap else 0) - 3 * self.has_ap
+                return 1 - 3 * self.has_ap
         if not self.has_ap:
             return 1
         if action.kind == "attack":

@@ -21,6 +21,7 @@ _DOCUMENTS = {
     "Scenario": ("scenario", "name, rules and sides"),
     "Bestiary": ("bestiary", "rules, weapons and members"),
     "OddsQuestion": ("question", "dice, check or weapon"),
+    "Tactics": ("player", "style, target and script"),
 }
 
 
@@ -47,7 +48,11 @@ def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     if root.text is not None and root.text.lower().endswith((".yaml", ".yml", ".json")):
         raise refusal("this is a file's name, not its text; in Python, pass a pathlib.Path")
     if root.text is not None and message.name in fields.FROM_SCALAR:
-        return kind(**dict.fromkeys(fields.FROM_SCALAR[message.name], root.text))
+        known = _fields(message)
+        try:
+            return kind(**{part: known[part].convert(root.text) for part in fields.FROM_SCALAR[message.name]})
+        except Unreadable as cause:
+            raise refusal(str(cause)) from None
     if not root.is_mapping:
         raise refusal(f"a {what} is a set of keys, such as {keys}", line=root.line)
     return kind(**_Reader(document, problems, path).mapping(root, message, path))

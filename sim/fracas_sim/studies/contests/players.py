@@ -10,9 +10,8 @@ from fracas_sim import limits
 from fracas_sim.scenario import defaults, spelling
 from fracas_sim.scenario.bounds import check_bounds, known_copy
 from fracas_sim.scenario.check_parts import check_tactics
-from fracas_sim.scenario.problems import Problems, Unreadable, join, refusal
-from fracas_sim.scenario.reader import _Reader
-from fracas_sim.scenario.tree import Document
+from fracas_sim.scenario.problems import Problems, join, refusal
+from fracas_sim.scenario.reader import read_message
 from fracas_sim.studies.contests.options import noting
 
 _ORDERS = (
@@ -69,7 +68,7 @@ def _read_player(player: Player, problems: Problems) -> Entrant:
         case "tactics":
             tactics = known_copy(player.tactics, "tactics", problems)
         case "tactics_text":
-            tactics = _read_tactics(player.tactics_text, problems)
+            tactics = read_message(player.tactics_text, Tactics, "tactics", problems)
         case _:
             raise refusal("give tactics, a tactics_text or an agent")
     check_bounds(tactics, "tactics", problems)
@@ -77,23 +76,3 @@ def _read_player(player: Player, problems: Problems) -> Entrant:
     is_agent = player.HasField("agent")
     usual = "agent" if is_agent else spelling.enum_word(Tactics.Style.DESCRIPTOR, defaults.style(tactics))
     return Entrant(player.name.strip() or usual, tactics, is_agent, problems.lines)
-
-
-def _read_tactics(text: str, problems: Problems) -> Tactics:
-    """What a scenario has under `tactics`."""
-    document = Document(text, problems.cancel)
-    root = document.root
-    if root is None:
-        raise refusal("the tactics are empty")
-    if root.is_mapping:
-        reader = _Reader(document, problems, "tactics")
-        return Tactics(**reader.mapping(root, Tactics.DESCRIPTOR, "tactics"))
-    if root.text is None:
-        raise refusal("tactics are a style, or a set of keys such as style and target", line=root.line)
-    if root.text.lower().endswith((".yaml", ".yml", ".json")):
-        raise refusal("this is a file's name, not its text; in Python, pass a pathlib.Path")
-    try:
-        style = spelling.read_word(root.text, "style", spelling.enum_words(Tactics.Style.DESCRIPTOR))
-    except Unreadable as cause:
-        raise refusal(str(cause)) from None
-    return Tactics(style=Tactics.Style.ValueType(style))
