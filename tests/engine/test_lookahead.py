@@ -97,3 +97,19 @@ def test_after_two_quiet_rounds_it_closes_as_fast_as_it_can(rules, style):
 
 def test_one_rollout_is_enough_to_play():
     assert events(fight(armed(3, ap=4), DUMMY, {"style": "lookahead", "rollouts": 1}), "attacked")
+
+
+@pytest.mark.parametrize("style", ["tactical", "lookahead"])
+@pytest.mark.parametrize("rules", ["dallaire", "punkapocalyptic", "serenity"])
+@pytest.mark.parametrize("deadline", ["attacker", "objective"])
+def test_it_does_not_wait_while_its_time_runs_out(deadline, rules, style):
+    def wins(style):
+        ogres, guard = {**armed("3d6"), "count": 3}, {"health": 2, "tactics": {"script": ["end turn"]}}
+        scenario = fracas_sim.load_scenario(fight(ogres, guard, style, rules=rules, distance=20, round_limit=3))
+        if deadline == "attacker":
+            scenario.attacker = "Crew"
+        else:
+            scenario.sides[1].objectives.add(rounds=3)
+        return fracas_sim.estimate(scenario, fights=200).sides[0].win.value
+
+    assert wins(style) > wins("simple") - 0.15 > 0.3

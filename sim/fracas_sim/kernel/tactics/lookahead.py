@@ -17,7 +17,7 @@ from fracas_sim.kernel.tactics.options import NOT_WORTH_IT
 from fracas_sim.kernel.tactics.plan import NO_CEILING, make_plan
 from fracas_sim.kernel.tactics.powers import weigh_abilities
 from fracas_sim.kernel.tactics.simple import close_in
-from fracas_sim.kernel.tactics.spacing import is_stalled
+from fracas_sim.kernel.tactics.spacing import is_in_a_hurry, is_stalled
 from fracas_sim.kernel.tactics.tactical import ask_tactical, press_on
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.worth import weigh_the_stakes
@@ -85,7 +85,7 @@ def _propose_plans(fight: Fight, actor: Body) -> None:
 def _propose_moves(fight: Fight, actor: Body, planned: Action) -> None:
     """Stay, close in as far as it can, or back away from the nearest enemy."""
     now, most, threat = fight.now, metres_left(fight, actor), nearest(fight, actor)
-    if needs_target(fight) or threat == NOBODY or is_stalled(fight):
+    if needs_target(fight) or threat == NOBODY or is_in_a_hurry(fight, actor):
         return
     if planned.verb == Verb.MOVE:
         now.stands_still = True

@@ -2,8 +2,9 @@
 
 from typing import Final
 
+from fracas_sim import limits
 from fracas_sim.kernel.actions import Action, end_turn, move
-from fracas_sim.kernel.codes import Feature, Turn
+from fracas_sim.kernel.codes import Feature, Goal, Turn
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.field import away_from, distance, distance_to, nearest
 from fracas_sim.kernel.jit import rare, rule
@@ -15,6 +16,7 @@ from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.worth import menace_of
 
 QUIET_ROUNDS: Final = 2
+ROUNDS_TO_SPARE: Final = 10
 
 
 @rule
@@ -28,7 +30,7 @@ def _strikes_within(fight: Fight, body: Body) -> tuple[int, int]:
 def metres_worth_walking(fight: Fight, actor: Body, target: Body, weapon: Weapon, gap: int) -> int:
     """In a turn with no attack. What it can put off at no loss, it does, which leaves the enemy further to come."""
     now = fight.now
-    if is_stalled(fight):
+    if is_in_a_hurry(fight, actor):
         return gap
     if not uses(fight, Feature.ACTIONS):
         return now.ap - bankable(fight, now.ap) + now.free_metres  # A banked AP covers a metre next turn too.
@@ -61,3 +63,14 @@ def step_back(fight: Fight, actor: Body, weapon: Weapon) -> Action:
 def is_stalled(fight: Fight) -> bool:
     """Whoever closes in first tends to lose, so good players would wait for ever. After two quiet rounds they close."""
     return fight.now.round - fight.now.last_attack > QUIET_ROUNDS
+
+
+@rule
+def is_in_a_hurry(fight: Fight, actor: Body) -> bool:
+    """Time is on the enemy's side if that has a task, or will soon have lasted long enough."""
+    deadline = fight.setup.round_limit if fight.setup.attacker == actor.side else 2 * limits.ROUNDS
+    for number in range(fight.setup.objective_count if uses(fight, Feature.OBJECTIVES) else 0):
+        objective = fight.setup.objectives[number]
+        if objective.side != actor.side:
+            deadline = min(deadline, objective.needed if objective.goal == Goal.ROUNDS else 0)
+    return is_stalled(fight) | (deadline - fight.now.round < ROUNDS_TO_SPARE)

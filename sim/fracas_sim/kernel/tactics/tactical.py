@@ -33,7 +33,7 @@ from fracas_sim.kernel.tactics.options import NOT_WORTH_IT
 from fracas_sim.kernel.tactics.plan import NO_CEILING, make_plan, share_a_point
 from fracas_sim.kernel.tactics.powers import weigh_abilities
 from fracas_sim.kernel.tactics.simple import seek
-from fracas_sim.kernel.tactics.spacing import is_stalled, metres_worth_walking, step_back
+from fracas_sim.kernel.tactics.spacing import is_in_a_hurry, is_stalled, metres_worth_walking, step_back
 from fracas_sim.kernel.tactics.targets import needs_target
 from fracas_sim.kernel.tactics.tasks import pursue, quickest_objective
 from fracas_sim.kernel.tactics.terrain import best_route, weigh_cover
@@ -52,7 +52,9 @@ def choose_tactical(fight: Fight, actor: Body) -> Action:
     is_spent = (
         (now.ap < menace_of(fight, actor).cheapest) & (now.ap <= fight.setup.bonus_ap_cap) & (now.free_metres == 0)
     )
-    if is_spent & (not (uses(fight, _OPTIONS | Feature.OBJECTIVES) | is_held(fight, actor) | is_stalled(fight))):
+    if is_spent & (
+        not (uses(fight, _OPTIONS | Feature.OBJECTIVES) | is_held(fight, actor) | is_in_a_hurry(fight, actor))
+    ):
         return end_turn()
     return _deliberate(fight, actor)
 
@@ -167,7 +169,9 @@ def _best_option(fight: Fight, actor: Body, planned: Action, urgency: float) -> 
         weigh_assists(fight, actor)
     if now.option.verb != Verb.UNDECIDED:
         return stored(now.option)
-    is_free = is_ending and now.free_metres > 0 and not (now.stands_still | needs_target(fight) | is_stalled(fight))
+    is_free = (
+        is_ending and now.free_metres > 0 and not (now.stands_still | needs_target(fight) | is_in_a_hurry(fight, actor))
+    )
     if is_free and not (uses(fight, Feature.GROUND) and cover_of(fight, actor) != NOBODY):
         return step_back(fight, actor, weapon_of(fight, actor, now.weapon))
     return planned
