@@ -23,6 +23,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # The kernel never allocates and never divides by zero, so it needs neither reference counts nor Python's checks.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+# For Python that the kernel does not use. They would find nothing to do, and take a fifth of the time.
+_NEEDLESS_PASSES = {
+    *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables", "InlineOverloads"),
+    *("FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass", "RewriteDynamicRaises"),
+    *("RewriteSemanticConstants", "DeadBranchPrune", "NopythonRewrites", "NoPythonSupportedFeatureValidation"),
+}
 
 
 def rule(function: F) -> F:
@@ -136,6 +142,12 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
 
 class _Compiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [step for step in pipeline.passes if step[0].__name__ not in _NEEDLESS_PASSES]
+        pipeline.finalize()
+        return [pipeline]
+
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Library(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
