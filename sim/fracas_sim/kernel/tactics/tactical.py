@@ -48,15 +48,17 @@ _OPTIONS: Final = Feature.ABILITIES | Feature.GROUND
 
 @rule
 def choose_tactical(fight: Fight, actor: Body) -> Action:
+    return end_turn() if _has_nothing_left(fight, actor) else _deliberate(fight, actor)
+
+
+@rule
+def _has_nothing_left(fight: Fight, actor: Body) -> bool:
+    """Too little for any attack, and no more than it can bank."""
     now = fight.now
-    is_spent = (
-        (now.ap < menace_of(fight, actor).cheapest) & (now.ap <= fight.setup.bonus_ap_cap) & (now.free_metres == 0)
-    )
-    if is_spent & (
-        not (uses(fight, _OPTIONS | Feature.OBJECTIVES) | is_held(fight, actor) | is_in_a_hurry(fight, actor))
-    ):
-        return end_turn()
-    return _deliberate(fight, actor)
+    is_spent = (now.ap < menace_of(fight, actor).cheapest) & (now.ap <= fight.setup.bonus_ap_cap)
+    if not is_spent or uses(fight, _OPTIONS | Feature.OBJECTIVES):
+        return False
+    return not ((now.free_metres > 0) | is_held(fight, actor) | is_in_a_hurry(fight, actor))
 
 
 @rare
@@ -127,10 +129,13 @@ def press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float]
 @rule
 def _would_be_wasted(fight: Fight, actor: Body, target: Body, weapon: Weapon, walk: int) -> bool:
     """Whether the attacks left are less likely to cross a threshold than their AP are worth in the bank."""
-    ap, attacks = fight.now.ap, attacks_for(actor, weapon, fight.now.ap - walk)
+    ap = fight.now.ap
+    if ap - walk - weapon.cost >= fight.setup.bonus_ap_cap:  # The next one leaves the bank full.
+        return False
+    attacks = attacks_for(actor, weapon, ap - walk)
     guess = guess_for(fight, actor, target, fight.now.weapon)
     at_once = health_taken(guess, target, weapon, attacks, carried(fight, target))
-    if at_once >= ALWAYS_WORTH_IT or uses(fight, Feature.ACTIONS):
+    if at_once >= ALWAYS_WORTH_IT:
         return False
     saved, left_anyway = bankable(fight, ap - walk), bankable(fight, ap - walk - attacks * weapon.cost)
     could_wait_for_ever = (saved <= actor.bonus_ap) & (ap == ap_for_turn(actor, actor.bonus_ap))
