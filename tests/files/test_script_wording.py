@@ -26,7 +26,11 @@ sides:
     ("when", "cause"),
     [
         ("self.helth < 3", 'did you mean "health"'),
-        ("slef.health < 3", 'unknown word "slef.health"'),
+        ("slef.health < 3", 'did you mean "self"'),
+        ("Juno is down", "names cannot be tested"),
+        ("Juno.health < 2", 'in place of "Juno"'),
+        ("round > 1 and Raider 2's health < 2", 'in place of "Raider 2"'),
+        ("rund > 1 and self is held", 'unknown word "rund"'),
         ("health", 'as in "health < 3"'),
         ("health < lots", '"lots" is not a number'),
         ("health < 0.5", "not a whole number"),
@@ -66,6 +70,8 @@ def test_a_bad_when(when, cause):
         ("use stim on weakest", '"stim" is for its user'),
         ("use hide armour", "is passive"),
         ("work", "no task"),
+        ("if health < 2 then flee", "write {when: health < 2, do: flee}"),
+        ("When held do move to 3, 4", 'write {when: held, do: "move to 3, 4"}'),
         ("move 3", "move to X, Y"),
         ("retreat to 9999999", "limit of 100,000"),
         ('"attack with \\e[2J"', "\\x1b[2J"),
@@ -89,6 +95,9 @@ def test_all_faults_come_at_once_and_a_script_has_limits():
         ({"style": "simple", "script": ["flee"]}, "script is never read"),
         ({"rollouts": 5}, "rollouts is never read"),
         ({"script": ["tactical", "flee"]}, "one above it always does"),
+        ({"script": [{"when": "self is down", "do": "attack"}]}, "down takes no actions"),
+        ({"script": [{"when": "round = 0 or not round > 0", "do": "attack"}]}, "rounds count from 1"),
+        ({"script": [{"when": "ap > 1 and enemy.health > 150%", "do": "attack"}]}, "from 0% to 100%"),
         ({"script": ["aim", "attack"]}, "needs turn: two_actions"),
         ({"script": ["take cover", "attack"]}, "needs ground that gives cover"),
         ({"script": [{"when": "health < 2", "do": "flee"}]}, "never attacks"),
@@ -107,3 +116,26 @@ def test_a_bestiary_entry_brings_its_script_and_its_faults_are_its_own():
     assert result.sides[0].members[0].surrendered.value == 1
     (fault,) = fracas_sim.validate(fight("Coward"), bestiaries=[book.format("surender")]).faults
     assert (fault.line, fault.field) == (4, "bestiaries[0].members[0].tactics.script[0].do")
+
+
+@pytest.mark.parametrize("when", ["round = 0 or held", "not down", "health >= 100%", "no ally.health <= 100%"])
+def test_what_can_hold_is_not_warned_of(when):
+    assert not fracas_sim.validate(fight({}, {}, {"script": [{"when": when, "do": "attack"}]})).warnings
+
+
+def test_a_test_written_as_a_key_is_shown_the_form():
+    (fault,) = faults(fight({}, tactics={"script": [{"when health < 50%": "flee"}]}))
+    assert "write {when: health < 50%, do: ...}" in fault.message
+
+
+@pytest.mark.parametrize(
+    ("other", "usual"),
+    [
+        ({"if": "ammo = 2", "then": "wait"}, {"when": "bullets = 2", "do": "end turn"}),
+        ({"when": True, "do": "pass"}, "end turn"),
+        ("move to (3, -4)", "move to 3, -4"),
+    ],
+)
+def test_other_spellings_play_the_same(other, usual):
+    one, two = (fight({"bullets": 2}, tactics={"script": [line, "surrender"]}) for line in (other, usual))
+    assert list(fracas_sim.replay(one))[1:] == list(fracas_sim.replay(two))[1:]

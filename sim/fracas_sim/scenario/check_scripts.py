@@ -8,6 +8,7 @@ from fracas_sim.scenario import conditions, roster, rulesets, spelling
 from fracas_sim.scenario.conditions import Glossary
 from fracas_sim.scenario.problems import Problems, Unreadable, quote
 from fracas_sim.scenario.script_do import Do, read_do
+from fracas_sim.scenario.script_when import why_never
 from fracas_sim.scenario.scripts import Interpreter, Lacking, Script, read_line, scripts_of
 
 _ALWAYS_POSSIBLE = (Deed.SURRENDER, Deed.END_TURN, Deed.SIMPLE, Deed.TACTICAL)
@@ -65,10 +66,13 @@ class _Checker:
             for name in {test.condition: None for group in groups for test in group if test.condition}:
                 if spelling.fold(name) not in self._conditions:
                     problems.warn(f"{path}.when", f"nothing in this fight gives the condition {quote(name)}")
+            nevers = [next(filter(None, map(why_never, group)), None) for group in groups]
             if not is_reached:
                 problems.warn(path, "this line never fires, because one above it always does")
             elif do.deed in self._lacks:
                 problems.warn(f"{path}.do", f"this line never fires, because it needs {self._lacks[do.deed]}")
+            elif all(nevers):
+                problems.warn(f"{path}.when", f"this line never fires, because {nevers[0]}")
             is_reached &= bool(groups[0]) or do.deed not in _ALWAYS_POSSIBLE
             only_exceptions &= bool(groups[0]) and do.deed not in _FIGHTING
         if only_exceptions:

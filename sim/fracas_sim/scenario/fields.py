@@ -87,7 +87,7 @@ LONGEST_TEXTS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH)
 FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRIES}
 OTHER_KEYS = {"Member.health": ["hp", "lifepoints"], "Member.threshold": ["dt"], "Member.attributes": ["stats"]}
 OTHER_KEYS |= {f"{kind}.advantage": ["assets"] for kind in ("Weapon", "Check", "Condition")}
-OTHER_KEYS |= {"ScriptLine.when": ["if"]}
+OTHER_KEYS |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"]}
 AGAINST_ADVANTAGE = ("complication", "complications", "disadvantage", "disadvantages")  # Refused, with a hint.
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.

@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 
 from fracas_sim.scenario import fields, spelling
 from fracas_sim.scenario.problems import Problems, Unreadable, join, plain, quote, refusal
+from fracas_sim.scenario.script_do import misplaced_when
 from fracas_sim.scenario.tree import Document, Node
 
 M = TypeVar("M", bound=Message)
@@ -111,6 +112,9 @@ class _Reader:
         elif spelling.fold(word) in fields.AGAINST_ADVANTAGE:
             where = "" if "advantage" in names else " on a weapon, a check or a condition"
             cause = f"unknown key {quote(word)}; write a negative advantage{where}, such as advantage: -1"
+        elif message.name == "ScriptLine" and (form := misplaced_when(word)):
+            self._problems.fault(path, form, key.line)
+            return
         elif meant := spelling.nearest(word.partition(":")[0], names):
             self._problems.spoil(join(path, names[meant]))  # Or it would be reported as missing too.
             if ":" in word:

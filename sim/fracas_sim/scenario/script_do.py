@@ -1,15 +1,19 @@
 """Reads the `do` of a script's line. Names are looked up later, since they depend on who follows it."""
 
+import re
 from typing import NamedTuple
 
 from fracas_sim import limits
 from fracas_sim.kernel.scripts import Deed, Pick
 from fracas_sim.scenario import spelling
-from fracas_sim.scenario.problems import Unreadable, quote
+from fracas_sim.scenario.problems import Unreadable, plain, quote
 from fracas_sim.scenario.script_words import Words
 
 PICKS = {pick.name.lower(): pick for pick in Pick} | {"closest": Pick.NEAREST, "furthest": Pick.FARTHEST}
 _DEEDS = {deed.name.lower().replace("_", " "): deed for deed in Deed}
+_DEEDS |= dict.fromkeys(("wait", "pass"), Deed.END_TURN)
+_CONDITIONAL = re.compile(r"\s*(?:if|when)\s+(\S.*?)(?:,?\s(?:then do|then|do)\s(.*))?", re.IGNORECASE | re.DOTALL)
+_LONGEST_LINE = 500
 _FORMS = {
     Deed.ATTACK: "attack [WHOM] [with WEAPON]",
     Deed.USE: "use ABILITY [on WHOM]",
@@ -44,12 +48,22 @@ def read_do(text: str) -> Do:
     words = Words(text)
     if not words:
         raise Unreadable('do is required: an action, such as "attack nearest"')
+    if cause := misplaced_when(text):
+        raise Unreadable(cause)
     words.take("play as", "play")
     word = words.choose("action", _DEEDS)
     do = _details(_DEEDS[word], words)
     if words:
         raise Unreadable(f'cannot read {quote(words.until())} here; the form is "{_FORMS.get(do.deed, word)}"')
     return do
+
+
+def misplaced_when(text: str) -> str | None:
+    """What to write instead, if this is a sentence such as "if hp < 2 then flee"."""
+    if not (parts := _CONDITIONAL.fullmatch(" ".join(text[:_LONGEST_LINE].split()))):
+        return None
+    when, do = (quote(part) if set(part) & set(",:[]{}#") else plain(part) for part in (parts[1], parts[2] or "..."))
+    return f"a line with a test has two keys; write {{when: {when}, do: {do}}}"
 
 
 def _details(deed: Deed, words: Words) -> Do:
@@ -86,6 +100,8 @@ def _whom(words: Words) -> Whom:
 def _square(words: Words) -> tuple[int, int]:
     has_to, _bracket = words.take("to"), words.take("[")
     x, _comma, y, _bracket = words.until(","), words.take(","), words.until("]"), words.take("]")
+    if x.startswith("(") and y.endswith(")"):
+        x, y = x[1:].strip(), y[:-1].strip()
     if not (has_to and x and y):
         raise Unreadable('the form is "move to X, Y", in quotes; or use approach, retreat or take cover')
     square = spelling.read_whole(x), spelling.read_whole(y)

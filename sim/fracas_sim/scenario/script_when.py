@@ -1,5 +1,6 @@
 """Reads the `when` of a script's line: tests joined by `and`, in groups joined by `or`."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ _SUBJECTS = {subject.name.lower(): subject for subject in Subject}
 _OF_THE_FIGHT = {"round": Figure.ROUND, "ap": Figure.AP, "actions": Figure.AP}
 _OF_THE_FIGHT |= {"allies": Figure.ALLIES, "enemies": Figure.ENEMIES}
 _OF_ANYONE = {"health": Figure.HEALTH, "hp": Figure.HEALTH, "distance": Figure.DISTANCE, "bullets": Figure.BULLETS}
-_OF_ANYONE |= {"armour": Figure.ARMOUR, "grit": Figure.GRIT}
+_OF_ANYONE |= {"armour": Figure.ARMOUR, "grit": Figure.GRIT, "ammo": Figure.BULLETS}
 _FIGURES = _OF_ANYONE | _OF_THE_FIGHT
 _STATES = {"held": Figure.HELD, "hidden": Figure.HIDDEN, "in cover": Figure.IN_COVER, "down": Figure.DOWN}
 _STATES |= dict.fromkeys(conditions.BUILT_IN, Figure.CONDITION)
@@ -21,6 +22,8 @@ _SIGNS = {"<": LESS, "<=": LESS | EQUAL, "=": EQUAL, "!=": LESS | MORE, ">=": MO
 _OTHER_SIGNS = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "=", "is not": "!=", "is": "="}
 _JOINS = ("and", "or", "&&", "||")
 _DOT = re.compile(r"\b(self|target|ally|enemy)(\.|['’]s\b)", re.IGNORECASE)
+_END_OF_A_SUBJECT = re.compile(r"\s(?:and|or)\s|[<>=!≤≥≠&|]", re.IGNORECASE)
+_NAMED = re.compile(rf"(.+?)(?:\.|['’]s\s|\s)(?:is|has|{'|'.join([*_OF_ANYONE, *_STATES])})\b", re.IGNORECASE)
 
 
 class Test(NamedTuple):
@@ -36,7 +39,7 @@ class Test(NamedTuple):
 def read_when(text: str) -> list[list[Test]]:
     """It holds if all the tests of any group do. Raises `Unreadable`."""
     words, groups = Words(_DOT.sub(r"\1 ", text)), list[list[Test]]([[]])
-    if spelling.fold(text) in ("", "always", "otherwise"):
+    if spelling.fold(text) in ("", "always", "otherwise", "true"):
         return groups
     while True:
         if words.peek().startswith("("):
@@ -62,7 +65,11 @@ def _test(words: Words) -> Test:
         return Test(subject, Figure.CONDITION, outcomes, 0, condition=words.name("a condition", *_JOINS))
     if verb := words.take("is not", "is"):
         return _state(subject, words.choose("state", _STATES), holds=verb == "is")
-    word = words.choose("word", [*_FIGURES, *_STATES, *([] if named else _SUBJECTS)])
+    rest = words.rest()
+    try:
+        word = words.choose("word", [*_FIGURES, *_STATES, *([] if named else _SUBJECTS)])
+    except Unreadable as cause:
+        raise _of_a_name(rest) or cause from None
     if word in _STATES:
         return _state(subject, word, holds=True)
     if word in _OF_THE_FIGHT and subject != Subject.SELF:
@@ -70,6 +77,32 @@ def _test(words: Words) -> Test:
     if word == "distance" and subject == Subject.SELF:
         raise Unreadable("say whose distance: target.distance, enemy.distance or ally.distance")
     return _comparison(subject, word, _FIGURES[word], words)
+
+
+def _of_a_name(text: str) -> Unreadable | None:
+    """The fault, if this starts as "Gunner is down" or "Gunner.health" does. The name may be a slip for a word."""
+    if not (found := _NAMED.match(_END_OF_A_SUBJECT.split(text, 1)[0])):
+        return None
+    name = found[1].strip(" \"'“”")
+    cause = f"names cannot be tested, so write self, target, ally or enemy in place of {quote(name)}"
+    near = spelling.nearest(name, [*_SUBJECTS, *_FIGURES])
+    return Unreadable(f"{cause}; or did you mean {quote(near)}?" if near else cause)
+
+
+def why_never(test: Test) -> str | None:
+    """Why it holds in no fight at all, if that is so."""
+    if test.figure == Figure.ROUND:
+        least, most, cause = 1, math.inf, "rounds count from 1"
+    elif test.percent:
+        least, most, cause = 0, 100, "health is always from 0% to 100%"
+    elif test.figure == Figure.DOWN and test.subject == Subject.SELF:
+        least, most, cause = 0, 0, "one who is down takes no actions"
+    else:
+        return None
+    possible = LESS * (least < test.number) | EQUAL * (least <= test.number <= most) | MORE * (most > test.number)
+    if test.negated:  # "No ally" holds whenever there is none.
+        return cause if test.subject == Subject.SELF and not possible & ~test.outcomes else None
+    return None if possible & test.outcomes else cause
 
 
 def _state(subject: Subject, word: str, *, holds: bool) -> Test:

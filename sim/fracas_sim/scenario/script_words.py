@@ -37,6 +37,10 @@ class Words:
         """The next word, folded, or nothing at the end."""
         return self._folded[0] if self._left else ""
 
+    def rest(self) -> str:
+        """All that is left, as typed. Nothing is taken."""
+        return self._text[self._left[0].start() :] if self._left else ""
+
     def next(self) -> str:
         """The next word as typed, or nothing at the end."""
         return self._pop()[0] if self._left else ""
