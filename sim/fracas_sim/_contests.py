@@ -19,7 +19,9 @@ from fracas.v1.tournament_pb2 import (
     TournamentScenario,
 )
 from fracas_sim._requests import Bestiaries, Source, read_bestiaries, text_of, whole, with_source
-from fracas_sim.scenario.problems import InvalidInput
+from fracas_sim.scenario import defaults
+from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
+from fracas_sim.scenario.reader import read_message
 
 Chooser = Callable[[Observation, Briefing], Action | Answer | int | None]
 """An agent. It returns one of the observation's actions or its id, or an `Answer` to give orders too."""
@@ -48,7 +50,7 @@ class TournamentOptions(_Options, total=False):
     """The fields of `PlayTournamentRequest` and `PlayStart`. Every agent starts with the `orders`."""
 
     scenarios: Iterable[Source] | Source | None
-    parties: GeneratedParties | None
+    parties: GeneratedParties | int | None  # A number is their count.
     pairs: int | None
     test: SequentialTest | None
     threads: int | None
@@ -57,7 +59,7 @@ class TournamentOptions(_Options, total=False):
 class MatchOptions(_Options, total=False):
     """The fields of `MatchRequest` and `PlayStart`. The agent starts with the `orders`."""
 
-    side: str | None
+    side: str | int | None  # Its name, or its number from 0.
     fights: int | None
 
 
@@ -91,7 +93,10 @@ def enter_match(agent: Chooser, scenario: Source, options: MatchOptions) -> Agen
     if not callable(agent):
         raise TypeError(f"an agent is a function of an observation and a briefing, not {type(agent).__name__}")
     start, given = _start(options, MatchOptions)
+    side = given.pop("side", None)
     start.match.CopyFrom(with_source(MatchRequest(agent=Agent(orders=given.pop("orders", None)), **given), scenario))
+    if side is not None:
+        start.match.side = side if isinstance(side, str) else _side_name(side, start.match)
     return Agents(start, {0: agent})
 
 
@@ -100,6 +105,9 @@ def enter_tournament(players: Players, options: TournamentOptions) -> Agents:
         raise TypeError("players is a list or a dict of players, not one str")
     start, given = _start(options, TournamentOptions)
     scenarios, agent = given.pop("scenarios", ()), Agent(orders=given.pop("orders", None))
+    if not isinstance(parties := given.get("parties"), GeneratedParties | dict | None):
+        count = _number(parties, "parties is a GeneratedParties or their count")
+        given["parties"] = GeneratedParties(count=whole("parties.count", count))
     request, choosers = PlayTournamentRequest(**given), dict[int, Chooser]()
     named = players.items() if isinstance(players, Mapping) else [(_name_of(player), player) for player in players]
     for number, (name, player) in enumerate(named):
@@ -130,6 +138,23 @@ def _start(options: Mapping[str, Any], known: type) -> tuple[PlayStart, dict[str
             0 if math.isnan(seconds) else int(1e9 * max(0, min(seconds, _LONGEST_SECONDS)))
         )
     return start, given | {"bestiaries": read_bestiaries(given.get("bestiaries"))}
+
+
+def _number(value: object, expected: str) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{expected}, not {type(value).__name__}")
+    return int(value)
+
+
+def _side_name(side: object, match: MatchRequest) -> str:
+    """A request knows a side only by its name."""
+    number, scenario, problems = _number(side, "side is a side's name or number"), match.scenario, Problems()
+    if match.HasField("scenario_text"):
+        scenario = read_message(match.scenario_text, Scenario, "", problems)
+    if not 0 <= number < len(scenario.sides):
+        problems.raise_faults()
+        raise refusal(f"there is no side {number}: they count from 0, and this has {len(scenario.sides)}", "side")
+    return defaults.side_name(scenario.sides[number], number)
 
 
 def _name_of(player: Contender) -> str | None:

@@ -42,7 +42,7 @@ R = TypeVar("R", EstimateRequest, ReplayRequest, ValidateRequest, AppraiseGearRe
 _SIZES = ("fights", "precision", "time_budget")
 _BUDGETS = ("time_budget", "lookahead_budget")
 _LARGEST = {"fights": 2**64 - 1, "seed": 2**64 - 1, "fight": 2**64 - 1, "threads": 2**31 - 1, "turn": 2**31 - 1}
-_LARGEST |= {"pairs": 2**64 - 1, "parties.seed": 2**64 - 1, "fights_at_once": 2**31 - 1}
+_LARGEST |= {"pairs": 2**64 - 1, "parties.seed": 2**64 - 1, "parties.count": 2**31 - 1, "fights_at_once": 2**31 - 1}
 
 
 class EstimateOptions(TypedDict, total=False):

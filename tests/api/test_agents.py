@@ -224,6 +224,8 @@ def test_the_example_runs(server):
     ("options", "expected"),
     [
         ({"side": "Crow"}, 'side: unknown side "Crow"'),
+        ({"side": 2}, "side: there is no side 2"),
+        ({"side": -1}, "side: there is no side -1"),
         ({"fights": 10**6 + 1}, "fights: .*1,000,000"),
         ({"answer_time": 301}, "answer_time: .*300 seconds"),
         ({"orders": Tactics(target=Tactics.TARGET_WEAKEST)}, "agent.orders.target"),
@@ -318,3 +320,12 @@ def test_health_and_reflection_know_the_service(server):
         health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=name))
         assert health.status == health_pb2.HealthCheckResponse.SERVING
         assert name in ProtoReflectionDescriptorDatabase(channel).get_services()
+
+
+def test_a_side_may_be_given_by_its_number(client):
+    scenario, options = fight(DUELLIST, DUELLIST, round_limit=9), {"fights": 20, "seed": 1}
+    for number, name in enumerate(["Crew", "Foes"]):
+        by_name = play_match(focus, scenario, side=name, **options)
+        assert client.play_match(focus, scenario, side=number, **options) == by_name
+    with pytest.raises(TypeError, match="name or number, not float"):
+        play_match(focus, scenario, side=1.0)

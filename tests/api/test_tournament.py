@@ -211,3 +211,25 @@ def test_the_command_names_the_file_or_flag_at_fault(tmp_path):
         run = fracas(*arguments)
         assert (run.exit_code, run.stdout) == (2, "")
         assert expected in run.stderr
+
+
+@pytest.mark.parametrize("text", ["- {}", "tactics:\n  script: [{}]", "tactics: [{}]"])
+def test_a_player_may_be_bare_lines_or_keep_its_key(text):
+    usual, other = (play_tournament(["simple", p.format("attack")], parties=3) for p in ("script: [{}]", text))
+    assert other == usual == play_tournament(["simple", "script: [attack]"], parties=FEW)
+    with pytest.raises(InvalidInput, match=r"^line \d: players\[1\].tactics.script\[0\].do: unknown action"):
+        play_tournament(["simple", text.format("atack")])
+
+
+def test_a_scenario_given_as_a_player_gets_one_error():
+    (error,) = fracas("simple", AMBUSH).stderr.splitlines()
+    assert "--scenario" in error
+
+
+def test_parties_of_another_type_are_refused():
+    with pytest.raises(TypeError, match="GeneratedParties or their count, not str"):
+        play_tournament(TWO, parties="3")
+
+
+def test_one_pair_is_singular():
+    assert "2 fights: 1 pair for" in fracas(*TWO, "--parties", 1, "--pairs", 1).stdout

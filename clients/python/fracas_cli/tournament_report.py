@@ -10,7 +10,8 @@ from fracas_sim.scenario.problems import plain
 def print_tournament(result: Tournament) -> None:
     names = [player.name for player in result.players]
     scenarios = f"{len(result.scenarios)} scenario{'s' * (len(result.scenarios) > 1)}"
-    print(f"{result.fights:,} fights: {result.pairs:,} pairs for every two players, over {scenarios}.")
+    pairs = f"{result.pairs:,} pair{'s' * (result.pairs > 1)}"
+    print(f"{result.fights:,} fights: {pairs} for every two players, over {scenarios}.")
     print(f"Seed {result.seed}, engine version {result.engine_version}, {100 * result.confidence:g}% intervals.")
     if result.HasField("test"):
         print()

@@ -44,6 +44,8 @@ def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     document = Document(text, problems.cancel)
     root, message = document.root, cast(Descriptor, kind.DESCRIPTOR)
     what, keys = _DOCUMENTS[message.name]
+    if root is not None and message.name == "Tactics":
+        root = _tactics_in(root)
     if root is None:
         raise refusal(f"the {what} is empty")
     if root.text is not None and root.text.lower().endswith((".yaml", ".yml", ".json")):
@@ -57,6 +59,21 @@ def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     if not root.is_mapping:
         raise refusal(f"a {what} is a set of keys, such as {keys}", line=root.line)
     return kind(**_Reader(document, problems, path).mapping(root, message, path))
+
+
+def _tactics_in(root: Node) -> Node | None:
+    """A player may keep the `tactics:` that it had in a scenario, and may be a script's lines alone."""
+    entries = zip(root.items[::2], root.items[1::2], strict=True) if root.is_mapping else ()
+    values = {spelling.fold(key.text or ""): value for key, value in entries}
+    if "sides" in values:
+        raise refusal("this is a scenario, not a player; give it with --scenario or scenarios=")
+    if "tactics" in values and len(root.items) == 2:
+        root = values["tactics"]
+    if root.is_mapping or root.text is not None:
+        return None if root.bare and root.text in _EMPTY else root
+    tactics = Node(root.line, None)
+    tactics.is_mapping, tactics.items = True, [Node(root.line, "script"), root]
+    return tactics
 
 
 class _Reader:
