@@ -3,6 +3,7 @@
 import pytest
 
 import fracas_sim
+from fracas.v1.estimate_pb2 import Difficulty, SkillEstimate
 from fracas.v1.simulator_pb2 import BatchEstimateRequest, EstimateRequest
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.summary import print_summary
@@ -24,7 +25,8 @@ def check_rung(rung, scenario):
         member.ClearField("tactics")
     alone = fracas_sim.estimate(scenario, fights=rung.fights, seed=7)
     assert (rung.win, rung.draw, rung.wipe) == (alone.sides[0].win, alone.draw, alone.wipe)
-    assert (rung.lose_anyone, rung.difficulty) == (alone.lose_anyone, alone.difficulty)
+    assert rung.lose_anyone == alone.lose_anyone
+    assert rung.difficulty == alone.difficulty or rung.fights < 10
 
 
 @pytest.mark.parametrize("own", [None, Tactics(target="TARGET_RANDOM"), Tactics(script=[{"do": "surrender"}])])
@@ -40,12 +42,31 @@ def test_each_rung_changes_the_whole_party_and_nothing_else(own):
     assert result == fracas_sim.estimate(scenario, fights=500, seed=7)
 
 
-def test_lookahead_plays_at_least_one_fight_and_no_more_than_asked():
+def test_lookahead_plays_no_more_than_asked():
     duel = fight(armed("1d8"), armed("1d8"), round_limit=9)
     ample = fracas_sim.estimate(duel, fights=3, seed=7, lookahead_budget=600).by_skill
     assert [(rung.style, rung.fights) for rung in ample] == [(style, 3) for style in [*LADDER, Tactics.STYLE_LOOKAHEAD]]
     check_rung(ample[-1], duel)
-    assert 1 <= fracas_sim.estimate(EXAMPLE, fights=5_000, lookahead_budget=1e-6).by_skill[-1].fights < 5_000
+
+
+def test_a_lookahead_rung_that_ends_no_fight_is_empty_and_the_rest_are_kept(capsys):
+    crowd = {**armed("1d8", ap=3, range=12), "count": 100}
+    scenario = fight(crowd, crowd, round_limit=50)
+    result = fracas_sim.estimate(scenario, fights=2, lookahead_budget=0.01)
+    assert result.by_skill[:3] == fracas_sim.estimate(scenario, fights=2, by_skill=True).by_skill[:]
+    assert result.by_skill[3] == SkillEstimate(style=Tactics.STYLE_LOOKAHEAD)
+    assert result.warnings[-1].field == "lookahead_budget"
+    print_summary(result)
+    assert ["lookahead", "0"] in [line.split() for line in capsys.readouterr().out.splitlines()]
+
+
+@pytest.mark.parametrize(("fights", "shown"), [(1, "withheld"), (21, "withheld"), (22, "trivial*"), (200, "trivial")])
+def test_a_rung_has_a_label_only_if_its_interval_is_within_two_bands(capsys, fights, shown):
+    result = fracas_sim.estimate(fight(armed("99"), {"health": 1}), fights=fights, by_skill=True)
+    print_summary(result)
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[-1] for line in lines if line.split()[:1] == ["simple"]] == [shown]
+    assert result.difficulty.label == Difficulty.LABEL_TRIVIAL
 
 
 def test_a_stream_never_goes_back_and_ends_with_every_rung():

@@ -20,16 +20,22 @@ def by_skill(estimate: Estimate) -> Iterator[RenderableType]:
     interval = f"{100 * estimate.confidence:g}%\ninterval"
     table = new_table("Party plays", "wins", interval, "draws", "loses\nanyone", "fights", "difficulty")
     for rung in estimate.by_skill:
+        style = enum_word(Tactics.Style.DESCRIPTOR, rung.style)
+        if not rung.fights:
+            table.add_row(style, "", "", "", "", "0", "")
+            continue
         table.add_row(
-            enum_word(Tactics.Style.DESCRIPTOR, rung.style),
+            style,
             risk(rung.win),
             f"{rung.win.low:.1%} to {rung.win.high:.1%}",
             risk(rung.draw),
             risk(rung.lose_anyone),
             f"{rung.fights:,}",
-            enum_word(Difficulty.Label.DESCRIPTOR, rung.difficulty.label),
+            enum_word(Difficulty.Label.DESCRIPTOR, rung.difficulty.label) + "*" * rung.difficulty.borderline,
         )
     yield table
+    if any(rung.difficulty.borderline for rung in estimate.by_skill):
+        yield Text("* borderline: the interval reaches into another band")
 
 
 def scripts(estimate: Estimate) -> Iterator[RenderableType]:

@@ -145,7 +145,9 @@ class SkillEstimate(_message.Message):
     style: _tactics_pb2.Tactics.Style.ValueType
     """The party's style."""
     fights: _builtins.int
-    """How many fights were played, numbered from 0, with the estimate's seed."""
+    """How many fights were played, numbered from 0, with the estimate's seed. If `lookahead_budget` ran out before the
+    first had ended, this is 0 and the fields below are absent.
+    """
     @_builtins.property
     def difficulty(self) -> Global___Difficulty:
         """How hard the fight is for such a party."""
@@ -356,7 +358,9 @@ class Difficulty(_message.Message):
         LABEL_UNSPECIFIED: Difficulty._Label.ValueType  # 0
         """Not used."""
         LABEL_WITHHELD: Difficulty._Label.ValueType  # 1
-        """No label, because over 10% of the fights were draws."""
+        """No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chance's interval
+        spans three bands or more.
+        """
         LABEL_TRIVIAL: Difficulty._Label.ValueType  # 2
         """97% or more."""
         LABEL_EASY: Difficulty._Label.ValueType  # 3
@@ -376,7 +380,9 @@ class Difficulty(_message.Message):
     LABEL_UNSPECIFIED: Difficulty.Label.ValueType  # 0
     """Not used."""
     LABEL_WITHHELD: Difficulty.Label.ValueType  # 1
-    """No label, because over 10% of the fights were draws."""
+    """No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chance's interval
+    spans three bands or more.
+    """
     LABEL_TRIVIAL: Difficulty.Label.ValueType  # 2
     """97% or more."""
     LABEL_EASY: Difficulty.Label.ValueType  # 3

@@ -83,8 +83,9 @@ class EstimateRequest(_message.Message):
 
     @_builtins.property
     def lookahead_budget(self) -> _duration_pb2.Duration:
-        """Implies `by_skill`, and adds `lookahead`, played for this much more time: at least one fight, and no more than
-        `fights` or `precision` can need. Above 0, and up to an hour together with `time_budget`. Default: not played.
+        """Implies `by_skill`, and adds `lookahead`, played for this much more time, and for no more fights than `fights` or
+        `precision` can need. Unfinished fights are dropped, which may leave none. Above 0, and up to an hour together
+        with `time_budget`. Default: not played.
         """
 
     def __init__(

@@ -53,7 +53,7 @@ class Run:
         self._stretches: list[Totals] = []
         self._claimed = self._goal = self._busy = 0
         self._deadline = float("inf")
-        self._abandoned = False
+        self._abandoned, self._at_least_one = False, True
         self._error: BaseException | None = None
 
     @property
@@ -61,8 +61,12 @@ class Run:
         with self._changed:
             return self._stretches[0] if self._stretches and self._stretches[0].start == 0 else None
 
-    def play(self, goal: int, deadline: float = float("inf")) -> Iterator[None]:
-        """Play on to `goal` fights in all, or to a deadline on the monotonic clock. Yields ten times a second."""
+    def play(self, goal: int, deadline: float = float("inf"), *, at_least_one: bool = True) -> Iterator[None]:
+        """Play on to `goal` fights in all, or to a deadline on the monotonic clock. Yields ten times a second.
+
+        Fights that are unfinished at the deadline are dropped, but with `at_least_one` it waits for the first.
+        """
+        self._at_least_one = at_least_one
         self._goal, self._deadline, self._busy = goal, deadline, len(self._lanes)
         try:
             for place in range(len(self._lanes)):
@@ -96,7 +100,7 @@ class Run:
 
     def _play_slice(self, place: int) -> bool:
         """Play one slice, and say whether there may be another."""
-        out_of_time = time.monotonic() >= self._deadline and self.totals is not None
+        out_of_time = time.monotonic() >= self._deadline and (self.totals is not None or not self._at_least_one)
         if self._abandoned or self._cancel.is_set() or out_of_time:
             return False
         lane = self._lanes[place] = self._lanes[place] or _Lane(self._template, self._seed, self._budget)

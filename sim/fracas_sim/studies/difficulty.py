@@ -15,6 +15,7 @@ BANDS = (
     (0.0, Difficulty.LABEL_HOPELESS),
 )
 MOST_DRAWS = 0.10
+MOST_BANDS_OF_A_RUNG = 2
 
 
 def band(chance: float) -> Difficulty.Label.ValueType:
@@ -37,6 +38,16 @@ def rate(estimate: Estimate) -> Difficulty:
     if borderline:
         reason += f"; the interval reaches from {ends[0]} to {ends[1]}"
     return Difficulty(label=band(win.value), borderline=borderline, reason=reason + ".")
+
+
+def rate_rung(played: Estimate) -> Difficulty:
+    """Rungs are read side by side, and may rest on very different counts of fights, so a vague one has no label."""
+    win, rated = played.sides[0].win, played.difficulty
+    bands = 1 + sum(win.low < floor <= win.high for floor, _label in BANDS)
+    if bands <= MOST_BANDS_OF_A_RUNG or rated.label == Difficulty.LABEL_WITHHELD:
+        return rated
+    reason = f"{rated.reason.removesuffix('.')}, so the fights are too few for a label."
+    return Difficulty(label=Difficulty.LABEL_WITHHELD, reason=reason)
 
 
 def _in_words(chance: Chance, estimate: Estimate) -> str:

@@ -39,7 +39,7 @@ class Estimation:
         parts: list[_Part] = []
         for _progress in self._play(workers, parts):
             pass
-        self._summarise(parts, estimate)
+        self._conclude(parts, estimate)
 
     def stream(self, workers: Workers) -> Generator[StreamEstimateResponse, None, None]:
         """Play the fights, with a report about ten times a second. Closing the generator stops them."""
@@ -49,7 +49,7 @@ class Estimation:
             self._summarise(parts, report.estimate)
             yield report
         report = StreamEstimateResponse(progress=1, done=True)
-        self._summarise(parts, report.estimate)
+        self._conclude(parts, report.estimate)
         yield report
 
     def _play(self, workers: Workers, parts: list["_Part"]) -> Iterator[float]:
@@ -78,6 +78,13 @@ class Estimation:
             if rung is not None and rung.fights:
                 skill.add_rung(estimate, style, rung)
 
+    def _conclude(self, parts: list["_Part"], estimate: Estimate) -> None:
+        self._summarise(parts, estimate)
+        if self.plan.lookahead_seconds and parts[-1].run.totals is None:
+            estimate.by_skill.add(style=Tactics.STYLE_LOOKAHEAD)
+            cause = "this ran out before the first lookahead fight ended, so that level has no odds; allow more time"
+            estimate.warnings.add(field="lookahead_budget", message=cause)
+
 
 class _Part(NamedTuple):
     """One run of an estimation."""
@@ -97,7 +104,7 @@ class _Part(NamedTuple):
         plan, run, share, began = self.plan, self.run, 0.0, time.monotonic()
         deadline = began + plan.seconds if plan.seconds else float("inf")
         for goal, expected in self._goals():
-            for _tick in run.play(goal, deadline):
+            for _tick in run.play(goal, deadline, at_least_one=self.style != Tactics.STYLE_LOOKAHEAD):
                 done = totals.stop / expected if (totals := run.totals) else 0.0
                 spent = (time.monotonic() - began) / plan.seconds if plan.seconds else 0.0
                 share = min(1.0, max(share, done, spent))

@@ -5,6 +5,7 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.scenario import defaults, roster
 from fracas_sim.scenario.encounter import Encounter
+from fracas_sim.studies import difficulty
 
 RUNGS = (Tactics.STYLE_RANDOM, Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL)
 
@@ -30,7 +31,7 @@ def add_rung(estimate: Estimate, style: Tactics.Style.ValueType, played: Estimat
     estimate.by_skill.add(
         style=style,
         fights=played.fights,
-        difficulty=played.difficulty,
+        difficulty=difficulty.rate_rung(played),
         win=played.sides[0].win,
         draw=played.draw,
         lose_anyone=played.lose_anyone,
