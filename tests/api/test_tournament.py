@@ -233,3 +233,21 @@ def test_parties_of_another_type_are_refused():
 
 def test_one_pair_is_singular():
     assert "2 fights: 1 pair for" in fracas(*TWO, "--parties", 1, "--pairs", 1).stdout
+
+
+@pytest.mark.parametrize("player", ["[end turn]", lambda seen, _briefing: seen.actions[0]])
+def test_many_fights_at_the_round_limit_are_warned_of(player):
+    result = play_tournament([player, "simple"], scenarios=fight(DUMMY), pairs=3)
+    (warning,) = (warning for warning in result.warnings if warning.field == "scenarios[0].round_limit")
+    assert warning.message.startswith("6 of 6 fights reached the round limit of 1, and count as draws")
+    assert warning.message.endswith("name an attacker")
+    assert not play_tournament(TWO, scenarios=fight(armed("99"), {"health": 1}), pairs=3).warnings
+
+
+def test_generated_matches_may_have_an_attacker_which_each_player_is_once():
+    arguments = *["{script: [end turn]}"] * 2, "--parties", 2, "--pairs", 4
+    assert "8 of 8 fights reached the round limit" in (warnings := fracas(*arguments).stderr)
+    assert "--party-attacker" in warnings
+    result = json.loads(fracas(*arguments, "--party-attacker", "--json").stdout)
+    assert [result["players"][0]["outcomes"][end] for end in ("wins", "draws", "losses")] == ["4", "0", "4"]
+    assert "losses for the attacker" in result["warnings"][-1]["message"]

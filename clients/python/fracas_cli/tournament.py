@@ -20,7 +20,7 @@ from fracas_sim._contests import Chooser, Contender, TournamentOptions
 from fracas_sim._requests import whole
 from fracas_sim.scenario import spelling, text
 
-_FLAGS = {"pairs": "--pairs", "scenarios": "--scenario", "test": "--sprt", "players": "players"}
+_FLAGS = {"pairs": "--pairs", "scenarios": "--scenario", "test": "--sprt", "players": "players", "parties": "parties"}
 _FLAGS |= {"parties.count": "--parties", "parties.size": "--party-size", "parties.seed": "--party-seed"}
 _FLAGS |= {f"test.{name}": f"--{name}" for name in ("elo0", "elo1", "alpha", "beta")}
 _FLAGS |= {"answer_time": "--answer-time", "fights_at_once": "--fights-at-once"}
@@ -54,6 +54,9 @@ def tournament(
     ] = None,
     party_size: Annotated[int | None, _count("Members in a party. Default 4.")] = None,
     party_seed: Annotated[int | None, _count("The first party's number. Default 1.")] = None,
+    party_attacker: Annotated[
+        bool, typer.Option("--party-attacker", help="One side of each generated match loses at the round limit.")
+    ] = False,
     pairs: Annotated[int | None, _count("For every two players. Default 500, or up to 20,000 with --sprt.")] = None,
     sprt: Annotated[bool, typer.Option("--sprt", help="Stop once it is known whether the second is stronger.")] = False,
     elo0: Annotated[float | None, typer.Option(metavar="ELO", help="A lead that is not stronger. Default 0.")] = None,
@@ -86,6 +89,7 @@ def tournament(
             count=None if parties is None else max(0, min(parties, _PAST_ANY_LIMIT)),
             size=None if party_size is None else max(0, min(party_size, _PAST_ANY_LIMIT)),
             seed=None if party_seed is None else whole("parties.seed", party_seed),
+            attacker=party_attacker or None,
         )
         test = SequentialTest(elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
         options = TournamentOptions(

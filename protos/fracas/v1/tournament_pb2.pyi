@@ -249,12 +249,17 @@ class GeneratedParties(_message.Message):
     COUNT_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    ATTACKER_FIELD_NUMBER: _builtins.int
     count: _builtins.int
     """Parties for each game, 1 to 200. Default 20."""
     size: _builtins.int
     """Members in a party, 1 to 128. Default 4."""
     seed: _builtins.int
     """The number of the first party; the rest count up from it. A number always gives the same party. Default 1."""
+    attacker: _builtins.bool
+    """Make the first side of each match the attacker, which loses at the round limit. Each player has it once in a
+    pair. Default false.
+    """
     @_builtins.property
     def rules(self) -> _containers.RepeatedScalarFieldContainer[_rules_pb2.Ruleset.ValueType]:
         """The games to make parties for. Default: `wasteland` alone."""
@@ -266,17 +271,22 @@ class GeneratedParties(_message.Message):
         count: _builtins.int | None = ...,
         size: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
+        attacker: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_seed", b"_seed", "_size", b"_size", "count", b"count", "seed", b"seed", "size", b"size"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_count", b"_count", "_seed", b"_seed", "_size", b"_size", "attacker", b"attacker", "count", b"count", "seed", b"seed", "size", b"size"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_seed", b"_seed", "_size", b"_size", "count", b"count", "rules", b"rules", "seed", b"seed", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_count", b"_count", "_seed", b"_seed", "_size", b"_size", "attacker", b"attacker", "count", b"count", "rules", b"rules", "seed", b"seed", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__attacker: _TypeAlias = _typing.Literal["attacker"]  # noqa: Y015
+    _WhichOneofArgType__attacker: _TypeAlias = _typing.Literal["_attacker", b"_attacker"]  # noqa: Y015
     _WhichOneofReturnType__count: _TypeAlias = _typing.Literal["count"]  # noqa: Y015
     _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attacker) -> _WhichOneofReturnType__attacker | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__count) -> _WhichOneofReturnType__count | None: ...
     @_typing.overload
@@ -379,7 +389,7 @@ class Tournament(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
-        """What is legal but suspect about the scenarios and players, and why each agent first forfeited."""
+        """What is legal but suspect about the scenarios, players and fights, and why each agent first forfeited."""
 
     def __init__(
         self,

@@ -4,6 +4,7 @@ import bisect
 import itertools
 
 from fracas.v1.estimate_pb2 import Chance, Estimate, Mean, MemberEstimate, Rounds
+from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.codes import Count, ExtraCount, Outcome
 from fracas_sim.kernel.reports import COUNTS
@@ -55,16 +56,20 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
     notable = estimate.notable_fights
     notable.typical, notable.best, notable.worst = _typical(totals, figures), totals.best.number, totals.worst.number
     estimate.warnings.extend(encounter.warnings)
-    if figures.out_of_time > MANY_DRAWS * figures.fights:
-        share = f"{figures.out_of_time:,} of {figures.fights:,} fights"
-        message = f"{share} reached the round limit of {defaults.round_limit(scenario)}, and count as "
-        if scenario.HasField("attacker"):
-            attacker = estimate.sides[roster.side_directory(scenario).find(scenario.attacker)]
-            message += f"losses for the attacker, {quote(attacker.name)}"
-            message += ", or as draws if two other sides still stood" * (len(scenario.sides) > 2)
-        else:
-            message += "draws"
+    if message := round_limit_warning(scenario, figures.out_of_time, figures.fights):
         estimate.warnings.add(field="round_limit", message=message)
+
+
+def round_limit_warning(scenario: Scenario, out_of_time: int, fights: int) -> str | None:
+    """None unless many of the fights reached it."""
+    if out_of_time <= MANY_DRAWS * fights:
+        return None
+    message = f"{out_of_time:,} of {fights:,} fights reached the round limit of {defaults.round_limit(scenario)}"
+    if not scenario.HasField("attacker"):
+        return f"{message}, and count as draws"
+    side = roster.side_directory(scenario).find(scenario.attacker)
+    message += f", and count as losses for the attacker, {quote(defaults.side_name(scenario.sides[side], side))}"
+    return message + ", or as draws if two other sides still stood" * (len(scenario.sides) > 2)
 
 
 def _scripts(encounter: Encounter, figures: Figures, fill: "_Filler", estimate: Estimate) -> None:

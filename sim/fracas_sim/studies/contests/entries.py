@@ -31,6 +31,7 @@ _TIMES = re.compile(r" \(in \d+ places\)$")
 class Entries(NamedTuple):
     players: list[Entrant]
     scenarios: list[Scenario]  # Named, and with their bestiary entries filled in.
+    given: int  # How many of them came with the request. The rest are generated.
     laps: int  # Pairs for every two players in each scenario.
     test: SequentialTest | None
     plan: Plan
@@ -59,11 +60,13 @@ def read_entries(request: PlayTournamentRequest, cancel: Cancel, shelf: Shelf) -
         cancel.check()
         scenarios.append(mirror_match(ruleset, seed, size))
         scenarios[-1].name = f"{spelling.enum_word(Ruleset.DESCRIPTOR, ruleset)} party {seed}"
+        if request.parties.attacker:
+            scenarios[-1].attacker = scenarios[-1].sides[0].name
     for number, player in enumerate(players):
         with noting(f"players[{number}]", problems):
             warnings += placed(f"players[{number}]", _try_out(player, scenarios, cancel))
     problems.raise_faults()
-    return Entries(players, scenarios, laps, test, plan, warnings[: limits.WARNINGS])
+    return Entries(players, scenarios, len(request.scenarios), laps, test, plan, warnings[: limits.WARNINGS])
 
 
 def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int, int, int]]:

@@ -60,6 +60,7 @@ class Ends:
     def __init__(self, numbers: range) -> None:
         self.numbers = numbers
         self.winners, self.forfeiters = np.full((2, len(numbers)), NOBODY, np.int8)
+        self.out_of_time = 0  # How many reached the round limit.
 
     def results_for(self, side: int) -> Counts:
         return results_for(side, self.winners, self.forfeiters)

@@ -1,5 +1,7 @@
 """From a tournament's counts to its message."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from fracas.v1.scenario_pb2 import Problem
@@ -8,10 +10,11 @@ from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.studies.contests import ratings, sequential
 from fracas_sim.studies.contests.entries import Entries
 from fracas_sim.studies.contests.outcomes import RESULTS, Counts, fights_by_result, outcomes_of, pairs_by_points
+from fracas_sim.studies.summary import round_limit_warning
 
 
-def report(entries: Entries, squares: Counts) -> Tournament:
-    """`squares` holds a square of counts for each matchup in each scenario."""
+def report(entries: Entries, squares: Counts, out_of_time: list[int]) -> Tournament:
+    """`squares` holds a square of counts for each matchup in each scenario, and `out_of_time` a count for each."""
     confidence, totals = entries.plan.confidence, squares.sum(1)
     matchups, fights = _matchups(entries, totals), np.zeros((len(entries.players), RESULTS), np.int64)
     for (player, opponent), square in zip(entries.matchups, totals, strict=True):
@@ -34,7 +37,11 @@ def report(entries: Entries, squares: Counts) -> Tournament:
         seed=entries.plan.seed,
         engine_version=ENGINE_VERSION,
         confidence=confidence,
-        warnings=[*entries.warnings, *_unbounded(entries, matchups)],
+        warnings=[
+            *entries.warnings,
+            *_round_limits(entries, out_of_time, 2 * int(squares[:, 0].sum())),
+            *_unbounded(entries, matchups),
+        ],
     )
 
 
@@ -49,6 +56,18 @@ def _matchups(entries: Entries, squares: Counts) -> list[Matchup]:
         )
         for (player, opponent), square in zip(entries.matchups, squares, strict=True)
     ]
+
+
+def _round_limits(entries: Entries, out_of_time: list[int], fights_in_each: int) -> Iterator[Problem]:
+    """Each given scenario is judged alone, and the generated ones together."""
+    groups = [(f"scenarios[{n}].round_limit", slice(n, n + 1), "name an attacker") for n in range(entries.given)]
+    groups.append(("parties", slice(entries.given, None), "set parties.attacker (--party-attacker)"))
+    for field, places, remedy in groups:
+        if scenarios := entries.scenarios[places]:
+            message = round_limit_warning(scenarios[0], sum(out_of_time[places]), fights_in_each * len(scenarios))
+            if message:
+                advice = "" if scenarios[0].HasField("attacker") else f"; so that waiting cannot pay, {remedy}"
+                yield Problem(field=field, message=message + advice)
 
 
 def _unbounded(entries: Entries, matchups: list[Matchup]) -> list[Problem]:

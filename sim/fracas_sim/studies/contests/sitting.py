@@ -74,6 +74,7 @@ class Sitting:
             if seat in self.waiting:
                 del self.waiting[seat]
                 self._ends.winners[self._places[seat]] = winner = int(self._seats["winner"][seat])
+                self._ends.out_of_time += int(self._seats["out_of_time"][seat])
                 if seat in self._asked:
                     yield Ending(fight=self.handle(seat), winner=None if winner == NOBODY else winner)
 

@@ -40,7 +40,7 @@ def play_tournament(
     contest = Contest(read_entries(request, cancel, shelf), workers, cancel)
     for laps in contest.waves():
         contest.play_built_in(laps)
-    return PlayTournamentResponse(tournament=report(contest.entries, contest.squares))
+    return PlayTournamentResponse(tournament=report(contest.entries, contest.squares, contest.out_of_time))
 
 
 def host_tournament(request: PlayTournamentRequest, hall: Hall, shelf: Shelf) -> Conversation:
@@ -49,7 +49,7 @@ def host_tournament(request: PlayTournamentRequest, hall: Hall, shelf: Shelf) ->
     for laps in contest.waves():
         yield from contest.play_agents(laps, hall)
         contest.play_built_in(laps)
-    result = report(contest.entries, contest.squares)
+    result = report(contest.entries, contest.squares, contest.out_of_time)
     result.warnings.extend(hall.warnings(lambda player: f"players[{player}]"))
     yield PlayResponse(tournament=result)
 
@@ -60,6 +60,7 @@ class Contest:
     def __init__(self, entries: Entries, workers: Workers, cancel: Cancel) -> None:
         self.entries, self._workers, self._cancel, self._counting = entries, workers, cancel, threading.Lock()
         self.squares: Counts = np.zeros((len(entries.matchups), len(entries.scenarios), RESULTS, RESULTS), np.int64)
+        self.out_of_time = [0] * len(entries.scenarios)  # The fights in each that reached the round limit.
         is_small = sum(map(head_count, entries.scenarios)) <= _KEPT_COMBATANTS
         self._lineups = functools.lru_cache(None if entries.test and is_small else 0)(
             functools.partial(_line_up, entries, cancel)
@@ -98,6 +99,7 @@ class Contest:
         yield from hall.play(stretches(), self.entries.plan)
         for (matchup, place), first, second in zip(meetings, ended[::2], ended[1::2], strict=True):
             self.squares[matchup, place] += count_pairs(first.results_for(0), second.results_for(1))
+            self.out_of_time[place] += first.out_of_time + second.out_of_time
 
     def _meetings(self, *, with_agents: bool) -> list[tuple[int, int]]:
         players, places = self.entries.players, range(len(self.entries.scenarios))
@@ -112,16 +114,18 @@ class Contest:
         size = max(1, min(len(numbers), _TABLE_BYTES // Table.bytes_for_a_seat(lineups[0].template)))
         tables = [Table(lineup.template, (), size) for lineup in lineups]
         for start in range(0, len(numbers), size):
-            some, results = numbers[start : start + size], []
+            some, results, out_of_time = numbers[start : start + size], [], 0
             for side, table in enumerate(tables):
                 seats = table.seats[: len(some)]
                 seats["number"] = np.arange(some.start, some.stop, some.step)
                 seats["seed"], seats["choice"] = self.entries.plan.seed, Command.DEAL
                 yield from table.step_in_slices()
                 results.append(results_for(side, seats["winner"]))
+                out_of_time += int(np.count_nonzero(seats["out_of_time"]))
                 yield
             with self._counting:
                 square += count_pairs(*results)
+                self.out_of_time[lineups[0].place] += out_of_time
 
 
 def _line_up(entries: Entries, cancel: Cancel, matchup: int, place: int) -> list[Lineup]:
