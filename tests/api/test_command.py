@@ -4,10 +4,12 @@ import pty
 import re
 import socket
 import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
 
+import fracas_sim
 from fracas_cli.main import app
 from helpers import AMBUSH, DUMMY, EVERYTHING, EXAMPLES, ROOT, armed, fight
 from tools.local_server import FRACAS
@@ -161,3 +163,22 @@ def test_the_examples_and_the_schema_are_at_hand():
 @pytest.mark.parametrize(("flags", "rungs"), [((), 0), (("--by-skill",), 3), (("--lookahead-time", "1ms"), 4)])
 def test_difficulty_by_skill_is_on_request(flags, rungs):
     assert len(json.loads(fracas("estimate", AMBUSH, "--fights", 9, "--json", *flags).stdout)["by_skill"]) == rungs
+
+
+@pytest.mark.parametrize(("count", "rollouts", "warned"), [(36, 200, 0), (37, 200, 1), (37, 50, 0), (128, 1, 1)])
+def test_slow_lookahead_is_warned_of(count, rollouts, warned):
+    scenario = fight({"count": count}, {"count": count}, foe_tactics={"style": "lookahead", "rollouts": rollouts})
+    assert fracas("validate", "-", stdin=scenario).stderr.count("sides[1].tactics: with this many lookahead") == warned
+
+
+def test_an_estimate_warns_of_slow_lookahead_once_and_before_it_starts(monkeypatch):
+    result = fracas_sim.estimate(fight(DUMMY), fights=1)
+
+    def estimate(scenario, **_options):
+        print("playing", file=sys.stderr)
+        result.warnings.extend(fracas_sim.validate(scenario).warnings)
+        return result
+
+    monkeypatch.setattr(fracas_sim, "estimate", estimate)
+    before, after = fracas("estimate", "-", stdin=fight({"count": 200}, tactics="lookahead")).stderr.split("playing")
+    assert ("may take seconds" in before, "may take seconds" in after) == (True, False)

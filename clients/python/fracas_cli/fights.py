@@ -12,6 +12,7 @@ from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Engine, File, Json, Seed, Server, Threads
 from fracas_sim import InvalidInput
 from fracas_sim._requests import EstimateOptions, ReplayOptions
+from fracas_sim.scenario.suspects import SLOW_FIGHTS
 
 
 def estimate(
@@ -60,6 +61,8 @@ def estimate(
     inputs = Inputs(file, bestiary)
     with inputs.playing(server) as simulator:
         options["bestiaries"] = inputs.bestiaries
+        verdict = simulator.validate(inputs.text, bestiaries=inputs.bestiaries)
+        inputs.tell((warning for warning in verdict.warnings if warning.message == SLOW_FIGHTS), "warning")
         if sys.stderr.isatty():
             result = output.watch(simulator.stream_estimate(inputs.text, **options))
         else:
@@ -70,7 +73,7 @@ def estimate(
         from fracas_cli.summary import print_summary
 
         print_summary(result)
-        inputs.tell(result.warnings, "warning")
+        inputs.tell((warning for warning in result.warnings if warning.message != SLOW_FIGHTS), "warning")
 
 
 def replay(

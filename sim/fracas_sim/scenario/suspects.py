@@ -1,5 +1,7 @@
 """Warnings about a legal scenario that may not do what its author meant."""
 
+from collections import Counter
+
 from google.protobuf.message import Message
 
 from fracas.v1.abilities_pb2 import Ability
@@ -20,7 +22,14 @@ from fracas_sim.scenario import (
 from fracas_sim.scenario.problems import Problems, join, quote
 from fracas_sim.scenario.rolls import SYSTEMS
 
+SLOW_FIGHTS = (
+    "with this many lookahead players, combatants and rollouts, one fight may take seconds or minutes, and a time "
+    "budget waits for the first; lower rollouts, or give lookahead to fewer"
+)
+
 _LOW_SCORE = 4
+_FEWEST_ROLLOUTS = 10  # Every candidate gets one, however few are asked for.
+_SLOW_THINKING = 40_000_000  # Everyone's rollouts times the head count squared. Measured: 2 or 3 seconds a fight.
 
 
 def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
@@ -40,6 +49,7 @@ def warn_of_suspects(scenario: Scenario, rules: HouseRules, problems: Problems) 
         _member(member, scenario, rules, path, problems)
     for path, ability in conditions.abilities_of(scenario):
         _ability(ability, path, problems)
+    _lookahead(scenario, problems)
 
 
 def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
@@ -118,6 +128,19 @@ def _tactics(tactics: Tactics, path: str, problems: Problems) -> None:
         _never_read(tactics, "rollouts", "unless the style is lookahead", path, problems)
     if style != Tactics.STYLE_SCRIPT and tactics.script:
         problems.warn(f"{path}.script", "script is never read unless the style is script")
+
+
+def _lookahead(scenario: Scenario, problems: Problems) -> None:
+    """In a rollout everyone acts, and weighs everyone else. The warning goes to the tactics that think the most."""
+    rollouts = Counter[str]()
+    for path, side, member in roster.members_of(scenario):
+        is_own = member.HasField("tactics")
+        tactics = member.tactics if is_own else side.tactics
+        if tactics.style == Tactics.STYLE_LOOKAHEAD and not defaults.is_object(member):
+            each = max(_FEWEST_ROLLOUTS, defaults.with_own_orders(tactics).rollouts)
+            rollouts[path if is_own else path.partition(".")[0]] += each * max(1, member.count)
+    if rollouts.total() * roster.head_count(scenario) ** 2 > _SLOW_THINKING:
+        problems.warn(f"{rollouts.most_common(1)[0][0]}.tactics", SLOW_FIGHTS)
 
 
 def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None:

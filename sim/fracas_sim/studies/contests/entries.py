@@ -17,6 +17,7 @@ from fracas_sim.scenario.encounter import prepare
 from fracas_sim.scenario.inherit import shelve
 from fracas_sim.scenario.parties import mirror_match
 from fracas_sim.scenario.problems import InvalidInput, Problems, quote, refusal
+from fracas_sim.scenario.suspects import SLOW_FIGHTS
 from fracas_sim.studies.contests import limits
 from fracas_sim.studies.contests.lineups import hand_over
 from fracas_sim.studies.contests.options import noting, placed, read_options
@@ -119,7 +120,8 @@ def _read_scenarios(
                 raise refusal(cause, "sides", own.line_of("sides"))
             scenario.name = scenario.name or f"scenario {number + 1}"
             scenarios.append(scenario)
-            warnings += placed(f"scenarios[{number}]", encounter.warnings)
+            kept = (w for w in encounter.warnings if w.message != SLOW_FIGHTS)  # The players replace those tactics.
+            warnings += placed(f"scenarios[{number}]", kept)
             size += scenario.ByteSize()
         if size > limits.SCENARIO_BYTES:
             raise refusal(f"together these are over the limit of {limits.SCENARIO_BYTES:,} bytes", "scenarios")
