@@ -120,5 +120,5 @@ def test_the_summary_shows_the_rungs_the_script_and_who_left_as_plain_text(capsy
     assert "Script of [red]Rex\\x1b fights a fight" in lines
     assert "1. when round > 1: attack with [b]axe none 0" in lines
     assert "2. surrender >96.3% 1.00" in lines
-    assert "simple >96.3% 96.3% to 100.0% <3.7% <3.7% 100 trivial" in lines
+    assert "simple >96.3% 96.3% to 100.0% <3.7% <3.7% 100 trivial*" in lines
     assert any(line.startswith("[red]Rex\\x1b <3.7% >96.3%") for line in lines)
