@@ -28,6 +28,7 @@ sides:
         ("self.helth < 3", 'did you mean "health"'),
         ("slef.health < 3", 'did you mean "self"'),
         ("Juno is down", "names cannot be tested"),
+        ("enemies.health < 2", 'did you mean "enemy"'),
         ("Juno.health < 2", 'in place of "Juno"'),
         ("round > 1 and Raider 2's health < 2", 'in place of "Raider 2"'),
         ("rund > 1 and self is held", 'unknown word "rund"'),

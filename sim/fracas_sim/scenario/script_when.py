@@ -85,7 +85,7 @@ def _of_a_name(text: str) -> Unreadable | None:
         return None
     name = found[1].strip(" \"'“”")
     cause = f"names cannot be tested, so write self, target, ally or enemy in place of {quote(name)}"
-    near = spelling.nearest(name, [*_SUBJECTS, *_FIGURES])
+    near = spelling.nearest(name, _SUBJECTS) or spelling.nearest(name, _FIGURES)
     return Unreadable(f"{cause}; or did you mean {quote(near)}?" if near else cause)
 
 
