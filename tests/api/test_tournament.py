@@ -211,3 +211,43 @@ def test_the_command_names_the_file_or_flag_at_fault(tmp_path):
         run = fracas(*arguments)
         assert (run.exit_code, run.stdout) == (2, "")
         assert expected in run.stderr
+
+
+@pytest.mark.parametrize("text", ["- {}", "tactics:\n  script: [{}]", "tactics: [{}]"])
+def test_a_player_may_be_bare_lines_or_keep_its_key(text):
+    usual, other = (play_tournament(["simple", p.format("attack")], parties=3) for p in ("script: [{}]", text))
+    assert other == usual == play_tournament(["simple", "script: [attack]"], parties=FEW)
+    with pytest.raises(InvalidInput, match=r"^line \d: players\[1\].tactics.script\[0\].do: unknown action"):
+        play_tournament(["simple", text.format("atack")])
+
+
+def test_a_scenario_given_as_a_player_gets_one_error():
+    (error,) = fracas("simple", AMBUSH).stderr.splitlines()
+    assert "--scenario" in error
+
+
+def test_parties_of_another_type_are_refused():
+    with pytest.raises(TypeError, match="GeneratedParties or their count, not str"):
+        play_tournament(TWO, parties="3")
+
+
+def test_one_pair_is_singular():
+    assert "2 fights: 1 pair for" in fracas(*TWO, "--parties", 1, "--pairs", 1).stdout
+
+
+@pytest.mark.parametrize("player", ["[end turn]", lambda seen, _briefing: seen.actions[0]])
+def test_many_fights_at_the_round_limit_are_warned_of(player):
+    result = play_tournament([player, "simple"], scenarios=fight(DUMMY), pairs=3)
+    (warning,) = (warning for warning in result.warnings if warning.field == "scenarios[0].round_limit")
+    assert warning.message.startswith("6 of 6 fights reached the round limit of 1, and count as draws")
+    assert warning.message.endswith("name an attacker")
+    assert not play_tournament(TWO, scenarios=fight(armed("99"), {"health": 1}), pairs=3).warnings
+
+
+def test_generated_matches_may_have_an_attacker_which_each_player_is_once():
+    arguments = *["{script: [end turn]}"] * 2, "--parties", 2, "--pairs", 4
+    assert "8 of 8 fights reached the round limit" in (warnings := fracas(*arguments).stderr)
+    assert "--party-attacker" in warnings
+    result = json.loads(fracas(*arguments, "--party-attacker", "--json").stdout)
+    assert [result["players"][0]["outcomes"][end] for end in ("wins", "draws", "losses")] == ["4", "0", "4"]
+    assert "losses for the attacker" in result["warnings"][-1]["message"]

@@ -17,6 +17,7 @@ from fracas_sim.scenario.encounter import prepare
 from fracas_sim.scenario.inherit import shelve
 from fracas_sim.scenario.parties import mirror_match
 from fracas_sim.scenario.problems import InvalidInput, Problems, quote, refusal
+from fracas_sim.scenario.suspects import SLOW_FIGHTS
 from fracas_sim.studies.contests import limits
 from fracas_sim.studies.contests.lineups import hand_over
 from fracas_sim.studies.contests.options import noting, placed, read_options
@@ -31,6 +32,7 @@ _TIMES = re.compile(r" \(in \d+ places\)$")
 class Entries(NamedTuple):
     players: list[Entrant]
     scenarios: list[Scenario]  # Named, and with their bestiary entries filled in.
+    given: int  # How many of them came with the request. The rest are generated.
     laps: int  # Pairs for every two players in each scenario.
     test: SequentialTest | None
     plan: Plan
@@ -59,11 +61,13 @@ def read_entries(request: PlayTournamentRequest, cancel: Cancel, shelf: Shelf) -
         cancel.check()
         scenarios.append(mirror_match(ruleset, seed, size))
         scenarios[-1].name = f"{spelling.enum_word(Ruleset.DESCRIPTOR, ruleset)} party {seed}"
+        if request.parties.attacker:
+            scenarios[-1].attacker = scenarios[-1].sides[0].name
     for number, player in enumerate(players):
         with noting(f"players[{number}]", problems):
             warnings += placed(f"players[{number}]", _try_out(player, scenarios, cancel))
     problems.raise_faults()
-    return Entries(players, scenarios, laps, test, plan, warnings[: limits.WARNINGS])
+    return Entries(players, scenarios, len(request.scenarios), laps, test, plan, warnings[: limits.WARNINGS])
 
 
 def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int, int, int]]:
@@ -116,7 +120,8 @@ def _read_scenarios(
                 raise refusal(cause, "sides", own.line_of("sides"))
             scenario.name = scenario.name or f"scenario {number + 1}"
             scenarios.append(scenario)
-            warnings += placed(f"scenarios[{number}]", encounter.warnings)
+            kept = (w for w in encounter.warnings if w.message != SLOW_FIGHTS)  # The players replace those tactics.
+            warnings += placed(f"scenarios[{number}]", kept)
             size += scenario.ByteSize()
         if size > limits.SCENARIO_BYTES:
             raise refusal(f"together these are over the limit of {limits.SCENARIO_BYTES:,} bytes", "scenarios")
