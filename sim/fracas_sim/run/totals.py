@@ -95,7 +95,9 @@ class Totals(NamedTuple):
         return list(_BRIEF.iter_unpack(self.sample))
 
     def figures(self) -> Figures:
-        words = (self.halves[::2].astype(object) + (self.halves[1::2].astype(object) << 32)).tolist()
+        words, highs = self.halves[::2].tolist(), self.halves[1::2]
+        for place in highs.nonzero()[0].tolist():
+            words[place] += int(highs[place]) << 32
         fights, draws, out_of_time, wipes, losses, *by_side = words[:_HEAD]
         wins, by_objective, leads = (by_side[at : at + limits.SIDES] for at in range(0, len(by_side), limits.SIDES))
         first_side = _HEAD + self.round_limit + 1

@@ -108,6 +108,11 @@ class _Filler:
     def __init__(self, fights: int, confidence: float) -> None:
         self._fights, self._confidence = fights, confidence
         self._interval = statistics.mean_intervals(fights, confidence)
+        self._nothing = MemberEstimate()  # Most of a member's figures are 0, and copying them is quicker.
+        for field in _CHANCES:
+            self.chance(getattr(self._nothing, field), 0)
+        for field in _MEANS:
+            self.mean(getattr(self._nothing, field), 0, 0)
 
     def chance(self, chance: Chance, times: int) -> None:
         chance.value = times / self._fights
@@ -121,10 +126,13 @@ class _Filler:
 
     def member(self, member: MemberEstimate, sums: Sums) -> None:
         totals, squares = sums
+        member.MergeFrom(self._nothing)
         for field, place in _CHANCES.items():
-            self.chance(getattr(member, field), totals[place])
+            if totals[place]:
+                self.chance(getattr(member, field), totals[place])
         for field, place in _MEANS.items():
-            self.mean(getattr(member, field), totals[place], squares[place])
+            if totals[place]:
+                self.mean(getattr(member, field), totals[place], squares[place])
 
     def rounds(self, rounds: Rounds, ended: list[int]) -> None:
         seen = [(length, times) for length, times in enumerate(ended) if times]
