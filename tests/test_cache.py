@@ -4,12 +4,14 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 
 import grpc
+import llvmlite.binding as llvm
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from fracas_sim.kernel import cache
+from fracas_sim.kernel import cache, link
 from helpers import DUMMY, ROOT, armed, fight
 from tools.local_server import FRACAS, local_server
 
@@ -51,3 +53,20 @@ def test_a_damaged_kernel_is_never_loaded(damage, tmp_path):
     assert cache.read(file) == b"machine code" * 9
     file.write_bytes(damage(file.read_bytes()))
     assert not cache.read(file)
+
+
+def test_a_build_is_the_same_made_here_or_apart(monkeypatch):
+    source = f"""
+        @{link.BUILT} = weak global i64 1
+        define i64 @{link.SYMBOL}() {{
+            %features = load i64, ptr @{link.BUILT}
+            ret i64 %features
+        }}"""
+    program = llvm.parse_assembly(source).as_bitcode()
+    here = link.link(program, 5, False)
+    assert here != link.link(program, 6, False)
+    with monkeypatch.context() as patch:
+        patch.setattr(link, "link", None)
+        assert link.link_apart(program, 5, False) == here
+    monkeypatch.setattr(sys, "executable", None)
+    assert link.link_apart(program, 5, False) == here

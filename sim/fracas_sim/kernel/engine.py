@@ -9,17 +9,18 @@ import logging
 import os
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from fracas_sim.kernel import cache
 from fracas_sim.kernel.codes import Feature, Status
+from fracas_sim.kernel.link import SYMBOL, host_features, link_apart, this_machine
 from fracas_sim.kernel.records import address_of
 from fracas_sim.kernel.state import Fight
 
-_SYMBOL = "fracas_play_fights"
 # numba's convention: where to put the result, where to put an exception, the arguments; it returns 0 unless it raised.
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 
@@ -68,15 +69,15 @@ def load() -> None:
     if not _builds:
         with _loading:
             if not _builds:
-                _builds.update({build: _link(code) for build, code in _machine_code().items()})
+                _builds.update({build: _load_object(code) for build, code in _machine_code().items()})
 
 
 def _machine_code() -> dict[Build, bytes]:
-    machine = _this_machine()
+    machine = this_machine()
     settings = (
         machine.triple,
         llvm.get_host_cpu_name(),
-        _features(),
+        host_features(),
         llvmlite.__version__,
         os.getenv("NUMBA_BOUNDSCHECK"),
     )
@@ -87,9 +88,12 @@ def _machine_code() -> dict[Build, bytes]:
         return builds
     _log.warning("Compiling the fight kernel, which takes up to a minute. Later runs start at once.")
     from fracas_sim.kernel.entry import play_fights
-    from fracas_sim.kernel.jit import to_machine_code
+    from fracas_sim.kernel.jit import whole_program
 
-    builds = {b: to_machine_code(play_fights, _SYMBOL, machine, features=b.features, watched=b.watched) for b in BUILDS}
+    program, largest_first = whole_program(play_fights), BUILDS[::-1]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        codes = pool.map(lambda build: link_apart(program, build.features, build.watched), largest_first)
+        builds = dict(zip(largest_first, codes, strict=True))
     try:
         for build, file in files.items():
             cache.write(file, builds[build])
@@ -98,24 +102,9 @@ def _machine_code() -> dict[Build, bytes]:
     return builds
 
 
-def _link(code: bytes) -> Callable[..., int]:
-    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _this_machine())
+def _load_object(code: bytes) -> Callable[..., int]:
+    linker = llvm.create_mcjit_compiler(llvm.parse_assembly(""), this_machine())
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()
     _linkers.append(linker)
-    return _SIGNATURE(linker.get_function_address(_SYMBOL))
-
-
-def _this_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    relocation = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
-    return target.create_target_machine(llvm.get_host_cpu_name(), _features(), opt=3, reloc=relocation, jit=True)
-
-
-def _features() -> str:
-    try:
-        return str(llvm.get_host_cpu_features().flatten())
-    except RuntimeError:  # Not every system can list them.
-        return ""
+    return _SIGNATURE(linker.get_function_address(SYMBOL))

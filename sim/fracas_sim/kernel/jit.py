@@ -1,12 +1,11 @@
-"""The decorators that hold numba's options, and the last step from its output to machine code.
+"""The decorators that hold numba's options, and the whole program that numba makes of them.
 
 Left alone, numba links each function with all that it calls, optimises that and generates its machine code, and then
-does it all again for every caller up the chain. Here numba only translates, and the rest is done once for each
-build, with the whole program in view.
+does it all again for every caller up the chain. Here numba only translates, and `link` does the rest once for
+each build, with the whole program in view.
 """
 
 import contextlib
-import functools
 import gc
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
@@ -17,7 +16,7 @@ from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
-from fracas_sim.kernel.machine import BUILT, WATCHED
+from fracas_sim.kernel.link import SYMBOL, this_machine
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,28 +40,8 @@ def rare(function: F) -> F:
     return _jitted(function, inline=False)
 
 
-def to_machine_code(entry: Callable[[int], int], symbol: str, machine: Any, *, features: int, watched: bool) -> bytes:
-    """An object file that exports a kernel function of one integer, and needs nothing from numba or Python."""
-    program, name = _whole_program(entry, machine)
-    module = program.clone()
-    module.link_in(llvm.parse_assembly(f"@{WATCHED} = constant i1 {int(watched)}\n@{BUILT} = constant i64 {features}"))
-    for part in [*module.functions, *module.global_variables]:
-        if not part.is_declaration:
-            part.linkage = "internal"
-    exported = module.get_function(name)
-    exported.name, exported.linkage = symbol, "external"
-    _inline_and_thread(module, machine)
-    tuning = llvm.create_pipeline_tuning_options(speed_level=1 if watched else 3)
-    tuning.loop_vectorization = tuning.slp_vectorization = not watched
-    tuning.loop_interleaving = False  # Our loops are short.
-    passes = llvm.create_pass_builder(machine, tuning)
-    passes.getModulePassManager().run(module, passes)
-    return bytes(machine.emit_object(module))
-
-
-@functools.cache
-def _whole_program(entry: Any, machine: Any) -> tuple[Any, str]:
-    """One module with every function that the entry needs, each tidied on its own, and the entry's name in it."""
+def whole_program(entry: Any) -> bytes:
+    """Bitcode for `link`: a kernel function of one integer, and all that it needs, each tidied on its own."""
     with _no_collections():
         entry.compile((numba.int64,))
     compiled = entry.overloads[numba.int64,]
@@ -75,12 +54,13 @@ def _whole_program(entry: Any, machine: Any) -> tuple[Any, str]:
     program = modules[0].clone()
     for module in modules[1:]:  # numba's own come last, because a link drops those of them that nothing calls yet.
         program.link_in(module, preserve=True)
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+    passes = llvm.create_pass_builder(this_machine(), llvm.create_pipeline_tuning_options(speed_level=1))
     tidy = passes.getFunctionPassManager()
     for function in program.functions:
         if not function.is_declaration:
             tidy.run(function, passes)
-    return program, compiled.fndesc.mangled_name
+    program.get_function(compiled.fndesc.mangled_name).name = SYMBOL
+    return bytes(program.as_bitcode())
 
 
 @contextlib.contextmanager
@@ -93,17 +73,6 @@ def _no_collections() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def _inline_and_thread(module: Any, machine: Any) -> None:
-    """Before the loops are reshaped, let each choice of an action jump straight to the code that applies it."""
-    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=0))
-    manager = passes.getModulePassManager()
-    manager.add_sroa_pass()
-    manager.add_instruction_combine_pass()
-    manager.add_simplify_cfg_pass()
-    manager.add_jump_threading_pass(20)
-    manager.run(module, passes)
 
 
 def _jitted(function: F, *, inline: bool) -> F:

@@ -9,6 +9,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from fracas_sim.kernel.link import BUILT, WATCHED
+
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 
@@ -16,8 +18,6 @@ T = TypeVar("T")
 bits = cast(Callable[[int], int], np.uint64)
 long = cast(Callable[[int], int], np.int64)
 int32 = cast(Callable[[int], int], np.int32)
-
-WATCHED, BUILT = "fracas_watched", "fracas_built"
 
 _I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
 

@@ -21,10 +21,11 @@ def add_to_tally(fight: Fight) -> None:
         on_their_feet += uses(fight, Feature.MANOEUVRES) and in_party & is_fighting(fight, body)
     if uses(fight, Feature.ANY):
         _add_extras(fight)
+    for who in range(fight.setup.count):
+        _add_member(fight.tally.members[who], fight.bodies[who])
     bullets = 0
     for who in range(fight.setup.count):
         body = fight.bodies[who]
-        _add_member(fight.tally.members[who], body)
         bullets += body.counts[Count.BULLETS_SPENT]
         if _is_last_of_side(fight, body):
             _add_wide(fight.tally.sides[body.side].bullets, bullets)
