@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from fracas.v1.tournament_pb2 import Interval, Matchup, SequentialResult, Tournament
+from fracas.v1.estimate_pb2 import Interval
+from fracas.v1.tournament_pb2 import Matchup, SequentialResult, Tournament
 from fracas_cli.tables import print_table
 from fracas_sim.scenario.problems import plain
 

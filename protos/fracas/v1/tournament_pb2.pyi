@@ -5,6 +5,7 @@ Which player is stronger? Every two players meet in pairs of fights, with the si
 
 from collections import abc as _abc
 from fracas.v1 import bestiary_pb2 as _bestiary_pb2
+from fracas.v1 import estimate_pb2 as _estimate_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
@@ -425,7 +426,7 @@ class Rating(_message.Message):
     name: _builtins.str
     """Its name, which no other player has."""
     @_builtins.property
-    def elo(self) -> Global___Interval:
+    def elo(self) -> _estimate_pb2.Interval:
         """Its lead over the first player, in Elo. A lead of 400 is odds of 10 to 1. The first player's is exactly 0."""
 
     @_builtins.property
@@ -436,7 +437,7 @@ class Rating(_message.Message):
         self,
         *,
         name: _builtins.str = ...,
-        elo: Global___Interval | None = ...,
+        elo: _estimate_pb2.Interval | None = ...,
         outcomes: Global___Outcomes | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["elo", b"elo", "outcomes", b"outcomes"]  # noqa: Y015
@@ -446,36 +447,6 @@ class Rating(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Rating: _TypeAlias = Rating  # noqa: Y015
-
-@_typing.final
-class Interval(_message.Message):
-    """A figure, and how far it may be from the truth."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    VALUE_FIELD_NUMBER: _builtins.int
-    LOW_FIELD_NUMBER: _builtins.int
-    HIGH_FIELD_NUMBER: _builtins.int
-    value: _builtins.float
-    """The best guess."""
-    low: _builtins.float
-    """The interval's lower end."""
-    high: _builtins.float
-    """The interval's upper end."""
-    def __init__(
-        self,
-        *,
-        value: _builtins.float = ...,
-        low: _builtins.float = ...,
-        high: _builtins.float = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "low", b"low", "value", b"value"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Interval: _TypeAlias = Interval  # noqa: Y015
 
 @_typing.final
 class Outcomes(_message.Message):
@@ -535,7 +506,7 @@ class Matchup(_message.Message):
         """How the fights ended."""
 
     @_builtins.property
-    def score(self) -> Global___Interval:
+    def score(self) -> _estimate_pb2.Interval:
         """Its share of the points, 0 to 1. A win of either kind is 1 point, and a draw is a half."""
 
     @_builtins.property
@@ -548,7 +519,7 @@ class Matchup(_message.Message):
         player: _builtins.int = ...,
         opponent: _builtins.int = ...,
         outcomes: Global___Outcomes | None = ...,
-        score: Global___Interval | None = ...,
+        score: _estimate_pb2.Interval | None = ...,
         pairs_by_points: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["outcomes", b"outcomes", "score", b"score"]  # noqa: Y015

@@ -9,6 +9,7 @@ from fracas_sim.kernel.records import Bits, Index, Int, Long, record
 COUNTS: Final = len(Count)
 EXTRA_COUNTS: Final = len(ExtraCount)
 SAMPLED_FIGHTS: Final = 64
+KEPT_ROWS: Final = 1 << 10
 LOG_LENGTH: Final = 1 << 23  # Twice the dice of the worst action: 34 passive abilities that each roll for everyone.
 
 
@@ -56,6 +57,25 @@ class Summary:
     margin: Long  # The party's health left, less its enemies'.
     rounds: Long
     party_down: Long
+
+
+@record()
+class Row:
+    """What one fight came to for the party. A study pairs these, so that it can compare variants fight by fight."""
+
+    win: Long
+    draw: Long
+    wipe: Long
+    lose_anyone: Long
+    rounds: Long
+    down: Long
+    dead: Long
+    health_lost: Long
+    bullets: Long
+    armour_lost: Long
+    chips_lost: Long
+    grit_spent: Long
+    luck_spent: Long
 
 
 @record()

@@ -190,6 +190,7 @@ class Setup:
 
     features: Long
     log: Long  # The address of a `Log` for events, or 0 if nobody is watching.
+    keeps_rows: Flag
     count: Index
     sides: Index
     party: Index  # The party is the first this many combatants.

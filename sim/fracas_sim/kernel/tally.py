@@ -3,8 +3,8 @@
 from fracas_sim.kernel.codes import Count, ExtraCount, Feature, Left, Outcome
 from fracas_sim.kernel.features import is_fighting, uses
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import bits, pick, wide_product
-from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, SAMPLED_FIGHTS, MemberTally, Summary, WideSum
+from fracas_sim.kernel.machine import bits, pick, unlikely, wide_product
+from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, KEPT_ROWS, SAMPLED_FIGHTS, MemberTally, Summary, WideSum
 from fracas_sim.kernel.sheets import ARMOUR, BULLETS, NOBODY, SHIELD
 from fracas_sim.kernel.state import Body, Fight
 
@@ -39,12 +39,34 @@ def add_to_tally(fight: Fight) -> None:
         counts.wins_by_objective[now.winner] += now.by_objective
         outcome = pick(now.winner == 0, Outcome.WON.value, Outcome.LOST.value)
     counts.out_of_time += now.out_of_time
-    counts.wipes += (now.standing[0] == 0) & (on_their_feet == 0)
+    wiped_out = (now.standing[0] == 0) & (on_their_feet == 0)
+    counts.wipes += wiped_out
     counts.losses_of_anyone += fallen > 0
     counts.leads[now.leader] += 1
     fight.tally.rounds[now.round] += 1
     _keep_if_notable(fight, outcome, margin, fallen)
     counts.fights += 1
+    if unlikely(fight.setup.keeps_rows):
+        _keep_row(fight, wiped_out, fallen)
+
+
+@rare
+def _keep_row(fight: Fight, wiped_out: bool, fallen: int) -> None:
+    now = fight.now
+    row = fight.rows[now.number & (KEPT_ROWS - 1)]
+    row.win, row.draw, row.wipe, row.lose_anyone = now.winner == 0, now.winner == NOBODY, wiped_out, fallen > 0
+    row.rounds, row.down = now.round, fallen
+    row.dead = row.health_lost = row.bullets = row.armour_lost = row.chips_lost = row.grit_spent = row.luck_spent = 0
+    for who in range(fight.setup.party):
+        body, extra = fight.bodies[who], fight.extras[who]
+        row.health_lost += body.counts[Count.HEALTH_LOST]
+        row.bullets += body.counts[Count.BULLETS_SPENT]
+        row.armour_lost += body.counts[Count.ARMOUR_LOST]
+        if uses(fight, Feature.ANY):
+            row.dead += extra.dead
+            row.chips_lost += _broken_chips(fight, body) + extra.stims if uses(fight, Feature.VALUES) else 0
+            row.grit_spent += extra.counts[ExtraCount.GRIT_SPENT]
+            row.luck_spent += extra.counts[ExtraCount.LUCK_SPENT]
 
 
 @rule
@@ -85,9 +107,7 @@ def _add_extras(fight: Fight) -> None:
         for what in range(EXTRA_COUNTS):
             _add_count(tally, COUNTS + what, counts[what])
         if uses(fight, Feature.VALUES):
-            chips = 0
-            for item in range(SHIELD + 1):
-                chips += _broke(body, fight.fresh[who], item) * fight.sheets[who].chips[item]
+            chips = _broken_chips(fight, body)
             _add_wide(tally.broken_gear, chips)
             broken_gear, stims = broken_gear + chips, stims + extra.stims
             if _is_last_of_side(fight, body):
@@ -98,6 +118,14 @@ def _add_extras(fight: Fight) -> None:
         fight.line_tallies[counter].fights += bits(fight.firings[counter] > 0)
         _add_wide(fight.line_tallies[counter].times, fight.firings[counter])
         fight.firings[counter] = 0
+
+
+@rule
+def _broken_chips(fight: Fight, body: Body) -> int:
+    chips = 0
+    for item in range(SHIELD + 1):
+        chips += _broke(body, fight.fresh[body.index], item) * fight.sheets[body.index].chips[item]
+    return chips
 
 
 @rule

@@ -25,7 +25,7 @@ _MEMBER = ctypes.sizeof(cast(Any, MemberTally)) // 8
 _SIDE = ctypes.sizeof(cast(Any, SideTally)) // 8
 _LINE = ctypes.sizeof(cast(Any, LineTally)) // 8
 _NARROW = COUNTS + EXTRA_COUNTS
-_BRIEF = struct.Struct("5q")
+_BRIEF = _STORED = struct.Struct("5q")
 
 DAMAGE_DEALT, DAMAGE_TAKEN, BROKEN_GEAR = range(_NARROW, _NARROW + 3)
 
@@ -89,6 +89,19 @@ class Totals(NamedTuple):
         best, worst = max(self.best, later.best, key=_rank), min(self.worst, later.worst, key=_rank)
         halves, sample = self.halves + later.halves, self.sample + later.sample
         return Totals(self.start, later.stop, self.round_limit, halves, best, worst, sample, self.lines)
+
+    def to_bytes(self) -> bytes:
+        head = _STORED.pack(self.start, self.stop, self.round_limit, self.lines, len(self.sample))
+        return head + _BRIEF.pack(*self.best) + _BRIEF.pack(*self.worst) + self.sample + self.halves.tobytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Totals":
+        start, stop, round_limit, lines, sampled = _STORED.unpack_from(data)
+        best, worst = (Brief(*_BRIEF.unpack_from(data, _STORED.size + n * _BRIEF.size)) for n in (0, 1))
+        rest = data[_STORED.size + 2 * _BRIEF.size :]
+        return cls(
+            start, stop, round_limit, np.frombuffer(rest[sampled:], np.uint64), best, worst, rest[:sampled], lines
+        )
 
     def sampled(self) -> list[tuple[int, ...]]:
         """The first fights of the run, each with the fields of `Brief`."""

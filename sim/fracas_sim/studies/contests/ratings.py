@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from fracas.v1.tournament_pb2 import Interval
+from fracas.v1.estimate_pb2 import Interval
 from fracas_sim.studies.statistics import normal_quantile
 
 SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)

@@ -1,0 +1,126 @@
+"""Work that can be cut anywhere, played anywhere, and added up again to the same sums."""
+
+import os
+import threading
+import time
+from collections.abc import Generator, Hashable
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+
+from fracas_sim.cancelling import Cancel
+from fracas_sim.scenario.problems import InvalidInput
+
+FIRST_STEP = 8  # Fights, while nobody knows what one costs.
+_GROWTH = 32
+_IDLE_PLAYERS = 2 * (os.cpu_count() or 1) + 2
+
+
+class Sums(Protocol):
+    """What an unbroken stretch of fights came to."""
+
+    def followed_by(self, later: Self) -> Self: ...
+    def to_bytes(self) -> bytes: ...
+
+
+S = TypeVar("S", bound=Sums)
+S_co = TypeVar("S_co", bound=Sums, covariant=True)
+
+
+class Player(Protocol[S_co]):
+    """Work that is ready to play. One thread has it at a time."""
+
+    def play(self, start: int, stop: int) -> Generator[None, None, S_co]:
+        """Fights `start` to `stop` - 1, with a pause every few milliseconds."""
+
+
+class Work(Hashable, Protocol[S_co]):
+    """A frozen dataclass of bytes and numbers. It crosses to other machines, and its `repr` names it in a ledger."""
+
+    @property
+    def weight(self) -> int:
+        """How many fights each of its numbers stands for."""
+
+    def open(self, cancel: Cancel) -> Player[S_co]:
+        """Raises `InvalidInput` if it cannot be played."""
+
+    def from_bytes(self, data: bytes) -> S_co: ...
+
+
+class Portion(NamedTuple, Generic[S]):
+    """Fights `start` to `stop` - 1 of some work."""
+
+    work: Work[S]
+    start: int
+    stop: int
+
+
+class Bundle(NamedTuple):
+    """What a thread or a machine takes at once. Whatever it has not begun after `seconds`, it hands back."""
+
+    portions: list[Portion[Any]]
+    seconds: float
+
+
+class Played(NamedTuple):
+    """For the first portions of a bundle, how far each got, and its sums or its refusal."""
+
+    stops: list[int]
+    sums: list[Any]
+    seconds: float  # Spent on fights, and not on opening or waiting.
+
+
+def play_bundle(bundle: Bundle, cancel: Cancel) -> Generator[None, None, Played]:
+    """It always plays something, and pauses every few milliseconds."""
+    clock, stops, results = _Clock(), list[int](), list[Any]()
+    for work, start, stop in bundle.portions:
+        if stops and clock.seconds >= bundle.seconds:
+            break
+        try:
+            player = _take(work) or work.open(cancel)
+        except InvalidInput as refused:
+            stops.append(stop)
+            results.append(refused)
+            yield
+            continue
+        sums, step = None, FIRST_STEP
+        while start < stop and (sums is None or clock.seconds < bundle.seconds):
+            began, end = clock.seconds, min(stop, start + step)
+            more = yield from clock.time(player.play(start, end))
+            fits = (end - start) * (bundle.seconds - clock.seconds) / (clock.seconds - began + 1e-9)
+            sums, start = more if sums is None else sums.followed_by(more), end
+            step = max(FIRST_STEP, min(step * _GROWTH, int(fits)))
+        _keep(work, player)
+        stops.append(start)
+        results.append(sums)
+    return Played(stops, results, clock.seconds)
+
+
+class _Clock:
+    """Counts the time between pauses."""
+
+    seconds = 0.0
+
+    def time(self, steps: Generator[None, None, S]) -> Generator[None, None, S]:
+        while True:
+            began = time.perf_counter()
+            try:
+                next(steps)
+            except StopIteration as end:
+                return end.value  # type: ignore[no-any-return]
+            finally:
+                self.seconds += time.perf_counter() - began
+            yield
+
+
+_idle: list[tuple[Work[Any], Player[Any]]] = []  # Long work comes back bundle after bundle, and opening it is dear.
+_lock = threading.Lock()
+
+
+def _take(work: Work[S]) -> Player[S] | None:
+    with _lock:
+        return next((_idle.pop(place)[1] for place, (known, _) in enumerate(_idle) if known == work), None)
+
+
+def _keep(work: Work[S], player: Player[S]) -> None:
+    with _lock:
+        _idle.append((work, player))
+        del _idle[:-_IDLE_PLAYERS]
