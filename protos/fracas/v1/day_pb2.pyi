@@ -3,8 +3,14 @@
 isort:skip_file
 A day of fights."""
 
+from collections import abc as _abc
+from fracas.v1 import changes_pb2 as _changes_pb2
+from fracas.v1 import estimate_pb2 as _estimate_pb2
+from fracas.v1 import scenario_pb2 as _scenario_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,34 +24,774 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Day(_message.Message):
-    """Fights one after another, with stops between."""
+    """Fights one after another, with stops between. The study's scenario gives the rules, and its first side is the party.
+    In a file it may be the list of steps itself.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    STEPS_FIELD_NUMBER: _builtins.int
+    STORES_FIELD_NUMBER: _builtins.int
+    PRICES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___DayStep]:
+        """1 to 50 steps, in order, with at least one fight."""
+
+    @_builtins.property
+    def stores(self) -> Global___Goods:
+        """What the party has in common at dawn, besides its members' `supplies` and `bullets`. Default: nothing."""
+
+    @_builtins.property
+    def prices(self) -> Global___Prices:
+        """What things cost. Default: see `Prices`."""
+
     def __init__(
         self,
+        *,
+        steps: _abc.Iterable[Global___DayStep] | None = ...,
+        stores: Global___Goods | None = ...,
+        prices: Global___Prices | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["prices", b"prices", "stores", b"stores"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["prices", b"prices", "steps", b"steps", "stores", b"stores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Day: _TypeAlias = Day  # noqa: Y015
 
 @_typing.final
-class DayResult(_message.Message):
-    """What many days came to."""
+class DayStep(_message.Message):
+    """A fight or a stop. In a file, the lone word `fight` is a fight of the study's scenario."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    FIGHT_FIELD_NUMBER: _builtins.int
+    STOP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def fight(self) -> Global___DayFight:
+        """A fight."""
+
+    @_builtins.property
+    def stop(self) -> Global___DayStop:
+        """A stop."""
+
     def __init__(
         self,
+        *,
+        fight: Global___DayFight | None = ...,
+        stop: Global___DayStop | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["fight", b"fight", "kind", b"kind", "stop", b"stop"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fight", b"fight", "kind", b"kind", "stop", b"stop"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["fight", "stop"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___DayStep: _TypeAlias = DayStep  # noqa: Y015
+
+@_typing.final
+class DayFight(_message.Message):
+    """One fight of a day. In a file, a lone value is its name."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    SCENARIO_FIELD_NUMBER: _builtins.int
+    FOES_FIELD_NUMBER: _builtins.int
+    SET_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name. Default: that of its `foes` or of its own `scenario`, or else "fight 1", "fight 2" and so on."""
+    @_builtins.property
+    def scenario(self) -> _changes_pb2.ScenarioRef:
+        """Another scenario of the same ruleset. The party takes the place of its first side. Default: the study's."""
+
+    @_builtins.property
+    def foes(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Member]:
+        """Members, or bestiary entries, that replace those of the second side. Default: they stay."""
+
+    @_builtins.property
+    def set(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
+        """Up to 100 changes that are then made, for this fight only. They cannot change what the party carries.
+        Default: none.
+        """
+
+    @_builtins.property
+    def add(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
+        """Up to 100 amounts that are then added, likewise. Default: none."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str | None = ...,
+        scenario: _changes_pb2.ScenarioRef | None = ...,
+        foes: _abc.Iterable[_scenario_pb2.Member] | None = ...,
+        set: _abc.Iterable[_changes_pb2.Change] | None = ...,
+        add: _abc.Iterable[_changes_pb2.Change] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "name", b"name", "scenario", b"scenario"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "add", b"add", "foes", b"foes", "name", b"name", "scenario", b"scenario", "set", b"set"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+
+Global___DayFight: _TypeAlias = DayFight  # noqa: Y015
+
+@_typing.final
+class DayStop(_message.Message):
+    """What the party does between fights, in the order of these fields and for as long as it can pay."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    LOOT_FIELD_NUMBER: _builtins.int
+    BUY_FIELD_NUMBER: _builtins.int
+    REST_FIELD_NUMBER: _builtins.int
+    PATCH_UP_FIELD_NUMBER: _builtins.int
+    RECOVER_FIELD_NUMBER: _builtins.int
+    CRAFT_FIELD_NUMBER: _builtins.int
+    REPAIR_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name. Default: "stop 1", "stop 2" and so on."""
+    rest: _builtins.int
+    """Hours of rest, 0 to 24. Each takes off a point of shock, or with none left heals a quarter of full health, and at
+    least 1. Rest heals stun and not wounds. Default 0.
+    """
+    patch_up: _builtins.str
+    """Dice of health restored to each member who is still hurt, such as `1d4`. Default: none."""
+    recover: _builtins.bool
+    """Whether members spend grit to heal, while they are down or none of the healing would be wasted. Default false."""
+    repair: _builtins.int
+    """The points that each worn item and each damaged vehicle regains, 0 to 100,000. No item passes the durability that
+    it had at dawn. Default 0.
+    """
+    @_builtins.property
+    def loot(self) -> Global___Loot:
+        """What it finds, unless it failed to win the last fight. Default: nothing."""
+
+    @_builtins.property
+    def buy(self) -> _containers.RepeatedCompositeFieldContainer[Global___Restock]:
+        """Up to 16 things to buy, in order. Default: none."""
+
+    @_builtins.property
+    def craft(self) -> _containers.RepeatedCompositeFieldContainer[Global___Restock]:
+        """Up to 16 things to craft, in order. Default: none."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str | None = ...,
+        loot: Global___Loot | None = ...,
+        buy: _abc.Iterable[Global___Restock] | None = ...,
+        rest: _builtins.int | None = ...,
+        patch_up: _builtins.str | None = ...,
+        recover: _builtins.bool | None = ...,
+        craft: _abc.Iterable[Global___Restock] | None = ...,
+        repair: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_patch_up", b"_patch_up", "_recover", b"_recover", "_repair", b"_repair", "_rest", b"_rest", "loot", b"loot", "name", b"name", "patch_up", b"patch_up", "recover", b"recover", "repair", b"repair", "rest", b"rest"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_patch_up", b"_patch_up", "_recover", b"_recover", "_repair", b"_repair", "_rest", b"_rest", "buy", b"buy", "craft", b"craft", "loot", b"loot", "name", b"name", "patch_up", b"patch_up", "recover", b"recover", "repair", b"repair", "rest", b"rest"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__patch_up: _TypeAlias = _typing.Literal["patch_up"]  # noqa: Y015
+    _WhichOneofArgType__patch_up: _TypeAlias = _typing.Literal["_patch_up", b"_patch_up"]  # noqa: Y015
+    _WhichOneofReturnType__recover: _TypeAlias = _typing.Literal["recover"]  # noqa: Y015
+    _WhichOneofArgType__recover: _TypeAlias = _typing.Literal["_recover", b"_recover"]  # noqa: Y015
+    _WhichOneofReturnType__repair: _TypeAlias = _typing.Literal["repair"]  # noqa: Y015
+    _WhichOneofArgType__repair: _TypeAlias = _typing.Literal["_repair", b"_repair"]  # noqa: Y015
+    _WhichOneofReturnType__rest: _TypeAlias = _typing.Literal["rest"]  # noqa: Y015
+    _WhichOneofArgType__rest: _TypeAlias = _typing.Literal["_rest", b"_rest"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__patch_up) -> _WhichOneofReturnType__patch_up | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__recover) -> _WhichOneofReturnType__recover | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__repair) -> _WhichOneofReturnType__repair | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rest) -> _WhichOneofReturnType__rest | None: ...
+
+Global___DayStop: _TypeAlias = DayStop  # noqa: Y015
+
+@_typing.final
+class Restock(_message.Message):
+    """Something to buy or craft. In a file, a lone value is its `item`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ITEM_FIELD_NUMBER: _builtins.int
+    UP_TO_FIELD_NUMBER: _builtins.int
+    PRICE_FIELD_NUMBER: _builtins.int
+    item: _builtins.str
+    """`bullets`, an ingredient, or the name of a stim, weapon, armour or shield of the party's. Gear is replaced when it
+    is broken or has no shots left. Required.
+    """
+    up_to: _builtins.int
+    """How many bullets, doses or units of energy each of their users should have, or how many units of another
+    ingredient the party should have, 0 to 100,000. Not for gear. Default: as many as at dawn.
+    """
+    @_builtins.property
+    def price(self) -> Global___Goods:
+        """What one costs. Default: its value in chips if it is bought, and its recipe if it is crafted."""
+
+    def __init__(
+        self,
+        *,
+        item: _builtins.str | None = ...,
+        up_to: _builtins.int | None = ...,
+        price: Global___Goods | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_item", b"_item", "_up_to", b"_up_to", "item", b"item", "price", b"price", "up_to", b"up_to"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_item", b"_item", "_up_to", b"_up_to", "item", b"item", "price", b"price", "up_to", b"up_to"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__item: _TypeAlias = _typing.Literal["item"]  # noqa: Y015
+    _WhichOneofArgType__item: _TypeAlias = _typing.Literal["_item", b"_item"]  # noqa: Y015
+    _WhichOneofReturnType__up_to: _TypeAlias = _typing.Literal["up_to"]  # noqa: Y015
+    _WhichOneofArgType__up_to: _TypeAlias = _typing.Literal["_up_to", b"_up_to"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__item) -> _WhichOneofReturnType__item | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__up_to) -> _WhichOneofReturnType__up_to | None: ...
+
+Global___Restock: _TypeAlias = Restock  # noqa: Y015
+
+@_typing.final
+class Goods(_message.Message):
+    """Things to pay with. In a file, a lone number is chips."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHIPS_FIELD_NUMBER: _builtins.int
+    BULLETS_FIELD_NUMBER: _builtins.int
+    SCRAP_FIELD_NUMBER: _builtins.int
+    BIOMASS_FIELD_NUMBER: _builtins.int
+    CHEMICALS_FIELD_NUMBER: _builtins.int
+    ELECTRONICS_FIELD_NUMBER: _builtins.int
+    ENERGY_FIELD_NUMBER: _builtins.int
+    chips: _builtins.int
+    """Chips, 0 to 100,000. Default 0."""
+    bullets: _builtins.int
+    """Bullets, 0 to 100,000. Default 0."""
+    scrap: _builtins.int
+    """Units of scrap, 0 to 100,000. Default 0."""
+    biomass: _builtins.int
+    """Units of biomass, 0 to 100,000. Default 0."""
+    chemicals: _builtins.int
+    """Units of chemicals, 0 to 100,000. Default 0."""
+    electronics: _builtins.int
+    """Units of electronics, 0 to 100,000. Default 0."""
+    energy: _builtins.int
+    """Units of energy, 0 to 100,000. Default 0."""
+    def __init__(
+        self,
+        *,
+        chips: _builtins.int | None = ...,
+        bullets: _builtins.int | None = ...,
+        scrap: _builtins.int | None = ...,
+        biomass: _builtins.int | None = ...,
+        chemicals: _builtins.int | None = ...,
+        electronics: _builtins.int | None = ...,
+        energy: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_biomass", b"_biomass", "_bullets", b"_bullets", "_chemicals", b"_chemicals", "_chips", b"_chips", "_electronics", b"_electronics", "_energy", b"_energy", "_scrap", b"_scrap", "biomass", b"biomass", "bullets", b"bullets", "chemicals", b"chemicals", "chips", b"chips", "electronics", b"electronics", "energy", b"energy", "scrap", b"scrap"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_biomass", b"_biomass", "_bullets", b"_bullets", "_chemicals", b"_chemicals", "_chips", b"_chips", "_electronics", b"_electronics", "_energy", b"_energy", "_scrap", b"_scrap", "biomass", b"biomass", "bullets", b"bullets", "chemicals", b"chemicals", "chips", b"chips", "electronics", b"electronics", "energy", b"energy", "scrap", b"scrap"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__biomass: _TypeAlias = _typing.Literal["biomass"]  # noqa: Y015
+    _WhichOneofArgType__biomass: _TypeAlias = _typing.Literal["_biomass", b"_biomass"]  # noqa: Y015
+    _WhichOneofReturnType__bullets: _TypeAlias = _typing.Literal["bullets"]  # noqa: Y015
+    _WhichOneofArgType__bullets: _TypeAlias = _typing.Literal["_bullets", b"_bullets"]  # noqa: Y015
+    _WhichOneofReturnType__chemicals: _TypeAlias = _typing.Literal["chemicals"]  # noqa: Y015
+    _WhichOneofArgType__chemicals: _TypeAlias = _typing.Literal["_chemicals", b"_chemicals"]  # noqa: Y015
+    _WhichOneofReturnType__chips: _TypeAlias = _typing.Literal["chips"]  # noqa: Y015
+    _WhichOneofArgType__chips: _TypeAlias = _typing.Literal["_chips", b"_chips"]  # noqa: Y015
+    _WhichOneofReturnType__electronics: _TypeAlias = _typing.Literal["electronics"]  # noqa: Y015
+    _WhichOneofArgType__electronics: _TypeAlias = _typing.Literal["_electronics", b"_electronics"]  # noqa: Y015
+    _WhichOneofReturnType__energy: _TypeAlias = _typing.Literal["energy"]  # noqa: Y015
+    _WhichOneofArgType__energy: _TypeAlias = _typing.Literal["_energy", b"_energy"]  # noqa: Y015
+    _WhichOneofReturnType__scrap: _TypeAlias = _typing.Literal["scrap"]  # noqa: Y015
+    _WhichOneofArgType__scrap: _TypeAlias = _typing.Literal["_scrap", b"_scrap"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__biomass) -> _WhichOneofReturnType__biomass | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bullets) -> _WhichOneofReturnType__bullets | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__chemicals) -> _WhichOneofReturnType__chemicals | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__chips) -> _WhichOneofReturnType__chips | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__electronics) -> _WhichOneofReturnType__electronics | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__energy) -> _WhichOneofReturnType__energy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scrap) -> _WhichOneofReturnType__scrap | None: ...
+
+Global___Goods: _TypeAlias = Goods  # noqa: Y015
+
+@_typing.final
+class Loot(_message.Message):
+    """Things found, each as a number or as dice such as `2d6`. In a file, a lone value is chips."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHIPS_FIELD_NUMBER: _builtins.int
+    BULLETS_FIELD_NUMBER: _builtins.int
+    SCRAP_FIELD_NUMBER: _builtins.int
+    BIOMASS_FIELD_NUMBER: _builtins.int
+    CHEMICALS_FIELD_NUMBER: _builtins.int
+    ELECTRONICS_FIELD_NUMBER: _builtins.int
+    ENERGY_FIELD_NUMBER: _builtins.int
+    chips: _builtins.str
+    """Chips. Default: none."""
+    bullets: _builtins.str
+    """Bullets. Default: none."""
+    scrap: _builtins.str
+    """Units of scrap. Default: none."""
+    biomass: _builtins.str
+    """Units of biomass. Default: none."""
+    chemicals: _builtins.str
+    """Units of chemicals. Default: none."""
+    electronics: _builtins.str
+    """Units of electronics. Default: none."""
+    energy: _builtins.str
+    """Units of energy. Default: none."""
+    def __init__(
+        self,
+        *,
+        chips: _builtins.str | None = ...,
+        bullets: _builtins.str | None = ...,
+        scrap: _builtins.str | None = ...,
+        biomass: _builtins.str | None = ...,
+        chemicals: _builtins.str | None = ...,
+        electronics: _builtins.str | None = ...,
+        energy: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_biomass", b"_biomass", "_bullets", b"_bullets", "_chemicals", b"_chemicals", "_chips", b"_chips", "_electronics", b"_electronics", "_energy", b"_energy", "_scrap", b"_scrap", "biomass", b"biomass", "bullets", b"bullets", "chemicals", b"chemicals", "chips", b"chips", "electronics", b"electronics", "energy", b"energy", "scrap", b"scrap"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_biomass", b"_biomass", "_bullets", b"_bullets", "_chemicals", b"_chemicals", "_chips", b"_chips", "_electronics", b"_electronics", "_energy", b"_energy", "_scrap", b"_scrap", "biomass", b"biomass", "bullets", b"bullets", "chemicals", b"chemicals", "chips", b"chips", "electronics", b"electronics", "energy", b"energy", "scrap", b"scrap"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__biomass: _TypeAlias = _typing.Literal["biomass"]  # noqa: Y015
+    _WhichOneofArgType__biomass: _TypeAlias = _typing.Literal["_biomass", b"_biomass"]  # noqa: Y015
+    _WhichOneofReturnType__bullets: _TypeAlias = _typing.Literal["bullets"]  # noqa: Y015
+    _WhichOneofArgType__bullets: _TypeAlias = _typing.Literal["_bullets", b"_bullets"]  # noqa: Y015
+    _WhichOneofReturnType__chemicals: _TypeAlias = _typing.Literal["chemicals"]  # noqa: Y015
+    _WhichOneofArgType__chemicals: _TypeAlias = _typing.Literal["_chemicals", b"_chemicals"]  # noqa: Y015
+    _WhichOneofReturnType__chips: _TypeAlias = _typing.Literal["chips"]  # noqa: Y015
+    _WhichOneofArgType__chips: _TypeAlias = _typing.Literal["_chips", b"_chips"]  # noqa: Y015
+    _WhichOneofReturnType__electronics: _TypeAlias = _typing.Literal["electronics"]  # noqa: Y015
+    _WhichOneofArgType__electronics: _TypeAlias = _typing.Literal["_electronics", b"_electronics"]  # noqa: Y015
+    _WhichOneofReturnType__energy: _TypeAlias = _typing.Literal["energy"]  # noqa: Y015
+    _WhichOneofArgType__energy: _TypeAlias = _typing.Literal["_energy", b"_energy"]  # noqa: Y015
+    _WhichOneofReturnType__scrap: _TypeAlias = _typing.Literal["scrap"]  # noqa: Y015
+    _WhichOneofArgType__scrap: _TypeAlias = _typing.Literal["_scrap", b"_scrap"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__biomass) -> _WhichOneofReturnType__biomass | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bullets) -> _WhichOneofReturnType__bullets | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__chemicals) -> _WhichOneofReturnType__chemicals | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__chips) -> _WhichOneofReturnType__chips | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__electronics) -> _WhichOneofReturnType__electronics | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__energy) -> _WhichOneofReturnType__energy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scrap) -> _WhichOneofReturnType__scrap | None: ...
+
+Global___Loot: _TypeAlias = Loot  # noqa: Y015
+
+@_typing.final
+class Prices(_message.Message):
+    """What things cost."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BULLET_FIELD_NUMBER: _builtins.int
+    INGREDIENT_FIELD_NUMBER: _builtins.int
+    REST_FIELD_NUMBER: _builtins.int
+    PATCH_UP_FIELD_NUMBER: _builtins.int
+    REPAIR_FIELD_NUMBER: _builtins.int
+    bullet: _builtins.int
+    """A bullet's value in chips, 0 to 100,000. Default 1."""
+    ingredient: _builtins.int
+    """The value in chips of a unit of any ingredient, 0 to 100,000. Default 1."""
+    @_builtins.property
+    def rest(self) -> Global___Goods:
+        """One member's rest, however long. Default: 1 biomass where `harm` is `threshold`, and otherwise nothing."""
+
+    @_builtins.property
+    def patch_up(self) -> Global___Goods:
+        """Patching up one member. Default: 1 chemicals where `harm` is `threshold`, and otherwise nothing."""
+
+    @_builtins.property
+    def repair(self) -> Global___Goods:
+        """Repairing one item or vehicle. Default: 1 scrap where `harm` is `threshold`, and otherwise 1 bullet."""
+
+    def __init__(
+        self,
+        *,
+        bullet: _builtins.int | None = ...,
+        ingredient: _builtins.int | None = ...,
+        rest: Global___Goods | None = ...,
+        patch_up: Global___Goods | None = ...,
+        repair: Global___Goods | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bullet", b"_bullet", "_ingredient", b"_ingredient", "bullet", b"bullet", "ingredient", b"ingredient", "patch_up", b"patch_up", "repair", b"repair", "rest", b"rest"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bullet", b"_bullet", "_ingredient", b"_ingredient", "bullet", b"bullet", "ingredient", b"ingredient", "patch_up", b"patch_up", "repair", b"repair", "rest", b"rest"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bullet: _TypeAlias = _typing.Literal["bullet"]  # noqa: Y015
+    _WhichOneofArgType__bullet: _TypeAlias = _typing.Literal["_bullet", b"_bullet"]  # noqa: Y015
+    _WhichOneofReturnType__ingredient: _TypeAlias = _typing.Literal["ingredient"]  # noqa: Y015
+    _WhichOneofArgType__ingredient: _TypeAlias = _typing.Literal["_ingredient", b"_ingredient"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bullet) -> _WhichOneofReturnType__bullet | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ingredient) -> _WhichOneofReturnType__ingredient | None: ...
+
+Global___Prices: _TypeAlias = Prices  # noqa: Y015
+
+@_typing.final
+class DayResult(_message.Message):
+    """What many days came to. A day ends at the first fight that the party does not survive. It survives a fight if
+    someone in it ends the fight standing, or has fled.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DAYS_FIELD_NUMBER: _builtins.int
+    SURVIVE_FIELD_NUMBER: _builtins.int
+    ANYONE_DIES_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    PROFIT_FIELD_NUMBER: _builtins.int
+    PROFIT_IF_SURVIVED_FIELD_NUMBER: _builtins.int
+    days: _builtins.int
+    """How many days were played."""
+    @_builtins.property
+    def survive(self) -> _estimate_pb2.Chance:
+        """The party survives every fight."""
+
+    @_builtins.property
+    def anyone_dies(self) -> _estimate_pb2.Chance:
+        """Someone in the party dies in the course of the day."""
+
+    @_builtins.property
+    def steps(self) -> _containers.RepeatedCompositeFieldContainer[Global___DayStepResult]:
+        """One for each step, in order."""
+
+    @_builtins.property
+    def profit(self) -> Global___Profit:
+        """Over all days, each up to where it ended."""
+
+    @_builtins.property
+    def profit_if_survived(self) -> Global___Profit:
+        """Over the days that the party survived. Absent if there were none."""
+
+    def __init__(
+        self,
+        *,
+        days: _builtins.int = ...,
+        survive: _estimate_pb2.Chance | None = ...,
+        anyone_dies: _estimate_pb2.Chance | None = ...,
+        steps: _abc.Iterable[Global___DayStepResult] | None = ...,
+        profit: Global___Profit | None = ...,
+        profit_if_survived: Global___Profit | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "profit", b"profit", "profit_if_survived", b"profit_if_survived", "survive", b"survive"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "days", b"days", "profit", b"profit", "profit_if_survived", b"profit_if_survived", "steps", b"steps", "survive", b"survive"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DayResult: _TypeAlias = DayResult  # noqa: Y015
+
+@_typing.final
+class DayStepResult(_message.Message):
+    """One step of the day."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    IS_FIGHT_FIELD_NUMBER: _builtins.int
+    DAYS_FIELD_NUMBER: _builtins.int
+    SURVIVE_FIELD_NUMBER: _builtins.int
+    SURVIVE_IF_REACHED_FIELD_NUMBER: _builtins.int
+    WIN_IF_REACHED_FIELD_NUMBER: _builtins.int
+    WENT_SHORT_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
+    MEMBERS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    is_fight: _builtins.bool
+    """Whether it is a fight, and not a stop."""
+    days: _builtins.int
+    """How many days reached it. With none, only `survive` is given below."""
+    @_builtins.property
+    def survive(self) -> _estimate_pb2.Chance:
+        """Of all days: the party gets past this step."""
+
+    @_builtins.property
+    def survive_if_reached(self) -> _estimate_pb2.Chance:
+        """For a fight, of the days that reached it: the party survives it."""
+
+    @_builtins.property
+    def win_if_reached(self) -> _estimate_pb2.Chance:
+        """For a fight, of the days that reached it: the party wins it."""
+
+    @_builtins.property
+    def went_short(self) -> _estimate_pb2.Chance:
+        """For a stop, of the days that reached it: something was left undone, for want of its price or of a crafter."""
+
+    @_builtins.property
+    def party(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stock]:
+        """What the whole party has after it: each resource that it counts, the same ones at every step."""
+
+    @_builtins.property
+    def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemberStocks]:
+        """What each member has after it, in listed order. Objects are not members here."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        is_fight: _builtins.bool = ...,
+        days: _builtins.int = ...,
+        survive: _estimate_pb2.Chance | None = ...,
+        survive_if_reached: _estimate_pb2.Chance | None = ...,
+        win_if_reached: _estimate_pb2.Chance | None = ...,
+        went_short: _estimate_pb2.Chance | None = ...,
+        party: _abc.Iterable[Global___Stock] | None = ...,
+        members: _abc.Iterable[Global___MemberStocks] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["survive", b"survive", "survive_if_reached", b"survive_if_reached", "went_short", b"went_short", "win_if_reached", b"win_if_reached"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["days", b"days", "is_fight", b"is_fight", "members", b"members", "name", b"name", "party", b"party", "survive", b"survive", "survive_if_reached", b"survive_if_reached", "went_short", b"went_short", "win_if_reached", b"win_if_reached"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DayStepResult: _TypeAlias = DayStepResult  # noqa: Y015
+
+@_typing.final
+class MemberStocks(_message.Message):
+    """What one member has after a step."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DEAD_FIELD_NUMBER: _builtins.int
+    STOCKS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its label."""
+    @_builtins.property
+    def dead(self) -> _estimate_pb2.Chance:
+        """Of the days that reached the step: it is dead."""
+
+    @_builtins.property
+    def stocks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stock]:
+        """Each resource that it counts, the same ones at every step."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        dead: _estimate_pb2.Chance | None = ...,
+        stocks: _abc.Iterable[Global___Stock] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["dead", b"dead"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead", b"dead", "name", b"name", "stocks", b"stocks"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemberStocks: _TypeAlias = MemberStocks  # noqa: Y015
+
+@_typing.final
+class Stock(_message.Message):
+    """How much of something is left after a step, over the days that reached the step, the fallen included."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Resource:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _ResourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Stock._Resource.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        RESOURCE_UNSPECIFIED: Stock._Resource.ValueType  # 0
+        """Not used."""
+        RESOURCE_HEALTH: Stock._Resource.ValueType  # 1
+        """Health, or Life Points less stun and wounds. Whoever has run out is down."""
+        RESOURCE_BULLETS: Stock._Resource.ValueType  # 2
+        """Bullets, of those who have a limit."""
+        RESOURCE_ARMOUR: Stock._Resource.ValueType  # 3
+        """The durability of armour."""
+        RESOURCE_GRIT: Stock._Resource.ValueType  # 4
+        """Grit."""
+        RESOURCE_SHOTS: Stock._Resource.ValueType  # 5
+        """Weapons' own shots."""
+        RESOURCE_DOSES: Stock._Resource.ValueType  # 6
+        """Doses of stims."""
+        RESOURCE_DAILY_USES: Stock._Resource.ValueType  # 7
+        """Uses of daily abilities."""
+        RESOURCE_ENERGY: Stock._Resource.ValueType  # 8
+        """Units of energy."""
+        RESOURCE_LUCK: Stock._Resource.ValueType  # 9
+        """Luck tokens. This and the rest belong to the party, and not to a member."""
+        RESOURCE_CHIPS: Stock._Resource.ValueType  # 10
+        """Chips."""
+        RESOURCE_SCRAP: Stock._Resource.ValueType  # 11
+        """Units of scrap."""
+        RESOURCE_BIOMASS: Stock._Resource.ValueType  # 12
+        """Units of biomass."""
+        RESOURCE_CHEMICALS: Stock._Resource.ValueType  # 13
+        """Units of chemicals."""
+        RESOURCE_ELECTRONICS: Stock._Resource.ValueType  # 14
+        """Units of electronics."""
+
+    class Resource(_Resource, metaclass=_ResourceEnumTypeWrapper):
+        """What can run out."""
+
+    RESOURCE_UNSPECIFIED: Stock.Resource.ValueType  # 0
+    """Not used."""
+    RESOURCE_HEALTH: Stock.Resource.ValueType  # 1
+    """Health, or Life Points less stun and wounds. Whoever has run out is down."""
+    RESOURCE_BULLETS: Stock.Resource.ValueType  # 2
+    """Bullets, of those who have a limit."""
+    RESOURCE_ARMOUR: Stock.Resource.ValueType  # 3
+    """The durability of armour."""
+    RESOURCE_GRIT: Stock.Resource.ValueType  # 4
+    """Grit."""
+    RESOURCE_SHOTS: Stock.Resource.ValueType  # 5
+    """Weapons' own shots."""
+    RESOURCE_DOSES: Stock.Resource.ValueType  # 6
+    """Doses of stims."""
+    RESOURCE_DAILY_USES: Stock.Resource.ValueType  # 7
+    """Uses of daily abilities."""
+    RESOURCE_ENERGY: Stock.Resource.ValueType  # 8
+    """Units of energy."""
+    RESOURCE_LUCK: Stock.Resource.ValueType  # 9
+    """Luck tokens. This and the rest belong to the party, and not to a member."""
+    RESOURCE_CHIPS: Stock.Resource.ValueType  # 10
+    """Chips."""
+    RESOURCE_SCRAP: Stock.Resource.ValueType  # 11
+    """Units of scrap."""
+    RESOURCE_BIOMASS: Stock.Resource.ValueType  # 12
+    """Units of biomass."""
+    RESOURCE_CHEMICALS: Stock.Resource.ValueType  # 13
+    """Units of chemicals."""
+    RESOURCE_ELECTRONICS: Stock.Resource.ValueType  # 14
+    """Units of electronics."""
+
+    RESOURCE_FIELD_NUMBER: _builtins.int
+    AT_DAWN_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    RUN_OUT_FIELD_NUMBER: _builtins.int
+    ANYONE_RUN_OUT_FIELD_NUMBER: _builtins.int
+    resource: Global___Stock.Resource.ValueType
+    """What it is."""
+    at_dawn: _builtins.float
+    """The mean at dawn, over all days."""
+    @_builtins.property
+    def left(self) -> _estimate_pb2.Interval:
+        """The mean that is left."""
+
+    @_builtins.property
+    def run_out(self) -> _estimate_pb2.Chance:
+        """None is left."""
+
+    @_builtins.property
+    def anyone_run_out(self) -> _estimate_pb2.Chance:
+        """For the party, and a resource that members have: at least one of those who count it has none left."""
+
+    def __init__(
+        self,
+        *,
+        resource: Global___Stock.Resource.ValueType = ...,
+        at_dawn: _builtins.float = ...,
+        left: _estimate_pb2.Interval | None = ...,
+        run_out: _estimate_pb2.Chance | None = ...,
+        anyone_run_out: _estimate_pb2.Chance | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_run_out", b"anyone_run_out", "left", b"left", "run_out", b"run_out"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_run_out", b"anyone_run_out", "at_dawn", b"at_dawn", "left", b"left", "resource", b"resource", "run_out", b"run_out"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Stock: _TypeAlias = Stock  # noqa: Y015
+
+@_typing.final
+class Profit(_message.Message):
+    """The mean change in a day, in chips, of the value of all that the party has. A loss is negative."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOTAL_FIELD_NUMBER: _builtins.int
+    LOOT_FIELD_NUMBER: _builtins.int
+    BULLETS_FIELD_NUMBER: _builtins.int
+    GEAR_FIELD_NUMBER: _builtins.int
+    CONSUMABLES_FIELD_NUMBER: _builtins.int
+    CARE_FIELD_NUMBER: _builtins.int
+    REPAIRS_FIELD_NUMBER: _builtins.int
+    RESTOCKING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def total(self) -> _estimate_pb2.Interval:
+        """The sum of the parts below."""
+
+    @_builtins.property
+    def loot(self) -> _estimate_pb2.Interval:
+        """What it found."""
+
+    @_builtins.property
+    def bullets(self) -> _estimate_pb2.Interval:
+        """Bullets that it fired, whether or not they have a limit."""
+
+    @_builtins.property
+    def gear(self) -> _estimate_pb2.Interval:
+        """Gear that broke, or fired its last shot."""
+
+    @_builtins.property
+    def consumables(self) -> _estimate_pb2.Interval:
+        """Stims that it took, and energy that its prisms used."""
+
+    @_builtins.property
+    def care(self) -> _estimate_pb2.Interval:
+        """What it paid to rest and to patch up."""
+
+    @_builtins.property
+    def repairs(self) -> _estimate_pb2.Interval:
+        """The value of the broken gear that it repaired, less what all repairs cost."""
+
+    @_builtins.property
+    def restocking(self) -> _estimate_pb2.Interval:
+        """The value of what it bought and crafted, less what that cost."""
+
+    def __init__(
+        self,
+        *,
+        total: _estimate_pb2.Interval | None = ...,
+        loot: _estimate_pb2.Interval | None = ...,
+        bullets: _estimate_pb2.Interval | None = ...,
+        gear: _estimate_pb2.Interval | None = ...,
+        consumables: _estimate_pb2.Interval | None = ...,
+        care: _estimate_pb2.Interval | None = ...,
+        repairs: _estimate_pb2.Interval | None = ...,
+        restocking: _estimate_pb2.Interval | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bullets", b"bullets", "care", b"care", "consumables", b"consumables", "gear", b"gear", "loot", b"loot", "repairs", b"repairs", "restocking", b"restocking", "total", b"total"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bullets", b"bullets", "care", b"care", "consumables", b"consumables", "gear", b"gear", "loot", b"loot", "repairs", b"repairs", "restocking", b"restocking", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Profit: _TypeAlias = Profit  # noqa: Y015
