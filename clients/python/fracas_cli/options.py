@@ -17,6 +17,12 @@ Threads = Annotated[
 ]
 Engine = Annotated[int | None, typer.Option(metavar="V", help="Refuse to run on any other engine version.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result message as JSON.")]
+Html = Annotated[
+    str | None, typer.Option("--html", metavar="FILE", help="Write a page with charts. - is standard output.")
+]
+Csv = Annotated[
+    str | None, typer.Option("--csv", metavar="FILE", help="Write every figure as CSV. - is standard output.")
+]
 Bestiaries = Annotated[
     list[str] | None,
     typer.Option("--bestiary", metavar="FILE", help="More entries for from. May be repeated; also FRACAS_BESTIARY."),

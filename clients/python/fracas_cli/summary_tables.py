@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from fracas.v1.estimate_pb2 import Chance, Estimate, MemberEstimate
+from fracas.v1.estimate_pb2 import Chance, Estimate, Interval, MemberEstimate
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.scenario import rulesets
@@ -82,7 +82,7 @@ def _mean(member: MemberEstimate, fields: tuple[str, ...]) -> float:
     return sum(float(getattr(member, field).mean) for field in fields)
 
 
-def risk(chance: Chance) -> str:
+def risk(chance: Chance | Interval) -> str:
     """Rounding must not make a risk look like nothing, or like a certainty."""
     if chance.value < 0.0005:
         return f"<{math.ceil(chance.high * 1000) / 1000:.1%}"

@@ -1,0 +1,58 @@
+"""A suite of expectations: what was found, against the bounds. Those that did not pass come first."""
+
+from collections.abc import Iterator
+
+from fracas.v1.findings_pb2 import CheckResult, ExpectationResult
+from fracas_cli.reports import figures
+from fracas_cli.reports.parts import Heading, Mark, Marks, Part, Range, Table
+
+_VERDICTS = {
+    CheckResult.VERDICT_FAILED: "FAILED",
+    CheckResult.VERDICT_TOO_CLOSE: "too close",
+    CheckResult.VERDICT_UNSPECIFIED: "undecided",
+    CheckResult.VERDICT_PASSED: "passed",
+}
+
+
+def describe(result: CheckResult, room: int) -> Iterator[Part]:
+    if not result.expectations:
+        return
+    shown = sorted(result.expectations, key=lambda one: list(_VERDICTS).index(one.verdict))[:room]
+    measures = [figures.measure_name(one.measure) for one in shown]
+    yield Heading("Expectations")
+    for measure in dict.fromkeys(measures):
+        marks = [_mark(one, measure) for one, its in zip(shown, measures, strict=True) if its == measure and one.fights]
+        title = f"{figures.words(measure).capitalize()}, with what is allowed shaded"
+        yield Marks(title, figures.unit(measure), marks, limits=figures.limits(measure))
+    rows = [
+        [
+            _VERDICTS[one.verdict],
+            one.name,
+            f"{figures.words(measure)} {_expected(one, measure)}",
+            *((figures.amount(one.found, measure), figures.interval(one.found, measure)) if one.fights else ("", "")),
+            f"{one.fights:,}",
+        ]
+        for one, measure in zip(shown, measures, strict=True)
+    ]
+    yield Table(["", "", "expected", "found", "interval", "fights"], rows, words=3)
+    yield from figures.left_out(len(rows), len(result.expectations), "expectations")
+
+
+def _allowed(one: ExpectationResult, measure: str) -> Range:
+    bounds, times = one.bounds, figures.scale(measure)
+    return times * bounds.min if bounds.HasField("min") else None, times * bounds.max if bounds.HasField(
+        "max"
+    ) else None
+
+
+def _expected(one: ExpectationResult, measure: str) -> str:
+    least, most = (
+        "" if end is None else f"{end:g}" + "%" * (measure in figures.CHANCES) for end in _allowed(one, measure)
+    )
+    return f"{least} to {most}" if least and most else f"at least {least}" if least else f"at most {most}"
+
+
+def _mark(one: ExpectationResult, measure: str) -> Mark:
+    figure = f"{figures.amount(one.found, measure)}, {_VERDICTS[one.verdict]}"
+    alarming = one.verdict in (CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE)
+    return Mark(one.name, figures.span(one.found, measure), figure, _allowed(one, measure), alarming)
