@@ -9,13 +9,17 @@ from fracas_sim.run.threads import Workers
 from fracas_sim.run.work import Bundle, Played, play_bundle
 
 
+class ClusterError(ConnectionError):
+    """The cluster cannot play: it is out of reach, or has no worker that will do."""
+
+
 class Crew(Protocol):
     @property
     def seconds(self) -> float:
         """How long a bundle should take."""
 
     def room(self) -> int:
-        """How many bundles to have under way. It is asked many times a second, and raises if the crew is lost."""
+        """How many bundles to have under way. It is asked many times a second, and may raise `ClusterError`."""
 
     def submit(self, bundle: Bundle, cancel: Cancel) -> Future[Played]:
         """When the result is no longer wanted, `cancel` is set and the future is cancelled."""

@@ -26,6 +26,8 @@ _SIDE = ctypes.sizeof(cast(Any, SideTally)) // 8
 _LINE = ctypes.sizeof(cast(Any, LineTally)) // 8
 _NARROW = COUNTS + EXTRA_COUNTS
 _BRIEF = _STORED = struct.Struct("5q")
+_FITTING = 2**32  # Fights. A tally holds at least one, so past this their halves add up as Python integers.
+_WIDE = 9  # The bytes that such a half needs for 10**12 fights.
 
 DAMAGE_DEALT, DAMAGE_TAKEN, BROKEN_GEAR = range(_NARROW, _NARROW + 3)
 
@@ -87,21 +89,27 @@ class Totals(NamedTuple):
     def followed_by(self, later: "Totals") -> "Totals":
         """Among equals the earlier fight stays the best or worst, so the way that a run was cut leaves no trace."""
         best, worst = max(self.best, later.best, key=_rank), min(self.worst, later.worst, key=_rank)
-        halves, sample = self.halves + later.halves, self.sample + later.sample
+        halves = self.halves if later.stop - self.start <= _FITTING else self.halves.astype(object)
+        halves, sample = halves + later.halves, self.sample + later.sample
         return Totals(self.start, later.stop, self.round_limit, halves, best, worst, sample, self.lines)
 
     def to_bytes(self) -> bytes:
         head = _STORED.pack(self.start, self.stop, self.round_limit, self.lines, len(self.sample))
-        return head + _BRIEF.pack(*self.best) + _BRIEF.pack(*self.worst) + self.sample + self.halves.tobytes()
+        head += _BRIEF.pack(*self.best) + _BRIEF.pack(*self.worst) + self.sample
+        if self.stop - self.start <= _FITTING:
+            return head + self.halves.tobytes()
+        return head + b"".join(half.to_bytes(_WIDE) for half in self.halves.tolist())
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Totals":
         start, stop, round_limit, lines, sampled = _STORED.unpack_from(data)
         best, worst = (Brief(*_BRIEF.unpack_from(data, _STORED.size + n * _BRIEF.size)) for n in (0, 1))
         rest = data[_STORED.size + 2 * _BRIEF.size :]
-        return cls(
-            start, stop, round_limit, np.frombuffer(rest[sampled:], np.uint64), best, worst, rest[:sampled], lines
-        )
+        if stop - start <= _FITTING:
+            halves = np.frombuffer(rest[sampled:], np.uint64)
+        else:
+            halves = np.array([int.from_bytes(rest[at : at + _WIDE]) for at in range(sampled, len(rest), _WIDE)], object)
+        return cls(start, stop, round_limit, halves, best, worst, rest[:sampled], lines)
 
     def sampled(self) -> list[tuple[int, ...]]:
         """The first fights of the run, each with the fields of `Brief`."""

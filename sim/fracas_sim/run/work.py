@@ -9,8 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.problems import InvalidInput
 
-FIRST_STEP = 8  # Fights, while nobody knows what one costs.
-_GROWTH = 32
+_GROWTH = 32  # From one step's fights to the next's. A step is never cut short, and the first is one fight.
 _IDLE_PLAYERS = 2 * (os.cpu_count() or 1) + 2
 
 
@@ -70,28 +69,28 @@ class Played(NamedTuple):
 
 def play_bundle(bundle: Bundle, cancel: Cancel) -> Generator[None, None, Played]:
     """It always plays something, and pauses every few milliseconds."""
-    clock, stops, results = _Clock(), list[int](), list[Any]()
+    playing, opening, stops, results = _Clock(), 0.0, list[int](), list[Any]()
     for work, start, stop in bundle.portions:
-        if stops and clock.seconds >= bundle.seconds:
+        if stops and playing.seconds + opening >= bundle.seconds:
             break
-        try:
-            player = _take(work) or work.open(cancel)
-        except InvalidInput as refused:
+        began, player = time.perf_counter(), _open(work, cancel)
+        opening += time.perf_counter() - began
+        yield
+        if isinstance(player, InvalidInput):
             stops.append(stop)
-            results.append(refused)
-            yield
+            results.append(player)
             continue
-        sums, step = None, FIRST_STEP
-        while start < stop and (sums is None or clock.seconds < bundle.seconds):
-            began, end = clock.seconds, min(stop, start + step)
-            more = yield from clock.time(player.play(start, end))
-            fits = (end - start) * (bundle.seconds - clock.seconds) / (clock.seconds - began + 1e-9)
+        sums, step = None, 1
+        while start < stop and (sums is None or playing.seconds < bundle.seconds):
+            began, end = playing.seconds, min(stop, start + step)
+            more = yield from playing.time(player.play(start, end))
+            fits = (end - start) * (bundle.seconds - playing.seconds) / (playing.seconds - began + 1e-9)
             sums, start = more if sums is None else sums.followed_by(more), end
-            step = max(FIRST_STEP, min(step * _GROWTH, int(fits)))
+            step = max(1, min(step * _GROWTH, int(fits)))
         _keep(work, player)
         stops.append(start)
         results.append(sums)
-    return Played(stops, results, clock.seconds)
+    return Played(stops, results, playing.seconds)
 
 
 class _Clock:
@@ -115,9 +114,15 @@ _idle: list[tuple[Work[Any], Player[Any]]] = []  # Long work comes back bundle a
 _lock = threading.Lock()
 
 
-def _take(work: Work[S]) -> Player[S] | None:
+def _open(work: Work[S], cancel: Cancel) -> Player[S] | InvalidInput:
     with _lock:
-        return next((_idle.pop(place)[1] for place, (known, _) in enumerate(_idle) if known == work), None)
+        for place, (known, _player) in enumerate(_idle):
+            if known == work:
+                return _idle.pop(place)[1]
+    try:
+        return work.open(cancel)
+    except InvalidInput as refused:
+        return refused.with_traceback(None)  # Its frames hold the whole scenario.
 
 
 def _keep(work: Work[S], player: Player[S]) -> None:

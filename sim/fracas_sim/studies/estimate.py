@@ -9,6 +9,7 @@ from fracas.v1.simulator_pb2 import EstimateRequest, StreamEstimateResponse
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
+from fracas_sim.run.crews import Crew
 from fracas_sim.run.threads import Run, Workers
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import BUILT_IN, Encounter
@@ -16,6 +17,7 @@ from fracas_sim.scenario.pack import pack
 from fracas_sim.scenario.problems import Problems
 from fracas_sim.scenario.recent import prepare_and_pack
 from fracas_sim.studies import skill, statistics, summary
+from fracas_sim.studies.crew_run import CrewRun, muster
 from fracas_sim.studies.options import Plan, read_plan
 
 WORTH_A_PILOT = 10_000  # For fewer fights, stopping every thread to read a pilot costs more than it usually saves.
@@ -34,14 +36,14 @@ class Estimation:
         self.plan = read_plan(request, problems)
         self.encounter, self._template = prepare_and_pack(request, problems, shelf)
 
-    def run(self, workers: Workers, estimate: Estimate) -> None:
+    def run(self, workers: Workers | Crew, estimate: Estimate) -> None:
         """Play the fights, and fill in an empty estimate."""
         parts: list[_Part] = []
         for _progress in self._play(workers, parts):
             pass
         self._conclude(parts, estimate)
 
-    def stream(self, workers: Workers) -> Generator[StreamEstimateResponse, None, None]:
+    def stream(self, workers: Workers | Crew) -> Generator[StreamEstimateResponse, None, None]:
         """Play the fights, with a report about ten times a second. Closing the generator stops them."""
         parts: list[_Part] = []
         for progress in self._play(workers, parts):
@@ -52,9 +54,12 @@ class Estimation:
         self._conclude(parts, report.estimate)
         yield report
 
-    def _play(self, workers: Workers, parts: list["_Part"]) -> Iterator[float]:
+    def _play(self, workers: Workers | Crew, parts: list["_Part"]) -> Iterator[float]:
         """Play the scenario as written, and then each rung that differs from it. Each joins `parts` as it starts."""
-        engine.load()  # Now, so that it is not charged to a time budget.
+        if isinstance(workers, Workers):  # Get ready now, so that it is not charged to a time budget.
+            engine.load()
+        else:
+            yield from (0.0 for _tick in muster(workers, self._cancel))
         plan, encounter = self.plan, self.encounter
         rungs = [style for style in skill.RUNGS if plan.by_skill and not skill.party_plays_as(encounter, style)]
         shared = plan._replace(seconds=plan.seconds / (1 + len(rungs)))
@@ -64,12 +69,19 @@ class Estimation:
         weights = [part.seconds or _UNTIMED_SECONDS for part in plans.values()]
         for place, (style, own_plan) in enumerate(plans.items()):
             played = skill.with_party_as(encounter, style) if style else encounter
-            template = pack(played, self._cancel) if style else self._template
-            parts.append(_Part(style, played, own_plan, Run(template, plan.seed, workers, plan.threads, self._cancel)))
+            parts.append(_Part(style, played, own_plan, self._run_of(played, workers)))
             for share in parts[-1].play():
                 yield (sum(weights[:place]) + share * weights[place]) / sum(weights)
 
+    def _run_of(self, played: Encounter, workers: Workers | Crew) -> Run | CrewRun:
+        if not isinstance(workers, Workers):
+            return CrewRun(played.scenario, self.plan.seed, workers, self._cancel)
+        template = self._template if played is self.encounter else pack(played, self._cancel)
+        return Run(template, self.plan.seed, workers, self.plan.threads, self._cancel)
+
     def _summarise(self, parts: list["_Part"], estimate: Estimate) -> None:
+        if not parts:
+            return
         parts[0].summarise(estimate)
         played = {part.style: part.summarise(Estimate()) for part in parts[1:]}
         for style in (*skill.RUNGS, Tactics.STYLE_LOOKAHEAD) if self.plan.by_skill else ():
@@ -92,7 +104,7 @@ class _Part(NamedTuple):
     style: Tactics.Style.ValueType  # The party's.
     encounter: Encounter
     plan: Plan
-    run: Run
+    run: Run | CrewRun
 
     def summarise(self, estimate: Estimate) -> Estimate:
         if totals := self.run.totals:
@@ -130,7 +142,7 @@ class _Part(NamedTuple):
         yield plan.most_fights, plan.most_fights
 
 
-def _most_uncertain(run: Run, confidence: float) -> tuple[float, float]:
+def _most_uncertain(run: Run | CrewRun, confidence: float) -> tuple[float, float]:
     """The reported chance nearest to a half, turned to be at most a half, and the upper end of its interval."""
     assert run.totals is not None
     figures = run.totals.figures()

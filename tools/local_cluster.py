@@ -1,0 +1,63 @@
+"""A Dask scheduler and workers of one's own, started with Dask's commands on free loopback ports."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+
+from tools.local_server import LocalServer
+
+_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+
+
+class LocalCluster:
+    """Should its owner die, the scheduler stops when it has been idle for a while, and its workers with it."""
+
+    def __init__(self, folder: str, env: Mapping[str, str], protocol: str) -> None:
+        self._folder, self._env, self._protocol = folder, env, protocol
+        self._started: list[LocalServer] = []
+        self.address = ""
+
+    def start_scheduler(self) -> LocalServer:
+        """A later one takes the address of the first."""
+        port = self.address.rpartition(":")[2] or "0"
+        self.scheduler = self._start({}, "scheduler", "--port", port, "--idle-timeout", "600s")
+        self.address = self.scheduler.wait_for(r"Scheduler at: +(\S+)", 60)[1]
+        return self.scheduler
+
+    def start_workers(self, count: int = 1, env: Mapping[str, str] | None = None) -> list[LocalServer]:
+        """Each is one process with one thread, and nobody restarts it."""
+        flags = ("--nthreads", "1", "--no-nanny", "--death-timeout", "30", "--local-directory", self._folder)
+        workers = [self._start(env or {}, "worker", self.address, *flags) for _ in range(count)]
+        for worker in workers:
+            worker.address = worker.wait_for(r"Start worker at: +(\S+)", 60)[1]
+            worker.wait_for("Registered to:", 60)
+        return workers
+
+    def stop(self) -> None:
+        for started in self._started:
+            started.process.kill()
+            started.process.wait()
+
+    def _start(self, env: Mapping[str, str], *arguments: str) -> LocalServer:
+        command = [sys.executable, "-m", "dask", *arguments, "--protocol", self._protocol, *_LOOPBACK]
+        environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": self._folder, **self._env, **env}
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment)
+        self._started.append(LocalServer(process, echo=False))
+        return self._started[-1]
+
+
+@contextlib.contextmanager
+def local_cluster(
+    workers: int = 2, env: Mapping[str, str] | None = None, protocol: str = "tcp"
+) -> Iterator[LocalCluster]:
+    with tempfile.TemporaryDirectory() as folder:
+        cluster = LocalCluster(folder, env or {}, protocol)
+        try:
+            cluster.start_scheduler()
+            cluster.start_workers(workers)
+            yield cluster
+        finally:
+            cluster.stop()
