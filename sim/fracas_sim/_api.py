@@ -35,25 +35,30 @@ def validate(scenario: Source, *, bestiaries: Bestiaries = None) -> ValidateResp
         return ValidateResponse(faults=refused.problems)
 
 
-def estimate(scenario: Source, **options: Unpack[EstimateOptions]) -> Estimate:
-    """Play many fights, and say how dangerous the encounter is. Raises `InvalidInput`."""
-    from fracas_sim.run.threads import Workers
+def estimate(scenario: Source, *, cluster: str | None = None, **options: Unpack[EstimateOptions]) -> Estimate:
+    """Play many fights, and say how dangerous the encounter is. Raises `InvalidInput`.
+
+    `cluster` is the address of a Dask scheduler to play them on. One that cannot play raises `ConnectionError`.
+    """
+    from fracas_sim.run.hiring import workers_or_cluster
     from fracas_sim.studies.estimate import Estimation
 
     estimation, result = Estimation(_requests.estimate_request(scenario, options), Cancel()), Estimate()
-    with Workers(options.get("threads")) as workers:
+    with workers_or_cluster(options.get("threads"), cluster) as workers:
         estimation.run(workers, result)
     return result
 
 
-def stream_estimate(scenario: Source, **options: Unpack[EstimateOptions]) -> Iterator[StreamEstimateResponse]:
+def stream_estimate(
+    scenario: Source, *, cluster: str | None = None, **options: Unpack[EstimateOptions]
+) -> Iterator[StreamEstimateResponse]:
     """As `estimate`, with a report about ten times a second. Dropping the iterator stops the work."""
-    from fracas_sim.run.threads import Workers
+    from fracas_sim.run.hiring import workers_or_cluster
     from fracas_sim.studies.estimate import Estimation
 
     cancel = Cancel()
     estimation = Estimation(_requests.estimate_request(scenario, options), cancel)
-    with Workers(options.get("threads")) as workers:
+    with workers_or_cluster(options.get("threads"), cluster) as workers:
         try:
             yield from estimation.stream(workers)
         finally:

@@ -9,7 +9,7 @@ import typer
 from fracas.v1.simulator_pb2 import ValidateResponse
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Engine, File, Json, Seed, Server, Threads
+from fracas_cli.options import Bestiaries, Cluster, Engine, File, Json, Seed, Server, Threads
 from fracas_sim import InvalidInput
 from fracas_sim._requests import EstimateOptions, ReplayOptions
 from fracas_sim.scenario.suspects import SLOW_FIGHTS
@@ -42,6 +42,7 @@ def estimate(
     engine_version: Engine = None,
     bestiary: Bestiaries = None,
     server: Server = None,
+    cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """Play many fights, and say how dangerous the encounter is."""
@@ -59,14 +60,14 @@ def estimate(
         engine_version=engine_version,
     )
     inputs = Inputs(file, bestiary)
-    with inputs.playing(server) as simulator:
+    with session.on_cluster(cluster, server) as where, inputs.playing(server) as simulator:
         options["bestiaries"] = inputs.bestiaries
         verdict = simulator.validate(inputs.text, bestiaries=inputs.bestiaries)
         inputs.tell((warning for warning in verdict.warnings if warning.message == SLOW_FIGHTS), "warning")
         if sys.stderr.isatty():
-            result = output.watch(simulator.stream_estimate(inputs.text, **options))
+            result = output.watch(simulator.stream_estimate(inputs.text, **options, **where))
         else:
-            result = simulator.estimate(inputs.text, **options)
+            result = simulator.estimate(inputs.text, **options, **where)
     if as_json:
         print(output.as_json(result))
     else:

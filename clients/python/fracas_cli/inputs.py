@@ -19,7 +19,7 @@ from fracas_sim.scenario.problems import InvalidInput, Problems, describe, plain
 
 _FLAGS = {name: f"--{name}" for name in ("fights", "precision", "confidence", "threads", "seed", "fight")}
 _FLAGS |= {"time_budget": "--time", "engine_version": "--engine-version", "turn": "--export-turn"}
-_FLAGS |= {"bestiaries": "--bestiary", "lookahead_budget": "--lookahead-time"}
+_FLAGS |= {"bestiaries": "--bestiary", "lookahead_budget": "--lookahead-time", "cluster": "--cluster"}
 _IN_A_BESTIARY = re.compile(r"bestiaries\[([0-9]{1,2})\]\.?(.*)", re.DOTALL)
 
 

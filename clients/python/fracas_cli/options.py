@@ -11,6 +11,9 @@ File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario in YAML or
 Server = Annotated[
     str | None, typer.Option(parser=flags.address, metavar="HOST:PORT", help="Ask this server, not this process.")
 ]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler: HOST:PORT, tcp://... or tls://...")
+]
 Seed = Annotated[int | None, typer.Option(parser=flags.count, metavar="S", help="The seed of the dice. Default 1.")]
 Threads = Annotated[
     int | None, typer.Option(metavar="T", min=1, max=limits.THREADS, help="Default: one for each core.")

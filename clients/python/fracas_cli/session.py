@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Iterator
-from typing import NoReturn, Protocol, Unpack
+from typing import Any, NoReturn, Protocol, Unpack
 
 import typer
 
@@ -45,6 +45,20 @@ class Simulator(Protocol):
 def fail(message: str, code: int = FAILED) -> NoReturn:
     print(f"error: {plain(message)}", file=sys.stderr)
     raise typer.Exit(code)
+
+
+@contextlib.contextmanager
+def on_cluster(cluster: str | None, server: str | None = None) -> Iterator[dict[str, Any]]:
+    """The keyword that sends a call of the library to the cluster, if there is one."""
+    if cluster is None:
+        yield {}
+        return
+    if server is not None:
+        fail("give only one of --server and --cluster; a server takes its own: fracas serve --cluster", REFUSED)
+    try:
+        yield {"cluster": cluster}
+    except (ConnectionError, ModuleNotFoundError) as cause:
+        fail(str(cause))
 
 
 @contextlib.contextmanager

@@ -142,6 +142,10 @@ class Cluster:
 
 
 class _Client(distributed.Client):
+    async def _reconnect(self) -> None:
+        """We do that ourselves. Dask's own tries end in a traceback."""
+        await self._close()
+
     def _graph_to_futures(self, *arguments: Any, **keywords: Any) -> Any:
         """The scheduler would keep a note of every task for ever."""
         return super()._graph_to_futures(*arguments, **{**keywords, "span_metadata": {"collections": []}})
@@ -150,6 +154,6 @@ class _Client(distributed.Client):
 def _unreached(address: str, error: BaseException) -> str:
     if "ssl_context" in str(error):
         return f"the Dask scheduler at {address} needs certificates: set distributed.comm.tls in Dask's configuration"
-    cause = error.__cause__ or error
-    cause = cause.__cause__ or cause
-    return plain(f"the Dask scheduler at {address} cannot be reached ({str(cause) or 'it does not answer'})")
+    while error.__cause__ is not None:
+        error = error.__cause__
+    return plain(f"the Dask scheduler at {address} cannot be reached: {str(error) or 'nothing answers there'}")

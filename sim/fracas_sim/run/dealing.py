@@ -86,7 +86,7 @@ class Dealer:
     def read_ahead(self, seconds: float) -> bool:
         """Read portions until that much work is undealt. False if it had to break off, and wants to go on."""
         until = time.monotonic() + _READING_SECONDS
-        while self._backlog() < seconds and len(self.open) < MOST_OPEN or not self.open:
+        while (self._backlog() < seconds and len(self.open) < MOST_OPEN) or not self.open:
             if (portion := next(self._portions, None)) is None:
                 break
             self.open.append(account := Account(portion, self._ledger))

@@ -53,14 +53,21 @@ class ClusterCrew:
 
 
 @contextlib.contextmanager
-def hire(threads: int | None, cluster: str | None) -> Iterator[Crew]:
-    """A crew for one call of the library."""
+def workers_or_cluster(threads: int | None, cluster: str | None) -> Iterator[Workers | ClusterCrew]:
+    """For one call of the library."""
     if cluster is None:
         with Workers(threads) as workers:
-            yield Threads(workers)
+            yield workers
     else:
         with cluster_at(cluster) as connected:
             yield ClusterCrew(connected, threads, Patience.FOR_WORKERS)
+
+
+@contextlib.contextmanager
+def hire(threads: int | None, cluster: str | None) -> Iterator[Crew]:
+    """The same, for a `Runner`."""
+    with workers_or_cluster(threads, cluster) as workers:
+        yield Threads(workers) if isinstance(workers, Workers) else workers
 
 
 def cluster_at(address: str, *, is_lasting: bool = False) -> "Cluster":
@@ -73,6 +80,8 @@ def cluster_at(address: str, *, is_lasting: bool = False) -> "Cluster":
     try:
         from fracas_sim.run.cluster import Cluster
     except ModuleNotFoundError as missing:
-        cause = f"a cluster needs {missing.name}: install Fracas with its `cluster` extra, as in pip install '.[cluster]'"
+        cause = (
+            f"a cluster needs {missing.name}: install Fracas with its `cluster` extra, as in pip install '.[cluster]'"
+        )
         raise ModuleNotFoundError(cause, name=missing.name) from missing
     return Cluster(f"{parts[1] or 'tcp'}://{parts[2]}:{parts[3]}", is_lasting=is_lasting)
