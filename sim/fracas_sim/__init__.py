@@ -15,7 +15,9 @@ from fracas_sim._api import (
     play_match,
     play_tournament,
     replay,
+    run_study,
     stream_estimate,
+    stream_study,
     validate,
 )
 from fracas_sim.scenario.problems import InvalidInput
@@ -32,6 +34,8 @@ __all__ = [
     "play_match",
     "play_tournament",
     "replay",
+    "run_study",
     "stream_estimate",
+    "stream_study",
     "validate",
 ]

@@ -7,6 +7,7 @@ from fracas.v1.agent_pb2 import Match, PlayResponse
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
@@ -16,6 +17,7 @@ from fracas.v1.tournament_pb2 import Tournament
 from fracas_sim import _contests, _requests
 from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim._studies import StudyOptions, StudySource, study_request
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import encounter
 from fracas_sim.scenario.problems import InvalidInput, Problems
@@ -65,6 +67,17 @@ def stream_estimate(
             cancel.set()
 
 
+def run_study(study: StudySource, **options: Unpack[StudyOptions]) -> StudyResult:
+    """Answer a question about balance. Raises `InvalidInput`."""
+    (last,) = _study(study, options, reports=False)
+    return last.result
+
+
+def stream_study(study: StudySource, **options: Unpack[StudyOptions]) -> Iterator[StudyProgress]:
+    """As `run_study`, with up to ten reports a second. Dropping the iterator stops the work."""
+    return _study(study, options, reports=True)
+
+
 def replay(scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event]:
     """One fight of a run, event by event. Raises `InvalidInput`."""
     from fracas_sim.studies import replay as study
@@ -110,6 +123,21 @@ def list_rulesets() -> ListRulesetsResponse:
 def list_bestiaries(*, rules: Ruleset.ValueType | str | None = None, bestiaries: Bestiaries = None) -> list[Bestiary]:
     """The bestiaries that `from` searches, in that order, for one game or for all. Raises `InvalidInput`."""
     return list(listings.list_bestiaries(_requests.bestiaries_request(rules, bestiaries), Cancel()).bestiaries)
+
+
+def _study(study: StudySource, options: StudyOptions, reports: bool) -> Iterator[StudyProgress]:
+    from fracas_sim.run.crews import Threads
+    from fracas_sim.run.runner import Runner
+    from fracas_sim.run.threads import Workers
+    from fracas_sim.studies.balance.studying import Studying
+
+    request, cancel = study_request(study, options), Cancel()
+    studying = Studying(request, cancel)
+    with Workers(request.threads) as workers:
+        try:
+            yield from studying.stream(Runner(Threads(workers), cancel), reports)
+        finally:
+            cancel.set()
 
 
 def _host(agents: _contests.Agents, threads: int | None) -> PlayResponse:

@@ -70,7 +70,7 @@ class ReplayOptions(TypedDict, total=False):
 
 
 def estimate_request(scenario: Source, options: EstimateOptions) -> EstimateRequest:
-    given = _checked(options, EstimateOptions)
+    given = checked(options, EstimateOptions)
     if len(sizes := [name for name in _SIZES if name in given]) > 1:
         raise refusal(f"give only one of {' and '.join(sizes)}")
     for budget in given.keys() & _BUDGETS:
@@ -91,7 +91,7 @@ def validate_request(scenario: Source, bestiaries: Bestiaries = None) -> Validat
 
 
 def replay_request(scenario: Source, options: ReplayOptions) -> ReplayRequest:
-    return with_source(ReplayRequest(**_checked(options, ReplayOptions)), scenario)
+    return with_source(ReplayRequest(**checked(options, ReplayOptions)), scenario)
 
 
 def export_request(scenario: Source, turn: int, options: ReplayOptions) -> ExportTurnRequest:
@@ -143,20 +143,20 @@ def read_bestiaries(given: Bestiaries, notes: Problems | None = None) -> list[Be
     return read
 
 
-def _checked(options: Mapping[str, Any], known: type) -> dict[str, Any]:
+def checked(options: Mapping[str, Any], known: type, most_fights: int = limits.FIGHTS) -> dict[str, Any]:
     if unknown := options.keys() - known.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     given = {name: value for name, value in options.items() if value is not None and name != "bestiaries"}
     return {
-        name: value if name in ("precision", "confidence", "by_skill", *_BUDGETS) else whole(name, value)
+        name: value if name in ("precision", "confidence", "by_skill", *_BUDGETS) else whole(name, value, most_fights)
         for name, value in given.items()
     } | {"bestiaries": read_bestiaries(options.get("bestiaries"))}
 
 
-def whole(name: str, value: float) -> int:
+def whole(name: str, value: float, most_fights: int = limits.FIGHTS) -> int:
     """Refuse what a message cannot hold. The limits proper are checked where the request is served."""
-    if name == "fights" and value > limits.FIGHTS:
-        value = limits.FIGHTS + 1
+    if name == "fights" and value > most_fights:
+        value = most_fights + 1
     largest = _LARGEST.get(name, 2**32 - 1)
     if not 0 <= value <= largest or value != int(value):
         raise refusal("this is too large" if value > largest else "this must be a whole number, and not negative", name)

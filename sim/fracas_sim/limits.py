@@ -38,3 +38,15 @@ THREADS: Final = 256
 BATCH_REQUESTS: Final = 500
 BATCH_COMBATANTS: Final = 5_000
 REQUEST_BYTES: Final = 4 << 20
+
+STUDY_FIGHTS: Final = FIGHT_NUMBERS
+STUDY_FILES: Final = 100
+STUDY_BYTES: Final = 16 << 20  # With every scenario that it names filled in.
+PATH_LENGTH: Final = 500
+CHANGES: Final = 100  # In one list.
+COMPARED_VARIANTS: Final = 100
+AXES: Final = 8
+AXIS_VALUES: Final = 1_000
+REPEATS: Final = 1_000
+VARIANTS: Final = 50_000
+EXPECTATIONS: Final = 1_000

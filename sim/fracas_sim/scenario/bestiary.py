@@ -112,8 +112,9 @@ def built_in(ruleset: int) -> Book:
 class Shelf:
     """The bestiaries in the order in which they are searched. Those that ship with Fracas come last."""
 
-    def __init__(self, books: Sequence[Book] = ()) -> None:
+    def __init__(self, books: Sequence[Book] = (), own: int = 0) -> None:
         self.books = tuple(books)
+        self.own = self.books[:own]  # The caller's.
 
     def books_for(self, ruleset: int) -> Iterator[Book]:
         """Those that a game's scenarios search, or with no ruleset all of them."""

@@ -20,6 +20,12 @@ def chips(recipe: Recipe) -> int:
     return sum(int(getattr(recipe, name)) for name in INGREDIENTS) * tech_level(recipe)
 
 
+def quantity(item: Item, owner: Member) -> int:
+    """One for each of its owner's `count`, times a stim's doses."""
+    doses = abilities.uses(item) or 0 if isinstance(item, Ability) and item.use == Ability.USE_STIM else 1
+    return max(1, owner.count) * doses
+
+
 def can_craft(member: Member, recipe: Recipe) -> bool:
     """Anyone can craft level 1, and each crafting ability adds a level, up to 3."""
     level = 1 + sum(ability.crafting for ability in member.abilities.items)

@@ -50,6 +50,11 @@ def prepare(request: Request, problems: Problems, shelf: Shelf = BUILT_IN) -> En
             scenario = known_copy(request.scenario, "scenario", problems)
         case _:
             raise refusal("give a scenario or a scenario_text", "scenario")
+    return check_scenario(scenario, problems, shelf)
+
+
+def check_scenario(scenario: Scenario, problems: Problems, shelf: Shelf = BUILT_IN) -> Encounter:
+    """As `prepare`, for a message of our own, which it fills in."""
     check_bounds(scenario, "", problems)
     rules = check.check_rules(scenario, problems)
     if not problems.is_spoiled("rules"):

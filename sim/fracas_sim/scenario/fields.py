@@ -44,6 +44,8 @@ _RANGES: dict[str, tuple[int, int]] = {
     "Bestiary.format_version": (1, FORMAT_VERSION),
     **{f"OddsQuestion.{name}": _FROM_1 for name in ("effort", "successes")},
     "OddsQuestion.attacks": (1, 1_000),
+    "Study.format_version": (1, FORMAT_VERSION),
+    "Sweep.sample": (1, limits.VARIANTS),
 }
 
 WHY_NOT_LESS = {
@@ -68,6 +70,15 @@ LONGEST_LISTS = {
     "MemberState.conditions": (limits.CONDITIONS, "conditions"),
     "MutationTable.mutations": (limits.MUTATIONS, "mutations"),
     **{f"Bestiary.{f.name}": (limits.BESTIARY_ENTRIES, "entries") for f in Bestiary.DESCRIPTOR.fields if f.is_repeated},
+    **{
+        f"{k}.{name}": (limits.CHANGES, "changes")
+        for k in ("Study", "Variant", "Expectation")
+        for name in ("set", "add")
+    },
+    **dict.fromkeys(("Compare.variants", "Weights.stats", "Weights.gear"), (limits.COMPARED_VARIANTS, "variants")),
+    **dict.fromkeys(("Compare.repeat_over", "Weights.repeat_over", "Sweep.vary", "Tune.vary"), (limits.AXES, "axes")),
+    **dict.fromkeys(("Axis.values", "Axis.add", "Sweep.parties", "Sweep.foes"), (limits.AXIS_VALUES, "values")),
+    "Suite.expectations": (limits.EXPECTATIONS, "expectations"),
 }
 
 REQUIRED = {
@@ -76,27 +87,33 @@ REQUIRED = {
     "Area": ("min", "max"),
     "Ground": ("min", "max"),
     "Condition": ("name",),
+    "Change": ("path", "value"),
+    "Axis": ("path",),
+    "Tune": ("target",),
 }
 
 METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapon.blast"}
 METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", "Member.speed", "Condition.speed"}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
+SHARES = {"Study.confidence", "Tune.target", "Tune.tolerance", "Bounds.min", "Bounds.max"}  # These may end in %.
 NAMES = {"name", "id"}
 LONGEST_TEXTS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
-LONGEST_TEXTS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH)
+LONGEST_TEXTS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH) | {"path": limits.PATH_LENGTH}
 FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRIES}
 OTHER_KEYS = {"Member.health": ["hp", "lifepoints"], "Member.threshold": ["dt"], "Member.attributes": ["stats"]}
 OTHER_KEYS |= {f"{kind}.advantage": ["assets"] for kind in ("Weapon", "Check", "Condition")}
 OTHER_KEYS |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"]}
+OTHER_KEYS |= {"Study.fights": ["days"], "Study.check": ["checks", "expect"], "Expectation.win": ["wins"]}
 AGAINST_ADVANTAGE = ("complication", "complications", "disadvantage", "disadvantages")  # Refused, with a hint.
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}
 FROM_SCALAR |= dict.fromkeys(_ENTRIES, ("base",)) | {"OddsQuestion": ("dice",), "ScriptLine": ("do",)}
+FROM_SCALAR |= {"Variant": ("name",)}
 # A list stands for these fields in turn: `at: [3, 4]`.
-FROM_LIST = {"Square": ("x", "y")}
+FROM_LIST = {"Square": ("x", "y"), "Bounds": ("min", "max")}
 # A list stands for the message's one repeated field.
-WRAPPERS = {"Weapons": "items", "Abilities": "items"}
+WRAPPERS = {"Weapons": "items", "Abilities": "items", "Suite": "expectations"}
 
 
 def range_of(key: str) -> tuple[int, int]:

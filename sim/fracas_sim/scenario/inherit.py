@@ -31,7 +31,7 @@ def shelve(given: Sequence[Bestiary], behind: Shelf, problems: Problems) -> Shel
     for bestiary, path in zip(bestiaries, paths, strict=True):
         check_bestiary(bestiary, path, problems)
     problems.raise_faults()
-    shelf = Shelf([*map(Book, bestiaries), *behind.books])
+    shelf = Shelf([*map(Book, bestiaries), *behind.books], own=len(bestiaries))
     heir = _Heir(shelf, problems)
     for book, path in zip(shelf.books, paths, strict=False):
         for _kind, inner, entry in entries_of(book.bestiary, path):

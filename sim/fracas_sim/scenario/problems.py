@@ -98,6 +98,9 @@ class Problems:
     def is_spoiled(self, path: str) -> bool:
         return bool(self._spoiled) and any(outer in self._spoiled for outer in _outward(path))
 
+    def has_faults_within(self, path: str) -> bool:
+        return any(path in _outward(fault.field) for fault in self._faults)
+
     def warn(self, path: str, message: str) -> None:
         """Note a warning. One that repeats is given once, with a count."""
         first, times = self._warnings.get(message, (path, 0))

@@ -1,4 +1,4 @@
-"""From text to a `Scenario`, a `Bestiary` or an `OddsQuestion`. Each scalar is read as the type of its proto field."""
+"""From text to a message, such as a `Scenario` or a `Study`. Each scalar is read as the type of its proto field."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from fracas_sim.scenario import fields, spelling
+from fracas_sim.scenario import fields, spelling, study_forms
 from fracas_sim.scenario.problems import Problems, Unreadable, join, plain, quote, refusal
 from fracas_sim.scenario.script_do import misplaced_when
 from fracas_sim.scenario.tree import Document, Node
@@ -23,6 +23,7 @@ _DOCUMENTS = {
     "Bestiary": ("bestiary", "rules, weapons and members"),
     "OddsQuestion": ("question", "dice, check or weapon"),
     "Tactics": ("player", "style, target and script"),
+    "Study": ("study", "scenario, and compare, sweep or tune"),
 }
 
 
@@ -37,13 +38,17 @@ class _Field:
     message: Descriptor | None
     convert: Callable[[str], Any]
     is_target_number: bool
+    long_form: Callable[[Node], Node] | None
+    choice: str  # The name of its oneof, where that has other fields.
 
 
 def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     """Read all that can be read. Faults go to `problems`, unless nothing at all can be read."""
-    document = Document(text, problems.cancel)
-    root, message = document.root, cast(Descriptor, kind.DESCRIPTOR)
-    what, keys = _DOCUMENTS[message.name]
+    message = cast(Descriptor, kind.DESCRIPTOR)
+    document = (study_forms.study_document if message.name == "Study" else Document)(text, problems.cancel)
+    root, (what, keys) = document.root, _DOCUMENTS[message.name]
+    if root is not None and message.name == "Study" and study_forms.is_a_scenario(root):
+        root = study_forms.mapping(root.line, scenario=root)
     if root is not None and message.name == "Tactics":
         root = _tactics_in(root)
     if root is None:
@@ -59,6 +64,24 @@ def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     if not root.is_mapping:
         raise refusal(f"a {what} is a set of keys, such as {keys}", line=root.line)
     return kind(**_Reader(document, problems, path).mapping(root, message, path))
+
+
+def read_field(text: str, kind: type[M], name: str, problems: Problems, *, as_item: bool = False) -> M:
+    """A message with one field read from a value's text. `as_item` reads one item of that list."""
+    is_nested = text.lstrip()[:1] in ("[", "{") and name not in fields.NAMES
+    document = Document(text if is_nested else "", problems.cancel)
+    node = document.root or Node(0, text)
+    if as_item:
+        item, node = node, Node(0, None)
+        node.items = [item]
+    root = study_forms.mapping(0, **{name: node})
+    return kind(**_Reader(document, problems, "").mapping(root, cast(Descriptor, kind.DESCRIPTOR), ""))
+
+
+def field_named(message: Descriptor, word: str) -> str | None:
+    """In any spelling that a file allows."""
+    field = _fields(message).get(spelling.fold(word))
+    return field.name if field else None
 
 
 def _tactics_in(root: Node) -> Node | None:
@@ -82,12 +105,18 @@ class _Reader:
 
     def mapping(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
         self._problems.cancel.check()
-        values = {}
+        values, chosen = {}, dict[str, str]()
         for field, (key, value) in self._entries(node, message, path).items():
             inner = join(path, field.name)
             self._problems.lines[inner] = key.line
-            if value.text not in _EMPTY or not self._is_absent(value, field):
-                values[field.name] = (self._list if field.repeated else self._value)(value, field, inner)
+            if value.text in _EMPTY and self._is_absent(value, field):
+                if field.choice != "kind":
+                    continue
+                value = study_forms.mapping(key.line)  # `weights:` asks for weights, with nothing more said.
+            if field.choice and chosen.setdefault(field.choice, field.key) != field.key:
+                self._problems.fault(inner, f"give only one of {chosen[field.choice]} and {field.key}", key.line)
+            elif long := self._problems.attempt(inner, field.long_form, value) if field.long_form else value:
+                values[field.name] = (self._list if field.repeated else self._value)(long, field, inner)
         return values
 
     def _entries(self, node: Node, message: Descriptor, path: str) -> dict[_Field, tuple[Node, Node]]:
@@ -104,7 +133,9 @@ class _Reader:
                 entries[field] = key, value
             elif word == "<<":
                 merged += self._merge_sources(value, path)
-            elif path != self._top or not (word == "$schema" or word.startswith("x-")):  # For editors and anchors.
+            elif not (path == self._top or message.name == "Scenario") or not (
+                word == "$schema" or word.startswith("x-")
+            ):  # For editors and anchors.
                 self._unknown_key(key, message, path)
         for source in merged:
             entries = self._entries(source, message, path) | entries
@@ -200,7 +231,10 @@ def _fields(message: Descriptor) -> dict[str, _Field]:
         name, full = descriptor.name, f"{message.name}.{descriptor.name}"
         key, longest = fields.FILE_KEYS.get(full, name), fields.LONGEST_LISTS.get(full, (0, ""))[0]
         convert, is_target = _converter(descriptor, full), full in fields.TARGET_NUMBERS
-        field = _Field(name, key, descriptor.is_repeated, longest, descriptor.message_type, convert, is_target)
+        inner, oneof = descriptor.message_type, descriptor.containing_oneof
+        long_form = study_forms.LONG_FORMS.get(full) or study_forms.LONG_FORMS.get(inner.name if inner else "")
+        choice = oneof.name if oneof and len(oneof.fields) > 1 else ""
+        field = _Field(name, key, descriptor.is_repeated, longest, inner, convert, is_target, long_form, choice)
         for word in name, spelling.fold(name), key, *fields.OTHER_KEYS.get(full, ()):
             known[word] = field
     return known
@@ -212,12 +246,21 @@ def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
     if field.type == FieldDescriptor.TYPE_BOOL:
         return lambda text: spelling.read_word(text, "switch value", spelling.SWITCH_WORDS)
     if field.type == FieldDescriptor.TYPE_DOUBLE:
-        return lambda text: float(spelling.read_number(text))
+        return spelling.read_share if full_name in fields.SHARES else lambda text: float(spelling.read_number(text))
+    if field.type == FieldDescriptor.TYPE_UINT64:
+        return _read_count
     if field.type != FieldDescriptor.TYPE_INT32:
         return str
     read = spelling.read_defence if full_name in fields.TARGET_NUMBERS else spelling.read_whole
+    read = spelling.read_count if full_name == "Sweep.sample" else read
     read = spelling.read_metres if full_name in fields.METRES else read
     return lambda text: max(-_INT32, min(_INT32, read(text)))  # Still far past every limit, for the checker to refuse.
+
+
+def _read_count(text: str) -> int:
+    if not 0 <= (count := spelling.read_count(text)) < 2**64:
+        raise Unreadable("this is too large" if count > 0 else "this must not be negative")
+    return count
 
 
 def _read_enum(enum: EnumDescriptor, what: str, text: str) -> int:

@@ -88,6 +88,12 @@ def read_number(text: str) -> Decimal:
     return Decimal(typed.replace(" ", ""))
 
 
+def read_share(text: str) -> float:
+    """A number, or a percentage."""
+    typed = tidy(text)
+    return float(read_number(typed[:-1]) / 100 if typed.endswith("%") else read_number(text))
+
+
 def read_whole(text: str) -> int:
     if text.isascii() and text.isdigit() and len(text) < 10:
         return int(text)

@@ -2,12 +2,11 @@
 
 from collections import Counter
 
-from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.crafting_pb2 import ItemAppraisal, Recipe, SideAppraisal, Supplies
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import AppraiseGearRequest, AppraiseGearResponse
 from fracas_sim.cancelling import Cancel
-from fracas_sim.scenario import abilities, crafting, defaults
+from fracas_sim.scenario import crafting, defaults
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import BUILT_IN, prepare
 from fracas_sim.scenario.problems import Problems, refusal
@@ -51,11 +50,10 @@ class _Workshop:
         if recipe.tech not in self._crafters:
             self._crafters[recipe.tech] = [s.label for s in self._seats if crafting.can_craft(s.member, recipe)]
         needed = Counter({ingredient: getattr(recipe, ingredient) for ingredient in crafting.INGREDIENTS})
-        doses = abilities.uses(item) or 0 if isinstance(item, Ability) and item.use == Ability.USE_STIM else 1
         return ItemAppraisal(
             name=name,
             owner=owner.label,
-            quantity=max(1, owner.member.count) * doses,
+            quantity=crafting.quantity(item, owner.member),
             recipe=recipe,
             chips=crafting.chips(recipe),
             crafters=self._crafters[recipe.tech],

@@ -6,6 +6,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from fracas.v1.scenario_pb2 import Problem
 from fracas.v1.simulator_pb2 import EstimateRequest, ReplayRequest
+from fracas.v1.study_pb2 import StudyRequest
 from fracas_sim import limits
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario.problems import Problems, WrongEngineVersion
@@ -39,7 +40,7 @@ def seed_of(request: EstimateRequest | ReplayRequest) -> int:
     return request.seed if request.HasField("seed") else DEFAULT_SEED
 
 
-def check_engine_version(request: EstimateRequest | ReplayRequest) -> None:
+def check_engine_version(request: EstimateRequest | ReplayRequest | StudyRequest) -> None:
     if request.HasField("engine_version") and request.engine_version != ENGINE_VERSION:
         message = (
             f"this is engine version {ENGINE_VERSION}, whose fights differ from version {request.engine_version}'s"
@@ -47,14 +48,24 @@ def check_engine_version(request: EstimateRequest | ReplayRequest) -> None:
         raise WrongEngineVersion([Problem(field="engine_version", message=message)])
 
 
-def read_plan(request: EstimateRequest, problems: Problems) -> Plan:
-    check_engine_version(request)
-    confidence = request.confidence if request.HasField("confidence") else DEFAULT_CONFIDENCE
-    if not 0.5 <= confidence <= 0.9999:
-        problems.fault("confidence", "this must be from 0.5 to 0.9999 (50% to 99.99%)")
-        confidence = DEFAULT_CONFIDENCE
+def checked_confidence(confidence: float, problems: Problems) -> float:
+    if 0.5 <= confidence <= 0.9999:
+        return confidence
+    problems.fault("confidence", "this must be from 0.5 to 0.9999 (50% to 99.99%)")
+    return DEFAULT_CONFIDENCE
+
+
+def check_threads(request: EstimateRequest | StudyRequest, problems: Problems) -> None:
     if request.HasField("threads") and not 1 <= request.threads <= limits.THREADS:
         problems.fault("threads", f"this must be from 1 to the limit of {limits.THREADS}")
+
+
+def read_plan(request: EstimateRequest, problems: Problems) -> Plan:
+    check_engine_version(request)
+    confidence = checked_confidence(
+        request.confidence if request.HasField("confidence") else DEFAULT_CONFIDENCE, problems
+    )
+    check_threads(request, problems)
     fights, precision, seconds = 0, 0.0, 0.0
     if request.HasField("fights"):
         fights = request.fights

@@ -4,20 +4,19 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from fracas.v1.scenario_pb2 import Scenario
-from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
 from fracas_sim.kernel.state import Fight
 from fracas_sim.run.slices import actions_per_slice
 from fracas_sim.run.totals import Collector, Totals
-from fracas_sim.scenario.encounter import Encounter, prepare
+from fracas_sim.scenario.encounter import Encounter, check_scenario
 from fracas_sim.scenario.pack import pack
 from fracas_sim.scenario.problems import Problems
 
 
 def checked(scenario: Scenario, cancel: Cancel) -> Encounter:
     """For a scenario whose bestiary entries are filled in. Raises `InvalidInput`."""
-    return prepare(ValidateRequest(scenario=scenario), Problems(cancel))
+    return check_scenario(scenario, Problems(cancel))
 
 
 class Table:

@@ -60,12 +60,21 @@ def bound_in_words(always: bool, fights: int, confidence: float) -> str:
     return f"over {fights - unseen:,} in {fights:,}" if always else f"under {unseen} in {fights:,}"
 
 
+@functools.lru_cache(maxsize=64)
+def _margin_scale(fights: int, confidence: float) -> float:
+    return t_quantile(confidence, fights - 1) / (fights * math.sqrt(fights - 1)) if fights > 1 else math.nan
+
+
+def mean_margin(total: int, squares: int, fights: int, confidence: float) -> float:
+    """Half the width of a mean's interval, for two fights or more. The sums are exact, so the root is never negative."""
+    return _margin_scale(fights, confidence) * math.sqrt(fights * squares - total * total)
+
+
 def mean_intervals(fights: int, confidence: float) -> Callable[[int, int], tuple[float, float, float]]:
     """For two fights or more, a function from a count's sum and sum of squares to its low, its mean and its high."""
-    scale = t_quantile(confidence, fights - 1) / (fights * math.sqrt(fights - 1)) if fights > 1 else math.nan
 
     def interval(total: int, squares: int) -> tuple[float, float, float]:
-        mean, margin = total / fights, scale * math.sqrt(fights * squares - total * total)  # Exact, so never negative.
+        mean, margin = total / fights, mean_margin(total, squares, fights, confidence)
         return mean - margin if mean > margin else 0.0, mean, mean + margin
 
     return interval

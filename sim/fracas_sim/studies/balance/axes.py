@@ -1,0 +1,86 @@
+"""Axes: the values to try for a path."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from fracas.v1.changes_pb2 import Axis
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim import limits
+from fracas_sim.scenario import notation, spelling
+from fracas_sim.scenario.problems import InvalidInput, Unreadable, quote
+from fracas_sim.studies.balance.changes import Choice, Edit, changed, why_refused
+from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.playing import checked
+
+_WHOLE = r"([+-]?[0-9]{1,9})(?: ?m)?"
+_RANGE = re.compile(rf"(?:from )?{_WHOLE} ?(?:\.\.\.?|…|to|-(?= ?[0-9])) ?{_WHOLE}(?:,? (?:by|step) {_WHOLE})?")
+_MOST_CHECKED = 50  # Values of one axis that get the scenario's whole check before anything is played.
+
+
+class Choices(NamedTuple):
+    """An axis, spelt out."""
+
+    name: str
+    values: Sequence[Choice]
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether its values are numbers that only rise or only fall."""
+        try:
+            numbers = [spelling.read_number(value.label.removesuffix("m")) for value in self.values]
+        except Unreadable:
+            return False
+        return numbers in (sorted(numbers), sorted(numbers, reverse=True))
+
+
+def read_axis(axis: Axis, path: str, scenario: Scenario, brief: Brief) -> Choices | None:
+    """None if a fault was noted. Values are tried on that scenario."""
+    if brief.problems.has_faults_within(path):
+        return None
+    return brief.problems.attempt(path, _read_axis, axis, scenario, brief)
+
+
+def _read_axis(axis: Axis, scenario: Scenario, brief: Brief) -> Choices:
+    if bool(axis.values) == bool(axis.add):
+        raise Unreadable(f"give {quote(axis.path)} either values, such as [1, 2, 4] or 1..8, or amounts to add")
+    spelt = itertools.chain.from_iterable(map(_spell_out, axis.values or axis.add))
+    if len(values := list(itertools.islice(spelt, limits.AXIS_VALUES + 1))) > limits.AXIS_VALUES:
+        raise Unreadable(f"this is over the limit of {limits.AXIS_VALUES:,} values; take longer steps, as 0..90 by 10")
+    edits = [Edit(axis.path, value, brief.shelf, adds=bool(axis.add)) for value in dict.fromkeys(values)]
+    choices = Choices(axis.path, edits)
+    for number, edit in enumerate([edits[0], edits[-1]] if choices.is_ordered else edits):
+        brief.problems.cancel.check()
+        variant = changed(scenario, [edit])
+        # Whether a mix of rules can be played may hang on another axis.
+        if number < _MOST_CHECKED and (variant.rules, variant.house_rules) == (scenario.rules, scenario.house_rules):
+            try:
+                checked(variant, brief.problems.cancel)
+            except InvalidInput as refused:
+                raise Unreadable(
+                    f"with {quote(str(edit))} the fight cannot be played: {why_refused(refused)}"
+                ) from None
+    return choices
+
+
+def _spell_out(value: str) -> Iterator[str]:
+    if found := _RANGE.fullmatch(spelling.tidy(value[:100]).lower()):
+        first, last, step = int(found[1]), int(found[2]), abs(int(found[3] or 1))
+        if step == 0:
+            raise Unreadable(f"{quote(value)} takes steps of 0")
+        yield from map(str, range(first, last + 1, step) if first <= last else range(first, last - 1, -step))
+    elif "," in value and all(map(notation.looks_like_dice, parts := value.split(","))):
+        raise Unreadable(f"{quote(value)} is {len(parts)} values; put them in [ ]")
+    else:
+        yield value
+
+
+def count_settings(axes: Sequence[Choices]) -> int:
+    return math.prod(len(axis.values) for axis in axes)
+
+
+def spread(count: int, most: int) -> list[int]:
+    """Up to `most` places among `count`, evenly apart, with both ends."""
+    return sorted({step * (count - 1) // (most - 1) for step in range(most)}) if count else []

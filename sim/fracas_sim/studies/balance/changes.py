@@ -1,0 +1,161 @@
+"""Setting and adding to what a path matches."""
+
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from fracas.v1.changes_pb2 import Change
+from fracas.v1.scenario_pb2 import Attributes, Member, Scenario
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.scenario import rulesets, spelling
+from fracas_sim.scenario.bestiary import Shelf
+from fracas_sim.scenario.encounter import Encounter
+from fracas_sim.scenario.inherit import fill_in
+from fracas_sim.scenario.problems import InvalidInput, Problems, Unreadable, describe, join, quote
+from fracas_sim.scenario.reader import read_field
+from fracas_sim.studies.balance import figures, paths
+from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.balance.paths import Place
+from fracas_sim.studies.playing import checked
+
+_KEPT_BY_A_MEMBER = ("count", "id", "at")  # When another entry takes its place.
+
+
+class Choice(Protocol):
+    """One value of an axis."""
+
+    @property
+    def label(self) -> str: ...
+    def make(self, scenario: Scenario) -> object: ...
+
+
+class Edit:
+    """One change. Bestiary entries in its value are filled in."""
+
+    def __init__(self, path: str, value: str, shelf: Shelf, *, adds: bool = False) -> None:
+        self.path, self.value, self.adds, self._shelf = path, value, adds, shelf
+        self._read: dict[tuple[object, ...], Any] = {}
+
+    @property
+    def label(self) -> str:
+        return f"+{self.value}" if self.adds and self.value[:1].isdigit() else self.value
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.label}" if self.adds else f"{self.path} = {self.value}"
+
+    def make(self, scenario: Scenario) -> int:
+        """Returns how many figures it changed, counting each of a member's `count`. Raises `Unreadable`."""
+        places, rules = paths.find(scenario, self.path), rulesets.rules_in_force(scenario)
+        if self.adds:
+            amount = spelling.read_whole(self.value)
+            if not (places := [place for place in places if figures.add(place, amount, rules)]):
+                raise Unreadable(f"{quote(self.path)} has no figure to add to; set a value instead")
+        changed = sum(1 if p.field == "count" or not (m := p.around(Member)) else max(1, m.count) for p in places)
+        for place in reversed(places):  # So that taking out an item moves none that is still to come.
+            if not self.adds:
+                self._set(place, scenario)
+            _keep_in_step(place, rulesets.has_ap(rules))
+        return changed
+
+    def _set(self, place: Place, scenario: Scenario) -> None:
+        word = spelling.fold(self.value[:20])
+        if place.field == "base":
+            assert place.parent is not None
+            place = place.parent
+        if place.item is not None and word == "none":
+            del getattr(place.owner, place.field)[place.item]
+        elif place.item is not None:
+            _replace_item(place, getattr(self._part(place, scenario), place.field)[0])
+        else:
+            place.owner.ClearField(place.field)
+            if word != "default":
+                place.owner.MergeFrom(self._part(place, scenario))
+
+    def _part(self, place: Place, scenario: Scenario) -> Any:
+        """A message like the place's owner, with nothing but that field."""
+        key = type(place.owner), place.field, place.item is None, scenario.rules
+        if key not in self._read:
+            problems = Problems()
+            try:
+                part = read_field(self.value, type(place.owner), place.field, problems, as_item=place.item is not None)
+                fill_in(part, "", scenario, self._shelf, problems)
+                problems.raise_faults()
+            except InvalidInput as refused:
+                raise Unreadable(
+                    f"{quote(self.path)} cannot be {quote(self.value)}: {refused.problems[0].message}"
+                ) from None
+            self._read[key] = part
+        return self._read[key]
+
+
+def _replace_item(place: Place, new: Any) -> None:
+    if not hasattr(new, "CopyFrom"):
+        getattr(place.owner, place.field)[place.item] = new
+        return
+    old = place.value
+    for field, _value in old.ListFields():
+        if not (isinstance(old, Member) and field.name in _KEPT_BY_A_MEMBER):
+            old.ClearField(field.name)
+    old.MergeFrom(new)
+
+
+def _keep_in_step(place: Place, has_ap: bool) -> None:
+    """What else must go, for the change to mean what it says."""
+    owner, field = place.owner, place.field
+    if field == "count" and isinstance(owner, Member) and owner.HasField("count") and owner.count == 0:
+        assert place.parent is not None
+        del place.parent.owner.members[place.parent.item]
+    elif field == "speed" and has_ap and isinstance(owner, Attributes):
+        place.around(Member).ClearField("speed")
+    elif field == "speed" and has_ap and isinstance(owner, Member) and owner.attributes.HasField("speed"):
+        owner.attributes.ClearField("speed")
+    elif field == "style" and isinstance(owner, Tactics) and owner.style != Tactics.STYLE_SCRIPT:
+        owner.ClearField("script")
+
+
+def changed(scenario: Scenario, edits: Iterable[Choice]) -> Scenario:
+    """A copy with the edits made. Raises `Unreadable`."""
+    copy = Scenario()
+    copy.CopyFrom(scenario)
+    for edit in edits:
+        edit.make(copy)
+    return copy
+
+
+def why_refused(refused: InvalidInput) -> str:
+    return describe(refused.problems[0])
+
+
+class Edits:
+    """The `set` and `add` of the part of a study at `path`. `at` is where a lone change stands, if not there."""
+
+    def __init__(self, sets: Iterable[Change], adds: Iterable[Change], path: str, brief: Brief, at: str = "") -> None:
+        self._path, self._problems = path, brief.problems
+        self._by_path = {
+            at or join(path, f"{name}[{number}]"): Edit(change.path, change.value, brief.shelf, adds=name == "add")
+            for name, changes in (("set", sets), ("add", adds))
+            for number, change in enumerate(changes)
+        }
+        self.edits = list(self._by_path.values())
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.edits))
+
+    def apply(self, scenario: Scenario) -> Scenario | None:
+        """A changed copy, not yet checked. None if a fault was noted."""
+        copy, made = changed(scenario, ()), []
+        for path, edit in self._by_path.items():
+            self._problems.cancel.check()
+            is_read = not self._problems.has_faults_within(path)
+            made.append(self._problems.attempt(path, edit.make, copy) if is_read else None)
+        return None if None in made else copy
+
+    def check(self, scenario: Scenario) -> Encounter | None:
+        """The changed copy, ready to play. None if a fault was noted."""
+        if (copy := self.apply(scenario)) is None:
+            return None
+        try:
+            return checked(copy, self._problems.cancel)
+        except InvalidInput as refused:
+            path = next(iter(self._by_path)) if len(self._by_path) == 1 else self._path or "set"
+            self._problems.fault(path, f"with {quote(str(self))} the fight cannot be played: {why_refused(refused)}")
+            return None

@@ -1,0 +1,137 @@
+"""Do these expectations hold? Each fight is played until its answer is clear, or its fights run out."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fracas.v1.findings_pb2 import CheckResult, ExpectationResult, StudyResult
+from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.study_pb2 import Bounds, Expectation
+from fracas_sim.run.runner import Runner
+from fracas_sim.scenario.problems import Unreadable, quote
+from fracas_sim.studies import statistics
+from fracas_sim.studies.balance import measures, words
+from fracas_sim.studies.balance.changes import Edits
+from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.balance.measures import Arm, Moments, Span
+from fracas_sim.studies.balance.pairs import fights_of
+
+_FIRST_LOOK, _GROWTH = 1_000, 4
+_MOST_SENTENCES = 20
+
+
+@dataclass
+class _Case:
+    scenario: Scenario
+    claims: list[ExpectationResult]
+    moments: Moments | None = None
+
+    @property
+    def open_claims(self) -> list[ExpectationResult]:
+        return [claim for claim in self.claims if not claim.verdict]
+
+
+class Checking:
+    def __init__(self, brief: Brief) -> None:
+        study, self._study = brief.study, brief.study
+        if not study.check.expectations and not brief.problems.has_faults_within("check"):
+            brief.problems.fault("check", "give at least one expectation, such as - win: 60% to 80%")
+        cases = [_read(e, f"check.expectations[{n}]", brief) for n, e in enumerate(study.check.expectations)]
+        self._cases = [case for case in cases if case]
+        self.most_fights = len(self._cases) * study.fights
+        early = (_FIRST_LOOK * _GROWTH**look for look in range(20))
+        self._looks = [*(fights for fights in early if 2 * fights <= study.fights), study.fights]
+        # Every look at every claim is a chance to be wrong, so they share the error that is allowed.
+        chances = len(self._looks) * sum(len(case.claims) for case in self._cases)
+        self._confidence = measures.for_all(study.confidence, chances)
+
+    def play(self, runner: Runner) -> Iterator[float]:
+        for start, stop in zip([0, *self._looks], self._looks, strict=False):
+            cases = [case for case in self._cases if case.open_claims]
+            done = self.most_fights - len(cases) * (self._study.fights - start)
+            portions = (fights_of(case.scenario, seed=self._study.seed, start=start, stop=stop) for case in cases)
+            for number, sums, is_done, _refusal in runner.play(portions):
+                if is_done and sums:
+                    case = cases[number]
+                    case.moments = case.moments.followed_by(sums) if case.moments else sums
+                    for claim in case.open_claims:
+                        self._judge(claim, case.moments.arms()[0])
+                yield (done + number * (stop - start) + (sums.fights if sums else 0)) / self.most_fights
+
+    def _judge(self, claim: ExpectationResult, arm: Arm) -> None:
+        place, bounds = measures.place_of(claim.measure), claim.bounds
+        span = arm.figure(place, self._confidence)
+        if not measures.is_chance(place):  # What has never come up has no spread, and may still be due.
+            unseen = statistics.most_unseen(self._confidence) / arm.fights
+            span = Span(span.value, max(float(place == measures.ROUNDS), span.low - unseen), span.high + unseen)
+        span.write(claim.found)
+        claim.fights, least, most = arm.fights, bounds.min, bounds.max if bounds.HasField("max") else math.inf
+        if least <= span.low and span.high <= most:
+            claim.verdict = CheckResult.VERDICT_PASSED
+        elif span.high < least or most < span.low:
+            claim.verdict = CheckResult.VERDICT_FAILED
+        elif arm.fights == self._study.fights:
+            claim.verdict = CheckResult.VERDICT_TOO_CLOSE
+
+    def report(self, result: StudyResult) -> None:
+        claims = [claim for case in self._cases for claim in case.claims if claim.fights]
+        result.check.expectations.extend(claims)
+        result.fights = sum(case.moments.fights for case in self._cases if case.moments)
+        if result.complete:
+            counts = Counter(claim.verdict for claim in claims)
+            failed, close = counts[CheckResult.VERDICT_FAILED], counts[CheckResult.VERDICT_TOO_CLOSE]
+            worst_first = CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE, CheckResult.VERDICT_PASSED
+            result.check.verdict = next(verdict for verdict in worst_first if counts[verdict])
+            passed = counts[CheckResult.VERDICT_PASSED]
+            result.conclusions.append(f"{passed:,} passed, {failed:,} failed, {close:,} too close to call.")
+            unmet = [claim for verdict in worst_first[:2] for claim in claims if claim.verdict == verdict]
+            result.conclusions.extend(map(_in_words, unmet[:_MOST_SENTENCES]))
+
+
+def _in_words(claim: ExpectationResult) -> str:
+    place, bounds, found = measures.place_of(claim.measure), claim.bounds, claim.found
+    ends = [words.amount(place, end) for _field, end in bounds.ListFields()]
+    wanted = " to ".join(ends) if len(ends) == 2 else f"at {'least' if bounds.HasField('min') else 'most'} {ends[0]}"
+    stands = f"{words.phrase(place)} is {words.figure(place, Span(found.value, found.low, found.high))}"
+    if claim.verdict == CheckResult.VERDICT_FAILED:
+        return f"{quote(claim.name)} failed: {stands}, and should be {wanted}."
+    return (
+        f"{quote(claim.name)} is too close to call: {stands}, against {wanted}. Allow more fights, or move the bound."
+    )
+
+
+def _read(expectation: Expectation, path: str, brief: Brief) -> _Case | None:
+    study, problems = brief.study, brief.problems
+    scenario: Scenario | None = brief.base.scenario
+    if expectation.HasField("scenario"):
+        scenario = Edits(study.set, study.add, "", brief).apply(expectation.scenario.scenario)
+    edits = Edits(expectation.set, expectation.add, path, brief)
+    encounter = edits.check(scenario) if scenario else None
+    name = expectation.name or ", ".join(filter(None, [scenario and scenario.name, str(edits)])) or "as written"
+    claims = [
+        ExpectationResult(name=name, measure=measures.measure_at(place), bounds=bounds)
+        for place, measure in enumerate(measures.NAMES)
+        if expectation.HasField(measure)  # type: ignore[arg-type]
+        and (bounds := problems.attempt(f"{path}.{measure}", _bounds, getattr(expectation, measure), place))
+    ]
+    if not claims and not problems.has_faults_within(path):
+        problems.fault(path, "this expects nothing; give it bounds, such as win: 60% to 80%")
+    return _Case(encounter.scenario, claims) if encounter else None
+
+
+def _bounds(given: Bounds, place: int) -> Bounds:
+    ends = {field.name: end for field, end in given.ListFields()}
+    if not ends or not all(0 <= end < math.inf for end in ends.values()):
+        raise Unreadable("give a min or a max, of 0 or more")
+    if measures.is_chance(place) and max(ends.values()) > 1:
+        ends = {name: end / 100 for name, end in ends.items()}
+        if max(ends.values()) > 1:
+            raise Unreadable("a chance is from 0% to 100%")
+    if ends.get("min", 0) > ends.get("max", math.inf):
+        raise Unreadable("the least is above the most, so this could never pass")
+    if ends.get("min", 0) == ends.get("max", 1 if measures.is_chance(place) else math.inf):
+        raise Unreadable(
+            "no number of fights can prove an exact figure; leave some room, as at least 99.9% or at most 0.01"
+        )
+    return Bounds(**ends)

@@ -1,0 +1,88 @@
+"""How do these variants differ?"""
+
+from collections.abc import Iterator
+
+from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult
+from fracas.v1.study_pb2 import Variant
+from fracas_sim.run.runner import Runner
+from fracas_sim.scenario.problems import quote
+from fracas_sim.studies.balance import measures, words
+from fracas_sim.studies.balance.changes import Edit, Edits, changed
+from fracas_sim.studies.balance.confirming import Confirming
+from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.balance.repeats import Repeats
+from fracas_sim.studies.balance.reversals import reversals, upsets
+
+_MOST_SENTENCES = 8
+
+
+def read_variant(variant: Variant, path: str, brief: Brief) -> tuple[str, list[Edit]]:
+    """Its name and its edits, which are tried on the study's scenario."""
+    edits = Edits(variant.set, variant.add, path, brief)
+    edits.check(brief.base.scenario)
+    return variant.name or str(edits) or "as written", edits.edits
+
+
+class Comparing:
+    def __init__(self, brief: Brief) -> None:
+        compare, self._brief = brief.study.compare, brief
+        read = [read_variant(variant, f"compare.variants[{n}]", brief) for n, variant in enumerate(compare.variants)]
+        if not any(edits for _, edits in read) and not brief.problems.has_faults_within("compare"):
+            brief.problems.fault(
+                "compare.variants", "give at least one variant that changes something, with set or add"
+            )
+        read = [("as written", [])] * (len(read) < 2) + read
+        self._names, self._variants = [name for name, _ in read], [edits for _, edits in read]
+        self._place = measures.place_of(compare.measure)
+        self._repeats = Repeats(self._variants, compare.repeat_over, "compare.repeat_over", brief)
+        self._best = Confirming(brief.study)
+        self.most_fights = self._repeats.most_fights + 2 * brief.study.fights * (len(read) > 2)
+
+    def play(self, runner: Runner) -> Iterator[float]:
+        part = self._repeats.most_fights / self.most_fights
+        yield from (part * share for share in self._repeats.play(runner))
+        if len(self._names) > 2:
+            merits = [arm.mean(self._place) * words.merit(self._place) for arm in self._repeats.played[0].arms]
+            best = merits.index(max(merits))
+            pair = [changed(self._brief.base.scenario, self._variants[n]) for n in dict.fromkeys((0, best))]
+            yield from (part + (1 - part) * share for share in self._best.play(runner, best, *pair))
+
+    def report(self, result: StudyResult) -> None:
+        found, confidence, place = result.compare, result.confidence, self._place
+        found.measure, result.fights = measures.measure_at(place), self._repeats.fights + self._best.fights
+        for setting in self._repeats.played:
+            comparison = found.comparisons.add(setting=setting.changes, fights=setting.arms[0].fights)
+            for number, (name, arm) in enumerate(zip(self._names, setting.arms, strict=False)):
+                variant = comparison.variants.add(name=name)
+                arm.write_figures(variant.figures, confidence)
+                if number:
+                    arm.write_differences(variant.difference, confidence)
+                    variant.direction = arm.difference(place, confidence).direction
+        if result.complete:
+            self._best.write(found.best)
+            self._repeats.warn(result)
+            among = self._names[1:], [1.0] * (len(self._names) - 1), self._repeats.played, place, confidence
+            for sentence in *reversals(*among), *upsets(*among):
+                result.warnings.add(field="compare.repeat_over", message=sentence)
+                found.conclusion_changes = True
+            result.conclusions.extend(self._conclusions(confidence, found.conclusion_changes))
+
+    def _conclusions(self, confidence: float, changes: bool) -> Iterator[str]:
+        place, (written, *repeats), phrase = self._place, self._repeats.played, words.phrase(self._place)
+        first, *others = written.arms
+        later = sorted(zip(self._names[1:], others, strict=True), key=lambda entry: -abs(entry[1].gaps[place]))
+        for name, arm in later[:_MOST_SENTENCES]:
+            against, gap = f"Against {quote(self._names[0])}, {quote(name)}", arm.difference(place, confidence)
+            if not any(arm.gap_squares):
+                yield f"{against} plays exactly the same fights: the change has no effect here."
+            elif gap.direction == DIRECTION_UNCLEAR:
+                yield f"{against} makes no clear difference to {phrase}: {words.gap(place, gap)}."
+            else:
+                means = f"from {words.amount(place, first.mean(place))} to {words.amount(place, arm.mean(place))}"
+                yield f"{against} changes {phrase} by {words.gap(place, gap)}, {means}."
+        if best := self._best.arm:
+            fresh = words.figure(place, best.figure(place, confidence))
+            yield f"The best for the party is {quote(self._names[self._best.index])}, with {fresh} on fresh seeds."
+        if repeats:
+            held = "The conclusion changes in some" if changes else "Nothing clearly goes against that in any"
+            yield f"{held} of the {len(repeats):,} other settings."

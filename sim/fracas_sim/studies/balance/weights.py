@@ -1,0 +1,159 @@
+"""What is one more point of each stat worth, and what is gear worth for each chip?"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fracas.v1.changes_pb2 import Change
+from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult, Weight
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim import limits
+from fracas_sim.run.runner import Runner
+from fracas_sim.scenario import attributes, crafting, defaults
+from fracas_sim.scenario.problems import InvalidInput, Unreadable, quote
+from fracas_sim.studies.balance import measures, paths, words
+from fracas_sim.studies.balance.changes import Edit, Edits, changed
+from fracas_sim.studies.balance.compare import read_variant
+from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.balance.measures import Arm
+from fracas_sim.studies.balance.repeats import Repeats
+from fracas_sim.studies.balance.reversals import reversals, upsets
+from fracas_sim.studies.playing import checked
+
+
+class _Subject(NamedTuple):
+    name: str
+    edits: list[Edit]
+    units: int
+    sign: int = 1  # An item is weighed by taking it away.
+
+
+class Weighing:
+    def __init__(self, brief: Brief) -> None:
+        weights, self._place = brief.study.weights, measures.place_of(brief.study.weights.measure)
+        if weights.stats or weights.gear:
+            self._stats, self._gear = list(_given_stats(brief)), list(_given_gear(brief))
+        else:
+            self._stats, self._gear = list(_usual_stats(brief)), list(_usual_gear(brief))
+        self._left_out = max(0, len(self._gear) - limits.COMPARED_VARIANTS)
+        del self._gear[limits.COMPARED_VARIANTS :]
+        variants = [[], *(subject.edits for subject in self._stats + self._gear)]
+        self._repeats = Repeats(variants, weights.repeat_over, "weights.repeat_over", brief)
+        self.most_fights = self._repeats.most_fights
+
+    def play(self, runner: Runner) -> Iterator[float]:
+        return self._repeats.play(runner)
+
+    def report(self, result: StudyResult) -> None:
+        found, confidence, subjects = result.weights, result.confidence, self._stats + self._gear
+        found.measure, result.fights = measures.measure_at(self._place), self._repeats.fights
+        for setting in self._repeats.played:
+            first, *others = setting.arms
+            weighing = found.weighings.add(setting=setting.changes, fights=first.fights)
+            first.write_figures(weighing.figures, confidence)
+            for number, (subject, arm) in enumerate(zip(subjects, others, strict=False)):
+                self._write(
+                    (weighing.stats if number < len(self._stats) else weighing.gear).add(), subject, arm, confidence
+                )
+        if result.complete:
+            self._repeats.warn(result)
+            if self._left_out:
+                cause = f"{self._left_out:,} items were left out, past the limit of {limits.COMPARED_VARIANTS}"
+                result.warnings.add(field="weights.gear", message=cause)
+            among = self._repeats.played, self._place, confidence
+            for sentence in (
+                *reversals([s.name for s in subjects], [s.sign for s in subjects], *among),
+                *upsets([s.name for s in self._stats], [1 / s.units for s in self._stats], *among),
+            ):
+                result.warnings.add(field="weights.repeat_over", message=sentence)
+                found.conclusion_changes = True
+            result.conclusions.extend(self._conclusions(result))
+
+    def _write(self, weight: Weight, subject: _Subject, arm: Arm, confidence: float) -> None:
+        gap = arm.difference(self._place, confidence).times(subject.sign)
+        weight.name, weight.direction, weight.units = subject.name, gap.direction, subject.units
+        gap.write(weight.difference)
+        if subject.units:
+            gap.times(1 / subject.units).write(weight.per_unit)
+
+    def _conclusions(self, result: StudyResult) -> Iterator[str]:
+        written, place, merit = result.weights.weighings[0], self._place, words.merit(self._place)
+        for weights, what, unit in (written.stats, "stat", "point"), (written.gear, "gear", "chip"):
+            clear = [w for w in weights if w.direction != DIRECTION_UNCLEAR and w.units > 0]
+            if best := max(clear, key=lambda weight: weight.per_unit.value * merit, default=None):
+                gap = words.gap(place, measures.Span(best.per_unit.value, best.per_unit.low, best.per_unit.high))
+                yield f"The best {what} is {quote(best.name)}: each {unit} changes {words.phrase(place)} by {gap}."
+        if unclear := [quote(w.name) for w in (*written.stats, *written.gear) if w.direction == DIRECTION_UNCLEAR]:
+            yield f"No clear worth was found in {words.some(unclear)}."
+
+
+def _given_stats(brief: Brief) -> Iterator[_Subject]:
+    for number, path in enumerate(brief.study.weights.stats):
+        edits = Edits([], [Change(path=path, value="1")], "", brief, at=f"weights.stats[{number}]")
+        if edits.check(brief.base.scenario):
+            yield _Subject(path, edits.edits, edits.edits[0].make(changed(brief.base.scenario, ())))
+
+
+def _given_gear(brief: Brief) -> Iterator[_Subject]:
+    scenario = brief.base.scenario
+    for number, variant in enumerate(brief.study.weights.gear):
+        name, edits = read_variant(variant, path := f"weights.gear[{number}]", brief)
+        if not edits:
+            brief.problems.fault(path, "this changes nothing; give it a set, such as {Rex.armour: riot vest}")
+        elif not brief.problems.has_faults_within(path):
+            yield _Subject(name, edits, _chips(changed(scenario, edits)) - _chips(scenario))
+
+
+def _usual_stats(brief: Brief) -> Iterator[_Subject]:
+    scenario, rules = brief.base.scenario, brief.base.rules
+    stats = ["health", *["threshold"] * (rules.harm == HouseRules.HARM_THRESHOLD), "speed", "*.damage"]
+    stats += ["defence", "*.skill"] * (rules.rolls != HouseRules.ROLLS_D12)
+    stats += ["grit"] * (rules.harm == HouseRules.HARM_HEALTH_AND_GRIT)
+    stats += [
+        *attributes.NAMES[rules.rolls],
+        "armour.reduction",
+        *["armour.durability"] * rules.armour_sacrifice,
+        "bullets",
+    ]
+    party = defaults.side_name(scenario.sides[0], 0)
+    for stat in dict.fromkeys(stats):
+        edit, variant = Edit(f"sides[0].*.{stat}", "1", brief.shelf, adds=True), changed(scenario, ())
+        try:
+            units = edit.make(variant)
+            if len(checked(variant, brief.problems.cancel).warnings) <= len(
+                brief.base.warnings
+            ):  # Or it is never read.
+                yield _Subject(f"{paths.spell(party)}.*.{stat}", [edit], units)
+        except (Unreadable, InvalidInput):
+            continue  # Nobody has it, or it can go no higher.
+
+
+def _usual_gear(brief: Brief) -> Iterator[_Subject]:
+    scenario, owners = brief.base.scenario, {seat.path: seat for seat in reversed(brief.base.seats)}
+    for number, member in enumerate(scenario.sides[0].members):
+        owner = f"sides[0].members[{number}]"
+        places = [f"weapons[{slot}]" for slot in range(len(member.weapons.items))]
+        places += [gear for gear in ("armour", "shield") if member.HasField(gear)]
+        places += [f"abilities[{slot}]" for slot in range(len(member.abilities.items))]
+        for place, (name, item) in zip(places, crafting.items_of(member), strict=True):
+            edits = [Edit(f"{owner}.{place}", "none", brief.shelf)]
+            if item.HasField("recipe") and _can_be_played(without := changed(scenario, edits), brief):
+                label = member.name or owners[owner].label
+                yield _Subject(f"{label}: {name}", edits, _chips(scenario) - _chips(without), sign=-1)
+
+
+def _can_be_played(scenario: Scenario, brief: Brief) -> bool:
+    """A script may name the item that was taken away."""
+    try:
+        return bool(checked(scenario, brief.problems.cancel))
+    except InvalidInput:
+        return False
+
+
+def _chips(scenario: Scenario) -> int:
+    return sum(
+        crafting.chips(item.recipe) * crafting.quantity(item, member)
+        for side in scenario.sides
+        for member in side.members
+        for _name, item in crafting.items_of(member)
+    )

@@ -1,0 +1,57 @@
+"""Measures and figures in sentences."""
+
+from collections.abc import Iterable
+
+from fracas_sim.studies.balance.measures import NAMES, WIN, Span, is_chance
+
+_PHRASES = {
+    "win": "the party's chance to win",
+    "draw": "the chance of a draw",
+    "wipe": "the chance of a wipe",
+    "lose_anyone": "the chance of losing someone",
+    "rounds": "the number of rounds",
+    "down": "the number who go down",
+    "dead": "the number who die",
+    "health_lost": "the health lost",
+    "bullets": "the bullets fired",
+    "armour_lost": "the armour lost",
+    "chips_lost": "the chips lost",
+    "grit_spent": "the grit spent",
+    "luck_spent": "the luck spent",
+}
+
+
+def phrase(place: int) -> str:
+    return _PHRASES[NAMES[place]]
+
+
+def merit(place: int) -> int:
+    """1 where more is better for the party, and -1 where less is."""
+    return 1 if place == WIN else -1
+
+
+def amount(place: int, value: float) -> str:
+    if not is_chance(place):
+        return f"{value:,.2f}"
+    return f"{value:.2%}" if 0 < min(value, 1 - value) < 0.001 else f"{value:.1%}"
+
+
+def figure(place: int, span: Span) -> str:
+    return f"{amount(place, span.value)} ({amount(place, span.low)} to {amount(place, span.high)})"
+
+
+def step(place: int, value: float) -> str:
+    return f"{100 * value:+.1f}" if is_chance(place) else f"{value:+,.2f}"
+
+
+def gap(place: int, span: Span) -> str:
+    ends = f"({step(place, span.low)} to {step(place, span.high)})"
+    return f"{step(place, span.value)}{' points' * is_chance(place)} {ends}"
+
+
+def some(names: Iterable[str], most: int = 6) -> str:
+    """Such as "a, b and 3 more"."""
+    listed = list(names)
+    if len(listed) > most:
+        listed[most - 1 :] = [f"{len(listed) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
