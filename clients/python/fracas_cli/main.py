@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import fracas_sim
-from fracas_cli import fights, flags, listings, odds, session, tournament
+from fracas_cli import fights, flags, listings, odds, session, study, tournament
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Threads
 from fracas_sim.kernel import ENGINE_VERSION
@@ -41,6 +41,7 @@ for command in fights.estimate, fights.replay, fights.validate, listings.gear, l
     app.command()(command)
 app.command(cls=odds.Command)(odds.odds)
 app.command()(tournament.tournament)
+app.command()(study.study)
 
 
 @app.command()

@@ -1,15 +1,19 @@
 """JSON for programs, and a progress bar for people."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
+from typing import TypeVar
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.simulator_pb2 import StreamEstimateResponse
+
+R = TypeVar("R", StreamEstimateResponse, StudyProgress)
 
 
 def as_json(message: Message, indent: int | None = 2) -> str:
@@ -28,18 +32,26 @@ def print_events_as_json(events: Iterator[Event]) -> None:
 
 
 def watch(reports: Iterator[StreamEstimateResponse]) -> Estimate:
-    """Show a bar on standard error until the last report. A quick estimate shows none."""
+    return _last(reports, lambda report: report.done, lambda report: _so_far(report.estimate)).estimate
+
+
+def watch_study(reports: Iterator[StudyProgress]) -> StudyResult:
+    return _last(reports, lambda report: report.result.complete, lambda r: f"{r.result.fights:,} fights").result
+
+
+def _last(reports: Iterator[R], is_done: Callable[[R], bool], describe: Callable[[R], str]) -> R:
+    """Show a bar on standard error until the last report. Quick work shows none."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     report = next(reports)
-    if not report.done:
+    if not is_done(report):
         columns = BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}")
         with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
             task = bar.add_task("", total=1)
             for report in chain([report], reports):  # noqa: B020 - the last one is wanted afterwards
-                bar.update(task, completed=report.progress, description=_so_far(report.estimate), refresh=True)
-    return report.estimate
+                bar.update(task, completed=report.progress, description=describe(report), refresh=True)
+    return report
 
 
 def _so_far(estimate: Estimate) -> str:

@@ -66,7 +66,7 @@ def _margin_scale(fights: int, confidence: float) -> float:
 
 
 def mean_margin(total: int, squares: int, fights: int, confidence: float) -> float:
-    """Half the width of a mean's interval, for two fights or more. The sums are exact, so the root is never negative."""
+    """Half the width of a mean's interval, for two fights or more. Exact sums keep the root real."""
     return _margin_scale(fights, confidence) * math.sqrt(fights * squares - total * total)
 
 

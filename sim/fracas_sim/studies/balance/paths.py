@@ -72,11 +72,10 @@ def find(scenario: Scenario, path: str) -> list[Place]:
         found = [child for place in places for child in _children(place, step)]
         if number == 0 and not found:
             found = _from_anywhere(places[0], step)
-        if is_wild and not (found := [place for place in found if _is_there(place, number + 1 == len(steps))]):
-            if any(_children(place, step) for place in places):
-                raise Unreadable(f"{quote(path)} matches nothing: nothing there has any {step.word}")
         if not found:
             raise Unreadable(f"{quote(path)} matches nothing: {_hint(places, step, is_first=number == 0)}")
+        if is_wild and not (found := [place for place in found if _is_there(place, number + 1 == len(steps))]):
+            raise Unreadable(f"{quote(path)} matches nothing: none of them has any {quote(step.word)}")
         for place in found if number + 1 < len(steps) else ():
             if place.field == "tactics" and isinstance(place.owner, Member) and not place.owner.HasField("tactics"):
                 place.value.CopyFrom(place.around(Side).tactics)  # A member's tactics replace its side's whole.

@@ -1,0 +1,10 @@
+# For a game's own CI. It exits 0 only if every expectation clearly holds.
+name: The ambush stays fair
+scenario: ../ambush.yaml
+check:
+  - name: as written
+    win: 75% to 90%
+    rounds: at most 8
+  - name: one more scrapper is hard, not hopeless
+    add: {Scrapper.count: 1}
+    win: at least 40%
