@@ -17,7 +17,7 @@ def print_table(rows: Sequence[Sequence[object]], right: Container[int] = (), in
 
 
 def width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asianwidth(c) in "WF") for c in text if not unicodedata.combining(c))
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text if not unicodedata.combining(c))
 
 
 def shorten(text: str, most: int) -> str:
