@@ -15,15 +15,15 @@ _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "12
 class LocalCluster:
     """Should its owner die, the scheduler stops when it has been idle for a while, and its workers with it."""
 
-    def __init__(self, folder: str, env: Mapping[str, str], protocol: str) -> None:
-        self._folder, self._env, self._protocol = folder, env, protocol
+    def __init__(self, folder: str, protocol: str) -> None:
+        self._folder, self._protocol = folder, protocol
         self._started: list[LocalServer] = []
         self.address = ""
 
-    def start_scheduler(self) -> LocalServer:
+    def start_scheduler(self, env: Mapping[str, str] | None = None) -> LocalServer:
         """A later one takes the address of the first."""
         port = self.address.rpartition(":")[2] or "0"
-        self.scheduler = self._start({}, "scheduler", "--port", port, "--idle-timeout", "600s")
+        self.scheduler = self._start(env or {}, "scheduler", "--port", port, "--idle-timeout", "600s")
         self.address = self.scheduler.wait_for(r"Scheduler at: +(\S+)", 60)[1]
         return self.scheduler
 
@@ -43,7 +43,7 @@ class LocalCluster:
 
     def _start(self, env: Mapping[str, str], *arguments: str) -> LocalServer:
         command = [sys.executable, "-m", "dask", *arguments, "--protocol", self._protocol, *_LOOPBACK]
-        environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": self._folder, **self._env, **env}
+        environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": self._folder, **env}
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment)
         self._started.append(LocalServer(process, echo=False))
         return self._started[-1]
@@ -51,12 +51,12 @@ class LocalCluster:
 
 @contextlib.contextmanager
 def local_cluster(
-    workers: int = 2, env: Mapping[str, str] | None = None, protocol: str = "tcp"
+    workers: int = 2, scheduler_env: Mapping[str, str] | None = None, protocol: str = "tcp"
 ) -> Iterator[LocalCluster]:
     with tempfile.TemporaryDirectory() as folder:
-        cluster = LocalCluster(folder, env or {}, protocol)
+        cluster = LocalCluster(folder, protocol)
         try:
-            cluster.start_scheduler()
+            cluster.start_scheduler(scheduler_env)
             cluster.start_workers(workers)
             yield cluster
         finally:

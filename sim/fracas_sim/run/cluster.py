@@ -21,7 +21,11 @@ ANSWER_SECONDS = 10.0  # A scheduler that is silent for this long is lost.
 
 _ROLL_SECONDS = 0.5
 _TRIES = 3  # Of a bundle that raises an error.
+_THREAD = "fracas-cluster"
 _log = logging.getLogger("fracas")
+
+for _part in "batched", "client", "comm", "comm.tcp", "core":  # We say what went wrong with our own connection.
+    logging.getLogger(f"distributed.{_part}").addFilter(lambda record: record.threadName != _THREAD)
 
 
 class Trouble(NamedTuple):
@@ -41,7 +45,7 @@ class Cluster:
         self._hands: dict[str, Hand] = {}  # Other threads read it, so it is replaced and never changed.
         self._has_played, self._closing = False, asyncio.Event()
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._live, name="fracas-cluster", daemon=True)
+        self._thread = threading.Thread(target=self._live, name=_THREAD, daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -115,15 +119,15 @@ class Cluster:
                 hand.dismiss()
         known = {address: hand for address, hand in self._hands.items() if not hand.is_gone}
         self._hands = {address: known.get(address) or Hand(client, address, threads[address]) for address in threads}
-        self._has_played |= self.threads > 0
         refusals = [hand.refusal for hand in self._hands.values()]
-        if not all(refusals):
+        if self.threads:
+            self._has_played = True
             self._note(None)
-        elif refusals:
+        elif not refusals:
+            self._note(Trouble(f"the cluster at {self.address} has no workers", False))
+        elif all(refusals):
             cause = f"the cluster at {self.address} has no worker that will do; {refusals[0]}"
             self._note(Trouble(cause, not self._has_played))
-        else:
-            self._note(Trouble(f"the cluster at {self.address} has no workers", False))
 
     def _call_off(self) -> None:
         for hand in self._hands.values():

@@ -80,8 +80,6 @@ def cluster_at(address: str, *, is_lasting: bool = False) -> "Cluster":
     try:
         from fracas_sim.run.cluster import Cluster
     except ModuleNotFoundError as missing:
-        cause = (
-            f"a cluster needs {missing.name}: install Fracas with its `cluster` extra, as in pip install '.[cluster]'"
-        )
-        raise ModuleNotFoundError(cause, name=missing.name) from missing
+        advice = "install Fracas with its `cluster` extra, as in pip install '.[cluster]'"
+        raise ModuleNotFoundError(f"a cluster needs Dask: {advice}", name=missing.name) from missing
     return Cluster(f"{parts[1] or 'tcp'}://{parts[2]}:{parts[3]}", is_lasting=is_lasting)

@@ -108,9 +108,8 @@ class Totals(NamedTuple):
         if stop - start <= _FITTING:
             halves = np.frombuffer(rest[sampled:], np.uint64)
         else:
-            halves = np.array(
-                [int.from_bytes(rest[at : at + _WIDE]) for at in range(sampled, len(rest), _WIDE)], object
-            )
+            places = range(sampled, len(rest), _WIDE)
+            halves = np.array([int.from_bytes(rest[at : at + _WIDE]) for at in places], object)
         return cls(start, stop, round_limit, halves, best, worst, rest[:sampled], lines)
 
     def sampled(self) -> list[tuple[int, ...]]:

@@ -1,0 +1,230 @@
+"""Against a real scheduler and worker processes, started with Dask's own commands."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import distributed
+import pytest
+from typer.testing import CliRunner
+
+import fracas_sim
+from fracas.v1.estimate_pb2 import Estimate
+from fracas_cli.main import app
+from fracas_sim._requests import estimate_request
+from fracas_sim.cancelling import Cancel
+from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.run import cluster as connection
+from fracas_sim.run import hiring
+from fracas_sim.run.hiring import ClusterCrew, Patience, cluster_at
+from fracas_sim.run.ledger import fingerprint
+from fracas_sim.run.runner import Runner
+from fracas_sim.run.work import Portion
+from fracas_sim.studies.estimate import Estimation
+from fracas_sim.studies.playing import Fights
+from helpers import AMBUSH, EVERYTHING, EXAMPLES, stalemate
+from tools.local_cluster import local_cluster
+from tools.local_server import FRACAS
+
+
+def fracas(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def until(condition, steps=None, seconds=60):
+    """Meanwhile the stream goes on, or time passes."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        if steps:
+            assert not next(steps).done
+        else:
+            time.sleep(0.02)
+
+
+def first_on_the_path(folder):
+    return {"PYTHONPATH": os.pathsep.join([str(folder), *sys.path])}
+
+
+def without_fracas(folder):
+    (folder / "sitecustomize.py").write_text("import sys\nsys.modules['fracas_sim'] = sys.modules['fracas'] = None\n")
+    return first_on_the_path(folder)
+
+
+def with_another_fracas(folder, line):
+    shutil.copytree(Path(fracas_sim.__file__).parent, folder / "fracas_sim")
+    with (folder / "fracas_sim/kernel/__init__.py").open("a") as source:
+        source.write(line)
+    return first_on_the_path(folder)
+
+
+@pytest.fixture(scope="module")
+def dask():
+    with local_cluster() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def crew(dask):
+    with cluster_at(dask.address) as cluster:
+        until(lambda: cluster.threads == 2)
+        yield ClusterCrew(cluster, None, Patience.NONE)
+
+
+@pytest.fixture(scope="module")
+def onlooker(dask):
+    with distributed.Client(dask.address, set_as_default=False) as client:
+        yield client
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        yield ours.getsockname()[1]
+
+
+def played_by(crew, scenario, **options):
+    Estimation(estimate_request(scenario, options), Cancel()).run(crew, estimate := Estimate())
+    return estimate
+
+
+@pytest.mark.parametrize("scenario", [EVERYTHING, *EXAMPLES], ids=lambda path: path.stem)
+def test_every_example_at_every_skill_gives_the_threads_message(crew, scenario):
+    options = {"fights": 3, "seed": 2**64 - 1, "by_skill": True}
+    assert played_by(crew, scenario, **options) == fracas_sim.estimate(scenario, **options)
+
+
+@pytest.mark.parametrize("options", [{"fights": 1}, {"precision": 0.004}, {"fights": 2, "lookahead_budget": 600}])
+def test_each_size_of_estimate_gives_the_threads_message(crew, options):
+    assert played_by(crew, AMBUSH, **options) == fracas_sim.estimate(AMBUSH, **options)
+
+
+def test_a_time_budget_streams_fights_that_can_be_played_again(dask):
+    *partial, last = fracas_sim.stream_estimate(AMBUSH, time_budget=0.5, threads=1, cluster=dask.address)
+    progress = [report.progress for report in (*partial, last)]
+    assert (progress, last.done) == (sorted(progress), True)
+    assert partial
+    assert last.estimate == fracas_sim.estimate(AMBUSH, fights=last.estimate.fights)
+
+
+def test_the_command_prints_what_it_prints_on_threads_and_nothing_else(dask):
+    arguments = "estimate", str(AMBUSH), "--fights", "50k", "--threads", "2", "--json"
+    address = dask.address.removeprefix("tcp://")
+    run = subprocess.run([*FRACAS, *arguments, "--cluster", address], capture_output=True, text=True, check=True)
+    assert run.stdout == fracas(*arguments).stdout
+    assert "distributed" not in run.stderr
+
+
+def test_a_refusal_comes_home_from_a_worker(crew):
+    with pytest.raises(fracas_sim.InvalidInput) as here:
+        Fights(b"", 1).open(Cancel())
+    *_, last = Runner(crew, Cancel()).play([Portion(Fights(b"", 1), 0, 10)])
+    assert last.refusal.problems == here.value.problems
+
+
+def test_an_error_on_the_workers_is_told_and_the_cluster_plays_on(crew):
+    with pytest.raises(ConnectionError, match=r"the worker at tcp://127\.0\.0\.1:\d+ failed with DecodeError"):
+        list(Runner(crew, Cancel()).play([Portion(Fights(b"\xff", 1), 0, 1)]))
+    until(lambda: crew.room() == 4)
+    assert played_by(crew, AMBUSH, fights=9) == fracas_sim.estimate(AMBUSH, fights=9)
+
+
+def test_giving_up_frees_the_workers_in_the_middle_of_a_fight(crew, onlooker):
+    def busy():
+        return sum(onlooker.run(lambda dask_worker: len(dask_worker.active_keys)).values())
+
+    reports = Estimation(estimate_request(stalemate(256), {"fights": 100}), Cancel()).stream(crew)
+    until(lambda: busy() == 2, reports)
+    reports.close()
+    until(lambda: busy() == 0, seconds=8)  # One of these fights takes several times as long.
+
+
+def test_the_scheduler_keeps_nothing_of_a_task(crew, onlooker, monkeypatch):
+    def census(dask_scheduler):
+        spans = dask_scheduler.extensions["spans"].spans.values()
+        notes = sum(len(span.groups) + len((span.metadata or {}).get("collections", ())) for span in spans)
+        return dask_scheduler.n_tasks, len(dask_scheduler.tasks) + len(dask_scheduler.task_prefixes) + notes
+
+    monkeypatch.setattr(hiring, "BUNDLE_SECONDS", 0.001)
+    monkeypatch.setattr(hiring, "TASKS_A_SECOND", 10**6)
+    tasks, kept = onlooker.run_on_scheduler(census)
+    while onlooker.run_on_scheduler(census)[0] < tasks + 100:
+        played_by(crew, AMBUSH, fights=5_000)
+    until(lambda: onlooker.run_on_scheduler(census)[1] <= kept, seconds=10)
+
+
+def test_workers_that_come_late_die_or_are_refused_leave_no_trace_in_the_result(tmp_path_factory, caplog):
+    """The stream plays only while it is read, so each of these things happens in the middle of it."""
+    folder = tmp_path_factory.mktemp
+    with local_cluster(0, scheduler_env=without_fracas(folder("bare"))) as dask:
+        reports = fracas_sim.stream_estimate(AMBUSH, fights=3 * 10**6, cluster=dask.address)
+        until(lambda: "has no workers. Waiting" in caplog.text, reports)
+        first, second = dask.start_workers(2)
+        until(lambda: next(reports).estimate.fights > 100_000)
+        first.process.kill()
+        assert not next(reports).done
+        caplog.clear()
+        second.process.kill()
+        until(lambda: "has no workers. Waiting" in caplog.text, reports)
+
+        ours = f"this is engine version {ENGINE_VERSION}"
+        causes = {
+            f"it has engine version 99, and {ours}": with_another_fracas(folder("newer"), "ENGINE_VERSION = 99\n"),
+            f"{ours} from source {fingerprint().hex()[:8]}": with_another_fracas(folder("edited"), "# Edited.\n"),
+            "it cannot run Fracas (ModuleNotFoundError": without_fracas(folder("none")),
+        }
+        for cause, env in causes.items():
+            (stranger,) = dask.start_workers(env=env)
+            told = f"The worker at {stranger.address} is refused"
+            until(lambda told=told: told in caplog.text, reports)
+            assert cause in next(line for line in caplog.messages if told in line)
+        with pytest.raises(ConnectionError, match=r"has no worker that will do; the worker at .* is refused"):
+            fracas_sim.estimate(AMBUSH, cluster=dask.address)
+
+        dask.start_workers(2)
+        *_, last = reports
+        assert last.estimate == fracas_sim.estimate(AMBUSH, fights=3 * 10**6)
+
+        reports = fracas_sim.stream_estimate(AMBUSH, fights=10**8, cluster=dask.address)
+        until(lambda: next(reports).estimate.fights)
+        dask.scheduler.process.kill()
+        with pytest.raises(ConnectionError, match=f"the Dask scheduler at {dask.address} has stopped"):
+            list(reports)
+    assert not [record for record in caplog.records if record.exc_info]
+
+
+def test_a_scheduler_that_is_not_there_is_an_error(closed_port, monkeypatch):
+    monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.2)
+    for scheme, cause in ("tcp", "cannot be reached"), ("tls", "needs certificates"):
+        run = fracas("estimate", AMBUSH, "--cluster", address := f"{scheme}://127.0.0.1:{closed_port}")
+        assert (run.exit_code, run.stdout) == (1, "")
+        assert run.stderr.startswith(f"error: the Dask scheduler at {address} {cause}")
+
+
+def test_an_address_is_read_forgivingly_or_refused(closed_port):
+    here = f"127.0.0.1:{closed_port}"
+    for address, scheme in (here, "tcp"), (f" TCP://{here}/", "tcp"), (f"tls://{here}", "tls"):
+        assert cluster_at(address).address == f"{scheme}://{here}"  # Nothing connects until it is entered.
+    for address in "", "127.0.0.1", "127.0.0.1:0", "127.0.0.1:65536", f"http://{here}", f"{here}/status", "\x1b[2J":
+        with pytest.raises(fracas_sim.InvalidInput, match=r'^cluster: "[ -~]*" is not HOST:PORT'):
+            cluster_at(address)
+    for flags, cause in (
+        (["--cluster", f"http://{here}"], "--cluster: "),
+        (["--cluster", here, "--server", here], "only"),
+    ):
+        run = fracas("estimate", AMBUSH, *flags)
+        assert (run.exit_code, cause in run.stderr) == (2, True)
+
+
+def test_dask_is_needed_only_for_a_cluster(closed_port):
+    hidden = "import sys; sys.modules['dask'] = sys.modules['distributed'] = None"
+    command = [sys.executable, "-c", f"{hidden}; from fracas_cli.main import main; main()", "estimate", AMBUSH]
+    subprocess.run([*command, "--fights", "9"], capture_output=True, check=True)
+    run = subprocess.run([*command, "--cluster", f"127.0.0.1:{closed_port}"], capture_output=True, text=True)
+    assert run.returncode == 1
+    assert run.stderr.startswith("error: a cluster needs Dask: install Fracas with its `cluster` extra")
