@@ -17,6 +17,14 @@ def _kernel():
     engine.load()
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _store(tmp_path_factory):
+    """No server that a test starts may touch the user's own jobs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FRACAS_STORE", str(tmp_path_factory.mktemp("store") / "jobs.sqlite"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def server(_kernel):
     with local_server("--threads", "2") as running:

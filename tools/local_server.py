@@ -1,9 +1,11 @@
 """A `fracas serve` of one's own on a free loopback port, for the demo, the benchmarks and the tests."""
 
 import contextlib
+import os
 import re
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -51,6 +53,9 @@ def local_server(
     echo: bool = False,
     env: Mapping[str, str] | None = None,
 ) -> Iterator[LocalServer]:
+    """Unless `--store` says otherwise, its jobs go to a store that ends with it, and never to the user's."""
+    folder = tempfile.TemporaryDirectory()
+    env = {**(os.environ if env is None else env), "FRACAS_STORE": f"{folder.name}/jobs.sqlite"}
     arguments = [*command, "serve", "--listen", "127.0.0.1:0", *flags]
     process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, env=env)
     try:
@@ -64,3 +69,4 @@ def local_server(
         except subprocess.TimeoutExpired:
             process.kill()
             process.wait()
+        folder.cleanup()

@@ -55,6 +55,10 @@ def serve(
         typer.Option(parser=flags.seconds, metavar="SECONDS", help="How long calls may go on after a signal to stop."),
     ] = 10,
     bestiary: Bestiaries = None,
+    store: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", envvar="FRACAS_STORE", help="Where jobs are kept. Default: in your data folder."),
+    ] = None,
 ) -> None:
     """Serve the gRPC API until SIGINT or SIGTERM."""
     inputs = Inputs("", bestiary)
@@ -64,8 +68,8 @@ def serve(
 
     host, _, port = listen.rpartition(":")
     try:
-        server.serve(host, int(port), threads, max(0, grace), shelf)
-    except server.CannotListen as cause:
+        server.serve(host, int(port), threads, max(0, grace), shelf, Path(store).expanduser() if store else None)
+    except server.CannotServe as cause:
         session.fail(str(cause))
 
 

@@ -18,7 +18,8 @@ from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas.v1.tournament_pb2 import Tournament
-from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
+from fracas_client._asyncio_jobs import AsyncJobs
+from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, reading, refusals
 from fracas_sim import _contests, _requests
 from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
@@ -28,12 +29,13 @@ Q = TypeVar("Q")
 T = TypeVar("T")
 
 
-class AsyncClient:
+class AsyncClient(AsyncJobs):
     """`Client`, with every method awaited. Make it inside the event loop. Cancelling a call stops the server's work."""
 
     def __init__(self, address: str = DEFAULT_ADDRESS) -> None:
         self._channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
         self._stub, self._agents = SimulatorServiceStub(self._channel), AgentServiceStub(self._channel)
+        super().__init__(self._channel)
 
     async def __aenter__(self) -> Self:
         return self
@@ -43,6 +45,7 @@ class AsyncClient:
 
     async def close(self) -> None:
         """Cancel any calls under way, and disconnect."""
+        await self._abandon(*self._studies)
         await self._channel.close()
 
     async def estimate(
@@ -58,7 +61,7 @@ class AsyncClient:
     ) -> AsyncGenerator[pb.StreamEstimateResponse, None]:
         """As `estimate`, with a report about ten times a second. Closing the generator stops the work."""
         request = pb.StreamEstimateRequest(request=_requests.estimate_request(scenario, options))
-        async with _reading(self._stub.StreamEstimate(request, timeout=timeout)) as reports:
+        async with reading(self._stub.StreamEstimate(request, timeout=timeout)) as reports:
             async for report in reports:
                 yield report
 
@@ -87,7 +90,7 @@ class AsyncClient:
         self, scenario: Source, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
     ) -> AsyncGenerator[Event, None]:
         """One fight of a run, event by event."""
-        async with _reading(self._stub.Replay(_requests.replay_request(scenario, options), timeout=timeout)) as pages:
+        async with reading(self._stub.Replay(_requests.replay_request(scenario, options), timeout=timeout)) as pages:
             async for page in pages:
                 for event in page.events:
                     yield event
@@ -168,12 +171,3 @@ class AsyncClient:
 async def _write(call: "grpc.aio.StreamStreamCall[Q, T]", request: Q) -> None:
     with contextlib.suppress(asyncio.InvalidStateError):  # The call has ended, and the next read says why.
         await call.write(request)
-
-
-@contextlib.asynccontextmanager
-async def _reading(call: "grpc.aio.UnaryStreamCall[Q, T]") -> AsyncGenerator["grpc.aio.UnaryStreamCall[Q, T]", None]:
-    try:
-        with refusals():
-            yield call
-    finally:
-        call.cancel()

@@ -2,8 +2,8 @@
 
 import contextlib
 import queue
-from collections.abc import Generator, Iterable, Iterator
-from typing import Any, Self, TypeVar, Unpack, cast
+from collections.abc import Iterable, Iterator
+from typing import Self, Unpack
 
 import grpc
 
@@ -18,16 +18,15 @@ from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas.v1.tournament_pb2 import Tournament
-from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, refusals
+from fracas_client._blocking_jobs import BlockingJobs
+from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, read, refusals
 from fracas_sim import _contests, _requests
 from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.scenario.problems import InvalidInput
 
-T = TypeVar("T")
 
-
-class Client:
+class Client(BlockingJobs):
     """A connection to a server, which threads may share.
 
     A scenario is a `Scenario`, the text of a file, or a `pathlib.Path`. Each call takes a `timeout` in seconds, after
@@ -37,6 +36,7 @@ class Client:
     def __init__(self, address: str = DEFAULT_ADDRESS) -> None:
         self._channel = grpc.insecure_channel(address, CHANNEL_OPTIONS)
         self._stub, self._agents = SimulatorServiceStub(self._channel), AgentServiceStub(self._channel)
+        super().__init__(self._channel)
 
     def __enter__(self) -> Self:
         return self
@@ -46,6 +46,7 @@ class Client:
 
     def close(self) -> None:
         """Cancel any calls under way, and disconnect."""
+        self._abandon(*self._studies)
         self._channel.close()
 
     def estimate(
@@ -60,7 +61,7 @@ class Client:
     ) -> Iterator[pb.StreamEstimateResponse]:
         """As `estimate`, with a report about ten times a second. Dropping the iterator stops the work."""
         request = pb.StreamEstimateRequest(request=_requests.estimate_request(scenario, options))
-        yield from _read(self._stub.StreamEstimate(request, timeout=timeout))
+        yield from read(self._stub.StreamEstimate(request, timeout=timeout))
 
     def batch_estimate(
         self,
@@ -86,7 +87,7 @@ class Client:
         self, scenario: Source, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
     ) -> Iterator[Event]:
         """One fight of a run, event by event."""
-        for page in _read(self._stub.Replay(_requests.replay_request(scenario, options), timeout=timeout)):
+        for page in read(self._stub.Replay(_requests.replay_request(scenario, options), timeout=timeout)):
             yield from page.events
 
     def export_turn(
@@ -153,18 +154,10 @@ class Client:
         outbox, response = queue.SimpleQueue[PlayRequest | None](), PlayResponse()
         outbox.put(PlayRequest(start=agents.start))
         try:
-            with contextlib.closing(_read(self._agents.Play(iter(outbox.get, None), timeout=timeout))) as responses:
+            with contextlib.closing(read(self._agents.Play(iter(outbox.get, None), timeout=timeout))) as responses:
                 for response in responses:
                     if answers := agents.answer(response):
                         outbox.put(PlayRequest(answers=answers))
         finally:
             outbox.put(None)
         return response
-
-
-def _read(call: Iterator[T]) -> Generator[T, None, None]:
-    try:
-        with refusals():
-            yield from call
-    finally:
-        cast(Any, call).cancel()

@@ -111,7 +111,8 @@ class Database:
 
     def _check_contents(self) -> None:
         version, pages, page_size = (
-            self._sql.execute(f"PRAGMA {figure}").fetchone()[0] for figure in ("user_version", "page_count", "page_size")
+            self._sql.execute(f"PRAGMA {figure}").fetchone()[0]
+            for figure in ("user_version", "page_count", "page_size")
         )
         if version > SCHEMA_VERSION:
             raise StoreError(

@@ -7,6 +7,8 @@ import threading
 from datetime import UTC, datetime
 from pathlib import Path
 
+from fracas_sim.studies.balance.studying import Studying
+
 from fracas.v1 import job_pb2 as pb
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_server.jobs import limits
@@ -20,7 +22,6 @@ from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run.ledger import fingerprint
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.problems import quote, refusal
-from fracas_sim.studies.balance.studying import Studying
 
 _PREFIX = "jobs/"
 
@@ -86,7 +87,9 @@ class Office:
         size = min(request.page_size or limits.PAGE_SIZE, limits.MOST_PAGE_SIZE)
         rows = self._store.page(owner, _read_token(request.page_token), size + 1)
         token = base64.urlsafe_b64encode(rows[size - 1].number.to_bytes(6)).decode() if len(rows) > size else ""
-        return pb.ListJobsResponse(jobs=[changed(self._now(row), faults=[]) for row in rows[:size]], next_page_token=token)
+        return pb.ListJobsResponse(
+            jobs=[changed(self._now(row), faults=[]) for row in rows[:size]], next_page_token=token
+        )
 
     def cancel(self, owner: str, name: str) -> pb.Job:
         found = self.find(owner, name, omit_result=True)

@@ -1,6 +1,7 @@
 """Where the store is, and what a server does when it cannot have it."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
@@ -16,8 +17,9 @@ class Opener:
     """A store that was asked for must open. Without the default one a server still serves all but jobs."""
 
     def __init__(self, path: Path | None, rota: Rota, shelf: Shelf) -> None:
-        self._path, self._rota, self._shelf, self._lock = path, rota, shelf, threading.Lock()
+        self._path, self.rota, self._shelf, self._lock = path, rota, shelf, threading.Lock()
         self._office: Office | None = None
+        self.on_opening: Callable[[], object] = lambda: None
 
     @property
     def is_open(self) -> bool:
@@ -37,13 +39,14 @@ class Opener:
             if self._office is None:
                 path = self._path or Path(platformdirs.user_data_dir("fracas"), "jobs.sqlite")
                 try:
-                    self._office = Office(path, self._rota, self._shelf)
+                    self._office = Office(path, self.rota, self._shelf)
                 except StoreError as error:
-                    raise type(error)(f"{error}. To use another store: fracas serve --store FILE") from error
+                    raise type(error)(f"{error}. To use another store: fracas serve --store FILE") from None
                 log.info("keeping jobs", store=str(path))
+                self.on_opening()
             return self._office
 
     def close(self) -> None:
-        self._rota.stop()
+        self.rota.stop()
         if self._office:
             self._office.close()

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from datetime import UTC, datetime
 
+from fracas_sim.studies.balance.studying import Studying
+
 from fracas.v1.job_pb2 import JOB_STATE_FAILED, JOB_STATE_RUNNING, JOB_STATE_SUCCEEDED
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_server.jobs import limits
@@ -20,7 +22,6 @@ from fracas_sim.run.ledger import fingerprint
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Bundle, Played
 from fracas_sim.scenario.problems import InvalidInput, describe, refusal
-from fracas_sim.studies.balance.studying import Studying
 
 Hire = Callable[[int | None], Crew]
 """Gives a crew that uses at most so many threads. A crew that is lost may raise anything, and is hired again."""

@@ -1,0 +1,121 @@
+"""The asyncio client's jobs and studies."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator, AsyncIterator
+from typing import Unpack
+
+import grpc
+from fracas_sim._studies import StudyOptions, StudySource, study_request
+
+from fracas.v1 import job_pb2 as pb
+from fracas.v1.findings_pb2 import StudyProgress, StudyResult
+from fracas.v1.job_pb2_grpc import JobServiceStub
+from fracas_client import _following
+from fracas_client._following import Reports, Vigil
+from fracas_client._wire import reading, refusals
+
+
+class AsyncJobs:
+    def __init__(self, channel: grpc.aio.Channel) -> None:
+        self._jobs = JobServiceStub(channel)
+        self._studies: set[str] = set()  # Jobs that nobody wants once their caller has left.
+
+    async def run_study(
+        self, study: StudySource, *, timeout: float | None = None, **options: Unpack[StudyOptions]
+    ) -> StudyResult:
+        """Play a study as a job, and wait for its result. Giving up cancels the job."""
+        vigil, reports = Vigil(timeout), Reports()
+        async with self._studying(study, options, vigil) as name:
+            for omit_result in True, False:  # The second watch is of a job that has ended.
+                async for job in self._watch(name, omit_result, vigil):
+                    reports.note(job)
+        return job.result
+
+    async def stream_study(
+        self, study: StudySource, *, timeout: float | None = None, **options: Unpack[StudyOptions]
+    ) -> AsyncGenerator[StudyProgress, None]:
+        """As `run_study`, with partial results on the way. Closing the generator cancels the job."""
+        vigil, reports = Vigil(timeout), Reports()
+        async with (
+            self._studying(study, options, vigil) as name,
+            contextlib.aclosing(self._watch(name, False, vigil)) as jobs,
+        ):
+            async for job in jobs:
+                if report := reports.of(job):
+                    yield report
+
+    async def submit_job(
+        self,
+        study: StudySource,
+        *,
+        request_id: str | None = None,
+        timeout: float | None = None,
+        **options: Unpack[StudyOptions],
+    ) -> pb.Job:
+        """Leave a study with the server. Submitting it again with the same `request_id` gives the same job."""
+        request = pb.SubmitJobRequest(request=study_request(study, options), request_id=request_id)
+        with refusals():
+            response = await self._jobs.SubmitJob(request, timeout=timeout)
+        return response.job
+
+    async def get_job(self, name: str, *, omit_result: bool = False, timeout: float | None = None) -> pb.Job:
+        """How a job stands, with its result so far."""
+        with refusals():
+            response = await self._jobs.GetJob(pb.GetJobRequest(name=name, omit_result=omit_result), timeout=timeout)
+        return response.job
+
+    def watch_job(
+        self, name: str, *, omit_result: bool = False, timeout: float | None = None
+    ) -> AsyncGenerator[pb.Job, None]:
+        """The job as it changes, until it has ended, even if the server restarts. Leaving does not stop it."""
+        return self._watch(name, omit_result, Vigil(timeout))
+
+    async def list_jobs(
+        self, *, page_size: int | None = None, page_token: str | None = None, timeout: float | None = None
+    ) -> pb.ListJobsResponse:
+        """A page of `jobs`, newest first and without results, and the `next_page_token` if there are more."""
+        with refusals():
+            return await self._jobs.ListJobs(
+                pb.ListJobsRequest(page_size=page_size, page_token=page_token), timeout=timeout
+            )
+
+    async def cancel_job(self, name: str, *, timeout: float | None = None) -> pb.Job:
+        """Stop a job for good, and keep its partial result."""
+        with refusals():
+            response = await self._jobs.CancelJob(pb.CancelJobRequest(name=name), timeout=timeout)
+        return response.job
+
+    async def delete_job(self, name: str, *, timeout: float | None = None) -> None:
+        """Stop a job, and forget it."""
+        with refusals():
+            await self._jobs.DeleteJob(pb.DeleteJobRequest(name=name), timeout=timeout)
+
+    async def _watch(self, name: str, omit_result: bool, vigil: Vigil) -> AsyncGenerator[pb.Job, None]:
+        request = pb.WatchJobRequest(name=name, omit_result=omit_result)
+        while True:
+            try:
+                async with reading(self._jobs.WatchJob(request, timeout=vigil.timeout)) as responses:
+                    async for response in responses:
+                        yield vigil.heard(response.job)
+                return
+            except grpc.RpcError as error:
+                if not vigil.bears(error):
+                    raise
+            await asyncio.sleep(_following.RETRY_SECONDS)
+
+    @contextlib.asynccontextmanager
+    async def _studying(self, study: StudySource, options: StudyOptions, vigil: Vigil) -> AsyncIterator[str]:
+        name = vigil.heard(await self.submit_job(study, timeout=vigil.timeout, **options)).name
+        self._studies.add(name)
+        try:
+            yield name
+            self._studies.discard(name)
+        finally:
+            await self._abandon(name)
+
+    async def _abandon(self, *names: str) -> None:
+        for name in self._studies.intersection(names):
+            self._studies.discard(name)
+            with _following.leaving(name):
+                await self.cancel_job(name, timeout=_following.CANCEL_SECONDS)

@@ -1,0 +1,110 @@
+"""The blocking client's jobs and studies."""
+
+import contextlib
+import time
+from collections.abc import Generator, Iterator
+from typing import Unpack
+
+import grpc
+from fracas_sim._studies import StudyOptions, StudySource, study_request
+
+from fracas.v1 import job_pb2 as pb
+from fracas.v1.findings_pb2 import StudyProgress, StudyResult
+from fracas.v1.job_pb2_grpc import JobServiceStub
+from fracas_client import _following
+from fracas_client._following import Reports, Vigil
+from fracas_client._wire import read, refusals
+
+
+class BlockingJobs:
+    def __init__(self, channel: grpc.Channel) -> None:
+        self._jobs = JobServiceStub(channel)
+        self._studies: set[str] = set()  # Jobs that nobody wants once their caller has left.
+
+    def run_study(
+        self, study: StudySource, *, timeout: float | None = None, **options: Unpack[StudyOptions]
+    ) -> StudyResult:
+        """Play a study as a job, and wait for its result. Giving up cancels the job."""
+        vigil, reports = Vigil(timeout), Reports()
+        with self._studying(study, options, vigil) as name:
+            for omit_result in True, False:  # The second watch is of a job that has ended.
+                for job in self._watch(name, omit_result, vigil):
+                    reports.note(job)
+        return job.result
+
+    def stream_study(
+        self, study: StudySource, *, timeout: float | None = None, **options: Unpack[StudyOptions]
+    ) -> Iterator[StudyProgress]:
+        """As `run_study`, with partial results on the way. Dropping the iterator cancels the job."""
+        vigil, reports = Vigil(timeout), Reports()
+        with self._studying(study, options, vigil) as name:
+            for job in self._watch(name, False, vigil):
+                if report := reports.of(job):
+                    yield report
+
+    def submit_job(
+        self,
+        study: StudySource,
+        *,
+        request_id: str | None = None,
+        timeout: float | None = None,
+        **options: Unpack[StudyOptions],
+    ) -> pb.Job:
+        """Leave a study with the server. Submitting it again with the same `request_id` gives the same job."""
+        request = pb.SubmitJobRequest(request=study_request(study, options), request_id=request_id)
+        with refusals():
+            return self._jobs.SubmitJob(request, timeout=timeout).job
+
+    def get_job(self, name: str, *, omit_result: bool = False, timeout: float | None = None) -> pb.Job:
+        """How a job stands, with its result so far."""
+        with refusals():
+            return self._jobs.GetJob(pb.GetJobRequest(name=name, omit_result=omit_result), timeout=timeout).job
+
+    def watch_job(self, name: str, *, omit_result: bool = False, timeout: float | None = None) -> Iterator[pb.Job]:
+        """The job as it changes, until it has ended, even if the server restarts. Leaving does not stop it."""
+        return self._watch(name, omit_result, Vigil(timeout))
+
+    def list_jobs(
+        self, *, page_size: int | None = None, page_token: str | None = None, timeout: float | None = None
+    ) -> pb.ListJobsResponse:
+        """A page of `jobs`, newest first and without results, and the `next_page_token` if there are more."""
+        with refusals():
+            return self._jobs.ListJobs(pb.ListJobsRequest(page_size=page_size, page_token=page_token), timeout=timeout)
+
+    def cancel_job(self, name: str, *, timeout: float | None = None) -> pb.Job:
+        """Stop a job for good, and keep its partial result."""
+        with refusals():
+            return self._jobs.CancelJob(pb.CancelJobRequest(name=name), timeout=timeout).job
+
+    def delete_job(self, name: str, *, timeout: float | None = None) -> None:
+        """Stop a job, and forget it."""
+        with refusals():
+            self._jobs.DeleteJob(pb.DeleteJobRequest(name=name), timeout=timeout)
+
+    def _watch(self, name: str, omit_result: bool, vigil: Vigil) -> Generator[pb.Job, None, None]:
+        request = pb.WatchJobRequest(name=name, omit_result=omit_result)
+        while True:
+            try:
+                for response in read(self._jobs.WatchJob(request, timeout=vigil.timeout)):
+                    yield vigil.heard(response.job)
+                return
+            except grpc.RpcError as error:
+                if not vigil.bears(error):
+                    raise
+            time.sleep(_following.RETRY_SECONDS)
+
+    @contextlib.contextmanager
+    def _studying(self, study: StudySource, options: StudyOptions, vigil: Vigil) -> Iterator[str]:
+        name = vigil.heard(self.submit_job(study, timeout=vigil.timeout, **options)).name
+        self._studies.add(name)
+        try:
+            yield name
+            self._studies.discard(name)
+        finally:
+            self._abandon(name)
+
+    def _abandon(self, *names: str) -> None:
+        for name in self._studies.intersection(names):
+            self._studies.discard(name)
+            with _following.leaving(name):
+                self.cancel_job(name, timeout=_following.CANCEL_SECONDS)

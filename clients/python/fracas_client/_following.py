@@ -1,0 +1,86 @@
+"""How both clients follow a job: through a restart of the server, and to its result."""
+
+import contextlib
+import logging
+import time
+from collections.abc import Iterator
+from typing import Any, cast
+
+import grpc
+
+from fracas.v1.findings_pb2 import StudyProgress
+from fracas.v1.job_pb2 import JOB_STATE_CANCELLED, JOB_STATE_FAILED, Job
+from fracas_sim.scenario.problems import InvalidInput, plain
+
+PATIENCE_SECONDS = 60.0  # For a server to come back.
+RETRY_SECONDS = 0.1
+CANCEL_SECONDS = 5.0
+
+_log = logging.getLogger("fracas_client")
+
+
+class JobFailed(Exception):
+    """The job behind `run_study` or `stream_study` failed, or someone else cancelled it. `job` is how it ended."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.job = job
+
+    def __str__(self) -> str:
+        return f"{self.job.name} failed: {self.job.error}" if self.job.error else f"{self.job.name} was cancelled"
+
+
+class Vigil:
+    """One deadline over several calls, and the patience to make them again."""
+
+    def __init__(self, timeout: float | None) -> None:
+        self._deadline = None if timeout is None else time.monotonic() + timeout
+        self._has_heard, self._lost_at = False, float("inf")
+
+    @property
+    def timeout(self) -> float | None:
+        return None if self._deadline is None else max(0, self._deadline - time.monotonic())
+
+    def heard(self, job: Job) -> Job:
+        self._has_heard, self._lost_at = True, float("inf")
+        return job
+
+    def bears(self, error: grpc.RpcError) -> bool:
+        """Whether to try again. A server that never answered is more likely a wrong address than a restart."""
+        self._lost_at = min(self._lost_at, time.monotonic())
+        is_away = cast(Any, error).code() == grpc.StatusCode.UNAVAILABLE
+        return is_away and self._has_heard and time.monotonic() < self._lost_at + PATIENCE_SECONDS
+
+
+class Reports:
+    """A job, as the library would report its study."""
+
+    def __init__(self) -> None:
+        self._progress, self._obstacle = 0.0, ""
+
+    def note(self, job: Job) -> None:
+        """Raises if the job has ended without a result."""
+        if job.faults:
+            raise InvalidInput(job.faults)
+        if job.state in (JOB_STATE_FAILED, JOB_STATE_CANCELLED):
+            raise JobFailed(job)
+        if job.obstacle not in ("", self._obstacle):  # Or the caller would wait without knowing why.
+            _log.warning("%s is held up: %s", job.name, plain(job.obstacle))
+        self._progress, self._obstacle = max(self._progress, job.progress), job.obstacle
+
+    def of(self, job: Job) -> StudyProgress | None:
+        """Only the last report is complete, though a whole result may be seen while it waits to be saved."""
+        self.note(job)
+        if job.HasField("result") and job.result.complete == job.HasField("end_time"):
+            return StudyProgress(progress=self._progress, result=job.result)
+        return None
+
+
+@contextlib.contextmanager
+def leaving(name: str) -> Iterator[None]:
+    """Around the cancelling of a job, which must not hide the reason for it."""
+    try:
+        yield
+    except grpc.RpcError as error:
+        if cast(Any, error).code() != grpc.StatusCode.NOT_FOUND:
+            _log.warning("%s could not be cancelled, and stays on the server", name)
