@@ -1,6 +1,8 @@
 """Short ways to write scenarios and to read results."""
 
 import json
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -57,3 +59,19 @@ def about(exact, deviation, fights):
 
 def about_chance(exact, fights):
     return about(exact, (exact * (1 - exact)) ** 0.5, fights)
+
+
+def comes_to_rest(server):
+    """Whether the server stops using the processor. The work that it was given would take many minutes."""
+
+    def ticks():
+        if Path("/proc/self/stat").exists():
+            return Path(f"/proc/{server.process.pid}/stat").read_text().split()[13:15]
+        return subprocess.check_output(["ps", "-o", "time=", "-p", str(server.process.pid)])
+
+    for _ in range(20):
+        before = ticks()
+        time.sleep(0.25)
+        if ticks() == before:
+            return True
+    return False

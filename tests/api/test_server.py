@@ -7,8 +7,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import grpc
 import pytest
@@ -24,7 +22,7 @@ from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas_client import AsyncClient, Client, InvalidInput
 from fracas_sim import limits
 from fracas_sim.kernel import ENGINE_VERSION
-from helpers import AMBUSH, EVERYTHING, fight, stalemate
+from helpers import AMBUSH, EVERYTHING, comes_to_rest, fight, stalemate
 from tools.local_server import FRACAS, local_server
 
 TEXT = AMBUSH.read_text()
@@ -172,22 +170,6 @@ def test_a_request_id_is_in_the_trailers_and_the_log(server, stub, given, echoed
     request_id = dict(call.trailing_metadata())["x-request-id"]
     assert (request_id == given) == echoed
     server.wait_for(f"code=OK method=GetServerInfo .*request_id={request_id}", 10)
-
-
-def comes_to_rest(server):
-    """Whether the server stops using the processor. The work that it was given would take many minutes."""
-
-    def ticks():
-        if Path("/proc/self/stat").exists():
-            return Path(f"/proc/{server.process.pid}/stat").read_text().split()[13:15]
-        return subprocess.check_output(["ps", "-o", "time=", "-p", str(server.process.pid)])
-
-    for _ in range(20):
-        before = ticks()
-        time.sleep(0.25)
-        if ticks() == before:
-            return True
-    return False
 
 
 @pytest.mark.parametrize("scenario", [TEXT, stalemate(256)], ids=["many short fights", "one long fight"])
