@@ -24,7 +24,7 @@ if "library" in RIG:
     ledger.fingerprint = RIG["library"].encode
 
 from fracas_cli.main import main  # noqa: E402
-from fracas_server.jobs import limits  # noqa: E402
+from fracas_server.jobs import limits, store  # noqa: E402
 
 limits.SAVE_SECONDS = limits.RETRY_SECONDS = limits.TURN_SECONDS = 0.05
 played = []
@@ -49,6 +49,12 @@ class Counted(crews.Threads):
         return future
 
 
+class Told(store.Store):
+    def save(self, owner, job, parts, entries):
+        super().save(owner, job, parts, entries)
+        os.write(2, f"saved={job.progress:.2f}\n".encode())
+
+
 def limit_files(number, _frame):
     most = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
     size = int(Path(RIG["room"]).read_text()) if number == signal.SIGUSR1 else most
@@ -56,7 +62,7 @@ def limit_files(number, _frame):
     os.write(2, f"room={size}\n".encode())
 
 
-crews.Threads = Counted
+crews.Threads, store.Store = Counted, Told
 signal.signal(signal.SIGUSR1, limit_files)
 signal.signal(signal.SIGUSR2, limit_files)
 try:

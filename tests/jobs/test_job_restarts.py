@@ -1,7 +1,6 @@
 """Jobs outlive their server: killed, stopped, upgraded, out of disk or out of crew."""
 
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -29,8 +28,7 @@ def kill(server):
 def test_after_kill_9_a_job_goes_on_from_its_ledger_to_the_same_bytes(store, study, fights, in_all):
     with rigged(store, stall_after=in_all // 2) as (server, client):
         name = client.submit_job(study, fights=fights, request_id="mine").name
-        until(client, name, lambda job: job.progress > 0.25)
-        time.sleep(0.5)  # Ten of this server's saves.
+        server.wait_for(r"saved=0\.[3-9]")
         last = client.submit_job(TEXT, fights=10).name
         kill(server)
     with rigged(store) as (server, client):
@@ -38,7 +36,7 @@ def test_after_kill_9_a_job_goes_on_from_its_ledger_to_the_same_bytes(store, stu
         job, expected = ended(client, name), fracas_sim.run_study(study, fights=fights)
         assert job.result.SerializeToString() == expected.SerializeToString()
         assert (ended(client, last).result.fights, job.notes) == (10, [])
-    assert 0 < fights_played(server) < expected.fights - 0.2 * in_all
+    assert 0 < fights_played(server) < expected.fights - 0.25 * in_all
     assert sql(store, "SELECT count(*) FROM ledger") == [(0,)]
 
 

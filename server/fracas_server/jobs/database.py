@@ -110,10 +110,8 @@ class Database:
             sql.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")  # Only a write shows that the folder is read-only.
 
     def _check_contents(self) -> None:
-        version, pages, page_size = (
-            self._sql.execute(f"PRAGMA {figure}").fetchone()[0]
-            for figure in ("user_version", "page_count", "page_size")
-        )
+        figures = "user_version", "page_count", "page_size"
+        version, pages, page_size = (self._sql.execute(f"PRAGMA {figure}").fetchone()[0] for figure in figures)
         if version > SCHEMA_VERSION:
             raise StoreError(
                 f"the job store {self._path} is from a newer Fracas, with schema version {version} where this one "
@@ -123,6 +121,7 @@ class Database:
             raise self._damaged("it is cut short")
         if (verdict := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise self._damaged(verdict.splitlines()[-1])
+        self._sql.execute("SELECT 1 FROM jobs, parts, ledger LIMIT 0")
 
     def _damaged(self, how: object) -> Damaged:
         return Damaged(f"the job store {self._path} is damaged ({how}); it has been left as it is")

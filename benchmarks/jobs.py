@@ -1,0 +1,61 @@
+"""Measures a job's speed against the same study in this process, and how soon a cancel frees the cores."""
+
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import fracas_sim
+from fracas.v1.changes_pb2 import Axis, ScenarioRef
+from fracas.v1.study_pb2 import Study, Sweep
+from fracas_client import Client
+from tools.local_server import local_server
+
+AMBUSH = Path(__file__).with_name("ambush.yaml")
+ROUNDS = 5
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def measure_speed(client: Client, name: str, study: Study) -> None:
+    here, there = partial(fracas_sim.run_study, study), partial(client.run_study, study)
+    ratios = sorted(seconds(here) / seconds(there) for _ in range(ROUNDS))
+    print(f"{name}: a job has {statistics.median(ratios):.2f} of the speed ({ratios[0]:.2f} to {ratios[-1]:.2f})")
+
+
+def measure_cancel(client: Client, process: int) -> None:
+    """It reads the server's processor time from /proc, so it needs Linux."""
+
+    def ticks() -> list[str]:
+        return Path(f"/proc/{process}/stat").read_text().split()[13:15]
+
+    waits = []
+    for _ in range(ROUNDS):
+        name = client.submit_job(AMBUSH, fights=10**12).name
+        time.sleep(0.5)
+        began = time.perf_counter()
+        client.cancel_job(name)
+        busy, used = time.perf_counter(), ticks()
+        while time.perf_counter() < busy + 0.2:
+            time.sleep(0.005)
+            if (now := ticks()) != used:
+                busy, used = time.perf_counter(), now
+        waits.append(busy - began)
+    print(f"a cancel is answered, and the server idle, in {1000 * statistics.median(waits):.0f} ms")
+
+
+if __name__ == "__main__":
+    scenario = ScenarioRef(scenario=fracas_sim.load_scenario(AMBUSH))
+    grid = Sweep(vary=[Axis(path="distance", values=["1..50"]), Axis(path="Raiders.Scrapper.count", values=["1..4"])])
+    with local_server() as server, Client(server.address) as client:
+        client.run_study(AMBUSH)
+        fracas_sim.run_study(AMBUSH)
+        measure_speed(client, "2,000,000 fights", Study(scenario=scenario, fights=2_000_000))
+        measure_speed(client, "200 variants of 10,000 fights", Study(scenario=scenario, fights=10_000, sweep=grid))
+        if Path("/proc/self/stat").exists():
+            measure_cancel(client, server.process.pid)
