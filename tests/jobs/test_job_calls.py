@@ -196,7 +196,7 @@ def test_the_command_from_submitting_to_deleting(server, tmp_path):
     assert json.loads(fracas("job", "get", name, "--json").stdout)["result"]["fights"] == "2000"
 
     endless = fracas("job", "submit", AMBUSH, "--fights", ENDLESS).stdout.strip()
-    assert fracas("job", "get", endless).exit_code == 3
+    assert fracas("job", "get", endless).exit_code == 5
     assert "cancelled" in fracas("job", "cancel", endless).stdout
     assert fracas("job", "watch", endless).exit_code == 1
     assert fracas("job", "delete", name, endless).exit_code == 0

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import fracas_sim
-from fracas_cli import fights, flags, listings, odds, session, study, tournament
+from fracas_cli import fights, flags, jobs, listings, odds, session, study, tournament
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Threads
 from fracas_sim.kernel import ENGINE_VERSION
@@ -42,13 +42,14 @@ for command in fights.estimate, fights.replay, fights.validate, listings.gear, l
 app.command(cls=odds.Command)(odds.odds)
 app.command()(tournament.tournament)
 app.command()(study.study)
+app.add_typer(jobs.app, name="job")
 
 
 @app.command()
 def serve(
     listen: Annotated[
         str, typer.Option(parser=flags.address, metavar="HOST:PORT", help="Port 0 takes any free one.")
-    ] = "127.0.0.1:50051",
+    ] = flags.DEFAULT_ADDRESS,
     threads: Threads = None,
     grace: Annotated[
         float,

@@ -1,6 +1,8 @@
 """JSON for programs, and a progress bar for people."""
 
+import contextlib
 import json
+import sys
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import TypeVar
@@ -41,17 +43,25 @@ def watch_study(reports: Iterator[StudyProgress]) -> StudyResult:
 
 def _last(reports: Iterator[R], is_done: Callable[[R], bool], describe: Callable[[R], str]) -> R:
     """Show a bar on standard error until the last report. Quick work shows none."""
+    report = next(reports)
+    if not is_done(report):
+        with progress_bar() as show:
+            for report in chain([report], reports):  # noqa: B020 - the last one is wanted afterwards
+                show(report.progress, describe(report))
+    return report
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """Gives a function that takes the share that is done, and a few words. Only a terminal shows anything."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    report = next(reports)
-    if not is_done(report):
-        columns = BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}")
-        with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-            task = bar.add_task("", total=1)
-            for report in chain([report], reports):  # noqa: B020 - the last one is wanted afterwards
-                bar.update(task, completed=report.progress, description=describe(report), refresh=True)
-    return report
+    columns = BarColumn(20), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}")
+    is_unseen = not sys.stderr.isatty()
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False, disable=is_unseen) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda share, words: bar.update(task, completed=share, description=words, refresh=True)
 
 
 def _so_far(estimate: Estimate) -> str:

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Iterator
-from typing import Any, NoReturn, Protocol, Unpack
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Unpack
 
 import typer
 
@@ -11,6 +11,7 @@ import fracas_sim
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
@@ -18,7 +19,11 @@ from fracas.v1.simulator_pb2 import ExportTurnResponse, ListRulesetsResponse, St
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_sim._contests import Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim._studies import StudyOptions, StudySource
 from fracas_sim.scenario.problems import plain
+
+if TYPE_CHECKING:
+    from fracas_client import Client
 
 FAILED, REFUSED = 1, 2
 
@@ -30,6 +35,8 @@ class Simulator(Protocol):
     def stream_estimate(
         self, scenario: Source, **options: Unpack[EstimateOptions]
     ) -> Iterator[StreamEstimateResponse]: ...
+    def run_study(self, study: StudySource, **options: Unpack[StudyOptions]) -> StudyResult: ...
+    def stream_study(self, study: StudySource, **options: Unpack[StudyOptions]) -> Iterator[StudyProgress]: ...
     def validate(self, scenario: Source, *, bestiaries: Bestiaries = None) -> ValidateResponse: ...
     def replay(self, scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event]: ...
     def export_turn(self, scenario: Source, turn: int, **options: Unpack[ReplayOptions]) -> ExportTurnResponse: ...
@@ -66,14 +73,22 @@ def connect(server: str | None) -> Iterator[Simulator]:
     """The library in this process, or a client of the server."""
     if server is None:
         yield fracas_sim
-        return
+    else:
+        with client_of(server) as client:
+            yield client
+
+
+@contextlib.contextmanager
+def client_of(server: str) -> Iterator["Client"]:
     import grpc
 
-    from fracas_client import Client
+    from fracas_client import Client, JobFailed
 
     try:
         with Client(server) as client:
             yield client
+    except JobFailed as failed:
+        fail(str(failed))
     except grpc.RpcError as error:
         if error.code() == grpc.StatusCode.UNAVAILABLE:
             fail(f"the server at {server} cannot be reached, or has stopped; start one with: fracas serve")

@@ -6,7 +6,6 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from typing import Unpack
 
 import grpc
-from fracas_sim._studies import StudyOptions, StudySource, study_request
 
 from fracas.v1 import job_pb2 as pb
 from fracas.v1.findings_pb2 import StudyProgress, StudyResult
@@ -14,6 +13,7 @@ from fracas.v1.job_pb2_grpc import JobServiceStub
 from fracas_client import _following
 from fracas_client._following import Reports, Vigil
 from fracas_client._wire import reading, refusals
+from fracas_sim._studies import StudyOptions, StudySource, study_request
 
 
 class AsyncJobs:

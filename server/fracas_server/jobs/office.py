@@ -7,8 +7,6 @@ import threading
 from datetime import UTC, datetime
 from pathlib import Path
 
-from fracas_sim.studies.balance.studying import Studying
-
 from fracas.v1 import job_pb2 as pb
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_server.jobs import limits
@@ -22,6 +20,7 @@ from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run.ledger import fingerprint
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.problems import quote, refusal
+from fracas_sim.studies.balance.studying import Studying
 
 _PREFIX = "jobs/"
 

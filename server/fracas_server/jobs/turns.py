@@ -2,11 +2,8 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Callable
 from datetime import UTC, datetime
-
-from fracas_sim.studies.balance.studying import Studying
 
 from fracas.v1.job_pb2 import JOB_STATE_FAILED, JOB_STATE_RUNNING, JOB_STATE_SUCCEEDED
 from fracas.v1.study_pb2 import StudyRequest
@@ -15,24 +12,20 @@ from fracas_server.jobs.database import Damaged, StoreError
 from fracas_server.jobs.live import LiveJob
 from fracas_server.jobs.store import Part
 from fracas_server.logs import log
-from fracas_sim.cancelling import Cancel, Cancelled
+from fracas_sim.cancelling import Cancelled
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run.crews import Crew
 from fracas_sim.run.ledger import fingerprint
 from fracas_sim.run.runner import Runner
-from fracas_sim.run.work import Bundle, Played
 from fracas_sim.scenario.problems import InvalidInput, describe, refusal
+from fracas_sim.studies.balance.studying import Studying
 
 Hire = Callable[[int | None], Crew]
-"""Gives a crew that uses at most so many threads. A crew that is lost may raise anything, and is hired again."""
+"""Gives a crew that uses at most so many threads. One that is lost or refused raises `ConnectionError`."""
 
 _RESULT_SHARE = 0.02  # Of a job's time, for building partial results.
 _CATCHING_UP_SHARE = 0.1  # Of a turn, for getting back to where the last one stopped.
 _MOST_FAULTS = 20
-
-
-class _CrewLost(Exception):
-    pass
 
 
 def take_turn(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
@@ -45,7 +38,7 @@ def take_turn(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
         live.end(JOB_STATE_FAILED, error=describe(refused.problems[0]), faults=refused.problems[:_MOST_FAULTS])
     except Damaged as damage:
         live.end(JOB_STATE_FAILED, error=str(damage))
-    except (_CrewLost, StoreError) as obstacle:
+    except (ConnectionError, StoreError) as obstacle:
         if live.view.job.obstacle != str(obstacle):
             log.warning("job held up", job=live.name, cause=str(obstacle))
         live.update(obstacle=str(obstacle))
@@ -59,12 +52,13 @@ def _play(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
     began = time.monotonic()
     request = StudyRequest.FromString(live.store.part(live.name, Part.STUDY))
     _allow_for_an_upgrade(live, request)
-    crew = _Watched(hire, request.threads or None)
+    crew = hire(request.threads or None)
+    crew.room()  # If it is still lost, the job's obstacle stays.
     first = {} if live.view.job.HasField("start_time") else {"start_time": datetime.now(UTC)}
     live.update(None, state=JOB_STATE_RUNNING, obstacle="", **first)
     studying = Studying.resume(request.study, list(request.bestiaries), live.cancel)
     reached, reported, result_due, turn_ends = live.view.job.progress, began, 0.0, None
-    with contextlib.closing(progress for progress in studying.play(Runner(crew, live.cancel, live))) as steps:
+    with contextlib.closing(studying.play(Runner(crew, live.cancel, live))) as steps:
         for progress in steps:
             now = time.monotonic()
             if progress < reached or now < reported + limits.REPORT_SECONDS:
@@ -91,34 +85,3 @@ def _allow_for_an_upgrade(live: LiveJob, request: StudyRequest) -> None:
         live.start_again(change, ENGINE_VERSION, fingerprint())
     elif live.store.part(live.name, Part.LIBRARY) != fingerprint():
         live.start_again("the server's version of Fracas changed", ENGINE_VERSION, fingerprint())
-
-
-class _Watched:
-    """A crew whose own troubles can be told from the study's."""
-
-    def __init__(self, hire: Hire, threads: int | None) -> None:
-        with _blaming_the_crew():
-            self._crew = hire(threads)
-        self.room()
-
-    @property
-    def seconds(self) -> float:
-        return self._crew.seconds
-
-    def room(self) -> int:
-        with _blaming_the_crew():
-            return self._crew.room()
-
-    def submit(self, bundle: Bundle, cancel: Cancel) -> Future[Played]:
-        with _blaming_the_crew():
-            return self._crew.submit(bundle, cancel)
-
-
-@contextlib.contextmanager
-def _blaming_the_crew() -> Iterator[None]:
-    try:
-        yield
-    except Cancelled:
-        raise
-    except Exception as error:
-        raise _CrewLost(str(error) or type(error).__name__) from error
