@@ -11,9 +11,9 @@ sides:
     name: Raiders
     objectives:
       # Each success adds 1d6. A failed roll may be pushed, with enough Luck.
-      - {name: the sluice wheel, at: [5, 6], effort: 17, test: vigor}
+      - {name: the sluice wheel, at: [5, 6], effort: 20, test: vigor}
   - name: Waterworks
     members:
       - Vault Sentry
-      - {from: Cistern Guard, count: 2}
-      - {from: Meter Drone, count: 5}
+      - {from: Cistern Guard, count: 3}
+      - {from: Meter Drone, count: 4}
