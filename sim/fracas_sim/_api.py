@@ -67,15 +67,17 @@ def stream_estimate(
             cancel.set()
 
 
-def run_study(study: StudySource, **options: Unpack[StudyOptions]) -> StudyResult:
-    """Answer a question about balance. Raises `InvalidInput`."""
-    (last,) = _study(study, options, reports=False)
+def run_study(study: StudySource, *, cluster: str | None = None, **options: Unpack[StudyOptions]) -> StudyResult:
+    """Answer a question about balance, on threads or on a `cluster`, as `estimate` does. Raises `InvalidInput`."""
+    (last,) = _study(study, options, cluster, reports=False)
     return last.result
 
 
-def stream_study(study: StudySource, **options: Unpack[StudyOptions]) -> Iterator[StudyProgress]:
+def stream_study(
+    study: StudySource, *, cluster: str | None = None, **options: Unpack[StudyOptions]
+) -> Iterator[StudyProgress]:
     """As `run_study`, with up to ten reports a second. Dropping the iterator stops the work."""
-    return _study(study, options, reports=True)
+    return _study(study, options, cluster, reports=True)
 
 
 def replay(scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event]:
@@ -125,17 +127,16 @@ def list_bestiaries(*, rules: Ruleset.ValueType | str | None = None, bestiaries:
     return list(listings.list_bestiaries(_requests.bestiaries_request(rules, bestiaries), Cancel()).bestiaries)
 
 
-def _study(study: StudySource, options: StudyOptions, reports: bool) -> Iterator[StudyProgress]:
-    from fracas_sim.run.crews import Threads
+def _study(study: StudySource, options: StudyOptions, cluster: str | None, reports: bool) -> Iterator[StudyProgress]:
+    from fracas_sim.run.hiring import hire
     from fracas_sim.run.runner import Runner
-    from fracas_sim.run.threads import Workers
     from fracas_sim.studies.balance.studying import Studying
 
     request, cancel = study_request(study, options), Cancel()
     studying = Studying(request, cancel)
-    with Workers(request.threads) as workers:
+    with hire(request.threads, cluster) as crew:
         try:
-            yield from studying.stream(Runner(Threads(workers), cancel), reports)
+            yield from studying.stream(Runner(crew, cancel), reports)
         finally:
             cancel.set()
 

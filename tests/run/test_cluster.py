@@ -1,5 +1,6 @@
 """Against a real scheduler and worker processes, started with Dask's own commands."""
 
+import json
 import os
 import shutil
 import socket
@@ -16,6 +17,7 @@ import fracas_sim
 from fracas.v1.estimate_pb2 import Estimate
 from fracas_cli.main import app
 from fracas_sim._requests import estimate_request
+from fracas_sim._studies import study_request
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run import cluster as connection
@@ -24,9 +26,10 @@ from fracas_sim.run.hiring import ClusterCrew, Patience, cluster_at
 from fracas_sim.run.ledger import fingerprint
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
+from fracas_sim.studies.balance.studying import Studying
 from fracas_sim.studies.estimate import Estimation
 from fracas_sim.studies.playing import Fights
-from helpers import AMBUSH, EVERYTHING, EXAMPLES, stalemate
+from helpers import AMBUSH, EVERYTHING, EXAMPLES, ROOT, stalemate
 from tools.local_cluster import local_cluster
 from tools.local_server import FRACAS
 
@@ -88,6 +91,10 @@ def closed_port():
         yield ours.getsockname()[1]
 
 
+def tasks_so_far(onlooker):
+    return onlooker.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+
+
 def played_by(crew, scenario, **options):
     Estimation(estimate_request(scenario, options), Cancel()).run(crew, estimate := Estimate())
     return estimate
@@ -120,6 +127,20 @@ def test_the_command_prints_what_it_prints_on_threads_and_nothing_else(dask):
     assert "distributed" not in run.stderr
 
 
+@pytest.mark.parametrize("study", sorted((ROOT / "examples/studies").glob("*.yaml")), ids=lambda path: path.stem)
+def test_each_kind_of_study_gives_the_threads_result(crew, study):
+    (last,) = Studying(study_request(study, {"fights": 40}), Cancel()).stream(Runner(crew, Cancel()), reports=False)
+    assert last.result == fracas_sim.run_study(study, fights=40)
+
+
+def test_the_study_command_plays_on_the_cluster(dask, onlooker):
+    arguments = "study", ROOT / "examples/studies/compare.yaml", "--fights", 500, "--json"
+    before = tasks_so_far(onlooker)
+    assert json.loads(fracas(*arguments, "--cluster", dask.address).stdout) == json.loads(fracas(*arguments).stdout)
+    assert tasks_so_far(onlooker) > before
+    assert fracas(*arguments, "--cluster", dask.address, "--server", dask.address[6:]).exit_code == 2
+
+
 def test_a_refusal_comes_home_from_a_worker(crew):
     with pytest.raises(fracas_sim.InvalidInput) as here:
         Fights(b"", 1).open(Cancel())
@@ -148,14 +169,14 @@ def test_the_scheduler_keeps_nothing_of_a_task(crew, onlooker, monkeypatch):
     def census(dask_scheduler):
         spans = dask_scheduler.extensions["spans"].spans.values()
         notes = sum(len(span.groups) + len((span.metadata or {}).get("collections", ())) for span in spans)
-        return dask_scheduler.n_tasks, len(dask_scheduler.tasks) + len(dask_scheduler.task_prefixes) + notes
+        return len(dask_scheduler.tasks) + len(dask_scheduler.task_prefixes) + notes
 
     monkeypatch.setattr(hiring, "BUNDLE_SECONDS", 0.001)
     monkeypatch.setattr(hiring, "TASKS_A_SECOND", 10**6)
-    tasks, kept = onlooker.run_on_scheduler(census)
-    while onlooker.run_on_scheduler(census)[0] < tasks + 100:
+    tasks, kept = tasks_so_far(onlooker), onlooker.run_on_scheduler(census)
+    while tasks_so_far(onlooker) < tasks + 100:
         played_by(crew, AMBUSH, fights=5_000)
-    until(lambda: onlooker.run_on_scheduler(census)[1] <= kept, seconds=10)
+    until(lambda: onlooker.run_on_scheduler(census) <= kept, seconds=10)
 
 
 def test_workers_that_come_late_die_or_are_refused_leave_no_trace_in_the_result(tmp_path_factory, caplog):

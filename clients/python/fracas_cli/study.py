@@ -13,7 +13,7 @@ from fracas.v1.scenario_pb2 import Problem
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, Engine, Html, Json, Server, Threads
+from fracas_cli.options import Bestiaries, Cluster, Csv, Engine, Html, Json, Server, Threads
 from fracas_cli.reports.files import Reports
 from fracas_sim._studies import StudyOptions, add_files
 from fracas_sim.scenario.problems import describe
@@ -64,6 +64,7 @@ def study(
     engine_version: Engine = None,
     bestiary: Bestiaries = None,
     server: Server = None,
+    cluster: Cluster = None,
     as_json: Json = False,
     html: Html = None,
     csv: Csv = None,
@@ -74,11 +75,11 @@ def study(
     with inputs.refusing():
         request = inputs.request
         reports = Reports(html, csv, inputs.files, as_json=as_json)
-        with session.connect(server) as simulator:
+        with session.on_cluster(cluster, server) as where, session.connect(server) as simulator:
             if sys.stderr.isatty():
-                result = output.watch_study(simulator.stream_study(request, **options))
+                result = output.watch_study(simulator.stream_study(request, **options, **where))
             else:
-                result = simulator.run_study(request, **options)
+                result = simulator.run_study(request, **options, **where)
     finish(result, inputs, reports, as_json)
 
 

@@ -16,7 +16,7 @@ from fracas_sim.scenario.problems import quote, refusal
 if TYPE_CHECKING:
     from fracas_sim.run.cluster import Cluster
 
-BUNDLE_SECONDS = 0.25
+BUNDLE_SECONDS = 0.5  # A task costs Dask about 10 ms in all.
 TASKS_A_SECOND = 50  # In all. On a large cluster bundles grow longer, so that the scheduler keeps up.
 
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?(\[[0-9a-f:.]+\]|[\w.-]+):([0-9]{1,5})/?", re.ASCII)
