@@ -4,7 +4,6 @@ import base64
 import contextlib
 import secrets
 import threading
-from datetime import UTC, datetime
 from pathlib import Path
 
 from fracas.v1 import job_pb2 as pb
@@ -144,9 +143,9 @@ class Office:
             display_name=studying.result().name,
             kind=studying.study.WhichOneof("kind") or "estimate",
             state=pb.JOB_STATE_QUEUED,
-            create_time=datetime.now(UTC),
             engine_version=ENGINE_VERSION,
         )
+        job.create_time.GetCurrentTime()
         parts = {Part.STUDY: resolved.SerializeToString(), Part.LIBRARY: self._library, Part.RESULT: b""}
         return job, parts | ({Part.REQUEST: request.SerializeToString()} if request_id else {})
 
