@@ -73,13 +73,7 @@ def test_every_way_to_the_same_figure(path):
         ("Big Rat.from", "Salt Rat", {"name: Big Rat, count: 3, threshold: 7": "from: Salt Rat, count: 3"}),
         ("Rex.rifle", "none", {"{name: rifle, damage: 1d10, range: 12}, ": ""}),
         ("Rex.rifle", "shotgun", {"{name: rifle, damage: 1d10, range: 12}": "shotgun"}),
-        (
-            "Rex.*",
-            "none",
-            {
-                "        weapons: [{name: rifle, damage: 1d10, range: 12}, {name: knife, damage: medium}]": "        weapons: []"
-            },
-        ),
+        ("Rex.*", "none", {"{name: rifle, damage: 1d10, range: 12}, {name: knife, damage: medium}": ""}),
         ("Rex.armour", "none", {REX_ARMOUR: ""}),
         ("Rex.armour", '{"reduction": "3"}', {REX_ARMOUR: "armour: {reduction: 3}"}),
         ("Rex.bullets", "default", {"bullets: 9": ""}),

@@ -3,7 +3,9 @@ import json
 import pytest
 from asking import ask, case, d4_reaches, holds, refusal
 
+import fracas_sim
 from fracas.v1.findings_pb2 import DIRECTION_HIGHER, DIRECTION_LOWER
+from fracas.v1.study_pb2 import Study
 from helpers import EXAMPLES, fight
 
 ONE_DIE = "F3-one-exploding-die"
@@ -64,9 +66,6 @@ def test_by_default_it_weighs_the_stats_that_the_rules_read(rules, stats):
 
 @pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.stem)
 def test_every_example_can_be_weighed(file):
-    import fracas_sim
-    from fracas.v1.study_pb2 import Study
-
     study = Study(scenario={"scenario": fracas_sim.load_scenario(file)}, weights={}, fights=4)
     assert fracas_sim.run_study(study).weights.weighings[0].stats
 
