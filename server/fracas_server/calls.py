@@ -14,11 +14,13 @@ from grpc_status import rpc_status
 from fracas_server.errors import status_of
 from fracas_server.logs import log
 from fracas_sim.cancelling import Cancel
+from fracas_sim.run.crews import ClusterError
 from fracas_sim.scenario.problems import InvalidInput
 
 Context = grpc.aio.ServicerContext[Any, Any]
 
 REQUEST_ID = "x-request-id"
+_MOST_CAUSE = 600  # Characters. It travels as a header.
 _TAME_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 
 
@@ -52,6 +54,9 @@ async def handling(method: str, context: Context, *, can_validate: bool = True) 
     except Ended as ended:
         code = ended.code.name
         await context.abort(ended.code, str(ended), trailers)
+    except ClusterError as trouble:
+        code = "UNAVAILABLE"
+        await context.abort(grpc.StatusCode.UNAVAILABLE, str(trouble)[:_MOST_CAUSE], trailers)
     except (asyncio.CancelledError, grpc.aio.BaseError):  # A write to a caller who has left raises the second.
         left = context.time_remaining()
         code = "DEADLINE_EXCEEDED" if left is not None and left < 0.01 else "CANCELLED"

@@ -2,13 +2,14 @@
 
 import asyncio
 import contextlib
+import functools
 import gc
 import ipaddress
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -20,13 +21,18 @@ from fracas_server.jobs.database import StoreError
 from fracas_server.jobs.opening import Opener
 from fracas_server.jobs.rota import Rota
 from fracas_server.jobs.service import Jobs
+from fracas_server.jobs.turns import Hire
 from fracas_server.logs import configure_logs, log
 from fracas_server.service import Simulator
 from fracas_sim import limits
 from fracas_sim.kernel import ENGINE_VERSION, engine
 from fracas_sim.run.crews import Threads
+from fracas_sim.run.hiring import ClusterCrew
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario.bestiary import Shelf
+
+if TYPE_CHECKING:
+    from fracas_sim.run.cluster import Cluster
 
 JOB_SERVICE = job_pb2.DESCRIPTOR.services_by_name["JobService"].full_name
 SERVICES = (
@@ -46,13 +52,26 @@ class CannotServe(Exception):
     """The address or the job store cannot be had."""
 
 
-def serve(host: str, port: int, threads: int | None, grace_seconds: float, shelf: Shelf, store: Path | None) -> None:
+def serve(
+    host: str,
+    port: int,
+    threads: int | None,
+    grace_seconds: float,
+    shelf: Shelf,
+    store: Path | None,
+    cluster: "Cluster | None",
+) -> None:
     """Serve until SIGINT or SIGTERM. Calls under way then get the grace period, which a second signal cuts short."""
     configure_logs()
-    with Workers(threads) as workers, ThreadPoolExecutor(CLERKS, "fracas-calls") as clerks:
-        rota = Rota(lambda most: Threads(workers, most))  # Every job's crew comes from here.
+    with (
+        Workers(threads) as workers,
+        ThreadPoolExecutor(CLERKS, "fracas-calls") as clerks,
+        cluster or contextlib.nullcontext(),
+    ):
+        hire = functools.partial(ClusterCrew, cluster) if cluster else None
+        rota = Rota(hire or functools.partial(Threads, workers))  # Every job's crew comes from here.
         with contextlib.closing(Opener(store, rota, shelf)) as opener:
-            asyncio.run(_serve(host, port, workers, clerks, grace_seconds, shelf, opener))
+            asyncio.run(_serve(host, port, workers, clerks, grace_seconds, shelf, opener, hire))
     log.info("stopped")
 
 
@@ -64,9 +83,12 @@ async def _serve(
     grace_seconds: float,
     shelf: Shelf,
     opener: Opener,
+    hire: Hire | None,
 ) -> None:
     server, checker = grpc.aio.server(options=_OPTIONS), cast(Any, health).aio.HealthServicer()
-    simulator_pb2_grpc.add_SimulatorServiceServicer_to_server(cast(Any, Simulator(workers, clerks, shelf)), server)
+    simulator_pb2_grpc.add_SimulatorServiceServicer_to_server(
+        cast(Any, Simulator(workers, clerks, shelf, hire)), server
+    )
     agent_pb2_grpc.add_AgentServiceServicer_to_server(cast(Any, Agents(workers, clerks, shelf)), server)
     jobs = Jobs(opener.office, clerks)
     job_pb2_grpc.add_JobServiceServicer_to_server(cast(Any, jobs), server)

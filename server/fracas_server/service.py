@@ -12,6 +12,7 @@ from fracas_server.calls import Context, handling
 from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.run.crews import Crew
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario import encounter, rulesets
 from fracas_sim.scenario.bestiary import Shelf
@@ -28,10 +29,16 @@ T = TypeVar("T")
 
 
 class Simulator:
-    """`workers` play the fights. `clerks` read requests, wait for the workers and write results."""
+    """`workers` play the fights. `clerks` read requests, wait for the workers and write results.
 
-    def __init__(self, workers: Workers, clerks: Executor, shelf: Shelf) -> None:
+    With `hire`, estimates are played by the crew that it gives for at most so many threads.
+    """
+
+    def __init__(
+        self, workers: Workers, clerks: Executor, shelf: Shelf, hire: Callable[[int | None], Crew] | None = None
+    ) -> None:
         self._workers, self._clerks, self._shelf = workers, clerks, shelf
+        self._players: Callable[[int | None], Workers | Crew] = hire or (lambda _threads: workers)
         self._info = pb.GetServerInfoResponse(
             version=importlib.metadata.version("fracas"),
             engine_version=ENGINE_VERSION,
@@ -50,11 +57,11 @@ class Simulator:
     async def StreamEstimate(self, request: pb.StreamEstimateRequest, context: Context) -> None:
         async with handling("StreamEstimate", context) as cancel:
             estimation = await self._off_loop(Estimation, request.request, cancel, self._shelf)
-            await self._send(estimation.stream(self._workers), context)
+            await self._send(estimation.stream(self._players(request.request.threads)), context)
 
     async def BatchEstimate(self, request: pb.BatchEstimateRequest, context: Context) -> pb.BatchEstimateResponse:
         async with handling("BatchEstimate", context) as cancel:
-            return await self._off_loop(estimate_batch, request, self._workers, cancel, self._shelf)
+            return await self._off_loop(estimate_batch, request, self._players(None), cancel, self._shelf)
 
     async def Validate(self, request: pb.ValidateRequest, context: Context) -> pb.ValidateResponse:
         async with handling("Validate", context) as cancel:
@@ -94,7 +101,7 @@ class Simulator:
 
     def _estimate(self, request: pb.EstimateRequest, cancel: Cancel) -> pb.EstimateResponse:
         response = pb.EstimateResponse()
-        Estimation(request, cancel, self._shelf).run(self._workers, response.estimate)
+        Estimation(request, cancel, self._shelf).run(self._players(request.threads), response.estimate)
         return response
 
     async def _off_loop(self, work: Callable[..., T], *arguments: object) -> T:

@@ -10,19 +10,22 @@ import time
 from pathlib import Path
 
 import distributed
+import grpc
 import pytest
 from typer.testing import CliRunner
 
 import fracas_sim
 from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.job_pb2 import JOB_STATE_SUCCEEDED
 from fracas_cli.main import app
+from fracas_client import Client
 from fracas_sim._requests import estimate_request
 from fracas_sim._studies import study_request
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run import cluster as connection
 from fracas_sim.run import hiring
-from fracas_sim.run.hiring import ClusterCrew, Patience, cluster_at
+from fracas_sim.run.hiring import ClusterCrew, cluster_at
 from fracas_sim.run.ledger import fingerprint
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
@@ -31,7 +34,7 @@ from fracas_sim.studies.estimate import Estimation
 from fracas_sim.studies.playing import Fights
 from helpers import AMBUSH, EVERYTHING, EXAMPLES, ROOT, stalemate
 from tools.local_cluster import local_cluster
-from tools.local_server import FRACAS
+from tools.local_server import FRACAS, local_server
 
 
 def fracas(*arguments):
@@ -75,7 +78,7 @@ def dask():
 def crew(dask):
     with cluster_at(dask.address) as cluster:
         until(lambda: cluster.threads == 2)
-        yield ClusterCrew(cluster, None, Patience.NONE)
+        yield ClusterCrew(cluster, None)
 
 
 @pytest.fixture(scope="module")
@@ -219,6 +222,29 @@ def test_workers_that_come_late_die_or_are_refused_leave_no_trace_in_the_result(
     assert not [record for record in caplog.records if record.exc_info]
 
 
+def test_a_server_outlives_its_cluster_and_so_does_a_job():
+    with local_cluster(1) as dask, local_server("--cluster", dask.address) as server, Client(server.address) as client:
+        expected = fracas_sim.estimate(AMBUSH, fights=900)
+        assert client.estimate(AMBUSH, fights=900) == expected
+        name = client.submit_job(AMBUSH, fights=1_500_000).name
+        until(lambda: client.get_job(name).progress)
+        dask.stop()
+        until(lambda: dask.address in client.get_job(name).obstacle)
+        for call in client.estimate, lambda s: list(client.stream_estimate(s)), lambda s: client.batch_estimate([s]):
+            with pytest.raises(grpc.RpcError) as lost:
+                call(AMBUSH)
+            assert lost.value.code() == grpc.StatusCode.UNAVAILABLE
+        assert "the Dask scheduler at" in fracas("estimate", AMBUSH, "--server", server.address).stderr
+
+        dask.start_scheduler()
+        dask.start_workers(2)
+        *_, job = client.watch_job(name, timeout=120)
+        assert (job.state, job.obstacle) == (JOB_STATE_SUCCEEDED, "")
+        assert job.result == fracas_sim.run_study(AMBUSH, fights=1_500_000)
+        assert client.estimate(AMBUSH, fights=900) == expected
+    assert (server.process.returncode, "Traceback" in "".join(server.log)) == (0, False)
+
+
 def test_a_scheduler_that_is_not_there_is_an_error(closed_port, monkeypatch):
     monkeypatch.setattr(connection, "CONNECT_SECONDS", 0.2)
     for scheme, cause in ("tcp", "cannot be reached"), ("tls", "needs certificates"):
@@ -240,6 +266,7 @@ def test_an_address_is_read_forgivingly_or_refused(closed_port):
     ):
         run = fracas("estimate", AMBUSH, *flags)
         assert (run.exit_code, cause in run.stderr) == (2, True)
+    assert fracas("serve", "--listen", here, "--cluster", f"http://{here}").exit_code == 2
 
 
 def test_dask_is_needed_only_for_a_cluster(closed_port):

@@ -12,7 +12,7 @@ import typer
 import fracas_sim
 from fracas_cli import fights, flags, jobs, listings, odds, session, study, tournament
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Threads
+from fracas_cli.options import Bestiaries, Cluster, Threads
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario import spelling
 from fracas_sim.scenario.encounter import BUILT_IN
@@ -60,16 +60,22 @@ def serve(
         str | None,
         typer.Option(metavar="FILE", envvar="FRACAS_STORE", help="Where jobs are kept. Default: in your data folder."),
     ] = None,
+    cluster: Cluster = None,
 ) -> None:
     """Serve the gRPC API until SIGINT or SIGTERM."""
     inputs = Inputs("", bestiary)
     with inputs.refusing():
         shelf = shelve(inputs.bestiaries, BUILT_IN, Problems())
     from fracas_server import serve as server
+    from fracas_sim.run.hiring import cluster_at
 
+    with inputs.refusing(), session.on_cluster(cluster):
+        scheduler = None if cluster is None else cluster_at(cluster, is_lasting=True)
     host, _, port = listen.rpartition(":")
     try:
-        server.serve(host, int(port), threads, max(0, grace), shelf, Path(store).expanduser() if store else None)
+        server.serve(
+            host, int(port), threads, max(0, grace), shelf, Path(store).expanduser() if store else None, scheduler
+        )
     except server.CannotServe as cause:
         session.fail(str(cause))
 

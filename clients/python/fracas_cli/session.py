@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Unpack
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Unpack, cast
 
 import typer
 
@@ -90,6 +90,7 @@ def client_of(server: str) -> Iterator["Client"]:
     except JobFailed as failed:
         fail(str(failed))
     except grpc.RpcError as error:
-        if error.code() == grpc.StatusCode.UNAVAILABLE:
+        was_answered = any(key == "x-request-id" for key, _ in cast(Any, error).trailing_metadata() or ())
+        if error.code() == grpc.StatusCode.UNAVAILABLE and not was_answered:  # Or it is its cluster that is lost.
             fail(f"the server at {server} cannot be reached, or has stopped; start one with: fracas serve")
         fail(f"the server at {server} answered {error.code().name}: {error.details()}")

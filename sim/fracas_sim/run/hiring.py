@@ -4,7 +4,6 @@ import contextlib
 import re
 from collections.abc import Iterator
 from concurrent.futures import Future
-from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from fracas_sim.cancelling import Cancel
@@ -22,19 +21,12 @@ TASKS_A_SECOND = 50  # In all. On a large cluster bundles grow longer, so that t
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?(\[[0-9a-f:.]+\]|[\w.-]+):([0-9]{1,5})/?", re.ASCII)
 
 
-class Patience(Enum):
-    """What a caller waits through. Any other trouble raises `ClusterError`."""
-
-    NONE = auto()
-    FOR_WORKERS = auto()
-    ENDLESS = auto()
-
-
 class ClusterCrew:
     """One caller's use of a cluster, on at most `threads` of its threads."""
 
-    def __init__(self, cluster: "Cluster", threads: int | None, patience: Patience) -> None:
-        self._cluster, self._threads, self._patience = cluster, threads, patience
+    def __init__(self, cluster: "Cluster", threads: int | None, *, waits: bool = False) -> None:
+        """One that `waits` sits out a lack of workers. Any other trouble raises `ClusterError`."""
+        self._cluster, self._threads, self._waits = cluster, threads, waits
 
     @property
     def seconds(self) -> float:
@@ -44,7 +36,7 @@ class ClusterCrew:
     def room(self) -> int:
         """Each thread has a second bundle waiting, so that it does not idle while the first goes home."""
         trouble, threads = self._cluster.trouble, self._cluster.threads
-        if trouble and self._patience != Patience.ENDLESS and (trouble.is_grave or self._patience == Patience.NONE):
+        if trouble and (trouble.is_grave or not self._waits):
             raise ClusterError(trouble.cause)
         return self._threads if self._threads and self._threads < threads else 2 * threads
 
@@ -60,7 +52,7 @@ def workers_or_cluster(threads: int | None, cluster: str | None) -> Iterator[Wor
             yield workers
     else:
         with cluster_at(cluster) as connected:
-            yield ClusterCrew(connected, threads, Patience.FOR_WORKERS)
+            yield ClusterCrew(connected, threads, waits=True)
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@
 from fracas.v1.simulator_pb2 import BatchEstimateRequest, BatchEstimateResponse
 from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
+from fracas_sim.run.crews import Crew
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import BUILT_IN
@@ -13,7 +14,7 @@ MOST_FAULTS = 10
 
 
 def estimate_batch(
-    batch: BatchEstimateRequest, workers: Workers, cancel: Cancel, shelf: Shelf = BUILT_IN
+    batch: BatchEstimateRequest, workers: Workers | Crew, cancel: Cancel, shelf: Shelf = BUILT_IN
 ) -> BatchEstimateResponse:
     """Check every request, refuse the whole batch only if it is past a limit, and then play them in turn."""
     _check_limit(len(batch.requests), limits.BATCH_REQUESTS, "requests")
