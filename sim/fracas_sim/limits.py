@@ -50,3 +50,6 @@ AXIS_VALUES: Final = 1_000
 REPEATS: Final = 1_000
 VARIANTS: Final = 50_000
 EXPECTATIONS: Final = 1_000
+DAY_STEPS: Final = 50
+MEMBER_STEPS: Final = 2_000  # The members of a day's party times its steps, so that its result fits in a message.
+RESTOCKS: Final = 16  # In one list.

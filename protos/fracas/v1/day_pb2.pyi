@@ -94,7 +94,7 @@ Global___DayStep: _TypeAlias = DayStep  # noqa: Y015
 
 @_typing.final
 class DayFight(_message.Message):
-    """One fight of a day. In a file, a lone value is its name."""
+    """One fight of a day. In a file, a list is its `foes`, a file's name its `scenario`, and another value its name."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -165,7 +165,7 @@ class DayStop(_message.Message):
     patch_up: _builtins.str
     """Dice of health restored to each member who is still hurt, such as `1d4`. Default: none."""
     recover: _builtins.bool
-    """Whether members spend grit to heal, while they are down or none of the healing would be wasted. Default false."""
+    """Whether members spend grit to heal, for as long as none of the healing would be wasted. Default false."""
     repair: _builtins.int
     """The points that each worn item and each damaged vehicle regains, 0 to 100,000. No item passes the durability that
     it had at dawn. Default 0.
@@ -266,7 +266,7 @@ Global___Restock: _TypeAlias = Restock  # noqa: Y015
 
 @_typing.final
 class Goods(_message.Message):
-    """Things to pay with. In a file, a lone number is chips."""
+    """Things to pay with. In a file, a lone number is chips, and `free` is nothing."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -30,6 +30,7 @@ class Feature(IntEnum):
     LOOKAHEAD = 1 << 13
     SCRIPTS = 1 << 14
     ANY = (1 << 15) - 1
+    STOP = 1 << 15  # The record is no fight, but a stop between the fights of a day.
 
 
 class Turn(IntEnum):

@@ -39,7 +39,7 @@ BUILDS = (
     Build("plain", 0, watched=False),
     Build("tactics", _TACTICS, watched=False),
     Build("games", _TACTICS | _GAMES, watched=False),
-    Build("full", Feature.ANY.value, watched=False),
+    Build("full", Feature.ANY | Feature.STOP, watched=False),
     Build("replay", Feature.ANY.value, watched=True),
 )
 

@@ -9,6 +9,7 @@ from fracas_sim.kernel.machine import unlikely
 from fracas_sim.kernel.random import open_stream
 from fracas_sim.kernel.rules.chaos import draw_first_mutations
 from fracas_sim.kernel.rules.conditions import add_up_conditions
+from fracas_sim.kernel.rules.day.carrying import bring_kits, bring_luck
 from fracas_sim.kernel.rules.dying import tend_the_dying
 from fracas_sim.kernel.rules.hiding import muster_the_hidden
 from fracas_sim.kernel.rules.leaving import count_those_who_left
@@ -26,7 +27,7 @@ from fracas_sim.kernel.tactics.worth import menace_of
 
 @rare
 def begin(fight: Fight) -> None:
-    """Set up fight `now.number`. Nothing is kept from the one before."""
+    """Set up fight `now.number`. Nothing is kept from the one before, but for what the party of a day carries."""
     now = fight.now
     if not now.primed:
         _prime(fight)
@@ -34,6 +35,8 @@ def begin(fight: Fight) -> None:
         fight.bodies[who] = fight.fresh[who]
     if uses(fight, Feature.ANY):
         _refresh_extras(fight)
+    if unlikely(fight.setup.carries):
+        bring_kits(fight)
     now.begun, now.round, now.turn = True, fight.setup.first_round, 0
     now.last_attack, now.out_of_time, now.decision.verb = fight.setup.last_attack, False, Verb.UNDECIDED.value
     open_stream(fight)
@@ -80,6 +83,8 @@ def _set_the_scene(fight: Fight) -> None:
     now.by_objective, now.hiders, now.fallen, now.dying = False, 0, 0, 0
     if uses(fight, Feature.LUCK):
         fill_pools(fight)
+        if fight.setup.carries:
+            bring_luck(fight)
     if uses(fight, Feature.OBJECTIVES):
         for number in range(fight.setup.objective_count):
             now.done[number] = fight.setup.objectives[number].done

@@ -191,6 +191,7 @@ class Setup:
     features: Long
     log: Long  # The address of a `Log` for events, or 0 if nobody is watching.
     keeps_rows: Flag
+    carries: Flag  # It is a fight of a day, to which the party brings what it has left.
     count: Index
     sides: Index
     party: Index  # The party is the first this many combatants.

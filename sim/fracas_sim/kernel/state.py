@@ -16,6 +16,7 @@ from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, KEPT_ROWS, LineTally
 from fracas_sim.kernel.scripts import MOST_LINES, Line
 from fracas_sim.kernel.seats import Batch
 from fracas_sim.kernel.sheets import MUTATION, NO_AMMUNITION, SHIELD, Ability, Condition, Edges, Setup, Sheet, Term
+from fracas_sim.kernel.travel import Step
 
 NO_ENEMY: Final = 2**31 - 1
 LANES: Final = 8  # How many combatants the processor compares at once.
@@ -190,6 +191,7 @@ class Fight:
     firings: Annotated[list[Long], MOST_LINES]  # In the fight under way. Tallying it clears them.
     line_tallies: Annotated[list[LineTally], MOST_LINES]  # A part of the tally that few scenarios touch.
     rows: Annotated[list[Row], KEPT_ROWS]  # A ring, by the fight's number.
+    step: Step
 
 
 def copy_setup(source: Fight) -> Fight:

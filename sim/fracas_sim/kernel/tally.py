@@ -28,7 +28,7 @@ def add_to_tally(fight: Fight) -> None:
         body = fight.bodies[who]
         bullets += body.counts[Count.BULLETS_SPENT]
         if _is_last_of_side(fight, body):
-            _add_wide(fight.tally.sides[body.side].bullets, bullets)
+            add_wide(fight.tally.sides[body.side].bullets, bullets)
             bullets = 0
 
     if now.winner == NOBODY:
@@ -108,15 +108,15 @@ def _add_extras(fight: Fight) -> None:
             _add_count(tally, COUNTS + what, counts[what])
         if uses(fight, Feature.VALUES):
             chips = _broken_chips(fight, body)
-            _add_wide(tally.broken_gear, chips)
+            add_wide(tally.broken_gear, chips)
             broken_gear, stims = broken_gear + chips, stims + extra.stims
             if _is_last_of_side(fight, body):
-                _add_wide(fight.tally.sides[body.side].broken_gear, broken_gear)
-                _add_wide(fight.tally.sides[body.side].stims, stims)
+                add_wide(fight.tally.sides[body.side].broken_gear, broken_gear)
+                add_wide(fight.tally.sides[body.side].stims, stims)
                 broken_gear = stims = 0
     for counter in range(fight.setup.counter_count if uses(fight, Feature.SCRIPTS) else 0):
         fight.line_tallies[counter].fights += bits(fight.firings[counter] > 0)
-        _add_wide(fight.line_tallies[counter].times, fight.firings[counter])
+        add_wide(fight.line_tallies[counter].times, fight.firings[counter])
         fight.firings[counter] = 0
 
 
@@ -142,8 +142,8 @@ def _broke(body: Body, fresh: Body, item: int) -> bool:
 def _add_member(tally: MemberTally, body: Body) -> None:
     for what in range(COUNTS):
         _add_count(tally, what, body.counts[what])
-    _add_wide(tally.damage_dealt, body.damage_dealt)
-    _add_wide(tally.damage_taken, body.damage_taken)
+    add_wide(tally.damage_dealt, body.damage_dealt)
+    add_wide(tally.damage_taken, body.damage_taken)
 
 
 @rule
@@ -153,7 +153,7 @@ def _add_count(tally: MemberTally, what: int, count: int) -> None:
 
 
 @rule
-def _add_wide(sums: WideSum, figure: int) -> None:
+def add_wide(sums: WideSum, figure: int) -> None:
     high, low = wide_product(bits(figure), bits(figure))
     sums.total += bits(figure)
     sums.squares_low += low

@@ -45,6 +45,7 @@ _RANGES: dict[str, tuple[int, int]] = {
     **{f"OddsQuestion.{name}": _FROM_1 for name in ("effort", "successes")},
     "OddsQuestion.attacks": (1, 1_000),
     "Study.format_version": (1, FORMAT_VERSION),
+    "DayStop.rest": (0, 24),
     "Sweep.sample": (1, limits.VARIANTS),
 }
 
@@ -72,12 +73,15 @@ LONGEST_LISTS = {
     **{f"Bestiary.{f.name}": (limits.BESTIARY_ENTRIES, "entries") for f in Bestiary.DESCRIPTOR.fields if f.is_repeated},
     **{
         f"{k}.{name}": (limits.CHANGES, "changes")
-        for k in ("Study", "Variant", "Expectation")
+        for k in ("Study", "Variant", "Expectation", "DayFight")
         for name in ("set", "add")
     },
     **dict.fromkeys(("Compare.variants", "Weights.stats", "Weights.gear"), (limits.COMPARED_VARIANTS, "variants")),
     **dict.fromkeys(("Compare.repeat_over", "Weights.repeat_over", "Sweep.vary", "Tune.vary"), (limits.AXES, "axes")),
     **dict.fromkeys(("Axis.values", "Axis.add", "Sweep.parties", "Sweep.foes"), (limits.AXIS_VALUES, "values")),
+    "Day.steps": (limits.DAY_STEPS, "steps"),
+    "DayFight.foes": (limits.COMBATANTS, "combatants"),
+    **dict.fromkeys(("DayStop.buy", "DayStop.craft"), (limits.RESTOCKS, "items")),
     "Suite.expectations": (limits.EXPECTATIONS, "expectations"),
 }
 
@@ -96,7 +100,7 @@ METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapo
 METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", "Member.speed", "Condition.speed"}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 SHARES = {"Study.confidence", "Tune.target", "Tune.tolerance", "Bounds.min", "Bounds.max"}  # These may end in %.
-NAMES = {"name", "id"}
+NAMES = {"name", "id", "item"}
 LONGEST_TEXTS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
 LONGEST_TEXTS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH) | {"path": limits.PATH_LENGTH}
 FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRIES}
@@ -104,12 +108,14 @@ OTHER_KEYS = {"Member.health": ["hp", "lifepoints"], "Member.threshold": ["dt"],
 OTHER_KEYS |= {f"{kind}.advantage": ["assets"] for kind in ("Weapon", "Check", "Condition")}
 OTHER_KEYS |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"]}
 OTHER_KEYS |= {"Study.fights": ["days"], "Study.check": ["checks", "expect"], "Expectation.win": ["wins"]}
+OTHER_KEYS |= {"DayFight.foes": ["enemies"], "DayStop.patch_up": ["patch"], "Prices.bullet": ["bullets"]}
 AGAINST_ADVANTAGE = ("complication", "complications", "disadvantage", "disadvantages")  # Refused, with a hint.
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}
 FROM_SCALAR |= dict.fromkeys(_ENTRIES, ("base",)) | {"OddsQuestion": ("dice",), "ScriptLine": ("do",)}
-FROM_SCALAR |= {"Variant": ("name",)}
+FROM_SCALAR |= dict.fromkeys(("Variant", "DayFight"), ("name",)) | {"Restock": ("item",)}
+FROM_SCALAR |= dict.fromkeys(("Goods", "Loot"), ("chips",))
 # A list stands for these fields in turn: `at: [3, 4]`.
 FROM_LIST = {"Square": ("x", "y"), "Bounds": ("min", "max")}
 # A list stands for the message's one repeated field.

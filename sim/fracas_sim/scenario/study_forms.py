@@ -120,6 +120,28 @@ def _weights(node: Node) -> Node:
     return node if node.is_mapping else mapping(node.line, stats=node)
 
 
+def _day(node: Node) -> Node:
+    return node if node.is_mapping or node.text is not None else mapping(node.line, steps=node)
+
+
+def _day_step(node: Node) -> Node:
+    if node.text is None:
+        return node
+    spelling.read_word(node.text, "step", {"fight": None})
+    return mapping(node.line, fight=mapping(node.line))
+
+
+def _day_fight(node: Node) -> Node:
+    """A list is its foes, and a file's name its scenario."""
+    if node.text is not None:
+        return mapping(node.line, scenario=node) if node.text.lower().endswith((".yaml", ".yml", ".json")) else node
+    return node if node.is_mapping else mapping(node.line, foes=node)
+
+
+def _price(node: Node) -> Node:
+    return mapping(node.line) if spelling.fold(node.text or "") in ("free", "nothing", "none") else node
+
+
 # By the field's full name, or else by its message's name.
 LONG_FORMS: dict[str, Callable[[Node], Node]] = {
     "Change": lambda node: _by_path(node, _change),
@@ -131,4 +153,9 @@ LONG_FORMS: dict[str, Callable[[Node], Node]] = {
     "Bounds": _bounds,
     "Compare": _compare,
     "Weights": _weights,
+    "Day": _day,
+    "Day.steps": lambda node: _list(node.line, [_day_step(item) for item in _listed(node).items]),
+    "DayFight": _day_fight,
+    **dict.fromkeys(("DayFight.foes", "Restock"), _listed),
+    "Goods": _price,
 }

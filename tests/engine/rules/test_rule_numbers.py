@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-LAST = {"c": 14, "a": 7, "f": 12, "d": 10, "p": 10, "s": 8, "g": 6}
+LAST = {"c": 14, "a": 7, "f": 12, "d": 10, "p": 10, "s": 8, "g": 7}
 RULES = {f"{letter}{number}" for letter, last in LAST.items() for number in range(1, last + 1)} | {"h", "t"}
 
 

@@ -3,7 +3,7 @@
 from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, sheet_of, uses
-from fracas_sim.kernel.jit import rare
+from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.rules.standing import go_down, stand_up
 from fracas_sim.kernel.rules.threshold import carried
@@ -23,15 +23,21 @@ def heal(fight: Fight, body: Body, amount: int) -> None:
     """It revives the downed, and not the dead."""
     if not can_be_healed(fight, body):
         return
-    was_down, amount = body.health == 0, max(0, amount)
-    if uses(fight, Feature.WOUNDS):
-        amount = mend_wounds(fight, body, amount)
-    else:
-        amount = min(amount, extra_of(fight, body).full_health - body.health)
-        body.health += amount
+    was_down = body.health == 0
+    amount = mend(fight, body, max(0, amount))
     report(fight, Event.HEALED, body, amount, body.health)
     if was_down and body.health > 0:
         stand_up(fight, body)
+
+
+@rule
+def mend(fight: Fight, body: Body, amount: int) -> int:
+    """Returns how much there was to restore."""
+    if uses(fight, Feature.WOUNDS):
+        return mend_wounds(fight, body, amount)
+    amount = min(amount, extra_of(fight, body).full_health - body.health)
+    body.health += amount
+    return amount
 
 
 @rare

@@ -26,9 +26,11 @@ from fracas_sim.studies.balance.plain import Estimating
 from fracas_sim.studies.balance.sweep import Sweeping
 from fracas_sim.studies.balance.tune import Tuning
 from fracas_sim.studies.balance.weights import Weighing
+from fracas_sim.studies.day.inquiry import Marching
 
 _KINDS: dict[str | None, Callable[[Brief], Inquiry]] = {
     None: Estimating,
+    "day": Marching,
     "compare": Comparing,
     "weights": Weighing,
     "sweep": Sweeping,

@@ -1,0 +1,22 @@
+# Three fights with stops between. What one fight costs, the party lacks in the next.
+name: A day on the salt road
+scenario: ../salt-road.yaml
+day:
+  stores: {chips: 10, biomass: 5}
+  prices: {bullet: 2}
+  steps:
+    - fight: [{from: Salt Rat, count: 5}, Culvert Adder]
+    - stop: {name: the culvert, loot: {biomass: 1d4}, patch_up: 1d3}
+    - fight:
+        name: the toll booth
+        foes: [{from: Toll Gunner, count: 2}, {from: Road Raider, count: 2}]
+        set: {distance: 8, sunlight: true}
+    - stop:
+        name: the trading post
+        loot: {chips: 4d6, bullets: 2d6, scrap: 1d6}
+        buy: [{item: chemicals, up_to: 3}, bullets]
+        rest: 2
+        craft: [stitch gel, can bomb]
+        repair: 4
+    - fight: the gritter
+    - stop: {name: stripping the wreck, loot: {scrap: 6d6, chips: 30}}

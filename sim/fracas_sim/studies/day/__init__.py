@@ -1,0 +1,1 @@
+"""A day of fights (G7)."""
