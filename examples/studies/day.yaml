@@ -2,8 +2,8 @@
 name: A day on the salt road
 scenario: ../salt-road.yaml
 day:
-  stores: {chips: 10, biomass: 5}
-  prices: {bullet: 2}
+  stores: {chips: 20, biomass: 6}
+  prices: {patch_up: {chips: 2}}
   steps:
     - fight: [{from: Salt Rat, count: 5}, Culvert Adder]
     - stop: {name: the culvert, loot: {biomass: 1d4}, patch_up: 1d3}

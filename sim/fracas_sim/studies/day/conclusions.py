@@ -56,8 +56,8 @@ def _running_out(fights: list[DayStepResult], resource: int, noun: str, goes: st
     likeliest = max(worst, key=lambda found: found[2].value)
     name, who, chance = next((found for found in worst if found[2].value >= _USUALLY), likeliest)
     detail = f"after {quote(name)}, {who} has none left on {_share(chance)} of the days that reach it."
-    if chance.value >= _USUALLY:
-        yield f"{noun.capitalize()} usually {goes}: {detail}"
+    if chance.value >= _OFTEN:
+        yield f"{noun.capitalize()} {'usually' if chance.value >= _USUALLY else 'sometimes'} {goes}: {detail}"
     elif chance.value:
         yield f"{noun.capitalize()} usually {lasts}. At worst, {detail}"
     else:
