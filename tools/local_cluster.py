@@ -17,7 +17,7 @@ class LocalCluster:
 
     def __init__(self, folder: str, protocol: str) -> None:
         self._folder, self._protocol = folder, protocol
-        self._started: list[LocalServer] = []
+        self.started: list[LocalServer] = []
         self.address = ""
 
     def start_scheduler(self, env: Mapping[str, str] | None = None) -> LocalServer:
@@ -37,7 +37,7 @@ class LocalCluster:
         return workers
 
     def stop(self) -> None:
-        for started in self._started:
+        for started in self.started:
             started.process.kill()
             started.process.wait()
 
@@ -45,8 +45,8 @@ class LocalCluster:
         command = [sys.executable, "-m", "dask", *arguments, "--protocol", self._protocol, *_LOOPBACK]
         environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": self._folder, **env}
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment)
-        self._started.append(LocalServer(process, echo=False))
-        return self._started[-1]
+        self.started.append(LocalServer(process, echo=False))
+        return self.started[-1]
 
 
 @contextlib.contextmanager
