@@ -14,8 +14,8 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas.v1.tournament_pb2 import GeneratedParties, SequentialTest
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Engine, Json, Server, Threads
-from fracas_cli.tournament_report import print_tournament
+from fracas_cli.options import Bestiaries, Csv, Engine, Html, Json, Server, Threads
+from fracas_cli.reports.files import Reports
 from fracas_sim._contests import Chooser, Contender, TournamentOptions
 from fracas_sim._requests import whole
 from fracas_sim.scenario import spelling, text
@@ -77,12 +77,16 @@ def tournament(
     bestiary: Bestiaries = None,
     server: Server = None,
     as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
 ) -> None:
     """Play styles, scripts and agents against each other, and say which is stronger."""
     files = scenario or []
     parts = {f"players[{n}]": player for n, player in enumerate(players)}
     parts |= {f"scenarios[{n}]": "standard input" if file == "-" else file for n, file in enumerate(files)}
     inputs = Inputs("", bestiary, _FLAGS, parts)
+    agents = [player.rpartition(":")[0] for player in players]
+    reports = Reports(html, csv, [*inputs.files, *files, *players, *agents], as_json)
     with inputs.refusing():
         generated = GeneratedParties(
             rules=map(Ruleset.ValueType, rules or ()),
@@ -110,8 +114,12 @@ def tournament(
     if as_json:
         print(output.as_json(result))
     else:
-        print_tournament(result)
+        if not reports.takes_stdout:
+            from fracas_cli.reports.terminal import print_tournament
+
+            print_tournament(result)
         inputs.tell(result.warnings, "warning")
+    reports.write(result)
 
 
 def _player(word: str) -> Contender:

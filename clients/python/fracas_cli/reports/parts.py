@@ -50,14 +50,14 @@ class Marks:
 
 
 @dataclass(frozen=True)
-class Curves:
-    """Each curve has a span, or None, for each step. Steps that are all numbers are spaced as numbers."""
+class Curve:
+    """A line in a band, with a span or None for each step. Steps that are all numbers are spaced as numbers."""
 
     title: str
     across: str
     unit: str
     steps: Sequence[str]
-    curves: Sequence[tuple[str, Sequence[Span | None]]]
+    spans: Sequence[Span | None]
     limits: Range = (None, None)
     target: Span | None = None
 
@@ -85,5 +85,5 @@ class Heat:
     cells: Sequence[Sequence[float | None]]
 
 
-Chart = Marks | Curves | Histogram | Heat
+Chart = Marks | Curve | Histogram | Heat
 Part = Heading | Note | Table | Chart

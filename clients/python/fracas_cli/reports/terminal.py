@@ -1,9 +1,10 @@
 """Results in a terminal: the conclusions, and then tables that fit on a screen or two."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fracas.v1.findings_pb2 import StudyResult
-from fracas_cli.reports.kinds import study
+from fracas.v1.tournament_pb2 import Tournament
+from fracas_cli.reports.kinds import study, tournament
 from fracas_cli.reports.parts import Heading, Note, Part, Table
 from fracas_cli.tables import print_table, shorten, width
 from fracas_sim.scenario.problems import plain
@@ -15,19 +16,23 @@ def print_study(result: StudyResult) -> None:
     if result.HasField("estimate") and result.estimate.fights:
         from fracas_cli.summary import print_summary
 
-        if not result.complete:
-            print(*study.conclusions(result, 1), "", sep="\n")
+        for caveat in study.caveats(result):
+            print(caveat)
         print_summary(result.estimate)
         return
     if result.name:
         print(plain(result.name))
     for conclusion in study.conclusions(result, MOST_CONCLUSIONS):
         print(f"- {plain(conclusion)}")
-    print_parts(study.describe(result, ROOM), after_text=True)
+    _print_parts(study.describe(result, ROOM), _print_to_fit, after_text=True)
     print(f"\n{study.footer(result)}")
 
 
-def print_parts(parts: Iterable[Part], *, after_text: bool = False) -> None:
+def print_tournament(result: Tournament) -> None:
+    _print_parts(tournament.describe(result), _print_whole, after_text=False)
+
+
+def _print_parts(parts: Iterable[Part], show: Callable[[Table], None], *, after_text: bool) -> None:
     """A note follows its table directly, and a table its heading."""
     last: Part | None = None
     for part in parts:
@@ -36,15 +41,19 @@ def print_parts(parts: Iterable[Part], *, after_text: bool = False) -> None:
         if after_text if last is None else not (isinstance(part, Note) or isinstance(last, Heading)):
             print()
         if isinstance(part, Table):
-            _print_table(part)
+            show(part)
         else:
             print(plain(part.text))
         last = part
 
 
-def _print_table(table: Table) -> None:
+def _print_whole(table: Table) -> None:
+    print_table([table.headings, *table.rows], right=range(table.words, len(table.headings)))
+
+
+def _print_to_fit(table: Table) -> None:
     rows = [[shorten(plain(cell), LONGEST_NAME) for cell in row] for row in (table.headings, *table.rows)]
-    columns = list(zip(*([*row, *[""] * (len(table.headings) - len(row))] for row in rows), strict=True))
+    columns = list(zip(*rows, strict=True))
     names, rest = columns[: table.words], columns[table.words :]
     for number, group in enumerate(_groups(rest, LINE - sum(map(_room_for, names)))):
         if number:

@@ -7,9 +7,12 @@ from fracas_cli.reports.kinds import check, compare, sweep, tune, weights
 from fracas_cli.reports.parts import Part
 
 
+def caveats(result: StudyResult) -> list[str]:
+    return [] if result.complete else [f"This is a partial result, after {result.fights:,} fights."]
+
+
 def conclusions(result: StudyResult, room: int) -> list[str]:
-    partial = [] if result.complete else [f"This is a partial result, after {result.fights:,} fights."]
-    said = list(dict.fromkeys([*partial, *result.conclusions, *(one.message for one in result.sweep.outliers)]))
+    said = list(dict.fromkeys([*caveats(result), *result.conclusions, *(one.message for one in result.sweep.outliers)]))
     return said if len(said) <= room else [*said[:room], f"And {len(said) - room:,} more, which --json gives."]
 
 

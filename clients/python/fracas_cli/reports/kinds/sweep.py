@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from fracas.v1.findings_pb2 import SweepAxis, SweepResult, SweepValue, SweepVariant
 from fracas_cli.reports import figures
-from fracas_cli.reports.parts import Curves, Heading, Heat, Mark, Marks, Note, Part, Span, Table
+from fracas_cli.reports.parts import Curve, Heading, Heat, Mark, Marks, Note, Part, Span, Table
 
 MOST_MAPS, MOST_MAP_SIDE, MOST_FAULTS = 6, 40, 3
 _WINS = figures.unit("win")
@@ -82,7 +82,7 @@ def _along(axis: SweepAxis, place: int, variants: list[SweepVariant], room: int)
     title = f"{axis.name}: " + ("wins, with the interval" if alone else "the mean, from the least to the most")
     if axis.ordered:
         steps = [value.label for value in axis.values]
-        return Curves(title, axis.name, _WINS, steps, [("", spans)], figures.PERCENTAGES)
+        return Curve(title, axis.name, _WINS, steps, spans, figures.PERCENTAGES)
     marks = [Mark(axis.values[n].label, span, f"{span[0]:.1f}%") for n in _places(axis, room) if (span := spans[n])]
     return Marks(title, _WINS, marks, limits=figures.PERCENTAGES)
 

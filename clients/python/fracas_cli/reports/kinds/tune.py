@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fracas.v1.findings_pb2 import TuneResult
 from fracas_cli.reports import figures
-from fracas_cli.reports.parts import Curves, Heading, Note, Part, Table
+from fracas_cli.reports.parts import Curve, Heading, Note, Part, Table
 
 
 def describe(result: TuneResult, room: int) -> Iterator[Part]:
@@ -19,12 +19,12 @@ def describe(result: TuneResult, room: int) -> Iterator[Part]:
         else f"{target:g} ± {tolerance:g}"
     )
     yield Heading(f"Values tried, at {result.fights:,} fights each")
-    yield Curves(
+    yield Curve(
         f"The target is {aim}",
         result.path,
         figures.unit(measure),
         [point.value for point in result.points],
-        [("", [figures.span(one, measure) for one in found])],
+        [figures.span(one, measure) for one in found],
         figures.limits(measure),
         (target, target - tolerance, target + tolerance),
     )

@@ -1,0 +1,108 @@
+"""A day: the chance of getting past each fight, what is left after each step, and the profit."""
+
+from collections.abc import Iterator, Sequence
+
+from fracas.v1.day_pb2 import DayResult, DayStepResult, Profit, Stock
+from fracas_cli.reports import figures
+from fracas_cli.reports.parts import Curve, Heading, Mark, Marks, Note, Part, Table
+
+
+def resource_name(stock: Stock) -> str:
+    return Stock.Resource.Name(stock.resource).removeprefix("RESOURCE_").lower()
+
+
+def describe(result: DayResult, room: int) -> Iterator[Part]:
+    if not result.days:
+        return
+    yield from _survival(result)
+    if reached := [step for step in result.steps if step.days]:
+        yield from _stocks(reached)
+        yield from _members(reached, room)
+    yield from _profit(result)
+
+
+def _survival(result: DayResult) -> Iterator[Part]:
+    fights = [step for step in result.steps if step.is_fight]
+    yield Heading(f"Survival, over {result.days:,} days")
+    curve = [(100.0, 100.0, 100.0), *(figures.span(fight.survive) for fight in fights)]
+    names = ["dawn", *(fight.name for fight in fights)]
+    yield Curve("The party is still going after each fight", "", "days (%)", names, curve, figures.PERCENTAGES)
+    rows = [
+        [
+            fight.name,
+            figures.amount(fight.survive),
+            figures.interval(fight.survive),
+            *(
+                figures.amount(chance) if fight.days else ""
+                for chance in (fight.survive_if_reached, fight.win_if_reached)
+            ),
+        ]
+        for fight in fights
+    ]
+    yield Table(["fight", "gets past", "interval", "survives if there", "wins if there"], rows)
+
+
+def _stocks(steps: Sequence[DayStepResult]) -> Iterator[Part]:
+    series = zip(*(step.party for step in steps), strict=True)
+    counted = [stocks for stocks in series if stocks[0].at_dawn or any(stock.left.value for stock in stocks)]
+    if not counted:
+        return
+    names = [resource_name(stocks[0]).replace("_", " ") for stocks in counted]
+    yield Heading("What the party has left after each step")
+    labels = ["dawn", *(step.name for step in steps)]
+    for name, stocks in zip(names, counted, strict=True):
+        dawn = stocks[0].at_dawn
+        curve = [(dawn, dawn, dawn), *((stock.left.value, stock.left.low, stock.left.high) for stock in stocks)]
+        if any(value != dawn for value, _, _ in curve):
+            yield Curve(name.capitalize(), "", "mean left", labels, curve, (0, None))
+    rows = [["dawn", *(f"{stocks[0].at_dawn:,.1f}" for stocks in counted)]]
+    rows += [[step.name, *(f"{stocks[n].left.value:,.1f}" for stocks in counted)] for n, step in enumerate(steps)]
+    yield Table(["", *names], rows)
+    yield Note("Means are over the days that reached the step, the fallen included.")
+
+    columns = {
+        name: [stock.anyone_run_out if stock.HasField("anyone_run_out") else stock.run_out for stock in stocks]
+        for name, stocks in zip(names, counted, strict=True)
+        if stocks[0].at_dawn
+    }
+    columns["stop goes short"] = [step.went_short for step in steps]
+    if columns := {name: chances for name, chances in columns.items() if any(chance.value for chance in chances)}:
+        yield Heading("The chance that someone has run out")
+        rows = [
+            [step.name, *(figures.amount(c[n]) if c[n].high else "" for c in columns.values())]
+            for n, step in enumerate(steps)
+        ]
+        yield Table(["", *columns], rows)
+
+
+def _members(steps: Sequence[DayStepResult], room: int) -> Iterator[Part]:
+    last = steps[-1]
+    members = last.members[:room]
+    resources = sorted({stock.resource: resource_name(stock) for m in members for stock in m.stocks}.items())
+    dies = any(member.dead.value for member in members)
+    rows = []
+    for member in members:
+        has = {stock.resource: f"{stock.left.value:,.1f} of {stock.at_dawn:,.4g}" for stock in member.stocks}
+        rows.append([member.name, *[figures.amount(member.dead)] * dies, *(has.get(key, "") for key, _ in resources)])
+    if rows:
+        yield Heading(f"Each member, after {last.name}")
+        yield Table(["", *["dead"] * dies, *(name.replace("_", " ") for _, name in resources)], rows)
+        yield from figures.left_out(len(rows), len(last.members), "members")
+
+
+def _profit(result: DayResult) -> Iterator[Part]:
+    total, *parts = (field.name for field in Profit.DESCRIPTOR.fields)
+    if not (parts := [part for part in parts if getattr(result.profit, part).value]):
+        return
+    yield Heading("Profit or loss, in chips")
+    survived = result.HasField("profit_if_survived")
+    marks, rows = [], []
+    for part in *parts, total:
+        found = getattr(result.profit, part)
+        figure, interval = figures.signed(found, "chips")
+        marks.append(Mark(part, figures.span(found, "chips"), figure, alarming=found.value < 0))
+        rows.append(
+            [part, figure, interval, *[figures.signed(getattr(result.profit_if_survived, part), "chips")[0]] * survived]
+        )
+    yield Marks("The mean for a day", "chips", marks, bars=True, line_at=0)
+    yield Table(["", "all days", "interval", *["if it survives"] * survived], rows)

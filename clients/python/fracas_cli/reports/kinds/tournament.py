@@ -1,0 +1,79 @@
+"""A tournament: the ratings, and each player against each other."""
+
+from collections.abc import Iterator, Sequence
+
+from fracas.v1.estimate_pb2 import Interval
+from fracas.v1.tournament_pb2 import Matchup, SequentialResult, Tournament
+from fracas_cli.reports.parts import Heading, Heat, Mark, Marks, Note, Part, Table
+
+
+def describe(result: Tournament) -> Iterator[Part]:
+    names = [player.name for player in result.players]
+    scenarios = f"{len(result.scenarios)} scenario{'s' * (len(result.scenarios) > 1)}"
+    pairs = f"{result.pairs:,} pair{'s' * (result.pairs > 1)}"
+    yield Note(f"{result.fights:,} fights: {pairs} for every two players, over {scenarios}.")
+    yield Note(f"Seed {result.seed}, engine version {result.engine_version}, {100 * result.confidence:g}% intervals.")
+    if result.HasField("test"):
+        yield from _verdict(result.test, names[0], names[1])
+    yield from _ratings(result)
+
+    yield Heading("Each row's share of the points against each column")
+    scores: list[list[Interval | None]] = [[None for _ in names] for _ in names]
+    for matchup in result.matchups:
+        scores[matchup.player][matchup.opponent] = matchup.score
+        scores[matchup.opponent][matchup.player] = opposite(matchup.score)
+    cells = [[None if score is None else 100 * score.value for score in row] for row in scores]
+    yield Heat("Share of the points (%)", "player", "against", names, names, cells)
+    yield Table(["", *names], [[name, *map(_share, row)] for name, row in zip(names, scores, strict=True)])
+
+    if len(result.scenarios) > 1:
+        yield Heading("Each player's share of its points, by scenario")
+        rows = [[scenario.name, *_by_player(scenario.matchups, len(names))] for scenario in result.scenarios]
+        yield Table(["", *names, "draws", "forfeits"], rows)
+
+
+def opposite(score: Interval) -> Interval:
+    """The opponent's share of the points."""
+    return Interval(value=1 - score.value, low=1 - score.high, high=1 - score.low)
+
+
+def _ratings(result: Tournament) -> Iterator[Part]:
+    marks, rows = [], []
+    for place, player in sorted(enumerate(result.players), key=lambda item: -item[1].elo.value):
+        elo, fights = player.elo, player.outcomes
+        counts = fights.wins, fights.draws, fights.losses, fights.forfeits, fights.wins_by_forfeit
+        lead = [f"{round(elo.value):+}", f"{round(elo.low):+} to {round(elo.high):+}"] if place else ["0", ""]
+        marks.append(Mark(player.name, (elo.value, elo.low, elo.high), lead[0]))
+        rows.append([player.name, *lead, *(f"{count:,}" for count in counts)])
+    yield Marks(f"Lead over {result.players[0].name}", "Elo", marks, line_at=0)
+    yield Table(["player", "Elo", "interval", "wins", "draws", "losses", "forfeits", "won by forfeit"], rows)
+
+
+def _verdict(result: SequentialResult, first: str, second: str) -> Iterator[Part]:
+    test = result.test
+    match result.verdict:
+        case SequentialResult.VERDICT_STRONGER:
+            answer = f"Yes: its lead is over {test.elo0:g} Elo."
+        case SequentialResult.VERDICT_NOT_STRONGER:
+            answer = f"No: any lead is under {test.elo1:g} Elo."
+        case _:
+            answer = "Cannot tell: allow more --pairs, or wider bounds."
+    yield Heading(f"Is {second} stronger than {first}? {answer}")
+    yield Note(
+        f"SPRT of {test.elo0:g} against {test.elo1:g} Elo, alpha {100 * test.alpha:g}%, beta {100 * test.beta:g}%: "
+        f"ratio {result.log_likelihood_ratio:.2f}, bounds {result.lower_bound:.2f} and {result.upper_bound:.2f}."
+    )
+
+
+def _share(score: Interval | None) -> str:
+    return "" if score is None else f"{score.value:.1%} ({100 * score.low:.1f} to {100 * score.high:.1f})"
+
+
+def _by_player(matchups: Sequence[Matchup], players: int) -> list[str]:
+    shares = [0.0] * players
+    for matchup in matchups:
+        shares[matchup.player] += matchup.score.value / (players - 1)
+        shares[matchup.opponent] += (1 - matchup.score.value) / (players - 1)
+    draws = sum(matchup.outcomes.draws for matchup in matchups)
+    forfeits = sum(matchup.outcomes.forfeits + matchup.outcomes.wins_by_forfeit for matchup in matchups)
+    return [*(f"{share:.1%}" for share in shares), f"{draws:,}", f"{forfeits:,}"]
