@@ -9,7 +9,8 @@ import typer
 from fracas.v1.simulator_pb2 import ValidateResponse
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Cluster, Engine, File, Json, Seed, Server, Threads
+from fracas_cli.options import Bestiaries, Cluster, Csv, Engine, File, Html, Json, Seed, Server, Threads
+from fracas_cli.reports.files import Reports
 from fracas_sim import InvalidInput
 from fracas_sim._requests import EstimateOptions, ReplayOptions
 from fracas_sim.scenario.suspects import SLOW_FIGHTS
@@ -44,6 +45,8 @@ def estimate(
     server: Server = None,
     cluster: Cluster = None,
     as_json: Json = False,
+    html: Html = None,
+    csv: Csv = None,
 ) -> None:
     """Play many fights, and say how dangerous the encounter is."""
     if sum(size is not None for size in (fights, precision, time)) > 1:
@@ -60,6 +63,7 @@ def estimate(
         engine_version=engine_version,
     )
     inputs = Inputs(file, bestiary)
+    reports = Reports(html, csv, inputs.files, as_json)
     with session.on_cluster(cluster, server) as where, inputs.playing(server) as simulator:
         options["bestiaries"] = inputs.bestiaries
         verdict = simulator.validate(inputs.text, bestiaries=inputs.bestiaries)
@@ -71,10 +75,12 @@ def estimate(
     if as_json:
         print(output.as_json(result))
     else:
-        from fracas_cli.summary import print_summary
+        if not reports.takes_stdout:
+            from fracas_cli.summary import print_summary
 
-        print_summary(result)
+            print_summary(result)
         inputs.tell((warning for warning in result.warnings if warning.message != SLOW_FIGHTS), "warning")
+    reports.write(result)
 
 
 def replay(

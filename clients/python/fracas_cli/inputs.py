@@ -38,6 +38,10 @@ class Inputs:
         self._file, self._bestiary_files = file, list(dict.fromkeys([*(bestiary_files or ()), *standing]))
         self._flags, self._read = {**_FLAGS, **(flags or {})}, Problems()
 
+    @property
+    def files(self) -> list[str]:
+        return [self._file, *self._bestiary_files]
+
     @functools.cached_property
     def text(self) -> str:
         return text.read_stream(sys.stdin.buffer) if self._file == "-" else text.read_file(Path(self._file))

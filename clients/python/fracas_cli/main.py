@@ -13,6 +13,7 @@ import fracas_sim
 from fracas_cli import fights, flags, listings, odds, session, study, tournament
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Threads
+from fracas_cli.reports import saved
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario import spelling
 from fracas_sim.scenario.encounter import BUILT_IN
@@ -41,6 +42,7 @@ for command in fights.estimate, fights.replay, fights.validate, listings.gear, l
     app.command()(command)
 app.command(cls=odds.Command)(odds.odds)
 app.command()(tournament.tournament)
+app.command()(saved.report)
 app.command()(study.study)
 
 

@@ -1,9 +1,10 @@
 """JSON for programs, and a progress bar for people."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
-from itertools import chain
-from typing import TypeVar
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
@@ -15,11 +16,37 @@ from fracas.v1.simulator_pb2 import StreamEstimateResponse
 
 R = TypeVar("R", StreamEstimateResponse, StudyProgress)
 
+_LARGE = 16_384  # Bytes.
+
 
 def as_json(message: Message, indent: int | None = 2) -> str:
     """With proto field names and zero values. Escaping all but ASCII keeps names harmless in any terminal."""
-    fields = MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
-    return json.dumps(fields, indent=indent)
+    return json.dumps(_fields(message), indent=indent)
+
+
+def print_json(message: Message) -> None:
+    """The text of `as_json`, made a piece at a time, because a large sweep's is many times the size of its message."""
+    pieces = json.JSONEncoder(indent=2, default=_outer_fields).iterencode(message)
+    while text := "".join(islice(pieces, 4096)):
+        sys.stdout.write(text)
+    print()
+
+
+def _fields(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, preserving_proto_field_name=True, always_print_fields_with_no_presence=True)
+
+
+def _outer_fields(message: Message) -> dict[str, Any]:
+    """In a large message, those within it stay as they are until the encoder reaches them."""
+    if message.ByteSize() < _LARGE:
+        return _fields(message)
+    shell, within = dict[str, Any](), dict[str, Any]()
+    for field, value in message.ListFields():
+        if field.message_type is None:
+            shell[field.name] = value
+        else:  # An empty message holds the field's place.
+            shell[field.name], within[field.name] = ([{}], list(value)) if field.is_repeated else ({}, value)
+    return _fields(type(message)(**shell)) | within
 
 
 def print_events_as_json(events: Iterator[Event]) -> None:

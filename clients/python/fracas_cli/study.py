@@ -46,7 +46,7 @@ class StudyInputs(Inputs):
 
     @property
     def files(self) -> list[str]:
-        return [self._file, *self._bestiary_files, *(str(self._folder / name) for name in self.request.files)]
+        return [*super().files, *(str(self._folder / name) for name in self.request.files)]
 
     def _describe(self, problem: Problem) -> str:
         if inside := _IN_A_FILE.fullmatch(problem.field):
@@ -87,7 +87,7 @@ def finish(result: StudyResult, inputs: Inputs, reports: Reports, as_json: bool)
     from fracas_cli.reports.terminal import print_study
 
     if as_json:
-        print(output.as_json(result))
+        output.print_json(result)
     elif not reports.takes_stdout:
         print_study(result)
     if not as_json:

@@ -30,16 +30,16 @@ def print_summary(estimate: Estimate) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     console.width = max(console.width, 80)  # Any narrower, and the tables would lose their names.
     histogram = _histogram(estimate.rounds, estimate.fights, "#" if console.options.ascii_only else "█")
-    parts = [_heading(estimate), _difficulty(estimate), _odds(estimate), by_skill(estimate), histogram]
+    parts = [heading(estimate), difficulty(estimate), odds(estimate), by_skill(estimate), histogram]
     parts += [members(estimate), costs(estimate), scripts(estimate)]
-    for number, part in enumerate(filter(None, map(list, [*parts, _footer(estimate)]))):
+    for number, part in enumerate(filter(None, map(list, [*parts, footer(estimate)]))):
         if number:
             console.print()
         for block in part:
             console.print(block)
 
 
-def _heading(estimate: Estimate) -> Iterator[RenderableType]:
+def heading(estimate: Estimate) -> Iterator[RenderableType]:
     if estimate.name:
         yield Text(plain(estimate.name), style="bold")
     changes = [
@@ -62,14 +62,14 @@ def _styles(side: SideEstimate) -> str:
     return " and ".join(dict.fromkeys(enum_word(Tactics.Style.DESCRIPTOR, member.style) for member in side.members))
 
 
-def _difficulty(estimate: Estimate) -> Iterator[RenderableType]:
+def difficulty(estimate: Estimate) -> Iterator[RenderableType]:
     label = enum_word(Difficulty.Label.DESCRIPTOR, estimate.difficulty.label)
     flag = " (borderline)" if estimate.difficulty.borderline else ""
     yield Text.assemble("Difficulty: ", (label, f"bold {_COLOURS.get(label, '')}"), flag)
     yield Text(plain(estimate.difficulty.reason))
 
 
-def _odds(estimate: Estimate) -> Iterator[RenderableType]:
+def odds(estimate: Estimate) -> Iterator[RenderableType]:
     table = new_table("", "chance", f"{100 * estimate.confidence:g}% interval")
     rows = []
     for side in estimate.sides:
@@ -98,10 +98,14 @@ def _chance(chance: Chance, estimate: Estimate) -> str:
     return bound_in_words(bool(chance.value), estimate.fights, estimate.confidence)
 
 
-def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableType]:
+def rounds_in_words(rounds: Rounds, fights: int) -> str:
     usual = sum(bar.fights for bar in rounds.histogram if rounds.p10 <= bar.round <= rounds.p90)
     middle = f"{100 * usual // fights}% of fights take {rounds.p10}" + f" to {rounds.p90}" * (rounds.p90 > rounds.p10)
-    yield Text(f"Rounds: {rounds.mean:.1f} on average; {middle}; the longest took {rounds.max}")
+    return f"{rounds.mean:.1f} on average; {middle}; the longest took {rounds.max}"
+
+
+def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableType]:
+    yield Text(f"Rounds: {rounds_in_words(rounds, fights)}")
     counts = [bar.fights for bar in rounds.histogram]
     shown, tail = len(counts), 0
     while shown > 1 and (tail + counts[shown - 1]) * 200 < fights:  # A long, thin tail joins the last bar.
@@ -116,7 +120,7 @@ def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableTy
         yield Text.assemble(f"{label:>9} ", (bar, "cyan"), f" {height / fights:.1%}")
 
 
-def _footer(estimate: Estimate) -> Iterator[RenderableType]:
+def footer(estimate: Estimate) -> Iterator[RenderableType]:
     notable = estimate.notable_fights
     yield Text(
         f"Repeat with --fights {estimate.fights} --seed {estimate.seed} on engine version {estimate.engine_version}."

@@ -2,11 +2,14 @@
 
 import codecs
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from fracas_sim import limits
 from fracas_sim.scenario.problems import InvalidInput, refusal
+
+T = TypeVar("T")
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -23,12 +26,16 @@ def too_large(field: str = "") -> InvalidInput:
 
 
 def read_file(path: os.PathLike[str]) -> str:
+    return read_with(read_stream, path)
+
+
+def read_with(read: Callable[[BinaryIO], T], path: os.PathLike[str]) -> T:
     file = Path(path)
     try:
         if file.is_dir():
             raise refusal("this is a folder, not a file")
         with file.open("rb") as stream:
-            return read_stream(stream)
+            return read(stream)
     except FileNotFoundError:
         raise refusal("there is no such file") from None
     except OSError as error:

@@ -1,5 +1,6 @@
 """Tidy CSV, written a row at a time. Numbers are bare, and text is quoted and stays text in a spreadsheet."""
 
+import calendar
 import csv
 import functools
 import re
@@ -12,7 +13,7 @@ from fracas_cli.reports import fight_rows, study_rows
 from fracas_cli.reports.rows import FIGURE_COLUMNS, Sheet
 from fracas_sim.scenario.problems import plain
 
-_MONTHS = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?"
+_MONTHS = "|".join(["Sept", *calendar.month_name[1:], *calendar.month_abbr[1:]])
 _NOT_TAKEN_FOR_TEXT = re.compile(rf"(true|false|({_MONTHS})[-\d /.,:]*\d)\s*", re.IGNORECASE)
 _TAKEN_FOR_TEXT = re.compile(r"[^\W\d_]|[*<\[{_]|\d+d\d")  # How it starts.
 

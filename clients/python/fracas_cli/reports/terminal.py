@@ -2,20 +2,29 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli.reports.kinds import study, tournament
 from fracas_cli.reports.parts import Heading, Note, Part, Table
+from fracas_cli.summary import print_summary
 from fracas_cli.tables import print_table, shorten, width
 from fracas_sim.scenario.problems import plain
 
 ROOM, MOST_CONCLUSIONS, LINE, LONGEST_NAME = 30, 12, 100, 48
 
 
+def print_result(result: Estimate | Tournament | StudyResult) -> None:
+    if isinstance(result, Estimate):
+        print_summary(result)
+    elif isinstance(result, Tournament):
+        print_tournament(result)
+    else:
+        print_study(result)
+
+
 def print_study(result: StudyResult) -> None:
     if result.HasField("estimate") and result.estimate.fights:
-        from fracas_cli.summary import print_summary
-
         for caveat in study.caveats(result):
             print(caveat)
         print_summary(result.estimate)

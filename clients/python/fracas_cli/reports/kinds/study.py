@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fracas.v1.findings_pb2 import StudyResult
-from fracas_cli.reports.kinds import check, compare, sweep, tune, weights
+from fracas_cli.reports.kinds import check, compare, day, sweep, tune, weights
 from fracas_cli.reports.parts import Part
 
 
@@ -19,6 +19,8 @@ def conclusions(result: StudyResult, room: int) -> list[str]:
 def describe(result: StudyResult, room: int) -> Iterator[Part]:
     """All but an estimate, which the terminal shows in its own way."""
     match result.WhichOneof("kind"):
+        case "day":
+            yield from day.describe(result.day, room)
         case "compare":
             yield from compare.describe(result.compare, room)
         case "weights":
