@@ -103,10 +103,10 @@ def _curve(chart: Curve) -> Figure:
     if numbers:
         whole = all(number.is_integer() for number in numbers)
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=whole, min_n_ticks=1, steps=[1, 2, 3, 5, 10]))
+    elif slanted:
+        axes.set_xticks(ticks, labels, rotation=45, ha="right", rotation_mode="anchor")
     else:
-        axes.set_xticks(
-            ticks, labels, **({"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {})
-        )
+        axes.set_xticks(ticks, labels)
     if chart.target:
         axes.axhspan(*chart.target[1:], color=GREEN, alpha=0.25, linewidth=0)
         axes.axhline(chart.target[0], color=INK, linewidth=0.9, linestyle="--")

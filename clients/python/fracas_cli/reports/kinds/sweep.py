@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from fracas.v1.findings_pb2 import SweepAxis, SweepResult, SweepValue, SweepVariant
 from fracas_cli.reports import figures
@@ -28,13 +28,14 @@ def describe(result: SweepResult, room: int) -> Iterator[Part]:
         yield from _values(axis, max(3, room // len(result.axes)))
     if result.sampled or sum(len(axis.values) > 1 for axis in result.axes) > 1:
         yield Note("Each mean is over the variants with that value.")
-    by_effect = sorted(
-        (n for n, axis in enumerate(result.axes) if len(axis.values) > 1), key=lambda n: -_effect(result.axes[n])
-    )
-    pairs = sorted(
-        itertools.combinations(by_effect, 2), key=lambda pair: sorted(pair) != [0, 1] or result.axes[1].name != "foe"
-    )
-    yield from (_heat(result, *sorted(pair), proper) for pair in pairs[:MOST_MAPS])
+    yield from (_heat(result, down, across, proper) for down, across in _pairs(result.axes)[:MOST_MAPS])
+
+
+def _pairs(axes: Sequence[SweepAxis]) -> list[tuple[int, int]]:
+    """Parties against foes come first, and then the axes with the most effect."""
+    by_effect = sorted((n for n, axis in enumerate(axes) if len(axis.values) > 1), key=lambda n: -_effect(axes[n]))
+    pairs = [(min(pair), max(pair)) for pair in itertools.combinations(by_effect, 2)]
+    return sorted(pairs, key=lambda pair: [axes[n].name for n in pair] != ["party", "foe"])
 
 
 def _extremes(result: SweepResult) -> Iterator[Part]:
