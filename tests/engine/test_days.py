@@ -1,6 +1,7 @@
 """Days as a study: against estimates, cut into pieces, at the limits, and written wrongly."""
 
 import functools
+import itertools
 import json
 
 import pytest
@@ -81,7 +82,7 @@ def work_of(study):
 def figures(days, *cuts):
     """Each stretch is played on the same records, and the last first."""
     player, parts = days.open(Cancel()), []
-    for start, stop in reversed(list(zip(cuts, cuts[1:], strict=False))):
+    for start, stop in reversed(list(itertools.pairwise(cuts))):
         steps = player.play(start, stop)
         with pytest.raises(StopIteration) as end:  # noqa: PT012
             while True:

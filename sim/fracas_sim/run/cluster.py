@@ -98,7 +98,7 @@ class Cluster:
                     client = _Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False, asynchronous=True)
                     await client
                 was_reached = True
-                while client.status == "running":
+                while client.status == "running" and client.scheduler is not None:
                     async with asyncio.timeout(ANSWER_SECONDS):
                         self._call_roll(client, await client.scheduler.ncores_running())
                     await asyncio.sleep(_ROLL_SECONDS)
