@@ -362,6 +362,13 @@ def test_g7_buying_tops_up_to_what_there_was_at_dawn_while_the_chips_last():
     assert ([step.went_short.value for step in day.steps[1::2]], profit(day)) == ([0, 1], {"bullets": -8})
 
 
+def test_g7_nobody_buys_the_bullets_that_were_just_found():
+    """It fires 2 of its 6, and finds 1."""
+    scenario = apart(hero(bullets=6, weapons=[{**GUN, "ap": 5}]), victim(health=2), **FLARE)
+    day = play(scenario, FIGHT, stop(loot={"bullets": 1}, buy=["bullets"]), stores=7)
+    assert (left(day, "bullets"), left(day, "chips")) == ([4, 6], [7, 6])
+
+
 BOMB = {**GUN, "name": "bomb", "shots": 1, "recipe": {"scrap": 2, "chemicals": 1, "tech": 2}}
 TINKER = {"name": "tinker", "crafting": True}
 

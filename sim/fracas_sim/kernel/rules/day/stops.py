@@ -37,6 +37,7 @@ def make_stop(fight: Fight) -> None:
     for member in range(step.members):
         bring_harm(fight, step.travellers[member], kit_of(fight, member))
     take_loot(fight)
+    share_out(fight)  # First, so that nobody buys what has just been found.
     restock(fight, 0, stop.purchases)
     for member in range(step.members):
         rest(fight, fight.bodies[member])
@@ -47,7 +48,6 @@ def make_stop(fight: Fight) -> None:
     for member in range(step.members):
         repair(fight, fight.bodies[member])
         keep_harm(fight, step.travellers[member], kit_of(fight, member))
-    share_out(fight)
 
 
 @rule
