@@ -9,14 +9,14 @@ from collections.abc import Iterator, Mapping
 
 from tools.local_server import LocalServer
 
-_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+_LOOPBACK = ("--protocol", "tcp", "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
 class LocalCluster:
     """Should its owner die, the scheduler stops when it has been idle for a while, and its workers with it."""
 
-    def __init__(self, folder: str, protocol: str) -> None:
-        self._folder, self._protocol = folder, protocol
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
         self.started: list[LocalServer] = []
         self.address = ""
 
@@ -42,7 +42,7 @@ class LocalCluster:
             started.process.wait()
 
     def _start(self, env: Mapping[str, str], *arguments: str) -> LocalServer:
-        command = [sys.executable, "-m", "dask", *arguments, "--protocol", self._protocol, *_LOOPBACK]
+        command = [sys.executable, "-m", "dask", *arguments, *_LOOPBACK]
         environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": self._folder, **env}
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment)
         self.started.append(LocalServer(process, echo=False))
@@ -50,11 +50,9 @@ class LocalCluster:
 
 
 @contextlib.contextmanager
-def local_cluster(
-    workers: int = 2, scheduler_env: Mapping[str, str] | None = None, protocol: str = "tcp"
-) -> Iterator[LocalCluster]:
+def local_cluster(workers: int = 2, scheduler_env: Mapping[str, str] | None = None) -> Iterator[LocalCluster]:
     with tempfile.TemporaryDirectory() as folder:
-        cluster = LocalCluster(folder, protocol)
+        cluster = LocalCluster(folder)
         try:
             cluster.start_scheduler(scheduler_env)
             cluster.start_workers(workers)

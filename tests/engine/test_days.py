@@ -199,14 +199,32 @@ sides:
 def test_it_warns_of_what_does_nothing_and_of_fights_that_time_out():
     text = SCENARIO + "  - stop: {recover: yes}\n  - fight: {name: far, set: {distance: 9000}}\n"
     warnings = [describe(warning) for warning in fracas_sim.run_study(text, fights=9).warnings]
-    assert warnings[0].startswith("line 7: day.steps[1].stop.recover: recover does nothing")
-    assert warnings[1].startswith('line 8: day.steps[2].fight: in "far", 9 of 9 fights reached the round limit')
+    assert warnings[0].startswith("day.steps[1].stop.recover: recover does nothing")
+    assert warnings[1].startswith('day.steps[2].fight: in "far", 9 of 9 fights reached the round limit')
+
+
+@pytest.mark.parametrize(
+    ("step", "causes"),
+    [("stop", ["this stop does nothing"]), ("fight: Wrecker", ["only this fight's name"]), ("fight: Scrounger", [])],
+)
+def test_it_warns_of_a_step_that_does_less_than_it_seems_to(step, causes):
+    warnings = fracas_sim.run_study(f"{SCENARIO}  - {step}\n", fights=2).warnings
+    assert all(cause in warning.message for cause, warning in zip(causes, warnings, strict=True))
+
+
+def test_an_untidy_day_is_the_tidy_one():
+    head = SCENARIO.partition("day:")[0]
+    tidy = "day: {steps: [{fight: {foes: [{from: Wrecker}]}}, {stop: {loot: {biomass: 4}, rest: 2, patch_up: 1d4}}]}"
+    untidy = "DAY:\r\n- Fight: {enemies: wrecker}\r\n- Stop: {Rest: 2 hours, Patch up: D4, loot: {Biomass: '4'}}\r\n"
+    assert fracas_sim.run_study(head + untidy, fights=50) == fracas_sim.run_study(head + tidy, fights=50)
 
 
 @pytest.mark.parametrize(
     ("step", "field", "cause"),
     [
         ("figth", "", 'did you mean "fight"?'),
+        ("rest", "rest", "it belongs under stop"),
+        ("line", "line", 'the choices are "fight", "stop"'),
         ("{fight: a, stop: {rest: 1}}", "stop", "only one of fight and stop"),
         ("fight: [Wreker]", "foes[0].from", 'did you mean "Wrecker"?'),
         ("fight: [{name: X, weapons: [{damage: 2d}]}]", "foes[0].weapons[0].damage", "2d"),
@@ -221,6 +239,8 @@ def test_it_warns_of_what_does_nothing_and_of_fights_that_time_out():
         ("fight: {scenario: {rules: dallaire, sides: [{members: [{}]}, {members: [{}]}]}}", "scenario", "one ruleset"),
         ("stop: {rest: 25}", "rest", "over the limit of 24"),
         ("stop: {loot: {scrap: 2d}}", "loot.scrap", "2d"),
+        ("stop: {loot: -5}", "loot.chips", "at least 0"),
+        ("stop: {buy: {bullets: 20}}", "buy", "{item: bullets, up_to: 20}"),
         ("stop: {patch_up: lots}", "patch_up", "lots"),
         ("stop: {buy: [bulets]}", "buy[0]", 'did you mean "bullets"?'),
         ("stop: {buy: [biomass]}", "buy[0]", "with up_to"),

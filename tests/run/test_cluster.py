@@ -222,7 +222,7 @@ def test_workers_that_come_late_die_or_are_refused_leave_no_trace_in_the_result(
     assert not [record for record in caplog.records if record.exc_info]
 
 
-def test_a_server_outlives_its_cluster_and_so_does_a_job():
+def test_a_server_and_its_job_outlive_their_cluster_and_then_a_worker():
     with local_cluster(1) as dask, local_server("--cluster", dask.address) as server, Client(server.address) as client:
         expected = fracas_sim.estimate(AMBUSH, fights=900)
         assert client.estimate(AMBUSH, fights=900) == expected
@@ -237,7 +237,11 @@ def test_a_server_outlives_its_cluster_and_so_does_a_job():
         assert "the Dask scheduler at" in fracas("estimate", AMBUSH, "--server", server.address).stderr
 
         dask.start_scheduler()
-        dask.start_workers(2)
+        doomed, _ = dask.start_workers(2)
+        resumed = client.get_job(name).progress
+        until(lambda: client.get_job(name).progress > resumed + 0.1)
+        doomed.process.kill()
+        assert client.get_job(name).progress < 1
         *_, job = client.watch_job(name, timeout=120)
         assert (job.state, job.obstacle) == (JOB_STATE_SUCCEEDED, "")
         assert job.result == fracas_sim.run_study(AMBUSH, fights=1_500_000)

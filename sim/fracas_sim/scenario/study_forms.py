@@ -15,6 +15,7 @@ _FIGURE = r"([0-9]*\.?[0-9]++ ?%?)"
 _BETWEEN = re.compile(rf"(?:between |from )?{_FIGURE} ?(?:\.\.\.?|…|-|to|and) ?{_FIGURE}")
 _LEAST = re.compile(rf"(?:at least|over|above|more than|min|>=?|≥) ?{_FIGURE}|{_FIGURE} ?(?:\.\.|\+|or more)")
 _MOST = re.compile(rf"(?:at most|under|below|less than|up to|max|<=?|≤|\.\.) ?{_FIGURE}|{_FIGURE} or less")
+_HOURS = re.compile(r"([0-9.]++) ?(?:h|hrs?|hours?)", re.IGNORECASE)
 
 
 def study_document(text: str, cancel: Cancel) -> Document:
@@ -46,7 +47,7 @@ def _list(line: int, items: list[Node]) -> Node:
     return node
 
 
-def mapping(line: int, **values: Node) -> Node:
+def mapping(line: int, /, **values: Node) -> Node:
     node = _list(line, [part for key, value in values.items() for part in (Node(line, key), value)])
     node.is_mapping = True
     return node
@@ -125,10 +126,8 @@ def _day(node: Node) -> Node:
 
 
 def _day_step(node: Node) -> Node:
-    if node.text is None:
-        return node
-    spelling.read_word(node.text, "step", {"fight": None})
-    return mapping(node.line, fight=mapping(node.line))
+    """A lone word is a key with nothing more said."""
+    return node if node.text is None else mapping(node.line, **{node.text: mapping(node.line)})
 
 
 def _day_fight(node: Node) -> Node:
@@ -136,6 +135,17 @@ def _day_fight(node: Node) -> Node:
     if node.text is not None:
         return mapping(node.line, scenario=node) if node.text.lower().endswith((".yaml", ".yml", ".json")) else node
     return node if node.is_mapping else mapping(node.line, foes=node)
+
+
+def _hours(node: Node) -> Node:
+    return Node(node.line, found[1]) if (found := _HOURS.fullmatch(spelling.tidy(node.text or ""))) else node
+
+
+def _restocks(node: Node) -> Node:
+    for item in (listed := _listed(node)).items:
+        if len(item.items) == 2 and item.is_mapping and not _keys(item) & {"item", "upto", "price", "<<"}:
+            raise Unreadable("write an item's name, or how many to have, as in {item: bullets, up_to: 20}")
+    return listed
 
 
 def _price(node: Node) -> Node:
@@ -156,6 +166,8 @@ LONG_FORMS: dict[str, Callable[[Node], Node]] = {
     "Day": _day,
     "Day.steps": lambda node: _list(node.line, [_day_step(item) for item in _listed(node).items]),
     "DayFight": _day_fight,
-    **dict.fromkeys(("DayFight.foes", "Restock"), _listed),
+    "DayFight.foes": _listed,
+    "DayStop.rest": _hours,
+    "Restock": _restocks,
     "Goods": _price,
 }

@@ -2,7 +2,7 @@
 
 from fracas.v1.day_pb2 import DayFight
 from fracas.v1.scenario_pb2 import Member, Scenario
-from fracas_sim.scenario import defaults, roster, rulesets
+from fracas_sim.scenario import defaults, roster, rulesets, spelling
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.inherit import fill_in
 from fracas_sim.scenario.problems import InvalidInput, Unreadable, quote
@@ -22,6 +22,7 @@ def encounter_of(fight: DayFight, path: str, brief: Brief) -> Encounter | None:
         fill_in(foe, f"{path}.foes[{number}]", brief.base.scenario, brief.shelf, problems)
     if problems.has_faults_within(f"{path}.foes"):
         return None
+    _warn_of_a_foe_as_a_name(fight, path, brief)
     if not (scenario := problems.attempt(f"{path}.scenario", _staged, fight, path, brief)):
         return None
     if not (edited := Edits(fight.set, fight.add, path, brief).apply(scenario)):
@@ -47,6 +48,18 @@ def name_of(fight: DayFight, number: int) -> str:
         if foe.name
     ]
     return fight.name or some(foes, 3) or fight.scenario.scenario.name or f"fight {number}"
+
+
+def _warn_of_a_foe_as_a_name(fight: DayFight, path: str, brief: Brief) -> None:
+    """`fight: Wrecker` names the fight, and `fight: [Wrecker]` brings one on."""
+    if not fight.name or len(fight.ListFields()) > 1:
+        return
+    base = brief.base.scenario
+    present = {spelling.fold(member.name) for member in base.sides[1].members}
+    is_an_entry = any(brief.shelf.find("Member", fight.name, rulesets.ruleset_of(base)))
+    if is_an_entry and spelling.fold(fight.name) not in present:
+        cause = f"{quote(fight.name)} is only this fight's name, and the foes are the scenario's"
+        brief.problems.warn(path, f"{cause}; to fight that bestiary entry, put it in [ ]")
 
 
 def _staged(fight: DayFight, path: str, brief: Brief) -> Scenario:

@@ -10,7 +10,7 @@ from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
 from fracas_sim.scenario import defaults
 from fracas_sim.scenario.encounter import Encounter
-from fracas_sim.scenario.problems import quote
+from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies.balance.inquiry import Brief
 from fracas_sim.studies.day import fights, pack, party
 from fracas_sim.studies.day.conclusions import conclusions
@@ -58,13 +58,13 @@ class Marching:
                 self._brief.problems.warn(path, warning.message)
 
     def _add_stop(self, stop: DayStop, path: str) -> None:
-        problems, rules, orders = self._brief.problems, self._camp.rules, 0
+        problems, orders = self._brief.problems, 0
         self._steps.append((stop.name or f"stop {1 + sum(not is_fight for _name, is_fight in self._steps)}", False))
         self._plan.steps.add(stop=stop)
         for field, dice in stop.loot.ListFields():
-            problems.attempt(f"{path}.loot.{field.name}", defaults.amount, dice, rules)
+            problems.attempt(f"{path}.loot.{field.name}", self._check_amount, dice)
         if stop.HasField("patch_up"):
-            problems.attempt(f"{path}.patch_up", defaults.amount, stop.patch_up, rules)
+            problems.attempt(f"{path}.patch_up", self._check_amount, stop.patch_up)
         for how in "buy", "craft":
             for number, wish in enumerate(getattr(stop, how)):
                 wanted = problems.attempt(f"{path}.{how}[{number}]", self._market.orders, wish, how == "craft")
@@ -75,6 +75,14 @@ class Marching:
             )
         if stop.recover and not pack.has_grit(self._camp):
             problems.warn(f"{path}.recover", "recover does nothing, since only harm: health_and_grit has grit")
+        if all(field.name == "name" for field, _value in stop.ListFields()):
+            problems.warn(path, "this stop does nothing; say what happens there, as in stop: {rest: 2}")
+
+    def _check_amount(self, dice: str) -> None:
+        """Raises `Unreadable`."""
+        amount = defaults.amount(dice, self._camp.rules)
+        if amount.bonus < 0 and not amount.dice:
+            raise Unreadable("this must be at least 0")
 
     def play(self, runner: Runner) -> Iterator[float]:
         study = self._brief.study
@@ -84,7 +92,8 @@ class Marching:
             yield report.sums.days / study.fights if report.sums else 0.0
 
     def report(self, result: StudyResult) -> None:
-        result.warnings.extend(self._brief.problems.warnings())
+        for warning in self._brief.problems.warnings():  # Without its line, which a stored job does not know.
+            result.warnings.add(field=warning.field, message=warning.message)
         if self._sums is None:
             return
         members = list(zip(self._labels, pack.member_resources(self._camp), strict=True))
@@ -95,5 +104,5 @@ class Marching:
             if cause := round_limit_warning(step.fight.scenario.scenario, sums.out_of_time, sums.days):
                 path, name = f"day.steps[{number}].fight", quote(self._steps[number][0])
                 message = f"in {name}, {cause}; whoever is standing then survives"
-                result.warnings.add(field=path, line=self._brief.problems.line_of(path), message=message)
+                result.warnings.add(field=path, message=message)
         result.conclusions.extend(conclusions(result.day) if result.complete else ())

@@ -69,7 +69,8 @@ class Market:
         found = list(self._items(wish.item)) or list(self._goods(wish.item))
         if not found:
             names = [name for member in self._members for name, item in crafting.items_of(member) if _is_ware(item)]
-            raise Unreadable(spelling.unknown("item", wish.item, [*_GOODS.keys() - {"bullet"}, *names]))
+            goods = [name for name in _GOODS if name != "bullet"]
+            raise Unreadable(spelling.unknown("item", wish.item, dict.fromkeys([*goods, *names])))
         if not wish.HasField("up_to") and not any(one.at_dawn or one.ware == Ware.GEAR for one in found):
             raise Unreadable(f"the party has no {quote(wish.item)} at dawn, so say how many it wants, with up_to")
         return [self._order(wish, one, crafted) for one in found]
