@@ -1,0 +1,114 @@
+/** Streams an estimate of the text in the editor, and starts again at each edit. */
+
+import { Code, connect, ConnectError, faultsOf, type Options } from "fracas-client";
+import { type Chance, Difficulty_Label, type Estimate } from "fracas-client/v1/estimate_pb";
+import type { Problem } from "fracas-client/v1/scenario_pb";
+
+const PRECISION = 0.002;
+const TYPING_MS = 250;
+
+const part = <T = HTMLElement>(id: string) => document.getElementById(id) as T;
+const valueOf = (id: string) => part<HTMLInputElement>(id).value.trim();
+const editor = part<HTMLTextAreaElement>("scenario");
+const progress = part<HTMLProgressElement>("progress");
+
+let current = new AbortController();
+let typing: number | undefined;
+
+function restart() {
+  current.abort(); // The server stops playing the old fights.
+  current = new AbortController();
+  part("odds").className = "stale";
+  part("fights").textContent = "";
+  progress.value = 0;
+  numberLines([]);
+  clearTimeout(typing);
+  typing = setTimeout(estimate, TYPING_MS, current.signal);
+}
+
+async function estimate(signal: AbortSignal) {
+  try {
+    const protocol = valueOf("protocol") as Options["protocol"];
+    const { simulator } = connect(valueOf("server"), { token: valueOf("token"), protocol });
+    const source = { case: "scenarioText", value: editor.value } as const;
+    const request = { source, size: { case: "precision", value: PRECISION } } as const;
+    for await (const report of simulator.streamEstimate({ request }, { signal })) {
+      progress.value = report.progress;
+      if (report.estimate) showOdds(report.estimate, report.done);
+    }
+  } catch (error) {
+    if (signal.aborted) return;
+    const faults = faultsOf(error);
+    showProblems(faults.length ? faults : [{ line: 0, message: explain(ConnectError.from(error)) }], "fault");
+    numberLines(faults);
+  }
+}
+
+function explain(error: ConnectError): string {
+  // A browser does not tell a page whether the server is down or has refused its origin.
+  const hint = `. Is the server running with --http, and with --origin ${location.origin}?`;
+  return error.rawMessage + (error.code === Code.Unknown ? hint : "");
+}
+
+function showOdds({ name, difficulty, sides, draw, fights, warnings }: Estimate, done: boolean) {
+  const label = difficulty?.label ?? Difficulty_Label.WITHHELD;
+  const colour = (side: number) => (side ? "foe" : "party");
+  part("name").textContent = name || "The encounter";
+  part("difficulty").textContent = label === Difficulty_Label.WITHHELD ? "" : Difficulty_Label[label].toLowerCase();
+  part("reason").textContent = difficulty?.reason ?? "";
+  part("outcomes").replaceChildren(
+    ...sides.map((side, index) => row(`Victory for ${side.name}`, side.win, colour(index))),
+    row("Draw", draw, ""),
+  );
+  part("members").replaceChildren(
+    ...sides.flatMap((side, index) => side.members.map((member) => row(member.label, member.down, colour(index)))),
+  );
+  part("fights").textContent = `${fights.toLocaleString("en")} fights${done ? ", with 95% intervals" : " so far"}`;
+  Object.assign(part("odds"), { hidden: false, className: "" });
+  showProblems(warnings, "warning");
+}
+
+function row(label: string, chance: Chance | undefined, className: string) {
+  const { value = 0, low = 0, high = 0 } = chance ?? {};
+  const tenths = Math.ceil(1000 * Math.max(value - low, high - value)); // Rounded up, so never a false ±0.0.
+  const margin = make("small", {}, `±${(tenths / 10).toFixed(1)}`);
+  const figure = make("td", {}, make("b", {}, `${(100 * value).toFixed(1)}%`), margin);
+  const bar = make("td", {}, make("progress", { value, ariaHidden: "true" }));
+  return make("tr", { className }, make("th", { scope: "row" }, label), bar, figure);
+}
+
+function showProblems(problems: Pick<Problem, "line" | "message">[], className: string) {
+  const link = (line: number) => (line ? make("button", { onclick: () => select(line) }, `Line ${line}`) : "");
+  part("problems").replaceChildren(...problems.map((one) => make("li", { className }, link(one.line), one.message)));
+}
+
+function numberLines(faults: Problem[]) {
+  const number = (line: number) =>
+    faults.some((fault) => fault.line === line) ? make("span", { className: "fault" }, `${line}\n`) : `${line}\n`;
+  part("numbers").replaceChildren(...editor.value.split("\n").map((_, index) => number(index + 1)));
+}
+
+function select(line: number) {
+  const lines = editor.value.split("\n").slice(0, line);
+  const end = lines.join("\n").length;
+  editor.setSelectionRange(end - (lines.at(-1)?.trimStart().length ?? 0), end);
+  editor.focus();
+}
+
+/** Strings become text nodes, so a name is never read as markup. */
+function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  properties: Partial<HTMLElementTagNameMap[Tag]>,
+  ...children: (Node | string)[]
+) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+editor.addEventListener("input", restart);
+editor.addEventListener("scroll", () => (part("numbers").scrollTop = editor.scrollTop));
+// Not on "input", which would send the token to every half-typed address.
+for (const id of ["server", "token", "protocol"]) part(id).addEventListener("change", restart);
+part<HTMLInputElement>("server").value = new URLSearchParams(location.search).get("server") ?? valueOf("server");
+restart();

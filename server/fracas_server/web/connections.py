@@ -1,0 +1,131 @@
+"""Sockets: how many there may be, how long a caller may keep one waiting, and how they end."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+import ssl
+import time
+from typing import Any
+
+import h11
+import uvicorn
+from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.server import ServerState
+
+MOST_CONNECTIONS = 512  # Half of the files that a process is commonly allowed.
+PATIENCE_SECONDS = 30.0  # For a caller to begin a request, to finish it, or to take some of its answer.
+
+
+class Connection(H11Protocol):
+    """Uvicorn times only the gap between requests, so this keeps the time of every wait for the caller."""
+
+    def __init__(self, config: uvicorn.Config, state: ServerState) -> None:
+        super().__init__(config, state, {})
+        self.since, self.lost = time.monotonic(), self.loop.create_future()
+
+    @property
+    def awaits_caller(self) -> bool:
+        return self.cycle is None or self.cycle.more_body or self.cycle.response_complete or self.flow.write_paused
+
+    @property
+    def is_spare(self) -> bool:
+        """Anyone may watch the server's health, without a token and for ever."""
+        return self.awaits_caller or self.scope["path"] == "/grpc.health.v1.Health/Watch"
+
+    def data_received(self, data: bytes) -> None:
+        if self.conn.their_state is h11.IDLE and not self.conn.trailing_data[0]:
+            self.since = time.monotonic()
+        super().data_received(data)
+
+    def pause_writing(self) -> None:
+        self.since = time.monotonic()
+        super().pause_writing()
+
+    def on_response_complete(self) -> None:
+        self.since = time.monotonic()
+        super().on_response_complete()
+
+    def send_400_response(self, msg: str) -> None:
+        """A request can turn out not to be HTTP when its answer is already on the way."""
+        if self.cycle is not None:
+            self.cycle.disconnected = True
+        with contextlib.suppress(h11.LocalProtocolError):
+            super().send_400_response(msg)
+        self.transport.close()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.lost.set_result(None)
+
+
+class Listener:
+    """It accepts for itself, as uvicorn's server would take over the signals and count no TLS handshakes."""
+
+    def __init__(self, app: Any, host: str, port: int, tls: ssl.SSLContext | None) -> None:
+        """Raises `OSError` if the address cannot be had."""
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        self._socket = socket.create_server((host.strip("[]"), port), family=family, backlog=MOST_CONNECTIONS)
+        self._socket.setblocking(False)
+        self.address = f"{host}:{self._socket.getsockname()[1]}"
+        self._config = uvicorn.Config(
+            app, interface="asgi3", http=Connection, ws="none", lifespan="off", proxy_headers=False,
+            log_config=None, log_level=logging.ERROR, access_log=False, timeout_keep_alive=int(PATIENCE_SECONDS) + 1,
+        )  # fmt: skip
+        self._state, self._tls = ServerState(), tls
+        self._held: dict[Connection, asyncio.Task[None]] = {}
+        self._accepting = asyncio.create_task(self._accept())
+
+    async def stop(self, grace_seconds: float | None) -> None:
+        """Takes no more calls, and cuts off those that outlast the grace. A second call may hurry the first."""
+        self._accepting.cancel()
+        await asyncio.wait([self._accepting])
+        self._socket.close()
+        for connection, holding in self._held.items():
+            if connection.cycle is None or connection.conn.our_state is h11.ERROR:
+                holding.cancel()
+            elif not connection.transport.is_closing():
+                connection.shutdown()
+        if self._held and grace_seconds:
+            await asyncio.wait(self._held.values(), timeout=grace_seconds)
+        for holding in self._held.values():
+            holding.cancel()
+
+    async def _accept(self) -> None:
+        while True:
+            try:
+                accepted, _ = await asyncio.get_running_loop().sock_accept(self._socket)
+            except OSError:  # The caller has left already, or the process is out of files.
+                await asyncio.sleep(0.05)
+                continue
+            if len(self._held) < MOST_CONNECTIONS or self._make_room():
+                connection = Connection(self._config, self._state)
+                self._held[connection] = asyncio.create_task(self._hold(connection, accepted))
+            else:
+                accepted.close()
+            await asyncio.sleep(0)  # Accepting does not yield while callers are queued.
+
+    def _make_room(self) -> bool:
+        """Drops the connection that has been spare for longest, so that idlers cannot shut others out."""
+        spare = min((held for held in self._held if held.is_spare), key=lambda held: held.since, default=None)
+        return spare is not None and self._held.pop(spare).cancel()
+
+    async def _hold(self, connection: Connection, accepted: socket.socket) -> None:
+        loop, patience = asyncio.get_running_loop(), PATIENCE_SECONDS
+        try:
+            accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            async with asyncio.timeout(patience):
+                await loop.connect_accepted_socket(lambda: connection, accepted, ssl=self._tls)
+            while not connection.lost.done():
+                waited = time.monotonic() - connection.since if connection.awaits_caller else 0
+                if waited >= patience:
+                    break
+                await asyncio.wait([connection.lost], timeout=patience - waited)
+        except OSError:
+            pass  # A handshake that failed or took too long.
+        finally:
+            self._held.pop(connection, None)
+            if connection.transport is None:
+                accepted.close()
+            elif not connection.lost.done():
+                connection.transport.abort()
