@@ -90,6 +90,8 @@ class Listener:
             await asyncio.wait(self._held.values(), timeout=grace_seconds)
         for holding in self._held.values():
             holding.cancel()
+        if ending := {*self._held.values(), *self._state.tasks}:  # A call ends when it finds its connection gone.
+            await asyncio.wait(ending, timeout=1)
 
     async def _accept(self) -> None:
         while True:

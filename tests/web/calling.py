@@ -1,0 +1,120 @@
+"""Connect and gRPC-Web from their specifications, on the standard library, sharing no code with the server."""
+
+import base64
+import contextlib
+import http.client
+import json
+import struct
+import urllib.parse
+from dataclasses import dataclass, field
+
+import grpc
+from google.protobuf import descriptor_pool, json_format, message_factory
+from google.rpc import status_pb2
+
+SERVICES = "fracas.v1.SimulatorService", "fracas.v1.JobService", "grpc.health.v1.Health"
+DIALECTS = "connect+json", "connect+proto", "grpc-web+json", "grpc-web+proto"
+CODES = {code.value[0]: code.name.lower() for code in grpc.StatusCode}
+
+
+@dataclass
+class Answer:
+    status: int
+    headers: dict
+    messages: list = field(default_factory=list)
+    code: str = "ok"
+    cause: str = ""
+    details: dict = field(default_factory=dict)  # Each type's name, and its bytes.
+
+
+def described(name):
+    services = map(descriptor_pool.Default().FindServiceByName, SERVICES)
+    return next(service.methods_by_name[name] for service in services if name in service.methods_by_name)
+
+
+def path_of(name):
+    return f"/{described(name).containing_service.full_name}/{name}"
+
+
+def envelope(data, flags=0):
+    return struct.pack(">BI", flags, len(data)) + data
+
+
+def envelopes(response):
+    while head := response.read(5):
+        flags, length = struct.unpack(">BI", head)
+        yield flags, response.read(length)
+
+
+def is_enveloped(name, dialect):
+    return described(name).server_streaming or dialect.startswith("grpc-web")
+
+
+def connection_to(address, tls=None):
+    if tls:
+        return contextlib.closing(http.client.HTTPSConnection(address, timeout=60, context=tls))
+    return contextlib.closing(http.client.HTTPConnection(address, timeout=60))
+
+
+def send(connection, name, request=b"", dialect="connect+json", headers=None, flags=0):
+    """The request is a message, or the bytes to send in its place."""
+    codec = dialect.partition("+")[2]
+    if not isinstance(request, bytes):
+        request = json_format.MessageToJson(request).encode() if codec == "json" else request.SerializeToString()
+    body, kind = (envelope(request, flags), dialect) if is_enveloped(name, dialect) else (request, codec)
+    connection.request("POST", path_of(name), body, {"content-type": f"application/{kind}", **(headers or {})})
+
+
+def receive(connection, name, dialect="connect+json"):
+    response = connection.getresponse()
+    answer = Answer(response.status, {key.lower(): value for key, value in response.getheaders()})
+    kind = message_factory.GetMessageClass(described(name).output_type)
+    parse = (lambda data: json_format.Parse(data, kind())) if dialect.endswith("json") else kind.FromString
+    if response.status != 200:
+        _note_connect_error(answer, json.load(response))
+    elif not is_enveloped(name, dialect):
+        answer.messages.append(parse(response.read()))
+    else:
+        *parts, (flags, end) = envelopes(response)
+        answer.messages += [parse(data) for _, data in parts]
+        assert flags == (0x02 if dialect.startswith("connect") else 0x80)
+        if flags == 0x80:
+            _note_trailers(answer, dict(line.split(": ", 1) for line in end.decode().splitlines()))
+        elif error := json.loads(end).get("error"):
+            _note_connect_error(answer, error)
+    return answer
+
+
+def call(address, name, request=b"", dialect="connect+json", headers=None, flags=0, tls=None):
+    with connection_to(address, tls) as connection:
+        send(connection, name, request, dialect, headers, flags)
+        return receive(connection, name, dialect)
+
+
+def plainly(address, verb, path, body=None, headers=None):
+    """The status, the headers and the text of any request."""
+    with connection_to(address) as connection:
+        connection.request(verb, path, body, headers or {})
+        response = connection.getresponse()
+        return response.status, {key.lower(): value for key, value in response.getheaders()}, response.read().decode()
+
+
+def over_grpc(address, name, request):
+    method = described(name)
+    kind = message_factory.GetMessageClass(method.output_type)
+    with grpc.insecure_channel(address) as channel:
+        make = channel.unary_stream if method.server_streaming else channel.unary_unary
+        answer = make(path_of(name), type(request).SerializeToString, kind.FromString)(request, timeout=60)
+        return list(answer) if method.server_streaming else [answer]
+
+
+def _note_connect_error(answer, error):
+    answer.code, answer.cause = error["code"], error.get("message", "")
+    answer.details = {detail["type"]: base64.b64decode(detail["value"] + "==") for detail in error.get("details", [])}
+
+
+def _note_trailers(answer, trailers):
+    answer.code = CODES[int(trailers["grpc-status"])]
+    answer.cause = urllib.parse.unquote(trailers.get("grpc-message", ""))
+    status = status_pb2.Status.FromString(base64.b64decode(trailers.get("grpc-status-details-bin", "") + "=="))
+    answer.details = {detail.TypeName(): detail.value for detail in status.details}
