@@ -1,79 +1,103 @@
-"""What every call gets: a request id, a line in the log, an end to its work when it ends, and clean errors."""
+"""One call, as a service sees it, whatever carries it."""
 
 import asyncio
 import contextlib
+import math
 import re
 import secrets
-import time
-from collections.abc import AsyncIterator
-from typing import Any, cast
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from typing import NamedTuple, ParamSpec, TypeVar
 
-import grpc
-from grpc_status import rpc_status
+from grpc import StatusCode
 
-from fracas_server.errors import status_of
-from fracas_server.logs import log
-from fracas_sim.cancelling import Cancel
-from fracas_sim.run.crews import ClusterError
-from fracas_sim.scenario.problems import InvalidInput
+from fracas_server.errors import Ended
+from fracas_server.pacing import Paced
+from fracas_server.pool import Pool, Share
+from fracas_server.rooms import Kind, Room
 
-Context = grpc.aio.ServicerContext[Any, Any]
+P = ParamSpec("P")
+T = TypeVar("T")
 
 REQUEST_ID = "x-request-id"
-_MOST_CAUSE = 600  # Characters. It travels as a header.
+REQUEST_SECONDS = 30
+
 _TAME_ID = re.compile(r"[\w.:-]{1,64}", re.ASCII)
 
 
-class Ended(Exception):
-    """The server ends a call, for a cause that is not its input."""
+class House(NamedTuple):
+    """What all calls share. `pool` plays the fights. `clerks` read requests, wait for the pool and write results."""
 
-    def __init__(self, code: grpc.StatusCode, cause: str) -> None:
-        super().__init__(cause)
-        self.code = code
-
-
-@contextlib.asynccontextmanager
-async def handling(method: str, context: Context, *, can_validate: bool = True) -> AsyncIterator[Cancel]:
-    """Gives the event that tells the call's threads to stop. gRPC cancels the handler at a deadline too."""
-    request_id = _request_id(context)
-    trailers = ((REQUEST_ID, request_id),)
-    context.set_trailing_metadata(trailers)
-    began, code, cancel = time.perf_counter(), "OK", Cancel()
-
-    def log_call(_context: object) -> None:
-        milliseconds = round(1000 * (time.perf_counter() - began), 1)
-        log.info("call", method=method, code=code, ms=milliseconds, request_id=request_id)
-
-    context.add_done_callback(cast(Any, log_call))  # After the answer has gone, so the caller does not wait for it.
-    try:
-        yield cancel
-    except InvalidInput as refused:
-        status = rpc_status.to_status(status_of(refused, can_validate))
-        code = status.code.name
-        await context.abort(status.code, status.details, (*status.trailing_metadata, *trailers))
-    except Ended as ended:
-        code = ended.code.name
-        await context.abort(ended.code, str(ended), trailers)
-    except ClusterError as trouble:
-        code = "UNAVAILABLE"
-        await context.abort(grpc.StatusCode.UNAVAILABLE, str(trouble)[:_MOST_CAUSE], trailers)
-    except (asyncio.CancelledError, grpc.aio.BaseError):  # A write to a caller who has left raises the second.
-        left = context.time_remaining()
-        code = "DEADLINE_EXCEEDED" if left is not None and left < 0.01 else "CANCELLED"
-        raise asyncio.CancelledError from None
-    except Exception:
-        code = "INTERNAL"
-        log.exception("failed", method=method, request_id=request_id)
-        await context.abort(
-            grpc.StatusCode.INTERNAL, f"the server failed; its log has request id {request_id}", trailers
-        )
-    finally:
-        cancel.set()
+    pool: Pool
+    clerks: Executor
+    rooms: dict[Kind, Room]
 
 
-def _request_id(context: Context) -> str:
-    """The caller's own, if it is fit for a log and a header."""
-    for key, value in context.invocation_metadata() or ():
-        if key == REQUEST_ID and isinstance(value, str) and _TAME_ID.fullmatch(value):
-            return value
-    return secrets.token_hex(8)
+class Patience(NamedTuple):
+    """How long to wait for the caller, and what to say when that has passed."""
+
+    seconds: float
+    missing: str
+    advice: str = ""
+
+
+class Call:
+    """A transport makes it, and the door lets it in."""
+
+    cancel: Paced  # Set when the call ends, for any cause.
+    share: Share
+
+    def __init__(self, headers: Iterable[tuple[str, str | bytes]], peer: str) -> None:
+        """Headers have lower-case keys. `peer` is the caller's host."""
+        texts = {key: value for key, value in headers if isinstance(value, str)}
+        given = texts.get(REQUEST_ID, "")
+        self.request_id = given if _TAME_ID.fullmatch(given) else secrets.token_hex(8)
+        self.authorization, self.peer = texts.get("authorization", ""), peer
+        self.owner = ""  # The name of its token.
+        self.deadline = math.inf  # On the monotonic clock. It only tells the log why a caller left.
+        self.patience: Patience | None = Patience(REQUEST_SECONDS, "no request came")
+
+    @property
+    def caller(self) -> str:
+        """Who it counts against."""
+        return self.owner or self.peer
+
+    def trailers(self, ended: Ended | None = None) -> list[tuple[str, str]]:
+        seconds = ended and ended.retry_seconds
+        return [(REQUEST_ID, self.request_id), *([("retry-after", str(math.ceil(seconds)))] if seconds else [])]
+
+    @contextlib.contextmanager
+    def inside(self, house: House, kind: Kind) -> Iterator[None]:
+        """Raises `Busy`. Leaving stops its work."""
+        self._house, self._held = house, contextlib.ExitStack()
+        with house.rooms[kind].place(self.caller), self._held:
+            self.cancel, self.share = Paced(), Share(house.pool, self.caller, is_long=kind == Kind.AGENTS)
+            try:
+                yield
+            finally:
+                self.cancel.set()
+                house.pool.note_ended(self.share)
+
+    def expect_to_be_long(self) -> None:
+        """Raises `Busy`."""
+        self._held.enter_context(self._house.rooms[Kind.LONG].place(self.caller))
+        self.share.is_long = True
+
+    async def off_loop(self, work: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
+        def paced() -> T:
+            with self.cancel.pacing(is_light=not self.share.is_long):
+                return work(*arguments, **keywords)
+
+        return await asyncio.get_running_loop().run_in_executor(self._house.clerks, paced)
+
+    @contextlib.asynccontextmanager
+    async def patiently(self) -> AsyncIterator[None]:
+        """Goes round each wait for the caller to send or to read."""
+        patience = self.patience
+        try:
+            async with asyncio.timeout(patience and patience.seconds):
+                yield
+        except TimeoutError:
+            assert patience is not None
+            cause = f"{patience.missing} within {patience.seconds:g} seconds{patience.advice}"
+            raise Ended(StatusCode.DEADLINE_EXCEEDED, cause) from None

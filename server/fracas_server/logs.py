@@ -9,11 +9,14 @@ from structlog.typing import Processor
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
 
 
-def configure_logs() -> None:
+def configure_logs(as_json: bool) -> None:
     stamps: list[Processor] = [structlog.processors.add_log_level, structlog.processors.TimeStamper("iso", utc=True)]
-    renderer = structlog.dev.ConsoleRenderer(
-        colors=sys.stderr.isatty(), pad_event_to=0, exception_formatter=structlog.dev.plain_traceback
-    )
+    stamps.append(structlog.processors.format_exc_info)  # As plain text, so with no variables and no tokens.
+    renderer: Processor = structlog.processors.JSONRenderer()
+    if not as_json:
+        renderer = structlog.dev.ConsoleRenderer(
+            colors=sys.stderr.isatty(), pad_event_to=0, exception_formatter=structlog.dev.plain_traceback
+        )
     structlog.configure(
         processors=[*stamps, renderer],
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
@@ -22,3 +25,4 @@ def configure_logs() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=stamps))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.captureWarnings(True)

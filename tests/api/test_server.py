@@ -209,7 +209,6 @@ def test_a_graceful_stop_lets_calls_finish_and_tells_health_watchers():
         next(stream)
         server.process.send_signal(signal.SIGTERM)
         assert next(health).status == health_pb2.HealthCheckResponse.NOT_SERVING
-        health.cancel()
         assert list(stream)[-1].done
         assert server.process.wait(30) == 0
 

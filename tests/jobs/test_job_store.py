@@ -16,6 +16,7 @@ from fracas.v1 import job_pb2 as pb
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_client import Client
 from fracas_server.jobs.database import StoreError
+from fracas_server.jobs.limits import Quota
 from fracas_server.jobs.office import NoSuchJob, Office
 from fracas_server.jobs.rota import Rota
 from fracas_server.jobs.store import Store
@@ -110,7 +111,7 @@ def test_one_damaged_row_costs_only_its_job(store, table, column, which, job, ou
         assert said.startswith(f"{outcome}: the stored")
         assert (len(client.list_jobs().jobs), client.get_job(name[CANCELLED]).result.fights > 0) == (3, True)
     assert sql(store, f"SELECT {column} FROM {table} WHERE name = ? {which}", name[job]) == [(blob,)]
-    with contextlib.closing(Office(store, Rota(None), BUILT_IN)) as office:
+    with contextlib.closing(Office(store, Rota(None), BUILT_IN, Quota(9, 1 << 30))) as office:
         office.delete("", name[job])
     assert job not in names(store)
 
@@ -126,7 +127,7 @@ def test_a_damaged_ledger_entry_is_not_believed(store):
 
 
 def test_owners_have_their_own_jobs_and_request_ids(tmp_path):
-    with contextlib.closing(Office(tmp_path / "new/folder/jobs", Rota(None), BUILT_IN)) as office:
+    with contextlib.closing(Office(tmp_path / "new/folder/jobs", Rota(None), BUILT_IN, Quota(9, 1 << 30))) as office:
         ann, bob = (office.submit(owner, StudyRequest(study_text=TEXT), "same", Cancel()) for owner in ("ann", "bob"))
         assert list(office.list("ann", pb.ListJobsRequest()).jobs) == [ann] != [bob]
         for call in office.cancel, office.delete:

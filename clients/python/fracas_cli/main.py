@@ -10,15 +10,10 @@ from typing import Annotated
 import typer
 
 import fracas_sim
-from fracas_cli import fights, flags, jobs, listings, odds, session, study, tournament
-from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Cluster, Threads
+from fracas_cli import fights, jobs, listings, odds, serve, session, study, tournament
 from fracas_cli.reports import saved
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario import spelling
-from fracas_sim.scenario.encounter import BUILT_IN
-from fracas_sim.scenario.inherit import shelve
-from fracas_sim.scenario.problems import Problems
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -45,41 +40,7 @@ app.command()(tournament.tournament)
 app.command()(saved.report)
 app.command()(study.study)
 app.add_typer(jobs.app, name="job")
-
-
-@app.command()
-def serve(
-    listen: Annotated[
-        str, typer.Option(parser=flags.address, metavar="HOST:PORT", help="Port 0 takes any free one.")
-    ] = flags.DEFAULT_ADDRESS,
-    threads: Threads = None,
-    grace: Annotated[
-        float,
-        typer.Option(parser=flags.seconds, metavar="SECONDS", help="How long calls may go on after a signal to stop."),
-    ] = 10,
-    bestiary: Bestiaries = None,
-    store: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", envvar="FRACAS_STORE", help="Where jobs are kept. Default: in your data folder."),
-    ] = None,
-    cluster: Cluster = None,
-) -> None:
-    """Serve the gRPC API until SIGINT or SIGTERM."""
-    inputs = Inputs("", bestiary)
-    with inputs.refusing():
-        shelf = shelve(inputs.bestiaries, BUILT_IN, Problems())
-    from fracas_server import serve as server
-    from fracas_sim.run.hiring import cluster_at
-
-    with inputs.refusing(), session.on_cluster(cluster):
-        scheduler = None if cluster is None else cluster_at(cluster, is_lasting=True)
-    host, _, port = listen.rpartition(":")
-    try:
-        server.serve(
-            host, int(port), threads, max(0, grace), shelf, Path(store).expanduser() if store else None, scheduler
-        )
-    except server.CannotServe as cause:
-        session.fail(str(cause))
+app.command()(serve.serve)
 
 
 @app.command()

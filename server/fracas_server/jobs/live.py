@@ -10,7 +10,7 @@ from fracas.v1.job_pb2 import Job, JobState
 from fracas_server.jobs.database import StoreError
 from fracas_server.jobs.store import Entry, Part, Store
 from fracas_server.logs import log
-from fracas_sim.cancelling import Cancel
+from fracas_server.pacing import Paced
 
 _RESULT_BYTES_A_SECOND = 200_000  # So a large partial result is saved seldom. The ledger can always rebuild it.
 
@@ -36,7 +36,7 @@ class LiveJob:
 
     def __init__(self, store: Store, owner: str, view: View) -> None:
         self.store, self.owner, self.name, self.view = store, owner, view.job.name, view
-        self.cancel = Cancel()
+        self.cancel = Paced()
         self.is_closed = False  # Its end is on disk, or it was deleted.
         self.seconds = 0.0  # For which this server has played it.
         self._lock, self._saving = threading.RLock(), threading.Lock()

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from fracas.v1 import job_pb2 as pb
 from fracas.v1.study_pb2 import StudyRequest
+from fracas_server.errors import Busy
 from fracas_server.jobs import limits
 from fracas_server.jobs.database import Damaged
 from fracas_server.jobs.live import LiveJob, View, changed
 from fracas_server.jobs.rota import Rota
 from fracas_server.jobs.store import Part, Row, Store
 from fracas_server.logs import log
+from fracas_server.rooms import has_room
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run.ledger import fingerprint
@@ -36,8 +38,8 @@ class RequestIdTaken(Exception):
 class Office:
     """Opening it hands every unfinished job to the rota. An owner sees only its own jobs."""
 
-    def __init__(self, path: Path, rota: Rota, shelf: Shelf) -> None:
-        self._rota, self._shelf, self._admitting = rota, shelf, threading.Lock()
+    def __init__(self, path: Path, rota: Rota, shelf: Shelf, quota: limits.Quota) -> None:
+        self._rota, self._shelf, self._quota, self._admitting = rota, shelf, quota, threading.Lock()
         self._library = fingerprint()  # Now, while the source on disk is the source that runs.
         self._store = Store(path)
         try:
@@ -57,13 +59,15 @@ class Office:
             raise refusal(f"must be up to {limits.REQUEST_ID_LENGTH} printable characters", "request_id")
         if earlier := self._earlier(owner, request, request_id):  # First, since an upgraded server might refuse it.
             return earlier
+        self._check_room(owner)  # Before the work of reading the study, and again after it.
         job, parts = self._draft(request, request_id, cancel)
         with self._admitting:
             if earlier := self._earlier(owner, request, request_id):
                 return earlier
+            self._check_room(owner)
             self._store.add(owner, job, parts)
             self._rota.add(LiveJob(self._store, owner, View(job)))
-        log.info("job accepted", job=job.name, kind=job.kind)
+        log.info("job accepted", job=job.name, kind=job.kind, owner=owner)
         return job
 
     def find(self, owner: str, name: str, *, omit_result: bool) -> LiveJob | View:
@@ -103,6 +107,19 @@ class Office:
             found.delete()
         else:
             self._store.delete(found.job.name)
+
+    def _check_room(self, owner: str) -> None:
+        owners = self._rota.owners()
+        if not has_room(owners[owner], owners.total(), limits.UNFINISHED):
+            counts = f"it has {owners.total()}, of which {owners[owner]} are yours"
+            raise Busy("unfinished_jobs", f"the server is at its limit of unfinished jobs: {counts}", 5)
+        mine, in_all, size = self._store.usage(owner)
+        if not has_room(mine, in_all, self._quota.jobs):
+            counts = f"it has {in_all}, of which {mine} are yours"
+            raise Busy("stored_jobs", f"the server is at its limit of stored jobs: {counts}, so delete some", 60)
+        if size >= self._quota.size:
+            limit = f"{self._quota.size >> 20:,} MiB"
+            raise Busy("store_size", f"the job store is at its limit of {limit}, so delete some jobs", 60)
 
     def _find(self, owner: str, name: str) -> LiveJob | Row:
         if not name.strip():

@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from fracas_server.jobs.database import StoreError
+from fracas_server.jobs.limits import Quota
 from fracas_server.jobs.office import Office
 from fracas_server.jobs.rota import Rota
 from fracas_server.logs import log
@@ -16,8 +17,8 @@ from fracas_sim.scenario.bestiary import Shelf
 class Opener:
     """A store that was asked for must open. Without the default one a server still serves all but jobs."""
 
-    def __init__(self, path: Path | None, rota: Rota, shelf: Shelf) -> None:
-        self._path, self.rota, self._shelf, self._lock = path, rota, shelf, threading.Lock()
+    def __init__(self, path: Path | None, rota: Rota, shelf: Shelf, quota: Quota) -> None:
+        self._path, self.rota, self._shelf, self._quota, self._lock = path, rota, shelf, quota, threading.Lock()
         self._office: Office | None = None
         self.on_opening: Callable[[], object] = lambda: None
 
@@ -39,7 +40,7 @@ class Opener:
             if self._office is None:
                 path = self._path or Path(platformdirs.user_data_dir("fracas"), "jobs.sqlite")
                 try:
-                    self._office = Office(path, self.rota, self._shelf)
+                    self._office = Office(path, self.rota, self._shelf, self._quota)
                 except StoreError as error:
                     raise type(error)(f"{error}. To use another store: fracas serve --store FILE") from None
                 log.info("keeping jobs", store=str(path))

@@ -1,7 +1,8 @@
-"""Whose turn it is. A few jobs play at once, and a long one gives way to one that has had far less time."""
+"""Whose turn it is. A few jobs play at once, shared between owners, and a long one gives way to a newer one."""
 
 import contextlib
 import threading
+from collections import Counter
 
 from fracas.v1.job_pb2 import JOB_STATE_QUEUED
 from fracas_server.jobs import limits
@@ -18,6 +19,7 @@ class Rota:
         self._hire, self._changed, self._stopping = hire, threading.Condition(), threading.Event()
         self._live: dict[str, LiveJob] = {}
         self._waiting: list[LiveJob] = []
+        self._playing = Counter[str]()  # By owner.
         self._coming = 0  # Threads that are free, or about to be.
         self._threads: list[threading.Thread] = []
 
@@ -48,6 +50,11 @@ class Rota:
         live = self._live.get(name)
         return None if live is None or live.is_closed else live
 
+    def owners(self) -> Counter[str]:
+        """How many unfinished jobs each has."""
+        with self._changed:
+            return Counter(live.owner for live in self._live.values() if not live.is_closed)
+
     def _keep_playing(self) -> None:
         while live := self._next():
             self._play(live)
@@ -57,7 +64,9 @@ class Rota:
             self._changed.wait_for(lambda: self._waiting or self._stopping.is_set())
             if self._stopping.is_set():
                 return None
-            self._waiting.remove(live := min(self._waiting, key=lambda waiting: waiting.seconds))
+            live = min(self._waiting, key=lambda waiting: (self._playing[waiting.owner], waiting.seconds))
+            self._waiting.remove(live)
+            self._playing[live.owner] += 1
             self._coming -= 1
             return live
 
@@ -65,11 +74,9 @@ class Rota:
         gave_way = False
 
         def gives_way() -> bool:
-            """Each turn lost doubles the wait for the next, so that little time goes on catching up."""
             nonlocal gave_way
             with self._changed:
-                newer = sum(2 * other.seconds < live.seconds and not other.cancel.is_set() for other in self._waiting)
-                gave_way = newer > self._coming
+                gave_way = sum(self._goes_before(other, live) for other in self._waiting) > self._coming
                 self._coming += gave_way
             return gave_way
 
@@ -77,10 +84,17 @@ class Rota:
             take_turn(live, self._hire, gives_way)
         live.update(state=JOB_STATE_QUEUED)
         with self._changed:
+            self._playing -= Counter([live.owner])
             self._coming += not gave_way
             if not live.cancel.is_set():
                 self._waiting.append(live)
         _try_to_save(live)
+
+    def _goes_before(self, waiting: LiveJob, playing: LiveJob) -> bool:
+        """Each turn lost doubles the wait for the next, so that little time goes on catching up."""
+        theirs = self._playing[waiting.owner] - (waiting.owner == playing.owner)
+        is_ahead = (theirs, 2 * waiting.seconds) < (self._playing[playing.owner] - 1, playing.seconds)
+        return is_ahead and not waiting.cancel.is_set()
 
     def _keep_saving(self) -> None:
         while not self._stopping.wait(limits.SAVE_SECONDS):

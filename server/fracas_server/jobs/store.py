@@ -14,6 +14,10 @@ Entry = tuple[int, bytes]  # Of a ledger.
 
 _SEAL_BYTES = 16
 _ROWS = "SELECT number, name, owner, request_id, job FROM jobs"
+_USAGE = """
+SELECT (SELECT count(*) FROM jobs WHERE owner = ?), (SELECT count(*) FROM jobs),
+    (page_count - freelist_count) * page_size
+FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
 
 
 class Part(enum.StrEnum):
@@ -69,6 +73,11 @@ class Store:
 
     def page(self, owner: str, before: int, count: int) -> list[Row]:
         return self._rows("WHERE owner = ? AND number < ? ORDER BY number DESC LIMIT ?", owner, before, count)
+
+    def usage(self, owner: str) -> tuple[int, int, int]:
+        """The owner's jobs, everyone's, and the bytes that are in use."""
+        [(mine, in_all, size)] = self._select(_USAGE, owner)
+        return mine, in_all, size
 
     def unfinished(self) -> list[Row]:
         """Oldest first."""

@@ -20,8 +20,8 @@ from fracas_sim.run.runner import Runner
 from fracas_sim.scenario.problems import InvalidInput, describe, refusal
 from fracas_sim.studies.balance.studying import Studying
 
-Hire = Callable[[int | None], Crew]
-"""Gives a crew that uses at most so many threads. One that is lost or refused raises `ConnectionError`."""
+Hire = Callable[[str, int | None], Crew]
+"""Gives an owner a crew that uses at most so many threads. One that is lost or refused raises `ConnectionError`."""
 
 _RESULT_SHARE = 0.02  # Of a job's time, for building partial results.
 _CATCHING_UP_SHARE = 0.1  # Of a turn, for getting back to where the last one stopped.
@@ -31,7 +31,8 @@ _MOST_FAULTS = 20
 def take_turn(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
     """Play until the job ends, is stopped or gives way. Trouble that is not the job's own never fails it."""
     try:
-        _play(live, hire, gives_way)
+        with live.cancel.pacing(is_light=False):
+            _play(live, hire, gives_way)
     except Cancelled:
         pass
     except InvalidInput as refused:
@@ -52,7 +53,7 @@ def _play(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
     began = time.monotonic()
     request = StudyRequest.FromString(live.store.part(live.name, Part.STUDY))
     _allow_for_an_upgrade(live, request)
-    crew = hire(request.threads or None)
+    crew = hire(live.owner, request.threads or None)
     crew.room()  # If it is still lost, the job's obstacle stays.
     first = {} if live.view.job.HasField("start_time") else {"start_time": datetime.now(UTC)}
     live.update(None, state=JOB_STATE_RUNNING, obstacle="", **first)

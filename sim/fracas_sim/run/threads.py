@@ -18,12 +18,16 @@ from fracas_sim.run.totals import Collector, Totals
 REPORT_SECONDS = 0.1
 
 
+def count_threads(wanted: int | None) -> int:
+    """By default, one for each core that this process may use."""
+    return wanted or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
+
+
 class Workers(ThreadPoolExecutor):
-    """The threads that play fights: by default, one for each core that this process may use."""
+    """The threads that play fights."""
 
     def __init__(self, threads: int | None = None) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.threads = threads or cores or 1
+        self.threads = count_threads(threads)
         super().__init__(self.threads, thread_name_prefix="fracas-fights")
 
     def is_sought(self) -> bool:

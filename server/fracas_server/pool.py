@@ -1,0 +1,156 @@
+"""The threads that play fights, shared fairly.
+
+Each caller has a queue of short work and a queue of long work. A free thread serves the queue that has been charged
+least, and long work is charged more. So callers get equal shares, short work goes ahead, and long work never starves.
+"""
+
+import heapq
+import itertools
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+from fracas_sim.run.threads import Workers, count_threads
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+SHORT_SECONDS = 0.5  # Of the threads' time. Work that has had more is long, whatever it looked like.
+LONG_CHARGE = 4
+
+_STAGE_SECONDS = 0.1  # Short work goes in order of arrival, but gives way each time that it has had this much.
+_OVERDUE_SECONDS = 0.03  # A thread that has not looked up for so long, say from a huge scenario, gets a stand-in.
+
+
+class _Task(NamedTuple):
+    order: tuple[int, ...]
+    share: "Share"
+    run: Callable[[], Any]
+    future: Future[Any]
+
+
+@dataclass
+class _Queue:
+    charged: float
+    tasks: list[_Task] = field(default_factory=list)  # A heap.
+    playing: int = 0
+
+
+@dataclass
+class _Turn:
+    queue: _Queue
+    share: "Share"
+    since: float
+
+
+class Pool:
+    def __init__(self, threads: int | None) -> None:
+        self.threads, self.numbers = count_threads(threads), itertools.count()
+        self.seconds = {False: 0.0, True: 0.0}  # Played so far, by whether the work was long.
+        self._changed, self._is_closing = threading.Condition(), False
+        self._queues: dict[tuple[str, bool], _Queue] = {}  # Only those with work.
+        self._turns: dict[int, _Turn] = {}  # By thread.
+        self._waiting, self._usual_seconds = 0, 0.0
+        self._hands = [threading.Thread(target=self._work, name="fracas-fights") for _ in range(2 * self.threads)]
+        for hand in self._hands:
+            hand.start()
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closing = True
+            self._changed.notify_all()
+        for hand in self._hands:
+            hand.join()
+
+    def add(self, share: "Share", run: Callable[[], T]) -> Future[T]:
+        with self._changed:
+            if self._is_closing:
+                raise RuntimeError("the pool is closed")
+            if (key := (share.caller, share.is_long)) not in self._queues:  # It has no credit, and no debt.
+                self._queues[key] = _Queue(min((queue.charged for queue in self._queues.values()), default=0.0))
+            stage = (0, 0) if share.is_long else (int(share.seconds / _STAGE_SECONDS), share.number)
+            heapq.heappush(self._queues[key].tasks, task := _Task((*stage, next(self.numbers)), share, run, Future()))
+            self._waiting += 1
+            if threading.get_ident() not in self._turns:  # Or this thread is giving way, and is about to be free.
+                self._changed.notify()
+            return task.future
+
+    def is_sought(self) -> bool:
+        with self._changed:
+            self._charge(self._turns[threading.get_ident()])
+            return self._is_closing or self._waiting > 0 or len(self._turns) > self.threads
+
+    def note_ended(self, share: "Share") -> None:
+        if share.seconds and not share.is_long:
+            self._usual_seconds += (share.seconds - self._usual_seconds) / 8
+
+    def seconds_to_wait(self, caller: str) -> float:
+        """Roughly how long this caller's short work will take."""
+        with self._changed:
+            queue = self._queues.get((caller, False))
+            calls = len({task.share.number for task in queue.tasks}) if queue else 0
+            rivals = sum(1 / LONG_CHARGE if is_long else 1 for _, is_long in self._queues)
+        return calls * self._usual_seconds * rivals / self.threads
+
+    def _work(self) -> None:
+        while self._take_turn():
+            pass
+
+    def _take_turn(self) -> bool:
+        if (task := self._next()) is None:
+            return False
+        if task.future.set_running_or_notify_cancel():
+            try:
+                task.future.set_result(task.run())
+            except BaseException as error:
+                task.future.set_exception(error)
+        return True
+
+    def _next(self) -> _Task | None:
+        with self._changed:
+            if turn := self._turns.pop(threading.get_ident(), None):
+                self._charge(turn)
+                turn.queue.playing -= 1
+                self._queues = {key: queue for key, queue in self._queues.items() if queue.tasks or queue.playing}
+                del turn  # An idle thread keeps nothing of a call alive.
+            while not self._waiting or self._is_full():
+                if self._is_closing and not self._waiting:
+                    return None
+                self._changed.wait(_OVERDUE_SECONDS if self._waiting else None)
+            queue = min((queue for queue in self._queues.values() if queue.tasks), key=lambda queue: queue.charged)
+            task = heapq.heappop(queue.tasks)
+            self._waiting, queue.playing = self._waiting - 1, queue.playing + 1
+            self._turns[threading.get_ident()] = _Turn(queue, task.share, time.monotonic())
+            if self._waiting and not self._is_full():
+                self._changed.notify()
+            return task
+
+    def _is_full(self) -> bool:
+        lately = time.monotonic() - _OVERDUE_SECONDS
+        return sum(turn.since > lately for turn in self._turns.values()) >= self.threads
+
+    def _charge(self, turn: _Turn) -> None:
+        share, now = turn.share, time.monotonic()
+        seconds, turn.since = now - turn.since, now
+        turn.queue.charged += seconds * (LONG_CHARGE if share.is_long else 1)
+        self.seconds[share.is_long] += seconds
+        share.seconds += seconds
+        share.is_long |= share.seconds > SHORT_SECONDS
+
+
+class Share(Workers):
+    """The pool, as one call or job sees it. It starts no threads of its own."""
+
+    def __init__(self, pool: Pool, caller: str, *, is_long: bool) -> None:
+        super().__init__(pool.threads)
+        self._pool, self.caller, self.is_long = pool, caller, is_long
+        self.number, self.seconds = next(pool.numbers), 0.0
+
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        return self._pool.add(self, lambda: fn(*args, **kwargs))
+
+    def is_sought(self) -> bool:
+        return self._pool.is_sought()

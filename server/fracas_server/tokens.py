@@ -1,0 +1,41 @@
+"""Bearer tokens, and whose they are. Only their digests are kept, and no message quotes any part of their text."""
+
+import hashlib
+import re
+
+from fracas_sim.scenario.problems import refusal
+
+SHORTEST = 16
+
+_ENTRY = re.compile(r"(?:([\w.@-]{1,64})(?:\s*:\s*|\s+))?(?P<quote>['\"]?)(?P<token>[A-Za-z0-9._~+/-]+=*)(?P=quote)")
+
+
+class Tokens:
+    def __init__(self, text: str) -> None:
+        """Entries are `NAME: TOKEN` or a bare token, between commas or on lines. Raises `InvalidInput`."""
+        self._owners: dict[bytes, str] = {}
+        for number, line in enumerate(text.splitlines(), 1):
+            for entry in filter(None, map(str.strip, re.split(r"(?:^|\s)#", line)[0].split(","))):
+                self._add(entry, number)
+        if not self._owners:
+            raise refusal("there are no tokens in it")
+
+    def owner_of(self, authorization: str) -> str | None:
+        """Looking up a digest takes a time that says nothing of any token."""
+        scheme, _, token = authorization.strip().partition(" ")
+        return self._owners.get(_digest(token.strip())) if scheme.lower() == "bearer" else None
+
+    def _add(self, entry: str, line: int) -> None:
+        parts = _ENTRY.fullmatch(entry)
+        if parts is None:
+            raise refusal("write NAME: TOKEN, with only letters, digits and ._~+/- in the token", line=line)
+        if len(parts["token"]) < SHORTEST:
+            raise refusal(f"a token needs at least {SHORTEST} characters; try: openssl rand -hex 20", line=line)
+        digest = _digest(parts["token"])
+        owner = parts[1] or f"#{digest.hex()[:12]}"
+        if self._owners.setdefault(digest, owner) != owner:
+            raise refusal("this token already belongs to another name", line=line)
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()
