@@ -72,15 +72,9 @@ def estimate(
             result = output.watch(simulator.stream_estimate(inputs.text, **options, **where))
         else:
             result = simulator.estimate(inputs.text, **options, **where)
-    if as_json:
-        print(output.as_json(result))
-    else:
-        if not reports.takes_stdout:
-            from fracas_cli.summary import print_summary
-
-            print_summary(result)
+    reports.deliver(result)
+    if not as_json:
         inputs.tell((warning for warning in result.warnings if warning.message != SLOW_FIGHTS), "warning")
-    reports.write(result)
 
 
 def replay(

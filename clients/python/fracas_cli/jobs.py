@@ -13,7 +13,7 @@ from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Csv, Engine, Html, Json, Threads
 from fracas_cli.reports.files import Reports
-from fracas_cli.study import EXIT_CODES, Fights, StudyFile, StudyInputs, StudySeed, finish
+from fracas_cli.study import EXIT_CODES, Fights, StudyFile, StudyInputs, StudySeed
 from fracas_cli.tables import print_table
 from fracas_sim._studies import StudyOptions
 from fracas_sim.scenario.problems import plain
@@ -143,16 +143,18 @@ def _print_jobs(listed: pb.ListJobsResponse, as_json: bool) -> None:
 def _show(job: pb.Job, reports: Reports, as_json: bool) -> None:
     unhappy = session.FAILED if job.HasField("end_time") else UNFINISHED
     code = EXIT_CODES.get(job.result.check.verdict, 0) if job.state == pb.JOB_STATE_SUCCEEDED else unhappy
-    if as_json:
-        print(output.as_json(job))
-    else:
+    if not as_json:
         print(f"{plain(job.name)}: {_state(job)}, {_percent(job)} done", file=sys.stderr)
         for prefix, lines in ("note", job.notes), ("warning", [job.obstacle]), ("error", [job.error]):
             for line in filter(None, lines):
                 print(f"{prefix}: {plain(line)}", file=sys.stderr)
-    if job.result.WhichOneof("kind") and as_json:
-        reports.write(job.result)
-    elif job.result.WhichOneof("kind"):
-        with contextlib.suppress(typer.Exit):  # Its exit code knows nothing of the job.
-            finish(job.result, StudyInputs("", None), reports, as_json=False)
+    if job.result.WhichOneof("kind"):
+        reports.deliver(job.result, within=job)
+    else:
+        if as_json:
+            print(output.as_json(job))
+        for flag in reports.flags:
+            print(f"warning: {flag}: nothing was written, because the job has no result", file=sys.stderr)
+    if not as_json:
+        Inputs("", None).tell(job.result.warnings, "warning")
     raise typer.Exit(code)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from fracas.v1.findings_pb2 import CheckResult, StudyResult
+from fracas.v1.findings_pb2 import CheckResult
 from fracas.v1.scenario_pb2 import Problem
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_cli import flags, output, session
@@ -80,18 +80,7 @@ def study(
                 result = output.watch_study(simulator.stream_study(request, **options, **where))
             else:
                 result = simulator.run_study(request, **options, **where)
-    finish(result, inputs, reports, as_json)
-
-
-def finish(result: StudyResult, inputs: Inputs, reports: Reports, as_json: bool) -> None:
-    """Print the result, write its reports, and exit with a check's verdict."""
-    from fracas_cli.reports.terminal import print_study
-
-    if as_json:
-        output.print_json(result)
-    elif not reports.takes_stdout:
-        print_study(result)
+    reports.deliver(result)
     if not as_json:
         inputs.tell(result.warnings, "warning")
-    reports.write(result)
     raise typer.Exit(EXIT_CODES.get(result.check.verdict, 0))

@@ -12,7 +12,7 @@ import typer
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
 from fracas.v1.tournament_pb2 import GeneratedParties, SequentialTest
-from fracas_cli import flags, output, session
+from fracas_cli import flags, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Csv, Engine, Html, Json, Server, Threads
 from fracas_cli.reports.files import Reports
@@ -111,15 +111,9 @@ def tournament(
         )
         with session.connect(server) as simulator, contextlib.redirect_stdout(sys.stderr):  # An agent may print.
             result = simulator.play_tournament([_player(player) for player in players], **options)
-    if as_json:
-        print(output.as_json(result))
-    else:
-        if not reports.takes_stdout:
-            from fracas_cli.reports.terminal import print_tournament
-
-            print_tournament(result)
+    reports.deliver(result)
+    if not as_json:
         inputs.tell(result.warnings, "warning")
-    reports.write(result)
 
 
 def _player(word: str) -> Contender:

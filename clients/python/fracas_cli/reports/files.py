@@ -1,4 +1,4 @@
-"""`--html` and `--csv`. What could stop a report is found before any fight is played."""
+"""`--json`, `--html` and `--csv`. What could stop a report is found before any fight is played."""
 
 import contextlib
 import importlib.util
@@ -11,10 +11,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from google.protobuf.message import Message
+
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.tournament_pb2 import Tournament
-from fracas_cli import session
+from fracas_cli import output, session
 
 Result = Estimate | Tournament | StudyResult
 
@@ -25,34 +27,46 @@ class Reports:
     def __init__(
         self, html: str | None, csv: str | None, inputs: Iterable[str | os.PathLike[str]] = (), as_json: bool = False
     ) -> None:
+        self._as_json = as_json
         self._targets = {flag: name for flag, name in (("--html", html), ("--csv", csv)) if name is not None}
         if [html, csv, "-" if as_json else None].count("-") > 1:
             session.fail("only one of --json, --html and --csv can go to standard output", session.REFUSED)
         if html is not None and importlib.util.find_spec("matplotlib") is None:
-            session.fail("--html needs matplotlib; install Fracas with its plots extra: fracas[plots]", session.REFUSED)
+            session.fail("--html needs matplotlib; install the plots extra: pip install '.[plots]'", session.REFUSED)
         self._files = {flag: _real(name) for flag, name in self._targets.items() if name != "-"}
         if len(set(self._files.values())) < len(self._files):
             session.fail("--html and --csv name the same file", session.REFUSED)
-        self.protect(inputs)
+        self._protect(inputs)
         for flag, file in self._files.items():
             with self._naming(flag, session.REFUSED):
                 _try_writing(file)
 
     @property
-    def takes_stdout(self) -> bool:
-        """If so, the command must print nothing else there."""
-        return "-" in self._targets.values()
+    def flags(self) -> list[str]:
+        return sorted(self._targets)
 
-    def protect(self, inputs: Iterable[str | os.PathLike[str]]) -> None:
-        """Refuse to write over any of these."""
+    def deliver(self, result: Result, within: Message | None = None) -> None:
+        """Print the result and write its reports, even if the reader has gone. `--json` prints `within`, if given."""
+        try:
+            if self._as_json:
+                output.print_json(result if within is None else within)
+            elif "-" not in self._targets.values():
+                from fracas_cli.reports.terminal import print_result
+
+                print_result(result)
+        finally:
+            self._write(result)
+
+    def _protect(self, inputs: Iterable[str | os.PathLike[str]]) -> None:
         for name in inputs:
             for flag, file in self._files.items():
-                with contextlib.suppress(OSError, ValueError):
-                    if name != "-" and file.samefile(_real(name)):
+                with contextlib.suppress(OSError, ValueError, AttributeError):
+                    read = os.fstat(sys.stdin.fileno()) if name == "-" else _real(name).stat()
+                    if file.is_file() and os.path.samestat(read, file.stat()):
                         session.fail(f"{flag} {self._targets[flag]}: this is an input of the command", session.REFUSED)
 
-    def write(self, result: Result) -> None:
-        for flag in sorted(self._targets):
+    def _write(self, result: Result) -> None:
+        for flag in self.flags:
             with self._naming(flag, session.FAILED), _opened(self._files.get(flag)) as stream:
                 text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
                 try:

@@ -12,9 +12,10 @@ from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli.reports import charts, svg
 from fracas_cli.reports.kinds import estimate, study, tournament
 from fracas_cli.reports.parts import Chart, Heading, Marks, Note, Part, Table
+from fracas_cli.tables import width
 from fracas_sim.scenario.problems import describe
 
-ROOM, MOST_CONCLUSIONS = 100, 30
+ROOM, MOST_CONCLUSIONS, LONG_CELL = 100, 30, 28
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
@@ -81,11 +82,17 @@ def _list(kind: str, lines: list[str]) -> str:
     return f'<ul class="{kind}">\n' + "".join(_tag("li", line) + "\n" for line in lines) + "</ul>\n" if lines else ""
 
 
+def _classes(cell: str, *, are_words: bool) -> str:
+    """A long cell may break anywhere, so that one name cannot push the figures out of sight."""
+    classes = " ".join(["words"] * are_words + ["long"] * (width(cell) > LONG_CELL))
+    return f' class="{classes}"' if classes else ""
+
+
 def _table(table: Table) -> str:
     def row(tag: str, cells: Iterable[str]) -> str:
-        return "".join(_tag(tag, cell, ' class="words"' * (n < table.words)) for n, cell in enumerate(cells))
+        return "".join(_tag(tag, cell, _classes(cell, are_words=n < table.words)) for n, cell in enumerate(cells))
 
-    group = f' class="words" colspan="{len(table.headings)}"'
+    group = f' class="words long" colspan="{len(table.headings)}"'
     rows = (row("td", cells) if len(cells) > 1 else _tag("th", cells[0], group) for cells in table.rows)
     body = "".join(f"<tr>{cells}</tr>\n" for cells in rows)
     head = f"<thead><tr>{row('th', table.headings)}</tr></thead>"

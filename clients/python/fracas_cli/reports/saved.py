@@ -13,7 +13,7 @@ from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Csv, Html
+from fracas_cli.options import Csv, Html, Json
 from fracas_cli.reports.files import Reports, Result
 from fracas_cli.tables import shorten
 from fracas_sim.scenario import text
@@ -26,22 +26,20 @@ _NOT_A_RESULT = "this is not what --json saves from fracas estimate, study, tour
 
 def report(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A result saved with --json, or - for standard input.")],
+    as_json: Json = False,
     html: Html = None,
     csv: Csv = None,
 ) -> None:
     """Show a saved estimate, study, tournament or job, without playing again."""
-    from fracas_cli.reports.terminal import print_result
-
-    reports, inputs = Reports(html, csv, [file]), Inputs(file, None)
+    reports, inputs = Reports(html, csv, [file], as_json), Inputs(file, None)
     with inputs.refusing():
         result = _result(_read(sys.stdin.buffer) if file == "-" else text.read_with(_read, Path(file)))
         try:
-            if not reports.takes_stdout:
-                print_result(result)
-            reports.write(result)
+            reports.deliver(result)
         except (LookupError, ArithmeticError, ValueError):  # We write no such file, but anyone can edit one.
             raise refusal("its figures do not fit together; save the result again with --json") from None
-    Inputs("", None).tell(result.warnings, "warning")  # Their lines are not in this file.
+    if not as_json:
+        Inputs("", None).tell(result.warnings, "warning")  # Their lines are not in this file.
 
 
 def _read(stream: BinaryIO) -> Any:

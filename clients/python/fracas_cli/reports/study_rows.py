@@ -57,7 +57,10 @@ def weights(result: WeightsResult) -> Sheet:
 
 
 def sweep(result: SweepResult) -> Sheet:
-    labels = [[axis_value(value.label) for value in axis.values] for axis in result.axes]
+    labels = [
+        [value.label if axis.name in ("party", "foe") else axis_value(value.label) for value in axis.values]
+        for axis in result.axes
+    ]
 
     def keys(part: str, index: int) -> list[Cell]:
         variant = result.variants[index]

@@ -31,6 +31,7 @@ _STYLE: dict[str, Any] = {
     "ytick.color": "#4d545c",
     "figure.constrained_layout.use": True,
 }
+_LEFT_TO_THE_BROWSER = "Glyph .* missing|Matplotlib currently does not support"
 _FONT = re.compile(r"font-family: [^;]*;? ?")
 _NOT_IN_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
 
@@ -43,11 +44,11 @@ def inline(draw: Callable[[Chart], Figure], chart: Chart, name: str) -> str:
     """`name` starts each id, since the ids of all the pictures in a page share one space."""
     text = io.StringIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing|Matplotlib currently does not support"
-        )  # Browsers have them.
+        warnings.filterwarnings("ignore", _LEFT_TO_THE_BROWSER)
         figure = draw(chart)
-        figure.savefig(text, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+        figure.savefig(
+            text, format="svg", transparent=True, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
     root = ElementTree.fromstring(text.getvalue())
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -18,12 +18,12 @@ def print_result(result: Estimate | Tournament | StudyResult) -> None:
     if isinstance(result, Estimate):
         print_summary(result)
     elif isinstance(result, Tournament):
-        print_tournament(result)
+        _print_parts(tournament.describe(result), _print_whole, after_text=False)
     else:
-        print_study(result)
+        _print_study(result)
 
 
-def print_study(result: StudyResult) -> None:
+def _print_study(result: StudyResult) -> None:
     if result.HasField("estimate") and result.estimate.fights:
         for caveat in study.caveats(result):
             print(caveat)
@@ -35,10 +35,6 @@ def print_study(result: StudyResult) -> None:
         print(f"- {plain(conclusion)}")
     _print_parts(study.describe(result, ROOM), _print_to_fit, after_text=True)
     print(f"\n{study.footer(result)}")
-
-
-def print_tournament(result: Tournament) -> None:
-    _print_parts(tournament.describe(result), _print_whole, after_text=False)
 
 
 def _print_parts(parts: Iterable[Part], show: Callable[[Table], None], *, after_text: bool) -> None:

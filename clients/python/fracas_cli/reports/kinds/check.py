@@ -34,15 +34,14 @@ def describe(result: CheckResult, room: int) -> Iterator[Part]:
         ]
         for one, measure in zip(shown, measures, strict=True)
     ]
-    yield Table(["", "", "expected", "found", "interval", "fights"], rows, words=3)
+    yield Table(["verdict", "", "expected", "found", "interval", "fights"], rows, words=3)
     yield from figures.left_out(len(rows), len(result.expectations), "expectations")
 
 
 def _allowed(one: ExpectationResult, measure: str) -> Range:
     bounds, times = one.bounds, figures.scale(measure)
-    return times * bounds.min if bounds.HasField("min") else None, times * bounds.max if bounds.HasField(
-        "max"
-    ) else None
+    least, most = (times * getattr(bounds, end) if bounds.HasField(end) else None for end in ("min", "max"))
+    return least, most
 
 
 def _expected(one: ExpectationResult, measure: str) -> str:

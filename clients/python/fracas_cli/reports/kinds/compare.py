@@ -50,7 +50,7 @@ def _as_written(written: Comparison, measure: str, room: int) -> Iterator[Part]:
         [name, figures.amount(found, measure), figures.interval(found, measure), *difference]
         for (name, found), difference in zip(levels, differences, strict=True)
     ]
-    change = "points" if measure in figures.CHANCES else "change"
+    change = "change" + " (points)" * (measure in figures.CHANCES)
     yield Table(["variant", figures.words(measure), "interval", change, "interval"], rows)
     yield from figures.left_out(len(rows), len(written.variants), "variants")
 

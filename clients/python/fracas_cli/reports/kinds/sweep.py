@@ -1,8 +1,10 @@
 """A sweep: the party's chance along each axis and over pairs of axes, and the variants at its extremes."""
 
 import itertools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from fracas.v1.findings_pb2 import SweepAxis, SweepResult, SweepValue, SweepVariant
 from fracas_cli.reports import figures
@@ -14,21 +16,23 @@ _WINS = figures.unit("win")
 
 def describe(result: SweepResult, room: int) -> Iterator[Part]:
     played = [variant for variant in result.variants if variant.HasField("figures")]
-    kind = "sampled variants" if result.sampled else "variants"
-    yield Note(f"{len(played):,} {kind} played {result.fights:,} fights each.")
+    proper = [variant for variant in played if not variant.probe]
+    which = f"{len(proper):,} {'sampled ' * result.sampled}variant{'s' * (len(proper) != 1)}"
+    probes = f" and {len(played) - len(proper):,} probes" * (len(played) > len(proper))
+    yield Note(f"{which}{probes} played {result.fights:,} fights each.")
     for fault, count in Counter(v.fault for v in result.variants if v.fault).most_common(MOST_FAULTS):
         yield Note(f"{count:,} cannot be played: {fault}")
-    if not played:
+    if not proper:
         return
     yield from _extremes(result)
-    proper = [variant for variant in played if not variant.probe]
     yield Heading("The party's chance to win, by each value")
-    yield from (_along(axis, place, proper, room) for place, axis in enumerate(result.axes) if len(axis.values) > 1)
-    for axis in result.axes:
-        yield from _values(axis, max(3, room // len(result.axes)))
-    if result.sampled or sum(len(axis.values) > 1 for axis in result.axes) > 1:
-        yield Note("Each mean is over the variants with that value.")
+    varied = [(place, axis) for place, axis in enumerate(result.axes) if len(axis.values) > 1]
+    yield from (_along(axis, place, proper, room // 4) for place, axis in varied)
     yield from (_heat(result, down, across, proper) for down, across in _pairs(result.axes)[:MOST_MAPS])
+    for _, axis in varied or enumerate(result.axes):
+        yield from _values(axis, max(3, room // max(1, len(varied))))
+    if result.sampled or len(varied) > 1:
+        yield Note("Each mean is over the variants with that value.")
 
 
 def _pairs(axes: Sequence[SweepAxis]) -> list[tuple[int, int]]:
@@ -80,11 +84,12 @@ def _along(axis: SweepAxis, place: int, variants: list[SweepVariant], room: int)
     alone = all(value.variants <= 1 for value in axis.values)
     intervals = {v.values[place]: figures.span(v.figures.win) for v in variants} if alone else {}
     spans = [intervals.get(n) or _range(value) for n, value in enumerate(axis.values)]
-    title = f"{axis.name}: " + ("wins, with the interval" if alone else "the mean, from the least to the most")
+    title = f"{axis.name}: " + ("wins, with the interval" if alone else "the mean, and the range over its variants")
     if axis.ordered:
         steps = [value.label for value in axis.values]
         return Curve(title, axis.name, _WINS, steps, spans, figures.PERCENTAGES)
     marks = [Mark(axis.values[n].label, span, f"{span[0]:.1f}%") for n in _places(axis, room) if (span := spans[n])]
+    title += f". These are the {len(marks)} most extreme values" * (sum(map(bool, spans)) > len(marks))
     return Marks(title, _WINS, marks, limits=figures.PERCENTAGES)
 
 
@@ -92,16 +97,32 @@ def _range(value: SweepValue) -> Span | None:
     return (100 * value.mean_win, 100 * value.least_win, 100 * value.most_win) if value.variants else None
 
 
+def _groups(axis: SweepAxis, most: int) -> list[list[int]]:
+    """The values in each row or column of a map. Neighbours along a long ordered axis share one."""
+    if not axis.ordered:
+        return [[place] for place in _places(axis, most)]
+    places = range(len(axis.values))
+    step = math.ceil(len(places) / most)
+    return [list(places[start : start + step]) for start in places[::step]]
+
+
 def _heat(result: SweepResult, down: int, across: int, variants: list[SweepVariant]) -> Heat:
     if len(result.axes[across].values) > len(result.axes[down].values):  # A page has more height than width.
         down, across = across, down
-    wins: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
-    for variant in variants:
-        wins[variant.values[down], variant.values[across]].append(variant.figures.win.value)
     side, top = result.axes[down], result.axes[across]
-    rows, columns = _places(side, MOST_MAP_SIDE), _places(top, MOST_MAP_SIDE)
-    cells = [[100 * sum(found) / len(found) if (found := wins.get((r, c))) else None for c in columns] for r in rows]
-    title = f"Wins (%) by {side.name} and {top.name}" + ", as a mean over the rest" * (len(result.axes) > 2)
-    title += f". Only {MOST_MAP_SIDE} values of an axis are shown" * (len(side.values) > MOST_MAP_SIDE)
-    labels = [side.values[n].label for n in rows], [top.values[n].label for n in columns]
+    most = min(MOST_MAP_SIDE, 4 + math.isqrt(len(variants) // 4)) if result.sampled else MOST_MAP_SIDE
+    rows, columns = _groups(side, most), _groups(top, most)
+    row_of, column_of = ({place: n for n, group in enumerate(groups) for place in group} for groups in (rows, columns))
+    wins: defaultdict[tuple[int | None, int | None], list[float]] = defaultdict(list)
+    for one in variants:
+        wins[row_of.get(one.values[down]), column_of.get(one.values[across])].append(100 * one.figures.win.value)
+    cells = [[fmean(wins[r, c]) if (r, c) in wins else None for c in range(len(columns))] for r in range(len(rows))]
+
+    others = sum(len(axis.values) > 1 for axis in result.axes) > 2
+    long = [axis for axis in (side, top) if len(axis.values) > most]
+    title = f"Wins (%) by {side.name} and {top.name}" + ", as a mean over the rest" * others
+    title += ". Neighbouring values share a cell, labelled with the first" * any(axis.ordered for axis in long)
+    title += "".join(f". Of {axis.name}, only the extremes are shown" for axis in long if not axis.ordered)
+    title += ". A blank cell was not played" * any(None in row for row in cells)
+    labels = [side.values[group[0]].label for group in rows], [top.values[group[0]].label for group in columns]
     return Heat(title, side.name, top.name, *labels, cells)

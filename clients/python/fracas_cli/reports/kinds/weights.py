@@ -46,5 +46,5 @@ def _weights(title: str, each: str, weights: Sequence[Weight], measure: str, roo
         ]
         for weight in shown
     ]
-    yield Table(["", f"per {each}", "interval", f"{each}s", "in all"], rows)
+    yield Table(["", f"per {each}", "interval", f"{each}s added", "in all"], rows)
     yield from figures.left_out(len(rows), len(weights), "weights, the highest and the lowest")

@@ -1,0 +1,76 @@
+"""Results that are huge, sparse or not there yet."""
+
+import io
+import itertools
+import json
+
+from reading import DUEL, Page, fracas, reported
+
+from fracas.v1.findings_pb2 import StudyResult
+from fracas.v1.job_pb2 import JOB_STATE_RUNNING, Job
+from fracas_cli.reports.kinds import sweep
+from fracas_cli.reports.page import write_page
+from fracas_cli.reports.parts import Heat
+from fracas_cli.reports.terminal import print_result
+from fracas_client import Client
+
+
+def page_of(result):
+    write_page(result, out := io.StringIO())
+    return Page(out.getvalue())
+
+
+def grid(side):
+    """The chance to win is the first axis's value, as a percentage."""
+    result = StudyResult(complete=True)
+    for name in "a", "b":
+        values = [{"label": str(n), "variants": side, "mean_win": n / 100} for n in range(side)]
+        result.sweep.axes.add(name=name, ordered=True, values=values)
+    for a, b in itertools.product(range(side), repeat=2):
+        result.sweep.variants.add(values=[a, b], figures={"win": {"value": a / 100}})
+    return result
+
+
+def test_ten_thousand_variants_fit_a_page_and_a_terminal(capsys):
+    result = grid(100)
+    page = page_of(result)
+    assert len(page.source) < 500_000
+    assert len(page.rows) < 120
+    assert "These are 50 of 100 values. --csv and --json give them all." in page.texts
+    print_result(result)
+    assert len(capsys.readouterr().out.splitlines()) < 60
+
+
+def test_a_long_axis_is_pooled_in_a_map_and_no_variant_is_left_out():
+    [heat] = [part for part in sweep.describe(grid(100).sweep, 100) if isinstance(part, Heat)]
+    assert heat.rows == [str(n) for n in range(0, 100, 3)]
+    assert [round(row[0], 9) for row in heat.cells] == [*range(1, 99, 3), 99]
+
+
+def test_variants_that_cannot_be_played_are_told(tmp_path):
+    study = {
+        "scenario": str(DUEL),
+        "fights": 10,
+        "sweep": {"vary": {"order": ["listed", "initiative"], "distance": [1, 2]}},
+    }
+    result, page, sheet, _ = reported(tmp_path, "study", "-", stdin=json.dumps(study))
+    fault = result["sweep"]["variants"][2]["fault"]
+    assert f"2 cannot be played: {fault}" in page.texts
+    assert [(row["variant"], row["fault"]) for row in sheet if row["part"] == "unplayable"] == [(2, fault), (3, fault)]
+    assert "initiative" not in page.chart("Wins (%) by")
+
+
+def test_a_sample_keeps_its_probes_apart(tmp_path):
+    study = {"scenario": str(DUEL), "sweep": {"sample": 30, "vary": {"Juno.health": "1..50", "Brick.health": "1..50"}}}
+    result, page, sheet, _ = reported(tmp_path, "study", "-", "--fights", 10, stdin=json.dumps(study))
+    probes = sum(variant["probe"] for variant in result["sweep"]["variants"])
+    assert f"30 sampled variants and {probes} probes played 10 fights each." in page.texts
+    assert len({row["variant"] for row in sheet if row["part"] == "probe"}) == probes > 0
+
+
+def test_a_job_with_no_result_says_that_it_wrote_nothing(tmp_path, monkeypatch, server):
+    monkeypatch.setattr(Client, "get_job", lambda _, name: Job(name=name, state=JOB_STATE_RUNNING))
+    run = fracas("job", "get", "new", "--csv", tmp_path / "out.csv", "--server", server.address)
+    assert run.exit_code == 5
+    assert "--csv: nothing was written" in run.stderr
+    assert not list(tmp_path.iterdir())
