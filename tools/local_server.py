@@ -60,7 +60,7 @@ def local_server(
     process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, env=env)
     try:
         server = LocalServer(process, echo)
-        server.address = server.wait_for(rf"{until} +address=(\S+)")[1]
+        server.address = server.wait_for(rf'^(?=.*\b{until}\b).*\baddress[=": ]+([^\s"]+)')[1]  # Text or JSON.
         yield server
     finally:
         process.terminate()

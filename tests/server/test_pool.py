@@ -1,0 +1,118 @@
+"""Who gets the threads. The clock is the tests' own, so every share is exact."""
+
+import contextlib
+import threading
+import types
+from collections import Counter
+
+import pytest
+
+from fracas_server import pacing, pool
+from fracas_server.pool import Pool, Share
+from fracas_sim.cancelling import Cancelled
+
+SLICE = 1 / 256
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = types.SimpleNamespace(seconds=0.0)
+    for module in pool, pacing:
+        fake = types.SimpleNamespace(monotonic=lambda: now.seconds, thread_time=lambda: now.seconds)
+        monkeypatch.setattr(module, "time", fake)
+    return now
+
+
+@pytest.fixture
+def one_thread(clock):
+    with contextlib.closing(Pool(1)) as opened:
+        yield opened
+
+
+def order_of_play(one_thread, clock, *calls):
+    """Each call is a label, a caller, whether it is long, and its slices. All arrive while the thread is busy."""
+    played, start, ended = [], threading.Event(), threading.Semaphore(0)
+
+    def play(label, share, left):
+        while left:
+            clock.seconds, left = clock.seconds + SLICE, left - 1
+            played.append(label)
+            if left and share.is_sought():
+                share.submit(play, label, share, left)
+                return
+        ended.release()
+
+    Share(one_thread, "first", is_long=False).submit(start.wait)
+    for label, caller, is_long, slices in calls:
+        (share := Share(one_thread, caller, is_long=is_long)).submit(play, label, share, slices)
+    start.set()
+    assert all(ended.acquire(timeout=30) for _ in calls)
+    return "".join(played)
+
+
+def test_callers_get_equal_shares_however_many_calls_they_make(one_thread, clock):
+    played = order_of_play(one_thread, clock, *[("a", "greedy", True, 100)] * 9, ("b", "modest", True, 100))
+    assert Counter(played[:100]) == {"a": 50, "b": 50}
+
+
+@pytest.mark.parametrize("caller", ["designer", "bot"])
+def test_short_work_goes_ahead_but_long_work_keeps_a_fifth(one_thread, clock, caller):
+    played = order_of_play(one_thread, clock, *[("L", "designer", True, 100)] * 4, *[("s", caller, False, 10)] * 20)
+    assert Counter(played[:100]) == {"s": 80, "L": 20}
+
+
+def test_a_callers_short_calls_go_in_order_so_that_each_ends_soon(one_thread, clock):
+    assert order_of_play(one_thread, clock, *[(label, "bot", False, 3) for label in "abc"]) == "aaabbbccc"
+
+
+def test_a_call_that_only_looked_short_gives_way_and_then_counts_as_long(one_thread, clock):
+    played = order_of_play(one_thread, clock, ("a", "bot", False, 400), ("b", "bot", False, 3))
+    assert played.index("bbb") == 26  # The first slice past a tenth of a second.
+    assert one_thread.seconds[False] == pytest.approx(pool.SHORT_SECONDS + 3 * SLICE, abs=1.5 * SLICE)
+
+
+def test_a_thread_that_is_stuck_gets_a_stand_in_and_only_then(one_thread, clock):
+    stuck, freed = threading.Event(), threading.Event()
+    Share(one_thread, "a", is_long=True).submit(lambda: (stuck.set(), freed.wait(30)))
+    assert stuck.wait(30)
+    other = Share(one_thread, "b", is_long=False).submit(str, "served")
+    with pytest.raises(TimeoutError):
+        other.result(0.1)
+    clock.seconds += 1
+    assert other.result(30) == "served"
+    freed.set()
+
+
+def test_the_wait_is_foreseen_from_what_calls_have_cost(one_thread):
+    for _ in range(100):
+        (ended := Share(one_thread, "bot", is_long=False)).seconds = 0.2
+        one_thread.note_ended(ended)
+    freed = threading.Event()
+    for _ in range(6):
+        Share(one_thread, "bot", is_long=False).submit(freed.wait, 30)
+    waits = one_thread.seconds_to_wait("bot"), one_thread.seconds_to_wait("another")
+    freed.set()
+    assert waits == (pytest.approx(1.1, abs=0.11), 0)  # The first may have started.
+
+
+def rests_of_heavy_work(clock, monkeypatch):
+    monkeypatch.setattr(pacing._pacer, "_booked_until", 0.0)
+    heavy, rests = pacing.Paced(), []
+    heavy.wait = rests.append
+    with heavy.pacing(is_light=True):
+        for _ in range(4):
+            clock.seconds += 1 / 64
+            heavy.check()
+    return rests
+
+
+def test_heavy_python_rests_only_while_light_work_is_under_way(clock, monkeypatch):
+    assert rests_of_heavy_work(clock, monkeypatch) == [0, 0, 0]
+    with pacing.Paced().pacing(is_light=True):
+        assert rests_of_heavy_work(clock, monkeypatch) == [3 / 64, 6 / 64, 9 / 64]
+
+
+def test_paced_work_is_still_cancelled():
+    (work := pacing.Paced()).set()
+    with pytest.raises(Cancelled), work.pacing(is_light=True):
+        work.check()
