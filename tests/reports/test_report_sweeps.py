@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 
+import pytest
 from reading import DUEL, Page, fracas, reported
 
 from fracas.v1.findings_pb2 import StudyResult
@@ -74,3 +75,12 @@ def test_a_job_with_no_result_says_that_it_wrote_nothing(tmp_path, monkeypatch, 
     assert run.exit_code == 5
     assert "--csv: nothing was written" in run.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("kind", ["estimate", "day", "compare", "weights", "sweep", "tune", "check"])
+def test_a_result_that_has_only_begun_says_so(kind, tmp_path):
+    saved = json.dumps({"confidence": 0.95, "engine_version": 1, kind: {}})
+    _, page, sheet, _ = reported(tmp_path, "report", "-", stdin=saved)
+    assert "This is a partial result, after 0 fights." in page.texts
+    assert "partial result" in fracas("report", "-", stdin=saved).stdout
+    assert sheet == []

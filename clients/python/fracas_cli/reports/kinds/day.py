@@ -58,7 +58,7 @@ def _stocks(steps: Sequence[DayStepResult]) -> Iterator[Part]:
     rows = [["dawn", *(f"{stocks[0].at_dawn:,.1f}" for stocks in counted)]]
     rows += [[step.name, *(f"{stocks[n].left.value:,.1f}" for stocks in counted)] for n, step in enumerate(steps)]
     yield Table(["", *names], rows)
-    yield Note("Means are over the days that reached the step, the fallen included.")
+    yield Note("Means are over the days that reached the step, the fallen included, so they can rise as bad days end.")
 
     columns = {
         name: [stock.anyone_run_out if stock.HasField("anyone_run_out") else stock.run_out for stock in stocks]
