@@ -1,11 +1,9 @@
 """The asyncio client."""
 
-import asyncio
-import contextlib
+import functools
+import os
 from collections.abc import AsyncGenerator, Iterable
-from typing import Self, TypeVar, Unpack
-
-import grpc
+from typing import Self, Unpack
 
 from fracas.v1 import simulator_pb2 as pb
 from fracas.v1.agent_pb2 import Match, PlayRequest, PlayResponse
@@ -18,24 +16,31 @@ from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas.v1.tournament_pb2 import Tournament
+from fracas_client._access import DEFAULT_ADDRESS, Access
+from fracas_client._agents import reply_of
 from fracas_client._asyncio_jobs import AsyncJobs
-from fracas_client._wire import CHANNEL_OPTIONS, DEFAULT_ADDRESS, reading, refusals
+from fracas_client._asyncio_line import AsyncLine
+from fracas_client._attempts import DEFAULT_RETRIES
 from fracas_sim import _contests, _requests
 from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim.scenario.problems import InvalidInput
 
-Q = TypeVar("Q")
-T = TypeVar("T")
-
 
 class AsyncClient(AsyncJobs):
     """`Client`, with every method awaited. Make it inside the event loop. Cancelling a call stops the server's work."""
 
-    def __init__(self, address: str = DEFAULT_ADDRESS) -> None:
-        self._channel = grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
-        self._stub, self._agents = SimulatorServiceStub(self._channel), AgentServiceStub(self._channel)
-        super().__init__(self._channel)
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        token: str | None = None,
+        ca: str | os.PathLike[str] | None = None,
+        retries: int = DEFAULT_RETRIES,
+    ) -> None:
+        line = AsyncLine(Access(address, token, ca), retries)
+        self._stub, self._agents = SimulatorServiceStub(line.channel), AgentServiceStub(line.channel)
+        super().__init__(line)
 
     async def __aenter__(self) -> Self:
         return self
@@ -46,14 +51,13 @@ class AsyncClient(AsyncJobs):
     async def close(self) -> None:
         """Cancel any calls under way, and disconnect."""
         await self._abandon(*self._studies)
-        await self._channel.close()
+        await self._line.close()
 
     async def estimate(
         self, scenario: Source, *, timeout: float | None = None, **options: Unpack[EstimateOptions]
     ) -> Estimate:
         """Play many fights, and say how dangerous the encounter is."""
-        with refusals():
-            response = await self._stub.Estimate(_requests.estimate_request(scenario, options), timeout=timeout)
+        response = await self._line.ask(self._stub.Estimate, _requests.estimate_request(scenario, options), timeout)
         return response.estimate
 
     async def stream_estimate(
@@ -61,7 +65,7 @@ class AsyncClient(AsyncJobs):
     ) -> AsyncGenerator[pb.StreamEstimateResponse, None]:
         """As `estimate`, with a report about ten times a second. Closing the generator stops the work."""
         request = pb.StreamEstimateRequest(request=_requests.estimate_request(scenario, options))
-        async with reading(self._stub.StreamEstimate(request, timeout=timeout)) as reports:
+        async with self._line.reading(self._stub.StreamEstimate, request, timeout) as reports:
             async for report in reports:
                 yield report
 
@@ -73,8 +77,7 @@ class AsyncClient(AsyncJobs):
         **options: Unpack[EstimateOptions],
     ) -> list[pb.BatchResult]:
         """An estimate or a list of faults for each scenario. A whole `EstimateRequest` keeps its own options."""
-        with refusals():
-            response = await self._stub.BatchEstimate(_requests.batch_request(scenarios, options), timeout=timeout)
+        response = await self._line.ask(self._stub.BatchEstimate, _requests.batch_request(scenarios, options), timeout)
         return list(response.results)
 
     async def validate(
@@ -82,7 +85,7 @@ class AsyncClient(AsyncJobs):
     ) -> pb.ValidateResponse:
         """List a scenario's faults and warnings without playing it."""
         try:
-            return await self._stub.Validate(_requests.validate_request(scenario, bestiaries), timeout=timeout)
+            return await self._line.ask(self._stub.Validate, _requests.validate_request(scenario, bestiaries), timeout)
         except InvalidInput as refused:
             return pb.ValidateResponse(faults=refused.problems)
 
@@ -90,7 +93,7 @@ class AsyncClient(AsyncJobs):
         self, scenario: Source, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
     ) -> AsyncGenerator[Event, None]:
         """One fight of a run, event by event."""
-        async with reading(self._stub.Replay(_requests.replay_request(scenario, options), timeout=timeout)) as pages:
+        async with self._line.reading(self._stub.Replay, _requests.replay_request(scenario, options), timeout) as pages:
             async for page in pages:
                 for event in page.events:
                     yield event
@@ -99,13 +102,11 @@ class AsyncClient(AsyncJobs):
         self, scenario: Source, turn: int, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
     ) -> pb.ExportTurnResponse:
         """One fight at the start of one of its turns, as a scenario."""
-        with refusals():
-            return await self._stub.ExportTurn(_requests.export_request(scenario, turn, options), timeout=timeout)
+        return await self._line.ask(self._stub.ExportTurn, _requests.export_request(scenario, turn, options), timeout)
 
     async def odds(self, question: Question, *, bestiaries: Bestiaries = None, timeout: float | None = None) -> Odds:
         """The exact odds of dice, a check, a task or a turn of attacks."""
-        with refusals():
-            response = await self._stub.CalculateOdds(_requests.odds_request(question, bestiaries), timeout=timeout)
+        response = await self._line.ask(self._stub.CalculateOdds, _requests.odds_request(question, bestiaries), timeout)
         return response.odds
 
     async def play_tournament(
@@ -115,8 +116,7 @@ class AsyncClient(AsyncJobs):
         agents = _contests.enter_tournament(players, options)
         if agents.choosers:
             return (await self._play(agents, timeout)).tournament
-        with refusals():
-            response = await self._stub.PlayTournament(agents.start.tournament, timeout=timeout)
+        response = await self._line.ask(self._stub.PlayTournament, agents.start.tournament, timeout)
         return response.tournament
 
     async def play_match(
@@ -130,13 +130,12 @@ class AsyncClient(AsyncJobs):
         self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
     ) -> list[SideAppraisal]:
         """What each side's gear is worth, and who can craft it."""
-        with refusals():
-            response = await self._stub.AppraiseGear(_requests.gear_request(scenario, bestiaries), timeout=timeout)
+        response = await self._line.ask(self._stub.AppraiseGear, _requests.gear_request(scenario, bestiaries), timeout)
         return list(response.sides)
 
     async def list_rulesets(self, *, timeout: float | None = None) -> pb.ListRulesetsResponse:
         """The rulesets, and the switches that they are made of."""
-        return await self._stub.ListRulesets(pb.ListRulesetsRequest(), timeout=timeout)
+        return await self._line.ask(self._stub.ListRulesets, pb.ListRulesetsRequest(), timeout)
 
     async def list_bestiaries(
         self,
@@ -146,28 +145,16 @@ class AsyncClient(AsyncJobs):
         timeout: float | None = None,
     ) -> list[Bestiary]:
         """The bestiaries that `from` searches, in that order, for one game or for all."""
-        with refusals():
-            response = await self._stub.ListBestiaries(_requests.bestiaries_request(rules, bestiaries), timeout=timeout)
+        response = await self._line.ask(
+            self._stub.ListBestiaries, _requests.bestiaries_request(rules, bestiaries), timeout
+        )
         return list(response.bestiaries)
 
     async def server_info(self, *, timeout: float | None = None) -> pb.GetServerInfoResponse:
         """The server's versions and limits."""
-        return await self._stub.GetServerInfo(pb.GetServerInfoRequest(), timeout=timeout)
+        return await self._line.ask(self._stub.GetServerInfo, pb.GetServerInfoRequest(), timeout)
 
     async def _play(self, agents: _contests.Agents, timeout: float | None) -> PlayResponse:
         """The response with the result."""
-        call, response = self._agents.Play(timeout=timeout), PlayResponse()
-        try:
-            with refusals():
-                await _write(call, PlayRequest(start=agents.start))
-                async for response in call:
-                    if answers := agents.answer(response):
-                        await _write(call, PlayRequest(answers=answers))
-        finally:
-            call.cancel()
-        return response
-
-
-async def _write(call: "grpc.aio.StreamStreamCall[Q, T]", request: Q) -> None:
-    with contextlib.suppress(asyncio.InvalidStateError):  # The call has ended, and the next read says why.
-        await call.write(request)
+        start, reply_to = PlayRequest(start=agents.start), functools.partial(reply_of, agents)
+        return await self._line.converse(self._agents.Play, start, reply_to, timeout) or PlayResponse()

@@ -11,14 +11,14 @@ from fracas.v1 import job_pb2 as pb
 from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.job_pb2_grpc import JobServiceStub
 from fracas_client import _following
+from fracas_client._asyncio_line import AsyncLine
 from fracas_client._following import Reports, Vigil
-from fracas_client._wire import reading, refusals
 from fracas_sim._studies import StudyOptions, StudySource, study_request
 
 
 class AsyncJobs:
-    def __init__(self, channel: grpc.aio.Channel) -> None:
-        self._jobs = JobServiceStub(channel)
+    def __init__(self, line: AsyncLine) -> None:
+        self._line, self._jobs = line, JobServiceStub(line.channel)
         self._studies: set[str] = set()  # Jobs that nobody wants once their caller has left.
 
     async def run_study(
@@ -55,14 +55,14 @@ class AsyncJobs:
     ) -> pb.Job:
         """Leave a study with the server. Submitting it again with the same `request_id` gives the same job."""
         request = pb.SubmitJobRequest(request=study_request(study, options), request_id=request_id)
-        with refusals():
-            response = await self._jobs.SubmitJob(request, timeout=timeout)
+        response = await self._line.ask(self._jobs.SubmitJob, request, timeout)
         return response.job
 
     async def get_job(self, name: str, *, omit_result: bool = False, timeout: float | None = None) -> pb.Job:
         """How a job stands, with its result so far."""
-        with refusals():
-            response = await self._jobs.GetJob(pb.GetJobRequest(name=name, omit_result=omit_result), timeout=timeout)
+        response = await self._line.ask(
+            self._jobs.GetJob, pb.GetJobRequest(name=name, omit_result=omit_result), timeout
+        )
         return response.job
 
     def watch_job(
@@ -75,27 +75,24 @@ class AsyncJobs:
         self, *, page_size: int | None = None, page_token: str | None = None, timeout: float | None = None
     ) -> pb.ListJobsResponse:
         """A page of `jobs`, newest first and without results, and the `next_page_token` if there are more."""
-        with refusals():
-            return await self._jobs.ListJobs(
-                pb.ListJobsRequest(page_size=page_size, page_token=page_token), timeout=timeout
-            )
+        return await self._line.ask(
+            self._jobs.ListJobs, pb.ListJobsRequest(page_size=page_size, page_token=page_token), timeout
+        )
 
     async def cancel_job(self, name: str, *, timeout: float | None = None) -> pb.Job:
         """Stop a job for good, and keep its partial result."""
-        with refusals():
-            response = await self._jobs.CancelJob(pb.CancelJobRequest(name=name), timeout=timeout)
+        response = await self._line.ask(self._jobs.CancelJob, pb.CancelJobRequest(name=name), timeout)
         return response.job
 
     async def delete_job(self, name: str, *, timeout: float | None = None) -> None:
         """Stop a job, and forget it."""
-        with refusals():
-            await self._jobs.DeleteJob(pb.DeleteJobRequest(name=name), timeout=timeout)
+        await self._line.ask(self._jobs.DeleteJob, pb.DeleteJobRequest(name=name), timeout)
 
     async def _watch(self, name: str, omit_result: bool, vigil: Vigil) -> AsyncGenerator[pb.Job, None]:
         request = pb.WatchJobRequest(name=name, omit_result=omit_result)
         while True:
             try:
-                async with reading(self._jobs.WatchJob(request, timeout=vigil.timeout)) as responses:
+                async with self._line.reading(self._jobs.WatchJob, request, vigil.timeout) as responses:
                     async for response in responses:
                         yield vigil.heard(response.job)
                 return

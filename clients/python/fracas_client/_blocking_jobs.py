@@ -11,14 +11,14 @@ from fracas.v1 import job_pb2 as pb
 from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.job_pb2_grpc import JobServiceStub
 from fracas_client import _following
+from fracas_client._blocking_line import Line
 from fracas_client._following import Reports, Vigil
-from fracas_client._wire import read, refusals
 from fracas_sim._studies import StudyOptions, StudySource, study_request
 
 
 class BlockingJobs:
-    def __init__(self, channel: grpc.Channel) -> None:
-        self._jobs = JobServiceStub(channel)
+    def __init__(self, line: Line) -> None:
+        self._line, self._jobs = line, JobServiceStub(line.channel)
         self._studies: set[str] = set()  # Jobs that nobody wants once their caller has left.
 
     def run_study(
@@ -52,13 +52,11 @@ class BlockingJobs:
     ) -> pb.Job:
         """Leave a study with the server. Submitting it again with the same `request_id` gives the same job."""
         request = pb.SubmitJobRequest(request=study_request(study, options), request_id=request_id)
-        with refusals():
-            return self._jobs.SubmitJob(request, timeout=timeout).job
+        return self._line.ask(self._jobs.SubmitJob, request, timeout).job
 
     def get_job(self, name: str, *, omit_result: bool = False, timeout: float | None = None) -> pb.Job:
         """How a job stands, with its result so far."""
-        with refusals():
-            return self._jobs.GetJob(pb.GetJobRequest(name=name, omit_result=omit_result), timeout=timeout).job
+        return self._line.ask(self._jobs.GetJob, pb.GetJobRequest(name=name, omit_result=omit_result), timeout).job
 
     def watch_job(self, name: str, *, omit_result: bool = False, timeout: float | None = None) -> Iterator[pb.Job]:
         """The job as it changes, until it has ended, even if the server restarts. Leaving does not stop it."""
@@ -68,24 +66,23 @@ class BlockingJobs:
         self, *, page_size: int | None = None, page_token: str | None = None, timeout: float | None = None
     ) -> pb.ListJobsResponse:
         """A page of `jobs`, newest first and without results, and the `next_page_token` if there are more."""
-        with refusals():
-            return self._jobs.ListJobs(pb.ListJobsRequest(page_size=page_size, page_token=page_token), timeout=timeout)
+        return self._line.ask(
+            self._jobs.ListJobs, pb.ListJobsRequest(page_size=page_size, page_token=page_token), timeout
+        )
 
     def cancel_job(self, name: str, *, timeout: float | None = None) -> pb.Job:
         """Stop a job for good, and keep its partial result."""
-        with refusals():
-            return self._jobs.CancelJob(pb.CancelJobRequest(name=name), timeout=timeout).job
+        return self._line.ask(self._jobs.CancelJob, pb.CancelJobRequest(name=name), timeout).job
 
     def delete_job(self, name: str, *, timeout: float | None = None) -> None:
         """Stop a job, and forget it."""
-        with refusals():
-            self._jobs.DeleteJob(pb.DeleteJobRequest(name=name), timeout=timeout)
+        self._line.ask(self._jobs.DeleteJob, pb.DeleteJobRequest(name=name), timeout)
 
     def _watch(self, name: str, omit_result: bool, vigil: Vigil) -> Generator[pb.Job, None, None]:
         request = pb.WatchJobRequest(name=name, omit_result=omit_result)
         while True:
             try:
-                for response in read(self._jobs.WatchJob(request, timeout=vigil.timeout)):
+                for response in self._line.read(self._jobs.WatchJob, request, vigil.timeout):
                     yield vigil.heard(response.job)
                 return
             except grpc.RpcError as error:

@@ -10,6 +10,7 @@ import grpc
 
 from fracas.v1.findings_pb2 import StudyProgress
 from fracas.v1.job_pb2 import JOB_STATE_CANCELLED, JOB_STATE_FAILED, Job
+from fracas_client._attempts import Deadline
 from fracas_sim.scenario.problems import InvalidInput, plain
 
 PATIENCE_SECONDS = 60.0  # For a server to come back.
@@ -30,16 +31,12 @@ class JobFailed(Exception):
         return f"{self.job.name} failed: {self.job.error}" if self.job.error else f"{self.job.name} was cancelled"
 
 
-class Vigil:
+class Vigil(Deadline):
     """One deadline over several calls, and the patience to make them again."""
 
     def __init__(self, timeout: float | None) -> None:
-        self._deadline = None if timeout is None else time.monotonic() + timeout
+        super().__init__(timeout)
         self._has_heard, self._lost_at = False, float("inf")
-
-    @property
-    def timeout(self) -> float | None:
-        return None if self._deadline is None else max(0, self._deadline - time.monotonic())
 
     def heard(self, job: Job) -> Job:
         self._has_heard, self._lost_at = True, float("inf")
