@@ -63,6 +63,12 @@ def seconds(text: str) -> float:
 
 
 @_flag
+def rate(text: str) -> float:
+    """So many a second: `20`, `0.5` or `20/s`."""
+    return float(spelling.read_number(text.strip().removesuffix("/s")))
+
+
+@_flag
 def printable(text: str) -> str:
     if not text.isprintable():
         raise Unreadable(f"{quote(text)} has characters that cannot be printed")
@@ -72,6 +78,21 @@ def printable(text: str) -> str:
 @_flag
 def address(text: str) -> str:
     """`HOST:PORT`. With no host it is this machine's loopback."""
+    return _host_and_port(text)
+
+
+@_flag
+def server(text: str) -> str:
+    """An address, which may follow `tls://` or `plaintext://`."""
+    scheme, mark, rest = text.strip().rpartition("://")
+    if "@" in rest:  # It may be a token, so it is not quoted.
+        raise Unreadable("an address has no @; a token goes in FRACAS_TOKEN")
+    if mark and scheme.lower() not in ("tls", "plaintext"):
+        raise Unreadable(f"{quote(text)} is not HOST:PORT or tls://HOST:PORT")
+    return scheme.lower() + mark + _host_and_port(rest.removesuffix("/"))
+
+
+def _host_and_port(text: str) -> str:
     parts = _ADDRESS.fullmatch(text.strip())
     if parts is None or int(parts[2]) > 65535:
         raise Unreadable(f"{quote(text)} is not HOST:PORT, such as 127.0.0.1:50051")

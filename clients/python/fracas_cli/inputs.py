@@ -17,6 +17,9 @@ from fracas_sim._requests import read_bestiaries
 from fracas_sim.scenario import text
 from fracas_sim.scenario.problems import InvalidInput, Problems, describe, plain
 
+_HERE = Path(__file__).parent
+EXAMPLES = _HERE / "examples" if (_HERE / "examples").is_dir() else _HERE.parents[2] / "examples"  # Or in a checkout.
+
 _FLAGS = {name: f"--{name}" for name in ("fights", "precision", "confidence", "threads", "seed", "fight")}
 _FLAGS |= {"time_budget": "--time", "engine_version": "--engine-version", "turn": "--export-turn"}
 _FLAGS |= {"bestiaries": "--bestiary", "lookahead_budget": "--lookahead-time", "cluster": "--cluster"}

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 
 import fracas_sim
-from fracas_cli import fights, jobs, listings, odds, serve, session, study, tournament
+from fracas_cli import fights, jobs, listings, loadtest, odds, serve, session, study, tournament
+from fracas_cli.inputs import EXAMPLES
 from fracas_cli.reports import saved
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario import spelling
@@ -39,6 +40,7 @@ app.command(cls=odds.Command)(odds.odds)
 app.command()(tournament.tournament)
 app.command()(saved.report)
 app.command()(study.study)
+app.command()(loadtest.loadtest)
 app.add_typer(jobs.app, name="job")
 app.command()(serve.serve)
 
@@ -48,9 +50,7 @@ def example(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Leave it out to list them.")] = None,
 ) -> None:
     """Print an example scenario."""
-    here = Path(__file__).parent
-    folder = here / "examples" if (here / "examples").is_dir() else here.parents[2] / "examples"  # Or in a checkout.
-    files = {file.stem: file for file in sorted(folder.glob("*.yaml"))}
+    files = {file.stem: file for file in sorted(EXAMPLES.glob("*.yaml"))}
     if name is None:
         for stem, file in files.items():
             print(f"{stem:<14} {fracas_sim.load_scenario(file).name}")

@@ -7,9 +7,12 @@ import typer
 from fracas_cli import flags
 from fracas_sim import limits
 
+ACCESS = "A token comes from FRACAS_TOKEN, and authorities to trust from FRACAS_CA."
+
 File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario in YAML or JSON, or - for standard input.")]
 Server = Annotated[
-    str | None, typer.Option(parser=flags.address, metavar="HOST:PORT", help="Ask this server, not this process.")
+    str | None,
+    typer.Option(parser=flags.server, metavar="[tls://]HOST:PORT", help=f"Ask this server, not this process. {ACCESS}"),
 ]
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler: HOST:PORT, tcp://... or tls://...")

@@ -1,9 +1,10 @@
 """The simulator that a command talks to, and what the command says when that fails."""
 
 import contextlib
+import os
 import sys
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol, Unpack, cast
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeVar, Unpack
 
 import typer
 
@@ -20,10 +21,12 @@ from fracas.v1.tournament_pb2 import Tournament
 from fracas_sim._contests import Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
 from fracas_sim._studies import StudyOptions, StudySource
-from fracas_sim.scenario.problems import plain
+from fracas_sim.scenario.problems import InvalidInput, plain
 
 if TYPE_CHECKING:
     from fracas_client import Client
+
+T = TypeVar("T")
 
 FAILED, REFUSED = 1, 2
 
@@ -80,17 +83,29 @@ def connect(server: str | None) -> Iterator[Simulator]:
 
 @contextlib.contextmanager
 def client_of(server: str) -> Iterator["Client"]:
-    import grpc
-
     from fracas_client import Client, JobFailed
 
     try:
-        with Client(server) as client:
+        with reaching(server, Client) as client, client:
             yield client
     except JobFailed as failed:
         fail(str(failed))
+
+
+@contextlib.contextmanager
+def reaching(server: str, make: Callable[..., T]) -> Iterator[T]:
+    """`make` is given the address, and the token and authorities of the environment, which `ps` does not show."""
+    import grpc
+
+    from fracas_cli.trouble import explain
+
+    ca = os.environ.get("FRACAS_CA") if server.startswith("tls://") else None
+    token = os.environ.get("FRACAS_TOKEN", "").strip()
+    try:
+        made = make(server, token=token, ca=ca or None)
+    except InvalidInput as refused:
+        fail(f"FRACAS_{refused.problems[0].field.upper()}: {refused.problems[0].message}", REFUSED)
+    try:
+        yield made
     except grpc.RpcError as error:
-        was_answered = any(key == "x-request-id" for key, _ in cast(Any, error).trailing_metadata() or ())
-        if error.code() == grpc.StatusCode.UNAVAILABLE and not was_answered:  # Or it is its cluster that is lost.
-            fail(f"the server at {server} cannot be reached, or has stopped; start one with: fracas serve")
-        fail(f"the server at {server} answered {error.code().name}: {error.details()}")
+        fail(f"the server at {server} {explain(error, server, bool(token))}")

@@ -13,6 +13,9 @@ from fracas_client._attempts import Attempts
 Q = TypeVar("Q")
 T = TypeVar("T")
 
+_LOST_STATUS = "Internal error from Core"
+_WARY_SECONDS = 1.0
+
 
 class AsyncLine:
     def __init__(self, access: Access, retries: int) -> None:
@@ -45,10 +48,12 @@ class AsyncLine:
         timeout: float | None,
     ) -> T | None:
         """The last response."""
-        attempts, response = Attempts(timeout, self._retries), None
+        attempts, response, is_wary = Attempts(timeout, self._retries), None, False
         while True:
             call = method(timeout=attempts.timeout, metadata=self._metadata)
             try:
+                if is_wary:
+                    await _let_refuse(call)
                 await _write(call, opening)
                 async for response in call:
                     attempts.is_answered = True
@@ -56,7 +61,10 @@ class AsyncLine:
                         await _write(call, reply)
                 return response
             except grpc.RpcError as error:
-                await self._bear(error, attempts)
+                # A write that crosses a refusal makes gRPC lose the status. So ask again, and listen before writing.
+                is_wary = error.details() == _LOST_STATUS and not attempts.is_answered and not is_wary
+                if not is_wary or self._closed.is_set():
+                    await self._bear(error, attempts)
             finally:
                 call.cancel()
 
@@ -76,11 +84,20 @@ class AsyncLine:
                 call.cancel()
 
     async def _bear(self, error: grpc.RpcError, attempts: Attempts) -> None:
-        pause = attempts.pause_after(error)
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._closed.wait(), pause)
+        await _wait(self._closed, attempts.pause_after(error))
         if self._closed.is_set():
             raise error
+
+
+async def _let_refuse(call: grpc.aio.Call) -> None:
+    ended = asyncio.Event()
+    call.add_done_callback(lambda _call: ended.set())
+    await _wait(ended, _WARY_SECONDS)
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> None:
+    with contextlib.suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
 
 
 async def _write(call: "grpc.aio.StreamStreamCall[Q, T]", request: Q) -> None:

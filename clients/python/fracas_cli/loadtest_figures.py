@@ -1,0 +1,76 @@
+"""What a load test measures, in memory that does not grow with its length."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any
+
+PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "max": 100}
+BEHIND_MILLISECONDS = 20  # The driver has fallen behind if over 1% of its calls leave later than this.
+
+
+class Times:
+    """Durations, counted to three figures."""
+
+    def __init__(self) -> None:
+        self._milliseconds = Counter[float]()
+
+    def add(self, seconds: float) -> None:
+        self._milliseconds[float(f"{round(1000 * seconds, 3):.3g}")] += 1
+
+    @property
+    def count(self) -> int:
+        return self._milliseconds.total()
+
+    def percentile(self, percent: int) -> float:
+        """The fewest milliseconds that so many in a hundred stayed within; NaN if there were none."""
+        times, rank = sorted(self._milliseconds), percent * self.count / 100
+        counts = accumulate(self._milliseconds[time] for time in times)
+        return next((time for time, within in zip(times, counts, strict=True) if within >= rank), math.nan)
+
+    def summary(self) -> dict[str, float] | None:
+        return {name: self.percentile(percent) for name, percent in PERCENTILES.items()} if self.count else None
+
+
+@dataclass
+class Figures:
+    """Each call that fell due is answered, refused, failed, unsent or abandoned. Its time runs from when it was due."""
+
+    rate: float
+    seconds: float = 0.0
+    answered: Times = field(default_factory=Times)
+    refused: Times = field(default_factory=Times)
+    failed: Counter[str] = field(default_factory=Counter)
+    unsent: int = 0
+    abandoned: int = 0
+    lateness: Times = field(default_factory=Times)  # Of the driver, for every call.
+    last_answer: float = 0.0  # Seconds from the start.
+    is_interrupted: bool = False
+
+    @property
+    def throughput(self) -> float:
+        """Answers a second. A backlog that is cleared after the last call was sent lengthens the time."""
+        return self.answered.count / max(self.seconds, self.last_answer) if self.answered.count else 0.0
+
+    @property
+    def fell_behind(self) -> bool:
+        return self.unsent > 0 or self.lateness.percentile(99) > BEHIND_MILLISECONDS
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "rate": self.rate,
+            "seconds": round(self.seconds, 3),
+            "calls": self.lateness.count,
+            "answered": self.answered.count,
+            "refused": self.refused.count,
+            "failed": dict(self.failed.most_common()),
+            "unsent": self.unsent,
+            "abandoned": self.abandoned,
+            "throughput": round(self.throughput, 3),
+            "answered_ms": self.answered.summary(),
+            "refused_ms": self.refused.summary(),
+            "driver_late_ms": self.lateness.summary(),
+            "driver_fell_behind": self.fell_behind,
+            "interrupted": self.is_interrupted,
+        }

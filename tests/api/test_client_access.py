@@ -1,0 +1,238 @@
+"""Tokens, TLS and retries in both clients, against mock servers on real sockets."""
+
+import asyncio
+import inspect
+import itertools
+import threading
+import time
+import traceback
+
+import grpc
+import pytest
+import trustme
+from mock_server import mock_server, refuse
+
+from fracas_client import AsyncClient, Client, InvalidInput, _attempts
+from helpers import AMBUSH
+
+TOKEN = "s3cret-t0ken"
+AUTHORITY = trustme.CA()
+CERTIFICATE = AUTHORITY.issue_cert("127.0.0.1")
+
+ARGUMENTS = {
+    **dict.fromkeys(["estimate", "stream_estimate", "validate", "replay", "appraise_gear"], (AMBUSH,)),
+    **dict.fromkeys(["run_study", "stream_study", "submit_job"], (AMBUSH,)),
+    **dict.fromkeys(["get_job", "watch_job", "cancel_job", "delete_job"], ("jobs/1",)),
+    **dict.fromkeys(["list_rulesets", "list_bestiaries", "list_jobs", "server_info"], ()),
+    "batch_estimate": ([AMBUSH],),
+    "export_turn": (AMBUSH, 1),
+    "odds": ("dice: d6",),
+    "play_tournament": (["simple", "tactical"],),
+    "play_match": (lambda _seen, _briefing: None, AMBUSH),
+}
+SHAPES = ["estimate", "stream_estimate", "play_match"]
+
+
+def blocking(address, methods, timeout=None, **settings):
+    with Client(address, **settings) as client:
+        for method in methods.split():
+            result = getattr(client, method)(*ARGUMENTS[method], timeout=timeout)
+            result = list(result) if inspect.isgenerator(result) else result
+    return result
+
+
+def awaited(address, methods, timeout=None, **settings):
+    async def call():
+        async with AsyncClient(address, **settings) as client:
+            for method in methods.split():
+                result = getattr(client, method)(*ARGUMENTS[method], timeout=timeout)
+                result = [item async for item in result] if inspect.isasyncgen(result) else await result
+        return result
+
+    return asyncio.run(call())
+
+
+@pytest.fixture(params=[blocking, awaited])
+def call(request):
+    return request.param
+
+
+@pytest.fixture
+def ca(tmp_path):
+    AUTHORITY.cert_pem.write_to_path(file := tmp_path / "ca.pem")
+    return file
+
+
+def failure(call, *arguments, **settings):
+    with pytest.raises(grpc.RpcError) as raised:
+        call(*arguments, **settings)
+    return raised.value
+
+
+def always_busy(seconds):
+    return lambda _number, context: refuse(context, seconds)
+
+
+def test_every_method_carries_the_token_over_tls_and_outlasts_a_refusal(call, ca):
+    for kind in Client, AsyncClient:
+        assert {name for name in dir(kind) if not name.startswith("_")} == {*ARGUMENTS, "close"}
+    with mock_server(lambda number, context: number % 2 or refuse(context, 0), certificate=CERTIFICATE) as mock:
+        call(mock.address, " ".join(ARGUMENTS), token=TOKEN, ca=ca)
+    assert {authorization for _, authorization in mock.calls} == {f"Bearer {TOKEN}"}
+    assert mock.calls[::2] == mock.calls[1::2]
+    assert mock.requests[::2] == mock.requests[1::2]
+    assert len(mock.calls) == 2 * (len(ARGUMENTS) + 3)  # A study is a submit, and one watch or two.
+
+
+@pytest.mark.parametrize("method", SHAPES)
+def test_retries_are_bounded_and_never_sooner_than_asked(call, method):
+    with mock_server(always_busy(0.02)) as mock:
+        error = failure(call, mock.address, method, retries=2)
+    assert (error.code(), error.details(), len(mock.calls)) == (grpc.StatusCode.RESOURCE_EXHAUSTED, "no room", 3)
+    assert all(later - sooner >= 0.02 for sooner, later in itertools.pairwise(mock.times))
+
+
+@pytest.mark.parametrize("method", SHAPES)
+@pytest.mark.parametrize(
+    ("seconds", "settings"),
+    [(None, {}), (0.01, {"retries": 0}), (20, {"timeout": 10}), (3600, {})],
+    ids=["no RetryInfo", "turned off", "past the timeout", "past all patience"],
+)
+def test_a_refusal_that_is_not_tried_again(call, method, seconds, settings):
+    with mock_server(always_busy(seconds)) as mock:
+        assert failure(call, mock.address, method, **settings).code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert len(mock.calls) == 1
+
+
+@pytest.mark.parametrize("method", ["stream_estimate", "play_match", "watch_job"])
+def test_a_stream_that_has_spoken_is_not_begun_again(call, method):
+    with mock_server(after=always_busy(0.01)) as mock:
+        assert failure(call, mock.address, method).code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+    assert len(mock.calls) == 1
+
+
+def test_an_agents_stream_keeps_a_refusal_that_crosses_its_first_write():
+    async def crowd(address):
+        async with AsyncClient(address, retries=0) as client:
+            matches = (client.play_match(*ARGUMENTS["play_match"]) for _ in range(200))
+            return await asyncio.gather(*matches, return_exceptions=True)
+
+    with mock_server(always_busy(1)) as mock:
+        mock.is_hasty = True
+        assert {error.details() for error in asyncio.run(crowd(mock.address))} == {"no room"}
+
+
+@pytest.mark.parametrize("method", SHAPES)
+def test_a_second_try_has_only_what_is_left_of_the_timeout(call, method):
+    left = []
+
+    def busy_once(number, context):
+        left.append(context.time_remaining())
+        return number or refuse(context, 0.15)
+
+    with mock_server(busy_once) as mock:
+        call(mock.address, method, timeout=5)
+    assert left[1] < 4.9  # gRPC rounds a timeout up a little.
+
+
+def test_pauses_are_spread_and_their_sum_is_bounded():
+    with mock_server(always_busy(2)) as mock:
+        error = failure(blocking, mock.address, "estimate", retries=0)
+
+    def pauses():
+        attempts = _attempts.Attempts(None, 1000)
+        while True:
+            try:
+                yield attempts.pause_after(error)
+            except grpc.RpcError:
+                return
+
+    runs = [list(pauses()) for _ in range(200)]
+    assert all(min(run) >= 2 and 28 <= sum(run) <= 30 for run in runs)
+    firsts = sorted(run[0] for run in runs)
+    assert firsts[0] < 2.5 < 3.5 < firsts[-1] <= 4
+
+
+def test_closing_ends_the_wait():
+    async def close_meanwhile(mock):
+        async with AsyncClient(mock.address) as client:
+            waiting = asyncio.create_task(client.estimate(AMBUSH))
+            await asyncio.sleep(0.2)
+        await asyncio.wait_for(waiting, 10)
+
+    with mock_server(always_busy(20)) as mock, Client(mock.address) as client:
+        began = time.monotonic()
+        failure(asyncio.run, close_meanwhile(mock))
+        threading.Timer(0.2, client.close).start()
+        failure(client.estimate, AMBUSH)
+    assert time.monotonic() - began < 20
+
+
+@pytest.mark.parametrize(
+    ("token", "sent"),
+    [(f" {TOKEN}\r\n", TOKEN), (f"\ufeff{TOKEN}\u00a0", TOKEN), (f"Bearer {TOKEN}", TOKEN), ("\n", None), (None, None)],
+)
+def test_a_token_as_pasted(token, sent):
+    with mock_server() as mock:
+        assert blocking(mock.address, "estimate", token=token).fights == 7
+    assert mock.calls == [("Estimate", sent and f"Bearer {sent}")]
+
+
+@pytest.mark.parametrize("token", [f"{TOKEN} x", f"{TOKEN}\nx: y", f"{TOKEN}é", f"{TOKEN}\0", f"{TOKEN}\u212a"])
+def test_a_token_that_cannot_be_a_header_is_refused_without_being_quoted(call, token):
+    with mock_server() as mock, pytest.raises(InvalidInput, match=r"^token: it must be one word") as raised:
+        call(mock.address, "estimate", token=token)
+    assert TOKEN not in "".join(traceback.format_exception(raised.value)) + repr(raised.value)
+
+
+@pytest.mark.parametrize("method", SHAPES)
+def test_a_wrong_token_is_not_tried_again_or_shown(call, method, caplog):
+    caplog.set_level("DEBUG")
+    with mock_server(lambda _number, context: context.abort(grpc.StatusCode.UNAUTHENTICATED, "who?")) as mock:
+        error = failure(call, mock.address, method, token=TOKEN)
+        with Client(mock.address, token=TOKEN) as client:
+            shown = f"{client!r} {vars(client)} {error!r} {traceback.format_exception(error)} {caplog.text}"
+    assert (error.code(), len(mock.calls)) == (grpc.StatusCode.UNAUTHENTICATED, 1)
+    assert TOKEN not in shown
+
+
+def test_a_token_leaves_loopback_unencrypted_only_when_told_to(call):
+    with mock_server() as mock:
+        beyond = f"0.0.0.0:{mock.port}"  # It is no loopback address, but it leads to the mock.
+        with pytest.raises(InvalidInput, match=f"unencrypted; write tls://{beyond}, or plaintext://{beyond}"):
+            call(beyond, "estimate", token=TOKEN)
+        call(beyond, "estimate")
+        for address in f"plaintext://{beyond}", f"localhost:{mock.port}", f"dns:///127.0.0.1:{mock.port}":
+            call(address, "estimate", token=TOKEN)
+    assert [authorization for _, authorization in mock.calls] == [None] + [f"Bearer {TOKEN}"] * 3
+
+
+def test_a_token_for_loopback_goes_round_a_proxy(monkeypatch):
+    with mock_server() as mock, mock_server() as proxy:
+        monkeypatch.setenv("grpc_proxy", f"http://{proxy.address}")
+        monkeypatch.setenv("no_grpc_proxy", "none.invalid")
+        assert failure(blocking, mock.address, "estimate", timeout=5).code() == grpc.StatusCode.UNAVAILABLE
+        assert blocking(mock.address, "estimate", token=TOKEN).fights == 7
+
+
+def test_whom_tls_trusts(call, ca, tmp_path, monkeypatch):
+    trustme.CA().cert_pem.write_to_path(stranger := tmp_path / "stranger.pem")
+    with mock_server(certificate=CERTIFICATE) as mock:
+        assert "CERTIFICATE_VERIFY_FAILED" in failure(call, mock.address, "estimate", token=TOKEN).details()
+        monkeypatch.setenv("SSL_CERT_FILE", str(ca))  # The system's authorities.
+        assert "CERTIFICATE_VERIFY_FAILED" in failure(call, mock.address, "estimate", ca=stranger).details()
+        assert not mock.calls
+        assert call(mock.address, "estimate").fights == 7
+        assert call(mock.address.removeprefix("tls://"), "estimate", ca=str(ca)).fights == 7
+
+
+def test_a_file_of_authorities_that_cannot_serve(ca, tmp_path):
+    with mock_server() as mock:
+        for scheme, file, cause in (
+            ("tls", tmp_path / "none.pem", "cannot be read: No such file"),
+            ("tls", tmp_path, "cannot be read: Is a directory"),
+            ("tls", AMBUSH, "holds no certificate"),
+            ("plaintext", ca, "no certificate to check"),
+        ):
+            with pytest.raises(InvalidInput, match=f"^ca: .*{cause}"):
+                Client(f"{scheme}://{mock.address}", ca=file)

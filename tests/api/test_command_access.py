@@ -1,0 +1,114 @@
+"""`--server` with tokens and TLS, and what the command says when it cannot get in."""
+
+import datetime
+
+import grpc
+import pytest
+import trustme
+from mock_server import mock_server, refuse
+from typer.testing import CliRunner
+
+from fracas_cli.main import app
+from helpers import AMBUSH
+
+TOKEN = "s3cret-t0ken"
+AUTHORITY = trustme.CA()
+CERTIFICATE = AUTHORITY.issue_cert("127.0.0.1")
+COMMANDS = [
+    *((name, AMBUSH) for name in ("estimate", "replay", "validate", "gear", "study", "loadtest")),
+    *((name,) for name in ("rules", "bestiary")),
+    ("odds", "d6"),
+    ("tournament", "simple", "tactical"),
+]
+
+
+def fracas(server, *arguments, token=None, ca=None):
+    env = {"FRACAS_TOKEN": token, "FRACAS_CA": ca and str(ca)}
+    run = CliRunner().invoke(
+        app, [*map(str, arguments or ["rules"]), "--server", server], env=env, catch_exceptions=False
+    )
+    assert TOKEN not in run.output
+    return run.exit_code, run.stderr
+
+
+@pytest.fixture
+def ca(tmp_path):
+    AUTHORITY.cert_pem.write_to_path(file := tmp_path / "ca.pem")
+    return file
+
+
+def deny(_number, context):
+    context.abort(grpc.StatusCode.UNAUTHENTICATED, "who?")
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: " ".join(map(str, command[:2])).split(" /")[0])
+def test_every_command_takes_its_token_and_authority_from_the_environment(command, ca):
+    with mock_server(deny, certificate=CERTIFICATE) as mock:
+        said = fracas(mock.address, *command, token=f" {TOKEN}\n", ca=ca)
+    assert said == (1, f"error: the server at {mock.address} does not accept the token in FRACAS_TOKEN\n")
+    assert [authorization for _, authorization in mock.calls] == [f"Bearer {TOKEN}"]
+
+
+@pytest.mark.parametrize("token", [None, " "])
+def test_a_missing_token(token):
+    with mock_server(deny) as mock:
+        assert fracas(mock.address, token=token)[1].endswith("needs a token; put yours in FRACAS_TOKEN\n")
+
+
+@pytest.mark.parametrize(
+    ("certificate", "scheme", "trusts", "words"),
+    [
+        (CERTIFICATE, "tls://", False, "name its authority's PEM file in FRACAS_CA"),
+        (CERTIFICATE, "", True, "if it uses TLS, write tls://127.0.0.1:"),
+        (None, "tls://", True, "does not speak TLS"),
+        (AUTHORITY.issue_cert("other.test"), "tls://", True, "a certificate for another name than 127.0.0.1\n"),
+        (
+            AUTHORITY.issue_cert("127.0.0.1", not_after=datetime.datetime(2020, 1, 1)),
+            "tls://",
+            True,
+            "not trusted (certificate has expired)\n",
+        ),
+    ],
+    ids=["untrusted", "plain text to TLS", "TLS to plain text", "misnamed", "expired"],
+)
+def test_a_handshake_that_fails(certificate, scheme, trusts, words, ca):
+    with mock_server(certificate=certificate) as mock:
+        code, said = fracas(f"{scheme}127.0.0.1:{mock.port}", token=TOKEN, ca=ca if trusts else None)
+    assert (code, mock.calls) == (1, [])
+    assert words in said
+
+
+def test_a_busy_server_is_waited_for_and_then_named():
+    with mock_server(lambda number, context: number == 1 or refuse(context, 90 if number else 0.01)) as mock:
+        assert fracas(mock.address) == (0, "")
+        assert fracas(mock.address) == (
+            1,
+            f"error: the server at {mock.address} is busy, and asks for another try in 90 s: no room\n",
+        )
+    with mock_server(lambda _number, context: refuse(context)) as mock:
+        assert fracas(mock.address)[1].endswith("answered RESOURCE_EXHAUSTED: no room\n")
+
+
+def test_settings_that_are_refused_before_any_call(tmp_path):
+    with mock_server() as mock:
+        for address, settings, words in (
+            (f"0.0.0.0:{mock.port}", {"token": TOKEN}, "FRACAS_TOKEN: it would cross the network unencrypted"),
+            (mock.address, {"token": f"{TOKEN} and more"}, "FRACAS_TOKEN: it must be one word"),
+            (f"tls://{mock.address}", {"ca": tmp_path / "none.pem"}, "FRACAS_CA: "),
+            (f"https://{mock.address}", {}, "is not HOST:PORT or tls://HOST:PORT"),
+            (f"tls://{TOKEN}@{mock.address}", {}, "a token goes in FRACAS_TOKEN"),
+        ):
+            code, said = fracas(address, **settings)
+            assert (code, words in said) == (2, True), said
+    assert not mock.calls
+
+
+def test_addresses_as_typed(ca):
+    with mock_server(certificate=CERTIFICATE) as secure, mock_server() as plain:
+        for address in (
+            f" TLS://127.0.0.1:{secure.port}/ ",
+            f"tls://:{secure.port}",
+            f"plaintext://0.0.0.0:{plain.port}",
+        ):
+            assert fracas(address, token=TOKEN, ca=ca) == (0, "")
+    assert (len(secure.calls), len(plain.calls)) == (2, 1)
