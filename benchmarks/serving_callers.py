@@ -1,0 +1,154 @@
+"""The soak's callers. Each visit raises unless it ends as it should."""
+
+import asyncio
+import contextlib
+import random
+import socket
+import struct
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from typing import Any
+
+import grpc
+
+from fracas.v1.agent_pb2 import Briefing, Observation
+from fracas.v1.job_pb2 import JOB_STATE_CANCELLED, JOB_STATE_SUCCEEDED
+from fracas_cli.inputs import EXAMPLES
+from fracas_client import AsyncClient, InvalidInput
+
+AMBUSH = (EXAMPLES / "ambush.yaml").read_text()
+ENDLESS = 10**8
+
+
+class Caller:
+    def __init__(self, address: str, dice: random.Random) -> None:
+        self.client, self._address, self._dice = AsyncClient(address), address, dice
+        self.visits: list[Callable[[], Awaitable[None]]] = [
+            *(self.estimate, self.stream, self.replay, self.bad_input, self.agent, self.job, self.cancelled_job),
+            *(self.cancel, self.deadline, self.dropped_connection),
+        ]
+
+    async def estimate(self) -> None:
+        assert (await self.client.estimate(self._scenario(), fights=500)).fights == 500
+
+    async def stream(self) -> None:
+        assert [report async for report in self.client.stream_estimate(self._scenario(), fights=2000)][-1].done
+
+    async def replay(self) -> None:
+        assert [event async for event in self.client.replay(self._scenario(), fight=self._dice.randrange(1000))]
+
+    async def bad_input(self) -> None:
+        with contextlib.suppress(InvalidInput):
+            await self.client.estimate(self._scenario() + "\ndistanse: 3")
+            raise AssertionError("it was played")
+
+    async def agent(self) -> None:
+        assert (await self.client.play_match(_idle, self._scenario(), fights=2)).ByteSize()
+
+    async def job(self) -> None:
+        async with self._job(2000) as name:
+            assert [job async for job in self.client.watch_job(name)][-1].state == JOB_STATE_SUCCEEDED
+
+    async def cancelled_job(self) -> None:
+        async with self._job(ENDLESS) as name:
+            await self._moment()
+            assert (await self.client.cancel_job(name)).state == JOB_STATE_CANCELLED
+
+    async def cancel(self) -> None:
+        async with self._endless(self.client, None) as call:
+            await self._moment()
+            call.cancel()
+            with contextlib.suppress(asyncio.CancelledError):
+                await call
+
+    async def deadline(self) -> None:
+        async with self._endless(self.client, self._dice.uniform(0.001, 0.1)) as call:
+            await _ends_with(call, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+    async def dropped_connection(self) -> None:
+        """The caller's connection goes through a relay, which breaks it in the middle of a call."""
+        async with _relay(self._address, self._dice) as (address, cut), AsyncClient(address, retries=0) as client:
+            await client.server_info()
+            async with self._endless(client, 0.5) as call:  # A watch would try again for a minute.
+                await self._moment()
+                cut()
+                await _ends_with(call, grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+    def _scenario(self) -> str:
+        """Never the same twice, so that a cache without a bound would show."""
+        return AMBUSH.replace("name: Ambush", f"name: Ambush {self._dice.getrandbits(64)}", 1)
+
+    async def _moment(self) -> None:
+        await asyncio.sleep(self._dice.uniform(0, 0.1))
+
+    @contextlib.asynccontextmanager
+    async def _job(self, fights: int) -> AsyncIterator[str]:
+        name = (await self.client.submit_job(self._scenario(), fights=fights)).name
+        try:
+            yield name
+        finally:
+            await self.client.delete_job(name)
+
+    @contextlib.asynccontextmanager
+    async def _endless(self, client: AsyncClient, timeout: float | None) -> AsyncIterator[asyncio.Task[object]]:
+        """A call of any kind that will not end by itself."""
+        scenario, kind = self._scenario(), self._dice.randrange(4)
+        async with contextlib.AsyncExitStack() as stack:
+            call: Coroutine[Any, Any, object]
+            if kind == 0:
+                call = client.estimate(scenario, fights=ENDLESS, timeout=timeout)
+            elif kind == 1:
+                call = _drain(client.stream_estimate(scenario, fights=ENDLESS, timeout=timeout))
+            elif kind == 2:
+                call = client.play_match(_idle, scenario, fights=100_000, fights_at_once=4, timeout=timeout)
+            else:
+                call = _drain(client.watch_job(await stack.enter_async_context(self._job(ENDLESS)), timeout=timeout))
+            yield asyncio.create_task(call)
+
+
+def _idle(_seen: Observation, _briefing: Briefing) -> None:
+    """An agent that leaves every choice to the server."""
+
+
+async def _drain(stream: AsyncIterator[object]) -> None:
+    async for _ in stream:
+        pass
+
+
+async def _ends_with(call: Awaitable[object], *codes: grpc.StatusCode) -> None:
+    try:
+        await call
+    except grpc.RpcError as error:
+        if error.code() not in codes:
+            raise
+    else:
+        raise AssertionError("it was answered")
+
+
+@contextlib.asynccontextmanager
+async def _relay(target: str, dice: random.Random) -> AsyncIterator[tuple[str, Callable[[], None]]]:
+    """An address that leads to the target, and a function that closes or resets every connection through it."""
+    host, _, port = target.rpartition(":")
+    ends = list[asyncio.StreamWriter]()
+
+    async def pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with contextlib.suppress(ConnectionError), contextlib.closing(writer):
+            while (data := await reader.read(1 << 16)) and not writer.is_closing():
+                writer.write(data)
+
+    async def join(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        far_reader, far_writer = await asyncio.open_connection(host, int(port))
+        ends.extend((writer, far_writer))
+        await asyncio.gather(pump(reader, far_writer), pump(far_reader, writer))
+
+    def cut() -> None:
+        listener.close()
+        for end in ends:
+            if not end.is_closing() and dice.random() < 0.5:  # Not lingering makes it a reset.
+                end.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            end.transport.abort()
+
+    listener = await asyncio.start_server(join, "127.0.0.1", 0)
+    try:
+        yield f"127.0.0.1:{listener.sockets[0].getsockname()[1]}", cut
+    finally:
+        cut()
