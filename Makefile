@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test test-bounds lint generate bench ladder guard record check-install
+.PHONY: demo test test-bounds lint generate surface bench ladder guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
@@ -20,11 +20,15 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/buf lint protos
+	$(BIN)/buf breaking protos --against protos/released.binpb
 	$(BIN)/buf format --diff --exit-code protos
 	$(BIN)/python -m tools.generate --check
 
 generate: .venv/dev
 	$(BIN)/python -m tools.generate
+
+surface: .venv/dev
+	$(BIN)/python -m tools.surface
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.bench

@@ -24,8 +24,9 @@ Line = dict[int, _Point]  # By the place of its value.
 
 
 def in_words(sweep: SweepResult, setting: Sequence[int], without: int = -1) -> str:
-    named = enumerate(zip(sweep.axes, setting, strict=True))
-    return ", ".join(f"{axis.name} = {axis.values[place].label}" for n, (axis, place) in named if n != without)
+    """An axis with one value goes without saying, unless all are so."""
+    varied = [n for n, axis in enumerate(sweep.axes) if len(axis.values) > 1] or range(len(setting))
+    return ", ".join(f"{sweep.axes[n].name} = {sweep.axes[n].values[setting[n]].label}" for n in varied if n != without)
 
 
 def sum_up_values(sweep: SweepResult) -> None:
@@ -80,7 +81,8 @@ class _Judge:
             (Outlier.KIND_ALWAYS_LOSES, [p for p, v in tried.items() if v.most_win <= NEVER], f"{NEVER:.0%} or less"),
         ):
             if 0 < len(places) < len(tried):
-                rest = ", whatever else is varied" * (len(self._sweep.axes) > 1)
+                rest = " in every variant drawn" if self._sweep.sampled else ", whatever else is varied"
+                rest *= len(self._sweep.axes) > 1
                 yield self._outlier(kind, places, f"With {self._named(places)}, the party wins {how}{rest}.")
 
     def dominant(self) -> Iterator[Outlier]:
