@@ -1,6 +1,7 @@
 """`--server` with tokens and TLS, and what the command says when it cannot get in."""
 
 import datetime
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
@@ -9,7 +10,9 @@ from mock_server import mock_server, refuse
 from typer.testing import CliRunner
 
 from fracas_cli.main import app
+from fracas_client import Client
 from helpers import AMBUSH
+from tools.local_server import local_server
 
 TOKEN = "s3cret-t0ken"
 AUTHORITY = trustme.CA()
@@ -112,3 +115,28 @@ def test_addresses_as_typed(ca):
         ):
             assert fracas(address, token=TOKEN, ca=ca) == (0, "")
     assert (len(secure.calls), len(plain.calls)) == (2, 1)
+
+
+def test_the_real_server_with_tls_a_token_and_room_for_one_call(ca, tmp_path):
+    token = TOKEN * 2
+    CERTIFICATE.private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "server.pem")
+    (tokens := tmp_path / "tokens").write_text(token)
+    flags = "--tls-cert", pem, "--tls-key", pem, "--tokens", tokens, "--max-calls", 1
+    with (
+        local_server(*map(str, flags)) as server,
+        Client(address := f"tls://{server.address}", token=token, ca=ca) as client,
+    ):
+        for command in ("study", AMBUSH, "--fights", 10), ("loadtest", "--time", 0.1, "--fights", 10):
+            assert fracas(address, *command, token=token, ca=ca)[0] == 0
+        assert "does not accept the token" in fracas(address, token=TOKEN, ca=ca)[1]
+        assert "needs a token" in fracas(address, ca=ca)[1]
+        assert "if it uses TLS" in fracas(server.address, token=token)[1]
+
+        reports = client.stream_estimate(AMBUSH, fights=10**8)
+        next(reports)
+        with ThreadPoolExecutor(1) as pool:
+            waiting = pool.submit(list, client.replay(AMBUSH))
+            server.wait_for("code=RESOURCE_EXHAUSTED", 10)
+            reports.close()
+            assert waiting.result()[0].HasField("fight_started")
+    assert TOKEN not in "".join(server.log)
