@@ -31,6 +31,11 @@ class LocalServer:
                 return found
         raise RuntimeError(f"the server never logged {pattern!r}:\n{''.join(self.log[-20:])}")
 
+    @property
+    def http_address(self) -> str:
+        """For a server started with `--http`."""
+        return self.wait_for(r"listening .*\bhttp=(\S+)")[1]
+
     def _read_log(self) -> None:
         assert self.process.stderr is not None
         with self.process.stderr as lines:

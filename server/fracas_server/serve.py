@@ -109,6 +109,12 @@ class _Server:
         settings = self._settings
         server, address = grpc_port.open_port(settings.listen, self._routes, self._door, settings.tls)
         addresses = {"address": str(address)}
+        if settings.http:
+            from fracas_server.web.port import open_port  # It needs an extra.
+
+            listener = open_port(settings.http, self._routes, self._door, settings)
+            self._stops.append(listener.stop)
+            addresses["http"] = str(listener.address)
         if settings.metrics:
             scraped, address = await metrics.open_port(settings.metrics, self._metrics, settings)
             ports.callback(scraped.close)

@@ -14,6 +14,7 @@ from google.rpc import status_pb2
 
 SERVICES = "fracas.v1.SimulatorService", "fracas.v1.JobService", "grpc.health.v1.Health"
 DIALECTS = "connect+json", "connect+proto", "grpc-web+json", "grpc-web+proto"
+ORIGIN = "https://table.example"
 CODES = {code.value[0]: code.name.lower() for code in grpc.StatusCode}
 
 

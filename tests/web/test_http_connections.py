@@ -1,4 +1,4 @@
-"""The listener and the gate around a stand-in application, with bounds small enough to reach at once."""
+"""The listener around a stand-in application, with bounds small enough to reach at once."""
 
 import asyncio
 import contextlib
@@ -7,10 +7,9 @@ import socket
 
 import pytest
 
+from fracas_server.settings import Address
 from fracas_server.web import connections
-from fracas_server.web.gate import Gate
 
-WATCH = "/grpc.health.v1.Health/Watch"
 MEBIBYTE = 1 << 20
 
 
@@ -22,32 +21,39 @@ def head(path, length=0):
 class Rig:
     def __init__(self):
         self.sent, self.release, self.begun, self.writers = 0, asyncio.Event(), asyncio.Semaphore(0), []
-        gate = Gate(self.application, dict.fromkeys(["/quick", "/held", "/large", WATCH], False), [], is_local=False)
-        self.listener = connections.Listener(gate, "127.0.0.1", 0, None)
+        self.listener = connections.Listener(self.take, Address("127.0.0.1", 0), None)
 
-    async def application(self, scope, receive, send):
-        while (await receive()).get("more_body"):
-            pass
-        if scope["path"] in ("/held", WATCH):
+    async def take(self, exchange):
+        if exchange.path == "/nowhere":
+            await exchange.write(b"", status=404, is_last=True)
+            return
+        with contextlib.suppress(ConnectionError):
+            async for _ in exchange.body():
+                pass
+        if exchange.path == "/held":
             self.begun.release()
             await self.release.wait()
-        await send({"type": "http.response.start", "status": 200, "headers": []})
-        for _ in range(4 if scope["path"] == "/large" else 0):
-            await send({"type": "http.response.body", "body": bytes(16 * MEBIBYTE), "more_body": True})
+        for _ in range(4 if exchange.path == "/large" else 0):
+            await exchange.write(bytes(16 * MEBIBYTE))
             self.sent += 1
-        await send({"type": "http.response.body", "body": b"the end"})
+        if exchange.path == "/late":
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(0.1):
+                    await exchange.write(bytes(64 * MEBIBYTE))
+            self.begun.release()
+        await exchange.write(b"the end", is_last=True)
 
     async def open(self, data=b""):
         plain = socket.socket()
         plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 16)
-        plain.connect(("127.0.0.1", int(self.listener.address.rpartition(":")[2])))
+        plain.connect(tuple(self.listener.address))
         reader, writer = await asyncio.open_connection(sock=plain)
         writer.write(data)
         self.writers.append(writer)
         return reader
 
-    async def hold(self, path="/held"):
-        reader = await self.open(head(path))
+    async def hold(self):
+        reader = await self.open(head("/held"))
         await self.begun.acquire()
         return reader
 
@@ -127,11 +133,18 @@ async def test_a_reader_that_has_stopped_is_dropped_and_a_slow_one_is_not(rig):
     assert len(await rest_of(stopped)) < 16 * MEBIBYTE
 
 
+@with_rig()
+async def test_nothing_follows_a_message_that_was_cut_off(rig):
+    reader = await rig.open(head("/late"))
+    await rig.begun.acquire()
+    assert b"the end" not in await rest_of(reader)
+
+
 @with_rig(MOST_CONNECTIONS=3)
-async def test_at_the_bound_spare_connections_make_room_and_calls_do_not(rig):
-    first, watcher, idler = await rig.hold(), await rig.hold(WATCH), await rig.open()
+async def test_at_the_bound_idle_connections_make_room_and_calls_do_not(rig):
+    first, older, idler = await rig.hold(), await rig.open(b"PO"), await rig.open()
     second = await rig.hold()
-    assert await rest_of(watcher) == b""
+    assert await rest_of(older) == b""
     third = await rig.hold()
     assert await rest_of(idler) == b""
     assert await rest_of(await rig.open(head("/quick"))) == b""
@@ -143,7 +156,8 @@ async def test_at_the_bound_spare_connections_make_room_and_calls_do_not(rig):
 @with_rig()
 async def test_what_is_not_http_is_turned_away_without_a_line_in_the_log(rig):
     chunked = b"POST %s HTTP/1.1\r\nhost: a\r\ncontent-type: application/json\r\ntransfer-encoding: chunked\r\n\r\n"
-    for data in b"\x16\x03\x01\r\n\r\n", chunked % b"/quick" + b"zz\r\n", chunked % b"/nowhere" + b"zz\r\n":
+    torn = [chunked % path + b"zz\r\n" for path in (b"/quick", b"/nowhere")]
+    for data in b"\x16\x03\x01\r\n\r\n", head("/quick", "9" * 5000), *torn:
         assert (await rest_of(await rig.open(data))).startswith(b"HTTP/1.1 400")
     refused = await rig.open(chunked % b"/nowhere")
     assert b"404" in await refused.readuntil(b"0\r\n\r\n")
@@ -158,7 +172,7 @@ async def test_stopping_closes_the_idle_and_lets_calls_finish(rig):
     stopping = asyncio.create_task(rig.listener.stop(60))
     assert (await rest_of(silent), await rest_of(idle)) == (b"", b"")
     with pytest.raises(ConnectionRefusedError):
-        await asyncio.open_connection(*rig.listener.address.split(":"))
+        await asyncio.open_connection(*rig.listener.address)
     rig.release.set()
     assert await is_answered(working)
     await stopping

@@ -12,6 +12,7 @@ from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries
 from fracas_server.settings import Address, CannotServe, Settings, Tls
 from fracas_server.tokens import Tokens
+from fracas_server.web.origins import read_origin
 from fracas_sim import limits
 from fracas_sim.scenario.encounter import BUILT_IN
 from fracas_sim.scenario.inherit import shelve
@@ -73,7 +74,7 @@ def serve(
     settings = Settings(
         listen=Address.of(listen),
         http=Address.of(http) if http else None,
-        origins=tuple(word for text in origin or () for word in text.replace(",", " ").split()),
+        origins=_read_origins(origin or []),
         metrics=Address.of(metrics) if metrics else None,
         tls=Tls(Path(tls_cert).expanduser(), Path(tls_key).expanduser()) if tls_cert and tls_key else None,
         tokens=_read_tokens(tokens),
@@ -106,6 +107,13 @@ def _serve(settings: Settings, inputs: Inputs, cluster: str | None) -> None:
         server.serve(settings, shelf, scheduler)
     except CannotServe as cause:
         session.fail(str(cause))
+
+
+def _read_origins(texts: list[str]) -> tuple[str, ...]:
+    try:
+        return tuple(read_origin(word) for text in texts for word in text.replace(",", " ").split())
+    except InvalidInput as refused:
+        session.fail(f"--origin: {refused}", session.REFUSED)
 
 
 def _read_tokens(file: str | None) -> Tokens | None:

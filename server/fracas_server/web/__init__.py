@@ -1,1 +1,1 @@
-"""The services over HTTP, as Connect and gRPC-Web. Only `origins` can be imported without the `http` extra."""
+"""Carries the routes over HTTP, as Connect and gRPC-Web. `port` and `connections` need the `http` extra."""

@@ -6,32 +6,36 @@ import logging
 import socket
 import ssl
 import time
-from typing import Any
+from collections.abc import Awaitable, Callable
 
 import h11
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.server import ServerState
 
-MOST_CONNECTIONS = 512  # Half of the files that a process is commonly allowed.
-PATIENCE_SECONDS = 30.0  # For a caller to begin a request, to finish it, or to take some of its answer.
+from fracas_server.calls import REQUEST_SECONDS
+from fracas_server.settings import Address
+from fracas_server.web.exchange import Exchange
+
+MOST_CONNECTIONS = 512
+PATIENCE_SECONDS = 2 * REQUEST_SECONDS  # For a caller to begin a request, to finish it, or to take some of its answer.
 
 
 class Connection(H11Protocol):
     """Uvicorn times only the gap between requests, so this keeps the time of every wait for the caller."""
 
     def __init__(self, config: uvicorn.Config, state: ServerState) -> None:
-        super().__init__(config, state, {})
+        super().__init__(config, state, {"hang_up": self.hang_up})
         self.since, self.lost = time.monotonic(), self.loop.create_future()
 
     @property
     def awaits_caller(self) -> bool:
         return self.cycle is None or self.cycle.more_body or self.cycle.response_complete or self.flow.write_paused
 
-    @property
-    def is_spare(self) -> bool:
-        """Anyone may watch the server's health, without a token and for ever."""
-        return self.awaits_caller or self.scope["path"] == "/grpc.health.v1.Health/Watch"
+    def hang_up(self) -> None:
+        if self.cycle is not None:
+            self.cycle.disconnected = True
+        self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
         if self.conn.their_state is h11.IDLE and not self.conn.trailing_data[0]:
@@ -56,22 +60,35 @@ class Connection(H11Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
+        self._unset_keepalive_if_required()  # After a reset, the timer would keep all of this alive.
+        self.app_state.clear()
         self.lost.set_result(None)
 
 
 class Listener:
     """It accepts for itself, as uvicorn's server would take over the signals and count no TLS handshakes."""
 
-    def __init__(self, app: Any, host: str, port: int, tls: ssl.SSLContext | None) -> None:
-        """Raises `OSError` if the address cannot be had."""
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        self._socket = socket.create_server((host.strip("[]"), port), family=family, backlog=MOST_CONNECTIONS)
+    def __init__(
+        self, take: Callable[[Exchange], Awaitable[None]], address: Address, tls: ssl.SSLContext | None
+    ) -> None:
+        host, family = address.host.strip("[]"), socket.AF_INET6 if ":" in address.host else socket.AF_INET
+        try:
+            self._socket = socket.create_server((host, address.port), family=family, backlog=MOST_CONNECTIONS)
+        except (OSError, TypeError):  # The second is for a host that no name server could be asked about.
+            raise address.is_taken() from None
         self._socket.setblocking(False)
-        self.address = f"{host}:{self._socket.getsockname()[1]}"
+        self.address = address._replace(port=self._socket.getsockname()[1])
         self._config = uvicorn.Config(
-            app, interface="asgi3", http=Connection, ws="none", lifespan="off", proxy_headers=False,
-            log_config=None, log_level=logging.ERROR, access_log=False, timeout_keep_alive=int(PATIENCE_SECONDS) + 1,
-        )  # fmt: skip
+            lambda scope, receive, send: take(Exchange(scope, receive, send)),
+            interface="asgi3",
+            http=Connection,
+            ws="none",
+            proxy_headers=False,
+            timeout_keep_alive=int(PATIENCE_SECONDS) + 1,
+            log_config=None,
+            log_level=logging.ERROR,  # It warns of every malformed request.
+            access_log=False,
+        )
         self._state, self._tls = ServerState(), tls
         self._held: dict[Connection, asyncio.Task[None]] = {}
         self._accepting = asyncio.create_task(self._accept())
@@ -108,9 +125,9 @@ class Listener:
             await asyncio.sleep(0)  # Accepting does not yield while callers are queued.
 
     def _make_room(self) -> bool:
-        """Drops the connection that has been spare for longest, so that idlers cannot shut others out."""
-        spare = min((held for held in self._held if held.is_spare), key=lambda held: held.since, default=None)
-        return spare is not None and self._held.pop(spare).cancel()
+        """Drops the connection that has kept us waiting longest, so that idlers cannot shut others out."""
+        idler = min((held for held in self._held if held.awaits_caller), key=lambda held: held.since, default=None)
+        return idler is not None and self._held.pop(idler).cancel()
 
     async def _hold(self, connection: Connection, accepted: socket.socket) -> None:
         loop, patience = asyncio.get_running_loop(), PATIENCE_SECONDS
@@ -130,4 +147,4 @@ class Listener:
             if connection.transport is None:
                 accepted.close()
             elif not connection.lost.done():
-                connection.transport.abort()
+                connection.hang_up()

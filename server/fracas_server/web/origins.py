@@ -2,7 +2,7 @@
 
 import re
 
-from fracas_sim.scenario.problems import quote
+from fracas_sim.scenario.problems import quote, refusal
 
 ANY = "*"
 
@@ -11,11 +11,11 @@ _USUAL_PORTS = {"http": "80", "https": "443"}
 
 
 def read_origin(text: str) -> str:
-    """An origin, spelt as a browser sends it."""
+    """An origin, spelt as a browser sends it. Raises `InvalidInput`."""
     if text.strip() == ANY:
         return ANY
     if not (found := _ORIGIN.fullmatch(text.strip().lower())):
-        raise ValueError(
+        raise refusal(
             f"{quote(text)} is not an origin: give a scheme, a host in ASCII and perhaps a port, with no path, "
             "such as https://table.example:30000"
         )

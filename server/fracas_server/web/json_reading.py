@@ -1,4 +1,4 @@
-"""Messages as protobuf's JSON. A request is read strictly, and each fault comes with the path to its field."""
+"""A request from protobuf's JSON. It is read strictly, and each fault comes with the path to its field."""
 
 import functools
 import itertools
@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Problem
 from fracas_sim import limits
+from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.problems import InvalidInput, join, plain, quote, refusal
 from fracas_sim.scenario.spelling import unknown
 
@@ -18,56 +19,54 @@ _MOST_FAULTS = 20
 _MOST_DEPTH = 2 * limits.NESTING
 
 
-def write_json(message: Message) -> bytes:
-    # Unlike `dumps`, `iterencode` lets other threads run.
-    pieces = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).iterencode(json_format.MessageToDict(message))
-    return "".join(pieces).encode()
-
-
-def read_json(data: bytes, kind: type[Message]) -> Message:
+def read_json(data: bytes, kind: type[Message], cancel: Cancel) -> Message:
     """An empty body is an empty message."""
     try:
-        document = json.loads(data.strip() or b"{}", object_pairs_hook=_without_repeats)
+        document = json.loads(data if data.strip() else b"{}", object_pairs_hook=functools.partial(_Object, cancel))
     except json.JSONDecodeError as error:
-        raise refusal(f"the body is not JSON: {error}") from None
+        raise refusal(f"the request is not JSON: {error}") from None
     except InvalidInput:
         raise
     except (ValueError, RecursionError):
-        raise refusal("the body is not UTF-8, is nested too deeply, or has a number that is too long") from None
-    message, cause = kind(), ""
-    faults = _first_faults(document, kind, closely=False)
-    if faults or (cause := _cause_against(document, message)):
-        raise InvalidInput(faults or _first_faults(document, kind, closely=True) or [Problem(message=cause)])
+        raise refusal("the request is not UTF-8, is nested too deeply, or has a number that is too long") from None
+    if faults := _Inspection(cancel, is_close=False).faults(document, kind):
+        raise InvalidInput(faults)
+    if cause := _cause_against(document, message := kind()):
+        raise InvalidInput(_Inspection(cancel, is_close=True).faults(document, kind) or [Problem(message=cause)])
     return message
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in members:
-            raise refusal(f"{quote(key)} is given twice in one object")
-        members[key] = value
-    return members
+class _Object(dict[str, Any]):
+    """Protobuf's parser has no hooks. But it iterates over every object, so there it can be paced and stopped."""
+
+    __slots__ = ("_cancel",)
+
+    def __init__(self, cancel: Cancel, pairs: list[tuple[str, Any]]) -> None:
+        cancel.check()
+        self._cancel = cancel
+        for key, value in pairs:
+            if key in self:
+                raise refusal(f"{quote(key)} is given twice in one object")
+            self[key] = value
+
+    def __iter__(self) -> Iterator[str]:
+        self._cancel.check()
+        return super().__iter__()
 
 
-def _cause_against(document: Any, message: Message) -> str:
-    """Fills the message, or says in protobuf's words why it cannot."""
-    try:
-        json_format.ParseDict(document, message, max_recursion_depth=_MOST_DEPTH)
-    except Exception as error:  # Some values get past its checks, and raise whatever they will.
-        while isinstance(error.__cause__, json_format.ParseError):
-            error = error.__cause__
-        return plain(str(error)[:300]) or "the body does not fit the request"
-    return ""
-
-
-def _first_faults(document: Any, kind: type[Message], *, closely: bool) -> list[Problem]:
+class _Inspection:
     """Protobuf takes `[]` for a message and `true` for a number, stops at one fault, and words it for its makers.
 
-    So we look first. Only `closely`, which is slow, is each value tried in its field.
+    So we look first. Only a close look, which is slow, tries each value in its field.
     """
 
-    def in_message(value: Any, shape: Any, path: str, depth: int) -> Iterator[Problem]:
+    def __init__(self, cancel: Cancel, *, is_close: bool) -> None:
+        self._cancel, self._is_close = cancel, is_close
+
+    def faults(self, document: Any, kind: type[Message]) -> list[Problem]:
+        return list(itertools.islice(self._message(document, kind.DESCRIPTOR, "", 1), _MOST_FAULTS))
+
+    def _message(self, value: Any, shape: Any, path: str, depth: int) -> Iterator[Problem]:
         if not isinstance(value, dict):
             example = f' such as {{"{shape.fields[0].json_name}": ...}}' if shape.fields else ""
             yield Problem(field=path, message=f"expected an object{example}, not {_show(value)}")
@@ -76,31 +75,45 @@ def _first_faults(document: Any, kind: type[Message], *, closely: bool) -> list[
         else:
             for key, held in value.items():
                 if not (field := _fields(shape).get(key)):
-                    yield Problem(field=path, message=unknown("field", key, (each.json_name for each in shape.fields)))
+                    known = [each.json_name for each in shape.fields]
+                    cause = unknown("field", key, known) if known else f"unknown field {quote(key)}; there are none"
+                    yield Problem(field=path, message=cause)
+                elif key != field.name and field.name in value:
+                    yield Problem(field=join(path, field.name), message=f"it is also given as {quote(key)}")
                 elif held is not None:
-                    yield from in_field(held, field, join(path, field.name), depth)
+                    yield from self._field(held, field, join(path, field.name), depth)
 
-    def in_field(value: Any, field: Any, path: str, depth: int) -> Iterator[Problem]:
+    def _field(self, value: Any, field: Any, path: str, depth: int) -> Iterator[Problem]:
         if not field.is_repeated:
-            yield from in_value(value, field, path, depth)
+            yield from self._value(value, field, path, depth)
         elif field.message_type and field.message_type.GetOptions().map_entry:
             return
         elif isinstance(value, list):
             for index, item in enumerate(value):
-                yield from in_value(item, field, f"{path}[{index}]", depth)
+                yield from self._value(item, field, f"{path}[{index}]", depth)
         else:
             yield Problem(field=path, message=f"expected a list, not {_show(value)}")
 
-    def in_value(value: Any, field: Any, path: str, depth: int) -> Iterator[Problem]:
+    def _value(self, value: Any, field: Any, path: str, depth: int) -> Iterator[Problem]:
+        self._cancel.check()
         if field.message_type and field.message_type.file.package != "google.protobuf":
-            yield from in_message(value, field.message_type, path, depth + 1)
+            yield from self._message(value, field.message_type, path, depth + 1)
         elif field.enum_type and isinstance(value, str):
             if value not in (names := _names(field.enum_type)):
                 yield Problem(field=path, message=unknown("value", value, names))
-        elif _is_of_another_type(value, field) or (closely and not _fits(value, field)):
+        elif _is_of_another_type(value, field) or (self._is_close and not _fits(value, field)):
             yield Problem(field=path, message=f"expected {_expected(field)}, not {_show(value)}")
 
-    return list(itertools.islice(in_message(document, kind.DESCRIPTOR, "", 1), _MOST_FAULTS))
+
+def _cause_against(document: Any, message: Message) -> str:
+    """Fills the message, or says in protobuf's words why it cannot."""
+    try:
+        json_format.ParseDict(document, message, max_recursion_depth=_MOST_DEPTH + 1)
+    except Exception as error:  # Some values get past its checks, and raise whatever they will.
+        while isinstance(error.__cause__, json_format.ParseError):
+            error = error.__cause__
+        return plain(str(error)[:300]) or "the request does not fit its message"
+    return ""
 
 
 @functools.cache
