@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import pickle
+import ssl
 import threading
 from concurrent.futures import Future
 from typing import Any, NamedTuple, Self
@@ -160,4 +161,8 @@ def _unreached(address: str, error: BaseException) -> str:
         return f"the Dask scheduler at {address} needs certificates: set distributed.comm.tls in Dask's configuration"
     while error.__cause__ is not None:
         error = error.__cause__
-    return plain(f"the Dask scheduler at {address} cannot be reached: {str(error) or 'nothing answers there'}")
+    cause = str(error) or "nothing answers there"
+    if isinstance(error, ssl.SSLError | ConnectionResetError):
+        is_tls = address.startswith("tls")
+        cause += "; check that it uses TLS, and your certificates" if is_tls else "; if it uses TLS, write tls://"
+    return plain(f"the Dask scheduler at {address} cannot be reached: {cause}")
