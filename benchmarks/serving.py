@@ -48,7 +48,7 @@ def show(name: str, figures: Figures) -> None:
     for word, times in ("answers", figures.answered), ("refusals", figures.refused):
         if times.count:
             parts.append(f"{times.count:,} {word}, p50 {times.percentile(50):g} ms, p99 {times.percentile(99):g} ms")
-    parts += [f"{count:,} {code}" for code, count in figures.failed.items()]
+    parts += [f"{count:,} {code} ({figures.causes[code]})" for code, count in figures.failed.items()]
     if figures.fell_behind:
         parts.append(f"the driver fell behind by {figures.lateness.percentile(99):g} ms, {figures.unsent} unsent")
     print(f"  {name}: {'; '.join(parts)}", flush=True)

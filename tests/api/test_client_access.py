@@ -135,6 +135,14 @@ def test_a_second_try_has_only_what_is_left_of_the_timeout(call, method):
     assert left[1] < 4.9  # gRPC rounds a timeout up a little.
 
 
+def test_an_agent_that_holds_up_the_event_loop_is_told_that_it_was_late(server):
+    async def dawdle():
+        async with AsyncClient(server.address) as client:
+            await client.play_match(lambda *_: time.sleep(0.4), AMBUSH, fights=1, answer_time=0.05)
+
+    assert "was not answered within" in failure(asyncio.run, dawdle()).details()
+
+
 def test_pauses_are_spread_and_their_sum_is_bounded():
     with mock_server(always_busy(2)) as mock:
         error = failure(blocking, mock.address, "estimate", retries=0)

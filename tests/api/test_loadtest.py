@@ -65,6 +65,7 @@ def test_the_table():
     rows = {tuple(line.split()[:3]): line.count(" ms") for line in lines[4:8]}
     failed = {("INTERNAL", "1", "20.0%"): 0, ("RESOURCE_EXHAUSTED", "1", "20.0%"): 0}
     assert rows == {("answered", "2", "40.0%"): 4, ("refused", "1", "20.0%"): 4, **failed}
+    assert "The first INTERNAL: a bug" in lines
     assert lines[-1].startswith("The driver ")
 
 

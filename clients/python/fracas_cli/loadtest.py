@@ -13,6 +13,7 @@ from fracas_cli.loadtest_figures import PERCENTILES, Figures, Times
 from fracas_cli.options import ACCESS, Bestiaries
 from fracas_cli.tables import print_table
 from fracas_sim._requests import EstimateOptions, estimate_request
+from fracas_sim.scenario.problems import plain
 
 INTERRUPTED = 130
 _BOUNDS = {
@@ -80,6 +81,8 @@ def _print_figures(figures: Figures) -> None:
     print(f"{calls:,} call{'s' * (calls != 1)} at {figures.rate:,g} a second for {figures.seconds:,.4g} s{ending}")
     print(f"Throughput: {figures.throughput:,.1f} estimates a second\n")
     print_table([["", "calls", "share", *PERCENTILES], *rows], right=range(1, 3 + len(PERCENTILES)))
+    for code, cause in figures.causes.items():
+        print(plain(f"The first {code}: {cause}"))
     if calls:
         late = f"99% of its calls were at most {figures.lateness.percentile(99):,g} ms late"
         unsent = f", and it could not send {figures.unsent:,}" * bool(figures.unsent)

@@ -93,4 +93,5 @@ class Driver:
             figures.refused.add(end - due)
         else:
             figures.failed[call.code().name] += 1
+            figures.causes.setdefault(call.code().name, call.details())
         return True

@@ -42,6 +42,7 @@ class Figures:
     answered: Times = field(default_factory=Times)
     refused: Times = field(default_factory=Times)
     failed: Counter[str] = field(default_factory=Counter)
+    causes: dict[str, str] = field(default_factory=dict)  # The words of the first failure with each code.
     unsent: int = 0
     abandoned: int = 0
     lateness: Times = field(default_factory=Times)  # Of the driver, for every call.
@@ -65,6 +66,7 @@ class Figures:
             "answered": self.answered.count,
             "refused": self.refused.count,
             "failed": dict(self.failed.most_common()),
+            "causes": self.causes,
             "unsent": self.unsent,
             "abandoned": self.abandoned,
             "throughput": round(self.throughput, 3),

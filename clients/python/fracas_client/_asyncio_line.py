@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import AsyncGenerator, Callable
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ T = TypeVar("T")
 
 _LOST_STATUS = "Internal error from Core"
 _WARY_SECONDS = 1.0
+_SLOW_SECONDS = 0.05
 
 
 class AsyncLine:
@@ -53,15 +55,17 @@ class AsyncLine:
             call = method(timeout=attempts.timeout, metadata=self._metadata)
             try:
                 if is_wary:
-                    await _let_refuse(call)
+                    await _listen(call, _WARY_SECONDS)
                 await _write(call, opening)
                 async for response in call:
-                    attempts.is_answered = True
+                    attempts.is_answered, began = True, time.monotonic()
                     if (reply := reply_to(response)) is not None:
+                        if time.monotonic() - began > _SLOW_SECONDS:  # The call may have ended meanwhile, unheard.
+                            await _listen(call, _SLOW_SECONDS / 10)
                         await _write(call, reply)
                 return response
             except grpc.RpcError as error:
-                # A write that crosses a refusal makes gRPC lose the status. So ask again, and listen before writing.
+                # If our first write crossed a refusal, ask again, and listen before writing.
                 is_wary = error.details() == _LOST_STATUS and not attempts.is_answered and not is_wary
                 if not is_wary or self._closed.is_set():
                     await self._bear(error, attempts)
@@ -89,10 +93,11 @@ class AsyncLine:
             raise error
 
 
-async def _let_refuse(call: grpc.aio.Call) -> None:
+async def _listen(call: grpc.aio.Call, seconds: float) -> None:
+    """Wait a while for the call to end. A write that crosses a call's status makes gRPC lose that status."""
     ended = asyncio.Event()
     call.add_done_callback(lambda _call: ended.set())
-    await _wait(ended, _WARY_SECONDS)
+    await _wait(ended, seconds)
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> None:
