@@ -3,13 +3,12 @@
 import asyncio
 import contextlib
 import random
-import socket
-import struct
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from typing import Any
 
 import grpc
 
+from benchmarks.serving_sockets import connect, drop, exchange, http_estimate, relay
 from fracas.v1.agent_pb2 import Briefing, Observation
 from fracas.v1.job_pb2 import JOB_STATE_CANCELLED, JOB_STATE_SUCCEEDED
 from fracas_cli.inputs import EXAMPLES
@@ -20,11 +19,12 @@ ENDLESS = 10**8
 
 
 class Caller:
-    def __init__(self, address: str, dice: random.Random) -> None:
-        self.client, self._address, self._dice = AsyncClient(address), address, dice
+    def __init__(self, address: str, http: str, dice: random.Random) -> None:
+        self.client, self._address, self._http, self._dice = AsyncClient(address), address, http, dice
         self.visits: list[Callable[[], Awaitable[None]]] = [
             *(self.estimate, self.stream, self.replay, self.bad_input, self.agent, self.job, self.cancelled_job),
             *(self.cancel, self.deadline, self.dropped_connection),
+            *(self.http_estimate, self.http_deadline, self.http_dropped_connection),
         ]
 
     async def estimate(self) -> None:
@@ -66,12 +66,31 @@ class Caller:
 
     async def dropped_connection(self) -> None:
         """The caller's connection goes through a relay, which breaks it in the middle of a call."""
-        async with _relay(self._address, self._dice) as (address, cut), AsyncClient(address, retries=0) as client:
+        async with relay(self._address, self._dice) as (address, cut), AsyncClient(address, retries=0) as client:
             await client.server_info()
             async with self._endless(client, 0.5) as call:  # A watch would try again for a minute.
                 await self._moment()
                 cut()
                 await _ends_with(call, grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+    async def http_estimate(self) -> None:
+        answer = await exchange(self._http, self._http_request(500))
+        assert b'"estimate"' in answer or b"resource_exhausted" in answer, answer[:300]
+
+    async def http_deadline(self) -> None:
+        answer = await exchange(self._http, self._http_request(ENDLESS, self._dice.randint(1, 100)))
+        assert b"deadline_exceeded" in answer or b"resource_exhausted" in answer, answer[-300:]
+
+    async def http_dropped_connection(self) -> None:
+        """In the headers, in the body, or while the fights are played."""
+        request = self._http_request(ENDLESS)
+        _, writer = await connect(self._http)
+        writer.write(request[: self._dice.choice([40, -40, None, None])])
+        await self._moment()
+        drop(writer, self._dice)
+
+    def _http_request(self, fights: int, timeout_ms: int = 60_000) -> bytes:
+        return http_estimate(self._http, self._scenario(), fights, self._dice.random() < 0.5, timeout_ms)
 
     def _scenario(self) -> str:
         """Never the same twice, so that a cache without a bound would show."""
@@ -122,33 +141,3 @@ async def _ends_with(call: Awaitable[object], *codes: grpc.StatusCode) -> None:
             raise
     else:
         raise AssertionError("it was answered")
-
-
-@contextlib.asynccontextmanager
-async def _relay(target: str, dice: random.Random) -> AsyncIterator[tuple[str, Callable[[], None]]]:
-    """An address that leads to the target, and a function that closes or resets every connection through it."""
-    host, _, port = target.rpartition(":")
-    ends = list[asyncio.StreamWriter]()
-
-    async def pump(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with contextlib.suppress(ConnectionError), contextlib.closing(writer):
-            while (data := await reader.read(1 << 16)) and not writer.is_closing():
-                writer.write(data)
-
-    async def join(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        far_reader, far_writer = await asyncio.open_connection(host, int(port))
-        ends.extend((writer, far_writer))
-        await asyncio.gather(pump(reader, far_writer), pump(far_reader, writer))
-
-    def cut() -> None:
-        listener.close()
-        for end in ends:
-            if not end.is_closing() and dice.random() < 0.5:  # Not lingering makes it a reset.
-                end.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-            end.transport.abort()
-
-    listener = await asyncio.start_server(join, "127.0.0.1", 0)
-    try:
-        yield f"127.0.0.1:{listener.sockets[0].getsockname()[1]}", cut
-    finally:
-        cut()
