@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+TYPESCRIPT := clients/typescript
+NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
-.PHONY: demo test test-bounds lint generate surface bench ladder guard record check-install
+.PHONY: demo test test-bounds test-browser lint generate generate-typescript surface bench ladder guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
@@ -13,6 +15,15 @@ test: .venv/dev
 # The kernel has no bounds checks of its own. This compiles a second one that has.
 test-bounds: .venv/dev
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/engine
+
+# These two need Node 20 or later.
+test-browser: .venv/dev $(NODE_MODULES)
+	$(BIN)/python -m tools.generate_typescript --check
+	tools/install_browser.sh
+	FRACAS="$(abspath $(BIN))/fracas" npm test --prefix $(TYPESCRIPT)
+
+generate-typescript: .venv/dev $(NODE_MODULES)
+	$(BIN)/python -m tools.generate_typescript
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -44,6 +55,9 @@ record: .venv/runtime
 
 check-install: .venv/runtime
 	$(BIN)/python -m tools.check_install
+
+$(NODE_MODULES): $(TYPESCRIPT)/package-lock.json
+	npm ci --ignore-scripts --prefix $(TYPESCRIPT)
 
 .venv/runtime: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Fracas needs Python 3.11 or later: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'

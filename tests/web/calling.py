@@ -9,10 +9,15 @@ import urllib.parse
 from dataclasses import dataclass, field
 
 import grpc
-from google.protobuf import descriptor_pool, json_format, message_factory
+from google.protobuf import json_format, message_factory
 from google.rpc import status_pb2
+from grpc_health.v1 import health_pb2
 
-SERVICES = "fracas.v1.SimulatorService", "fracas.v1.JobService", "grpc.health.v1.Health"
+from fracas.v1 import job_pb2, simulator_pb2
+
+SERVICES = [
+    each for stubs in (simulator_pb2, job_pb2, health_pb2) for each in stubs.DESCRIPTOR.services_by_name.values()
+]
 DIALECTS = "connect+json", "connect+proto", "grpc-web+json", "grpc-web+proto"
 ORIGIN = "https://table.example"
 CODES = {code.value[0]: code.name.lower() for code in grpc.StatusCode}
@@ -29,8 +34,7 @@ class Answer:
 
 
 def described(name):
-    services = map(descriptor_pool.Default().FindServiceByName, SERVICES)
-    return next(service.methods_by_name[name] for service in services if name in service.methods_by_name)
+    return next(service.methods_by_name[name] for service in SERVICES if name in service.methods_by_name)
 
 
 def path_of(name):

@@ -150,7 +150,7 @@ def test_only_the_two_way_streams_are_missing(http):
     for path in "/fracas.v1.AgentService/Play", "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", "/":
         status, _, text = plainly(http, "POST", path, b"", {"content-type": "application/connect+json"})
         assert (status, json.loads(text)["code"]) == (404, "unimplemented")
-        assert all(service in text for service in SERVICES)
+        assert all(service.full_name in text for service in SERVICES)
 
 
 def test_a_stop_lets_calls_finish_and_cuts_off_those_that_outlast_the_grace():

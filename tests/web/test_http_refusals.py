@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from fracas.v1 import job_pb2
 from fracas.v1 import simulator_pb2 as pb
+from fracas_server.web.json_parsing import MOST_PARTS
 from fracas_server.web.json_reading import read_json
 from fracas_sim import InvalidInput, limits
 from fracas_sim.cancelling import Cancel, Cancelled
@@ -96,10 +97,15 @@ def test_reading_json_can_be_given_up_on_at_every_stage():
             if self.left < 0:
                 raise Cancelled
 
-    text = json.dumps({"requests": [{}] * 100}).encode()
-    for checks in 50, 150, 250:  # While it is parsed, inspected, and made a message.
+    text = json.dumps({"requests": [{}] * 6400}).encode()
+    for checks in 100, 250, 350:  # While it is parsed, inspected, and made a message.
         with pytest.raises(Cancelled):
             read_json(text, pb.BatchEstimateRequest, Fuse(checks))
+
+
+@pytest.mark.parametrize(("over", "cause"), [(0, "expected an object"), (1, "limit of 300,000 objects and list items")])
+def test_json_may_hold_only_so_many_parts(http, over, cause):
+    assert cause in call(http, "Estimate", json.dumps([{}, *[0] * (MOST_PARTS - 2 + over)]).encode()).cause
 
 
 WEB, ZIPPED = {"content-type": "application/grpc-web"}, {"content-encoding": "gzip"}

@@ -12,6 +12,42 @@ import { fileURLToPath } from "node:url";
 import { context } from "esbuild";
 import { chromium } from "playwright-core";
 
+export const TOKEN = "a-token-for-the-tests";
+export const PROTOCOLS = ["connect", "grpc-web"];
+
+export async function startServer(flags, environment = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "fracas-"));
+  const addresses = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"];
+  const rest = ["--store", join(folder, "jobs.sqlite"), "--log-format", "json", "--grace", "0", ...flags];
+  const child = spawn(process.env.FRACAS || "fracas", ["serve", ...addresses, ...rest], {
+    env: { ...process.env, ...environment },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  await once(child, "spawn");
+  const ended = once(child, "close");
+  process.once("exit", () => child.kill());
+  const log = [];
+  createInterface(child.stderr).on("line", (line) => log.push(line.startsWith("{") ? JSON.parse(line) : { line }));
+
+  /** The first entry of the log that has these fields, from this position on. */
+  async function logged(fields, from = 0, seconds = 30) {
+    for (let waited = 0; waited < 1000 * seconds && child.exitCode === null; waited += await sleep(20, 20)) {
+      const found = log.slice(from).find((entry) => Object.keys(fields).every((key) => entry[key] === fields[key]));
+      if (found) return found;
+    }
+    throw new Error(`the server never logged ${JSON.stringify(fields)}: ${JSON.stringify(log.slice(-10))}`);
+  }
+
+  async function close() {
+    child.kill();
+    await ended;
+    rmSync(folder, { recursive: true });
+  }
+
+  const { http } = await logged({ event: "serving" }, 0, 300); // It may have to compile the kernel.
+  return { url: `http://${http}`, log, logged, close };
+}
+
 /** The example page, served as `npm run example` serves it. */
 export async function serveExample() {
   const folder = fileURLToPath(new URL("../example", import.meta.url));

@@ -10,9 +10,10 @@ from google.protobuf import json_format, message_factory
 from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Problem
+from fracas_server.web.json_parsing import Meter, parse
 from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
-from fracas_sim.scenario.problems import InvalidInput, join, plain, quote, refusal
+from fracas_sim.scenario.problems import InvalidInput, join, plain, quote
 from fracas_sim.scenario.spelling import unknown
 
 _MOST_FAULTS = 20
@@ -20,38 +21,13 @@ _MOST_DEPTH = 2 * limits.NESTING
 
 
 def read_json(data: bytes, kind: type[Message], cancel: Cancel) -> Message:
-    """An empty body is an empty message."""
-    try:
-        document = json.loads(data if data.strip() else b"{}", object_pairs_hook=functools.partial(_Object, cancel))
-    except json.JSONDecodeError as error:
-        raise refusal(f"the request is not JSON: {error}") from None
-    except InvalidInput:
-        raise
-    except (ValueError, RecursionError):
-        raise refusal("the request is not UTF-8, is nested too deeply, or has a number that is too long") from None
-    if faults := _Inspection(cancel, is_close=False).faults(document, kind):
+    document = parse(data, meter := Meter(cancel))
+    if faults := _Inspection(meter, is_close=False).faults(document, kind):
         raise InvalidInput(faults)
     if cause := _cause_against(document, message := kind()):
-        raise InvalidInput(_Inspection(cancel, is_close=True).faults(document, kind) or [Problem(message=cause)])
+        cancel.check()  # That may have been the cause.
+        raise InvalidInput(_Inspection(meter, is_close=True).faults(document, kind) or [Problem(message=cause)])
     return message
-
-
-class _Object(dict[str, Any]):
-    """Protobuf's parser has no hooks. But it iterates over every object, so there it can be paced and stopped."""
-
-    __slots__ = ("_cancel",)
-
-    def __init__(self, cancel: Cancel, pairs: list[tuple[str, Any]]) -> None:
-        cancel.check()
-        self._cancel = cancel
-        for key, value in pairs:
-            if key in self:
-                raise refusal(f"{quote(key)} is given twice in one object")
-            self[key] = value
-
-    def __iter__(self) -> Iterator[str]:
-        self._cancel.check()
-        return super().__iter__()
 
 
 class _Inspection:
@@ -60,8 +36,8 @@ class _Inspection:
     So we look first. Only a close look, which is slow, tries each value in its field.
     """
 
-    def __init__(self, cancel: Cancel, *, is_close: bool) -> None:
-        self._cancel, self._is_close = cancel, is_close
+    def __init__(self, meter: Meter, *, is_close: bool) -> None:
+        self._meter, self._is_close = meter, is_close
 
     def faults(self, document: Any, kind: type[Message]) -> list[Problem]:
         return list(itertools.islice(self._message(document, kind.DESCRIPTOR, "", 1), _MOST_FAULTS))
@@ -95,7 +71,7 @@ class _Inspection:
             yield Problem(field=path, message=f"expected a list, not {_show(value)}")
 
     def _value(self, value: Any, field: Any, path: str, depth: int) -> Iterator[Problem]:
-        self._cancel.check()
+        self._meter.step()
         if field.message_type and field.message_type.file.package != "google.protobuf":
             yield from self._message(value, field.message_type, path, depth + 1)
         elif field.enum_type and isinstance(value, str):
