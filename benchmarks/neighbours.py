@@ -90,7 +90,10 @@ def visiting(count: int, visit: Visit) -> Iterator[None]:
 def beside_neighbours() -> Iterator[tuple[str, str]]:
     with local_server() as server, Client(server.address) as client, grpc.insecure_channel(server.address) as channel:
         health, text = HealthStub(channel), AMBUSH.read_text()
-        probes = {"estimate": lambda: client.estimate(text), "health": lambda: health.Check(HealthCheckRequest())}
+        probes: dict[str, Callable[[], object]] = {
+            "estimate": lambda: client.estimate(text),
+            "health": lambda: health.Check(HealthCheckRequest()),
+        }
         client.estimate(text)
         for name, (count, visit) in neighbours(channel, client).items():
             times, until = {probe: list[float]() for probe in probes}, time.monotonic() + SECONDS
