@@ -1,0 +1,80 @@
+"""Valid inputs to start from: the project's own files, and every value that they hold."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.odds_pb2 import OddsQuestion
+from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.study_pb2 import Study
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.scenario.problems import Problems
+from fracas_sim.scenario.reader import read_message
+
+ROOT = Path(__file__).resolve().parents[2]
+
+_FILES = {
+    Scenario: ("examples/*.yaml", "benchmarks/*.yaml", "tests/formats/*/*.yaml", "tests/cases/[DPS]*.yaml"),
+    Bestiary: ("sim/fracas_sim/scenario/bestiaries/*.yaml", "tests/formats/*/bestiaries/*.yaml"),
+    Study: ("examples/studies/*.yaml",),
+}
+_TYPED = {
+    OddsQuestion: (
+        "2d6!+1",
+        "{weapon: {damage: 2d6, ap: 3}, target: {threshold: 4, armour: {reduction: 1, durability: 3}}}",
+        "{check: {attribute: luck, difficulty: 9}, actor: {attributes: {luck: 2}}, luck: yes, effort: 5}",
+        "{rules: dallaire, check: {attribute: might, difficulty: tough}, successes: 3}",
+        "{rules: dallaire, weapon: {damage: heavy, range: far}, target: {defence: 13}, cover: yes, aim: yes}",
+        "{rules: punkapocalyptic, weapon: {damage: 1d6+1, advantage: 2}, target: {health: 12}, attacks: 2}",
+        "{rules: serenity, weapon: {damage: d6, skill: d8}, target: {health: 14}, wounded: yes}",
+    ),
+    Tactics: ("simple", "{style: lookahead, rollouts: 2}", "[{when: self.health < 50%, do: flee}, tactical]"),
+}
+
+
+@functools.cache
+def texts(kind: type) -> list[str]:
+    files = [file for pattern in _FILES.get(kind, ()) for file in sorted(ROOT.glob(pattern))]
+    return [*(file.read_text(encoding="utf-8") for file in files), *_TYPED.get(kind, ())]
+
+
+@functools.cache
+def messages(kind: type) -> list[Any]:
+    """Shared, so copy one before changing it."""
+    return [read_message(text, kind, "", Problems()) for text in texts(kind)]
+
+
+@functools.cache
+def named_files() -> dict[str, str]:
+    """The scenarios that the example studies name."""
+    files = (study.scenario.file for study in messages(Study) if study.scenario.file)
+    return {name: (ROOT / "examples/studies" / name).read_text(encoding="utf-8") for name in files}
+
+
+@functools.cache
+def seen() -> dict[str, list[Any]]:
+    """Values by their field's full name, and messages by their own."""
+    found = defaultdict[str, list[Any]](list)
+    for kind in *_FILES, *_TYPED:
+        for part in (part for message in messages(kind) for part in parts(message)):
+            found[part.DESCRIPTOR.full_name].append(part)
+            for field, value in part.ListFields():
+                if field.message_type is None:
+                    found[field.full_name] += value if field.is_repeated else [value]
+    return dict(found)
+
+
+def parts(message: Any) -> Iterator[Any]:
+    """It, and every message inside it."""
+    yield message
+    for field, value in message.ListFields():
+        if field.message_type is not None and not is_map(field):
+            for inner in value if field.is_repeated else [value]:
+                yield from parts(inner)
+
+
+def is_map(field: Any) -> bool:
+    return bool(field.message_type and field.message_type.GetOptions().map_entry)
