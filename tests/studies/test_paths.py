@@ -3,6 +3,7 @@
 import pytest
 
 import fracas_sim
+from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.encounter import BUILT_IN
 from fracas_sim.scenario.problems import Unreadable
 from fracas_sim.studies.balance.changes import Edit, changed
@@ -28,7 +29,7 @@ REX_ARMOUR = "armour: {name: vest, reduction: 1, durability: 6}"
 
 
 def made(path, value, *, adds=False, text=TEXT):
-    return changed(fracas_sim.load_scenario(text), [Edit(path, value, BUILT_IN, adds=adds)])
+    return changed(fracas_sim.load_scenario(text), [Edit(path, value, BUILT_IN, Cancel(), adds=adds)])
 
 
 def edited(swaps, text=TEXT):

@@ -45,7 +45,11 @@ class _Author:
         return {"compare": {"variants": self._some(self.changes, 3), **self._repeats()}}
 
     def weights(self) -> dict[str, Any]:
-        given = {"stats": self._some(lambda: self._path(to_a_figure=True)[0], 2)}, {"gear": self._some(self.changes, 2)}, {}
+        given = (
+            {"stats": self._some(lambda: self._path(to_a_figure=True)[0], 2)},
+            {"gear": self._some(self.changes, 2)},
+            {},
+        )
         return {"weights": self._random.choice(given) | self._repeats()}
 
     def sweep(self) -> dict[str, Any]:

@@ -43,9 +43,13 @@ def plain(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
 def quote(text: str) -> str:
     """A user's words, shortened, for a message."""
-    return f'"{plain(text if len(text) <= 60 else text[:57] + "...")}"'
+    return f'"{plain(shortened(text, 60))}"'
 
 
 def describe(problem: Problem, file: str = "") -> str:

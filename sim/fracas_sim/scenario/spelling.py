@@ -20,6 +20,7 @@ SWITCH_WORDS = {"true": True, "yes": True, "on": True, "false": False, "no": Fal
 RANGE_WORDS = {"touch": 1, "close": 2, "near": 6, "far": 12, "very_far": 24}
 DEFENCE_WORDS = {"easy": 11, "normal": 13, "medium": 15, "tough": 17}
 
+_LONGEST_WORD = 1_000  # Far longer than any name. One character can fold to eighteen, so a megabyte takes seconds.
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _OTHER_SPELLING = re.compile("|".join(OTHER_SPELLINGS))
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
@@ -33,6 +34,8 @@ _MULTIPLIERS = {"k": 10**3, "m": 10**6}
 
 def fold(word: str) -> str:
     """The form in which `Round Limit`, `round-limit` and `roundLimit` are all the same."""
+    if len(word) > _LONGEST_WORD:
+        return word
     word = word if word.isascii() else unicodedata.normalize("NFKC", word)
     return _OTHER_SPELLING.sub(lambda found: OTHER_SPELLINGS[found[0]], _SEPARATORS.sub("", word).casefold())
 

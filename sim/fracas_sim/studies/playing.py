@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
 from fracas_sim.kernel.state import Fight
@@ -11,11 +12,15 @@ from fracas_sim.run.slices import actions_per_slice
 from fracas_sim.run.totals import Collector, Totals
 from fracas_sim.scenario.encounter import Encounter, check_scenario
 from fracas_sim.scenario.pack import pack
-from fracas_sim.scenario.problems import Problems
+from fracas_sim.scenario.problems import Problems, refusal
+
+FILLED_BYTES = limits.SCENARIO_BYTES + limits.REQUEST_BYTES  # A scenario and what it inherits: all that a record holds.
 
 
 def checked(scenario: Scenario, cancel: Cancel) -> Encounter:
     """For a scenario whose bestiary entries are filled in. Raises `InvalidInput`."""
+    if scenario.ByteSize() > FILLED_BYTES:
+        raise refusal(f"with its entries and changes, the scenario is over the limit of {FILLED_BYTES:,} bytes")
     return check_scenario(scenario, Problems(cancel))
 
 

@@ -49,15 +49,15 @@ def _read_axis(axis: Axis, scenario: Scenario, brief: Brief) -> Choices:
     spelt = itertools.chain.from_iterable(map(_spell_out, axis.values or axis.add))
     if len(values := list(itertools.islice(spelt, limits.AXIS_VALUES + 1))) > limits.AXIS_VALUES:
         raise Unreadable(f"this is over the limit of {limits.AXIS_VALUES:,} values; take longer steps, as 0..90 by 10")
-    edits = [Edit(axis.path, value, brief.shelf, adds=bool(axis.add)) for value in dict.fromkeys(values)]
+    cancel = brief.problems.cancel
+    edits = [Edit(axis.path, value, brief.shelf, cancel, adds=bool(axis.add)) for value in dict.fromkeys(values)]
     choices = Choices(axis.path, edits)
     for number, edit in enumerate([edits[0], edits[-1]] if choices.is_ordered else edits):
-        brief.problems.cancel.check()
         variant = changed(scenario, [edit])
         # Whether a mix of rules can be played may hang on another axis.
         if number < _MOST_CHECKED and (variant.rules, variant.house_rules) == (scenario.rules, scenario.house_rules):
             try:
-                checked(variant, brief.problems.cancel)
+                checked(variant, cancel)
             except InvalidInput as refused:
                 raise Unreadable(
                     f"with {quote(str(edit))} the fight cannot be played: {why_refused(refused)}"

@@ -12,7 +12,7 @@ from fracas_sim.run.runner import Runner
 from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies import statistics
 from fracas_sim.studies.balance import measures, words
-from fracas_sim.studies.balance.changes import Edits
+from fracas_sim.studies.balance.changes import Edit, Edits, changed
 from fracas_sim.studies.balance.inquiry import Brief
 from fracas_sim.studies.balance.measures import Arm, Moments, Span
 from fracas_sim.studies.balance.pairs import fights_of
@@ -24,6 +24,7 @@ _MOST_SENTENCES = 20
 @dataclass
 class _Case:
     scenario: Scenario
+    edits: list[Edit]  # Made when it is played, since a thousand changed copies could fill the memory.
     claims: list[ExpectationResult]
     moments: Moments | None = None
 
@@ -37,7 +38,8 @@ class Checking:
         study, self._study = brief.study, brief.study
         if not study.check.expectations and not brief.problems.has_faults_within("check"):
             brief.problems.fault("check", "give at least one expectation, such as - win: 60% to 80%")
-        cases = [_read(e, f"check.expectations[{n}]", brief) for n, e in enumerate(study.check.expectations)]
+        shared = Edits(study.set, study.add, "", brief)
+        cases = [_read(e, f"check.expectations[{n}]", shared, brief) for n, e in enumerate(study.check.expectations)]
         self._cases = [case for case in cases if case]
         self.most_fights = len(self._cases) * study.fights
         early = (_FIRST_LOOK * _GROWTH**look for look in range(20))
@@ -50,7 +52,8 @@ class Checking:
         for start, stop in zip([0, *self._looks], self._looks, strict=False):
             cases = [case for case in self._cases if case.open_claims]
             done = self.most_fights - len(cases) * (self._study.fights - start)
-            portions = (fights_of(case.scenario, seed=self._study.seed, start=start, stop=stop) for case in cases)
+            scenarios = (changed(case.scenario, case.edits) for case in cases)
+            portions = (fights_of(scenario, seed=self._study.seed, start=start, stop=stop) for scenario in scenarios)
             for number, sums, is_done, _refusal in runner.play(portions):
                 if is_done and sums:
                     case = cases[number]
@@ -101,11 +104,10 @@ def _in_words(claim: ExpectationResult) -> str:
     )
 
 
-def _read(expectation: Expectation, path: str, brief: Brief) -> _Case | None:
-    study, problems = brief.study, brief.problems
-    scenario: Scenario | None = brief.base.scenario
-    if expectation.HasField("scenario"):
-        scenario = Edits(study.set, study.add, "", brief).apply(expectation.scenario.scenario)
+def _read(expectation: Expectation, path: str, shared: Edits, brief: Brief) -> _Case | None:
+    problems, has_its_own = brief.problems, expectation.HasField("scenario")
+    given = expectation.scenario.scenario if has_its_own else brief.base.scenario
+    scenario = shared.apply(given) if has_its_own else given
     edits = Edits(expectation.set, expectation.add, path, brief)
     encounter = edits.check(scenario) if scenario else None
     name = expectation.name or ", ".join(filter(None, [scenario and scenario.name, str(edits)])) or "as written"
@@ -117,7 +119,7 @@ def _read(expectation: Expectation, path: str, brief: Brief) -> _Case | None:
     ]
     if not claims and not problems.has_faults_within(path):
         problems.fault(path, "this expects nothing; give it bounds, such as win: 60% to 80%")
-    return _Case(encounter.scenario, claims) if encounter else None
+    return _Case(given, shared.edits * has_its_own + edits.edits, claims) if encounter else None
 
 
 def _bounds(given: Bounds, place: int) -> Bounds:

@@ -49,7 +49,7 @@ def present(place: Place, rules: HouseRules) -> int | None:
     if field.is_repeated or field.type not in (field.TYPE_INT32, field.TYPE_DOUBLE):
         return None
     if place.owner.HasField(place.field):
-        return int(value)
+        return int(_held(value))  # A change may have set a size to infinity, which is refused later.
     if isinstance(place.owner, HouseRules):
         return int(getattr(rules, place.field))
     if key in _DEFAULTS:
@@ -59,12 +59,17 @@ def present(place: Place, rules: HouseRules) -> int | None:
 
 def add(place: Place, amount: int, rules: HouseRules) -> bool:
     """Whether there was a figure to add to. Dice gain a flat bonus, and step dice gain steps."""
-    owner, field, total = place.owner, place.field, _total(place, amount, rules)
+    owner, field, total = place.owner, place.field, _total(place, _held(amount), rules)
     if total is not None and field == "distance":
-        owner.distance.min, owner.distance.max = max(-_INT32, total - _spread(owner)), total
+        owner.distance.min, owner.distance.max = _held(total - _spread(owner)), total
     elif total is not None:
         setattr(owner, field, total)
     return total is not None
+
+
+def _held(figure: int) -> int:
+    """What a field can hold, which is still far past every limit."""
+    return max(-_INT32, min(_INT32, figure))
 
 
 def _spread(scenario: Any) -> int:
@@ -84,7 +89,7 @@ def _total(place: Place, amount: int, rules: HouseRules) -> Any:
             raise Unreadable(f"this takes {field} off the ladder of step dice, which runs from none to d12+d12")
         return "+".join(f"d{faces}" for faces in attributes.step_faces(step)) or "none"
     now = present(place, rules)
-    return None if now is None else max(-_INT32, min(_INT32, now + amount))
+    return None if now is None else _held(now + amount)
 
 
 def _with_bonus(text: str, amount: int, rules: HouseRules) -> str:

@@ -5,10 +5,11 @@ from typing import NamedTuple, Protocol
 
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.study_pb2 import Study
+from fracas_sim import limits
 from fracas_sim.run.runner import Runner
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import Encounter
-from fracas_sim.scenario.problems import Problems
+from fracas_sim.scenario.problems import Problems, refusal
 
 
 class Brief(NamedTuple):
@@ -32,3 +33,9 @@ class Inquiry(Protocol):
 
     def report(self, result: StudyResult) -> None:
         """Fill in its kind and `fights`, and add its warnings. If `result.complete` is set, add its conclusions."""
+
+
+def check_study_size(size: int) -> None:
+    """Of the scenarios or the entries that a study holds, as they are filled in. Raises `InvalidInput`."""
+    if size > limits.STUDY_BYTES:
+        raise refusal(f"with its scenarios and entries, the study is over the limit of {limits.STUDY_BYTES:,} bytes")

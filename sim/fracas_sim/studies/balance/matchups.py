@@ -11,6 +11,7 @@ from fracas_sim.scenario.bestiary import Book, Shelf
 from fracas_sim.scenario.inherit import fill_in
 from fracas_sim.scenario.problems import InvalidInput, Problems
 from fracas_sim.studies.balance.axes import Choices
+from fracas_sim.studies.balance.inquiry import check_study_size
 
 _KINDS = {"parties": "Side", "foes": "Member"}
 
@@ -50,7 +51,8 @@ def cast(study: Study, scenario: Scenario, shelf: Shelf, problems: Problems) -> 
         return True  # The scenario's own check says so.
     for field, kind in _KINDS.items():
         names = getattr(study.sweep, field)
-        spelt = [n for name in names for n in (_all(kind, ruleset, shelf) if spelling.fold(name) == "all" else [name])]
+        once = dict.fromkeys("all" if spelling.fold(name) == "all" else name for name in names)
+        spelt = [n for name in once for n in (_all(kind, ruleset, shelf) if name == "all" else [name])]
         names[:] = dict.fromkeys(spelt)
         if len(names) > limits.AXIS_VALUES:
             problems.fault(f"sweep.{field}", f"this is over the limit of {limits.AXIS_VALUES:,} values")
@@ -69,7 +71,7 @@ def cast(study: Study, scenario: Scenario, shelf: Shelf, problems: Problems) -> 
 
 
 def axes(study: Study, scenario: Scenario, shelf: Shelf, problems: Problems) -> list[Choices]:
-    found = []
+    found, size = [], 0
     for field, title, choice, message in ("parties", "party", _Party, Side), ("foes", "foe", _Foe, Member):
         values = []
         for name in getattr(study.sweep, field):
@@ -81,6 +83,7 @@ def axes(study: Study, scenario: Scenario, shelf: Shelf, problems: Problems) -> 
                 values.append(choice(name, entry))
             except InvalidInput as refused:
                 problems.fault(f"sweep.{field}", refused.problems[0].message, problems.line_of(f"sweep.{field}"))
+            check_study_size(size := size + entry.ByteSize())
         found += [Choices(title, values)] if values else []
     return found
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Member, Scenario, Side
+from fracas_sim import limits
 from fracas_sim.scenario import fields, spelling
 from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.scenario.reader import field_named
@@ -25,7 +26,7 @@ _LISTS = {
 _SEE_THROUGH = {"Scenario": "house_rules", "Member": "attributes"}
 _ALWAYS_THERE = ("attributes", "supplies", "state", "tactics", "weapons", "abilities")
 _BY_NATURE = ("range", "blast", "shots", "radius", "damage", "heal")  # To have one at all makes another kind of thing.
-_STEP = re.compile(r"""\s*(?:"([^"]*)"|'([^']*)'|([^.\[\]]*?))\s*((?:\[(?:[0-9]{1,4}|\*)\])?)\s*(\.|$)""")
+_STEP = re.compile(r"""\s*+(?:"([^"]*)"|'([^']*)'|([^.\[\]]*+))\s*+((?:\[(?:[0-9]{1,4}|\*)\])?)\s*+(\.|$)""")
 
 _fold = functools.lru_cache(maxsize=4_096)(spelling.fold)
 
@@ -61,7 +62,10 @@ class _Step(NamedTuple):
         return "*" in self.word and not self.is_quoted
 
     def fits(self, name: str) -> bool:
-        word, name = _fold(self.word), _fold(name)
+        word, name = (
+            _fold(self.word),
+            _fold(name[: limits.NAME_LENGTH]),
+        )  # A change may have made it any length.
         return fnmatch.fnmatchcase(name, word) if self.is_wild else word == name != ""
 
 
@@ -94,7 +98,7 @@ def _steps(path: str) -> tuple[_Step, ...]:
     at, more = 0, True
     while more:
         found = _STEP.match(path, at)
-        if found is None or not (word := found[1] or found[2] or found[3]):
+        if found is None or not (word := found[1] or found[2] or (found[3] or "").rstrip()):
             raise Unreadable(f"{quote(path)} is not a path; write names with dots between, such as Crew.*.health")
         steps.append(_Step(word, is_quoted=found[3] is None))
         if index := found[4][1:-1]:

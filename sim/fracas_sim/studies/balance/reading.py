@@ -15,7 +15,7 @@ from fracas_sim.scenario.refs import scenario_refs
 from fracas_sim.studies import options
 from fracas_sim.studies.balance import matchups
 from fracas_sim.studies.balance.changes import Edits
-from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.balance.inquiry import Brief, check_study_size
 
 DEFAULT_FIGHTS, CHECK_FIGHTS, CHECK_CONFIDENCE = 10_000, 1_000_000, 0.999
 
@@ -89,8 +89,7 @@ class _Library:
         encounter = self._known[ref.file] if ref.HasField("file") else self._inline(ref.scenario, path)
         if encounter is not None:
             self._bytes += encounter.scenario.ByteSize()
-            if self._bytes > limits.STUDY_BYTES:
-                raise refusal(f"with its scenarios, the study is over the limit of {limits.STUDY_BYTES:,} bytes")
+            check_study_size(self._bytes)
             ref.scenario.CopyFrom(encounter.scenario)
         return encounter
 

@@ -9,13 +9,14 @@ from fracas.v1.findings_pb2 import StudyResult, TuneResult
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
 from fracas_sim.run.runner import Runner
+from fracas_sim.run.work import Portion
 from fracas_sim.scenario import fields, roster
 from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies.balance import axes, figures, measures, paths, words
 from fracas_sim.studies.balance.changes import changed, why_refused
 from fracas_sim.studies.balance.confirming import Confirming
 from fracas_sim.studies.balance.inquiry import Brief
-from fracas_sim.studies.balance.measures import Arm
+from fracas_sim.studies.balance.measures import Arm, Moments
 from fracas_sim.studies.balance.pairs import fights_of
 
 _SURVEYED = 21  # Values that are spread over the whole axis first, to see its shape.
@@ -55,7 +56,15 @@ class Tuning:
 
     def _try(self, runner: Runner, places: list[int]) -> Iterator[float]:
         study = self._brief.study
-        for report in runner.play(fights_of(self._variant(p), seed=study.seed, stop=study.fights) for p in places):
+
+        def portion(place: int) -> Portion[Moments]:
+            try:
+                return fights_of(self._variant(place), seed=study.seed, stop=study.fights)
+            except Unreadable as cause:
+                self._faults[place] = str(cause)
+                return fights_of(seed=study.seed, stop=0)  # It keeps its place in the order.
+
+        for report in runner.play(map(portion, places)):
             if report.refusal:
                 self._faults[places[report.number]] = why_refused(report.refusal)
             elif report.done and report.sums:

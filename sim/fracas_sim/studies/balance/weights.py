@@ -105,7 +105,7 @@ def _given_gear(brief: Brief) -> Iterator[_Subject]:
 
 
 def _usual_stats(brief: Brief) -> Iterator[_Subject]:
-    scenario, rules = brief.base.scenario, brief.base.rules
+    scenario, rules, cancel = brief.base.scenario, brief.base.rules, brief.problems.cancel
     stats = ["health", *["threshold"] * (rules.harm == HouseRules.HARM_THRESHOLD), "speed", "*.damage"]
     stats += ["defence", "*.skill"] * (rules.rolls != HouseRules.ROLLS_D12)
     stats += ["grit"] * (rules.harm == HouseRules.HARM_HEALTH_AND_GRIT)
@@ -117,12 +117,10 @@ def _usual_stats(brief: Brief) -> Iterator[_Subject]:
     ]
     party = defaults.side_name(scenario.sides[0], 0)
     for stat in dict.fromkeys(stats):
-        edit, variant = Edit(f"sides[0].*.{stat}", "1", brief.shelf, adds=True), changed(scenario, ())
+        edit, variant = Edit(f"sides[0].*.{stat}", "1", brief.shelf, cancel, adds=True), changed(scenario, ())
         try:
             units = edit.make(variant)
-            if len(checked(variant, brief.problems.cancel).warnings) <= len(
-                brief.base.warnings
-            ):  # Or it is never read.
+            if len(checked(variant, cancel).warnings) <= len(brief.base.warnings):  # Or it is never read.
                 yield _Subject(f"{paths.spell(party)}.*.{stat}", [edit], units)
         except (Unreadable, InvalidInput):
             continue  # Nobody has it, or it can go no higher.
@@ -136,7 +134,7 @@ def _usual_gear(brief: Brief) -> Iterator[_Subject]:
         places += [gear for gear in ("armour", "shield") if member.HasField(gear)]
         places += [f"abilities[{slot}]" for slot in range(len(member.abilities.items))]
         for place, (name, item) in zip(places, crafting.items_of(member), strict=True):
-            edits = [Edit(f"{owner}.{place}", "none", brief.shelf)]
+            edits = [Edit(f"{owner}.{place}", "none", brief.shelf, brief.problems.cancel)]
             if item.HasField("recipe") and _can_be_played(without := changed(scenario, edits), brief):
                 label = member.name or owners[owner].label
                 yield _Subject(f"{label}: {name}", edits, _chips(scenario) - _chips(without), sign=-1)

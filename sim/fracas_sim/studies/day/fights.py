@@ -18,8 +18,7 @@ _DAY_LONG_RULES = ("rolls", "harm", "luck_pool")  # They say what the figures th
 def encounter_of(fight: DayFight, path: str, brief: Brief) -> Encounter | None:
     """None if a fault was noted. Its `foes` are filled in."""
     problems = brief.problems
-    for number, foe in enumerate(fight.foes):
-        fill_in(foe, f"{path}.foes[{number}]", brief.base.scenario, brief.shelf, problems)
+    fill_in(fight, path, brief.base.scenario, brief.shelf, problems)
     if problems.has_faults_within(f"{path}.foes"):
         return None
     _warn_of_a_foe_as_a_name(fight, path, brief)

@@ -11,7 +11,7 @@ from fracas_sim.run.work import Portion
 from fracas_sim.scenario import defaults
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.problems import Unreadable, quote
-from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.balance.inquiry import Brief, check_study_size
 from fracas_sim.studies.day import fights, pack, party
 from fracas_sim.studies.day.conclusions import conclusions
 from fracas_sim.studies.day.market import Market
@@ -50,6 +50,7 @@ class Marching:
         if encounter is not None:
             self._plan.steps.add().fight.scenario.scenario.CopyFrom(encounter.scenario)
             self._pass_on_warnings(encounter, path)
+        check_study_size(max(self._plan.ByteSize(), self._brief.study.ByteSize()))
 
     def _pass_on_warnings(self, encounter: Encounter, path: str) -> None:
         known = {warning.message for warning in self._brief.base.warnings}
