@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 TYPESCRIPT := clients/typescript
 NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
-.PHONY: demo test test-bounds test-browser lint generate generate-typescript surface bench ladder guard record check-install
+.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench ladder guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
@@ -24,6 +24,14 @@ test-browser: .venv/dev $(NODE_MODULES)
 
 generate-typescript: .venv/dev $(NODE_MODULES)
 	$(BIN)/python -m tools.generate_typescript
+
+# The inputs at a limit that take seconds each. `make test` has the rest.
+test-limits: .venv/dev
+	$(BIN)/pytest -m heavy tests/limits tests/fuzz
+
+fuzz: .venv/dev
+	$(BIN)/python -m tools.fuzz --seconds 60 --seed $${SEED:-1}
+	$(BIN)/python -m tools.fuzz --seconds 20 --seed $${SEED:-1} --server
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -53,3 +53,17 @@ EXPECTATIONS: Final = 1_000
 DAY_STEPS: Final = 50
 MEMBER_STEPS: Final = 2_000  # The members of a day's party times its steps, so that its result fits in a message.
 RESTOCKS: Final = 16  # In one list.
+
+ODDS_ATTACKS: Final = 1_000
+ODDS_VALUES: Final = 150_000  # Room for the largest dice and the greatest health, in a reply under gRPC's 4 MB.
+APPRAISAL_BYTES: Final = 32 << 20  # Every item lists its crafters, so an answer can be far larger than its scenario.
+
+PLAYERS: Final = 16
+TOURNAMENT_SCENARIOS: Final = 200
+TOURNAMENT_BYTES: Final = 4 << 20  # Of all the scenarios, with their bestiary entries filled in.
+MEETINGS: Final = 5_000  # Matchups times scenarios.
+PARTY_SIZE: Final = 128
+ELO: Final = 1_000
+AGENT_FIGHTS: Final = 10**6
+FIGHTS_AT_ONCE: Final = 1_024
+ANSWER_SECONDS: Final = 300

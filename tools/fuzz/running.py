@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import Any, NamedTuple
 
-from fracas_server.errors import status_of
+from fracas_server.errors import bad_input
 from fracas_sim.cancelling import Cancelled
 from fracas_sim.scenario.problems import InvalidInput
 from tools.fuzz.targets import Target
@@ -39,7 +39,7 @@ class Fuzzer:
                 target.attempt(given, random, watch)
             except InvalidInput as refused:
                 outcome = "refused"
-                status_of(refused)
+                bad_input(refused, can_validate=True).status.SerializeToString()
             except Cancelled:
                 outcome = "given up"
         except Exception as error:

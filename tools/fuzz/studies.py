@@ -6,13 +6,15 @@ from typing import Any
 
 from google.protobuf.json_format import MessageToDict
 
-from fracas.v1.day_pb2 import DayStop
+from fracas.v1.changes_pb2 import ScenarioRef
+from fracas.v1.day_pb2 import Day, DayFight, DayStep, DayStop
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Measure, Study
 from fracas_sim.scenario import crafting
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.inherit import inherit
 from fracas_sim.scenario.problems import Problems
+from fracas_sim.studies.balance import measures
 from tools.fuzz import corpus, messages, texts
 
 _AMOUNTS = ("1", "1", "2", "-1", "0", "-9", "99", "100000", "-100000", "1e30")
@@ -24,7 +26,9 @@ def study(scenario: Scenario, random: Random) -> Study:
     author = _Author(scenario, random)
     kind = random.choice(("day", "day", "compare", "weights", "sweep", "tune", "check"))
     shared = author.changes() if random.random() < 0.25 else {}
-    return Study(scenario={"scenario": scenario}, fights=random.randint(2, 5), **shared, **getattr(author, kind)())
+    return Study(
+        scenario=ScenarioRef(scenario=scenario), fights=random.randint(2, 5), **shared, **getattr(author, kind)()
+    )
 
 
 class _Author:
@@ -36,7 +40,7 @@ class _Author:
 
     def day(self) -> dict[str, Any]:
         steps = self._some(lambda: {"stop": self._stop()} if self._maybe() else {"fight": self._fight()}, 4)
-        day = Study(day={"steps": [*steps, {"fight": {}}]}).day
+        day = Day(steps=[*steps, DayStep(fight=DayFight())])
         messages.fill(day.stores, self._random, 0)
         messages.fill(day.prices, self._random, 0)
         return {"day": day}
@@ -45,25 +49,21 @@ class _Author:
         return {"compare": {"variants": self._some(self.changes, 3), **self._repeats()}}
 
     def weights(self) -> dict[str, Any]:
-        given = (
-            {"stats": self._some(lambda: self._path(to_a_figure=True)[0], 2)},
-            {"gear": self._some(self.changes, 2)},
-            {},
-        )
-        return {"weights": self._random.choice(given) | self._repeats()}
+        stats, gear = self._some(lambda: self._path(to_a_figure=True)[0], 2), self._some(self.changes, 2)
+        return {"weights": self._one({"stats": stats}, {"gear": gear}, {}) | self._repeats()}
 
     def sweep(self) -> dict[str, Any]:
-        extras = {}, {}, {"sample": self._random.randint(1, 9)}, {"foes": ["all"], "sample": 4}, {"parties": ["all"]}
-        return {"sweep": {"vary": self._some(self._axis, 2)} | self._random.choice(extras)}
+        extra = self._one({}, {}, {"sample": 3}, {"foes": ["all"], "sample": 4}, {"parties": ["all"]})
+        return {"sweep": {"vary": self._some(self._axis, 2)} | extra}
 
     def tune(self) -> dict[str, Any]:
         axis = self._axis() if self._maybe() else {"path": self._path(to_a_figure=True)[0]}
-        return {"tune": {"vary": [axis], "target": self._random.choice((0, 0.5, 1, 70)), "measure": self._measure()}}
+        return {"tune": {"vary": [axis], "target": self._one(0, 0.5, 1, 70), "measure": self._measure()}}
 
     def check(self) -> dict[str, Any]:
         def expectation() -> dict[str, Any]:
-            bounds = self._random.choice(({"min": 0.5}, {"max": 1e-300}, {"min": 2, "max": 60}))
-            return self.changes() | {Measure.Name(self._measure() or 1).removeprefix("MEASURE_").lower(): bounds}
+            bounds = self._one({"min": 0.5}, {"max": 1e-300}, {"min": 2, "max": 60})
+            return self.changes() | {self._one(*measures.NAMES): bounds}
 
         return {"check": {"expectations": self._some(expectation, 2)}}
 
@@ -72,14 +72,14 @@ class _Author:
             path, field = self._path(to_a_figure=how == "add")
             return {"path": path, "value": self._value(field) if how == "set" else self._random.choice(_AMOUNTS)}
 
-        how = self._random.choice(("set", "set", "add"))
+        how = self._one("set", "set", "add")
         return {how: self._some(change, 2)}
 
     def _fight(self) -> dict[str, Any]:
         others = [other for other in corpus.messages(Scenario) if other.rules == self._scenario.rules]
         elsewhere = {"scenario": {"scenario": self._random.choice([self._scenario, *others])}}
         foes = {"foes": self._random.choices(self._members, k=len(self._members[:2]))}
-        return dict(self._random.choice(({}, elsewhere, elsewhere | foes, foes, self.changes())))
+        return dict(self._one({}, elsewhere, elsewhere | foes, foes, self.changes()))
 
     def _stop(self) -> DayStop:
         stop, items = DayStop(), [name for member in self._members[:3] for name, _item in crafting.items_of(member)]
@@ -91,13 +91,13 @@ class _Author:
         return stop
 
     def _repeats(self) -> dict[str, Any]:
-        usual = {"path": self._random.choice(("tactics", "distance", "first"))}
-        return {"repeat_over": self._random.choice(([], [], [usual], [self._axis()])), "measure": self._measure()}
+        usual = {"path": self._one("tactics", "distance", "first")}
+        return {"repeat_over": self._one([], [], [usual], [self._axis()]), "measure": self._measure()}
 
     def _axis(self) -> dict[str, Any]:
         if self._random.random() < 0.4:
-            numbers = self._random.choice((["0..2"], ["-1..1"], ["1", "1.5", "2"], ["1", "1e999"]))
-            return {"path": self._path(to_a_figure=True)[0], self._random.choice(("add", "values")): numbers}
+            numbers = self._one(["0..2"], ["-1..1"], ["1", "1.5", "2"], ["1", "1e999"])
+            return {"path": self._path(to_a_figure=True)[0], self._one("add", "values"): numbers}
         path, field = self._path()
         return {"path": path, "values": self._some(lambda: self._value(field), 3)}
 
@@ -134,6 +134,9 @@ class _Author:
 
     def _measure(self) -> Any:
         return self._random.choice(Measure.values())
+
+    def _one(self, *choices: Any) -> Any:
+        return self._random.choice(choices)
 
     def _maybe(self) -> bool:
         return self._random.random() < 0.5

@@ -10,7 +10,7 @@ from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.job_pb2 import SubmitJobRequest
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import EstimateRequest, ListBestiariesRequest, ValidateResponse
-from fracas.v1.study_pb2 import Study
+from fracas.v1.study_pb2 import Study, StudyRequest
 from fracas_sim.cancelling import Cancel
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario import bestiary, notation, text
@@ -80,4 +80,4 @@ def _list_bestiary(content: str) -> ListBestiariesRequest:
 
 
 def _submit_study(content: str) -> SubmitJobRequest:
-    return SubmitJobRequest(request={"study_text": content, "files": corpus.named_files(), "fights": 2})
+    return SubmitJobRequest(request=StudyRequest(study_text=content, files=corpus.named_files(), fights=2))

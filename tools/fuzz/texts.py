@@ -53,7 +53,7 @@ def regrown(text: str, random: Random) -> str:
         places = _places(root)
         (owner, key), (other, other_key) = random.choices(places, k=2)
         old, graft = owner[key], json.loads(json.dumps(other[other_key]))
-        shapes = graft, [old], [old, graft], {str(other_key): old}, {"<<": old}, [], {}, None
+        shapes: list[Any] = [graft, [old], [old, graft], {str(other_key): old}, {"<<": old}, [], {}, None]
         new = word(random) if random.random() < 0.4 else random.choice(shapes)
         owner[random.choice((key, key, str(other_key), word(random))) if isinstance(owner, dict) else key] = new
     if random.random() < 0.3:

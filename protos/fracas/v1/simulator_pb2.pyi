@@ -845,6 +845,33 @@ class Limits(_message.Message):
     SCRIPT_LINES_FIELD_NUMBER: _builtins.int
     SCRIPT_TESTS_FIELD_NUMBER: _builtins.int
     SCRIPT_TEXT_LENGTH_FIELD_NUMBER: _builtins.int
+    FIGHT_NUMBERS_FIELD_NUMBER: _builtins.int
+    STUDY_FIGHTS_FIELD_NUMBER: _builtins.int
+    STUDY_FILES_FIELD_NUMBER: _builtins.int
+    STUDY_BYTES_FIELD_NUMBER: _builtins.int
+    PATH_LENGTH_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    COMPARED_VARIANTS_FIELD_NUMBER: _builtins.int
+    AXES_FIELD_NUMBER: _builtins.int
+    AXIS_VALUES_FIELD_NUMBER: _builtins.int
+    REPEATS_FIELD_NUMBER: _builtins.int
+    VARIANTS_FIELD_NUMBER: _builtins.int
+    EXPECTATIONS_FIELD_NUMBER: _builtins.int
+    DAY_STEPS_FIELD_NUMBER: _builtins.int
+    MEMBER_STEPS_FIELD_NUMBER: _builtins.int
+    RESTOCKS_FIELD_NUMBER: _builtins.int
+    ODDS_ATTACKS_FIELD_NUMBER: _builtins.int
+    ODDS_VALUES_FIELD_NUMBER: _builtins.int
+    APPRAISAL_BYTES_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_SCENARIOS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_BYTES_FIELD_NUMBER: _builtins.int
+    MEETINGS_FIELD_NUMBER: _builtins.int
+    PARTY_SIZE_FIELD_NUMBER: _builtins.int
+    ELO_FIELD_NUMBER: _builtins.int
+    AGENT_FIGHTS_FIELD_NUMBER: _builtins.int
+    FIGHTS_AT_ONCE_FIELD_NUMBER: _builtins.int
+    ANSWER_SECONDS_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
@@ -911,6 +938,60 @@ class Limits(_message.Message):
     """Tests in one line of a script."""
     script_text_length: _builtins.int
     """Characters in a line's `when`, and in its `do`."""
+    fight_numbers: _builtins.int
+    """Fights of a run that can be replayed: `fight` is below this."""
+    study_fights: _builtins.int
+    """Fights that a study or a job may play in all."""
+    study_files: _builtins.int
+    """`files` in a study's request."""
+    study_bytes: _builtins.int
+    """Bytes in a study's scenarios, with their bestiary entries filled in."""
+    path_length: _builtins.int
+    """Characters in a path."""
+    changes: _builtins.int
+    """Changes in one `set` or `add`."""
+    compared_variants: _builtins.int
+    """Variants in a comparison, and each of `stats` and `gear` in weights."""
+    axes: _builtins.int
+    """Axes in a sweep, or in `repeat_over`."""
+    axis_values: _builtins.int
+    """Values on one axis."""
+    repeats: _builtins.int
+    """Settings of `repeat_over`."""
+    variants: _builtins.int
+    """Variants that a sweep plays, or a comparison with its repeats."""
+    expectations: _builtins.int
+    """Expectations in a check."""
+    day_steps: _builtins.int
+    """Steps in a day."""
+    member_steps: _builtins.int
+    """The members of a day's party times its steps."""
+    restocks: _builtins.int
+    """Items in one `buy` or `craft`."""
+    odds_attacks: _builtins.int
+    """`attacks` in a question about odds."""
+    odds_values: _builtins.int
+    """Values in one distribution of exact odds."""
+    appraisal_bytes: _builtins.int
+    """Bytes in the items of an appraisal of gear."""
+    players: _builtins.int
+    """Players in a tournament."""
+    tournament_scenarios: _builtins.int
+    """Scenarios and generated parties in a tournament."""
+    tournament_bytes: _builtins.int
+    """Bytes in a tournament's scenarios, with their bestiary entries filled in."""
+    meetings: _builtins.int
+    """A tournament's matchups times its scenarios."""
+    party_size: _builtins.int
+    """Members of a generated party."""
+    elo: _builtins.int
+    """The bounds of a sequential test in Elo, either way from 0."""
+    agent_fights: _builtins.int
+    """Fights that agents play in one call."""
+    fights_at_once: _builtins.int
+    """`fights_at_once` in an agent's call."""
+    answer_seconds: _builtins.int
+    """Seconds of `answer_time`."""
     def __init__(
         self,
         *,
@@ -947,10 +1028,37 @@ class Limits(_message.Message):
         script_lines: _builtins.int = ...,
         script_tests: _builtins.int = ...,
         script_text_length: _builtins.int = ...,
+        fight_numbers: _builtins.int = ...,
+        study_fights: _builtins.int = ...,
+        study_files: _builtins.int = ...,
+        study_bytes: _builtins.int = ...,
+        path_length: _builtins.int = ...,
+        changes: _builtins.int = ...,
+        compared_variants: _builtins.int = ...,
+        axes: _builtins.int = ...,
+        axis_values: _builtins.int = ...,
+        repeats: _builtins.int = ...,
+        variants: _builtins.int = ...,
+        expectations: _builtins.int = ...,
+        day_steps: _builtins.int = ...,
+        member_steps: _builtins.int = ...,
+        restocks: _builtins.int = ...,
+        odds_attacks: _builtins.int = ...,
+        odds_values: _builtins.int = ...,
+        appraisal_bytes: _builtins.int = ...,
+        players: _builtins.int = ...,
+        tournament_scenarios: _builtins.int = ...,
+        tournament_bytes: _builtins.int = ...,
+        meetings: _builtins.int = ...,
+        party_size: _builtins.int = ...,
+        elo: _builtins.int = ...,
+        agent_fights: _builtins.int = ...,
+        fights_at_once: _builtins.int = ...,
+        answer_seconds: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "ap", b"ap", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "combatants", b"combatants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "description_length", b"description_length", "dice", b"dice", "faces", b"faces", "fights", b"fights", "figure", b"figure", "ground", b"ground", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "request_bytes", b"request_bytes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "threads", b"threads", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

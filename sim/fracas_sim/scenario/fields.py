@@ -43,7 +43,7 @@ _RANGES: dict[str, tuple[int, int]] = {
     "Recipe.tech": (1, 5),
     "Bestiary.format_version": (1, FORMAT_VERSION),
     **{f"OddsQuestion.{name}": _FROM_1 for name in ("effort", "successes")},
-    "OddsQuestion.attacks": (1, 1_000),
+    "OddsQuestion.attacks": (1, limits.ODDS_ATTACKS),
     "Study.format_version": (1, FORMAT_VERSION),
     "DayStop.rest": (0, 24),
     "Sweep.sample": (1, limits.VARIANTS),

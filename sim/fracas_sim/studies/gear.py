@@ -5,14 +5,13 @@ from collections import Counter
 from fracas.v1.crafting_pb2 import ItemAppraisal, Recipe, SideAppraisal, Supplies
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import AppraiseGearRequest, AppraiseGearResponse
+from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import crafting, defaults
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import BUILT_IN, prepare
 from fracas_sim.scenario.problems import Problems, refusal
 from fracas_sim.scenario.roster import Seat
-
-MOST_BYTES = 32 << 20  # Every item lists its crafters, so an answer can be far larger than its scenario.
 
 
 def appraise_gear(request: AppraiseGearRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> AppraiseGearResponse:
@@ -28,8 +27,9 @@ def appraise_gear(request: AppraiseGearRequest, cancel: Cancel, shelf: Shelf = B
                     appraisal.items.append(valued := workshop.appraise(name, item, owner, encounter.scenario))
                     appraisal.chips += valued.chips * valued.quantity
                     size += valued.ByteSize()
-            if size > MOST_BYTES:
-                raise refusal(f"the list of gear and its crafters is over the limit of {MOST_BYTES:,} bytes", "sides")
+            if size > limits.APPRAISAL_BYTES:
+                cause = f"the list of gear and its crafters is over the limit of {limits.APPRAISAL_BYTES:,} bytes"
+                raise refusal(cause, "sides")
         response.sides.append(appraisal)
     return response
 

@@ -9,8 +9,8 @@ from fracas.v1.rules_pb2 import RULESET_WASTELAND, Ruleset
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas.v1.tournament_pb2 import GeneratedParties, PlayTournamentRequest, SequentialTest, TournamentScenario
+from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
-from fracas_sim.limits import FIGHTS
 from fracas_sim.scenario import rulesets, spelling
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import prepare
@@ -18,7 +18,7 @@ from fracas_sim.scenario.inherit import shelve
 from fracas_sim.scenario.parties import mirror_match
 from fracas_sim.scenario.problems import InvalidInput, Problems, quote, refusal
 from fracas_sim.scenario.suspects import SLOW_FIGHTS
-from fracas_sim.studies.contests import limits
+from fracas_sim.studies.contests.limits import WARNINGS
 from fracas_sim.studies.contests.lineups import hand_over
 from fracas_sim.studies.contests.options import noting, placed, read_options
 from fracas_sim.studies.contests.players import Entrant, read_players
@@ -67,7 +67,7 @@ def read_entries(request: PlayTournamentRequest, cancel: Cancel, shelf: Shelf) -
         with noting(f"players[{number}]", problems):
             warnings += placed(f"players[{number}]", _try_out(player, scenarios, cancel))
     problems.raise_faults()
-    return Entries(players, scenarios, len(request.scenarios), laps, test, plan, warnings[: limits.WARNINGS])
+    return Entries(players, scenarios, len(request.scenarios), laps, test, plan, warnings[:WARNINGS])
 
 
 def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int, int, int]]:
@@ -77,8 +77,8 @@ def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int
     games = dict.fromkeys(ruleset or RULESET_WASTELAND for ruleset in parties.rules or [RULESET_WASTELAND])
     if unknown := games.keys() - rulesets.PRESETS.keys():
         raise refusal(f"this version does not know the value {min(unknown)}", "parties.rules")
-    if not 1 <= parties.count <= limits.SCENARIOS:
-        raise refusal(f"this must be from 1 to the limit of {limits.SCENARIOS}", "parties.count")
+    if not 1 <= parties.count <= limits.TOURNAMENT_SCENARIOS:
+        raise refusal(f"this must be from 1 to the limit of {limits.TOURNAMENT_SCENARIOS}", "parties.count")
     if not 1 <= parties.size <= limits.PARTY_SIZE:
         problems.fault("parties.size", f"this must be from 1 to the limit of {limits.PARTY_SIZE}")
     return [(ruleset, parties.seed + n, parties.size) for ruleset in games for n in range(parties.count)]
@@ -86,8 +86,9 @@ def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int
 
 def _read_laps(request: PlayTournamentRequest, scenarios: int, problems: Problems) -> int:
     agents = [a.HasField("agent") or b.HasField("agent") for a, b in itertools.combinations(request.players, 2)]
-    if scenarios > limits.SCENARIOS:
-        raise refusal(f"{scenarios:,} scenarios and parties are over the limit of {limits.SCENARIOS}", "scenarios")
+    if scenarios > limits.TOURNAMENT_SCENARIOS:
+        cause = f"{scenarios:,} scenarios and parties are over the limit of {limits.TOURNAMENT_SCENARIOS}"
+        raise refusal(cause, "scenarios")
     if scenarios * len(agents) > limits.MEETINGS:
         cause = (
             f"{len(agents)} matchups in each of {scenarios} scenarios are over the limit of {limits.MEETINGS:,} in all"
@@ -98,8 +99,9 @@ def _read_laps(request: PlayTournamentRequest, scenarios: int, problems: Problem
     each = 2 * laps * scenarios
     if not pairs:
         problems.fault("pairs", "this must be at least 1")
-    elif each * len(agents) > FIGHTS:
-        problems.fault("pairs", f"this makes {each * len(agents):,} fights, over the limit of {FIGHTS:,} in a call")
+    elif each * len(agents) > limits.FIGHTS:
+        cause = f"this makes {each * len(agents):,} fights, over the limit of {limits.FIGHTS:,} in a call"
+        problems.fault("pairs", cause)
     elif each * sum(agents) > limits.AGENT_FIGHTS:
         cause = f"this makes {each * sum(agents):,} fights for agents, over the limit of {limits.AGENT_FIGHTS:,}"
         problems.fault("pairs", cause)
@@ -123,8 +125,8 @@ def _read_scenarios(
             kept = (w for w in encounter.warnings if w.message != SLOW_FIGHTS)  # The players replace those tactics.
             warnings += placed(f"scenarios[{number}]", kept)
             size += scenario.ByteSize()
-        if size > limits.SCENARIO_BYTES:
-            raise refusal(f"together these are over the limit of {limits.SCENARIO_BYTES:,} bytes", "scenarios")
+        if size > limits.TOURNAMENT_BYTES:
+            raise refusal(f"together these are over the limit of {limits.TOURNAMENT_BYTES:,} bytes", "scenarios")
     return scenarios
 
 

@@ -1,12 +1,12 @@
 """An agent's call, whatever carries its messages."""
 
 from fracas.v1.agent_pb2 import PlayStart
+from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.run.threads import Workers
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import BUILT_IN
 from fracas_sim.scenario.problems import refusal
-from fracas_sim.studies.contests import limits
 from fracas_sim.studies.contests.hall import Conversation, Hall
 from fracas_sim.studies.contests.match import host_match
 from fracas_sim.studies.contests.tournament import host_tournament

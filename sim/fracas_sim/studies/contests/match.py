@@ -5,13 +5,13 @@ import numpy as np
 from fracas.v1.agent_pb2 import Match, MatchRequest, PlayResponse
 from fracas.v1.estimate_pb2 import Chance
 from fracas.v1.simulator_pb2 import ValidateRequest
+from fracas_sim import limits
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario import roster
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import prepare
 from fracas_sim.scenario.pack import pack
 from fracas_sim.scenario.problems import Problems
-from fracas_sim.studies.contests import limits
 from fracas_sim.studies.contests.hall import Conversation, Hall
 from fracas_sim.studies.contests.lineups import Lineup, hand_over
 from fracas_sim.studies.contests.options import read_options

@@ -8,8 +8,8 @@ import math
 from collections.abc import Iterator, Sequence
 
 from fracas.v1.tournament_pb2 import SequentialResult, SequentialTest
+from fracas_sim import limits
 from fracas_sim.scenario.problems import Problems
-from fracas_sim.studies.contests import limits
 from fracas_sim.studies.contests.ratings import SHARES, share_of
 
 FEWEST_BETWEEN_LOOKS = 32

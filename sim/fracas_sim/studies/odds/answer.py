@@ -6,6 +6,7 @@ from fracas.v1 import rules_pb2
 from fracas.v1.odds_pb2 import Distribution, Odds
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.simulator_pb2 import CalculateOddsRequest, CalculateOddsResponse
+from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import defaults, rolls
 from fracas_sim.scenario.bestiary import Shelf
@@ -19,7 +20,6 @@ from fracas_sim.studies.odds.tries import tries_for_effort, tries_for_successes
 from fracas_sim.studies.odds.turn import attacks_left, play_turn
 
 CUT_OFF = 1e-12
-MOST_LISTED = 150_000  # Room for the largest dice and the greatest health, in a reply that stays under gRPC's 4 MB.
 
 
 def calculate_odds(request: CalculateOddsRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> CalculateOddsResponse:
@@ -89,8 +89,8 @@ def _state(spread: Spread, stated: Distribution, *, cut_low: bool = False, cut_h
     start, stop = kept.least - spread.least, kept.least - spread.least + len(kept)
     stated.below, stated.above = chances[:start].sum(), chances[stop:].sum()
     places = start + np.flatnonzero(kept.chances)
-    if len(places) > MOST_LISTED:
-        raise too_large()
+    if len(places) > limits.ODDS_VALUES:
+        raise too_large(f"{limits.ODDS_VALUES:,} values in an answer")
     from_here = chances[::-1].cumsum()[::-1]
     at_least = from_here[places] / from_here[0]
     for place, chance, more in zip(places.tolist(), chances[places].tolist(), at_least.tolist(), strict=True):

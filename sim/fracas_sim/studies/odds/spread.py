@@ -21,8 +21,9 @@ MOST_VALUES = 500_000  # In one spread.
 _STEPS_A_CALL, _STEPS_A_VALUE, _STEPS_A_SLICE = 30_000, 6, 20_000_000
 
 
-def too_large() -> InvalidInput:
-    return refusal("this is too large to work out exactly; try smaller dice, fewer attacks or an easier task")
+def too_large(limit: str) -> InvalidInput:
+    advice = "try smaller dice, fewer attacks or an easier task"
+    return refusal(f"this is too large to work out exactly, over the limit of {limit}; {advice}")
 
 
 class Meter:
@@ -34,8 +35,10 @@ class Meter:
     def charge(self, values: int, steps: int = 0) -> None:
         self.cancel.check()
         self._steps += _STEPS_A_CALL + _STEPS_A_VALUE * values + steps
-        if values > MOST_VALUES or self._steps > MOST_STEPS:
-            raise too_large()
+        if values > MOST_VALUES:
+            raise too_large(f"{MOST_VALUES:,} values along the way")
+        if self._steps > MOST_STEPS:
+            raise too_large(f"{MOST_STEPS:,} steps of arithmetic")
 
     def spread(self, chances: Mapping[int, float]) -> "Spread":
         least = min(chances, default=0)

@@ -1,0 +1,110 @@
+"""The limits of a scenario and of a bestiary."""
+
+from limit_cases import Case, estimate, member, named, scenario, text, weapon
+
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.scenario_pb2 import Member, Scenario
+from fracas.v1.simulator_pb2 import EstimateRequest
+from fracas_sim import limits
+
+
+def padded(message, part, size):
+    """With that part's description as long as makes the message exactly that size."""
+    part.description = "x" * 200
+    part.description += "x" * (size - message.ByteSize())
+    assert message.ByteSize() == size
+    return message
+
+
+def scenario_of(size):
+    """A message with no bestiary entries in it."""
+    made = Scenario(round_limit=1, sides=[{"members": [{}]}, {"tactics": {"style": "STYLE_SIMPLE"}}])
+    while made.ByteSize() < size - 2_100:
+        last = made.sides[1].members.add()
+        while made.ByteSize() < size - 2_100 and len(last.abilities.items) < limits.ABILITIES:
+            last.abilities.items.add(heal="1", description="x" * 1_700)
+    return padded(made, last, size)
+
+
+def entry_of(size):
+    """A bestiary whose one member, m, is of that size."""
+    made = Member(name="m")
+    while made.ByteSize() < size - 1_900:
+        made.abilities.items.add(heal="1", description="x" * 1_500)
+    return Bestiary(members=[padded(made, made, size)])
+
+
+def _values(count):
+    """Its scenario counts as 27, and the key and its list as three more."""
+    return estimate(scenario(**{"x-": [0] * (count - 30)}))
+
+
+def _chain(depth):
+    entries = [{"name": f"m{n}", "base": f"m{n + 1}"} for n in range(1, depth)]
+    return estimate(scenario("m1"), bestiaries=[Bestiary(members=[*entries, {"name": f"m{depth}"}])])
+
+
+def _full_bestiary(entries):
+    lists = {kind: named(limits.BESTIARY_ENTRIES) for kind in ("armour", "shields")}
+    return Bestiary(members=named(entries), weapons=named(limits.BESTIARY_ENTRIES, damage="1d6"), **lists)
+
+
+def _script(*lines):
+    return estimate(scenario(side={"tactics": {"script": lines}}))
+
+
+def _conditions(count):
+    afflicted = [{"state": {"conditions": [condition]}} for condition in named(count, rolls=1)]
+    return estimate(scenario(*afflicted))
+
+
+def _most_of_everything(combatants):
+    one = {"weapons": named(limits.WEAPONS, damage="100d1000"), "abilities": named(limits.ABILITIES, heal="100d1000")}
+    one["tactics"] = {"script": [{"when": " and ".join(["round > 0"] * 8), "do": "attack"}] * limits.SCRIPT_LINES}
+    anchored = f"x-one: &one {text(one)}\nround_limit: 1\nsides:\n- members: [{{count: 56}}]\n"
+    return estimate(anchored + f"- members: [{', '.join(['*one'] * (combatants - 56))}]")
+
+
+_SQUARE = {"kind": "difficult", "min": [5, 5], "max": [6, 6]}
+
+CASES = [
+    Case("SCENARIO_BYTES", lambda n: estimate(f"{text(scenario())}\n#".ljust(n, "x")), "text"),
+    Case("SCENARIO_BYTES", lambda n: EstimateRequest(scenario=scenario_of(n), fights=2), "message"),
+    Case("SCENARIO_VALUES", _values, says="150,000 keys and values"),
+    Case("NESTING", lambda n: estimate(text(scenario(**{"x-": "@"})).replace('"@"', "[" * (n - 1) + "]" * (n - 1)))),
+    Case("NESTING", _chain, "entries", says="more than 32 deep"),
+    Case("NAME_LENGTH", lambda n: member(name="é" * n)),
+    Case("DESCRIPTION_LENGTH", lambda n: member(description="é" * n)),
+    Case("BESTIARIES", lambda n: estimate(bestiaries=[Bestiary()] * n)),
+    Case("BESTIARY_ENTRIES", lambda n: estimate(bestiaries=[Bestiary(members=named(n))])),
+    Case("BESTIARY_ENTRIES", lambda n: estimate(bestiaries=[_full_bestiary(n)] * 16), "all full", is_heavy=True),
+    Case(
+        "REQUEST_BYTES",
+        lambda n: estimate(scenario(sides=[{"members": ["m"] * 128}] * 2), bestiaries=[entry_of(n // 256)]),
+        "inherited",
+        sizes=(limits.REQUEST_BYTES, limits.REQUEST_BYTES + 256),
+        is_heavy=True,
+    ),
+    Case("SIDES", lambda n: estimate(scenario(sides=[{"members": [{}]}] * n))),
+    Case("COMBATANTS", lambda n: member(count=n - 1)),
+    Case("COMBATANTS", _most_of_everything, "fully equipped", is_heavy=True),
+    Case("WEAPONS", lambda n: member(weapons=named(n, damage=1))),
+    Case("ABILITIES", lambda n: member(abilities=named(n, heal=1))),
+    Case("CONDITIONS", _conditions),
+    Case("MUTATIONS", lambda n: estimate(scenario(chaos={"mutations": named(n, heal=1)}))),
+    Case("GROUND", lambda n: estimate(scenario(ground=[_SQUARE] * n))),
+    Case("OBJECTIVES", lambda n: estimate(scenario(side={"objectives": named(n, rounds=1)}))),
+    Case("SCRIPT_LINES", lambda n: _script(*["attack"] * n)),
+    Case("SCRIPT_TESTS", lambda n: _script({"when": " and ".join(["round > 0"] * n), "do": "attack"})),
+    Case("SCRIPT_TEXT_LENGTH", lambda n: _script({"when": "round >" + "0".rjust(n - 7), "do": "attack"})),
+    Case("DICE", lambda n: weapon(f"{n - 40}d6+40d4")),
+    Case("FACES", lambda n: weapon(f"d{n}")),
+    Case("FIGURE", lambda n: member(health=n)),
+    Case("FIGURE", weapon, "damage"),
+    Case("DAMAGE_TAKEN", lambda n: estimate(scenario({}, {"state": {"wounds": n, "dead": True}}, rules="serenity"))),
+    Case("COORDINATE", lambda n: member(at=[n, -limits.COORDINATE])),
+    Case("SPEED", lambda n: member(speed=n)),
+    Case("ADVANTAGE", lambda n: weapon("100d1000", advantage=n)),
+    Case("AP", lambda n: estimate(scenario(house_rules={"base_ap": n}))),
+    Case("ROUNDS", lambda n: estimate(scenario({"health": 100_000, "threshold": 100_000}, round_limit=n))),
+]
