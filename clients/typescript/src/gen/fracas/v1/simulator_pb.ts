@@ -35,7 +35,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/simulator.proto.
  */
 export const file_fracas_v1_simulator: GenFile = /*@__PURE__*/
-  fileDesc("ChlmcmFjYXMvdjEvc2ltdWxhdG9yLnByb3RvEglmcmFjYXMudjEi1gMKD0VzdGltYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIQCgZmaWdodHMYAyABKARIARITCglwcmVjaXNpb24YBCABKAFIARIwCgt0aW1lX2J1ZGdldBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkgBEhEKBHNlZWQYBiABKARIAogBARIXCgpjb25maWRlbmNlGAcgASgBSAOIAQESFAoHdGhyZWFkcxgIIAEoBUgEiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAkgASgNSAWIAQESJwoKYmVzdGlhcmllcxgKIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRIVCghieV9za2lsbBgLIAEoCEgGiAEBEjMKEGxvb2thaGVhZF9idWRnZXQYDCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb25CCAoGc291cmNlQgYKBHNpemVCBwoFX3NlZWRCDQoLX2NvbmZpZGVuY2VCCgoIX3RocmVhZHNCEQoPX2VuZ2luZV92ZXJzaW9uQgsKCV9ieV9za2lsbCI5ChBFc3RpbWF0ZVJlc3BvbnNlEiUKCGVzdGltYXRlGAEgASgLMhMuZnJhY2FzLnYxLkVzdGltYXRlIkQKFVN0cmVhbUVzdGltYXRlUmVxdWVzdBIrCgdyZXF1ZXN0GAEgASgLMhouZnJhY2FzLnYxLkVzdGltYXRlUmVxdWVzdCJfChZTdHJlYW1Fc3RpbWF0ZVJlc3BvbnNlEiUKCGVzdGltYXRlGAEgASgLMhMuZnJhY2FzLnYxLkVzdGltYXRlEhAKCHByb2dyZXNzGAIgASgBEgwKBGRvbmUYAyABKAgiRAoUQmF0Y2hFc3RpbWF0ZVJlcXVlc3QSLAoIcmVxdWVzdHMYASADKAsyGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0IkAKFUJhdGNoRXN0aW1hdGVSZXNwb25zZRInCgdyZXN1bHRzGAEgAygLMhYuZnJhY2FzLnYxLkJhdGNoUmVzdWx0IlgKC0JhdGNoUmVzdWx0EiUKCGVzdGltYXRlGAEgASgLMhMuZnJhY2FzLnYxLkVzdGltYXRlEiIKBmZhdWx0cxgCIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtIoYBCg9WYWxpZGF0ZVJlcXVlc3QSJwoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW9IABIXCg1zY2VuYXJpb190ZXh0GAIgASgJSAASJwoKYmVzdGlhcmllcxgDIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZzb3VyY2UikgEKEFZhbGlkYXRlUmVzcG9uc2USDQoFdmFsaWQYASABKAgSIgoGZmF1bHRzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0SJAoId2FybmluZ3MYAyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIlCghzY2VuYXJpbxgEIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpbyLuAQoNUmVwbGF5UmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIRCgRzZWVkGAMgASgESAGIAQESEgoFZmlnaHQYBCABKARIAogBARIbCg5lbmdpbmVfdmVyc2lvbhgFIAEoDUgDiAEBEicKCmJlc3RpYXJpZXMYBiADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlQgcKBV9zZWVkQggKBl9maWdodEIRCg9fZW5naW5lX3ZlcnNpb24iMgoOUmVwbGF5UmVzcG9uc2USIAoGZXZlbnRzGAEgAygLMhAuZnJhY2FzLnYxLkV2ZW50IlkKEUV4cG9ydFR1cm5SZXF1ZXN0EigKBnJlcGxheRgBIAEoCzIYLmZyYWNhcy52MS5SZXBsYXlSZXF1ZXN0EhEKBHR1cm4YAiABKAVIAIgBAUIHCgVfdHVybiJSChJFeHBvcnRUdXJuUmVzcG9uc2USJQoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW8SFQoNc2NlbmFyaW9fdGV4dBgCIAEoCSKPAQoUQ2FsY3VsYXRlT2Rkc1JlcXVlc3QSKwoIcXVlc3Rpb24YASABKAsyFy5mcmFjYXMudjEuT2Rkc1F1ZXN0aW9uSAASFwoNcXVlc3Rpb25fdGV4dBgCIAEoCUgAEicKCmJlc3RpYXJpZXMYAyADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlIjYKFUNhbGN1bGF0ZU9kZHNSZXNwb25zZRIdCgRvZGRzGAEgASgLMg8uZnJhY2FzLnYxLk9kZHMiigEKE0FwcHJhaXNlR2VhclJlcXVlc3QSJwoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW9IABIXCg1zY2VuYXJpb190ZXh0GAIgASgJSAASJwoKYmVzdGlhcmllcxgDIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZzb3VyY2UiPwoUQXBwcmFpc2VHZWFyUmVzcG9uc2USJwoFc2lkZXMYASADKAsyGC5mcmFjYXMudjEuU2lkZUFwcHJhaXNhbCIVChNMaXN0UnVsZXNldHNSZXF1ZXN0ImkKFExpc3RSdWxlc2V0c1Jlc3BvbnNlEigKCHJ1bGVzZXRzGAEgAygLMhYuZnJhY2FzLnYxLlJ1bGVzZXRJbmZvEicKCHN3aXRjaGVzGAIgAygLMhUuZnJhY2FzLnYxLlN3aXRjaEluZm8icgoVTGlzdEJlc3RpYXJpZXNSZXF1ZXN0EiYKBXJ1bGVzGAEgASgOMhIuZnJhY2FzLnYxLlJ1bGVzZXRIAIgBARInCgpiZXN0aWFyaWVzGAIgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBl9ydWxlcyJBChZMaXN0QmVzdGlhcmllc1Jlc3BvbnNlEicKCmJlc3RpYXJpZXMYASADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnkiFgoUR2V0U2VydmVySW5mb1JlcXVlc3QixAEKFUdldFNlcnZlckluZm9SZXNwb25zZRIPCgd2ZXJzaW9uGAEgASgJEhYKDmVuZ2luZV92ZXJzaW9uGAIgASgNEg8KB3RocmVhZHMYAyABKAUSJAoIcnVsZXNldHMYBCADKA4yEi5mcmFjYXMudjEuUnVsZXNldBIoCgZzdHlsZXMYBSADKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHlsZRIhCgZsaW1pdHMYBiABKAsyES5mcmFjYXMudjEuTGltaXRzIpoFCgZMaW1pdHMSFgoOc2NlbmFyaW9fYnl0ZXMYASABKAUSFwoPc2NlbmFyaW9fdmFsdWVzGAIgASgFEg8KB25lc3RpbmcYAyABKAUSEwoLbmFtZV9sZW5ndGgYBCABKAUSDQoFc2lkZXMYBSABKAUSEgoKY29tYmF0YW50cxgGIAEoBRIPCgd3ZWFwb25zGAcgASgFEgwKBGRpY2UYCCABKAUSDQoFZmFjZXMYCSABKAUSDgoGZmlndXJlGAogASgFEhIKCmNvb3JkaW5hdGUYCyABKAUSDQoFc3BlZWQYDCABKAUSEQoJYWR2YW50YWdlGA0gASgFEgoKAmFwGA4gASgFEg4KBnJvdW5kcxgPIAEoBRIOCgZmaWdodHMYECABKAQSFgoOYnVkZ2V0X3NlY29uZHMYESABKAUSDwoHdGhyZWFkcxgSIAEoBRIWCg5iYXRjaF9yZXF1ZXN0cxgTIAEoBRIYChBiYXRjaF9jb21iYXRhbnRzGBQgASgFEhUKDXJlcXVlc3RfYnl0ZXMYFSABKAUSEQoJYWJpbGl0aWVzGBYgASgFEhIKCmNvbmRpdGlvbnMYFyABKAUSEQoJbXV0YXRpb25zGBggASgFEg4KBmdyb3VuZBgZIAEoBRISCgpvYmplY3RpdmVzGBogASgFEhQKDGRhbWFnZV90YWtlbhgbIAEoBRIaChJkZXNjcmlwdGlvbl9sZW5ndGgYHCABKAUSEgoKYmVzdGlhcmllcxgdIAEoBRIYChBiZXN0aWFyeV9lbnRyaWVzGB4gASgFEhQKDHNjcmlwdF9saW5lcxgfIAEoBRIUCgxzY3JpcHRfdGVzdHMYICABKAUSGgoSc2NyaXB0X3RleHRfbGVuZ3RoGCEgASgFMokIChBTaW11bGF0b3JTZXJ2aWNlEkgKCEVzdGltYXRlEhouZnJhY2FzLnYxLkVzdGltYXRlUmVxdWVzdBobLmZyYWNhcy52MS5Fc3RpbWF0ZVJlc3BvbnNlIgOQAgESXAoOU3RyZWFtRXN0aW1hdGUSIC5mcmFjYXMudjEuU3RyZWFtRXN0aW1hdGVSZXF1ZXN0GiEuZnJhY2FzLnYxLlN0cmVhbUVzdGltYXRlUmVzcG9uc2UiA5ACATABElcKDUJhdGNoRXN0aW1hdGUSHy5mcmFjYXMudjEuQmF0Y2hFc3RpbWF0ZVJlcXVlc3QaIC5mcmFjYXMudjEuQmF0Y2hFc3RpbWF0ZVJlc3BvbnNlIgOQAgESSAoIVmFsaWRhdGUSGi5mcmFjYXMudjEuVmFsaWRhdGVSZXF1ZXN0GhsuZnJhY2FzLnYxLlZhbGlkYXRlUmVzcG9uc2UiA5ACARJECgZSZXBsYXkSGC5mcmFjYXMudjEuUmVwbGF5UmVxdWVzdBoZLmZyYWNhcy52MS5SZXBsYXlSZXNwb25zZSIDkAIBMAESTgoKRXhwb3J0VHVybhIcLmZyYWNhcy52MS5FeHBvcnRUdXJuUmVxdWVzdBodLmZyYWNhcy52MS5FeHBvcnRUdXJuUmVzcG9uc2UiA5ACARJXCg1DYWxjdWxhdGVPZGRzEh8uZnJhY2FzLnYxLkNhbGN1bGF0ZU9kZHNSZXF1ZXN0GiAuZnJhY2FzLnYxLkNhbGN1bGF0ZU9kZHNSZXNwb25zZSIDkAIBEloKDlBsYXlUb3VybmFtZW50EiAuZnJhY2FzLnYxLlBsYXlUb3VybmFtZW50UmVxdWVzdBohLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlc3BvbnNlIgOQAgESVAoMQXBwcmFpc2VHZWFyEh4uZnJhY2FzLnYxLkFwcHJhaXNlR2VhclJlcXVlc3QaHy5mcmFjYXMudjEuQXBwcmFpc2VHZWFyUmVzcG9uc2UiA5ACARJUCgxMaXN0UnVsZXNldHMSHi5mcmFjYXMudjEuTGlzdFJ1bGVzZXRzUmVxdWVzdBofLmZyYWNhcy52MS5MaXN0UnVsZXNldHNSZXNwb25zZSIDkAIBEloKDkxpc3RCZXN0aWFyaWVzEiAuZnJhY2FzLnYxLkxpc3RCZXN0aWFyaWVzUmVxdWVzdBohLmZyYWNhcy52MS5MaXN0QmVzdGlhcmllc1Jlc3BvbnNlIgOQAgESVwoNR2V0U2VydmVySW5mbxIfLmZyYWNhcy52MS5HZXRTZXJ2ZXJJbmZvUmVxdWVzdBogLmZyYWNhcy52MS5HZXRTZXJ2ZXJJbmZvUmVzcG9uc2UiA5ACAWIGcHJvdG8z", [file_fracas_v1_bestiary, file_fracas_v1_crafting, file_fracas_v1_estimate, file_fracas_v1_odds, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
+  fileDesc("ChlmcmFjYXMvdjEvc2ltdWxhdG9yLnByb3RvEglmcmFjYXMudjEi1gMKD0VzdGltYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIQCgZmaWdodHMYAyABKARIARITCglwcmVjaXNpb24YBCABKAFIARIwCgt0aW1lX2J1ZGdldBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkgBEhEKBHNlZWQYBiABKARIAogBARIXCgpjb25maWRlbmNlGAcgASgBSAOIAQESFAoHdGhyZWFkcxgIIAEoBUgEiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAkgASgNSAWIAQESJwoKYmVzdGlhcmllcxgKIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRIVCghieV9za2lsbBgLIAEoCEgGiAEBEjMKEGxvb2thaGVhZF9idWRnZXQYDCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb25CCAoGc291cmNlQgYKBHNpemVCBwoFX3NlZWRCDQoLX2NvbmZpZGVuY2VCCgoIX3RocmVhZHNCEQoPX2VuZ2luZV92ZXJzaW9uQgsKCV9ieV9za2lsbCI5ChBFc3RpbWF0ZVJlc3BvbnNlEiUKCGVzdGltYXRlGAEgASgLMhMuZnJhY2FzLnYxLkVzdGltYXRlIkQKFVN0cmVhbUVzdGltYXRlUmVxdWVzdBIrCgdyZXF1ZXN0GAEgASgLMhouZnJhY2FzLnYxLkVzdGltYXRlUmVxdWVzdCJfChZTdHJlYW1Fc3RpbWF0ZVJlc3BvbnNlEiUKCGVzdGltYXRlGAEgASgLMhMuZnJhY2FzLnYxLkVzdGltYXRlEhAKCHByb2dyZXNzGAIgASgBEgwKBGRvbmUYAyABKAgiRAoUQmF0Y2hFc3RpbWF0ZVJlcXVlc3QSLAoIcmVxdWVzdHMYASADKAsyGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0IkAKFUJhdGNoRXN0aW1hdGVSZXNwb25zZRInCgdyZXN1bHRzGAEgAygLMhYuZnJhY2FzLnYxLkJhdGNoUmVzdWx0IlgKC0JhdGNoUmVzdWx0EiUKCGVzdGltYXRlGAEgASgLMhMuZnJhY2FzLnYxLkVzdGltYXRlEiIKBmZhdWx0cxgCIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtIoYBCg9WYWxpZGF0ZVJlcXVlc3QSJwoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW9IABIXCg1zY2VuYXJpb190ZXh0GAIgASgJSAASJwoKYmVzdGlhcmllcxgDIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZzb3VyY2UikgEKEFZhbGlkYXRlUmVzcG9uc2USDQoFdmFsaWQYASABKAgSIgoGZmF1bHRzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0SJAoId2FybmluZ3MYAyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIlCghzY2VuYXJpbxgEIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpbyLuAQoNUmVwbGF5UmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIRCgRzZWVkGAMgASgESAGIAQESEgoFZmlnaHQYBCABKARIAogBARIbCg5lbmdpbmVfdmVyc2lvbhgFIAEoDUgDiAEBEicKCmJlc3RpYXJpZXMYBiADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlQgcKBV9zZWVkQggKBl9maWdodEIRCg9fZW5naW5lX3ZlcnNpb24iMgoOUmVwbGF5UmVzcG9uc2USIAoGZXZlbnRzGAEgAygLMhAuZnJhY2FzLnYxLkV2ZW50IlkKEUV4cG9ydFR1cm5SZXF1ZXN0EigKBnJlcGxheRgBIAEoCzIYLmZyYWNhcy52MS5SZXBsYXlSZXF1ZXN0EhEKBHR1cm4YAiABKAVIAIgBAUIHCgVfdHVybiJSChJFeHBvcnRUdXJuUmVzcG9uc2USJQoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW8SFQoNc2NlbmFyaW9fdGV4dBgCIAEoCSKPAQoUQ2FsY3VsYXRlT2Rkc1JlcXVlc3QSKwoIcXVlc3Rpb24YASABKAsyFy5mcmFjYXMudjEuT2Rkc1F1ZXN0aW9uSAASFwoNcXVlc3Rpb25fdGV4dBgCIAEoCUgAEicKCmJlc3RpYXJpZXMYAyADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlIjYKFUNhbGN1bGF0ZU9kZHNSZXNwb25zZRIdCgRvZGRzGAEgASgLMg8uZnJhY2FzLnYxLk9kZHMiigEKE0FwcHJhaXNlR2VhclJlcXVlc3QSJwoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW9IABIXCg1zY2VuYXJpb190ZXh0GAIgASgJSAASJwoKYmVzdGlhcmllcxgDIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZzb3VyY2UiPwoUQXBwcmFpc2VHZWFyUmVzcG9uc2USJwoFc2lkZXMYASADKAsyGC5mcmFjYXMudjEuU2lkZUFwcHJhaXNhbCIVChNMaXN0UnVsZXNldHNSZXF1ZXN0ImkKFExpc3RSdWxlc2V0c1Jlc3BvbnNlEigKCHJ1bGVzZXRzGAEgAygLMhYuZnJhY2FzLnYxLlJ1bGVzZXRJbmZvEicKCHN3aXRjaGVzGAIgAygLMhUuZnJhY2FzLnYxLlN3aXRjaEluZm8icgoVTGlzdEJlc3RpYXJpZXNSZXF1ZXN0EiYKBXJ1bGVzGAEgASgOMhIuZnJhY2FzLnYxLlJ1bGVzZXRIAIgBARInCgpiZXN0aWFyaWVzGAIgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBl9ydWxlcyJBChZMaXN0QmVzdGlhcmllc1Jlc3BvbnNlEicKCmJlc3RpYXJpZXMYASADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnkiFgoUR2V0U2VydmVySW5mb1JlcXVlc3QixAEKFUdldFNlcnZlckluZm9SZXNwb25zZRIPCgd2ZXJzaW9uGAEgASgJEhYKDmVuZ2luZV92ZXJzaW9uGAIgASgNEg8KB3RocmVhZHMYAyABKAUSJAoIcnVsZXNldHMYBCADKA4yEi5mcmFjYXMudjEuUnVsZXNldBIoCgZzdHlsZXMYBSADKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHlsZRIhCgZsaW1pdHMYBiABKAsyES5mcmFjYXMudjEuTGltaXRzIs8JCgZMaW1pdHMSFgoOc2NlbmFyaW9fYnl0ZXMYASABKAUSFwoPc2NlbmFyaW9fdmFsdWVzGAIgASgFEg8KB25lc3RpbmcYAyABKAUSEwoLbmFtZV9sZW5ndGgYBCABKAUSDQoFc2lkZXMYBSABKAUSEgoKY29tYmF0YW50cxgGIAEoBRIPCgd3ZWFwb25zGAcgASgFEgwKBGRpY2UYCCABKAUSDQoFZmFjZXMYCSABKAUSDgoGZmlndXJlGAogASgFEhIKCmNvb3JkaW5hdGUYCyABKAUSDQoFc3BlZWQYDCABKAUSEQoJYWR2YW50YWdlGA0gASgFEgoKAmFwGA4gASgFEg4KBnJvdW5kcxgPIAEoBRIOCgZmaWdodHMYECABKAQSFgoOYnVkZ2V0X3NlY29uZHMYESABKAUSDwoHdGhyZWFkcxgSIAEoBRIWCg5iYXRjaF9yZXF1ZXN0cxgTIAEoBRIYChBiYXRjaF9jb21iYXRhbnRzGBQgASgFEhUKDXJlcXVlc3RfYnl0ZXMYFSABKAUSEQoJYWJpbGl0aWVzGBYgASgFEhIKCmNvbmRpdGlvbnMYFyABKAUSEQoJbXV0YXRpb25zGBggASgFEg4KBmdyb3VuZBgZIAEoBRISCgpvYmplY3RpdmVzGBogASgFEhQKDGRhbWFnZV90YWtlbhgbIAEoBRIaChJkZXNjcmlwdGlvbl9sZW5ndGgYHCABKAUSEgoKYmVzdGlhcmllcxgdIAEoBRIYChBiZXN0aWFyeV9lbnRyaWVzGB4gASgFEhQKDHNjcmlwdF9saW5lcxgfIAEoBRIUCgxzY3JpcHRfdGVzdHMYICABKAUSGgoSc2NyaXB0X3RleHRfbGVuZ3RoGCEgASgFEhUKDWZpZ2h0X251bWJlcnMYIiABKAQSFAoMc3R1ZHlfZmlnaHRzGCMgASgEEhMKC3N0dWR5X2ZpbGVzGCQgASgFEhMKC3N0dWR5X2J5dGVzGCUgASgFEhMKC3BhdGhfbGVuZ3RoGCYgASgFEg8KB2NoYW5nZXMYJyABKAUSGQoRY29tcGFyZWRfdmFyaWFudHMYKCABKAUSDAoEYXhlcxgpIAEoBRITCgtheGlzX3ZhbHVlcxgqIAEoBRIPCgdyZXBlYXRzGCsgASgFEhAKCHZhcmlhbnRzGCwgASgFEhQKDGV4cGVjdGF0aW9ucxgtIAEoBRIRCglkYXlfc3RlcHMYLiABKAUSFAoMbWVtYmVyX3N0ZXBzGC8gASgFEhAKCHJlc3RvY2tzGDAgASgFEhQKDG9kZHNfYXR0YWNrcxgxIAEoBRITCgtvZGRzX3ZhbHVlcxgyIAEoBRIXCg9hcHByYWlzYWxfYnl0ZXMYMyABKAUSDwoHcGxheWVycxg0IAEoBRIcChR0b3VybmFtZW50X3NjZW5hcmlvcxg1IAEoBRIYChB0b3VybmFtZW50X2J5dGVzGDYgASgFEhAKCG1lZXRpbmdzGDcgASgFEhIKCnBhcnR5X3NpemUYOCABKAUSCwoDZWxvGDkgASgFEhQKDGFnZW50X2ZpZ2h0cxg6IAEoBBIWCg5maWdodHNfYXRfb25jZRg7IAEoBRIWCg5hbnN3ZXJfc2Vjb25kcxg8IAEoBTKJCAoQU2ltdWxhdG9yU2VydmljZRJICghFc3RpbWF0ZRIaLmZyYWNhcy52MS5Fc3RpbWF0ZVJlcXVlc3QaGy5mcmFjYXMudjEuRXN0aW1hdGVSZXNwb25zZSIDkAIBElwKDlN0cmVhbUVzdGltYXRlEiAuZnJhY2FzLnYxLlN0cmVhbUVzdGltYXRlUmVxdWVzdBohLmZyYWNhcy52MS5TdHJlYW1Fc3RpbWF0ZVJlc3BvbnNlIgOQAgEwARJXCg1CYXRjaEVzdGltYXRlEh8uZnJhY2FzLnYxLkJhdGNoRXN0aW1hdGVSZXF1ZXN0GiAuZnJhY2FzLnYxLkJhdGNoRXN0aW1hdGVSZXNwb25zZSIDkAIBEkgKCFZhbGlkYXRlEhouZnJhY2FzLnYxLlZhbGlkYXRlUmVxdWVzdBobLmZyYWNhcy52MS5WYWxpZGF0ZVJlc3BvbnNlIgOQAgESRAoGUmVwbGF5EhguZnJhY2FzLnYxLlJlcGxheVJlcXVlc3QaGS5mcmFjYXMudjEuUmVwbGF5UmVzcG9uc2UiA5ACATABEk4KCkV4cG9ydFR1cm4SHC5mcmFjYXMudjEuRXhwb3J0VHVyblJlcXVlc3QaHS5mcmFjYXMudjEuRXhwb3J0VHVyblJlc3BvbnNlIgOQAgESVwoNQ2FsY3VsYXRlT2RkcxIfLmZyYWNhcy52MS5DYWxjdWxhdGVPZGRzUmVxdWVzdBogLmZyYWNhcy52MS5DYWxjdWxhdGVPZGRzUmVzcG9uc2UiA5ACARJaCg5QbGF5VG91cm5hbWVudBIgLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlcXVlc3QaIS5mcmFjYXMudjEuUGxheVRvdXJuYW1lbnRSZXNwb25zZSIDkAIBElQKDEFwcHJhaXNlR2VhchIeLmZyYWNhcy52MS5BcHByYWlzZUdlYXJSZXF1ZXN0Gh8uZnJhY2FzLnYxLkFwcHJhaXNlR2VhclJlc3BvbnNlIgOQAgESVAoMTGlzdFJ1bGVzZXRzEh4uZnJhY2FzLnYxLkxpc3RSdWxlc2V0c1JlcXVlc3QaHy5mcmFjYXMudjEuTGlzdFJ1bGVzZXRzUmVzcG9uc2UiA5ACARJaCg5MaXN0QmVzdGlhcmllcxIgLmZyYWNhcy52MS5MaXN0QmVzdGlhcmllc1JlcXVlc3QaIS5mcmFjYXMudjEuTGlzdEJlc3RpYXJpZXNSZXNwb25zZSIDkAIBElcKDUdldFNlcnZlckluZm8SHy5mcmFjYXMudjEuR2V0U2VydmVySW5mb1JlcXVlc3QaIC5mcmFjYXMudjEuR2V0U2VydmVySW5mb1Jlc3BvbnNlIgOQAgFiBnByb3RvMw", [file_fracas_v1_bestiary, file_fracas_v1_crafting, file_fracas_v1_estimate, file_fracas_v1_odds, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
 
 /**
  * Asks for an estimate.
@@ -1064,6 +1064,195 @@ export type Limits = Message<"fracas.v1.Limits"> & {
    * @generated from field: int32 script_text_length = 33;
    */
   scriptTextLength: number;
+
+  /**
+   * Fights of a run that can be replayed: `fight` is below this.
+   *
+   * @generated from field: uint64 fight_numbers = 34;
+   */
+  fightNumbers: bigint;
+
+  /**
+   * Fights that a study or a job may play in all.
+   *
+   * @generated from field: uint64 study_fights = 35;
+   */
+  studyFights: bigint;
+
+  /**
+   * `files` in a study's request.
+   *
+   * @generated from field: int32 study_files = 36;
+   */
+  studyFiles: number;
+
+  /**
+   * Bytes in a study's scenarios, with their bestiary entries filled in.
+   *
+   * @generated from field: int32 study_bytes = 37;
+   */
+  studyBytes: number;
+
+  /**
+   * Characters in a path.
+   *
+   * @generated from field: int32 path_length = 38;
+   */
+  pathLength: number;
+
+  /**
+   * Changes in one `set` or `add`.
+   *
+   * @generated from field: int32 changes = 39;
+   */
+  changes: number;
+
+  /**
+   * Variants in a comparison, and each of `stats` and `gear` in weights.
+   *
+   * @generated from field: int32 compared_variants = 40;
+   */
+  comparedVariants: number;
+
+  /**
+   * Axes in a sweep, or in `repeat_over`.
+   *
+   * @generated from field: int32 axes = 41;
+   */
+  axes: number;
+
+  /**
+   * Values on one axis.
+   *
+   * @generated from field: int32 axis_values = 42;
+   */
+  axisValues: number;
+
+  /**
+   * Settings of `repeat_over`.
+   *
+   * @generated from field: int32 repeats = 43;
+   */
+  repeats: number;
+
+  /**
+   * Variants that a sweep plays, or a comparison with its repeats.
+   *
+   * @generated from field: int32 variants = 44;
+   */
+  variants: number;
+
+  /**
+   * Expectations in a check.
+   *
+   * @generated from field: int32 expectations = 45;
+   */
+  expectations: number;
+
+  /**
+   * Steps in a day.
+   *
+   * @generated from field: int32 day_steps = 46;
+   */
+  daySteps: number;
+
+  /**
+   * The members of a day's party times its steps.
+   *
+   * @generated from field: int32 member_steps = 47;
+   */
+  memberSteps: number;
+
+  /**
+   * Items in one `buy` or `craft`.
+   *
+   * @generated from field: int32 restocks = 48;
+   */
+  restocks: number;
+
+  /**
+   * `attacks` in a question about odds.
+   *
+   * @generated from field: int32 odds_attacks = 49;
+   */
+  oddsAttacks: number;
+
+  /**
+   * Values in one distribution of exact odds.
+   *
+   * @generated from field: int32 odds_values = 50;
+   */
+  oddsValues: number;
+
+  /**
+   * Bytes in the items of an appraisal of gear.
+   *
+   * @generated from field: int32 appraisal_bytes = 51;
+   */
+  appraisalBytes: number;
+
+  /**
+   * Players in a tournament.
+   *
+   * @generated from field: int32 players = 52;
+   */
+  players: number;
+
+  /**
+   * Scenarios and generated parties in a tournament.
+   *
+   * @generated from field: int32 tournament_scenarios = 53;
+   */
+  tournamentScenarios: number;
+
+  /**
+   * Bytes in a tournament's scenarios, with their bestiary entries filled in.
+   *
+   * @generated from field: int32 tournament_bytes = 54;
+   */
+  tournamentBytes: number;
+
+  /**
+   * A tournament's matchups times its scenarios.
+   *
+   * @generated from field: int32 meetings = 55;
+   */
+  meetings: number;
+
+  /**
+   * Members of a generated party.
+   *
+   * @generated from field: int32 party_size = 56;
+   */
+  partySize: number;
+
+  /**
+   * The bounds of a sequential test in Elo, either way from 0.
+   *
+   * @generated from field: int32 elo = 57;
+   */
+  elo: number;
+
+  /**
+   * Fights that agents play in one call.
+   *
+   * @generated from field: uint64 agent_fights = 58;
+   */
+  agentFights: bigint;
+
+  /**
+   * `fights_at_once` in an agent's call.
+   *
+   * @generated from field: int32 fights_at_once = 59;
+   */
+  fightsAtOnce: number;
+
+  /**
+   * Seconds of `answer_time`.
+   *
+   * @generated from field: int32 answer_seconds = 60;
+   */
+  answerSeconds: number;
 };
 
 /**
