@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, cast
 
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest
@@ -89,7 +89,7 @@ def visiting(count: int, visit: Visit) -> Iterator[None]:
 
 def beside_neighbours() -> Iterator[tuple[str, str]]:
     with local_server() as server, Client(server.address) as client, grpc.insecure_channel(server.address) as channel:
-        health, text = HealthStub(channel), AMBUSH.read_text()
+        health, text = cast(Any, HealthStub(channel)), AMBUSH.read_text()
         probes: dict[str, Callable[[], object]] = {
             "estimate": lambda: client.estimate(text),
             "health": lambda: health.Check(HealthCheckRequest()),

@@ -58,7 +58,9 @@ def amount(found: Interval | Chance, measure: str = "win") -> str:
 
 
 def interval(found: Interval | Chance, measure: str = "win") -> str:
-    return f"{found.low:.1%} to {found.high:.1%}" if measure in CHANCES else f"{found.low:,.2f} to {found.high:,.2f}"
+    if measure in CHANCES:  # It never rounds to a certainty.
+        return f"{min(found.low, 0.999):.1%} to {max(found.high, 0.001):.1%}"
+    return f"{found.low:,.2f} to {found.high:,.2f}"
 
 
 def signed(found: Interval, measure: str) -> tuple[str, str]:
