@@ -20,6 +20,9 @@ CERTIFICATE = AUTHORITY.issue_cert("127.0.0.1")
 COMMANDS = [
     *((name, AMBUSH) for name in ("estimate", "replay", "validate", "gear", "study", "loadtest")),
     *((name,) for name in ("rules", "bestiary")),
+    *(("job", name, "jobs/1") for name in ("get", "watch", "cancel", "delete")),
+    ("job", "submit", AMBUSH),
+    ("job", "list"),
     ("odds", "d6"),
     ("tournament", "simple", "tactical"),
 ]

@@ -11,7 +11,7 @@ import typer
 from fracas.v1 import job_pb2 as pb
 from fracas_cli import flags, output, session
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, Engine, Html, Json, Threads
+from fracas_cli.options import ACCESS, Bestiaries, Csv, Engine, Html, Json, Threads
 from fracas_cli.reports.files import Reports
 from fracas_cli.study import EXIT_CODES, Fights, StudyFile, StudyInputs, StudySeed
 from fracas_cli.tables import print_table
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 UNFINISHED = 5
 
-Address = Annotated[str, typer.Option("--server", parser=flags.address, metavar="HOST:PORT", help="Who has the jobs.")]
+Address = Annotated[
+    str, typer.Option("--server", parser=flags.server, metavar="[tls://]HOST:PORT", help=f"Who has the jobs. {ACCESS}")
+]
 Name = Annotated[str, typer.Argument(parser=flags.printable, metavar="NAME", help="As submit or list printed it.")]
 Names = Annotated[list[str], typer.Argument(parser=flags.printable, metavar="NAME...")]
 RequestId = Annotated[
