@@ -81,7 +81,7 @@ class Call:
     def expect_to_be_long(self) -> None:
         """Raises `Busy`."""
         self._held.enter_context(self._house.rooms[Kind.LONG].place(self.caller))
-        self.share.is_long = True
+        self.share.is_long, self.share.looked_short = True, False
 
     async def off_loop(self, work: Callable[P, T], *arguments: P.args, **keywords: P.kwargs) -> T:
         def paced() -> T:

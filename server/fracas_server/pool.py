@@ -22,6 +22,7 @@ SHORT_SECONDS = 0.5  # Of the threads' time. Work that has had more is long, wha
 LONG_CHARGE = 4
 
 _STAGE_SECONDS = 0.1  # Short work goes in order of arrival, but gives way each time that it has had this much.
+_DEAREST_SECONDS = 1.0  # So that one very dear call does not get the next cheap ones refused.
 _OVERDUE_SECONDS = 0.03  # A thread that has not looked up for so long, say from a huge scenario, gets a stand-in.
 
 
@@ -53,7 +54,7 @@ class Pool:
         self._changed, self._is_closing = threading.Condition(), False
         self._queues: dict[tuple[str, bool], _Queue] = {}  # Only those with work.
         self._turns: dict[int, _Turn] = {}  # By thread.
-        self._waiting, self._usual_seconds = 0, 0.0
+        self._waiting, self._usual_seconds = 0, _STAGE_SECONDS  # Until calls show what they cost.
         self._hands = [threading.Thread(target=self._work, name="fracas-fights") for _ in range(2 * self.threads)]
         for hand in self._hands:
             hand.start()
@@ -84,16 +85,20 @@ class Pool:
             return self._is_closing or self._waiting > 0 or len(self._turns) > self.threads
 
     def note_ended(self, share: "Share") -> None:
-        if share.seconds and not share.is_long:
-            self._usual_seconds += (share.seconds - self._usual_seconds) / 8
+        """A rise counts at once, since hoping for cheap calls lets in more dear ones than can end in time."""
+        if share.seconds and share.looked_short:
+            change = min(share.seconds, _DEAREST_SECONDS) - self._usual_seconds
+            self._usual_seconds += change / (2 if change > 0 else 8)
 
     def seconds_to_wait(self, caller: str) -> float:
-        """Roughly how long this caller's short work will take."""
+        """Roughly how long this caller's calls will take, of those that looked short."""
         with self._changed:
-            queue = self._queues.get((caller, False))
-            calls = len({task.share.number for task in queue.tasks}) if queue else 0
-            rivals = sum(1 / LONG_CHARGE if is_long else 1 for _, is_long in self._queues)
-        return calls * self._usual_seconds * rivals / self.threads
+            waiting = (
+                task.share for (whose, _), queue in self._queues.items() if whose == caller for task in queue.tasks
+            )
+            calls = len({share for share in waiting if share.looked_short})
+            rivals = sum(1 / LONG_CHARGE if is_long else 1 for whose, is_long in self._queues if whose != caller)
+        return calls * self._usual_seconds * (1 + rivals) / self.threads
 
     def _work(self) -> None:
         while self._take_turn():
@@ -146,7 +151,7 @@ class Share(Workers):
 
     def __init__(self, pool: Pool, caller: str, *, is_long: bool) -> None:
         super().__init__(pool.threads)
-        self._pool, self.caller, self.is_long = pool, caller, is_long
+        self._pool, self.caller, self.is_long, self.looked_short = pool, caller, is_long, not is_long
         self.number, self.seconds = next(pool.numbers), 0.0
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:

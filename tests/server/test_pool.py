@@ -83,16 +83,23 @@ def test_a_thread_that_is_stuck_gets_a_stand_in_and_only_then(one_thread, clock)
     freed.set()
 
 
-def test_the_wait_is_foreseen_from_what_calls_have_cost(one_thread):
-    for _ in range(100):
-        (ended := Share(one_thread, "bot", is_long=False)).seconds = 0.2
-        one_thread.note_ended(ended)
-    freed = threading.Event()
-    for _ in range(6):
-        Share(one_thread, "bot", is_long=False).submit(freed.wait, 30)
+@pytest.mark.parametrize(("cost", "each"), [(0.01, 0.01), (0.8, 0.8), (30, 1), (0, 0.1)])
+def test_the_wait_is_foreseen_from_what_calls_have_cost_even_if_they_turned_long(one_thread, cost, each):
+    def call():
+        share = Share(one_thread, "bot", is_long=False)
+        share.seconds, share.is_long = cost, cost > pool.SHORT_SECONDS
+        return share
+
+    for _ in range(200):
+        one_thread.note_ended(call())
+    started, freed = threading.Event(), threading.Event()
+    Share(one_thread, "bot", is_long=True).submit(lambda: (started.set(), freed.wait(30)))
+    assert started.wait(30)
+    for share in *(call() for _ in range(6)), Share(one_thread, "bot", is_long=True):
+        share.submit(str)
     waits = one_thread.seconds_to_wait("bot"), one_thread.seconds_to_wait("another")
     freed.set()
-    assert waits == (pytest.approx(1.1, abs=0.11), 0)  # The first may have started.
+    assert waits == (pytest.approx(6 * each), 0)
 
 
 def rests_of_heavy_work(clock, monkeypatch):
