@@ -7,6 +7,7 @@ from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
+from fracas_sim.kernel.machine import unlikely
 from fracas_sim.kernel.minds import Decision
 from fracas_sim.kernel.rules.abilities import ability_of, can_use, use_ability
 from fracas_sim.kernel.rules.action_points import grant_ap, spend
@@ -70,7 +71,7 @@ def apply(fight: Fight, actor: Body, action: Action) -> Body:
         make_attack(fight, actor, fight.bodies[action.target], action.slot)
     elif action.verb == Verb.MOVE:
         move_toward(fight, actor, action.x, action.y, action.metres)
-    elif uses(fight, Feature.ANY) and action.verb != Verb.END_TURN:
+    elif uses(fight, Feature.ANY) and unlikely(action.verb != Verb.END_TURN):
         _apply_other(fight, actor, action.verb, fight.bodies[action.target], action.slot)
     else:
         return pass_turn(fight, actor)

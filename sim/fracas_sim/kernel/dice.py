@@ -19,7 +19,7 @@ HANDFUL: Final = 3
 @rule
 def roll_term(fight: Fight, roller: Body, term: Term) -> int:
     """Roll like dice. One that explodes is rolled again and added, without limit."""
-    total, left = 0, term.count
+    total, thrown, left = 0, 0, term.count
     while True:
         word = draw(fight)
         for _ in range(HANDFUL):
@@ -27,9 +27,10 @@ def roll_term(fight: Fight, roller: Body, term: Term) -> int:
             settles = bits(below_face) < bits(term.calm_faces)
             if left > 0:
                 report(fight, Event.DIE, roller, term.faces, below_face + 1, 1 - settles, long(term.subtracted))
-            total += pick(left > 0, below_face + 1, 0)
+            thrown += below_face + 1
+            total = pick(left > 0, thrown, total)
             left -= settles
-        if left <= 0:
+        if not unlikely(left > 0):
             return total
 
 
@@ -69,7 +70,7 @@ def roll_d6s(fight: Fight, roller: Body, count: int, purpose: Amount) -> int:
 
 @rule
 def _roll_once(fight: Fight, roller: Body, roll: Roll, bonus: int) -> int:
-    total = roll.bonus + bonus + roll_term(fight, roller, roll.dice)
+    total = roll_term(fight, roller, roll.dice) + roll.bonus + bonus
     if unlikely(roll.more_terms != 0):
         total += _roll_more_terms(fight, roller, roll)
     report(fight, Event.ROLLED, roller, roll.bonus + bonus, total)

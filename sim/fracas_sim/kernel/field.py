@@ -6,7 +6,7 @@ from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature, Goal
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import int32, long, pick
+from fracas_sim.kernel.machine import int32, long, pick, unlikely
 from fracas_sim.kernel.random import below
 from fracas_sim.kernel.sheets import NOBODY, Edges
 from fracas_sim.kernel.state import LANES, NO_ENEMY, Body, Fight
@@ -82,11 +82,14 @@ def nearest(fight: Fight, actor: Body) -> int:
     """The nearest that it can target, the first listed among equals. NOBODY if they are all hidden."""
     field, view = fight.field, fight.field.views[actor.side]
     x, y = square_of(fight, actor)
-    best = int32(NO_ENEMY)
-    for lane in range(actor.enemy_span & -LANES):  # The mask only tells the compiler that there is no remainder.
-        who = actor.first_enemy + lane
-        metres = metres_between(x, y, field.x[who], field.y[who])
-        best = min(best, int32(metres * (1 << INDEX_BITS) | view.enemies[who]))
+    best, first = int32(NO_ENEMY), actor.first_enemy
+    while True:
+        for lane in range(LANES):
+            metres = metres_between(x, y, field.x[first + lane], field.y[first + lane])
+            best = min(best, int32(metres * (1 << INDEX_BITS) | view.enemies[first + lane]))
+        first += LANES
+        if not unlikely(first <= actor.last_enemy):
+            break
     return NOBODY if uses(fight, Feature.GROUND) and best == NO_ENEMY else long(best) & INDEX_MASK
 
 
@@ -97,7 +100,7 @@ def span_enemies(fight: Fight, body: Body) -> None:
     for who in range(fight.setup.count):
         if fight.fresh[who].side != body.side:
             first, last = min(first, who), who
-    body.first_enemy, body.enemy_span = first, (last - first + LANES) & -LANES
+    body.first_enemy, body.last_enemy = first, last
 
 
 @rule

@@ -83,6 +83,16 @@ def _jitted(function: F, *, inline: bool) -> F:
     return cast(F, jitted)
 
 
+def _leave_results_unset(function: Any) -> None:
+    """numba zeroes the place for each call's result, even on paths that never make the call. The callee fills it."""
+    calls = [step.args for block in function.blocks for step in block.instructions if step.opname == "call"]
+    places = {id(given[0]) for given in calls if len(given) > 1 and getattr(given[1], "name", "").startswith("excinfo")}
+    for block in function.blocks:
+        block.instructions[:] = [
+            step for step in block.instructions if not (step.opname == "store" and id(step.operands[1]) in places)
+        ]
+
+
 class _Library(JITCodeLibrary):  # type: ignore[misc]
     """Sets a function's code and its callees aside. numba is left only the variable that it must write to."""
 
@@ -98,6 +108,7 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
         for function in module.functions:
             if not function.is_declaration and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
+            _leave_results_unset(function)
         self.code.append(llvm.parse_assembly(str(module)))
         stand_in = self.create_ir_module(module.name)
         for name, variable in module.globals.items():

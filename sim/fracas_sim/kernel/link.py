@@ -14,6 +14,11 @@ import llvmlite.binding as llvm
 
 SYMBOL = "fracas_play_fights"
 WATCHED, BUILT = "fracas_watched", "fracas_built"
+# These hold for a whole process, so they are set only in one of our own. They change the speed and nothing else.
+_OPTIONS = (
+    "-unroll-runtime=false",  # Each unrolled loop has a remainder, which is one more branch to guess.
+    "-x86-cmov-converter=false",  # Or some of what `pick` chooses would be turned back into a branch.
+)
 
 
 def link_apart(program: bytes, features: int, watched: bool) -> bytes:
@@ -38,8 +43,9 @@ def link(program: bytes, features: int, watched: bool) -> bytes:
             part.linkage = "external" if part.name == SYMBOL else "internal"
     _inline_and_thread(module, machine)
     tuning = llvm.create_pipeline_tuning_options(speed_level=1 if watched else 3)
-    tuning.loop_vectorization = tuning.slp_vectorization = not watched
-    tuning.loop_interleaving = False  # Our loops are short.
+    # Our loops are short, and most stride over records. Only those of a fixed length gain from vectors.
+    tuning.loop_vectorization = tuning.loop_interleaving = False
+    tuning.slp_vectorization = not watched
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))
@@ -59,6 +65,7 @@ def _inline_and_thread(module: Any, machine: Any) -> None:
 def this_machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    llvm.initialize_native_asmparser()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     relocation = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
     return target.create_target_machine(llvm.get_host_cpu_name(), host_features(), opt=3, reloc=relocation, jit=True)
@@ -72,5 +79,7 @@ def host_features() -> str:
 
 
 if __name__ == "__main__":
+    for option in _OPTIONS:
+        llvm.set_option("", option)
     made = link(sys.stdin.buffer.read(), int(sys.argv[1]), sys.argv[2] == "1")
     sys.stdout.buffer.write(SYMBOL.encode() + made)  # The mark shows that nothing else was printed first.

@@ -19,7 +19,7 @@ bits = cast(Callable[[int], int], np.uint64)
 long = cast(Callable[[int], int], np.int64)
 int32 = cast(Callable[[int], int], np.int32)
 
-_I1, _I64, _I128 = ir.IntType(1), ir.IntType(64), ir.IntType(128)
+_I1, _I8, _I64, _I128 = map(ir.IntType, (1, 8, 64, 128))
 
 
 class _instruction:
@@ -74,6 +74,22 @@ def _unlikely(_typing: Any, condition: Any) -> Any:
 @_instruction(_unlikely)
 def unlikely(condition: bool) -> bool:
     """The condition, with a hint to keep what it guards off the hot path."""
+    return condition
+
+
+def _as_one(_typing: Any, condition: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        # The optimiser cannot see through assembly, even where there is none.
+        hidden = builder.asm(ir.FunctionType(_I8, [_I8]), "", "=r,0", [builder.zext(values[0], _I8)], side_effect=False)
+        hidden.attributes.add("readnone")
+        return builder.icmp_unsigned("!=", hidden, _I8(0))
+
+    return types.boolean(types.boolean), emit
+
+
+@_instruction(_as_one)
+def as_one(condition: bool) -> bool:
+    """The condition, tested with one branch. For one that is easier to guess than its parts."""
     return condition
 
 

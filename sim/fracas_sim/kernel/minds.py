@@ -55,7 +55,7 @@ class Menace:
     in_melee: Real
 
 
-@record()
+@record(padded=True)
 class Guess:
     """What one weapon would do to one target. It is the same in every fight, so it is worked out once and kept."""
 

@@ -24,6 +24,7 @@ from numba.extending import (
 )
 
 _BYTE, _I64 = ir.IntType(8), ir.IntType(64)
+_INDEXED = ir.LiteralStructType([_BYTE.as_pointer(), _I64])
 
 # How each scalar is stored, and the type that it reads as.
 _SCALARS = {
@@ -38,10 +39,14 @@ _SCALARS = {
 
 
 class Pointer(types.Type):  # type: ignore[misc]
-    """Points at a record, or at the array in one field of a record."""
+    """Points at a record, or at the array in one field of a record.
+
+    A field called `index` must hold its record's place in an array. It travels with the address, and is never loaded.
+    """
 
     def __init__(self, record: Any, field: str = "") -> None:
         self.record, self.field = record, field
+        self.has_index = not field and "index" in _fields(record)
         super().__init__(f"{record.__name__}.{field}" if field else record.__name__)
 
     @property
@@ -62,7 +67,7 @@ def _type_of(layout: Any, record: type, field: str) -> Any:
 @register_model(Pointer)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, pointer: Pointer) -> None:
-        super().__init__(manager, pointer, _BYTE.as_pointer())
+        super().__init__(manager, pointer, _INDEXED if pointer.has_index else _BYTE.as_pointer())
 
 
 def pointer_to(record: type) -> Any:
@@ -128,6 +133,8 @@ class _SetElement(AbstractTemplate):  # type: ignore[misc]
 
 @lower_getattr_generic(Pointer)
 def _get_field(context: Any, builder: Any, pointer: Pointer, address: Any, field: str) -> Any:
+    if field == "index":
+        return builder.extract_value(address, 1)
     return _field(context, builder, pointer, address, field).load()
 
 
@@ -138,7 +145,10 @@ def _set_field(context: Any, builder: Any, call: Any, values: Any, field: str) -
 
 @lower_builtin(operator.getitem, Pointer, types.Integer)
 def _get_element(context: Any, builder: Any, call: Any, values: Any) -> Any:
-    return _element(context, builder, call.args[0], *values).load()
+    element = _element(context, builder, call.args[0], *values).load()
+    if isinstance(call.return_type, Pointer) and call.return_type.has_index:
+        return cgutils.make_anonymous_struct(builder, [element, values[1]])
+    return element
 
 
 @lower_builtin(operator.setitem, Pointer, types.Integer, types.Any)
@@ -147,8 +157,12 @@ def _set_element(context: Any, builder: Any, call: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _bare(builder: Any, address: Any) -> Any:
+    return builder.extract_value(address, 0) if address.type == _INDEXED else address
+
+
 def _field(context: Any, builder: Any, pointer: Pointer, address: Any, field: str) -> "_Slot":
-    address = builder.gep(address, [_I64(getattr(pointer.record, field).offset)], inbounds=True)
+    address = builder.gep(_bare(builder, address), [_I64(getattr(pointer.record, field).offset)], inbounds=True)
     return _Slot(context, builder, address, _fields(pointer.record)[field], Pointer(pointer.record, field))
 
 
@@ -157,8 +171,10 @@ def _element(context: Any, builder: Any, array: Pointer, address: Any, index: An
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, _I64(array.layout._length_))):
             context.call_conv.return_user_exc(builder, IndexError, (f"an index of {array} is out of bounds",))
-    elements = builder.bitcast(address, ir.ArrayType(_BYTE, ctypes.sizeof(element)).as_pointer())
-    address = builder.bitcast(builder.gep(elements, [index], inbounds=True), _BYTE.as_pointer())
+    # With the array's own offset added last, one register serves for every array with elements of this size.
+    offset = getattr(array.record, array.field).offset
+    for step in (_I64(-offset), builder.mul(index, _I64(ctypes.sizeof(element)), flags=["nsw"]), _I64(offset)):
+        address = builder.gep(address, [step])
     return _Slot(context, builder, address, element, array)
 
 
@@ -187,7 +203,8 @@ class _Slot:
             value = self._context.get_value_as_data(self._builder, stored, value)
             self._named(self._builder.store(value, self._scalar_address(stored)))
         else:
-            cgutils.raw_memcpy(self._builder, self._address, value, _I64(ctypes.sizeof(self._layout)), 1)
+            source, size = _bare(self._builder, value), _I64(ctypes.sizeof(self._layout))
+            cgutils.raw_memcpy(self._builder, self._address, source, size, 1)
 
     def _scalar_address(self, stored: Any) -> Any:
         return self._builder.bitcast(self._address, self._context.get_data_type(stored).as_pointer())

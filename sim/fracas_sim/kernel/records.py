@@ -20,23 +20,37 @@ Real = Annotated[float, ctypes.c_double]
 
 R = TypeVar("R")
 
+_CACHE_LINE = 64
+
 
 def record(*, fixed: bool = False, padded: bool = False) -> Callable[[type[R]], type[R]]:
     """Turn an annotated class into a structure with those fields.
 
-    The kernel never writes to a `fixed` record, so the compiler may keep what it has read. A `padded` record's size
-    is a power of two, so that finding one in an array takes a shift and not a multiplication.
+    The kernel never writes to a `fixed` record, so the compiler may keep what it has read. A `padded` record takes
+    whole cache lines, and so does any that holds one.
     """
 
     def decorate(layout: type[R]) -> type[R]:
-        fields = [(name, _c_type(hint)) for name, hint in inspect.get_annotations(layout).items()]
+        fields: list[tuple[str, Any]] = []
+        for name, hint in inspect.get_annotations(layout).items():
+            if _is_padded(_c_type(hint)):
+                fields.append((f"before_{name}", _rest_of_the_line(fields)))
+            fields.append((name, _c_type(hint)))
         namespace = {"__slots__": (), "__doc__": layout.__doc__, "__module__": layout.__module__, "is_fixed": fixed}
-        if padded:
-            size = ctypes.sizeof(type("Bare", (ctypes.Structure,), {"_fields_": fields}))
-            fields = [*fields, ("padding", ctypes.c_ubyte * ((1 << (size - 1).bit_length()) - size))]
+        if padded or any(_is_padded(part) for _name, part in fields):
+            fields.append(("padding", _rest_of_the_line(fields)))
         return cast(type[R], type(layout.__name__, (ctypes.Structure,), {**namespace, "_fields_": fields}))
 
     return decorate
+
+
+def _rest_of_the_line(fields: list[tuple[str, Any]]) -> Any:
+    so_far: Any = type("Bare", (ctypes.Structure,), {"_fields_": [*fields, ("end", ctypes.c_ubyte)]})
+    return ctypes.c_ubyte * (-so_far.end.offset % _CACHE_LINE)
+
+
+def _is_padded(part: Any) -> bool:
+    return hasattr(getattr(part, "_type_", part), "padding")
 
 
 def _c_type(hint: Any) -> Any:

@@ -34,8 +34,8 @@ class Body:
     next: Index  # The standing are linked in a ring, in turn order.
     previous: Index
     place: Index  # In the turn order.
-    first_enemy: Index  # All its enemies are among the `enemy_span` combatants from this one on.
-    enemy_span: Index  # A multiple of LANES.
+    first_enemy: Index  # All its enemies are listed from this one to the last.
+    last_enemy: Index
     usable: Index  # A bit for each weapon that it can attack with.
     used: Index  # A bit for each item that must roll for wear.
     seized: Index  # A bit for each weapon that an enemy took.

@@ -1,5 +1,7 @@
 """How much a thread plays before it looks up. The kernel cannot be interrupted, so cancelling waits for that."""
 
+from collections import Counter
+
 from fracas_sim.kernel.codes import Feature, Style, When
 from fracas_sim.kernel.sheets import NOBODY, Check, Roll
 from fracas_sim.kernel.state import Fight
@@ -8,6 +10,7 @@ SLICE_NANOSECONDS = 10_000_000  # At the worst; most scenarios take about half a
 
 _A_DIE, _A_HIT, _A_GUESS, _A_PATCH = 5, 40, 15, 3  # Nanoseconds, roughly.
 _MOST_AREAS, _STEPS_OF_A_DETOUR = 16, 300
+_GLANCES = 4  # At friend or foe, to weigh the stakes, for the cost of one guess.
 
 
 def actions_per_slice(fight: Fight) -> int:
@@ -26,6 +29,7 @@ class _Costs:
     def __init__(self, fight: Fight, assets: int) -> None:
         self._fight, self._assets, setup = fight, assets, fight.setup
         self._count, self._patches = setup.count, _A_PATCH * setup.patch_count
+        self._strengths = Counter(body.side for body in fight.fresh[: self._count])
         self._looking = 3 * self._count * (setup.patch_count > 0)  # For the hidden, after each move.
         self._mutations = max(map(self._ability, range(setup.mutation_count)), default=0)
         ailments = sorted(
@@ -55,8 +59,10 @@ class _Costs:
         guess = _A_GUESS * (1 if features == Feature.MANOEUVRES else 3) + self._patches
         areas = min(count, _MOST_AREAS) * bool(features & (Feature.BLASTS | Feature.ABILITIES))
         abilities = sheet.ability_count + (self._fight.setup.mutation_count > 0)
-        weighed = max(1, sheet.weapon_count) + areas + abilities * areas + self._fight.setup.objective_count
-        return guess * count * weighed + self._patches * (_STEPS_OF_A_DETOUR + count * count // 8)
+        enemies = count - self._strengths[self._fight.fresh[who].side]
+        weighed = count * (areas + abilities * areas + self._fight.setup.objective_count)
+        weighed += max(1, sheet.weapon_count) * enemies + count // _GLANCES
+        return guess * weighed + self._patches * (_STEPS_OF_A_DETOUR + count * count // 8)
 
     def of_scripts(self) -> int:
         """The dearest script, read to its end, with each line and each test looking at everyone."""

@@ -5,7 +5,7 @@ from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.machine import pick, unlikely
-from fracas_sim.kernel.rules.threshold import health_cost, most_survivable
+from fracas_sim.kernel.rules.threshold import health_cost, most_survivable, would_drop
 from fracas_sim.kernel.sheets import ARMOUR
 from fracas_sim.kernel.state import Body, Fight
 
@@ -25,8 +25,8 @@ def points_to_sacrifice(fight: Fight, wearer: Body, damage: int) -> int:
         return min(damage, durability)
     if order == ArmourOrder.NEVER:
         return 0
-    excess = damage - most_survivable(fight, wearer)
-    if excess > 0:
+    if would_drop(fight, wearer, damage):
+        excess = damage - most_survivable(fight, wearer)
         return pick(excess <= durability, excess, 0)
     if order == ArmourOrder.TO_SAVE_HEALTH:
         crossed, left_over = health_cost(fight, wearer, damage)

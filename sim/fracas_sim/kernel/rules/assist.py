@@ -4,14 +4,14 @@ from typing import Final
 
 from fracas_sim.kernel.features import is_fighting
 from fracas_sim.kernel.field import distance
-from fracas_sim.kernel.jit import rare
+from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.state import Body, Fight
 
 ASSIST_AP: Final = 2
 ASSIST_METRES: Final = 6
 
 
-@rare
+@rule
 def can_assist(fight: Fight, actor: Body, ally: Body) -> bool:
     """Turns with no AP have a cap of 0, so there nobody has room for it."""
     is_ally = (ally.side == actor.side) & (ally.index != actor.index) & is_fighting(fight, ally)

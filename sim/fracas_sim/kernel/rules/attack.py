@@ -62,7 +62,7 @@ def _always_hit(fight: Fight, attacker: Body, target: Body, slot: int) -> bool:
     """F3. What would help or hinder a roll to hit goes to the damage."""
     weapon = weapon_of(fight, attacker, slot)
     bonus, advantage, covered = 0, weapon.advantage, is_covered(fight, target, weapon)
-    if uses(fight, Feature.MANOEUVRES | Feature.GROUND | Feature.ABILITIES):
+    if uses(fight, Feature.ACTIONS | Feature.GROUND | Feature.ABILITIES):
         extra = extra_of(fight, attacker)
         bonus, advantage = fight.now.aim + extra.rolls - hindrance(fight, target, covered), advantage + extra.advantage
         drop_stances(fight, target)

@@ -5,13 +5,13 @@ from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
+from fracas_sim.kernel.machine import as_one, unlikely
 from fracas_sim.kernel.rules.armour import armour_reduction, points_to_sacrifice, soak
 from fracas_sim.kernel.rules.shield import block, shield_reduction, will_block
 from fracas_sim.kernel.rules.standing import go_down, kill
-from fracas_sim.kernel.rules.threshold import most_survivable, take_damage
+from fracas_sim.kernel.rules.threshold import take_damage, would_drop
 from fracas_sim.kernel.rules.wear import note_hit
 from fracas_sim.kernel.rules.wounds import stun_in, take_wounds
-from fracas_sim.kernel.sheets import ARMOUR
 from fracas_sim.kernel.state import Body, Fight
 
 
@@ -31,7 +31,7 @@ def land_hit(fight: Fight, attacker: Body, target: Body, melee: bool, rolled: in
     """`stun` is the part of `rolled` that is stun. True if the fight may have to `settle`."""
     damage = reduced(fight, target, melee, rolled)
     report(fight, Event.REDUCED, target, max(0, rolled) - damage)
-    if damage > most_survivable(fight, target) or _sacrifices_early(target):
+    if unlikely(would_drop(fight, target, damage) or _sacrifices_early(fight, target, damage)):
         _land_grave_hit(fight, attacker, target, melee, damage, stun)
         return True
     suffer(fight, attacker, target, damage, stun)
@@ -44,17 +44,17 @@ def land_other_hit(fight: Fight, attacker: Body, target: Body, melee: bool, roll
     land_hit(fight, attacker, target, melee, rolled, stun_in(rolled, track))
 
 
-@rare
+@rule
 def _land_grave_hit(fight: Fight, attacker: Body, target: Body, melee: bool, damage: int, stun: int) -> None:
     """A hit that may cost gear, or drop its target, or that strikes someone who is down."""
     was_standing = target.health > 0
     if fight.setup.armour_sacrifice & was_standing:
         points = points_to_sacrifice(fight, target, damage)
-        if will_block(fight, target, melee, damage, points):
+        if as_one(will_block(fight, target, melee, damage, points)):
             damage = block(fight, target, damage)
         else:
             damage = soak(fight, target, damage, points)
-    drops = damage > most_survivable(fight, target)
+    drops = would_drop(fight, target, damage)
     suffer(fight, attacker, target, damage, stun)
     if drops & was_standing:
         go_down(fight, target)
@@ -76,9 +76,9 @@ def suffer(fight: Fight, attacker: Body, target: Body, damage: int, stun: int) -
 
 
 @rule
-def _sacrifices_early(target: Body) -> bool:
+def _sacrifices_early(fight: Fight, target: Body, damage: int) -> bool:
     """Whether its orders give up gear even to a hit that it would survive."""
     orders = target.orders
-    return (
-        orders.armour > ArmourOrder.TO_SURVIVE and target.durability[ARMOUR] > 0
-    ) or orders.shield > ShieldOrder.TO_SURVIVE
+    if unlikely(orders.shield > ShieldOrder.TO_SURVIVE):
+        return True
+    return orders.armour > ArmourOrder.TO_SURVIVE and as_one(points_to_sacrifice(fight, target, damage) > 0)

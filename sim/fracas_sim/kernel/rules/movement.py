@@ -1,5 +1,7 @@
 """Moving (C2), what it costs (F1, D2, P4), and being moved by force (G3)."""
 
+from typing import Final
+
 from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, uses
@@ -15,19 +17,21 @@ from fracas_sim.kernel.rules.hiding import look_around
 from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import Body, Fight
 
+STRIDES: Final = Feature.ACTIONS | Feature.TO_HIT  # Without these, no metre is free and each takes one AP.
+
 
 @rule
 def metres_left(fight: Fight, mover: Body) -> int:
     """How far it could still go in this turn, over open ground."""
-    if uses(fight, Feature.ANY):
-        return 0 if is_held(fight, mover) else fight.now.free_metres + fight.now.ap * mover.stride
-    return fight.now.ap
+    if is_held(fight, mover):
+        return 0
+    return fight.now.free_metres + fight.now.ap * mover.stride if uses(fight, STRIDES) else fight.now.ap
 
 
 @rule
 def cost_of_metres(fight: Fight, mover: Body, metres: int) -> int:
     """Free metres go first. Then each stride, or part of one, takes an AP or an action."""
-    if uses(fight, Feature.ACTIONS | Feature.TO_HIT):
+    if uses(fight, STRIDES):
         stride = max(1, mover.stride)
         return quotient(max(0, metres - fight.now.free_metres) + stride - 1, stride)
     return metres
@@ -48,10 +52,10 @@ def move_toward(fight: Fight, mover: Body, to_x: int, to_y: int, metres: int) ->
     if watched() and (metres > 0 or slipped):
         flags = (cover_of(fight, mover) != NOBODY) + 2 * slipped
         report(fight, Event.MOVED, mover, x, y, metres, cost, difficult, flags)
-    if uses(fight, Feature.ANY):
+    if uses(fight, STRIDES):
         fight.now.free_metres = 0 if slipped else max(0, fight.now.free_metres - metres - difficult)
-        if (extra_of(fight, mover).holding | (fight.now.hiders > 0)) and metres > 0:
-            _after_moving(fight, mover)
+    if uses(fight, Feature.ANY) and (extra_of(fight, mover).holding | (fight.now.hiders > 0)) and metres > 0:
+        _after_moving(fight, mover)
 
 
 @rare

@@ -5,7 +5,7 @@ from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.machine import long
-from fracas_sim.kernel.rules.threshold import most_survivable
+from fracas_sim.kernel.rules.threshold import would_drop
 from fracas_sim.kernel.sheets import SHIELD
 from fracas_sim.kernel.state import Body, Fight
 
@@ -20,8 +20,8 @@ def shield_reduction(fight: Fight, bearer: Body, melee: bool) -> int:
 def will_block(fight: Fight, bearer: Body, melee: bool, damage: int, armour_points: int) -> bool:
     """Whether the bearer's orders give up the shield, having seen the damage and what its armour would take."""
     order = bearer.orders.shield
-    would_drop = damage - armour_points > most_survivable(fight, bearer)
-    wanted = ((order == ShieldOrder.TO_SURVIVE) & would_drop) | ((order == ShieldOrder.ALWAYS) & (damage > 0))
+    drops = would_drop(fight, bearer, damage - armour_points)
+    wanted = ((order == ShieldOrder.TO_SURVIVE) & drops) | ((order == ShieldOrder.ALWAYS) & (damage > 0))
     return wanted & melee & (bearer.durability[SHIELD] > 0)
 
 

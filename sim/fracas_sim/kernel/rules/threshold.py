@@ -28,6 +28,11 @@ def health_cost(fight: Fight, target: Body, damage: int) -> tuple[int, int]:
 
 
 @rule
+def would_drop(fight: Fight, target: Body, damage: int) -> bool:
+    return health_cost(fight, target, damage)[0] >= target.health
+
+
+@rule
 def take_damage(fight: Fight, target: Body, damage: int) -> None:
     """The target loses 1 health each time this turn's total reaches its threshold: 17 against 5 costs 3."""
     crossed, left_over = health_cost(fight, target, damage)

@@ -5,7 +5,7 @@ from fracas_sim.kernel.dice import roll_damage
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
-from fracas_sim.kernel.machine import unlikely
+from fracas_sim.kernel.machine import as_one, unlikely
 from fracas_sim.kernel.rules.hit import reduced
 from fracas_sim.kernel.rules.standing import is_last_enemy
 from fracas_sim.kernel.rules.threshold import health_cost, most_survivable
@@ -20,7 +20,8 @@ def might_reroll(fight: Fight, attacker: Body, weapon: Weapon) -> bool:
     order = attacker.orders.weapon
     if not unlikely(order != WeaponOrder.NEVER):
         return False
-    return fight.setup.armour_sacrifice & weapon.melee & ((order == WeaponOrder.ON_MISS) | (fight.now.ap < weapon.cost))
+    is_due = (order == WeaponOrder.ON_MISS) | (fight.now.ap < weapon.cost)
+    return as_one(fight.setup.armour_sacrifice & weapon.melee & is_due)
 
 
 @rare
@@ -33,8 +34,8 @@ def will_reroll(fight: Fight, attacker: Body, target: Body, slot: int, rolled: i
     if order == WeaponOrder.ON_MISS:
         return health_cost(fight, target, damage)[0] == 0
     average = reduced(fight, target, weapon.melee, int(weapon.damage.average))
-    has_spare = attacker.usable != 1 << slot
-    would_finish = damage <= most_survivable(fight, target) < average
+    has_spare, survivable = attacker.usable != 1 << slot, most_survivable(fight, target)
+    would_finish = as_one((damage <= survivable) & (survivable < average))
     return would_finish and (has_spare or is_last_enemy(fight, target))
 
 

@@ -21,6 +21,12 @@ def is_usable(body: Body, slot: int) -> bool:
     return (body.usable >> slot) & 1 != 0
 
 
+@rule
+def can_wield(body: Body, slot: int) -> bool:
+    """A usable weapon, or its fists."""
+    return ((body.usable | 1 << FISTS) >> slot) & 1 != 0
+
+
 @rare
 def rearm(fight: Fight, body: Body) -> None:
     """Note the weapons that it still has, unbroken and with ammunition. With none, it uses its fists."""

@@ -4,6 +4,7 @@ from fracas_sim.kernel.actions import Action, act, stored
 from fracas_sim.kernel.codes import Feature, Style, Verb
 from fracas_sim.kernel.features import uses
 from fracas_sim.kernel.jit import rare, rule
+from fracas_sim.kernel.machine import pick, unlikely
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.lookahead import choose_or_think
 from fracas_sim.kernel.tactics.random import choose_random
@@ -14,20 +15,21 @@ from fracas_sim.kernel.tactics.tactical import choose_tactical
 
 @rule
 def choose(fight: Fight, actor: Body) -> Action:
-    if uses(fight, Feature.ANY) and fight.now.due != Verb.UNDECIDED:
+    if uses(fight, Feature.ANY) and unlikely(fight.now.due != Verb.UNDECIDED):
         return Action(fight.now.due, 0, 0, 0, 0, 0)
     imagining = uses(fight, Feature.LOOKAHEAD) and fight.search.imagining
-    if not (uses(fight, Feature.MANOEUVRES) and (imagining | (actor.orders.style != Style.SIMPLE))):
+    style = pick(imagining, Style.TACTICAL.value, actor.orders.style)
+    if not uses(fight, Feature.MANOEUVRES) or style == Style.SIMPLE:
         return choose_simple(fight, actor)
-    if fight.now.decision.verb != Verb.UNDECIDED:
+    if unlikely(fight.now.decision.verb != Verb.UNDECIDED):
         return _take_decision(fight)
-    if imagining or actor.orders.style == Style.TACTICAL:
+    if not unlikely(style != Style.TACTICAL):
         return choose_tactical(fight, actor)
-    if actor.orders.style == Style.RANDOM:
+    if style == Style.RANDOM:
         return choose_random(fight, actor)
-    if uses(fight, Feature.LOOKAHEAD) and actor.orders.style == Style.LOOKAHEAD:
+    if uses(fight, Feature.LOOKAHEAD) and style == Style.LOOKAHEAD:
         return choose_or_think(fight, actor)
-    if uses(fight, Feature.SCRIPTS) and actor.orders.style == Style.SCRIPT:
+    if uses(fight, Feature.SCRIPTS) and style == Style.SCRIPT:
         return follow_script(fight, actor)
     return act(Verb.UNDECIDED, 0, 0)
 

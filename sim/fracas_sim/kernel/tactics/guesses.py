@@ -5,7 +5,7 @@ from typing import Final
 from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.features import extra_of, uses
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import pick, unlikely
+from fracas_sim.kernel.machine import bits, long, unlikely
 from fracas_sim.kernel.minds import ATTACKS_GUESSED, CARRIES_GUESSED, GUESSES, Guess
 from fracas_sim.kernel.rules.ground import is_covered
 from fracas_sim.kernel.rules.weapons import weapon_of
@@ -23,8 +23,8 @@ def guess_for(fight: Fight, actor: Body, target: Body, slot: int) -> Guess:
     state = (target.durability[ARMOUR] == 0) ^ ((target.durability[SHIELD] == 0) << 1)
     if uses(fight, Feature.TO_HIT | Feature.ACTIONS | Feature.GROUND | Feature.ABILITIES):
         state |= _circumstances(fight, actor, target, slot) << 2
+    key = (state << 20) + (slot << 16) + (actor.index << 8) + target.index  # Never 0, since those two differ.
     pair = actor.index * fight.setup.count + target.index
-    key = 1 + ((state << 16 | pair) << 4 | slot)
     guess = fight.mind.guesses[(pair * 13 + slot * 4 + state) & (GUESSES - 1)]
     if unlikely((guess.key != key) | (state < 0)):
         guess.key, guess.per_attack = key, damage_per_attack(fight, actor, target, weapon_of(fight, actor, slot), 0)
@@ -46,16 +46,17 @@ def _circumstances(fight: Fight, actor: Body, target: Body, slot: int) -> int:
 @rule
 def health_taken(guess: Guess, target: Body, weapon: Weapon, attacks: int, carried: int) -> float:
     """By that many attacks in one turn, on top of the damage carried so far."""
-    place = pick((attacks < ATTACKS_GUESSED) & (carried < CARRIES_GUESSED), carried * ATTACKS_GUESSED + attacks, 63)
-    if unlikely((guess.known >> place) & 1 == 0):
-        return min(_work_out(guess, target, weapon, attacks, carried, place), float(target.health))
+    place = carried * ATTACKS_GUESSED + attacks
+    if unlikely(attacks >= ATTACKS_GUESSED or carried >= CARRIES_GUESSED or (guess.known >> place) & 1 == 0):
+        return min(_work_out(guess, target, weapon, attacks, carried), float(target.health))
     return min(guess.health[place], float(target.health))
 
 
 @rare
-def _work_out(guess: Guess, target: Body, weapon: Weapon, attacks: int, carried: int, place: int) -> float:
+def _work_out(guess: Guess, target: Body, weapon: Weapon, attacks: int, carried: int) -> float:
     health = expected_health(target, weapon.damage, guess.per_attack, attacks, carried)
-    if place < ATTACKS_GUESSED * CARRIES_GUESSED:
+    if attacks < ATTACKS_GUESSED and carried < CARRIES_GUESSED:
+        place = carried * ATTACKS_GUESSED + attacks
         guess.health[place], guess.known = health, guess.known | 1 << place
     return health
 
@@ -64,4 +65,4 @@ def _work_out(guess: Guess, target: Body, weapon: Weapon, attacks: int, carried:
 def attacks_for(actor: Body, weapon: Weapon, ap: int) -> int:
     """How many attacks the AP and the ammunition allow."""
     attacks, ammunition = (max(0, ap) * weapon.per_cost) >> 40, actor.ammunition[weapon.stock]
-    return pick(ammunition > 0, min(attacks, ammunition), attacks)
+    return long(min(bits(attacks), bits(ammunition)))  # Without its sign, an endless stock is a huge one.

@@ -6,7 +6,7 @@ from fracas_sim.kernel.codes import Feature, Ground, Target
 from fracas_sim.kernel.features import is_fighting, uses
 from fracas_sim.kernel.field import can_target, distance, is_inside
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import lowest_bit, ordinal, pick, unlikely
+from fracas_sim.kernel.machine import long, lowest_bit, ordinal, pick, unlikely
 from fracas_sim.kernel.minds import PAIRS
 from fracas_sim.kernel.rules.action_points import ap_for_turn
 from fracas_sim.kernel.rules.blast import is_caught
@@ -16,7 +16,7 @@ from fracas_sim.kernel.rules.objectives import can_work
 from fracas_sim.kernel.rules.threshold import carried
 from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.sheets import FISTS, NOBODY, Weapon
-from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.state import LANES, Body, Fight
 from fracas_sim.kernel.tactics.guesses import attacks_for, guess_for, health_taken
 from fracas_sim.kernel.tactics.odds import damage_per_attack, expected_health
 from fracas_sim.kernel.tactics.targets import needs_target, ordered_target
@@ -38,14 +38,7 @@ def make_plan(fight: Fight, actor: Body, ceiling: int) -> int:
     With no such pair, the target is NOBODY.
     """
     now = fight.now
-    first, last = actor.first_enemy, actor.first_enemy + actor.enemy_span
-    if unlikely(actor.orders.target != Target.BEST):
-        ordered = ordered_target(fight, actor) if needs_target(fight) else now.target
-        first, last = max(0, ordered), ordered + 1
-    enemies, count = fight.mind.enemies, 0
-    for who in range(first, last):
-        enemies[count] = who
-        count += can_target(fight, actor, who)
+    enemies, count = fight.mind.enemies, _list_enemies(fight, actor)
     held, wariness = is_held(fight, actor), WARINESS / (max(0, actor.ap) + 1)
     best = 0
     slots = actor.usable | (held | uses(fight, Feature.BLASTS)) << FISTS
@@ -77,9 +70,27 @@ def make_plan(fight: Fight, actor: Body, ceiling: int) -> int:
             promise = threat * per_turn / (before * per_turn + enemy.health - at_once)
             rank = (ordinal(promise) | (PAIRS - 1)) - (who << 4 | slot)  # Ties go to the first listed.
             best, fight.mind.paces[who << 4 | slot] = max(best, pick(rank < ceiling, rank, 0)), threat * per_turn
-    pair = pick(best < PAIRS, NOBODY, ~best & (PAIRS - 1))
-    now.target, now.weapon, now.pace = pair >> 4, pick(pair < 0, NOBODY, pair & 15), fight.mind.paces[max(0, pair)]
+    if unlikely(best < PAIRS):
+        now.target, now.weapon, now.pace = NOBODY, NOBODY, 0.0
+    else:
+        pair = ~best & (PAIRS - 1)
+        now.target, now.weapon, now.pace = pair >> 4, pair & 15, fight.mind.paces[pair]
     return best
+
+
+@rule
+def _list_enemies(fight: Fight, actor: Body) -> int:
+    """Put those that its orders let it weigh in `mind.enemies`, and say how many there are."""
+    enemies, count, first = fight.mind.enemies, 0, actor.first_enemy
+    if unlikely(actor.orders.target != Target.BEST):
+        enemies[0] = ordered_target(fight, actor) if needs_target(fight) else fight.now.target
+        return long(enemies[0] != NOBODY and can_target(fight, actor, enemies[0]))
+    while first <= actor.last_enemy:
+        for lane in range(LANES):
+            enemies[count] = fight.field.views[actor.side].enemies[first + lane]
+            count += can_target(fight, actor, first + lane)
+        first += LANES
+    return count
 
 
 @rule

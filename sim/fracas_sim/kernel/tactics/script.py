@@ -23,7 +23,7 @@ from fracas_sim.kernel.rules.attack import can_attack
 from fracas_sim.kernel.rules.ground import cover_of, patch_at, still_lasts
 from fracas_sim.kernel.rules.leaving import can_flee, nearest_edge
 from fracas_sim.kernel.rules.movement import metres_left
-from fracas_sim.kernel.rules.weapons import is_usable, weapon_of
+from fracas_sim.kernel.rules.weapons import can_wield, is_usable, weapon_of
 from fracas_sim.kernel.scripts import Deed, Line
 from fracas_sim.kernel.sheets import FISTS, MUTATION, NOBODY
 from fracas_sim.kernel.state import Body, Fight
@@ -82,7 +82,7 @@ def _on_someone(fight: Fight, actor: Body, line: Line, groups: int, kept: int) -
     deed, slot, reach = line.deed, line.slot, line.metres
     if deed == Deed.ATTACK:
         slot = _first_plain_weapon(fight, actor) if slot == NOBODY else slot
-        if slot != FISTS and not is_usable(actor, slot):
+        if not can_wield(actor, slot):
             return _nothing(), NOBODY
         reach = weapon_of(fight, actor, slot).range
     elif deed == Deed.USE:

@@ -34,7 +34,9 @@ def choose_simple(fight: Fight, actor: Body) -> Action:
         if needs_target(fight):
             now.target = ordered_target(fight, actor)
         now.weapon = slot
-        return close_in(fight, actor, fight.bodies[now.target], weapon.range)
+        approach = close_in(fight, actor, fight.bodies[now.target], weapon.range)
+        if approach.metres > 0 or uses(fight, Feature.SCRIPTS):  # Even a step to nowhere has a script read afresh.
+            return approach
     if uses(fight, Feature.ANY) and not can_attack(fight, actor, fight.bodies[now.target], weapon):
         return struggle_on(fight, actor, fight.bodies[now.target], weapon.range)
     return attack(now.target, slot) if now.ap >= weapon.cost else end_turn()

@@ -15,8 +15,8 @@ from fracas_sim.kernel.rules.ground import cover_of
 from fracas_sim.kernel.rules.movement import cost_of_metres, metres_left
 from fracas_sim.kernel.rules.stances import can_dodge
 from fracas_sim.kernel.rules.threshold import carried
-from fracas_sim.kernel.rules.weapons import is_usable, weapon_of
-from fracas_sim.kernel.sheets import FISTS, NOBODY, Weapon
+from fracas_sim.kernel.rules.weapons import can_wield, weapon_of
+from fracas_sim.kernel.sheets import NOBODY, Weapon
 from fracas_sim.kernel.state import Body, Fight
 from fracas_sim.kernel.tactics.guesses import attacks_for, guess_for, health_taken
 from fracas_sim.kernel.tactics.manoeuvres import (
@@ -85,21 +85,28 @@ def _deliberate(fight: Fight, actor: Body) -> Action:
         action, urgency = seek(fight, actor), 1.0
     else:
         action, urgency = end_turn(), 0.0
-    at_hand = is_new_plan and action.verb == Verb.ATTACK and might_grapple(fight, actor, fight.bodies[now.target])
-    is_spare = (action.verb == Verb.END_TURN) & (now.ap - fight.setup.bonus_ap_cap >= ASSIST_AP)
-    if unlikely(at_hand | is_spare | is_held(fight, actor)) or uses(fight, _OPTIONS | Feature.GRIT | Feature.ACTIONS):
+    has_options = unlikely(_has_options(fight, actor, action.verb, is_new_plan))
+    if has_options or uses(fight, _OPTIONS | Feature.GRIT | Feature.ACTIONS):
         return _best_option(fight, actor, action, urgency)
     return action
 
 
 @rule
+def _has_options(fight: Fight, actor: Body, verb: int, is_new_plan: bool) -> bool:
+    """Whether a grapple, an escape or an assist might be better than what it is about to do."""
+    if verb == Verb.ATTACK:
+        return (is_new_plan and might_grapple(fight, actor, fight.bodies[fight.now.target])) or is_held(fight, actor)
+    return is_held(fight, actor) or (verb == Verb.END_TURN and fight.now.ap - fight.setup.bonus_ap_cap >= ASSIST_AP)
+
+
+@rule
 def _needs_another_weapon(fight: Fight, actor: Body) -> bool:
     """Whether the chosen weapon is spent, or has become too dear while another is not. A blast needs a fresh look."""
-    slot = fight.now.weapon
-    too_dear = menace_of(fight, actor).cheapest <= fight.now.ap < weapon_of(fight, actor, slot).cost
+    slot, ap = fight.now.weapon, fight.now.ap
+    too_dear = ap < weapon_of(fight, actor, slot).cost and menace_of(fight, actor).cheapest <= ap
     if uses(fight, Feature.BLASTS) and weapon_of(fight, actor, slot).blast != NOBODY:
         return True
-    return too_dear or not (is_usable(actor, slot) or slot == FISTS)
+    return too_dear or not can_wield(actor, slot)
 
 
 @rule
@@ -108,8 +115,10 @@ def press_on(fight: Fight, actor: Body, holds_out: bool) -> tuple[Action, float]
     now = fight.now
     target, weapon = fight.bodies[now.target], weapon_of(fight, actor, now.weapon)
     gap = max(0, distance(fight, actor, target) - weapon.range)
-    walk, metres = cost_of_metres(fight, actor, gap), min(gap, metres_left(fight, actor))
-    urgency, metres = 1.0, 0 if now.stands_still else metres
+    urgency, walk, metres = 1.0, 0, 0
+    if gap > 0:
+        walk = cost_of_metres(fight, actor, gap)
+        metres = 0 if now.stands_still else min(gap, metres_left(fight, actor))
     if metres < gap or now.ap - walk < weapon.cost or _would_be_wasted(fight, actor, target, weapon, walk):
         metres, urgency = (
             0 if holds_out else min(metres, metres_worth_walking(fight, actor, target, weapon, gap)),
