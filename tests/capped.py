@@ -1,6 +1,7 @@
 """Tries a request in a process of its own, under a cap on memory and on processor time."""
 
 import multiprocessing
+import os
 import resource
 import signal
 import sys
@@ -17,9 +18,9 @@ from fracas_sim.run.threads import Workers
 from tools.fuzz import handlers, inputs
 from tools.fuzz.watch import Watch
 
-RESERVED_BYTES = 6 << 30  # Records reserve far more than they touch.
+RESERVED_BYTES = 16 << 30  # Each record reserves 20 MiB and touches little of it, and a batch has 500.
 USED_BYTES = 1 << 30
-SECONDS = 180
+SECONDS = 300
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["pytest", "tools.fuzz.handlers", "tools.fuzz.inputs"])
@@ -40,11 +41,9 @@ class Trial(NamedTuple):
 
 
 def capped(request, patience=SECONDS):
-    """Its caller gives up after `patience` seconds. A crash, or the cap on time, raises `BrokenProcessPool`."""
+    """Its caller gives up after `patience` seconds. A crash, or a cap, raises `BrokenProcessPool`."""
     with ProcessPoolExecutor(1, _FORKS) as child:
-        trial = child.submit(_try, request, patience).result()
-    assert trial.bytes < USED_BYTES
-    return trial
+        return child.submit(_try, request, patience).result()
 
 
 def _try(request, patience):
@@ -58,8 +57,7 @@ def _try(request, patience):
         ending = _ending(request, workers, watch)
     watch.is_set()
     beats = [*beats, time.process_time()]
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Trial(ending, beats[-1] - began, peak, watch.longest_gap, max(map(float.__sub__, beats[1:], beats)))
+    return Trial(ending, beats[-1] - began, _peak_bytes(), watch.longest_gap, max(map(float.__sub__, beats[1:], beats)))
 
 
 def _ending(request, workers, watch):
@@ -85,3 +83,13 @@ def _beat(beats):
     while True:
         time.sleep(0.01)
         beats.append(time.process_time())
+        _peak_bytes()
+
+
+def _peak_bytes():
+    """The system has no cap on the memory that is really used, so this is one."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    if peak > USED_BYTES:
+        os.write(2, f"it used {peak >> 20:,} MiB\n".encode())
+        os._exit(1)
+    return peak

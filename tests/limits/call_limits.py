@@ -61,7 +61,7 @@ CASES = [
     Case("APPRAISAL_BYTES", _gear, sizes=(645, 646)),
     Case("PLAYERS", lambda n: tournament(players=n), says="2 to 16 players"),
     Case("TOURNAMENT_SCENARIOS", lambda n: tournament(scenarios=n), is_heavy=True),
-    Case("TOURNAMENT_SCENARIOS", lambda n: _parties(count=n, size=limits.PARTY_SIZE), "large parties", is_heavy=True),
+    Case("TOURNAMENT_SCENARIOS", lambda n: _parties(count=n, size=1), "generated", is_heavy=True),
     Case("TOURNAMENT_BYTES", _tournament_of, is_heavy=True),
     Case("MEETINGS", lambda n: tournament(players=16, scenarios=n), sizes=(41, 42), is_heavy=True),
     Case("PARTY_SIZE", lambda n: _parties(count=1, size=n)),

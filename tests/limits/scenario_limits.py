@@ -30,7 +30,7 @@ def entry_of(size):
     """A bestiary whose one member, m, is of that size."""
     made = Member(name="m")
     while made.ByteSize() < size - 1_900:
-        made.abilities.items.add(heal="1", description="x" * 1_500)
+        made.abilities.items.add(heal="1", description="x" * 1_600)
     return Bestiary(members=[padded(made, made, size)])
 
 

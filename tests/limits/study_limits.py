@@ -69,7 +69,7 @@ CASES = [
         lambda n: study(compare={"variants": _variants(100), "repeat_over": {"distance": f"1..{n}"}}),
         "with repeats",
         sizes=(499, 500),
-        is_heavy=True,
+        is_long=True,
     ),
     Case("EXPECTATIONS", lambda n: study(check=[variant | _WINS for variant in _variants(n)]), is_heavy=True),
     Case("DAY_STEPS", _day),

@@ -12,7 +12,7 @@ from fracas.v1.simulator_pb2 import Limits
 from fracas_sim import limits
 
 CASES = [*scenario_limits.CASES, *call_limits.CASES, *study_limits.CASES]
-PATIENCE = 0.3
+PATIENCE = 0.1
 REFUSING_SECONDS = 10
 
 
@@ -33,7 +33,9 @@ def test_every_limit_has_a_case_and_is_served():
     ],
 )
 def test_a_limit(case):
-    under, over = (capped(case.request(size), PATIENCE if case.is_long else SECONDS) for size in case.under_and_over)
+    at_it, over_it = map(case.request, case.under_and_over)
+    over = capped(over_it)
+    under = capped(at_it, PATIENCE + 3 * over.seconds if case.is_long else SECONDS)  # Long past any refusal.
     print(f"\n{case.limit:20} {case.of:18} at it: {under}; over it: {over}", end=" ")
     assert under.ending == ("cancelled" if case.is_long else "answered")
     figure = re.escape(case.says) or rf"(limit of|to) {getattr(limits, case.limit):,}\b".replace(",", ",?")

@@ -25,7 +25,7 @@ def read_variant(variant: Variant, path: str, brief: Brief) -> tuple[str, list[E
 
 class Comparing:
     def __init__(self, brief: Brief) -> None:
-        compare, self._brief = brief.study.compare, brief
+        compare, self._brief, self._cancel = brief.study.compare, brief, brief.problems.cancel
         read = [read_variant(variant, f"compare.variants[{n}]", brief) for n, variant in enumerate(compare.variants)]
         if not any(edits for _, edits in read) and not brief.problems.has_faults_within("compare"):
             brief.problems.fault(
@@ -51,6 +51,7 @@ class Comparing:
         found, confidence, place = result.compare, result.confidence, self._place
         found.measure, result.fights = measures.measure_at(place), self._repeats.fights + self._best.fights
         for setting in self._repeats.played:
+            self._cancel.check()
             comparison = found.comparisons.add(setting=setting.changes, fights=setting.arms[0].fights)
             for number, (name, arm) in enumerate(zip(self._names, setting.arms, strict=False)):
                 variant = comparison.variants.add(name=name)
@@ -62,7 +63,7 @@ class Comparing:
             self._best.write(found.best)
             self._repeats.warn(result)
             among = self._names[1:], [1.0] * (len(self._names) - 1), self._repeats.played, place, confidence
-            for sentence in *reversals(*among), *upsets(*among):
+            for sentence in *reversals(*among, self._cancel), *upsets(*among, self._cancel):
                 result.warnings.add(field="compare.repeat_over", message=sentence)
                 found.conclusion_changes = True
             result.conclusions.extend(self._conclusions(confidence, found.conclusion_changes))

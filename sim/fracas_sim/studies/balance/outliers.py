@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fracas.v1.findings_pb2 import Outlier, SweepResult
+from fracas_sim.cancelling import Cancel
 from fracas_sim.studies import statistics
 from fracas_sim.studies.balance import words
 from fracas_sim.studies.balance.measures import WIN, for_all
@@ -47,11 +48,12 @@ def is_one_sided(sweep: SweepResult) -> bool:
     return not wins or min(wins) >= ALWAYS or max(wins) <= NEVER
 
 
-def find(sweep: SweepResult, confidence: float) -> Iterator[Outlier]:
+def find(sweep: SweepResult, confidence: float, cancel: Cancel) -> Iterator[Outlier]:
     if is_one_sided(sweep):
         return
     z = statistics.normal_quantile(for_all(confidence, len(sweep.variants) * len(sweep.axes)))
     for number, axis in enumerate(sweep.axes):
+        cancel.check()
         if len(axis.values) > 1:
             judge = _Judge(sweep, number, z)
             yield from judge.foregone()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.problems import quote
 from fracas_sim.studies.balance import words
 from fracas_sim.studies.balance.measures import Span, for_all, is_chance
@@ -12,7 +13,7 @@ MOST_WARNINGS = 10
 
 
 def reversals(
-    names: list[str], factors: list[float], settings: list[Setting], place: int, confidence: float
+    names: list[str], factors: list[float], settings: list[Setting], place: int, confidence: float, cancel: Cancel
 ) -> list[str]:
     """A sentence for each conclusion that changes. `factors` turn the later variants' differences into their effects.
 
@@ -21,6 +22,7 @@ def reversals(
     strict, arms = for_all(confidence, len(names) * len(settings)), [setting.arms for setting in settings]
     found = []
     for number, (name, factor) in enumerate(zip(names, factors, strict=True), 1):
+        cancel.check()
         kinds: dict[int, list[tuple[Span, Setting]]] = {}
         for setting, played in zip(settings, arms, strict=True):
             small = NEXT_TO_NOTHING * (1 if is_chance(place) else played[0].mean(place))
@@ -42,12 +44,13 @@ def _in_words(name: str, kinds: dict[int, list[tuple[Span, Setting]]], place: in
 
 
 def upsets(
-    names: list[str], factors: list[float], settings: list[Setting], place: int, confidence: float
+    names: list[str], factors: list[float], settings: list[Setting], place: int, confidence: float, cancel: Cancel
 ) -> Iterator[str]:
     """A sentence if the best of the later variants, as written, is clearly beaten by another in some setting."""
     strict = for_all(confidence, len(names) * len(settings))
 
     def merits(setting: Setting) -> list[Span]:
+        cancel.check()
         arms = setting.arms[1:]
         return [a.difference(place, strict).times(f * words.merit(place)) for a, f in zip(arms, factors, strict=False)]
 

@@ -123,7 +123,8 @@ class Sweeping:
         if result.complete:
             self._picks[0].write(found.best)
             self._picks[1].write(found.worst)
-            found.outliers.extend(outliers.find(found, result.confidence))
+            found.outliers.extend(outliers.find(found, result.confidence, self._brief.problems.cancel))
+            self._brief.problems.cancel.check()
             result.conclusions.extend(self._conclusions(found, result.confidence))
             _warn(found, result)
 

@@ -39,7 +39,7 @@ class Weighing:
         del self._gear[limits.COMPARED_VARIANTS :]
         variants = [[], *(subject.edits for subject in self._stats + self._gear)]
         self._repeats = Repeats(variants, weights.repeat_over, "weights.repeat_over", brief)
-        self.most_fights = self._repeats.most_fights
+        self.most_fights, self._cancel = self._repeats.most_fights, brief.problems.cancel
 
     def play(self, runner: Runner) -> Iterator[float]:
         return self._repeats.play(runner)
@@ -48,6 +48,7 @@ class Weighing:
         found, confidence, subjects = result.weights, result.confidence, self._stats + self._gear
         found.measure, result.fights = measures.measure_at(self._place), self._repeats.fights
         for setting in self._repeats.played:
+            self._cancel.check()
             first, *others = setting.arms
             weighing = found.weighings.add(setting=setting.changes, fights=first.fights)
             first.write_figures(weighing.figures, confidence)
@@ -60,7 +61,7 @@ class Weighing:
             if self._left_out:
                 cause = f"{self._left_out:,} items were left out, past the limit of {limits.COMPARED_VARIANTS}"
                 result.warnings.add(field="weights.gear", message=cause)
-            among = self._repeats.played, self._place, confidence
+            among = self._repeats.played, self._place, confidence, self._cancel
             for sentence in (
                 *reversals([s.name for s in subjects], [s.sign for s in subjects], *among),
                 *upsets([s.name for s in self._stats], [1 / s.units for s in self._stats], *among),

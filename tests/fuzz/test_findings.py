@@ -1,0 +1,115 @@
+"""Small requests that once crashed, filled the memory, or worked for seconds without asking about `Cancel`."""
+
+import json
+
+import pytest
+
+import fracas_sim
+from capped import capped
+from fracas.v1.job_pb2 import SubmitJobRequest
+from fracas.v1.study_pb2 import StudyRequest
+from fracas_sim import InvalidInput
+from fracas_sim.cancelling import Cancel, Cancelled
+from fracas_sim.run.crews import Threads
+from fracas_sim.run.runner import Runner
+from fracas_sim.run.threads import Workers
+from fracas_sim.studies.balance.studying import Studying
+from helpers import armed, fight
+
+DUEL = json.loads(fight(armed("1d6")))
+CROWD = json.loads(fight([{"abilities": [{"heal": 1}] * 16}] * 255))
+WIDE = "\ufdfa" * 340_000  # Each folds to eighteen characters.
+WORDY = {"name": "m", "abilities": {"items": [{"heal": "1", "description": "x" * 2_000}] * 16}}  # 32 KB.
+DEAF_SECONDS, MOST_BYTES = 1.5, 400 << 20
+
+
+def study(scenario=DUEL, **keys):
+    return json.dumps({"scenario": scenario, "fights": 2, **keys}, ensure_ascii=False)
+
+
+def job(text, **bestiary):
+    return SubmitJobRequest(request={"study_text": text, "bestiaries": [bestiary] if bestiary else []})
+
+
+def test_a_tune_goes_on_past_a_value_that_cannot_be_read():
+    result = fracas_sim.run_study(study(tune={"vary": {"Hero.health": [1, 1.5, 2]}, "target": 0.5}))
+    assert [point.value for point in result.tune.points] == ["1", "2"]
+    assert '"1.5" is not a whole number' in result.warnings[-1].message
+
+
+def test_adding_to_an_infinite_size():
+    with pytest.raises(InvalidInput, match="a size is 1/2, or a whole number"):
+        fracas_sim.run_study(study(set={"Hero.size": "1e999"}, add={"Hero.size": 1}))
+
+
+def test_a_long_value_is_not_repeated_whole_for_every_setting():
+    padded = "2".ljust(100_000)
+    compare = {
+        "variants": [{"set": {"Hero.health": padded}}],
+        "repeat_over": {"Hero.speed": [padded], "distance": "1..9"},
+    }
+    result = fracas_sim.run_study(study(compare=compare))
+    assert len(result.compare.comparisons) == 10
+    assert result.ByteSize() < len(padded)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [{"compare": [{"add": {"Hero.health": 1}}]}, {"weights": ["distance"]}, {"sweep": {"vary": {"distance": 2}}}],
+)
+def test_writing_a_result_can_be_cancelled(kind):
+    studying = Studying(StudyRequest(study_text=study(**kind)), cancel := Cancel())
+    with Workers(1) as workers:
+        list(studying.play(Runner(Threads(workers), cancel)))
+    cancel.set()
+    with pytest.raises(Cancelled):
+        studying.result()
+
+
+def _sides(count):
+    first = {"name": "s", "members": [{"base": "m"}] * 35}
+    return {"members": [WORDY], "sides": [first, *({"name": f"s{n}", "base": "s"} for n in range(count))]}
+
+
+FOES = [{"fight": ["m"] * 100}]
+QUICK = {
+    "spaces in a path": (lambda: job(study(set={"a".ljust(499) + "[": 1})), "is not a path"),
+    "spaces in a stat": (lambda: job(study(weights=["a".ljust(50_000) + "x"])), "limit of 500 characters"),
+    "a long key": (lambda: job(f"? {WIDE}\n: 1"), "unknown key"),
+    "a long entry": (lambda: job(study({"sides": [WIDE, "x"]})), "unknown side"),
+    "a long name for everyone": (
+        lambda: job(study(CROWD, set={"*.*.abilities.*.name": "x" * 500_000})),
+        "limit of 1,048,576 bytes",
+    ),
+    "a thousand large parties": (
+        lambda: job(study(sweep={"parties": "all"}), **_sides(999)),
+        "limit of 16,777,216 bytes",
+    ),
+    "large foes all day": (lambda: job(study(day=FOES * 50), members=[WORDY]), "limit of 16,777,216 bytes"),
+}
+HEAVY = {
+    "all, a thousand times": (
+        lambda: job(
+            study(sweep={"foes": ["all"] * 1_000, "sample": 1}), members=[{"name": f"m{n}"} for n in range(999)]
+        ),
+        "answered",
+    ),
+    "many checks of a large scenario": (
+        lambda: job(study(set={"Foes.members": ["m"] * 30}, check=[{"win": "at most 90%"}] * 400), members=[WORDY]),
+        "answered",
+    ),
+    "a large entry in many changes": (
+        lambda: job(study(compare=[{"set": [{"Foes.members": ["m"] * 30}] * 30}] * 16), members=[WORDY]),
+        "answered",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.heavy) for name in HEAVY)])
+def test_a_small_request_makes_bounded_work(name):
+    request, ending = (QUICK | HEAVY)[name]
+    trial = capped(request())
+    print(f"\n{name:32} {trial}", end=" ")
+    assert ending in trial.ending
+    assert trial.deaf < DEAF_SECONDS
+    assert trial.bytes < MOST_BYTES
