@@ -154,7 +154,8 @@ def test_a_terminal_gets_a_progress_bar():
 
 
 def test_the_examples_and_the_schema_are_at_hand():
-    assert [line.split()[0] for line in fracas("example").stdout.splitlines()] == [file.stem for file in EXAMPLES]
+    listed = [line.split()[0] for line in fracas("example").stdout.splitlines()]
+    assert [name for name in listed if "/" not in name] == [file.stem for file in EXAMPLES]
     assert fracas("estimate", "-", stdin=fracas("example", "duel").stdout).exit_code == 0
     assert 'did you mean "duel"' in fracas("example", "dual").stderr
     assert fracas("schema").stdout == (ROOT / "sim/fracas_sim/scenario.schema.json").read_text()

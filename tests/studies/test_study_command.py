@@ -48,3 +48,11 @@ def test_a_report_never_replaces_the_scenario_that_a_study_names(tmp_path):
     (tmp_path / "study.yaml").write_text("scenario: duel.yaml")
     assert fracas(tmp_path / "study.yaml", "--csv", tmp_path / "duel.yaml").exit_code == 2
     assert (tmp_path / "duel.yaml").read_text() == DUEL.read_text()
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "examples/studies").glob("*.yaml")), ids=lambda file: file.stem)
+def test_a_printed_example_needs_no_other_file(file):
+    name, example = f"studies/{file.stem}", CliRunner().invoke
+    result = fracas_sim.run_study(example(app, ["example", name]).stdout, fights=4)
+    assert result == fracas_sim.run_study(file, fights=4)
+    assert [name, result.name] in [line.split(maxsplit=1) for line in example(app, ["example"]).stdout.splitlines()]

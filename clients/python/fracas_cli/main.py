@@ -3,11 +3,14 @@
 import importlib.metadata
 import io
 import os
+import re
 import sys
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
 import typer
+import yaml
 
 import fracas_sim
 from fracas_cli import fights, jobs, listings, loadtest, odds, serve, session, study, tournament
@@ -49,15 +52,25 @@ app.command()(serve.serve)
 def example(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Leave it out to list them.")] = None,
 ) -> None:
-    """Print an example scenario."""
+    """Print an example scenario or study."""
     files = {file.stem: file for file in sorted(EXAMPLES.glob("*.yaml"))}
+    files |= {f"studies/{file.stem}": file for file in sorted(EXAMPLES.glob("studies/*.yaml"))}
     if name is None:
         for stem, file in files.items():
-            print(f"{stem:<14} {fracas_sim.load_scenario(file).name}")
+            print(f"{stem:<17} {yaml.safe_load(file.read_bytes())['name']}")
     elif (stem := name.removesuffix(".yaml")) in files:
-        sys.stdout.buffer.write(files[stem].read_bytes())
+        sys.stdout.buffer.write(_standing_alone(files[stem]).encode())
     else:
         session.fail(spelling.unknown("example", name, files), session.REFUSED)
+
+
+def _standing_alone(example: Path) -> str:
+    """A study ends with its scenario, in place of the name of a file that the reader does not have."""
+    text = example.read_text(encoding="utf-8")
+    if named := re.search(r"^scenario: (\S+\.yaml)\n", text, re.MULTILINE):
+        scenario = (example.parent / named[1]).read_text(encoding="utf-8")
+        return f"{text.replace(named[0], '')}\nscenario:\n{textwrap.indent(scenario, '  ')}"
+    return text
 
 
 @app.command()
