@@ -29,21 +29,30 @@ class Choices(NamedTuple):
     @property
     def is_ordered(self) -> bool:
         """Whether its values are numbers that only rise or only fall."""
+        numbers = self._numbers()
+        return bool(numbers) and numbers in (sorted(numbers), sorted(numbers, reverse=True))
+
+    def in_order(self) -> "Choices":
+        """Jumbled numbers, sorted. Anything else stays as it is."""
+        if self.is_ordered or not (numbers := self._numbers()):
+            return self
+        return Choices(self.name, [self.values[n] for n in sorted(range(len(numbers)), key=numbers.__getitem__)])
+
+    def _numbers(self) -> list[float]:
         try:
-            numbers = [spelling.read_number(value.label.removesuffix("m")) for value in self.values]
+            return [float(spelling.read_number(value.label.removesuffix("m"))) for value in self.values]
         except Unreadable:
-            return False
-        return numbers in (sorted(numbers), sorted(numbers, reverse=True))
+            return []
 
 
 def read_axis(axis: Axis, path: str, scenario: Scenario, brief: Brief) -> Choices | None:
     """None if a fault was noted. Values are tried on that scenario."""
     if brief.problems.has_faults_within(path):
         return None
-    return brief.problems.attempt(path, _read_axis, axis, scenario, brief)
+    return brief.problems.attempt(path, _read_axis, axis, path, scenario, brief)
 
 
-def _read_axis(axis: Axis, scenario: Scenario, brief: Brief) -> Choices:
+def _read_axis(axis: Axis, path: str, scenario: Scenario, brief: Brief) -> Choices:
     if bool(axis.values) == bool(axis.add):
         raise Unreadable(f"give {quote(axis.path)} either values, such as [1, 2, 4] or 1..8, or amounts to add")
     spelt = itertools.chain.from_iterable(map(_spell_out, axis.values or axis.add))
@@ -57,11 +66,12 @@ def _read_axis(axis: Axis, scenario: Scenario, brief: Brief) -> Choices:
         # Whether a mix of rules can be played may hang on another axis.
         if number < _MOST_CHECKED and (variant.rules, variant.house_rules) == (scenario.rules, scenario.house_rules):
             try:
-                checked(variant, cancel)
+                encounter = checked(variant, cancel)
             except InvalidInput as refused:
                 raise Unreadable(
                     f"with {quote(str(edit))} the fight cannot be played: {why_refused(refused)}"
                 ) from None
+            brief.pass_on_warnings(encounter, path)
     return choices
 
 
@@ -75,6 +85,18 @@ def _spell_out(value: str) -> Iterator[str]:
         raise Unreadable(f"{quote(value)} is {len(parts)} values; put them in [ ]")
     else:
         yield value
+
+
+def undoes(later: Choices, earlier: Choices, scenario: Scenario) -> bool:
+    """Whether the later axis writes over all that the earlier one changes, as far as their ends show."""
+    ends = earlier.values[0], earlier.values[-1]
+    try:
+        return changed(scenario, ends[:1]) != changed(scenario, ends[1:]) and all(
+            changed(scenario, [ends[0], after]) == changed(scenario, [ends[1], after])
+            for after in (later.values[0], later.values[-1])
+        )
+    except Unreadable:
+        return False
 
 
 def count_settings(axes: Sequence[Choices]) -> int:

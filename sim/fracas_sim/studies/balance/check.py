@@ -110,6 +110,8 @@ def _read(expectation: Expectation, path: str, shared: Edits, brief: Brief) -> _
     scenario = shared.apply(given) if has_its_own else given
     edits = Edits(expectation.set, expectation.add, path, brief)
     encounter = edits.check(scenario) if scenario else None
+    if encounter:
+        brief.pass_on_warnings(encounter, path)
     name = expectation.name or ", ".join(filter(None, [scenario and scenario.name, str(edits)])) or "as written"
     claims = [
         ExpectationResult(name=name, measure=measures.measure_at(place), bounds=bounds)
@@ -127,6 +129,8 @@ def _bounds(given: Bounds, place: int) -> Bounds:
     if not ends or not all(0 <= end < math.inf for end in ends.values()):
         raise Unreadable("give a min or a max, of 0 or more")
     if measures.is_chance(place) and max(ends.values()) > 1:
+        if 0 < ends.get("min", 0) < min(1, ends.get("max", 0) / 100):
+            raise Unreadable("the least may be a share or a percentage; write both with %, as 60% to 80%")
         ends = {name: end / 100 for name, end in ends.items()}
         if max(ends.values()) > 1:
             raise Unreadable("a chance is from 0% to 100%")
@@ -136,4 +140,6 @@ def _bounds(given: Bounds, place: int) -> Bounds:
         raise Unreadable(
             "no number of fights can prove an exact figure; leave some room, as at least 99.9% or at most 0.01"
         )
+    if measures.is_chance(place) and (ends.get("min", 0), ends.get("max", 1)) == (0, 1):
+        raise Unreadable("this is 0% to 100%, so it could never fail; for one in a hundred, write 1%")
     return Bounds(**ends)

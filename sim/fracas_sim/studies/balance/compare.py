@@ -10,6 +10,7 @@ from fracas_sim.studies.balance import measures, words
 from fracas_sim.studies.balance.changes import Edit, Edits, changed
 from fracas_sim.studies.balance.confirming import Confirming
 from fracas_sim.studies.balance.inquiry import Brief
+from fracas_sim.studies.balance.measures import Arm, Span
 from fracas_sim.studies.balance.repeats import Repeats
 from fracas_sim.studies.balance.reversals import reversals, upsets
 
@@ -19,7 +20,8 @@ _MOST_SENTENCES = 8
 def read_variant(variant: Variant, path: str, brief: Brief) -> tuple[str, list[Edit]]:
     """Its name and its edits, which are tried on the study's scenario."""
     edits = Edits(variant.set, variant.add, path, brief)
-    edits.check(brief.base.scenario)
+    if encounter := edits.check(brief.base.scenario):
+        brief.pass_on_warnings(encounter, path)
     return variant.name or str(edits) or "as written", edits.edits
 
 
@@ -83,7 +85,16 @@ class Comparing:
                 yield f"{against} changes {phrase} by {words.gap(place, gap)}, {means}."
         if best := self._best.arm:
             fresh = words.figure(place, best.figure(place, confidence))
-            yield f"The best for the party is {quote(self._names[self._best.index])}, with {fresh} on fresh seeds."
-        if repeats:
-            held = "The conclusion changes in some" if changes else "Nothing clearly goes against that in any"
-            yield f"{held} of the {len(repeats):,} other settings."
+            gaps = [Span(0, 0, 0), *(arm.difference(place, confidence).times(words.merit(place)) for arm in others)]
+            pick = f"The best for the party is {quote(self._names[self._best.index])}"
+            yield f"{pick}: {phrase} is {fresh} on fresh seeds.{words.rivals(self._names, gaps, self._best.index)}"
+        if repeats and changes:
+            yield f"The conclusion changes in some of the {len(repeats):,} other settings."
+        elif repeats:
+            clear = [n for n, arm in enumerate(written.arms) if n and self._is_clear(arm)]
+            faint = sum(not all(self._is_clear(setting.arms[n]) for n in clear) for setting in repeats)
+            though = f", though in {faint:,} of them a difference is no longer clear" * bool(faint)
+            yield f"Nothing clearly goes against that in any of the {len(repeats):,} other settings{though}."
+
+    def _is_clear(self, arm: Arm) -> bool:
+        return arm.difference(self._place, self._brief.study.confidence).direction != DIRECTION_UNCLEAR

@@ -1,5 +1,6 @@
 """What every kind of study is given, and what it must offer."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
@@ -11,6 +12,8 @@ from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.problems import Problems, refusal
 
+_TIMES = re.compile(r" \(in [0-9]+ places\)$")
+
 
 class Brief(NamedTuple):
     """A study whose shared parts have passed their checks."""
@@ -19,6 +22,14 @@ class Brief(NamedTuple):
     base: Encounter  # Its scenario, after `set` and `add`.
     shelf: Shelf
     problems: Problems  # It knows the lines of the study, by paths such as `compare.variants[1]`.
+
+    def pass_on_warnings(self, variant: Encounter, path: str) -> None:
+        """Those that have not been given yet, such as that a changed figure is never read."""
+        shown = self.base.warnings if self.study.HasField("scenario") else ()
+        known = {_TIMES.sub("", warning.message) for warning in (*shown, *self.problems.warnings())}
+        for warning in variant.warnings:
+            if (message := _TIMES.sub("", warning.message)) not in known:
+                self.problems.warn(path, message)
 
 
 class Inquiry(Protocol):

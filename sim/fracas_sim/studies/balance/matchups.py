@@ -36,8 +36,12 @@ class _Foe(NamedTuple):
     entry: Member
 
     def make(self, scenario: Scenario) -> None:
-        del scenario.sides[1].members[:]
-        scenario.sides[1].members.append(self.entry)
+        """The side keeps its objects, which the ground may name."""
+        members = scenario.sides[1].members
+        for number in reversed(range(len(members))):
+            if not defaults.is_object(members[number]):
+                del members[number]
+        members.insert(0, self.entry)
 
 
 def are_asked_for(study: Study) -> bool:

@@ -176,4 +176,4 @@ def _hint(places: list[Place], step: _Step, is_first: bool) -> str:
         known += [fields.FILE_KEYS.get(f"{kind.name}.{field.name}", field.name) for field in [*kind.fields, *inner]]
     if not known:
         return f"{place.field} is a single value, with no {quote(step.word)} in it"
-    return spelling.unknown("name", step.word, dict.fromkeys(known))
+    return spelling.unknown("name", step.word, dict.fromkeys(filter(None, known)))

@@ -1,6 +1,7 @@
 """Variants on the same seeds, as written and in each setting of `repeat_over`."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -11,7 +12,7 @@ from fracas_sim import limits
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
 from fracas_sim.scenario import defaults, spelling
-from fracas_sim.scenario.problems import Unreadable
+from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies.balance import axes
 from fracas_sim.studies.balance.changes import Edit, changed, why_refused
 from fracas_sim.studies.balance.inquiry import Brief
@@ -98,6 +99,18 @@ class Repeats:
             result.warnings.add(field=self._path, message=message)
         if drawn := [s for s in self.played if any(arm.mean(DRAW) > MANY_DRAWS for arm in s.arms)]:
             result.warnings.add(message=f"{drawn[0]}, over {MANY_DRAWS:.0%} of a variant's fights are draws")
+        for number, axis in enumerate(self._axes):
+            if self._is_idle(number):
+                message = f"repeating over {quote(axis.name)} tests nothing, because it changes no result here"
+                result.warnings.add(field=f"{self._path}[{number}]", message=message)
+
+    def _is_idle(self, axis: int) -> bool:
+        """The scenario may never read it, or every variant may write over it."""
+        lines = defaultdict[tuple[str, ...], list[list[Arm]]](list)
+        for setting in (setting for setting in self.played if setting.changes):
+            lines[tuple(change.value for n, change in enumerate(setting.changes) if n != axis)].append(setting.arms)
+        alike = [line.count(line[0]) == len(line) for line in lines.values() if len(line) > 1]
+        return bool(alike) and all(alike)
 
 
 def _with_usual_values(axis: Axis, scenario: Scenario) -> Axis:

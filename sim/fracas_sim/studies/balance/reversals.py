@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.problems import quote
 from fracas_sim.studies.balance import words
-from fracas_sim.studies.balance.measures import Span, for_all, is_chance
+from fracas_sim.studies.balance.measures import Arm, Span, for_all, is_chance
 from fracas_sim.studies.balance.repeats import Setting
 
 NEXT_TO_NOTHING = 0.01  # Of a chance, or as a share of any other measure.
@@ -30,9 +31,17 @@ def reversals(
             kind = 0 if -small <= low <= high <= small else 1 if low > 0 else -1 if high < 0 else None
             if kind is not None:
                 kinds.setdefault(kind, []).append((played[number].difference(place, confidence).times(factor), setting))
+        if len(kinds) == 1 and 0 not in kinds and _appears([played[number] for played in arms], place, strict):
+            kinds = {0: [(arms[0][number].difference(place, confidence).times(factor), settings[0])], **kinds}
         if len(kinds) > 1:
             found.append((len(kinds.keys() & {1, -1}), _in_words(name, kinds, place)))
     return [sentence for _, sentence in sorted(found, key=lambda entry: -entry[0])][:MOST_WARNINGS]
+
+
+def _appears(arms: list[Arm], place: int, strict: float) -> bool:
+    """Whether a difference that is not clear as written is clearly another in some setting."""
+    written, *others = (arm.difference(place, strict) for arm in arms)
+    return written.direction == DIRECTION_UNCLEAR and any(s.low > written.high or s.high < written.low for s in others)
 
 
 def _in_words(name: str, kinds: dict[int, list[tuple[Span, Setting]]], place: int) -> str:

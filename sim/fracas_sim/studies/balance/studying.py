@@ -99,4 +99,7 @@ class Studying:
         result.name, result.complete = study.name or study.scenario.scenario.name, self._is_complete
         for warning in base.warnings if study.HasField("scenario") else ():
             result.warnings.add(field=f"scenario.{warning.field}".rstrip("."), message=warning.message)
+        if not study.HasField("day"):  # Which gives its own.
+            for warning in self._brief.problems.warnings():  # Without its line, which a stored job does not know.
+                result.warnings.add(field=warning.field, message=warning.message)
         self._inquiry.report(result)

@@ -10,7 +10,7 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
-from fracas_sim.scenario.problems import Unreadable
+from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies.balance import axes, matchups, outliers, words
 from fracas_sim.studies.balance.changes import Choice, Edits, changed, why_refused
 from fracas_sim.studies.balance.confirming import Confirming
@@ -34,6 +34,10 @@ class Sweeping:
         self._start = study.scenario.scenario if self._axes else brief.base.scenario
         for number, axis in enumerate(sweep.vary):
             if found := axes.read_axis(axis, f"sweep.vary[{number}]", brief.base.scenario, brief):
+                for earlier in self._axes[self._matchups :] if len(sweep.vary) <= limits.AXES else ():
+                    if axes.undoes(found, earlier, brief.base.scenario):
+                        cause = f"{quote(found.name)} undoes every change to {quote(earlier.name)}"
+                        problems.fault(f"sweep.vary[{number}]", f"{cause}; put it first, or leave one out")
                 self._axes.append(found)
         self._grid = axes.count_settings(self._axes)
         self._count = min(self._grid, sweep.sample or self._grid)
@@ -133,8 +137,13 @@ class Sweeping:
             if pick.arm:
                 setting = outliers.in_words(found, found.variants[pick.index].values)
                 chance = words.figure(WIN, pick.arm.figure(WIN, confidence))
-                yield f"The party does {what} with {setting}: it wins {chance} on fresh seeds."
-        if self._played and not found.outliers:
+                win = found.variants[pick.index].figures.win.value
+                ties = sum(not variant.fault and variant.figures.win.value == win for variant in found.variants)
+                tied = f" It is the first of {ties:,} variants that tie." * (ties > 1)
+                yield f"The party does {what} with {setting}: it wins {chance} on fresh seeds.{tied}"
+        if not self._played:
+            yield "None of the variants can be played."
+        elif not found.outliers:
             one_sided = outliers.is_one_sided(found)
             yield "Every variant is one-sided, so try a closer fight." if one_sided else "Nothing stands out."
 

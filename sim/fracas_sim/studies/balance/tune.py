@@ -22,6 +22,7 @@ from fracas_sim.studies.balance.pairs import fights_of
 _SURVEYED = 21  # Values that are spread over the whole axis first, to see its shape.
 _PASSES, _A_PASS = 8, 3  # Each halves the gaps beside the nearest value, and the first gap that holds the target.
 _CHANCE_TOLERANCE, _SHARE_TOLERANCE = 0.025, 0.05
+_LEAST_POINTS = 0.5  # Beside a target of 70, a tolerance of 0.05 was more likely written as 5%.
 
 
 class Tuning:
@@ -37,13 +38,17 @@ class Tuning:
             problems.fault("tune.target", "this must be from 0% to 100%" if is_chance else "this must be 0 or more")
         elif not 0 < self._tolerance < math.inf:
             problems.fault("tune.tolerance", "this must be above 0")
-        self._axis = _read_axis(brief) or axes.Choices("", [])
-        self._most_values = min(len(self._axis.values), _SURVEYED + _PASSES * _A_PASS) + 1
+        elif is_chance and tune.target > 1 and 0 < tune.tolerance < _LEAST_POINTS:
+            problems.fault("tune.tolerance", "this may be a share or points; write both it and the target with %")
+        self._axis = (_read_axis(brief) or axes.Choices("", [])).in_order()
+        # Between two names or dice there need be nothing like either, so all of those are played.
+        self._surveyed = _SURVEYED if self._axis.is_ordered else limits.AXIS_VALUES
+        self._most_values = min(len(self._axis.values), self._surveyed + _PASSES * _A_PASS) + 1
         self.most_fights = self._most_values * brief.study.fights
         self._arms, self._faults, self._pick = dict[int, Arm](), dict[int, str](), Confirming(brief.study)
 
     def play(self, runner: Runner) -> Iterator[float]:
-        wanted = axes.spread(len(self._axis.values), _SURVEYED)
+        wanted = axes.spread(len(self._axis.values), self._surveyed)
         for _ in range(1 + _PASSES):
             yield from ((len(self._arms) + share) / self._most_values for share in self._try(runner, wanted))
             wanted = self._between()
@@ -105,6 +110,8 @@ class Tuning:
             if turns := self._turns(result.confidence):
                 found.not_monotonic = True
                 result.warnings.add(field="tune.vary", message=turns)
+            elif len(places) > 1 and len(set(self._arms.values())) == 1:
+                result.warnings.add(field="tune.vary", message=f"{quote(self._axis.name)} changes no result here")
         elif result.complete:
             found.verdict = TuneResult.VERDICT_OUT_OF_REACH
             result.conclusions.append("None of the values can be played.")
@@ -144,7 +151,8 @@ class Tuning:
             return ""
         up, down = (f"from {self._label(a)} to {self._label(b)}" for _, a, b in (rise, fall))
         moves = f"{words.phrase(self._place)} rises {up}, and falls {down}"
-        return f"the response is not monotonic: {moves}, so other values may reach the target too"
+        order = "" if self._axis.is_ordered else " in the order given"
+        return f"the response is not monotonic{order}: {moves}, so other values may reach the target too"
 
     def _label(self, place: int) -> str:
         return self._axis.values[place].label

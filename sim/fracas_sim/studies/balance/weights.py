@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fracas.v1.changes_pb2 import Change
+from fracas.v1.estimate_pb2 import Interval
 from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult, Weight
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Scenario
@@ -80,18 +81,36 @@ class Weighing:
     def _conclusions(self, result: StudyResult) -> Iterator[str]:
         written, place, merit = result.weights.weighings[0], self._place, words.merit(self._place)
         for weights, what, unit in (written.stats, "stat", "point"), (written.gear, "gear", "chip"):
-            clear = [w for w in weights if w.direction != DIRECTION_UNCLEAR and w.units > 0]
-            if best := max(clear, key=lambda weight: weight.per_unit.value * merit, default=None):
-                gap = words.gap(place, measures.Span(best.per_unit.value, best.per_unit.low, best.per_unit.high))
-                yield f"The best {what} is {quote(best.name)}: each {unit} changes {words.phrase(place)} by {gap}."
+            priced = [weight for weight in weights if weight.units > 0]
+            merits = [_span(weight.per_unit).times(merit) for weight in priced]
+            for clear, pick, title in (
+                ([n for n, span in enumerate(merits) if span.low > 0], max, f"The best {what} is"),
+                (
+                    [n for n, span in enumerate(merits) if span.high < 0],
+                    min,
+                    f"The {what} that hurts the party most is",
+                ),
+            ):
+                if clear:
+                    weight = priced[chosen := pick(clear, key=merits.__getitem__)]
+                    each = f"each {unit} changes {words.phrase(place)} by {words.gap(place, _span(weight.per_unit))}"
+                    rivals = words.rivals([w.name for w in priced], merits, chosen) * (pick is max)
+                    yield f"{title} {quote(weight.name)}: {each}.{rivals}"
+        if free := [quote(w.name) for w in written.gear if w.units <= 0 and w.direction != DIRECTION_UNCLEAR]:
+            yield f"There is a clear change, but no worth for each chip, in what adds no chips: {words.some(free)}."
         if unclear := [quote(w.name) for w in (*written.stats, *written.gear) if w.direction == DIRECTION_UNCLEAR]:
             yield f"No clear worth was found in {words.some(unclear)}."
+
+
+def _span(interval: Interval) -> measures.Span:
+    return measures.Span(interval.value, interval.low, interval.high)
 
 
 def _given_stats(brief: Brief) -> Iterator[_Subject]:
     for number, path in enumerate(brief.study.weights.stats):
         edits = Edits([], [Change(path=path, value="1")], "", brief, at=f"weights.stats[{number}]")
-        if edits.check(brief.base.scenario):
+        if encounter := edits.check(brief.base.scenario):
+            brief.pass_on_warnings(encounter, f"weights.stats[{number}]")
             yield _Subject(path, edits.edits, edits.edits[0].make(changed(brief.base.scenario, ())))
 
 

@@ -1,7 +1,8 @@
 """Measures and figures in sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from fracas_sim.scenario.problems import quote
 from fracas_sim.studies.balance.measures import NAMES, WIN, Span, is_chance
 
 _PHRASES = {
@@ -55,3 +56,9 @@ def some(names: Iterable[str], most: int = 6) -> str:
     if len(listed) > most:
         listed[most - 1 :] = [f"{len(listed) - most + 1:,} more"]
     return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
+
+
+def rivals(names: Sequence[str], merits: Sequence[Span], best: int) -> str:
+    """A sentence to follow the naming of the best, if its lead is not clear."""
+    close = [quote(name) for n, name in enumerate(names) if n != best and merits[n].high >= merits[best].low]
+    return f" But {some(close, 3)} may be as good." if close else ""
