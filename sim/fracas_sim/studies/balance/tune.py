@@ -98,6 +98,8 @@ class Tuning:
         for place in places:
             point = found.points.add(value=self._axis.values[place].label)
             self._arms[place].write_figures(point.figures, result.confidence)
+        if result.complete and len(places) > 1 and len(set(self._arms.values())) == 1:
+            result.warnings.add(field="tune.vary", message=f"{quote(self._axis.name)} changes no result here")
         if result.complete and self._faults:
             labels = words.some(self._axis.values[place].label for place in sorted(self._faults))
             result.warnings.add(field="tune.vary", message=f"{labels} cannot be played: {min(self._faults.items())[1]}")
@@ -110,8 +112,6 @@ class Tuning:
             if turns := self._turns(result.confidence):
                 found.not_monotonic = True
                 result.warnings.add(field="tune.vary", message=turns)
-            elif len(places) > 1 and len(set(self._arms.values())) == 1:
-                result.warnings.add(field="tune.vary", message=f"{quote(self._axis.name)} changes no result here")
         elif result.complete:
             found.verdict = TuneResult.VERDICT_OUT_OF_REACH
             result.conclusions.append("None of the values can be played.")
