@@ -7,6 +7,7 @@ import pytest
 import fracas_sim
 from capped import capped
 from fracas.v1.job_pb2 import SubmitJobRequest
+from fracas.v1.simulator_pb2 import ExportTurnRequest
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_sim import InvalidInput
 from fracas_sim.cancelling import Cancel, Cancelled
@@ -71,6 +72,12 @@ def _sides(count):
     return {"members": [WORDY], "sides": [first, *({"name": f"s{n}", "base": "s"} for n in range(count))]}
 
 
+def _export_of_a_crowd():
+    conditions = [{"name": f"c{n}", "rolls": 1, "turns": 9} for n in range(64)]
+    bestiary = {"members": [{"name": "m", "state": {"conditions": conditions}}]}
+    return ExportTurnRequest(replay={"scenario_text": fight(["m"] * 255), "bestiaries": [bestiary]})
+
+
 FOES = [{"fight": ["m"] * 100}]
 QUICK = {
     "spaces in a path": (lambda: job(study(set={"a".ljust(499) + "[": 1})), "is not a path"),
@@ -88,6 +95,7 @@ QUICK = {
     "large foes all day": (lambda: job(study(day=FOES * 50), members=[WORDY]), "limit of 16,777,216 bytes"),
 }
 HEAVY = {
+    "the export of a crowd": (_export_of_a_crowd, "answered"),
     "all, a thousand times": (
         lambda: job(
             study(sweep={"foes": ["all"] * 1_000, "sample": 1}), members=[{"name": f"m{n}"} for n in range(999)]

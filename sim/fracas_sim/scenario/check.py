@@ -77,6 +77,7 @@ def check_conditions(scenario: Scenario, glossary: Glossary, problems: Problems)
         )
         return
     for path, condition in conditions_of(scenario):
+        problems.cancel.check()
         check_condition_name(condition, glossary, path, problems)
 
 

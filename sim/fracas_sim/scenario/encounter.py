@@ -76,7 +76,10 @@ def _seat(scenario: Scenario, rules: HouseRules, problems: Problems) -> Encounte
     glossary = Glossary(scenario, rules)
     check.check_conditions(scenario, glossary, problems)
     members = list(roster.members_of(scenario))
-    by_path = {path: progress.check_state(m, scenario, rules, glossary, path, problems) for path, _, m in members}
+    by_path = {}
+    for path, _side, member in members:
+        problems.cancel.check()
+        by_path[path] = progress.check_state(member, scenario, rules, glossary, path, problems)
     if any(member.count > limits.COMBATANTS or member.HasField("base") for _, _, member in members):
         return None
     seats = roster.seat_everyone(scenario)

@@ -23,4 +23,4 @@ def export_turn(request: ExportTurnRequest, cancel: Cancel, shelf: Shelf = BUILT
         if not take_actions(fight, min(most, turn - fight.now.turn), cancel, most):
             raise refusal(f"this fight has only {fight.now.turn:,} turns", "turn")
     scenario = snapshot(encounter, fight)
-    return ExportTurnResponse(scenario=scenario, scenario_text=write_scenario(scenario))
+    return ExportTurnResponse(scenario=scenario, scenario_text=write_scenario(scenario, cancel))
