@@ -66,6 +66,8 @@ def test_bounds_as_people_type_them(typed, bounds):
         ([], "at least one expectation"),
         ([{"name": "x"}], "expects nothing"),
         ([{"win": "70%"}], "is not bounds"),
+        ([{"rounds": "at most 50%"}], "with no %"),
+        ([{"health_lost": {"max": "50%"}}], "with no %"),
         ([{"win": "80% to 60%"}], "could never pass"),
         ([{"win": "60 to 180"}], "from 0% to 100%"),
         ([{"win": "at least 100%"}], "leave some room"),

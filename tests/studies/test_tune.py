@@ -77,6 +77,8 @@ def test_the_usual_counts_stop_at_the_limit_of_combatants():
         ({"vary": ["R1.count", "R1.health"], "target": 0.5}, "exactly one path"),
         ({"vary": "w1.damage", "target": 0.5}, "the values to try"),
         ({"vary": "R1.count", "target": 170}, "from 0% to 100%"),
+        ({"vary": "R1.count", "target": "150%"}, "from 0% to 100%"),
+        ({"vary": "R1.count", "measure": "Rounds", "target": 7, "tolerance": "10%"}, "with no %"),
         ({"vary": "R1.count", "target": 0.5, "tolerance": 0}, "above 0"),
         ({"vary": "R3.count", "target": 0.5}, "matches nothing"),
     ],

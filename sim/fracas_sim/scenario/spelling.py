@@ -93,8 +93,11 @@ def read_number(text: str) -> Decimal:
 
 def read_share(text: str) -> float:
     """A number, or a percentage."""
-    typed = tidy(text)
-    return float(read_number(typed[:-1]) / 100 if typed.endswith("%") else read_number(text))
+    if not (typed := tidy(text)).endswith("%"):
+        return float(read_number(text))
+    if (share := read_number(typed[:-1]) / 100) > 1:
+        raise Unreadable("a percentage is from 0% to 100%")
+    return float(share)
 
 
 def read_whole(text: str) -> int:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from fracas.v1.study_pb2 import Measure
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import spelling
 from fracas_sim.scenario.problems import InvalidInput, Unreadable, quote
@@ -15,6 +16,7 @@ _FIGURE = r"([0-9]*\.?[0-9]++ ?%?)"
 _BETWEEN = re.compile(rf"(?:between |from )?{_FIGURE} ?(?:\.\.\.?|…|-|to|and) ?{_FIGURE}")
 _LEAST = re.compile(rf"(?:at least|over|above|more than|min|>=?|≥) ?{_FIGURE}|{_FIGURE} ?(?:\.\.|\+|or more)")
 _MOST = re.compile(rf"(?:at most|under|below|less than|up to|max|<=?|≤|\.\.) ?{_FIGURE}|{_FIGURE} or less")
+_MEANS = [word for word, n in spelling.enum_words(Measure.DESCRIPTOR).items() if n >= Measure.MEASURE_ROUNDS]
 _HOURS = re.compile(r"([0-9.]++) ?(?:h|hrs?|hours?)", re.IGNORECASE)
 
 
@@ -111,6 +113,21 @@ def _bounds(node: Node) -> Node:
     raise Unreadable(f"{quote(node.text)} is not bounds; write 60% to 80%, at least 60% or at most 5")
 
 
+def _without_percent(node: Node) -> Node:
+    """For a measure that is a mean, where a percentage would be taken for hundredths."""
+    if any("%" in spelling.tidy(part.text or "") for part in (node, *node.items)):
+        raise Unreadable("this measure is not a chance, so give its figures in its own units, with no %")
+    return node
+
+
+def _tune(node: Node) -> Node:
+    said = (
+        {spelling.fold(k.text or ""): spelling.fold(v.text or "") for k, v in _pairs(node)} if node.is_mapping else {}
+    )
+    is_mean = said.get("measure") in map(spelling.fold, _MEANS)
+    return _without_percent(node) if is_mean else node
+
+
 def _compare(node: Node) -> Node:
     return node if node.is_mapping or node.text is not None else mapping(node.line, variants=node)
 
@@ -161,6 +178,8 @@ LONG_FORMS: dict[str, Callable[[Node], Node]] = {
     **dict.fromkeys(("Axis.add", "Sweep.parties", "Sweep.foes", "Weights.stats", "Variant"), _listed),
     "ScenarioRef": _scenario_ref,
     "Bounds": _bounds,
+    **{f"Expectation.{mean}": lambda node: _bounds(_without_percent(node)) for mean in _MEANS},
+    "Tune": _tune,
     "Compare": _compare,
     "Weights": _weights,
     "Day": _day,

@@ -9,7 +9,6 @@ from fracas_sim.kernel.travel import MOST_ORDERS
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
 from fracas_sim.scenario import defaults
-from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies.balance.inquiry import Brief, check_study_size
 from fracas_sim.studies.day import fights, pack, party
@@ -49,14 +48,8 @@ class Marching:
         self._steps.append((fights.name_of(fight, 1 + sum(is_fight for _name, is_fight in self._steps)), True))
         if encounter is not None:
             self._plan.steps.add().fight.scenario.scenario.CopyFrom(encounter.scenario)
-            self._pass_on_warnings(encounter, path)
+            self._brief.pass_on_warnings(encounter, path)
         check_study_size(max(self._plan.ByteSize(), self._brief.study.ByteSize()))
-
-    def _pass_on_warnings(self, encounter: Encounter, path: str) -> None:
-        known = {warning.message for warning in self._brief.base.warnings}
-        for warning in encounter.warnings:
-            if warning.message not in known:
-                self._brief.problems.warn(path, warning.message)
 
     def _add_stop(self, stop: DayStop, path: str) -> None:
         problems, orders = self._brief.problems, 0
