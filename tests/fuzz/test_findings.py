@@ -43,6 +43,11 @@ def test_adding_to_an_infinite_size():
         fracas_sim.run_study(study(set={"Hero.size": "1e999"}, add={"Hero.size": 1}))
 
 
+def test_a_wrong_path_in_a_list_that_is_too_long():
+    with pytest.raises(InvalidInput, match="limit of 100 variants"):
+        fracas_sim.run_study(study(weights={"gear": [{"set": {"Nobody.health": 1}}] * 101}))
+
+
 def test_a_long_value_is_not_repeated_whole_for_every_setting():
     padded = "2".ljust(100_000)
     compare = {

@@ -19,7 +19,7 @@ from tools.fuzz.served import served
 from tools.fuzz.targets import Target, in_process
 from tools.local_server import local_server
 
-_MOST_BYTES = 12 << 30  # Records reserve far more than they touch.
+_MOST_BYTES = 16 << 30  # Records reserve far more than they touch.
 _HANG_SECONDS, _DEAF_SECONDS = 60, 0.5
 
 

@@ -103,7 +103,8 @@ class Problems:
         return bool(self._spoiled) and any(outer in self._spoiled for outer in _outward(path))
 
     def has_faults_within(self, path: str) -> bool:
-        return any(path in _outward(fault.field) for fault in self._faults)
+        """Or may have: inside something that is spoiled, faults are not noted."""
+        return self.is_spoiled(path) or any(path in _outward(fault.field) for fault in self._faults)
 
     def warn(self, path: str, message: str) -> None:
         """Note a warning. One that repeats is given once, with a count."""
