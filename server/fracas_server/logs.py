@@ -1,5 +1,6 @@
 """One stream of structured logs on standard error, for our events and the libraries' warnings alike."""
 
+import contextlib
 import logging
 import sys
 
@@ -7,6 +8,16 @@ import structlog
 from structlog.typing import Processor
 
 log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+
+
+class _Writer(structlog.WriteLogger):
+    """A full disk or a closed pipe loses the line, and does not fail the call or the job that wrote it."""
+
+    def msg(self, message: str) -> None:
+        with contextlib.suppress(OSError):
+            super().msg(message)
+
+    info = warning = error = exception = msg
 
 
 def configure_logs(as_json: bool) -> None:
@@ -19,10 +30,13 @@ def configure_logs(as_json: bool) -> None:
         )
     structlog.configure(
         processors=[*stamps, renderer],
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=lambda: _Writer(sys.stderr),
         cache_logger_on_first_use=True,
     )
     handler = logging.StreamHandler()
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(renderer, foreign_pre_chain=stamps))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
+    dask = logging.getLogger("distributed")  # Importing it gives it a handler and a format of its own.
+    dask.handlers, dask.propagate = [], True
+    dask.setLevel(logging.WARNING)

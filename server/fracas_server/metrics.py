@@ -76,7 +76,7 @@ async def open_port(address: Address, metrics: Metrics, settings: Settings) -> t
 
     async def scrape(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         unfit = OSError, EOFError, asyncio.LimitOverrunError, http.client.HTTPException
-        with contextlib.closing(writer), contextlib.suppress(*unfit):
+        with contextlib.closing(writer), contextlib.suppress(*unfit, asyncio.CancelledError):  # Or it is logged.
             if places.locked():
                 return
             async with places, asyncio.timeout(_SCRAPE_SECONDS):

@@ -31,6 +31,8 @@ class Tokens:
             raise refusal("write NAME: TOKEN, with only letters, digits and ._~+/- in the token", line=line)
         if len(parts["token"]) < SHORTEST:
             raise refusal(f"a token needs at least {SHORTEST} characters; try: openssl rand -hex 20", line=line)
+        if len(parts[1] or "") >= SHORTEST and ":" not in entry:  # The first would be logged as the name of the second.
+            raise refusal("put a comma between two tokens, or a colon after a name", line=line)
         digest = _digest(parts["token"])
         owner = parts[1] or f"#{digest.hex()[:12]}"
         if self._owners.setdefault(digest, owner) != owner:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import urllib.error
 
@@ -102,6 +103,14 @@ def test_logs_are_json_and_metrics_count_calls(locked):
         scrape(server, "nobody", AUTHORITY)
 
 
+def test_stopping_during_a_scrape_logs_no_traceback():
+    with socket.socket() as idle, guarded("--metrics", "0") as (server, _):
+        idle.connect(Address.of(server.wait_for(r"metrics=(\S+)")[1]))
+        scrape(server)  # By now the idle one has been accepted.
+        server.process.terminate()
+        server.wait_for("stopped", 30)
+
+
 @pytest.mark.parametrize(
     ("flags", "env", "cause"),
     [
@@ -139,7 +148,10 @@ def test_tokens_are_read_as_people_write_them():
     assert len({tokens.owner_of(f"Bearer {first}{LONG}") for first in "de"} - {None}) == 2
 
 
-@pytest.mark.parametrize(("text", "cause"), [(f"{LONG} bot", "at least 16"), (f"a:{LONG},b:{LONG}", "another name")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [(f"{LONG} bot", "at least 16"), (f"a:{LONG},b:{LONG}", "another name"), (f"a{LONG} b{LONG}", "a comma")],
+)
 def test_a_token_that_will_not_do_is_not_quoted(text, cause):
     with pytest.raises(InvalidInput, match=cause) as refused:
         Tokens(text)
