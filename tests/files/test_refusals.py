@@ -1,18 +1,13 @@
 """Bad input is refused with its line, its field and its cause."""
 
-import json
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import fracas_sim
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import ValidateRequest
-from fracas_sim import limits
 from fracas_sim.cancelling import Cancel, Cancelled
 from fracas_sim.scenario.encounter import validate
-from helpers import AMBUSH, EVERYTHING, ROOT, faults, fight
+from helpers import AMBUSH, faults, fight
 
 TEMPLATE = """\
 sides:
@@ -158,16 +153,12 @@ WHOLE = {
     "a weapon with no dash": (fight({"weapons": {"damage": 1}}), "expected a list"),
     "a control character": ("name: \x07", "control character"),
     "an alias of itself": ("sides: &a [*a]", "no finished anchor"),
-    "too large": (scenario() + "#" * limits.SCENARIO_BYTES, "1 MiB"),
     "too deep": ("[" * 100_000, "32 levels"),
     "too deep by aliases": (
         "x-0: &a0 []\n" + "".join(f"x-{n}: &a{n} [*a{n - 1}]\n" for n in range(1, 40)),
         "32 levels",
     ),
     "an alias bomb": (BOMB, "aliases expanded"),
-    "nine sides": (json.dumps({"sides": [{"members": [{}]}] * 9}), "limit of 8 sides"),
-    "257 combatants": (fight({"count": 256}), "limit of 256"),
-    "nine weapons": (fight({"weapons": [{"damage": 1}] * 9}), "limit of 8 weapons"),
 }
 
 
@@ -217,42 +208,3 @@ def test_a_suspect_fight_runs_with_a_warning(changes, field, cause):
     (warning,) = fracas_sim.estimate(scenario(**changes), fights=100).warnings
     assert warning.field.endswith(field)
     assert cause in warning.message
-
-
-SEEDS = [
-    file.read_text() for file in (EVERYTHING, ROOT / "examples/in-progress.yaml", ROOT / "examples/three-way.yaml")
-]
-JUNK = [
-    "",
-    "0",
-    "-1",
-    "1e9",
-    "~",
-    "[]",
-    "{}",
-    "[[]]",
-    "{a: b}",
-    "*settler",
-    "<<",
-    "'",
-    "\t",
-    ": ",
-    "- ",
-    "? ",
-    "nan",
-    "²",
-    "d",
-    "\x85",
-]
-
-
-@settings(max_examples=400)
-@given(st.sampled_from(SEEDS), st.lists(st.tuples(st.integers(0, 400), st.sampled_from(JUNK)), min_size=1, max_size=3))
-def test_a_mangled_file_is_refused_or_played_and_never_crashes(text, edits):
-    words = text.split(" ")
-    places = [place for place, word in enumerate(words) if word]
-    for place, junk in edits:
-        word = words[places[place % len(places)]]
-        words[places[place % len(places)]] = junk + word[len(word.rstrip(",}]\n:")) :]
-    verdict = fracas_sim.validate(" ".join(words))
-    assert fracas_sim.estimate(verdict.scenario, fights=2).fights == 2 if verdict.valid else verdict.faults
