@@ -124,7 +124,7 @@ def _tune(node: Node) -> Node:
     said = (
         {spelling.fold(k.text or ""): spelling.fold(v.text or "") for k, v in _pairs(node)} if node.is_mapping else {}
     )
-    is_mean = said.get("measure") in map(spelling.fold, _MEANS)
+    is_mean = said.get("measure", "") in map(spelling.fold, _MEANS)
     return _without_percent(node) if is_mean else node
 
 
