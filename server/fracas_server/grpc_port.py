@@ -32,7 +32,7 @@ _OPTIONS = [
     ("grpc.max_receive_message_length", limits.REQUEST_BYTES),
     ("grpc.max_allowed_incoming_connections", CONNECTIONS),
     ("grpc.max_concurrent_streams", 1_024),  # More than the rooms hold, so that calls are refused and not held back.
-    ("grpc.server_max_unrequested_time_in_server", 1),  # Seconds. Calls can come faster than Python can refuse them.
+    ("grpc.server_max_unrequested_time_in_server", 2),  # Seconds. Calls can come faster than Python can refuse them.
     ("grpc.server_handshake_timeout_ms", 10_000),
     ("grpc.max_connection_idle_ms", 300_000),
     ("grpc.keepalive_time_ms", 60_000),  # So that a caller who has vanished gives up its places.

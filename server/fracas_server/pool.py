@@ -21,13 +21,14 @@ T = TypeVar("T")
 SHORT_SECONDS = 0.5  # Of the threads' time. Work that has had more is long, whatever it looked like.
 LONG_CHARGE = 4
 
-_STAGE_SECONDS = 0.1  # Short work goes in order of arrival, but gives way each time that it has had this much.
+# Short work goes in order of arrival. Each stage that it has had puts it back a little, so cheap calls pass dear ones.
+_STAGE_SECONDS, _SETBACK_SECONDS = 0.1, 0.25
 _DEAREST_SECONDS = 1.0  # So that one very dear call does not get the next cheap ones refused.
 _OVERDUE_SECONDS = 0.03  # A thread that has not looked up for so long, say from a huge scenario, gets a stand-in.
 
 
 class _Task(NamedTuple):
-    order: tuple[int, ...]
+    order: tuple[float, int]
     share: "Share"
     run: Callable[[], Any]
     future: Future[Any]
@@ -49,7 +50,7 @@ class _Turn:
 
 class Pool:
     def __init__(self, threads: int | None) -> None:
-        self.threads, self.numbers = count_threads(threads), itertools.count()
+        self.threads, self._numbers = count_threads(threads), itertools.count()
         self.seconds = {False: 0.0, True: 0.0}  # Played so far, by whether the work was long.
         self._changed, self._is_closing = threading.Condition(), False
         self._queues: dict[tuple[str, bool], _Queue] = {}  # Only those with work.
@@ -72,8 +73,8 @@ class Pool:
                 raise RuntimeError("the pool is closed")
             if (key := (share.caller, share.is_long)) not in self._queues:  # It has no credit, and no debt.
                 self._queues[key] = _Queue(min((queue.charged for queue in self._queues.values()), default=0.0))
-            stage = (0, 0) if share.is_long else (int(share.seconds / _STAGE_SECONDS), share.number)
-            heapq.heappush(self._queues[key].tasks, task := _Task((*stage, next(self.numbers)), share, run, Future()))
+            due = 0 if share.is_long else share.began + share.seconds // _STAGE_SECONDS * _SETBACK_SECONDS
+            heapq.heappush(self._queues[key].tasks, task := _Task((due, next(self._numbers)), share, run, Future()))
             self._waiting += 1
             if threading.get_ident() not in self._turns:  # Or this thread is giving way, and is about to be free.
                 self._changed.notify()
@@ -152,7 +153,7 @@ class Share(Workers):
     def __init__(self, pool: Pool, caller: str, *, is_long: bool) -> None:
         super().__init__(pool.threads)
         self._pool, self.caller, self.is_long, self.looked_short = pool, caller, is_long, not is_long
-        self.number, self.seconds = next(pool.numbers), 0.0
+        self.began, self.seconds = time.monotonic(), 0.0
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         return self._pool.add(self, lambda: fn(*args, **kwargs))

@@ -1,6 +1,7 @@
 """Who gets the threads. The clock is the tests' own, so every share is exact."""
 
 import contextlib
+import itertools
 import threading
 import types
 from collections import Counter
@@ -29,9 +30,9 @@ def one_thread(clock):
         yield opened
 
 
-def order_of_play(one_thread, clock, *calls):
+def order_of_play(one_thread, clock, *calls, apart=2**-20):
     """Each call is a label, a caller, whether it is long, and its slices. All arrive while the thread is busy."""
-    played, start, ended = [], threading.Event(), threading.Semaphore(0)
+    played, start, ended, arrivals = [], threading.Event(), threading.Semaphore(0), itertools.count()
 
     def play(label, share, left):
         while left:
@@ -44,7 +45,9 @@ def order_of_play(one_thread, clock, *calls):
 
     Share(one_thread, "first", is_long=False).submit(start.wait)
     for label, caller, is_long, slices in calls:
-        (share := Share(one_thread, caller, is_long=is_long)).submit(play, label, share, slices)
+        share = Share(one_thread, caller, is_long=is_long)
+        share.began += apart * next(arrivals)
+        share.submit(play, label, share, slices)
     start.set()
     assert all(ended.acquire(timeout=30) for _ in calls)
     return "".join(played)
@@ -69,6 +72,11 @@ def test_a_call_that_only_looked_short_gives_way_and_then_counts_as_long(one_thr
     played = order_of_play(one_thread, clock, ("a", "bot", False, 400), ("b", "bot", False, 3))
     assert played.index("bbb") == 26  # The first slice past a tenth of a second.
     assert one_thread.seconds[False] == pytest.approx(pool.SHORT_SECONDS + 3 * SLICE, abs=1.5 * SLICE)
+
+
+def test_a_dear_call_is_passed_only_by_the_cheap_ones_that_come_soon_after_it(one_thread, clock):
+    played = order_of_play(one_thread, clock, ("A", "bot", False, 30), *[("b", "bot", False, 1)] * 9, apart=0.1)
+    assert played == "A" * 26 + "bb" + "A" * 4 + "b" * 7
 
 
 def test_a_thread_that_is_stuck_gets_a_stand_in_and_only_then(one_thread, clock):
