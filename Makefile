@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 TYPESCRIPT := clients/typescript
 NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
-.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench ladder guard record check-install
+.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench bench-scale bench-server ladder guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
@@ -51,6 +51,15 @@ surface: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.bench
+
+bench-scale: .venv/dev
+	$(BIN)/python -m benchmarks.studies
+	$(BIN)/python -m benchmarks.jobs
+	$(BIN)/python -m benchmarks.cluster
+
+bench-server: .venv/dev
+	$(BIN)/python -m benchmarks.neighbours
+	$(BIN)/python -m benchmarks.serving
 
 ladder: .venv/runtime
 	$(BIN)/python -m benchmarks.ladder
