@@ -1,12 +1,12 @@
 """How a server is to run. The command fills this in from its flags and the environment."""
 
-import ipaddress
 import ssl
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from fracas_server.tokens import Tokens
+from fracas_sim.hosts import is_loopback
 
 
 class CannotServe(Exception):
@@ -27,10 +27,7 @@ class Address(NamedTuple):
 
     @property
     def is_loopback(self) -> bool:
-        try:
-            return ipaddress.ip_address(self.host.strip("[]")).is_loopback
-        except ValueError:
-            return self.host == "localhost"
+        return is_loopback(self.host)
 
     def is_taken(self) -> CannotServe:
         return CannotServe(f"cannot listen on {self}: the port is in use, or the address is not this machine's")

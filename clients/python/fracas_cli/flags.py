@@ -12,8 +12,6 @@ from fracas_sim.scenario.problems import Unreadable, quote
 
 T = TypeVar("T")
 
-DEFAULT_ADDRESS = "127.0.0.1:50051"
-
 _DURATION = re.compile(r"(.*?) ?(ms|s|sec|m|min)?", re.IGNORECASE | re.DOTALL)
 _SECONDS = {"ms": 0.001, "s": 1.0, "sec": 1.0, "m": 60.0, "min": 60.0}
 _ADDRESS = re.compile(r"(?:(\[[0-9a-fA-F:.]+\]|[\w.-]*):)?([0-9]{1,5})", re.ASCII)

@@ -16,6 +16,7 @@ from fracas_cli.reports.files import Reports
 from fracas_cli.study import EXIT_CODES, Fights, StudyFile, StudyInputs, StudySeed
 from fracas_cli.tables import print_table
 from fracas_sim._studies import StudyOptions
+from fracas_sim.hosts import DEFAULT_ADDRESS
 from fracas_sim.scenario.problems import plain
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def submit(
     threads: Threads = None,
     engine_version: Engine = None,
     bestiary: Bestiaries = None,
-    server: Address = flags.DEFAULT_ADDRESS,
+    server: Address = DEFAULT_ADDRESS,
     as_json: Json = False,
 ) -> None:
     """Leave a study or a scenario with the server, and print the job's name."""
@@ -57,7 +58,7 @@ def submit(
 
 @app.command()
 def get(
-    name: Name, server: Address = flags.DEFAULT_ADDRESS, as_json: Json = False, html: Html = None, csv: Csv = None
+    name: Name, server: Address = DEFAULT_ADDRESS, as_json: Json = False, html: Html = None, csv: Csv = None
 ) -> None:
     """Say how a job stands, and print its result so far."""
     reports = Reports(html, csv, as_json=as_json)
@@ -68,7 +69,7 @@ def get(
 
 @app.command()
 def watch(
-    name: Name, server: Address = flags.DEFAULT_ADDRESS, as_json: Json = False, html: Html = None, csv: Csv = None
+    name: Name, server: Address = DEFAULT_ADDRESS, as_json: Json = False, html: Html = None, csv: Csv = None
 ) -> None:
     """Wait for a job, and print its result. Leaving does not stop it."""
     reports, obstacle = Reports(html, csv, as_json=as_json), ""
@@ -85,7 +86,7 @@ def watch(
 @app.command("list")
 def list_jobs(
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most to list.")] = 50,
-    server: Address = flags.DEFAULT_ADDRESS,
+    server: Address = DEFAULT_ADDRESS,
     as_json: Json = False,
 ) -> None:
     """List jobs, newest first."""
@@ -102,7 +103,7 @@ def list_jobs(
 
 
 @app.command()
-def cancel(names: Names, server: Address = flags.DEFAULT_ADDRESS, as_json: Json = False) -> None:
+def cancel(names: Names, server: Address = DEFAULT_ADDRESS, as_json: Json = False) -> None:
     """Stop jobs for good, and keep their partial results."""
     with _asking(server) as client:
         jobs = [client.cancel_job(name) for name in dict.fromkeys(names)]
@@ -110,7 +111,7 @@ def cancel(names: Names, server: Address = flags.DEFAULT_ADDRESS, as_json: Json 
 
 
 @app.command()
-def delete(names: Names, server: Address = flags.DEFAULT_ADDRESS) -> None:
+def delete(names: Names, server: Address = DEFAULT_ADDRESS) -> None:
     """Stop jobs, and forget them with their results."""
     with _asking(server) as client:
         for name in dict.fromkeys(names):

@@ -14,6 +14,7 @@ from fracas_server.settings import Address, CannotServe, Settings, Tls
 from fracas_server.tokens import Tokens
 from fracas_server.web.origins import read_origin
 from fracas_sim import limits
+from fracas_sim.hosts import DEFAULT_ADDRESS
 from fracas_sim.scenario.encounter import BUILT_IN
 from fracas_sim.scenario.inherit import shelve
 from fracas_sim.scenario.problems import InvalidInput, Problems
@@ -37,7 +38,7 @@ def _time(variable: str, text: str) -> Any:
 
 
 def serve(
-    listen: Annotated[str, _address("LISTEN", "For gRPC. Port 0 takes any free one.")] = flags.DEFAULT_ADDRESS,
+    listen: Annotated[str, _address("LISTEN", "For gRPC. Port 0 takes any free one.")] = DEFAULT_ADDRESS,
     http: Annotated[str | None, _address("HTTP", "Also serve Connect and gRPC-Web, for browsers and curl.")] = None,
     origin: Annotated[
         list[str] | None, _setting("ORIGINS", "URL", "Let this origin's pages call --http. May be repeated.")

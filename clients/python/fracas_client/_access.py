@@ -1,6 +1,5 @@
 """How a client reaches a server: in plain text or over TLS, with or without a token."""
 
-import ipaddress
 import os
 import re
 import ssl
@@ -8,9 +7,8 @@ from pathlib import Path
 
 import grpc
 
+from fracas_sim.hosts import is_loopback
 from fracas_sim.scenario.problems import quote, refusal
-
-DEFAULT_ADDRESS = "127.0.0.1:50051"
 
 _CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", 1 << 30),  # A full batch or a large sweep passes the usual 4 MB.
@@ -74,8 +72,4 @@ def _roots(ca: str | os.PathLike[str] | None) -> bytes | None:
 def _is_local(target: str) -> bool:
     if target.startswith(("unix:", "unix-abstract:")):
         return True
-    host = re.sub(r":[0-9]+\Z", "", target.removeprefix("dns:///"))
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+    return is_loopback(re.sub(r":[0-9]+\Z", "", target.removeprefix("dns:///")).lower())

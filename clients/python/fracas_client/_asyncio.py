@@ -16,7 +16,7 @@ from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas.v1.tournament_pb2 import Tournament
-from fracas_client._access import DEFAULT_ADDRESS, Access
+from fracas_client._access import Access
 from fracas_client._agents import reply_of
 from fracas_client._asyncio_jobs import AsyncJobs
 from fracas_client._asyncio_line import AsyncLine
@@ -24,6 +24,7 @@ from fracas_client._attempts import DEFAULT_RETRIES
 from fracas_sim import _contests, _requests
 from fracas_sim._contests import Chooser, MatchOptions, Players, TournamentOptions
 from fracas_sim._requests import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.hosts import DEFAULT_ADDRESS
 from fracas_sim.scenario.problems import InvalidInput
 
 

@@ -15,13 +15,13 @@ from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import check, progress, roster
 from fracas_sim.scenario.bestiary import Shelf
-from fracas_sim.scenario.bounds import check_bounds, known_copy
+from fracas_sim.scenario.bounds import check_bounds
 from fracas_sim.scenario.check_parts import check_member
 from fracas_sim.scenario.check_scripts import check_scripts
 from fracas_sim.scenario.conditions import Glossary
 from fracas_sim.scenario.inherit import inherit, shelve
-from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
-from fracas_sim.scenario.reader import read_message
+from fracas_sim.scenario.problems import InvalidInput, Problems
+from fracas_sim.scenario.source import read_source
 from fracas_sim.scenario.start import Start
 from fracas_sim.scenario.suspects import warn_of_suspects
 
@@ -43,13 +43,7 @@ class Encounter(NamedTuple):
 def prepare(request: Request, problems: Problems, shelf: Shelf = BUILT_IN) -> Encounter:
     """Read and check the request's scenario. Raises every fault at once, with any already in `problems`."""
     shelf = shelve(request.bestiaries, shelf, Problems(problems.cancel))
-    match request.WhichOneof("source"):
-        case "scenario_text":
-            scenario = read_message(request.scenario_text, Scenario, "", problems)
-        case "scenario":
-            scenario = known_copy(request.scenario, "scenario", problems)
-        case _:
-            raise refusal("give a scenario or a scenario_text", "scenario")
+    scenario = read_source(request, "scenario", Scenario, problems)
     return check_scenario(scenario, problems, shelf)
 
 

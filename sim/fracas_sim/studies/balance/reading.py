@@ -7,11 +7,12 @@ from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.study_pb2 import Study, StudyRequest
 from fracas_sim import limits
 from fracas_sim.scenario.bestiary import Shelf
-from fracas_sim.scenario.bounds import check_bounds, known_copy
+from fracas_sim.scenario.bounds import check_bounds
 from fracas_sim.scenario.encounter import Encounter, check_scenario
 from fracas_sim.scenario.problems import InvalidInput, Problems, quote, refusal
 from fracas_sim.scenario.reader import read_message
 from fracas_sim.scenario.refs import scenario_refs
+from fracas_sim.scenario.source import read_source
 from fracas_sim.studies import options
 from fracas_sim.studies.balance import matchups
 from fracas_sim.studies.balance.changes import Edits
@@ -25,13 +26,7 @@ def read_study(request: StudyRequest, problems: Problems) -> Study:
     options.check_threads(request, problems)
     if len(request.files) > limits.STUDY_FILES:
         raise refusal(f"this is over the limit of {limits.STUDY_FILES} files", "files")
-    match request.WhichOneof("source"):
-        case "study_text":
-            study = read_message(request.study_text, Study, "", problems)
-        case "study":
-            study = known_copy(request.study, "study", problems)
-        case _:
-            raise refusal("give a study or a study_text", "study")
+    study = read_source(request, "study", Study, problems)
     for name in "fights", "seed":
         if request.HasField(name):
             setattr(study, name, getattr(request, name))

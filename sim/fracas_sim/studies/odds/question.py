@@ -11,11 +11,11 @@ from fracas.v1.simulator_pb2 import CalculateOddsRequest
 from fracas_sim import limits
 from fracas_sim.scenario import abilities, check, check_parts, defaults, notation, progress, spelling
 from fracas_sim.scenario.bestiary import Shelf
-from fracas_sim.scenario.bounds import check_bounds, known_copy
+from fracas_sim.scenario.bounds import check_bounds
 from fracas_sim.scenario.conditions import Glossary
 from fracas_sim.scenario.inherit import fill_in, shelve
-from fracas_sim.scenario.problems import Problems, Unreadable, quote, refusal
-from fracas_sim.scenario.reader import read_message
+from fracas_sim.scenario.problems import Problems, Unreadable, quote
+from fracas_sim.scenario.source import read_source
 from fracas_sim.scenario.suspects import warn_of_low_scores, warn_of_target_words, warn_of_unread
 from fracas_sim.studies.odds.parties import Party, party_of
 from fracas_sim.studies.odds.turn import attacks_left
@@ -42,13 +42,7 @@ class Asked(NamedTuple):
 def prepare_question(request: CalculateOddsRequest, problems: Problems, shelf: Shelf) -> Asked:
     """Raises every fault at once."""
     shelf = shelve(request.bestiaries, shelf, Problems(problems.cancel))
-    match request.WhichOneof("source"):
-        case "question_text":
-            question = read_message(request.question_text, OddsQuestion, "", problems)
-        case "question":
-            question = known_copy(request.question, "question", problems)
-        case _:
-            raise refusal("give a question or a question_text", "question")
+    question = read_source(request, "question", OddsQuestion, problems)
     check_bounds(question, "", problems)
     stage = Scenario(rules=question.rules, house_rules=question.house_rules)
     kind, rules = _kind_of(question, problems), check.check_rules(stage, problems)
