@@ -45,6 +45,7 @@ JOBS = job_pb2.DESCRIPTOR.services_by_name["JobService"]
 HEALTH = health_pb2.DESCRIPTOR.services_by_name["Health"]
 REFLECTION = reflection_pb2.DESCRIPTOR.services_by_name["ServerReflection"]
 
+_STOP_SIGNALS = signal.SIGINT, signal.SIGTERM
 _SWITCH_SECONDS = 0.0005  # A call takes the interpreter dozens of times, and Python's 5 ms would be its wait for each.
 
 Stop = Callable[[float | None], Awaitable[object]]
@@ -85,7 +86,7 @@ class _Server:
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
-        for number in signal.SIGINT, signal.SIGTERM:
+        for number in _STOP_SIGNALS:
             signal.signal(number, lambda received, _: loop.call_soon_threadsafe(self._signals.put_nowait, received))
         try:
             async with contextlib.AsyncExitStack() as ports:
@@ -100,6 +101,8 @@ class _Server:
                 await self._signals.get()
                 await self._drain()
         finally:
+            for number in _STOP_SIGNALS:
+                signal.signal(number, signal.SIG_IGN)  # Nothing is left to cut short, and the loop is about to close.
             await asyncio.gather(*(stop(None) for stop in self._stops))
             if ending := asyncio.all_tasks() - {asyncio.current_task()}:  # Handlers of the calls that were cut off.
                 await asyncio.wait(ending, timeout=1)
