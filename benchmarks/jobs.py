@@ -2,29 +2,22 @@
 
 import statistics
 import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import fracas_sim
+from benchmarks.race import AMBUSH, timed
 from fracas.v1.changes_pb2 import Axis, ScenarioRef
 from fracas.v1.study_pb2 import Study, Sweep
 from fracas_client import Client
 from tools.local_server import local_server
 
-AMBUSH = Path(__file__).with_name("ambush.yaml")
 ROUNDS = 5
-
-
-def seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
 
 
 def measure_speed(client: Client, name: str, study: Study) -> None:
     here, there = partial(fracas_sim.run_study, study), partial(client.run_study, study)
-    ratios = sorted(seconds(here) / seconds(there) for _ in range(ROUNDS))
+    ratios = sorted(timed(here) / timed(there) for _ in range(ROUNDS))
     print(f"{name}: a job has {statistics.median(ratios):.2f} of the speed ({ratios[0]:.2f} to {ratios[-1]:.2f})")
 
 

@@ -72,4 +72,4 @@ def _roots(ca: str | os.PathLike[str] | None) -> bytes | None:
 def _is_local(target: str) -> bool:
     if target.startswith(("unix:", "unix-abstract:")):
         return True
-    return is_loopback(re.sub(r":[0-9]+\Z", "", target.removeprefix("dns:///")).lower())
+    return is_loopback(re.sub(r":[0-9]+\Z", "", target.removeprefix("dns:///")))
