@@ -6,36 +6,41 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import fracas_sim
 from benchmarks.race import AMBUSH, timed
+from fracas_cli.inputs import EXAMPLES
 from tools.local_server import FRACAS
 
 FIGHTS = 10_000
 
 
-def sweep_of(variants: int, fights: int = FIGHTS) -> str:
-    """Each variant is checked, packed and played apart, but all cost what the benchmark fight does."""
+def sweep_of(variants: int, scenario: Path = AMBUSH) -> str:
+    """Each variant is checked, packed and played apart, but all cost what the scenario does."""
     vary = {"round_limit": "41..50", "Bruiser.luck": "1..10", "Warlord.luck": f"1..{variants // 100}"}
-    return json.dumps({"scenario": str(AMBUSH), "fights": fights, "sweep": {"vary": vary}})
+    return json.dumps({"scenario": str(scenario), "fights": FIGHTS, "sweep": {"vary": vary}})
 
 
 def sweeps() -> Iterator[tuple[str, str]]:
+    for style, scenario in ("simple", AMBUSH), ("tactical", EXAMPLES / "ambush.yaml"):
+        yield f"Sweep, 1,000 x 10,000 fights, {style}", _race(scenario)
+
+
+def _race(scenario: Path) -> str:
+    half = 1_000 * FIGHTS // 2
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "sweep.json")
-        file.write_text(sweep_of(1_000))
-        half = 1_000 * FIGHTS // 2
-
-        def estimate() -> float:
-            return timed(lambda: fracas_sim.estimate(AMBUSH, fights=half))
-
-        fracas_sim.estimate(AMBUSH)
-        laps = [(estimate(), timed(lambda: fracas_sim.run_study(file)), estimate()) for _ in range(3)]
-        rate = 2 * half / statistics.median(swept for _, swept, _ in laps)
-        ratio = statistics.median((before + after) / swept for before, swept, after in laps)
-        yield "Sweep, 1,000 x 10,000 fights", f"{rate:,.0f} fights/s, {ratio:.2f} x one estimate"
+        (file := Path(folder, "sweep.json")).write_text(sweep_of(1_000, scenario))
+        fracas_sim.estimate(scenario)
+        works: list[Callable[[], object]] = [
+            lambda: fracas_sim.estimate(scenario, fights=half),
+            lambda: fracas_sim.run_study(file),
+        ]
+        times = [timed(works[lap % 2]) for lap in range(7)]
+    ratios = sorted((times[lap - 1] + times[lap + 1]) / times[lap] for lap in (1, 3, 5))
+    rate = 2 * half / statistics.median(times[1::2])
+    return f"{rate:,.0f} fights/s, {ratios[1]:.2f} x one estimate ({ratios[0]:.2f} to {ratios[2]:.2f})"
 
 
 def growth() -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ COUNTS: Final = len(Count)
 EXTRA_COUNTS: Final = len(ExtraCount)
 SAMPLED_FIGHTS: Final = 64
 KEPT_ROWS: Final = 1 << 10
+ROW_FIGURES: Final = 13
 LOG_LENGTH: Final = 1 << 23  # Twice the dice of the worst action: 34 passive abilities that each roll for everyone.
 
 
@@ -63,19 +64,7 @@ class Summary:
 class Row:
     """What one fight came to for the party. A study pairs these, so that it can compare variants fight by fight."""
 
-    win: Long
-    draw: Long
-    wipe: Long
-    lose_anyone: Long
-    rounds: Long
-    down: Long
-    dead: Long
-    health_lost: Long
-    bullets: Long
-    armour_lost: Long
-    chips_lost: Long
-    grit_spent: Long
-    luck_spent: Long
+    figures: Annotated[list[Long], ROW_FIGURES]
 
 
 @record()

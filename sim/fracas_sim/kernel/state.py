@@ -12,7 +12,7 @@ from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.minds import Decision, Menace, Mind, Orders, Search
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record
-from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, KEPT_ROWS, LineTally, Row, Tally
+from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, KEPT_ROWS, ROW_FIGURES, LineTally, Row, Tally, WideSum
 from fracas_sim.kernel.scripts import MOST_LINES, Line
 from fracas_sim.kernel.seats import Batch
 from fracas_sim.kernel.sheets import MUTATION, NO_AMMUNITION, SHIELD, Ability, Condition, Edges, Setup, Sheet, Term
@@ -191,6 +191,7 @@ class Fight:
     firings: Annotated[list[Long], MOST_LINES]  # In the fight under way. Tallying it clears them.
     line_tallies: Annotated[list[LineTally], MOST_LINES]  # A part of the tally that few scenarios touch.
     rows: Annotated[list[Row], KEPT_ROWS]  # A ring, by the fight's number.
+    row_sums: Annotated[list[WideSum], ROW_FIGURES]
     step: Step
 
 

@@ -3,8 +3,17 @@
 from fracas_sim.kernel.codes import Count, ExtraCount, Feature, Left, Outcome
 from fracas_sim.kernel.features import is_fighting, uses
 from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import bits, pick, unlikely, wide_product
-from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, KEPT_ROWS, SAMPLED_FIGHTS, MemberTally, Summary, WideSum
+from fracas_sim.kernel.machine import bits, long, pick, unlikely, wide_product
+from fracas_sim.kernel.reports import (
+    COUNTS,
+    EXTRA_COUNTS,
+    KEPT_ROWS,
+    ROW_FIGURES,
+    SAMPLED_FIGHTS,
+    MemberTally,
+    Summary,
+    WideSum,
+)
 from fracas_sim.kernel.sheets import ARMOUR, BULLETS, NOBODY, SHIELD
 from fracas_sim.kernel.state import Body, Fight
 
@@ -52,21 +61,25 @@ def add_to_tally(fight: Fight) -> None:
 
 @rare
 def _keep_row(fight: Fight, wiped_out: bool, fallen: int) -> None:
+    """In the order of the API's `Measure`."""
     now = fight.now
-    row = fight.rows[now.number & (KEPT_ROWS - 1)]
-    row.win, row.draw, row.wipe, row.lose_anyone = now.winner == 0, now.winner == NOBODY, wiped_out, fallen > 0
-    row.rounds, row.down = now.round, fallen
-    row.dead = row.health_lost = row.bullets = row.armour_lost = row.chips_lost = row.grit_spent = row.luck_spent = 0
+    dead = health = bullets = armour = chips = grit = luck = 0
     for who in range(fight.setup.party):
         body, extra = fight.bodies[who], fight.extras[who]
-        row.health_lost += body.counts[Count.HEALTH_LOST]
-        row.bullets += body.counts[Count.BULLETS_SPENT]
-        row.armour_lost += body.counts[Count.ARMOUR_LOST]
+        health += body.counts[Count.HEALTH_LOST]
+        bullets += body.counts[Count.BULLETS_SPENT]
+        armour += body.counts[Count.ARMOUR_LOST]
         if uses(fight, Feature.ANY):
-            row.dead += extra.dead
-            row.chips_lost += _broken_chips(fight, body) + extra.stims if uses(fight, Feature.VALUES) else 0
-            row.grit_spent += extra.counts[ExtraCount.GRIT_SPENT]
-            row.luck_spent += extra.counts[ExtraCount.LUCK_SPENT]
+            dead += extra.dead
+            chips += _broken_chips(fight, body) + extra.stims if uses(fight, Feature.VALUES) else 0
+            grit += extra.counts[ExtraCount.GRIT_SPENT]
+            luck += extra.counts[ExtraCount.LUCK_SPENT]
+    chances = long(now.winner == 0), long(now.winner == NOBODY), long(wiped_out), long(fallen > 0)
+    figures = (*chances, now.round, fallen, dead, health, bullets, armour, chips, grit, luck)
+    row = fight.rows[now.number & (KEPT_ROWS - 1)]
+    for place in range(ROW_FIGURES):
+        row.figures[place] = figures[place]
+        add_wide(fight.row_sums[place], figures[place])
 
 
 @rule

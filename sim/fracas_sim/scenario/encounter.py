@@ -47,7 +47,7 @@ def prepare(request: Request, problems: Problems, shelf: Shelf = BUILT_IN) -> En
     return check_scenario(scenario, problems, shelf)
 
 
-def check_scenario(scenario: Scenario, problems: Problems, shelf: Shelf = BUILT_IN) -> Encounter:
+def check_scenario(scenario: Scenario, problems: Problems, shelf: Shelf = BUILT_IN, *, warns: bool = True) -> Encounter:
     """As `prepare`, for a message of our own, which it fills in."""
     check_bounds(scenario, "", problems)
     rules = check.check_rules(scenario, problems)
@@ -60,7 +60,8 @@ def check_scenario(scenario: Scenario, problems: Problems, shelf: Shelf = BUILT_
             problems.cancel.check()
             check_member(member, rules, path, problems)
         if rules is not None and (encounter := _seat(scenario, rules, problems)) and not problems.has_faults:
-            warn_of_suspects(scenario, rules, problems)
+            if warns:
+                warn_of_suspects(scenario, rules, problems)
             return encounter._replace(warnings=problems.warnings())
     raise problems.refusal()
 

@@ -17,11 +17,11 @@ from fracas_sim.scenario.problems import Problems, refusal
 FILLED_BYTES = limits.SCENARIO_BYTES + limits.REQUEST_BYTES  # A scenario and what it inherits: all that a record holds.
 
 
-def checked(scenario: Scenario, cancel: Cancel) -> Encounter:
+def checked(scenario: Scenario, cancel: Cancel, *, warns: bool = True) -> Encounter:
     """For a scenario whose bestiary entries are filled in. Raises `InvalidInput`."""
     if scenario.ByteSize() > FILLED_BYTES:
         raise refusal(f"with its entries and changes, the scenario is over the limit of {FILLED_BYTES:,} bytes")
-    return check_scenario(scenario, Problems(cancel))
+    return check_scenario(scenario, Problems(cancel), warns=warns)
 
 
 class Table:
@@ -29,7 +29,7 @@ class Table:
 
     def __init__(self, scenario: bytes, seed: int, cancel: Cancel) -> None:
         engine.load()
-        self.fight: Fight = pack(checked(Scenario.FromString(scenario), cancel), cancel)
+        self.fight: Fight = pack(checked(Scenario.FromString(scenario), cancel, warns=False), cancel)
         self.fight.now.seed, self._budget = seed, actions_per_slice(self.fight)
 
     def slices(self, start: int, stop: int) -> Iterator[int]:

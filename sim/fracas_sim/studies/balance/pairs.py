@@ -1,5 +1,7 @@
 """Work that plays several scenarios on the same seeds, and adds up their rows."""
 
+import itertools
+import operator
 from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any
@@ -46,26 +48,32 @@ class _Pairer:
             table.fight.setup.keeps_rows = True
 
     def play(self, start: int, stop: int) -> Generator[None, None, Moments]:
-        moments = Moments(0, (0,) * (3 * len(NAMES) * len(self._tables)))
+        """The kernel adds up each scenario's rows. Only pairing them has to stop whenever their ring is full."""
+        gap_squares, first = [[0] * len(NAMES) for _ in self._tables], start
         while start < stop:
-            count = min(stop - start, KEPT_ROWS - (at := start % KEPT_ROWS))
+            at = start % KEPT_ROWS
+            count = min(stop - start, KEPT_ROWS - at) if len(self._tables) > 1 else stop - start
             for table in self._tables:
                 for _reached in table.slices(start, start + count):
                     yield
-            moments = moments.followed_by(_add_up([rows[at : at + count] for rows in self._rows]))
+            for squares, rows in zip(gap_squares[1:], self._rows[1:], strict=True):
+                squares[:] = map(
+                    operator.add, squares, _squares(rows[at : at + count] - self._rows[0][at : at + count])
+                )
             start += count
-        return moments
+        sums = ([*_take_sums(table), *gaps] for table, gaps in zip(self._tables, gap_squares, strict=True))
+        return Moments(stop - first, tuple(itertools.chain.from_iterable(sums)))
 
 
-def _add_up(blocks: list[NDArray[Any]]) -> Moments:
-    if any(block.max() >= _SMALL for block in blocks):
-        blocks = [block.astype(object) for block in blocks]
-    sums: list[int] = []
-    for block in blocks:
-        gap_squares = [0] * len(NAMES) if block is blocks[0] else _squares(block - blocks[0])
-        sums += [*np.einsum("ij->j", block).tolist(), *_squares(block), *gap_squares]
-    return Moments(len(blocks[0]), tuple(sums))
+def _take_sums(table: Table) -> list[int]:
+    """Each measure's total, and then each one's sum of squares. They start again from nothing."""
+    sums = table.fight.row_sums
+    taken = [wide.total for wide in sums] + [wide.squares_high << 64 | wide.squares_low for wide in sums]
+    memory = bytes_of(sums)
+    memory[:] = bytes(len(memory))
+    return taken
 
 
-def _squares(block: NDArray[Any]) -> list[int]:
-    return list(np.einsum("ij,ij->j", block, block).tolist())
+def _squares(gaps: NDArray[Any]) -> list[int]:
+    exact = gaps.astype(object) if np.abs(gaps).max() >= _SMALL else gaps
+    return list(np.einsum("ij,ij->j", exact, exact).tolist())

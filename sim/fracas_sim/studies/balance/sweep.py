@@ -12,7 +12,7 @@ from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
 from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies.balance import axes, matchups, outliers, words
-from fracas_sim.studies.balance.changes import Choice, Edits, changed, why_refused
+from fracas_sim.studies.balance.changes import Edits, changed, why_refused
 from fracas_sim.studies.balance.confirming import Confirming
 from fracas_sim.studies.balance.inquiry import Brief
 from fracas_sim.studies.balance.measures import WIN, Moments
@@ -52,6 +52,7 @@ class Sweeping:
         self._most_variants = self._count + self._anchors * star + 2
         self.most_fights = self._most_variants * study.fights
         self._found = SweepResult(fights=study.fights, sampled=self._count < self._grid)
+        self._made: list[tuple[int, Scenario]] = []
         self._picks, self._played = (Confirming(study), Confirming(study)), 0
 
     def play(self, runner: Runner) -> Iterator[float]:
@@ -90,9 +91,13 @@ class Sweeping:
                     yield setting
 
     def _variant(self, setting: Setting) -> Scenario:
-        choices: list[Choice] = [axis.values[place] for axis, place in zip(self._axes, setting, strict=True)]
-        choices[self._matchups : self._matchups] = self._own
-        return changed(self._start, choices)
+        """Neighbours in a grid differ only in their last axes, so the scenario after each axis is kept."""
+        for number, place in enumerate(setting):
+            if number >= len(self._made) or self._made[number][0] != place:
+                del self._made[number:]
+                choices = [self._axes[number].values[place], *(self._own if number + 1 == self._matchups else ())]
+                self._made.append((place, changed(self._made[-1][1] if number else self._start, choices)))
+        return self._made[-1][1]
 
     def _play(self, runner: Runner, settings: Iterable[Setting], probe: bool) -> Iterator[float]:
         study, waiting = self._brief.study, deque[SweepVariant]()
