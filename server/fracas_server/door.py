@@ -11,7 +11,7 @@ from fracas_server.calls import Call, House
 from fracas_server.errors import Busy, Ended, bad_input
 from fracas_server.logs import log
 from fracas_server.metrics import Metrics
-from fracas_server.rooms import Kind
+from fracas_server.rooms import OPEN_TO_ALL, Kind
 from fracas_server.routes import Route
 from fracas_server.tokens import Tokens
 from fracas_sim.run.crews import ClusterError
@@ -20,7 +20,6 @@ from fracas_sim.scenario.problems import InvalidInput
 LONGEST_WAIT_SECONDS = 1.0  # In the queue, so that a chat bot with three seconds gets its answer or its refusal.
 
 _WORKING = Kind.CALLS, Kind.STREAMS
-_OPEN = Kind.HEALTH, Kind.HEALTH_WATCHES
 
 
 class Door:
@@ -50,7 +49,7 @@ class Door:
 
     @contextlib.asynccontextmanager
     async def _inside(self, route: Route, call: Call) -> AsyncIterator[None]:
-        if self._tokens and route.kind not in _OPEN:
+        if self._tokens and route.kind not in OPEN_TO_ALL:
             call.owner = self._tokens.owner_of(call.authorization) or ""
             if not call.owner:
                 cause = "does not know this token" if call.authorization else "needs a token"
@@ -71,7 +70,7 @@ class Door:
     def _record(self, route: Route, call: Call, code: StatusCode, seconds: float) -> None:
         method, milliseconds = route.method.name, round(1000 * seconds, 1)
         self._metrics.count(method, code.name, seconds)
-        if route.kind not in _OPEN:  # Probes would drown the rest.
+        if route.kind not in OPEN_TO_ALL:  # Probes would drown the rest.
             log.info(
                 "call", method=method, code=code.name, ms=milliseconds, request_id=call.request_id, caller=call.caller
             )

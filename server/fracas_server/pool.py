@@ -86,7 +86,7 @@ class Pool:
             return self._is_closing or self._waiting > 0 or len(self._turns) > self.threads
 
     def note_ended(self, share: "Share") -> None:
-        """A rise counts at once, since hoping for cheap calls lets in more dear ones than can end in time."""
+        """A rise counts sooner, since hoping for cheap calls lets in more dear ones than can end in time."""
         if share.seconds and share.looked_short:
             change = min(share.seconds, _DEAREST_SECONDS) - self._usual_seconds
             self._usual_seconds += change / (2 if change > 0 else 8)

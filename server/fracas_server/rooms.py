@@ -20,6 +20,8 @@ class Kind(enum.StrEnum):
     HEALTH_WATCHES = "health watches"
 
 
+OPEN_TO_ALL = Kind.HEALTH, Kind.HEALTH_WATCHES  # They need no token.
+
 _RETRY_SECONDS = {Kind.CALLS: 0.5, Kind.STREAMS: 0.5, Kind.LOOKUPS: 0.2}
 
 

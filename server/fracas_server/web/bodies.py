@@ -7,7 +7,7 @@ from grpc import StatusCode
 
 from fracas_server.calls import Call
 from fracas_server.errors import Ended
-from fracas_server.rooms import Kind
+from fracas_server.rooms import OPEN_TO_ALL
 from fracas_server.routes import Route
 from fracas_server.web.json_reading import read_json
 from fracas_server.web.json_writing import write_json
@@ -44,7 +44,7 @@ async def encode(response: Message, call: Call, *, as_json: bool) -> bytes:
 
 
 def _most_bytes(route: Route) -> int:
-    return HEALTH_BYTES if route.kind in (Kind.HEALTH, Kind.HEALTH_WATCHES) else limits.REQUEST_BYTES
+    return HEALTH_BYTES if route.kind in OPEN_TO_ALL else limits.REQUEST_BYTES
 
 
 def _inflate(data: bytes, route: Route) -> bytes:
