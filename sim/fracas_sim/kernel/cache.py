@@ -4,14 +4,19 @@ numba's own cache notices edits only to the file that holds a cached function, a
 from every other file. Here a kernel's name is a hash of all its sources.
 """
 
+import contextlib
 import hashlib
 import os
+import re
 import tempfile
 from pathlib import Path
 
 import platformdirs
 
+MAX_KERNELS = 8  # Several versions of Fracas, or several kinds of processor, may share one folder.
+
 _KERNEL = Path(__file__).parent
+_FILE_NAME = re.compile(r"kernel-[0-9a-f]{16}\.[a-z]+")
 _SEAL = hashlib.sha256().digest_size
 
 
@@ -30,6 +35,8 @@ def read(file: Path) -> bytes:
         content = file.read_bytes()
     except OSError:
         return b""
+    with contextlib.suppress(OSError):  # The folder may be read-only.
+        os.utime(file)  # So that it is evicted last.
     seal, code = content[:_SEAL], content[_SEAL:]
     return code if seal == hashlib.sha256(code).digest() else b""
 
@@ -41,3 +48,14 @@ def write(file: Path, code: bytes) -> None:
         draft = Path(scratch, file.name)
         draft.write_bytes(hashlib.sha256(code).digest() + code)
         draft.replace(file)
+
+
+def evict(folder: Path) -> None:
+    """Delete all but the most recently used kernels. Another process may be doing the same."""
+    with contextlib.suppress(OSError):
+        files = [file for file in folder.iterdir() if _FILE_NAME.fullmatch(file.name)]
+        files.sort(key=lambda file: file.stat().st_mtime, reverse=True)
+        kept = list(dict.fromkeys(file.stem for file in files))[:MAX_KERNELS]
+        for file in files:
+            if file.stem not in kept:
+                file.unlink(missing_ok=True)

@@ -4,7 +4,6 @@ llvmlite lets only one thread work at a time, so each build is made in a process
 script. That is why it imports nothing of ours.
 """
 
-import contextlib
 import subprocess
 import sys
 from pathlib import Path
@@ -21,15 +20,25 @@ _OPTIONS = (
 )
 
 
+class LinkFailed(Exception):
+    """No other process could make the build."""
+
+
 def link_apart(program: bytes, features: int, watched: bool) -> bytes:
-    """As `link`, in another process. Where none can be started, such as in an embedded Python, in this one."""
-    if Path(sys.executable or "").name.lower().startswith("python"):
-        command = [sys.executable, "-P", __file__, str(int(features)), str(int(watched))]
-        with contextlib.suppress(OSError, subprocess.CalledProcessError):
-            printed = subprocess.run(command, input=program, capture_output=True, check=True).stdout
-            if printed.startswith(SYMBOL.encode()):
-                return printed.removeprefix(SYMBOL.encode())
-    return link(program, features, watched)
+    """As `link`, in another process, with the tuning options. Raises `LinkFailed`."""
+    if not Path(sys.executable or "").name.lower().startswith("python"):
+        raise LinkFailed("this Python is embedded in another program")
+    command = [sys.executable, "-P", __file__, str(int(features)), str(int(watched))]
+    try:
+        run = subprocess.run(command, input=program, capture_output=True, check=False)
+    except OSError as error:
+        raise LinkFailed(f"it did not start ({error.strerror})") from None
+    if run.returncode:
+        last_words = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise LinkFailed(f"it ended with code {run.returncode}" + f" ({last_words})" * bool(last_words))
+    if not run.stdout.startswith(SYMBOL.encode()):
+        raise LinkFailed("something else wrote to its standard output")
+    return run.stdout.removeprefix(SYMBOL.encode())
 
 
 def link(program: bytes, features: int, watched: bool) -> bytes:
