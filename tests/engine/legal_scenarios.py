@@ -52,6 +52,9 @@ class Author(random.Random):
             scenario["chaos"] = {"mutations": self.mutations}
         if self.begun:
             self.interrupt(scenario)
+        if self.random() < 0.1:  # To a finish, and so near to a stalemate that it is short.
+            del scenario["round_limit"]
+            scenario["progress"] = {**scenario.get("progress", {}), "round": 48, "last_progress": 0}
         return scenario
 
     def house_rules(self):

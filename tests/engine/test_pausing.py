@@ -12,8 +12,7 @@ from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel import engine
 from fracas_sim.kernel.codes import Feature, Status, Style, Verb
-from fracas_sim.kernel.records import address_of, allocate, bytes_of
-from fracas_sim.kernel.reports import Log
+from fracas_sim.kernel.records import bytes_of
 from fracas_sim.run import threads
 from fracas_sim.scenario.encounter import prepare
 from fracas_sim.scenario.pack import pack
@@ -27,18 +26,21 @@ def packed(scenario, fights=1):
     return record
 
 
+def tally_of(record):
+    return b"".join(map(bytes_of, (record.tally, record.member_tallies, record.line_tallies)))
+
+
 @pytest.mark.parametrize("rules", RULESETS)
 @pytest.mark.parametrize("style", [None, Tactics.STYLE_TACTICAL, Tactics.STYLE_RANDOM])
 def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypatch):
-    scenario, log, tallies = ambush(rules=rules, style=style), allocate(Log), set()
+    scenario, tallies = ambush(rules=rules, style=style), set()
     builds = [build for build in engine.BUILDS if not packed(scenario).setup.features & ~build.features]
     assert engine.build_for(packed(scenario)) == builds[0] != builds[-2]
     for build in builds:
         monkeypatch.setattr(engine, "build_for", lambda _fight, build=build: build)
         record = packed(scenario, 50)
-        record.setup.log = address_of(log)
         assert engine.play(record) == Status.DONE
-        tallies.add(bytes(bytes_of(record.tally)))
+        tallies.add(tally_of(record))
     assert len(tallies) == 1
 
 
@@ -56,7 +58,7 @@ def test_one_action_at_a_time_ends_as_all_at_once(rules):
     while engine.play(stepped) == Status.PAUSED:
         stepped.now.budget, pauses = 1, pauses + 1
     assert pauses > 1000
-    assert bytes_of(stepped.tally) == bytes_of(whole.tally)
+    assert tally_of(stepped) == tally_of(whole)
 
 
 def test_it_waits_for_each_decision_from_outside():

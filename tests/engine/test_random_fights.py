@@ -67,6 +67,7 @@ def check_estimate(estimate, tables):
             assert getattr(side.cost, cost).mean == average(own[figure] for own in sums), (k, cost)
     parties = [[body for body in table.bodies if body.side == 0 and not body.object] for table in tables]
     assert estimate.wipe.value == average(all(map(fell, party)) for party in parties)
+    assert estimate.anyone_dies.value == average(any(b.dead and not b.member.state.dead for b in p) for p in parties)
     assert estimate.lose_anyone.value == average(any(fell(b) and b.first_health for b in party) for party in parties)
     assert estimate.draw.value == average(table.winner is None for table in tables)
     assert estimate.rounds.mean == average(table.round for table in tables)

@@ -27,13 +27,14 @@ from fracas.v1 import rules_pb2 as fracas_dot_v1_dot_rules__pb2
 from fracas.v1 import scenario_pb2 as fracas_dot_v1_dot_scenario__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66racas/v1/bestiary.proto\x12\tfracas.v1\x1a\x19\x66racas/v1/abilities.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\"\x91\x03\n\x08\x42\x65stiary\x12\x1b\n\x0e\x66ormat_version\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04name\x18\x02 \x01(\tH\x01\x88\x01\x01\x12&\n\x05rules\x18\x03 \x01(\x0e\x32\x12.fracas.v1.RulesetH\x02\x88\x01\x01\x12\"\n\x07weapons\x18\x04 \x03(\x0b\x32\x11.fracas.v1.Weapon\x12!\n\x06\x61rmour\x18\x05 \x03(\x0b\x32\x11.fracas.v1.Armour\x12\"\n\x07shields\x18\x06 \x03(\x0b\x32\x11.fracas.v1.Shield\x12%\n\tabilities\x18\x07 \x03(\x0b\x32\x12.fracas.v1.Ability\x12\x31\n\x0fmutation_tables\x18\x08 \x03(\x0b\x32\x18.fracas.v1.MutationTable\x12\"\n\x07members\x18\t \x03(\x0b\x32\x11.fracas.v1.Member\x12\x1e\n\x05sides\x18\n \x03(\x0b\x32\x0f.fracas.v1.SideB\x11\n\x0f_format_versionB\x07\n\x05_nameB\x08\n\x06_rulesb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x66racas/v1/bestiary.proto\x12\tfracas.v1\x1a\x19\x66racas/v1/abilities.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\"\x91\x03\n\x08\x42\x65stiary\x12\x1b\n\x0e\x66ormat_version\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04name\x18\x02 \x01(\tH\x01\x88\x01\x01\x12&\n\x05rules\x18\x03 \x01(\x0e\x32\x12.fracas.v1.RulesetH\x02\x88\x01\x01\x12\"\n\x07weapons\x18\x04 \x03(\x0b\x32\x11.fracas.v1.Weapon\x12!\n\x06\x61rmour\x18\x05 \x03(\x0b\x32\x11.fracas.v1.Armour\x12\"\n\x07shields\x18\x06 \x03(\x0b\x32\x11.fracas.v1.Shield\x12%\n\tabilities\x18\x07 \x03(\x0b\x32\x12.fracas.v1.Ability\x12\x31\n\x0fmutation_tables\x18\x08 \x03(\x0b\x32\x18.fracas.v1.MutationTable\x12\"\n\x07members\x18\t \x03(\x0b\x32\x11.fracas.v1.Member\x12\x1e\n\x05sides\x18\n \x03(\x0b\x32\x0f.fracas.v1.SideB\x11\n\x0f_format_versionB\x07\n\x05_nameB\x08\n\x06_rulesB<\n\tfracas.v1B\rBestiaryProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'fracas.v1.bestiary_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\tfracas.v1B\rBestiaryProtoP\001Z\022fracas/v1;fracasv1\252\002\tFracas.V1'
   _globals['_BESTIARY']._serialized_start=116
   _globals['_BESTIARY']._serialized_end=517
 # @@protoc_insertion_point(module_scope)

@@ -25,13 +25,14 @@ _sym_db = _symbol_database.Default()
 from fracas.v1 import scenario_pb2 as fracas_dot_v1_dot_scenario__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66racas/v1/changes.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/scenario.proto\"P\n\x0bScenarioRef\x12\x0e\n\x04\x66ile\x18\x01 \x01(\tH\x00\x12\'\n\x08scenario\x18\x02 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x42\x08\n\x06source\"B\n\x06\x43hange\x12\x11\n\x04path\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\tH\x01\x88\x01\x01\x42\x07\n\x05_pathB\x08\n\x06_value\"?\n\x04\x41xis\x12\x11\n\x04path\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0e\n\x06values\x18\x02 \x03(\t\x12\x0b\n\x03\x61\x64\x64\x18\x03 \x03(\tB\x07\n\x05_pathb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66racas/v1/changes.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/scenario.proto\"P\n\x0bScenarioRef\x12\x0e\n\x04\x66ile\x18\x01 \x01(\tH\x00\x12\'\n\x08scenario\x18\x02 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x42\x08\n\x06source\"B\n\x06\x43hange\x12\x11\n\x04path\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\tH\x01\x88\x01\x01\x42\x07\n\x05_pathB\x08\n\x06_value\"?\n\x04\x41xis\x12\x11\n\x04path\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0e\n\x06values\x18\x02 \x03(\t\x12\x0b\n\x03\x61\x64\x64\x18\x03 \x03(\tB\x07\n\x05_pathB;\n\tfracas.v1B\x0c\x43hangesProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'fracas.v1.changes_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
-  DESCRIPTOR._loaded_options = None
+  _globals['DESCRIPTOR']._loaded_options = None
+  _globals['DESCRIPTOR']._serialized_options = b'\n\tfracas.v1B\014ChangesProtoP\001Z\022fracas/v1;fracasv1\252\002\tFracas.V1'
   _globals['_SCENARIOREF']._serialized_start=64
   _globals['_SCENARIOREF']._serialized_end=144
   _globals['_CHANGE']._serialized_start=146

@@ -47,6 +47,7 @@ class Estimate(_message.Message):
     NOTABLE_FIGHTS_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     BY_SKILL_FIELD_NUMBER: _builtins.int
+    ANYONE_DIES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -101,6 +102,10 @@ class Estimate(_message.Message):
         has only the levels that have been started.
         """
 
+    @_builtins.property
+    def anyone_dies(self) -> Global___Chance:
+        """Someone in the party who started alive ends the fight dead. Absent in results of engine version 2 or older."""
+
     def __init__(
         self,
         *,
@@ -120,10 +125,11 @@ class Estimate(_message.Message):
         notable_fights: Global___NotableFights | None = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
         by_skill: _abc.Iterable[Global___SkillEstimate] | None = ...,
+        anyone_dies: Global___Chance | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "draw", b"draw", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "engine_version", b"engine_version", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "engine_version", b"engine_version", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -142,6 +148,7 @@ class SkillEstimate(_message.Message):
     DRAW_FIELD_NUMBER: _builtins.int
     LOSE_ANYONE_FIELD_NUMBER: _builtins.int
     WIPE_FIELD_NUMBER: _builtins.int
+    ANYONE_DIES_FIELD_NUMBER: _builtins.int
     style: _tactics_pb2.Tactics.Style.ValueType
     """The party's style."""
     fights: _builtins.int
@@ -168,6 +175,10 @@ class SkillEstimate(_message.Message):
     def wipe(self) -> Global___Chance:
         """Everyone in the party ends the fight down."""
 
+    @_builtins.property
+    def anyone_dies(self) -> Global___Chance:
+        """As in `Estimate`."""
+
     def __init__(
         self,
         *,
@@ -178,10 +189,11 @@ class SkillEstimate(_message.Message):
         draw: Global___Chance | None = ...,
         lose_anyone: Global___Chance | None = ...,
         wipe: Global___Chance | None = ...,
+        anyone_dies: Global___Chance | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "draw", b"draw", "lose_anyone", b"lose_anyone", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "lose_anyone", b"lose_anyone", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "draw", b"draw", "fights", b"fights", "lose_anyone", b"lose_anyone", "style", b"style", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "fights", b"fights", "lose_anyone", b"lose_anyone", "style", b"style", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -375,7 +387,7 @@ Global___RoundCount: _TypeAlias = RoundCount  # noqa: Y015
 
 @_typing.final
 class Difficulty(_message.Message):
-    """A label for the party's chance to win."""
+    """A label for the party's chance not to win, and for the chance that anyone in it dies."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -388,51 +400,51 @@ class Difficulty(_message.Message):
         LABEL_UNSPECIFIED: Difficulty._Label.ValueType  # 0
         """Not used."""
         LABEL_WITHHELD: Difficulty._Label.ValueType  # 1
-        """No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chance's interval
-        spans three bands or more.
+        """No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chances' intervals
+        span three bands or more.
         """
         LABEL_TRIVIAL: Difficulty._Label.ValueType  # 2
-        """97% or more."""
+        """It fails to win in under 1% of fights, anyone goes down in under 10%, and anyone dies in under 1%."""
         LABEL_EASY: Difficulty._Label.ValueType  # 3
-        """85% to 97%."""
+        """It fails to win in under 3%, and anyone dies in under 5%."""
         LABEL_MODERATE: Difficulty._Label.ValueType  # 4
-        """65% to 85%."""
+        """Under 10%, and under 15%."""
         LABEL_HARD: Difficulty._Label.ValueType  # 5
-        """40% to 65%."""
+        """Under 25%, and under 35%."""
         LABEL_DEADLY: Difficulty._Label.ValueType  # 6
-        """15% to 40%."""
+        """It fails to win in under 60%, however often anyone dies."""
         LABEL_HOPELESS: Difficulty._Label.ValueType  # 7
-        """Under 15%."""
+        """It fails to win in 60% or more."""
 
     class Label(_Label, metaclass=_LabelEnumTypeWrapper):
-        """A band of that chance. Each includes its lower end."""
+        """The first band whose bounds both chances keep."""
 
     LABEL_UNSPECIFIED: Difficulty.Label.ValueType  # 0
     """Not used."""
     LABEL_WITHHELD: Difficulty.Label.ValueType  # 1
-    """No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chance's interval
-    spans three bands or more.
+    """No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chances' intervals
+    span three bands or more.
     """
     LABEL_TRIVIAL: Difficulty.Label.ValueType  # 2
-    """97% or more."""
+    """It fails to win in under 1% of fights, anyone goes down in under 10%, and anyone dies in under 1%."""
     LABEL_EASY: Difficulty.Label.ValueType  # 3
-    """85% to 97%."""
+    """It fails to win in under 3%, and anyone dies in under 5%."""
     LABEL_MODERATE: Difficulty.Label.ValueType  # 4
-    """65% to 85%."""
+    """Under 10%, and under 15%."""
     LABEL_HARD: Difficulty.Label.ValueType  # 5
-    """40% to 65%."""
+    """Under 25%, and under 35%."""
     LABEL_DEADLY: Difficulty.Label.ValueType  # 6
-    """15% to 40%."""
+    """It fails to win in under 60%, however often anyone dies."""
     LABEL_HOPELESS: Difficulty.Label.ValueType  # 7
-    """Under 15%."""
+    """It fails to win in 60% or more."""
 
     LABEL_FIELD_NUMBER: _builtins.int
     BORDERLINE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     label: Global___Difficulty.Label.ValueType
-    """The band that holds the chance."""
+    """The band."""
     borderline: _builtins.bool
-    """Whether the chance's interval reaches into another band."""
+    """Whether the chances' intervals reach into another band."""
     reason: _builtins.str
     """Why, in one sentence of plain text."""
     def __init__(

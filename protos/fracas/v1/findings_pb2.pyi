@@ -520,7 +520,7 @@ class Weight(_message.Message):
     direction: Global___Direction.ValueType
     """Of that difference."""
     units: _builtins.int
-    """For a stat, how many points were added: one to each figure, counting each of a member's `count`.
+    """For a stat, how many points were added: one for each combatant that gained, however many of its weapons did.
     For gear, the chips that it adds to the value of all the gear in the fight, which may be 0 or less.
     """
     @_builtins.property
@@ -733,7 +733,7 @@ class Outlier(_message.Message):
         KIND_DOMINANT: Outlier._Kind.ValueType  # 3
         """On an axis that is not ordered, this value is never clearly beaten, and leads by 5 points or more on average."""
         KIND_NEVER_MATTERS: Outlier._Kind.ValueType  # 4
-        """No value of this axis clearly changes the chance by more than 1 point."""
+        """This axis clearly changes the chance by 1 point or less, whatever else is varied."""
         KIND_CLIFF: Outlier._Kind.ValueType  # 5
         """One step along an ordered axis clearly changes the chance by 25 points or more."""
 
@@ -749,7 +749,7 @@ class Outlier(_message.Message):
     KIND_DOMINANT: Outlier.Kind.ValueType  # 3
     """On an axis that is not ordered, this value is never clearly beaten, and leads by 5 points or more on average."""
     KIND_NEVER_MATTERS: Outlier.Kind.ValueType  # 4
-    """No value of this axis clearly changes the chance by more than 1 point."""
+    """This axis clearly changes the chance by 1 point or less, whatever else is varied."""
     KIND_CLIFF: Outlier.Kind.ValueType  # 5
     """One step along an ordered axis clearly changes the chance by 25 points or more."""
 
@@ -991,7 +991,9 @@ class ExpectationResult(_message.Message):
 
     @_builtins.property
     def found(self) -> _estimate_pb2.Interval:
-        """What was found. The intervals of the whole suite, at every look, hold together at the study's confidence."""
+        """What was found. The intervals of the whole suite, at every look, hold together at the study's confidence. That of a
+        chance is exact (Clopper-Pearson).
+        """
 
     def __init__(
         self,

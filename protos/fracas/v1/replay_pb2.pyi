@@ -936,7 +936,7 @@ class FightEnded(_message.Message):
     winner: _builtins.int
     """The winner's place in `FightStarted.sides`. Absent for a draw."""
     out_of_time: _builtins.bool
-    """Whether the round limit ended it. Then only a scenario with an `attacker` can have a winner."""
+    """Whether the round limit or a stalemate ended it. Then only a scenario with an `attacker` can have a winner."""
     @_builtins.property
     def health(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Everyone's health left, in the order of `FightStarted.combatants`."""

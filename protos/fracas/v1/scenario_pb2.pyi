@@ -55,7 +55,10 @@ class Scenario(_message.Message):
     first: _builtins.str
     """The name of the side that acts first, whatever anyone's Speed. Default: the ruleset's order."""
     round_limit: _builtins.int
-    """The round after which the fight is a draw, or is lost by the `attacker`, 1 to 1,000. Default 50."""
+    """The round after which the fight is a draw, or is lost by the `attacker`, 1 to 1,000. Default: 50 with an
+    `attacker`. Otherwise the fight is played to a finish, and is a draw only after round 1,000, or after 50 rounds in a
+    row in which nobody lost health and no objective advanced.
+    """
     sunlight: _builtins.bool
     """Whether the sun is up, which stops electronics. Default false."""
     attacker: _builtins.str
@@ -419,6 +422,7 @@ class Progress(_message.Message):
     FIELD_FIELD_NUMBER: _builtins.int
     QUIET_ROUNDS_FIELD_NUMBER: _builtins.int
     ATTACKED_FIELD_NUMBER: _builtins.int
+    LAST_PROGRESS_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     """The current round, 1 to `round_limit`. Default 1."""
     next: _builtins.str
@@ -427,6 +431,10 @@ class Progress(_message.Message):
     """How many whole rounds before this one have passed with no attack, 0 to 1,000. Default 0."""
     attacked: _builtins.bool
     """Whether there has been an attack in this round. Default false."""
+    last_progress: _builtins.int
+    """The last round in which someone lost health or an objective advanced, 0 to `round`. A stalemate is counted from it.
+    Default: the round before this one.
+    """
     @_builtins.property
     def order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The turn order, by label or id. Whoever is down may be left out. Default: set by the rules."""
@@ -444,13 +452,16 @@ class Progress(_message.Message):
         field: Global___Area | None = ...,
         quiet_rounds: _builtins.int | None = ...,
         attacked: _builtins.bool | None = ...,
+        last_progress: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "next", b"next", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_last_progress", b"_last_progress", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "last_progress", b"last_progress", "next", b"next", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "next", b"next", "order", b"order", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_last_progress", b"_last_progress", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "last_progress", b"last_progress", "next", b"next", "order", b"order", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__attacked: _TypeAlias = _typing.Literal["attacked"]  # noqa: Y015
     _WhichOneofArgType__attacked: _TypeAlias = _typing.Literal["_attacked", b"_attacked"]  # noqa: Y015
+    _WhichOneofReturnType__last_progress: _TypeAlias = _typing.Literal["last_progress"]  # noqa: Y015
+    _WhichOneofArgType__last_progress: _TypeAlias = _typing.Literal["_last_progress", b"_last_progress"]  # noqa: Y015
     _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
     _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
     _WhichOneofReturnType__quiet_rounds: _TypeAlias = _typing.Literal["quiet_rounds"]  # noqa: Y015
@@ -459,6 +470,8 @@ class Progress(_message.Message):
     _WhichOneofArgType__round: _TypeAlias = _typing.Literal["_round", b"_round"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__attacked) -> _WhichOneofReturnType__attacked | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__last_progress) -> _WhichOneofReturnType__last_progress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
     @_typing.overload
@@ -591,6 +604,7 @@ class Member(_message.Message):
     SUPPLIES_FIELD_NUMBER: _builtins.int
     ROLE_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
+    UNLIMITED_BULLETS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: the side's name and its place there."""
     id: _builtins.str
@@ -612,7 +626,7 @@ class Member(_message.Message):
     metres in a move, 0 to 100, by default half its Feet, or 5 under step dice.
     """
     size: _builtins.float
-    """0.5 or a whole number up to 100,000, which is also its reach in metres. Default 1."""
+    """A fraction such as 0.5, or a whole number up to 100,000. It is also its reach in metres, but at least 1. Default 1."""
     grit: _builtins.int
     """Uses of healing under `health_and_grit`, 0 to 100,000. Default 0."""
     bullets: _builtins.int
@@ -621,6 +635,8 @@ class Member(_message.Message):
     """Its place in a bestiary, such as "minion" or "boss", for people to read. Default: none."""
     description: _builtins.str
     """Up to 2,000 characters for people to read. Default: none."""
+    unlimited_bullets: _builtins.bool
+    """Takes away the limit that its bestiary entry has on `bullets`. In a file: `bullets: unlimited`. Default false."""
     @_builtins.property
     def at(self) -> Global___Square:
         """Where it stands. Default: side k is at x = k * distance, and its n-th combatant at y = n, both from 0."""
@@ -687,10 +703,11 @@ class Member(_message.Message):
         supplies: _crafting_pb2.Supplies | None = ...,
         role: _builtins.str | None = ...,
         description: _builtins.str | None = ...,
+        unlimited_bullets: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "_unlimited_bullets", b"_unlimited_bullets", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "unlimited_bullets", b"unlimited_bullets", "weapons", b"weapons"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "_unlimited_bullets", b"_unlimited_bullets", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "unlimited_bullets", b"unlimited_bullets", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
@@ -718,6 +735,8 @@ class Member(_message.Message):
     _WhichOneofArgType__speed: _TypeAlias = _typing.Literal["_speed", b"_speed"]  # noqa: Y015
     _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
     _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
+    _WhichOneofReturnType__unlimited_bullets: _TypeAlias = _typing.Literal["unlimited_bullets"]  # noqa: Y015
+    _WhichOneofArgType__unlimited_bullets: _TypeAlias = _typing.Literal["_unlimited_bullets", b"_unlimited_bullets"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
     @_typing.overload
@@ -744,6 +763,8 @@ class Member(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__speed) -> _WhichOneofReturnType__speed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__unlimited_bullets) -> _WhichOneofReturnType__unlimited_bullets | None: ...
 
 Global___Member: _TypeAlias = Member  # noqa: Y015
 

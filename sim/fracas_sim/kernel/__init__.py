@@ -2,5 +2,9 @@
 
 from typing import Final
 
-ENGINE_VERSION: Final = 2
+ENGINE_VERSION: Final = 3
 """Raise it whenever the same scenario and seed could give another outcome, and never for a speed-up."""
+
+
+class CannotCompile(RuntimeError):
+    """The environment does not let the kernel be compiled."""

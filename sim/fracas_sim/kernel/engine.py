@@ -5,6 +5,8 @@ numba, which alone takes over a second.
 """
 
 import ctypes
+import functools
+import importlib.metadata
 import logging
 import os
 import threading
@@ -15,9 +17,9 @@ from typing import NamedTuple
 import llvmlite
 import llvmlite.binding as llvm
 
-from fracas_sim.kernel import cache
+from fracas_sim.kernel import CannotCompile, cache
 from fracas_sim.kernel.codes import Feature, Status
-from fracas_sim.kernel.link import SYMBOL, host_features, link_apart, this_machine
+from fracas_sim.kernel.link import SYMBOL, LinkFailed, host_features, link, link_apart, this_machine
 from fracas_sim.kernel.records import address_of
 from fracas_sim.kernel.state import Fight
 
@@ -60,7 +62,11 @@ def play(fight: Fight) -> Status:
 
 def build_for(fight: Fight) -> Build:
     """The leanest that can play it."""
-    features, watched = fight.setup.features, fight.setup.log != 0
+    return _leanest_build(fight.setup.features, len(fight.log) > 0)
+
+
+@functools.cache
+def _leanest_build(features: int, watched: bool) -> Build:
     return next(build for build in BUILDS if build.watched == watched and not features & ~build.features)
 
 
@@ -79,6 +85,7 @@ def _machine_code() -> dict[Build, bytes]:
         llvm.get_host_cpu_name(),
         host_features(),
         llvmlite.__version__,
+        importlib.metadata.version("numba"),  # Without importing it.
         os.getenv("NUMBA_BOUNDSCHECK"),
     )
     stem = cache.stem_for(settings)
@@ -86,20 +93,43 @@ def _machine_code() -> dict[Build, bytes]:
     builds = {build: cache.read(file) for build, file in files.items()}
     if all(builds.values()):
         return builds
+    builds = _compile()
+    try:
+        for build, file in files.items():
+            cache.write(file, builds[build])
+        cache.evict(stem.parent)
+    except OSError as error:
+        _log.warning("The kernel cannot be kept (%s). Set FRACAS_CACHE_DIR to a folder that can be written.", error)
+    return builds
+
+
+def _compile() -> dict[Build, bytes]:
+    import numba
+
+    if numba.config.DISABLE_JIT:
+        raise CannotCompile(
+            "the fight kernel cannot run as plain Python; unset NUMBA_DISABLE_JIT so that it can compile"
+        )
     _log.warning("Compiling the fight kernel, which takes up to a minute. Later runs start at once.")
     from fracas_sim.kernel.entry import play_fights
     from fracas_sim.kernel.jit import whole_program
 
-    program, largest_first = whole_program(play_fights), BUILDS[::-1]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        codes = pool.map(lambda build: link_apart(program, build.features, build.watched), largest_first)
-        builds = dict(zip(largest_first, codes, strict=True))
+    return _link_builds(whole_program(play_fights))
+
+
+def _link_builds(program: bytes) -> dict[Build, bytes]:
+    largest_first = BUILDS[::-1]
     try:
-        for build, file in files.items():
-            cache.write(file, builds[build])
-    except OSError as error:
-        _log.warning("The kernel cannot be kept (%s). Set FRACAS_CACHE_DIR to a folder that can be written.", error)
-    return builds
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            codes = pool.map(lambda build: link_apart(program, build.features, build.watched), largest_first)
+            return dict(zip(largest_first, codes, strict=True))
+    except LinkFailed as cause:
+        _log.warning(
+            "The kernel could not be linked in a process of its own: %s. It is linked in this one, without two tuning "
+            "options, so fights may be slower. To try again, delete the kernel cache.",
+            cause,
+        )
+    return {build: link(program, build.features, build.watched) for build in BUILDS}
 
 
 def _load_object(code: bytes) -> Callable[..., int]:

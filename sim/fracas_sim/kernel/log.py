@@ -3,11 +3,7 @@
 from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import long, watched
-from fracas_sim.kernel.pointers import pointer_to
-from fracas_sim.kernel.reports import LOG_LENGTH, Log
 from fracas_sim.kernel.state import Body, Fight
-
-_log_at = pointer_to(Log)
 
 
 @rule
@@ -21,10 +17,9 @@ def report(
 
 @rare
 def _append(fight: Fight, event: Event, who: Body, figures: tuple[int, ...]) -> None:
-    log: Log = _log_at(fight.setup.log)
-    if log.length < LOG_LENGTH:
-        entry = log.entries[log.length]
+    if fight.logged < len(fight.log):
+        entry = fight.log[fight.logged]
         entry.event, entry.who = event.value, who.index
         for place in range(len(figures)):
             entry.figures[place] = figures[place]
-    log.length += 1  # Even past the end, so that the reader can tell.
+    fight.logged += 1  # Even past the end, so that the reader can tell.

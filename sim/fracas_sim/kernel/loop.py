@@ -39,6 +39,7 @@ def begin(fight: Fight) -> None:
         bring_kits(fight)
     now.begun, now.round, now.turn = True, fight.setup.first_round, 0
     now.last_attack, now.out_of_time, now.decision.verb = fight.setup.last_attack, False, Verb.UNDECIDED.value
+    now.last_progress = fight.setup.last_progress
     open_stream(fight)
     take_places(fight)
     muster(fight)

@@ -6,11 +6,11 @@ from fracas_sim import limits
 from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, record
 
 MOST_CANDIDATES: Final = 24
-GUESSES: Final = 1 << 11
+MAX_GUESSES: Final = 1 << 11
+GUESSES_PER_PAIR: Final = 13  # Of an attacker and a target.
 PAIRS: Final = 16 * limits.COMBATANTS  # Of an enemy and a weapon.
 ATTACKS_GUESSED: Final = 7
 CARRIES_GUESSED: Final = 9
-SNAPSHOT_WORDS: Final = 1 << 15  # Room for `state.snapshot_bytes` at the limits.
 
 
 @record()
@@ -79,7 +79,7 @@ class Mind:
     stakes: Stakes
     enemies: Annotated[list[Int], limits.COMBATANTS + 1]  # Those being weighed.
     paces: Annotated[list[Real], PAIRS]  # For each with each weapon, its threat times the health taken in a turn.
-    guesses: Annotated[list[Guess], GUESSES]
+    guesses: list[Guess]  # A power of two long.
 
 
 @record()
@@ -111,4 +111,4 @@ class Search:
     key: Bits  # Of this trial's dice.
     budget: Long  # Imagined actions that are not charged to `now.budget`.
     candidates: Annotated[list[Candidate], MOST_CANDIDATES]
-    root: Annotated[list[Bits], SNAPSHOT_WORDS]
+    root: list[Bits]  # A snapshot of the real fight.

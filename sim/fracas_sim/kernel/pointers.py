@@ -23,6 +23,8 @@ from numba.extending import (
     register_model,
 )
 
+from fracas_sim.kernel.records import DynamicArray
+
 _BYTE, _I64 = ir.IntType(8), ir.IntType(64)
 _INDEXED = ir.LiteralStructType([_BYTE.as_pointer(), _I64])
 
@@ -53,6 +55,14 @@ class Pointer(types.Type):  # type: ignore[misc]
     def layout(self) -> Any:
         return _fields(self.record)[self.field] if self.field else self.record
 
+    @property
+    def is_dynamic(self) -> bool:
+        return issubclass(self.layout, DynamicArray)
+
+    @property
+    def element(self) -> Any:
+        return self.layout.element if self.is_dynamic else self.layout._type_
+
 
 def _fields(record: Any) -> dict[str, Any]:
     return dict(record._fields_)
@@ -61,7 +71,7 @@ def _fields(record: Any) -> dict[str, Any]:
 def _type_of(layout: Any, record: type, field: str) -> Any:
     if layout in _SCALARS:
         return _SCALARS[layout][1]
-    return Pointer(record, field) if issubclass(layout, ctypes.Array) else Pointer(layout)
+    return Pointer(record, field) if issubclass(layout, ctypes.Array | DynamicArray) else Pointer(layout)
 
 
 @register_model(Pointer)
@@ -82,10 +92,11 @@ def pointer_to(record: type) -> Any:
 
 
 def _transfer(_typing: Any, part: Any, _length: Any, _address: Any, _outward: Any) -> Any:
-    size = ctypes.sizeof(part.layout._type_ if part.field else part.layout)
+    size = ctypes.sizeof(part.element if part.field else part.layout)
 
     def emit(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         inside, length, address, outward = values
+        inside = _start(builder, part, inside)
         outside, amount = builder.inttoptr(address, _BYTE.as_pointer()), builder.mul(length, _I64(size))
         ends = builder.select(outward, outside, inside), builder.select(outward, inside, outside)
         cgutils.raw_memcpy(builder, *ends, amount, 1)
@@ -95,7 +106,7 @@ def _transfer(_typing: Any, part: Any, _length: Any, _address: Any, _outward: An
 
 
 def _address(_typing: Any, part: Any) -> Any:
-    return types.int64(part), lambda _context, builder, _signature, values: builder.ptrtoint(*values, _I64)
+    return types.int64(part), lambda _c, builder, _s, values: builder.ptrtoint(_start(builder, part, *values), _I64)
 
 
 transfer = cast(Callable[[Any, int, int, bool], int], intrinsic(_transfer))
@@ -118,7 +129,7 @@ class _GetElement(AbstractTemplate):  # type: ignore[misc]
     def generic(self, arguments: Any, _keywords: Any) -> Any:
         array = arguments[0]
         if isinstance(array, Pointer) and array.field:
-            return signature(_type_of(array.layout._type_, array.record, array.field), array, types.int64)
+            return signature(_type_of(array.element, array.record, array.field), array, types.int64)
         return None
 
 
@@ -127,8 +138,20 @@ class _SetElement(AbstractTemplate):  # type: ignore[misc]
     def generic(self, arguments: Any, _keywords: Any) -> Any:
         array = arguments[0]
         if isinstance(array, Pointer) and array.field:
-            return signature(types.none, array, types.int64, _type_of(array.layout._type_, array.record, array.field))
+            return signature(types.none, array, types.int64, _type_of(array.element, array.record, array.field))
         return None
+
+
+@infer_global(len)
+class _Length(AbstractTemplate):  # type: ignore[misc]
+    def generic(self, arguments: Any, _keywords: Any) -> Any:
+        array = arguments[0]
+        return signature(types.int64, array) if isinstance(array, Pointer) and array.field else None
+
+
+@lower_builtin(len, Pointer)
+def _get_length(_context: Any, builder: Any, call: Any, values: Any) -> Any:
+    return _length(builder, call.args[0], *values)
 
 
 @lower_getattr_generic(Pointer)
@@ -161,18 +184,36 @@ def _bare(builder: Any, address: Any) -> Any:
     return builder.extract_value(address, 0) if address.type == _INDEXED else address
 
 
+def _start(builder: Any, part: Pointer, address: Any) -> Any:
+    """Where a record, or an array's first element, is."""
+    return _read_header(builder, address, "address", _BYTE.as_pointer()) if part.is_dynamic else address
+
+
+def _length(builder: Any, array: Pointer, address: Any) -> Any:
+    return _read_header(builder, address, "length", _I64) if array.is_dynamic else _I64(array.layout._length_)
+
+
+def _read_header(builder: Any, address: Any, field: str, kind: Any) -> Any:
+    """Only Python resizes an array, so the compiler may keep what it has read."""
+    address = builder.gep(address, [_I64(getattr(DynamicArray, field).offset)], inbounds=True)
+    value = builder.load(builder.bitcast(address, kind.as_pointer()))
+    value.set_metadata("invariant.load", builder.module.add_metadata([]))
+    return value
+
+
 def _field(context: Any, builder: Any, pointer: Pointer, address: Any, field: str) -> "_Slot":
     address = builder.gep(_bare(builder, address), [_I64(getattr(pointer.record, field).offset)], inbounds=True)
     return _Slot(context, builder, address, _fields(pointer.record)[field], Pointer(pointer.record, field))
 
 
 def _element(context: Any, builder: Any, array: Pointer, address: Any, index: Any) -> "_Slot":
-    element = array.layout._type_
+    element = array.element
     if context.enable_boundscheck:
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, _I64(array.layout._length_))):
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, _length(builder, array, address))):
             context.call_conv.return_user_exc(builder, IndexError, (f"an index of {array} is out of bounds",))
     # With the array's own offset added last, one register serves for every array with elements of this size.
-    offset = getattr(array.record, array.field).offset
+    offset = 0 if array.is_dynamic else getattr(array.record, array.field).offset
+    address = _start(builder, array, address)
     for step in (_I64(-offset), builder.mul(index, _I64(ctypes.sizeof(element)), flags=["nsw"]), _I64(offset)):
         address = builder.gep(address, [step])
     return _Slot(context, builder, address, element, array)

@@ -1,10 +1,12 @@
 """Classes whose annotations are a memory layout.
 
 Python fills a record as a ctypes structure, the kernel reads the same bytes through `pointers`, and mypy checks the
-field names in both. An array is written `Annotated[list[Element], length]`.
+field names in both. An array of a fixed length is written `Annotated[list[Element], length]`. A plain `list[Element]`
+is a dynamic array: it is empty until `resize` allocates it, and the record holds only its address and length.
 """
 
 import ctypes
+import functools
 import inspect
 import mmap
 from collections.abc import Callable
@@ -21,6 +23,7 @@ Real = Annotated[float, ctypes.c_double]
 R = TypeVar("R")
 
 _CACHE_LINE = 64
+_MIN_MAPPED_BYTES = 1 << 16  # Anything smaller is quicker to clear than to map.
 
 
 def record(*, fixed: bool = False, padded: bool = False) -> Callable[[type[R]], type[R]]:
@@ -39,9 +42,42 @@ def record(*, fixed: bool = False, padded: bool = False) -> Callable[[type[R]], 
         namespace = {"__slots__": (), "__doc__": layout.__doc__, "__module__": layout.__module__, "is_fixed": fixed}
         if padded or any(_is_padded(part) for _name, part in fields):
             fields.append(("padding", _rest_of_the_line(fields)))
-        return cast(type[R], type(layout.__name__, (ctypes.Structure,), {**namespace, "_fields_": fields}))
+        structure = type(layout.__name__, (ctypes.Structure,), {**namespace, "_fields_": fields})
+        for name, part in fields:
+            if issubclass(part, DynamicArray):
+                setattr(structure, name, _DynamicField(getattr(structure, name), part))
+        return cast(type[R], structure)
 
     return decorate
+
+
+class DynamicArray(ctypes.Structure):
+    """What a record holds of a dynamic array. `elements` keeps the memory alive for as long as the record is."""
+
+    _fields_ = (("address", ctypes.c_void_p), ("length", ctypes.c_int64), ("elements", ctypes.py_object))
+    element: Any
+
+
+class _DynamicField:
+    """Lets Python read and assign a dynamic array as an ordinary ctypes array. Assigning shares it, with no copy."""
+
+    def __init__(self, field: Any, header: type[DynamicArray]) -> None:
+        self._field, self._header, self.offset = field, header, field.offset
+        self._empty = (header.element * 0)()
+
+    def __get__(self, owner: Any, _type: type | None = None) -> Any:
+        if owner is None:
+            return self
+        header = self._field.__get__(owner)
+        return header.elements if header.length else self._empty
+
+    def __set__(self, owner: Any, elements: Any) -> None:
+        self._field.__set__(owner, self._header(address_of(elements), len(elements), ctypes.py_object(elements)))
+
+
+@functools.cache
+def _dynamic_array(element: Any) -> type[DynamicArray]:
+    return type(f"{element.__name__}Array", (DynamicArray,), {"element": element})
 
 
 def _rest_of_the_line(fields: list[tuple[str, Any]]) -> Any:
@@ -54,6 +90,8 @@ def _is_padded(part: Any) -> bool:
 
 
 def _c_type(hint: Any) -> Any:
+    if get_origin(hint) is list:
+        return _dynamic_array(_c_type(get_args(hint)[0]))
     if get_origin(hint) is not Annotated:
         return hint
     python_type, detail = get_args(hint)
@@ -61,9 +99,23 @@ def _c_type(hint: Any) -> Any:
 
 
 def allocate(layout: type[R]) -> R:
-    """A record of zeros. Room that is never touched costs neither time nor memory."""
+    """A record or an array of zeros. In a large one, pages that are never touched cost no time."""
     structure = cast(Any, layout)
+    if ctypes.sizeof(structure) < _MIN_MAPPED_BYTES:
+        return layout()
     return cast(R, structure.from_buffer(mmap.mmap(-1, ctypes.sizeof(structure), access=mmap.ACCESS_COPY)))
+
+
+def resize(owner: Any, **lengths: int) -> None:
+    """Give a record's dynamic arrays these lengths. Each keeps its first elements, and any new ones are zeros.
+
+    An element that was taken from the old array is no longer part of the record.
+    """
+    for name, length in lengths.items():
+        if length != len(old := getattr(owner, name)):
+            new = allocate(old._type_ * length)
+            ctypes.memmove(new, old, min(ctypes.sizeof(old), ctypes.sizeof(new)))
+            setattr(owner, name, new)
 
 
 def address_of(part: Any) -> int:

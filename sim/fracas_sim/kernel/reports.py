@@ -11,7 +11,6 @@ EXTRA_COUNTS: Final = len(ExtraCount)
 SAMPLED_FIGHTS: Final = 64
 KEPT_ROWS: Final = 1 << 10
 ROW_FIGURES: Final = 13
-LOG_LENGTH: Final = 1 << 23  # Twice the dice of the worst action: 34 passive abilities that each roll for everyone.
 
 
 @record()
@@ -71,9 +70,10 @@ class Row:
 class FightCounts:
     fights: Long
     draws: Long
-    out_of_time: Long  # Ended by the round limit, whether drawn or lost by an attacker.
+    out_of_time: Long  # Ended by the round limit or a stalemate, whether drawn or lost by an attacker.
     wipes: Long
     losses_of_anyone: Long
+    deaths: Long  # Fights in which anyone in the party died.
     wins: Annotated[list[Long], limits.SIDES]
     wins_by_objective: Annotated[list[Long], limits.SIDES]
     leads: Annotated[list[Long], limits.SIDES]
@@ -86,9 +86,9 @@ class Tally:
     counts: FightCounts
     best: Summary
     worst: Summary
+    last_round: Long  # Of the longest fight that this record has played.
     rounds: Annotated[list[Long], limits.ROUNDS + 1]
     sides: Annotated[list[SideTally], limits.SIDES]
-    members: Annotated[list[MemberTally], limits.COMBATANTS]
     sample: Annotated[list[Summary], SAMPLED_FIGHTS]
 
 
@@ -97,9 +97,3 @@ class Entry:
     event: Index
     who: Index
     figures: Annotated[list[Int], 6]
-
-
-@record()
-class Log:
-    length: Long
-    entries: Annotated[list[Entry], LOG_LENGTH]

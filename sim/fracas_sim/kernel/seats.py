@@ -127,7 +127,7 @@ class Spelt:
 
 @record()
 class Spelling:
-    options: Annotated[list[Spelt], MOST_OPTIONS]
+    options: list[Spelt]
 
 
 @record()

@@ -7,6 +7,7 @@ from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.rules.armour import armour_reduction
 from fracas_sim.kernel.rules.grapple import is_held
 from fracas_sim.kernel.rules.ground import cover_of
+from fracas_sim.kernel.rules.stalemate import last_round
 from fracas_sim.kernel.rules.threshold import carried
 from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.seats import CLOCK, COLUMNS, Clock, Column, Sight
@@ -18,7 +19,7 @@ from fracas_sim.kernel.tactics.worth import menace_of
 @rare
 def observe(fight: Fight, viewer: Body, sight: Sight) -> None:
     now, figures = fight.now, sight.figures
-    figures[Clock.ROUND], figures[Clock.ROUNDS_LEFT] = now.round, fight.setup.round_limit - now.round
+    figures[Clock.ROUND], figures[Clock.ROUNDS_LEFT] = now.round, last_round(fight) - now.round
     is_on = not now.over
     figures[Clock.POINTS], figures[Clock.FREE_METRES] = is_on * now.ap, is_on * now.free_metres
     figures[Clock.AIM] = is_on * now.aim

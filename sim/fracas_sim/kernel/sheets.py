@@ -189,8 +189,6 @@ class Setup:
     """The switches in force, and how each fight starts."""
 
     features: Long
-    log: Long  # The address of a `Log` for events, or 0 if nobody is watching.
-    keeps_rows: Flag
     carries: Flag  # It is a fight of a day, to which the party brings what it has left.
     count: Index
     sides: Index
@@ -206,18 +204,18 @@ class Setup:
     rolls_initiative: Flag
     first_round: Int
     round_limit: Int
+    stalemate_rounds: Int  # So many in a row with no progress end the fight.
     least_distance: Int
     most_distance: Int
     has_edges: Flag
     edges: Edges
     attacker: Int  # The side that loses at the round limit.
     last_attack: Int
+    last_progress: Int
     next_up: Int  # In a fight in progress.
     order_count: Index  # Each fight draws one of this many turn orders.
-    term_count: Int
     ability_count: Int
     mutation_count: Int  # The mutations are the first abilities.
-    condition_count: Int
     patch_count: Int
     objective_count: Int
     line_count: Int

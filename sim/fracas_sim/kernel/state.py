@@ -1,8 +1,8 @@
 """What a fight changes, and the one record that holds all that the kernel knows.
 
 A `Fight` keeps what never changes (`setup`, `sheets`, the pools and the `fresh` copies) apart from what a fight
-changes (`now`, `field`, `bodies`, `extras`, `afflictions`), and both apart from its `tally`. It is sized for the
-limits, so it is never assigned whole.
+changes (`now`, `field`, `bodies`, `extras`, `afflictions`), and both apart from its tallies. It is never assigned
+whole, and most of its arrays are as long as the scenario needs.
 """
 
 import ctypes
@@ -10,19 +10,26 @@ from typing import Annotated, Any, Final, cast
 
 from fracas_sim import limits
 from fracas_sim.kernel.codes import Feature
-from fracas_sim.kernel.minds import Decision, Menace, Mind, Orders, Search
-from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record
-from fracas_sim.kernel.reports import COUNTS, EXTRA_COUNTS, KEPT_ROWS, ROW_FIGURES, LineTally, Row, Tally, WideSum
-from fracas_sim.kernel.scripts import MOST_LINES, Line
+from fracas_sim.kernel.minds import GUESSES_PER_PAIR, MAX_GUESSES, Decision, Menace, Mind, Orders, Search
+from fracas_sim.kernel.records import Bits, Flag, Index, Int, Long, Real, allocate, bytes_of, record, resize
+from fracas_sim.kernel.reports import (
+    COUNTS,
+    EXTRA_COUNTS,
+    ROW_FIGURES,
+    Entry,
+    LineTally,
+    MemberTally,
+    Row,
+    Tally,
+    WideSum,
+)
+from fracas_sim.kernel.scripts import Line
 from fracas_sim.kernel.seats import Batch
 from fracas_sim.kernel.sheets import MUTATION, NO_AMMUNITION, SHIELD, Ability, Condition, Edges, Setup, Sheet, Term
 from fracas_sim.kernel.travel import Step
 
 NO_ENEMY: Final = 2**31 - 1
 LANES: Final = 8  # How many combatants the processor compares at once.
-
-_ABILITIES: Final = limits.MUTATIONS + limits.COMBATANTS * limits.ABILITIES
-_TERMS: Final = (limits.SCENARIO_BYTES + limits.REQUEST_BYTES) // len("+d2")  # A scenario, and what it inherits.
 
 
 @record(padded=True)
@@ -137,6 +144,7 @@ class Now:
     actor: Index
     ap: Int  # Or actions.
     round: Int
+    last_progress: Int  # The last round in which someone lost health or an objective advanced (C7).
     turn: Int  # Counts all turns, from 1.
     leader: Index  # The side that took the first turn.
     winner: Int
@@ -173,38 +181,49 @@ class Fight:
     now: Now
     setup: Setup
     field: Field
-    bodies: Annotated[list[Body], limits.COMBATANTS]
-    fresh: Annotated[list[Body], limits.COMBATANTS]
-    sheets: Annotated[list[Sheet], limits.COMBATANTS]
+    bodies: Annotated[list[Body], limits.COMBATANTS]  # The hot loop reaches these two with no pointer to load.
+    extras: Annotated[list[Extra], limits.COMBATANTS]
+    afflictions: list[Afflictions]
+    fresh: list[Body]
+    fresh_extras: list[Extra]
+    fresh_afflictions: list[Afflictions]
+    sheets: list[Sheet]
+    abilities: list[Ability]
+    conditions: list[Condition]
+    terms: list[Term]
+    lines: list[Line]
+    firings: list[Long]  # In the fight under way. Tallying it clears them.
     tally: Tally
+    member_tallies: list[MemberTally]
+    line_tallies: list[LineTally]
+    rows: list[Row]  # For a study: a ring of KEPT_ROWS, by the fight's number.
+    row_sums: Annotated[list[WideSum], ROW_FIGURES]
+    log: list[Entry]  # For a replay.
+    logged: Long  # The entries since the log was last read, including any that did not fit.
     batch: Batch
     search: Search
     mind: Mind
-    extras: Annotated[list[Extra], limits.COMBATANTS]
-    fresh_extras: Annotated[list[Extra], limits.COMBATANTS]
-    afflictions: Annotated[list[Afflictions], limits.COMBATANTS]
-    fresh_afflictions: Annotated[list[Afflictions], limits.COMBATANTS]
-    abilities: Annotated[list[Ability], _ABILITIES]
-    conditions: Annotated[list[Condition], _ABILITIES + limits.COMBATANTS * limits.CONDITIONS]
-    terms: Annotated[list[Term], _TERMS]
-    lines: Annotated[list[Line], MOST_LINES]
-    firings: Annotated[list[Long], MOST_LINES]  # In the fight under way. Tallying it clears them.
-    line_tallies: Annotated[list[LineTally], MOST_LINES]  # A part of the tally that few scenarios touch.
-    rows: Annotated[list[Row], KEPT_ROWS]  # A ring, by the fight's number.
-    row_sums: Annotated[list[WideSum], ROW_FIGURES]
     step: Step
 
 
+def allocate_working_memory(fight: Fight) -> None:
+    """Make a packed record ready to play."""
+    count, counters = fight.setup.count, fight.setup.counter_count
+    resize(fight, afflictions=count, member_tallies=count, firings=counters, line_tallies=counters)
+    resize(fight.mind, guesses=min(MAX_GUESSES, 1 << (GUESSES_PER_PAIR * count * count).bit_length()))
+    resize(fight.search, root=snapshot_bytes(fight.setup) // 8)
+
+
 def copy_setup(source: Fight) -> Fight:
-    """A new record, ready to play the same scenario."""
-    copy, setup = allocate(Fight), source.setup
-    bytes_of(copy.setup)[:] = bytes_of(setup)
-    lengths = dict.fromkeys(("fresh", "fresh_extras", "fresh_afflictions", "sheets"), setup.count)
-    lengths |= {"abilities": setup.ability_count, "conditions": setup.condition_count, "terms": setup.term_count}
-    lengths["lines"] = setup.line_count
-    for part, length in lengths.items():
-        if length:
-            bytes_of(getattr(copy, part), length)[:] = bytes_of(getattr(source, part), length)
+    """A new record, ready to play the same scenario. It shares the arrays that nothing writes to."""
+    copy = allocate(Fight)
+    bytes_of(copy.setup)[:] = bytes_of(source.setup)
+    for name in "fresh_afflictions", "sheets", "abilities", "conditions", "terms", "lines":
+        setattr(copy, name, getattr(source, name))
+    for name in "fresh", "fresh_extras":
+        resize(copy, **{name: source.setup.count})
+        bytes_of(getattr(copy, name))[:] = bytes_of(getattr(source, name))
+    allocate_working_memory(copy)
     return copy
 
 

@@ -31,7 +31,7 @@ def add_to_tally(fight: Fight) -> None:
     if uses(fight, Feature.ANY):
         _add_extras(fight)
     for who in range(fight.setup.count):
-        _add_member(fight.tally.members[who], fight.bodies[who])
+        _add_member(fight.member_tallies[who], fight.bodies[who])
     bullets = 0
     for who in range(fight.setup.count):
         body = fight.bodies[who]
@@ -53,9 +53,10 @@ def add_to_tally(fight: Fight) -> None:
     counts.losses_of_anyone += fallen > 0
     counts.leads[now.leader] += 1
     fight.tally.rounds[now.round] += 1
+    fight.tally.last_round = max(fight.tally.last_round, now.round)
     _keep_if_notable(fight, outcome, margin, fallen)
     counts.fights += 1
-    if unlikely(fight.setup.keeps_rows):
+    if unlikely(len(fight.rows) > 0):
         _keep_row(fight, wiped_out, fallen)
 
 
@@ -102,11 +103,12 @@ def _count_losses(fight: Fight, body: Body, fresh: Body) -> None:
 
 @rare
 def _add_extras(fight: Fight) -> None:
-    broken_gear = stims = 0
+    broken_gear, stims, anyone_died = 0, 0, False
     for who in range(fight.setup.count):
         body, extra, fresh = fight.bodies[who], fight.extras[who], fight.fresh_extras[who]
-        tally, counts = fight.tally.members[who], extra.counts
+        tally, counts = fight.member_tallies[who], extra.counts
         body.counts[Count.DEAD] = extra.dead
+        anyone_died |= (who < fight.setup.party) & extra.dead & (not fresh.dead)
         counts[ExtraCount.GRIT_SPENT], counts[ExtraCount.ENERGY_SPENT] = (
             fresh.grit - extra.grit,
             fresh.energy - extra.energy,
@@ -127,6 +129,7 @@ def _add_extras(fight: Fight) -> None:
                 add_wide(fight.tally.sides[body.side].broken_gear, broken_gear)
                 add_wide(fight.tally.sides[body.side].stims, stims)
                 broken_gear = stims = 0
+    fight.tally.counts.deaths += anyone_died
     for counter in range(fight.setup.counter_count if uses(fight, Feature.SCRIPTS) else 0):
         fight.line_tallies[counter].fights += bits(fight.firings[counter] > 0)
         add_wide(fight.line_tallies[counter].times, fight.firings[counter])

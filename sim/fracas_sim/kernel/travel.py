@@ -162,7 +162,7 @@ class Stop:
     rest_price: Price
     patch_up_price: Price
     repair_price: Price
-    orders: Annotated[list[Order], MOST_ORDERS]
+    orders: list[Order]
 
 
 @record()
@@ -209,6 +209,6 @@ class Step:
     counted: Int  # A bit for each resource that the party counts.
     worth: Annotated[list[Int], GOODS]  # Of each, in chips.
     amounts: Annotated[list[Long], OWN_RESOURCES]  # Room for the tally to add up the members'.
-    travellers: Annotated[list[Traveller], limits.COMBATANTS]
+    travellers: list[Traveller]
     sums: StepSums
     stop: Stop

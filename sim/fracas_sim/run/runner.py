@@ -11,7 +11,7 @@ from fracas_sim.cancelling import Cancel
 from fracas_sim.run.crews import Crew
 from fracas_sim.run.dealing import Dealer, Pace, Share
 from fracas_sim.run.ledger import Ledger
-from fracas_sim.run.work import Bundle, Played, Portion, S
+from fracas_sim.run.work import Bundle, Played, Portion, S, release_finished_work
 from fracas_sim.scenario.problems import InvalidInput
 
 TICK_SECONDS = 0.05
@@ -65,6 +65,7 @@ class Runner:
             stop.set()
             for future in running:
                 future.cancel()
+            release_finished_work()
 
 
 def _drain(ended: SimpleQueue[Future[Played]], seconds: float) -> Iterator[Future[Played]]:

@@ -16,7 +16,7 @@ _GLANCES = 4  # At friend or foe, to weigh the stakes, for the cost of one guess
 def actions_per_slice(fight: Fight) -> int:
     """A budget of actions, from the rough cost of the dearest action that the scenario allows."""
     setup = fight.setup
-    assets = min(100, sum(abs(condition.advantage) for condition in fight.conditions[: setup.condition_count]))
+    assets = min(100, sum(abs(condition.advantage) for condition in fight.conditions))
     costs = _Costs(fight, assets)
     acting = max(map(costs.of_acting, range(setup.count)))
     imagined = setup.features & Feature.LOOKAHEAD  # Then everyone is played as `tactical`.
@@ -32,9 +32,7 @@ class _Costs:
         self._strengths = Counter(body.side for body in fight.fresh[: self._count])
         self._looking = 3 * self._count * (setup.patch_count > 0)  # For the hidden, after each move.
         self._mutations = max(map(self._ability, range(setup.mutation_count)), default=0)
-        ailments = sorted(
-            self._roll(c.damage) + self._check(c.ends_on) for c in fight.conditions[: setup.condition_count]
-        )
+        ailments = sorted(self._roll(c.damage) + self._check(c.ends_on) for c in fight.conditions)
         self._ailments = sum(ailments[-64:])
 
     def of_acting(self, who: int) -> int:
@@ -67,7 +65,7 @@ class _Costs:
     def of_scripts(self) -> int:
         """The dearest script, read to its end, with each line and each test looking at everyone."""
         dearest = cost = 0
-        for line in self._fight.lines[: self._fight.setup.line_count]:
+        for line in self._fight.lines:
             cost += self._count * (_A_GUESS + line.test_count * (_A_DIE + self._patches))
             cost += self._patches * _STEPS_OF_A_DETOUR
             dearest, cost = max(dearest, cost), cost * (not line.is_last)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
 from fracas_sim.kernel.codes import Feature, Status, Style
-from fracas_sim.kernel.records import address_of, allocate
+from fracas_sim.kernel.records import address_of, allocate, resize
 from fracas_sim.kernel.seats import BASICS, CLOCK, COLUMNS, STEPS, Basic, Command, Seat, Spelling
 from fracas_sim.kernel.sheets import FISTS, MUTATION
 from fracas_sim.kernel.state import Fight, copy_setup, snapshot_bytes
@@ -57,6 +57,7 @@ class Table:
                 body.orders.style = Style.OUTSIDE
         self._budget, self._spelling = actions_per_slice(fight), allocate(Spelling)
         self.menu = _lay_out_menu(fight)
+        resize(self._spelling, options=len(self.menu))
         self.seats: NDArray[Any] = np.zeros(size, np.dtype(cast(Any, Seat)))
         self.masks = np.zeros((size, len(self.menu)), np.bool_)
         self.sights = np.zeros((size, CLOCK + fight.setup.count * COLUMNS), np.float32)

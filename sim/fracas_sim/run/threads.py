@@ -43,7 +43,7 @@ class _Lane:
         self.fight.now.seed = seed
         self.collector = Collector(self.fight)
         self.fights = self.actions = 0
-        self.pace = budget // (2 * template.setup.count * template.setup.round_limit)  # A low first guess.
+        self.pace = budget // (100 * template.setup.count)  # A low first guess: 50 rounds, with 2 actions a turn.
 
 
 class Run:

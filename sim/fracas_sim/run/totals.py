@@ -65,6 +65,7 @@ class Figures(NamedTuple):
     out_of_time: int
     wipes: int
     losses_of_anyone: int
+    deaths: int
     wins: list[int]
     wins_by_objective: list[int]
     leads: list[int]
@@ -79,22 +80,24 @@ class Totals(NamedTuple):
 
     start: int
     stop: int
-    round_limit: int
+    last_round: int  # No fight went on past it. The count of fights for each round up to it comes last in `halves`.
     halves: NDArray[np.uint64]  # Each of the tally's words as two 32-bit halves, so that 2**32 tallies add up exactly.
     best: Brief
     worst: Brief
     sample: bytes
-    lines: int = 0  # Of scripts. Their words come last.
+    lines: int = 0  # Of scripts.
 
     def followed_by(self, later: "Totals") -> "Totals":
         """Among equals the earlier fight stays the best or worst, so the way that a run was cut leaves no trace."""
         best, worst = max(self.best, later.best, key=_rank), min(self.worst, later.worst, key=_rank)
-        halves = self.halves if later.stop - self.start <= _FITTING else self.halves.astype(object)
-        halves, sample = halves + later.halves, self.sample + later.sample
-        return Totals(self.start, later.stop, self.round_limit, halves, best, worst, sample, self.lines)
+        longer, shorter = (self, later) if self.last_round >= later.last_round else (later, self)
+        halves = longer.halves.astype(np.uint64 if later.stop - self.start <= _FITTING else object)
+        halves[: len(shorter.halves)] += shorter.halves
+        sample = self.sample + later.sample
+        return Totals(self.start, later.stop, longer.last_round, halves, best, worst, sample, self.lines)
 
     def to_bytes(self) -> bytes:
-        head = _STORED.pack(self.start, self.stop, self.round_limit, self.lines, len(self.sample))
+        head = _STORED.pack(self.start, self.stop, self.last_round, self.lines, len(self.sample))
         head += _BRIEF.pack(*self.best) + _BRIEF.pack(*self.worst) + self.sample
         if self.stop - self.start <= _FITTING:
             return head + self.halves.tobytes()
@@ -102,7 +105,7 @@ class Totals(NamedTuple):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Totals":
-        start, stop, round_limit, lines, sampled = _STORED.unpack_from(data)
+        start, stop, last_round, lines, sampled = _STORED.unpack_from(data)
         best, worst = (Brief(*_BRIEF.unpack_from(data, _STORED.size + n * _BRIEF.size)) for n in (0, 1))
         rest = data[_STORED.size + 2 * _BRIEF.size :]
         if stop - start <= _FITTING:
@@ -110,7 +113,7 @@ class Totals(NamedTuple):
         else:
             places = range(sampled, len(rest), _WIDE)
             halves = np.array([int.from_bytes(rest[at : at + _WIDE]) for at in places], object)
-        return cls(start, stop, round_limit, halves, best, worst, rest[:sampled], lines)
+        return cls(start, stop, last_round, halves, best, worst, rest[:sampled], lines)
 
     def sampled(self) -> list[tuple[int, ...]]:
         """The first fights of the run, each with the fields of `Brief`."""
@@ -120,16 +123,15 @@ class Totals(NamedTuple):
         words, highs = self.halves[::2].tolist(), self.halves[1::2]
         for place in highs.nonzero()[0].tolist():
             words[place] += int(highs[place]) << 32
-        fights, draws, out_of_time, wipes, losses, *by_side = words[:_HEAD]
+        fights, draws, out_of_time, wipes, losses, deaths, *by_side = words[:_HEAD]
         wins, by_objective, leads = (by_side[at : at + limits.SIDES] for at in range(0, len(by_side), limits.SIDES))
-        first_side = _HEAD + self.round_limit + 1
-        first_member, rounds = first_side + limits.SIDES * _SIDE, words[_HEAD:first_side]
-        sides = [_sums(words[at : at + _SIDE], 0) for at in range(first_side, first_member, _SIDE)]
-        first_line = len(words) - self.lines * _LINE
+        first_member, first_round = _HEAD + limits.SIDES * _SIDE, len(words) - self.last_round - 1
+        sides = [_sums(words[at : at + _SIDE], 0) for at in range(_HEAD, first_member, _SIDE)]
+        first_line, rounds = first_round - self.lines * _LINE, words[first_round:]
         members = [_sums(words[at : at + _MEMBER], _NARROW) for at in range(first_member, first_line, _MEMBER)]
-        lines = [_firings(*words[at : at + _LINE]) for at in range(first_line, len(words), _LINE)]
+        lines = [_firings(*words[at : at + _LINE]) for at in range(first_line, first_round, _LINE)]
         return Figures(
-            fights, draws, out_of_time, wipes, losses, wins, by_objective, leads, rounds, sides, members, lines
+            fights, draws, out_of_time, wipes, losses, deaths, wins, by_objective, leads, rounds, sides, members, lines
         )
 
 
@@ -137,21 +139,21 @@ class Collector:
     """Takes the tally out of one record, again and again."""
 
     def __init__(self, fight: Fight) -> None:
-        tally, self._round_limit = fight.tally, fight.setup.round_limit
-        rounds, members = bytes_of(tally.rounds, self._round_limit + 1), bytes_of(tally.members, fight.setup.count)
-        self._lines = fight.setup.counter_count
-        lines = bytes_of(fight.line_tallies, self._lines)
-        self._sums = bytes_of(tally.counts), rounds, bytes_of(tally.sides), members, lines
+        self._tally = tally = fight.tally
+        self._lines, self._rounds = len(fight.line_tallies), bytes_of(tally.rounds)
+        self._sums = [*map(bytes_of, (tally.counts, tally.sides, fight.member_tallies, fight.line_tallies))]
         self._best, self._worst, self._sample = bytes_of(tally.best), bytes_of(tally.worst), bytes_of(tally.sample)
 
     def collect(self, start: int, stop: int) -> Totals:
         """The tally of the fights just played, which is then cleared."""
-        halves = np.frombuffer(b"".join(self._sums), "<u4").astype(np.uint64)
-        for part in self._sums:
+        last_round = self._tally.last_round
+        parts = *self._sums, self._rounds[: 8 * (last_round + 1)]
+        halves = np.frombuffer(b"".join(parts), "<u4").astype(np.uint64)
+        for part in parts:
             part[:] = bytes(len(part))
         best, worst = Brief(*_BRIEF.unpack(self._best)), Brief(*_BRIEF.unpack(self._worst))
         sample = bytes(self._sample[start * _BRIEF.size : min(stop, SAMPLED_FIGHTS) * _BRIEF.size])
-        return Totals(start, stop, self._round_limit, halves, best, worst, sample, self._lines)
+        return Totals(start, stop, last_round, halves, best, worst, sample, self._lines)
 
 
 def _firings(fights: int, total: int, squares_low: int, squares_high: int) -> Firings:

@@ -87,7 +87,7 @@ def play_bundle(bundle: Bundle, cancel: Cancel) -> Generator[None, None, Played]
             fits = (end - start) * (bundle.seconds - playing.seconds) / (playing.seconds - began + 1e-9)
             sums, start = more if sums is None else sums.followed_by(more), end
             step = max(1, min(step * _GROWTH, int(fits)))
-        _keep(work, player)
+        _keep(work, player, cancel)
         stops.append(start)
         results.append(sums)
     return Played(stops, results, playing.seconds)
@@ -110,13 +110,14 @@ class _Clock:
             yield
 
 
-_idle: list[tuple[Work[Any], Player[Any]]] = []  # Long work comes back bundle after bundle, and opening it is dear.
+# Long work comes back bundle after bundle, and opening it is expensive. Each is kept with the `Cancel` of its run.
+_idle: list[tuple[Work[Any], Player[Any], Cancel]] = []
 _lock = threading.Lock()
 
 
 def _open(work: Work[S], cancel: Cancel) -> Player[S] | InvalidInput:
     with _lock:
-        for place, (known, _player) in enumerate(_idle):
+        for place, (known, _player, _cancel) in enumerate(_idle):
             if known == work:
                 return _idle.pop(place)[1]
     try:
@@ -125,7 +126,13 @@ def _open(work: Work[S], cancel: Cancel) -> Player[S] | InvalidInput:
         return refused.with_traceback(None)  # Its frames hold the whole scenario.
 
 
-def _keep(work: Work[S], player: Player[S]) -> None:
+def _keep(work: Work[S], player: Player[S], cancel: Cancel) -> None:
     with _lock:
-        _idle.append((work, player))
-        del _idle[:-_IDLE_PLAYERS]
+        _idle.append((work, player, cancel))
+    release_finished_work()
+
+
+def release_finished_work() -> None:
+    """Free the memory of the runs that have ended."""
+    with _lock:
+        _idle[:] = [idle for idle in _idle if not idle[2].is_set()][-_IDLE_PLAYERS:]

@@ -1,13 +1,14 @@
 """What a scenario means where it is silent (F12, D8, P10, S3, C1, C3, C5, T)."""
 
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Member, Objective, Scenario, Side, Weapon
+from fracas.v1.scenario_pb2 import Member, Objective, Progress, Scenario, Side, Weapon
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits
 from fracas_sim.scenario import attributes, notation, rolls
 from fracas_sim.scenario.problems import Unreadable
 
 USUAL_AP = 4
+STALEMATE_ROUNDS = ATTACKER_ROUNDS = 50
 
 _PLAIN_ORDERS = Tactics(
     sacrifice_armour=Tactics.SACRIFICE_ARMOUR_NEVER,
@@ -29,8 +30,17 @@ _TACTICAL_ORDERS = Tactics(
 _TARGETS = {Tactics.STYLE_SIMPLE: Tactics.TARGET_NEAREST, Tactics.STYLE_RANDOM: Tactics.TARGET_RANDOM}
 
 
+def is_played_to_a_finish(scenario: Scenario) -> bool:
+    """Then only a stalemate, or the most rounds that any fight may have, can cut it short (C7)."""
+    return not scenario.HasField("round_limit") and not scenario.HasField("attacker")
+
+
 def round_limit(scenario: Scenario) -> int:
-    return scenario.round_limit if scenario.HasField("round_limit") else 50
+    return limits.ROUNDS if is_played_to_a_finish(scenario) else scenario.round_limit or ATTACKER_ROUNDS
+
+
+def last_progress(progress: Progress) -> int:
+    return progress.last_progress if progress.HasField("last_progress") else (progress.round or 1) - 1
 
 
 def distance(scenario: Scenario) -> tuple[int, int]:

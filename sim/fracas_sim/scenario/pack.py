@@ -4,11 +4,12 @@ from fracas.v1.abilities_pb2 import Check
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Ground
 from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel.codes import Feature, Goal
-from fracas_sim.kernel.records import allocate
+from fracas_sim.kernel.records import allocate, resize
 from fracas_sim.kernel.sheets import NOBODY, Setup
-from fracas_sim.kernel.state import Fight
+from fracas_sim.kernel.state import Fight, allocate_working_memory
 from fracas_sim.scenario import attributes, defaults, rolls, roster, rulesets
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.order import possible_orders, rolls_initiative
@@ -20,6 +21,9 @@ from fracas_sim.scenario.rolls import Attempt
 
 def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     fight, seats, cancel = allocate(Fight), encounter.seats, cancel or Cancel()
+    resize(fight, **dict.fromkeys(("fresh", "fresh_extras", "fresh_afflictions", "sheets"), len(seats)))
+    listed = sum(len(member.abilities.items) for _path, _side, member in roster.members_of(encounter.scenario))
+    resize(fight, abilities=len(encounter.scenario.chaos.mutations) + listed)
     setup, parts = fight.setup, PartPacker(fight, encounter)
     _switches(setup, encounter.rules, parts)
     _start(setup, encounter)
@@ -41,7 +45,9 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
         sheet.x, sheet.y = (seat.member.at.x, seat.member.at.y) if sheet.placed else (0, seat.row)
     _holds(fight, seats)
     pack_scripts(fight, encounter, cancel)
+    parts.store_terms()
     setup.features = _features(fight, encounter)
+    allocate_working_memory(fight)
     return fight
 
 
@@ -65,6 +71,8 @@ def _start(setup: Setup, encounter: Encounter) -> None:
     progress = scenario.progress
     setup.count, setup.sides, setup.party = len(seats), len(scenario.sides), sum(seat.side == 0 for seat in seats)
     setup.first_round, setup.round_limit = progress.round or 1, defaults.round_limit(scenario)
+    setup.stalemate_rounds = defaults.STALEMATE_ROUNDS if defaults.is_played_to_a_finish(scenario) else limits.ROUNDS
+    setup.last_progress = defaults.last_progress(progress)
     setup.least_distance, setup.most_distance = defaults.distance(scenario)
     if progress.HasField("field"):
         setup.has_edges, edges, low, high = True, setup.edges, progress.field.min, progress.field.max
@@ -119,7 +127,7 @@ def _holds(fight: Fight, seats: list[roster.Seat]) -> None:
 
 def _features(fight: Fight, encounter: Encounter) -> int:
     setup, rules = fight.setup, encounter.rules
-    bodies, extras, sheets = fight.fresh[: setup.count], fight.fresh_extras[: setup.count], fight.sheets[: setup.count]
+    bodies, extras, sheets = fight.fresh, fight.fresh_extras, fight.sheets
     weapons = [weapon for sheet in sheets for weapon in sheet.weapons[: sheet.weapon_count]]
     is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
     used = {
@@ -133,7 +141,7 @@ def _features(fight: Fight, encounter: Encounter) -> int:
         Feature.SCRIPTS: setup.line_count,
         Feature.BLASTS: any(weapon.blast != NOBODY for weapon in weapons),
         Feature.GROUND: setup.patch_count,
-        Feature.ABILITIES: setup.ability_count or setup.condition_count or any(extra.lost_turn for extra in extras),
+        Feature.ABILITIES: setup.ability_count or fight.conditions or any(extra.lost_turn for extra in extras),
         Feature.OBJECTIVES: setup.objective_count,
         Feature.OBJECTS: any(body.is_object for body in bodies),
         Feature.ITEM_TESTS: any(weapon.test.given for weapon in weapons),

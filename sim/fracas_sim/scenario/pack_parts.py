@@ -8,6 +8,7 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas_sim import limits
 from fracas_sim.kernel import sheets
 from fracas_sim.kernel.codes import Track
+from fracas_sim.kernel.records import resize
 from fracas_sim.kernel.sheets import BULLETS, ENDLESS, FOR_EVER, NO_AMMUNITION, NO_ATTRIBUTE, NOBODY
 from fracas_sim.kernel.state import Fight
 from fracas_sim.scenario import abilities, attributes, conditions, crafting, defaults, notation, rolls, rulesets
@@ -31,10 +32,16 @@ class PartPacker:
         self._rolls: dict[notation.Expression, sheets.Roll] = {}
         self._slots = {name: slot for slot, name in enumerate(attributes.NAMES[self._rules.rolls])}
         self._slots |= {attributes.AVERAGE: sheets.AVERAGE, rolls.DEFENCE[0]: sheets.DEFENCE}
-        self._conditions: dict[bytes, int] = {}
-        for number, (key, condition) in enumerate(distinct_conditions(encounter).items()):
-            self._conditions[key], fight.setup.condition_count = number, number + 1
-            self._condition(fight.conditions[number], condition)
+        self._terms, distinct = list(fight.terms), distinct_conditions(encounter)
+        self._conditions = {key: number for number, key in enumerate(distinct)}
+        resize(fight, conditions=len(distinct))
+        for packed, condition in zip(fight.conditions, distinct.values(), strict=True):
+            self._condition(packed, condition)
+
+    def store_terms(self) -> None:
+        """Call it after the last roll has been packed."""
+        resize(self._fight, terms=len(self._terms))
+        self._fight.terms[:] = self._terms
 
     def number_of(self, condition: pb.Condition) -> int:
         """Of one that has been spelt out."""
@@ -118,17 +125,12 @@ class PartPacker:
 
     def _roll(self, expression: notation.Expression) -> sheets.Roll:
         if expression not in self._rolls:
-            roll, setup, terms = sheets.Roll(), self._fight.setup, [_term(dice) for dice in expression.dice]
+            roll, terms = sheets.Roll(), [_term(dice) for dice in expression.dice]
             if terms and not terms[0].subtracted:
                 roll.dice = terms.pop(0)
-            roll.given, roll.bonus, roll.first_term, roll.more_terms = (
-                True,
-                expression.bonus,
-                setup.term_count,
-                len(terms),
-            )
-            setup.term_count += len(terms)
-            self._fight.terms[roll.first_term : setup.term_count] = terms
+            roll.given, roll.bonus = True, expression.bonus
+            roll.first_term, roll.more_terms = len(self._terms), len(terms)
+            self._terms += terms
             roll.most = expression.bonus + sum(d.number * (-1 if d.subtracted else d.faces) for d in expression.dice)
             roll.explodes = any(dice.explodes for dice in expression.dice)
             roll.average, roll.variance = notation.moments(expression)

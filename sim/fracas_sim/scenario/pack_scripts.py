@@ -4,6 +4,7 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel.codes import Verb
+from fracas_sim.kernel.records import resize
 from fracas_sim.kernel.scripts import Among, Deed, Line, Pick
 from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import Fight
@@ -28,6 +29,7 @@ def pack_scripts(fight: Fight, encounter: Encounter, cancel: Cancel) -> None:
     if not (scripts := scripts_of(scenario, seats)):
         return
     interpreter = Interpreter(scenario, seats, encounter.glossary)
+    resize(fight, lines=sum(len(s.tactics.script) * len({seats[who].path for who in s.followers}) for s in scripts))
     for script in scripts:
         lines = [read_line(line.when, line.do) for line in script.tactics.script]
         named, firsts = [interpreter.find_named(do) for _, do in lines], dict[str, int]()

@@ -52,9 +52,19 @@ def check_progress(scenario: Scenario, seats: list[Seat], starts: list[Start], p
         return
     if scenario.progress.round > defaults.round_limit(scenario):
         problems.fault("progress.round", f"this is past the round limit of {defaults.round_limit(scenario)}")
+    _check_stalemate(scenario, problems)
     _check_order(scenario, seats, fighting, problems)
     if scenario.progress.HasField("field"):
         _check_field(scenario, seats, problems)
+
+
+def _check_stalemate(scenario: Scenario, problems: Problems) -> None:
+    rounds_since = (scenario.progress.round or 1) - defaults.last_progress(scenario.progress)
+    if rounds_since < 0:
+        problems.fault("progress.last_progress", "this is later than the current round")
+    elif rounds_since > defaults.STALEMATE_ROUNDS and defaults.is_played_to_a_finish(scenario):
+        cause = f"the fight is already a draw, after {defaults.STALEMATE_ROUNDS} rounds with no progress"
+        problems.fault("progress.last_progress", cause)
 
 
 def _check_holds(seats: list[Seat], fighting: list[bool], problems: Problems) -> None:

@@ -9,7 +9,6 @@ from fracas.v1.scenario_pb2 import Square
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.codes import Verb, When
 from fracas_sim.kernel.events import Event
-from fracas_sim.kernel.reports import LOG_LENGTH, Log
 from fracas_sim.kernel.sheets import FOR_EVER, MUTATION, NOBODY
 from fracas_sim.kernel.state import Fight
 from fracas_sim.scenario import crafting, defaults, rulesets
@@ -23,18 +22,16 @@ _ACTS_ON_SOMEONE = (Verb.ATTACK, Verb.ASSIST, Verb.GRAPPLE, Verb.SEIZE)
 _BARE = (Event.TURN_LOST, Event.DOWNED, Event.KILLED, Event.REVIVED, Event.RELEASED, Event.HID, Event.REVEALED)
 
 
-def _bare(kind: str, *_: int) -> Kind:
+def _bare(kind: str, *_: object) -> Kind:
     return {kind: {}}
 
 
 class Narrator:
     """Reads one watched fight. Each kind of entry has a method of its name, which may give an event's fields."""
 
-    def __init__(self, encounter: Encounter, fight: Fight, log: Log) -> None:
-        self._encounter, self._fight, self._log, self._names = encounter, fight, log, Names(encounter)
+    def __init__(self, encounter: Encounter, fight: Fight) -> None:
+        self._encounter, self._fight, self._names = encounter, fight, Names(encounter)
         self._refs, self._has_ap = self._names.combatants, rulesets.has_ap(encounter.rules)
-        self._readers = {event.value: getattr(self, f"_{event.name.lower()}") for event in Event if event not in _BARE}
-        self._readers |= {event.value: functools.partial(_bare, event.name.lower()) for event in _BARE}
         self._round, self._turn = fight.now.round, 0
         self._dice: list[pb.Die] = []
         self._opposing: list[pb.Die] = []
@@ -71,13 +68,10 @@ class Narrator:
 
     def read_log(self) -> Iterator[Kind | None]:
         """Empty the log. Gives an event's fields for each entry, or None for one that is only part of an event."""
-        log = self._log
-        length, log.length = log.length, 0
-        if length > LOG_LENGTH:
-            raise OverflowError("one action rolled more dice than the log can hold")
+        log, length, self._fight.logged = self._fight.log, self._fight.logged, 0
         for place in range(length):
-            entry = log.entries[place]
-            kind = self._readers[entry.event](entry.who, *entry.figures)
+            entry = log[place]
+            kind = _READERS[entry.event](self, entry.who, *entry.figures)
             yield kind and {"round": self._round, "turn": self._turn, "combatant": self._refs[entry.who], **kind}
 
     def last_event(self) -> Kind:
@@ -242,3 +236,7 @@ class Narrator:
     def _wear_rolled(self, who: int, item: int, face: int, durability: int, *_: int) -> Kind:
         die = pb.Die(faces=6, face=face)
         return {"wear_rolled": {"item": self._names.item(who, item), "die": die, "durability": durability}}
+
+
+_READERS = {event.value: getattr(Narrator, f"_{event.name.lower()}") for event in Event if event not in _BARE}
+_READERS |= {event.value: functools.partial(_bare, event.name.lower()) for event in _BARE}

@@ -7,8 +7,7 @@ from fracas_sim import limits
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel import engine
 from fracas_sim.kernel.codes import Status
-from fracas_sim.kernel.records import address_of, allocate
-from fracas_sim.kernel.reports import Log
+from fracas_sim.kernel.records import resize
 from fracas_sim.kernel.state import Fight
 from fracas_sim.run.slices import actions_per_slice
 from fracas_sim.scenario.bestiary import Shelf
@@ -19,20 +18,27 @@ from fracas_sim.studies.events import Kind, Narrator
 from fracas_sim.studies.options import check_engine_version, seed_of
 
 ENTRIES_PER_PAGE = 1_000  # Of the kernel's log: a few milliseconds' work, and far below gRPC's 4 MB.
+INITIAL_LOG_LENGTH = 1 << 12  # Entries. It grows for an action that rolls more dice than this.
 
 
-def open_fight(request: ReplayRequest, cancel: Cancel, shelf: Shelf, log: Log | None = None) -> tuple[Encounter, Fight]:
-    """The requested fight, paused at the start of its first turn. The caller keeps any log alive meanwhile."""
+def open_fight(request: ReplayRequest, cancel: Cancel, shelf: Shelf, log_length: int = 0) -> tuple[Encounter, Fight]:
+    """The requested fight, paused at the start of its first turn."""
     check_engine_version(request)
     problems = Problems(cancel)
     if request.fight >= limits.FIGHT_NUMBERS:
         problems.fault("fight", f"fights are numbered from 0 to the limit of {limits.FIGHT_NUMBERS - 1:,}")
     encounter = prepare(request, problems, shelf)
     fight = pack(encounter, cancel)
-    fight.setup.log = 0 if log is None else address_of(log)
-    fight.now.seed, fight.now.number, fight.now.last_number = seed_of(request), request.fight, request.fight + 1
-    engine.play(fight)
+    fight.now.seed, fight.now.last_number = seed_of(request), request.fight + 1
+    _rewind(fight, log_length)
     return encounter, fight
+
+
+def _rewind(fight: Fight, log_length: int) -> None:
+    """Set the fight up from its start, with an empty log."""
+    resize(fight, log=log_length)
+    fight.logged, fight.now.number, fight.now.begun, fight.now.budget = 0, fight.now.last_number - 1, False, 0
+    engine.play(fight)
 
 
 def take_actions(fight: Fight, actions: int, cancel: Cancel, a_slice: int) -> bool:
@@ -48,9 +54,8 @@ def take_actions(fight: Fight, actions: int, cancel: Cancel, a_slice: int) -> bo
 
 def replay(request: ReplayRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> Generator[ReplayResponse, None, None]:
     """The fight's events, a page at a time. Nothing is played ahead of the reader."""
-    log = allocate(Log)
-    encounter, fight = open_fight(request, cancel, shelf, log)
-    narrator, page = Narrator(encounter, fight, log), ReplayResponse()
+    encounter, fight = open_fight(request, cancel, shelf, INITIAL_LOG_LENGTH)
+    narrator, page = Narrator(encounter, fight), ReplayResponse()
     page.events.add(**narrator.first_event())
     for entries, event in enumerate(_entries(fight, narrator, cancel), 1):
         if event:
@@ -65,8 +70,16 @@ def replay(request: ReplayRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> G
 
 
 def _entries(fight: Fight, narrator: Narrator, cancel: Cancel) -> Iterator[Kind | None]:
-    going, a_slice = True, actions_per_slice(fight)
+    going, taken, a_slice = True, 0, actions_per_slice(fight)
     while going:
         going = take_actions(fight, 1, cancel, a_slice)
+        if fight.logged > len(fight.log):  # The dice are seeded, so the same actions are played into a longer log.
+            _rewind(fight, 2 * fight.logged)
+            for _ in range(taken):
+                cancel.check()
+                take_actions(fight, 1, cancel, a_slice)
+                fight.logged = 0
+            take_actions(fight, 1, cancel, a_slice)
+        taken += 1
         yield None
         yield from narrator.read_log()

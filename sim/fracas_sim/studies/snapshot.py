@@ -6,7 +6,7 @@ from fracas.v1.scenario_pb2 import Area, Armour, Member, MemberState, Scenario, 
 from fracas_sim import limits
 from fracas_sim.kernel.sheets import ARMOUR, BULLETS, FOR_EVER, MUTATION, NOBODY, SHIELD, Edges
 from fracas_sim.kernel.state import Afflictions, Body, Extra, Fight
-from fracas_sim.scenario import abilities, conditions, crafting, roster
+from fracas_sim.scenario import abilities, conditions, crafting, defaults, roster
 from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.fields import FORMAT_VERSION
 from fracas_sim.scenario.pack_parts import distinct_conditions
@@ -40,6 +40,8 @@ def snapshot(encounter: Encounter, fight: Fight) -> Scenario:
         progress.attacked = True
     elif quiet := min(limits.ROUNDS, now.round - 1 - now.last_attack):
         progress.quiet_rounds = quiet
+    if defaults.is_played_to_a_finish(scenario) and now.last_progress != defaults.last_progress(progress):
+        progress.last_progress = now.last_progress
     return scenario
 
 

@@ -101,6 +101,7 @@ def work(table, who, told, _):
     table.pay(who, told, task.ap or 4)
     if passes(table, who, "task", task.test):
         done[number] += amount(table, who, "effort", "1d6") if task.effort else 1
+        table.last_progress = table.round
         table.expect("progressed", who, name=told.name, done=done[number], needed=needed)
         if done[number] >= needed:
             table.expect("objective_met", side=who.side, name=told.name)

@@ -84,15 +84,24 @@ def _play(table):
         for who in waiting:
             if who.fights and not table.over:
                 _take_turn(table, who)
-        if table.over or _has_lasted(table) or table.round == given(table.scenario, "round_limit", 50):
+        if table.over or _has_lasted(table) or _is_out_of_time(table):
             return
         redraw_mutations(table)
         table.round, waiting = table.round + (not table.over), table.order
 
 
+def _is_out_of_time(table):
+    """C7."""
+    if table.scenario.round_limit or table.scenario.attacker:
+        return table.round == given(table.scenario, "round_limit", 50)
+    return table.round in (1_000, table.last_progress + 50)
+
+
 def _has_lasted(table):
     for side in sorted(table.standing_sides()):
         for objective in table.scenario.sides[side].objectives:
+            if objective.rounds:
+                table.last_progress = table.round
             if 0 < objective.rounds <= table.round:
                 table.expect("objective_met", side=side)
                 table.met.add(side)

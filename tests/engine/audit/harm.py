@@ -89,6 +89,8 @@ def _suffer(table, who, damage, health, stun=0, *, reduced=0, **blow):
     else:
         who.wounds += min(health, before)
     who.sums["damage_taken"] += damage
+    if who.health < before:
+        table.last_progress = table.round
     left = {"health": who.health, "health_lost": before - who.health, "carried": who.carried}
     table.expect("damaged", who, damage=damage, reduced=reduced, **left, **tracks)
     settle(table, who, **blow)

@@ -27,6 +27,7 @@ class Table:
             body.holder = self.named(body.member.state.held_by) if body.member.state.held_by else None
         self.order = [self.bodies[index] for index in start.order]
         self.round, self.turn, self.actor = scenario.progress.round or 1, 0, None
+        self.last_progress = given(scenario.progress, "last_progress", self.round - 1)
         self.tokens = [self._tokens(side) for side in scenario.sides]
         self.done = [[objective.done for objective in side.objectives] for side in scenario.sides]
         self.quarry = None  # The target that `simple` keeps.

@@ -22,7 +22,7 @@ def settle(fight: Fight) -> None:
 
 @rare
 def run_out_of_time(fight: Fight) -> None:
-    """The round limit is a draw. If the scenario names an attacker, it loses, and a lone side left standing wins."""
+    """It is a draw. If the scenario names an attacker, it loses, and a lone side left standing wins."""
     now, others = fight.now, fight.now.sides_standing
     now.over = now.out_of_time = True
     if fight.setup.attacker != NOBODY:

@@ -5,6 +5,7 @@ from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, sheet_of, uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
+from fracas_sim.kernel.rules.stalemate import note_progress
 from fracas_sim.kernel.rules.standing import go_down, stand_up
 from fracas_sim.kernel.rules.threshold import carried
 from fracas_sim.kernel.rules.wounds import mend_wounds, take_wounds
@@ -50,6 +51,7 @@ def lose_health(fight: Fight, body: Body, amount: int) -> None:
     else:
         lost = min(amount, body.health)
         body.health -= lost
+        note_progress(fight, lost)
         report(fight, Event.DAMAGED, body, amount, lost, body.health, carried(fight, body))
     if body.health == 0:
         go_down(fight, body)

@@ -9,6 +9,7 @@ from fracas_sim.kernel.log import report
 from fracas_sim.kernel.rules.checks import make_check
 from fracas_sim.kernel.rules.ending import settle
 from fracas_sim.kernel.rules.health import lose_health
+from fracas_sim.kernel.rules.stalemate import note_progress
 from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import Body, Fight
 
@@ -26,6 +27,7 @@ def work(fight: Fight, actor: Body, number: int) -> None:
     now, task = fight.now, fight.setup.objectives[number]
     if make_check(fight, actor, task.test, actor, Purpose.TASK):
         now.done[number] += roll_d6s(fight, actor, 1, Amount.EFFORT) if task.goal == Goal.EFFORT else 1
+        note_progress(fight, 1)
         report(fight, Event.PROGRESSED, actor, number, now.done[number])
         if now.done[number] >= task.needed:
             _meet(fight, number)
@@ -39,9 +41,10 @@ def count_rounds_lasted(fight: Fight) -> None:
     """As a round ends."""
     for number in range(fight.setup.objective_count):
         objective = fight.setup.objectives[number]
-        has_lasted = (fight.now.round >= objective.needed) & (fight.now.standing[objective.side] > 0)
-        if objective.goal == Goal.ROUNDS and has_lasted:
-            _meet(fight, number)
+        if objective.goal == Goal.ROUNDS and fight.now.standing[objective.side] > 0:
+            note_progress(fight, 1)
+            if fight.now.round >= objective.needed:
+                _meet(fight, number)
 
 
 @rare

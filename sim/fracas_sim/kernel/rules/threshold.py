@@ -4,6 +4,7 @@ from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.jit import rule
 from fracas_sim.kernel.log import report
 from fracas_sim.kernel.machine import bits, long, pick, wide_product
+from fracas_sim.kernel.rules.stalemate import note_progress
 from fracas_sim.kernel.state import Body, Fight
 
 
@@ -38,5 +39,6 @@ def take_damage(fight: Fight, target: Body, damage: int) -> None:
     crossed, left_over = health_cost(fight, target, damage)
     lost = min(crossed, target.health)
     target.health -= lost
+    note_progress(fight, lost)
     target.carried, target.struck_in = left_over, fight.now.turn
     report(fight, Event.DAMAGED, target, damage, lost, target.health, left_over)

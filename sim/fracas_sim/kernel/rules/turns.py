@@ -16,6 +16,7 @@ from fracas_sim.kernel.rules.grit import is_ordered_to_recover
 from fracas_sim.kernel.rules.objectives import count_rounds_lasted
 from fracas_sim.kernel.rules.order import first_fighting
 from fracas_sim.kernel.rules.passives import trigger_passives
+from fracas_sim.kernel.rules.stalemate import last_round
 from fracas_sim.kernel.sheets import NOBODY
 from fracas_sim.kernel.state import Body, Fight
 
@@ -78,7 +79,7 @@ def pass_turn(fight: Fight, actor: Body) -> Body:
     next_round = now.round + (following.place <= actor.place)
     if uses(fight, Feature.OBJECTIVES | Feature.ABILITIES) and next_round > now.round:
         following = _end_round(fight, following)
-    if unlikely((next_round > fight.setup.round_limit) | (uses(fight, Feature.ANY) and now.over)):
+    if unlikely((next_round > last_round(fight)) | (uses(fight, Feature.ANY) and now.over)):
         if not now.over:
             run_out_of_time(fight)
     else:
@@ -91,6 +92,6 @@ def pass_turn(fight: Fight, actor: Body) -> Body:
 def _end_round(fight: Fight, following: Body) -> Body:
     """Objectives come before the round limit, and mutations after it. Returns whoever starts the next round."""
     count_rounds_lasted(fight)
-    if not fight.now.over and fight.now.round < fight.setup.round_limit:
+    if not fight.now.over and fight.now.round < last_round(fight):
         redraw_mutations(fight)
     return following if fight.now.over else first_fighting(fight, following)

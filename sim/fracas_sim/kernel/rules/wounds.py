@@ -8,6 +8,7 @@ from fracas_sim.kernel.events import Event
 from fracas_sim.kernel.features import extra_of, uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.log import report
+from fracas_sim.kernel.rules.stalemate import note_progress
 from fracas_sim.kernel.state import Body, Extra, Fight
 
 WOUNDED_STEPS: Final = 2
@@ -35,6 +36,7 @@ def take_wounds(fight: Fight, target: Body, damage: int, stun: int) -> None:
     extra.stun = min(limits.DAMAGE_TAKEN, extra.stun + stun - shock)
     extra.shock = min(limits.DAMAGE_TAKEN, extra.shock + shock)
     target.health = life_points_left(extra)
+    note_progress(fight, before - target.health)
     report(fight, Event.SPLIT, target, stun - shock, damage - stun, shock)
     report(fight, Event.DAMAGED, target, damage, before - target.health, target.health, 0)
 

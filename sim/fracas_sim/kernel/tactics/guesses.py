@@ -6,7 +6,7 @@ from fracas_sim.kernel.codes import Feature
 from fracas_sim.kernel.features import extra_of, uses
 from fracas_sim.kernel.jit import rare, rule
 from fracas_sim.kernel.machine import bits, long, unlikely
-from fracas_sim.kernel.minds import ATTACKS_GUESSED, CARRIES_GUESSED, GUESSES, Guess
+from fracas_sim.kernel.minds import ATTACKS_GUESSED, CARRIES_GUESSED, GUESSES_PER_PAIR, Guess
 from fracas_sim.kernel.rules.ground import is_covered
 from fracas_sim.kernel.rules.weapons import weapon_of
 from fracas_sim.kernel.rules.wounds import is_wounded
@@ -25,7 +25,7 @@ def guess_for(fight: Fight, actor: Body, target: Body, slot: int) -> Guess:
         state |= _circumstances(fight, actor, target, slot) << 2
     key = (state << 20) + (slot << 16) + (actor.index << 8) + target.index  # Never 0, since those two differ.
     pair = actor.index * fight.setup.count + target.index
-    guess = fight.mind.guesses[(pair * 13 + slot * 4 + state) & (GUESSES - 1)]
+    guess = fight.mind.guesses[(pair * GUESSES_PER_PAIR + slot * 4 + state) & (len(fight.mind.guesses) - 1)]
     if unlikely((guess.key != key) | (state < 0)):
         guess.key, guess.per_attack = key, damage_per_attack(fight, actor, target, weapon_of(fight, actor, slot), 0)
         guess.known = 0

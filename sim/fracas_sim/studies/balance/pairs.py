@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.cancelling import Cancel
-from fracas_sim.kernel.records import bytes_of
+from fracas_sim.kernel.records import bytes_of, resize
 from fracas_sim.kernel.reports import KEPT_ROWS
 from fracas_sim.run.work import Portion
 from fracas_sim.studies.balance.measures import NAMES, Moments
@@ -43,9 +43,9 @@ def fights_of(*scenarios: Scenario, seed: int, stop: int, start: int = 0) -> Por
 class _Pairer:
     def __init__(self, tables: list[Table]) -> None:
         self._tables = tables
-        self._rows = [np.frombuffer(bytes_of(t.fight.rows), np.int64).reshape(KEPT_ROWS, len(NAMES)) for t in tables]
         for table in tables:
-            table.fight.setup.keeps_rows = True
+            resize(table.fight, rows=KEPT_ROWS)
+        self._rows = [np.frombuffer(bytes_of(t.fight.rows), np.int64).reshape(KEPT_ROWS, len(NAMES)) for t in tables]
 
     def play(self, start: int, stop: int) -> Generator[None, None, Moments]:
         """The kernel adds up each scenario's rows. Only pairing them has to stop whenever their ring is full."""

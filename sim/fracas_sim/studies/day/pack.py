@@ -4,6 +4,7 @@ from fracas.v1.day_pb2 import Day, DayStop, Goods
 from fracas.v1.rules_pb2 import HouseRules
 from fracas_sim.cancelling import Cancel
 from fracas_sim.kernel.codes import Feature
+from fracas_sim.kernel.records import resize
 from fracas_sim.kernel.state import Fight
 from fracas_sim.kernel.travel import Good, Price, Resource
 from fracas_sim.scenario import spelling
@@ -62,16 +63,19 @@ class Packer:
         bought = [order for wish in stop.buy for order in market.orders(wish, crafted=False)]
         crafted = [order for wish in stop.craft for order in market.orders(wish, crafted=True)]
         packed.purchases, packed.order_count = len(bought), len(bought) + len(crafted)
+        resize(packed, orders=packed.order_count)
         for number, wanted in enumerate([*bought, *crafted]):
             order = packed.orders[number]
             order.ware, order.member, order.slot, order.tech, order.up_to, order.chips, price = wanted
             self._price(order.price, price)
+        parts.store_terms()
         return fight
 
     def _step(self, encounter: Encounter) -> Fight:
         fight, travellers = pack(encounter, self._cancel), party.travellers_in(encounter)
         step = fight.step
         step.members, step.counted, step.worth[:] = len(travellers), self._counted, self._market.worth
+        resize(step, travellers=step.members)
         for number, (who, _seat) in enumerate(travellers):
             traveller = step.travellers[number]
             traveller.seat, traveller.full_health = who, self._camp.starts[number].full_health
