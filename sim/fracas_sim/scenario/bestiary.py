@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.rules_pb2 import Ruleset
 from fracas_sim import limits
-from fracas_sim.scenario import check_parts, notation, rulesets, spelling, text
+from fracas_sim.scenario import check_parts, notation, rulesets, spelling
 from fracas_sim.scenario.bounds import check_bounds
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
 from fracas_sim.scenario.reader import read_message
@@ -104,7 +104,7 @@ def _check_entry(kind: str, entry: Any, path: str, problems: Problems) -> None:
 def built_in(ruleset: int) -> Book:
     """The bestiary that ships for a game, read when it is first wanted."""
     problems, file = Problems(), _FOLDER / f"{spelling.enum_word(Ruleset.DESCRIPTOR, ruleset)}.yaml"
-    bestiary = read_message(text.read_file(file), Bestiary, "", problems)
+    bestiary = read_message(file.read_text(encoding="utf-8"), Bestiary, "", problems)
     problems.raise_faults()
     return Book(bestiary)
 

@@ -88,8 +88,10 @@ def _check_length(longest: int, value: str, path: str, problems: Problems) -> No
 
 
 def _check_size(value: float, path: str, problems: Problems) -> None:
-    if not (value == 0.5 or (1 <= value <= limits.FIGURE and value.is_integer())):
-        problems.fault(path, f"a size is 1/2, or a whole number from 1 to the limit of {limits.FIGURE:,}")
+    if not (0 < value < 1 or (1 <= value <= limits.FIGURE and value.is_integer())):
+        problems.fault(
+            path, f"a size is a fraction such as 1/2, or a whole number from 1 to the limit of {limits.FIGURE:,}"
+        )
 
 
 def _accept(_value: object, _path: str, _problems: Problems) -> None:

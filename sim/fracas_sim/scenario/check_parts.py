@@ -6,7 +6,7 @@ from fracas.v1.scenario_pb2 import Member, Weapon
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.scenario import abilities, attributes, defaults, notation, rolls, rulesets
 from fracas_sim.scenario.check_scripts import check_wording
-from fracas_sim.scenario.problems import Problems
+from fracas_sim.scenario.problems import Problems, Unreadable
 
 _ANY_RULES = HouseRules()
 _HEALTH_FROM = {
@@ -22,7 +22,7 @@ def check_member(member: Member, rules: HouseRules | None, path: str, problems: 
         if not trait:
             problems.fault(f"{path}.traits[{place}]", "a trait is object, robot or vehicle")
     steps = {name: getattr(member.attributes, name) for name in attributes.NAMES[HouseRules.ROLLS_STEP_DICE]}
-    read = [problems.attempt(f"{path}.attributes.{n}", attributes.read_step, dice) for n, dice in steps.items() if dice]
+    read = [problems.attempt(f"{path}.attributes.{n}", _read_step, n, dice, rules) for n, dice in steps.items() if dice]
     if rules is not None and not member.HasField("base"):
         if None not in read:
             problems.attempt(f"{path}.{_source_of_health(member, rules)}", defaults.health, member, rules)
@@ -37,6 +37,16 @@ def check_member(member: Member, rules: HouseRules | None, path: str, problems: 
         check_ability(ability, rules, f"{path}.abilities.items[{slot}]", problems)
     for slot, condition in enumerate(member.state.conditions):
         _check_condition(condition, rules, f"{path}.state.conditions[{slot}]", problems)
+
+
+def _read_step(name: str, dice: str, rules: HouseRules | None) -> int:
+    try:
+        return attributes.read_step(dice)
+    except Unreadable:
+        if rules is None or rules.rolls == HouseRules.ROLLS_STEP_DICE:
+            raise
+        names = ", ".join(attributes.NAMES[rules.rolls])
+        raise Unreadable(f"{name} is one of Serenity's attributes; the rules in force have {names}") from None
 
 
 def _source_of_health(member: Member, rules: HouseRules) -> str:

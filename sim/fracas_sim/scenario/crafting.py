@@ -26,6 +26,11 @@ def quantity(item: Item, owner: Member) -> int:
     return max(1, owner.count) * doses
 
 
+def gear_value(member: Member) -> int:
+    """In chips, for all of its `count`."""
+    return sum(chips(item.recipe) * quantity(item, member) for _name, item in items_of(member))
+
+
 def can_craft(member: Member, recipe: Recipe) -> bool:
     """Anyone can craft level 1, and each crafting ability adds a level, up to 3."""
     level = 1 + sum(ability.crafting for ability in member.abilities.items)

@@ -40,6 +40,7 @@ _RANGES: dict[str, tuple[int, int]] = {
     "Ability.grant_ap": (0, limits.AP),
     "Tactics.rollouts": _FROM_1,
     "Progress.quiet_rounds": (0, limits.ROUNDS),
+    "Progress.last_progress": (0, limits.ROUNDS),
     "Recipe.tech": (1, 5),
     "Bestiary.format_version": (1, FORMAT_VERSION),
     **{f"OddsQuestion.{name}": _FROM_1 for name in ("effort", "successes")},
@@ -96,8 +97,9 @@ REQUIRED = {
     "Tune": ("target",),
 }
 
+SPEEDS = {"Member.speed", "Condition.speed"}  # Under action points these are no distance.
 METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapon.blast"}
-METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", "Member.speed", "Condition.speed"}
+METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", *SPEEDS}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 SHARES = {"Study.confidence", "Tune.target", "Tune.tolerance", "Bounds.min", "Bounds.max"}  # These may end in %.
 NAMES = {"name", "id", "item"}
@@ -111,6 +113,8 @@ OTHER_KEYS |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"]}
 OTHER_KEYS |= {"Study.fights": ["days"], "Study.check": ["checks", "expect"], "Expectation.win": ["wins"]}
 OTHER_KEYS |= {"DayFight.foes": ["enemies"], "DayStop.patch_up": ["patch"], "Prices.bullet": ["bullets"]}
 AGAINST_ADVANTAGE = ("complication", "complications", "disadvantage", "disadvantages")  # Refused, with a hint.
+
+UNLIMITED = {"Member.bullets": "unlimited_bullets"}  # The switch that the word `unlimited` sets in its place.
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}

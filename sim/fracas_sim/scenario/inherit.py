@@ -14,10 +14,11 @@ from fracas_sim.scenario import rulesets
 from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, check_count, entries_of
 from fracas_sim.scenario.bounds import known_copy
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
+from fracas_sim.scenario.spelling import NOTHING_WORDS
 
 _KEY_BY_KEY = ("attributes", "armour", "shield", "recipe", "supplies")  # Any other key replaces the entry's whole.
 _REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
-_NOTHING = ("none", "no", "off", "false")
+_NOT_FIGURES = {"name", "id", "count", "at", "role", "description", "tactics", "state"}
 _MOST_HINTS = 10  # Finding the nearest of thousands of names is slow.
 
 
@@ -75,7 +76,14 @@ def _parts(message: Any, path: str) -> Iterator[tuple[str, Any]]:
 def _removed(message: Any) -> list[str]:
     """The fields that say `none`, which is how to do without an entry's armour or shield."""
     parts = [(name, getattr(message, name)) for name in _REMOVABLE.get(type(message).__name__, ())]
-    return [name for name, part in parts if part.base.lower() in _NOTHING and len(part.ListFields()) == 1]
+    return [name for name, part in parts if part.base.lower() in NOTHING_WORDS and len(part.ListFields()) == 1]
+
+
+def _clear_removed(message: Any) -> None:
+    for name in _removed(message):
+        message.ClearField(name)
+    if isinstance(message, Member):
+        message.ClearField("unlimited_bullets")
 
 
 def _has_base(message: Any) -> bool:
@@ -123,6 +131,7 @@ class _Heir:
 
     def fill_scenario(self, message: Any, path: str, ruleset: int) -> None:
         self._problems.cancel.check()
+        self._resolve_names(message, path, ruleset, None)
         replaced = _replaced(message) if _has_base(message) else []
         for inner, part in _parts(message, path):
             self.fill_scenario(part, inner, ruleset)
@@ -134,17 +143,33 @@ class _Heir:
                 self._problems.fault(f"{path}.base", str(cause))
                 for missing in "members", "mutations":
                     self._problems.spoil(f"{path}.{missing}")
-        for name in _removed(message):
-            message.ClearField(name)
+        _clear_removed(message)
+
+    def _resolve_names(self, message: Any, path: str, ruleset: int, home: Book | None) -> None:
+        """Each part with no figures of its own, whose name is an entry's, is that entry."""
+        for inner, part in _parts(message, path):
+            kind = type(part).__name__
+            if kind not in KINDS or kind == "Side" or not part.name or part.HasField("base"):
+                continue
+            has_figures = any(field.name not in _NOT_FIGURES for field, _value in part.ListFields())
+            is_unarmed = kind == "Member" and home is None and not (part.HasField("weapons") or part.abilities.items)
+            if has_figures and not is_unarmed:
+                continue
+            found = next(self._shelf.find(kind, part.name, ruleset, home), None)
+            if found and not has_figures:
+                part.base = part.name
+            elif found and found.entry.weapons.items:
+                cause = f"{quote(part.name)} has figures of its own, so it takes nothing from the entry of that name"
+                self._problems.warn(f"{inner}.name", f"{cause}, and fights with its fists; write from: for the entry")
 
     def _fill_entry(self, message: Any, ruleset: int, home: Book) -> None:
+        self._resolve_names(message, "", ruleset, home)
         replaced = _replaced(message)
         for _path, part in _parts(message, ""):
             self._fill_entry(part, ruleset, home)
         if _has_base(message):
             self._take_over(message, replaced, ruleset, home)
-        for name in _removed(message):
-            message.ClearField(name)
+        _clear_removed(message)
 
     def _take_over(self, message: Any, replaced: list[str], ruleset: int, home: Book | None) -> None:
         """Make the message a copy of its entry, overridden by its own keys."""
@@ -159,6 +184,8 @@ class _Heir:
         for field, _value in message.ListFields():
             if field.name not in _KEY_BY_KEY or field.name in replaced:
                 merged.ClearField(field.name)
+        if isinstance(message, Member) and message.unlimited_bullets:
+            merged.ClearField("bullets")
         if isinstance(message, Member) and self._speed_is_an_attribute:
             if message.attributes.HasField("speed"):
                 merged.ClearField("speed")

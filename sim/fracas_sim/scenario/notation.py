@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from fracas_sim import limits
 from fracas_sim.scenario.problems import Unreadable, quote
-from fracas_sim.scenario.spelling import read_word, tidy
+from fracas_sim.scenario.spelling import check_thousands, read_word, tidy
 
 DAMAGE_WORDS = {"light": ("1d6", "3"), "medium": ("1d6+2", "5"), "heavy": ("2d6", "7"), "extreme": ("2d6+2", "9")}
 
 _LONGEST = 2_000  # Characters: room for a hundred different dice.
 _SPAN = re.compile(r"[0-9]++\s*+-\s*+[0-9]++")
-_OPENING = re.compile(r"[(+-]?\s*+(?:[0-9]++\s*+(?:[-+*.]|d(?![a-z]{2})|$)|d[0-9%])", re.IGNORECASE)
+_OPENING = re.compile(r"[\s(+-]*+(?:[0-9]++\s*+(?:[-+*.]|d(?![a-z]{2})|$)|d[0-9%])", re.IGNORECASE)
 _HARMS = {"w": "wounds", "s": "stun", "b": "basic"}
 _WITH_HARM = re.compile(r"([0-9d!+ -]*[0-9]!?) ?\(?(w|wounds?|s|stun|b|basic)\)?", re.IGNORECASE | re.ASCII)
 _TERM = re.compile(
-    r"\s*+(?P<sign>[+-]?)\s*+(?:(?P<count>[0-9]*+)\s*+d\s*+(?P<faces>[0-9]*)(?P<bang>!?)|(?P<flat>[0-9]+)(?:\.0+\b)?)",
+    r"\s*+(?P<signs>(?:[+-]\s*+){0,2})"  # Tabletops write a negative modifier as 1d20+-5.
+    r"(?:(?P<count>[0-9]*+)\s*+d\s*+(?P<faces>[0-9]*)(?P<bang>!?)|(?P<flat>[0-9]+(?:\.0+\b)?))",
     re.IGNORECASE,
 )
 
@@ -58,13 +59,16 @@ def parse(text: str, *, exploding: bool = False) -> Expression:
     bonus = place = 0
     while place < len(typed) or place == 0:
         term = _TERM.match(typed, place)
-        if term is None or (place > 0 and not term["sign"]):
-            part = f"{quote(typed[place:].strip())} in " if place else ""
+        if term is None or (place > 0 and not term["signs"]):
+            rest = typed[place:].strip()
+            part = "a bracket in " if rest.lstrip("+- ").startswith("(") else f"{quote(rest)} in " if place else ""
             raise Unreadable(f"{part}{quote(text)} is not supported; write dice like 2d6+1, d8, 1d6+1d4-1 or 1d6!")
+        subtracted = term["signs"].count("-") == 1
         if term["flat"]:
-            bonus += int(term["sign"] + term["flat"])
-        else:
-            dice.append(_dice(term, exploding))
+            check_thousands(term["flat"])
+            bonus += int(term["flat"].partition(".")[0]) * (-1 if subtracted else 1)
+        elif (rolled := _dice(term, exploding, subtracted)).number:
+            dice.append(rolled)
         place = term.end()
     if _SPAN.fullmatch(typed):
         raise Unreadable(f"{quote(text)} looks like a range; write the dice, such as 1d6, or a single number")
@@ -75,22 +79,20 @@ def parse(text: str, *, exploding: bool = False) -> Expression:
     return Expression(tuple(dice), bonus)
 
 
-def _dice(term: re.Match[str], exploding: bool) -> Dice:
+def _dice(term: re.Match[str], exploding: bool, subtracted: bool) -> Dice:
     typed = quote(term[0].lstrip("+- "))
     if not term["faces"]:
         rest = term.string[term.end() :].strip()
         unsupported = f", and {quote(rest)} is not supported" if rest and rest[0] not in "+-" else ""
         raise Unreadable(f"{typed} does not say how many faces the dice have{unsupported}")
     count, faces, explodes = int(term["count"] or 1), int(term["faces"]), exploding or bool(term["bang"])
-    if count == 0:
-        raise Unreadable(f"{typed} rolls no dice")
     if faces == 0:
         raise Unreadable(f"{typed} cannot be rolled: a die needs at least one face")
     if faces > limits.FACES:
         raise Unreadable(f"{typed} is over the limit of {limits.FACES:,} faces")
     if faces == 1 and explodes:
         raise Unreadable(f"{typed} would explode for ever, since a d1 always shows its top face; write a flat number")
-    return Dice(count, faces, explodes, term["sign"] == "-")
+    return Dice(count, faces, explodes, subtracted)
 
 
 def moments(expression: Expression) -> tuple[float, float]:

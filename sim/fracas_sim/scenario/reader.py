@@ -8,7 +8,8 @@ from typing import Any, TypeVar, cast
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from fracas_sim.scenario import fields, spelling, study_forms
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim.scenario import fields, rulesets, spelling, study_forms
 from fracas_sim.scenario.problems import Problems, Unreadable, join, plain, quote, refusal
 from fracas_sim.scenario.script_do import misplaced_when
 from fracas_sim.scenario.tree import Document, Node
@@ -17,6 +18,10 @@ M = TypeVar("M", bound=Message)
 
 _INT32 = 2**31 - 1
 _NOT_A_LIST = "expected a list: start each item with a dash, or put them in [ ]"
+_LONE_COUNT = (
+    "this item has only a count; if that belongs to the item above, take away the dash before it, "
+    "and otherwise give it a name"
+)
 _EMPTY = {"", "~", "null", "Null", "NULL"}
 _DOCUMENTS = {
     "Scenario": ("scenario", "name, rules and sides"),
@@ -37,7 +42,7 @@ class _Field:
     longest: int
     message: Descriptor | None
     convert: Callable[[str], Any]
-    is_target_number: bool
+    full_name: str
     long_form: Callable[[Node], Node] | None
     choice: str  # The name of its oneof, where that has other fields.
 
@@ -102,10 +107,11 @@ def _tactics_in(root: Node) -> Node | None:
 class _Reader:
     def __init__(self, document: Document, problems: Problems, top: str) -> None:
         self._document, self._problems, self._top = document, problems, top
+        self._speeds_in_feet: list[tuple[str, int]] = []  # Paths and lines, until the rules in force are known.
 
     def mapping(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
         self._problems.cancel.check()
-        values, chosen = {}, dict[str, str]()
+        values, chosen = dict[str, Any](), dict[str, str]()
         for field, (key, value) in self._entries(node, message, path).items():
             inner = join(path, field.name)
             self._problems.lines[inner] = key.line
@@ -115,15 +121,26 @@ class _Reader:
                 value = study_forms.mapping(key.line)  # `weights:` asks for weights, with nothing more said.
             if field.choice and chosen.setdefault(field.choice, field.key) != field.key:
                 self._problems.fault(inner, f"give only one of {chosen[field.choice]} and {field.key}", key.line)
+            elif field.full_name in fields.UNLIMITED and spelling.fold(value.text or "") in spelling.UNLIMITED_WORDS:
+                values[fields.UNLIMITED[field.full_name]] = True
             elif long := self._problems.attempt(inner, field.long_form, value) if field.long_form else value:
                 values[field.name] = (self._list if field.repeated else self._value)(long, field, inner)
+        if message.name in ("Scenario", "Bestiary", "OddsQuestion"):
+            self._check_speeds(values, has_rules=message.name == "Scenario" or "rules" in values)
         return values
+
+    def _check_speeds(self, values: dict[str, Any], *, has_rules: bool) -> None:
+        speeds, self._speeds_in_feet = self._speeds_in_feet, []
+        if speeds and has_rules:
+            stage = Scenario(rules=values.get("rules"), house_rules=values.get("house_rules"))
+            for path, line in speeds if rulesets.has_ap(rulesets.rules_in_force(stage)) else ():
+                self._problems.fault(path, "under action points, speed adds to AP and is no distance; 0 is usual", line)
 
     def _entries(self, node: Node, message: Descriptor, path: str) -> dict[_Field, tuple[Node, Node]]:
         """A mapping's own entries, and then those of its merge keys that it does not override."""
         known, entries, merged = _fields(message), dict[_Field, tuple[Node, Node]](), list[Node]()
-        for key, value in zip(node.items[::2], node.items[1::2], strict=True):
-            word = key.text or ""
+        for place, (key, value) in enumerate(zip(node.items[::2], node.items[1::2], strict=True)):
+            word, before = key.text or "", node.items[2 * place - 1].text or ""
             field = known.get(word) or known.get(spelling.fold(word))
             if field in entries:
                 first = entries[field][0]
@@ -133,6 +150,9 @@ class _Reader:
                 entries[field] = key, value
             elif word == "<<":
                 merged += self._merge_sources(value, path)
+            elif place and before[-1:].isdigit() and word[:1].isdigit() and value.text == "":
+                cause = f"inside braces, the comma in {quote(f'{before},{word}')} starts a new key"
+                self._problems.fault(path, f"{cause}; {spelling.COMMA_ADVICE}", key.line)
             elif not (path == self._top or message.name == "Scenario") or not (
                 word == "$schema" or word.startswith("x-")
             ):  # For editors and anchors.
@@ -174,15 +194,18 @@ class _Reader:
         return node.bare and (field.name not in fields.NAMES or not node.text or self._document.is_json)
 
     def _list(self, node: Node, field: _Field, path: str) -> list[Any] | None:
-        if node.is_mapping or (node.text is not None and field.name not in ("traits", "conditions")):
+        is_list = node.text is None and not node.is_mapping
+        if not is_list and not _is_one_item(node, field):
             self._problems.fault(path, _NOT_A_LIST, node.line)
             return None
         values: list[Any] = []
-        items = node.items if node.text is None else [node]
+        items = node.items if is_list else [node]
         for number, item in enumerate(items[: field.longest + 1]):  # One over is enough for the checker to refuse.
             inner = f"{path}[{number}]"
             self._problems.lines[inner] = item.line
             value = self._value(item, field, inner)
+            if field.message and value and value.keys() == {"count"} and not self._problems.has_faults_within(inner):
+                self._problems.fault(inner, _LONE_COUNT, item.line)
             values.append(value if value is not None else {} if field.message else "" if field.convert is str else 0)
         return values
 
@@ -192,8 +215,10 @@ class _Reader:
                 return self._message(node, field.message, path)
             if node.text is not None:
                 value = field.convert(node.text)
-                if field.is_target_number and node.text[:1].isalpha():
+                if field.full_name in fields.TARGET_NUMBERS and node.text[:1].isalpha():
                     self._problems.target_words[path] = node.text
+                if field.full_name in fields.SPEEDS and spelling.is_in_feet(node.text):
+                    self._speeds_in_feet.append((path, node.line))
                 return value
             if node.span and field.convert is str and not self._document.is_json:
                 return self._document.line(node.line)[slice(*node.span)]  # The name [red] looks like a list to YAML.
@@ -211,8 +236,8 @@ class _Reader:
             return {part: known[part].convert(node.text) for part in fields.FROM_SCALAR[name]}
         if name in fields.WRAPPERS:
             inner = fields.WRAPPERS[name]
-            if node.text is not None or node.is_mapping:
-                raise Unreadable(_NOT_A_LIST)
+            if (node.text or "").lower() in spelling.NOTHING_WORDS:
+                return {}
             return {inner: self._list(node, known[inner], join(path, inner))}
         if name in fields.FROM_LIST:
             parts = fields.FROM_LIST[name]
@@ -223,6 +248,14 @@ class _Reader:
         raise Unreadable(f"expected a set of keys, such as {' or '.join(keys[:2])}")
 
 
+def _is_one_item(node: Node, field: _Field) -> bool:
+    """It needs no list around it. Several items with commas between them, or keyed by their names, do."""
+    if node.text is not None:
+        return "," not in node.text and "\n" not in node.text.strip()
+    known = _fields(field.message) if field.message else {}
+    return any(key.text == "<<" or spelling.fold(key.text or "") in known for key in node.items[::2])
+
+
 @functools.cache
 def _fields(message: Descriptor) -> dict[str, _Field]:
     """A message's fields, by name and by each folded spelling."""
@@ -230,11 +263,11 @@ def _fields(message: Descriptor) -> dict[str, _Field]:
     for descriptor in message.fields:
         name, full = descriptor.name, f"{message.name}.{descriptor.name}"
         key, longest = fields.FILE_KEYS.get(full, name), fields.LONGEST_LISTS.get(full, (0, ""))[0]
-        convert, is_target = _converter(descriptor, full), full in fields.TARGET_NUMBERS
+        convert = _converter(descriptor, full)
         inner, oneof = descriptor.message_type, descriptor.containing_oneof
         long_form = study_forms.LONG_FORMS.get(full) or study_forms.LONG_FORMS.get(inner.name if inner else "")
         choice = oneof.name if oneof and len(oneof.fields) > 1 else ""
-        field = _Field(name, key, descriptor.is_repeated, longest, inner, convert, is_target, long_form, choice)
+        field = _Field(name, key, descriptor.is_repeated, longest, inner, convert, full, long_form, choice)
         for word in name, spelling.fold(name), key, *fields.OTHER_KEYS.get(full, ()):
             known[word] = field
     return known

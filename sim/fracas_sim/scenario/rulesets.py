@@ -95,3 +95,9 @@ def departures(scenario: Scenario) -> HouseRules:
 
 def has_ap(rules: HouseRules) -> bool:
     return rules.turn == HouseRules.TURN_ACTION_POINTS
+
+
+def can_kill(rules: HouseRules) -> bool:
+    """Otherwise whoever goes down is only out of the fight (C8)."""
+    has_dying = rules.harm in (HouseRules.HARM_HEALTH_AND_GRIT, HouseRules.HARM_STUN_AND_WOUNDS)
+    return has_dying or (rules.rolls == HouseRules.ROLLS_THREE_D6 and rules.deadly_criticals)

@@ -1,4 +1,4 @@
-"""The short forms of a study file, each turned into the long form that the reader knows."""
+"""The short forms of a study file, and a range of distances, each turned into the long form that the reader knows."""
 
 import json
 import re
@@ -93,6 +93,11 @@ def _axis(path: Node, values: Node) -> Node:
     return mapping(path.line, path=path, values=values)
 
 
+def _distance(node: Node) -> Node:
+    ends = spelling.split_span(node.text or "")
+    return mapping(node.line, min=Node(node.line, ends[0]), max=Node(node.line, ends[1])) if ends else node
+
+
 def _scenario_ref(node: Node) -> Node:
     if node.text is not None:
         return mapping(node.line, file=node)
@@ -176,6 +181,7 @@ LONG_FORMS: dict[str, Callable[[Node], Node]] = {
     "Change.value": _as_text,
     "Axis.values": lambda node: _list(node.line, [_as_text(item) for item in _listed(node).items]),
     **dict.fromkeys(("Axis.add", "Sweep.parties", "Sweep.foes", "Weights.stats", "Variant"), _listed),
+    "Distance": _distance,
     "ScenarioRef": _scenario_ref,
     "Bounds": _bounds,
     **{f"Expectation.{mean}": lambda node: _bounds(_without_percent(node)) for mean in _MEANS},

@@ -1,6 +1,9 @@
 """Warnings about a legal scenario that may not do what its author meant."""
 
+import itertools
+import re
 from collections import Counter
+from collections.abc import Sequence
 
 from google.protobuf.message import Message
 
@@ -27,7 +30,14 @@ SLOW_FIGHTS = (
     "budget waits for the first; lower rollouts, or give lookahead to fewer"
 )
 
-_LOW_SCORE = 4
+NEVER_READ = "is never read"
+
+_LOW_SCORE, _HIGH_MODIFIER, _HIGH_SPEED = 4, 8, 20
+_RANGED_NAME = re.compile(
+    r"(?:gun|\b(?:rifle|pistol|revolver|carbine|musket|blunderbuss|smg|cannon|blaster|launcher|sling|slingshot|"
+    r"(?:cross|long|short)?bow))s?\W*$",
+    re.IGNORECASE,
+)
 _FEWEST_ROLLOUTS = 10  # Every candidate gets one, however few are asked for.
 _SLOW_THINKING = 40_000_000  # Everyone's rollouts times the head count squared. Measured: 2 or 3 seconds a fight.
 
@@ -66,8 +76,16 @@ def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
             problems.warn(path, f"{quote(word)} is Dallaire's word for {spelling.read_defence(word)} on 3d6; {usual}")
 
 
-def warn_of_low_scores(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
-    """A score this low is most likely a modifier, typed in its place (P1)."""
+def warn_of_odd_attributes(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
+    """A very low score is most likely a modifier, typed in its place (P1), and a very high modifier a score."""
+    for name in (
+        attributes.NAMES[rules.rolls] if rules.rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_THREE_D6) else ()
+    ):
+        if name != "speed" and (modifier := attributes.modifier(member, name, rules)) >= _HIGH_MODIFIER:
+            read = f"{modifier} is read as a modifier of {modifier:+}, and not as a score; an average one is 0"
+            problems.warn(f"{path}.attributes.{name}", read)
+    if rulesets.has_ap(rules) and (speed := attributes.speed(member, rules)) >= _HIGH_SPEED:
+        problems.warn(f"{path}.speed", f"{speed} is read as {speed} more AP a turn, and not as a distance; 0 is usual")
     for name in attributes.NAMES[rules.rolls] if rules.rolls == HouseRules.ROLLS_D20 else ():
         if (score := attributes.score(member, name)) <= _LOW_SCORE:
             read = f"{score} is read as a score, whose modifier is {score - attributes.AVERAGE_SCORE}"
@@ -108,7 +126,7 @@ def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Pro
     kind = type(message).__name__
     for field, value in message.ListFields():
         if f"{kind}.{field.name}" in unread and not (field.name == "durability" and value == 0):
-            problems.warn(join(path, field.name), f"{field.name} is never read under the rules in force")
+            problems.warn(join(path, field.name), f"{field.name} {NEVER_READ} under the rules in force")
         elif field.message_type is not None and field.is_repeated:
             problems.cancel.check()
             for number, item in enumerate(value):
@@ -119,7 +137,7 @@ def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Pro
 
 def _never_read(message: Message, names: str, why: str, path: str, problems: Problems) -> None:
     for name in filter(message.HasField, names.split()):
-        problems.warn(f"{path}.{name}", f"{name} is never read {why}")
+        problems.warn(f"{path}.{name}", f"{name} {NEVER_READ} {why}")
 
 
 def _tactics(tactics: Tactics, path: str, problems: Problems) -> None:
@@ -145,6 +163,7 @@ def _lookahead(scenario: Scenario, problems: Problems) -> None:
 
 def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None:
     _tactics(side.tactics, f"{path}.tactics", problems)
+    _warn_of_nameless(side.members, f"{path}.members", problems)
     fighters = [member for member in side.members if not defaults.is_object(member)]
     if side.tactics.script and all(member.HasField("tactics") for member in fighters):
         problems.warn(f"{path}.tactics.script", "nobody follows this script, because each member has its own tactics")
@@ -163,7 +182,10 @@ def _side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None
 
 def _member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
     _tactics(member.tactics, f"{path}.tactics", problems)
-    warn_of_low_scores(member, rules, path, problems)
+    warn_of_odd_attributes(member, rules, path, problems)
+    _warn_of_nameless(member.weapons.items, f"{path}.weapons.items", problems)
+    _warn_of_nameless(member.abilities.items, f"{path}.abilities.items", problems)
+    _warn_of_missing_range(member, path, problems)
     most = _most_points(member, scenario, rules)
     unit = "AP" if rulesets.has_ap(rules) else "action" + "s" * (most != 1)
     for slot, weapon in enumerate(member.weapons.items):
@@ -182,6 +204,27 @@ def _member(member: Member, scenario: Scenario, rules: HouseRules, path: str, pr
     for name, item in crafting.items_of(member):
         if crafting.stopped_by_sunlight(item, scenario):
             problems.warn(path, f"{quote(name)} has electronics, so it does not work in sunlight")
+
+
+def _warn_of_nameless(items: Sequence[Member | Weapon | Ability], path: str, problems: Problems) -> None:
+    """A stray dash starts a new item with the keys that follow it."""
+    for number, (above, item) in enumerate(itertools.pairwise(items), 1):
+        if above.name and not item.name:
+            cause = f"this item has no name; if its keys belong to {quote(above.name)}, take away the dash before it"
+            problems.warn(f"{path}[{number}]", cause)
+
+
+def _warn_of_missing_range(member: Member, path: str, problems: Problems) -> None:
+    """By its name, or because it is all that could fire its owner's bullets."""
+    weapons = member.weapons.items
+    has_idle_bullets = member.bullets > 0 and not any(weapon.HasField("range") for weapon in weapons)
+    for slot, weapon in enumerate(weapons):
+        is_suspect = _RANGED_NAME.search(weapon.name) or (has_idle_bullets and slot == 0)
+        if is_suspect and not weapon.HasField("range") and not weapon.HasField("reach"):
+            cause = (
+                f"{quote(defaults.weapon_name(weapon, slot))} has no range, so it is a melee weapon and fires nothing"
+            )
+            problems.warn(f"{path}.weapons.items[{slot}]", f"{cause}; give it a range, or reach: 1 if that is meant")
 
 
 def _most_points(member: Member, scenario: Scenario, rules: HouseRules) -> int:

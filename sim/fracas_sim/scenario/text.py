@@ -1,24 +1,22 @@
 """From a file's bytes to text, however it was saved."""
 
-import codecs
+import logging
+import math
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
+import charset_normalizer
+
 from fracas_sim import limits
-from fracas_sim.scenario.problems import InvalidInput, refusal
+from fracas_sim.scenario.problems import InvalidInput, plain, refusal
 
 T = TypeVar("T")
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _MOST_BYTES = 4 * limits.SCENARIO_BYTES + 4  # The limit counts UTF-8, and other encodings take up to four times that.
+_log = logging.getLogger("fracas")
 
 
 def too_large(field: str = "") -> InvalidInput:
@@ -46,12 +44,17 @@ def read_stream(stream: BinaryIO) -> str:
     data = stream.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise too_large()
-    for encoding in _likely_encodings(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise refusal("this is not text in UTF-8, UTF-16 or Windows-1252")
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # The library ranks them by how natural they look, which would turn a UTF-8 Ωmega into Î©mega.
+    reading = min(readings, key=lambda one: one.encoding != "utf_8" or "\0" in str(one), default=None)
+    if reading is None:
+        raise refusal("this is not text in UTF-8, UTF-16 or Windows-1252")
+    if reading.encoding == "cp1252":
+        name = plain(str(getattr(stream, "name", "the file")))
+        _log.warning("note: %s is not Unicode, so it was read as Windows-1252", name)
+    return str(reading)
 
 
 def check_size(text: str) -> None:
@@ -60,12 +63,3 @@ def check_size(text: str) -> None:
             raise too_large()
     except UnicodeEncodeError as error:
         raise refusal("this is half of a character", line=text.count("\n", 0, error.start) + 1) from None
-
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    if b"\0" in data[:2]:  # UTF-16 without its mark: a scenario starts with an ASCII character.
-        return ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    return ["utf-8", "cp1252"]

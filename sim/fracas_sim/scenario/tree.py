@@ -21,6 +21,13 @@ _WIDE_SPACE = re.compile(r"^[ \u00a0-]*+(?:\w++:\u00a0)?", re.MULTILINE)  # In t
 _IDLE_TABS = re.compile(r"^ *+\t[ \t]*+(?=[#\r\n]|\Z)", re.MULTILINE)  # On a line with nothing else, or a comment.
 _FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)
 _SLASHED_LINE = re.compile(r"^[ \t]*+//[^\r\n]*", re.MULTILINE)  # A comment, as editors allow in JSON.
+_CURLY = re.compile("[“”„‘’]")
+_QUOTES_AND_BRACKETS = re.compile(
+    r"""(?:(?P<opens>[\[{])|(?P<value>: ?|(?<!\S)- )|,|^)[ \t]*+"""  # Where a key or a value can start.
+    r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|(?P<curly>[“”„][^“”„\n]*+[“”]|‘[^‘\n]*?’)(?=[ \t]*+(?P<after>[:,\]}#\r]|$)))?"""
+    r"""|(?P<closes>[\]}])|(?<=\s)#[^\n]*+""",
+    re.MULTILINE,
+)
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 
 
@@ -44,6 +51,8 @@ class Document:
         text = text.removeprefix("\ufeff").removesuffix("\x1a")
         if text.lstrip().startswith("```"):  # Pasted from a chat.
             text = _FENCE.sub("", text)
+        if _CURLY.search(text):  # Typed in a word processor, or on a phone.
+            text = _straighten_quotes(text)
         self.is_json = _SLASHED_LINE.sub("", text[:10_000]).lstrip().startswith("{")
         if self.is_json:
             text = _SLASHED_LINE.sub("", text)
@@ -83,6 +92,20 @@ class Document:
             cause = f"{cause} {error.context} that starts on line {error.context_mark.line + 1}"
         hint = "check the indentation and brackets, and put quotes around text that holds a colon or a bracket"
         return refusal(f"this is not valid YAML or JSON: {cause}; {hint}", line=line)
+
+
+def _straighten_quotes(text: str) -> str:
+    """Only those around a whole key or value. Any others are a part of the text, as in Rex “Lucky” Jones."""
+    depth = 0
+
+    def straighten(found: re.Match[str]) -> str:
+        nonlocal depth
+        depth = max(0, depth + bool(found["opens"]) - bool(found["closes"]))
+        if found["curly"] and (depth or found["after"] == ":" or (found["value"] and found["after"] != ",")):
+            return found[0].removesuffix(found["curly"]) + json.dumps(found["curly"][1:-1], ensure_ascii=False)
+        return found[0]
+
+    return _QUOTES_AND_BRACKETS.sub(straighten, text)
 
 
 def _join_surrogates(escape: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from fracas_sim.scenario.conditions import Glossary
 from fracas_sim.scenario.inherit import fill_in, shelve
 from fracas_sim.scenario.problems import Problems, Unreadable, quote
 from fracas_sim.scenario.source import read_source
-from fracas_sim.scenario.suspects import warn_of_low_scores, warn_of_target_words, warn_of_unread
+from fracas_sim.scenario.suspects import warn_of_odd_attributes, warn_of_target_words, warn_of_unread
 from fracas_sim.studies.odds.parties import Party, party_of
 from fracas_sim.studies.odds.turn import attacks_left
 
@@ -55,7 +55,7 @@ def prepare_question(request: CalculateOddsRequest, problems: Problems, shelf: S
         fill_in(getattr(question, path), path, stage, shelf, problems)
         _excuse_defaults(getattr(question, path), rules, needs_health=(path, kind) == ("target", Kind.ATTACK))
         check_parts.check_member(getattr(question, path), rules, path, problems)
-        warn_of_low_scores(getattr(question, path), rules, path, problems)
+        warn_of_odd_attributes(getattr(question, path), rules, path, problems)
         stage.sides.append(Side(members=[getattr(question, path)]))
     if kind == Kind.DICE:
         problems.attempt("dice", defaults.amount, question.dice, rules)
