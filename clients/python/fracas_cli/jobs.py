@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fracas.v1 import job_pb2 as pb
-from fracas_cli import flags, output, session
+from fracas_cli import exit_codes, flags, output, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import ACCESS, Bestiaries, Csv, Engine, Html, Json, Threads
 from fracas_cli.reports.files import Reports
-from fracas_cli.study import EXIT_CODES, Fights, StudyFile, StudyInputs, StudySeed
+from fracas_cli.study import Fights, StudyFile, StudyInputs, StudySeed
 from fracas_cli.tables import print_table
 from fracas_sim._studies import StudyOptions
 from fracas_sim.hosts import DEFAULT_ADDRESS
@@ -21,8 +21,6 @@ from fracas_sim.scenario.problems import plain
 
 if TYPE_CHECKING:
     from fracas_client import Client
-
-UNFINISHED = 5
 
 Address = Annotated[
     str, typer.Option("--server", parser=flags.server, metavar="[tls://]HOST:PORT", help=f"Who has the jobs. {ACCESS}")
@@ -144,8 +142,6 @@ def _print_jobs(listed: pb.ListJobsResponse, as_json: bool) -> None:
 
 
 def _show(job: pb.Job, reports: Reports, as_json: bool) -> None:
-    unhappy = session.FAILED if job.HasField("end_time") else UNFINISHED
-    code = EXIT_CODES.get(job.result.check.verdict, 0) if job.state == pb.JOB_STATE_SUCCEEDED else unhappy
     if not as_json:
         print(f"{plain(job.name)}: {_state(job)}, {_percent(job)} done", file=sys.stderr)
         for prefix, lines in ("note", job.notes), ("warning", [job.obstacle]), ("error", [job.error]):
@@ -160,4 +156,4 @@ def _show(job: pb.Job, reports: Reports, as_json: bool) -> None:
             print(f"warning: {flag}: nothing was written, because the job has no result", file=sys.stderr)
     if not as_json:
         Inputs("", None).tell(job.result.warnings, "warning")
-    raise typer.Exit(code)
+    raise typer.Exit(exit_codes.of_job(job))

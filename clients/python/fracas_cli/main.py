@@ -16,7 +16,7 @@ import fracas_sim
 from fracas_cli import fights, jobs, listings, loadtest, odds, serve, session, study, tournament
 from fracas_cli.inputs import EXAMPLES
 from fracas_cli.reports import saved
-from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.kernel import ENGINE_VERSION, CannotCompile
 from fracas_sim.scenario import spelling
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -83,4 +83,7 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # We say what went wrong ourselves.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="fracas")
+    try:
+        app(prog_name="fracas")
+    except CannotCompile as cause:
+        sys.exit(f"error: {cause}")

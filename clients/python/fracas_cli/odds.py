@@ -32,13 +32,13 @@ _ENTRIES = {"actor", "target", "weapon"}
 
 
 class Command(TyperCommand):
-    """Answers the flags that the games' own words suggest, with or without a value."""
+    """Answers the flags that the games' own words suggest, with or without a value, and takes -1d4 for dice."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         for flag in (word.partition("=")[0] for word in args if word.startswith("--")):
             if spelling.fold(flag) in fields.AGAINST_ADVANTAGE:
                 session.fail(f"{flag}: write a negative advantage, such as --advantage -1", session.REFUSED)
-        return super().parse_args(ctx, args)
+        return super().parse_args(ctx, [f" {word}" if re.match(r"-d?[0-9]", word) else word for word in args])
 
 
 def _flag(metavar: str, meaning: str, *names: str) -> Any:
@@ -110,7 +110,7 @@ def odds(
 def _question(
     words: list[str], top: dict[str, Any], roll: dict[str, Any], house_rules: list[str], read: Problems
 ) -> OddsQuestion:
-    question, line = OddsQuestion(), re.sub(r"\s*=\s*", "=", " ".join(words))
+    question, line = OddsQuestion(), re.sub(r"\s*=\s*", "=", " ".join(map(str.strip, words)))
     for key, value in top.items():
         _merge(question, read, {key: value}, key)
     for rule in house_rules:

@@ -8,17 +8,14 @@ from typing import Annotated
 
 import typer
 
-from fracas.v1.findings_pb2 import CheckResult
 from fracas.v1.scenario_pb2 import Problem
 from fracas.v1.study_pb2 import StudyRequest
-from fracas_cli import flags, output, session
+from fracas_cli import exit_codes, flags, output, session
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Cluster, Csv, Engine, Html, Json, Server, Threads
 from fracas_cli.reports.files import Reports
 from fracas_sim._studies import StudyOptions, add_files
 from fracas_sim.scenario.problems import describe
-
-EXIT_CODES = {CheckResult.VERDICT_FAILED: 3, CheckResult.VERDICT_TOO_CLOSE: 4}
 
 StudyFile = Annotated[str, typer.Argument(metavar="FILE", help="A study in YAML or JSON, or - for standard input.")]
 Fights = Annotated[
@@ -83,4 +80,4 @@ def study(
     reports.deliver(result)
     if not as_json:
         inputs.tell(result.warnings, "warning")
-    raise typer.Exit(EXIT_CODES.get(result.check.verdict, 0))
+    raise typer.Exit(exit_codes.of_result(result))

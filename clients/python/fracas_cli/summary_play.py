@@ -7,7 +7,7 @@ from rich.text import Text
 
 from fracas.v1.estimate_pb2 import Difficulty, Estimate
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_cli.summary_tables import new_table, risk
+from fracas_cli.summary_tables import new_table, risk, tells_of_deaths
 from fracas_sim.scenario.problems import plain
 from fracas_sim.scenario.spelling import enum_word
 
@@ -18,18 +18,19 @@ def by_skill(estimate: Estimate) -> Iterator[RenderableType]:
     if not estimate.by_skill:
         return
     interval = f"{100 * estimate.confidence:g}%\ninterval"
-    table = new_table("Party plays", "wins", interval, "draws", "loses\nanyone", "fights", "difficulty")
+    risks = {"draws": "draw", "anyone\ndown": "lose_anyone"}
+    risks |= {"anyone\ndies": "anyone_dies"} if tells_of_deaths(estimate) else {}
+    table = new_table("Party plays", "wins", interval, *risks, "fights", "difficulty")
     for rung in estimate.by_skill:
         style = enum_word(Tactics.Style.DESCRIPTOR, rung.style)
         if not rung.fights:
-            table.add_row(style, "", "", "", "", "0", "")
+            table.add_row(style, "", "", *[""] * len(risks), "0", "")
             continue
         table.add_row(
             style,
             risk(rung.win),
             f"{rung.win.low:.1%} to {rung.win.high:.1%}",
-            risk(rung.draw),
-            risk(rung.lose_anyone),
+            *(risk(getattr(rung, field)) for field in risks.values()),
             f"{rung.fights:,}",
             enum_word(Difficulty.Label.DESCRIPTOR, rung.difficulty.label) + "*" * rung.difficulty.borderline,
         )

@@ -31,8 +31,17 @@ _LEAVING = {"flees": "fled", "gives\nup": "surrendered"}
 _AP: _Columns = {"AP\nused": ("ap_used",), "AP\nbanked": ("ap_banked",), "AP\nwasted": ("ap_wasted",)}
 
 
+def tells_of_deaths(estimate: Estimate) -> bool:
+    """Not if its rules never kill, or it was saved without that chance."""
+    return estimate.HasField("anyone_dies") and rulesets.can_kill(_rules_of(estimate))
+
+
+def _rules_of(estimate: Estimate) -> HouseRules:
+    return rulesets.rules_in_force(Scenario(rules=estimate.rules, house_rules=estimate.house_rules))
+
+
 def members(estimate: Estimate) -> Iterator[RenderableType]:
-    rules = rulesets.rules_in_force(Scenario(rules=estimate.rules, house_rules=estimate.house_rules))
+    rules = _rules_of(estimate)
     everyone = [member for side in estimate.sides for member in side.members]
     left: _Columns = {
         heading: (way,) for heading, way in _LEAVING.items() if any(getattr(m, way).value for m in everyone)
@@ -51,8 +60,7 @@ def members(estimate: Estimate) -> Iterator[RenderableType]:
 
 def _harm(rules: HouseRules, left: _Columns, *, anyone_dies: bool) -> _Columns:
     columns: _Columns = {"goes\ndown": ("down",)}
-    has_dying = rules.harm in (HouseRules.HARM_HEALTH_AND_GRIT, HouseRules.HARM_STUN_AND_WOUNDS)
-    if anyone_dies or has_dying or (rules.rolls == HouseRules.ROLLS_THREE_D6 and rules.deadly_criticals):
+    if anyone_dies or rulesets.can_kill(rules):
         columns["dies"] = ("dead",)
     columns |= left
     columns["damage\ndealt"] = ("damage_dealt",)

@@ -1,53 +1,70 @@
-"""The difficulty label, which depends only on the party's chance to win."""
+"""The difficulty label: the harder of those that the party's chance to win and its risk of a death would give."""
 
 import math
+from typing import NamedTuple
 
 from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate
 from fracas_sim.scenario.spelling import enum_word
 from fracas_sim.studies.statistics import most_unseen
 
+
+class Band(NamedTuple):
+    """A fight fits it if the party's chance to win is over `win`, and the other two chances are under theirs."""
+
+    label: Difficulty.Label.ValueType
+    win: float
+    anyone_dies: float = math.inf
+    anyone_down: float = math.inf
+
+
 BANDS = (
-    (0.97, Difficulty.LABEL_TRIVIAL),
-    (0.85, Difficulty.LABEL_EASY),
-    (0.65, Difficulty.LABEL_MODERATE),
-    (0.40, Difficulty.LABEL_HARD),
-    (0.15, Difficulty.LABEL_DEADLY),
-    (0.0, Difficulty.LABEL_HOPELESS),
+    Band(Difficulty.LABEL_TRIVIAL, win=0.99, anyone_dies=0.01, anyone_down=0.10),
+    Band(Difficulty.LABEL_EASY, win=0.97, anyone_dies=0.05),
+    Band(Difficulty.LABEL_MODERATE, win=0.90, anyone_dies=0.15),
+    Band(Difficulty.LABEL_HARD, win=0.75, anyone_dies=0.35),
+    Band(Difficulty.LABEL_DEADLY, win=0.40),
+    Band(Difficulty.LABEL_HOPELESS, win=-math.inf),
 )
 MOST_DRAWS = 0.10
 MOST_BANDS_OF_A_RUNG = 2
 
 
-def band(chance: float) -> Difficulty.Label.ValueType:
-    return next(label for floor, label in BANDS if chance >= floor)
+def band(win: float, anyone_dies: float, anyone_down: float) -> Difficulty.Label.ValueType:
+    """The easiest that fits."""
+    return next(b.label for b in BANDS if win > b.win and anyone_dies < b.anyone_dies and anyone_down < b.anyone_down)
 
 
-def rate(estimate: Estimate) -> Difficulty:
+def rate(estimate: Estimate, *, can_die: bool) -> Difficulty:
+    """`can_die` says whether the rules in force ever kill."""
     party, win = estimate.sides[0], estimate.sides[0].win
     if estimate.draw.value > MOST_DRAWS:
         draws = _in_words(estimate.draw, estimate)
         reason = f"The chance of a draw is {draws}, too high for the chance to win to rate this fight."
         return Difficulty(label=Difficulty.LABEL_WITHHELD, reason=reason)
-    wins, losses, wipes = (_in_words(chance, estimate) for chance in (win, estimate.lose_anyone, estimate.wipe))
-    reason = (
-        f"For the party ({party.name}), the chance to win is {wins}, "
-        f"to lose someone {losses}, and to be wiped out {wipes}"
-    )
-    ends = [enum_word(Difficulty.Label.DESCRIPTOR, band(end)) for end in (win.high, win.low)]
-    borderline = ends[0] != ends[1]
-    if borderline:
-        reason += f"; the interval reaches from {ends[0]} to {ends[1]}"
-    return Difficulty(label=band(win.value), borderline=borderline, reason=reason + ".")
+    chances = win, estimate.lose_anyone, estimate.anyone_dies, estimate.wipe
+    wins, down, deaths, wipes = (_in_words(chance, estimate) for chance in chances)
+    reason = f"For the party ({party.name}), the chance to win is {wins}, for anyone to go down {down}, "
+    reason += f"for anyone to die {deaths}, " * can_die + f"and to be wiped out {wipes}"
+    easiest, hardest = (enum_word(Difficulty.Label.DESCRIPTOR, label) for label in _span(estimate))
+    if easiest != hardest:
+        reason += f"; the interval reaches from {easiest} to {hardest}"
+    label = band(win.value, estimate.anyone_dies.value, estimate.lose_anyone.value)
+    return Difficulty(label=label, borderline=easiest != hardest, reason=reason + ".")
 
 
 def rate_rung(played: Estimate) -> Difficulty:
     """Rungs are read side by side, and may rest on very different counts of fights, so a vague one has no label."""
-    win, rated = played.sides[0].win, played.difficulty
-    bands = 1 + sum(win.low < floor <= win.high for floor, _label in BANDS)
-    if bands <= MOST_BANDS_OF_A_RUNG or rated.label == Difficulty.LABEL_WITHHELD:
+    (easiest, hardest), rated = _span(played), played.difficulty
+    if hardest - easiest < MOST_BANDS_OF_A_RUNG or rated.label == Difficulty.LABEL_WITHHELD:
         return rated
     reason = f"{rated.reason.removesuffix('.')}, so the fights are too few for a label."
     return Difficulty(label=Difficulty.LABEL_WITHHELD, reason=reason)
+
+
+def _span(estimate: Estimate) -> tuple[Difficulty.Label.ValueType, Difficulty.Label.ValueType]:
+    """The easiest and the hardest labels that the intervals allow."""
+    win, dies, down = estimate.sides[0].win, estimate.anyone_dies, estimate.lose_anyone
+    return band(win.high, dies.low, down.low), band(win.low, dies.high, down.high)
 
 
 def _in_words(chance: Chance, estimate: Estimate) -> str:

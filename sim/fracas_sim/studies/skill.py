@@ -35,5 +35,6 @@ def add_rung(estimate: Estimate, style: Tactics.Style.ValueType, played: Estimat
         win=played.sides[0].win,
         draw=played.draw,
         lose_anyone=played.lose_anyone,
+        anyone_dies=played.anyone_dies,
         wipe=played.wipe,
     )

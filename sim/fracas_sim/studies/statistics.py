@@ -5,6 +5,8 @@ import math
 from collections.abc import Callable
 from statistics import NormalDist
 
+_MAX_NEWTON_STEPS = 50
+
 
 @functools.lru_cache(maxsize=64)
 def normal_quantile(confidence: float) -> float:
@@ -45,6 +47,46 @@ def wilson(times: int, fights: int, confidence: float) -> tuple[float, float]:
     middle = (times + z * z / 2) / (fights + z * z)
     spread = z * math.sqrt(times * (fights - times) / fights + z * z / 4) / (fights + z * z)
     return 0.0 if times == 0 else middle - spread, 1.0 if times == fights else middle + spread
+
+
+def clopper_pearson(times: int, fights: int, confidence: float) -> tuple[float, float]:
+    """The exact interval, for verdicts. Wilson's is wrong far more often than it says when a chance is near 0 or 1."""
+    low = math.exp(_log_lower_bound(times, fights, confidence))
+    return low, -math.expm1(_log_lower_bound(fights - times, fights, confidence))
+
+
+def _log_lower_bound(times: int, fights: int, confidence: float) -> float:
+    """The log of the chance at which `times` or more would be just too unlikely, by Newton's method.
+
+    That binomial tail is the incomplete beta function. Its log is concave in the chance's log, so the steps converge.
+    """
+    if times == 0:
+        return -math.inf
+    a, b, wanted = times, fights - times + 1, math.log((1 - confidence) / 2)
+    if b == 1:
+        return wanted / a
+    log_beta = math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
+    log_chance = math.log(wilson(times, fights, confidence)[0])
+    for _ in range(_MAX_NEWTON_STEPS):
+        rest, fraction = -math.expm1(log_chance), _beta_fraction(a, b, math.exp(log_chance))
+        excess = a * log_chance + b * math.log(rest) - log_beta + math.log(fraction / a) - wanted
+        log_chance -= excess * rest * fraction / a
+        if abs(excess) < 1e-9 + 1e-14 * fights:  # The logs of huge factorials are no more precise than that.
+            break
+    return log_chance
+
+
+def _beta_fraction(a: int, b: int, x: float) -> float:
+    """The continued fraction of the incomplete beta function (DLMF 8.17.22), by Lentz's method."""
+    upper, lower, value = math.inf, 1.0, 1.0
+    for m in range(b):
+        for term in -(a + m) * (a + b + m) / (a + 2 * m), (m + 1) * (b - m - 1) / (a + 2 * m + 2):
+            term *= x / (a + 2 * m + 1)
+            upper, lower = 1 + term / upper, 1 / (1 + term * lower)
+            value *= upper * lower
+        if abs(upper * lower - 1) < 1e-13:
+            break
+    return value
 
 
 def most_unseen(confidence: float) -> int:

@@ -33,6 +33,7 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
     estimate.engine_version = ENGINE_VERSION
     fill.chance(estimate.wipe, figures.wipes)
     fill.chance(estimate.lose_anyone, figures.losses_of_anyone)
+    fill.chance(estimate.anyone_dies, figures.deaths)
     fill.chance(estimate.draw, figures.draws)
     fill.rounds(estimate.rounds, figures.rounds)
     for k, side in enumerate(scenario.sides):
@@ -52,7 +53,7 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
         fill.member(result.members.add(name=seat.name, id=member.id, label=seat.label, style=style), sums)
     _scripts(encounter, figures, fill, estimate)
-    estimate.difficulty.CopyFrom(difficulty.rate(estimate))
+    estimate.difficulty.CopyFrom(difficulty.rate(estimate, can_die=rulesets.can_kill(encounter.rules)))
     notable = estimate.notable_fights
     notable.typical, notable.best, notable.worst = _typical(totals, figures), totals.best.number, totals.worst.number
     estimate.warnings.extend(encounter.warnings)
@@ -64,7 +65,9 @@ def round_limit_warning(scenario: Scenario, out_of_time: int, fights: int) -> st
     """None unless many of the fights reached it."""
     if out_of_time <= MANY_DRAWS * fights:
         return None
-    message = f"{out_of_time:,} of {fights:,} fights reached the round limit of {defaults.round_limit(scenario)}"
+    message = f"{out_of_time:,} of {fights:,} fights reached the round limit of {defaults.round_limit(scenario):,}"
+    if defaults.is_played_to_a_finish(scenario):
+        message += f" or a stalemate of {defaults.STALEMATE_ROUNDS} rounds in which nobody lost health"
     if not scenario.HasField("attacker"):
         return f"{message}, and count as draws"
     side = roster.side_directory(scenario).find(scenario.attacker)
@@ -89,7 +92,7 @@ def chances_counted(figures: Figures) -> list[int]:
     members = [member.totals[count] for member in figures.members for count in _CHANCES.values()]
     sides = [*figures.wins, *figures.wins_by_objective, *figures.leads]
     lines = [line.fights for line in figures.lines]
-    return [figures.draws, figures.wipes, figures.losses_of_anyone, *sides, *members, *lines]
+    return [figures.draws, figures.wipes, figures.losses_of_anyone, figures.deaths, *sides, *members, *lines]
 
 
 def _typical(totals: Totals, figures: Figures) -> int:

@@ -20,7 +20,7 @@ _WORDS = {
     "win": "wins",
     "draw": "draws",
     "wipe": "wiped out",
-    "lose_anyone": "loses anyone",
+    "lose_anyone": "anyone goes down",
     "bullets": "bullets fired",
 }
 

@@ -40,9 +40,15 @@ class Choices(NamedTuple):
 
     def _numbers(self) -> list[float]:
         try:
-            return [float(spelling.read_number(value.label.removesuffix("m"))) for value in self.values]
+            return [_number(value.label) for value in self.values]
         except Unreadable:
             return []
+
+
+def _number(text: str) -> float:
+    return float(
+        spelling.read_metres(text) if spelling.is_in_feet(text) else spelling.read_number(text.removesuffix("m"))
+    )
 
 
 def read_axis(axis: Axis, path: str, scenario: Scenario, brief: Brief) -> Choices | None:
@@ -81,6 +87,8 @@ def _spell_out(value: str) -> Iterator[str]:
         if step == 0:
             raise Unreadable(f"{quote(value)} takes steps of 0")
         yield from map(str, range(first, last + 1, step) if first <= last else range(first, last - 1, -step))
+    elif (ends := spelling.split_span(value)) and not any(map(notation.looks_like_dice, ends)):
+        raise Unreadable(f"{quote(value)} is not a range of whole numbers or metres; list the values in [ ]")
     elif "," in value and all(map(notation.looks_like_dice, parts := value.split(","))):
         raise Unreadable(f"{quote(value)} is {len(parts)} values; put them in [ ]")
     else:

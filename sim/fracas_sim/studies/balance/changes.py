@@ -47,14 +47,16 @@ class Edit:
         return f"{self.path} {self.label}" if self.adds else f"{self.path} = {self.label}"
 
     def make(self, scenario: Scenario) -> int:
-        """Returns how many figures it changed, counting each of a member's `count`. Raises `Unreadable`."""
+        """Returns how many combatants it changed, plus any figures that are no combatant's. Raises `Unreadable`."""
         self._cancel.check()
         places, rules = paths.find(scenario, self.path), rulesets.rules_in_force(scenario)
         if self.adds:
             amount = spelling.read_whole(self.value)
             if not (places := [place for place in places if figures.add(place, amount, rules)]):
                 raise Unreadable(f"{quote(self.path)} has no figure to add to; set a value instead")
-        changed = sum(1 if p.field == "count" or not (m := p.around(Member)) else max(1, m.count) for p in places)
+        members = [None if place.field == "count" else place.around(Member) for place in places]
+        counts = {id(member): max(1, member.count) for member in members if member is not None}
+        changed = sum(counts.values()) + sum(member is None for member in members)
         written = 0
         for place in reversed(places):  # So that taking out an item moves none that is still to come.
             if not self.adds and (written := written + self._set(place, scenario)) > limits.SCENARIO_BYTES:

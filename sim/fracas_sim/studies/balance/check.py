@@ -9,9 +9,11 @@ from fracas.v1.findings_pb2 import CheckResult, ExpectationResult, StudyResult
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Bounds, Expectation
 from fracas_sim.run.runner import Runner
+from fracas_sim.scenario import crafting
+from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.problems import Unreadable, quote
 from fracas_sim.studies import statistics
-from fracas_sim.studies.balance import measures, words
+from fracas_sim.studies.balance import draws, measures, words
 from fracas_sim.studies.balance.changes import Edit, Edits, changed
 from fracas_sim.studies.balance.inquiry import Brief
 from fracas_sim.studies.balance.measures import Arm, Moments, Span
@@ -26,7 +28,10 @@ class _Case:
     scenario: Scenario
     edits: list[Edit]  # Made when it is played, since a thousand changed copies could fill the memory.
     claims: list[ExpectationResult]
+    path: str
+    largest: dict[str, int]  # Of the measures that can come in large steps, the most that one fight can cost.
     moments: Moments | None = None
+    draw_warning: str = ""
 
     @property
     def open_claims(self) -> list[ExpectationResult]:
@@ -59,14 +64,15 @@ class Checking:
                     case = cases[number]
                     case.moments = case.moments.followed_by(sums) if case.moments else sums
                     for claim in case.open_claims:
-                        self._judge(claim, case.moments.arms()[0])
+                        self._judge(claim, case, case.moments.arms()[0])
                 yield (done + number * (stop - start) + (sums.fights if sums else 0)) / self.most_fights
 
-    def _judge(self, claim: ExpectationResult, arm: Arm) -> None:
+    def _judge(self, claim: ExpectationResult, case: _Case, arm: Arm) -> None:
         place, bounds = measures.place_of(claim.measure), claim.bounds
-        span = arm.figure(place, self._confidence)
+        span = arm.verdict_figure(place, self._confidence)
         if not measures.is_chance(place):  # What has never come up has no spread, and may still be due.
             unseen = statistics.most_unseen(self._confidence) / arm.fights
+            unseen *= max(1, case.largest.get(measures.NAMES[place], 1))
             span = Span(span.value, max(float(place == measures.ROUNDS), span.low - unseen), span.high + unseen)
         span.write(claim.found)
         claim.fights, least, most = arm.fights, bounds.min, bounds.max if bounds.HasField("max") else math.inf
@@ -76,6 +82,9 @@ class Checking:
             claim.verdict = CheckResult.VERDICT_FAILED
         elif arm.fights == self._study.fights:
             claim.verdict = CheckResult.VERDICT_TOO_CLOSE
+        margin = min(end - span.value for end in (least, most, math.inf) if end > span.value)
+        if claim.verdict and draws.affect(arm, place, margin):
+            case.draw_warning = case.draw_warning or f"in {quote(claim.name)}, {draws.in_words(arm, place)}"
 
     def report(self, result: StudyResult) -> None:
         claims = [claim for case in self._cases for claim in case.claims if claim.fights]
@@ -90,11 +99,13 @@ class Checking:
             result.conclusions.append(f"{passed:,} passed, {failed:,} failed, {close:,} too close to call.")
             unmet = [claim for verdict in worst_first[:2] for claim in claims if claim.verdict == verdict]
             result.conclusions.extend(map(_in_words, unmet[:_MOST_SENTENCES]))
+            for case in [case for case in self._cases if case.draw_warning][:_MOST_SENTENCES]:
+                result.warnings.add(field=case.path, message=case.draw_warning)
 
 
 def _in_words(claim: ExpectationResult) -> str:
     place, bounds, found = measures.place_of(claim.measure), claim.bounds, claim.found
-    ends = [words.amount(place, end) for _field, end in bounds.ListFields()]
+    ends = [words.as_given(place, end) for _field, end in bounds.ListFields()]
     wanted = " to ".join(ends) if len(ends) == 2 else f"at {'least' if bounds.HasField('min') else 'most'} {ends[0]}"
     stands = f"{words.phrase(place)} is {words.figure(place, Span(found.value, found.low, found.high))}"
     if claim.verdict == CheckResult.VERDICT_FAILED:
@@ -121,7 +132,20 @@ def _read(expectation: Expectation, path: str, shared: Edits, brief: Brief) -> _
     ]
     if not claims and not problems.has_faults_within(path):
         problems.fault(path, "this expects nothing; give it bounds, such as win: 60% to 80%")
-    return _Case(given, shared.edits * has_its_own + edits.edits, claims) if encounter else None
+    return encounter and _Case(given, shared.edits * has_its_own + edits.edits, claims, path, _largest(encounter))
+
+
+def _largest(encounter: Encounter) -> dict[str, int]:
+    party = [
+        (seat.member, start) for seat, start in zip(encounter.seats, encounter.starts, strict=True) if not seat.side
+    ]
+    return {
+        "down": len(party),
+        "dead": len(party),
+        "health_lost": sum(start.health for _member, start in party),
+        "armour_lost": sum(member.armour.durability for member, _start in party),
+        "chips_lost": sum(map(crafting.gear_value, encounter.scenario.sides[0].members)),
+    }
 
 
 def _bounds(given: Bounds, place: int) -> Bounds:

@@ -1,6 +1,7 @@
 """How do these variants differ?"""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 
 from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult
 from fracas.v1.study_pb2 import Variant
@@ -25,6 +26,16 @@ def read_variant(variant: Variant, path: str, brief: Brief) -> tuple[str, list[E
     return variant.name or str(edits) or "as written", edits.edits
 
 
+def _warn_of_split_variants(variants: Sequence[Variant], brief: Brief) -> None:
+    """A stray dash parts a variant's name from its changes."""
+    for number, pair in enumerate(itertools.pairwise(variants), 1):
+        for named, nameless in itertools.permutations(pair):
+            if named.name and not (named.set or named.add or nameless.name):
+                cause = f"{quote(named.name)} changes nothing, and the variant beside it has no name"
+                advice = "if they are one variant, take away the dash between them"
+                brief.problems.warn(f"compare.variants[{number}]", f"{cause}; {advice}")
+
+
 class Comparing:
     def __init__(self, brief: Brief) -> None:
         compare, self._brief, self._cancel = brief.study.compare, brief, brief.problems.cancel
@@ -33,6 +44,7 @@ class Comparing:
             brief.problems.fault(
                 "compare.variants", "give at least one variant that changes something, with set or add"
             )
+        _warn_of_split_variants(compare.variants, brief)
         read = [("as written", [])] * (len(read) < 2) + read
         self._names, self._variants = [name for name, _ in read], [edits for _, edits in read]
         self._place = measures.place_of(compare.measure)
@@ -63,7 +75,7 @@ class Comparing:
                     variant.direction = arm.difference(place, confidence).direction
         if result.complete:
             self._best.write(found.best)
-            self._repeats.warn(result)
+            self._repeats.warn(result, place)
             among = self._names[1:], [1.0] * (len(self._names) - 1), self._repeats.played, place, confidence
             for sentence in *reversals(*among, self._cancel), *upsets(*among, self._cancel):
                 result.warnings.add(field="compare.repeat_over", message=sentence)

@@ -14,7 +14,7 @@ _DICE = ("damage", "heal", "setback")
 _NAUGHT = ("grit", "reduction", "advantage", "push", "pull", "grant_ap", "rolls", "done")
 _ALL_NAUGHT = ("Attributes", "Supplies", "Recipe", "MemberState")
 _DEFAULTS: dict[str, Callable[[Place, HouseRules], int | None]] = {
-    "Scenario.round_limit": lambda place, _: defaults.round_limit(place.owner),
+    "Scenario.round_limit": lambda _place, _: defaults.ATTACKER_ROUNDS,
     "Member.count": lambda _place, _: 1,
     "Member.health": lambda place, rules: defaults.health(place.owner, rules),
     "Member.threshold": lambda place, rules: defaults.threshold(place.owner, rules),

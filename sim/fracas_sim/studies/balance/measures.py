@@ -68,6 +68,12 @@ class Arm(NamedTuple):
         value, low, high = self._around(self.totals[place], self.squares[place], confidence)
         return Span(value, max(0.0, low), high)
 
+    def verdict_figure(self, place: int, confidence: float) -> Span:
+        """As `figure`, with an exact interval for a chance."""
+        if is_chance(place):
+            return Span(self.mean(place), *statistics.clopper_pearson(self.totals[place], self.fights, confidence))
+        return self.figure(place, confidence)
+
     def difference(self, place: int, confidence: float) -> Span:
         gap, squares = self.gaps[place], self.gap_squares[place]
         if not is_chance(place):

@@ -13,7 +13,7 @@ from fracas_sim.studies.balance import words
 from fracas_sim.studies.balance.measures import WIN, for_all
 
 ALWAYS, NEVER, LEAD, NEGLIGIBLE, CLIFF = 0.97, 0.03, 0.05, 0.01, 0.25
-_ENOUGH_VARIANTS, _ENOUGH_FIGHTS, _MOST_CLIFFS = 5, 1_000, 3
+_ENOUGH_VARIANTS, _MOST_CLIFFS = 5, 3
 
 
 class _Point(NamedTuple):
@@ -51,11 +51,10 @@ def is_one_sided(sweep: SweepResult) -> bool:
 def find(sweep: SweepResult, confidence: float, cancel: Cancel) -> Iterator[Outlier]:
     if is_one_sided(sweep):
         return
-    z = statistics.normal_quantile(for_all(confidence, len(sweep.variants) * len(sweep.axes)))
     for number, axis in enumerate(sweep.axes):
         cancel.check()
         if len(axis.values) > 1:
-            judge = _Judge(sweep, number, z)
+            judge = _Judge(sweep, number, confidence)
             yield from judge.foregone()
             yield from judge.cliffs() if axis.ordered else judge.dominant()
             yield from judge.idle()
@@ -64,8 +63,9 @@ def find(sweep: SweepResult, confidence: float, cancel: Cancel) -> Iterator[Outl
 class _Judge:
     """Of one axis."""
 
-    def __init__(self, sweep: SweepResult, number: int, z: float) -> None:
-        self._sweep, self._number, self._axis, self._z = sweep, number, sweep.axes[number], z
+    def __init__(self, sweep: SweepResult, number: int, confidence: float) -> None:
+        self._sweep, self._number, self._axis, self._confidence = sweep, number, sweep.axes[number], confidence
+        self._z = statistics.normal_quantile(for_all(confidence, len(sweep.variants) * len(sweep.axes)))
         lines = defaultdict[tuple[int, ...], Line](dict)
         for index, variant in enumerate(sweep.variants):
             if not variant.fault:
@@ -101,15 +101,14 @@ class _Judge:
                 )
 
     def idle(self) -> Iterator[Outlier]:
-        ends = [(max(line.values()), min(line.values())) for line in self._lines]
-        if means := self._means().values():
-            widest = max(high.win - low.win for high, low in ends)
-            is_small = max(means) - min(means) <= NEGLIGIBLE and all(self._clear_gap(*e) <= NEGLIGIBLE for e in ends)
-            if widest == 0 or (is_small and self._sweep.fights >= _ENOUGH_FIGHTS):
-                moves = (
-                    f"moves the party's chance by {100 * widest:.1f} points at most" if widest else "changes no result"
-                )
-                yield self._outlier(Outlier.KIND_NEVER_MATTERS, [], f"{self._axis.name} never matters: it {moves}.")
+        """A gap that is not clear may still be there, so this needs enough fights to rule one out."""
+        if self._lines and all(self._widest_possible_gap(line) <= NEGLIGIBLE for line in self._lines):
+            widest = max(max(line.values()).win - min(line.values()).win for line in self._lines)
+            is_inert = all(map(self._has_the_same_figures, self._lines))
+            moves = (
+                "changes no result" if is_inert else f"moves the party's chance by {100 * widest:.1f} points at most"
+            )
+            yield self._outlier(Outlier.KIND_NEVER_MATTERS, [], f"{self._axis.name} never matters: it {moves}.")
 
     def cliffs(self) -> Iterator[Outlier]:
         steepest: dict[int, tuple[float, _Point, _Point]] = {}
@@ -140,9 +139,23 @@ class _Judge:
 
     def _clear_gap(self, high: _Point, low: _Point) -> float:
         """The least by which one is above the other. Shared seeds only narrow the truth, so they are left out."""
+        return high.win - low.win - self._z * self._standard_error(high, low)
+
+    def _widest_possible_gap(self, line: Line) -> float:
+        """Every line must pass, so none needs a stricter confidence. Where no fight differed, few ever can."""
+        if self._has_the_same_figures(line):
+            return statistics.most_unseen(self._confidence) / self._sweep.fights
+        high, low = max(line.values()), min(line.values())
+        return high.win - low.win + statistics.normal_quantile(self._confidence) * self._standard_error(high, low)
+
+    def _has_the_same_figures(self, line: Line) -> bool:
+        first, *others = (self._sweep.variants[point.variant].figures for point in line.values())
+        return all(figures == first for figures in others)
+
+    def _standard_error(self, *points: _Point) -> float:
         fights = self._sweep.fights
-        variance = sum(p * (1 - p) for p in ((point.win * fights + 1) / (fights + 2) for point in (high, low)))
-        return high.win - low.win - self._z * math.sqrt(variance / fights)
+        variance = sum(p * (1 - p) for p in ((point.win * fights + 1) / (fights + 2) for point in points))
+        return math.sqrt(variance / fights)
 
     def _named(self, places: list[int]) -> str:
         labels = [self._axis.values[place].label for place in places]

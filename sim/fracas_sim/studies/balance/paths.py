@@ -26,7 +26,9 @@ _LISTS = {
 _SEE_THROUGH = {"Scenario": "house_rules", "Member": "attributes"}
 _ALWAYS_THERE = ("attributes", "supplies", "state", "tactics", "weapons", "abilities")
 _BY_NATURE = ("range", "blast", "shots", "radius", "damage", "heal")  # To have one at all makes another kind of thing.
-_STEP = re.compile(r"""\s*+(?:"([^"]*)"|'([^']*)'|([^.\[\]]*+))\s*+((?:\[(?:[0-9]{1,4}|\*)\])?)\s*+(\.|$)""")
+_STEP = re.compile(
+    r"""\s*+(?:["“]([^"”]*)["”]|['‘]([^'’]*)['’]|([^.\[\]]*+))\s*+((?:\[(?:[0-9]{1,4}|\*)\])?)\s*+(\.|$)"""
+)
 
 _fold = functools.lru_cache(maxsize=4_096)(spelling.fold)
 

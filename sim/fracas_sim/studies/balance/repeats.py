@@ -1,24 +1,24 @@
 """Variants on the same seeds, as written and in each setting of `repeat_over`."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from fracas.v1.changes_pb2 import Axis, Change
-from fracas.v1.findings_pb2 import StudyResult
+from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
 from fracas_sim.scenario import defaults, spelling
 from fracas_sim.scenario.problems import Unreadable, quote
-from fracas_sim.studies.balance import axes
+from fracas_sim.studies.balance import axes, draws
 from fracas_sim.studies.balance.changes import Edit, changed, why_refused
 from fracas_sim.studies.balance.inquiry import Brief
-from fracas_sim.studies.balance.measures import DRAW, Arm, Moments
+from fracas_sim.studies.balance.measures import Arm, Moments
 from fracas_sim.studies.balance.pairs import fights_of
-from fracas_sim.studies.summary import MANY_DRAWS
 
 _GROUP = 15  # Variants that are played beside the first at once. Each needs a record of its own.
 _DISTANCES = ("2", "6", "12", "24")
@@ -92,13 +92,15 @@ class Repeats:
             except Unreadable as cause:
                 setting.fault = str(cause)
 
-    def warn(self, result: StudyResult) -> None:
+    def warn(self, result: StudyResult, place: int) -> None:
         if refused := [setting for setting in self._settings if setting.fault]:
             more = f", and so were {len(refused) - 1:,} more" * (len(refused) > 1)
             message = f"the repeat {refused[0]} was left out{more}: {refused[0].fault}"
             result.warnings.add(field=self._path, message=message)
-        if drawn := [s for s in self.played if any(arm.mean(DRAW) > MANY_DRAWS for arm in s.arms)]:
-            result.warnings.add(message=f"{drawn[0]}, over {MANY_DRAWS:.0%} of a variant's fights are draws")
+        for setting in self.played:
+            if drawn := _with_telling_draws(setting.arms, place, result.confidence):
+                result.warnings.add(message=f"{setting}, in one variant {draws.in_words(drawn, place)}")
+                break
         for number, axis in enumerate(self._axes):
             if self._is_idle(number):
                 message = f"repeating over {quote(axis.name)} tests nothing, because it changes no result here"
@@ -111,6 +113,18 @@ class Repeats:
             lines[tuple(change.value for n, change in enumerate(setting.changes) if n != axis)].append(setting.arms)
         alike = [line.count(line[0]) == len(line) for line in lines.values() if len(line) > 1]
         return bool(alike) and all(alike)
+
+
+def _with_telling_draws(arms: list[Arm], place: int, confidence: float) -> Arm | None:
+    """The first variant whose draws are many, or could undo a clear difference."""
+    for arm in arms:
+        gap = arm.difference(place, confidence)
+        lower = arms[0] if gap.value > 0 else arm
+        if draws.affect(lower, place, math.inf if gap.direction == DIRECTION_UNCLEAR else abs(gap.value)):
+            return lower
+        if draws.affect(arm, place, math.inf):
+            return arm
+    return None
 
 
 def _with_usual_values(axis: Axis, scenario: Scenario) -> Axis:

@@ -12,7 +12,7 @@ from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
 from fracas_sim.scenario import fields, roster
 from fracas_sim.scenario.problems import Unreadable, quote
-from fracas_sim.studies.balance import axes, figures, measures, paths, words
+from fracas_sim.studies.balance import axes, draws, figures, measures, paths, words
 from fracas_sim.studies.balance.changes import changed, why_refused
 from fracas_sim.studies.balance.confirming import Confirming
 from fracas_sim.studies.balance.inquiry import Brief
@@ -107,8 +107,11 @@ class Tuning:
             self._pick.write(found.confirmation)
             found.confirmation.index = places.index(self._pick.index)
             found.value = self._axis.values[self._pick.index].label
-            found.verdict, sentence = self._verdict(arm.figure(self._place, result.confidence))
+            found.verdict, sentence = self._verdict(arm.verdict_figure(self._place, result.confidence))
             result.conclusions.append(sentence)
+            if draws.affect(arm, self._place, self._tolerance):
+                cause = f"at {self._axis.name} = {found.value}, {draws.in_words(arm, self._place)}"
+                result.warnings.add(field="tune.vary", message=cause)
             if turns := self._turns(result.confidence):
                 found.not_monotonic = True
                 result.warnings.add(field="tune.vary", message=turns)
@@ -117,7 +120,7 @@ class Tuning:
             result.conclusions.append("None of the values can be played.")
 
     def _verdict(self, fresh: measures.Span) -> tuple[TuneResult.Verdict.ValueType, str]:
-        place, target, pick = self._place, words.amount(self._place, self._target), self._pick.index
+        place, target, pick = self._place, words.as_given(self._place, self._target), self._pick.index
         least, most = self._target - self._tolerance, self._target + self._tolerance
         gives = f"{self._axis.name} = {self._axis.values[pick].label} puts {words.phrase(place)} at"
         gives += f" {words.figure(place, fresh)} on fresh seeds"

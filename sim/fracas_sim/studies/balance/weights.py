@@ -1,5 +1,6 @@
 """What is one more point of each stat worth, and what is gear worth for each chip?"""
 
+import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
 from fracas_sim.run.runner import Runner
 from fracas_sim.scenario import attributes, crafting, defaults
+from fracas_sim.scenario.encounter import Encounter
 from fracas_sim.scenario.problems import InvalidInput, Unreadable, quote
+from fracas_sim.scenario.suspects import NEVER_READ
 from fracas_sim.studies.balance import measures, paths, words
 from fracas_sim.studies.balance.changes import Edit, Edits, changed
 from fracas_sim.studies.balance.compare import read_variant
@@ -58,7 +61,7 @@ class Weighing:
                     (weighing.stats if number < len(self._stats) else weighing.gear).add(), subject, arm, confidence
                 )
         if result.complete:
-            self._repeats.warn(result)
+            self._repeats.warn(result, self._place)
             if self._left_out:
                 cause = f"{self._left_out:,} items were left out, past the limit of {limits.COMPARED_VARIANTS}"
                 result.warnings.add(field="weights.gear", message=cause)
@@ -136,14 +139,22 @@ def _usual_stats(brief: Brief) -> Iterator[_Subject]:
         "bullets",
     ]
     party = defaults.side_name(scenario.sides[0], 0)
+    fighters = {n: member for n, member in enumerate(scenario.sides[0].members) if not defaults.is_object(member)}
     for stat in dict.fromkeys(stats):
-        edit, variant = Edit(f"sides[0].*.{stat}", "1", brief.shelf, cancel, adds=True), changed(scenario, ())
-        try:
-            units = edit.make(variant)
-            if len(checked(variant, cancel).warnings) <= len(brief.base.warnings):  # Or it is never read.
-                yield _Subject(f"{paths.spell(party)}.*.{stat}", [edit], units)
-        except (Unreadable, InvalidInput):
-            continue  # Nobody has it, or it can go no higher.
+        variant, edits, units = changed(scenario, ()), list[Edit](), 0
+        for number in (n for n, m in fighters.items() if m.HasField("armour") or not stat.startswith("armour")):
+            edit = Edit(f"sides[0].members[{number}].{stat}", "1", brief.shelf, cancel, adds=True)
+            with contextlib.suppress(Unreadable):  # This member has none, or it can go no higher.
+                units += edit.make(variant)
+                edits.append(edit)
+        with contextlib.suppress(InvalidInput):  # It is past its limit.
+            if edits and _unread(checked(variant, cancel)) <= _unread(brief.base):
+                yield _Subject(f"{paths.spell(party)}.*.{stat}", edits, units)
+
+
+def _unread(encounter: Encounter) -> int:
+    """How many kinds of key the rules in force never read."""
+    return sum(NEVER_READ in warning.message for warning in encounter.warnings)
 
 
 def _usual_gear(brief: Brief) -> Iterator[_Subject]:
@@ -169,9 +180,4 @@ def _can_be_played(scenario: Scenario, brief: Brief) -> bool:
 
 
 def _chips(scenario: Scenario) -> int:
-    return sum(
-        crafting.chips(item.recipe) * crafting.quantity(item, member)
-        for side in scenario.sides
-        for member in side.members
-        for _name, item in crafting.items_of(member)
-    )
+    return sum(crafting.gear_value(member) for side in scenario.sides for member in side.members)

@@ -1,6 +1,8 @@
 """Measures and figures in sentences."""
 
+import math
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from fracas_sim.scenario.problems import quote
 from fracas_sim.studies.balance.measures import NAMES, WIN, Span, is_chance
@@ -9,7 +11,7 @@ _PHRASES = {
     "win": "the party's chance to win",
     "draw": "the chance of a draw",
     "wipe": "the chance of a wipe",
-    "lose_anyone": "the chance of losing someone",
+    "lose_anyone": "the chance that anyone goes down",
     "rounds": "the number of rounds",
     "down": "the number who go down",
     "dead": "the number who die",
@@ -32,9 +34,20 @@ def merit(place: int) -> int:
 
 
 def amount(place: int, value: float) -> str:
+    """What is rare keeps two digits, and is never rounded to nothing or to a certainty."""
     if not is_chance(place):
-        return f"{value:,.2f}"
-    return f"{value:.2%}" if 0 < min(value, 1 - value) < 0.001 else f"{value:.1%}"
+        return f"{value:,.{decimals(value, 2)}f}"
+    return f"{value:.{decimals(100 * min(value, 1 - value), 1)}%}"
+
+
+def decimals(size: float, usual: int) -> int:
+    return 1 - math.floor(math.log10(size)) if 0 < size < 10**-usual else usual
+
+
+def as_given(place: int, value: float) -> str:
+    """A bound or a target, unrounded."""
+    number = Decimal(f"{value:.15g}").scaleb(2 * is_chance(place))
+    return f"{number:,f}" + "%" * is_chance(place)
 
 
 def figure(place: int, span: Span) -> str:

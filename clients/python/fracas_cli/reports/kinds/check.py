@@ -1,11 +1,14 @@
 """A suite of expectations: what was found, against the bounds. Those that did not pass come first."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from fracas.v1.findings_pb2 import CheckResult, ExpectationResult
 from fracas_cli.reports import figures
 from fracas_cli.reports.parts import Heading, Mark, Marks, Part, Range, Table
+from fracas_sim.studies.balance import words
 
+_ENDS: Final = "min", "max"
 _VERDICTS = {
     CheckResult.VERDICT_FAILED: "FAILED",
     CheckResult.VERDICT_TOO_CLOSE: "too close",
@@ -29,7 +32,7 @@ def describe(result: CheckResult, room: int) -> Iterator[Part]:
             _VERDICTS[one.verdict],
             one.name,
             f"{figures.words(measure)} {_expected(one, measure)}",
-            *((figures.amount(one.found, measure), figures.interval(one.found, measure)) if one.fights else ("", "")),
+            *(_found(one, measure) if one.fights else ("", "")),
             f"{one.fights:,}",
         ]
         for one, measure in zip(shown, measures, strict=True)
@@ -40,18 +43,24 @@ def describe(result: CheckResult, room: int) -> Iterator[Part]:
 
 def _allowed(one: ExpectationResult, measure: str) -> Range:
     bounds, times = one.bounds, figures.scale(measure)
-    least, most = (times * getattr(bounds, end) if bounds.HasField(end) else None for end in ("min", "max"))
+    least, most = (times * getattr(bounds, end) if bounds.HasField(end) else None for end in _ENDS)
     return least, most
 
 
 def _expected(one: ExpectationResult, measure: str) -> str:
-    least, most = (
-        "" if end is None else f"{end:g}" + "%" * (measure in figures.CHANCES) for end in _allowed(one, measure)
-    )
+    place, bounds = figures.MEASURES.index(measure), one.bounds
+    least, most = (words.as_given(place, getattr(bounds, end)) if bounds.HasField(end) else "" for end in _ENDS)
     return f"{least} to {most}" if least and most else f"at least {least}" if least else f"at most {most}"
 
 
+def _found(one: ExpectationResult, measure: str) -> tuple[str, str]:
+    """With enough digits to be set against a bound on something rare."""
+    place, found = figures.MEASURES.index(measure), one.found
+    value, low, high = (words.amount(place, figure) for figure in (found.value, found.low, found.high))
+    return value, f"{low} to {high}"
+
+
 def _mark(one: ExpectationResult, measure: str) -> Mark:
-    figure = f"{figures.amount(one.found, measure)}, {_VERDICTS[one.verdict]}"
+    figure = f"{_found(one, measure)[0]}, {_VERDICTS[one.verdict]}"
     alarming = one.verdict in (CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE)
     return Mark(one.name, figures.span(one.found, measure), figure, _allowed(one, measure), alarming)

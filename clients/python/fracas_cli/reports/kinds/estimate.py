@@ -21,11 +21,7 @@ def describe(estimate: Estimate, room: int) -> Iterator[Part]:
     yield Note(f"{[*summary.heading(estimate)][-1]}.")
     yield Heading("Odds and rounds")
     odds = [(f"Victory for {side.name}", side.win) for side in estimate.sides]
-    odds += [
-        ("Draw", estimate.draw),
-        ("Party loses anyone", estimate.lose_anyone),
-        ("Party is wiped out", estimate.wipe),
-    ]
+    odds += summary.risks(estimate)
     yield _chances(f"Odds over {estimate.fights:,} fights", odds)
     heights = [100 * bar.fights / estimate.fights for bar in estimate.rounds.histogram]
     title = f"Rounds: {summary.rounds_in_words(estimate.rounds, estimate.fights)}"
