@@ -15,7 +15,7 @@ import fracas_sim
 from fracas.v1 import job_pb2
 from fracas.v1 import simulator_pb2 as pb
 from fracas.v1.tournament_pb2 import PlayTournamentRequest
-from fracas_server.web.json_writing import write_json
+from fracas_server.web.json_codec import write_json
 from fracas_sim.cancelling import Cancel, Cancelled
 from helpers import AMBUSH, EVERYTHING, comes_to_rest
 from tools.local_server import local_server

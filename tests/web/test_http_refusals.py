@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from fracas.v1 import job_pb2
 from fracas.v1 import simulator_pb2 as pb
-from fracas_server.web.json_parsing import MOST_PARTS
-from fracas_server.web.json_reading import read_json
+from fracas_server.web import json_codec
+from fracas_server.web.json_codec import read_json
 from fracas_sim import InvalidInput, limits
 from fracas_sim.cancelling import Cancel, Cancelled
 
@@ -41,6 +41,7 @@ def test_each_misspelling_is_named_with_its_path(http):
         (b'{"scenarioText": "\xff"}', "not UTF-8"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"seed": ' + b"9" * 5000 + b"}", "too long"),
+        (json.dumps(dict.fromkeys(range(1001))).encode(), "limit of 1,000 keys"),
         (b"[]", "expected an object"),
         (b'{"scenario": ""}', "scenario: expected an object"),
         (b'{"scenario": {"sides": {}}}', "scenario.sides: expected a list, not an object"),
@@ -49,6 +50,8 @@ def test_each_misspelling_is_named_with_its_path(http):
         (b'{"scenario": {"rules": "\\ud800"}}', 'unknown value "\\ud800"'),
         (b'{"\\ud800\\n": 1}', 'unknown field "\\ud800\\n"'),
         (b'{"scenarioText": "\\ud800"}', "scenario_text: expected Unicode text"),
+        (b'{"scenario": {"rules": true}}', "expected the name of a value, not true"),
+        (b'{"scenario": {"sides": [{"members": [{"count": "x"}]}]}}', "scenario.sides[0].members[0].count: expected a"),
         (b'{"fights": -1}', "fights: expected a whole number from 0"),
         (b'{"precision": true}', "precision: expected a number, not true"),
         (b'{"precision": NaN}', "precision: expected a number"),
@@ -98,14 +101,32 @@ def test_reading_json_can_be_given_up_on_at_every_stage():
                 raise Cancelled
 
     text = json.dumps({"requests": [{}] * 6400}).encode()
-    for checks in 100, 250, 350:  # While it is parsed, inspected, and made a message.
+    for checks in 150, 350, 450, 550:  # While it is counted, parsed, inspected, and made a message.
         with pytest.raises(Cancelled):
             read_json(text, pb.BatchEstimateRequest, Fuse(checks))
 
 
+@given(
+    st.recursive(
+        st.none() | st.text('[]{},:"\\ é'), lambda inner: st.lists(inner) | st.dictionaries(st.text('[,"'), inner)
+    )
+)
+def test_parts_are_counted_whatever_the_strings_hold(document):
+    def parts(value):
+        if isinstance(value, dict):
+            return 1 + sum(map(parts, value.values()))
+        return len(value) + sum(map(parts, value)) if isinstance(value, list) else 0
+
+    for over in 0, 1:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(json_codec, "MAX_PARTS", 1 + parts(document) - over)
+            with pytest.raises(InvalidInput, match="list items" if over else "expected an object"):
+                read_json(json.dumps([document], indent=1).encode(), pb.EstimateRequest, Cancel())
+
+
 @pytest.mark.parametrize(("over", "cause"), [(0, "expected an object"), (1, "limit of 300,000 objects and list items")])
 def test_json_may_hold_only_so_many_parts(http, over, cause):
-    assert cause in call(http, "Estimate", json.dumps([{}, *[0] * (MOST_PARTS - 2 + over)]).encode()).cause
+    assert cause in call(http, "Estimate", json.dumps([{}, *[0] * (300_000 - 2 + over)]).encode()).cause
 
 
 WEB, ZIPPED = {"content-type": "application/grpc-web"}, {"content-encoding": "gzip"}

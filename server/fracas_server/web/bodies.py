@@ -1,4 +1,4 @@
-"""Bytes to a request and a response to bytes, off the event loop unless it is over in a moment."""
+"""Bytes to a request and a response to bytes, with JSON and gzip off the event loop."""
 
 import zlib
 
@@ -9,14 +9,11 @@ from fracas_server.calls import Call
 from fracas_server.errors import Ended
 from fracas_server.rooms import OPEN_TO_ALL
 from fracas_server.routes import Route
-from fracas_server.web.json_reading import read_json
-from fracas_server.web.json_writing import write_json
+from fracas_server.web.json_codec import read_json, write_json
 from fracas_sim import limits
 from fracas_sim.scenario.problems import refusal
 
 HEALTH_BYTES = 1 << 10  # Anyone may send these, without a token.
-
-_BRIEF_BYTES = 256
 
 
 def check_size(size: int, route: Route, when: str = "") -> None:
@@ -29,17 +26,12 @@ async def decode(data: bytes, route: Route, call: Call, *, is_json: bool, is_gzi
         data = await call.off_loop(_inflate, data, route)
     if not is_json:
         return route.parse(data)
-    if len(data) <= _BRIEF_BYTES:
-        return read_json(data, route.request_type, call.cancel)
     return await call.off_loop(read_json, data, route.request_type, call.cancel)
 
 
 async def encode(response: Message, call: Call, *, as_json: bool) -> bytes:
-    data = response.SerializeToString()  # It is also how protobuf finds a size.
     if not as_json:
-        return data
-    if len(data) <= _BRIEF_BYTES:
-        return write_json(response, call.cancel)
+        return response.SerializeToString()
     return await call.off_loop(write_json, response, call.cancel)
 
 
