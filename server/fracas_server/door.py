@@ -37,7 +37,7 @@ class Door:
             async with self._inside(route, call):
                 yield
         except asyncio.CancelledError:
-            code = StatusCode.DEADLINE_EXCEEDED if call.deadline - time.monotonic() < 0.01 else StatusCode.CANCELLED
+            code = StatusCode.CANCELLED
             raise
         except Exception as error:
             code = (ended := _ending(error, route, call)).code
@@ -45,6 +45,8 @@ class Door:
                 self._metrics.refusals.labels(ended.bound).inc()
             raise ended from None
         finally:  # Once the transport has sent the status, so that the caller does not wait for the log.
+            if code is StatusCode.CANCELLED and call.deadline - time.monotonic() < 0.01:
+                code = StatusCode.DEADLINE_EXCEEDED
             asyncio.get_running_loop().call_soon(self._record, route, call, code, time.monotonic() - began)
 
     @contextlib.asynccontextmanager

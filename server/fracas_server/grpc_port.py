@@ -7,6 +7,7 @@ has been let in, and a call keeps its place until its answer has been taken.
 import asyncio
 import contextlib
 import functools
+import math
 import time
 from collections.abc import AsyncIterator, Iterable
 from typing import Any
@@ -18,6 +19,7 @@ from google.protobuf.message import Message
 from fracas_server.calls import Call
 from fracas_server.door import Door
 from fracas_server.errors import Ended
+from fracas_server.grpc_reads import detect_failed_reads, read_message
 from fracas_server.routes import Route
 from fracas_server.settings import Address, Tls
 from fracas_sim import limits
@@ -36,6 +38,8 @@ _OPTIONS = [
     ("grpc.server_handshake_timeout_ms", 10_000),
     ("grpc.max_connection_idle_ms", 300_000),
     ("grpc.keepalive_time_ms", 60_000),  # So that a caller who has vanished gives up its places.
+    ("grpc.http2.min_ping_interval_without_data_ms", 1_000),  # By default a client may ping only every five minutes.
+    ("grpc.keepalive_permit_without_calls", 1),
 ]
 
 
@@ -43,6 +47,7 @@ def open_port(
     address: Address, routes: Iterable[Route], door: Door, tls: Tls | None
 ) -> tuple[grpc.aio.Server, Address]:
     """A server that is yet to be started, and the address that it got."""
+    detect_failed_reads()
     server = grpc.aio.server(options=_OPTIONS)
     for route in routes:
         handler: Any = grpc.stream_stream_rpc_method_handler(functools.partial(_handle, door, route))
@@ -72,7 +77,14 @@ async def _handle(door: Door, route: Route, _requests: object, context: Context)
     except Ended as ended:
         status = ended.status
         details = "grpc-status-details-bin", status.SerializeToString()
-        await context.abort(ended.code, status.message, (details, *call.trailers(ended)))
+        await context.abort(ended.code, status.message, (details, *call.trailers(ended), *_pushback(ended)))
+
+
+def _pushback(ended: Ended) -> list[tuple[str, str]]:
+    """gRPC's retry policies read only this trailer. A negative wait tells them not to try again."""
+    if ended.code is not grpc.StatusCode.RESOURCE_EXHAUSTED:
+        return []
+    return [("grpc-retry-pushback-ms", str(math.ceil(1000 * ended.retry_seconds) if ended.retry_seconds else -1))]
 
 
 async def _answer(route: Route, call: Call, context: Context) -> None:
@@ -81,6 +93,7 @@ async def _answer(route: Route, call: Call, context: Context) -> None:
         await context.send_initial_metadata(())  # Now, or no status could follow a first write that is stuck.
         request = _requests(route, call, context)
     elif (request := await _read(route, call, context)) is None:
+        await context.send_initial_metadata(())  # It fails if the stream ended because the caller left.
         raise refusal("the call had no request")
     else:
         call.patience = None  # A slow reader holds only its own place.
@@ -95,8 +108,8 @@ async def _answer(route: Route, call: Call, context: Context) -> None:
 
 async def _read(route: Route, call: Call, context: Context) -> Message | None:
     async with call.patiently():
-        data = await context.read()
-    return route.parse(data) if isinstance(data, bytes) else None
+        data = await read_message(context)
+    return None if data is None else route.parse(data)
 
 
 async def _requests(route: Route, call: Call, context: Context) -> AsyncIterator[Message]:

@@ -115,7 +115,7 @@ class _Server:
         if settings.http:
             from fracas_server.web.port import open_port  # It needs an extra.
 
-            listener = open_port(settings.http, self._routes, self._door, settings)
+            listener = open_port(settings.http, self._routes, self._door, self._health, settings)
             self._stops.append(listener.stop)
             addresses["http"] = str(listener.address)
         if settings.metrics:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from typing import Any, cast
 
 from grpc import StatusCode
-from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse, HealthListRequest, HealthListResponse
 from grpc_reflection.v1alpha import reflection
 
 from fracas_server.calls import Call
@@ -29,6 +29,13 @@ class Health:
         self._is_stopping = True
         self._tell()
 
+    def is_serving(self, service: str = "") -> bool:
+        return self._serving[service] and not self._is_stopping
+
+    @rpc(Kind.HEALTH)
+    async def List(self, _request: HealthListRequest, _call: Call) -> HealthListResponse:
+        return HealthListResponse(statuses={service: self._status(service) for service in self._serving})
+
     @rpc(Kind.HEALTH)
     async def Check(self, request: HealthCheckRequest, _call: Call) -> HealthCheckResponse:
         if request.service not in self._serving:
@@ -50,8 +57,7 @@ class Health:
     def _status(self, service: str) -> HealthCheckResponse:
         if service not in self._serving:
             return HealthCheckResponse(status="SERVICE_UNKNOWN")
-        is_serving = self._serving[service] and not self._is_stopping
-        return HealthCheckResponse(status="SERVING" if is_serving else "NOT_SERVING")
+        return HealthCheckResponse(status="SERVING" if self.is_serving(service) else "NOT_SERVING")
 
     def _tell(self) -> None:
         self._changed.set()

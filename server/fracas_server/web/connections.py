@@ -20,6 +20,8 @@ from fracas_server.web.exchange import Exchange
 MOST_CONNECTIONS = 512
 PATIENCE_SECONDS = 2 * REQUEST_SECONDS  # For a caller to begin a request, to finish it, or to take some of its answer.
 
+_KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3}
+
 
 class Connection(H11Protocol):
     """Uvicorn times only the gap between requests, so this keeps the time of every wait for the caller."""
@@ -133,6 +135,7 @@ class Listener:
         loop, patience = asyncio.get_running_loop(), PATIENCE_SECONDS
         try:
             accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            _enable_keepalive(accepted)
             async with asyncio.timeout(patience):
                 await loop.connect_accepted_socket(lambda: connection, accepted, ssl=self._tls)
             while not connection.lost.done():
@@ -148,3 +151,11 @@ class Listener:
                 accepted.close()
             elif not connection.lost.done():
                 connection.hang_up()
+
+
+def _enable_keepalive(accepted: socket.socket) -> None:
+    """Or a caller that vanishes during a silent stream would keep its place for ever."""
+    accepted.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
+    for name, value in _KEEPALIVE.items():
+        if hasattr(socket, name):  # Not every system has them all.
+            accepted.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)

@@ -11,6 +11,7 @@ from fracas_server.door import Door
 from fracas_server.errors import Ended
 from fracas_server.logs import log
 from fracas_server.routes import Route
+from fracas_server.standard import Health
 from fracas_server.web.carrying import Carrier
 from fracas_server.web.dialects import STREAMING, UNARY, Dialect, Headers, connect_error
 from fracas_server.web.exchange import Exchange
@@ -18,6 +19,7 @@ from fracas_server.web.origins import ANY
 from fracas_sim.scenario.problems import quote
 from fracas_sim.scenario.spelling import unknown
 
+_HEALTH_PATH = "/healthz"
 _EXPOSED = "x-request-id, retry-after"
 _CODES = {HTTPStatus.FORBIDDEN: StatusCode.PERMISSION_DENIED, HTTPStatus.NOT_FOUND: StatusCode.UNIMPLEMENTED}
 
@@ -31,9 +33,11 @@ class _Refused(Ended):
 class Gate:
     """With `is_local`, the server trusts whoever reaches it, and so must not answer to another site's name."""
 
-    def __init__(self, routes: Iterable[Route], door: Door, origins: Collection[str], *, is_local: bool) -> None:
+    def __init__(
+        self, routes: Iterable[Route], door: Door, health: Health, origins: Collection[str], *, is_local: bool
+    ) -> None:
         self._routes = {route.path: route for route in routes if not route.method.client_streaming}
-        self._door, self._origins, self._is_local = door, origins, is_local
+        self._door, self._health, self._origins, self._is_local = door, health, origins, is_local
 
     async def take(self, exchange: Exchange) -> None:
         try:
@@ -41,14 +45,23 @@ class Gate:
             if exchange.verb == "OPTIONS":
                 exchange.headers |= _preflight(exchange.asked)
                 await exchange.write(b"", status=HTTPStatus.NO_CONTENT.value, is_last=True)
+            elif exchange.path == _HEALTH_PATH:
+                await self._answer_probe(exchange)
             else:
                 route = self._route(exchange.path)
                 await Carrier(exchange, route, _dialect(exchange, route)).carry(self._door)
         except _Refused as refused:
             if refused.code is StatusCode.PERMISSION_DENIED:  # A browser hides the cause from its page.
                 log.info("refused", cause=str(refused), caller=exchange.peer)
-            exchange.headers["allow"] = "OPTIONS, POST"
+            exchange.headers["allow"] = "GET, HEAD" if exchange.path == _HEALTH_PATH else "OPTIONS, POST"
             await exchange.reply(refused.http_status, "application/json", connect_error(refused))
+
+    async def _answer_probe(self, exchange: Exchange) -> None:
+        if exchange.verb not in ("GET", "HEAD"):
+            raise _Refused(HTTPStatus.METHOD_NOT_ALLOWED, f"a health probe is a GET, not {quote(exchange.verb)}")
+        exchange.headers["cache-control"] = "no-store"
+        status, text = (200, b"SERVING\n") if self._health.is_serving() else (503, b"NOT_SERVING\n")
+        await exchange.reply(status, "text/plain", text)
 
     def _admit_page(self, asked: Headers) -> Headers:
         """Refuses outright, since CORS alone hides the answer from a page but lets the work be done."""
