@@ -1,3 +1,6 @@
+import importlib.util
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +12,15 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# PettingZoo does not install on Python 3.15. On an earlier one, a missing `learn` extra is an error.
+NEED_LEARN = ["learn", "engine/test_environments_at_random.py", "test_surface.py"]
+collect_ignore = NEED_LEARN if sys.version_info >= (3, 15) and not importlib.util.find_spec("pettingzoo") else []
+
+
+def pytest_terminal_summary(terminalreporter):
+    if collect_ignore:
+        terminalreporter.write_line(f"Left out, since the `learn` extra is not installed: {', '.join(collect_ignore)}")
 
 
 @pytest.fixture(scope="session", autouse=True)

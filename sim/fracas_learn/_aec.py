@@ -13,7 +13,7 @@ from pettingzoo import AECEnv
 
 from fracas_learn import _checks
 from fracas_learn._fights import Fights
-from fracas_learn._layout import Layout, as_text, sight_space
+from fracas_learn._layout import Layout, sight_space
 from fracas_sim._requests import Bestiaries, Source
 from fracas_sim.scenario.problems import refusal
 
@@ -85,9 +85,7 @@ class FightAECEnv(AECEnv[str, dict[str, NDArray[Any]], int | np.integer[Any] | N
         return twin
 
     def render(self) -> str | None:
-        if self.render_mode is None:
-            return None
-        return as_text(self.layout, self.observe(self._asked or self.possible_agents[0])["observation"])
+        return self._fights.render(0) if self.render_mode else None
 
     def close(self) -> None:
         """It holds only memory."""

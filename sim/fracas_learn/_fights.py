@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from fracas_learn import _checks
-from fracas_learn._layout import lay_out
+from fracas_learn._layout import as_text, lay_out
 from fracas_sim._requests import Bestiaries, Source, validate_request
 from fracas_sim.kernel.seats import MOST_SEATS, Basic, Command
 from fracas_sim.kernel.sheets import NOBODY
@@ -55,8 +55,7 @@ class Fights:
 
     @property
     def seats(self) -> NDArray[Any]:
-        if self._seed is None or self._is_stepping:
-            raise ResetNeeded("a step was interrupted: call reset()" if self._is_stepping else "call reset() first")
+        self._check_dealt()
         return self._table.seats
 
     def deal(self, seed: int | None, random: np.random.Generator) -> None:
@@ -99,6 +98,12 @@ class Fights:
         masks[:, Basic.END_TURN] |= over
         return masks
 
+    def render(self, seat: int) -> str:
+        self._check_dealt()
+        field = self._table.load(seat)[0].field
+        squares = [(field.x[who], field.y[who]) for who in range(len(self.layout.combatants))]
+        return as_text(self.layout, self._table.sights[seat], squares)
+
     def results(self, side: int) -> tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]:
         """The side's reward in each fight, whether that is settled for it, and whether time ran out unsettled."""
         seats = self.seats
@@ -117,6 +122,10 @@ class Fights:
     def __reduce__(self) -> NoReturn:
         """A table holds addresses, which mean nothing in another process."""
         raise TypeError("a Fracas environment cannot be pickled: use copy.deepcopy, or make one in each process")
+
+    def _check_dealt(self) -> None:
+        if self._seed is None or self._is_stepping:
+            raise ResetNeeded("a step was interrupted: call reset()" if self._is_stepping else "call reset() first")
 
     def _new_table(self) -> Table:
         return Table(self._template, self.sides, self.size, may_leave=self._may_leave)

@@ -79,14 +79,13 @@ def sight_space(layout: Layout) -> Box[np.float32]:
     return Box(low, high)
 
 
-def as_text(layout: Layout, observation: NDArray[np.float32]) -> str:
-    """The round, and a line for each combatant. The actor is marked."""
+def as_text(layout: Layout, observation: NDArray[np.float32], squares: Iterable[tuple[int, int]]) -> str:
+    """The round, and a line for each combatant. The actor is marked. An observation has only relative positions."""
     clock, rows = layout.split(observation)
     lines = [f"Round {clock[Clock.ROUND]:.0f}, {clock[Clock.POINTS]:.0f} to spend"]
-    for label, row in zip(layout.combatants, rows, strict=True):
+    for label, row, (x, y) in zip(layout.combatants, rows, squares, strict=True):
         health = f"{row[Column.HEALTH]:.0f}/{row[Column.FULL_HEALTH]:.0f}"
-        place = f"({row[Column.DX]:.0f}, {row[Column.DY]:.0f})"
-        lines.append(f"{'>' if row[Column.IS_ACTOR] else ' '} {label}: health {health} at {place}")
+        lines.append(f"{'>' if row[Column.IS_ACTOR] else ' '} {label}: health {health} at ({x}, {y})")
     return "\n".join(lines)
 
 

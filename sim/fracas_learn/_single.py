@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fracas_learn import _checks
 from fracas_learn._fights import Fights
-from fracas_learn._layout import as_text, sight_space
+from fracas_learn._layout import sight_space
 from fracas_sim._requests import Bestiaries, Source
 
 
@@ -66,7 +66,7 @@ class FightEnv(gymnasium.Env[NDArray[np.float32], int | np.integer[Any]]):
         return twin
 
     def render(self) -> Any:
-        return as_text(self.layout, self._fights.sights()[0]) if self.render_mode else None
+        return self._fights.render(0) if self.render_mode else None
 
     def _info(self, *, illegal: bool) -> dict[str, Any]:
         return {"action_mask": self.action_masks().view(np.int8), "illegal": illegal}

@@ -20,7 +20,7 @@ from fracas_sim.scenario.problems import refusal
 class FightVectorEnv(VectorEnv[NDArray[np.float32], ArrayLike, NDArray[Any]]):
     """`num_envs` fights as `FightEnv` plays them. The step after a fight ends ignores its action and deals another."""
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012 - as Gymnasium declares it
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self,
@@ -30,7 +30,9 @@ class FightVectorEnv(VectorEnv[NDArray[np.float32], ArrayLike, NDArray[Any]]):
         side: int | str = 0,
         may_leave: bool = False,
         bestiaries: Bestiaries = None,
+        render_mode: str | None = None,
     ) -> None:
+        self.render_mode = _checks.render_mode_of(render_mode)
         self._fights = Fights(scenario, bestiaries, [side], num_envs, may_leave=may_leave)
         self.layout, self.num_envs = self._fights.layout, self._fights.size
         self._has_ended = np.zeros(self.num_envs, np.bool_)
@@ -70,6 +72,10 @@ class FightVectorEnv(VectorEnv[NDArray[np.float32], ArrayLike, NDArray[Any]]):
         twin._np_random, twin._np_random_seed = seeding.np_random(_checks.seed_of(seed))
         twin._fights.reseed(twin._np_random_seed % 2**64)
         return twin
+
+    def render(self) -> Any:
+        """A text for each fight."""
+        return tuple(map(self._fights.render, range(self.num_envs))) if self.render_mode else None
 
     def _info(self, illegal: NDArray[np.bool_]) -> dict[str, Any]:
         """Gymnasium pairs each key with one that says which fights have it."""
