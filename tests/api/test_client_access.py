@@ -3,6 +3,9 @@
 import asyncio
 import inspect
 import itertools
+import shutil
+import ssl
+import subprocess
 import threading
 import time
 import traceback
@@ -81,7 +84,7 @@ def test_every_method_carries_the_token_over_tls_and_outlasts_a_refusal(call, ca
     assert {authorization for _, authorization in mock.calls} == {f"Bearer {TOKEN}"}
     assert mock.calls[::2] == mock.calls[1::2]
     assert mock.requests[::2] == mock.requests[1::2]
-    assert len(mock.calls) == 2 * (len(ARGUMENTS) + 3)  # A study is a submit, and one watch or two.
+    assert len(mock.calls) == 2 * (len(ARGUMENTS) + 5)  # A study is a submit, one watch or two, and a delete.
 
 
 @pytest.mark.parametrize("method", SHAPES)
@@ -232,6 +235,46 @@ def test_whom_tls_trusts(call, ca, tmp_path, monkeypatch):
         assert not mock.calls
         assert call(mock.address, "estimate").fights == 7
         assert call(mock.address.removeprefix("tls://"), "estimate", ca=str(ca)).fights == 7
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="it needs `openssl rehash`")
+@pytest.mark.parametrize(
+    ("variable", "value", "is_trusted"),
+    [
+        ("SSL_CERT_FILE", "{0}/ca.pem", True),
+        ("SSL_CERT_DIR", "{0}/hashed", True),
+        ("SSL_CERT_DIR", "{0}/missing:{0}/hashed", True),
+        ("SSL_CERT_DIR", "{0}", False),
+        ("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", "{0}/ca.pem", True),
+        ("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", "{0}/missing", False),
+    ],
+)
+def test_tls_trusts_what_ssl_or_grpc_would(call, ca, tmp_path, monkeypatch, variable, value, is_trusted):
+    (hashed := tmp_path / "hashed").mkdir()
+    shutil.copy(ca, hashed)
+    subprocess.run(["openssl", "rehash", hashed], check=True)
+    trustme.CA().cert_pem.write_to_path(stranger := tmp_path / "stranger.pem")
+    for other in "SSL_CERT_FILE", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH":  # One that is set must not hide another.
+        monkeypatch.setenv(other, str(stranger))
+    monkeypatch.setenv(variable, value.format(tmp_path))
+    with mock_server(certificate=CERTIFICATE) as mock:
+        if is_trusted:
+            assert call(mock.address, "estimate").fights == 7
+        else:
+            assert "CERTIFICATE_VERIFY_FAILED" in failure(call, mock.address, "estimate").details()
+
+
+def test_tls_trusts_the_systems_store(monkeypatch):
+    """No test can add to that store, so this looks at what gRPC is given."""
+    for variable in "SSL_CERT_FILE", "SSL_CERT_DIR", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH":
+        monkeypatch.delenv(variable, raising=False)
+    if not (system := set(ssl.create_default_context().get_ca_certs(True))):
+        pytest.skip("the system trusts no authority")
+    given, credentials = [], grpc.ssl_channel_credentials
+    monkeypatch.setattr(grpc, "ssl_channel_credentials", lambda roots: given.append(roots) or credentials(roots))
+    with mock_server() as mock:
+        Client(f"tls://{mock.address}").close()
+    assert system <= set(ssl.create_default_context(cadata=given[0].decode("ascii", "ignore")).get_ca_certs(True))
 
 
 def test_a_file_of_authorities_that_cannot_serve(ca, tmp_path):

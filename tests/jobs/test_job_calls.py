@@ -1,7 +1,6 @@
 """The calls of `JobService`, over a real socket."""
 
 import asyncio
-import contextlib
 import json
 import secrets
 from concurrent.futures import ThreadPoolExecutor
@@ -17,7 +16,7 @@ import fracas_sim
 from fracas.v1 import job_pb2 as pb
 from fracas.v1.job_pb2_grpc import JobServiceStub
 from fracas_cli.main import app
-from fracas_client import AsyncClient, Client, InvalidInput, JobFailed
+from fracas_client import AsyncClient, InvalidInput
 from fracas_server.jobs import limits
 from fracas_sim.kernel import ENGINE_VERSION
 from helpers import AMBUSH, comes_to_rest
@@ -55,14 +54,7 @@ def test_both_clients_play_studies_as_the_library_does(server, client):
             assert [seen async for seen in other.watch_job(job.name)] == [await other.get_job(job.name)]
             assert await other.list_jobs() == client.list_jobs()
             await other.delete_job(job.name)
-            assert newest(client).name != job.name
-
-            async with contextlib.aclosing(other.stream_study(TEXT, fights=ENDLESS)) as reports:
-                await anext(reports)
-            assert newest(client).state == pb.JOB_STATE_CANCELLED
-            with pytest.raises(TimeoutError):
-                await asyncio.wait_for(other.run_study(TEXT, fights=ENDLESS), 1)
-            assert newest(client).state == pb.JOB_STATE_CANCELLED
+            assert job.name not in [each.name for each in client.list_jobs().jobs]
 
     asyncio.run(ask())
 
@@ -88,23 +80,6 @@ def test_deleting_a_running_job_stops_it_and_tells_its_watchers(server, client):
         assert refused(call, name) == f'NOT_FOUND: there is no job "{name}"; it may have been deleted'
     assert comes_to_rest(server)
     assert client.submit_job(TEXT, fights=10, request_id="deleted").name != name
-
-
-def test_giving_up_on_a_study_cancels_its_job(server, client):
-    reports = client.stream_study(TEXT, fights=ENDLESS)
-    next(reports)
-    del reports
-    assert newest(client).state == pb.JOB_STATE_CANCELLED
-    assert refused(client.run_study, TEXT, fights=ENDLESS, timeout=1).startswith("DEADLINE_EXCEEDED")
-    assert newest(client).state == pb.JOB_STATE_CANCELLED
-    with Client(server.address) as closing:
-        next(reports := closing.stream_study(TEXT, fights=ENDLESS))
-    assert newest(client).state == pb.JOB_STATE_CANCELLED
-
-    next(reports := client.stream_study(TEXT, fights=ENDLESS))
-    client.cancel_job(newest(client).name)
-    with pytest.raises(JobFailed, match="was cancelled"):
-        list(reports)
 
 
 def test_one_request_id_makes_one_job_even_in_a_race(client):

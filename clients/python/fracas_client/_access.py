@@ -10,9 +10,13 @@ import grpc
 from fracas_sim.hosts import is_loopback
 from fracas_sim.scenario.problems import quote, refusal
 
+PING_SECONDS = 10.0  # Of silence during a call, before the server is pinged.
+PING_TIMEOUT_SECONDS = 20.0
+
 _CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", 1 << 30),  # A full batch or a large sweep passes the usual 4 MB.
     ("grpc.max_reconnect_backoff_ms", 1_000),  # So that a server that has restarted is soon found again.
+    ("grpc.http2.max_pings_without_data", 0),  # No limit, since a watch sends nothing after its request.
 )
 _SCHEME = re.compile(r"(?:(tls|plaintext)://)?(.*)", re.IGNORECASE | re.DOTALL)
 _TOKEN = re.compile(r"[\s\ufeff]*(?:bearer\s+)?([!-~]*)\s*", re.IGNORECASE)
@@ -29,7 +33,7 @@ class Access:
             raise refusal("a plaintext:// address has no certificate to check", "ca")
         is_secure = scheme == "tls" or ca is not None
         self._credentials = grpc.ssl_channel_credentials(_roots(ca)) if is_secure else None
-        self.metadata, self._options = _authorization(token), list(_CHANNEL_OPTIONS)
+        self.metadata, self._options = _authorization(token), [*_CHANNEL_OPTIONS, *_keepalive()]
         if self.metadata and not is_secure and not scheme:
             if not _is_local(self._target):
                 choices = f"write tls://{self._target}, or plaintext://{self._target} if you trust the network"
@@ -55,10 +59,29 @@ def _authorization(token: str | None) -> tuple[tuple[str, str], ...]:
     return (("authorization", f"Bearer {parts[1]}"),) if parts[1] else ()
 
 
+def _keepalive() -> list[tuple[str, int]]:
+    return [
+        ("grpc.keepalive_time_ms", round(1000 * PING_SECONDS)),
+        ("grpc.http2.ping_timeout_ms", round(1000 * PING_TIMEOUT_SECONDS)),
+        ("grpc.keepalive_timeout_ms", round(1000 * PING_TIMEOUT_SECONDS)),
+    ]
+
+
+def _default_roots() -> bytes | None:
+    """The files that `ssl` and gRPC would read. With none, gRPC uses the list that it ships with.
+
+    gRPC for Python reads neither the system's store nor OpenSSL's variables, and ignores its own if given roots.
+    """
+    paths = ssl.get_default_verify_paths()
+    files = [Path(file) for file in (os.environ.get("GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"), paths.cafile) if file]
+    for folder in filter(None, os.environ.get(paths.openssl_capath_env, paths.openssl_capath).split(os.pathsep)):
+        files += Path(folder).glob("????????.[0-9]")  # OpenSSL trusts only those that are named by their hash.
+    return b"\n".join(file.read_bytes() for file in files if os.access(file, os.R_OK) and file.is_file()) or None
+
+
 def _roots(ca: str | os.PathLike[str] | None) -> bytes | None:
-    """Left to itself, gRPC trusts a list of its own. That serves only where the system has none."""
     if ca is None:
-        return "".join(map(ssl.DER_cert_to_PEM_cert, ssl.create_default_context().get_ca_certs(True))).encode() or None
+        return _default_roots()
     file = Path(ca).expanduser()
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(file)

@@ -19,12 +19,12 @@ from fracas_sim._studies import StudyOptions, StudySource, study_request
 class BlockingJobs:
     def __init__(self, line: Line) -> None:
         self._line, self._jobs = line, JobServiceStub(line.channel)
-        self._studies: set[str] = set()  # Jobs that nobody wants once their caller has left.
+        self._studies: dict[str, str | None] = {}  # Jobs to delete: each request id, and the name once it is known.
 
     def run_study(
         self, study: StudySource, *, timeout: float | None = None, **options: Unpack[StudyOptions]
     ) -> StudyResult:
-        """Play a study as a job, and wait for its result. Giving up cancels the job."""
+        """Play a study as a job, and wait for its result. The job is deleted, however the call ends."""
         vigil, reports = Vigil(timeout), Reports()
         with self._studying(study, options, vigil) as name:
             for omit_result in True, False:  # The second watch is of a job that has ended.
@@ -35,12 +35,14 @@ class BlockingJobs:
     def stream_study(
         self, study: StudySource, *, timeout: float | None = None, **options: Unpack[StudyOptions]
     ) -> Iterator[StudyProgress]:
-        """As `run_study`, with partial results on the way. Dropping the iterator cancels the job."""
+        """As `run_study`, with partial results on the way. Dropping the iterator stops and deletes the job."""
         vigil, reports = Vigil(timeout), Reports()
         with self._studying(study, options, vigil) as name:
             for job in self._watch(name, False, vigil):
-                if report := reports.of(job):
+                if (report := reports.of(job)) and not report.result.complete:
                     yield report
+        if report:  # After the job is deleted, since a caller may never ask for more than the last report.
+            yield report
 
     def submit_job(
         self,
@@ -92,16 +94,28 @@ class BlockingJobs:
 
     @contextlib.contextmanager
     def _studying(self, study: StudySource, options: StudyOptions, vigil: Vigil) -> Iterator[str]:
-        name = vigil.heard(self.submit_job(study, timeout=vigil.timeout, **options)).name
-        self._studies.add(name)
+        """The name of a job that is deleted when the block ends."""
+        self._studies[request_id := _following.new_request_id()] = None
         try:
-            yield name
-            self._studies.discard(name)
+            try:
+                job = self.submit_job(study, request_id=request_id, timeout=vigil.timeout, **options)
+            except Exception as error:
+                if _following.was_refused(error):
+                    self._studies.pop(request_id, None)
+                raise
+            if request_id in self._studies:  # Or the client has been closed meanwhile.
+                self._studies[request_id] = job.name
+            yield vigil.heard(job).name
         finally:
-            self._abandon(name)
+            self._abandon(request_id)
 
-    def _abandon(self, *names: str) -> None:
-        for name in self._studies.intersection(names):
-            self._studies.discard(name)
-            with _following.leaving(name):
-                self.cancel_job(name, timeout=_following.CANCEL_SECONDS)
+    def _abandon(self, *request_ids: str) -> None:
+        for request_id in request_ids:
+            name = self._studies.pop(request_id, "")
+            if name is None:
+                with contextlib.suppress(grpc.RpcError):
+                    newest = self.list_jobs(timeout=_following.LOOKUP_SECONDS)
+                    name = next((job.name for job in newest.jobs if job.request_id == request_id), None)
+            if name:
+                with _following.leaving(name):
+                    self.delete_job(name, timeout=_following.DELETE_SECONDS)

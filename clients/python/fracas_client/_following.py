@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import secrets
 import time
 from collections.abc import Iterator
 from typing import Any, cast
@@ -15,7 +16,8 @@ from fracas_sim.scenario.problems import InvalidInput, plain
 
 PATIENCE_SECONDS = 60.0  # For a server to come back.
 RETRY_SECONDS = 0.1
-CANCEL_SECONDS = 5.0
+DELETE_SECONDS = 5.0
+LOOKUP_SECONDS = 1.0  # To find a job whose name never arrived.
 
 _log = logging.getLogger("fracas_client")
 
@@ -73,11 +75,22 @@ class Reports:
         return None
 
 
+def new_request_id() -> str:
+    """For a job that the client makes for itself. It finds the job if the answer to the submit is lost."""
+    return f"temporary-{secrets.token_hex(16)}"
+
+
+def was_refused(error: Exception) -> bool:
+    """Whether a submit that failed is known to have made no job."""
+    unanswered = grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNAVAILABLE
+    return not isinstance(error, grpc.RpcError) or cast(Any, error).code() not in unanswered
+
+
 @contextlib.contextmanager
 def leaving(name: str) -> Iterator[None]:
-    """Around the cancelling of a job, which must not hide the reason for it."""
+    """Around the deleting of a job, which must not hide its result or the reason for giving it up."""
     try:
         yield
     except grpc.RpcError as error:
         if cast(Any, error).code() != grpc.StatusCode.NOT_FOUND:
-            _log.warning("%s could not be cancelled, and stays on the server", name)
+            _log.warning("%s could not be deleted, and may stay on the server; try: fracas job delete %s", name, name)

@@ -6,7 +6,7 @@ import time
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from fracas.v1.job_pb2 import Job, JobState
+from fracas.v1.job_pb2 import JOB_STATE_CANCELLED, Job, JobState
 from fracas_server.jobs.database import StoreError
 from fracas_server.jobs.store import Entry, Part, Store
 from fracas_server.logs import log
@@ -109,8 +109,13 @@ class LiveJob:
         log.info("job started again", job=self.name, cause=cause)
 
     def delete(self) -> None:
+        """Raises `StoreError`, as on a full disk, and then leaves the job cancelled."""
         with self._saving:
-            self.store.delete(self.name)
+            try:
+                self.store.delete(self.name)
+            except StoreError:
+                self.end(JOB_STATE_CANCELLED)
+                raise
             self.is_closed = True
             self.cancel.set()
 

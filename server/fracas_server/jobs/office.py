@@ -65,6 +65,7 @@ class Office:
             if earlier := self._earlier(owner, request, request_id):
                 return earlier
             self._check_room(owner)
+            cancel.check()  # A caller that has left would never learn the job's name.
             self._store.add(owner, job, parts)
             self._rota.add(LiveJob(self._store, owner, View(job)))
         log.info("job accepted", job=job.name, kind=job.kind, owner=owner)
