@@ -1,0 +1,57 @@
+"""Attacks in PunkApocalyptic (P1 to P3, P7)."""
+
+from functools import cache
+from typing import NamedTuple
+
+from tools.exact import gear, harm
+from tools.exact.case import Case, Combatant, Weapon
+from tools.exact.dice import die, rolled
+from tools.exact.distributions import Distribution, Roll, certain, highest, negated, outcomes
+from tools.exact.state import State, may_spend_luck, spend_luck
+
+LUCK_ASSETS = 2  # P7
+
+
+class Result(NamedTuple):
+    hit: bool
+    luck_spent: bool
+
+
+def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: Weapon, target: Combatant) -> State:
+    result = roll(_results(attacker, weapon, target, may_spend_luck(state, attacker, "assets")))
+    if result.luck_spent:
+        state = spend_luck(state, attacker)
+    if not result.hit:
+        return state
+    damage = roll(rolled(weapon.damage))  # P3
+    if may_spend_luck(state, attacker, "maximise"):  # P7: if the maximum would drop the target, and the roll would not.
+        status, maximum = state.of(target), max(rolled(weapon.damage))
+        as_rolled, at_most = (gear.reduced(case.rules, target, status, hit, weapon.melee) for hit in (damage, maximum))
+        if as_rolled < status.health <= at_most:
+            state, damage = spend_luck(state, attacker), maximum
+    return harm.take_hit(roll, case.rules, state, target, damage, weapon.melee)
+
+
+def _to_hit(roll: Roll, attacker: Combatant, weapon: Weapon, target: Combatant, has_luck: bool) -> Result:
+    assert weapon.attribute is not None
+    assert target.defence is not None
+    target_number = target.attributes[weapon.against] if weapon.against else target.defence
+    subtotal = roll(die(20)) + attacker.attributes[weapon.attribute] - 10 + weapon.skill  # P1, P3
+    hit = subtotal + roll(_assets(weapon.advantage)) >= target_number
+    if hit or not has_luck:
+        return Result(hit, luck_spent=False)
+    # P7: keep the d20, and roll all the d6 afresh.
+    return Result(subtotal + roll(_assets(weapon.advantage + LUCK_ASSETS)) >= target_number, luck_spent=True)
+
+
+@cache
+def _results(attacker: Combatant, weapon: Weapon, target: Combatant, has_luck: bool) -> Distribution[Result]:
+    return outcomes(lambda roll: _to_hit(roll, attacker, weapon, target, has_luck))
+
+
+def _assets(net: int) -> Distribution[int]:
+    """P2: a d6 for each. The highest is added for assets, and subtracted for complications."""
+    if not net:
+        return certain(0)
+    best = highest(die(6), rolls=abs(net))
+    return best if net > 0 else negated(best)

@@ -1,0 +1,109 @@
+"""What a case says, with every default filled in. None of it changes during a fight."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from tools.exact.dice import Dice
+
+
+@dataclass(frozen=True)
+class Rules:
+    """H: the switches. A ruleset is one setting of them."""
+
+    turn: Literal["action_points", "two_actions", "move_and_action"]
+    order: Literal["speed_then_random", "speed", "random_side", "listed", "initiative"]
+    rolls: Literal["d12", "three_d6", "d20", "step_dice"]
+    harm: Literal["threshold", "health", "health_and_grit", "stun_and_wounds"]
+    exploding_dice: bool = False
+    armour_sacrifice: bool = False
+    wear: bool = False
+    luck_pool: bool = False
+    base_ap: int = 10
+    bonus_ap_cap: int = 5
+    ties_hit: bool = True
+    deadly_criticals: bool = True
+    fixed_damage: bool = False
+
+
+RULESETS = {
+    "wasteland": Rules(
+        "action_points", "speed_then_random", "d12", "threshold", exploding_dice=True, armour_sacrifice=True, wear=True
+    ),
+    "flare_fall": Rules("action_points", "speed", "d12", "threshold", exploding_dice=True),
+    "dallaire": Rules("two_actions", "random_side", "three_d6", "health", armour_sacrifice=True, wear=True),
+    "punkapocalyptic": Rules("move_and_action", "listed", "d20", "health_and_grit", luck_pool=True),
+    "serenity": Rules("move_and_action", "initiative", "step_dice", "stun_and_wounds"),
+}
+
+
+@dataclass(frozen=True)
+class Orders:
+    """The standing orders of docs/tactics.md."""
+
+    target: str
+    sacrifice_armour: str
+    sacrifice_shield: str
+    sacrifice_weapon: str
+    luck: str
+    recover: str
+
+
+@dataclass(frozen=True, eq=False)
+class Weapon:
+    slot: int  # Its place in its owner's list.
+    damage: Dice
+    ap: int
+    melee: bool
+    reach: int  # C3: in metres. For a ranged weapon, its range.
+    shots: int | None  # C4: None if it has no ammunition of its own.
+    durability: int | None  # A7: None if it never breaks.
+    attribute: str | None  # None only under d12, where nothing need be added to the damage.
+    skill: int  # Under step dice, the sum of its top faces.
+    advantage: int
+    against: str | None  # P1
+    harm: str  # S4
+
+
+@dataclass(frozen=True)
+class Gear:
+    """Armour or a shield."""
+
+    reduction: int
+    durability: int | None  # A7: None if it never breaks.
+
+
+NO_GEAR = Gear(reduction=0, durability=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Combatant:
+    index: int  # Its place among all the combatants, in listed order.
+    side: int
+    start: tuple[int, int]
+    orders: Orders
+    attributes: Mapping[str, int]  # Under step dice, the sum of each one's top faces.
+    health: int  # When unhurt. Under stun and wounds, Life Points.
+    threshold: int  # F4. It is 1 under any other harm, where each point of damage costs 1 health.
+    defence: int | None  # None if attacks always hit (F3), or if it rolls Agility instead (S4).
+    speed: int
+    grit: int
+    bullets: int | None  # None if there is no limit.
+    armour: Gear
+    shield: Gear
+    weapons: tuple[Weapon, ...]  # In order of preference. The last is its fists (C5).
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    luck_tokens: Dice  # P7
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    rules: Rules
+    sides: tuple[Side, ...]
+    combatants: tuple[Combatant, ...]
+    first: int | None  # C6: the side that acts first, if the case names one.
+    round_limit: int | None
