@@ -14,7 +14,7 @@ from fracas_server.metrics import Metrics
 from fracas_server.rooms import OPEN_TO_ALL, Kind
 from fracas_server.routes import Route
 from fracas_server.tokens import Tokens
-from fracas_sim.run.crews import ClusterError
+from fracas_sim.run.crews import ClusterError, TaskFailed
 from fracas_sim.scenario.problems import InvalidInput
 
 LONGEST_WAIT_SECONDS = 1.0  # In the queue, so that a chat bot with three seconds gets its answer or its refusal.
@@ -84,6 +84,8 @@ def _ending(error: Exception, route: Route, call: Call) -> Ended:
             return error
         case InvalidInput():
             return bad_input(error, route.can_validate)
+        case TaskFailed():  # Not UNAVAILABLE, which callers try again.
+            return Ended(StatusCode.INTERNAL, str(error))
         case ClusterError():
             return Ended(StatusCode.UNAVAILABLE, str(error))
     log.exception("failed", method=route.method.name, request_id=call.request_id)

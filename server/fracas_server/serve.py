@@ -64,7 +64,9 @@ def serve(settings: Settings, shelf: Shelf, cluster: "Cluster | None") -> None:
     ):
 
         def hire(owner: str, threads: int | None) -> Crew:
-            return ClusterCrew(cluster, threads) if cluster else Threads(Share(pool, owner, is_long=True), threads)
+            if cluster:  # A job's tasks wait for a worker to restart, or their count of deaths would be lost.
+                return ClusterCrew(cluster, threads, waits=True)
+            return Threads(Share(pool, owner, is_long=True), threads)
 
         simulator = Simulator(pool.threads, shelf, functools.partial(ClusterCrew, cluster) if cluster else None)
         quota = Quota(settings.max_jobs, settings.max_store_bytes)

@@ -4,8 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator, Iterable
 from typing import Any, cast
 
+from google.protobuf.message import Message
 from grpc import StatusCode
-from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse, HealthListRequest, HealthListResponse
+from grpc_health.v1 import health_pb2
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_reflection.v1alpha import reflection
 
 from fracas_server.calls import Call
@@ -33,8 +35,9 @@ class Health:
         return self._serving[service] and not self._is_stopping
 
     @rpc(Kind.HEALTH)
-    async def List(self, _request: HealthListRequest, _call: Call) -> HealthListResponse:
-        return HealthListResponse(statuses={service: self._status(service) for service in self._serving})
+    async def List(self, _request: Message, _call: Call) -> Any:
+        statuses = {service: self._status(service) for service in self._serving}
+        return cast(Any, health_pb2).HealthListResponse(statuses=statuses)  # The type stubs lack it.
 
     @rpc(Kind.HEALTH)
     async def Check(self, request: HealthCheckRequest, _call: Call) -> HealthCheckResponse:

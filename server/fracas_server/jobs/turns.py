@@ -14,7 +14,7 @@ from fracas_server.jobs.store import Part
 from fracas_server.logs import log
 from fracas_sim.cancelling import Cancelled
 from fracas_sim.kernel import ENGINE_VERSION
-from fracas_sim.run.crews import Crew
+from fracas_sim.run.crews import ClusterError, Crew, TaskFailed
 from fracas_sim.run.ledger import fingerprint
 from fracas_sim.run.runner import Runner
 from fracas_sim.scenario.problems import InvalidInput, describe, refusal
@@ -37,12 +37,10 @@ def take_turn(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
         pass
     except InvalidInput as refused:
         live.end(JOB_STATE_FAILED, error=describe(refused.problems[0]), faults=refused.problems[:_MOST_FAULTS])
-    except Damaged as damage:
-        live.end(JOB_STATE_FAILED, error=str(damage))
+    except (Damaged, TaskFailed) as cause:
+        live.end(JOB_STATE_FAILED, error=str(cause))
     except (ConnectionError, StoreError) as obstacle:
-        if live.view.job.obstacle != str(obstacle):
-            log.warning("job held up", job=live.name, cause=str(obstacle))
-        live.update(obstacle=str(obstacle))
+        _report_obstacle(live, str(obstacle))
         live.cancel.wait(limits.RETRY_SECONDS)
     except Exception:
         log.exception("job failed", job=live.name)
@@ -55,6 +53,8 @@ def _play(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
     _allow_for_an_upgrade(live, request)
     crew = hire(live.owner, request.threads or None)
     crew.room()  # If it is still lost, the job's obstacle stays.
+    if obstacle := crew.obstacle:
+        raise ClusterError(obstacle)
     first = {} if live.view.job.HasField("start_time") else {"start_time": datetime.now(UTC)}
     live.update(None, state=JOB_STATE_RUNNING, obstacle="", **first)
     studying = Studying.resume(request.study, list(request.bestiaries), live.cancel)
@@ -62,6 +62,10 @@ def _play(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
     with contextlib.closing(studying.play(Runner(crew, live.cancel, live))) as steps:
         for progress in steps:
             now = time.monotonic()
+            if crew.obstacle != obstacle:
+                _report_obstacle(live, obstacle := crew.obstacle)
+            if obstacle:  # Waiting is not playing, and no other job could use the turn.
+                reported = now
             if progress < reached or now < reported + limits.REPORT_SECONDS:
                 continue
             live.seconds, reported = live.seconds + now - reported, now
@@ -74,6 +78,12 @@ def _play(live: LiveJob, hire: Hire, gives_way: Callable[[], bool]) -> None:
             if now >= turn_ends and gives_way():
                 return
     live.end(JOB_STATE_SUCCEEDED, studying.result().SerializeToString(), progress=1)
+
+
+def _report_obstacle(live: LiveJob, obstacle: str) -> None:
+    if obstacle not in ("", live.view.job.obstacle):
+        log.warning("job held up", job=live.name, cause=obstacle)
+    live.update(obstacle=obstacle)
 
 
 def _allow_for_an_upgrade(live: LiveJob, request: StudyRequest) -> None:

@@ -6,13 +6,15 @@ import logging
 import pickle
 import ssl
 import threading
+from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from typing import Any, NamedTuple, Self
 
+import dask.config
 import distributed
 
-from fracas_sim.run.crews import ClusterError
-from fracas_sim.run.hands import Failed, Gone, Hand
+from fracas_sim.run.crews import TaskFailed
+from fracas_sim.run.hands import Failed, Gone, Hand, WorkerDied
 from fracas_sim.run.ledger import fingerprint
 from fracas_sim.run.work import Bundle, Played
 from fracas_sim.scenario.problems import plain
@@ -22,6 +24,8 @@ ANSWER_SECONDS = 10.0  # A scheduler that is silent for this long is lost.
 
 _ROLL_SECONDS = 0.5
 _TRIES = 3  # Of a bundle that raises an error.
+_ALLOWED_FAILURES = "distributed.scheduler.allowed-failures"
+_ADVICE = "see their logs, and check that they have enough memory"
 _THREAD = "fracas-cluster"
 _log = logging.getLogger("fracas")
 
@@ -45,6 +49,8 @@ class Cluster:
         self.trouble: Trouble | None = None
         self._hands: dict[str, Hand] = {}  # Other threads read it, so it is replaced and never changed.
         self._has_played, self._closing = False, asyncio.Event()
+        self._allowed_deaths: int = dask.config.get(_ALLOWED_FAILURES)  # Until the scheduler gives its own.
+        self._startup_deaths = 0  # Since a worker was last ready.
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._live, name=_THREAD, daemon=True)
 
@@ -65,21 +71,32 @@ class Cluster:
         return asyncio.run_coroutine_threadsafe(self._play(pickle.dumps(bundle)), self._loop)
 
     async def _play(self, bundle: bytes) -> Played:
-        failures = 0
+        """Dask counts no more than one death for a task that is pinned to a worker, so we count them."""
+        failures = deaths = 0
         while True:
-            ready = (hand for hand in self._hands.values() if hand.is_ready)
-            if (hand := min(ready, key=lambda hand: hand.tasks / hand.threads, default=None)) is None:
-                await asyncio.sleep(_ROLL_SECONDS)
-                continue
+            hand = await self._least_busy()
             try:
-                played: Played = pickle.loads(await hand.call("play", self._source, bundle))
+                # Bundles that wait on a worker die with the one that kills it, so the last try is made alone.
+                is_last = 0 < self._allowed_deaths <= deaths
+                async with _alone_on(hand) if is_last else contextlib.nullcontext():
+                    played: Played = pickle.loads(await hand.call("play", self._source, bundle))
                 return played
+            except WorkerDied:
+                if (deaths := deaths + 1) > self._allowed_deaths:
+                    raise TaskFailed(plain(_killed(deaths, hand.address))) from None
             except Gone:
                 pass
             except Failed as cause:
+                failures += await hand.has_our_source()  # An upgrade of the workers is no fault of the bundle's.
                 hand.dismiss()
-                if (failures := failures + 1) == _TRIES:
-                    raise ClusterError(plain(f"the worker at {hand.address} failed with {cause}")) from None
+                if failures == _TRIES:
+                    raise TaskFailed(plain(f"the worker at {hand.address} failed with {cause}")) from None
+
+    async def _least_busy(self) -> Hand:
+        while True:
+            if ready := [hand for hand in self._hands.values() if hand.is_ready and not hand.is_reserved]:
+                return min(ready, key=lambda hand: hand.tasks / hand.threads)
+            await asyncio.sleep(_ROLL_SECONDS)
 
     def _live(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -99,6 +116,9 @@ class Cluster:
                     client = _Client(self.address, timeout=CONNECT_SECONDS, set_as_default=False, asynchronous=True)
                     await client
                 was_reached = True
+                with contextlib.suppress(ValueError):  # A scheduler may be set to run no functions.
+                    async with asyncio.timeout(ANSWER_SECONDS):
+                        self._allowed_deaths = await client.run_on_scheduler(dask.config.get, _ALLOWED_FAILURES)
                 while client.status == "running" and client.scheduler is not None:
                     async with asyncio.timeout(ANSWER_SECONDS):
                         self._call_roll(client, await client.scheduler.ncores_running())
@@ -119,16 +139,25 @@ class Cluster:
             if address not in threads:
                 hand.dismiss()
         known = {address: hand for address, hand in self._hands.items() if not hand.is_gone}
-        self._hands = {address: known.get(address) or Hand(client, address, threads[address]) for address in threads}
+        self._hands = {
+            address: known.get(address) or Hand(client, address, count, self._count_startup_death)
+            for address, count in threads.items()
+        }
         refusals = [hand.refusal for hand in self._hands.values()]
         if self.threads:
-            self._has_played = True
+            self._has_played, self._startup_deaths = True, 0
             self._note(None)
+        elif self._startup_deaths > self._allowed_deaths:
+            cause = f"the workers of the cluster at {self.address} die while they load the fight kernel; {_ADVICE}"
+            self._note(Trouble(cause, not self._has_played))
         elif not refusals:
             self._note(Trouble(f"the cluster at {self.address} has no workers", False))
         elif all(refusals):
             cause = f"the cluster at {self.address} has no worker that will do; {refusals[0]}"
             self._note(Trouble(cause, not self._has_played))
+
+    def _count_startup_death(self) -> None:
+        self._startup_deaths += 1
 
     def _call_off(self) -> None:
         for hand in self._hands.values():
@@ -154,6 +183,22 @@ class _Client(distributed.Client):
     def _graph_to_futures(self, *arguments: Any, **keywords: Any) -> Any:
         """The scheduler would keep a note of every task for ever."""
         return super()._graph_to_futures(*arguments, **{**keywords, "span_metadata": {"collections": []}})
+
+
+@contextlib.asynccontextmanager
+async def _alone_on(hand: Hand) -> AsyncIterator[None]:
+    hand.is_reserved = True
+    try:
+        while hand.tasks:  # noqa: ASYNC110 - it is too rare to need an event
+            await asyncio.sleep(_ROLL_SECONDS)
+        yield
+    finally:
+        hand.is_reserved = False
+
+
+def _killed(deaths: int, address: str) -> str:
+    count = f"{deaths} worker{'s' * (deaths > 1)} died with the same task, the last at {address}"
+    return f"{count}, which is more than Dask's {_ALLOWED_FAILURES}; {_ADVICE}"
 
 
 def _unreached(address: str, error: BaseException) -> str:

@@ -13,7 +13,15 @@ class ClusterError(ConnectionError):
     """The cluster cannot play: it is out of reach, or has no worker that will do."""
 
 
+class TaskFailed(ClusterError):
+    """A task kept raising errors or killing its workers, so waiting for the cluster would not help."""
+
+
 class Crew(Protocol):
+    @property
+    def obstacle(self) -> str:
+        """Why it is waiting and cannot play, or else empty."""
+
     @property
     def seconds(self) -> float:
         """How long a bundle should take."""
@@ -29,6 +37,7 @@ class Threads:
     """This process's pool. A bundle goes to the back of the queue whenever other work is waiting."""
 
     seconds = 0.1
+    obstacle = ""
 
     def __init__(self, workers: Workers, threads: int | None = None) -> None:
         self._workers, self._threads = workers, min(threads or workers.threads, workers.threads)

@@ -13,6 +13,7 @@ from dask.task_spec import Task
 
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.run.ledger import fingerprint
+from fracas_sim.run.worker_events import died_with_task
 from fracas_sim.scenario.problems import plain
 
 _SLOW_SECONDS = 5
@@ -23,6 +24,10 @@ class Gone(Exception):
     """The worker has left, or the scheduler has. The task can go to another."""
 
 
+class WorkerDied(Gone):
+    """The worker died with the task, without shutting down."""
+
+
 class Failed(Exception):
     """The task raised an error."""
 
@@ -30,9 +35,11 @@ class Failed(Exception):
 class Hand:
     """Tasks are pinned to their worker, since Dask would give them as gladly to one that we have not checked."""
 
-    def __init__(self, client: Any, address: str, threads: int) -> None:
+    def __init__(self, client: Any, address: str, threads: int, on_startup_death: Callable[[], None]) -> None:
         self._client, self.address, self.threads = client, address, threads
         self.is_ready, self.refusal, self.tasks = False, "", 0
+        self.is_reserved = False  # For one task that must run alone.
+        self._on_startup_death = on_startup_death
         self._gone = asyncio.get_running_loop().create_future()
         self._checking = asyncio.create_task(self._admit())
 
@@ -51,6 +58,12 @@ class Hand:
         function = Task(None, pkgutil.resolve_name, f"fracas_sim.run.remote:{name}")
         return await self._run(operator.call, function, *arguments)
 
+    async def has_our_source(self) -> bool:
+        try:
+            return bool(await self.call("source") == fingerprint().hex())
+        except (Gone, Failed):
+            return False
+
     async def _admit(self) -> None:
         slow = f"The worker at {plain(self.address)} is busy, or is compiling the fight kernel. It joins when it can."
         notice = asyncio.get_running_loop().call_later(_SLOW_SECONDS, _log.warning, slow)
@@ -59,6 +72,8 @@ class Hand:
                 self.refusal = plain(f"the worker at {self.address} is refused: {fault}")
                 _log.warning("T%s. Install the same Fracas there, and restart it.", self.refusal[1:])
             self.is_ready = not fault and not self.is_gone
+        except WorkerDied:
+            self._on_startup_death()
         except Gone:
             pass
         finally:
@@ -97,10 +112,10 @@ class Hand:
             if future.status == "error" and not isinstance(error, Gone | distributed.KilledWorker):
                 raise Failed(f"{type(error).__name__}: {error}")
             self.dismiss()
-            raise Gone
         finally:
             self.tasks -= 1
             if keep:
                 self._gone.add_done_callback(lambda _: future.release())
             else:
                 future.release()
+        raise WorkerDied if await died_with_task(self._client, self.address, future.key) else Gone

@@ -29,6 +29,10 @@ class ClusterCrew:
         self._cluster, self._threads, self._waits = cluster, threads, waits
 
     @property
+    def obstacle(self) -> str:
+        return trouble.cause if (trouble := self._cluster.trouble) else ""
+
+    @property
     def seconds(self) -> float:
         threads = self._cluster.threads
         return max(BUNDLE_SECONDS, min(threads, self._threads or threads) / TASKS_A_SECOND)
