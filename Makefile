@@ -27,7 +27,7 @@ generate-typescript: .venv/dev $(NODE_MODULES)
 
 # The inputs at a limit that take seconds each. `make test` has the rest.
 test-limits: .venv/dev
-	$(BIN)/pytest -m heavy tests/limits tests/fuzz
+	$(BIN)/pytest -m heavy tests/limits tests/fuzz tests/engine/test_exact_solver.py
 
 fuzz: .venv/dev
 	$(BIN)/python -m tools.fuzz --seconds 60 --seed $${SEED:-1}

@@ -12,6 +12,10 @@ from fracas_sim.scenario import fields, spelling
 
 Schema = dict[str, Any]
 
+_FRACTION = {"type": "string", "pattern": "^(1/[2-9]|[½⅓¼⅛])$"}
+_WITH_UNIT = {"type": "string", "pattern": "^[0-9]+(\\.[0-9]{1,2})? ?(m|ft|')$"}
+_SPAN = {"type": "string", "pattern": "^[0-9]+ ?(-|to) ?[0-9]+ ?(m|ft)?$"}
+
 
 def build_schema(described: FileDescriptorSet) -> Schema:
     builder = _Builder(dict(_comments(described)))
@@ -69,7 +73,8 @@ class _Builder:
         if name in fields.WRAPPERS:
             return dict(parts[fields.WRAPPERS[name]])
         if name in fields.FROM_SCALAR:
-            return {"anyOf": [parts[_file_key(name, fields.FROM_SCALAR[name][0])], whole]}
+            spans = [_SPAN] if name == "Distance" else []
+            return {"anyOf": [parts[_file_key(name, fields.FROM_SCALAR[name][0])], *spans, whole]}
         if name in fields.FROM_LIST:
             items = [parts[part] for part in fields.FROM_LIST[name]]
             return {"anyOf": [{"type": "array", "items": items, "minItems": len(items), "maxItems": len(items)}, whole]}
@@ -92,7 +97,8 @@ class _Builder:
         if field.type == FieldDescriptor.TYPE_BOOL:
             return {"enum": [True, False, "on", "off", "yes", "no"]}
         if field.type == FieldDescriptor.TYPE_DOUBLE:
-            return {"anyOf": [{"type": "integer", "minimum": 1, "maximum": limits.FIGURE}, {"enum": [0.5, "1/2", "½"]}]}
+            fraction = {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}
+            return {"anyOf": [{"type": "integer", "minimum": 1, "maximum": limits.FIGURE}, fraction, _FRACTION]}
         if (
             field.type == FieldDescriptor.TYPE_STRING
         ):  # YAML takes a damage of 5 for a number, and the name No for false.
@@ -101,5 +107,7 @@ class _Builder:
         whole = {"type": "integer", "minimum": least, "maximum": most}
         if key in fields.METRES:
             words = [*spelling.RANGE_WORDS, "very far"]
-            return {"anyOf": [whole, {"enum": words}, {"type": "string", "pattern": "^[0-9]+ ?m$"}]}
+            return {"anyOf": [whole, {"enum": words}, _WITH_UNIT]}
+        if key in fields.OMITTED_WHEN_UNLIMITED:
+            return {"anyOf": [whole, {"enum": ["unlimited"]}]}
         return {"anyOf": [whole, {"enum": list(spelling.DEFENCE_WORDS)}]} if key in fields.TARGET_NUMBERS else whole

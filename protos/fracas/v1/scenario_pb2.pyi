@@ -494,6 +494,7 @@ class Side(_message.Message):
     MEMBERS_FIELD_NUMBER: _builtins.int
     BASE_FIELD_NUMBER: _builtins.int
     OBJECTIVES_FIELD_NUMBER: _builtins.int
+    OMIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name that no other side has. Default: "Side 1", "Side 2" and so on."""
     missions: _builtins.int
@@ -514,6 +515,10 @@ class Side(_message.Message):
     def objectives(self) -> _containers.RepeatedCompositeFieldContainer[Global___Objective]:
         """Up to 4 other ways to win, any one of which is enough. Default: none."""
 
+    @_builtins.property
+    def omit(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The fields of its bestiary entry that it does without. In a file, `objectives: []` is short for this. Default: none."""
+
     def __init__(
         self,
         *,
@@ -524,10 +529,11 @@ class Side(_message.Message):
         members: _abc.Iterable[Global___Member] | None = ...,
         base: _builtins.str | None = ...,
         objectives: _abc.Iterable[Global___Objective] | None = ...,
+        omit: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "tactics", b"tactics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "tactics", b"tactics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "omit", b"omit", "tactics", b"tactics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
@@ -604,7 +610,7 @@ class Member(_message.Message):
     SUPPLIES_FIELD_NUMBER: _builtins.int
     ROLE_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
-    UNLIMITED_BULLETS_FIELD_NUMBER: _builtins.int
+    OMIT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: the side's name and its place there."""
     id: _builtins.str
@@ -635,8 +641,6 @@ class Member(_message.Message):
     """Its place in a bestiary, such as "minion" or "boss", for people to read. Default: none."""
     description: _builtins.str
     """Up to 2,000 characters for people to read. Default: none."""
-    unlimited_bullets: _builtins.bool
-    """Takes away the limit that its bestiary entry has on `bullets`. In a file: `bullets: unlimited`. Default false."""
     @_builtins.property
     def at(self) -> Global___Square:
         """Where it stands. Default: side k is at x = k * distance, and its n-th combatant at y = n, both from 0."""
@@ -677,6 +681,12 @@ class Member(_message.Message):
     def supplies(self) -> _crafting_pb2.Supplies:
         """The ingredients that it carries. Default: none."""
 
+    @_builtins.property
+    def omit(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The fields of its bestiary entry that it does without. In a file, `bullets: unlimited` and `traits: []` are short
+        for this. Default: none.
+        """
+
     def __init__(
         self,
         *,
@@ -703,11 +713,11 @@ class Member(_message.Message):
         supplies: _crafting_pb2.Supplies | None = ...,
         role: _builtins.str | None = ...,
         description: _builtins.str | None = ...,
-        unlimited_bullets: _builtins.bool | None = ...,
+        omit: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "_unlimited_bullets", b"_unlimited_bullets", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "unlimited_bullets", b"unlimited_bullets", "weapons", b"weapons"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "_unlimited_bullets", b"_unlimited_bullets", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "unlimited_bullets", b"unlimited_bullets", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "omit", b"omit", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
@@ -735,8 +745,6 @@ class Member(_message.Message):
     _WhichOneofArgType__speed: _TypeAlias = _typing.Literal["_speed", b"_speed"]  # noqa: Y015
     _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
     _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
-    _WhichOneofReturnType__unlimited_bullets: _TypeAlias = _typing.Literal["unlimited_bullets"]  # noqa: Y015
-    _WhichOneofArgType__unlimited_bullets: _TypeAlias = _typing.Literal["_unlimited_bullets", b"_unlimited_bullets"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
     @_typing.overload
@@ -763,8 +771,6 @@ class Member(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__speed) -> _WhichOneofReturnType__speed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__unlimited_bullets) -> _WhichOneofReturnType__unlimited_bullets | None: ...
 
 Global___Member: _TypeAlias = Member  # noqa: Y015
 

@@ -135,12 +135,8 @@ class Shelf:
 
     def unknown(self, kind: str, name: str, ruleset: int) -> Unreadable:
         what = KINDS[kind][1]
-        if elsewhere := next(self.find(kind, name.rpartition("/")[2], 0), None):
-            game = elsewhere.book.bestiary.rules
-            prefix = f"{spelling.enum_word(Ruleset.DESCRIPTOR, game)}/" if game not in (0, ruleset) else ""
-            return Unreadable(
-                f"unknown {what} {quote(name)} here; did you mean {quote(prefix + elsewhere.entry.name)}?"
-            )
+        if elsewhere := self._in_another_game(kind, name, ruleset):
+            return Unreadable(f"unknown {what} {quote(name)} here; did you mean {quote(elsewhere)}?")
         if other := next((field for k, (field, _) in KINDS.items() if any(self.find(k, name, ruleset))), None):
             return Unreadable(f"unknown {what} {quote(name)}; that name is among the {other}, not the {KINDS[kind][0]}")
         if kind == "Weapon" and notation.looks_like_dice(name):
@@ -149,5 +145,19 @@ class Shelf:
             return Unreadable(
                 f"expected a set of keys, such as {_FIRST_KEYS[kind]}, or an entry's name, not {quote(name)}"
             )
-        names = [entry.name for book in self.books_for(ruleset) for entry in book.entries[kind].values()]
-        return Unreadable(spelling.unknown(what, name, names[:2_000]))
+        return Unreadable(spelling.unknown(what, name, self._names(kind, ruleset)))
+
+    def similar_member(self, name: str, ruleset: int) -> str | None:
+        """The entry that a name was probably meant for: misspelt, in the plural, or in another game."""
+        near = spelling.nearest(name, self._names("Member", ruleset), cutoff=0.8)
+        return near or self._in_another_game("Member", name, ruleset)
+
+    def _in_another_game(self, kind: str, name: str, ruleset: int) -> str | None:
+        if not (found := next(self.find(kind, name.rpartition("/")[2], 0), None)):
+            return None
+        game = found.book.bestiary.rules
+        prefix = f"{spelling.enum_word(Ruleset.DESCRIPTOR, game)}/" if game not in (0, ruleset) else ""
+        return f"{prefix}{found.entry.name}"
+
+    def _names(self, kind: str, ruleset: int) -> list[str]:
+        return [entry.name for book in self.books_for(ruleset) for entry in book.entries[kind].values()][:2_000]

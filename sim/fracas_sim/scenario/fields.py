@@ -69,6 +69,7 @@ LONGEST_LISTS = {
     "Side.objectives": (limits.OBJECTIVES, "objectives"),
     "Tactics.script": (limits.SCRIPT_LINES, "lines"),
     "Member.traits": (3, "traits"),
+    **dict.fromkeys(("Member.omit", "Side.omit"), (32, "fields")),
     "MemberState.conditions": (limits.CONDITIONS, "conditions"),
     "MutationTable.mutations": (limits.MUTATIONS, "mutations"),
     **{f"Bestiary.{f.name}": (limits.BESTIARY_ENTRIES, "entries") for f in Bestiary.DESCRIPTOR.fields if f.is_repeated},
@@ -114,7 +115,9 @@ OTHER_KEYS |= {"Study.fights": ["days"], "Study.check": ["checks", "expect"], "E
 OTHER_KEYS |= {"DayFight.foes": ["enemies"], "DayStop.patch_up": ["patch"], "Prices.bullet": ["bullets"]}
 AGAINST_ADVANTAGE = ("complication", "complications", "disadvantage", "disadvantages")  # Refused, with a hint.
 
-UNLIMITED = {"Member.bullets": "unlimited_bullets"}  # The switch that the word `unlimited` sets in its place.
+# An empty value of these would be lost in a message, so it is written as the field's name in `omit`.
+OMITTED_WHEN_EMPTY = {"Member.traits", "Side.objectives"}
+OMITTED_WHEN_UNLIMITED = {"Member.bullets"}
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}

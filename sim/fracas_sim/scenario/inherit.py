@@ -8,17 +8,17 @@ from google.protobuf.descriptor import Descriptor
 
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.rules_pb2 import Ruleset
-from fracas.v1.scenario_pb2 import Member, Scenario
+from fracas.v1.scenario_pb2 import Member, Scenario, Side
 from fracas_sim import limits
 from fracas_sim.scenario import rulesets
 from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, check_count, entries_of
 from fracas_sim.scenario.bounds import known_copy
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
-from fracas_sim.scenario.spelling import NOTHING_WORDS
+from fracas_sim.scenario.spelling import NOTHING_WORDS, unknown
 
 _KEY_BY_KEY = ("attributes", "armour", "shield", "recipe", "supplies")  # Any other key replaces the entry's whole.
 _REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
-_NOT_FIGURES = {"name", "id", "count", "at", "role", "description", "tactics", "state"}
+_NOT_FIGURES = {"name", "id", "count", "at", "role", "description", "tactics", "state", "omit"}
 _MOST_HINTS = 10  # Finding the nearest of thousands of names is slow.
 
 
@@ -82,8 +82,8 @@ def _removed(message: Any) -> list[str]:
 def _clear_removed(message: Any) -> None:
     for name in _removed(message):
         message.ClearField(name)
-    if isinstance(message, Member):
-        message.ClearField("unlimited_bullets")
+    if isinstance(message, Member | Side):
+        message.ClearField("omit")
 
 
 def _has_base(message: Any) -> bool:
@@ -101,7 +101,7 @@ class _Heir:
         self._whole: dict[tuple[int, int], Any] = {}
         self._chain: list[Any] = []
         self._followed: set[int] = set()
-        self._bytes = self._hints = 0
+        self._bytes = self._hints = self._similar_lookups = 0
 
     def check_names(self, message: Any, path: str, book: Book) -> None:
         self._problems.cancel.check()
@@ -161,6 +161,14 @@ class _Heir:
             elif found and found.entry.weapons.items:
                 cause = f"{quote(part.name)} has figures of its own, so it takes nothing from the entry of that name"
                 self._problems.warn(f"{inner}.name", f"{cause}, and fights with its fists; write from: for the entry")
+            elif is_unarmed and not has_figures:
+                self._warn_of_similar_entry(part.name, f"{inner}.name", ruleset)
+
+    def _warn_of_similar_entry(self, name: str, path: str, ruleset: int) -> None:
+        self._similar_lookups += 1
+        if self._similar_lookups <= _MOST_HINTS and (entry := self._shelf.similar_member(name, ruleset)):
+            cause = f"{quote(name)} has no figures and is no bestiary entry, so it gets the defaults and its fists"
+            self._problems.warn(path, f"{cause}; did you mean from: {quote(entry)}?")
 
     def _fill_entry(self, message: Any, ruleset: int, home: Book) -> None:
         self._resolve_names(message, "", ruleset, home)
@@ -184,8 +192,10 @@ class _Heir:
         for field, _value in message.ListFields():
             if field.name not in _KEY_BY_KEY or field.name in replaced:
                 merged.ClearField(field.name)
-        if isinstance(message, Member) and message.unlimited_bullets:
-            merged.ClearField("bullets")
+        for name in getattr(message, "omit", ()):
+            if name not in merged.DESCRIPTOR.fields_by_name:
+                raise Unreadable(f"omit has an {unknown('field', name, merged.DESCRIPTOR.fields_by_name)}")
+            merged.ClearField(name)
         if isinstance(message, Member) and self._speed_is_an_attribute:
             if message.attributes.HasField("speed"):
                 merged.ClearField("speed")

@@ -111,7 +111,7 @@ class _Reader:
 
     def mapping(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
         self._problems.cancel.check()
-        values, chosen = dict[str, Any](), dict[str, str]()
+        values, chosen, omitted = dict[str, Any](), dict[str, str](), list[str]()
         for field, (key, value) in self._entries(node, message, path).items():
             inner = join(path, field.name)
             self._problems.lines[inner] = key.line
@@ -121,10 +121,12 @@ class _Reader:
                 value = study_forms.mapping(key.line)  # `weights:` asks for weights, with nothing more said.
             if field.choice and chosen.setdefault(field.choice, field.key) != field.key:
                 self._problems.fault(inner, f"give only one of {chosen[field.choice]} and {field.key}", key.line)
-            elif field.full_name in fields.UNLIMITED and spelling.fold(value.text or "") in spelling.UNLIMITED_WORDS:
-                values[fields.UNLIMITED[field.full_name]] = True
+            elif _means_omit(value, field):
+                omitted.append(field.name)
             elif long := self._problems.attempt(inner, field.long_form, value) if field.long_form else value:
                 values[field.name] = (self._list if field.repeated else self._value)(long, field, inner)
+        if omitted:
+            values["omit"] = (values.get("omit") or []) + omitted
         if message.name in ("Scenario", "Bestiary", "OddsQuestion"):
             self._check_speeds(values, has_rules=message.name == "Scenario" or "rules" in values)
         return values
@@ -246,6 +248,14 @@ class _Reader:
             return {p: self._value(item, known[p], join(path, p)) for p, item in zip(parts, node.items, strict=True)}
         keys = [known[field.name].key for field in message.fields if field.name != "base"]
         raise Unreadable(f"expected a set of keys, such as {' or '.join(keys[:2])}")
+
+
+def _means_omit(node: Node, field: _Field) -> bool:
+    if field.full_name in fields.OMITTED_WHEN_EMPTY:
+        return node.text.lower() in spelling.NOTHING_WORDS if node.text else not node.items
+    return (
+        field.full_name in fields.OMITTED_WHEN_UNLIMITED and spelling.fold(node.text or "") in spelling.UNLIMITED_WORDS
+    )
 
 
 def _is_one_item(node: Node, field: _Field) -> bool:

@@ -66,9 +66,9 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     return f"unknown {what} {quote(word)}; the choices are {listed}"
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     by_fold = {fold(choice[:40]): choice for choice in known}
-    return next((by_fold[near] for near in difflib.get_close_matches(fold(word[:40]), by_fold, n=1)), None)
+    return next((by_fold[near] for near in difflib.get_close_matches(fold(word[:40]), by_fold, 1, cutoff)), None)
 
 
 def read_word(text: str, what: str, words: Mapping[str, T]) -> T:

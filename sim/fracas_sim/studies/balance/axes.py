@@ -87,7 +87,7 @@ def _spell_out(value: str) -> Iterator[str]:
         if step == 0:
             raise Unreadable(f"{quote(value)} takes steps of 0")
         yield from map(str, range(first, last + 1, step) if first <= last else range(first, last - 1, -step))
-    elif (ends := spelling.split_span(value)) and not any(map(notation.looks_like_dice, ends)):
+    elif (ends := spelling.split_span(value)) and not all(map(notation.looks_like_dice, ends)):
         raise Unreadable(f"{quote(value)} is not a range of whole numbers or metres; list the values in [ ]")
     elif "," in value and all(map(notation.looks_like_dice, parts := value.split(","))):
         raise Unreadable(f"{quote(value)} is {len(parts)} values; put them in [ ]")

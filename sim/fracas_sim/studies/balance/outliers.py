@@ -75,7 +75,9 @@ class _Judge:
         self._lines = [line for line in lines.values() if len(line) > 1]
 
     def foregone(self) -> Iterator[Outlier]:
-        """In a sample, a value that came up only once or twice proves nothing."""
+        """In a sample, a value that came up only once or twice proves nothing. Nor do a few fights."""
+        if statistics.most_unseen(self._confidence) > NEVER * self._sweep.fights:
+            return
         enough = _ENOUGH_VARIANTS if self._sweep.sampled and len(self._sweep.axes) > 1 else 1
         tried = {place: value for place, value in enumerate(self._axis.values) if value.variants >= enough}
         for kind, places, how in (
