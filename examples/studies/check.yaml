@@ -5,6 +5,6 @@ check:
   - name: as written
     win: 75% to 90%
     rounds: at most 8
-  - name: one more scrapper is hard, not hopeless
+  - name: one more scrapper is not hopeless
     add: {Scrapper.count: 1}
     win: at least 40%
