@@ -18,7 +18,7 @@ from fracas_sim.run.threads import Workers
 from tools.fuzz import handlers, inputs
 from tools.fuzz.watch import Watch
 
-RESERVED_BYTES = 16 << 30  # Each record reserves 20 MiB and touches little of it, and a batch has 500.
+RESERVED_BYTES = 2 << 30  # Threads' stacks count too, though little of them is used.
 USED_BYTES = 1 << 30
 SECONDS = 300
 

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 AMBUSH = ROOT / "benchmarks/ambush.yaml"
 EVERYTHING = ROOT / "benchmarks/everything.yaml"
 CASES = ROOT / "tests/cases"
+FROZEN = ROOT / "tests/frozen"  # Scenarios that no change to a shipped bestiary can alter.
 EXAMPLES = sorted((ROOT / "examples").glob("*.yaml"))
 
 # Never has the AP to do anything.
@@ -32,6 +33,12 @@ def fight(party, foes=DUMMY, tactics="simple", foe_tactics="simple", **top):
 def armed(damage, ap=10, **weapon):
     """A member with one weapon, which by default it swings once a turn."""
     return {"name": "Hero", "weapons": [{"damage": damage, "ap": ap, **weapon}]}
+
+
+def odds(percent):
+    """The party wins with exactly this chance, and otherwise goes down."""
+    foe = {**armed(999), "health": 1, "threshold": 101 - percent}
+    return fight(armed("1d100"), foe, house_rules={"exploding_dice": False})
 
 
 def stalemate(combatants=2, rounds=1000):

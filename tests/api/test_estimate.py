@@ -8,23 +8,16 @@ import tracemalloc
 import pytest
 
 import fracas_sim
-from fracas.v1.estimate_pb2 import Difficulty
-from fracas_sim.studies import difficulty, estimate
+from fracas_sim.studies import estimate
 from fracas_sim.studies.statistics import t_quantile, wilson
-from helpers import AMBUSH, CASES, DUMMY, ROOT, armed, events, fight
+from helpers import AMBUSH, CASES, ROOT, events, odds
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())
 
 
 def chances(result):
     sides = [chance for side in result.sides for chance in (side.win, side.leads, *(m.down for m in side.members))]
-    return [result.draw, result.wipe, result.lose_anyone, *sides]
-
-
-def odds(percent):
-    """The party wins with exactly this chance, and otherwise loses."""
-    foe = {**armed(999), "health": 1, "threshold": 101 - percent}
-    return fight(armed("1d100"), foe, house_rules={"exploding_dice": False})
+    return [result.draw, result.wipe, result.lose_anyone, result.anyone_dies, *sides]
 
 
 def test_wilson_and_t_against_published_values():
@@ -92,45 +85,6 @@ def test_another_confidence():
 
 def test_a_single_fight_claims_no_interval_for_a_mean():
     assert not fracas_sim.estimate(AMBUSH, fights=1).rounds.HasField("low")
-
-
-@pytest.mark.parametrize(
-    ("percent", "label"),
-    [(100, "TRIVIAL"), (90, "EASY"), (75, "MODERATE"), (50, "HARD"), (25, "DEADLY"), (5, "HOPELESS")],
-)
-def test_labels(percent, label):
-    rating = fracas_sim.estimate(odds(percent)).difficulty
-    assert (rating.label, rating.borderline) == (Difficulty.Label.Value(f"LABEL_{label}"), False)
-
-
-def test_a_lower_chance_is_never_rated_easier():
-    labels = [difficulty.band(thousandths / 1000) for thousandths in range(1001)]
-    assert labels == sorted(labels, reverse=True)
-
-
-def test_a_label_is_flagged_when_its_interval_spans_two():
-    rating = fracas_sim.estimate(odds(65)).difficulty
-    assert rating.borderline
-    assert "from moderate to hard" in rating.reason
-
-
-@pytest.mark.parametrize(("draws", "withheld"), [(8, False), (12, True)])
-def test_a_label_is_withheld_over_10_percent_draws(draws, withheld):
-    scenario = fight(
-        armed("1d100"), {**DUMMY, "health": 1, "threshold": draws + 1}, house_rules={"exploding_dice": False}
-    )
-    rating = fracas_sim.estimate(scenario).difficulty
-    assert (rating.label == Difficulty.LABEL_WITHHELD, "draw" in rating.reason) == (withheld, withheld)
-
-
-@pytest.mark.parametrize(
-    ("fights", "win", "loss"),
-    [(1000, "over 99%", "under 1%"), (200, "over 98%", "under 2%"), (3, "3 in 3 so far", "0 in 3 so far")],
-)
-def test_never_is_not_called_certain(fights, win, loss):
-    result = fracas_sim.estimate(odds(100), fights=fights)
-    assert f"to win is {win}, to lose someone {loss}" in result.difficulty.reason
-    assert result.wipe.value == 0 < result.wipe.high
 
 
 def test_the_spread_of_rounds_and_the_notable_fights_agree_with_the_replays():

@@ -1,12 +1,15 @@
 """Untidy files read like the clean one."""
 
+import itertools
 import json
 
 import pytest
 import yaml
 from google.protobuf.json_format import MessageToJson
+from typer.testing import CliRunner
 
 import fracas_sim
+from fracas_cli.main import app
 from fracas_sim import load_scenario
 from helpers import EXAMPLES
 
@@ -71,6 +74,11 @@ def test_however_it_was_saved(form, name, tmp_path):
         *(("dice: false", f"dice: {word}") for word in ("no", "off", "No")),
         *(("health: 4", f"health: {number}") for number in ("+4", '"4"', "4.0", "004", "４")),
         *(("0.5", size) for size in ("1/2", "½", ".5")),
+        *(("range: 24", f"range: {feet}") for feet in ("80 ft", "80ft.", "80'", "80’", "80 Feet", "23.5 m")),
+        *(("name: Rex", f"name: {quoted}") for quoted in ("“Rex”", "‘Rex’", "„Rex“")),
+        ("{damage: 2d6+1,", "{“damage”: “2d6+1”,"),
+        ("weapons:\n          - {", "weapons: {"),
+        ("name: Foe", "name: Foe\n        bullets: unlimited"),
         ("armour", "armor"),
         ("defence: 13", "Defense: normal"),
         ("maximise", "maximize"),
@@ -88,8 +96,57 @@ def test_other_spellings(clean, typed):
 
 
 @pytest.mark.parametrize(
+    ("typed", "metres"),
+    [
+        ("30 ft", (9, 9)),
+        ("5'", (2, 2)),
+        ("1.5 m", (2, 2)),
+        ("6-24", (6, 24)),
+        ("6 – 24 m", (6, 24)),
+        ("20 to 60 ft", (6, 18)),
+    ],
+)
+def test_distances_in_whole_metres(typed, metres):
+    distance = load_scenario(CLEAN.replace("distance: 12", f"distance: {typed}")).distance
+    assert (distance.min, distance.max) == metres
+
+
+@pytest.mark.parametrize("typed", ["1/4", "¼", "0.25"])
+def test_a_quarter_size(typed):
+    assert load_scenario(CLEAN.replace("0.5", typed)).sides[0].members[0].size == 0.25
+
+
+@pytest.mark.parametrize(("clean", "typed"), [("[knife]", "knife"), ("[knife]", "{from: knife}"), ("[]", "none")])
+def test_weapons_with_no_list(clean, typed):
+    first, second = (f"sides: [party, {{members: [{{from: Road Raider, weapons: {w}}}]}}]" for w in (clean, typed))
+    assert load_scenario(first) == load_scenario(second)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *itertools.product(["utf-8", "utf-16", "utf-16-be", "utf-32"], ["Ωmega", "Иван", "€5", "山田", "Ã", "🎲"]),
+        *itertools.product(["cp1252"], ["Zoë", "€5", "Œil d’acier", "Größe"]),
+    ],
+)
+def test_a_name_survives_its_encoding_and_only_windows_1252_gets_a_note(encoding, name, tmp_path, caplog):
+    (tmp_path / "a.yaml").write_bytes(CLEAN.replace("Café", name).encode(encoding))
+    assert load_scenario(tmp_path / "a.yaml").name == name
+    assert ("read as Windows-1252" in caplog.text) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize(("typed", "mean"), [("1d20+-5", 5.5), ("1d20--6", 16.5), ("0d6+1", 1), ("-1d4", -2.5)])
+def test_dice_as_tabletops_write_them(typed, mean):
+    run = CliRunner().invoke(app, ["odds", typed, "--json"])
+    assert json.loads(run.stdout)["distribution"]["mean"] == pytest.approx(mean)
+
+
+@pytest.mark.parametrize(
     ("clean", "typed"),
     [
+        ("1d20-5", "1d20+-5"),
+        ("1d20+6", "1d20--6"),
+        ("1", "0d6+1"),
         ("2d6", "2D6"),
         ("1d8", "d8"),
         ("2d6+1", "2d6 + 1"),
@@ -105,7 +162,22 @@ def test_dice_as_typed(clean, typed):
 
 
 @pytest.mark.parametrize(
-    "name", ["Zoë", "山田", "No", "007", "1e3", "null", "<b>Rex</b>", "[red]", "{x}", "=1+1", "🎲"]
+    "name",
+    [
+        "Zoë",
+        "山田",
+        "No",
+        "007",
+        "1e3",
+        "null",
+        "<b>Rex</b>",
+        "[red]",
+        "{x}",
+        "=1+1",
+        "🎲",
+        "Rex “Lucky” Jones",
+        "“Lucky” Jones",
+    ],
 )
 def test_names_are_kept_as_typed(name):
     text = CLEAN.replace("name: Rex", f"name: {name}\n        id: {name}")

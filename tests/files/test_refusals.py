@@ -45,6 +45,10 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("member", "speed: 101", "speed", "limit of 100"),
         ("member", "count: 257", "count", "limit of 256"),
         ("member", "size: 1.5", "size", "1/2, or a whole number"),
+        ("member", "health: 1.000", "health", "write 1000, or 1"),
+        ("member", "health: unlimited", "health", "only a member's bullets"),
+        ("member", "armour: {reduction: 1,5}", "armour", 'the comma in "1,5"'),
+        ("member", "speed: 30 ft", "speed", "is no distance"),
         ("member", "at: [1]", "at", "[x, y]"),
         ("member", "at: {x: 1}", "y", "required"),
         ("member", "armour: 2", "armour.base", "such as reduction"),
@@ -59,7 +63,8 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("weapon", "damage: 1d1", "damage", "explode for ever"),
         ("weapon", "damage: 2d", "damage", "how many faces"),
         ("weapon", "damage: d0", "damage", "at least one face"),
-        ("weapon", "damage: 0d6", "damage", "no dice"),
+        ("weapon", "damage: ((1d6))", "damage", "a bracket"),
+        ("weapon", "damage: 1d6+1.000", "damage", "thousands or decimals"),
         ("weapon", "damage: 4d6kh3", "damage", '"kh3"'),
         ("weapon", "damage: 1d6*2", "damage", '"*2"'),
         ("weapon", "damage: 1d6!!", "damage", '"!"'),
@@ -80,13 +85,14 @@ def scenario(member="", weapon="damage: 1d6", top=""):
         ("top", "first: Crow", "first", 'did you mean "Crew"'),
         ("top", "round_limit: 1001", "round_limit", "limit of 1,000"),
         ("top", "distance: {min: 9, max: 3}", "max", "less than min"),
-        ("top", "distance: 30 ft", "distance", "not a number"),
+        ("top", "distance: 1 km", "distance", 'the unit "km"'),
+        ("top", "distance: 1.000 m", "distance", "thousands or decimals"),
         ("top", "house_rules: {base_ap: 101}", "base_ap", "limit of 100"),
         ("top", "house_rules: {wear: maybe}", "wear", "unknown switch value"),
         ("top", "house_rules: {harm: stun_and_wounds}", "harm", "step_dice"),
         ("top", "house_rules: {order: initiative}", "order", "step_dice"),
         ("top", "format_version: 2", "format_version", "newer"),
-        ("top", "progress: {round: 51}", "round", "past the round limit"),
+        ("top", "progress: {round: 51}\nattacker: Crew", "round", "past the round limit"),
         ("top", "progress: {order: [Rex]}", "order", '"Foe" has none'),
         ("top", "progress: {order: [Rex, Foe, rex]}", "order[2]", "twice"),
         ("top", "progress: {next: Rax}", "next", 'did you mean "Rex"'),
@@ -98,6 +104,11 @@ def test_one_fault(place, text, field, cause):
     assert fault.field.endswith(field)
     assert cause in fault.message
     assert fault.line == LINES[place]
+
+
+def test_an_attribute_of_another_game_is_named_as_such():
+    (fault,) = faults(scenario(member="attributes: {strength: 15}", top="rules: punkapocalyptic"))
+    assert "one of Serenity's attributes; the rules in force have muscles" in fault.message
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from reading import Sheet, fracas
 
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.simulator_pb2 import EstimateResponse
-from helpers import ROOT
+from helpers import ROOT, odds
 
 SAVED = sorted((ROOT / "tests/formats").glob("*/results/*.json"))
 
@@ -51,3 +51,34 @@ def test_a_saved_result_is_shown_with_its_own_conclusions(file, tmp_path):
         assert sentence in " ".join(run.stdout.split())
         assert sentence in html.unescape(page)
     assert Sheet((tmp_path / "sheet.csv").read_bytes())
+
+
+def test_a_result_from_before_deaths_were_counted_claims_none():
+    printed = fracas("report", ROOT / "tests/formats/1/results/estimate.json").stdout
+    assert "goes down" in printed
+    assert "party dies" not in printed
+
+
+@pytest.mark.parametrize(("bound", "code"), [("at least 1%", 0), ("at most 1%", 3), ("at least 50%", 4)])
+def test_a_report_exits_as_its_study_did(bound, code):
+    study = json.dumps({"scenario": json.loads(odds(50)), "fights": 1_000, "check": [{"win": bound}]})
+    played = fracas("study", "-", "--json", stdin=study)
+    job = json.dumps({"name": "jobs/1", "state": "JOB_STATE_SUCCEEDED", "result": json.loads(played.stdout)})
+    assert played.exit_code == code
+    assert [fracas("report", "-", stdin=saved).exit_code for saved in (played.stdout, job)] == [code, code]
+
+
+def test_a_report_of_an_unfinished_study_does_not_exit_as_a_pass():
+    saved = json.loads((ROOT / "tests/formats/1/results/check.json").read_text())
+    assert fracas("report", "-", stdin=json.dumps({**saved, "complete": False})).exit_code == 5
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_field_from_a_later_version_is_left_out_with_a_note(is_nested):
+    file = ROOT / "tests/formats/1/results/estimate.json"
+    saved = json.loads(file.read_text())
+    (saved["sides"][0] if is_nested else saved)["morale"] = {"value": 1}
+    run = fracas("report", "-", stdin=json.dumps(saved))
+    assert (run.exit_code, run.stdout) == (0, fracas("report", file).stdout)
+    assert run.stderr.startswith("note:")
+    assert "morale" in run.stderr

@@ -1,9 +1,13 @@
+import math
 from collections import Counter
 
 import pytest
 from asking import ask, case, exact, refusal
 
+import fracas_sim
 from fracas.v1.findings_pb2 import CheckResult
+from fracas_sim.studies import statistics
+from helpers import DUMMY, armed, fight
 
 PASSED, FAILED, TOO_CLOSE = CheckResult.VERDICT_PASSED, CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE
 ALWAYS, ONE_DIE = "A3-armour-always", "F3-one-exploding-die"
@@ -77,3 +81,38 @@ def test_bounds_as_people_type_them(typed, bounds):
 )
 def test_refusals(suite, words):
     assert words in refusal(ONE_DIE, check=suite)
+
+
+SIX_SIXES = fight(armed("6d6"), {**DUMMY, "health": 1, "threshold": 36}, house_rules={"exploding_dice": False})
+
+
+@pytest.mark.parametrize("seed", [53, 66, 72])
+def test_one_early_rare_event_does_not_fail_a_true_bound(seed):
+    """Six sixes come up once in 46,656 fights, which is 0.0021%. With these seeds they do in the first 1,000."""
+    assert fracas_sim.estimate(SIX_SIXES, fights=1_000, seed=seed).sides[0].win.value > 0
+    assert ask(SIX_SIXES, seed=seed, check=[{"win": "at most 0.005%"}]).check.verdict != FAILED
+
+
+def test_a_bound_is_quoted_unrounded():
+    result = ask(ONE_DIE, check=[{"win": "at most 0.005%"}, {"win": "66.66% to 70%"}])
+    endings = [sentence.rpartition("should be ")[2] for sentence in result.conclusions[1:]]
+    assert endings == ["at most 0.005%.", "66.66% to 70%."]
+
+
+@pytest.mark.parametrize(("count", "trials"), [(0, 10), (1, 1_000), (3, 20), (81, 263), (998, 1_000), (40, 40)])
+@pytest.mark.parametrize("confidence", [0.95, 0.9999])
+def test_clopper_pearson_leaves_exactly_its_share_of_each_binomial_tail(count, trials, confidence):
+    def chance_of(counts, p):
+        return sum(math.comb(trials, k) * p**k * (1 - p) ** (trials - k) for k in counts)
+
+    low, high = statistics.clopper_pearson(count, trials, confidence)
+    tail = pytest.approx((1 - confidence) / 2, rel=1e-4)
+    assert chance_of(range(count, trials + 1), low) == tail if count else low == 0
+    assert chance_of(range(count + 1), high) == tail if count < trials else high == 1
+
+
+def test_a_mean_allows_for_a_costly_fight_that_has_not_come_up():
+    """No health is lost in these fights, but for all that they show, one in 1,000 could cost 90,000."""
+    scenario = fight({**DUMMY, "health": 90_000, "threshold": 36}, armed("6d6"), house_rules={"exploding_dice": False})
+    (claim,) = ask(scenario, fights=1_000, check=[{"health_lost": "at most 1"}]).check.expectations
+    assert (claim.found.value, claim.verdict) == (0, TOO_CLOSE)

@@ -1,10 +1,12 @@
 import json
 
 import pytest
+import yaml
 from asking import ask, case, d4_reaches, holds, refusal
 
 import fracas_sim
 from fracas.v1.findings_pb2 import Outlier
+from helpers import AMBUSH
 
 ONE_DIE = "F3-one-exploding-die"
 
@@ -53,6 +55,19 @@ def test_it_flags_what_always_wins_what_never_matters_and_cliffs():
 def test_a_small_steady_effect_is_not_called_nothing():
     result = ask(ONE_DIE, fights=2_000, sweep={"vary": {"R1.threshold": [9, 11]}})  # 6.3% against 3.1%.
     assert not outliers(result, Outlier.KIND_NEVER_MATTERS)
+
+
+def test_wins_that_tie_by_luck_are_not_called_nothing():
+    sweep = {"vary": {"Scout.health": [3, 4]}}
+    results = [ask(yaml.safe_load(AMBUSH.read_text()), fights=100, seed=seed, sweep=sweep) for seed in range(30)]
+    assert any(len({variant.figures.win.value for variant in result.sweep.variants}) == 1 for result in results)
+    assert not any(outliers(result, Outlier.KIND_NEVER_MATTERS) for result in results)
+
+
+def test_a_few_wins_in_a_row_are_not_called_always():
+    result = ask(ONE_DIE, set={"w1.damage": "1d10"}, fights=5, sweep={"vary": {"R1.threshold": [2, 8]}})
+    assert result.sweep.variants[0].figures.win.value == 1  # The true chance is 90%.
+    assert not outliers(result, Outlier.KIND_ALWAYS_WINS)
 
 
 def test_a_hopeless_fight_flags_nothing():

@@ -25,6 +25,30 @@ def test_a_point_for_each_of_several_is_shared_out():
     assert weight.per_unit.value == pytest.approx(weight.difference.value / 3)
 
 
+def test_a_spare_weapon_does_not_dilute_a_point_of_damage():
+    def damage(*spares):
+        scenario = case(ONE_DIE)
+        scenario["sides"][0]["members"][0]["weapons"] += spares
+        stats = ask(scenario, fights=100_000, confidence=0.999, weights="all").weights.weighings[0].stats
+        return next(weight for weight in stats if weight.name.endswith("damage"))
+
+    alone, with_spares = damage(), damage({"name": "spare", "damage": 1}, {"name": "other", "damage": 1})
+    assert (with_spares.units, with_spares.per_unit) == (1, alone.per_unit)
+    assert holds(alone.per_unit, d4_reaches(9) - d4_reaches(10))
+
+
+def test_a_point_is_one_for_each_member_that_gains():
+    party = [
+        {"count": 2, "armour": {"reduction": 1}, "weapons": [{"damage": "1d6"}, {"damage": "1d4"}]},
+        {"weapons": [{"damage": "1d8"}]},
+        {"name": "Cart", "traits": ["object"]},
+    ]
+    stats = ask(fight(party), fights=10, weights="all").weights.weighings[0].stats
+    units = {weight.name.removeprefix("Crew.*."): weight.units for weight in stats}
+    assert units.pop("armour.reduction") == 2
+    assert set(units.values()) == {3}
+
+
 def test_gear_is_weighed_by_doing_without_it():
     """The club's 1d4+8 fails only on a 1. Two blows of the fists are two exploding d4s, which reach 10 in 7/32."""
     club = {"name": "club", "damage": "1d4+8", "ap": 6, "recipe": {"scrap": 2, "biomass": 1, "tech": 2}}

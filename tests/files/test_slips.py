@@ -1,0 +1,152 @@
+"""A slip of the hand is read as it was meant, refused, or pointed out. It is never played as another fight."""
+
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+import fracas_sim
+from fracas_cli.main import app
+from helpers import AMBUSH, armed, faults, fight
+
+STRAY_DASH = """\
+sides:
+- party
+- name: Raiders
+  members:
+  - from: Road Raider
+  - {after}
+"""
+MINE = """
+weapons: [{name: harpoon, damage: 2d8, range: 8}]
+members:
+  - {name: Whaler, health: 7, bullets: 2, grit: 1, traits: [robot], weapons: [{name: harpoon}]}
+sides:
+  - {name: Boat, members: [Whaler], objectives: [{rounds: 3}]}
+"""
+
+
+def read(*members, **top):
+    return fracas_sim.validate(fight({}, list(members), **top), bestiaries=[MINE])
+
+
+def foe(member):
+    verdict = read(member)
+    assert verdict.valid, verdict.faults
+    return verdict.scenario.sides[1].members[0]
+
+
+def only_warning(verdict):
+    (warning,) = verdict.warnings
+    return warning.message
+
+
+def test_an_item_with_only_a_count_is_refused():
+    (fault,) = faults(STRAY_DASH.format(after="count: 7"))
+    assert (fault.line, fault.field) == (6, "sides[1].members[1]")
+    assert "take away the dash" in fault.message
+
+
+def test_any_other_nameless_item_after_a_named_one_is_pointed_out():
+    verdict = fracas_sim.validate(STRAY_DASH.format(after="count: 7\n    health: 2"))
+    assert 'belong to "Road Raider", take away the dash' in only_warning(verdict)
+    weapons = [{"name": "axe", "damage": "1d8"}, {"damage": "1d6"}]
+    assert 'belong to "axe"' in only_warning(read({"weapons": weapons}))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_variant_with_only_a_name_beside_one_with_none_is_pointed_out(order):
+    def warnings(variants):
+        study = {"scenario": json.loads(fight(armed(1))), "fights": 10, "compare": variants[::order]}
+        return " ".join(warning.message for warning in fracas_sim.run_study(json.dumps(study)).warnings)
+
+    assert "take away the dash" in warnings([{"name": "tougher"}, {"add": {"Hero.health": 1}}])
+    assert "dash" not in warnings([{"name": "as it is"}, {"name": "tougher", "add": {"Hero.health": 1}}])
+
+
+def test_a_member_that_only_names_an_entry_is_that_entry():
+    by_name, by_from = (
+        fracas_sim.estimate(f"sides: [party, {{name: Foes, members: [{{{key}: Toll Queen, count: 2}}]}}]", fights=500)
+        for key in ("name", "from")
+    )
+    assert by_name == by_from
+    assert foe({"name": "Whaler", "id": "7", "at": [3, 3], "tactics": "simple"}).health == 7
+
+
+def test_so_is_gear_in_a_scenario_or_a_bestiary():
+    for member in {"weapons": [{"name": "harpoon"}]}, {"from": "Whaler"}:
+        assert foe(member).weapons.items[0].damage == "2d8"
+
+
+def test_a_namesake_with_figures_keeps_only_its_own():
+    unarmed, own = read({"name": "Whaler", "health": 2}), read({**armed("1d6"), "name": "Whaler"})
+    assert not unarmed.scenario.sides[1].members[0].weapons.items
+    assert "write from:" in only_warning(unarmed)
+    assert (own.scenario.sides[1].members[0].HasField("health"), list(own.warnings)) == (False, [])
+
+
+@pytest.mark.parametrize(("name", "entry"), [("Whalers", "Whaler"), ("Topiarist", "punkapocalyptic/Topiarist")])
+def test_a_name_close_to_an_entry_is_pointed_out(name, entry):
+    assert f'did you mean from: "{entry}"' in only_warning(read({"name": name}))
+
+
+@pytest.mark.parametrize(
+    ("keys", "field"),
+    [
+        ({"bullets": "unlimited"}, "bullets"),
+        ({"traits": []}, "traits"),
+        ({"traits": "none"}, "traits"),
+        ({"omit": ["grit"]}, "grit"),
+    ],
+)
+def test_a_member_can_do_without_what_its_entry_has(keys, field):
+    expected = foe({"from": "Whaler"})
+    expected.ClearField(field)
+    assert foe({"from": "Whaler", **keys}) == expected != foe({"from": "Whaler"})
+
+
+def test_so_can_a_side():
+    scenario = fracas_sim.load_scenario("sides: [Boat, {from: Boat, name: B, objectives: []}]", bestiaries=[MINE])
+    assert [len(side.objectives) for side in scenario.sides] == [1, 0]
+
+
+def test_omit_takes_only_known_keys():
+    (fault,) = read({"from": "Whaler", "omit": ["bulets"]}).faults
+    assert 'did you mean "bullets"' in fault.message
+
+
+def test_a_study_can_make_bullets_unlimited():
+    scenario = json.loads(fight({**armed(1, ap=1, range=9), "bullets": 2}))
+    study = {"scenario": scenario, "fights": 10, "sweep": {"vary": {"Hero.bullets": [3, "unlimited"]}}}
+    variants = fracas_sim.run_study(json.dumps(study)).sweep.variants
+    assert [variant.figures.bullets.value for variant in variants] == [3, 10]
+
+
+@pytest.mark.parametrize("member", [armed("1d10", name="Hunting rifle"), {**armed("1d10"), "bullets": 6}])
+def test_a_gun_with_no_range_is_pointed_out(member):
+    assert "has no range, so it is a melee weapon" in only_warning(read(member))
+
+
+@pytest.mark.parametrize("weapon", [{"name": "rifle butt"}, {"name": "elbow"}, {"name": "nail gun", "reach": 1}])
+def test_a_melee_weapon_is_not_taken_for_a_gun(weapon):
+    assert not read(armed("1d6", **weapon)).warnings
+
+
+@pytest.mark.parametrize(
+    ("rules", "member", "cause"),
+    [
+        ("dallaire", {"attributes": {"might": 16}}, "16 is read as a modifier of +16"),
+        ("wasteland", {"attributes": {"vigor": 14}}, "14 is read as a modifier of +14"),
+        ("wasteland", {"speed": 30}, "30 more AP a turn"),
+    ],
+)
+def test_a_figure_from_another_kind_of_game_is_pointed_out(rules, member, cause):
+    verdict = fracas_sim.validate(fight({}, member, rules=rules))
+    assert cause in only_warning(verdict)
+
+
+@pytest.mark.parametrize("command", ["estimate", "study"])
+def test_a_count_of_fights_with_a_point_is_refused(command):
+    run = CliRunner().invoke(app, [command, str(AMBUSH), "--fights", "10.000"])
+    assert run.exit_code == 2
+    assert "write 10000, or 10" in " ".join(run.stderr.split())

@@ -1,0 +1,66 @@
+"""Studies play fights to a finish, and say when draws affect their answer."""
+
+import pytest
+import yaml
+from asking import ask
+
+from fracas.v1.findings_pb2 import CheckResult
+from helpers import DUMMY, FROZEN, armed, fight
+
+GOLEM = yaml.safe_load((FROZEN / "golem.yaml").read_text())
+LONG_DUEL = {
+    "sides": [
+        {"name": "Crew", "members": [{"name": "Rex", "hp": 150, "weapons": [{"damage": "1d10"}]}]},
+        {"name": "Foes", "members": [{"name": "Ogre", "hp": 100, "weapons": [{"damage": "1d8"}]}]},
+    ]
+}
+
+
+def drawn(percent):
+    """The party wins every fight but these."""
+    foe = {**DUMMY, "health": 1, "threshold": percent + 1}
+    return fight(armed("1d100"), foe, house_rules={"exploding_dice": False})
+
+
+def tells_of_draws(result):
+    return any("draws" in warning.message for warning in result.warnings)
+
+
+def test_a_check_counts_the_wipes_of_long_fights():
+    result = ask(GOLEM, fights=4_000, check=[{"wipe": "at most 25%"}])
+    assert result.check.verdict == CheckResult.VERDICT_FAILED
+    assert result.check.expectations[0].found.value == pytest.approx(0.48, abs=0.05)
+    assert not tells_of_draws(result)
+
+
+def test_a_check_that_passes_on_fights_that_were_cut_off_says_so():
+    result = ask({**GOLEM, "round_limit": 50}, fights=4_000, check=[{"wipe": "at most 25%"}])
+    assert (result.check.verdict, tells_of_draws(result)) == (CheckResult.VERDICT_PASSED, True)
+
+
+def test_the_tuner_finds_where_the_party_loses_and_not_where_time_runs_out():
+    result = ask(LONG_DUEL, fights=2_000, tune={"vary": {"Ogre.health": "100..200 by 5"}, "target": "70%"})
+    assert 165 <= int(result.tune.value) <= 175
+    assert not tells_of_draws(result)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {},
+        {"compare": [{"add": {"Hero.*.damage": 1}}]},
+        {"weights": ["Hero.*.damage"]},
+        {"sweep": {"vary": {"Hero.health": [3, 4]}}},
+        {"tune": {"vary": {"Hero.health": [3, 4]}, "target": "70%"}},
+        {"check": [{"wipe": "at most 25%"}]},
+    ],
+    ids=lambda question: next(iter(question), "estimate"),
+)
+@pytest.mark.parametrize("percent", [0, 30])
+def test_every_kind_of_study_tells_of_many_draws(question, percent):
+    assert tells_of_draws(ask(drawn(percent), fights=1_000, **question)) == bool(percent)
+
+
+@pytest.mark.parametrize(("bound", "told"), [("at most 2%", True), ("at most 10%", False)])
+def test_a_few_draws_are_told_of_if_they_could_break_a_bound(bound, told):
+    assert tells_of_draws(ask(drawn(3), check=[{"wipe": bound}])) == told
