@@ -10,7 +10,7 @@ import fracas_sim
 from fracas.v1.estimate_pb2 import Difficulty
 from fracas_cli.main import app
 from fracas_sim.studies import difficulty
-from helpers import CASES, DUMMY, FROZEN, about_chance, armed, fight, odds
+from helpers import CASES, DUMMY, FROZEN, about_chance, armed, events, fight, odds
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())
 
@@ -61,7 +61,7 @@ def test_a_likely_win_with_a_likely_death_is_deadly():
 
 
 def test_the_chance_of_a_death_is_the_exact_one():
-    case = "S7-dying-on-the-winning-side"
+    case = "P6-grit-and-reach"
     result = fracas_sim.estimate(CASES / f"{case}.yaml", fights=100_000)
     assert len(result.sides[0].members) == 1
     assert result.anyone_dies.value == about_chance(ANSWERS[case]["sides.0.members.0.dead.value"][0], 100_000)
@@ -69,10 +69,10 @@ def test_the_chance_of_a_death_is_the_exact_one():
 
 def test_a_death_is_counted_once_a_fight_and_only_in_the_party():
     file, fights = FROZEN / "topiarists.yaml", 60
-    party = {member.name for member in fracas_sim.load_scenario(file).sides[0].members}
-    dead = [{e.combatant.label for e in fracas_sim.replay(file, fight=n) if e.HasField("died")} for n in range(fights)]
-    assert any(len(names & party) > 1 for names in dead)
-    assert fracas_sim.estimate(file, fights=fights).anyone_dies.value == sum(bool(n & party) for n in dead) / fights
+    dead = [events(file, "fight_ended", fight=number)[0].dead for number in range(fights)]
+    in_the_party = [sum(who < 4 for who in places) for places in dead]
+    assert max(in_the_party) > 1
+    assert fracas_sim.estimate(file, fights=fights).anyone_dies.value == sum(map(bool, in_the_party)) / fights
 
 
 def test_one_who_was_dead_already_does_not_count():

@@ -138,7 +138,7 @@ def test_a_name_survives_its_encoding_and_only_windows_1252_gets_a_note(encoding
 @pytest.mark.parametrize(("typed", "mean"), [("1d20+-5", 5.5), ("1d20--6", 16.5), ("0d6+1", 1), ("-1d4", -2.5)])
 def test_dice_as_tabletops_write_them(typed, mean):
     run = CliRunner().invoke(app, ["odds", typed, "--json"])
-    assert json.loads(run.stdout)["distribution"]["mean"] == pytest.approx(mean)
+    assert json.loads(run.stdout)["total"]["mean"] == pytest.approx(mean)
 
 
 @pytest.mark.parametrize(

@@ -161,7 +161,7 @@ WHOLE = {
     "two documents": (scenario() + "---\n" + scenario(), "second document"),
     "a tag": (scenario(member="id: !python/object x"), "YAML tag"),
     "a tag that is not text": ("name: !%c0%80 x", "YAML tag"),
-    "a weapon with no dash": (fight({"weapons": {"damage": 1}}), "expected a list"),
+    "weapons keyed by name": (fight({"weapons": {"axe": {"damage": 1}}}), "expected a list"),
     "a control character": ("name: \x07", "control character"),
     "an alias of itself": ("sides: &a [*a]", "no finished anchor"),
     "too deep": ("[" * 100_000, "32 levels"),

@@ -19,21 +19,22 @@ sides:
 """
 MINE = """
 weapons: [{name: harpoon, damage: 2d8, range: 8}]
+armour: [{name: oilskin, reduction: 2}]
 members:
-  - {name: Whaler, health: 7, bullets: 2, grit: 1, traits: [robot], weapons: [{name: harpoon}]}
+  - {name: Whaler, health: 7, bullets: 2, grit: 1, traits: [robot], weapons: [harpoon], armour: {name: oilskin}}
 sides:
   - {name: Boat, members: [Whaler], objectives: [{rounds: 3}]}
 """
 
 
-def read(*members, **top):
-    return fracas_sim.validate(fight({}, list(members), **top), bestiaries=[MINE])
+def read(member, valid=True):
+    verdict = fracas_sim.validate(fight({}, member), bestiaries=[MINE])
+    assert verdict.valid == valid, verdict.faults
+    return verdict
 
 
 def foe(member):
-    verdict = read(member)
-    assert verdict.valid, verdict.faults
-    return verdict.scenario.sides[1].members[0]
+    return read(member).scenario.sides[1].members[0]
 
 
 def only_warning(verdict):
@@ -74,8 +75,8 @@ def test_a_member_that_only_names_an_entry_is_that_entry():
 
 
 def test_so_is_gear_in_a_scenario_or_a_bestiary():
-    for member in {"weapons": [{"name": "harpoon"}]}, {"from": "Whaler"}:
-        assert foe(member).weapons.items[0].damage == "2d8"
+    assert foe({"weapons": [{"name": "harpoon"}]}).weapons.items[0].damage == "2d8"
+    assert foe({"from": "Whaler"}).armour.reduction == 2
 
 
 def test_a_namesake_with_figures_keeps_only_its_own():
@@ -111,7 +112,7 @@ def test_so_can_a_side():
 
 
 def test_omit_takes_only_known_keys():
-    (fault,) = read({"from": "Whaler", "omit": ["bulets"]}).faults
+    (fault,) = read({"from": "Whaler", "omit": ["bulets"]}, valid=False).faults
     assert 'did you mean "bullets"' in fault.message
 
 

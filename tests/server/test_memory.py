@@ -47,7 +47,7 @@ def test_16_replays_at_once_under_a_cap(capped_client):
         lambda text: next(fracas_sim.stream_estimate(text, fights=10**7)),
         lambda text: list(fracas_sim.replay(text)),
         lambda text: next(fracas_sim.replay(text)),
-        lambda text: fracas_sim.export_turn(text, 2),
+        lambda text: fracas_sim.export_turn(text, 1),
         lambda text: fracas_sim.run_study(json.dumps({"scenario": json.loads(text), "fights": 100, "weights": "all"})),
         lambda text: fracas_sim.play_tournament(["simple", "random"], scenarios=[text], pairs=10),
     ],

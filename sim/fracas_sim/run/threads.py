@@ -96,7 +96,8 @@ class Run:
                     self._workers.submit(self._step, place)
                     return
         except BaseException as error:
-            self._error, self._abandoned = error, True
+            if not self._abandoned:  # Otherwise nobody will read it, and its traceback would keep this run alive.
+                self._error, self._abandoned = error, True
         with self._changed:
             self._busy -= 1
             if self._busy == 0:
