@@ -35,6 +35,10 @@ def armed(damage, ap=10, **weapon):
     return {"name": "Hero", "weapons": [{"damage": damage, "ap": ap, **weapon}]}
 
 
+def crowd(count):
+    return {"name": "Extra", "count": count}
+
+
 def odds(percent):
     """The party wins with exactly this chance, and otherwise goes down."""
     foe = {**armed(999), "health": 1, "threshold": 101 - percent}

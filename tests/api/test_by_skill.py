@@ -60,7 +60,7 @@ def test_a_lookahead_rung_that_ends_no_fight_is_empty_and_the_rest_are_kept(caps
     assert ["lookahead", "0"] in [line.split() for line in capsys.readouterr().out.splitlines()]
 
 
-@pytest.mark.parametrize(("fights", "shown"), [(1, "withheld"), (21, "withheld"), (22, "trivial*"), (200, "trivial")])
+@pytest.mark.parametrize(("fights", "shown"), [(1, "withheld"), (124, "withheld"), (125, "trivial*"), (400, "trivial")])
 def test_a_rung_has_a_label_only_if_its_interval_is_within_two_bands(capsys, fights, shown):
     result = fracas_sim.estimate(fight(armed("99"), {"health": 1}), fights=fights, by_skill=True)
     print_summary(result)
@@ -120,5 +120,5 @@ def test_the_summary_shows_the_rungs_the_script_and_who_left_as_plain_text(capsy
     assert "Script of [red]Rex\\x1b fights a fight" in lines
     assert "1. when round > 1: attack with [b]axe none 0" in lines
     assert "2. surrender >96.3% 1.00" in lines
-    assert "simple >96.3% 96.3% to 100.0% <3.7% <3.7% 100 trivial*" in lines
+    assert "simple >96.3% 96.3% to 100.0% <3.7% <3.7% 100 withheld" in lines
     assert any(line.startswith("[red]Rex\\x1b <3.7% >96.3%") for line in lines)

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import fracas_sim
 from fracas_cli.main import app
-from helpers import AMBUSH, DUMMY, EVERYTHING, EXAMPLES, ROOT, armed, fight
+from helpers import AMBUSH, DUMMY, EVERYTHING, EXAMPLES, ROOT, armed, crowd, fight
 from tools.local_server import FRACAS
 
 
@@ -103,7 +103,7 @@ def test_no_server_exits_1():
 def test_the_summary_names_the_rules_the_styles_and_who_led():
     text = " ".join(fracas("estimate", AMBUSH).stdout.split())
     assert "wasteland rules: Crew (simple) against Raiders (simple); Crew led every fight" in text
-    assert "Difficulty: moderate" in text
+    assert "Difficulty: hard" in text
     assert "Draw under 3 in 9,604" in text
     assert "--fights 9604 --seed 1" in text
 
@@ -168,7 +168,7 @@ def test_difficulty_by_skill_is_on_request(flags, rungs):
 
 @pytest.mark.parametrize(("count", "rollouts", "warned"), [(36, 200, 0), (37, 200, 1), (37, 50, 0), (128, 1, 1)])
 def test_slow_lookahead_is_warned_of(count, rollouts, warned):
-    scenario = fight({"count": count}, {"count": count}, foe_tactics={"style": "lookahead", "rollouts": rollouts})
+    scenario = fight(crowd(count), crowd(count), foe_tactics={"style": "lookahead", "rollouts": rollouts})
     assert fracas("validate", "-", stdin=scenario).stderr.count("sides[1].tactics: with this many lookahead") == warned
 
 
@@ -181,5 +181,5 @@ def test_an_estimate_warns_of_slow_lookahead_once_and_before_it_starts(monkeypat
         return result
 
     monkeypatch.setattr(fracas_sim, "estimate", estimate)
-    before, after = fracas("estimate", "-", stdin=fight({"count": 200}, tactics="lookahead")).stderr.split("playing")
+    before, after = fracas("estimate", "-", stdin=fight(crowd(200), tactics="lookahead")).stderr.split("playing")
     assert ("may take seconds" in before, "may take seconds" in after) == (True, False)

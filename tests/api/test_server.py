@@ -22,7 +22,7 @@ from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas_client import AsyncClient, Client, InvalidInput
 from fracas_sim import limits
 from fracas_sim.kernel import ENGINE_VERSION
-from helpers import AMBUSH, EVERYTHING, comes_to_rest, fight, stalemate
+from helpers import AMBUSH, EVERYTHING, comes_to_rest, crowd, fight, stalemate
 from tools.local_server import FRACAS, local_server
 
 TEXT = AMBUSH.read_text()
@@ -95,7 +95,7 @@ def test_one_bad_request_does_not_stop_a_batch(client):
     ("scenarios", "options", "limit"),
     [
         ([TEXT] * 501, {}, "500 requests"),
-        ([fight({"count": 255})] * 20, {}, "5,000 combatants"),
+        ([fight(crowd(255))] * 20, {}, "5,000 combatants"),
         ([TEXT] * 2, {"fights": 6 * 10**7}, "100,000,000 fights"),
         ([TEXT] * 2, {"time_budget": 2000}, "3,600 seconds"),
     ],

@@ -1,6 +1,6 @@
 """One whole fight in each ruleset, as it was told when this engine version was recorded.
 
-After a change that is meant, run this file as a script, and read the difference.
+After a change that is meant, run this file as a script with `PYTHONPATH=.`, and read the difference.
 """
 
 from pathlib import Path

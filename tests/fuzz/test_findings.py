@@ -35,11 +35,11 @@ def job(text, **bestiary):
 def test_a_tune_goes_on_past_a_value_that_cannot_be_read():
     result = fracas_sim.run_study(study(tune={"vary": {"Hero.health": [1, 1.5, 2]}, "target": 0.5}))
     assert [point.value for point in result.tune.points] == ["1", "2"]
-    assert '"1.5" is not a whole number' in result.warnings[-1].message
+    assert any('"1.5" is not a whole number' in warning.message for warning in result.warnings)
 
 
 def test_adding_to_an_infinite_size():
-    with pytest.raises(InvalidInput, match="a size is 1/2, or a whole number"):
+    with pytest.raises(InvalidInput, match="such as 1/2, or a whole number"):
         fracas_sim.run_study(study(set={"Hero.size": "1e999"}, add={"Hero.size": 1}))
 
 

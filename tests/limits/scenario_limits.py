@@ -61,7 +61,7 @@ def _conditions(count):
 def _most_of_everything(combatants):
     one = {"weapons": named(limits.WEAPONS, damage="100d1000"), "abilities": named(limits.ABILITIES, heal="100d1000")}
     one["tactics"] = {"script": [{"when": " and ".join(["round > 0"] * 8), "do": "attack"}] * limits.SCRIPT_LINES}
-    anchored = f"x-one: &one {text(one)}\nround_limit: 1\nsides:\n- members: [{{count: 56}}]\n"
+    anchored = f"x-one: &one {text(one)}\nround_limit: 1\nsides:\n- members: [{{name: Extra, count: 56}}]\n"
     return estimate(anchored + f"- members: [{', '.join(['*one'] * (combatants - 56))}]")
 
 
@@ -86,7 +86,7 @@ CASES = [
         is_heavy=True,
     ),
     Case("SIDES", lambda n: estimate(scenario(sides=[{"members": [{}]}] * n))),
-    Case("COMBATANTS", lambda n: member(count=n - 1)),
+    Case("COMBATANTS", lambda n: member(name="Extra", count=n - 1)),
     Case("COMBATANTS", _most_of_everything, "fully equipped", is_heavy=True),
     Case("WEAPONS", lambda n: member(weapons=named(n, damage=1))),
     Case("ABILITIES", lambda n: member(abilities=named(n, heal=1))),

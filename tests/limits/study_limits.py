@@ -5,6 +5,7 @@ from scenario_limits import entry_of, scenario_of
 
 from fracas_sim import limits
 from fracas_sim.scenario.writer import write_scenario
+from helpers import crowd
 
 _WINS = {"win": "at least 1%"}
 _HEALTH = "A.*.health"
@@ -32,7 +33,7 @@ def _axes(count):
 
 
 def _day(steps, members=1):
-    return study(scenario=scenario({"count": members}), day=["fight"] * steps)
+    return study(scenario=scenario(crowd(members)), day=["fight"] * steps)
 
 
 CASES = [

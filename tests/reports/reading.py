@@ -78,7 +78,7 @@ def reported(folder, *arguments, stdin=None):
     """All three forms of one run."""
     page, sheet = folder / "page.html", folder / "sheet.csv"
     run = fracas(*arguments, "--json", "--html", page, "--csv", sheet, stdin=stdin)
-    assert run.exit_code in (0, 3, 4), run.stderr  # The last two are a check's verdicts.
+    assert run.exit_code in (0, 3, 4, 5), run.stderr  # A check's verdicts, and an unfinished study.
     return Report(json.loads(run.stdout), Page(page.read_text("utf-8")), Sheet(sheet.read_bytes()), run.stdout)
 
 

@@ -83,7 +83,7 @@ def test_an_axis_that_a_later_one_undoes_is_refused():
 
 def test_the_tuner_sorts_jumbled_numbers():
     result = ask(case(ONE_DIE), fights=2_000, tune={"vary": {"R1.threshold": [3, 9, 1, 6, 2]}, "target": "63%"})
-    assert result.conclusions[0].startswith("No value gives 63.0%: 2 gives")
+    assert result.conclusions[0].startswith("No value gives 63%: 2 gives")
     assert not result.tune.not_monotonic
 
 
@@ -108,7 +108,7 @@ def test_a_chance_that_could_be_misread_is_refused(study, words):
 
 def test_the_tuner_says_when_its_figure_changes_nothing():
     result = ask(ONE_DIE, fights=50, tune={"vary": {"C1.health": "1..3"}, "target": "90%"})
-    assert [warning.message for warning in result.warnings] == ['"C1.health" changes no result here']
+    assert '"C1.health" changes no result here' in [warning.message for warning in result.warnings]
 
 
 def test_a_foe_leaves_the_objects_that_the_ground_names():

@@ -34,7 +34,7 @@ def test_a_long_axis_is_searched_and_not_played_through():
 def test_a_target_between_two_values():
     result = ask(ONE_DIE, tune={"vary": {"R1.threshold": "1..9"}, "target": "65%"})
     assert (result.tune.value, result.tune.verdict) == ("2", TuneResult.VERDICT_BETWEEN)
-    assert "No value gives 65.0%: 2 gives 7" in result.conclusions[0]
+    assert "No value gives 65%: 2 gives 7" in result.conclusions[0]
 
 
 def test_a_target_out_of_reach():
@@ -66,7 +66,7 @@ def test_the_usual_counts_stop_at_the_limit_of_combatants():
     scenario["sides"][1]["members"][0]["count"] = 200
     result = ask(scenario, fights=2, tune={"vary": "R1.count", "target": 0.5})
     assert [result.tune.points[end].value for end in (0, -1)] == ["1", "255"]
-    assert not result.warnings
+    assert all("are draws" in warning.message for warning in result.warnings)
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def _removed(message: Any) -> list[str]:
 def _clear_removed(message: Any) -> None:
     for name in _removed(message):
         message.ClearField(name)
-    if isinstance(message, Member | Side):
+    if isinstance(message, Member | Side) and message.omit:  # Clearing a field of an absent message would create it.
         message.ClearField("omit")
 
 

@@ -31,11 +31,11 @@ from paper import (
 )
 
 import fracas_sim
-from helpers import DUMMY, about, armed, fight
+from helpers import DUMMY, about, armed, crowd, fight
 
 
 def test_c1_sides_stand_in_columns_unless_placed():
-    scenario = fight({"count": 2}, [DUMMY, {"at": [-3, 9]}, DUMMY], distance=7)
+    scenario = fight(crowd(2), [DUMMY, {"at": [-3, 9]}, DUMMY], distance=7)
     squares = [(c.at.x, c.at.y) for c in seen(scenario, "fight_started")[0].combatants]
     assert squares == [(0, 0), (0, 1), (7, 0), (-3, 9), (7, 2)]
 

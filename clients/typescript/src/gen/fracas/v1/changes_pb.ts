@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/changes.proto.
  */
 export const file_fracas_v1_changes: GenFile = /*@__PURE__*/
-  fileDesc("ChdmcmFjYXMvdjEvY2hhbmdlcy5wcm90bxIJZnJhY2FzLnYxIlAKC1NjZW5hcmlvUmVmEg4KBGZpbGUYASABKAlIABInCghzY2VuYXJpbxgCIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAQggKBnNvdXJjZSJCCgZDaGFuZ2USEQoEcGF0aBgBIAEoCUgAiAEBEhIKBXZhbHVlGAIgASgJSAGIAQFCBwoFX3BhdGhCCAoGX3ZhbHVlIj8KBEF4aXMSEQoEcGF0aBgBIAEoCUgAiAEBEg4KBnZhbHVlcxgCIAMoCRILCgNhZGQYAyADKAlCBwoFX3BhdGhiBnByb3RvMw", [file_fracas_v1_scenario]);
+  fileDesc("ChdmcmFjYXMvdjEvY2hhbmdlcy5wcm90bxIJZnJhY2FzLnYxIlAKC1NjZW5hcmlvUmVmEg4KBGZpbGUYASABKAlIABInCghzY2VuYXJpbxgCIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAQggKBnNvdXJjZSJCCgZDaGFuZ2USEQoEcGF0aBgBIAEoCUgAiAEBEhIKBXZhbHVlGAIgASgJSAGIAQFCBwoFX3BhdGhCCAoGX3ZhbHVlIj8KBEF4aXMSEQoEcGF0aBgBIAEoCUgAiAEBEg4KBnZhbHVlcxgCIAMoCRILCgNhZGQYAyADKAlCBwoFX3BhdGhCOwoJZnJhY2FzLnYxQgxDaGFuZ2VzUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_scenario]);
 
 /**
  * A scenario for a study. In a file: the name of a scenario file, or the scenario itself.

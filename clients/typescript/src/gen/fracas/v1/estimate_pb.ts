@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/estimate.proto.
  */
 export const file_fracas_v1_estimate: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvZXN0aW1hdGUucHJvdG8SCWZyYWNhcy52MSKVBAoIRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIhCgVydWxlcxgCIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0EioKC2hvdXNlX3J1bGVzGAMgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSDgoGZmlnaHRzGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIpCgpkaWZmaWN1bHR5GAggASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHwoEd2lwZRgJIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLbG9zZV9hbnlvbmUYCiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRyYXcYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiEKBnJvdW5kcxgMIAEoCzIRLmZyYWNhcy52MS5Sb3VuZHMSJgoFc2lkZXMYDSADKAsyFy5mcmFjYXMudjEuU2lkZUVzdGltYXRlEjAKDm5vdGFibGVfZmlnaHRzGA4gASgLMhguZnJhY2FzLnYxLk5vdGFibGVGaWdodHMSJAoId2FybmluZ3MYDyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIqCghieV9za2lsbBgQIAMoCzIYLmZyYWNhcy52MS5Ta2lsbEVzdGltYXRlIv0BCg1Ta2lsbEVzdGltYXRlEicKBXN0eWxlGAEgASgOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R5bGUSDgoGZmlnaHRzGAIgASgEEikKCmRpZmZpY3VsdHkYAyABKAsyFS5mcmFjYXMudjEuRGlmZmljdWx0eRIeCgN3aW4YBCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRyYXcYBSABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiYKC2xvc2VfYW55b25lGAYgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIfCgR3aXBlGAcgASgLMhEuZnJhY2FzLnYxLkNoYW5jZSIyCgZDaGFuY2USDQoFdmFsdWUYASABKAESCwoDbG93GAIgASgBEgwKBGhpZ2gYAyABKAEiNAoISW50ZXJ2YWwSDQoFdmFsdWUYASABKAESCwoDbG93GAIgASgBEgwKBGhpZ2gYAyABKAEiSgoETWVhbhIMCgRtZWFuGAEgASgBEhAKA2xvdxgCIAEoAUgAiAEBEhEKBGhpZ2gYAyABKAFIAYgBAUIGCgRfbG93QgcKBV9oaWdoIroBCgZSb3VuZHMSDAoEbWVhbhgBIAEoARIQCgNsb3cYAiABKAFIAIgBARIRCgRoaWdoGAMgASgBSAGIAQESCwoDbWluGAQgASgFEgsKA3AxMBgFIAEoBRIOCgZtZWRpYW4YBiABKAUSCwoDcDkwGAcgASgFEgsKA21heBgIIAEoBRIoCgloaXN0b2dyYW0YCSADKAsyFS5mcmFjYXMudjEuUm91bmRDb3VudEIGCgRfbG93QgcKBV9oaWdoIisKClJvdW5kQ291bnQSDQoFcm91bmQYASABKAUSDgoGZmlnaHRzGAIgASgEIv4BCgpEaWZmaWN1bHR5EioKBWxhYmVsGAEgASgOMhsuZnJhY2FzLnYxLkRpZmZpY3VsdHkuTGFiZWwSEgoKYm9yZGVybGluZRgCIAEoCBIOCgZyZWFzb24YAyABKAkinwEKBUxhYmVsEhUKEUxBQkVMX1VOU1BFQ0lGSUVEEAASEgoOTEFCRUxfV0lUSEhFTEQQARIRCg1MQUJFTF9UUklWSUFMEAISDgoKTEFCRUxfRUFTWRADEhIKDkxBQkVMX01PREVSQVRFEAQSDgoKTEFCRUxfSEFSRBAFEhAKDExBQkVMX0RFQURMWRAGEhIKDkxBQkVMX0hPUEVMRVNTEAciPQoNTm90YWJsZUZpZ2h0cxIPCgd0eXBpY2FsGAEgASgEEgwKBGJlc3QYAiABKAQSDQoFd29yc3QYAyABKAQipAIKDFNpZGVFc3RpbWF0ZRIMCgRuYW1lGAEgASgJEicKBXN0eWxlGAIgASgOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R5bGUSHgoDd2luGAMgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIgCgVsZWFkcxgEIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USKgoHbWVtYmVycxgFIAMoCzIZLmZyYWNhcy52MS5NZW1iZXJFc3RpbWF0ZRIkCglvYmplY3RpdmUYBiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh0KBGNvc3QYByABKAsyDy5mcmFjYXMudjEuQ29zdBIqCgdzY3JpcHRzGAggAygLMhkuZnJhY2FzLnYxLlNjcmlwdEVzdGltYXRlIksKDlNjcmlwdEVzdGltYXRlEhEKCWZvbGxvd2VycxgBIAMoCRImCgVsaW5lcxgCIAMoCzIXLmZyYWNhcy52MS5MaW5lRXN0aW1hdGUidQoMTGluZUVzdGltYXRlEiMKBGxpbmUYASABKAsyFS5mcmFjYXMudjEuU2NyaXB0TGluZRIgCgVmaXJlZBgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHgoFdGltZXMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiJ5CgRDb3N0EiAKB2J1bGxldHMYASABKAsyDy5mcmFjYXMudjEuTWVhbhIqChFicm9rZW5fZ2Vhcl9jaGlwcxgCIAEoCzIPLmZyYWNhcy52MS5NZWFuEiMKCnN0aW1fY2hpcHMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiLZBwoOTWVtYmVyRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIKCgJpZBgCIAEoCRINCgVsYWJlbBgDIAEoCRInCgVzdHlsZRgEIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEh8KBGRvd24YBSABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRlYWQYBiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiUKDGRhbWFnZV9kZWFsdBgHIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGRhbWFnZV90YWtlbhgIIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC2hlYWx0aF9sb3N0GAkgASgLMg8uZnJhY2FzLnYxLk1lYW4SJgoNYnVsbGV0c19zcGVudBgKIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC3Nob3RzX3NwZW50GAsgASgLMg8uZnJhY2FzLnYxLk1lYW4SJAoLYXJtb3VyX2xvc3QYDCABKAsyDy5mcmFjYXMudjEuTWVhbhIkCgtzaGllbGRfbG9zdBgNIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDHdlYXBvbnNfbG9zdBgOIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGl0ZW1zX2Jyb2tlbhgPIAEoCzIPLmZyYWNhcy52MS5NZWFuEiAKB2FwX3VzZWQYECABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF9iYW5rZWQYESABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF93YXN0ZWQYEiABKAsyDy5mcmFjYXMudjEuTWVhbhIjCgpncml0X3NwZW50GBMgASgLMg8uZnJhY2FzLnYxLk1lYW4SIwoKbHVja19zcGVudBgUIAEoCzIPLmZyYWNhcy52MS5NZWFuEh0KBHN0dW4YFSABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgZ3b3VuZHMYFiABKAsyDy5mcmFjYXMudjEuTWVhbhIeCgVzaG9jaxgXIAEoCzIPLmZyYWNhcy52MS5NZWFuEicKDmFiaWxpdGllc191c2VkGBggASgLMg8uZnJhY2FzLnYxLk1lYW4SJQoMZW5lcmd5X3NwZW50GBkgASgLMg8uZnJhY2FzLnYxLk1lYW4SKgoRYnJva2VuX2dlYXJfY2hpcHMYGiABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgRmbGVkGBsgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtzdXJyZW5kZXJlZBgcIAEoCzIRLmZyYWNhcy52MS5DaGFuY2ViBnByb3RvMw", [file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
+  fileDesc("ChhmcmFjYXMvdjEvZXN0aW1hdGUucHJvdG8SCWZyYWNhcy52MSK9BAoIRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIhCgVydWxlcxgCIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0EioKC2hvdXNlX3J1bGVzGAMgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSDgoGZmlnaHRzGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIpCgpkaWZmaWN1bHR5GAggASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHwoEd2lwZRgJIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLbG9zZV9hbnlvbmUYCiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRyYXcYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiEKBnJvdW5kcxgMIAEoCzIRLmZyYWNhcy52MS5Sb3VuZHMSJgoFc2lkZXMYDSADKAsyFy5mcmFjYXMudjEuU2lkZUVzdGltYXRlEjAKDm5vdGFibGVfZmlnaHRzGA4gASgLMhguZnJhY2FzLnYxLk5vdGFibGVGaWdodHMSJAoId2FybmluZ3MYDyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIqCghieV9za2lsbBgQIAMoCzIYLmZyYWNhcy52MS5Ta2lsbEVzdGltYXRlEiYKC2FueW9uZV9kaWVzGBEgASgLMhEuZnJhY2FzLnYxLkNoYW5jZSKlAgoNU2tpbGxFc3RpbWF0ZRInCgVzdHlsZRgBIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEg4KBmZpZ2h0cxgCIAEoBBIpCgpkaWZmaWN1bHR5GAMgASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHgoDd2luGAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIfCgRkcmF3GAUgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtsb3NlX2FueW9uZRgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHwoEd2lwZRgHIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLYW55b25lX2RpZXMYCCABKAsyES5mcmFjYXMudjEuQ2hhbmNlIjIKBkNoYW5jZRINCgV2YWx1ZRgBIAEoARILCgNsb3cYAiABKAESDAoEaGlnaBgDIAEoASI0CghJbnRlcnZhbBINCgV2YWx1ZRgBIAEoARILCgNsb3cYAiABKAESDAoEaGlnaBgDIAEoASJKCgRNZWFuEgwKBG1lYW4YASABKAESEAoDbG93GAIgASgBSACIAQESEQoEaGlnaBgDIAEoAUgBiAEBQgYKBF9sb3dCBwoFX2hpZ2giugEKBlJvdW5kcxIMCgRtZWFuGAEgASgBEhAKA2xvdxgCIAEoAUgAiAEBEhEKBGhpZ2gYAyABKAFIAYgBARILCgNtaW4YBCABKAUSCwoDcDEwGAUgASgFEg4KBm1lZGlhbhgGIAEoBRILCgNwOTAYByABKAUSCwoDbWF4GAggASgFEigKCWhpc3RvZ3JhbRgJIAMoCzIVLmZyYWNhcy52MS5Sb3VuZENvdW50QgYKBF9sb3dCBwoFX2hpZ2giKwoKUm91bmRDb3VudBINCgVyb3VuZBgBIAEoBRIOCgZmaWdodHMYAiABKAQi/gEKCkRpZmZpY3VsdHkSKgoFbGFiZWwYASABKA4yGy5mcmFjYXMudjEuRGlmZmljdWx0eS5MYWJlbBISCgpib3JkZXJsaW5lGAIgASgIEg4KBnJlYXNvbhgDIAEoCSKfAQoFTGFiZWwSFQoRTEFCRUxfVU5TUEVDSUZJRUQQABISCg5MQUJFTF9XSVRISEVMRBABEhEKDUxBQkVMX1RSSVZJQUwQAhIOCgpMQUJFTF9FQVNZEAMSEgoOTEFCRUxfTU9ERVJBVEUQBBIOCgpMQUJFTF9IQVJEEAUSEAoMTEFCRUxfREVBRExZEAYSEgoOTEFCRUxfSE9QRUxFU1MQByI9Cg1Ob3RhYmxlRmlnaHRzEg8KB3R5cGljYWwYASABKAQSDAoEYmVzdBgCIAEoBBINCgV3b3JzdBgDIAEoBCKkAgoMU2lkZUVzdGltYXRlEgwKBG5hbWUYASABKAkSJwoFc3R5bGUYAiABKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHlsZRIeCgN3aW4YAyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiAKBWxlYWRzGAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIqCgdtZW1iZXJzGAUgAygLMhkuZnJhY2FzLnYxLk1lbWJlckVzdGltYXRlEiQKCW9iamVjdGl2ZRgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHQoEY29zdBgHIAEoCzIPLmZyYWNhcy52MS5Db3N0EioKB3NjcmlwdHMYCCADKAsyGS5mcmFjYXMudjEuU2NyaXB0RXN0aW1hdGUiSwoOU2NyaXB0RXN0aW1hdGUSEQoJZm9sbG93ZXJzGAEgAygJEiYKBWxpbmVzGAIgAygLMhcuZnJhY2FzLnYxLkxpbmVFc3RpbWF0ZSJ1CgxMaW5lRXN0aW1hdGUSIwoEbGluZRgBIAEoCzIVLmZyYWNhcy52MS5TY3JpcHRMaW5lEiAKBWZpcmVkGAIgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIeCgV0aW1lcxgDIAEoCzIPLmZyYWNhcy52MS5NZWFuInkKBENvc3QSIAoHYnVsbGV0cxgBIAEoCzIPLmZyYWNhcy52MS5NZWFuEioKEWJyb2tlbl9nZWFyX2NoaXBzGAIgASgLMg8uZnJhY2FzLnYxLk1lYW4SIwoKc3RpbV9jaGlwcxgDIAEoCzIPLmZyYWNhcy52MS5NZWFuItkHCg5NZW1iZXJFc3RpbWF0ZRIMCgRuYW1lGAEgASgJEgoKAmlkGAIgASgJEg0KBWxhYmVsGAMgASgJEicKBXN0eWxlGAQgASgOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R5bGUSHwoEZG93bhgFIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHwoEZGVhZBgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJQoMZGFtYWdlX2RlYWx0GAcgASgLMg8uZnJhY2FzLnYxLk1lYW4SJQoMZGFtYWdlX3Rha2VuGAggASgLMg8uZnJhY2FzLnYxLk1lYW4SJAoLaGVhbHRoX2xvc3QYCSABKAsyDy5mcmFjYXMudjEuTWVhbhImCg1idWxsZXRzX3NwZW50GAogASgLMg8uZnJhY2FzLnYxLk1lYW4SJAoLc2hvdHNfc3BlbnQYCyABKAsyDy5mcmFjYXMudjEuTWVhbhIkCgthcm1vdXJfbG9zdBgMIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC3NoaWVsZF9sb3N0GA0gASgLMg8uZnJhY2FzLnYxLk1lYW4SJQoMd2VhcG9uc19sb3N0GA4gASgLMg8uZnJhY2FzLnYxLk1lYW4SJQoMaXRlbXNfYnJva2VuGA8gASgLMg8uZnJhY2FzLnYxLk1lYW4SIAoHYXBfdXNlZBgQIAEoCzIPLmZyYWNhcy52MS5NZWFuEiIKCWFwX2JhbmtlZBgRIAEoCzIPLmZyYWNhcy52MS5NZWFuEiIKCWFwX3dhc3RlZBgSIAEoCzIPLmZyYWNhcy52MS5NZWFuEiMKCmdyaXRfc3BlbnQYEyABKAsyDy5mcmFjYXMudjEuTWVhbhIjCgpsdWNrX3NwZW50GBQgASgLMg8uZnJhY2FzLnYxLk1lYW4SHQoEc3R1bhgVIAEoCzIPLmZyYWNhcy52MS5NZWFuEh8KBndvdW5kcxgWIAEoCzIPLmZyYWNhcy52MS5NZWFuEh4KBXNob2NrGBcgASgLMg8uZnJhY2FzLnYxLk1lYW4SJwoOYWJpbGl0aWVzX3VzZWQYGCABKAsyDy5mcmFjYXMudjEuTWVhbhIlCgxlbmVyZ3lfc3BlbnQYGSABKAsyDy5mcmFjYXMudjEuTWVhbhIqChFicm9rZW5fZ2Vhcl9jaGlwcxgaIAEoCzIPLmZyYWNhcy52MS5NZWFuEh8KBGZsZWQYGyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiYKC3N1cnJlbmRlcmVkGBwgASgLMhEuZnJhY2FzLnYxLkNoYW5jZUI8CglmcmFjYXMudjFCDUVzdGltYXRlUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
 
 /**
  * Every chance and mean is over all the fights, draws and the fallen included.
@@ -140,6 +140,13 @@ export type Estimate = Message<"fracas.v1.Estimate"> & {
    * @generated from field: repeated fracas.v1.SkillEstimate by_skill = 16;
    */
   bySkill: SkillEstimate[];
+
+  /**
+   * Someone in the party who started alive ends the fight dead. Absent in results of engine version 2 or older.
+   *
+   * @generated from field: fracas.v1.Chance anyone_dies = 17;
+   */
+  anyoneDies?: Chance | undefined;
 };
 
 /**
@@ -204,6 +211,13 @@ export type SkillEstimate = Message<"fracas.v1.SkillEstimate"> & {
    * @generated from field: fracas.v1.Chance wipe = 7;
    */
   wipe?: Chance | undefined;
+
+  /**
+   * As in `Estimate`.
+   *
+   * @generated from field: fracas.v1.Chance anyone_dies = 8;
+   */
+  anyoneDies?: Chance | undefined;
 };
 
 /**
@@ -424,20 +438,20 @@ export const RoundCountSchema: GenMessage<RoundCount> = /*@__PURE__*/
   messageDesc(file_fracas_v1_estimate, 6);
 
 /**
- * A label for the party's chance to win.
+ * A label for the party's chance not to win, and for the chance that anyone in it dies.
  *
  * @generated from message fracas.v1.Difficulty
  */
 export type Difficulty = Message<"fracas.v1.Difficulty"> & {
   /**
-   * The band that holds the chance.
+   * The band.
    *
    * @generated from field: fracas.v1.Difficulty.Label label = 1;
    */
   label: Difficulty_Label;
 
   /**
-   * Whether the chance's interval reaches into another band.
+   * Whether the chances' intervals reach into another band.
    *
    * @generated from field: bool borderline = 2;
    */
@@ -459,7 +473,7 @@ export const DifficultySchema: GenMessage<Difficulty> = /*@__PURE__*/
   messageDesc(file_fracas_v1_estimate, 7);
 
 /**
- * A band of that chance. Each includes its lower end.
+ * The first band whose bounds both chances keep.
  *
  * @generated from enum fracas.v1.Difficulty.Label
  */
@@ -472,50 +486,50 @@ export enum Difficulty_Label {
   UNSPECIFIED = 0,
 
   /**
-   * No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chance's interval
-   * spans three bands or more.
+   * No label, because over 10% of the fights were draws, or in a `SkillEstimate` because the chances' intervals
+   * span three bands or more.
    *
    * @generated from enum value: LABEL_WITHHELD = 1;
    */
   WITHHELD = 1,
 
   /**
-   * 97% or more.
+   * It fails to win in under 1% of fights, anyone goes down in under 10%, and anyone dies in under 1%.
    *
    * @generated from enum value: LABEL_TRIVIAL = 2;
    */
   TRIVIAL = 2,
 
   /**
-   * 85% to 97%.
+   * It fails to win in under 3%, and anyone dies in under 5%.
    *
    * @generated from enum value: LABEL_EASY = 3;
    */
   EASY = 3,
 
   /**
-   * 65% to 85%.
+   * Under 10%, and under 15%.
    *
    * @generated from enum value: LABEL_MODERATE = 4;
    */
   MODERATE = 4,
 
   /**
-   * 40% to 65%.
+   * Under 25%, and under 35%.
    *
    * @generated from enum value: LABEL_HARD = 5;
    */
   HARD = 5,
 
   /**
-   * 15% to 40%.
+   * It fails to win in under 60%, however often anyone dies.
    *
    * @generated from enum value: LABEL_DEADLY = 6;
    */
   DEADLY = 6,
 
   /**
-   * Under 15%.
+   * It fails to win in 60% or more.
    *
    * @generated from enum value: LABEL_HOPELESS = 7;
    */
