@@ -103,7 +103,7 @@ def test_no_server_exits_1():
 def test_the_summary_names_the_rules_the_styles_and_who_led():
     text = " ".join(fracas("estimate", AMBUSH).stdout.split())
     assert "wasteland rules: Crew (simple) against Raiders (simple); Crew led every fight" in text
-    assert "Difficulty: hard" in text
+    assert "Difficulty: deadly" in text
     assert "Draw under 3 in 9,604" in text
     assert "--fights 9604 --seed 1" in text
 
