@@ -23,7 +23,7 @@ Real = Annotated[float, ctypes.c_double]
 R = TypeVar("R")
 
 _CACHE_LINE = 64
-_MIN_MAPPED_BYTES = 1 << 16  # Anything smaller is quicker to clear than to map.
+_MIN_MAPPED_BYTES = 1 << 17  # Anything smaller is quicker to clear than to map.
 
 
 def record(*, fixed: bool = False, padded: bool = False) -> Callable[[type[R]], type[R]]:
@@ -114,7 +114,8 @@ def resize(owner: Any, **lengths: int) -> None:
     for name, length in lengths.items():
         if length != len(old := getattr(owner, name)):
             new = allocate(old._type_ * length)
-            ctypes.memmove(new, old, min(ctypes.sizeof(old), ctypes.sizeof(new)))
+            if kept := min(len(old), length):
+                bytes_of(new, kept)[:] = bytes_of(old, kept)
             setattr(owner, name, new)
 
 

@@ -83,7 +83,7 @@ class _Costs:
         return each * (1 if ability.radius == NOBODY else self._count)
 
     def _roll(self, roll: Roll) -> int:
-        terms = self._fight.terms[roll.first_term : roll.first_term + roll.more_terms]
+        terms = self._fight.terms[roll.first_term : roll.first_term + roll.more_terms] if roll.more_terms else ()
         return _A_DIE * (roll.dice.count + sum(term.count + 3 for term in terms))
 
     def _check(self, check: Check) -> int:

@@ -75,7 +75,7 @@ def _parts(message: Any, path: str) -> Iterator[tuple[str, Any]]:
 
 def _removed(message: Any) -> list[str]:
     """The fields that say `none`, which is how to do without an entry's armour or shield."""
-    parts = [(name, getattr(message, name)) for name in _REMOVABLE.get(type(message).__name__, ())]
+    parts = [(n, getattr(message, n)) for n in _REMOVABLE.get(type(message).__name__, ()) if message.HasField(n)]
     return [name for name, part in parts if part.base.lower() in NOTHING_WORDS and len(part.ListFields()) == 1]
 
 
@@ -131,10 +131,12 @@ class _Heir:
 
     def fill_scenario(self, message: Any, path: str, ruleset: int) -> None:
         self._problems.cancel.check()
-        self._resolve_names(message, path, ruleset, None)
+        parts = list(_parts(message, path))
+        self._resolve_names(parts, ruleset, None)
         replaced = _replaced(message) if _has_base(message) else []
-        for inner, part in _parts(message, path):
-            self.fill_scenario(part, inner, ruleset)
+        for inner, part in parts:
+            if _fields_with_entries(part.DESCRIPTOR) or _has_base(part):
+                self.fill_scenario(part, inner, ruleset)
         if _has_base(message):
             try:
                 self._take_over(message, replaced, ruleset, None)
@@ -145,9 +147,9 @@ class _Heir:
                     self._problems.spoil(f"{path}.{missing}")
         _clear_removed(message)
 
-    def _resolve_names(self, message: Any, path: str, ruleset: int, home: Book | None) -> None:
+    def _resolve_names(self, parts: list[tuple[str, Any]], ruleset: int, home: Book | None) -> None:
         """Each part with no figures of its own, whose name is an entry's, is that entry."""
-        for inner, part in _parts(message, path):
+        for inner, part in parts:
             kind = type(part).__name__
             if kind not in KINDS or kind == "Side" or not part.name or part.HasField("base"):
                 continue
@@ -171,9 +173,10 @@ class _Heir:
             self._problems.warn(path, f"{cause}; did you mean from: {quote(entry)}?")
 
     def _fill_entry(self, message: Any, ruleset: int, home: Book) -> None:
-        self._resolve_names(message, "", ruleset, home)
+        parts = list(_parts(message, ""))
+        self._resolve_names(parts, ruleset, home)
         replaced = _replaced(message)
-        for _path, part in _parts(message, ""):
+        for _path, part in parts:
             self._fill_entry(part, ruleset, home)
         if _has_base(message):
             self._take_over(message, replaced, ruleset, home)

@@ -30,6 +30,7 @@ class PartPacker:
     def __init__(self, fight: Fight, encounter: Encounter) -> None:
         self._fight, self._encounter, self._rules = fight, encounter, encounter.rules
         self._rolls: dict[notation.Expression, sheets.Roll] = {}
+        self._checks: dict[rolls.Attempt, sheets.Check] = {}
         self._slots = {name: slot for slot, name in enumerate(attributes.NAMES[self._rules.rolls])}
         self._slots |= {attributes.AVERAGE: sheets.AVERAGE, rolls.DEFENCE[0]: sheets.DEFENCE}
         self._terms, distinct = list(fight.terms), distinct_conditions(encounter)
@@ -51,12 +52,13 @@ class PartPacker:
         return self._roll(defaults.amount(text, self._rules)) if text else sheets.Roll()
 
     def attempt(self, attempt: rolls.Attempt) -> sheets.Check:
-        check = sheets.Check()
-        check.given, check.skill, check.advantage = True, attempt.skill, attempt.advantage
-        check.first, check.second = self._pair(attempt.attributes)
-        check.against, check.against_second = self._pair(attempt.against)
-        check.difficulty = attempt.difficulty
-        return check
+        if attempt not in self._checks:
+            check = self._checks[attempt] = sheets.Check()
+            check.given, check.skill, check.advantage = True, attempt.skill, attempt.advantage
+            check.first, check.second = self._pair(attempt.attributes)
+            check.against, check.against_second = self._pair(attempt.against)
+            check.difficulty = attempt.difficulty
+        return self._checks[attempt]
 
     def check(self, check: pb.Check) -> sheets.Check:
         return self.attempt(rolls.attempt_of(check, self._rules))

@@ -78,9 +78,8 @@ def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
 
 def warn_of_odd_attributes(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
     """A very low score is most likely a modifier, typed in its place (P1), and a very high modifier a score."""
-    for name in (
-        attributes.NAMES[rules.rolls] if rules.rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_THREE_D6) else ()
-    ):
+    has_modifiers = rules.rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_THREE_D6) and member.HasField("attributes")
+    for name in attributes.NAMES[rules.rolls] if has_modifiers else ():
         if name != "speed" and (modifier := attributes.modifier(member, name, rules)) >= _HIGH_MODIFIER:
             read = f"{modifier} is read as a modifier of {modifier:+}, and not as a score; an average one is 0"
             problems.warn(f"{path}.attributes.{name}", read)

@@ -70,11 +70,11 @@ def replay(request: ReplayRequest, cancel: Cancel, shelf: Shelf = BUILT_IN) -> G
 
 
 def _entries(fight: Fight, narrator: Narrator, cancel: Cancel) -> Iterator[Kind | None]:
-    going, taken, a_slice = True, 0, actions_per_slice(fight)
+    going, taken, a_slice, log_length = True, 0, actions_per_slice(fight), len(fight.log)
     while going:
         going = take_actions(fight, 1, cancel, a_slice)
-        if fight.logged > len(fight.log):  # The dice are seeded, so the same actions are played into a longer log.
-            _rewind(fight, 2 * fight.logged)
+        if fight.logged > log_length:  # The dice are seeded, so the same actions are played into a longer log.
+            _rewind(fight, log_length := 2 * fight.logged)
             for _ in range(taken):
                 cancel.check()
                 take_actions(fight, 1, cancel, a_slice)
