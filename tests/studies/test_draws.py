@@ -1,5 +1,7 @@
 """Studies play fights to a finish, and say when draws affect their answer."""
 
+import json
+
 import pytest
 import yaml
 from asking import ask
@@ -57,8 +59,19 @@ def test_the_tuner_finds_where_the_party_loses_and_not_where_time_runs_out():
     ids=lambda question: next(iter(question), "estimate"),
 )
 @pytest.mark.parametrize("percent", [0, 30])
-def test_every_kind_of_study_tells_of_many_draws(question, percent):
-    assert tells_of_draws(ask(drawn(percent), fights=1_000, **question)) == bool(percent)
+@pytest.mark.parametrize(("keys", "words"), [({}, "draws"), ({"attacker": "Crew"}, "round limit")])
+def test_every_kind_of_study_tells_of_many_fights_cut_off(question, percent, keys, words):
+    result = ask({**json.loads(drawn(percent)), **keys}, fights=1_000, **question)
+    assert any(words in warning.message for warning in result.warnings) == bool(percent)
+
+
+def test_more_rounds_never_shorten_a_fight_that_is_played_to_a_finish():
+    variants = [{"name": "as it is"}, {"add": {"round_limit": 10}}, {"add": {"round_limit": -45}}]
+    first, longer, shorter = (
+        v.figures for v in ask(GOLEM, fights=500, compare=variants).compare.comparisons[0].variants
+    )
+    assert first == longer
+    assert shorter.rounds.value <= 5
 
 
 @pytest.mark.parametrize(("bound", "told"), [("at most 2%", True), ("at most 10%", False)])

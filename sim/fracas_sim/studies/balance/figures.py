@@ -59,6 +59,8 @@ def present(place: Place, rules: HouseRules) -> int | None:
 
 def add(place: Place, amount: int, rules: HouseRules) -> bool:
     """Whether there was a figure to add to. Dice gain a flat bonus, and step dice gain steps."""
+    if place.field == "round_limit" and amount >= 0 and defaults.is_played_to_a_finish(place.owner):
+        return True  # It has every round already, and any limit would shorten it.
     owner, field, total = place.owner, place.field, _total(place, _held(amount), rules)
     if total is not None and field == "distance":
         owner.distance.min, owner.distance.max = _held(total - _spread(owner)), total

@@ -19,6 +19,7 @@ from fracas_sim.studies import statistics
 NAMES = [field.name for field in Figures.DESCRIPTOR.fields]  # In the order of `Measure`, and of the kernel's `Row`.
 WIN, DRAW, ROUNDS = (NAMES.index(name) for name in ("win", "draw", "rounds"))
 _COUNT = len(NAMES)
+_SUMS = 3 * _COUNT + 1  # Of one scenario.
 
 
 def place_of(measure: Measure.ValueType) -> int:
@@ -58,6 +59,7 @@ class Arm(NamedTuple):
     squares: tuple[int, ...]
     gaps: tuple[int, ...]
     gap_squares: tuple[int, ...]
+    out_of_time: int = 0  # Fights that ran out of time, whether drawn or lost by an attacker.
 
     def mean(self, place: int) -> float:
         return self.totals[place] / self.fights
@@ -99,7 +101,10 @@ class Arm(NamedTuple):
 
 
 class Moments(NamedTuple):
-    """For each scenario in turn: each measure's total, its sum of squares, and that of its difference."""
+    """For each scenario in turn, three sums for each measure, and then how many fights ran out of time.
+
+    The sums are the total, the sum of squares, and the sum of squares of the difference from the first scenario.
+    """
 
     fights: int
     sums: tuple[int, ...]
@@ -116,11 +121,12 @@ class Moments(NamedTuple):
         return cls(fights, tuple(sums))
 
     def arms(self) -> list[Arm]:
-        parts = [self.sums[at : at + _COUNT] for at in range(0, len(self.sums), _COUNT)]
-        return [
-            Arm(self.fights, totals, squares, tuple(map(operator.sub, totals, parts[0])), gap_squares)
-            for totals, squares, gap_squares in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
-        ]
+        return [self._arm(self.sums[at : at + _SUMS]) for at in range(0, len(self.sums), _SUMS)]
+
+    def _arm(self, sums: tuple[int, ...]) -> Arm:
+        totals, squares, gap_squares = sums[:_COUNT], sums[_COUNT : 2 * _COUNT], sums[2 * _COUNT : -1]
+        gaps = tuple(map(operator.sub, totals, self.sums[:_COUNT]))
+        return Arm(self.fights, totals, squares, gaps, gap_squares, out_of_time=sums[-1])
 
 
 def for_all(confidence: float, claims: int) -> float:

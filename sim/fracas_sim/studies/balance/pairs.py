@@ -61,17 +61,18 @@ class _Pairer:
                     operator.add, squares, _squares(rows[at : at + count] - self._rows[0][at : at + count])
                 )
             start += count
-        sums = ([*_take_sums(table), *gaps] for table, gaps in zip(self._tables, gap_squares, strict=True))
+        sums = map(_take_sums, self._tables, gap_squares)
         return Moments(stop - first, tuple(itertools.chain.from_iterable(sums)))
 
 
-def _take_sums(table: Table) -> list[int]:
-    """Each measure's total, and then each one's sum of squares. They start again from nothing."""
-    sums = table.fight.row_sums
+def _take_sums(table: Table, gap_squares: list[int]) -> list[int]:
+    """One scenario's part of `Moments`. The kernel's sums start again from nothing."""
+    sums, counts = table.fight.row_sums, table.fight.tally.counts
     taken = [wide.total for wide in sums] + [wide.squares_high << 64 | wide.squares_low for wide in sums]
     memory = bytes_of(sums)
     memory[:] = bytes(len(memory))
-    return taken
+    out_of_time, counts.out_of_time = counts.out_of_time, 0
+    return [*taken, *gap_squares, out_of_time]
 
 
 def _squares(gaps: NDArray[Any]) -> list[int]:

@@ -98,7 +98,7 @@ class Repeats:
             message = f"the repeat {refused[0]} was left out{more}: {refused[0].fault}"
             result.warnings.add(field=self._path, message=message)
         for setting in self.played:
-            if drawn := _with_telling_draws(setting.arms, place, result.confidence):
+            if drawn := _first_affected_by_draws(setting.arms, place, result.confidence):
                 result.warnings.add(message=f"{setting}, in one variant {draws.in_words(drawn, place)}")
                 break
         for number, axis in enumerate(self._axes):
@@ -115,7 +115,7 @@ class Repeats:
         return bool(alike) and all(alike)
 
 
-def _with_telling_draws(arms: list[Arm], place: int, confidence: float) -> Arm | None:
+def _first_affected_by_draws(arms: list[Arm], place: int, confidence: float) -> Arm | None:
     """The first variant whose draws are many, or could undo a clear difference."""
     for arm in arms:
         gap = arm.difference(place, confidence)

@@ -2,7 +2,8 @@
 
 import hashlib
 import itertools
-from collections import deque
+import math
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
 from fracas.v1.findings_pb2 import StudyResult, SweepResult, SweepVariant
@@ -11,7 +12,7 @@ from fracas_sim import limits
 from fracas_sim.run.runner import Runner
 from fracas_sim.run.work import Portion
 from fracas_sim.scenario.problems import Unreadable, quote
-from fracas_sim.studies.balance import axes, matchups, outliers, words
+from fracas_sim.studies.balance import axes, draws, matchups, outliers, words
 from fracas_sim.studies.balance.changes import Edits, changed, why_refused
 from fracas_sim.studies.balance.confirming import Confirming
 from fracas_sim.studies.balance.inquiry import Brief
@@ -54,6 +55,7 @@ class Sweeping:
         self._found = SweepResult(fights=study.fights, sampled=self._count < self._grid)
         self._made: list[tuple[int, Scenario]] = []
         self._picks, self._played = (Confirming(study), Confirming(study)), 0
+        self._unfinished = Counter[str]()  # Variants with many draws, by how those fights end.
 
     def play(self, runner: Runner) -> Iterator[float]:
         for done in self._stages(runner):
@@ -117,7 +119,10 @@ class Sweeping:
                 if report.refusal:
                     variant.fault = why_refused(report.refusal)
                 elif report.sums:
-                    report.sums.arms()[0].write_figures(variant.figures, study.confidence)
+                    arm = report.sums.arms()[0]
+                    arm.write_figures(variant.figures, study.confidence)
+                    if draws.affect(arm, WIN, math.inf):
+                        self._unfinished[draws.outcome(arm)] += 1
                     self._played += 1
                 self._found.variants.append(variant)
             yield report.sums.fights / study.fights if report.sums and not report.done else 0.0
@@ -135,7 +140,7 @@ class Sweeping:
             found.outliers.extend(outliers.find(found, result.confidence, self._brief.problems.cancel))
             self._brief.problems.cancel.check()
             result.conclusions.extend(self._conclusions(found, result.confidence))
-            _warn(found, result)
+            _warn(found, self._unfinished, result)
 
     def _conclusions(self, found: SweepResult, confidence: float) -> Iterator[str]:
         for pick, what in zip(self._picks, ("best", "worst"), strict=True):
@@ -163,12 +168,12 @@ def _sample(grid: int, count: int, seed: int) -> Iterable[int]:
     return sorted(drawn)
 
 
-def _warn(found: SweepResult, result: StudyResult) -> None:
+def _warn(found: SweepResult, unfinished: Counter[str], result: StudyResult) -> None:
     if refused := [variant for variant in found.variants if variant.fault]:
         first = f"{outliers.in_words(found, refused[0].values)}: {refused[0].fault}"
         result.warnings.add(
             field="sweep", message=f"{len(refused):,} of the variants cannot be played, such as {first}"
         )
-    if drawn := sum(variant.figures.draw.value > MANY_DRAWS for variant in found.variants):
-        cause = f"in {drawn:,} of the variants, over {MANY_DRAWS:.0%} of the fights are draws, which are not wins"
-        result.warnings.add(field="sweep", message=cause)
+    for outcome, count in unfinished.items():
+        cause = f"in {count:,} of the variants, over {MANY_DRAWS:.0%} of the fights {outcome}"
+        result.warnings.add(field="sweep", message=f"{cause}, so their figures are not of fights played to a finish")
