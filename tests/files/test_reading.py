@@ -177,6 +177,8 @@ def test_dice_as_typed(clean, typed):
         "🎲",
         "Rex “Lucky” Jones",
         "“Lucky” Jones",
+        "Rex - “Lucky”",
+        "Rex [“Lucky”]",
     ],
 )
 def test_names_are_kept_as_typed(name):
@@ -185,6 +187,17 @@ def test_names_are_kept_as_typed(name):
     for source in text, as_json, fracas_sim.export_turn(text, 1).scenario_text:
         member = fracas_sim.estimate(source, fights=1).sides[0].members[0]
         assert (member.name, member.id) == (name, name)
+
+
+def test_curly_quotes_in_a_block_of_text_are_kept():
+    text = CLEAN.replace("name: Rex", "name: >-\n          Rex: “Lucky”\n        id: “7”")
+    member = load_scenario(text).sides[0].members[0]
+    assert (member.name, member.id) == ("Rex: “Lucky”", "7")
+
+
+def test_curly_quotes_around_a_whole_name_survive_an_export():
+    exported = fracas_sim.export_turn(CLEAN.replace("name: Rex", 'name: "“Rex”"'), 1).scenario_text
+    assert load_scenario(exported).sides[0].members[0].name == "“Rex”"
 
 
 def test_anchors_and_merge_keys():

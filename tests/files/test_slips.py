@@ -6,6 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import fracas_sim
+from fracas.v1.scenario_pb2 import Member
 from fracas_cli.main import app
 from helpers import AMBUSH, armed, faults, fight
 
@@ -48,6 +49,13 @@ def test_an_item_with_only_a_count_is_refused():
     assert "take away the dash" in fault.message
 
 
+def test_so_it_is_in_a_message():
+    scenario = fracas_sim.load_scenario(AMBUSH)
+    scenario.sides[1].members.insert(0, Member(count=7))
+    (fault,) = fracas_sim.validate(scenario).faults
+    assert (fault.field, "only a count" in fault.message) == ("sides[1].members[0]", True)
+
+
 def test_any_other_nameless_item_after_a_named_one_is_pointed_out():
     verdict = fracas_sim.validate(STRAY_DASH.format(after="count: 7\n    health: 2"))
     assert 'belong to "Road Raider", take away the dash' in only_warning(verdict)
@@ -83,10 +91,23 @@ def test_a_namesake_with_figures_keeps_only_its_own():
     unarmed, own = read({"name": "Whaler", "health": 2}), read({**armed("1d6"), "name": "Whaler"})
     assert not unarmed.scenario.sides[1].members[0].weapons.items
     assert "write from:" in only_warning(unarmed)
-    assert (own.scenario.sides[1].members[0].HasField("health"), list(own.warnings)) == (False, [])
+    assert not own.scenario.sides[1].members[0].HasField("health")
+    assert "has the default health" in only_warning(own)
+    assert not read({**armed("1d6"), "name": "Whaler", "health": 2}).warnings
 
 
-@pytest.mark.parametrize(("name", "entry"), [("Whalers", "Whaler"), ("Topiarist", "punkapocalyptic/Topiarist")])
+@pytest.mark.parametrize(("part", "entry"), [("target", "Toll Queen"), ("actor", "Toll Queen"), ("weapon", "rifle")])
+def test_a_name_is_its_entry_in_a_question_of_odds_too(part, entry):
+    by_name, by_from = (
+        fracas_sim.odds(json.dumps({"weapon": "1d10", "target": "Wrecker", part: {key: entry}}))
+        for key in ("name", "from")
+    )
+    assert by_name == by_from
+
+
+@pytest.mark.parametrize(
+    ("name", "entry"), [("Whalers", "Whaler"), ("Topiarist", "punkapocalyptic/Topiarist"), ("queens", "Toll Queen")]
+)
 def test_a_name_close_to_an_entry_is_pointed_out(name, entry):
     assert f'did you mean from: "{entry}"' in only_warning(read({"name": name}))
 
@@ -98,6 +119,7 @@ def test_a_name_close_to_an_entry_is_pointed_out(name, entry):
         ({"traits": []}, "traits"),
         ({"traits": "none"}, "traits"),
         ({"omit": ["grit"]}, "grit"),
+        ({"omit": ["HP"]}, "health"),
     ],
 )
 def test_a_member_can_do_without_what_its_entry_has(keys, field):
@@ -111,8 +133,10 @@ def test_so_can_a_side():
     assert [len(side.objectives) for side in scenario.sides] == [1, 0]
 
 
-def test_omit_takes_only_known_keys():
-    (fault,) = read({"from": "Whaler", "omit": ["bulets"]}, valid=False).faults
+@pytest.mark.parametrize("member", [{"from": "Whaler"}, {"name": "Rex"}])
+def test_omit_takes_only_known_keys(member):
+    (fault,) = read({**member, "omit": ["bulets"]}, valid=False).faults
+    assert fault.field == "sides[1].members[0].omit[0]"
     assert 'did you mean "bullets"' in fault.message
 
 
@@ -123,7 +147,13 @@ def test_a_study_can_make_bullets_unlimited():
     assert [variant.figures.bullets.value for variant in variants] == [3, 10]
 
 
-@pytest.mark.parametrize("member", [armed("1d10", name="Hunting rifle"), {**armed("1d10"), "bullets": 6}])
+@pytest.mark.parametrize(
+    "member",
+    [
+        *(armed("1d10", name=name) for name in ("Hunting rifle", "Rifle 2", "rifle (scoped)")),
+        {**armed("1d10"), "bullets": 6},
+    ],
+)
 def test_a_gun_with_no_range_is_pointed_out(member):
     assert "has no range, so it is a melee weapon" in only_warning(read(member))
 
@@ -144,6 +174,39 @@ def test_a_melee_weapon_is_not_taken_for_a_gun(weapon):
 def test_a_figure_from_another_kind_of_game_is_pointed_out(rules, member, cause):
     verdict = fracas_sim.validate(fight({}, member, rules=rules))
     assert cause in only_warning(verdict)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"set": {"Hero.speed": "30 ft"}},
+        {"compare": [{"set": {"Hero.speed": "30 ft"}}]},
+        {"day": [{"fight": [{"name": "Wolf", "speed": "30 ft"}]}]},
+    ],
+)
+def test_a_speed_in_feet_is_refused_in_a_study_only_under_action_points(question):
+    def run(rules):
+        scenario = json.loads(fight(armed(1), rules=rules))
+        return fracas_sim.run_study(json.dumps({"scenario": scenario, "fights": 10, **question}))
+
+    assert run("punkapocalyptic").complete
+    with pytest.raises(fracas_sim.InvalidInput, match="is no distance"):
+        run("wasteland")
+
+
+def test_a_speed_in_feet_needs_a_bestiary_to_name_its_game():
+    wolves = "members: [{name: Wolf, speed: 30 ft}]"
+    text = "rules: punkapocalyptic\nsides: [party, {members: [Wolf]}]"
+    assert (
+        fracas_sim.load_scenario(text, bestiaries=[f"rules: punkapocalyptic\n{wolves}"]).sides[1].members[0].speed == 9
+    )
+    with pytest.raises(fracas_sim.InvalidInput, match="say which game"):
+        fracas_sim.load_scenario(text, bestiaries=[wolves])
+
+
+def test_a_speed_in_feet_is_refused_in_a_flag():
+    run = CliRunner().invoke(app, ["odds", "--weapon", "1d6", "--actor", "{speed: 30 ft}"])
+    assert (run.exit_code, "is no distance" in " ".join(run.stderr.split())) == (2, True)
 
 
 @pytest.mark.parametrize("command", ["estimate", "study"])

@@ -73,6 +73,12 @@ def test_a_report_of_an_unfinished_study_does_not_exit_as_a_pass():
     assert fracas("report", "-", stdin=json.dumps({**saved, "complete": False})).exit_code == 5
 
 
+def test_a_verdict_from_a_later_version_does_not_exit_as_a_pass():
+    saved = json.loads((ROOT / "tests/formats/1/results/check.json").read_text())
+    saved["check"]["verdict"] = "VERDICT_BROKEN"
+    assert fracas("report", "-", stdin=json.dumps(saved)).exit_code == 4
+
+
 @pytest.mark.parametrize("is_nested", [False, True])
 def test_a_field_from_a_later_version_is_left_out_with_a_note(is_nested):
     file = ROOT / "tests/formats/1/results/estimate.json"

@@ -8,13 +8,16 @@ from fracas_cli.session import FAILED
 
 UNFINISHED = 5
 
-_VERDICTS = {CheckResult.VERDICT_FAILED: 3, CheckResult.VERDICT_TOO_CLOSE: 4}
+_TOO_CLOSE = 4  # Also for a later version's verdict, which is not known to be a pass.
+_VERDICTS = {CheckResult.VERDICT_PASSED: 0, CheckResult.VERDICT_FAILED: 3}
 
 
 def of_result(result: Message) -> int:
     if not isinstance(result, StudyResult):
         return 0
-    return _VERDICTS.get(result.check.verdict, 0) if result.complete else UNFINISHED
+    if not result.complete:
+        return UNFINISHED
+    return _VERDICTS.get(result.check.verdict, _TOO_CLOSE) if result.HasField("check") else 0
 
 
 def of_job(job: Job) -> int:

@@ -20,6 +20,7 @@ from fracas_sim.scenario import attributes, fields, notation, rulesets, spelling
 from fracas_sim.scenario.bestiary import Book, Shelf
 from fracas_sim.scenario.problems import InvalidInput, Problems, refusal
 from fracas_sim.scenario.reader import read_message
+from fracas_sim.scenario.speeds import check_speeds
 from fracas_sim.scenario.suspects import warn_of_target_words
 
 _ROLLS = {spelling.fold(name): rolls for rolls, names in attributes.NAMES.items() for name in names}
@@ -95,6 +96,9 @@ def odds(
         question = inputs.text if file else _question(words, given[0], given[1], house_rule or [], read)
         if isinstance(question, OddsQuestion) and not question.rules and given[0].keys() & _ENTRIES:
             question.rules = _game_with_entries(question, simulator.list_bestiaries(bestiaries=inputs.bestiaries))
+        if isinstance(question, OddsQuestion):
+            check_speeds("", Scenario(rules=question.rules, house_rules=question.house_rules), read)
+            read.raise_faults()
         result = simulator.odds(question, bestiaries=inputs.bestiaries)
     if isinstance(question, OddsQuestion):  # It travelled as a message, so only this side knows its words.
         stage = Scenario(rules=result.rules, house_rules=question.house_rules)
@@ -186,5 +190,6 @@ def _merge(question: OddsQuestion, read: Problems, keys: dict[str, Any], flag: s
         question.MergeFrom(read_message(text, OddsQuestion, "", problems))
         problems.raise_faults()
         read.target_words |= problems.target_words
+        read.speeds_in_feet |= dict.fromkeys(problems.speeds_in_feet, 0)  # A flag has no line.
     except InvalidInput as refused:
         raise InvalidInput(Problem(field=p.field or flag, message=p.message) for p in refused.problems) from None

@@ -10,7 +10,7 @@ from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate, Rounds, SideEst
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.summary_play import by_skill, scripts
-from fracas_cli.summary_tables import costs, members, new_table, tells_of_deaths
+from fracas_cli.summary_tables import costs, members, new_table, shows_deaths
 from fracas_sim.scenario.problems import plain
 from fracas_sim.scenario.spelling import enum_word
 from fracas_sim.studies.statistics import bound_in_words
@@ -85,7 +85,7 @@ def odds(estimate: Estimate) -> Iterator[RenderableType]:
 def risks(estimate: Estimate) -> Iterator[tuple[str, Chance]]:
     yield "Draw", estimate.draw
     yield "Anyone in the party goes down", estimate.lose_anyone
-    if tells_of_deaths(estimate):
+    if shows_deaths(estimate):
         yield "Anyone in the party dies", estimate.anyone_dies
     yield "Party is wiped out", estimate.wipe
 

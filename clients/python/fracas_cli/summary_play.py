@@ -7,7 +7,7 @@ from rich.text import Text
 
 from fracas.v1.estimate_pb2 import Difficulty, Estimate
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_cli.summary_tables import new_table, risk, tells_of_deaths
+from fracas_cli.summary_tables import new_table, risk, shows_deaths
 from fracas_sim.scenario.problems import plain
 from fracas_sim.scenario.spelling import enum_word
 
@@ -19,7 +19,7 @@ def by_skill(estimate: Estimate) -> Iterator[RenderableType]:
         return
     interval = f"{100 * estimate.confidence:g}%\ninterval"
     risks = {"draws": "draw", "anyone\ndown": "lose_anyone"}
-    risks |= {"anyone\ndies": "anyone_dies"} if tells_of_deaths(estimate) else {}
+    risks |= {"anyone\ndies": "anyone_dies"} if shows_deaths(estimate) else {}
     table = new_table("Party plays", "wins", interval, *risks, "fights", "difficulty")
     for rung in estimate.by_skill:
         style = enum_word(Tactics.Style.DESCRIPTOR, rung.style)

@@ -31,7 +31,7 @@ _LEAVING = {"flees": "fled", "gives\nup": "surrendered"}
 _AP: _Columns = {"AP\nused": ("ap_used",), "AP\nbanked": ("ap_banked",), "AP\nwasted": ("ap_wasted",)}
 
 
-def tells_of_deaths(estimate: Estimate) -> bool:
+def shows_deaths(estimate: Estimate) -> bool:
     """Not if its rules never kill, or it was saved without that chance."""
     return estimate.HasField("anyone_dies") and rulesets.can_kill(_rules_of(estimate))
 

@@ -34,8 +34,8 @@ def link_apart(program: bytes, features: int, watched: bool) -> bytes:
     except OSError as error:
         raise LinkFailed(f"it did not start ({error.strerror})") from None
     if run.returncode:
-        last_words = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise LinkFailed(f"it ended with code {run.returncode}" + f" ({last_words})" * bool(last_words))
+        last_line = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise LinkFailed(f"it ended with code {run.returncode}" + f" ({last_line})" * bool(last_line))
     if not run.stdout.startswith(SYMBOL.encode()):
         raise LinkFailed("something else wrote to its standard output")
     return run.stdout.removeprefix(SYMBOL.encode())

@@ -148,9 +148,11 @@ class Shelf:
         return Unreadable(spelling.unknown(what, name, self._names(kind, ruleset)))
 
     def similar_member(self, name: str, ruleset: int) -> str | None:
-        """The entry that a name was probably meant for: misspelt, in the plural, or in another game."""
-        near = spelling.nearest(name, self._names("Member", ruleset), cutoff=0.8)
-        return near or self._in_another_game("Member", name, ruleset)
+        """The entry probably meant by a name that is misspelt, plural, of another game, or only its last word."""
+        names, words = self._names("Member", ruleset), {word.removesuffix("s") for word in name.lower().split()}
+        longer = (entry for entry in names if words & {word.removesuffix("s") for word in entry.lower().split()[-1:]})
+        near = spelling.nearest(name, names, cutoff=0.8)
+        return near or self._in_another_game("Member", name, ruleset) or next(longer, None)
 
     def _in_another_game(self, kind: str, name: str, ruleset: int) -> str | None:
         if not (found := next(self.find(kind, name.rpartition("/")[2], 0), None)):

@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
+from fracas.v1.scenario_pb2 import Member
 from fracas_sim import limits
-from fracas_sim.scenario import fields
+from fracas_sim.scenario import fields, spelling
 from fracas_sim.scenario.problems import Problems, join
 from fracas_sim.scenario.text import too_large
 
@@ -45,7 +46,9 @@ def _check_for(field: FieldDescriptor) -> tuple[str, _Check]:
     key = f"{field.full_name.split('.')[-2]}.{field.name}"
     check: _Check
     if field.message_type is not None:
-        check = check_bounds
+        check = _check_member if field.is_repeated and field.message_type.name == "Member" else check_bounds
+    elif field.name == "omit":
+        check = functools.partial(_check_omitted, cast(Descriptor, field.containing_type))
     elif field.enum_type is not None:
         check = functools.partial(_check_enum, frozenset(field.enum_type.values_by_number))
     elif field.type == FieldDescriptor.TYPE_INT32:
@@ -65,6 +68,19 @@ def _check_list(check: _Check, longest: int, what: str, items: Any, path: str, p
         del items[longest:]
     for number, item in enumerate(items):
         check(item, f"{path}[{number}]", problems)
+
+
+def _check_member(member: Member, path: str, problems: Problems) -> None:
+    if member.HasField("count") and len(member.ListFields()) == 1 and not problems.has_faults_within(path):
+        advice = "if that belongs to the item above, take away the dash before it, and otherwise give it a name"
+        problems.fault(path, f"this item has only a count; {advice}")
+    check_bounds(member, path, problems)
+
+
+def _check_omitted(message: Descriptor, name: str, path: str, problems: Problems) -> None:
+    keys = [field.name for field in message.fields if field.name not in ("base", "omit")]
+    if name not in keys:
+        problems.fault(path, spelling.unknown("key", name, keys))
 
 
 def _check_whole(key: str, least: int, most: int, value: int, path: str, problems: Problems) -> None:

@@ -14,7 +14,8 @@ from fracas_sim.scenario import rulesets
 from fracas_sim.scenario.bestiary import KINDS, Book, Found, Shelf, check_bestiary, check_count, entries_of
 from fracas_sim.scenario.bounds import known_copy
 from fracas_sim.scenario.problems import Problems, Unreadable, join, quote, refusal
-from fracas_sim.scenario.spelling import NOTHING_WORDS, unknown
+from fracas_sim.scenario.speeds import check_speeds
+from fracas_sim.scenario.spelling import NOTHING_WORDS
 
 _KEY_BY_KEY = ("attributes", "armour", "shield", "recipe", "supplies")  # Any other key replaces the entry's whole.
 _REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
@@ -48,8 +49,14 @@ def inherit(scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
 
 def fill_in(part: Any, path: str, scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
     """Fill in any message, as if it were a part of the scenario."""
+    check_speeds(path, scenario, problems)
     heir = _Heir(shelf, problems, rulesets.has_ap(rulesets.rules_in_force(scenario)))
     heir.fill_scenario(part, path, rulesets.ruleset_of(scenario))
+
+
+def resolve_name(part: Any, path: str, scenario: Scenario, shelf: Shelf, problems: Problems) -> None:
+    """For a member or a weapon that stands alone. `fill_in` resolves only the names inside a message."""
+    _Heir(shelf, problems).resolve_names([(path, part)], rulesets.ruleset_of(scenario), None)
 
 
 def whole_entry(found: Found, ruleset: int, shelf: Shelf) -> Any:
@@ -84,6 +91,13 @@ def _clear_removed(message: Any) -> None:
         message.ClearField(name)
     if isinstance(message, Member | Side) and message.omit:  # Clearing a field of an absent message would create it.
         message.ClearField("omit")
+
+
+def _defaults_taken(member: Member) -> str:
+    """The default that most changes a member that was meant to be an entry. Empty if it takes neither."""
+    if not (member.HasField("weapons") or member.abilities.items):
+        return "fights with its fists"
+    return "" if member.HasField("health") or member.HasField("attributes") else "has the default health"
 
 
 def _has_base(message: Any) -> bool:
@@ -132,7 +146,7 @@ class _Heir:
     def fill_scenario(self, message: Any, path: str, ruleset: int) -> None:
         self._problems.cancel.check()
         parts = list(_parts(message, path))
-        self._resolve_names(parts, ruleset, None)
+        self.resolve_names(parts, ruleset, None)
         replaced = _replaced(message) if _has_base(message) else []
         for inner, part in parts:
             if _fields_with_entries(part.DESCRIPTOR) or _has_base(part):
@@ -147,23 +161,23 @@ class _Heir:
                     self._problems.spoil(f"{path}.{missing}")
         _clear_removed(message)
 
-    def _resolve_names(self, parts: list[tuple[str, Any]], ruleset: int, home: Book | None) -> None:
+    def resolve_names(self, parts: list[tuple[str, Any]], ruleset: int, home: Book | None) -> None:
         """Each part with no figures of its own, whose name is an entry's, is that entry."""
         for inner, part in parts:
             kind = type(part).__name__
             if kind not in KINDS or kind == "Side" or not part.name or part.HasField("base"):
                 continue
             has_figures = any(field.name not in _NOT_FIGURES for field, _value in part.ListFields())
-            is_unarmed = kind == "Member" and home is None and not (part.HasField("weapons") or part.abilities.items)
-            if has_figures and not is_unarmed:
+            defaults = _defaults_taken(part) if kind == "Member" and home is None else ""
+            if has_figures and not defaults:
                 continue
             found = next(self._shelf.find(kind, part.name, ruleset, home), None)
             if found and not has_figures:
                 part.base = part.name
-            elif found and found.entry.weapons.items:
+            elif found and _defaults_taken(found.entry) != defaults:
                 cause = f"{quote(part.name)} has figures of its own, so it takes nothing from the entry of that name"
-                self._problems.warn(f"{inner}.name", f"{cause}, and fights with its fists; write from: for the entry")
-            elif is_unarmed and not has_figures:
+                self._problems.warn(f"{inner}.name", f"{cause}, and {defaults}; write from: for the entry")
+            elif defaults and not has_figures:
                 self._warn_of_similar_entry(part.name, f"{inner}.name", ruleset)
 
     def _warn_of_similar_entry(self, name: str, path: str, ruleset: int) -> None:
@@ -174,7 +188,7 @@ class _Heir:
 
     def _fill_entry(self, message: Any, ruleset: int, home: Book) -> None:
         parts = list(_parts(message, ""))
-        self._resolve_names(parts, ruleset, home)
+        self.resolve_names(parts, ruleset, home)
         replaced = _replaced(message)
         for _path, part in parts:
             self._fill_entry(part, ruleset, home)
@@ -196,9 +210,8 @@ class _Heir:
             if field.name not in _KEY_BY_KEY or field.name in replaced:
                 merged.ClearField(field.name)
         for name in getattr(message, "omit", ()):
-            if name not in merged.DESCRIPTOR.fields_by_name:
-                raise Unreadable(f"omit has an {unknown('field', name, merged.DESCRIPTOR.fields_by_name)}")
-            merged.ClearField(name)
+            if name in merged.DESCRIPTOR.fields_by_name:  # Any other is a fault already.
+                merged.ClearField(name)
         if isinstance(message, Member) and self._speed_is_an_attribute:
             if message.attributes.HasField("speed"):
                 merged.ClearField("speed")

@@ -54,7 +54,7 @@ def quote(text: str) -> str:
 
 def describe(problem: Problem, file: str = "") -> str:
     """One line, such as `ambush.yaml:7: sides[0].name: the cause`."""
-    field = re.sub(r"\.base$", ".from", problem.field.replace(".items[", "["))  # As a file spells it.
+    field = re.sub(r"\.base$", ".from", re.sub(r"\.items(?=\[|$)", "", problem.field))  # As a file spells it.
     place = f"{file}:{problem.line}" if file and problem.line else f"line {problem.line}" if problem.line else file
     return plain(": ".join(filter(None, [place, field, problem.message])))
 
@@ -70,6 +70,7 @@ class Problems:
         self.cancel = cancel or Cancel()  # Reading a large scenario takes long enough to be given up on.
         self.lines: dict[str, int] = {}
         self.target_words: dict[str, str] = {}  # Dallaire's words, by field. A message keeps only their numbers.
+        self.speeds_in_feet: dict[str, int] = {}  # Lines by field, until the rules in force are known.
         self._faults: list[Problem] = []
         self._spoiled: set[str] = set()
         self._warnings: dict[str, tuple[str, int]] = {}

@@ -9,19 +9,16 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Scenario
-from fracas_sim.scenario import fields, rulesets, spelling, study_forms
+from fracas_sim.scenario import fields, spelling, study_forms
 from fracas_sim.scenario.problems import Problems, Unreadable, join, plain, quote, refusal
 from fracas_sim.scenario.script_do import misplaced_when
+from fracas_sim.scenario.speeds import check_speeds
 from fracas_sim.scenario.tree import Document, Node
 
 M = TypeVar("M", bound=Message)
 
 _INT32 = 2**31 - 1
 _NOT_A_LIST = "expected a list: start each item with a dash, or put them in [ ]"
-_LONE_COUNT = (
-    "this item has only a count; if that belongs to the item above, take away the dash before it, "
-    "and otherwise give it a name"
-)
 _EMPTY = {"", "~", "null", "Null", "NULL"}
 _DOCUMENTS = {
     "Scenario": ("scenario", "name, rules and sides"),
@@ -107,7 +104,6 @@ def _tactics_in(root: Node) -> Node | None:
 class _Reader:
     def __init__(self, document: Document, problems: Problems, top: str) -> None:
         self._document, self._problems, self._top = document, problems, top
-        self._speeds_in_feet: list[tuple[str, int]] = []  # Paths and lines, until the rules in force are known.
 
     def mapping(self, node: Node, message: Descriptor, path: str) -> dict[str, Any]:
         self._problems.cancel.check()
@@ -125,18 +121,12 @@ class _Reader:
                 omitted.append(field.name)
             elif long := self._problems.attempt(inner, field.long_form, value) if field.long_form else value:
                 values[field.name] = (self._list if field.repeated else self._value)(long, field, inner)
-        if omitted:
-            values["omit"] = (values.get("omit") or []) + omitted
-        if message.name in ("Scenario", "Bestiary", "OddsQuestion"):
-            self._check_speeds(values, has_rules=message.name == "Scenario" or "rules" in values)
-        return values
-
-    def _check_speeds(self, values: dict[str, Any], *, has_rules: bool) -> None:
-        speeds, self._speeds_in_feet = self._speeds_in_feet, []
-        if speeds and has_rules:
+        if omitted or "omit" in values:
+            values["omit"] = [field_named(message, word) or word for word in values.get("omit") or ()] + omitted
+        if self._problems.speeds_in_feet and message.name in ("Scenario", "Bestiary"):
             stage = Scenario(rules=values.get("rules"), house_rules=values.get("house_rules"))
-            for path, line in speeds if rulesets.has_ap(rulesets.rules_in_force(stage)) else ():
-                self._problems.fault(path, "under action points, speed adds to AP and is no distance; 0 is usual", line)
+            check_speeds(path, stage if stage.rules or message.name == "Scenario" else None, self._problems)
+        return values
 
     def _entries(self, node: Node, message: Descriptor, path: str) -> dict[_Field, tuple[Node, Node]]:
         """A mapping's own entries, and then those of its merge keys that it does not override."""
@@ -182,6 +172,8 @@ class _Reader:
         elif spelling.fold(word) in fields.AGAINST_ADVANTAGE:
             where = "" if "advantage" in names else " on a weapon, a check or a condition"
             cause = f"unknown key {quote(word)}; write a negative advantage{where}, such as advantage: -1"
+        elif spelling.fold(word) == spelling.fold("anyone_dies") and "dead" in names:
+            cause = f"only an estimate has {quote(word)}; use dead, the mean number who die, which is never less"
         elif message.name == "ScriptLine" and (form := misplaced_when(word)):
             self._problems.fault(path, form, key.line)
             return
@@ -206,8 +198,6 @@ class _Reader:
             inner = f"{path}[{number}]"
             self._problems.lines[inner] = item.line
             value = self._value(item, field, inner)
-            if field.message and value and value.keys() == {"count"} and not self._problems.has_faults_within(inner):
-                self._problems.fault(inner, _LONE_COUNT, item.line)
             values.append(value if value is not None else {} if field.message else "" if field.convert is str else 0)
         return values
 
@@ -220,7 +210,7 @@ class _Reader:
                 if field.full_name in fields.TARGET_NUMBERS and node.text[:1].isalpha():
                     self._problems.target_words[path] = node.text
                 if field.full_name in fields.SPEEDS and spelling.is_in_feet(node.text):
-                    self._speeds_in_feet.append((path, node.line))
+                    self._problems.speeds_in_feet[path] = node.line
                 return value
             if node.span and field.convert is str and not self._document.is_json:
                 return self._document.line(node.line)[slice(*node.span)]  # The name [red] looks like a list to YAML.

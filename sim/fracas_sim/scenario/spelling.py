@@ -104,6 +104,8 @@ def read_number(text: str) -> Decimal:
 def _why_no_number(typed: str) -> str:
     if re.fullmatch(r"[+-]?[0-9]+(,[0-9]+)+", typed):
         return f"; {COMMA_ADVICE}"
+    if re.fullmatch(r"[0-9]+/[0-9]+", typed):
+        return "; only a fraction such as 1/4 is read, so write one figure, or a decimal"
     if re.match(r"[0-9]*d[0-9]", typed, re.IGNORECASE):
         return "; dice cannot stand here"
     return "; only a member's bullets can be unlimited, so give a large number" * (fold(typed) in UNLIMITED_WORDS)

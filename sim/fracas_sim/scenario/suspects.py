@@ -35,7 +35,7 @@ NEVER_READ = "is never read"
 _LOW_SCORE, _HIGH_MODIFIER, _HIGH_SPEED = 4, 8, 20
 _RANGED_NAME = re.compile(
     r"(?:gun|\b(?:rifle|pistol|revolver|carbine|musket|blunderbuss|smg|cannon|blaster|launcher|sling|slingshot|"
-    r"(?:cross|long|short)?bow))s?\W*$",
+    r"(?:cross|long|short)?bow))s?[\W\d]*(?:\(.*)?$",
     re.IGNORECASE,
 )
 _FEWEST_ROLLOUTS = 10  # Every candidate gets one, however few are asked for.

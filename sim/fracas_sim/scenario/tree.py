@@ -15,17 +15,25 @@ from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario.problems import InvalidInput, quote, refusal
 from fracas_sim.scenario.text import check_size
 
+CURLY_QUOTES = "“”„‘’"
+
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ESCAPE = re.compile(r"\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|.)", re.IGNORECASE)
 _WIDE_SPACE = re.compile(r"^[ \u00a0-]*+(?:\w++:\u00a0)?", re.MULTILINE)  # In the indentation, or after a key.
 _IDLE_TABS = re.compile(r"^ *+\t[ \t]*+(?=[#\r\n]|\Z)", re.MULTILINE)  # On a line with nothing else, or a comment.
 _FENCE = re.compile(r"^```\w* *(?=\r?$)", re.MULTILINE)
 _SLASHED_LINE = re.compile(r"^[ \t]*+//[^\r\n]*", re.MULTILINE)  # A comment, as editors allow in JSON.
-_CURLY = re.compile("[“”„‘’]")
+_CURLY = re.compile(f"[{CURLY_QUOTES}]")
 _QUOTES_AND_BRACKETS = re.compile(
-    r"""(?:(?P<opens>[\[{])|(?P<value>: ?|(?<!\S)- )|,|^)[ \t]*+"""  # Where a key or a value can start.
+    r"""(?:(?P<opens>[\[{])|(?P<value>: ?|^[ \t]*+(?:- ++)++)|,|^)[ \t]*+"""  # Where a key or a value can start.
     r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|(?P<curly>[“”„][^“”„\n]*+[“”]|‘[^‘\n]*?’)(?=[ \t]*+(?P<after>[:,\]}#\r]|$)))?"""
     r"""|(?P<closes>[\]}])|(?<=\s)#[^\n]*+""",
+    re.MULTILINE,
+)
+_UNQUOTED_VALUE = re.compile(  # From the start of its line. A block goes on in the lines that are indented more.
+    r"""^(?P<indent> *+)(?P<dash>- )?[\w ]++: ++"""
+    r"""(?:[|>][^\n]*+(?:\n(?:(?P=indent)(?(dash)  ) [^\n]*+|[ \r]*+$))*+|\w[^\n]*+)"""
+    r"""|^ *+- ++\w[^\n:]*+$""",
     re.MULTILINE,
 )
 _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
@@ -96,10 +104,14 @@ class Document:
 
 def _straighten_quotes(text: str) -> str:
     """Only those around a whole key or value. Any others are a part of the text, as in Rex “Lucky” Jones."""
-    depth = 0
+    depth = text_end = 0
 
     def straighten(found: re.Match[str]) -> str:
-        nonlocal depth
+        nonlocal depth, text_end
+        if found.start() < text_end:
+            return found[0]
+        if not depth and (unquoted := _UNQUOTED_VALUE.match(text, found.start())):
+            text_end = unquoted.end()
         depth = max(0, depth + bool(found["opens"]) - bool(found["closes"]))
         if found["curly"] and (depth or found["after"] == ":" or (found["value"] and found["after"] != ",")):
             return found[0].removesuffix(found["curly"]) + json.dumps(found["curly"][1:-1], ensure_ascii=False)

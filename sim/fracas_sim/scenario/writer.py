@@ -12,12 +12,14 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.cancelling import Cancel
 from fracas_sim.scenario import fields, spelling
 from fracas_sim.scenario.problems import plain
+from fracas_sim.scenario.tree import CURLY_QUOTES
 
 
 class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        """Line breaks of every kind survive only as escapes."""
-        return self.represent_scalar("tag:yaml.org,2002:str", data, None if data.isprintable() else '"')
+        """Line breaks of every kind survive only as escapes, and curly quotes around a value only inside others."""
+        is_safe = data.isprintable() and not data.startswith(tuple(CURLY_QUOTES))
+        return self.represent_scalar("tag:yaml.org,2002:str", data, None if is_safe else '"')
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)

@@ -87,7 +87,7 @@ class Edit:
 
     def _part(self, place: Place, scenario: Scenario) -> tuple[Any, int]:
         """A message like the place's owner, with nothing but that field, and its size."""
-        key = type(place.owner), place.field, place.item is None, scenario.rules
+        key = type(place.owner), place.field, place.item is None, scenario.rules, scenario.house_rules.turn
         if key in self._read:
             return self._read[key]
         problems = Problems(self._cancel)

@@ -13,7 +13,7 @@ from fracas_sim.scenario import abilities, check, check_parts, defaults, notatio
 from fracas_sim.scenario.bestiary import Shelf
 from fracas_sim.scenario.bounds import check_bounds
 from fracas_sim.scenario.conditions import Glossary
-from fracas_sim.scenario.inherit import fill_in, shelve
+from fracas_sim.scenario.inherit import fill_in, resolve_name, shelve
 from fracas_sim.scenario.problems import Problems, Unreadable, quote
 from fracas_sim.scenario.source import read_source
 from fracas_sim.scenario.suspects import warn_of_odd_attributes, warn_of_target_words, warn_of_unread
@@ -52,6 +52,7 @@ def prepare_question(request: CalculateOddsRequest, problems: Problems, shelf: S
     warn_of_target_words(rules, problems)
     _check_options(question, rules, problems)
     for path in "actor", "target":
+        resolve_name(getattr(question, path), path, stage, shelf, problems)
         fill_in(getattr(question, path), path, stage, shelf, problems)
         _excuse_defaults(getattr(question, path), rules, needs_health=(path, kind) == ("target", Kind.ATTACK))
         check_parts.check_member(getattr(question, path), rules, path, problems)
@@ -62,6 +63,7 @@ def prepare_question(request: CalculateOddsRequest, problems: Problems, shelf: S
     elif kind == Kind.CHECK:
         check_parts.check_roll(question.check, rules, "check", problems, has_other_party=True)
     elif not problems.is_spoiled("actor.base") and not problems.is_spoiled("weapon"):
+        resolve_name(question.weapon, "weapon", stage, shelf, problems)
         _choose_weapon(question.weapon, question.actor, rules)
         fill_in(question.weapon, "weapon", stage, shelf, problems)
         check_parts.check_weapon(question.weapon, rules, "weapon", problems)
