@@ -36,7 +36,7 @@ def test_each_misspelling_is_named_with_its_path(http):
     ("body", "cause"),
     [
         (b'{"fight": 1}', 'unknown field "fight"; did you mean "fights"?'),
-        (b'{"fights": 1,}', "not JSON: Expecting property name"),
+        (b"{fights: 1}", "not JSON: Expecting property name"),
         (b"name: YAML", "not JSON"),
         (b'{"scenarioText": "\xff"}', "not UTF-8"),
         (b"[" * 100_000, "nested too deeply"),

@@ -109,8 +109,8 @@ def _draft_of(file: Path) -> Path:
 def _try_writing(file: Path) -> None:
     if _is_a_stream(file):
         return
-    if file.exists():
-        file.open("ab").close()
+    with contextlib.suppress(FileNotFoundError):
+        os.close(os.open(file, os.O_WRONLY))
     draft = _draft_of(file)
     draft.touch(exist_ok=False)
     draft.unlink()
