@@ -138,6 +138,7 @@ def test_one_more_point_in_each_game(rules, path, given, expected):
     ("path", "value", "words"),
     [
         ("Rexx.health", "1", 'did you mean "Rex"'),
+        ("Rex.omit", "[health]", "set the key itself to default"),
         ("Rex.healht", "1", 'did you mean "health"'),
         ("Crew.health", "1", "put *. before it"),
         ("health", "1", "put *.*. before it"),

@@ -68,6 +68,8 @@ class Edit:
     def _set(self, place: Place, scenario: Scenario) -> int:
         """Returns how many bytes it wrote."""
         word = spelling.fold(self.value[:20])
+        if place.field == "omit":
+            raise Unreadable("entries are filled in before any change, so set the key itself to default instead")
         if place.field == "base":
             assert place.parent is not None
             place = place.parent
