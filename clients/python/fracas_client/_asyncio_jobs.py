@@ -12,14 +12,14 @@ from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.job_pb2_grpc import JobServiceStub
 from fracas_client import _following
 from fracas_client._asyncio_line import AsyncLine
-from fracas_client._following import Reports, Vigil
+from fracas_client._following import Reports, TemporaryJobs, Vigil
 from fracas_sim._studies import StudyOptions, StudySource, study_request
 
 
 class AsyncJobs:
     def __init__(self, line: AsyncLine) -> None:
         self._line, self._jobs = line, JobServiceStub(line.channel)
-        self._studies: dict[str, str | None] = {}  # Jobs to delete: each request id, and the name once it is known.
+        self._studies = TemporaryJobs()
 
     async def run_study(
         self, study: StudySource, *, timeout: float | None = None, **options: Unpack[StudyOptions]
@@ -106,23 +106,18 @@ class AsyncJobs:
     @contextlib.asynccontextmanager
     async def _studying(self, study: StudySource, options: StudyOptions, vigil: Vigil) -> AsyncIterator[str]:
         """The name of a job that is deleted when the block ends."""
-        self._studies[request_id := _following.new_request_id()] = None
+        request_id = self._studies.add()
         try:
-            try:
+            with self._studies.submitting(request_id):
                 job = await self.submit_job(study, request_id=request_id, timeout=vigil.timeout, **options)
-            except Exception as error:
-                if _following.was_refused(error):
-                    self._studies.pop(request_id, None)
-                raise
-            if request_id in self._studies:  # Or the client has been closed meanwhile.
-                self._studies[request_id] = job.name
+            self._studies.set_name(request_id, job.name)
             yield vigil.heard(job).name
         finally:
             await self._abandon(request_id)
 
     async def _abandon(self, *request_ids: str) -> None:
         for request_id in request_ids:
-            name = self._studies.pop(request_id, "")
+            name = self._studies.pop(request_id)
             if name is None:
                 with contextlib.suppress(grpc.RpcError):
                     newest = await self.list_jobs(timeout=_following.LOOKUP_SECONDS)

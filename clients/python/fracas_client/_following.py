@@ -75,12 +75,40 @@ class Reports:
         return None
 
 
-def new_request_id() -> str:
-    """For a job that the client makes for itself. It finds the job if the answer to the submit is lost."""
-    return f"temporary-{secrets.token_hex(16)}"
+class TemporaryJobs:
+    """The jobs that a client made for itself, and must delete. A request id finds one whose submit was not answered."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str | None] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def add(self) -> str:
+        """Returns the new job's request id."""
+        self._names[request_id := f"temporary-{secrets.token_hex(16)}"] = None
+        return request_id
+
+    @contextlib.contextmanager
+    def submitting(self, request_id: str) -> Iterator[None]:
+        """Around the submit. One that is refused leaves nothing to delete."""
+        try:
+            yield
+        except Exception as error:
+            if _was_refused(error):
+                self.pop(request_id)
+            raise
+
+    def set_name(self, request_id: str, name: str) -> None:
+        if request_id in self._names:  # Or the client has been closed meanwhile.
+            self._names[request_id] = name
+
+    def pop(self, request_id: str) -> str | None:
+        """The job's name. None if it never arrived, and empty if there is nothing to delete."""
+        return self._names.pop(request_id, "")
 
 
-def was_refused(error: Exception) -> bool:
+def _was_refused(error: Exception) -> bool:
     """Whether a submit that failed is known to have made no job."""
     unanswered = grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNAVAILABLE
     return not isinstance(error, grpc.RpcError) or cast(Any, error).code() not in unanswered
