@@ -14,7 +14,7 @@ test: .venv/dev
 
 # The kernel has no bounds checks of its own. This compiles a second one that has.
 test-bounds: .venv/dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/engine
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/kernel tests/exact --ignore tests/kernel/test_cache.py
 
 # These two need Node 20 or later.
 test-browser: .venv/dev $(NODE_MODULES)
@@ -27,7 +27,7 @@ generate-typescript: .venv/dev $(NODE_MODULES)
 
 # The inputs at a limit that take seconds each. `make test` has the rest.
 test-limits: .venv/dev
-	$(BIN)/pytest -m heavy tests/limits tests/fuzz tests/engine/test_exact_solver.py
+	$(BIN)/pytest -m heavy tests/limits tests/fuzz tests/exact/test_exact_solver.py
 
 fuzz: .venv/dev
 	$(BIN)/python -m tools.fuzz --seconds 60 --seed $${SEED:-1}

@@ -1,1 +1,1 @@
-"""Benchmarks, and the guard that CI runs. docs/performance.md has their figures."""
+"""Benchmarks, and the guard, which is CI's check for regressions. docs/performance.md has their results."""

@@ -1,4 +1,4 @@
-"""Sets a scheduler with two worker processes against two threads, and measures what a cluster costs at its centre."""
+"""Compares two Dask workers with two threads, and measures a task's CPU cost in the client and the scheduler."""
 
 import contextlib
 import functools
@@ -12,87 +12,86 @@ from typing import Any
 import psutil
 
 import fracas_sim
-from benchmarks.race import timed
-from benchmarks.variants import ambush
+from benchmarks.scenarios import ambush
+from benchmarks.timing import Rows, print_rows, timed
 from fracas.v1.changes_pb2 import ScenarioRef
 from fracas.v1.study_pb2 import Study
-from fracas_sim.cancelling import Cancel
-from fracas_sim.run.hiring import ClusterCrew, cluster_at
-from fracas_sim.run.runner import Runner
-from fracas_sim.run.work import Bundle, Played, Portion
-from fracas_sim.scenario.problems import Problems
-from fracas_sim.scenario.reader import read_message
-from fracas_sim.studies.playing import Fights
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import Problems
+from fracas_sim.execution.backend_factory import ClusterBackend, create_cluster
+from fracas_sim.execution.fights_work import FightsWork
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.work import FightRange, Task, TaskResult
+from fracas_sim.formats.reader import read_message
 from tools.local_cluster import LocalCluster, local_cluster
 
-LAPS, VARIANTS, FIGHTS, TASKS = 3, 1_000, 10_000, 500
+RUNS, VARIANTS, FIGHTS, TASKS = 3, 1_000, 10_000, 500
 
 
-def cluster() -> Iterator[tuple[str, str]]:
+def measure_cluster() -> Rows:
     sweep = read_message("sweep: {vary: {distance: 1..40, Bruiser.health: 1..25}}", Study, "", Problems())
     sweep.scenario.CopyFrom(ScenarioRef(scenario=ambush()))
-    estimating = functools.partial(fracas_sim.estimate, ambush(), fights=VARIANTS * FIGHTS)
-    sweeping = functools.partial(fracas_sim.run_study, sweep, fights=FIGHTS)
+    run_estimate = functools.partial(fracas_sim.estimate, ambush(), fights=VARIANTS * FIGHTS)
+    run_sweep = functools.partial(fracas_sim.run_study, sweep, fights=FIGHTS)
     with local_cluster() as dask:
-        here, there, size = _costs_of_a_task(dask)  # It also warms the workers up.
-        yield "A Dask task", f"{here:.1f} ms here and {there:.1f} ms in the scheduler, for {size / 1e3:.0f} KB of sums"
-        yield "An estimate on two Dask workers", _race(dask, estimating)
+        yield "A Dask task", _measure_task_cost(dask)  # It also warms the workers up.
+        yield "An estimate on two Dask workers", _compare_with_threads(dask, run_estimate)
         began = time.process_time()
-        sweeping(fights=100, cluster=dask.address)
+        run_sweep(fights=100, cluster=dask.address)
         yield "A variant on a cluster", f"{1000 * (time.process_time() - began) / VARIANTS:.2f} ms here"
-        yield "A sweep on two Dask workers", _race(dask, sweeping)
+        yield "A sweep on two Dask workers", _compare_with_threads(dask, run_sweep)
 
 
-def _race(dask: LocalCluster, play: Callable[..., Any]) -> str:
+def _compare_with_threads(dask: LocalCluster, play: Callable[..., Any]) -> str:
     """Each call on the cluster pays for its own connection, and for checking the workers."""
     ratios, results = [], []
-    for _ in range(LAPS):
-        with _frozen(dask):
+    for _ in range(RUNS):
+        with _suspended(dask):
             threads = timed(lambda: results.append(play(threads=2)))
         ratios.append(threads / timed(lambda: results.append(play(cluster=dask.address))))
     if any(result != results[0] for result in results):
-        raise SystemExit("The cluster's result is not the threads'.")
+        raise SystemExit("The cluster and the threads gave different results.")
     return f"{statistics.median(ratios):.2f} x two threads ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 @contextlib.contextmanager
-def _frozen(dask: LocalCluster) -> Iterator[None]:
+def _suspended(dask: LocalCluster) -> Iterator[None]:
     """Even when idle, Dask would take some of the threads' time."""
-    for started in dask.started:
-        started.process.send_signal(signal.SIGSTOP)
+    for child in dask.processes:
+        child.process.send_signal(signal.SIGSTOP)
     try:
         yield
     finally:
-        for started in dask.started:
-            started.process.send_signal(signal.SIGCONT)
+        for child in dask.processes:
+            child.process.send_signal(signal.SIGCONT)
 
 
-class _Counted(ClusterCrew):
+class _CountingBackend(ClusterBackend):
     tasks = 0
 
-    def submit(self, bundle: Bundle, cancel: Cancel) -> Future[Played]:
+    def submit(self, task: Task, cancel: Cancel) -> Future[TaskResult]:
         self.tasks += 1
-        return super().submit(bundle, cancel)
+        return super().submit(task, cancel)
 
 
-def _costs_of_a_task(dask: LocalCluster) -> tuple[float, float, int]:
-    """Milliseconds of processor time in this process and in the scheduler, and the bytes of its sums."""
+def _measure_task_cost(dask: LocalCluster) -> str:
+    """One task's CPU time in this process and in the scheduler, and the size of its sums."""
     scheduler = psutil.Process(dask.scheduler.process.pid)
 
     def clocks() -> tuple[float, float]:
         return time.process_time(), sum(scheduler.cpu_times()[:2])
 
-    with cluster_at(dask.address) as connected:
-        crew, endless = _Counted(connected, None), Portion(Fights(ambush().SerializeToString(), 1), 0, 10**12)
-        with contextlib.closing(Runner(crew, Cancel()).play([endless], longest=0.005)) as reports:
+    with create_cluster(dask.address) as connected:
+        backend = _CountingBackend(connected, None)
+        endless = FightRange(FightsWork(ambush().SerializeToString(), 1), 0, 10**12)
+        with contextlib.closing(Runner(backend, Cancel()).play([endless], max_seconds=0.005)) as reports:
             size = len(next(report.sums for report in reports if report.sums).to_bytes())
-            before, crew.tasks = clocks(), 0
-            while crew.tasks < TASKS:
+            before, backend.tasks = clocks(), 0
+            while backend.tasks < TASKS:
                 next(reports)
-            here, there = (1000 * (now - then) / crew.tasks for now, then in zip(clocks(), before, strict=True))
-    return here, there, size
+            here, there = (1000 * (now - then) / backend.tasks for now, then in zip(clocks(), before, strict=True))
+    return f"{here:.1f} ms here and {there:.1f} ms in the scheduler, for {size / 1e3:.0f} KB of sums"
 
 
 if __name__ == "__main__":
-    for label, figure in cluster():
-        print(f"{label:<40}{figure}", flush=True)
+    print_rows(measure_cluster())

@@ -1,5 +1,5 @@
 # Uses every feature of the engine, so that the guard's checksum notices a change to any of them.
-# Its checks name no attribute, so variants.py can play it under every ruleset.
+# Its checks name no attribute, so scenarios.py can play it under every ruleset.
 name: Everything at once
 rules: wasteland
 house_rules: {luck_pool: on}

@@ -1,6 +1,6 @@
 """Fail if the kernel has become much slower, or if results have changed without a new engine version.
 
-With --record, write today's figures to recorded.json instead.
+With --record, write the measurement to recorded.json instead.
 """
 
 import hashlib
@@ -9,61 +9,61 @@ import sys
 from typing import NamedTuple
 
 import fracas_sim
-from benchmarks.race import HERE, race
-from benchmarks.variants import RULESETS, ambush, everything
+from benchmarks.scenarios import RULESETS, ambush, everything
+from benchmarks.timing import HERE, compare_with_c
 from fracas.v1.estimate_pb2 import Mean
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel import ENGINE_VERSION
 
 RECORDED = HERE / "recorded.json"
-ROOM = 0.75  # Of the recorded ratio. Noise and other processors move it by about a tenth.
-TRIES = 3  # A busy neighbour can spoil one whole race. A real slowdown spoils them all.
+MIN_SPEED = 0.75  # As a fraction of the recorded ratio. Noise and other processors move the ratio by about a tenth.
+MAX_ATTEMPTS = 3  # Another process can slow one whole comparison. A real regression slows them all.
 
 
-class Figures(NamedTuple):
+class Measurement(NamedTuple):
     engine_version: int
     checksum: str
     ratio: float
 
 
 def checksum() -> str:
-    """Of counts and sums only, which are exact, over every style and every feature in every ruleset."""
+    """It covers every style and feature in every ruleset, and hashes only counts and sums, which are exact."""
     digest, styles = hashlib.sha256(), (None, Tactics.STYLE_TACTICAL, Tactics.STYLE_RANDOM)
     for rules in RULESETS:
         runs = [(ambush(style=style, rules=rules), 10_000) for style in styles]
         runs += [(everything(rules), 10_000), (ambush(style=Tactics.STYLE_LOOKAHEAD, rules=rules), 4)]
         for scenario, fights in runs:
             estimate = fracas_sim.estimate(scenario, fights=fights, seed=1)
-            figures = [estimate.rounds.mean, *(side.win.value for side in estimate.sides)]
+            metrics = [estimate.rounds.mean, *(side.win.value for side in estimate.sides)]
             for member in (member for side in estimate.sides for member in side.members):
                 means = [value.mean for _field, value in member.ListFields() if isinstance(value, Mean)]
-                figures += [member.down.value, member.dead.value, *filter(None, means)]
-            digest.update(repr(figures).encode())
+                metrics += [member.down.value, member.dead.value, *filter(None, means)]
+            digest.update(repr(metrics).encode())
     return digest.hexdigest()[:16]
 
 
-def faults(recorded: Figures, found: Figures, *, recording: bool = False) -> list[str]:
+def find_regressions(recorded: Measurement, found: Measurement, *, recording: bool = False) -> list[str]:
     if found.engine_version == recorded.engine_version and found.checksum != recorded.checksum:
-        return ["Results have changed. If that is meant, raise ENGINE_VERSION and run `make record`."]
+        return ["Results have changed. If that is intended, raise ENGINE_VERSION and run `make record`."]
     if recording:
         return []
     if found.engine_version != recorded.engine_version:
         return ["The engine version is new: run `make record`."]
-    if found.ratio < ROOM * recorded.ratio:
-        return [f"Too slow: {found.ratio:.2f} x C is under {ROOM:.0%} of the recorded {recorded.ratio:.2f}."]
+    if found.ratio < MIN_SPEED * recorded.ratio:
+        return [f"Too slow: {found.ratio:.2f} x C is under {MIN_SPEED:.0%} of the recorded {recorded.ratio:.2f}."]
     return []
 
 
 def main() -> None:
-    recording, recorded = "--record" in sys.argv, Figures(**json.loads(RECORDED.read_text()))
-    for _ in range(TRIES):
-        ratio = round(race(ambush(), fights=100_000, laps=21).ratio, 2)
-        if ratio >= ROOM * recorded.ratio:
+    recording, recorded = "--record" in sys.argv, Measurement(**json.loads(RECORDED.read_text()))
+    for _ in range(MAX_ATTEMPTS):
+        ratio = round(compare_with_c(ambush(), fights=100_000, runs=21).ratio, 2)
+        if ratio >= MIN_SPEED * recorded.ratio:
             break
-    found = Figures(ENGINE_VERSION, checksum(), ratio)
+    found = Measurement(ENGINE_VERSION, checksum(), ratio)
     print(f"Recorded: {recorded}\nFound:    {found}")
-    if wrong := faults(recorded, found, recording=recording):
-        sys.exit("\n".join(wrong))
+    if regressions := find_regressions(recorded, found, recording=recording):
+        sys.exit("\n".join(regressions))
     if recording:
         RECORDED.write_text(json.dumps(found._asdict(), indent=2) + "\n")
 

@@ -1,29 +1,21 @@
 """How much stronger each style is than the one below, over mirror matches of generated parties of four.
 
-The styles were tuned on the parties of seeds 1,000 to 1,019. These are others.
+The styles were tuned on the parties of seeds 1,000 to 1,019. These parties have other seeds.
 """
 
 import statistics
 import time
 
 import fracas_sim
-from benchmarks.variants import RULESETS
+from benchmarks.scenarios import RULESETS
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.scenario.parties import mirror_match
+from fracas_sim.scenario.random_parties import mirror_match
 
-PARTIES = range(20)
-SIMPLE = Tactics(
-    style=Tactics.STYLE_SIMPLE,
-    sacrifice_armour=Tactics.SACRIFICE_ARMOUR_TO_SURVIVE,
-    sacrifice_shield=Tactics.SACRIFICE_SHIELD_TO_SURVIVE,
-)
-STYLES = {
-    "random": Tactics(style=Tactics.STYLE_RANDOM),
-    "simple": SIMPLE,
-    "tactical": Tactics(style=Tactics.STYLE_TACTICAL),
-    "lookahead": Tactics(style=Tactics.STYLE_LOOKAHEAD),
-}
-MATCHES = [  # With the fights for each party from each seat.
+PARTY_SEEDS = range(20)
+STYLES = {name.removeprefix("STYLE_").lower(): Tactics(style=style) for name, style in Tactics.Style.items()}
+STYLES["simple"].sacrifice_armour = Tactics.SACRIFICE_ARMOUR_TO_SURVIVE
+STYLES["simple"].sacrifice_shield = Tactics.SACRIFICE_SHIELD_TO_SURVIVE
+MATCHES = [  # With the fights for each party on each side.
     ("simple", "random", 1_000),
     ("tactical", "simple", 2_000),
     ("tactical", "tactical", 1_000),
@@ -32,18 +24,18 @@ MATCHES = [  # With the fights for each party from each seat.
 ]
 
 
-def match(ruleset: int, ours: str, theirs: str, fights: int) -> str:
+def play_match(ruleset: int, ours: str, theirs: str, fights: int) -> str:
     wins, draws, began = [], [], time.process_time()
-    for seed in PARTIES:
+    for seed in PARTY_SEEDS:
         scenario, won = mirror_match(ruleset, seed), 0.0
-        for seat in 0, 1:
-            scenario.sides[seat].tactics.CopyFrom(STYLES[ours])
-            scenario.sides[1 - seat].tactics.CopyFrom(STYLES[theirs])
-            estimate = fracas_sim.estimate(scenario, fights=fights, seed=1 + 2 * seed + seat)
-            won += estimate.sides[seat].win.value / 2
+        for side in 0, 1:
+            scenario.sides[side].tactics.CopyFrom(STYLES[ours])
+            scenario.sides[1 - side].tactics.CopyFrom(STYLES[theirs])
+            estimate = fracas_sim.estimate(scenario, fights=fights, seed=1 + 2 * seed + side)
+            won += estimate.sides[side].win.value / 2
             draws.append(estimate.draw.value)
         wins.append(won)
-    each = 1000 * (time.process_time() - began) / (2 * fights * len(PARTIES))
+    each = 1000 * (time.process_time() - began) / (2 * fights * len(PARTY_SEEDS))
     won, drawn = statistics.mean(wins), statistics.mean(draws)
     return f"wins {won:.1%}, worst party {min(wins):.1%}, draws {drawn:.2%}, {each:.2f} ms a fight"
 
@@ -51,4 +43,4 @@ def match(ruleset: int, ours: str, theirs: str, fights: int) -> str:
 if __name__ == "__main__":
     for ours, theirs, fights in MATCHES:
         for name, ruleset in RULESETS.items():
-            print(f"{ours + ' against ' + theirs:<30}{name:<17}{match(ruleset, ours, theirs, fights)}", flush=True)
+            print(f"{ours + ' against ' + theirs:<30}{name:<17}{play_match(ruleset, ours, theirs, fights)}", flush=True)

@@ -1,4 +1,4 @@
-"""How long estimates and health checks take beside the worst neighbours that stay within the limits."""
+"""The latency of estimates and health checks beside noisy neighbours: the heaviest clients within the limits."""
 
 import contextlib
 import itertools
@@ -7,13 +7,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from statistics import median_high
 from typing import Any, cast
 
 import grpc
 from grpc_health.v1.health_pb2 import HealthCheckRequest
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from benchmarks.race import AMBUSH, timed
+from benchmarks.timing import AMBUSH, Rows, print_rows, timed
 from fracas.v1 import simulator_pb2 as pb
 from fracas_client import Client
 from fracas_sim import limits
@@ -21,10 +22,10 @@ from tools.local_server import local_server
 
 SECONDS = 8
 
-Visit = Callable[[threading.Event], object]
+Workload = Callable[[threading.Event], object]
 
 
-def largest() -> str:
+def largest_scenario() -> str:
     """Every combatant is written out, with all the weapons and dice that it may have."""
     dice = "+".join(f"1d{faces}" for faces in range(limits.FACES - 50, limits.FACES))
     weapons = [{"name": f"gun {slot}", "damage": f"{dice}+{slot}", "range": 500} for slot in range(limits.WEAPONS)]
@@ -32,9 +33,9 @@ def largest() -> str:
     return json.dumps({"sides": [{"members": members}] * limits.SIDES})
 
 
-def neighbours(channel: grpc.Channel, client: Client) -> dict[str, tuple[int, Visit]]:
-    """Each with how many of it there are. They leave the answers unread, so as to cost this process little."""
-    text, serial = largest(), itertools.count()
+def build_workloads(channel: grpc.Channel, client: Client) -> dict[str, tuple[int, Workload]]:
+    """Each workload with its number of clients. They do not parse responses, so they cost this process little."""
+    text, serial = largest_scenario(), itertools.count()
     endless = {"count": 128, "health": 100_000, "threshold": 100_000, "weapons": [{"damage": "1d6", "range": 500}]}
     replay = pb.ReplayRequest(scenario_text=json.dumps({"round_limit": 1000, "sides": [{"members": [endless]}] * 2}))
 
@@ -70,24 +71,24 @@ def neighbours(channel: grpc.Channel, client: Client) -> dict[str, tuple[int, Vi
 
 
 @contextlib.contextmanager
-def visiting(count: int, visit: Visit) -> Iterator[None]:
+def background_load(count: int, workload: Workload) -> Iterator[None]:
     ended = threading.Event()
 
-    def stay() -> None:
+    def repeat() -> None:
         while not ended.is_set():
-            visit(ended)
+            workload(ended)
 
     with ThreadPoolExecutor(count) as pool:
-        stays = [pool.submit(stay) for _ in range(count)]
+        futures = [pool.submit(repeat) for _ in range(count)]
         try:
             yield
         finally:
             ended.set()
-    for stayed in stays:
-        stayed.result()
+    for future in futures:
+        future.result()
 
 
-def beside_neighbours() -> Iterator[tuple[str, str]]:
+def measure_latency_under_load() -> Rows:
     with local_server() as server, Client(server.address) as client, grpc.insecure_channel(server.address) as channel:
         health, text = cast(Any, HealthStub(channel)), AMBUSH.read_text()
         probes: dict[str, Callable[[], object]] = {
@@ -95,17 +96,16 @@ def beside_neighbours() -> Iterator[tuple[str, str]]:
             "health": lambda: health.Check(HealthCheckRequest()),
         }
         client.estimate(text)
-        for name, (count, visit) in neighbours(channel, client).items():
+        for name, (count, workload) in build_workloads(channel, client).items():
             times, until = {probe: list[float]() for probe in probes}, time.monotonic() + SECONDS
-            with visiting(count, visit):
+            with background_load(count, workload):
                 while time.monotonic() < until:
-                    for probe, ask in probes.items():
-                        times[probe].append(1000 * timed(ask))
+                    for probe, call in probes.items():
+                        times[probe].append(1000 * timed(call))
                         time.sleep(0.02)
-            said = (f"{probe} {sorted(ms)[len(ms) // 2]:.0f} ms, at worst {max(ms):.0f}" for probe, ms in times.items())
-            yield f"Beside {name}", "; ".join(said)
+            summaries = (f"{probe} {median_high(ms):.0f} ms, at worst {max(ms):.0f}" for probe, ms in times.items())
+            yield f"Beside {name}", "; ".join(summaries)
 
 
 if __name__ == "__main__":
-    for label, figure in beside_neighbours():
-        print(f"{label:<40}{figure}", flush=True)
+    print_rows(measure_latency_under_load())

@@ -1,63 +1,47 @@
 """What a sweep costs beside a single estimate, and how it grows."""
 
 import json
-import os
 import statistics
-import subprocess
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import fracas_sim
-from benchmarks.race import AMBUSH, timed
+from benchmarks.timing import AMBUSH, Rows, measure_command, print_rows, timed
 from fracas_cli.inputs import EXAMPLES
-from tools.local_server import FRACAS
 
 FIGHTS = 10_000
 
 
-def sweep_of(variants: int, scenario: Path = AMBUSH) -> str:
-    """Each variant is checked, packed and played apart, but all cost what the scenario does."""
+def write_sweep(file: Path, variants: int, scenario: Path) -> None:
+    """Each variant is validated, packed and played separately, but its fights cost the same as the scenario's."""
     vary = {"round_limit": "41..50", "Bruiser.luck": "1..10", "Warlord.luck": f"1..{variants // 100}"}
-    return json.dumps({"scenario": str(scenario), "fights": FIGHTS, "sweep": {"vary": vary}})
+    file.write_text(json.dumps({"scenario": str(scenario), "fights": FIGHTS, "sweep": {"vary": vary}}))
 
 
-def sweeps() -> Iterator[tuple[str, str]]:
-    for style, scenario in ("simple", AMBUSH), ("tactical", EXAMPLES / "ambush.yaml"):
-        yield f"Sweep, 1,000 x 10,000 fights, {style}", _race(scenario)
+def measure_growth(file: Path) -> Rows:
+    """The time and peak memory of the whole command, which writes every metric as CSV."""
+    for variants in 1_000, 10_000:
+        write_sweep(file, variants, AMBUSH)
+        seconds, megabytes = measure_command("study", file, "--csv", file.with_suffix(".csv"))
+        yield f"Sweep of {variants:,}", f"{seconds:.1f} s, {megabytes:.0f} MB"
 
 
-def _race(scenario: Path) -> str:
+def measure_sweeps(file: Path) -> Rows:
+    """Each sweep is compared with the estimates just before and after it, which each play half as many fights."""
     half = 1_000 * FIGHTS // 2
-    with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "sweep.json")).write_text(sweep_of(1_000, scenario))
+    for style, scenario in ("simple", AMBUSH), ("tactical", EXAMPLES / "ambush.yaml"):
+        write_sweep(file, 1_000, scenario)
         fracas_sim.estimate(scenario)
-        works: list[Callable[[], object]] = [
-            lambda: fracas_sim.estimate(scenario, fights=half),
-            lambda: fracas_sim.run_study(file),
-        ]
-        times = [timed(works[lap % 2]) for lap in range(7)]
-    ratios = sorted((times[lap - 1] + times[lap + 1]) / times[lap] for lap in (1, 3, 5))
-    rate = 2 * half / statistics.median(times[1::2])
-    return f"{rate:,.0f} fights/s, {ratios[1]:.2f} x one estimate ({ratios[0]:.2f} to {ratios[2]:.2f})"
-
-
-def growth() -> Iterator[tuple[str, str]]:
-    """Of the whole command, which writes every figure as CSV."""
-    with tempfile.TemporaryDirectory() as folder:
-        for variants in 1_000, 10_000:
-            Path(folder, "sweep.json").write_text(sweep_of(variants))
-            began = time.perf_counter()
-            command = [*FRACAS, "study", f"{folder}/sweep.json", "--csv", f"{folder}/sweep.csv"]
-            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
-                _, status, usage = os.wait4(run.pid, 0)
-            if status:
-                raise RuntimeError("the sweep failed")
-            yield f"Sweep of {variants:,}", f"{time.perf_counter() - began:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+        calls = partial(fracas_sim.estimate, scenario, fights=half), partial(fracas_sim.run_study, file)
+        times = [timed(calls[run % 2]) for run in range(7)]
+        low, median, high = sorted((times[run - 1] + times[run + 1]) / times[run] for run in (1, 3, 5))
+        rate = 2 * half / statistics.median(times[1::2])
+        result = f"{rate:,.0f} fights/s, {median:.2f} x one estimate ({low:.2f} to {high:.2f})"
+        yield f"Sweep, 1,000 x 10,000 fights, {style}", result
 
 
 if __name__ == "__main__":
-    for section in growth, sweeps:
-        for label, figure in section():
-            print(f"{label:<40}{figure}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        for section in measure_growth, measure_sweeps:
+            print_rows(section(Path(folder, "sweep.json")))

@@ -12,10 +12,10 @@ sides:
         at: [1, 3]
         successes: 2
         test: {attribute: intelligence, skill: d4, difficulty: 8}
-        setback: d2 # It is wired to bite.
+        setback: d2 # The damage taken for each failed try.
     members:
       - Skipper
-      - {from: Outrider, state: {wounds: 3}} # Still sore from the last job.
+      - {from: Outrider, state: {wounds: 3}} # It starts the fight wounded.
       - Stoker
       - Sawbones
       - {from: Cargo Crate, at: [3, 1]}

@@ -1,4 +1,4 @@
-# Our blend, wasteland: a boss that is a vehicle, and a win that is paid for in bullets and broken gear.
+# Our blend, wasteland: a boss that is a vehicle, and a win that costs bullets and broken gear.
 name: The gritter comes at dawn
 rules: wasteland
 distance: {min: 10, max: 20}
@@ -9,5 +9,5 @@ sides:
     name: Convoy
   - name: Road Gang
     members:
-      - {from: Gritter, armour: {durability: 4}} # Keys override the entry's: its plough is half gone.
+      - {from: Gritter, armour: {durability: 4}} # Keys override the bestiary entry's: its armour starts worn.
       - {from: Scrounger, count: 4}

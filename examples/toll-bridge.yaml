@@ -1,8 +1,8 @@
-# Dallaire's Core Rules: a barricade to shoot or to climb past, a grenade, and weather that hands out mutations.
+# Dallaire's Core Rules: a barricade to shoot or to climb past, a grenade, and random mutations.
 name: Chaos storm at the toll bridge
 rules: dallaire
 distance: 14
-chaos: mutations # The bestiary's table. The warden is a robot, so the storm passes it by.
+chaos: mutations # The bestiary's table. The warden is a robot, so it draws no mutation.
 ground:
   - {name: mud, kind: difficult, min: [5, -12], max: [8, 1]}
   - {name: embankment, kind: climb, min: [9, -12], max: [10, 1], difficulty: easy}

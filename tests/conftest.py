@@ -5,16 +5,17 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fracas_client import Client
-from fracas_sim.kernel import engine
+from fracas_sim.kernel.compiler import loader
 from tools.local_server import local_server
 
+pytest.register_assert_rewrite("referee")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 
 # PettingZoo does not install on Python 3.15. On an earlier one, a missing `learn` extra is an error.
-NEED_LEARN = ["learn", "engine/test_environments_at_random.py", "test_surface.py"]
+NEED_LEARN = ["learn", "kernel/test_environments_at_random.py", "test_surface.py"]
 collect_ignore = NEED_LEARN if sys.version_info >= (3, 15) and not importlib.util.find_spec("pettingzoo") else []
 
 
@@ -26,7 +27,7 @@ def pytest_terminal_summary(terminalreporter):
 @pytest.fixture(scope="session", autouse=True)
 def _kernel():
     """Compile once, before any test starts a process of its own."""
-    engine.load()
+    loader.load()
 
 
 @pytest.fixture(scope="session", autouse=True)

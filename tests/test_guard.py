@@ -1,20 +1,21 @@
 import pytest
 
-from benchmarks.guard import Figures, faults
+from benchmarks.guard import Measurement, find_regressions
 
-RECORDED = Figures(engine_version=3, checksum="abc", ratio=1.0)
+RECORDED = Measurement(engine_version=3, checksum="abc", ratio=1.0)
 
 
 @pytest.mark.parametrize(
-    ("found", "recording", "fault"),
+    ("found", "recording", "error"),
     [
-        (Figures(3, "abc", 0.85), False, ""),
-        (Figures(3, "abc", 0.7), False, "Too slow"),
-        (Figures(3, "xyz", 1.0), False, "Results have changed"),
-        (Figures(3, "xyz", 1.0), True, "Results have changed"),
-        (Figures(4, "xyz", 1.0), False, "The engine version is new"),
-        (Figures(4, "xyz", 1.0), True, ""),
+        (Measurement(3, "abc", 0.85), False, ""),
+        (Measurement(3, "abc", 0.7), False, "Too slow"),
+        (Measurement(3, "xyz", 1.0), False, "Results have changed"),
+        (Measurement(3, "xyz", 1.0), True, "Results have changed"),
+        (Measurement(4, "xyz", 1.0), False, "The engine version is new"),
+        (Measurement(4, "xyz", 1.0), True, ""),
     ],
 )
-def test_what_the_guard_lets_through(found, recording, fault):
-    assert [text[: len(fault)] for text in faults(RECORDED, found, recording=recording)] == [fault] * bool(fault)
+def test_what_the_guard_lets_through(found, recording, error):
+    regressions = find_regressions(RECORDED, found, recording=recording)
+    assert [text[: len(error)] for text in regressions] == ([error] if error else [])

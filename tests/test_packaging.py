@@ -8,7 +8,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from helpers import ROOT
+from support.helpers import ROOT
 
 
 def test_both_packages_carry_the_licence():

@@ -6,13 +6,15 @@ from tools import surface
 
 
 def test_nothing_that_was_public_has_gone_or_changed():
-    recorded = surface.recorded()
+    recorded = surface.recorded_surface()
     assert "seed=" in recorded["fracas_sim.estimate"]
-    assert list(surface.breaks(recorded, surface.present())) == []
+    assert list(surface.find_breaking_changes(recorded, surface.current_surface())) == []
 
 
 def test_nothing_has_become_public_by_accident():
-    assert surface.as_page(surface.present()) == surface.PAGE.read_text(), "if it is meant, run `make surface`"
+    assert surface.format_page(surface.current_surface()) == surface.PAGE.read_text(), (
+        "if that is intended, run `make surface`"
+    )
 
 
 @pytest.mark.parametrize(
@@ -29,4 +31,6 @@ def test_nothing_has_become_public_by_accident():
     ],
 )
 def test_what_counts_as_a_break(now, is_break):
-    assert bool(list(surface.breaks({"f": ["a", "b=", "*", "c="]}, {"": {"f": now.split()}}))) == is_break
+    assert (
+        bool(list(surface.find_breaking_changes({"f": ["a", "b=", "*", "c="]}, {"": {"f": now.split()}}))) == is_break
+    )

@@ -1,8 +1,7 @@
-"""A Dask scheduler and workers of one's own, started with Dask's commands on free loopback ports."""
+"""A private Dask scheduler and its workers, started with Dask's commands on free loopback ports."""
 
 import contextlib
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -13,22 +12,22 @@ _LOOPBACK = ("--protocol", "tcp", "--host", "127.0.0.1", "--no-dashboard", "--da
 
 
 class LocalCluster:
-    """Should its owner die, the scheduler stops when it has been idle for a while, and its workers with it."""
+    """If the parent process dies, the scheduler stops after its idle timeout, and the workers stop with it."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self.started: list[LocalServer] = []
+        self.processes: list[LocalServer] = []
         self.address = ""
 
     def start_scheduler(self, env: Mapping[str, str] | None = None) -> LocalServer:
-        """A later one takes the address of the first."""
+        """A restarted scheduler reuses the first one's address."""
         port = self.address.rpartition(":")[2] or "0"
         self.scheduler = self._start(env or {}, "scheduler", "--port", port, "--idle-timeout", "600s")
         self.address = self.scheduler.wait_for(r"Scheduler at: +(\S+)", 60)[1]
         return self.scheduler
 
     def start_workers(self, count: int = 1, env: Mapping[str, str] | None = None) -> list[LocalServer]:
-        """Each is one process with one thread, and nobody restarts it."""
+        """Each worker is one process with one thread, and is not restarted if it dies."""
         flags = ("--nthreads", "1", "--no-nanny", "--death-timeout", "30", "--local-directory", self._folder)
         workers = [self._start(env or {}, "worker", self.address, *flags) for _ in range(count)]
         for worker in workers:
@@ -37,16 +36,15 @@ class LocalCluster:
         return workers
 
     def stop(self) -> None:
-        for started in self.started:
-            started.process.kill()
-            started.process.wait()
+        for child in self.processes:
+            child.process.kill()
+            child.process.wait()
 
     def _start(self, env: Mapping[str, str], *arguments: str) -> LocalServer:
         command = [sys.executable, "-m", "dask", *arguments, *_LOOPBACK]
         environment = {**os.environ, "DASK_TEMPORARY_DIRECTORY": self._folder, **env}
-        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment)
-        self.started.append(LocalServer(process, echo=False))
-        return self.started[-1]
+        self.processes.append(LocalServer(command, environment))
+        return self.processes[-1]
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""A `fracas serve` of one's own on a free loopback port, for the demo, the benchmarks and the tests."""
+"""A private `fracas serve` on a free loopback port, for the demo, the benchmarks and the tests."""
 
 import contextlib
 import os
@@ -13,10 +13,12 @@ FRACAS = (sys.executable, "-m", "fracas_cli")
 
 
 class LocalServer:
-    def __init__(self, process: "subprocess.Popen[str]", echo: bool) -> None:
-        self.process, self.address = process, ""
+    """A child process, with the lines that it has written to stderr."""
+
+    def __init__(self, command: Sequence[str], env: Mapping[str, str], echo: bool = False) -> None:
+        self.process, self.address = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=env), ""
         self.log: list[str] = []
-        self._grew, self._ended, self._echo = threading.Condition(), False, echo
+        self._log_changed, self._ended, self._echo = threading.Condition(), False, echo
         threading.Thread(target=self._read_log, daemon=True).start()
 
     def wait_for(self, pattern: str, seconds: float = 300) -> re.Match[str]:
@@ -25,8 +27,8 @@ class LocalServer:
         def first() -> re.Match[str] | None:
             return next(filter(None, (re.search(pattern, line) for line in self.log)), None)
 
-        with self._grew:
-            self._grew.wait_for(lambda: first() or self._ended, seconds)
+        with self._log_changed:
+            self._log_changed.wait_for(lambda: first() or self._ended, seconds)
             if found := first():
                 return found
         raise RuntimeError(f"the server never logged {pattern!r}:\n{''.join(self.log[-20:])}")
@@ -42,12 +44,12 @@ class LocalServer:
             for line in lines:
                 if self._echo:
                     print(line, end="", file=sys.stderr)
-                with self._grew:
+                with self._log_changed:
                     self.log.append(line)
-                    self._grew.notify_all()
-        with self._grew:
+                    self._log_changed.notify_all()
+        with self._log_changed:
             self._ended = True
-            self._grew.notify_all()
+            self._log_changed.notify_all()
 
 
 @contextlib.contextmanager
@@ -58,20 +60,17 @@ def local_server(
     echo: bool = False,
     env: Mapping[str, str] | None = None,
 ) -> Iterator[LocalServer]:
-    """Unless `--store` says otherwise, its jobs go to a store that ends with it, and never to the user's."""
+    """Unless `--store` is given, jobs go to a temporary store, and never to the user's."""
     folder = tempfile.TemporaryDirectory()
     env = {**(os.environ if env is None else env), "FRACAS_STORE": f"{folder.name}/jobs.sqlite"}
-    arguments = [*command, "serve", "--listen", "127.0.0.1:0", *flags]
-    process = subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True, env=env)
+    server = LocalServer([*command, "serve", "--listen", "127.0.0.1:0", *flags], env, echo)
     try:
-        server = LocalServer(process, echo)
         server.address = server.wait_for(rf'^(?=.*\b{until}\b).*\baddress[=": ]+([^\s"]+)')[1]  # Text or JSON.
         yield server
     finally:
-        process.terminate()
-        try:
-            process.wait(30)
-        except subprocess.TimeoutExpired:
-            process.kill()
-            process.wait()
+        server.process.terminate()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            server.process.wait(30)
+        server.process.kill()
+        server.process.wait()
         folder.cleanup()

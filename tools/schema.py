@@ -8,7 +8,7 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto,
 
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
-from fracas_sim.scenario import fields, spelling
+from fracas_sim.formats import field_specs, scalars
 
 Schema = dict[str, Any]
 
@@ -17,8 +17,8 @@ _WITH_UNIT = {"type": "string", "pattern": "^[0-9]+(\\.[0-9]{1,2})? ?(m|ft|')$"}
 _SPAN = {"type": "string", "pattern": "^[0-9]+ ?(-|to) ?[0-9]+ ?(m|ft)?$"}
 
 
-def build_schema(described: FileDescriptorSet) -> Schema:
-    builder = _Builder(dict(_comments(described)))
+def build_schema(descriptors: FileDescriptorSet) -> Schema:
+    builder = _SchemaBuilder(dict(_field_comments(descriptors)))
     top = builder.mapping(Scenario.DESCRIPTOR)
     top["properties"]["$schema"] = {"type": "string"}
     top["properties"]["sides"]["minItems"] = 2
@@ -32,10 +32,10 @@ def build_schema(described: FileDescriptorSet) -> Schema:
     }
 
 
-def _comments(described: FileDescriptorSet) -> Iterable[tuple[str, str]]:
+def _field_comments(descriptors: FileDescriptorSet) -> Iterable[tuple[str, str]]:
     """The comment on each field of each top-level message."""
     wanted = [FileDescriptorProto.MESSAGE_TYPE_FIELD_NUMBER, DescriptorProto.FIELD_FIELD_NUMBER]
-    for file in described.file:
+    for file in descriptors.file:
         for place in file.source_code_info.location:
             if len(place.path) == 4 and place.path[::2] == wanted:
                 message = file.message_type[place.path[1]]
@@ -43,10 +43,10 @@ def _comments(described: FileDescriptorSet) -> Iterable[tuple[str, str]]:
 
 
 def _file_key(message: str, field: str) -> str:
-    return fields.FILE_KEYS.get(f"{message}.{field}", field)
+    return field_specs.FILE_KEYS.get(f"{message}.{field}", field)
 
 
-class _Builder:
+class _SchemaBuilder:
     def __init__(self, comments: dict[str, str]) -> None:
         self._comments = comments
         self.definitions: dict[str, Schema] = {}
@@ -55,36 +55,31 @@ class _Builder:
         properties = {}
         for field in message.fields:
             key = f"{message.name}.{field.name}"
-            properties[_file_key(message.name, field.name)] = {
-                "description": self._comments[key],
-                **self._field(field, key),
-            }
-        required: Schema = {"required": list(fields.REQUIRED[message.name])} if message.name in fields.REQUIRED else {}
+            schema = self._value(field, key)
+            if field.is_repeated:
+                schema = {"type": "array", "items": schema, "maxItems": field_specs.MAX_LIST_LENGTHS[key][0]}
+            properties[_file_key(message.name, field.name)] = {"description": self._comments[key], **schema}
+        keys = field_specs.REQUIRED.get(message.name)
+        required: Schema = {"required": list(keys)} if keys else {}
         if message.name == "Weapon":
             required = {"anyOf": [{"required": ["damage"]}, {"required": ["from"]}]}
         return {"type": "object", "properties": properties, **required, "additionalProperties": False}
 
     def _message(self, message: Descriptor) -> Schema:
-        """Its keys, or its short form."""
-        name, whole = message.name, self.mapping(message)
-        parts = {
-            key: {k: v for k, v in part.items() if k != "description"} for key, part in whole["properties"].items()
-        }
-        if name in fields.WRAPPERS:
-            return dict(parts[fields.WRAPPERS[name]])
-        if name in fields.FROM_SCALAR:
+        """The message as a mapping, or in its short form."""
+        name, schema = message.name, self.mapping(message)
+        properties = schema["properties"]
+        parts = {key: {k: v for k, v in part.items() if k != "description"} for key, part in properties.items()}
+        if name in field_specs.WRAPPERS:
+            return dict(parts[field_specs.WRAPPERS[name]])
+        if name in field_specs.FROM_SCALAR:
             spans = [_SPAN] if name == "Distance" else []
-            return {"anyOf": [parts[_file_key(name, fields.FROM_SCALAR[name][0])], *spans, whole]}
-        if name in fields.FROM_LIST:
-            items = [parts[part] for part in fields.FROM_LIST[name]]
-            return {"anyOf": [{"type": "array", "items": items, "minItems": len(items), "maxItems": len(items)}, whole]}
-        return whole
-
-    def _field(self, field: FieldDescriptor, key: str) -> Schema:
-        value = self._value(field, key)
-        return (
-            {"type": "array", "items": value, "maxItems": fields.LONGEST_LISTS[key][0]} if field.is_repeated else value
-        )
+            return {"anyOf": [parts[_file_key(name, field_specs.FROM_SCALAR[name][0])], *spans, schema]}
+        if name in field_specs.FROM_LIST:
+            items = [parts[part] for part in field_specs.FROM_LIST[name]]
+            as_list = {"type": "array", "items": items, "minItems": len(items), "maxItems": len(items)}
+            return {"anyOf": [as_list, schema]}
+        return schema
 
     def _value(self, field: FieldDescriptor, key: str) -> Schema:
         if field.message_type is not None:
@@ -93,21 +88,21 @@ class _Builder:
                 self.definitions[name] = self._message(field.message_type)
             return {"allOf": [{"$ref": f"#/definitions/{name}"}]}
         if field.enum_type is not None:
-            return {"enum": list(spelling.enum_words(field.enum_type))}
+            return {"enum": list(scalars.enum_words(field.enum_type))}
         if field.type == FieldDescriptor.TYPE_BOOL:
             return {"enum": [True, False, "on", "off", "yes", "no"]}
         if field.type == FieldDescriptor.TYPE_DOUBLE:
             fraction = {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}
             return {"anyOf": [{"type": "integer", "minimum": 1, "maximum": limits.FIGURE}, fraction, _FRACTION]}
-        if (
-            field.type == FieldDescriptor.TYPE_STRING
-        ):  # YAML takes a damage of 5 for a number, and the name No for false.
+        if field.type == FieldDescriptor.TYPE_STRING:  # YAML reads a damage of 5 as a number, and the name No as false.
             return {"type": ["string", "number", "boolean"]}
-        least, most = fields.range_of(key)
-        whole = {"type": "integer", "minimum": least, "maximum": most}
-        if key in fields.METRES:
-            words = [*spelling.RANGE_WORDS, "very far"]
-            return {"anyOf": [whole, {"enum": words}, _WITH_UNIT]}
-        if key in fields.OMITTED_WHEN_UNLIMITED:
-            return {"anyOf": [whole, {"enum": ["unlimited"]}]}
-        return {"anyOf": [whole, {"enum": list(spelling.DEFENCE_WORDS)}]} if key in fields.TARGET_NUMBERS else whole
+        low, high = field_specs.range_of(key)
+        schema = {"type": "integer", "minimum": low, "maximum": high}
+        if key in field_specs.METRES:
+            words = [*scalars.RANGE_WORDS, "very far"]
+            return {"anyOf": [schema, {"enum": words}, _WITH_UNIT]}
+        if key in field_specs.OMITTED_WHEN_UNLIMITED:
+            return {"anyOf": [schema, {"enum": ["unlimited"]}]}
+        if key in field_specs.TARGET_NUMBERS:
+            return {"anyOf": [schema, {"enum": list(scalars.DEFENCE_WORDS)}]}
+        return schema

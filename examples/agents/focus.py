@@ -9,16 +9,16 @@ from fracas.v1.agent_pb2 import Action, Briefing, Observation
 from fracas_client import Client
 
 
-def focus(seen: Observation, _briefing: Briefing) -> Action:
-    weapons = seen.combatants[seen.actor].weapons
+def focus(obs: Observation, _briefing: Briefing) -> Action:
+    weapons = obs.combatants[obs.actor].weapons
     best = next((slot for slot, weapon in enumerate(weapons) if weapon.usable), -1)  # -1 is fists.
-    armed = [a for a in seen.actions if a.weapon == best and seen.combatants[a.target].side != seen.side]
+    armed = [a for a in obs.actions if a.weapon == best and obs.combatants[a.target].side != obs.side]
     if attacks := [action for action in armed if action.kind == Action.KIND_ATTACK]:
-        return min(attacks, key=lambda action: seen.combatants[action.target].health)
-    enemies = [who for who, other in enumerate(seen.combatants) if other.side != seen.side and other.health]
-    nearest = min(enemies, key=lambda who: seen.distances[who], default=None)
+        return min(attacks, key=lambda action: obs.combatants[action.target].health)
+    enemies = [who for who, other in enumerate(obs.combatants) if other.side != obs.side and other.health]
+    nearest = min(enemies, key=lambda who: obs.distances[who], default=None)
     moves = [action for action in armed if action.kind == Action.KIND_APPROACH and action.target == nearest]
-    return moves[0] if moves else seen.actions[0]  # The first action ends the turn, and banks the AP left.
+    return moves[0] if moves else obs.actions[0]  # The first action ends the turn, and banks the AP left.
 
 
 if __name__ == "__main__":

@@ -35,9 +35,9 @@ class Policy:
         chances = np.exp(logits - logits.max(1, keepdims=True))
         running = chances.cumsum(1)
         actions = (running > random.random((len(rows), 1)) * running[:, -1:]).argmax(1)
-        surprise = np.zeros_like(scores)
-        surprise[:, self.targets, self.kinds] = np.eye(len(self.kinds))[actions] - chances / running[:, -1:]
-        return actions, features.transpose(0, 2, 1) @ surprise
+        score_gradients = np.zeros_like(scores)
+        score_gradients[:, self.targets, self.kinds] = np.eye(len(self.kinds))[actions] - chances / running[:, -1:]
+        return actions, features.transpose(0, 2, 1) @ score_gradients
 
 
 def train(policy: Policy, iterations: int, seed: int) -> None:
@@ -55,12 +55,12 @@ def train(policy: Policy, iterations: int, seed: int) -> None:
             results.append(rewards[ended])
             traces[ended] = 0
         rewards = np.concatenate(results)
-        uphill = np.tensordot(rewards - rewards.mean(), np.concatenate(gradients), 1)
-        policy.weights += uphill / (np.linalg.norm(uphill) + 1e-9)
+        policy_gradient = np.tensordot(rewards - rewards.mean(), np.concatenate(gradients), 1)
+        policy.weights += policy_gradient / (np.linalg.norm(policy_gradient) + 1e-9)
 
 
 def win_rate(policy: Policy, fights: int, seed: int) -> float:
-    """Only each seat's first fight counts. Taking the first to end would favour short ones."""
+    """Only each environment's first fight counts. Taking the first to end would favour short ones."""
     env, random = FightVectorEnv(MIRROR, fights), np.random.default_rng(seed)
     observations, _ = env.reset(seed=seed)
     wins, playing = 0, np.ones(fights, np.bool_)

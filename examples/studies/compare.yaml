@@ -1,4 +1,4 @@
-# Each variant plays the same seeds, and is set against the first.
+# Each variant plays the same seeds, and is compared with the first.
 name: What is armour sacrifice worth to the crew?
 scenario: ../ambush.yaml
 compare:

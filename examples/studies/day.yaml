@@ -1,4 +1,4 @@
-# Three fights with stops between. What one fight costs, the party lacks in the next.
+# Three fights with stops between. Losses in one fight carry over to the next.
 name: A day on the salt road
 scenario: ../salt-road.yaml
 day:

@@ -1,4 +1,4 @@
-# With nothing more said, it weighs each of the party's stats, and each item that has a recipe.
+# By default it weighs each of the party's stats, and each item that has a recipe.
 name: What are the convoy's stats and gear worth?
 scenario: ../salt-road.yaml
 weights: all

@@ -1,33 +1,29 @@
-"""The RPCs, as every transport sees them."""
+"""The table of RPCs that both transports serve."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from google.protobuf import message_factory
-from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
+from google.protobuf import descriptor_pool, message_factory
+from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError, Message
 
-from fracas_server.calls import Call
-from fracas_server.rooms import Kind
-from fracas_sim.scenario.problems import refusal
+from fracas_server.call_context import CallContext
+from fracas_server.concurrency_limits import CallKind
+from fracas_sim.errors import invalid_input
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Route(NamedTuple):
-    """`answer` takes a request and a `Call`. It is a coroutine function, or for a stream an async generator function.
+    """`handler` is a coroutine function, or for a streamed response an async generator function.
 
-    On a two-way stream, the request is an async iterator of them.
+    It takes a request and a `CallContext`. On a bidirectional stream, the request is an async iterator of them.
     """
 
     method: MethodDescriptor
-    answer: Callable[[Any, Call], Any]
-    kind: Kind
+    handler: Callable[[Any, CallContext], Any]
+    kind: CallKind
     can_validate: bool  # Whether `Validate` takes the same input.
-
-    @property
-    def path(self) -> str:
-        return f"/{self.method.containing_service.full_name}/{self.method.name}"
 
     @property
     def request_type(self) -> type[Message]:
@@ -37,20 +33,20 @@ class Route(NamedTuple):
         try:
             return self.request_type.FromString(data)
         except DecodeError:
-            raise refusal(f"the request is not a {self.method.input_type.full_name} message") from None
+            raise invalid_input(f"the request is not a {self.method.input_type.full_name} message") from None
 
 
-def rpc(kind: Kind, *, can_validate: bool = False) -> Callable[[F], F]:
-    """Marks a service's method, which has the name of its RPC, with the room that its calls go to."""
+def rpc(kind: CallKind, *, can_validate: bool = False) -> Callable[[F], F]:
+    """Marks a service's method, which is named after its RPC, with the kind of concurrency limit that applies."""
 
-    def mark(answer: F) -> F:
-        vars(answer)["rpc"] = kind, can_validate
-        return answer
+    def mark(handler: F) -> F:
+        vars(handler)["rpc"] = kind, can_validate
+        return handler
 
     return mark
 
 
-def routes_of(service: ServiceDescriptor, servicer: object) -> Iterator[Route]:
-    for method in service.methods:
-        if answer := getattr(servicer, method.name, None):
-            yield Route(method, answer, *answer.rpc)
+def build_routes(service: str, servicer: object) -> Iterator[Route]:
+    for method in descriptor_pool.Default().FindServiceByName(service).methods:
+        if handler := getattr(servicer, method.name, None):
+            yield Route(method, handler, *handler.rpc)

@@ -1,4 +1,4 @@
-"""What each action and each figure of an observation stands for."""
+"""The meaning of each action index and of each feature in an observation."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,42 +8,29 @@ from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
 from fracas_sim import limits
-from fracas_sim.kernel.seats import CLOCK, COLUMNS, Clock, Column
-from fracas_sim.kernel.sheets import ENDLESS, FISTS, MUTATION
-from fracas_sim.run.table import Kind, Option
-from fracas_sim.scenario import defaults
-from fracas_sim.scenario.encounter import Encounter
+from fracas_sim.kernel.model.action_kinds import ActionItem
+from fracas_sim.kernel.model.batch import COMBATANT_FEATURES, GLOBAL_FEATURES, CombatantFeature, GlobalFeature
+from fracas_sim.kernel.model.menu import MoveKind, Option
+from fracas_sim.kernel.model.setup import FISTS, MUTATION, UNLIMITED
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.scenario.resolve import defaults
 
-_WAYS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
-_WORDING = {
-    "step": "step {item}",
-    "long_step": "long step {item}",
-    "to_ground": "go to {item}",
-    "to_task": "go to {item}",
-    "work": "work on {item}",
-    "attack": "attack {target} with {item}",
-    "approach": "approach {target} for {item}",
-    "seize": "seize {item} from {target}",
-    "use": "use {item} on {target}",
-    "grapple": "grapple {target}",
-    "assist": "assist {target}",
-    "end_turn": "end turn",
-    "to_edge": "go to the edge",
-}
+_DIRECTIONS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
-_FAR, _HUGE = 2 * limits.COORDINATE, 1e12
-_SHARES = ("own_progress", "enemy_progress", "is_actor", "is_ally", "standing", "is_object", "shield", "held", "hidden")
-_BOUNDS = {"dx": (-_FAR, _FAR), "dy": (-_FAR, _FAR), "distance": (0, _FAR), "bullets": (ENDLESS, _HUGE)}
-_BOUNDS |= dict.fromkeys((*_SHARES, "in_cover"), (0, 1))
+_MAX_DISTANCE, _MAX_VALUE = 2 * limits.COORDINATE, 1e12
+_FLAGS = ("is_actor", "is_ally", "standing", "is_object", "shield", "held", "hidden", "in_cover")
+_BOUNDS = {"distance": (0, _MAX_DISTANCE), "bullets": (UNLIMITED, _MAX_VALUE)}
+_BOUNDS |= dict.fromkeys(("dx", "dy"), (-_MAX_DISTANCE, _MAX_DISTANCE))
+_BOUNDS |= dict.fromkeys((*_FLAGS, "own_progress", "enemy_progress"), (0, 1))
 
 
 @dataclass(frozen=True)
 class Action:
-    """One entry of the menu."""
+    """One action of the action space."""
 
-    name: str  # Such as "attack Warlord with weapon 1". No two are alike.
+    name: str  # Such as "attack Warlord with weapon 1". Unique.
     kind: str  # Such as "attack".
-    target: int | None  # A place in `Layout.combatants`.
+    target: int | None  # An index into `Layout.combatants`.
     item: str | None  # Such as "weapon 1", "fists", "ability 2", "north", "ground 1" or "objective 1".
 
 
@@ -59,54 +46,52 @@ class Layout:
 
     def split(self, observations: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """One observation or many, as `[..., clock]` and `[..., combatant, column]`."""
-        rows = observations[..., CLOCK:].reshape(*observations.shape[:-1], len(self.combatants), COLUMNS)
-        return observations[..., :CLOCK], rows
+        shape = *observations.shape[:-1], len(self.combatants), COMBATANT_FEATURES
+        return observations[..., :GLOBAL_FEATURES], observations[..., GLOBAL_FEATURES:].reshape(shape)
 
     def __deepcopy__(self, _memo: object) -> "Layout":
         return self
 
 
-def lay_out(encounter: Encounter, menu: Iterable[Option]) -> Layout:
+def build_layout(encounter: Encounter, menu: Iterable[Option]) -> Layout:
     sides = tuple(defaults.side_name(side, number) for number, side in enumerate(encounter.scenario.sides))
-    labels = tuple(seat.label for seat in encounter.seats)
-    clock, columns = (tuple(figure.name.lower() for figure in part) for part in (Clock, Column))
-    return Layout(sides, labels, tuple(_action(option, labels) for option in menu), clock, columns)
+    labels = tuple(entry.label for entry in encounter.combatants)
+    clock, columns = (tuple(feature.name.lower() for feature in part) for part in (GlobalFeature, CombatantFeature))
+    return Layout(sides, labels, tuple(_build_action(option, labels) for option in menu), clock, columns)
 
 
-def sight_space(layout: Layout) -> Box[np.float32]:
-    figures = layout.clock + layout.columns * len(layout.combatants)
-    low, high = np.array([_BOUNDS.get(figure, (0, _HUGE)) for figure in figures], np.float32).T
+def build_observation_space(layout: Layout) -> Box[np.float32]:
+    features = layout.clock + layout.columns * len(layout.combatants)
+    low, high = np.array([_BOUNDS.get(feature, (0, _MAX_VALUE)) for feature in features], np.float32).T
     return Box(low, high)
 
 
-def as_text(layout: Layout, observation: NDArray[np.float32], squares: Iterable[tuple[int, int]]) -> str:
+def render_text(layout: Layout, observation: NDArray[np.float32], squares: Iterable[tuple[int, int]]) -> str:
     """The round, and a line for each combatant. The actor is marked. An observation has only relative positions."""
     clock, rows = layout.split(observation)
-    lines = [f"Round {clock[Clock.ROUND]:.0f}, {clock[Clock.POINTS]:.0f} to spend"]
+    lines = [f"Round {clock[GlobalFeature.ROUND]:.0f}, {clock[GlobalFeature.POINTS]:.0f} to spend"]
     for label, row, (x, y) in zip(layout.combatants, rows, squares, strict=True):
-        health = f"{row[Column.HEALTH]:.0f}/{row[Column.FULL_HEALTH]:.0f}"
-        lines.append(f"{'>' if row[Column.IS_ACTOR] else ' '} {label}: health {health} at ({x}, {y})")
+        health = f"{row[CombatantFeature.HEALTH]:.0f}/{row[CombatantFeature.FULL_HEALTH]:.0f}"
+        lines.append(f"{'>' if row[CombatantFeature.IS_ACTOR] else ' '} {label}: health {health} at ({x}, {y})")
     return "\n".join(lines)
 
 
-def _action(option: Option, labels: tuple[str, ...]) -> Action:
-    kind, item = option.kind.name.lower(), _item(option)
+def _build_action(option: Option, labels: tuple[str, ...]) -> Action:
+    kind, item = option.kind.name.lower(), _item_name(option)
     target = None if option.target is None else labels[option.target]
-    return Action(_WORDING.get(kind, kind).format(target=target, item=item), kind, option.target, item)
+    return Action(option.signature.label.format(target=target, item=item), kind, option.target, item)
 
 
-def _item(option: Option) -> str | None:
-    """Weapons and abilities go by their place in a member's list, since the actor changes from turn to turn."""
+def _item_name(option: Option) -> str | None:
+    """Weapons and abilities are named by position, since the actor changes from turn to turn."""
     if option.slot is None:
         return None
-    match option.kind:
-        case Kind.STEP | Kind.LONG_STEP:
-            return _WAYS[option.slot]
-        case Kind.TO_GROUND:
-            return f"ground {option.slot + 1}"
-        case Kind.TO_TASK | Kind.WORK:
+    match option.signature.item:
+        case ActionItem.NONE:
+            return f"ground {option.slot + 1}" if option.kind == MoveKind.TO_GROUND else _DIRECTIONS[option.slot]
+        case ActionItem.TASK:
             return f"objective {option.slot + 1}"
-        case Kind.USE:
+        case ActionItem.ABILITY:
             return "mutation" if option.slot == MUTATION else f"ability {option.slot + 1}"
         case _:
             return "fists" if option.slot == FISTS else f"weapon {option.slot + 1}"

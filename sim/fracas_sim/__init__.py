@@ -20,7 +20,7 @@ from fracas_sim._api import (
     stream_study,
     validate,
 )
-from fracas_sim.scenario.problems import InvalidInput
+from fracas_sim.errors import InvalidInput
 
 __all__ = [
     "InvalidInput",

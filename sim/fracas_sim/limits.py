@@ -1,9 +1,9 @@
-"""The most that Fracas accepts. Nothing inside these limits overflows or runs for ever."""
+"""The maximums that Fracas accepts, named as in the `Limits` message. Nothing within them overflows or hangs."""
 
 from typing import Final
 
 SCENARIO_BYTES: Final = 1 << 20
-SCENARIO_VALUES: Final = 150_000  # More than any legal scenario needs. It bounds the time to refuse one.
+SCENARIO_VALUES: Final = 150_000  # More than any valid scenario needs. It bounds the time to reject one.
 NESTING: Final = 32
 NAME_LENGTH: Final = 200
 DESCRIPTION_LENGTH: Final = 2_000
@@ -23,7 +23,7 @@ SCRIPT_TESTS: Final = 8  # In one line.
 SCRIPT_TEXT_LENGTH: Final = 500  # Of a line's `when`, and of its `do`.
 DICE: Final = 100
 FACES: Final = 1_000
-FIGURE: Final = 100_000
+FIGURE: Final = 100_000  # Any number that has no limit of its own.
 DAMAGE_TAKEN: Final = 10_000_000  # Above any health that conditions can give. Stun, wounds and shock stop here.
 COORDINATE: Final = 1_000_000  # Holds the eighth side at the greatest distance.
 SPEED: Final = 100

@@ -1,27 +1,27 @@
-"""Small requests that once crashed, filled the memory, or worked for seconds without asking about `Cancel`."""
+"""Small requests that once crashed, filled the memory, or worked for seconds without polling `Cancel`."""
 
 import json
 
 import pytest
 
 import fracas_sim
-from capped import capped
 from fracas.v1.job_pb2 import SubmitJobRequest
 from fracas.v1.simulator_pb2 import ExportTurnRequest
 from fracas.v1.study_pb2 import StudyRequest
 from fracas_sim import InvalidInput
-from fracas_sim.cancelling import Cancel, Cancelled
-from fracas_sim.run.crews import Threads
-from fracas_sim.run.runner import Runner
-from fracas_sim.run.threads import Workers
-from fracas_sim.studies.balance.studying import Studying
-from helpers import armed, fight
+from fracas_sim.cancellation import Cancel, Cancelled
+from fracas_sim.execution.backend import ThreadBackend
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.thread_pool import ThreadPool
+from fracas_sim.studies.run import StudyRun
+from support.capped import run_capped
+from support.helpers import armed, fight
 
 DUEL = json.loads(fight(armed("1d6")))
 CROWD = json.loads(fight([{"abilities": [{"heal": 1}] * 16}] * 255))
 WIDE = "\ufdfa" * 340_000  # Each folds to eighteen characters.
-WORDY = {"name": "m", "abilities": {"items": [{"heal": "1", "description": "x" * 2_000}] * 16}}  # 32 KB.
-DEAF_SECONDS, MOST_BYTES = 1.5, 400 << 20
+LARGE_MEMBER = {"name": "m", "abilities": {"items": [{"heal": "1", "description": "x" * 2_000}] * 16}}  # 32 KB.
+MAX_POLL_GAP_SECONDS, MAX_BYTES = 1.5, 400 << 20
 
 
 def study(scenario=DUEL, **keys):
@@ -64,17 +64,17 @@ def test_a_long_value_is_not_repeated_whole_for_every_setting():
     [{"compare": [{"add": {"Hero.health": 1}}]}, {"weights": ["distance"]}, {"sweep": {"vary": {"distance": 2}}}],
 )
 def test_writing_a_result_can_be_cancelled(kind):
-    studying = Studying(StudyRequest(study_text=study(**kind)), cancel := Cancel())
-    with Workers(1) as workers:
-        list(studying.play(Runner(Threads(workers), cancel)))
+    study_run = StudyRun(StudyRequest(study_text=study(**kind)), cancel := Cancel())
+    with ThreadPool(1) as workers:
+        list(study_run.play(Runner(ThreadBackend(workers), cancel)))
     cancel.set()
     with pytest.raises(Cancelled):
-        studying.result()
+        study_run.result()
 
 
 def _sides(count):
     first = {"name": "s", "members": [{"base": "m"}] * 35}
-    return {"members": [WORDY], "sides": [first, *({"name": f"s{n}", "base": "s"} for n in range(count))]}
+    return {"members": [LARGE_MEMBER], "sides": [first, *({"name": f"s{n}", "base": "s"} for n in range(count))]}
 
 
 def _export_of_a_crowd():
@@ -97,7 +97,7 @@ QUICK = {
         lambda: job(study(sweep={"parties": "all"}), **_sides(999)),
         "limit of 16,777,216 bytes",
     ),
-    "large foes all day": (lambda: job(study(day=FOES * 50), members=[WORDY]), "limit of 16,777,216 bytes"),
+    "large foes all day": (lambda: job(study(day=FOES * 50), members=[LARGE_MEMBER]), "limit of 16,777,216 bytes"),
 }
 HEAVY = {
     "the export of a crowd": (_export_of_a_crowd, "answered"),
@@ -108,11 +108,13 @@ HEAVY = {
         "answered",
     ),
     "many checks of a large scenario": (
-        lambda: job(study(set={"Foes.members": ["m"] * 30}, check=[{"win": "at most 90%"}] * 400), members=[WORDY]),
+        lambda: job(
+            study(set={"Foes.members": ["m"] * 30}, check=[{"win": "at most 90%"}] * 400), members=[LARGE_MEMBER]
+        ),
         "answered",
     ),
     "a large entry in many changes": (
-        lambda: job(study(compare=[{"set": [{"Foes.members": ["m"] * 30}] * 30}] * 16), members=[WORDY]),
+        lambda: job(study(compare=[{"set": [{"Foes.members": ["m"] * 30}] * 30}] * 16), members=[LARGE_MEMBER]),
         "answered",
     ),
 }
@@ -120,9 +122,9 @@ HEAVY = {
 
 @pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.heavy) for name in HEAVY)])
 def test_a_small_request_makes_bounded_work(name):
-    request, ending = (QUICK | HEAVY)[name]
-    trial = capped(request())
-    print(f"\n{name:32} {trial}", end=" ")
-    assert ending in trial.ending
-    assert trial.deaf < DEAF_SECONDS
-    assert trial.bytes < MOST_BYTES
+    request, outcome = (QUICK | HEAVY)[name]
+    result = run_capped(request())
+    print(f"\n{name:32} {result}", end=" ")
+    assert outcome in result.outcome
+    assert result.poll_gap < MAX_POLL_GAP_SECONDS
+    assert result.bytes < MAX_BYTES

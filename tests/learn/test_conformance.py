@@ -10,11 +10,11 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import SyncVectorEnv
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 from pettingzoo.test import api_test, seed_test
-from playing import eager
 
-from benchmarks.variants import RULESETS, ambush, everything
+from benchmarks.scenarios import RULESETS, ambush, everything
 from fracas_learn import FightAECEnv, FightEnv, FightVectorEnv
-from helpers import DUMMY, armed, fight
+from support.environments import aggressive_actions
+from support.helpers import DUMMY, armed, fight
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -46,7 +46,9 @@ def test_the_batch_steps_as_gymnasium_would_step_one_environment():
     np.testing.assert_equal(ours.reset(seed=5), theirs.reset(seed=5))
     endings = 0
     for step in range(300):
-        actions = eager(ours, ours.action_masks()) if step % 7 else np.array([step % len(ours.layout.actions)])
+        actions = (
+            aggressive_actions(ours, ours.action_masks()) if step % 7 else np.array([step % len(ours.layout.actions)])
+        )
         result = ours.step(actions)
         np.testing.assert_equal(result, theirs.step(actions))
         endings += result[2].sum()
@@ -58,7 +60,7 @@ def test_the_batch_works_under_the_vector_wrappers():
     assert isinstance(batch, FightVectorEnv)
     env = DictInfoToList(RecordEpisodeStatistics(batch))
     env.reset(seed=1)
-    infos = env.step(eager(batch, batch.action_masks()))[4]
+    infos = env.step(aggressive_actions(batch, batch.action_masks()))[4]
     assert [(info["episode"]["r"], info["episode"]["l"], info["illegal"]) for info in infos] == [(1, 1, False)] * 3
 
 

@@ -1,4 +1,4 @@
-"""Rewards, endings, seeds, clones and refusals."""
+"""Rewards, endings, seeds, clones and bad input."""
 
 import copy
 import json
@@ -8,13 +8,20 @@ import runpy
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from playing import any_legal, clock, column, eager, first_fights, number
 
-from benchmarks.variants import ambush, everything
+from benchmarks.scenarios import ambush, everything
 from fracas_learn import FightAECEnv, FightEnv, FightVectorEnv
 from fracas_sim import InvalidInput
-from fracas_sim.kernel import engine
-from helpers import AMBUSH, DUMMY, ROOT, about_chance, armed, fight
+from fracas_sim.kernel.compiler import loader
+from support.environments import (
+    action_index,
+    aggressive_actions,
+    clock,
+    column,
+    play_first_fights,
+    random_legal_actions,
+)
+from support.helpers import AMBUSH, DUMMY, ROOT, approx_chance, armed, fight
 
 FRAIL = {"health": 1, "threshold": 1}
 KILLER = armed("100", range=100)
@@ -45,7 +52,7 @@ def three_sides(*members, **top):
 def test_each_ending(scenario, side, action, ending):
     env = FightEnv(scenario, side=side, may_leave=True)
     env.reset(seed=1)
-    observation, *result, info = env.step(number(env, action))
+    observation, *result, info = env.step(action_index(env, action))
     assert (tuple(result), info["illegal"]) == (ending, False)
     own = env.layout.sides.index(side) if isinstance(side, str) else side
     assert list(np.flatnonzero(column(env, observation, "is_ally"))) == [own]  # Whoever struck last.
@@ -57,10 +64,10 @@ def test_each_ending(scenario, side, action, ending):
 
 def test_a_fight_that_is_lost_before_the_first_decision_still_counts():
     env = FightVectorEnv(fight({**KILLER, **FRAIL}, {**KILLER, **FRAIL, "name": "Foe"}, first=None), 2000)
-    rewards, _ = first_fights(env, 1, lambda _, masks: eager(env, masks))
-    assert (rewards == 1).mean() == about_chance(0.5, 2000)
+    rewards, _ = play_first_fights(env, 1, lambda _, masks: aggressive_actions(env, masks))
+    assert (rewards == 1).mean() == approx_chance(0.5, 2000)
     assert (rewards != 0).all()
-    assert not any(part.any() for part in env.step(np.zeros(2000, int))[1:4])  # The step that deals ends nothing.
+    assert not any(part.any() for part in env.step(np.zeros(2000, int))[1:4])  # The step that resets ends nothing.
 
 
 def test_a_side_that_is_wiped_out_leaves_while_the_others_fight_on():
@@ -72,7 +79,7 @@ def test_a_side_that_is_wiped_out_leaves_while_the_others_fight_on():
         observation, reward, terminated, _, _ = env.last()
         assert observation["action_mask"].any() != terminated
         seen.append((agent[-1], reward, terminated))
-        env.step(None if terminated else number(env, next(script)))
+        env.step(None if terminated else action_index(env, next(script)))
     playing = [("0", 0, False), ("2", 0, False), ("0", 0, False)]
     assert seen == [("0", 0, False), ("1", -1, True), *playing, ("0", 1, True), ("2", -1, True)]
 
@@ -94,11 +101,11 @@ def test_an_agent_that_waits_sees_from_its_own_side_and_has_no_moves():
 def test_an_illegal_action_ends_the_turn_and_is_reported():
     env = FightEnv(fight(KILLER, round_limit=3))
     _, info = env.reset(seed=1)
-    assert not info["action_mask"][[number(env, name) for name in ("flee", "surrender", "go to the edge")]].any()
+    assert not info["action_mask"][[action_index(env, name) for name in ("flee", "surrender", "go to the edge")]].any()
     twin = copy.deepcopy(env)
-    observation, *_, info = env.step(number(env, "surrender"))
+    observation, *_, info = env.step(action_index(env, "surrender"))
     assert (info["illegal"], clock(env, observation, "round")) == (True, 2)
-    np.testing.assert_equal(observation, twin.step(number(env, "end turn"))[0])
+    np.testing.assert_equal(observation, twin.step(action_index(env, "end turn"))[0])
 
 
 def test_a_fight_is_the_same_in_a_batch_of_any_size():
@@ -115,9 +122,9 @@ def future(env):
         for _ in env.agent_iter(40):
             observation, _, terminated, truncated, _ = env.last()
             seen.append(observation["observation"].tobytes())
-            env.step(None if terminated or truncated else eager(env, observation["action_mask"]))
+            env.step(None if terminated or truncated else aggressive_actions(env, observation["action_mask"]))
         return seen
-    return [env.step(eager(env, env.action_masks()))[0].tobytes() for _ in range(12)]
+    return [env.step(aggressive_actions(env, env.action_masks()))[0].tobytes() for _ in range(12)]
 
 
 @pytest.mark.parametrize("make", [FightEnv, FightAECEnv, lambda scenario: FightVectorEnv(scenario, 4)])
@@ -138,14 +145,14 @@ def test_a_copy_keeps_the_dice_and_a_clone_has_its_own(make):
 def test_what_a_step_returns_is_the_callers_to_keep():
     env, random = FightVectorEnv(AMBUSH, 8), np.random.default_rng(1)
     env.reset(seed=1)
-    result = env.step(any_legal(env.action_masks(), random))
+    result = env.step(random_legal_actions(env.action_masks(), random))
     kept = copy.deepcopy(result)
-    env.step(any_legal(env.action_masks(), random))
+    env.step(random_legal_actions(env.action_masks(), random))
     np.testing.assert_equal(result, kept)
 
 
 def test_an_interrupted_step_needs_a_reset_and_no_more(monkeypatch):
-    env, play = FightVectorEnv(AMBUSH, 4), engine.play
+    env, play = FightVectorEnv(AMBUSH, 4), loader.play
     start = env.reset(seed=1)
 
     def interrupted(record):
@@ -154,7 +161,7 @@ def test_an_interrupted_step_needs_a_reset_and_no_more(monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(engine, "play", interrupted)
+        patch.setattr(loader, "play", interrupted)
         with pytest.raises(KeyboardInterrupt):
             env.step([0] * 4)
     with pytest.raises(ResetNeeded, match="interrupted"):
@@ -187,10 +194,10 @@ def started(env):
         (lambda: FightEnv(AMBUSH).reset(seed=-1), "seed"),
         (lambda: FightVectorEnv(AMBUSH, 2).reset(seed=[1, 2]), "seed"),
         (lambda: FightVectorEnv(AMBUSH, 2).reset(options={"reset_mask": [1, 0]}), "reset_mask"),
-        (lambda: started(FightEnv(AMBUSH)).step(-2), "action: the menu goes from 0 to 134, not -2"),
+        (lambda: started(FightEnv(AMBUSH)).step(-2), "action: actions are numbered from 0 to 134, not -2"),
         (lambda: started(FightEnv(AMBUSH)).step(1.0), "whole numbers"),
         (lambda: started(FightAECEnv(AMBUSH)).step(None), "whole numbers, not None"),
-        (lambda: started(FightVectorEnv(AMBUSH, 2)).step([0, 2**32]), r"actions\[1\]: the menu"),
+        (lambda: started(FightVectorEnv(AMBUSH, 2)).step([0, 2**32]), r"actions\[1\]: actions are numbered"),
         (lambda: started(FightVectorEnv(AMBUSH, 2)).step([0]), "shape"),
     ],
 )

@@ -9,7 +9,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 from fracas_learn import FightAECEnv, FightEnv, FightVectorEnv
-from helpers import AMBUSH, DUMMY, armed, fight
+from support.helpers import AMBUSH, DUMMY, armed, fight
 
 APART = fight({**armed("1"), "at": {"x": 10, "y": 20}}, {**DUMMY, "at": {"x": 17, "y": 23}}, distance=None)
 

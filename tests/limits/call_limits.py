@@ -1,4 +1,4 @@
-"""The limits of estimates, replays, odds, gear and contests."""
+"""The limits of estimates, replays, odds, gear and tournaments."""
 
 from limit_cases import Case, estimate, match, member, named, scenario, text, tournament
 from scenario_limits import scenario_of
@@ -20,7 +20,7 @@ def hard_task(successes):
     return _odds(rules="dallaire", check={"difficulty": 99}, successes=successes)
 
 
-def _two_blows(dice):
+def _two_attacks(dice):
     return _odds(weapon=f"{dice}d1000", attacks=2, target={"health": limits.FIGURE, "threshold": limits.FIGURE})
 
 
@@ -49,7 +49,7 @@ CASES = [
     Case(
         "FIGHT_NUMBERS",
         lambda n: ReplayRequest(scenario_text=text(scenario()), fight=n - 1),
-        says="limit of 999,999,999,999",
+        message="limit of 999,999,999,999",
     ),
     Case("BUDGET_SECONDS", lambda n: estimate(time_budget={"seconds": n}), is_long=True),
     Case("THREADS", lambda n: estimate(threads=n)),
@@ -57,9 +57,9 @@ CASES = [
     Case("BATCH_COMBATANTS", lambda n: _batch(*(member(name="Extra", count=(n + k) // 20 - 1) for k in range(20)))),
     Case("ODDS_ATTACKS", lambda n: _odds(weapon=1, attacks=n)),
     Case("ODDS_VALUES", hard_task, sizes=(2_445, 2_446)),
-    Case("MOST_STEPS", _two_blows, sizes=(88, 89), says="limit of 4,000,000,000 steps"),
+    Case("MAX_STEPS", _two_attacks, sizes=(88, 89), message="limit of 4,000,000,000 steps"),
     Case("APPRAISAL_BYTES", _gear, sizes=(645, 646)),
-    Case("PLAYERS", lambda n: tournament(players=n), says="2 to 16 players"),
+    Case("PLAYERS", lambda n: tournament(players=n), message="2 to 16 players"),
     Case("TOURNAMENT_SCENARIOS", lambda n: tournament(scenarios=n), is_heavy=True),
     Case("TOURNAMENT_SCENARIOS", lambda n: _parties(count=n, size=1), "generated", is_heavy=True),
     Case("TOURNAMENT_BYTES", _tournament_of, is_heavy=True),

@@ -1,4 +1,4 @@
-"""What a case is, and short ways to write its request."""
+"""The `Case` record, and builders for its request."""
 
 import json
 from collections.abc import Callable
@@ -12,18 +12,18 @@ from fracas_sim import limits
 
 
 class Case(NamedTuple):
-    """`request` is made of a size: the limit itself and one more, unless `sizes` says otherwise."""
+    """`request` is called with a size: the limit itself and one more, unless `sizes` gives two others."""
 
     limit: str
     request: Callable
-    of: str = ""  # Tells two cases of one limit apart.
+    of: str = ""  # Distinguishes two cases of one limit.
     sizes: tuple = ()
-    says: str = ""  # In the refusal. Default: the limit's figure.
+    message: str = ""  # Expected in the error. Default: the limit's value.
     is_long: bool = False  # At the limit it is only started, and then cancelled.
     is_heavy: bool = False
 
     @property
-    def under_and_over(self):
+    def at_and_over(self):
         return self.sizes or (getattr(limits, self.limit), getattr(limits, self.limit) + 1)
 
 

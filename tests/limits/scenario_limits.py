@@ -9,7 +9,7 @@ from fracas_sim import limits
 
 
 def padded(message, part, size):
-    """With that part's description as long as makes the message exactly that size."""
+    """Pad that part's description until the message has exactly that size."""
     part.description = "x" * 200
     part.description += "x" * (size - message.ByteSize())
     assert message.ByteSize() == size
@@ -58,7 +58,7 @@ def _conditions(count):
     return estimate(scenario(*afflicted))
 
 
-def _most_of_everything(combatants):
+def _fully_equipped(combatants):
     one = {"weapons": named(limits.WEAPONS, damage="100d1000"), "abilities": named(limits.ABILITIES, heal="100d1000")}
     one["tactics"] = {"script": [{"when": " and ".join(["round > 0"] * 8), "do": "attack"}] * limits.SCRIPT_LINES}
     anchored = f"x-one: &one {text(one)}\nround_limit: 1\nsides:\n- members: [{{name: Extra, count: 56}}]\n"
@@ -70,9 +70,9 @@ _SQUARE = {"kind": "difficult", "min": [5, 5], "max": [6, 6]}
 CASES = [
     Case("SCENARIO_BYTES", lambda n: estimate(f"{text(scenario())}\n#".ljust(n, "x")), "text"),
     Case("SCENARIO_BYTES", lambda n: EstimateRequest(scenario=scenario_of(n), fights=2), "message"),
-    Case("SCENARIO_VALUES", _values, says="150,000 keys and values"),
+    Case("SCENARIO_VALUES", _values, message="150,000 keys and values"),
     Case("NESTING", lambda n: estimate(text(scenario(**{"x-": "@"})).replace('"@"', "[" * (n - 1) + "]" * (n - 1)))),
-    Case("NESTING", _chain, "entries", says="more than 32 deep"),
+    Case("NESTING", _chain, "entries", message="more than 32 deep"),
     Case("NAME_LENGTH", lambda n: member(name="é" * n)),
     Case("DESCRIPTION_LENGTH", lambda n: member(description="é" * n)),
     Case("BESTIARIES", lambda n: estimate(bestiaries=[Bestiary()] * n)),
@@ -87,7 +87,7 @@ CASES = [
     ),
     Case("SIDES", lambda n: estimate(scenario(sides=[{"members": [{}]}] * n))),
     Case("COMBATANTS", lambda n: member(name="Extra", count=n - 1)),
-    Case("COMBATANTS", _most_of_everything, "fully equipped", is_heavy=True),
+    Case("COMBATANTS", _fully_equipped, "fully equipped", is_heavy=True),
     Case("WEAPONS", lambda n: member(weapons=named(n, damage=1))),
     Case("ABILITIES", lambda n: member(abilities=named(n, heal=1))),
     Case("CONDITIONS", _conditions),

@@ -4,8 +4,8 @@ from limit_cases import Case, scenario, study, text
 from scenario_limits import entry_of, scenario_of
 
 from fracas_sim import limits
-from fracas_sim.scenario.writer import write_scenario
-from helpers import crowd
+from fracas_sim.formats.writer import write_scenario
+from support.helpers import crowd
 
 _WINS = {"win": "at least 1%"}
 _HEALTH = "A.*.health"

@@ -9,8 +9,8 @@ import urllib.error
 import grpc
 import pytest
 import trustme
+from google.protobuf import descriptor_pool
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
-from guarded import TEXT, TOKENS, Stubs, bearer, failure, guarded, scrape
 from typer.testing import CliRunner
 
 from fracas.v1 import job_pb2
@@ -20,14 +20,15 @@ from fracas_server import serve
 from fracas_server.settings import Address
 from fracas_server.tokens import Tokens
 from fracas_sim import InvalidInput
+from support.token_server import TEXT, TOKENS, Stubs, bearer, rpc_error, scrape, token_server
 from tools.local_server import FRACAS
 
 AUTHORITY = trustme.CA()
 LONG = "0123456789abcdef"
-CLOSED = [
-    f"/{service.full_name}/{method.name}"
+AUTHENTICATED_PATHS = [
+    f"/{service}/{method.name}"
     for service in (serve.SIMULATOR, serve.JOBS, serve.AGENTS, serve.REFLECTION)
-    for method in service.methods
+    for method in descriptor_pool.Default().FindServiceByName(service).methods
 ]
 
 
@@ -42,39 +43,39 @@ def pems(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def locked(pems):
+def tls_server(pems):
     """Its settings all come from the environment."""
     env = {"FRACAS_TLS_CERT": str(pems / "cert"), "FRACAS_TLS_KEY": str(pems / "key"), "FRACAS_METRICS": "0"}
-    with guarded(authority=AUTHORITY, FRACAS_LOG_FORMAT="JSON", **env) as running:
+    with token_server(authority=AUTHORITY, FRACAS_LOG_FORMAT="JSON", **env) as running:
         yield running
 
 
 @pytest.mark.parametrize("header", [None, "Bearer secret-of-nobody-0123456789", TOKENS["bot"], "Bearer ", "Basic x"])
-def test_every_rpc_but_health_needs_a_known_token(locked, header):
+def test_every_rpc_but_health_needs_a_known_token(tls_server, header):
     metadata = [("authorization", header)] if header else []
-    for path in CLOSED:
-        error = failure(locked[1].channel.stream_stream(path), iter([b""]), metadata=metadata, timeout=60)
+    for path in AUTHENTICATED_PATHS:
+        error = rpc_error(tls_server[1].channel.stream_stream(path), iter([b""]), metadata=metadata, timeout=60)
         assert (error.code(), "secret" in error.details()) == (grpc.StatusCode.UNAUTHENTICATED, False)
-    assert locked[1].Check(HealthCheckRequest(), metadata=metadata).status == HealthCheckResponse.SERVING
-    assert next(locked[1].Watch(HealthCheckRequest(), metadata=metadata)).status == HealthCheckResponse.SERVING
+    assert tls_server[1].Check(HealthCheckRequest(), metadata=metadata).status == HealthCheckResponse.SERVING
+    assert next(tls_server[1].Watch(HealthCheckRequest(), metadata=metadata)).status == HealthCheckResponse.SERVING
 
 
-def test_a_token_opens_calls_and_streams_but_only_over_tls(locked):
-    server, stubs = locked
+def test_a_token_opens_calls_and_streams_but_only_over_tls(tls_server):
+    server, stubs = tls_server
     request = pb.EstimateRequest(scenario_text=TEXT, fights=50)
     [last] = [r for r in stubs.StreamEstimate(pb.StreamEstimateRequest(request=request), **bearer("bot")) if r.done]
     assert stubs.Estimate(request, **bearer("designer")).estimate == last.estimate
     with grpc.insecure_channel(server.address) as plain:
-        assert failure(Stubs(plain).Estimate, request, **bearer("bot")).code() == grpc.StatusCode.UNAVAILABLE
+        assert rpc_error(Stubs(plain).Estimate, request, **bearer("bot")).code() == grpc.StatusCode.UNAVAILABLE
 
 
-def test_a_token_sees_only_its_own_jobs(locked):
-    _, stubs = locked
+def test_a_token_sees_only_its_own_jobs(tls_server):
+    _, stubs = tls_server
     ended, running = stubs.submit("designer", request_id="same"), stubs.submit("designer", 10**12)
     assert list(stubs.WatchJob(job_pb2.WatchJobRequest(name=ended), **bearer("designer")))[-1].job.progress == 1
     for method in "GetJob", "WatchJob", "CancelJob", "DeleteJob":
         for name in ended, running:
-            error = failure(getattr(stubs, method), getattr(job_pb2, f"{method}Request")(name=name), **bearer("bot"))
+            error = rpc_error(getattr(stubs, method), getattr(job_pb2, f"{method}Request")(name=name), **bearer("bot"))
             assert error.code() == grpc.StatusCode.NOT_FOUND
     own = stubs.submit("bot", request_id="same")
     seen = {name: [j.name for j in stubs.ListJobs(job_pb2.ListJobsRequest(), **bearer(name)).jobs] for name in TOKENS}
@@ -83,28 +84,33 @@ def test_a_token_sees_only_its_own_jobs(locked):
 
 
 @pytest.mark.parametrize("sent", [[b"\xff\xff\xff"], []])
-def test_what_is_not_a_request_is_refused_cleanly(locked, sent):
-    call = locked[1].channel.stream_stream("/fracas.v1.SimulatorService/Estimate")
-    assert failure(call, iter(sent), **bearer("bot")).code() == grpc.StatusCode.INVALID_ARGUMENT
+def test_what_is_not_a_request_is_refused_cleanly(tls_server, sent):
+    call = tls_server[1].channel.stream_stream("/fracas.v1.SimulatorService/Estimate")
+    assert rpc_error(call, iter(sent), **bearer("bot")).code() == grpc.StatusCode.INVALID_ARGUMENT
 
 
-def test_logs_are_json_and_metrics_count_calls(locked):
-    server, stubs = locked
+def test_logs_are_json_and_metrics_count_calls(tls_server):
+    server, stubs = tls_server
     for _ in range(3):
         stubs.ListRulesets(pb.ListRulesetsRequest(), **bearer("newcomer"))
-    said = json.loads(server.wait_for(r".*ListRulesets.*newcomer.*", 30)[0])
-    assert (said["event"], said["level"], said["code"], said["caller"]) == ("call", "info", "OK", "newcomer")
+    message = json.loads(server.wait_for(r".*ListRulesets.*newcomer.*", 30)[0])
+    assert (message["event"], message["level"], message["code"], message["caller"]) == (
+        "call",
+        "info",
+        "OK",
+        "newcomer",
+    )
     assert all("timestamp" in json.loads(line) for line in server.log)
-    figures = scrape(server, authority=AUTHORITY)
-    assert figures["fracas_calls_total", "OK", "ListRulesets"] == 3
-    assert figures["fracas_call_seconds_count", "ListRulesets"] == 3
-    assert figures[("fracas_fight_threads",)] == 2
+    metrics = scrape(server, authority=AUTHORITY)
+    assert metrics["fracas_calls_total", "OK", "ListRulesets"] == 3
+    assert metrics["fracas_call_seconds_count", "ListRulesets"] == 3
+    assert metrics[("fracas_fight_threads",)] == 2
     with pytest.raises(urllib.error.HTTPError, match="401"):
         scrape(server, "nobody", AUTHORITY)
 
 
 def test_stopping_during_a_scrape_logs_no_traceback():
-    with socket.socket() as idle, guarded("--metrics", "0") as (server, _):
+    with socket.socket() as idle, token_server("--metrics", "0") as (server, _):
         idle.connect(Address.of(server.wait_for(r"metrics=(\S+)")[1]))
         scrape(server)  # By now the idle one has been accepted.
         server.process.terminate()
@@ -115,7 +121,7 @@ def test_stopping_during_a_scrape_logs_no_traceback():
     ("flags", "env", "cause"),
     [
         ("--tls-cert cert", {}, "give both"),
-        ("--tls-cert cert --tls-key other", {}, "do not belong together"),
+        ("--tls-cert cert --tls-key other", {}, "do not match"),
         ("--tls-cert key --tls-key cert", {}, "PEM"),
         ("--tokens tokens", {}, "line 2: write NAME: TOKEN"),
         ("--tokens secret-of-a-careless-user", {}, "no such file"),
@@ -123,19 +129,19 @@ def test_stopping_during_a_scrape_logs_no_traceback():
         ("--allow-anonymous", {"FRACAS_TOKENS": LONG}, "either"),
     ],
 )
-def test_settings_that_will_not_do_stop_the_start(pems, flags, env, cause):
+def test_invalid_settings_prevent_startup(pems, flags, env, cause):
     command = [*FRACAS, "serve", "--listen", "127.0.0.1:0", *flags.split()]
     run = subprocess.run(command, cwd=pems, env={**os.environ, **env}, capture_output=True, text=True, timeout=60)
     assert (run.returncode, cause in run.stderr, "secret" in run.stderr) == (2, True, False)
 
 
 @pytest.mark.parametrize("port", ["--listen", "--http", "--metrics"])
-def test_listening_beyond_loopback_needs_tokens_or_saying_so(monkeypatch, port):
+def test_listening_beyond_loopback_needs_tokens_or_allow_anonymous(monkeypatch, port):
     started = []
     monkeypatch.setattr(serve, "serve", lambda settings, *_: started.append(settings.exposed))  # Nothing listens.
     command = ["serve", port, "0.0.0.0:50051"]
-    refused = CliRunner().invoke(app, command)
-    assert (refused.exit_code, "--allow-anonymous" in refused.stderr, started) == (2, True, [])
+    rejected = CliRunner().invoke(app, command)
+    assert (rejected.exit_code, "--allow-anonymous" in rejected.stderr, started) == (2, True, [])
     CliRunner().invoke(app, [*command, "--allow-anonymous"])
     CliRunner().invoke(app, command, env={"FRACAS_TOKENS": LONG})
     assert started == [[Address("0.0.0.0", 50051)]] * 2
@@ -152,7 +158,7 @@ def test_tokens_are_read_as_people_write_them():
     ("text", "cause"),
     [(f"{LONG} bot", "at least 16"), (f"a:{LONG},b:{LONG}", "another name"), (f"a{LONG} b{LONG}", "a comma")],
 )
-def test_a_token_that_will_not_do_is_not_quoted(text, cause):
-    with pytest.raises(InvalidInput, match=cause) as refused:
+def test_an_invalid_token_is_not_quoted(text, cause):
+    with pytest.raises(InvalidInput, match=cause) as rejected:
         Tokens(text)
-    assert LONG not in str(refused.value)
+    assert LONG not in str(rejected.value)

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-START = "from fracas_server.logs import configure_logs, log; configure_logs(True)"
+START = "from fracas_server.logging_setup import configure_logging, log; configure_logging(True)"
 
 
 def run(code, stderr):

@@ -10,10 +10,10 @@ import pytest
 
 import fracas_sim
 from fracas_client import Client
-from fracas_sim.kernel import records
-from fracas_sim.kernel.state import Fight
-from fracas_sim.studies import replay
-from helpers import AMBUSH, EVERYTHING, armed, fight, stalemate
+from fracas_sim.kernel.compiler import structs
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.replays import replay
+from support.helpers import AMBUSH, EVERYTHING, armed, fight, stalemate
 from tools.local_server import FRACAS, local_server
 
 CAP_KILOBYTES = 700_000
@@ -55,26 +55,26 @@ def test_16_replays_at_once_under_a_cap(capped_client):
 )
 def test_records_are_freed_without_the_garbage_collector(call, monkeypatch):
     """Each record is mapped, and a mapping can be watched."""
-    mapped, real = weakref.WeakSet(), records.mmap.mmap
+    mapped, real = weakref.WeakSet(), structs.mmap.mmap
 
     def mmap(*arguments, **options):
         mapped.add(memory := real(*arguments, **options))
         return memory
 
-    text = fight(armed("1d6"), armed("1d6"), round_limit=20) + " " * 70_000  # Too long to be remembered.
-    monkeypatch.setattr(records.mmap, "mmap", mmap)
-    watched = records.allocate(Fight)
+    text = fight(armed("1d6"), armed("1d6"), round_limit=20) + " " * 70_000  # Too long to be cached.
+    monkeypatch.setattr(structs.mmap, "mmap", mmap)
+    watched = structs.allocate(Fight)
     assert len(mapped) == 1
     del watched
     gc.disable()
     try:
         call(text)
-        assert comes_true(lambda: not mapped), len(mapped)
+        assert eventually(lambda: not mapped), len(mapped)
     finally:
         gc.enable()
 
 
-def comes_true(condition):
+def eventually(condition):
     """A thread may still be ending its slice."""
     deadline = time.monotonic() + 10
     while not condition() and time.monotonic() < deadline:

@@ -1,4 +1,4 @@
-"""What gRPC's own client is told, and what the server records of it."""
+"""What a stock gRPC client receives, and what the server logs and counts."""
 
 import json
 import threading
@@ -7,10 +7,10 @@ import time
 import grpc
 import pytest
 from grpc_health.v1 import health_pb2
-from guarded import TEXT, Stubs, bearer, failure, guarded, scrape
 
 from fracas.v1 import job_pb2
 from fracas.v1 import simulator_pb2 as pb
+from support.token_server import TEXT, Stubs, bearer, rpc_error, scrape, token_server
 
 RETRY_POLICY = {
     "maxAttempts": 5,
@@ -25,7 +25,7 @@ VALIDATE, PLAY = "/fracas.v1.SimulatorService/Validate", "/fracas.v1.AgentServic
 
 @pytest.fixture(scope="module")
 def running():
-    with guarded("--max-calls", "1", "--max-call-time", "1s", "--metrics", "0") as pair:
+    with token_server("--max-calls", "1", "--max-call-time", "1s", "--metrics", "0") as pair:
         yield pair
 
 
@@ -41,7 +41,7 @@ def test_a_retry_policy_waits_as_long_as_the_server_asks(running):
     server, stubs = running
     watch = job_pb2.WatchJobRequest(name=stubs.submit("bot", 10**12))
     next(occupying := stubs.WatchJob(watch, **bearer("bot")))
-    assert dict(failure(stubs.WatchJob, watch, **bearer("bot")).trailing_metadata())["retry-after"] == "2"
+    assert dict(rpc_error(stubs.WatchJob, watch, **bearer("bot")).trailing_metadata())["retry-after"] == "2"
     with grpc.insecure_channel(server.address, RETRYING) as channel:
         threading.Timer(1, occupying.cancel).start()  # By then the policy alone has spent its five tries.
         assert next(Stubs(channel).WatchJob(watch, **tagged("waits"))).job.name == watch.name
@@ -52,7 +52,9 @@ def test_a_retry_policy_waits_as_long_as_the_server_asks(running):
 def test_a_retry_policy_does_not_repeat_a_call_that_played_too_long(running):
     server, _ = running
     with grpc.insecure_channel(server.address, RETRYING) as channel:
-        error = failure(Stubs(channel).Estimate, pb.EstimateRequest(scenario_text=TEXT, fights=10**8), **bearer("bot"))
+        error = rpc_error(
+            Stubs(channel).Estimate, pb.EstimateRequest(scenario_text=TEXT, fights=10**8), **bearer("bot")
+        )
     assert "submit it as a job" in error.details()
     assert scrape(server)["fracas_calls_total", "RESOURCE_EXHAUSTED", "Estimate"] == 1
 
@@ -65,7 +67,9 @@ def test_a_request_that_is_too_large_is_logged_and_counted_as_it_was_sent(runnin
     server, stubs = running
     request_id, series = f"large-{time.time_ns()}", ("fracas_calls_total", "RESOURCE_EXHAUSTED", path.split("/")[2])
     before = scrape(server).get(series, 0)
-    error = failure(stubs.channel.unary_unary(path), bytes(size * 10**6), compression=compression, **tagged(request_id))
+    error = rpc_error(
+        stubs.channel.unary_unary(path), bytes(size * 10**6), compression=compression, **tagged(request_id)
+    )
     assert error.code().name == logged(server, request_id) == "RESOURCE_EXHAUSTED"
     assert scrape(server)[series] == before + 1
 
@@ -118,5 +122,5 @@ def test_pings_are_accepted_during_a_silent_call_and_between_calls(running):
         grpc.channel_ready_future(idle).result(10)
         idle.subscribe((states := []).append)
         next(watch := Stubs(calling).Watch(health_pb2.HealthCheckRequest(), timeout=8))
-        assert failure(lambda: watch).code() == grpc.StatusCode.DEADLINE_EXCEEDED
+        assert rpc_error(lambda: watch).code() == grpc.StatusCode.DEADLINE_EXCEEDED
         assert set(states) == {grpc.ChannelConnectivity.READY}

@@ -3,10 +3,10 @@
 import pytest
 
 import fracas_sim
-from fracas_sim.cancelling import Cancel
-from fracas_sim.scenario.encounter import BUILT_IN
-from fracas_sim.scenario.problems import Unreadable
-from fracas_sim.studies.balance.changes import Edit, changed
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import ParseError
+from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
+from fracas_sim.studies.variants.changes import Edit, apply_edits
 
 TEXT = """
 rules: wasteland
@@ -28,8 +28,8 @@ sides:
 REX_ARMOUR = "armour: {name: vest, reduction: 1, durability: 6}"
 
 
-def made(path, value, *, adds=False, text=TEXT):
-    return changed(fracas_sim.load_scenario(text), [Edit(path, value, BUILT_IN, Cancel(), adds=adds)])
+def apply_change(path, value, *, adds=False, text=TEXT):
+    return apply_edits(fracas_sim.load_scenario(text), [Edit(path, value, BUILT_IN_BESTIARIES, Cancel(), adds=adds)])
 
 
 def edited(swaps, text=TEXT):
@@ -53,8 +53,8 @@ def edited(swaps, text=TEXT):
         "sides[*].members[*].weapons.items.rifle.damage",
     ],
 )
-def test_every_way_to_the_same_figure(path):
-    assert made(path, "2d6") == edited({"1d10": "2d6"})
+def test_every_path_to_the_same_field(path):
+    assert apply_change(path, "2d6") == edited({"1d10": "2d6"})
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_every_way_to_the_same_figure(path):
     ],
 )
 def test_setting(path, value, swaps):
-    assert made(path, value) == edited(swaps)
+    assert apply_change(path, value) == edited(swaps)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_setting(path, value, swaps):
     ],
 )
 def test_adding(path, amount, swaps):
-    assert made(path, amount, adds=True) == edited(swaps)
+    assert apply_change(path, amount, adds=True) == edited(swaps)
 
 
 @pytest.mark.parametrize(
@@ -131,11 +131,11 @@ def test_adding(path, amount, swaps):
 )
 def test_one_more_point_in_each_game(rules, path, given, expected):
     text = f"rules: {rules}\nsides: [{{members: [{{name: A, @}}]}}, {{members: [{{name: B}}]}}]"
-    assert made(path, "1", adds=True, text=text.replace("@", given)) == edited({"@": expected}, text)
+    assert apply_change(path, "1", adds=True, text=text.replace("@", given)) == edited({"@": expected}, text)
 
 
 @pytest.mark.parametrize(
-    ("path", "value", "words"),
+    ("path", "value", "expected"),
     [
         ("Rexx.health", "1", 'did you mean "Rex"'),
         ("Rex.omit", "[health]", "set the key itself to default"),
@@ -154,13 +154,13 @@ def test_one_more_point_in_each_game(rules, path, given, expected):
         ("rules", "serenety", 'did you mean "serenity"'),
     ],
 )
-def test_what_matches_nothing_or_cannot_be_read_is_refused(path, value, words):
-    with pytest.raises(Unreadable) as refused:
-        made(path, value)
-    assert words in str(refused.value)
+def test_what_matches_nothing_or_cannot_be_read_is_rejected(path, value, expected):
+    with pytest.raises(ParseError) as raised:
+        apply_change(path, value)
+    assert expected in str(raised.value)
 
 
 @pytest.mark.parametrize("path", ["Big Rat.bullets", "Rex.name", "Rex.weapons", "Rex", "first", "wear"])
-def test_only_figures_can_be_added_to(path):
-    with pytest.raises(Unreadable, match="no figure to add to"):
-        made(path, "1", adds=True)
+def test_only_numbers_can_be_added_to(path):
+    with pytest.raises(ParseError, match="no number to add to"):
+        apply_change(path, "1", adds=True)

@@ -1,4 +1,4 @@
-"""Study files as people save and type them, and what is said of their faults."""
+"""Study files as people save and type them, and the messages for their errors."""
 
 import json
 import shutil
@@ -11,18 +11,20 @@ from hypothesis import strategies as st
 import fracas_sim
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study, StudyRequest
-from fracas_sim._studies import study_request
-from fracas_sim.cancelling import Cancel
-from fracas_sim.run.crews import Threads
-from fracas_sim.run.runner import Runner
-from fracas_sim.run.threads import Workers
-from fracas_sim.scenario.problems import Problems
-from fracas_sim.scenario.reader import read_message
-from fracas_sim.studies.balance.studying import Studying
-from helpers import CASES, EVERYTHING, ROOT
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import Problems
+from fracas_sim.execution.backend import ThreadBackend
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.thread_pool import ThreadPool
+from fracas_sim.formats.reader import read_message
+from fracas_sim.request_builders.study import study_request
+from fracas_sim.studies.run import StudyRun
+from support.helpers import CASES, EVERYTHING, ROOT
 
 STUDIES = sorted((ROOT / "examples/studies").glob("*.yaml"))
 STORED = sorted((ROOT / "tests/formats").glob("*/studies/*.yaml"))
+assert STUDIES
+assert STORED
 CLEAN = """\
 name: Café
 scenario: fights/duel.yaml
@@ -49,10 +51,10 @@ def run(folder, content, **options):
     return fracas_sim.run_study(file, **options)
 
 
-def faults(folder, content, **options):
-    with pytest.raises(fracas_sim.InvalidInput) as refused:
+def problems_of(folder, content, **options):
+    with pytest.raises(fracas_sim.InvalidInput) as raised:
         run(folder, content, **options)
-    return [(fault.line, fault.field, fault.message) for fault in refused.value.problems]
+    return [(problem.line, problem.field, problem.message) for problem in raised.value.problems]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_untidy_files_read_like_the_clean_one(folder, content):
 
 def test_proto_json_and_messages_mean_the_same(folder):
     clean = run(folder, CLEAN)
-    study = Studying(study_request(folder / "study.yaml", {}), Cancel()).study
+    study = StudyRun(study_request(folder / "study.yaml", {}), Cancel()).study
     assert fracas_sim.run_study(study) == fracas_sim.run_study(json_format.MessageToJson(study)) == clean
 
 
@@ -90,9 +92,9 @@ def test_a_scenario_is_a_study_that_asks_for_its_estimate(folder):
     assert fracas_sim.run_study(file, fights=5_000, seed=3).estimate == fracas_sim.estimate(file, fights=5_000, seed=3)
 
 
-def test_all_the_faults_come_at_once_each_with_its_line(folder):
+def test_all_the_errors_come_at_once_each_with_its_line(folder):
     content = CLEAN.replace("C1.health", "C2.health").replace("1000", "1").replace("12]", "-12]") + "seeed: 4\n"
-    assert [(line, field) for line, field, _ in faults(folder, content)] == [
+    assert [(line, field) for line, field, _ in problems_of(folder, content)] == [
         (3, "fights"),
         (8, "sweep.vary[0]"),
         (9, "sweep.vary[1]"),
@@ -100,21 +102,21 @@ def test_all_the_faults_come_at_once_each_with_its_line(folder):
     ]
 
 
-def test_a_fault_in_the_scenario_has_that_files_line(folder):
+def test_an_error_in_the_scenario_has_that_files_line(folder):
     file = folder / "fights/duel.yaml"
     file.write_text(file.read_text().replace("health: 2", "healht: 2"))
-    ((line, field, message),) = faults(folder, CLEAN)
+    ((line, field, message),) = problems_of(folder, CLEAN)
     assert (line, field) == (9, 'files["fights/duel.yaml"].sides[0].members[0].healht')
     assert 'did you mean "health"' in message
 
 
-def test_a_fault_in_a_scenario_within_the_study_has_the_studys_line(folder):
+def test_an_error_in_a_scenario_within_the_study_has_the_studys_line(folder):
     content = "weights:\nscenario:\n  sides:\n  - members: [{name: A}]\n  - members: [{health: 0}]\n"
-    assert [fault[:2] for fault in faults(folder, content)] == [(5, "scenario.scenario.sides[1].members[0].health")]
+    assert [p[:2] for p in problems_of(folder, content)] == [(5, "scenario.scenario.sides[1].members[0].health")]
 
 
 @pytest.mark.parametrize(
-    ("content", "words"),
+    ("content", "expected"),
     [
         ("", "the study is empty"),
         ("weights: all", "a study needs a scenario"),
@@ -131,13 +133,13 @@ def test_a_fault_in_a_scenario_within_the_study_has_the_studys_line(folder):
         (CLEAN.replace("    distance", "\tdistance"), "a tab in the indentation"),
     ],
 )
-def test_refusals(folder, content, words):
-    assert any(words in message for _, _, message in faults(folder, content))
+def test_invalid_input(folder, content, expected):
+    assert any(expected in message for _, _, message in problems_of(folder, content))
 
 
 def test_text_never_opens_a_file(folder, monkeypatch):
     monkeypatch.chdir(folder)
-    with pytest.raises(fracas_sim.InvalidInput, match="did not come with the study"):
+    with pytest.raises(fracas_sim.InvalidInput, match="was not sent with the study"):
         fracas_sim.run_study(CLEAN)
     request = StudyRequest(study_text=CLEAN, files={"fights/duel.yaml": (folder / "fights/duel.yaml").read_text()})
     assert fracas_sim.run_study(request) == run(folder, CLEAN)
@@ -147,23 +149,26 @@ def test_text_never_opens_a_file(folder, monkeypatch):
 def test_each_example_is_the_same_on_any_threads_and_from_its_stored_form(file):
     options = {"fights": 40}
     results = [fracas_sim.run_study(file, threads=threads, **options) for threads in (1, 7)]
-    first = Studying(study_request(file, options), Cancel())
-    resumed = Studying.resume(first.study, first.bestiaries, Cancel())
-    with Workers(2) as workers:
-        shares = list(resumed.play(Runner(Threads(workers), Cancel())))
+    first = StudyRun(study_request(file, options), Cancel())
+    resumed = StudyRun.resume(first.study, first.bestiaries, Cancel())
+    with ThreadPool(2) as workers:
+        shares = list(resumed.play(Runner(ThreadBackend(workers), Cancel())))
     assert results[0] == results[1] == resumed.result()
     assert shares == sorted(shares)
-    assert 0 < results[0].fights <= first.most_fights
+    assert 0 < results[0].fights <= first.max_fights
     assert results[0].conclusions
 
 
 @pytest.mark.parametrize("file", STUDIES, ids=lambda file: file.stem)
 def test_a_partial_result_can_be_taken_at_any_moment(file):
-    studying = Studying(study_request(file, {"fights": 20}), Cancel())
-    with Workers(2) as workers:
-        partial = [studying.result(), *(studying.result() for _ in studying.play(Runner(Threads(workers), Cancel())))]
+    study_run = StudyRun(study_request(file, {"fights": 20}), Cancel())
+    with ThreadPool(2) as workers:
+        partial = [
+            study_run.result(),
+            *(study_run.result() for _ in study_run.play(Runner(ThreadBackend(workers), Cancel()))),
+        ]
     assert not any(result.complete or result.conclusions for result in partial)
-    assert partial[0].fights == 0 < partial[-1].fights <= studying.result().fights
+    assert partial[0].fights == 0 < partial[-1].fights <= study_run.result().fights
 
 
 @pytest.mark.parametrize("file", STORED, ids=lambda file: file.name)
@@ -192,12 +197,12 @@ def outcome_of(path, value, how):
     study = {"sweep": {"vary": {path: [value]}}, "tune": {"vary": path, "target": 1}, "weights": [path]}
     text = json.dumps({"scenario": "fight", how: study.get(how, {path: value})})
     try:
-        return Studying(StudyRequest(study_text=text, files={"fight": EVERYTHING.read_text()}), Cancel()).most_fights
-    except fracas_sim.InvalidInput as refused:
-        return str(refused)
+        return StudyRun(StudyRequest(study_text=text, files={"fight": EVERYTHING.read_text()}), Cancel()).max_fights
+    except fracas_sim.InvalidInput as raised:
+        return str(raised)
 
 
 @settings(max_examples=300)
 @given(st.sampled_from(PATHS), st.sampled_from(VALUES), st.sampled_from(WAYS))
-def test_any_change_is_made_or_refused_in_words(path, value, how):
+def test_any_change_is_applied_or_rejected_with_a_message(path, value, how):
     assert outcome_of(path, value, how)

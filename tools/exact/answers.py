@@ -1,17 +1,17 @@
-"""The format of answers.json: for each case, each figure as [mean, standard deviation of one fight] on a line."""
+"""The format of answers.json: for each case, each metric as [mean, standard deviation of one fight] on a line."""
 
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tools.exact.errors import UnsupportedCase
-from tools.exact.figures import Answer
+from tools.exact.metrics import Answer
 
 
-def formatted(answers: Mapping[str, Mapping[str, Sequence[float]]]) -> str:
+def format_answers(answers: Mapping[str, Mapping[str, Sequence[float]]]) -> str:
     cases = []
     for name, answer in answers.items():
-        lines = ",\n".join(f"  {json.dumps(path)}: {json.dumps(figure)}" for path, figure in answer.items())
+        lines = ",\n".join(f"  {json.dumps(path)}: {json.dumps(metric)}" for path, metric in answer.items())
         cases.append(f" {json.dumps(name)}: {{\n{lines}\n }}")
     return "{\n" + ",\n".join(cases) + "\n}\n"
 
@@ -23,5 +23,5 @@ def store(file: Path, name: str, answer: Answer) -> None:
     except ValueError as error:
         raise UnsupportedCase(f"{file} is not valid JSON: {error}") from error
     if not isinstance(answers, dict) or not all(isinstance(stored, dict) for stored in answers.values()):
-        raise UnsupportedCase(f"{file} must map the name of each case to its figures")
-    file.write_text(formatted({**answers, name: answer}), encoding="utf-8")
+        raise UnsupportedCase(f"{file} must map the name of each case to its metrics")
+    file.write_text(format_answers({**answers, name: answer}), encoding="utf-8")

@@ -1,4 +1,4 @@
-"""What a case says, with every default filled in. None of it changes during a fight."""
+"""A parsed case, with every default filled in. None of it changes during a fight."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ RULESETS = {
 
 
 @dataclass(frozen=True)
-class Orders:
+class StandingOrders:
     """The standing orders of docs/tactics.md."""
 
     target: str
@@ -51,9 +51,9 @@ class Orders:
 
 @dataclass(frozen=True, eq=False)
 class Weapon:
-    slot: int  # Its place in its owner's list.
+    slot: int  # Its index in its owner's list.
     damage: Dice
-    ap: int
+    cost: int  # Of an attack, in AP or actions.
     melee: bool
     reach: int  # C3: in metres. For a ranged weapon, its range.
     shots: int | None  # C4: None if it has no ammunition of its own.
@@ -73,15 +73,12 @@ class Gear:
     durability: int | None  # A7: None if it never breaks.
 
 
-NO_GEAR = Gear(reduction=0, durability=0)
-
-
 @dataclass(frozen=True, eq=False)
 class Combatant:
-    index: int  # Its place among all the combatants, in listed order.
+    index: int  # Its index among all the combatants, in listed order.
     side: int
     start: tuple[int, int]
-    orders: Orders
+    orders: StandingOrders
     attributes: Mapping[str, int]  # Under step dice, the sum of each one's top faces.
     health: int  # When unhurt. Under stun and wounds, Life Points.
     threshold: int  # F4. It is 1 under any other harm, where each point of damage costs 1 health.
@@ -94,16 +91,11 @@ class Combatant:
     weapons: tuple[Weapon, ...]  # In order of preference. The last is its fists (C5).
 
 
-@dataclass(frozen=True)
-class Side:
-    name: str
-    luck_tokens: Dice  # P7
-
-
 @dataclass(frozen=True, eq=False)
 class Case:
     rules: Rules
-    sides: tuple[Side, ...]
+    side_count: int
+    luck_tokens: tuple[Dice, ...]  # P7: for each side.
     combatants: tuple[Combatant, ...]
     first: int | None  # C6: the side that acts first, if the case names one.
     round_limit: int | None

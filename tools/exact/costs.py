@@ -1,11 +1,11 @@
-"""What a turn has to spend, and what moves and attacks cost: the table of turns in docs/rules.md.
+"""What a turn has to spend, and what moves cost: the table of turns in docs/rules.md.
 
 Points are AP under `action_points`, and otherwise actions.
 """
 
 import math
 
-from tools.exact.case import Combatant, Rules, Weapon
+from tools.exact.case import Combatant, Rules
 from tools.exact.state import Status
 
 METRES_PER_ACTION = 6  # D2
@@ -32,10 +32,6 @@ def pay_for_move(rules: Rules, actor: Combatant, points: int, wanted: int) -> tu
             return metres, points - math.ceil(metres / METRES_PER_ACTION)
         case "move_and_action":  # P4, S4: the free move, and then the action. `simple` moves only once in such a turn.
             return (wanted, points) if wanted <= actor.speed else (min(wanted, 2 * actor.speed), 0)
-
-
-def attack_cost(rules: Rules, weapon: Weapon) -> int:
-    return weapon.ap if rules.turn == "action_points" else 1
 
 
 def banked_ap(rules: Rules, points_left: int) -> int:

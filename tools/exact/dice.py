@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from tools.exact.distributions import Distribution, certain, negated, total, uniform
+from tools.exact.distributions import Distribution, certain, negate, total, uniform
 
 MIN_EXPLOSION_CHANCE = 1e-15  # A chain of explosions is followed until it is this unlikely.
 
@@ -37,12 +37,12 @@ def exploding_die(faces: int) -> Distribution[int]:
 
 
 @cache
-def rolled(dice: Dice) -> Distribution[int]:
+def dice_distribution(dice: Dice) -> Distribution[int]:
     """C9: dice explode, subtracted ones too, and a flat bonus never does."""
     terms = [certain(dice.bonus)]
     for faces, explodes, subtracted in dice.dice:
         term = exploding_die(faces) if explodes else die(faces)
-        terms.append(negated(term) if subtracted else term)
+        terms.append(negate(term) if subtracted else term)
     return total(*terms)
 
 

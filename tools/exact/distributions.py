@@ -1,7 +1,9 @@
 """Discrete probability distributions. Nothing here knows the rules."""
 
+import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, Protocol, TypeVar
 
 T = TypeVar("T")
@@ -12,7 +14,7 @@ def certain(value: T) -> Distribution[T]:
     return {value: 1.0}
 
 
-def merged(outcomes: Iterable[tuple[T, float]]) -> Distribution[T]:
+def merge(outcomes: Iterable[tuple[T, float]]) -> Distribution[T]:
     """Add up the chances of equal outcomes."""
     chances: defaultdict[T, float] = defaultdict(float)
     for outcome, chance in outcomes:
@@ -21,10 +23,10 @@ def merged(outcomes: Iterable[tuple[T, float]]) -> Distribution[T]:
 
 
 def uniform(values: Sequence[T]) -> Distribution[T]:
-    return merged((value, 1 / len(values)) for value in values)
+    return merge((value, 1 / len(values)) for value in values)
 
 
-def negated(numbers: Distribution[int]) -> Distribution[int]:
+def negate(numbers: Distribution[int]) -> Distribution[int]:
     return {-number: chance for number, chance in numbers.items()}
 
 
@@ -32,11 +34,8 @@ def total(*terms: Distribution[int]) -> Distribution[int]:
     """The sum of independent numbers, which is 0 if there are none."""
     sums = certain(0)
     for term in terms:
-        sums = merged(
-            (subtotal + number, chance * number_chance)
-            for subtotal, chance in sums.items()
-            for number, number_chance in term.items()
-        )
+        pairs = itertools.product(sums.items(), term.items())
+        sums = merge((subtotal + number, chance * term_chance) for (subtotal, chance), (number, term_chance) in pairs)
     return sums
 
 
@@ -50,7 +49,7 @@ def highest(numbers: Distribution[int], rolls: int) -> Distribution[int]:
 
 
 def lowest(numbers: Distribution[int], rolls: int) -> Distribution[int]:
-    return negated(highest(negated(numbers), rolls))
+    return negate(highest(negate(numbers), rolls))
 
 
 class Roll(Protocol):
@@ -64,10 +63,7 @@ def outcomes(rule: Callable[[Roll], T]) -> Distribution[T]:
 
     A rule can thus be written as it is played at the table, one roll after another. It must have no side effects.
     """
-    return merged(_depth_first(rule))
-
-
-def _depth_first(rule: Callable[[Roll], T]) -> Iterator[tuple[T, float]]:
+    results: defaultdict[T, float] = defaultdict(float)
     rolls: tuple[Any, ...] = ()  # What the first rolls of the present call give.
     chance, used = 1.0, 0  # Their joint chance, and how many of them the call has asked for.
     pending = [(rolls, chance)]
@@ -84,4 +80,10 @@ def _depth_first(rule: Callable[[Roll], T]) -> Iterator[tuple[T, float]]:
         rolls, chance = pending.pop()
         used = 0
         result = rule(roll)
-        yield result, chance
+        results[result] += chance
+    return dict(results)
+
+
+def cached_outcomes(rule: Callable[..., T]) -> Callable[..., Distribution[T]]:
+    """Turns `rule(roll, *arguments)` into a cached function of the arguments, which returns its `outcomes`."""
+    return cache(lambda *arguments: outcomes(lambda roll: rule(roll, *arguments)))

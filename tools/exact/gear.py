@@ -4,7 +4,7 @@ from tools.exact.case import Combatant, Rules, Weapon
 from tools.exact.state import Status
 
 
-def reduced(rules: Rules, target: Combatant, status: Status, damage: int, melee: bool) -> int:
+def reduce_damage(rules: Rules, target: Combatant, status: Status, damage: int, melee: bool) -> int:
     """The damage of a hit after A1 and A2."""
     if status.armour != 0:  # A1
         damage -= target.armour.reduction

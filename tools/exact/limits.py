@@ -1,4 +1,4 @@
-"""Bounds on the solver's work, so that a case that is too large is refused before it takes minutes."""
+"""Bounds on the solver's work, so that a case that is too large is rejected before it takes minutes."""
 
 from tools.exact.errors import UnsupportedCase
 
@@ -8,8 +8,8 @@ MAX_BRANCHES = 2_000_000  # Uses of those results, over the turns from all state
 MAX_UPDATES = 20_000_000  # Probabilities carried from one state to another, over all rounds.
 
 
-class Counter:
-    """Counts one kind of work, and refuses the case when it passes the limit."""
+class WorkBudget:
+    """Counts one kind of work, and rejects the case when it passes the limit."""
 
     def __init__(self, limit: int, unit: str) -> None:
         self._limit, self._unit = limit, unit

@@ -4,7 +4,7 @@ import re
 
 from tools.exact.case import Rules
 from tools.exact.dice import Dice, Die
-from tools.exact.fields import Fields
+from tools.exact.yaml_fields import Fields
 
 MAX_DICE, MAX_FACES = 12, 20
 
@@ -18,12 +18,6 @@ _SINGLE_STEPS = {f"d{faces}": faces for faces in range(2, 13, 2)}
 STEPS = _SINGLE_STEPS | {f"d12+{name}": 12 + faces for name, faces in _SINGLE_STEPS.items()}
 
 _TERM = re.compile(r"(?P<sign>[+-])(?:(?P<count>[1-9]\d?)?d(?P<faces>\d{1,4})(?P<explodes>!)?|(?P<flat>\d{1,5}))")
-
-
-def read_step(fields: Fields, key: str, default: int) -> int:
-    """A step of the ladder, as the sum of its top faces."""
-    name = fields.word(key, None, STEPS)
-    return default if name is None else STEPS[name]
 
 
 def read_damage(weapon: Fields, rules: Rules) -> Dice:

@@ -10,7 +10,7 @@ T = TypeVar("T")
 class Status(NamedTuple):
     """One combatant's part of the state. A count of None never runs out."""
 
-    place: tuple[int, int]
+    position: tuple[int, int]
     health: int  # What is left: at 0 it is down. Under S5, Life Points less stun and wounds.
     armour: int | None  # Its durability.
     shield: int | None  # Its durability.
@@ -39,7 +39,7 @@ class State(NamedTuple):
 
 def starting_status(combatant: Combatant) -> Status:
     return Status(
-        place=combatant.start,
+        position=combatant.start,
         health=combatant.health,
         armour=combatant.armour.durability,
         shield=combatant.shield.durability,
@@ -61,7 +61,7 @@ def standing_sides(case: Case, state: State) -> set[int]:
 
 def distance(state: State, one: Combatant, other: Combatant) -> int:
     """C1: the larger of the differences in x and y."""
-    (x, y), (other_x, other_y) = state.of(one).place, state.of(other).place
+    (x, y), (other_x, other_y) = state.of(one).position, state.of(other).position
     return max(abs(x - other_x), abs(y - other_y))
 
 

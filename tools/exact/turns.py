@@ -8,11 +8,11 @@ from typing import NamedTuple
 from tools.exact import costs, limits
 from tools.exact.attacks import attack
 from tools.exact.case import Case, Combatant, Weapon
-from tools.exact.distributions import Distribution, Roll, certain, merged, outcomes, uniform
+from tools.exact.distributions import Distribution, Roll, cached_outcomes, certain, merge, uniform
 from tools.exact.state import State, distance, is_usable, standing
 
 
-class Progress(NamedTuple):
+class TurnState(NamedTuple):
     """A point within a turn."""
 
     state: State
@@ -21,14 +21,12 @@ class Progress(NamedTuple):
     ended: bool = False
 
 
-class Turns:
-    """Plays the turns of one case."""
-
+class TurnSolver:
     def __init__(self, case: Case) -> None:
         self._case = case
-        self._attacks = limits.Counter(limits.MAX_ATTACKS, "different attacks")
-        self._branches = limits.Counter(limits.MAX_BRANCHES, "branches within turns")
-        self._attack = cache(self._attack_outcomes)
+        self._attacks = limits.WorkBudget(limits.MAX_ATTACKS, "different attacks")
+        self._branches = limits.WorkBudget(limits.MAX_BRANCHES, "branches within turns")
+        self._attack = cached_outcomes(self._counted_attack)
         self._end = cache(self._end_turn)
 
     def play(self, state: State, actor: Combatant) -> Distribution[State]:
@@ -40,10 +38,10 @@ class Turns:
             return certain(_recover(state, actor))
 
         points = costs.starting_points(self._case.rules, actor, status)
-        ongoing = certain(Progress(state.with_status(actor, status._replace(bonus_ap=0)), points))
+        ongoing = certain(TurnState(state.with_status(actor, status._replace(bonus_ap=0)), points))
         endings: defaultdict[State, float] = defaultdict(float)
         while ongoing:
-            following = merged(
+            following = merge(
                 (after, chance * step_chance)
                 for progress, chance in ongoing.items()
                 for after, step_chance in self._steps(actor, progress)
@@ -54,7 +52,7 @@ class Turns:
                     endings[self._end(progress.state, actor, progress.points)] += chance
         return endings
 
-    def _steps(self, actor: Combatant, progress: Progress) -> Iterator[tuple[Progress, float]]:
+    def _steps(self, actor: Combatant, progress: TurnState) -> Iterator[tuple[TurnState, float]]:
         """What can follow from one pass through the four steps, each with its chance."""
         rules, (state, points, target, _) = self._case.rules, progress
 
@@ -62,10 +60,10 @@ class Turns:
         if target is None or not state.of(target).health:
             enemies = [other for other in standing(self._case, state) if other.side != actor.side]
             if not enemies:  # C7
-                yield Progress(state, points=0, ended=True), 1
+                yield TurnState(state, points=0, ended=True), 1
                 return
             for target, chance in _choose_target(state, actor, enemies).items():
-                yield Progress(state, points, target), chance
+                yield TurnState(state, points, target), chance
             return
 
         # 2. Take the first listed usable weapon.
@@ -78,29 +76,23 @@ class Turns:
             state = _move_toward(state, actor, target, metres)
 
         # 4. Attack if it can pay. Otherwise, or once it has nothing left to spend, the turn ends.
-        cost = costs.attack_cost(rules, weapon)
-        if metres < wanted or points < cost:
-            yield Progress(state, points, ended=True), 1
+        if metres < wanted or points < weapon.cost:
+            yield TurnState(state, points, ended=True), 1
             return
         results = self._attack(state, actor, weapon, target)
         self._branches.add(len(results))
         for after, chance in results.items():
-            yield Progress(after, points - cost, target, ended=points == cost), chance
+            yield TurnState(after, points - weapon.cost, target, ended=points == weapon.cost), chance
 
-    def _attack_outcomes(
-        self, state: State, actor: Combatant, weapon: Weapon, target: Combatant
-    ) -> Distribution[State]:
-        def counted_attack(roll: Roll) -> State:
-            self._attacks.add(1)
-            return attack(roll, self._case, state, actor, weapon, target)
-
-        return outcomes(counted_attack)
+    def _counted_attack(self, roll: Roll, state: State, actor: Combatant, weapon: Weapon, target: Combatant) -> State:
+        self._attacks.add(1)
+        return attack(roll, self._case, state, actor, weapon, target)
 
     def _end_turn(self, state: State, actor: Combatant, points: int) -> State:
         statuses = []
         for combatant, status in zip(self._case.combatants, state.statuses, strict=True):
             if not status.health:  # Nothing revives it later, so states that differ only in these can be merged.
-                status = status._replace(place=(0, 0), bonus_ap=0, turn_damage=0)
+                status = status._replace(position=(0, 0), bonus_ap=0, turn_damage=0)
             elif combatant is actor:
                 status = status._replace(bonus_ap=costs.banked_ap(self._case.rules, points))
             elif status.turn_damage:  # F4: it is forgotten when the turn ends.
@@ -128,6 +120,6 @@ def _choose_target(state: State, actor: Combatant, enemies: list[Combatant]) -> 
 def _move_toward(state: State, actor: Combatant, target: Combatant, metres: int) -> State:
     """C2: with each metre, x and y each take a step toward the target, or stay once level."""
     status = state.of(actor)
-    (x, y), (target_x, target_y) = status.place, state.of(target).place
-    place = x + max(-metres, min(metres, target_x - x)), y + max(-metres, min(metres, target_y - y))
-    return state.with_status(actor, status._replace(place=place))
+    (x, y), (target_x, target_y) = status.position, state.of(target).position
+    position = x + max(-metres, min(metres, target_x - x)), y + max(-metres, min(metres, target_y - y))
+    return state.with_status(actor, status._replace(position=position))

@@ -1,4 +1,4 @@
-"""Valid inputs to start from: the project's own files, and every value that they hold."""
+"""The seed corpus: the project's own files, and every value that they hold."""
 
 import functools
 from collections import defaultdict
@@ -11,17 +11,17 @@ from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.scenario.problems import Problems
-from fracas_sim.scenario.reader import read_message
+from fracas_sim.errors import Problems
+from fracas_sim.formats.reader import read_message
 
 ROOT = Path(__file__).resolve().parents[2]
 
 _FILES = {
-    Scenario: ("examples/*.yaml", "benchmarks/*.yaml", "tests/formats/*/*.yaml", "tests/cases/[DPS]*.yaml"),
-    Bestiary: ("sim/fracas_sim/scenario/bestiaries/*.yaml", "tests/formats/*/bestiaries/*.yaml"),
+    Scenario: ("examples/*.yaml", "benchmarks/*.yaml", "tests/formats/*/*.yaml", "tests/exact/cases/[DPS]*.yaml"),
+    Bestiary: ("sim/fracas_sim/scenario/bestiary/data/*.yaml", "tests/formats/*/bestiaries/*.yaml"),
     Study: ("examples/studies/*.yaml",),
 }
-_TYPED = {
+_INLINE_TEXTS = {
     OddsQuestion: (
         "2d6!+1",
         "{weapon: {damage: 2d6, ap: 3}, target: {threshold: 4, armour: {reduction: 1, durability: 3}}}",
@@ -38,12 +38,12 @@ _TYPED = {
 @functools.cache
 def texts(kind: type) -> list[str]:
     files = [file for pattern in _FILES.get(kind, ()) for file in sorted(ROOT.glob(pattern))]
-    return [*(file.read_text(encoding="utf-8") for file in files), *_TYPED.get(kind, ())]
+    return [*(file.read_text(encoding="utf-8") for file in files), *_INLINE_TEXTS.get(kind, ())]
 
 
 @functools.cache
 def messages(kind: type) -> list[Any]:
-    """Shared, so copy one before changing it."""
+    """These are cached, so copy one before changing it."""
     return [read_message(text, kind, "", Problems()) for text in texts(kind)]
 
 
@@ -55,11 +55,11 @@ def named_files() -> dict[str, str]:
 
 
 @functools.cache
-def seen() -> dict[str, list[Any]]:
-    """Values by their field's full name, and messages by their own."""
+def known_values() -> dict[str, list[Any]]:
+    """The corpus's scalars by the full name of their field, and its messages by that of their type."""
     found = defaultdict[str, list[Any]](list)
-    for kind in *_FILES, *_TYPED:
-        for part in (part for message in messages(kind) for part in parts(message)):
+    for kind in *_FILES, *_INLINE_TEXTS:
+        for part in (part for message in messages(kind) for part in walk(message)):
             found[part.DESCRIPTOR.full_name].append(part)
             for field, value in part.ListFields():
                 if field.message_type is None:
@@ -67,13 +67,13 @@ def seen() -> dict[str, list[Any]]:
     return dict(found)
 
 
-def parts(message: Any) -> Iterator[Any]:
-    """It, and every message inside it."""
+def walk(message: Any) -> Iterator[Any]:
+    """The message, and every message inside it."""
     yield message
     for field, value in message.ListFields():
         if field.message_type is not None and not is_map(field):
             for inner in value if field.is_repeated else [value]:
-                yield from parts(inner)
+                yield from walk(inner)
 
 
 def is_map(field: Any) -> bool:

@@ -1,27 +1,30 @@
-"""What the server's handlers call, without the server. Each gives the messages that it would send."""
+"""Calls the library as the server's handlers do, but without a server."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from fracas.v1 import job_pb2, simulator_pb2
 from fracas.v1.agent_pb2 import Answers, PlayRequest, PlayResponse
-from fracas_sim.cancelling import Cancel
-from fracas_sim.run.crews import Threads
-from fracas_sim.run.runner import Runner
-from fracas_sim.run.threads import Workers
-from fracas_sim.scenario import encounter
-from fracas_sim.scenario.problems import InvalidInput
-from fracas_sim.studies import batch, export, gear, listings, replay
-from fracas_sim.studies.balance.studying import Studying
-from fracas_sim.studies.contests import hosting, tournament
-from fracas_sim.studies.estimate import Estimation
-from fracas_sim.studies.odds.answer import calculate_odds
+from fracas_sim.cancellation import Cancel
+from fracas_sim.catalogue import gear, listings
+from fracas_sim.errors import InvalidInput
+from fracas_sim.estimates import batch
+from fracas_sim.estimates.estimate import Estimation
+from fracas_sim.exact_odds.answer import calculate_odds
+from fracas_sim.execution.backend import ThreadBackend
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.thread_pool import ThreadPool
+from fracas_sim.replays import export, replay
+from fracas_sim.scenario import prepare
+from fracas_sim.studies.run import StudyRun
+from fracas_sim.tournaments import tournament
+from fracas_sim.tournaments.agents import session
 
 Agent = Callable[[PlayResponse], Answers]
 
 
-def handle(method: str, request: Any, workers: Workers, cancel: Cancel, agent: Agent) -> Iterator[Any]:
-    """For a method that needs no store of jobs. A job is played here and now."""
+def handle(method: str, request: Any, workers: ThreadPool, cancel: Cancel, agent: Agent) -> Iterator[Any]:
+    """Yield the responses of a method that needs no job store. A submitted job runs at once."""
     match method:
         case "Estimate":
             response = simulator_pb2.EstimateResponse()
@@ -36,15 +39,15 @@ def handle(method: str, request: Any, workers: Workers, cancel: Cancel, agent: A
         case "PlayTournament":
             yield tournament.play_tournament(request, workers, cancel)
         case "SubmitJob":
-            yield from _job(request, workers, cancel)
+            yield from _run_job(request, workers, cancel)
         case "Play":
             yield from _play(request, workers, cancel, agent)
         case _:
-            yield _PLAIN[method](request, cancel)
+            yield _SIMPLE_HANDLERS[method](request, cancel)
 
 
-_PLAIN: dict[str, Callable[[Any, Cancel], Any]] = {
-    "Validate": encounter.validate,
+_SIMPLE_HANDLERS: dict[str, Callable[[Any, Cancel], Any]] = {
+    "Validate": prepare.validate,
     "ExportTurn": export.export_turn,
     "CalculateOdds": calculate_odds,
     "AppraiseGear": gear.appraise_gear,
@@ -52,20 +55,20 @@ _PLAIN: dict[str, Callable[[Any, Cancel], Any]] = {
 }
 
 
-def _job(request: job_pb2.SubmitJobRequest, workers: Workers, cancel: Cancel) -> Iterator[Any]:
-    accepted = Studying(request.request, cancel)
+def _run_job(request: job_pb2.SubmitJobRequest, workers: ThreadPool, cancel: Cancel) -> Iterator[Any]:
+    accepted = StudyRun(request.request, cancel)
     yield accepted.result()
     try:
-        resumed = Studying.resume(accepted.study, accepted.bestiaries, cancel)
-    except InvalidInput as refused:
-        raise AssertionError("a job was accepted, and then refused at its turn") from refused
-    yield from resumed.stream(Runner(Threads(workers), cancel), reports=True)
+        resumed = StudyRun.resume(accepted.study, accepted.bestiaries, cancel)
+    except InvalidInput as rejection:
+        raise AssertionError("a job was accepted, and then rejected when it was resumed") from rejection
+    yield from resumed.stream(Runner(ThreadBackend(workers), cancel), reports=True)
 
 
-def _play(request: PlayRequest, workers: Workers, cancel: Cancel, agent: Agent) -> Iterator[PlayResponse]:
-    hosting.answer_seconds(request.start)
-    conversation, answers = hosting.host(request.start, workers, cancel), None
-    while not (response := conversation.send(answers)).HasField("result"):
+def _play(request: PlayRequest, workers: ThreadPool, cancel: Cancel, agent: Agent) -> Iterator[PlayResponse]:
+    session.answer_seconds(request.start)
+    exchange, answers = session.start_session(request.start, workers, cancel), None
+    while not (response := exchange.send(answers)).HasField("result"):
         yield response
         answers = agent(response) if response.batch else None
     yield response

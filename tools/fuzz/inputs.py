@@ -1,4 +1,4 @@
-"""A request for each method: built from nothing, or a valid one with a few changes."""
+"""A request for each method: either wholly random, or a valid one with a few mutations."""
 
 import contextlib
 import json
@@ -26,45 +26,45 @@ METHODS = {
 }
 
 
-def request(method: str, random: Random) -> Any:
+def random_request(method: str, random: Random) -> Any:
     kind = GetMessageClass(METHODS[method].input_type)
-    if method not in _VALID or random.random() < 0.05:
-        return messages.fill(kind(), random, oddness=0.6, depth=5)
-    made = kind(**_VALID[method](random))
+    if method not in VALID_FIELDS or random.random() < 0.05:
+        return messages.fill(kind(), random, invalid_rate=0.6, depth=5)
+    request = kind(**VALID_FIELDS[method](random))
     for _ in range(random.choice((0, 0, 0, 0, 1, 1, 2, 4))):
-        messages.mutate(made, random, oddness=0.35)
-    if random.random() < 0.05 and (wire := bytearray(made.SerializeToString(deterministic=True))):
+        messages.mutate(request, random, invalid_rate=0.35)
+    if random.random() < 0.05 and (wire := bytearray(request.SerializeToString(deterministic=True))):
         wire[random.randrange(len(wire))] ^= 1 << random.randrange(8)
         with contextlib.suppress(DecodeError):
             return kind.FromString(bytes(wire))
-    return made
+    return request
 
 
-def answers(response: agent_pb2.PlayResponse, random: Random) -> agent_pb2.Answers:
-    """Legal ones, and now and then a changed one."""
-    given = agent_pb2.Answers(batch=response.batch)
-    for seen in response.observations:
-        given.answers.add(fight=seen.fight, action=random.choice(seen.actions).id)
-    return messages.mutate(given, random, oddness=0.5) if random.random() < 0.1 else given
+def random_answers(response: agent_pb2.PlayResponse, random: Random) -> agent_pb2.Answers:
+    """Legal answers, which are sometimes mutated."""
+    answers = agent_pb2.Answers(batch=response.batch)
+    for observation in response.observations:
+        answers.answers.add(fight=observation.fight, action=random.choice(observation.actions).id)
+    return messages.mutate(answers, random, invalid_rate=0.5) if random.random() < 0.1 else answers
 
 
-def _varied(kind: type, random: Random) -> Any:
-    """With changes that are legal one by one."""
+def _mutated_sample(kind: type, random: Random) -> Any:
+    """A corpus message, with mutations that are each valid on their own."""
     message = kind()
     message.CopyFrom(random.choice(corpus.messages(kind)))
     for _ in range(random.choice((0, 0, 1, 2, 5))):
-        messages.mutate(message, random, oddness=0)
+        messages.mutate(message, random, invalid_rate=0)
     return message
 
 
 def _source(field: str, kind: type, random: Random) -> dict[str, Any]:
     if random.random() < 0.25:
-        return {f"{field}_text": texts.damaged(random.choice(corpus.texts(kind)), random)}
-    return {field: _varied(kind, random)}
+        return {f"{field}_text": texts.mutate_file(random.choice(corpus.texts(kind)), random)}
+    return {field: _mutated_sample(kind, random)}
 
 
 def _bestiaries(random: Random) -> dict[str, Any]:
-    return {"bestiaries": [_varied(Bestiary, random)] if random.random() < 0.1 else []}
+    return {"bestiaries": [_mutated_sample(Bestiary, random)] if random.random() < 0.1 else []}
 
 
 def _scenario(random: Random) -> dict[str, Any]:
@@ -78,10 +78,10 @@ def _estimate(random: Random) -> dict[str, Any]:
 def _study(random: Random) -> dict[str, Any]:
     if random.random() < 0.15:
         return _source("study", Study, random) | {"files": corpus.named_files(), "fights": 2}
-    usual = random.choice(corpus.messages(Scenario))
-    study = studies.study(_varied(Scenario, random) if random.random() < 0.3 else usual, random)
+    sample = random.choice(corpus.messages(Scenario))
+    study = studies.random_study(_mutated_sample(Scenario, random) if random.random() < 0.3 else sample, random)
     if random.random() < 0.15:
-        return {"study_text": texts.damaged(json.dumps(MessageToDict(study), ensure_ascii=False), random)}
+        return {"study_text": texts.mutate_file(json.dumps(MessageToDict(study), ensure_ascii=False), random)}
     return {"study": study} | _bestiaries(random)
 
 
@@ -99,7 +99,8 @@ def _play(random: Random) -> dict[str, Any]:
     return {"start": {"tournament": tournament}}
 
 
-_VALID: dict[str, Callable[[Random], dict[str, Any]]] = {
+# The fields of a valid request, for each method that can run without a server.
+VALID_FIELDS: dict[str, Callable[[Random], dict[str, Any]]] = {
     "Estimate": _estimate,
     "StreamEstimate": lambda random: {"request": _estimate(random)},
     "BatchEstimate": lambda random: {"requests": [_estimate(random), _estimate(random)]},
@@ -109,7 +110,7 @@ _VALID: dict[str, Callable[[Random], dict[str, Any]]] = {
     "CalculateOdds": lambda random: _source("question", OddsQuestion, random) | _bestiaries(random),
     "PlayTournament": _tournament,
     "AppraiseGear": _scenario,
-    "ListBestiaries": lambda random: {"bestiaries": [_varied(Bestiary, random)]},
+    "ListBestiaries": lambda random: {"bestiaries": [_mutated_sample(Bestiary, random)]},
     "SubmitJob": lambda random: {"request": _study(random)},
     "Play": _play,
 }

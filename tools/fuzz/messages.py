@@ -1,4 +1,4 @@
-"""Builds and changes any message from its descriptor."""
+"""Builds and mutates any message from its descriptor."""
 
 import math
 from random import Random
@@ -6,11 +6,11 @@ from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 
-from fracas_sim.scenario import fields
+from fracas_sim.formats import field_specs
 from tools.fuzz import corpus, texts
 
 _INT32 = 2**31 - 1
-_ODD: dict[int, tuple[Any, ...]] = {
+_EDGE_VALUES: dict[int, tuple[Any, ...]] = {
     FieldDescriptor.TYPE_BOOL: (False, True),
     FieldDescriptor.TYPE_DOUBLE: (math.nan, math.inf, -math.inf, 0, -1, 5e-324, 1e-9, 0.5, 1 - 1e-16, 1, 95, 1e308),
     FieldDescriptor.TYPE_ENUM: (-1, 0, 77, _INT32),
@@ -22,67 +22,67 @@ _ODD: dict[int, tuple[Any, ...]] = {
 _UNKNOWN_FIELD = b"\xc0\x3e\x01"
 
 
-def scalar(field: Any, random: Random, oddness: float) -> Any:
-    """With a chance of `oddness`, one that may well be refused. Otherwise a usual one, or one at the edge."""
-    is_odd, usual = random.random() < oddness, corpus.seen().get(field.full_name)
+def random_scalar(field: Any, random: Random, invalid_rate: float) -> Any:
+    """With probability `invalid_rate`, a value that may be invalid. Otherwise a corpus value or a boundary value."""
+    is_invalid, samples = random.random() < invalid_rate, corpus.known_values().get(field.full_name)
     if field.type == field.TYPE_STRING:
-        if usual and (not is_odd or random.random() < 0.5):
-            return texts.mangled(random.choice(usual), random) if is_odd else random.choice(usual)
-        return texts.word(random) if is_odd else texts.dice(random)
-    if not is_odd and field.enum_type is not None:
+        if samples and (not is_invalid or random.random() < 0.5):
+            return texts.mutate_text(random.choice(samples), random) if is_invalid else random.choice(samples)
+        return texts.random_word(random) if is_invalid else texts.random_dice(random)
+    if not is_invalid and field.enum_type is not None:
         return random.choice(field.enum_type.values).number
-    if not is_odd and field.type == field.TYPE_INT32:
-        least, most = fields.range_of(f"{field.containing_type.name}.{field.name}")
-        return random.choice((least, most, max(least, 0), min(most, random.randint(1, 9)), *(usual or ())[:2]))
-    return random.choice(usual if usual and not is_odd else _ODD[field.type])
+    if not is_invalid and field.type == field.TYPE_INT32:
+        low, high = field_specs.range_of(f"{field.containing_type.name}.{field.name}")
+        return random.choice((low, high, max(low, 0), min(high, random.randint(1, 9)), *(samples or ())[:2]))
+    return random.choice(samples if samples and not is_invalid else _EDGE_VALUES[field.type])
 
 
-def fill(message: Any, random: Random, oddness: float, depth: int = 3) -> Any:
-    """Set some of its fields."""
+def fill(message: Any, random: Random, invalid_rate: float, depth: int = 3) -> Any:
+    """Set a random subset of the message's fields."""
     for field in message.DESCRIPTOR.fields:
         if random.random() < 2.5 / (2 + len(message.DESCRIPTOR.fields)):
-            _set(message, field, random, oddness, depth)
+            _set_field(message, field, random, invalid_rate, depth)
     return message
 
 
-def mutate(message: Any, random: Random, oddness: float) -> Any:
-    """Change one field of one of its parts. Each kind of part is as likely as any other."""
+def mutate(message: Any, random: Random, invalid_rate: float) -> Any:
+    """Change one field of the message or of a submessage. Each message type is equally likely to be picked."""
     kinds: dict[type, list[Any]] = {}
-    for part in corpus.parts(message):
+    for part in corpus.walk(message):
         kinds.setdefault(type(part), []).append(part)
     part = random.choice(random.choice(list(kinds.values())))
-    if not part.DESCRIPTOR.fields or random.random() < oddness / 20:
+    if not part.DESCRIPTOR.fields or random.random() < invalid_rate / 20:
         part.MergeFromString(_UNKNOWN_FIELD)
     elif part.ListFields() and random.random() < 0.15:
         part.ClearField(random.choice(part.ListFields())[0].name)
     else:
-        _set(part, random.choice(part.DESCRIPTOR.fields), random, oddness, depth=2)
+        _set_field(part, random.choice(part.DESCRIPTOR.fields), random, invalid_rate, depth=2)
     return message
 
 
-def _set(message: Any, field: Any, random: Random, oddness: float, depth: int) -> None:
-    held = getattr(message, field.name)
+def _set_field(message: Any, field: Any, random: Random, invalid_rate: float, depth: int) -> None:
+    current = getattr(message, field.name)
     if corpus.is_map(field):
-        held[texts.word(random)] = texts.word(random)
+        current[texts.random_word(random)] = texts.random_word(random)
     elif field.is_repeated:
         for _ in range(random.choice((1, 1, 2))):
             if field.message_type is None:
-                held.append(scalar(field, random, oddness))
+                current.append(random_scalar(field, random, invalid_rate))
             else:
-                _grow(held.add(), random, oddness, depth)
-        if random.random() < oddness / 4:
-            longest = fields.LONGEST_LISTS.get(f"{field.containing_type.name}.{field.name}", (500, ""))[0]
-            size = held[-1].ByteSize() if field.message_type else len(str(held[-1]))
-            held.extend([held[-1]] * min(random.choice((longest - len(held), 20_000)), 200_000 // (1 + size)))
+                _fill_submessage(current.add(), random, invalid_rate, depth)
+        if random.random() < invalid_rate / 4:
+            longest = field_specs.MAX_LIST_LENGTHS.get(f"{field.containing_type.name}.{field.name}", (500, ""))[0]
+            size = current[-1].ByteSize() if field.message_type else len(str(current[-1]))
+            current.extend([current[-1]] * min(random.choice((longest - len(current), 20_000)), 200_000 // (1 + size)))
     elif field.message_type is not None:
-        _grow(held, random, oddness, depth)
+        _fill_submessage(current, random, invalid_rate, depth)
     else:
-        setattr(message, field.name, scalar(field, random, oddness))
+        setattr(message, field.name, random_scalar(field, random, invalid_rate))
 
 
-def _grow(part: Any, random: Random, oddness: float, depth: int) -> None:
+def _fill_submessage(part: Any, random: Random, invalid_rate: float, depth: int) -> None:
     part.SetInParent()
-    if (usual := corpus.seen().get(part.DESCRIPTOR.full_name)) and random.random() < 0.7:
-        part.CopyFrom(random.choice(usual))
+    if (samples := corpus.known_values().get(part.DESCRIPTOR.full_name)) and random.random() < 0.7:
+        part.CopyFrom(random.choice(samples))
     elif depth:
-        fill(part, random, oddness, depth - 1)
+        fill(part, random, invalid_rate, depth - 1)

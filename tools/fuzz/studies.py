@@ -1,4 +1,4 @@
-"""Studies whose paths and items fit their scenario, so that most of them are really played."""
+"""Studies whose paths and items fit their scenario, so that most of them pass validation and run."""
 
 import json
 from random import Random
@@ -10,103 +10,102 @@ from fracas.v1.changes_pb2 import ScenarioRef
 from fracas.v1.day_pb2 import Day, DayFight, DayStep, DayStop
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Measure, Study
-from fracas_sim.scenario import crafting
-from fracas_sim.scenario.bestiary import Shelf
-from fracas_sim.scenario.inherit import inherit
-from fracas_sim.scenario.problems import Problems
-from fracas_sim.studies.balance import measures
+from fracas_sim.errors import Problems
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.bestiary.inherit import inherit
+from fracas_sim.scenario.resolve import crafting
+from fracas_sim.studies.analysis import measures
 from tools.fuzz import corpus, messages, texts
 
 _AMOUNTS = ("1", "1", "2", "-1", "0", "-9", "99", "100000", "-100000", "1e30")
-_FIGURES = ("count", "health", "speed", "size", "damage", "skill", "agility", "ap", "grit", "durability", "distance")
-_GOODS = ("bullets", "energy", "scrap", "chemicals", "biomass")
+_NUMERIC = ("count", "health", "speed", "size", "damage", "skill", "agility", "ap", "grit", "durability", "distance")
+_SUPPLIES = ("bullets", "energy", "scrap", "chemicals", "biomass")
 
 
-def study(scenario: Scenario, random: Random) -> Study:
-    author = _Author(scenario, random)
+def random_study(scenario: Scenario, random: Random) -> Study:
+    generator = _StudyGenerator(scenario, random)
     kind = random.choice(("day", "day", "compare", "weights", "sweep", "tune", "check"))
-    shared = author.changes() if random.random() < 0.25 else {}
-    return Study(
-        scenario=ScenarioRef(scenario=scenario), fights=random.randint(2, 5), **shared, **getattr(author, kind)()
-    )
+    shared = generator.changes() if random.random() < 0.25 else {}
+    fights = random.randint(2, 5)
+    return Study(scenario=ScenarioRef(scenario=scenario), fights=fights, **shared, **getattr(generator, kind)())
 
 
-class _Author:
+class _StudyGenerator:
     def __init__(self, scenario: Scenario, random: Random) -> None:
         self._scenario, self._random = Scenario(), random
         self._scenario.CopyFrom(scenario)
-        inherit(self._scenario, Shelf(), Problems())
+        inherit(self._scenario, BestiaryChain(), Problems())
         self._members = [member for side in self._scenario.sides for member in side.members]
 
     def day(self) -> dict[str, Any]:
-        steps = self._some(lambda: {"stop": self._stop()} if self._maybe() else {"fight": self._fight()}, 4)
+        steps = self._random_list(lambda: {"stop": self._stop()} if self._coin_flip() else {"fight": self._fight()}, 4)
         day = Day(steps=[*steps, DayStep(fight=DayFight())])
         messages.fill(day.stores, self._random, 0)
         messages.fill(day.prices, self._random, 0)
         return {"day": day}
 
     def compare(self) -> dict[str, Any]:
-        return {"compare": {"variants": self._some(self.changes, 3), **self._repeats()}}
+        return {"compare": {"variants": self._random_list(self.changes, 3), **self._repeats()}}
 
     def weights(self) -> dict[str, Any]:
-        stats, gear = self._some(lambda: self._path(to_a_figure=True)[0], 2), self._some(self.changes, 2)
-        return {"weights": self._one({"stats": stats}, {"gear": gear}, {}) | self._repeats()}
+        stats, gear = self._random_list(lambda: self._path(numeric=True)[0], 2), self._random_list(self.changes, 2)
+        return {"weights": self._pick({"stats": stats}, {"gear": gear}, {}) | self._repeats()}
 
     def sweep(self) -> dict[str, Any]:
-        extra = self._one({}, {}, {"sample": 3}, {"foes": ["all"], "sample": 4}, {"parties": ["all"]})
-        return {"sweep": {"vary": self._some(self._axis, 2)} | extra}
+        extra = self._pick({}, {}, {"sample": 3}, {"foes": ["all"], "sample": 4}, {"parties": ["all"]})
+        return {"sweep": {"vary": self._random_list(self._axis, 2)} | extra}
 
     def tune(self) -> dict[str, Any]:
-        axis = self._axis() if self._maybe() else {"path": self._path(to_a_figure=True)[0]}
-        return {"tune": {"vary": [axis], "target": self._one(0, 0.5, 1, 70), "measure": self._measure()}}
+        axis = self._axis() if self._coin_flip() else {"path": self._path(numeric=True)[0]}
+        return {"tune": {"vary": [axis], "target": self._pick(0, 0.5, 1, 70), "measure": self._pick(*Measure.values())}}
 
     def check(self) -> dict[str, Any]:
         def expectation() -> dict[str, Any]:
-            bounds = self._one({"min": 0.5}, {"max": 1e-300}, {"min": 2, "max": 60})
-            return self.changes() | {self._one(*measures.NAMES): bounds}
+            bounds = self._pick({"min": 0.5}, {"max": 1e-300}, {"min": 2, "max": 60})
+            return self.changes() | {self._pick(*measures.NAMES): bounds}
 
-        return {"check": {"expectations": self._some(expectation, 2)}}
+        return {"check": {"expectations": self._random_list(expectation, 2)}}
 
     def changes(self) -> dict[str, Any]:
         def change() -> dict[str, str]:
-            path, field = self._path(to_a_figure=how == "add")
-            return {"path": path, "value": self._value(field) if how == "set" else self._random.choice(_AMOUNTS)}
+            path, field = self._path(numeric=how == "add")
+            return {"path": path, "value": self._value(field) if how == "set" else self._pick(*_AMOUNTS)}
 
-        how = self._one("set", "set", "add")
-        return {how: self._some(change, 2)}
+        how = self._pick("set", "set", "add")
+        return {how: self._random_list(change, 2)}
 
     def _fight(self) -> dict[str, Any]:
         others = [other for other in corpus.messages(Scenario) if other.rules == self._scenario.rules]
         elsewhere = {"scenario": {"scenario": self._random.choice([self._scenario, *others])}}
         foes = {"foes": self._random.choices(self._members, k=len(self._members[:2]))}
-        return dict(self._one({}, elsewhere, elsewhere | foes, foes, self.changes()))
+        return dict(self._pick({}, elsewhere, elsewhere | foes, foes, self.changes()))
 
     def _stop(self) -> DayStop:
         stop, items = DayStop(), [name for member in self._members[:3] for name, _item in crafting.items_of(member)]
         messages.fill(stop, self._random, 0)
-        for wishes in stop.buy, stop.craft:
-            del wishes[:]
-            if self._maybe():
-                messages.fill(wishes.add(), self._random, 0).item = self._random.choice([*items, *_GOODS])
+        for orders in stop.buy, stop.craft:
+            del orders[:]
+            if self._coin_flip():
+                messages.fill(orders.add(), self._random, 0).item = self._random.choice([*items, *_SUPPLIES])
         return stop
 
     def _repeats(self) -> dict[str, Any]:
-        usual = {"path": self._one("tactics", "distance", "first")}
-        return {"repeat_over": self._one([], [], [usual], [self._axis()]), "measure": self._measure()}
+        common = {"path": self._pick("tactics", "distance", "first")}
+        return {"repeat_over": self._pick([], [], [common], [self._axis()]), "measure": self._pick(*Measure.values())}
 
     def _axis(self) -> dict[str, Any]:
         if self._random.random() < 0.4:
-            numbers = self._one(["0..2"], ["-1..1"], ["1", "1.5", "2"], ["1", "1e999"])
-            return {"path": self._path(to_a_figure=True)[0], self._one("add", "values"): numbers}
+            numbers = self._pick(["0..2"], ["-1..1"], ["1", "1.5", "2"], ["1", "1e999"])
+            return {"path": self._path(numeric=True)[0], self._pick("add", "values"): numbers}
         path, field = self._path()
-        return {"path": path, "values": self._some(lambda: self._value(field), 3)}
+        return {"path": path, "values": self._random_list(lambda: self._value(field), 3)}
 
-    def _path(self, *, to_a_figure: bool = False) -> tuple[str, Any]:
-        walks = (self._walk() for _ in range(20 if to_a_figure else 0))
-        return next((walk for walk in walks if walk[1].name in _FIGURES), None) or self._walk()
+    def _path(self, *, numeric: bool = False) -> tuple[str, Any]:
+        walks = (self._walk() for _ in range(20 if numeric else 0))
+        return next((walk for walk in walks if walk[1].name in _NUMERIC), None) or self._walk()
 
     def _walk(self) -> tuple[str, Any]:
-        """A walk down the scenario, with the field at which it ends."""
+        """A random path into the scenario, and the field at which it ends."""
         random, steps = self._random, list[str]()
         part: Any = self._scenario
         while True:
@@ -119,27 +118,24 @@ class _Author:
                 steps[-1] += random.choice((f"[{number}]", "[*]", f".{getattr(part, 'name', '') or '*'}"))
             if not hasattr(part, "ListFields") or random.random() < 0.08:
                 path = ".".join(steps)
-                return texts.mangled(path, random) if random.random() < 0.05 else path, field
+                return texts.mutate_text(path, random) if random.random() < 0.05 else path, field
 
     def _value(self, field: Any) -> str:
         random = self._random
         if random.random() < 0.2:
-            return random.choice(("none", "default", "0", "{}", "[]", texts.word(random)))
+            return random.choice(("none", "default", "0", "{}", "[]", texts.random_word(random)))
         if field.message_type is not None:
-            usual = corpus.seen().get(field.message_type.full_name)
-            return json.dumps(MessageToDict(random.choice(usual))) if usual else "{}"
-        value = messages.scalar(field, random, 0.05)
+            samples = corpus.known_values().get(field.message_type.full_name)
+            return json.dumps(MessageToDict(random.choice(samples))) if samples else "{}"
+        value = messages.random_scalar(field, random, 0.05)
         known = field.enum_type.values_by_number if field.enum_type else {}
         return str(known[value].name if value in known else value)
 
-    def _measure(self) -> Any:
-        return self._random.choice(Measure.values())
-
-    def _one(self, *choices: Any) -> Any:
+    def _pick(self, *choices: Any) -> Any:
         return self._random.choice(choices)
 
-    def _maybe(self) -> bool:
+    def _coin_flip(self) -> bool:
         return self._random.random() < 0.5
 
-    def _some(self, make: Any, most: int) -> list[Any]:
-        return [make() for _ in range(self._random.randint(1, most))]
+    def _random_list(self, make: Any, max_count: int) -> list[Any]:
+        return [make() for _ in range(self._random.randint(1, max_count))]

@@ -13,11 +13,12 @@ import typer
 import yaml
 
 import fracas_sim
-from fracas_cli import fights, jobs, listings, loadtest, odds, serve, session, study, tournament
+from fracas_cli.commands import estimate, jobs, listings, loadtest, odds, replay, report, serve, study, tournament
+from fracas_cli.commands.validate import validate
+from fracas_cli.exit_codes import INVALID, fail
 from fracas_cli.inputs import EXAMPLES
-from fracas_cli.reports import saved
+from fracas_sim.formats import scalars
 from fracas_sim.kernel import ENGINE_VERSION, CannotCompile
-from fracas_sim.scenario import spelling
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -37,11 +38,11 @@ def fracas(
     """Simulate encounters in tabletop role-playing games."""
 
 
-for command in fights.estimate, fights.replay, fights.validate, listings.gear, listings.rules, listings.bestiary:
+for command in estimate.estimate, replay.replay, validate, listings.gear, listings.rules, listings.bestiary:
     app.command()(command)
-app.command(cls=odds.Command)(odds.odds)
+app.command(cls=odds.OddsCommand)(odds.odds)
 app.command()(tournament.tournament)
-app.command()(saved.report)
+app.command()(report.report)
 app.command()(study.study)
 app.command()(loadtest.loadtest)
 app.add_typer(jobs.app, name="job")
@@ -59,13 +60,13 @@ def example(
         for stem, file in files.items():
             print(f"{stem:<17} {yaml.safe_load(file.read_bytes())['name']}")
     elif (stem := name.removesuffix(".yaml")) in files:
-        sys.stdout.buffer.write(_standing_alone(files[stem]).encode())
+        sys.stdout.buffer.write(_inline_scenario(files[stem]).encode())
     else:
-        session.fail(spelling.unknown("example", name, files), session.REFUSED)
+        fail(scalars.format_unknown("example", name, files), INVALID)
 
 
-def _standing_alone(example: Path) -> str:
-    """A study ends with its scenario, in place of the name of a file that the reader does not have."""
+def _inline_scenario(example: Path) -> str:
+    """The example's text. A study gets its scenario inline, since the user does not have the file that it names."""
     text = example.read_text(encoding="utf-8")
     if named := re.search(r"^scenario: (\S+\.yaml)\n", text, re.MULTILINE):
         scenario = (example.parent / named[1]).read_text(encoding="utf-8")
@@ -80,7 +81,7 @@ def schema() -> None:
 
 
 def main() -> None:
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # We say what went wrong ourselves.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")  # The command prints its own error messages.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -4,32 +4,18 @@ from typing import Annotated
 
 import typer
 
-from fracas_cli import flags
+from fracas_cli.flag_types import count_option, option, server_option
 from fracas_sim import limits
 
-ACCESS = "A token comes from FRACAS_TOKEN, and authorities to trust from FRACAS_CA."
-
 File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario in YAML or JSON, or - for standard input.")]
-Server = Annotated[
-    str | None,
-    typer.Option(parser=flags.server, metavar="[tls://]HOST:PORT", help=f"Ask this server, not this process. {ACCESS}"),
-]
-Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler: HOST:PORT, tcp://... or tls://...")
-]
-Seed = Annotated[int | None, typer.Option(parser=flags.count, metavar="S", help="The seed of the dice. Default 1.")]
-Threads = Annotated[
-    int | None, typer.Option(metavar="T", min=1, max=limits.THREADS, help="Default: one for each core.")
-]
-Engine = Annotated[int | None, typer.Option(metavar="V", help="Refuse to run on any other engine version.")]
+Server = Annotated[str | None, server_option("Run on this server, not in this process.")]
+Cluster = Annotated[str | None, option("ADDRESS", "Play on this Dask scheduler: HOST:PORT, tcp://... or tls://...")]
+Seed = Annotated[int | None, count_option("The seed of the dice. Default 1.", "S")]
+Threads = Annotated[int | None, option("T", "Default: one for each core.", min=1, max=limits.THREADS)]
+EngineVersion = Annotated[int | None, option("V", "Refuse to run on any other engine version.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result message as JSON.")]
-Html = Annotated[
-    str | None, typer.Option("--html", metavar="FILE", help="Write a page with charts. - is standard output.")
-]
-Csv = Annotated[
-    str | None, typer.Option("--csv", metavar="FILE", help="Write every figure as CSV. - is standard output.")
-]
+Html = Annotated[str | None, option("FILE", "Write a page with charts. - is standard output.", "--html")]
+Csv = Annotated[str | None, option("FILE", "Write every value as CSV. - is standard output.", "--csv")]
 Bestiaries = Annotated[
-    list[str] | None,
-    typer.Option("--bestiary", metavar="FILE", help="More entries for from. May be repeated; also FRACAS_BESTIARY."),
+    list[str] | None, option("FILE", "More bestiary entries for `from`. May be repeated; also FRACAS_BESTIARY.")
 ]

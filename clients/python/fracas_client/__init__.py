@@ -3,9 +3,9 @@
 The names in `__all__` are the public ones. Requests and results are the messages of `fracas.v1`.
 """
 
-from fracas_client._asyncio import AsyncClient
-from fracas_client._blocking import Client
-from fracas_client._following import JobFailed
-from fracas_sim.scenario.problems import InvalidInput
+from fracas_client._aio.client import AsyncClient
+from fracas_client._job_watch import JobFailed
+from fracas_client._sync.client import Client
+from fracas_sim.errors import InvalidInput
 
 __all__ = ["AsyncClient", "Client", "InvalidInput", "JobFailed"]

@@ -5,25 +5,25 @@ import { type Chance, Difficulty_Label, type Estimate } from "fracas-client/v1/e
 import type { Problem } from "fracas-client/v1/scenario_pb";
 
 const PRECISION = 0.002;
-const TYPING_MS = 250;
+const DEBOUNCE_MS = 250;
 
-const part = <T = HTMLElement>(id: string) => document.getElementById(id) as T;
-const valueOf = (id: string) => part<HTMLInputElement>(id).value.trim();
-const editor = part<HTMLTextAreaElement>("scenario");
-const progress = part<HTMLProgressElement>("progress");
+const byId = <T = HTMLElement>(id: string) => document.getElementById(id) as T;
+const valueOf = (id: string) => byId<HTMLInputElement>(id).value.trim();
+const editor = byId<HTMLTextAreaElement>("scenario");
+const progress = byId<HTMLProgressElement>("progress");
 
 let current = new AbortController();
-let typing: number | undefined;
+let debounce: number | undefined;
 
 function restart() {
   current.abort(); // The server stops playing the old fights.
   current = new AbortController();
-  part("odds").className = "stale";
-  part("fights").textContent = "";
+  byId("odds").className = "stale";
+  byId("fights").textContent = "";
   progress.value = 0;
   numberLines([]);
-  clearTimeout(typing);
-  typing = setTimeout(estimate, TYPING_MS, current.signal);
+  clearTimeout(debounce);
+  debounce = setTimeout(estimate, DEBOUNCE_MS, current.signal);
 }
 
 async function estimate(signal: AbortSignal) {
@@ -38,9 +38,9 @@ async function estimate(signal: AbortSignal) {
     }
   } catch (error) {
     if (signal.aborted) return;
-    const faults = faultsOf(error);
-    showProblems(faults.length ? faults : [{ line: 0, message: explain(ConnectError.from(error)) }], "fault");
-    numberLines(faults);
+    const errors = faultsOf(error);
+    showProblems(errors.length ? errors : [{ line: 0, message: explain(ConnectError.from(error)) }], "error");
+    numberLines(errors);
   }
 }
 
@@ -53,18 +53,18 @@ function explain(error: ConnectError): string {
 function showOdds({ name, difficulty, sides, draw, fights, warnings }: Estimate, done: boolean) {
   const label = difficulty?.label ?? Difficulty_Label.WITHHELD;
   const colour = (side: number) => (side ? "foe" : "party");
-  part("name").textContent = name || "The encounter";
-  part("difficulty").textContent = label === Difficulty_Label.WITHHELD ? "" : Difficulty_Label[label].toLowerCase();
-  part("reason").textContent = difficulty?.reason ?? "";
-  part("outcomes").replaceChildren(
+  byId("name").textContent = name || "The encounter";
+  byId("difficulty").textContent = label === Difficulty_Label.WITHHELD ? "" : Difficulty_Label[label].toLowerCase();
+  byId("reason").textContent = difficulty?.reason ?? "";
+  byId("outcomes").replaceChildren(
     ...sides.map((side, index) => row(`Victory for ${side.name}`, side.win, colour(index))),
     row("Draw", draw, ""),
   );
-  part("members").replaceChildren(
+  byId("members").replaceChildren(
     ...sides.flatMap((side, index) => side.members.map((member) => row(member.label, member.down, colour(index)))),
   );
-  part("fights").textContent = `${fights.toLocaleString("en")} fights${done ? ", with 95% intervals" : " so far"}`;
-  Object.assign(part("odds"), { hidden: false, className: "" });
+  byId("fights").textContent = `${fights.toLocaleString("en")} fights${done ? ", with 95% intervals" : " so far"}`;
+  Object.assign(byId("odds"), { hidden: false, className: "" });
   showProblems(warnings, "warning");
 }
 
@@ -72,20 +72,20 @@ function row(label: string, chance: Chance | undefined, className: string) {
   const { value = 0, low = 0, high = 0 } = chance ?? {};
   const tenths = Math.ceil(1000 * Math.max(value - low, high - value)); // Rounded up, so never a false ±0.0.
   const margin = make("small", {}, `±${(tenths / 10).toFixed(1)}`);
-  const figure = make("td", {}, make("b", {}, `${(100 * value).toFixed(1)}%`), margin);
+  const cell = make("td", {}, make("b", {}, `${(100 * value).toFixed(1)}%`), margin);
   const bar = make("td", {}, make("progress", { value, ariaHidden: "true" }));
-  return make("tr", { className }, make("th", { scope: "row" }, label), bar, figure);
+  return make("tr", { className }, make("th", { scope: "row" }, label), bar, cell);
 }
 
 function showProblems(problems: Pick<Problem, "line" | "message">[], className: string) {
   const link = (line: number) => (line ? make("button", { onclick: () => select(line) }, `Line ${line}`) : "");
-  part("problems").replaceChildren(...problems.map((one) => make("li", { className }, link(one.line), one.message)));
+  byId("problems").replaceChildren(...problems.map((one) => make("li", { className }, link(one.line), one.message)));
 }
 
-function numberLines(faults: Problem[]) {
+function numberLines(errors: Problem[]) {
   const number = (line: number) =>
-    faults.some((fault) => fault.line === line) ? make("span", { className: "fault" }, `${line}\n`) : `${line}\n`;
-  part("numbers").replaceChildren(...editor.value.split("\n").map((_, index) => number(index + 1)));
+    errors.some((error) => error.line === line) ? make("span", { className: "error" }, `${line}\n`) : `${line}\n`;
+  byId("numbers").replaceChildren(...editor.value.split("\n").map((_, index) => number(index + 1)));
 }
 
 function select(line: number) {
@@ -107,8 +107,8 @@ function make<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 editor.addEventListener("input", restart);
-editor.addEventListener("scroll", () => (part("numbers").scrollTop = editor.scrollTop));
+editor.addEventListener("scroll", () => (byId("numbers").scrollTop = editor.scrollTop));
 // Not on "input", which would send the token to every half-typed address.
-for (const id of ["server", "token", "protocol"]) part(id).addEventListener("change", restart);
-part<HTMLInputElement>("server").value = new URLSearchParams(location.search).get("server") ?? valueOf("server");
+for (const id of ["server", "token", "protocol"]) byId(id).addEventListener("change", restart);
+byId<HTMLInputElement>("server").value = new URLSearchParams(location.search).get("server") ?? valueOf("server");
 restart();

@@ -8,7 +8,7 @@ import { JobService } from "./gen/fracas/v1/job_pb.js";
 import { type Problem, ProblemSchema } from "./gen/fracas/v1/scenario_pb.js";
 import { SimulatorService } from "./gen/fracas/v1/simulator_pb.js";
 import { BadRequestSchema } from "./gen/google/rpc/error_details_pb.js";
-import { retrying } from "./retrying.js";
+import { withRetries } from "./retry.js";
 
 export { Code, ConnectError } from "@connectrpc/connect";
 
@@ -17,7 +17,7 @@ export interface Options {
   token?: string;
   /** Default "connect". */
   protocol?: "connect" | "grpc-web";
-  /** How many more times to make a call that a busy server turns away. Default 5. */
+  /** How many times to retry a call that a busy server rejects. Default 5. */
   retries?: number;
 }
 
@@ -33,12 +33,12 @@ export function connect(baseUrl: string, { token, protocol = "connect", retries 
     throw new TypeError(`the server's URL must begin with http:// or https://, and is ${JSON.stringify(baseUrl)}`);
   }
   const createTransport = protocol === "grpc-web" ? createGrpcWebTransport : createConnectTransport;
-  const interceptors = token?.trim() ? [bearing(token.trim())] : [];
-  const transport = retrying(createTransport({ baseUrl, interceptors, useBinaryFormat: true }), retries);
+  const interceptors = token?.trim() ? [bearerToken(token.trim())] : [];
+  const transport = withRetries(createTransport({ baseUrl, interceptors, useBinaryFormat: true }), retries);
   return { simulator: createClient(SimulatorService, transport), jobs: createClient(JobService, transport) };
 }
 
-/** The faults for which a call was refused, each with its field and line. Empty for any other error. */
+/** The input errors for which a call was rejected, each with its field and line. Empty for any other error. */
 export function faultsOf(error: unknown): Problem[] {
   return ConnectError.from(error)
     .findDetails(BadRequestSchema)
@@ -49,7 +49,7 @@ export function faultsOf(error: unknown): Problem[] {
     });
 }
 
-function bearing(token: string): Interceptor {
+function bearerToken(token: string): Interceptor {
   if (/[^\x21-\x7e]/.test(token)) {
     throw new TypeError("a token is printable ASCII, with no spaces"); // The error from `Headers` would quote it.
   }

@@ -7,17 +7,17 @@ import { after, test } from "node:test";
 import { Code, connect, faultsOf } from "fracas-client";
 import { JobState } from "fracas-client/v1/job_pb";
 
-import { PROTOCOLS, startServer, TOKEN } from "./rig.js";
+import { PROTOCOLS, startServer, TOKEN } from "./harness.js";
 
 const AMBUSH = readFileSync(new URL("../../../examples/ambush.yaml", import.meta.url), "utf8");
-const asking = (fights, text = AMBUSH) => ({
+const estimateRequest = (fights, text = AMBUSH) => ({
   source: { case: "scenarioText", value: text },
   size: { case: "fights", value: fights },
 });
 
 const server = await startServer([], { FRACAS_TOKENS: TOKEN });
-const narrow = await startServer(["--max-calls", "1"]);
-after(() => Promise.all([server.close(), narrow.close()]));
+const limited = await startServer(["--max-calls", "1"]);
+after(() => Promise.all([server.close(), limited.close()]));
 
 async function lastOf(stream) {
   let last;
@@ -29,14 +29,15 @@ for (const protocol of PROTOCOLS) {
   const { simulator, jobs } = connect(`${server.url}/`, { token: `${TOKEN}\n`, protocol });
 
   test(`${protocol}: a stream ends with the estimate that one call gives`, async () => {
-    const { estimate } = await simulator.estimate(asking(2000n));
+    const { estimate } = await simulator.estimate(estimateRequest(2000n));
     assert.equal(estimate.fights, 2000n);
     assert.ok(Math.abs(estimate.sides[0].win.value - 0.83) < 0.05);
-    assert.deepEqual((await lastOf(simulator.streamEstimate({ request: asking(2000n) }))).estimate, estimate);
+    const last = await lastOf(simulator.streamEstimate({ request: estimateRequest(2000n) }));
+    assert.deepEqual(last.estimate, estimate);
   });
 
-  test(`${protocol}: a refusal has the faults that Validate lists`, async () => {
-    const request = asking(1n, AMBUSH.replace("health: 4", "healht: 4").replace("2d6", "2x6"));
+  test(`${protocol}: a rejected call has the errors that Validate lists`, async () => {
+    const request = estimateRequest(1n, AMBUSH.replace("health: 4", "healht: 4").replace("2d6", "2x6"));
     const { faults } = await simulator.validate({ source: request.source });
     assert.deepEqual(faults.map((fault) => fault.line), [9, 15]);
     for (const call of [() => simulator.estimate(request), () => lastOf(simulator.streamEstimate({ request }))]) {
@@ -58,17 +59,17 @@ for (const protocol of PROTOCOLS) {
 
   test(`${protocol}: leaving a stream cancels it`, async () => {
     const headers = { "x-request-id": `left-${protocol}` };
-    for await (const _ of simulator.streamEstimate({ request: asking(10n ** 8n) }, { headers })) break;
+    for await (const _ of simulator.streamEstimate({ request: estimateRequest(10n ** 8n) }, { headers })) break;
     await server.logged({ code: "CANCELLED", request_id: `left-${protocol}` });
   });
 
-  test(`${protocol}: a call that a busy server turns away gets in later`, async () => {
-    const client = connect(narrow.url, { protocol }).simulator;
-    const [holder, from] = [new AbortController(), narrow.log.length];
-    const held = client.streamEstimate({ request: asking(10n ** 8n) }, { signal: holder.signal });
+  test(`${protocol}: a call that a busy server rejects is retried`, async () => {
+    const client = connect(limited.url, { protocol }).simulator;
+    const [holder, from] = [new AbortController(), limited.log.length];
+    const held = client.streamEstimate({ request: estimateRequest(10n ** 8n) }, { signal: holder.signal });
     await held[Symbol.asyncIterator]().next();
-    const waiting = lastOf(client.streamEstimate({ request: asking(100n) }));
-    await narrow.logged({ code: "RESOURCE_EXHAUSTED" }, from);
+    const waiting = lastOf(client.streamEstimate({ request: estimateRequest(100n) }));
+    await limited.logged({ code: "RESOURCE_EXHAUSTED" }, from);
     holder.abort();
     assert.equal((await waiting).estimate.fights, 100n);
   });

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 
 import { connect } from "fracas-client";
 
-import { openBrowser, PROTOCOLS, serveExample, startServer, TOKEN } from "./rig.js";
+import { openBrowser, PROTOCOLS, serveExample, startServer, TOKEN } from "./harness.js";
 
 const site = await serveExample();
 const browser = await openBrowser();
@@ -56,7 +56,7 @@ for (const protocol of PROTOCOLS) {
     assert.equal(await page.locator("#problems li").count(), 0);
   });
 
-  test(`${protocol}: odds stream in, and an edit cancels them and shows its faults by line`, async (context) => {
+  test(`${protocol}: odds stream in, and an edit cancels them and shows its errors by line`, async (context) => {
     const page = await visit(context, open, protocol);
     const editor = page.getByLabel("The encounter");
     const original = await editor.inputValue();
@@ -76,9 +76,9 @@ for (const protocol of PROTOCOLS) {
   test(`${protocol}: a server that lists no origin does nothing for the page`, async (context) => {
     const page = await visit(context, closed, protocol);
     await page.getByText(`--origin ${site.origin}`).waitFor();
-    const unasked = (url) => fetch(url, { method: "POST", mode: "no-cors", body: "{}" }).then(() => {}, () => {});
+    const postNoCors = (url) => fetch(url, { method: "POST", mode: "no-cors", body: "{}" }).then(() => {}, () => {});
     const from = closed.log.length;
-    await page.evaluate(unasked, `${closed.url}/fracas.v1.SimulatorService/GetServerInfo`);
+    await page.evaluate(postNoCors, `${closed.url}/fracas.v1.SimulatorService/GetServerInfo`);
     await closed.logged({ event: "refused" }, from);
     assert.deepEqual(closed.log.filter((entry) => entry.event === "call"), []);
   });
@@ -97,7 +97,7 @@ test("users' text stays text", async (context) => {
   assert.equal(await page.locator("img").count(), 0);
 });
 
-test("a page can read the request id of a refusal", async (context) => {
+test("a page can read the request id of a rejected call", async (context) => {
   const page = await visit(context, open);
   async function idOf(url) {
     const response = await fetch(url, { method: "POST", headers: { "content-type": "application/json" } });

@@ -81,7 +81,7 @@ Global___Check: _TypeAlias = Check  # noqa: Y015
 
 @_typing.final
 class Condition(_message.Message):
-    """Something that lasts, for better or worse. In a file, a lone word is its name."""
+    """A lasting effect, helpful or harmful. In a file, a lone word is its name."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -116,10 +116,10 @@ class Condition(_message.Message):
     damage: _builtins.str
     """Dice of health lost as each of its bearer's turns starts. Gear does not stop it. Default: none."""
     lose_turns: _builtins.bool
-    """Whether its bearer loses its turns. Nobody loses two running. Default false."""
+    """Whether its bearer loses its turns. Nobody loses two in a row. Default false."""
     @_builtins.property
     def ends_on(self) -> Global___Check:
-        """A check at the end of each of its bearer's turns, which ends it. Default: none."""
+        """A check made at the end of each of its bearer's turns. A success ends the condition. Default: none."""
 
     def __init__(
         self,
@@ -199,7 +199,7 @@ class Ability(_message.Message):
         USE_DAILY: Ability._Use.ValueType  # 3
         """Once a day."""
         USE_PASSIVE: Ability._Use.ValueType  # 4
-        """It works by itself, at no cost."""
+        """It triggers automatically, at no cost."""
         USE_STIM: Ability._Use.ValueType  # 5
         """Each use consumes a dose."""
         USE_PRISM: Ability._Use.ValueType  # 6
@@ -217,7 +217,7 @@ class Ability(_message.Message):
     USE_DAILY: Ability.Use.ValueType  # 3
     """Once a day."""
     USE_PASSIVE: Ability.Use.ValueType  # 4
-    """It works by itself, at no cost."""
+    """It triggers automatically, at no cost."""
     USE_STIM: Ability.Use.ValueType  # 5
     """Each use consumes a dose."""
     USE_PRISM: Ability.Use.ValueType  # 6
@@ -232,7 +232,7 @@ class Ability(_message.Message):
         WHEN_UNSPECIFIED: Ability._When.ValueType  # 0
         """Means `WHEN_ALWAYS`."""
         WHEN_ALWAYS: Ability._When.ValueType  # 1
-        """Its owner bears its condition all the time."""
+        """Its owner has its condition at all times."""
         WHEN_TURN_STARTS: Ability._When.ValueType  # 2
         """As each of its owner's turns starts."""
         WHEN_HITS: Ability._When.ValueType  # 3
@@ -241,12 +241,12 @@ class Ability(_message.Message):
         """After such a hit leaves its owner standing. The enemy is the attacker."""
 
     class When(_When, metaclass=_WhenEnumTypeWrapper):
-        """When a passive ability works."""
+        """When a passive ability triggers."""
 
     WHEN_UNSPECIFIED: Ability.When.ValueType  # 0
     """Means `WHEN_ALWAYS`."""
     WHEN_ALWAYS: Ability.When.ValueType  # 1
-    """Its owner bears its condition all the time."""
+    """Its owner has its condition at all times."""
     WHEN_TURN_STARTS: Ability.When.ValueType  # 2
     """As each of its owner's turns starts."""
     WHEN_HITS: Ability.When.ValueType  # 3
@@ -335,17 +335,17 @@ class Ability(_message.Message):
     base: _builtins.str
     """A bestiary entry to start from. In a file: `from`. Default: none."""
     description: _builtins.str
-    """Up to 2,000 characters for people to read. Default: none."""
+    """Free text of up to 2,000 characters. Default: none."""
     use: Global___Ability.Use.ValueType
     """How often it can be used. Default `at_will`."""
     when: Global___Ability.When.ValueType
-    """When it works, if it is passive. Default `always`."""
+    """When it triggers, if it is passive. Default `always`."""
     uses: _builtins.int
     """Uses or doses left, 0 to 100,000. Default: 1 for `encounter`, `daily` and `stim`, and otherwise no limit."""
     ap: _builtins.int
     """Its cost under action points, 0 to 100,000. Default 4."""
     actions: _builtins.int
-    """Its cost in actions under the other turns, 0 to 2. Default 1."""
+    """Its cost in actions where turns have no AP, 0 to 2. Default 1."""
     target: Global___Ability.Target.ValueType
     """Whom it affects. Default: see `TARGET_UNSPECIFIED`."""
     range: _builtins.int
@@ -365,7 +365,7 @@ class Ability(_message.Message):
     pull: _builtins.int
     """Metres of forced movement toward its user, 0 to 100,000. Default 0."""
     grant_ap: _builtins.int
-    """AP granted under action points, 0 to 100: at once in the taker's own turn, and otherwise as bonus AP. Default 0."""
+    """AP granted under action points, 0 to 100: at once in the recipient's own turn, or else as bonus AP. Default 0."""
     crafting: _builtins.bool
     """Whether it raises by 1 the tech level that its owner can craft. Default false."""
     @_builtins.property
@@ -374,7 +374,7 @@ class Ability(_message.Message):
 
     @_builtins.property
     def save(self) -> Global___Check:
-        """What each one affected may roll to be spared. Default: nothing."""
+        """What each one affected may roll to avoid the effect. Default: nothing."""
 
     @_builtins.property
     def condition(self) -> Global___Condition:
@@ -515,7 +515,7 @@ Global___Abilities: _TypeAlias = Abilities  # noqa: Y015
 
 @_typing.final
 class MutationTable(_message.Message):
-    """What a chaos zone can do to people. In a file, a lone word is a bestiary entry."""
+    """The mutations that a chaos zone can cause. In a file, a lone word is a bestiary entry."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

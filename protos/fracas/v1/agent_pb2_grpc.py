@@ -26,7 +26,8 @@ if _version_not_supported:
 
 
 class AgentServiceStub:
-    """Plays fights in which the caller decides. It is apart from `SimulatorService`, since browsers cannot carry it.
+    """Plays fights in which the caller decides. It is separate from `SimulatorService`, because browsers do not
+    support bidirectional streams.
     """
 
     def __init__(self, channel):
@@ -43,7 +44,8 @@ class AgentServiceStub:
 
 
 class AgentServiceServicer:
-    """Plays fights in which the caller decides. It is apart from `SimulatorService`, since browsers cannot carry it.
+    """Plays fights in which the caller decides. It is separate from `SimulatorService`, because browsers do not
+    support bidirectional streams.
     """
 
     def Play(self, request_iterator, context):
@@ -74,7 +76,8 @@ def add_AgentServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AgentService:
-    """Plays fights in which the caller decides. It is apart from `SimulatorService`, since browsers cannot carry it.
+    """Plays fights in which the caller decides. It is separate from `SimulatorService`, because browsers do not
+    support bidirectional streams.
     """
 
     @staticmethod

@@ -23,7 +23,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Bestiary(_message.Message):
-    """Entries for `from` to name. A bestiary file is a friendly spelling of this message.
+    """Named entries that `from` can refer to. A bestiary file is this message as YAML or JSON, with some shorthand.
     Each list holds up to 1,000 entries, and each entry needs a name that no other in its list has.
     """
 

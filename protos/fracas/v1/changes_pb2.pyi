@@ -51,16 +51,16 @@ Global___ScenarioRef: _TypeAlias = ScenarioRef  # noqa: Y015
 
 @_typing.final
 class Change(_message.Message):
-    """A change to all that a path matches. In a file, a list of them is a set of `path: value`."""
+    """A change to everything that a path matches. In a file, a list of them is a mapping of `path: value`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PATH_FIELD_NUMBER: _builtins.int
     VALUE_FIELD_NUMBER: _builtins.int
     path: _builtins.str
-    """Names with dots between, such as `Crew.*.armour.durability`. Up to 500 characters. Required."""
+    """Names separated by dots, such as `Crew.*.armour.durability`. Up to 500 characters. Required."""
     value: _builtins.str
-    """The value as a scenario file would spell it, with a list or a set of keys as JSON. Under `add`, a whole number.
+    """The value as written in a scenario file, with a list or a mapping as JSON. Under `add`, a whole number.
     Required.
     """
     def __init__(
@@ -86,7 +86,7 @@ Global___Change: _TypeAlias = Change  # noqa: Y015
 
 @_typing.final
 class Axis(_message.Message):
-    """The values to try for one path. In a file, a list of them is a set of `path: values`."""
+    """The values to try for one path. In a file, a list of them is a mapping of `path: values`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -101,7 +101,7 @@ class Axis(_message.Message):
 
     @_builtins.property
     def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Instead of `values`: whole numbers or ranges, each to be added to the figure."""
+        """Instead of `values`: whole numbers or ranges, each to be added to the current value."""
 
     def __init__(
         self,

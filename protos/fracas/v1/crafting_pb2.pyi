@@ -85,7 +85,7 @@ Global___Recipe: _TypeAlias = Recipe  # noqa: Y015
 
 @_typing.final
 class Supplies(_message.Message):
-    """Ingredients in hand."""
+    """A stock of ingredients."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -202,7 +202,7 @@ class ItemAppraisal(_message.Message):
 
     @_builtins.property
     def crafters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The labels of those on its side whose abilities reach its tech level."""
+        """The labels of those on its side whose abilities let them craft at its tech level."""
 
     @_builtins.property
     def lacking(self) -> Global___Supplies:

@@ -62,7 +62,7 @@ Global___Day: _TypeAlias = Day  # noqa: Y015
 
 @_typing.final
 class DayStep(_message.Message):
-    """A fight or a stop. In a file, the lone word `fight` is a fight of the study's scenario."""
+    """A fight or a stop. In a file, the bare word `fight` is a fight of the study's scenario."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -115,7 +115,7 @@ class DayFight(_message.Message):
 
     @_builtins.property
     def set(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
-        """Up to 100 changes that are then made, for this fight only. They cannot change what the party carries.
+        """Up to 100 changes that are then made, for this fight only. They cannot change what carries over.
         Default: none.
         """
 
@@ -223,7 +223,7 @@ Global___DayStop: _TypeAlias = DayStop  # noqa: Y015
 
 @_typing.final
 class Restock(_message.Message):
-    """Something to buy or craft. In a file, a lone value is its `item`."""
+    """Something to buy or craft. In a file, a bare value is its `item`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -266,7 +266,7 @@ Global___Restock: _TypeAlias = Restock  # noqa: Y015
 
 @_typing.final
 class Goods(_message.Message):
-    """Things to pay with. In a file, a lone number is chips, and `free` is nothing."""
+    """Things to pay with. In a file, a bare number is chips, and `free` is nothing."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -339,7 +339,7 @@ Global___Goods: _TypeAlias = Goods  # noqa: Y015
 
 @_typing.final
 class Loot(_message.Message):
-    """Things found, each as a number or as dice such as `2d6`. In a file, a lone value is chips."""
+    """Things found, each as a number or as dice such as `2d6`. In a file, a bare value is chips."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -463,7 +463,7 @@ Global___Prices: _TypeAlias = Prices  # noqa: Y015
 
 @_typing.final
 class DayResult(_message.Message):
-    """What many days came to. A day ends at the first fight that the party does not survive. It survives a fight if
+    """The results of many days. A day ends at the first fight that the party does not survive. It survives a fight if
     someone in it ends the fight standing, or has fled.
     """
 
@@ -550,11 +550,11 @@ class DayStepResult(_message.Message):
 
     @_builtins.property
     def went_short(self) -> _estimate_pb2.Chance:
-        """For a stop, of the days that reached it: something was left undone, for want of its price or of a crafter."""
+        """For a stop, of the days that reached it: something was left undone, for lack of goods or of a crafter."""
 
     @_builtins.property
     def party(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stock]:
-        """What the whole party has after it: each resource that it counts, the same ones at every step."""
+        """What the whole party has after it: each resource that is tracked for it, the same ones at every step."""
 
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemberStocks]:
@@ -598,7 +598,7 @@ class MemberStocks(_message.Message):
 
     @_builtins.property
     def stocks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stock]:
-        """Each resource that it counts, the same ones at every step."""
+        """Each resource that is tracked for it, the same ones at every step."""
 
     def __init__(
         self,
@@ -711,7 +711,7 @@ class Stock(_message.Message):
 
     @_builtins.property
     def anyone_run_out(self) -> _estimate_pb2.Chance:
-        """For the party, and a resource that members have: at least one of those who count it has none left."""
+        """For the party, and a resource that members have: at least one of those for whom it is tracked has none left."""
 
     def __init__(
         self,

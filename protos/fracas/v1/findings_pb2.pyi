@@ -33,7 +33,7 @@ class _DirectionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Direction.V
     DIRECTION_UNSPECIFIED: _Direction.ValueType  # 0
     """There is no difference to give."""
     DIRECTION_UNCLEAR: _Direction.ValueType  # 1
-    """Its interval holds 0."""
+    """Its interval contains 0."""
     DIRECTION_HIGHER: _Direction.ValueType  # 2
     """Its interval is above 0."""
     DIRECTION_LOWER: _Direction.ValueType  # 3
@@ -45,7 +45,7 @@ class Direction(_Direction, metaclass=_DirectionEnumTypeWrapper):
 DIRECTION_UNSPECIFIED: Direction.ValueType  # 0
 """There is no difference to give."""
 DIRECTION_UNCLEAR: Direction.ValueType  # 1
-"""Its interval holds 0."""
+"""Its interval contains 0."""
 DIRECTION_HIGHER: Direction.ValueType  # 2
 """Its interval is above 0."""
 DIRECTION_LOWER: Direction.ValueType  # 3
@@ -91,7 +91,7 @@ class StudyResult(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
-        """What is suspect about the scenario or the conclusions."""
+        """Likely mistakes in the scenario, and reasons to doubt the conclusions."""
 
     @_builtins.property
     def estimate(self) -> _estimate_pb2.Estimate:
@@ -152,14 +152,14 @@ Global___StudyResult: _TypeAlias = StudyResult  # noqa: Y015
 
 @_typing.final
 class StudyProgress(_message.Message):
-    """How a study stands."""
+    """The progress of a running study."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PROGRESS_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
     progress: _builtins.float
-    """The share of the work that is done, 0 to 1. It never falls."""
+    """The share of the work that is done, 0 to 1. It never decreases."""
     @_builtins.property
     def result(self) -> Global___StudyResult:
         """What has been found so far. In the last report it is complete."""
@@ -199,19 +199,19 @@ class Figures(_message.Message):
     LUCK_SPENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def win(self) -> _estimate_pb2.Interval:
-        """The chance: the party wins."""
+        """The chance that the party wins."""
 
     @_builtins.property
     def draw(self) -> _estimate_pb2.Interval:
-        """The chance: no side wins."""
+        """The chance that no side wins."""
 
     @_builtins.property
     def wipe(self) -> _estimate_pb2.Interval:
-        """The chance: everyone in the party ends the fight down."""
+        """The chance that everyone in the party ends the fight down."""
 
     @_builtins.property
     def lose_anyone(self) -> _estimate_pb2.Interval:
-        """The chance: someone in the party who started standing ends the fight down."""
+        """The chance that someone in the party who started standing ends the fight down."""
 
     @_builtins.property
     def rounds(self) -> _estimate_pb2.Interval:
@@ -276,7 +276,7 @@ Global___Figures: _TypeAlias = Figures  # noqa: Y015
 
 @_typing.final
 class Confirmation(_message.Message):
-    """A pick from among many, played again on fresh seeds, because the best of many looks better than it is."""
+    """A selected variant, played again on fresh seeds, because the best of many estimates is biased upward."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -286,18 +286,18 @@ class Confirmation(_message.Message):
     FIGURES_FIELD_NUMBER: _builtins.int
     DIFFERENCE_FIELD_NUMBER: _builtins.int
     index: _builtins.int
-    """Its place in the list that it was picked from, from 0."""
+    """Its index in the list that it was selected from, from 0."""
     seed: _builtins.int
     """The fresh seed."""
     fights: _builtins.int
     """How many fights were played."""
     @_builtins.property
     def figures(self) -> Global___Figures:
-        """What they came to."""
+        """Their results."""
 
     @_builtins.property
     def difference(self) -> Global___Figures:
-        """In a comparison, those less the first variant's on the same fresh seeds."""
+        """In a comparison, those minus the first variant's on the same fresh seeds."""
 
     def __init__(
         self,
@@ -329,7 +329,7 @@ class CompareResult(_message.Message):
     measure: _study_pb2.Measure.ValueType
     """What the conclusion is about."""
     conclusion_changes: _builtins.bool
-    """Whether a repeat clearly goes against the comparison as written, or against another. `warnings` says how."""
+    """Whether a repeat clearly contradicts the comparison as written, or another repeat. `warnings` says how."""
     @_builtins.property
     def comparisons(self) -> _containers.RepeatedCompositeFieldContainer[Global___Comparison]:
         """The comparison as written, and then in each setting of `repeat_over`."""
@@ -404,11 +404,11 @@ class VariantResult(_message.Message):
     """Of the difference in the study's measure."""
     @_builtins.property
     def figures(self) -> Global___Figures:
-        """What its fights came to."""
+        """The results of its fights."""
 
     @_builtins.property
     def difference(self) -> Global___Figures:
-        """Those less the first variant's, paired fight by fight. Absent for the first."""
+        """Those minus the first variant's, paired fight by fight. Absent for the first."""
 
     def __init__(
         self,
@@ -436,7 +436,7 @@ class WeightsResult(_message.Message):
     WEIGHINGS_FIELD_NUMBER: _builtins.int
     CONCLUSION_CHANGES_FIELD_NUMBER: _builtins.int
     measure: _study_pb2.Measure.ValueType
-    """What worth is counted in."""
+    """The measure that the weights are given in."""
     conclusion_changes: _builtins.bool
     """As in `CompareResult`."""
     @_builtins.property
@@ -477,7 +477,7 @@ class Weighing(_message.Message):
 
     @_builtins.property
     def figures(self) -> Global___Figures:
-        """What the unchanged scenario came to."""
+        """The results of the unchanged scenario."""
 
     @_builtins.property
     def stats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Weight]:
@@ -525,7 +525,7 @@ class Weight(_message.Message):
     """
     @_builtins.property
     def difference(self) -> _estimate_pb2.Interval:
-        """The study's measure with it, less that without it, paired fight by fight."""
+        """The study's measure with it, minus that without it, paired fight by fight."""
 
     @_builtins.property
     def per_unit(self) -> _estimate_pb2.Interval:
@@ -654,9 +654,9 @@ class SweepValue(_message.Message):
     mean_win: _builtins.float
     """The mean of their chances, 0 to 1."""
     least_win: _builtins.float
-    """The least of their chances."""
+    """The lowest of their chances."""
     most_win: _builtins.float
-    """The greatest of their chances."""
+    """The highest of their chances."""
     def __init__(
         self,
         *,
@@ -687,14 +687,14 @@ class SweepVariant(_message.Message):
     fault: _builtins.str
     """Why it cannot be played, as plain text. Empty if it can."""
     probe: _builtins.bool
-    """Whether it was added to a sample, to walk one axis while the others stay still."""
+    """Whether it was added to a sample, to vary one axis while the others are held fixed."""
     @_builtins.property
     def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For each axis, the place of its value, from 0."""
+        """For each axis, the index of its value, from 0."""
 
     @_builtins.property
     def figures(self) -> Global___Figures:
-        """What its fights came to. Absent if it cannot be played."""
+        """The results of its fights. Absent if it cannot be played."""
 
     def __init__(
         self,
@@ -761,16 +761,16 @@ class Outlier(_message.Message):
     kind: Global___Outlier.Kind.ValueType
     """What stands out."""
     axis: _builtins.int
-    """The place of the axis, from 0."""
+    """The index of the axis, from 0."""
     message: _builtins.str
     """All that, as a sentence of plain text."""
     @_builtins.property
     def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The places of the values on it. For a cliff, the two on either side."""
+        """The indices of the values on it. For a cliff, the two on either side."""
 
     @_builtins.property
     def variants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """For a cliff, the places in `variants` of the two between which it is steepest."""
+        """For a cliff, the indices in `variants` of the two between which it is steepest."""
 
     def __init__(
         self,
@@ -810,7 +810,7 @@ class TuneResult(_message.Message):
         VERDICT_OUT_OF_REACH: TuneResult._Verdict.ValueType  # 3
         """Every value that was tried falls on one side of the target, by more than the tolerance."""
         VERDICT_UNCERTAIN: TuneResult._Verdict.ValueType  # 4
-        """On fresh seeds, its interval is partly within the tolerance. More fights would tell."""
+        """On fresh seeds, its interval is partly within the tolerance. More fights would decide it."""
 
     class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper):
         """How near the best value came."""
@@ -824,7 +824,7 @@ class TuneResult(_message.Message):
     VERDICT_OUT_OF_REACH: TuneResult.Verdict.ValueType  # 3
     """Every value that was tried falls on one side of the target, by more than the tolerance."""
     VERDICT_UNCERTAIN: TuneResult.Verdict.ValueType  # 4
-    """On fresh seeds, its interval is partly within the tolerance. More fights would tell."""
+    """On fresh seeds, its interval is partly within the tolerance. More fights would decide it."""
 
     PATH_FIELD_NUMBER: _builtins.int
     MEASURE_FIELD_NUMBER: _builtins.int
@@ -841,7 +841,7 @@ class TuneResult(_message.Message):
     measure: _study_pb2.Measure.ValueType
     """What was aimed at."""
     target: _builtins.float
-    """The figure to reach. A chance is 0 to 1."""
+    """The value of the measure to reach. A chance is 0 to 1."""
     tolerance: _builtins.float
     """How near counts as reached."""
     fights: _builtins.int
@@ -894,7 +894,7 @@ class TunePoint(_message.Message):
     """The value as text. An amount that is added has its sign."""
     @_builtins.property
     def figures(self) -> Global___Figures:
-        """What its fights came to."""
+        """The results of its fights."""
 
     def __init__(
         self,
@@ -929,7 +929,7 @@ class CheckResult(_message.Message):
         VERDICT_FAILED: CheckResult._Verdict.ValueType  # 2
         """The whole interval is outside them."""
         VERDICT_TOO_CLOSE: CheckResult._Verdict.ValueType  # 3
-        """After all the fights allowed, the interval still holds a bound."""
+        """After all the fights allowed, the interval still contains a bound."""
 
     class Verdict(_Verdict, metaclass=_VerdictEnumTypeWrapper):
         """Whether an expectation holds."""
@@ -941,7 +941,7 @@ class CheckResult(_message.Message):
     VERDICT_FAILED: CheckResult.Verdict.ValueType  # 2
     """The whole interval is outside them."""
     VERDICT_TOO_CLOSE: CheckResult.Verdict.ValueType  # 3
-    """After all the fights allowed, the interval still holds a bound."""
+    """After all the fights allowed, the interval still contains a bound."""
 
     VERDICT_FIELD_NUMBER: _builtins.int
     EXPECTATIONS_FIELD_NUMBER: _builtins.int
@@ -991,8 +991,8 @@ class ExpectationResult(_message.Message):
 
     @_builtins.property
     def found(self) -> _estimate_pb2.Interval:
-        """What was found. The intervals of the whole suite, at every look, hold together at the study's confidence. That of a
-        chance is exact (Clopper-Pearson).
+        """What was found. The intervals of the whole suite, at every interim test, hold together at the study's confidence.
+        That of a chance is exact (Clopper-Pearson).
         """
 
     def __init__(

@@ -26,8 +26,8 @@ if _version_not_supported:
 
 
 class JobServiceStub:
-    """Plays studies as durable jobs. An unknown job is NOT_FOUND. Trouble with the server's store is RESOURCE_EXHAUSTED
-    if its disk is full, DATA_LOSS if it is damaged, and otherwise FAILED_PRECONDITION.
+    """Runs studies as durable jobs. An unknown job is NOT_FOUND. A failure of the server's store is RESOURCE_EXHAUSTED
+    if its disk is full, DATA_LOSS if it is corrupted, and otherwise FAILED_PRECONDITION.
     """
 
     def __init__(self, channel):
@@ -69,48 +69,48 @@ class JobServiceStub:
 
 
 class JobServiceServicer:
-    """Plays studies as durable jobs. An unknown job is NOT_FOUND. Trouble with the server's store is RESOURCE_EXHAUSTED
-    if its disk is full, DATA_LOSS if it is damaged, and otherwise FAILED_PRECONDITION.
+    """Runs studies as durable jobs. An unknown job is NOT_FOUND. A failure of the server's store is RESOURCE_EXHAUSTED
+    if its disk is full, DATA_LOSS if it is corrupted, and otherwise FAILED_PRECONDITION.
     """
 
     def SubmitJob(self, request, context):
-        """Checks a study and makes a job of it. The job is on disk before the answer comes.
+        """Validates a study and creates a job for it. The job is on disk before the response is sent.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def GetJob(self, request, context):
-        """How a job stands.
+        """Returns a job's current state.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def WatchJob(self, request, context):
-        """How a job stands, at once and then as it changes, until it has ended. Leaving does not stop the job. A server that
-        is stopping ends the stream with UNAVAILABLE; watch again when it is back.
+        """Streams a job's state, at once and then as it changes, until it has ended. Disconnecting does not stop the job.
+        A server that is stopping ends the stream with UNAVAILABLE; watch again when it is back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListJobs(self, request, context):
-        """Jobs without their results, newest first.
+        """Lists jobs without their results, newest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def CancelJob(self, request, context):
-        """Stops a job for good, and keeps its partial result. A job that has ended stays as it is.
+        """Stops a job permanently, and keeps its partial result. A job that has ended stays as it is.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def DeleteJob(self, request, context):
-        """Stops a job, and forgets it with its result and its request id.
+        """Stops a job, and deletes it with its result and its request id.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -158,8 +158,8 @@ def add_JobServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class JobService:
-    """Plays studies as durable jobs. An unknown job is NOT_FOUND. Trouble with the server's store is RESOURCE_EXHAUSTED
-    if its disk is full, DATA_LOSS if it is damaged, and otherwise FAILED_PRECONDITION.
+    """Runs studies as durable jobs. An unknown job is NOT_FOUND. A failure of the server's store is RESOURCE_EXHAUSTED
+    if its disk is full, DATA_LOSS if it is corrupted, and otherwise FAILED_PRECONDITION.
     """
 
     @staticmethod

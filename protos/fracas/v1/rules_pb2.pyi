@@ -223,7 +223,7 @@ class HouseRules(_message.Message):
     deadly_criticals: _builtins.bool
     """Under 3d6, three 6s kill outright. Default true."""
     fixed_damage: _builtins.bool
-    """Damage words stand for flat figures instead of dice. Default false."""
+    """Damage words stand for fixed numbers instead of dice. Default false."""
     def __init__(
         self,
         *,
@@ -302,7 +302,7 @@ Global___HouseRules: _TypeAlias = HouseRules  # noqa: Y015
 
 @_typing.final
 class RulesetInfo(_message.Message):
-    """A ruleset, spelt out."""
+    """A ruleset and the values of its switches."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -351,10 +351,10 @@ class SwitchInfo(_message.Message):
     decides: _builtins.str
     """What it decides, in a few words."""
     most: _builtins.int
-    """For a number, the greatest. The least is 0."""
+    """For a number, the maximum. The minimum is 0."""
     @_builtins.property
     def choices(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Its values as a file spells them. Empty for a number."""
+        """Its values as they are written in a file. Empty for a number."""
 
     def __init__(
         self,

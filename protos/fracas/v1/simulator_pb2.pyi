@@ -3,7 +3,7 @@
 isort:skip_file
 The simulator's service.
 
-Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the first faults.
+Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the first errors.
 `Validate` lists them all. A deadline or a cancellation stops the work.
 """
 
@@ -62,7 +62,7 @@ class EstimateRequest(_message.Message):
     confidence: _builtins.float
     """The confidence of every interval, 0.5 to 0.9999. Default 0.95."""
     threads: _builtins.int
-    """The most threads to use, 1 to 256. It never changes the figures. Default: all the server's."""
+    """The maximum number of threads, 1 to 256. It never changes the results. Default: all the server's."""
     engine_version: _builtins.int
     """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
     by_skill: _builtins.bool
@@ -189,7 +189,7 @@ Global___StreamEstimateRequest: _TypeAlias = StreamEstimateRequest  # noqa: Y015
 
 @_typing.final
 class StreamEstimateResponse(_message.Message):
-    """A report, about ten times a second."""
+    """An update, sent about ten times a second."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -279,11 +279,11 @@ class BatchResult(_message.Message):
     FAULTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def estimate(self) -> _estimate_pb2.Estimate:
-        """The estimate. Absent if the request was refused."""
+        """The estimate. Absent if the request was rejected."""
 
     @_builtins.property
     def faults(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
-        """Why it was refused: the first 10 faults. `Validate` lists them all."""
+        """Why it was rejected: the first 10 errors. `Validate` lists them all."""
 
     def __init__(
         self,
@@ -337,7 +337,7 @@ Global___ValidateRequest: _TypeAlias = ValidateRequest  # noqa: Y015
 
 @_typing.final
 class ValidateResponse(_message.Message):
-    """What is wrong with a scenario."""
+    """A scenario's errors and warnings."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -349,15 +349,15 @@ class ValidateResponse(_message.Message):
     """Whether it can be played."""
     @_builtins.property
     def faults(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
-        """Why it cannot. Reading stops after 1,000 faults."""
+        """The errors that prevent it. Validation stops after 1,000."""
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
-        """What is legal but suspect."""
+        """Valid input that is likely to be a mistake."""
 
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
-        """The scenario as it was read, with bestiary entries filled in and without defaults. Absent if it has faults."""
+        """The scenario as it was read, with bestiary entries filled in and without defaults. Absent if it has errors."""
 
     def __init__(
         self,
@@ -520,7 +520,7 @@ Global___ExportTurnResponse: _TypeAlias = ExportTurnResponse  # noqa: Y015
 
 @_typing.final
 class CalculateOddsRequest(_message.Message):
-    """Asks for exact odds. A question that would take more than a second or two is refused."""
+    """Asks for exact odds. A question that would take more than a second or two is rejected."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -616,7 +616,7 @@ Global___AppraiseGearRequest: _TypeAlias = AppraiseGearRequest  # noqa: Y015
 
 @_typing.final
 class AppraiseGearResponse(_message.Message):
-    """What it is worth."""
+    """The value of a scenario's gear."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -760,7 +760,7 @@ Global___GetServerInfoRequest: _TypeAlias = GetServerInfoRequest  # noqa: Y015
 
 @_typing.final
 class GetServerInfoResponse(_message.Message):
-    """What the server is, and what it accepts."""
+    """The server's versions, capabilities and limits."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -786,7 +786,7 @@ class GetServerInfoResponse(_message.Message):
 
     @_builtins.property
     def limits(self) -> Global___Limits:
-        """The most that it accepts."""
+        """Its limits on input."""
 
     def __init__(
         self,
@@ -808,7 +808,7 @@ Global___GetServerInfoResponse: _TypeAlias = GetServerInfoResponse  # noqa: Y015
 
 @_typing.final
 class Limits(_message.Message):
-    """The most that a server accepts."""
+    """The maximum values that a server accepts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -891,7 +891,7 @@ class Limits(_message.Message):
     faces: _builtins.int
     """Faces on a die."""
     figure: _builtins.int
-    """Any figure with no limit of its own."""
+    """Any number with no limit of its own."""
     coordinate: _builtins.int
     """Metres from the origin along x or y."""
     speed: _builtins.int

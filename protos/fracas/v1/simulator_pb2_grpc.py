@@ -117,14 +117,14 @@ class SimulatorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def BatchEstimate(self, request, context):
-        """Makes several estimates in one call. One that is refused does not stop the rest.
+        """Makes several estimates in one call. One that is rejected does not stop the rest.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Validate(self, request, context):
-        """Lists a scenario's faults and warnings without playing it.
+        """Lists a scenario's errors and warnings without playing it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -138,14 +138,14 @@ class SimulatorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportTurn(self, request, context):
-        """States one fight, at the start of one of its turns, as a scenario.
+        """Exports one fight, at the start of one of its turns, as a scenario.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def CalculateOdds(self, request, context):
-        """Works out the exact odds of dice, a check, a task or a turn of attacks.
+        """Calculates the exact odds of dice, a check, a task or a turn of attacks.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -159,7 +159,7 @@ class SimulatorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def AppraiseGear(self, request, context):
-        """Values a scenario's gear, and says who can craft it.
+        """Calculates the value of a scenario's gear, and says who can craft it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -173,7 +173,7 @@ class SimulatorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListBestiaries(self, request, context):
-        """Lists the entries that `from` can name.
+        """Lists the entries that `from` can refer to.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

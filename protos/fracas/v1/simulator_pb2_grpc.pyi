@@ -3,7 +3,7 @@
 isort:skip_file
 The simulator's service.
 
-Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the first faults.
+Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the first errors.
 `Validate` lists them all. A deadline or a cancellation stops the work.
 """
 
@@ -43,23 +43,23 @@ class SimulatorServiceStub:
     StreamEstimate: _grpc.UnaryStreamMultiCallable[_simulator_pb2.StreamEstimateRequest, _simulator_pb2.StreamEstimateResponse]
     """As `Estimate`, with interim estimates along the way."""
     BatchEstimate: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.BatchEstimateRequest, _simulator_pb2.BatchEstimateResponse]
-    """Makes several estimates in one call. One that is refused does not stop the rest."""
+    """Makes several estimates in one call. One that is rejected does not stop the rest."""
     Validate: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ValidateRequest, _simulator_pb2.ValidateResponse]
-    """Lists a scenario's faults and warnings without playing it."""
+    """Lists a scenario's errors and warnings without playing it."""
     Replay: _grpc.UnaryStreamMultiCallable[_simulator_pb2.ReplayRequest, _simulator_pb2.ReplayResponse]
     """Plays one fight of a run again, as events. A long fight takes many messages."""
     ExportTurn: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]
-    """States one fight, at the start of one of its turns, as a scenario."""
+    """Exports one fight, at the start of one of its turns, as a scenario."""
     CalculateOdds: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]
-    """Works out the exact odds of dice, a check, a task or a turn of attacks."""
+    """Calculates the exact odds of dice, a check, a task or a turn of attacks."""
     PlayTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.PlayTournamentRequest, _tournament_pb2.PlayTournamentResponse]
     """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`."""
     AppraiseGear: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]
-    """Values a scenario's gear, and says who can craft it."""
+    """Calculates the value of a scenario's gear, and says who can craft it."""
     ListRulesets: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]
     """Lists the rulesets and their switches."""
     ListBestiaries: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListBestiariesRequest, _simulator_pb2.ListBestiariesResponse]
-    """Lists the entries that `from` can name."""
+    """Lists the entries that `from` can refer to."""
     GetServerInfo: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.GetServerInfoRequest, _simulator_pb2.GetServerInfoResponse]
     """Gives the server's versions and limits."""
 
@@ -73,23 +73,23 @@ class SimulatorServiceAsyncStub(SimulatorServiceStub):
     StreamEstimate: _aio.UnaryStreamMultiCallable[_simulator_pb2.StreamEstimateRequest, _simulator_pb2.StreamEstimateResponse]  # type: ignore[assignment]
     """As `Estimate`, with interim estimates along the way."""
     BatchEstimate: _aio.UnaryUnaryMultiCallable[_simulator_pb2.BatchEstimateRequest, _simulator_pb2.BatchEstimateResponse]  # type: ignore[assignment]
-    """Makes several estimates in one call. One that is refused does not stop the rest."""
+    """Makes several estimates in one call. One that is rejected does not stop the rest."""
     Validate: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ValidateRequest, _simulator_pb2.ValidateResponse]  # type: ignore[assignment]
-    """Lists a scenario's faults and warnings without playing it."""
+    """Lists a scenario's errors and warnings without playing it."""
     Replay: _aio.UnaryStreamMultiCallable[_simulator_pb2.ReplayRequest, _simulator_pb2.ReplayResponse]  # type: ignore[assignment]
     """Plays one fight of a run again, as events. A long fight takes many messages."""
     ExportTurn: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]  # type: ignore[assignment]
-    """States one fight, at the start of one of its turns, as a scenario."""
+    """Exports one fight, at the start of one of its turns, as a scenario."""
     CalculateOdds: _aio.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]  # type: ignore[assignment]
-    """Works out the exact odds of dice, a check, a task or a turn of attacks."""
+    """Calculates the exact odds of dice, a check, a task or a turn of attacks."""
     PlayTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.PlayTournamentRequest, _tournament_pb2.PlayTournamentResponse]  # type: ignore[assignment]
     """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`."""
     AppraiseGear: _aio.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]  # type: ignore[assignment]
-    """Values a scenario's gear, and says who can craft it."""
+    """Calculates the value of a scenario's gear, and says who can craft it."""
     ListRulesets: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]  # type: ignore[assignment]
     """Lists the rulesets and their switches."""
     ListBestiaries: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListBestiariesRequest, _simulator_pb2.ListBestiariesResponse]  # type: ignore[assignment]
-    """Lists the entries that `from` can name."""
+    """Lists the entries that `from` can refer to."""
     GetServerInfo: _aio.UnaryUnaryMultiCallable[_simulator_pb2.GetServerInfoRequest, _simulator_pb2.GetServerInfoResponse]  # type: ignore[assignment]
     """Gives the server's versions and limits."""
 
@@ -118,7 +118,7 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _simulator_pb2.BatchEstimateRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.BatchEstimateResponse, _abc.Awaitable[_simulator_pb2.BatchEstimateResponse]]:
-        """Makes several estimates in one call. One that is refused does not stop the rest."""
+        """Makes several estimates in one call. One that is rejected does not stop the rest."""
 
     @_abc_1.abstractmethod
     def Validate(
@@ -126,7 +126,7 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _simulator_pb2.ValidateRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.ValidateResponse, _abc.Awaitable[_simulator_pb2.ValidateResponse]]:
-        """Lists a scenario's faults and warnings without playing it."""
+        """Lists a scenario's errors and warnings without playing it."""
 
     @_abc_1.abstractmethod
     def Replay(
@@ -142,7 +142,7 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _simulator_pb2.ExportTurnRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.ExportTurnResponse, _abc.Awaitable[_simulator_pb2.ExportTurnResponse]]:
-        """States one fight, at the start of one of its turns, as a scenario."""
+        """Exports one fight, at the start of one of its turns, as a scenario."""
 
     @_abc_1.abstractmethod
     def CalculateOdds(
@@ -150,7 +150,7 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _simulator_pb2.CalculateOddsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.CalculateOddsResponse, _abc.Awaitable[_simulator_pb2.CalculateOddsResponse]]:
-        """Works out the exact odds of dice, a check, a task or a turn of attacks."""
+        """Calculates the exact odds of dice, a check, a task or a turn of attacks."""
 
     @_abc_1.abstractmethod
     def PlayTournament(
@@ -166,7 +166,7 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _simulator_pb2.AppraiseGearRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.AppraiseGearResponse, _abc.Awaitable[_simulator_pb2.AppraiseGearResponse]]:
-        """Values a scenario's gear, and says who can craft it."""
+        """Calculates the value of a scenario's gear, and says who can craft it."""
 
     @_abc_1.abstractmethod
     def ListRulesets(
@@ -182,7 +182,7 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _simulator_pb2.ListBestiariesRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.ListBestiariesResponse, _abc.Awaitable[_simulator_pb2.ListBestiariesResponse]]:
-        """Lists the entries that `from` can name."""
+        """Lists the entries that `from` can refer to."""
 
     @_abc_1.abstractmethod
     def GetServerInfo(

@@ -40,7 +40,7 @@ class Tactics(_message.Message):
         STYLE_TACTICAL: Tactics._Style.ValueType  # 3
         """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
         STYLE_LOOKAHEAD: Tactics._Style.ValueType  # 4
-        """Tries its choices by playing the fight forward, and takes the best."""
+        """Simulates the fight after each candidate action, and takes the best."""
         STYLE_SCRIPT: Tactics._Style.ValueType  # 5
         """Follows the lines of `script`."""
 
@@ -56,7 +56,7 @@ class Tactics(_message.Message):
     STYLE_TACTICAL: Tactics.Style.ValueType  # 3
     """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
     STYLE_LOOKAHEAD: Tactics.Style.ValueType  # 4
-    """Tries its choices by playing the fight forward, and takes the best."""
+    """Simulates the fight after each candidate action, and takes the best."""
     STYLE_SCRIPT: Tactics.Style.ValueType  # 5
     """Follows the lines of `script`."""
 
@@ -193,7 +193,7 @@ class Tactics(_message.Message):
         LUCK_HEAL: Tactics._Luck.ValueType  # 4
         """Healing, on being incapacitated by a hit."""
         LUCK_JUDGED: Tactics._Luck.ValueType  # 5
-        """Healing always; maximum damage and assets on a near miss while tokens should be plenty, or on the last enemy."""
+        """Healing always; maximum damage and assets on a near miss if tokens are likely plentiful, or on the last enemy."""
 
     class Luck(_Luck, metaclass=_LuckEnumTypeWrapper):
         """What to spend luck tokens on."""
@@ -209,7 +209,7 @@ class Tactics(_message.Message):
     LUCK_HEAL: Tactics.Luck.ValueType  # 4
     """Healing, on being incapacitated by a hit."""
     LUCK_JUDGED: Tactics.Luck.ValueType  # 5
-    """Healing always; maximum damage and assets on a near miss while tokens should be plenty, or on the last enemy."""
+    """Healing always; maximum damage and assets on a near miss if tokens are likely plentiful, or on the last enemy."""
 
     class _Recover:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -305,8 +305,8 @@ class Tactics(_message.Message):
     ROLLOUTS_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
     style: Global___Tactics.Style.ValueType
-    """The player. Default: `script` if there is a script, otherwise `tactical`. Orders that `script` and `lookahead`
-    are not given are those of `tactical`.
+    """The player. Default: `script` if there is a script, otherwise `tactical`. Under `script` and `lookahead`,
+    standing orders default to those of `tactical`.
     """
     target: Global___Tactics.Target.ValueType
     """Whom to attack. Default: `nearest` for `simple`, `random` for `random`; `tactical` weighs them all."""
@@ -327,11 +327,11 @@ class Tactics(_message.Message):
     push_luck: Global___Tactics.PushLuck.ValueType
     """When to push its luck. Default: `judged` for `tactical`, otherwise `never`."""
     rollouts: _builtins.int
-    """For `lookahead`, how many futures it plays out before each choice, 1 to 100,000. Default 200."""
+    """For `lookahead`, how many rollouts it simulates before each choice, 1 to 100,000. Default 200."""
     @_builtins.property
     def script(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptLine]:
-        """For `script`, 1 to 32 lines. Before each action, the first line that holds and can be done fires. If none does,
-        the turn ends. Default: none.
+        """For `script`, 1 to 32 lines. Before each action, the first line whose `when` is true and whose `do` is possible
+        fires. If none does, the turn ends. Default: none.
         """
 
     def __init__(

@@ -1,1 +1,1 @@
-"""Durable jobs. `service` asks the `office`, whose `rota` plays each `live` job and whose `store` keeps it."""
+"""Durable jobs: `manager` takes requests, `scheduler` picks jobs for `worker` to run, and `store` saves them."""

@@ -1,4 +1,4 @@
-"""The store's SQLite file: opened only if it is ours and whole, held by one server, and with its troubles in words."""
+"""The job store's SQLite file: validated on opening, locked by one server, and with readable error messages."""
 
 import contextlib
 import sqlite3
@@ -9,7 +9,8 @@ from pathlib import Path
 APPLICATION_ID = int.from_bytes(b"Frcs")
 SCHEMA_VERSION = 1
 
-# Every blob is sealed. Large ones have tables of their own, so that saving a job's progress does not write them again.
+# Every blob has a checksum. Large ones have their own tables, so that saving a job's progress does not rewrite them.
+# `ledger` holds the checkpoints.
 _SCHEMA = (
     """CREATE TABLE jobs (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -35,10 +36,10 @@ _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
 _MAGIC = b"SQLite format 3\0"
-_SETTINGS = (
+_PRAGMAS = (
     "synchronous = FULL",
     "fullfsync = ON",
-    "secure_delete = OFF",  # Or deleting a job would need as much free disk as the job takes.
+    "secure_delete = OFF",  # Otherwise deleting a job would need as much free disk as the job takes.
     "journal_size_limit = 4194304",
 )
 
@@ -47,25 +48,25 @@ class StoreError(Exception):
     """The store cannot be used. Nothing in it has changed."""
 
 
-class Full(StoreError):
+class StoreFull(StoreError):
     pass
 
 
-class Damaged(StoreError):
+class StoreCorrupted(StoreError):
     pass
 
 
 class Database:
-    """One connection, which threads take in turn. With a rollback journal, all that is committed is in the one file."""
+    """One connection, shared under a lock. With a rollback journal, all committed data is in the one file."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
-        with self._explaining():
+        with self._translating_errors():
             self._check_header()
             self._sql = sqlite3.connect(path.absolute(), timeout=0.2, isolation_level=None, check_same_thread=False)
-        self._sql.text_factory = lambda text: text.decode(errors="replace")  # So that one bad row spoils no others.
+        self._sql.text_factory = lambda text: text.decode(errors="replace")  # So one bad row affects no others.
         try:
-            self._take()
+            self._lock_and_initialise()
         except BaseException:
             self._sql.close()
             raise
@@ -76,13 +77,13 @@ class Database:
 
     @contextlib.contextmanager
     def transaction(self, kind: str = "") -> Iterator[sqlite3.Connection]:
-        """What it wrote is on disk when it ends, or else none of it is."""
-        with self._lock, self._explaining(), self._sql:
+        """All writes are on disk when it ends, or else none are."""
+        with self._lock, self._translating_errors(), self._sql:
             self._sql.execute(f"BEGIN {kind}")
             yield self._sql
 
     def _check_header(self) -> None:
-        """Before SQLite sees the file, since merely opening another program's database can write to it."""
+        """Runs before SQLite sees the file, since merely opening another program's database can write to it."""
         self._path.parent.mkdir(parents=True, exist_ok=True)
         if not self._path.exists():
             self._path.touch(0o600)
@@ -91,43 +92,43 @@ class Database:
         with self._path.open("rb") as file:
             header = file.read(100)
         if header and (len(header) < 100 or not header.startswith(_MAGIC)):
-            raise Damaged(f"{self._path} is not a job store, or is damaged; it has been left as it is")
+            raise StoreCorrupted(f"{self._path} is not a job store, or is damaged; it has been left as it is")
         if header and int.from_bytes(header[68:72]) != APPLICATION_ID:
             raise StoreError(f"{self._path} is another program's database, and not a job store")
 
-    def _take(self) -> None:
-        with self._explaining():
-            for setting in _SETTINGS:
+    def _lock_and_initialise(self) -> None:
+        with self._translating_errors():
+            for setting in _PRAGMAS:
                 self._sql.execute(f"PRAGMA {setting}")
         with self.transaction("EXCLUSIVE") as sql:
-            sql.execute("PRAGMA locking_mode = EXCLUSIVE")  # The lock now lasts as long as the process.
+            sql.execute("PRAGMA locking_mode = EXCLUSIVE")  # Holds the lock for the life of the process.
             if sql.execute("PRAGMA application_id").fetchone()[0]:
                 self._check_contents()
             else:
                 for statement in *_SCHEMA, f"PRAGMA user_version = {SCHEMA_VERSION}":
                     sql.execute(statement)
-        with contextlib.suppress(Full), self.transaction() as sql:  # Results can be read from a full disk.
+        with contextlib.suppress(StoreFull), self.transaction() as sql:  # Results can be read from a full disk.
             sql.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")  # Only a write shows that the folder is read-only.
 
     def _check_contents(self) -> None:
-        figures = "user_version", "page_count", "page_size"
-        version, pages, page_size = (self._sql.execute(f"PRAGMA {figure}").fetchone()[0] for figure in figures)
+        pragmas = "user_version", "page_count", "page_size"
+        version, pages, page_size = (self._sql.execute(f"PRAGMA {pragma}").fetchone()[0] for pragma in pragmas)
         if version > SCHEMA_VERSION:
             raise StoreError(
                 f"the job store {self._path} is from a newer Fracas, with schema version {version} where this one "
                 f"reads up to {SCHEMA_VERSION}; upgrade Fracas"
             )
         if self._path.stat().st_size < pages * page_size:
-            raise self._damaged("it is cut short")
+            raise self._corruption_error("it is truncated")
         if (verdict := self._sql.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise self._damaged(verdict.splitlines()[-1])
+            raise self._corruption_error(verdict.splitlines()[-1])
         self._sql.execute("SELECT 1 FROM jobs, parts, ledger LIMIT 0")
 
-    def _damaged(self, how: object) -> Damaged:
-        return Damaged(f"the job store {self._path} is damaged ({how}); it has been left as it is")
+    def _corruption_error(self, detail: object) -> StoreCorrupted:
+        return StoreCorrupted(f"the job store {self._path} is damaged ({detail}); it has been left as it is")
 
     @contextlib.contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         store = f"the job store {self._path}"
         try:
             yield
@@ -135,13 +136,13 @@ class Database:
             raise StoreError(f"{store} cannot be opened: {error.strerror}") from error
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0)
-            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):  # A quota gives the second.
-                raise Full(f"{store} cannot be written: its disk is full, over a quota or failing") from error
+            if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):  # A quota gives IOERR_WRITE.
+                raise StoreFull(f"{store} cannot be written: its disk is full, over a quota or failing") from error
             match code & 0xFF:
                 case sqlite3.SQLITE_BUSY:
                     raise StoreError(f"{store} is in use by another server or program") from error
                 case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
                     raise StoreError(f"{store} cannot be written: it or its folder is read-only") from error
                 case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB | sqlite3.SQLITE_ERROR:
-                    raise self._damaged(error) from error
+                    raise self._corruption_error(error) from error
             raise StoreError(f"{store} failed: {error}") from error

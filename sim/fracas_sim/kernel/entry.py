@@ -1,37 +1,37 @@
-"""The one function that Python calls."""
+"""The kernel's entry point: the one function that Python calls."""
 
-from fracas_sim.kernel.batches import step_batch
-from fracas_sim.kernel.codes import Feature, Status
-from fracas_sim.kernel.days import play_step
-from fracas_sim.kernel.features import uses
-from fracas_sim.kernel.jit import rare
-from fracas_sim.kernel.loop import begin, finish
-from fracas_sim.kernel.machine import watched
-from fracas_sim.kernel.pointers import pointer_to
-from fracas_sim.kernel.state import Fight
-from fracas_sim.kernel.tally import add_to_tally
-from fracas_sim.kernel.thinking import play_on
+from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.ai.lookahead.search import advance_with_search
+from fracas_sim.kernel.compiler.intrinsics import logging_enabled
+from fracas_sim.kernel.compiler.jit import noinline
+from fracas_sim.kernel.compiler.struct_types import pointer_to
+from fracas_sim.kernel.drivers.batch_step import step_batch
+from fracas_sim.kernel.drivers.day_loop import play_day_step
+from fracas_sim.kernel.drivers.fight_loop import begin, finish
+from fracas_sim.kernel.drivers.fight_tally import add_to_tally
+from fracas_sim.kernel.model.enums import Feature, Status
+from fracas_sim.kernel.model.state import Fight
 
 _fight_at = pointer_to(Fight)
 
 
-@rare
+@noinline
 def play_fights(address: int) -> int:
-    """Play and tally the fights from `now.number` up to `now.last_number`, until one has to stop.
+    """Play and tally the fights from `now.number` up to `now.last_number`, until one pauses. Returns a `Status`.
 
-    Or step a batch, or play one step of many days.
+    If the record is set up for a batch of fights or for a step of a day, run that instead.
     """
     fight: Fight = _fight_at(address)
     now = fight.now
-    if uses(fight, Feature.MANOEUVRES) and fight.batch.seats != 0:
+    if uses(fight, Feature.MANOEUVRES) and fight.batch.slots != 0:
         return step_batch(fight).value
-    if not watched() and fight.step.march != 0:
-        return play_step(fight).value
+    if not logging_enabled() and fight.step.day_batch != 0:
+        return play_day_step(fight).value
     while now.number < now.last_number:
-        if not now.begun:
+        if not now.started:
             begin(fight)
-            now.budget -= fight.setup.count  # Setting up and tallying is work too.
-        status = play_on(fight)
+            now.budget -= fight.setup.count  # Charge for setting up and tallying.
+        status = advance_with_search(fight)
         if status != Status.DONE:
             return status.value
         if not finish(fight):

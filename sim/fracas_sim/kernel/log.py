@@ -1,25 +1,25 @@
-"""Events for whoever is watching. When nobody is, they cost nothing."""
+"""Logs events for a replay. In builds without logging, the calls are compiled out."""
 
-from fracas_sim.kernel.events import Event
-from fracas_sim.kernel.jit import rare, rule
-from fracas_sim.kernel.machine import long, watched
-from fracas_sim.kernel.state import Body, Fight
+from fracas_sim.kernel.compiler.intrinsics import i64, logging_enabled
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.model.enums import Event
+from fracas_sim.kernel.model.state import Combatant, Fight
 
 
-@rule
-def report(
-    fight: Fight, event: Event, who: Body, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0
+@inline
+def log_event(
+    fight: Fight, event: Event, who: Combatant, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0
 ) -> None:
-    """Log an event, with the figures that `Event` lists for it."""
-    if watched() and not fight.search.imagining:
-        _append(fight, event, who, (long(a), long(b), long(c), long(d), long(e), long(f)))
+    """Log an event, with the values that `Event` lists for it."""
+    if logging_enabled() and not fight.search.in_rollout:
+        _append(fight, event, who, (i64(a), i64(b), i64(c), i64(d), i64(e), i64(f)))
 
 
-@rare
-def _append(fight: Fight, event: Event, who: Body, figures: tuple[int, ...]) -> None:
+@noinline
+def _append(fight: Fight, event: Event, who: Combatant, values: tuple[int, ...]) -> None:
     if fight.logged < len(fight.log):
         entry = fight.log[fight.logged]
-        entry.event, entry.who = event.value, who.index
-        for place in range(len(figures)):
-            entry.figures[place] = figures[place]
-    fight.logged += 1  # Even past the end, so that the reader can tell.
+        entry.event, entry.combatant = event.value, who.index
+        for index in range(len(values)):
+            entry.values[index] = values[index]
+    fight.logged += 1  # Even past the end, so that the reader can detect an overflow.

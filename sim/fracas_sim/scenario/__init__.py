@@ -1,1 +1,1 @@
-"""From text to a `Scenario` message, checked, and packed for the kernel. Private, and free of numba."""
+"""Fills in a `Scenario` message, validates it, and packs it for the kernel. Never imports numba."""

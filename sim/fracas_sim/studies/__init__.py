@@ -1,1 +1,1 @@
-"""The questions that Fracas answers, each from a request message to a result message. Private."""
+"""Studies: each names a scenario and asks one question about its balance. `run.StudyRun` is the entry point."""

@@ -1,12 +1,11 @@
 """Attacks in PunkApocalyptic (P1 to P3, P7)."""
 
-from functools import cache
 from typing import NamedTuple
 
-from tools.exact import gear, harm
+from tools.exact import gear, health
 from tools.exact.case import Case, Combatant, Weapon
-from tools.exact.dice import die, rolled
-from tools.exact.distributions import Distribution, Roll, certain, highest, negated, outcomes
+from tools.exact.dice import dice_distribution, die
+from tools.exact.distributions import Distribution, Roll, cached_outcomes, certain, highest, negate
 from tools.exact.state import State, may_spend_luck, spend_luck
 
 LUCK_ASSETS = 2  # P7
@@ -18,20 +17,21 @@ class Result(NamedTuple):
 
 
 def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: Weapon, target: Combatant) -> State:
-    result = roll(_results(attacker, weapon, target, may_spend_luck(state, attacker, "assets")))
+    result = roll(_to_hit(attacker, weapon, target, may_spend_luck(state, attacker, "assets")))
     if result.luck_spent:
         state = spend_luck(state, attacker)
     if not result.hit:
         return state
-    damage = roll(rolled(weapon.damage))  # P3
+    damage = roll(dice_distribution(weapon.damage))  # P3
     if may_spend_luck(state, attacker, "maximise"):  # P7: if the maximum would drop the target, and the roll would not.
-        status, maximum = state.of(target), max(rolled(weapon.damage))
-        as_rolled, at_most = (gear.reduced(case.rules, target, status, hit, weapon.melee) for hit in (damage, maximum))
-        if as_rolled < status.health <= at_most:
+        status, maximum = state.of(target), max(dice_distribution(weapon.damage))
+        as_rolled = gear.reduce_damage(case.rules, target, status, damage, weapon.melee)
+        if as_rolled < status.health <= gear.reduce_damage(case.rules, target, status, maximum, weapon.melee):
             state, damage = spend_luck(state, attacker), maximum
-    return harm.take_hit(roll, case.rules, state, target, damage, weapon.melee)
+    return health.take_hit(roll, case.rules, state, target, damage, weapon.melee)
 
 
+@cached_outcomes
 def _to_hit(roll: Roll, attacker: Combatant, weapon: Weapon, target: Combatant, has_luck: bool) -> Result:
     assert weapon.attribute is not None
     assert target.defence is not None
@@ -44,14 +44,9 @@ def _to_hit(roll: Roll, attacker: Combatant, weapon: Weapon, target: Combatant, 
     return Result(subtotal + roll(_assets(weapon.advantage + LUCK_ASSETS)) >= target_number, luck_spent=True)
 
 
-@cache
-def _results(attacker: Combatant, weapon: Weapon, target: Combatant, has_luck: bool) -> Distribution[Result]:
-    return outcomes(lambda roll: _to_hit(roll, attacker, weapon, target, has_luck))
-
-
 def _assets(net: int) -> Distribution[int]:
     """P2: a d6 for each. The highest is added for assets, and subtracted for complications."""
     if not net:
         return certain(0)
     best = highest(die(6), rolls=abs(net))
-    return best if net > 0 else negated(best)
+    return best if net > 0 else negate(best)

@@ -1,12 +1,11 @@
 """Attacks in Serenity (S4, S6)."""
 
-from functools import cache
 from typing import NamedTuple
 
-from tools.exact import harm
+from tools.exact import health
 from tools.exact.case import Case, Combatant, Weapon
-from tools.exact.dice import Dice, rolled, step_dice
-from tools.exact.distributions import Distribution, Roll, outcomes
+from tools.exact.dice import Dice, dice_distribution, step_dice
+from tools.exact.distributions import Roll, cached_outcomes
 from tools.exact.state import State
 
 
@@ -17,29 +16,25 @@ class Hit(NamedTuple):
 
 def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: Weapon, target: Combatant) -> State:
     assert weapon.attribute is not None
-    attribute = harm.attribute_dice(attacker, state.of(attacker), weapon.attribute)
+    attribute = health.attribute_dice(attacker, state.of(attacker), weapon.attribute)
     dice = Dice(attribute.dice + step_dice(weapon.skill).dice)
     if target.defence is None:
-        defence = harm.attribute_dice(target, state.of(target), "agility")
+        defence = health.attribute_dice(target, state.of(target), "agility")
     else:
         defence = Dice(bonus=target.defence)
-    hit = roll(_hits(dice, defence, weapon))
+    hit = roll(_hit(dice, defence, weapon))
     if hit is None:
         return state
-    return harm.take_hit(roll, case.rules, state, target, hit.damage, weapon.melee, hit.wounds)
+    return health.take_hit(roll, case.rules, state, target, hit.damage, weapon.melee, hit.wounds)
 
 
+@cached_outcomes
 def _hit(roll: Roll, dice: Dice, defence: Dice, weapon: Weapon) -> Hit | None:
     """None is a miss."""
-    total = roll(rolled(dice))
-    margin = total - roll(rolled(defence))
+    total = roll(dice_distribution(dice))
+    margin = total - roll(dice_distribution(defence))
     if margin < 0 or total == len(dice.dice):  # All 1s, or no dice, miss.
         return None
-    damage = roll(rolled(weapon.damage))
+    damage = roll(dice_distribution(weapon.damage))
     weapon_wounds = {"wounds": damage, "stun": 0, "basic": damage // 2}[weapon.harm]
     return Hit(margin + damage, wounds=margin // 2 + weapon_wounds)  # In each split, the odd point goes to stun.
-
-
-@cache
-def _hits(dice: Dice, defence: Dice, weapon: Weapon) -> Distribution[Hit | None]:
-    return outcomes(lambda roll: _hit(roll, dice, defence, weapon))

@@ -1,12 +1,11 @@
 """Attacks in Dallaire's Core Rules (D1, D3, D5 to D7)."""
 
-from functools import cache
 from typing import Literal, NamedTuple
 
-from tools.exact import gear, harm
+from tools.exact import gear, health
 from tools.exact.case import Case, Combatant, Rules, Weapon
-from tools.exact.dice import die, rolled
-from tools.exact.distributions import Distribution, Roll, certain, merged, outcomes
+from tools.exact.dice import dice_distribution, die
+from tools.exact.distributions import Roll, cached_outcomes
 from tools.exact.state import State, break_weapon, distance, standing
 
 
@@ -23,15 +22,16 @@ def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: We
         result = roll(results)
     match result.kind:
         case "hit":
-            return harm.take_hit(roll, case.rules, state, target, result.damage, weapon.melee)
+            return health.take_hit(roll, case.rules, state, target, result.damage, weapon.melee)
         case "kill":
-            return harm.kill(case.rules, state, target)
+            return health.kill(case.rules, state, target)
         case "fumble":
             return _fumble(roll, case, state, attacker, weapon, target)
         case "miss":
             return state
 
 
+@cached_outcomes
 def _test(roll: Roll, rules: Rules, attacker: Combatant, weapon: Weapon, target: Combatant) -> Result:
     """The 3d6 alone. A hit's damage is what they add to the weapon's."""
     assert weapon.attribute is not None
@@ -49,20 +49,18 @@ def _test(roll: Roll, rules: Rules, attacker: Combatant, weapon: Weapon, target:
     return Result("miss")
 
 
-@cache
-def _results(rules: Rules, attacker: Combatant, weapon: Weapon, target: Combatant) -> Distribution[Result]:
-    """The test, with the weapon's damage added to each hit."""
-    cap = harm.max_useful_damage(target)
-    return merged(
-        (Result(test.kind, min(test.damage + damage, cap)), chance * damage_chance)
-        for test, chance in outcomes(lambda roll: _test(roll, rules, attacker, weapon, target)).items()
-        for damage, damage_chance in (rolled(weapon.damage) if test.kind == "hit" else certain(0)).items()
-    )
+@cached_outcomes
+def _results(roll: Roll, rules: Rules, attacker: Combatant, weapon: Weapon, target: Combatant) -> Result:
+    """The test, with the weapon's damage added to a hit."""
+    test = roll(_test(rules, attacker, weapon, target))
+    if test.kind != "hit":
+        return test
+    return Result("hit", min(test.damage + roll(dice_distribution(weapon.damage)), health.max_useful_damage(target)))
 
 
 def _fumble(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: Weapon, target: Combatant) -> State:
     """D7: the first listed standing ally within 1 m of the target is hit. With no such ally, the weapon breaks."""
     for ally in standing(case, state):
         if ally.side == attacker.side and ally is not attacker and distance(state, ally, target) <= 1:
-            return harm.take_hit(roll, case.rules, state, ally, roll(rolled(weapon.damage)), weapon.melee)
+            return health.take_hit(roll, case.rules, state, ally, roll(dice_distribution(weapon.damage)), weapon.melee)
     return state if weapon.durability is None else break_weapon(state, attacker, weapon)  # A7

@@ -1,1 +1,1 @@
-"""Results for people and spreadsheets. `kinds` describes each result once, for both the terminal and the page."""
+"""Results as text, HTML or CSV. `kinds` describes each result once, for both the terminal and the HTML page."""

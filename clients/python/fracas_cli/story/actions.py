@@ -1,12 +1,12 @@
-"""What a combatant chooses to do, and the gear and luck that it spends."""
+"""Text for a combatant's actions, and for the gear and luck that it spends."""
 
 from collections.abc import Iterator
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.scenario_pb2 import MemberState
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_cli.story.dice import show_rolls
-from fracas_cli.story.scene import Scene, aside, cost, counted, square
+from fracas_cli.story.dice import format_rolls
+from fracas_cli.story.state import StoryState, format_cost, format_square, in_brackets, pluralise
 
 _ACTS = {
     pb.Acted.KIND_AIM: "Takes aim",
@@ -35,63 +35,63 @@ _STUNTS = {
 }
 
 
-class Actions(Scene):
+class Actions(StoryState):
     def moved(self, move: pb.Moved) -> Iterator[str]:
         if move.slipped and not move.metres:
-            yield f"    Gets nowhere on the climb{aside(cost(move.ap, move.actions))}."
+            yield f"    Gets nowhere on the climb{in_brackets(format_cost(move.ap, move.actions))}."
             return
-        paid = cost(move.ap if move.ap != move.metres else 0, move.actions)  # A metre for an AP goes without saying.
+        paid = format_cost(move.ap if move.ap != move.metres else 0, move.actions)  # 1 AP a metre is not shown.
         difficult = f"{move.difficult_metres} m of it difficult" if move.difficult_metres else ""
         ending = ", in cover" * move.in_cover + ", and can climb no further" * move.slipped
-        yield f"    Moves {move.metres} m to {square(move.to)}{aside(paid, difficult)}{ending}."
+        yield f"    Moves {move.metres} m to {format_square(move.to)}{in_brackets(paid, difficult)}{ending}."
 
     def attacked(self, attack: pb.Attacked) -> Iterator[str]:
         is_blast = attack.HasField("blast")
         verb = "Blasts" if is_blast else "Shoots at" if attack.ranged else "Swings at"
         if attack.damage and not is_blast:  # There is no roll to hit.
             verb = "Shoots" if attack.ranged else "Strikes"
-        notes = aside(
+        notes = in_brackets(
             attack.weapon.name,
             f"{attack.blast} m radius" * is_blast,
-            cost(attack.ap, attack.actions),
+            format_cost(attack.ap, attack.actions),
             f"{attack.ammunition_left} left" * attack.HasField("ammunition_left"),
         )
-        yield f"    {verb} {attack.target.label}{' in cover' * attack.covered}{notes}{show_rolls(attack.damage)}."
+        yield f"    {verb} {attack.target.label}{' in cover' * attack.covered}{notes}{format_rolls(attack.damage)}."
 
     def acted(self, act: pb.Acted) -> Iterator[str]:
         if act.kind in _LEFT:
             self.combatant.left = _LEFT[act.kind]
-        deed = _ACTS.get(act.kind, "Acts").format(target=act.target.label, name=act.name or "weapon")
-        yield f"    {deed}{aside(cost(act.ap, act.actions))}."
+        action = _ACTS.get(act.kind, "Acts").format(target=act.target.label, name=act.name or "weapon")
+        yield f"    {action}{in_brackets(format_cost(act.ap, act.actions))}."
 
     def ability_used(self, use: pb.AbilityUsed) -> Iterator[str]:
         on_another = use.HasField("target") and use.target.index != self.event.combatant.index
         target = f" on {use.target.label}" * on_another
-        notes = aside(
-            cost(use.ap, use.actions),
-            f"{counted(use.uses_left, 'use')} left" * use.HasField("uses_left"),
+        notes = in_brackets(
+            format_cost(use.ap, use.actions),
+            f"{pluralise(use.uses_left, 'use')} left" * use.HasField("uses_left"),
             f"{use.energy_left} energy left" * use.HasField("energy_left"),
         )
         if use.passive:
-            yield f"    {self.who} sets off {use.name}{target}{notes}."
+            yield f"    {self.label} sets off {use.name}{target}{notes}."
         else:
             yield f"    Uses {use.name}{target}{notes}."
 
     def weapon_sacrificed(self, sacrifice: pb.WeaponSacrificed) -> Iterator[str]:
-        yield self.effect(f"breaks the {sacrifice.weapon.name} to roll again{show_rolls(sacrifice.damage)}.")
+        yield self.effect_line(f"breaks the {sacrifice.weapon.name} to roll again{format_rolls(sacrifice.damage)}.")
 
     def shield_sacrificed(self, sacrifice: pb.ShieldSacrificed) -> Iterator[str]:
-        yield self.effect(f"gives up the shield to block {sacrifice.blocked}.")
+        yield self.effect_line(f"gives up the shield to block {sacrifice.blocked}.")
 
     def armour_sacrificed(self, sacrifice: pb.ArmourSacrificed) -> Iterator[str]:
         left = f"{sacrifice.durability} durability left" if sacrifice.durability else "and it breaks"
-        yield self.effect(f"lets the armour take {sacrifice.points}, {left}.")
+        yield self.effect_line(f"lets the armour take {sacrifice.points}, {left}.")
 
     def luck_pushed(self, push: pb.LuckPushed) -> Iterator[str]:
-        yield self.effect(f"pushes their luck: {'it works after all' if push.success else 'a mishap'}!")
+        yield self.effect_line(f"pushes their luck: {'it works after all' if push.success else 'a mishap'}!")
 
     def luck_spent(self, luck: pb.LuckSpent) -> Iterator[str]:
-        yield self.effect(f"spends a luck token{_LUCK.get(luck.use, '').format(damage=luck.damage)}.")
+        yield self.effect_line(f"spends a luck token{_LUCK.get(luck.use, '').format(damage=luck.damage)}.")
 
     def stunt_spent(self, stunt: pb.StuntSpent) -> Iterator[str]:
-        yield self.effect(f"spends the stunt{_STUNTS.get(stunt.use, '').format(amount=stunt.amount)}.")
+        yield self.effect_line(f"spends the stunt{_STUNTS.get(stunt.use, '').format(amount=stunt.amount)}.")

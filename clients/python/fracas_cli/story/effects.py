@@ -1,30 +1,30 @@
-"""What befalls a combatant."""
+"""Text for what happens to a combatant: damage, healing, conditions and the like."""
 
 from collections.abc import Iterator
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.rules_pb2 import HouseRules
-from fracas_cli.story.scene import Scene, aside, counted, square
+from fracas_cli.story.state import StoryState, format_square, in_brackets, pluralise
 
 _COUNTED_IN_HEALTH = (pb.Rolled.PURPOSE_CONDITION, pb.Rolled.PURPOSE_SETBACK)
 
 
-class Effects(Scene):
+class Effects(StoryState):
     def damaged(self, hit: pb.Damaged) -> Iterator[str]:
         self.combatant.health = hit.health
-        stopped = aside(f"{hit.reduced} stopped" if hit.reduced else "")
+        stopped = in_brackets(f"{hit.reduced} stopped" if hit.reduced else "")
         if not hit.damage:
-            yield self.effect(f"takes no damage{stopped}.")
+            yield self.effect_line(f"takes no damage{stopped}.")
         elif self.rules.harm == HouseRules.HARM_THRESHOLD:
-            yield self.effect(self._against_a_threshold(hit, stopped))
+            yield self.effect_line(self._format_threshold_damage(hit, stopped))
         else:
-            tracks = {f"{hit.stun} stun": hit.stun, counted(hit.wounds, "wound"): hit.wounds}
+            tracks = {f"{hit.stun} stun": hit.stun, pluralise(hit.wounds, "wound"): hit.wounds}
             tracks[f"{hit.shock} shock"] = hit.shock
-            taken = " and ".join(words for words, points in tracks.items() if points) or hit.damage
-            left = f", leaving {self.health(hit.health)}" if hit.health_lost else ""
-            yield self.effect(f"takes {taken}{stopped}{left}.")
+            taken = " and ".join(text for text, points in tracks.items() if points) or hit.damage
+            left = f", leaving {self.format_health(hit.health)}" if hit.health_lost else ""
+            yield self.effect_line(f"takes {taken}{stopped}{left}.")
 
-    def _against_a_threshold(self, hit: pb.Damaged, stopped: str) -> str:
+    def _format_threshold_damage(self, hit: pb.Damaged, stopped: str) -> str:
         loss = f"loses {hit.health_lost} health, leaving {hit.health}"
         if self.previous.rolled.purpose in _COUNTED_IN_HEALTH:
             return f"{loss}."
@@ -35,52 +35,52 @@ class Effects(Scene):
 
     def downed(self, _down: pb.Downed) -> Iterator[str]:
         fall = "is incapacitated" if self.rules.harm == HouseRules.HARM_HEALTH_AND_GRIT else "goes down"
-        yield self.effect(f"{'is destroyed' if self.combatant.object else fall}!")
+        yield self.effect_line(f"{'is destroyed' if self.combatant.object else fall}!")
 
     def killed(self, _death: pb.Killed) -> Iterator[str]:
-        yield self.effect("dies!")
+        yield self.effect_line("dies!")
 
     def healed(self, healing: pb.Healed) -> Iterator[str]:
-        yield self.effect(f"regains {healing.amount}{self._new_health(healing.health)}.")
+        yield self.effect_line(f"regains {healing.amount}{self._update_health(healing.health)}.")
 
     def revived(self, _revival: pb.Revived) -> Iterator[str]:
-        yield self.effect("is back in the fight!")
+        yield self.effect_line("is back in the fight!")
 
     def grit_lost(self, loss: pb.GritLost) -> Iterator[str]:
-        yield self.effect(f"loses 1 grit, leaving {loss.grit}.")
+        yield self.effect_line(f"loses 1 grit, leaving {loss.grit}.")
 
     def grappled(self, grapple: pb.Grappled) -> Iterator[str]:
         if grapple.HasField("weapon"):
-            yield self.effect(f"loses the {grapple.weapon.name} to {grapple.by.label}.")
+            yield self.effect_line(f"loses the {grapple.weapon.name} to {grapple.by.label}.")
         else:
-            yield self.effect(f"is held by {grapple.by.label}.")
+            yield self.effect_line(f"is held by {grapple.by.label}.")
 
     def released(self, _release: pb.Released) -> Iterator[str]:
-        yield self.effect("is no longer held.")
+        yield self.effect_line("is no longer held.")
 
     def hid(self, _hiding: pb.Hid) -> Iterator[str]:
-        yield self.effect("is hidden.")
+        yield self.effect_line("is hidden.")
 
     def revealed(self, _sighting: pb.Revealed) -> Iterator[str]:
-        yield self.effect("is no longer hidden.")
+        yield self.effect_line("is no longer hidden.")
 
     def shoved(self, shove: pb.Shoved) -> Iterator[str]:
-        yield self.effect(f"is forced {shove.metres} m to {square(shove.to)}.")
+        yield self.effect_line(f"is forced {shove.metres} m to {format_square(shove.to)}.")
 
     def ap_granted(self, grant: pb.ApGranted) -> Iterator[str]:
-        yield self.effect(f"gains {grant.ap} {'AP at once' if grant.at_once else 'bonus AP'}.")
+        yield self.effect_line(f"gains {grant.ap} {'AP at once' if grant.at_once else 'bonus AP'}.")
 
     def condition_gained(self, condition: pb.ConditionGained) -> Iterator[str]:
-        lasts = f" for {counted(condition.turns, 'turn')}" if condition.HasField("turns") else ""
-        yield self.effect(f"gains the condition {condition.name}{lasts}{self._new_health(condition.health)}.")
+        lasts = f" for {pluralise(condition.turns, 'turn')}" if condition.HasField("turns") else ""
+        yield self.effect_line(f"gains the condition {condition.name}{lasts}{self._update_health(condition.health)}.")
 
     def condition_ended(self, condition: pb.ConditionEnded) -> Iterator[str]:
-        yield self.effect(f"loses the condition {condition.name}{self._new_health(condition.health)}.")
+        yield self.effect_line(f"loses the condition {condition.name}{self._update_health(condition.health)}.")
 
-    def _new_health(self, health: int) -> str:
-        """Note the combatant's health, and give words for it if it has changed."""
+    def _update_health(self, health: int) -> str:
+        """Record the combatant's health, and return a phrase for it if it has changed."""
         before, self.combatant.health = self.combatant.health, health
-        return f", and has {self.health(health)}" if health != before else ""
+        return f", and has {self.format_health(health)}" if health != before else ""
 
     def progressed(self, progress: pb.Progressed) -> Iterator[str]:
-        yield self.effect(f"brings {progress.name} to {progress.done} of {progress.needed}.")
+        yield self.effect_line(f"brings {progress.name} to {progress.done} of {progress.needed}.")

@@ -1,11 +1,11 @@
-"""Checks, and dice for an amount."""
+"""Text for checks, and for rolls such as damage and initiative."""
 
 from collections.abc import Iterator
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.rules_pb2 import HouseRules
-from fracas_cli.story.dice import show_dice, show_roll
-from fracas_cli.story.scene import Scene, aside
+from fracas_cli.story.dice import format_dice, format_roll
+from fracas_cli.story.state import StoryState, in_brackets
 
 # What each check is for, and what to call its success and its failure.
 _CHECKS = {
@@ -30,16 +30,16 @@ _AMOUNTS = {
 }
 
 
-class Rolls(Scene):
+class Rolls(StoryState):
     def checked(self, check: pb.Checked) -> Iterator[str]:
         if check.purpose == pb.Checked.PURPOSE_DYING:
-            yield from self.under("Afterwards")
+            yield from self.section("Afterwards")
         purpose, success, failure = _CHECKS.get(check.purpose, ("", "a success", "a failure"))
-        against = f"against {check.difficulty}{aside(show_dice(check.opposed))}"
-        outcome = (success if check.success else failure) + self._flourish(check)
-        yield self.effect(f"rolls{purpose}: {show_roll(check.roll)} {against}, {outcome}.")
+        against = f"against {check.difficulty}{in_brackets(format_dice(check.opposed))}"
+        outcome = (success if check.success else failure) + self._critical_or_stunt(check)
+        yield self.effect_line(f"rolls{purpose}: {format_roll(check.roll)} {against}, {outcome}.")
 
-    def _flourish(self, check: pb.Checked) -> str:
+    def _critical_or_stunt(self, check: pb.Checked) -> str:
         if check.critical_failure and self.rules.rolls == HouseRules.ROLLS_STEP_DICE:
             return " on all 1s"
         if check.critical_success or check.critical_failure:
@@ -47,10 +47,10 @@ class Rolls(Scene):
         return f", with a stunt of {check.stunt}" if check.stunt else ""
 
     def rolled(self, amount: pb.Rolled) -> Iterator[str]:
-        roll = show_roll(amount.roll)
+        roll = format_roll(amount.roll)
         if amount.purpose == pb.Rolled.PURPOSE_INITIATIVE:
-            yield from self.under("Initiative")
-            yield f"  {self.who}: {roll}."
+            yield from self.section("Initiative")
+            yield f"  {self.label}: {roll}."
         elif amount.purpose == pb.Rolled.PURPOSE_CONDITION:
             yield f"    Suffers from the condition {amount.name}: {roll}."
         else:
@@ -59,6 +59,6 @@ class Rolls(Scene):
 
     def fumbled(self, fumble: pb.Fumbled) -> Iterator[str]:
         if fumble.HasField("ally"):
-            yield self.effect(f"fumbles, and hits {fumble.ally.label} instead!")
+            yield self.effect_line(f"fumbles, and hits {fumble.ally.label} instead!")
         else:
-            yield self.effect(f"fumbles, and the {fumble.weapon.name} breaks!")
+            yield self.effect_line(f"fumbles, and the {fumble.weapon.name} breaks!")

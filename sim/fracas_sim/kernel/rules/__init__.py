@@ -1,1 +1,1 @@
-"""One mechanic a file. The numbers in brackets are those of the manual's rules page."""
+"""The rules, one mechanic a file. Numbers in brackets, such as (A1), cite docs/rules.md and docs/games/."""

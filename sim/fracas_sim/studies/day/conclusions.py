@@ -1,19 +1,19 @@
-"""What a day's figures mean, in a few sentences."""
+"""Writes the conclusions of a day study."""
 
 from collections.abc import Iterator
 
 from fracas.v1.day_pb2 import DayResult, DayStepResult, Stock
 from fracas.v1.estimate_pb2 import Chance
-from fracas_sim.scenario.problems import quote
+from fracas_sim.errors import quote
 
 _USUALLY, _OFTEN = 0.5, 0.1
-_WATCHED = {
+_RESOURCE_WORDS = {
     Stock.RESOURCE_BULLETS: ("bullets", "run out", "last"),
     Stock.RESOURCE_ARMOUR: ("armour", "breaks", "lasts"),
     Stock.RESOURCE_GRIT: ("grit", "runs out", "lasts"),
     Stock.RESOURCE_LUCK: ("luck", "runs out", "lasts"),
 }
-_COSTS = {
+_COST_LABELS = {
     "bullets": "bullets fired",
     "gear": "gear broken or spent",
     "consumables": "stims and energy",
@@ -25,55 +25,53 @@ _COSTS = {
 
 def conclusions(day: DayResult) -> Iterator[str]:
     fights = [step for step in day.steps if step.is_fight and step.days]
-    survive = day.survive
-    yield f"The party survives {_share(survive)} of days ({survive.low:.1%} to {survive.high:.1%})."
+    yield f"The party survives {_format_chance(day.survive)} of days ({day.survive.low:.1%} to {day.survive.high:.1%})."
     worst = min(fights, key=lambda fight: fight.survive_if_reached.value)
     if len(fights) > 1 and worst.survive_if_reached.value < 1:
-        yield (
-            f"The deadliest fight is {quote(worst.name)}, which it survives on {_share(worst.survive_if_reached)} of "
-            "the days that reach it."
-        )
-    for resource, words in _WATCHED.items():
-        yield from _running_out(fights, resource, *words)
+        yield f"The deadliest fight is {quote(worst.name)}, which it survives {_on_days(worst.survive_if_reached)}."
+    for resource in _RESOURCE_WORDS:
+        yield from _describe_shortage(fights, resource)
     for stop in day.steps:
         if stop.went_short.value >= _OFTEN:
-            share = _share(stop.went_short)
-            yield f"At {quote(stop.name)} the party goes short of something on {share} of the days that reach it."
-    yield _profit(day)
+            yield f"At {quote(stop.name)} the party cannot afford or craft something {_on_days(stop.went_short)}."
+    yield _describe_profit(day)
 
 
-def _running_out(fights: list[DayStepResult], resource: int, noun: str, goes: str, lasts: str) -> Iterator[str]:
-    """The first fight after which someone usually has none, or else the one after which that is likeliest."""
-    worst = []
+def _describe_shortage(fights: list[DayStepResult], resource: Stock.Resource.ValueType) -> Iterator[str]:
+    """Names the first fight after which someone usually has none left, or else the one where that is likeliest."""
+    (noun, runs_out, lasts), worst = _RESOURCE_WORDS[resource], []
     for fight in fights:
         own = [(quote(member.name), stock) for member in fight.members for stock in member.stocks]
         holders = [*own, *(("the party", stock) for stock in fight.party if resource == Stock.RESOURCE_LUCK)]
-        chances = [(who, stock.run_out) for who, stock in holders if stock.resource == resource and stock.at_dawn]
-        if chances:
+        if chances := [(who, stock.run_out) for who, stock in holders if stock.resource == resource and stock.at_dawn]:
             worst.append((fight.name, *max(chances, key=lambda holder: holder[1].value)))
     if not worst:
         return
     likeliest = max(worst, key=lambda found: found[2].value)
     name, who, chance = next((found for found in worst if found[2].value >= _USUALLY), likeliest)
-    detail = f"after {quote(name)}, {who} has none left on {_share(chance)} of the days that reach it."
+    detail = f"after {quote(name)}, {who} has none left {_on_days(chance)}."
     if chance.value >= _OFTEN:
-        yield f"{noun.capitalize()} {'usually' if chance.value >= _USUALLY else 'sometimes'} {goes}: {detail}"
+        yield f"{noun.capitalize()} {'usually' if chance.value >= _USUALLY else 'sometimes'} {runs_out}: {detail}"
     elif chance.value:
         yield f"{noun.capitalize()} usually {lasts}. At worst, {detail}"
     else:
         yield f"{noun.capitalize()} lasted through every fight that was played."
 
 
-def _profit(day: DayResult) -> str:
-    total, costs = day.profit.total, {words: -getattr(day.profit, part).value for part, words in _COSTS.items()}
+def _on_days(chance: Chance) -> str:
+    return f"on {_format_chance(chance)} of the days that reach it"
+
+
+def _describe_profit(day: DayResult) -> str:
+    total, costs = day.profit.total, {words: -getattr(day.profit, part).value for part, words in _COST_LABELS.items()}
     verdict = "makes a profit" if total.low > 0 else "makes a loss" if total.high < 0 else "breaks even"
     text = f"On average the day {verdict}: {total.value:+,.1f} chips ({total.low:+,.1f} to {total.high:+,.1f})."
-    dearest = max(costs, key=costs.__getitem__)
-    return f"{text} The largest cost is {dearest}, at {costs[dearest]:,.1f}." if costs[dearest] > 0 else text
+    largest = max(costs, key=costs.__getitem__)
+    return f"{text} The largest cost is {largest}, at {costs[largest]:,.1f}." if costs[largest] > 0 else text
 
 
-def _share(chance: Chance) -> str:
-    """What is rare is not rounded to never, nor what is usual to always."""
+def _format_chance(chance: Chance) -> str:
+    """Never rounds to 0% or 100%."""
     if 0 < chance.value < 0.001:
         return "under 0.1%"
     return "over 99.9%" if 0.999 < chance.value < 1 else f"{chance.value:.1%}"

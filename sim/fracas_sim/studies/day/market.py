@@ -1,4 +1,4 @@
-"""What things cost at a stop, and what the party means to buy and craft there (F10, F11, D10)."""
+"""Prices at a stop, and the party's orders to buy and craft there (F10, F11, D10)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,131 +7,115 @@ from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.crafting_pb2 import Recipe
 from fracas.v1.day_pb2 import Day, Goods, Restock
 from fracas.v1.rules_pb2 import HouseRules
-from fracas_sim.kernel.travel import OWN_GOODS, Good, Ware
-from fracas_sim.scenario import abilities, crafting, spelling
-from fracas_sim.scenario.encounter import Encounter
-from fracas_sim.scenario.problems import Unreadable, quote
-from fracas_sim.studies.day import party
+from fracas_sim.errors import ParseError, quote
+from fracas_sim.formats import scalars
+from fracas_sim.kernel.model.day import PERSONAL_CURRENCIES, Currency, RestockKind
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.scenario.resolve import abilities, crafting
+from fracas_sim.studies.day.party import gear_of, given_fields, has_durability, has_shots, needs, roster_entries
 
-_FLARE_FALL = {"rest": Goods(biomass=1), "patch_up": Goods(chemicals=1), "repair": Goods(scrap=1)}
-_ELSEWHERE = {"rest": Goods(), "patch_up": Goods(), "repair": Goods(bullets=1)}
-_GOODS = {good.name.lower(): good for good in Good if good != Good.CHIPS} | {"bullet": Good.BULLETS}
-
-
-class Wanted(NamedTuple):
-    """As the kernel's `Order`."""
-
-    ware: Ware
-    member: int
-    slot: int
-    tech: int
-    up_to: int
-    chips: int
-    price: Goods
+_FLARE_FALL_PRICES = {"rest": Goods(biomass=1), "patch_up": Goods(chemicals=1), "repair": Goods(scrap=1)}
+_OTHER_PRICES = {"rest": Goods(), "patch_up": Goods(), "repair": Goods(bullets=1)}
+_GOODS = {good.name.lower(): good for good in Currency if good != Currency.CHIPS} | {"bullet": Currency.BULLETS}
 
 
-class _Found(NamedTuple):
-    ware: Ware
+class Purchase(NamedTuple):
+    """An order for one member, or for the party's stores. It is packed as the kernel's `RestockOrder`."""
+
+    kind: RestockKind
     member: int
     slot: int
     at_dawn: int
     chips: int
-    recipe: Recipe | None
+    recipe: Recipe | None = None
+    up_to: int = 0  # This and the fields below are filled in from a `Restock`.
+    tech: int = 0
+    price: Goods = Goods()
 
 
 def amounts(goods: Goods) -> list[int]:
-    return [getattr(goods, good.name.lower()) for good in Good]
+    return [getattr(goods, good.name.lower()) for good in Currency]
 
 
 class Market:
-    def __init__(self, day: Day, camp: Encounter) -> None:
-        self._prices, self._members = day.prices, [seat.member for _who, seat in party.travellers_in(camp)]
-        self._usual = _FLARE_FALL if camp.rules.harm == HouseRules.HARM_THRESHOLD else _ELSEWHERE
+    def __init__(self, day: Day, dawn: Encounter) -> None:
+        self._members = [entry.member for _index, entry in roster_entries(dawn)]
+        usual = _FLARE_FALL_PRICES if dawn.rules.harm == HouseRules.HARM_THRESHOLD else _OTHER_PRICES
+        self.service_prices: dict[str, Goods] = usual | given_fields(day.prices, usual)
         bullet, ingredient = (getattr(day.prices, n) if day.prices.HasField(n) else 1 for n in ("bullet", "ingredient"))
-        self.worth = [{Good.BULLETS: bullet, Good.CHIPS: 1}.get(good, ingredient) for good in Good]
-        self.stores = amounts(day.stores)  # At dawn. Members pool their ingredients, but for energy.
-        for good in Good:
-            if good > Good.CHIPS:
+        self.worth = [{Currency.BULLETS: bullet, Currency.CHIPS: 1}.get(good, ingredient) for good in Currency]
+        self.stores = amounts(day.stores)  # At dawn. Members pool all their ingredients except energy.
+        for good in Currency:
+            if good > Currency.CHIPS:
                 self.stores[good] += sum(getattr(member.supplies, good.name.lower()) for member in self._members)
 
-    def price_of(self, service: str) -> Goods:
-        """Of `rest`, `patch_up` or `repair`."""
-        given = {field.name: value for field, value in self._prices.ListFields()}
-        return given.get(service, self._usual[service])  # type: ignore[no-any-return]
-
-    def value_of(self, goods: Goods) -> int:
-        return sum(amount * worth for amount, worth in zip(amounts(goods), self.worth, strict=True))
-
-    def orders(self, wish: Restock, crafted: bool) -> list[Wanted]:
-        """One for each who has a use for the item. Raises `Unreadable`."""
-        if not wish.item:
-            raise Unreadable("say which item")
-        found = list(self._items(wish.item)) or list(self._goods(wish.item))
+    def orders(self, restock: Restock, crafted: bool) -> list[Purchase]:
+        """One order for each member who uses the item, or one for the party's stores. Raises `ParseError`."""
+        if not restock.item:
+            raise ParseError("say which item")
+        found = list(self._items(restock.item)) or list(self._goods(restock.item))
         if not found:
-            names = [name for member in self._members for name, item in crafting.items_of(member) if _is_ware(item)]
+            names = [name for m in self._members for name, item in crafting.items_of(m) if _is_restockable(item)]
             goods = [name for name in _GOODS if name != "bullet"]
-            raise Unreadable(spelling.unknown("item", wish.item, dict.fromkeys([*goods, *names])))
-        if not wish.HasField("up_to") and not any(one.at_dawn or one.ware == Ware.GEAR for one in found):
-            raise Unreadable(f"the party has no {quote(wish.item)} at dawn, so say how many it wants, with up_to")
-        return [self._order(wish, one, crafted) for one in found]
+            raise ParseError(scalars.format_unknown("item", restock.item, dict.fromkeys([*goods, *names])))
+        if not restock.HasField("up_to") and not any(m.at_dawn or m.kind == RestockKind.GEAR for m in found):
+            raise ParseError(f"the party has no {quote(restock.item)} at dawn, so say how many it wants, with up_to")
+        return [self._order(restock, match, crafted) for match in found]
 
-    def _order(self, wish: Restock, found: _Found, crafted: bool) -> Wanted:
-        name, recipe = quote(wish.item), found.recipe
-        if found.ware == Ware.GEAR and wish.HasField("up_to"):
-            raise Unreadable(f"{name} is replaced when it is broken or has no shots left, so it takes no up_to")
-        if found.ware == Ware.GEAR and not found.at_dawn:
-            raise Unreadable(f"{name} is spent at dawn, so there is no telling what a new one is like")
-        if wish.HasField("price"):
-            price = wish.price
-        elif recipe is None and (crafted or found.ware in (Ware.GEAR, Ware.DOSES)):
-            raise Unreadable(f"{name} has no recipe, so give it a price")
+    def _order(self, restock: Restock, found: Purchase, crafted: bool) -> Purchase:
+        name, recipe = quote(restock.item), found.recipe
+        if found.kind == RestockKind.GEAR and restock.HasField("up_to"):
+            raise ParseError(f"{name} is replaced when it is broken or has no shots left, so it takes no up_to")
+        if found.kind == RestockKind.GEAR and not found.at_dawn:
+            raise ParseError(f"{name} is already spent at dawn, so its durability or shots when new are unknown")
+        if restock.HasField("price"):
+            price = restock.price
+        elif recipe is None and (crafted or found.kind in (RestockKind.GEAR, RestockKind.DOSES)):
+            raise ParseError(f"{name} has no recipe, so give it a price")
         elif crafted:
             price = Goods(**{ingredient: getattr(recipe, ingredient) for ingredient in crafting.INGREDIENTS})
         else:
             price = Goods(chips=found.chips)
-        if crafted and not any(crafting.can_craft(member, recipe or Recipe()) for member in self._members):
-            level = crafting.tech_level(recipe or Recipe())
-            why = (
-                "which cannot be crafted" if level > crafting.HIGHEST_CRAFTED else "and nobody in the party crafts that"
-            )
-            raise Unreadable(f"{name} is of tech level {level}, {why}")
         tech = crafting.tech_level(recipe or Recipe()) if crafted else 0
-        up_to = wish.up_to if wish.HasField("up_to") else found.at_dawn
-        return Wanted(found.ware, found.member, found.slot, tech, up_to, found.chips, price)
+        if crafted and not any(crafting.can_craft(member, recipe or Recipe()) for member in self._members):
+            why = "cannot be crafted" if tech > crafting.MAX_CRAFTED_LEVEL else "nobody in the party can craft"
+            raise ParseError(f"{name} is of tech level {tech}, which {why}")
+        up_to = restock.up_to if restock.HasField("up_to") else found.at_dawn
+        return found._replace(up_to=up_to, tech=tech, price=price)
 
-    def _items(self, wanted: str) -> Iterator[_Found]:
-        """Raises `Unreadable` if the party has such an item, and none that can be used up."""
+    def _items(self, wanted: str) -> Iterator[Purchase]:
+        """Raises `ParseError` if the party has items of that name, but none that can be used up."""
         is_known = is_found = False
         for number, member in enumerate(self._members):
-            powers = [(slot, abilities.name(a, slot), a) for slot, a in enumerate(member.abilities.items)]
-            for slot, name, item in [*party.gear_of(member), *powers]:
-                if spelling.fold(name) == spelling.fold(wanted):
-                    is_known, is_found = True, is_found or _is_ware(item)
-                    if _is_ware(item):
-                        ware = Ware.DOSES if isinstance(item, Ability) else Ware.GEAR
+            named_abilities = [(slot, abilities.name(a, slot), a) for slot, a in enumerate(member.abilities.items)]
+            for slot, name, item in [*gear_of(member), *named_abilities]:
+                if scalars.fold(name) == scalars.fold(wanted):
+                    is_known, is_found = True, is_found or _is_restockable(item)
+                    if _is_restockable(item):
+                        kind = RestockKind.DOSES if isinstance(item, Ability) else RestockKind.GEAR
                         recipe = item.recipe if item.HasField("recipe") else None
-                        yield _Found(ware, number, slot, _at_dawn(item), crafting.chips(item.recipe), recipe)
+                        yield Purchase(kind, number, slot, _initial_stock(item), crafting.chips(item.recipe), recipe)
         if is_known and not is_found:
-            raise Unreadable(f"{quote(wanted)} is never used up: only stims and gear with durability or shots are")
+            raise ParseError(f"{quote(wanted)} is never used up: only stims and gear with durability or shots are")
 
-    def _goods(self, wanted: str) -> Iterator[_Found]:
-        if (good := _GOODS.get(spelling.fold(wanted))) is None:
+    def _goods(self, wanted: str) -> Iterator[Purchase]:
+        if (good := _GOODS.get(scalars.fold(wanted))) is None:
             return
-        users = [n for n, member in enumerate(self._members) if good < OWN_GOODS and party.needs(member, good)]
-        for place, number in enumerate(users):
-            member, share = self._members[number], (self.stores[good] + len(users) - 1 - place) // len(users)
-            own = member.bullets if good == Good.BULLETS else member.supplies.energy
-            yield _Found(Ware.OWN_GOODS, number, good, own + share, self.worth[good], None)
+        users = [n for n, member in enumerate(self._members) if good < PERSONAL_CURRENCIES and needs(member, good)]
+        for rank, number in enumerate(users):
+            member, share = self._members[number], (self.stores[good] + len(users) - 1 - rank) // len(users)
+            own = member.bullets if good == Currency.BULLETS else member.supplies.energy
+            yield Purchase(RestockKind.OWN_GOODS, number, good, own + share, self.worth[good])
         if not users:
-            yield _Found(Ware.STORES, 0, good, self.stores[good], self.worth[good], None)
+            yield Purchase(RestockKind.STORES, 0, good, self.stores[good], self.worth[good])
 
 
-def _is_ware(item: crafting.Item) -> bool:
-    return item.use == Ability.USE_STIM if isinstance(item, Ability) else party.wears(item) or party.has_shots(item)
+def _is_restockable(item: crafting.Item) -> bool:
+    return item.use == Ability.USE_STIM if isinstance(item, Ability) else has_durability(item) or has_shots(item)
 
 
-def _at_dawn(item: crafting.Item) -> int:
-    """A stim's doses. For gear, 0 if it is spent."""
+def _initial_stock(item: crafting.Item) -> int:
+    """A stim's doses. For gear, 0 if it is broken or has no shots, and otherwise 1."""
     if isinstance(item, Ability):
         return abilities.uses(item) or 0
-    return int(all([not party.wears(item) or item.durability, not party.has_shots(item) or getattr(item, "shots", 0)]))
+    return int(all([not has_durability(item) or item.durability, not has_shots(item) or getattr(item, "shots", 0)]))

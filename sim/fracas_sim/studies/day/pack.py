@@ -1,48 +1,43 @@
-"""From a checked day to the kernel's records, one for dawn and one for each step."""
+"""Packs a validated day into the kernel's records: one for dawn and one for each step."""
 
 from fracas.v1.day_pb2 import Day, DayStop, Goods
-from fracas.v1.rules_pb2 import HouseRules
-from fracas_sim.cancelling import Cancel
-from fracas_sim.kernel.codes import Feature
-from fracas_sim.kernel.records import resize
-from fracas_sim.kernel.state import Fight
-from fracas_sim.kernel.travel import Good, Price, Resource
-from fracas_sim.scenario import spelling
-from fracas_sim.scenario.encounter import Encounter
-from fracas_sim.scenario.pack import pack
-from fracas_sim.scenario.pack_parts import PartPacker
+from fracas_sim.cancellation import Cancel
+from fracas_sim.formats import scalars
+from fracas_sim.kernel.compiler.structs import resize
+from fracas_sim.kernel.model.day import Currency, Price, Resource
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.scenario.pack.parts import PartPacker
+from fracas_sim.scenario.pack.scenario import pack
+from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.studies.day import party
 from fracas_sim.studies.day.market import Market, amounts
 
 
-def member_resources(camp: Encounter) -> list[list[Resource]]:
-    return [party.resources_of(seat.member, has_grit(camp)) for _who, seat in party.travellers_in(camp)]
+def member_resources(dawn: Encounter) -> list[list[Resource]]:
+    return [party.resources_of(entry.member, dawn.rules) for _index, entry in party.roster_entries(dawn)]
 
 
-def party_resources(day: Day, camp: Encounter) -> list[Resource]:
-    """What any member counts, its luck, and each good that it has at dawn or can come by."""
-    counted, side = {resource for own in member_resources(camp) for resource in own}, camp.scenario.sides[0]
-    if camp.rules.luck_pool and (side.luck_tokens if side.HasField("luck_tokens") else side.HasField("missions")):
-        counted.add(Resource.LUCK)
-    stops, stores = [step.stop for step in day.steps], Market(day, camp).stores
+def party_resources(day: Day, dawn: Encounter) -> list[Resource]:
+    """The resources to track: any that a member has, luck, and goods held at dawn, looted, bought or crafted."""
+    tracked, side = {resource for own in member_resources(dawn) for resource in own}, dawn.scenario.sides[0]
+    if dawn.rules.luck_pool and (side.luck_tokens if side.HasField("luck_tokens") else side.HasField("missions")):
+        tracked.add(Resource.LUCK)
+    stops, stores = [step.stop for step in day.steps], Market(day, dawn).stores
     found = {field.name for stop in stops for field, _value in stop.loot.ListFields()}
-    found |= {spelling.fold(wish.item) for stop in stops for wish in [*stop.buy, *stop.craft]}
-    counted |= {Resource[good.name] for good in Good if stores[good] or good.name.lower() in found}
-    return sorted(counted)
+    found |= {scalars.fold(restock.item) for stop in stops for restock in [*stop.buy, *stop.craft]}
+    tracked |= {Resource[good.name] for good in Currency if stores[good] or good.name.lower() in found}
+    return sorted(tracked)
 
 
-def has_grit(camp: Encounter) -> bool:
-    return camp.rules.harm == HouseRules.HARM_HEALTH_AND_GRIT
-
-
-class Packer:
-    def __init__(self, day: Day, camp: Encounter, cancel: Cancel) -> None:
-        self._camp, self._cancel, self._market = camp, cancel, Market(day, camp)
-        self._counted = party.bits_for(party_resources(day, camp))
+class DayPacker:
+    def __init__(self, day: Day, dawn: Encounter, cancel: Cancel) -> None:
+        self._dawn, self._cancel, self._market = dawn, cancel, Market(day, dawn)
+        self._resource_mask = party.bitmask(party_resources(day, dawn))
 
     def fight(self, encounter: Encounter) -> Fight:
         fight = self._step(encounter)
-        fight.setup.carries = True
+        fight.setup.in_day = True
         return fight
 
     def dawn(self) -> Fight:
@@ -51,36 +46,39 @@ class Packer:
         return fight
 
     def stop(self, stop: DayStop) -> Fight:
-        fight, market = self._step(self._camp), self._market
+        fight, market = self._step(self._dawn), self._market
         fight.setup.features |= Feature.STOP
-        packed, parts = fight.step.stop, PartPacker(fight, self._camp)
+        packed, parts = fight.step.stop, PartPacker(fight, self._dawn)
         packed.hours, packed.repair, packed.recovers = stop.rest, stop.repair, stop.recover
         packed.patch_up = parts.amount(stop.patch_up)
-        for good in Good:
+        for good in Currency:
             packed.loot[good] = parts.amount(getattr(stop.loot, good.name.lower()))
-        for service in "rest", "patch_up", "repair":
-            self._price(getattr(packed, f"{service}_price"), market.price_of(service))
-        bought = [order for wish in stop.buy for order in market.orders(wish, crafted=False)]
-        crafted = [order for wish in stop.craft for order in market.orders(wish, crafted=True)]
+        for service, price in market.service_prices.items():
+            self._price(getattr(packed, f"{service}_price"), price)
+        bought = [order for restock in stop.buy for order in market.orders(restock, crafted=False)]
+        crafted = [order for restock in stop.craft for order in market.orders(restock, crafted=True)]
         packed.purchases, packed.order_count = len(bought), len(bought) + len(crafted)
         resize(packed, orders=packed.order_count)
-        for number, wanted in enumerate([*bought, *crafted]):
+        for number, purchase in enumerate([*bought, *crafted]):
             order = packed.orders[number]
-            order.ware, order.member, order.slot, order.tech, order.up_to, order.chips, price = wanted
-            self._price(order.price, price)
+            order.kind, order.member, order.slot = purchase.kind, purchase.member, purchase.slot
+            order.tech, order.up_to, order.chips = purchase.tech, purchase.up_to, purchase.chips
+            self._price(order.price, purchase.price)
         parts.store_terms()
         return fight
 
     def _step(self, encounter: Encounter) -> Fight:
-        fight, travellers = pack(encounter, self._cancel), party.travellers_in(encounter)
+        fight, entries = pack(encounter, self._cancel), party.roster_entries(encounter)
         step = fight.step
-        step.members, step.counted, step.worth[:] = len(travellers), self._counted, self._market.worth
-        resize(step, travellers=step.members)
-        for number, (who, _seat) in enumerate(travellers):
-            traveller = step.travellers[number]
-            traveller.seat, traveller.full_health = who, self._camp.starts[number].full_health
-            party.pack_traveller(traveller, self._camp.seats[number].member, encounter.scenario, has_grit(self._camp))
+        step.member_count, step.resource_mask, step.worth[:] = len(entries), self._resource_mask, self._market.worth
+        resize(step, party_members=step.member_count)
+        for number, (index, _entry) in enumerate(entries):
+            packed_member = step.party_members[number]
+            packed_member.combatant, packed_member.full_health = index, self._dawn.initial_states[number].full_health
+            member = self._dawn.combatants[number].member
+            party.pack_party_member(packed_member, member, encounter.scenario, self._dawn.rules)
         return fight
 
     def _price(self, packed: Price, price: Goods) -> None:
-        packed.goods[:], packed.chips = amounts(price), self._market.value_of(price)
+        packed.goods[:] = goods = amounts(price)
+        packed.chips = sum(amount * worth for amount, worth in zip(goods, self._market.worth, strict=True))

@@ -1,66 +1,63 @@
-"""The party of a day: who travels, and what each one carries."""
+"""The party of a day: its members, and the state that each carries over between fights."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.crafting_pb2 import Recipe
+from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, MemberState, Scenario, Weapon
-from fracas_sim.kernel.sheets import ARMOUR, SHIELD
-from fracas_sim.kernel.travel import Good, Resource, Traveller
-from fracas_sim.scenario import abilities, crafting, defaults
-from fracas_sim.scenario.encounter import Encounter
-from fracas_sim.scenario.roster import Seat
+from fracas_sim.kernel.model.day import Currency, PartyMember, Resource
+from fracas_sim.kernel.model.setup import ARMOUR, SHIELD
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.scenario.resolve import abilities, crafting, defaults
+from fracas_sim.scenario.resolve.roster import RosterEntry
 
-LUCK = ("missions", "luck_tokens")
-SHARED = ("tactics", *LUCK)  # What the party has as a side.
+LUCK_FIELDS = ("missions", "luck_tokens")
+SIDE_FIELDS = ("tactics", *LUCK_FIELDS)  # The fields of its `Side` that the party brings to every fight.
 
-_LASTING_STATE = ("health_lost", "down", "dead", "stun", "wounds", "shock")
-
-
-def travellers_in(encounter: Encounter) -> list[tuple[int, Seat]]:
-    """The first side, each with its place in the whole list. Objects belong to a place, and do not travel."""
-    seats = enumerate(encounter.seats)
-    return [(who, seat) for who, seat in seats if seat.side == 0 and not defaults.is_object(seat.member)]
+_INJURY_FIELDS = ("health_lost", "down", "dead", "stun", "wounds", "shock")
 
 
-def on_the_road(encounter: Encounter) -> list[Member]:
-    """The party's members, without what ties them to this fight."""
-    starts = {seat.path: (seat.member, encounter.starts[who]) for who, seat in travellers_in(encounter)}
+def roster_entries(encounter: Encounter) -> list[tuple[int, RosterEntry]]:
+    """The first side's combatants, each with its index in the fight. Objects are left out: they stay behind."""
+    entries = enumerate(encounter.combatants)
+    return [(index, entry) for index, entry in entries if entry.side == 0 and not defaults.is_object(entry.member)]
+
+
+def detached_members(encounter: Encounter) -> list[Member]:
+    """Copies of the party's members, without their squares or any state that lasts only for this fight."""
+    starts = {entry.path: (entry.member, encounter.initial_states[index]) for index, entry in roster_entries(encounter)}
     members = []
     for given, start in starts.values():
         members.append(member := Member())
         member.CopyFrom(given)
         member.ClearField("at")
         member.ClearField("state")
-        lasting = {field.name: value for field, value in given.state.ListFields() if field.name in _LASTING_STATE}
-        if lasting:
-            member.state.CopyFrom(MemberState(**lasting))
-        if start.conditions and "health_lost" in lasting:  # It may have lost health that only a condition gave it.
-            lent = sum(condition.health for condition in start.conditions)
-            member.state.health_lost = max(0, min(member.state.health_lost, start.full_health - lent))
+        if injuries := given_fields(given.state, _INJURY_FIELDS):
+            member.state.CopyFrom(MemberState(**injuries))
+        if start.conditions and "health_lost" in injuries:  # It may have lost health that only a condition gave it.
+            bonus = sum(condition.health for condition in start.conditions)
+            member.state.health_lost = max(0, min(member.state.health_lost, start.full_health - bonus))
         for weapon in member.weapons.items:
             weapon.ClearField("used")
             weapon.ClearField("seized")
     return members
 
 
-def camp_of(encounter: Encounter) -> Scenario:
-    """The party at dawn, out of the sun. A scenario needs an enemy, so one stands by, and never acts."""
+def build_stop_scenario(encounter: Encounter) -> Scenario:
+    """The party at dawn, out of sunlight, for stops. A scenario needs an enemy, so it has a dummy that never acts."""
     given = encounter.scenario
-    camp = Scenario(rules=given.rules if given.HasField("rules") else None, house_rules=given.house_rules)
-    party = camp.sides.add(name="party", members=on_the_road(encounter))
-    for field, value in given.sides[0].ListFields():
-        if field.name in LUCK:
-            setattr(party, field.name, value)
-    for member in party.members:
+    dawn = Scenario(rules=given.rules if given.HasField("rules") else None, house_rules=given.house_rules)
+    luck = given_fields(given.sides[0], LUCK_FIELDS)
+    for member in dawn.sides.add(name="party", members=detached_members(encounter), **luck).members:
         member.ClearField("tactics")
-    camp.sides.add(members=[Member(health=1, defence=0, speed=0)])
-    return camp
+    dawn.sides.add(members=[Member(health=1, defence=0, speed=0)])
+    return dawn
 
 
 def gear_of(member: Member) -> list[tuple[int, str, crafting.Item]]:
-    """Its weapons, armour and shield, each with the kernel's number for it and its name."""
+    """Its weapons, armour and shield, each with its slot in the kernel and its name."""
     slots = [*range(len(member.weapons.items)), *[ARMOUR] * member.HasField("armour"), SHIELD]
     items = [(name, item) for name, item in crafting.items_of(member) if not isinstance(item, Ability)]
     return [(slot, name, item) for slot, (name, item) in zip(slots, items, strict=False)]
@@ -70,42 +67,40 @@ def has_shots(item: crafting.Item) -> bool:
     return isinstance(item, Weapon) and item.HasField("range") and item.HasField("shots")
 
 
-def wears(item: crafting.Item) -> bool:
+def has_durability(item: crafting.Item) -> bool:
     return not isinstance(item, Ability) and item.HasField("durability")
 
 
-def needs(member: Member, good: Good) -> bool:
+def needs(member: Member, good: Currency) -> bool:
     """Whether it takes a share of the party's bullets, or of its energy."""
-    if good == Good.ENERGY:
-        return bool(_used_as(member, Ability.USE_PRISM))
+    if good == Currency.ENERGY:
+        return bool(_ability_slots(member, Ability.USE_PRISM))
     has_gun = any(weapon.HasField("range") and not has_shots(weapon) for weapon in member.weapons.items)
-    return good == Good.BULLETS and has_gun and member.HasField("bullets")
+    return good == Currency.BULLETS and has_gun and member.HasField("bullets")
 
 
-def resources_of(member: Member, has_grit: bool) -> list[Resource]:
-    """Those that it can run out of."""
-    counted = {
+def resources_of(member: Member, rules: HouseRules) -> list[Resource]:
+    """The resources that it can run out of."""
+    tracked = {
         Resource.HEALTH: True,
         Resource.BULLETS: member.HasField("bullets"),
-        Resource.ARMOUR: wears(member.armour),
-        Resource.GRIT: has_grit and member.grit,
+        Resource.ARMOUR: has_durability(member.armour),
+        Resource.GRIT: rules.harm == HouseRules.HARM_HEALTH_AND_GRIT and member.grit,
         Resource.SHOTS: any(map(has_shots, member.weapons.items)),
-        Resource.DOSES: _used_as(member, Ability.USE_STIM),
-        Resource.DAILY_USES: _used_as(member, Ability.USE_DAILY),
-        Resource.ENERGY: member.supplies.energy or needs(member, Good.ENERGY),
+        Resource.DOSES: _ability_slots(member, Ability.USE_STIM),
+        Resource.DAILY_USES: _ability_slots(member, Ability.USE_DAILY),
+        Resource.ENERGY: member.supplies.energy or needs(member, Currency.ENERGY),
     }
-    return [resource for resource, is_counted in counted.items() if is_counted]
+    return [resource for resource, is_tracked in tracked.items() if is_tracked]
 
 
-def carried_by(member: Member) -> dict[str, Any]:
-    """All that must be alike in every fight of a day, by what a message calls it."""
-    state = [(field.name, value) for field, value in member.state.ListFields() if field.name in _LASTING_STATE]
-    gear = [(slot, wears(item), has_shots(item), item.recipe) for slot, _name, item in gear_of(member)]
+def carried_state(member: Member) -> dict[str, Any]:
+    """Everything that must be the same in every fight of a day, keyed by its name in error messages."""
     return {
         "bullets": member.bullets if member.HasField("bullets") else None,
         "grit": member.grit,
         "supplies": [getattr(member.supplies, name) for name in crafting.INGREDIENTS],
-        "gear": gear,
+        "gear": [(slot, has_durability(item), has_shots(item), item.recipe) for slot, _name, item in gear_of(member)],
         "durability": [getattr(item, "durability", 0) for _slot, _name, item in gear_of(member)],
         "shots": [weapon.shots for weapon in member.weapons.items],
         "stims or daily abilities": [
@@ -113,31 +108,35 @@ def carried_by(member: Member) -> dict[str, Any]:
             for slot, ability in enumerate(member.abilities.items)
             if ability.use in (Ability.USE_STIM, Ability.USE_DAILY)
         ],
-        "injuries": state,
+        "injuries": given_fields(member.state, _INJURY_FIELDS),
     }
 
 
-def pack_traveller(packed: Traveller, member: Member, scenario: Scenario, has_grit: bool) -> None:
-    """For a step in that scenario. What sunlight stops there stays in the kit."""
+def pack_party_member(packed: PartyMember, member: Member, scenario: Scenario, rules: HouseRules) -> None:
+    """Pack a member for one step. Items that sunlight stops in `scenario` keep their carried state unchanged."""
 
     def works(item: crafting.Item) -> bool:
         return not crafting.stopped_by_sunlight(item, scenario)
 
-    levels = range(1, crafting.HIGHEST_CRAFTED + 1)
+    levels = range(1, crafting.MAX_CRAFTED_LEVEL + 1)
     packed.tech = max(level for level in levels if crafting.can_craft(member, Recipe(tech=level)))
-    packed.counted = bits_for(resources_of(member, has_grit))
-    packed.needs = bits_for(good for good in Good if needs(member, good))
-    packed.wearing = bits_for(slot for slot, _name, item in gear_of(member) if wears(item) and works(item))
-    packed.loaded = bits_for(slot for slot, _name, item in gear_of(member) if has_shots(item))
-    packed.doses = bits_for(_used_as(member, Ability.USE_STIM))
-    packed.dailies = bits_for(_used_as(member, Ability.USE_DAILY))
-    working = bits_for(slot for slot, ability in enumerate(member.abilities.items) if works(ability))
-    packed.powers = (packed.doses | packed.dailies) & working
+    packed.resource_mask = bitmask(resources_of(member, rules))
+    packed.needs_mask = bitmask(good for good in Currency if needs(member, good))
+    packed.durability_mask = bitmask(slot for slot, _, item in gear_of(member) if has_durability(item) and works(item))
+    packed.shots_mask = bitmask(slot for slot, _name, item in gear_of(member) if has_shots(item))
+    packed.stim_mask = bitmask(_ability_slots(member, Ability.USE_STIM))
+    packed.daily_mask = bitmask(_ability_slots(member, Ability.USE_DAILY))
+    working = bitmask(slot for slot, ability in enumerate(member.abilities.items) if works(ability))
+    packed.ability_mask = (packed.stim_mask | packed.daily_mask) & working
 
 
-def bits_for(numbers: Iterable[int]) -> int:
+def given_fields(message: Any, names: Iterable[str]) -> dict[str, Any]:
+    return {field.name: value for field, value in message.ListFields() if field.name in names}
+
+
+def bitmask(numbers: Iterable[int]) -> int:
     return sum(1 << number for number in set(numbers))
 
 
-def _used_as(member: Member, use: int) -> list[int]:
+def _ability_slots(member: Member, use: int) -> list[int]:
     return [slot for slot, ability in enumerate(member.abilities.items) if ability.use == use]

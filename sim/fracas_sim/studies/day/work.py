@@ -1,4 +1,4 @@
-"""Days as work for a `Runner`. The kernel takes about a thousand at a time through each step in turn."""
+"""Days as work for a `Runner`. The kernel takes a batch of about a thousand days through each step in turn."""
 
 import hashlib
 from collections.abc import Generator
@@ -6,49 +6,49 @@ from dataclasses import dataclass
 
 from fracas.v1.day_pb2 import Day
 from fracas.v1.scenario_pb2 import Scenario
-from fracas_sim.cancelling import Cancel
-from fracas_sim.kernel import engine
-from fracas_sim.kernel.codes import Status
-from fracas_sim.kernel.records import address_of, allocate
-from fracas_sim.kernel.state import Fight
-from fracas_sim.kernel.travel import MOST_DAYS, MOST_KITS, March
-from fracas_sim.run.slices import SLICE_NANOSECONDS, actions_per_slice
-from fracas_sim.studies.day.pack import Packer
-from fracas_sim.studies.day.sums import DaySums, collect
-from fracas_sim.studies.playing import checked
+from fracas_sim.cancellation import Cancel
+from fracas_sim.execution.fights_work import validate_resolved
+from fracas_sim.execution.time_slices import SLICE_NANOSECONDS, actions_per_slice
+from fracas_sim.kernel.compiler import loader
+from fracas_sim.kernel.compiler.structs import address_of, allocate
+from fracas_sim.kernel.model.day import MAX_BATCH_DAYS, MAX_BATCH_MEMBERS, DayBatch
+from fracas_sim.kernel.model.enums import Status
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.studies.day.pack import DayPacker
+from fracas_sim.studies.day.totals import DaySums, take_sums
 
-_A_PAYMENT, _FOR_EACH_MEMBER = 600, 10  # Nanoseconds, roughly: it covers a hundred dice of healing.
+_PAYMENT_NANOSECONDS, _MEMBER_NANOSECONDS = 600, 10  # Rough cost of an action at a stop, with 100 dice of healing.
 
 
 @dataclass(frozen=True)
-class Days:
-    day: bytes  # Each of its fights has a whole scenario, and nothing else.
-    camp: bytes
+class DayWork:
+    day: bytes  # A `Day` in which each fight is only a complete scenario.
+    dawn: bytes  # The `Scenario` for dawn and the stops.
     seed: int
     weight: int
 
-    def open(self, cancel: Cancel) -> "_Marcher":
-        return _Marcher(Day.FromString(self.day), Scenario.FromString(self.camp), self.seed, cancel)
+    def open(self, cancel: Cancel) -> "_PreparedDay":
+        return _PreparedDay(Day.FromString(self.day), Scenario.FromString(self.dawn), self.seed, cancel)
 
     def from_bytes(self, data: bytes) -> DaySums:
         return DaySums.from_bytes(data)
 
 
-def _seed_of(seed: int, kind: str, number: int) -> int:
-    """The kernel hashes this with the day's number.
+def _step_seed(seed: int, kind: str, number: int) -> int:
+    """The seed of one step, which the kernel hashes with the day's number.
 
-    Fights and stops are numbered apart, so that adding a stop leaves the fights their dice. The first fight has the
-    dice of an estimate.
+    Fights and stops are numbered separately, so that adding a stop does not change any fight's dice. The first fight
+    has the same dice as an estimate.
     """
     if (kind, number) == ("fight", 0):
         return seed
     return int.from_bytes(hashlib.blake2b(f"{seed} {kind} {number}".encode(), digest_size=8).digest(), "little")
 
 
-class _Marcher:
-    def __init__(self, day: Day, camp: Scenario, seed: int, cancel: Cancel) -> None:
-        engine.load()
-        packer, self._march = Packer(day, checked(camp, cancel), cancel), allocate(March)
+class _PreparedDay:
+    def __init__(self, day: Day, dawn: Scenario, seed: int, cancel: Cancel) -> None:
+        loader.load()
+        packer, self._batch = DayPacker(day, validate_resolved(dawn, cancel), cancel), allocate(DayBatch)
         self._steps: list[tuple[Fight, int]] = []
         self._seed, self._numbers = seed, {"dawn": 0, "fight": 0, "stop": 0}
         self._add("dawn", packer.dawn())
@@ -56,28 +56,29 @@ class _Marcher:
             if step.HasField("stop"):
                 self._add("stop", packer.stop(step.stop))
             else:
-                self._add("fight", packer.fight(checked(step.fight.scenario.scenario, cancel)))
+                self._add("fight", packer.fight(validate_resolved(step.fight.scenario.scenario, cancel)))
         last = self._steps[-1][0].step
-        last.is_last, self._at_once = True, min(MOST_DAYS, MOST_KITS // last.members)
+        last.is_last, self._batch_size = True, min(MAX_BATCH_DAYS, MAX_BATCH_MEMBERS // last.member_count)
 
     def _add(self, kind: str, record: Fight) -> None:
-        record.step.march, record.now.seed = address_of(self._march), _seed_of(self._seed, kind, self._numbers[kind])
+        record.step.day_batch = address_of(self._batch)
+        record.now.seed = _step_seed(self._seed, kind, self._numbers[kind])
         self._numbers[kind] += 1
-        at_a_stop = SLICE_NANOSECONDS // (_A_PAYMENT + _FOR_EACH_MEMBER * record.step.members)
-        self._steps.append((record, actions_per_slice(record) if kind == "fight" else at_a_stop))
+        stop_budget = SLICE_NANOSECONDS // (_PAYMENT_NANOSECONDS + _MEMBER_NANOSECONDS * record.step.member_count)
+        self._steps.append((record, actions_per_slice(record) if kind == "fight" else stop_budget))
 
     def play(self, start: int, stop: int) -> Generator[None, None, DaySums]:
         total: DaySums | None = None
-        for first in range(start, stop, self._at_once):
+        for first in range(start, stop, self._batch_size):
             sums = DaySums([])
             for record, budget in self._steps:
                 now, status = record.now, Status.PAUSED
-                record.step.first_day, now.number, now.last_number = first, first, min(stop, first + self._at_once)
+                record.step.first_day, now.number, now.last_number = first, first, min(stop, first + self._batch_size)
                 while status != Status.DONE:
                     now.budget = budget
-                    status = engine.play(record)
+                    status = loader.play(record)
                     yield
-                sums.steps.append(collect(record.step.sums, record.step.members))
+                sums.steps.append(take_sums(record.step.sums, record.step.member_count))
             total = sums if total is None else total.followed_by(sums)
         assert total is not None
         return total

@@ -1,1 +1,1 @@
-"""What to show of each kind of result, as `parts`. `room` is about the most rows that a table may have."""
+"""What to show for each kind of result, as parts from `reports/model.py`. `max_rows` is a table's rough limit."""

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Final
 
 from fracas.v1.findings_pb2 import CheckResult, ExpectationResult
-from fracas_cli.reports import figures
-from fracas_cli.reports.parts import Heading, Mark, Marks, Part, Range, Table
-from fracas_sim.studies.balance import words
+from fracas_cli.reports import number_format as fmt
+from fracas_cli.reports.model import Heading, IntervalPlot, IntervalRow, Part, Range, Table
+from fracas_sim.studies.analysis import wording
 
-_ENDS: Final = "min", "max"
+_BOUNDS: Final = "min", "max"
 _VERDICTS = {
     CheckResult.VERDICT_FAILED: "FAILED",
     CheckResult.VERDICT_TOO_CLOSE: "too close",
@@ -17,50 +17,46 @@ _VERDICTS = {
 }
 
 
-def describe(result: CheckResult, room: int) -> Iterator[Part]:
+def describe(result: CheckResult, max_rows: int) -> Iterator[Part]:
     if not result.expectations:
         return
-    shown = sorted(result.expectations, key=lambda one: list(_VERDICTS).index(one.verdict))[:room]
-    measures = [figures.measure_name(one.measure) for one in shown]
+    shown = sorted(result.expectations, key=lambda item: list(_VERDICTS).index(item.verdict))[:max_rows]
+    measures = [fmt.measure_name(item.measure) for item in shown]
     yield Heading("Expectations")
     for measure in dict.fromkeys(measures):
-        marks = [_mark(one, measure) for one, its in zip(shown, measures, strict=True) if its == measure and one.fights]
-        title = f"{figures.words(measure).capitalize()}, with what is allowed shaded"
-        yield Marks(title, figures.unit(measure), marks, limits=figures.limits(measure))
-    rows = [
-        [
-            _VERDICTS[one.verdict],
-            one.name,
-            f"{figures.words(measure)} {_expected(one, measure)}",
-            *(_found(one, measure) if one.fights else ("", "")),
-            f"{one.fights:,}",
-        ]
-        for one, measure in zip(shown, measures, strict=True)
-    ]
-    yield Table(["verdict", "", "expected", "found", "interval", "fights"], rows, words=3)
-    yield from figures.left_out(len(rows), len(result.expectations), "expectations")
+        items = [item for item in shown if fmt.measure_name(item.measure) == measure]
+        plot_rows = [_plot_row(item, measure) for item in items if item.fights]
+        title = f"{fmt.label(measure).capitalize()}, with what is allowed shaded"
+        yield IntervalPlot(title, fmt.axis_label(measure), plot_rows, limits=fmt.axis_limits(measure))
+    rows = []
+    for item, measure in zip(shown, measures, strict=True):
+        expected = f"{fmt.label(measure)} {_format_expected(item, measure)}"
+        found = _format_found(item, measure) if item.fights else ("", "")
+        rows.append([_VERDICTS[item.verdict], item.name, expected, *found, f"{item.fights:,}"])
+    yield Table(["verdict", "", "expected", "found", "interval", "fights"], rows, text_columns=3)
+    yield from fmt.truncation_note(len(rows), len(result.expectations), "expectations")
 
 
-def _allowed(one: ExpectationResult, measure: str) -> Range:
-    bounds, times = one.bounds, figures.scale(measure)
-    least, most = (times * getattr(bounds, end) if bounds.HasField(end) else None for end in _ENDS)
-    return least, most
+def _allowed(item: ExpectationResult, measure: str) -> Range:
+    bounds, factor = item.bounds, fmt.scale(measure)
+    low, high = (factor * getattr(bounds, end) if bounds.HasField(end) else None for end in _BOUNDS)
+    return low, high
 
 
-def _expected(one: ExpectationResult, measure: str) -> str:
-    place, bounds = figures.MEASURES.index(measure), one.bounds
-    least, most = (words.as_given(place, getattr(bounds, end)) if bounds.HasField(end) else "" for end in _ENDS)
-    return f"{least} to {most}" if least and most else f"at least {least}" if least else f"at most {most}"
+def _format_expected(item: ExpectationResult, measure: str) -> str:
+    index, bounds = fmt.MEASURES.index(measure), item.bounds
+    low, high = (wording.format_exact(index, getattr(bounds, end)) if bounds.HasField(end) else "" for end in _BOUNDS)
+    return f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
 
 
-def _found(one: ExpectationResult, measure: str) -> tuple[str, str]:
-    """With enough digits to be set against a bound on something rare."""
-    place, found = figures.MEASURES.index(measure), one.found
-    value, low, high = (words.amount(place, figure) for figure in (found.value, found.low, found.high))
+def _format_found(item: ExpectationResult, measure: str) -> tuple[str, str]:
+    """With enough digits to compare with a bound on a rare event."""
+    index, found = fmt.MEASURES.index(measure), item.found
+    value, low, high = (wording.format_value(index, number) for number in (found.value, found.low, found.high))
     return value, f"{low} to {high}"
 
 
-def _mark(one: ExpectationResult, measure: str) -> Mark:
-    figure = f"{_found(one, measure)[0]}, {_VERDICTS[one.verdict]}"
-    alarming = one.verdict in (CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE)
-    return Mark(one.name, figures.span(one.found, measure), figure, _allowed(one, measure), alarming)
+def _plot_row(item: ExpectationResult, measure: str) -> IntervalRow:
+    text = f"{_format_found(item, measure)[0]}, {_VERDICTS[item.verdict]}"
+    highlighted = item.verdict in (CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE)
+    return IntervalRow(item.name, fmt.to_span(item.found, measure), text, _allowed(item, measure), highlighted)

@@ -3,42 +3,34 @@
 from collections.abc import Iterator, Sequence
 
 from fracas.v1.day_pb2 import DayResult, DayStepResult, Profit, Stock
-from fracas_cli.reports import figures
-from fracas_cli.reports.parts import Curve, Heading, Mark, Marks, Note, Part, Table
+from fracas_cli.reports import number_format as fmt
+from fracas_cli.reports.model import Heading, IntervalPlot, IntervalRow, LinePlot, Note, Part, Table
 
 
 def resource_name(stock: Stock) -> str:
     return Stock.Resource.Name(stock.resource).removeprefix("RESOURCE_").lower()
 
 
-def describe(result: DayResult, room: int) -> Iterator[Part]:
+def describe(result: DayResult, max_rows: int) -> Iterator[Part]:
     if not result.days:
         return
     yield from _survival(result)
     if reached := [step for step in result.steps if step.days]:
         yield from _stocks(reached)
-        yield from _members(reached, room)
+        yield from _members(reached, max_rows)
     yield from _profit(result)
 
 
 def _survival(result: DayResult) -> Iterator[Part]:
     fights = [step for step in result.steps if step.is_fight]
     yield Heading(f"Survival, over {result.days:,} days")
-    curve = [(100.0, 100.0, 100.0), *(figures.span(fight.survive) for fight in fights)]
+    curve = [(100.0, 100.0, 100.0), *(fmt.to_span(fight.survive) for fight in fights)]
     names = ["dawn", *(fight.name for fight in fights)]
-    yield Curve("The party is still going after each fight", "", "days (%)", names, curve, figures.PERCENTAGES)
-    rows = [
-        [
-            fight.name,
-            figures.amount(fight.survive),
-            figures.interval(fight.survive),
-            *(
-                figures.amount(chance) if fight.days else ""
-                for chance in (fight.survive_if_reached, fight.win_if_reached)
-            ),
-        ]
-        for fight in fights
-    ]
+    yield LinePlot("The party is still going after each fight", "", "days (%)", names, curve, fmt.PERCENTAGES)
+    rows = []
+    for fight in fights:
+        if_reached = (fmt.value(c) if fight.days else "" for c in (fight.survive_if_reached, fight.win_if_reached))
+        rows.append([fight.name, fmt.value(fight.survive), fmt.interval(fight.survive), *if_reached])
     yield Table(["fight", "gets past", "interval", "survives if there", "wins if there"], rows)
 
 
@@ -54,7 +46,7 @@ def _stocks(steps: Sequence[DayStepResult]) -> Iterator[Part]:
         dawn = stocks[0].at_dawn
         curve = [(dawn, dawn, dawn), *((stock.left.value, stock.left.low, stock.left.high) for stock in stocks)]
         if any(value != dawn for value, _, _ in curve):
-            yield Curve(name.capitalize(), "", "mean left", labels, curve, (0, None))
+            yield LinePlot(name.capitalize(), "", "mean left", labels, curve, (0, None))
     rows = [["dawn", *(f"{stocks[0].at_dawn:,.1f}" for stocks in counted)]]
     rows += [[step.name, *(f"{stocks[n].left.value:,.1f}" for stocks in counted)] for n, step in enumerate(steps)]
     yield Table(["", *names], rows)
@@ -65,29 +57,29 @@ def _stocks(steps: Sequence[DayStepResult]) -> Iterator[Part]:
         for name, stocks in zip(names, counted, strict=True)
         if stocks[0].at_dawn
     }
-    columns["stop goes short"] = [step.went_short for step in steps]
+    columns["work left undone"] = [step.went_short for step in steps]
     if columns := {name: chances for name, chances in columns.items() if any(chance.value for chance in chances)}:
         yield Heading("The chance that someone has run out")
         rows = [
-            [step.name, *(figures.amount(c[n]) if c[n].high else "" for c in columns.values())]
+            [step.name, *(fmt.value(c[n]) if c[n].high else "" for c in columns.values())]
             for n, step in enumerate(steps)
         ]
         yield Table(["", *columns], rows)
 
 
-def _members(steps: Sequence[DayStepResult], room: int) -> Iterator[Part]:
+def _members(steps: Sequence[DayStepResult], max_rows: int) -> Iterator[Part]:
     last = steps[-1]
-    members = last.members[:room]
+    members = last.members[:max_rows]
     resources = sorted({stock.resource: resource_name(stock) for m in members for stock in m.stocks}.items())
     dies = any(member.dead.value for member in members)
     rows = []
     for member in members:
         has = {stock.resource: f"{stock.left.value:,.1f} of {stock.at_dawn:,.4g}" for stock in member.stocks}
-        rows.append([member.name, *[figures.amount(member.dead)] * dies, *(has.get(key, "") for key, _ in resources)])
+        rows.append([member.name, *[fmt.value(member.dead)] * dies, *(has.get(key, "") for key, _ in resources)])
     if rows:
         yield Heading(f"Each member, after {last.name}")
         yield Table(["", *["dead"] * dies, *(name.replace("_", " ") for _, name in resources)], rows)
-        yield from figures.left_out(len(rows), len(last.members), "members")
+        yield from fmt.truncation_note(len(rows), len(last.members), "members")
 
 
 def _profit(result: DayResult) -> Iterator[Part]:
@@ -96,13 +88,12 @@ def _profit(result: DayResult) -> Iterator[Part]:
         return
     yield Heading("Profit or loss, in chips")
     survived = result.HasField("profit_if_survived")
-    marks, rows = [], []
+    plot_rows, rows = [], []
     for part in *parts, total:
         found = getattr(result.profit, part)
-        figure, interval = figures.signed(found, "chips")
-        marks.append(Mark(part, figures.span(found, "chips"), figure, alarming=found.value < 0))
-        rows.append(
-            [part, figure, interval, *[figures.signed(getattr(result.profit_if_survived, part), "chips")[0]] * survived]
-        )
-    yield Marks("The mean for a day", "chips", marks, bars=True, line_at=0)
+        text, interval = fmt.difference(found, "chips")
+        plot_rows.append(IntervalRow(part, fmt.to_span(found, "chips"), text, highlighted=found.value < 0))
+        if_survived, _ = fmt.difference(getattr(result.profit_if_survived, part), "chips")
+        rows.append([part, text, interval, *[if_survived] * survived])
+    yield IntervalPlot("The mean for a day", "chips", plot_rows, bars=True, line_at=0)
     yield Table(["", "all days", "interval", *["if it survives"] * survived], rows)

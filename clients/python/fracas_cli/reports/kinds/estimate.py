@@ -1,4 +1,4 @@
-"""An estimate on a page: the words and tables of the terminal's summary, with charts."""
+"""An estimate on a page: the text and tables of the terminal's summary, with charts."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,50 +7,50 @@ from rich.console import RenderableType
 
 from fracas.v1.estimate_pb2 import Chance, Estimate
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_cli import summary, summary_play, summary_tables
-from fracas_cli.reports import figures
-from fracas_cli.reports.parts import Heading, Histogram, Mark, Marks, Note, Part, Table
-from fracas_sim.scenario.spelling import enum_word
+from fracas_cli.reports import number_format as fmt
+from fracas_cli.reports.model import Heading, Histogram, IntervalPlot, IntervalRow, Note, Part, Table
+from fracas_cli.reports.terminal import estimate_summary, estimate_tables, tactics_tables
+from fracas_sim.formats.scalars import enum_word
 
 
 def conclusions(estimate: Estimate) -> list[str]:
-    return [". ".join(map(str, summary.difficulty(estimate)))]
+    return [". ".join(map(str, estimate_summary.difficulty(estimate)))]
 
 
-def describe(estimate: Estimate, room: int) -> Iterator[Part]:
-    yield Note(f"{[*summary.heading(estimate)][-1]}.")
+def describe(estimate: Estimate, max_rows: int) -> Iterator[Part]:
+    yield Note(f"{[*estimate_summary.heading(estimate)][-1]}.")
     yield Heading("Odds and rounds")
     odds = [(f"Victory for {side.name}", side.win) for side in estimate.sides]
-    odds += summary.risks(estimate)
-    yield _chances(f"Odds over {estimate.fights:,} fights", odds)
+    odds += estimate_summary.risks(estimate)
+    yield _chance_plot(f"Odds over {estimate.fights:,} fights", odds)
     heights = [100 * bar.fights / estimate.fights for bar in estimate.rounds.histogram]
-    title = f"Rounds: {summary.rounds_in_words(estimate.rounds, estimate.fights)}"
+    title = f"Rounds: {estimate_summary.format_rounds(estimate.rounds, estimate.fights)}"
     yield Histogram(title, "the round in which the fight ends", "fights (%)", estimate.rounds.min, heights)
-    yield from _parts(summary.odds(estimate))
+    yield from _rich_to_parts(estimate_summary.odds_table(estimate))
     if estimate.by_skill:
         yield Heading("By skill")
-        rungs = [(enum_word(Tactics.Style.DESCRIPTOR, r.style), r.win) for r in estimate.by_skill if r.fights]
-        yield _chances("The party wins, by how it plays", rungs)
-        yield from _parts(summary_play.by_skill(estimate))
+        levels = [(enum_word(Tactics.Style.DESCRIPTOR, r.style), r.win) for r in estimate.by_skill if r.fights]
+        yield _chance_plot("The party wins, by how it plays", levels)
+        yield from _rich_to_parts(tactics_tables.skill_table(estimate))
     yield Heading("Members")
     for side in estimate.sides:
-        yield _chances(f"{side.name}: who goes down", [(m.name, m.down) for m in side.members[:room]])
-    yield from _parts(summary_tables.members(estimate))
-    yield from _parts(summary_tables.costs(estimate))
-    if scripts := list(_parts(summary_play.scripts(estimate))):
+        yield _chance_plot(f"{side.name}: who goes down", [(m.name, m.down) for m in side.members[:max_rows]])
+    yield from _rich_to_parts(estimate_tables.member_tables(estimate))
+    yield from _rich_to_parts(estimate_tables.cost_table(estimate))
+    if scripts := list(_rich_to_parts(tactics_tables.script_tables(estimate))):
         yield from (Heading("Scripts"), *scripts)
 
 
 def footer(estimate: Estimate) -> str:
-    return " ".join(map(str, summary.footer(estimate)))
+    return " ".join(map(str, estimate_summary.footer(estimate)))
 
 
-def _chances(title: str, chances: Iterable[tuple[str, Chance]]) -> Marks:
-    marks = [Mark(name, figures.span(chance), figures.amount(chance)) for name, chance in chances]
-    return Marks(title, "chance (%)", marks, bars=True, limits=figures.PERCENTAGES)
+def _chance_plot(title: str, chances: Iterable[tuple[str, Chance]]) -> IntervalPlot:
+    rows = [IntervalRow(name, fmt.to_span(chance), fmt.value(chance)) for name, chance in chances]
+    return IntervalPlot(title, "chance (%)", rows, bars=True, limits=fmt.PERCENTAGES)
 
 
-def _parts(blocks: Iterable[RenderableType]) -> Iterator[Part]:
+def _rich_to_parts(blocks: Iterable[RenderableType]) -> Iterator[Part]:
     for block in blocks:
         if isinstance(block, rich.table.Table):
             rows = [[*map(str, row)] for row in zip(*(column.cells for column in block.columns), strict=True)]

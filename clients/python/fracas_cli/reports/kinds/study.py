@@ -4,33 +4,25 @@ from collections.abc import Iterator
 
 from fracas.v1.findings_pb2 import StudyResult
 from fracas_cli.reports.kinds import check, compare, day, sweep, tune, weights
-from fracas_cli.reports.parts import Part
+from fracas_cli.reports.model import Part
+
+_KINDS = {"day": day, "compare": compare, "weights": weights, "sweep": sweep, "tune": tune, "check": check}
 
 
 def caveats(result: StudyResult) -> list[str]:
     return [] if result.complete else [f"This is a partial result, after {result.fights:,} fights."]
 
 
-def conclusions(result: StudyResult, room: int) -> list[str]:
-    said = list(dict.fromkeys([*caveats(result), *result.conclusions, *(one.message for one in result.sweep.outliers)]))
-    return said if len(said) <= room else [*said[:room], f"And {len(said) - room:,} more, which --json gives."]
+def conclusions(result: StudyResult, limit: int) -> list[str]:
+    outliers = (outlier.message for outlier in result.sweep.outliers)
+    lines = list(dict.fromkeys([*caveats(result), *result.conclusions, *outliers]))
+    return lines if len(lines) <= limit else [*lines[:limit], f"And {len(lines) - limit:,} more, which --json gives."]
 
 
-def describe(result: StudyResult, room: int) -> Iterator[Part]:
+def describe(result: StudyResult, max_rows: int) -> Iterator[Part]:
     """All but an estimate, which the terminal shows in its own way."""
-    match result.WhichOneof("kind"):
-        case "day":
-            yield from day.describe(result.day, room)
-        case "compare":
-            yield from compare.describe(result.compare, room)
-        case "weights":
-            yield from weights.describe(result.weights, room)
-        case "sweep":
-            yield from sweep.describe(result.sweep, room)
-        case "tune":
-            yield from tune.describe(result.tune, room)
-        case "check":
-            yield from check.describe(result.check, room)
+    if (kind := result.WhichOneof("kind")) in _KINDS:
+        yield from _KINDS[kind].describe(getattr(result, kind), max_rows)
 
 
 def footer(result: StudyResult) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fracas.v1.estimate_pb2 import Interval
 from fracas.v1.tournament_pb2 import Matchup, SequentialResult, Tournament
-from fracas_cli.reports.parts import Heading, Heat, Mark, Marks, Note, Part, Table
+from fracas_cli.reports.model import Heading, Heatmap, IntervalPlot, IntervalRow, Note, Part, Table
 
 
 def describe(result: Tournament) -> Iterator[Part]:
@@ -21,31 +21,31 @@ def describe(result: Tournament) -> Iterator[Part]:
     scores: list[list[Interval | None]] = [[None for _ in names] for _ in names]
     for matchup in result.matchups:
         scores[matchup.player][matchup.opponent] = matchup.score
-        scores[matchup.opponent][matchup.player] = opposite(matchup.score)
+        scores[matchup.opponent][matchup.player] = opponent_score(matchup.score)
     cells = [[None if score is None else 100 * score.value for score in row] for row in scores]
-    yield Heat("Share of the points (%)", "player", "against", names, names, cells)
-    yield Table(["", *names], [[name, *map(_share, row)] for name, row in zip(names, scores, strict=True)])
+    yield Heatmap("Share of the points (%)", "player", "against", names, names, cells)
+    yield Table(["", *names], [[name, *map(_format_score, row)] for name, row in zip(names, scores, strict=True)])
 
     if len(result.scenarios) > 1:
         yield Heading("Each player's share of its points, by scenario")
-        rows = [[scenario.name, *_by_player(scenario.matchups, len(names))] for scenario in result.scenarios]
+        rows = [[scenario.name, *_scenario_cells(scenario.matchups, len(names))] for scenario in result.scenarios]
         yield Table(["", *names, "draws", "forfeits"], rows)
 
 
-def opposite(score: Interval) -> Interval:
+def opponent_score(score: Interval) -> Interval:
     """The opponent's share of the points."""
     return Interval(value=1 - score.value, low=1 - score.high, high=1 - score.low)
 
 
 def _ratings(result: Tournament) -> Iterator[Part]:
-    marks, rows = [], []
-    for place, player in sorted(enumerate(result.players), key=lambda item: -item[1].elo.value):
+    plot_rows, rows = [], []
+    for index, player in sorted(enumerate(result.players), key=lambda item: -item[1].elo.value):
         elo, fights = player.elo, player.outcomes
         counts = fights.wins, fights.draws, fights.losses, fights.forfeits, fights.wins_by_forfeit
-        lead = [f"{round(elo.value):+}", f"{round(elo.low):+} to {round(elo.high):+}"] if place else ["0", ""]
-        marks.append(Mark(player.name, (elo.value, elo.low, elo.high), lead[0]))
+        lead = [f"{round(elo.value):+}", f"{round(elo.low):+} to {round(elo.high):+}"] if index else ["0", ""]
+        plot_rows.append(IntervalRow(player.name, (elo.value, elo.low, elo.high), lead[0]))
         rows.append([player.name, *lead, *(f"{count:,}" for count in counts)])
-    yield Marks(f"Lead over {result.players[0].name}", "Elo", marks, line_at=0)
+    yield IntervalPlot(f"Lead over {result.players[0].name}", "Elo", plot_rows, line_at=0)
     yield Table(["player", "Elo", "interval", "wins", "draws", "losses", "forfeits", "won by forfeit"], rows)
 
 
@@ -65,11 +65,11 @@ def _verdict(result: SequentialResult, first: str, second: str) -> Iterator[Part
     )
 
 
-def _share(score: Interval | None) -> str:
+def _format_score(score: Interval | None) -> str:
     return "" if score is None else f"{score.value:.1%} ({100 * score.low:.1f} to {100 * score.high:.1f})"
 
 
-def _by_player(matchups: Sequence[Matchup], players: int) -> list[str]:
+def _scenario_cells(matchups: Sequence[Matchup], players: int) -> list[str]:
     shares = [0.0] * players
     for matchup in matchups:
         shares[matchup.player] += matchup.score.value / (players - 1)

@@ -1,20 +1,20 @@
-"""Finds what the party of day `now.number` has."""
+"""Looks up the party state of day `now.number` in the `DayBatch`."""
 
-from fracas_sim.kernel.jit import rule
-from fracas_sim.kernel.pointers import pointer_to
-from fracas_sim.kernel.state import Fight
-from fracas_sim.kernel.travel import Kit, March, Party
+from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.struct_types import pointer_to
+from fracas_sim.kernel.model.day import CarriedState, DayBatch, PartyState
+from fracas_sim.kernel.model.state import Fight
 
-_march_at = pointer_to(March)
-
-
-@rule
-def party_of(fight: Fight) -> Party:
-    march: March = _march_at(fight.step.march)
-    return march.parties[fight.now.number - fight.step.first_day]
+_batch_at = pointer_to(DayBatch)
 
 
-@rule
-def kit_of(fight: Fight, member: int) -> Kit:
-    march: March = _march_at(fight.step.march)
-    return march.kits[(fight.now.number - fight.step.first_day) * fight.step.members + member]
+@inline
+def party_of(fight: Fight) -> PartyState:
+    batch: DayBatch = _batch_at(fight.step.day_batch)
+    return batch.parties[fight.now.number - fight.step.first_day]
+
+
+@inline
+def carried_by(fight: Fight, index: int) -> CarriedState:
+    batch: DayBatch = _batch_at(fight.step.day_batch)
+    return batch.carried[(fight.now.number - fight.step.first_day) * fight.step.member_count + index]

@@ -67,7 +67,7 @@ export const CheckSchema: GenMessage<Check> = /*@__PURE__*/
   messageDesc(file_fracas_v1_abilities, 0);
 
 /**
- * Something that lasts, for better or worse. In a file, a lone word is its name.
+ * A lasting effect, helpful or harmful. In a file, a lone word is its name.
  *
  * @generated from message fracas.v1.Condition
  */
@@ -131,14 +131,14 @@ export type Condition = Message<"fracas.v1.Condition"> & {
   damage?: string | undefined;
 
   /**
-   * Whether its bearer loses its turns. Nobody loses two running. Default false.
+   * Whether its bearer loses its turns. Nobody loses two in a row. Default false.
    *
    * @generated from field: optional bool lose_turns = 9;
    */
   loseTurns?: boolean | undefined;
 
   /**
-   * A check at the end of each of its bearer's turns, which ends it. Default: none.
+   * A check made at the end of each of its bearer's turns. A success ends the condition. Default: none.
    *
    * @generated from field: fracas.v1.Check ends_on = 10;
    */
@@ -173,7 +173,7 @@ export type Ability = Message<"fracas.v1.Ability"> & {
   base?: string | undefined;
 
   /**
-   * Up to 2,000 characters for people to read. Default: none.
+   * Free text of up to 2,000 characters. Default: none.
    *
    * @generated from field: optional string description = 3;
    */
@@ -187,7 +187,7 @@ export type Ability = Message<"fracas.v1.Ability"> & {
   use?: Ability_Use | undefined;
 
   /**
-   * When it works, if it is passive. Default `always`.
+   * When it triggers, if it is passive. Default `always`.
    *
    * @generated from field: optional fracas.v1.Ability.When when = 5;
    */
@@ -208,7 +208,7 @@ export type Ability = Message<"fracas.v1.Ability"> & {
   ap?: number | undefined;
 
   /**
-   * Its cost in actions under the other turns, 0 to 2. Default 1.
+   * Its cost in actions where turns have no AP, 0 to 2. Default 1.
    *
    * @generated from field: optional int32 actions = 8;
    */
@@ -244,7 +244,7 @@ export type Ability = Message<"fracas.v1.Ability"> & {
   roll?: Check | undefined;
 
   /**
-   * What each one affected may roll to be spared. Default: nothing.
+   * What each one affected may roll to avoid the effect. Default: nothing.
    *
    * @generated from field: fracas.v1.Check save = 13;
    */
@@ -286,7 +286,7 @@ export type Ability = Message<"fracas.v1.Ability"> & {
   pull?: number | undefined;
 
   /**
-   * AP granted under action points, 0 to 100: at once in the taker's own turn, and otherwise as bonus AP. Default 0.
+   * AP granted under action points, 0 to 100: at once in the recipient's own turn, or else as bonus AP. Default 0.
    *
    * @generated from field: optional int32 grant_ap = 19;
    */
@@ -356,7 +356,7 @@ export enum Ability_Use {
   DAILY = 3,
 
   /**
-   * It works by itself, at no cost.
+   * It triggers automatically, at no cost.
    *
    * @generated from enum value: USE_PASSIVE = 4;
    */
@@ -384,7 +384,7 @@ export const Ability_UseSchema: GenEnum<Ability_Use> = /*@__PURE__*/
   enumDesc(file_fracas_v1_abilities, 2, 0);
 
 /**
- * When a passive ability works.
+ * When a passive ability triggers.
  *
  * @generated from enum fracas.v1.Ability.When
  */
@@ -397,7 +397,7 @@ export enum Ability_When {
   UNSPECIFIED = 0,
 
   /**
-   * Its owner bears its condition all the time.
+   * Its owner has its condition at all times.
    *
    * @generated from enum value: WHEN_ALWAYS = 1;
    */
@@ -535,7 +535,7 @@ export const AbilitiesSchema: GenMessage<Abilities> = /*@__PURE__*/
   messageDesc(file_fracas_v1_abilities, 3);
 
 /**
- * What a chaos zone can do to people. In a file, a lone word is a bestiary entry.
+ * The mutations that a chaos zone can cause. In a file, a lone word is a bestiary entry.
  *
  * @generated from message fracas.v1.MutationTable
  */

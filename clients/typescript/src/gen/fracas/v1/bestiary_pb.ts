@@ -21,7 +21,7 @@ export const file_fracas_v1_bestiary: GenFile = /*@__PURE__*/
   fileDesc("ChhmcmFjYXMvdjEvYmVzdGlhcnkucHJvdG8SCWZyYWNhcy52MSKRAwoIQmVzdGlhcnkSGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEiIKB3dlYXBvbnMYBCADKAsyES5mcmFjYXMudjEuV2VhcG9uEiEKBmFybW91chgFIAMoCzIRLmZyYWNhcy52MS5Bcm1vdXISIgoHc2hpZWxkcxgGIAMoCzIRLmZyYWNhcy52MS5TaGllbGQSJQoJYWJpbGl0aWVzGAcgAygLMhIuZnJhY2FzLnYxLkFiaWxpdHkSMQoPbXV0YXRpb25fdGFibGVzGAggAygLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSIgoHbWVtYmVycxgJIAMoCzIRLmZyYWNhcy52MS5NZW1iZXISHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZUIRCg9fZm9ybWF0X3ZlcnNpb25CBwoFX25hbWVCCAoGX3J1bGVzQjwKCWZyYWNhcy52MUINQmVzdGlhcnlQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_abilities, file_fracas_v1_rules, file_fracas_v1_scenario]);
 
 /**
- * Entries for `from` to name. A bestiary file is a friendly spelling of this message.
+ * Named entries that `from` can refer to. A bestiary file is this message as YAML or JSON, with some shorthand.
  * Each list holds up to 1,000 entries, and each entry needs a name that no other in its list has.
  *
  * @generated from message fracas.v1.Bestiary

@@ -54,20 +54,20 @@ export const ScenarioRefSchema: GenMessage<ScenarioRef> = /*@__PURE__*/
   messageDesc(file_fracas_v1_changes, 0);
 
 /**
- * A change to all that a path matches. In a file, a list of them is a set of `path: value`.
+ * A change to everything that a path matches. In a file, a list of them is a mapping of `path: value`.
  *
  * @generated from message fracas.v1.Change
  */
 export type Change = Message<"fracas.v1.Change"> & {
   /**
-   * Names with dots between, such as `Crew.*.armour.durability`. Up to 500 characters. Required.
+   * Names separated by dots, such as `Crew.*.armour.durability`. Up to 500 characters. Required.
    *
    * @generated from field: optional string path = 1;
    */
   path?: string | undefined;
 
   /**
-   * The value as a scenario file would spell it, with a list or a set of keys as JSON. Under `add`, a whole number.
+   * The value as written in a scenario file, with a list or a mapping as JSON. Under `add`, a whole number.
    * Required.
    *
    * @generated from field: optional string value = 2;
@@ -83,7 +83,7 @@ export const ChangeSchema: GenMessage<Change> = /*@__PURE__*/
   messageDesc(file_fracas_v1_changes, 1);
 
 /**
- * The values to try for one path. In a file, a list of them is a set of `path: values`.
+ * The values to try for one path. In a file, a list of them is a mapping of `path: values`.
  *
  * @generated from message fracas.v1.Axis
  */
@@ -103,7 +103,7 @@ export type Axis = Message<"fracas.v1.Axis"> & {
   values: string[];
 
   /**
-   * Instead of `values`: whole numbers or ranges, each to be added to the figure.
+   * Instead of `values`: whole numbers or ranges, each to be added to the current value.
    *
    * @generated from field: repeated string add = 3;
    */

@@ -71,7 +71,7 @@ export const RecipeSchema: GenMessage<Recipe> = /*@__PURE__*/
   messageDesc(file_fracas_v1_crafting, 0);
 
 /**
- * Ingredients in hand.
+ * A stock of ingredients.
  *
  * @generated from message fracas.v1.Supplies
  */
@@ -196,7 +196,7 @@ export type ItemAppraisal = Message<"fracas.v1.ItemAppraisal"> & {
   chips: number;
 
   /**
-   * The labels of those on its side whose abilities reach its tech level.
+   * The labels of those on its side whose abilities let them craft at its tech level.
    *
    * @generated from field: repeated string crafters = 6;
    */

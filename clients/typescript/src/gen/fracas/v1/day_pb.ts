@@ -57,7 +57,7 @@ export const DaySchema: GenMessage<Day> = /*@__PURE__*/
   messageDesc(file_fracas_v1_day, 0);
 
 /**
- * A fight or a stop. In a file, the lone word `fight` is a fight of the study's scenario.
+ * A fight or a stop. In a file, the bare word `fight` is a fight of the study's scenario.
  *
  * @generated from message fracas.v1.DayStep
  */
@@ -121,7 +121,7 @@ export type DayFight = Message<"fracas.v1.DayFight"> & {
   foes: Member[];
 
   /**
-   * Up to 100 changes that are then made, for this fight only. They cannot change what the party carries.
+   * Up to 100 changes that are then made, for this fight only. They cannot change what carries over.
    * Default: none.
    *
    * @generated from field: repeated fracas.v1.Change set = 4;
@@ -216,7 +216,7 @@ export const DayStopSchema: GenMessage<DayStop> = /*@__PURE__*/
   messageDesc(file_fracas_v1_day, 3);
 
 /**
- * Something to buy or craft. In a file, a lone value is its `item`.
+ * Something to buy or craft. In a file, a bare value is its `item`.
  *
  * @generated from message fracas.v1.Restock
  */
@@ -253,7 +253,7 @@ export const RestockSchema: GenMessage<Restock> = /*@__PURE__*/
   messageDesc(file_fracas_v1_day, 4);
 
 /**
- * Things to pay with. In a file, a lone number is chips, and `free` is nothing.
+ * Things to pay with. In a file, a bare number is chips, and `free` is nothing.
  *
  * @generated from message fracas.v1.Goods
  */
@@ -316,7 +316,7 @@ export const GoodsSchema: GenMessage<Goods> = /*@__PURE__*/
   messageDesc(file_fracas_v1_day, 5);
 
 /**
- * Things found, each as a number or as dice such as `2d6`. In a file, a lone value is chips.
+ * Things found, each as a number or as dice such as `2d6`. In a file, a bare value is chips.
  *
  * @generated from message fracas.v1.Loot
  */
@@ -428,7 +428,7 @@ export const PricesSchema: GenMessage<Prices> = /*@__PURE__*/
   messageDesc(file_fracas_v1_day, 7);
 
 /**
- * What many days came to. A day ends at the first fight that the party does not survive. It survives a fight if
+ * The results of many days. A day ends at the first fight that the party does not survive. It survives a fight if
  * someone in it ends the fight standing, or has fled.
  *
  * @generated from message fracas.v1.DayResult
@@ -533,14 +533,14 @@ export type DayStepResult = Message<"fracas.v1.DayStepResult"> & {
   winIfReached?: Chance | undefined;
 
   /**
-   * For a stop, of the days that reached it: something was left undone, for want of its price or of a crafter.
+   * For a stop, of the days that reached it: something was left undone, for lack of goods or of a crafter.
    *
    * @generated from field: fracas.v1.Chance went_short = 7;
    */
   wentShort?: Chance | undefined;
 
   /**
-   * What the whole party has after it: each resource that it counts, the same ones at every step.
+   * What the whole party has after it: each resource that is tracked for it, the same ones at every step.
    *
    * @generated from field: repeated fracas.v1.Stock party = 8;
    */
@@ -582,7 +582,7 @@ export type MemberStocks = Message<"fracas.v1.MemberStocks"> & {
   dead?: Chance | undefined;
 
   /**
-   * Each resource that it counts, the same ones at every step.
+   * Each resource that is tracked for it, the same ones at every step.
    *
    * @generated from field: repeated fracas.v1.Stock stocks = 3;
    */
@@ -631,7 +631,7 @@ export type Stock = Message<"fracas.v1.Stock"> & {
   runOut?: Chance | undefined;
 
   /**
-   * For the party, and a resource that members have: at least one of those who count it has none left.
+   * For the party, and a resource that members have: at least one of those for whom it is tracked has none left.
    *
    * @generated from field: fracas.v1.Chance anyone_run_out = 5;
    */

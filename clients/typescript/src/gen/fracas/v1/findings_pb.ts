@@ -80,14 +80,14 @@ export type StudyResult = Message<"fracas.v1.StudyResult"> & {
   conclusions: string[];
 
   /**
-   * What is suspect about the scenario or the conclusions.
+   * Likely mistakes in the scenario, and reasons to doubt the conclusions.
    *
    * @generated from field: repeated fracas.v1.Problem warnings = 8;
    */
   warnings: Problem[];
 
   /**
-   * By the kind of study. Absent until there is something to tell.
+   * By the kind of study. Absent until there is something to report.
    *
    * @generated from oneof fracas.v1.StudyResult.kind
    */
@@ -158,13 +158,13 @@ export const StudyResultSchema: GenMessage<StudyResult> = /*@__PURE__*/
   messageDesc(file_fracas_v1_findings, 0);
 
 /**
- * How a study stands.
+ * The progress of a running study.
  *
  * @generated from message fracas.v1.StudyProgress
  */
 export type StudyProgress = Message<"fracas.v1.StudyProgress"> & {
   /**
-   * The share of the work that is done, 0 to 1. It never falls.
+   * The share of the work that is done, 0 to 1. It never decreases.
    *
    * @generated from field: double progress = 1;
    */
@@ -192,28 +192,28 @@ export const StudyProgressSchema: GenMessage<StudyProgress> = /*@__PURE__*/
  */
 export type Figures = Message<"fracas.v1.Figures"> & {
   /**
-   * The chance: the party wins.
+   * The chance that the party wins.
    *
    * @generated from field: fracas.v1.Interval win = 1;
    */
   win?: Interval | undefined;
 
   /**
-   * The chance: no side wins.
+   * The chance that no side wins.
    *
    * @generated from field: fracas.v1.Interval draw = 2;
    */
   draw?: Interval | undefined;
 
   /**
-   * The chance: everyone in the party ends the fight down.
+   * The chance that everyone in the party ends the fight down.
    *
    * @generated from field: fracas.v1.Interval wipe = 3;
    */
   wipe?: Interval | undefined;
 
   /**
-   * The chance: someone in the party who started standing ends the fight down.
+   * The chance that someone in the party who started standing ends the fight down.
    *
    * @generated from field: fracas.v1.Interval lose_anyone = 4;
    */
@@ -291,13 +291,13 @@ export const FiguresSchema: GenMessage<Figures> = /*@__PURE__*/
   messageDesc(file_fracas_v1_findings, 2);
 
 /**
- * A pick from among many, played again on fresh seeds, because the best of many looks better than it is.
+ * A selected variant, played again on fresh seeds, because the best of many estimates is biased upward.
  *
  * @generated from message fracas.v1.Confirmation
  */
 export type Confirmation = Message<"fracas.v1.Confirmation"> & {
   /**
-   * Its place in the list that it was picked from, from 0.
+   * Its index in the list that it was selected from, from 0.
    *
    * @generated from field: int32 index = 1;
    */
@@ -318,14 +318,14 @@ export type Confirmation = Message<"fracas.v1.Confirmation"> & {
   fights: bigint;
 
   /**
-   * What they came to.
+   * Their results.
    *
    * @generated from field: fracas.v1.Figures figures = 4;
    */
   figures?: Figures | undefined;
 
   /**
-   * In a comparison, those less the first variant's on the same fresh seeds.
+   * In a comparison, those minus the first variant's on the same fresh seeds.
    *
    * @generated from field: fracas.v1.Figures difference = 5;
    */
@@ -360,7 +360,7 @@ export type CompareResult = Message<"fracas.v1.CompareResult"> & {
   comparisons: Comparison[];
 
   /**
-   * Whether a repeat clearly goes against the comparison as written, or against another. `warnings` says how.
+   * Whether a repeat clearly contradicts the comparison as written, or another repeat. `warnings` says how.
    *
    * @generated from field: bool conclusion_changes = 3;
    */
@@ -430,14 +430,14 @@ export type VariantResult = Message<"fracas.v1.VariantResult"> & {
   name: string;
 
   /**
-   * What its fights came to.
+   * The results of its fights.
    *
    * @generated from field: fracas.v1.Figures figures = 2;
    */
   figures?: Figures | undefined;
 
   /**
-   * Those less the first variant's, paired fight by fight. Absent for the first.
+   * Those minus the first variant's, paired fight by fight. Absent for the first.
    *
    * @generated from field: fracas.v1.Figures difference = 3;
    */
@@ -465,7 +465,7 @@ export const VariantResultSchema: GenMessage<VariantResult> = /*@__PURE__*/
  */
 export type WeightsResult = Message<"fracas.v1.WeightsResult"> & {
   /**
-   * What worth is counted in.
+   * The measure that the weights are given in.
    *
    * @generated from field: fracas.v1.Measure measure = 1;
    */
@@ -514,7 +514,7 @@ export type Weighing = Message<"fracas.v1.Weighing"> & {
   fights: bigint;
 
   /**
-   * What the unchanged scenario came to.
+   * The results of the unchanged scenario.
    *
    * @generated from field: fracas.v1.Figures figures = 3;
    */
@@ -556,7 +556,7 @@ export type Weight = Message<"fracas.v1.Weight"> & {
   name: string;
 
   /**
-   * The study's measure with it, less that without it, paired fight by fight.
+   * The study's measure with it, minus that without it, paired fight by fight.
    *
    * @generated from field: fracas.v1.Interval difference = 2;
    */
@@ -718,14 +718,14 @@ export type SweepValue = Message<"fracas.v1.SweepValue"> & {
   meanWin: number;
 
   /**
-   * The least of their chances.
+   * The lowest of their chances.
    *
    * @generated from field: double least_win = 4;
    */
   leastWin: number;
 
   /**
-   * The greatest of their chances.
+   * The highest of their chances.
    *
    * @generated from field: double most_win = 5;
    */
@@ -746,14 +746,14 @@ export const SweepValueSchema: GenMessage<SweepValue> = /*@__PURE__*/
  */
 export type SweepVariant = Message<"fracas.v1.SweepVariant"> & {
   /**
-   * For each axis, the place of its value, from 0.
+   * For each axis, the index of its value, from 0.
    *
    * @generated from field: repeated int32 values = 1;
    */
   values: number[];
 
   /**
-   * What its fights came to. Absent if it cannot be played.
+   * The results of its fights. Absent if it cannot be played.
    *
    * @generated from field: fracas.v1.Figures figures = 2;
    */
@@ -767,7 +767,7 @@ export type SweepVariant = Message<"fracas.v1.SweepVariant"> & {
   fault: string;
 
   /**
-   * Whether it was added to a sample, to walk one axis while the others stay still.
+   * Whether it was added to a sample, to vary one axis while the others are held fixed.
    *
    * @generated from field: bool probe = 4;
    */
@@ -795,21 +795,21 @@ export type Outlier = Message<"fracas.v1.Outlier"> & {
   kind: Outlier_Kind;
 
   /**
-   * The place of the axis, from 0.
+   * The index of the axis, from 0.
    *
    * @generated from field: int32 axis = 2;
    */
   axis: number;
 
   /**
-   * The places of the values on it. For a cliff, the two on either side.
+   * The indices of the values on it. For a cliff, the two on either side.
    *
    * @generated from field: repeated int32 values = 3;
    */
   values: number[];
 
   /**
-   * For a cliff, the places in `variants` of the two between which it is steepest.
+   * For a cliff, the indices in `variants` of the two between which it is steepest.
    *
    * @generated from field: repeated int32 variants = 4;
    */
@@ -906,7 +906,7 @@ export type TuneResult = Message<"fracas.v1.TuneResult"> & {
   measure: Measure;
 
   /**
-   * The figure to reach. A chance is 0 to 1.
+   * The value of the measure to reach. A chance is 0 to 1.
    *
    * @generated from field: double target = 3;
    */
@@ -1004,7 +1004,7 @@ export enum TuneResult_Verdict {
   OUT_OF_REACH = 3,
 
   /**
-   * On fresh seeds, its interval is partly within the tolerance. More fights would tell.
+   * On fresh seeds, its interval is partly within the tolerance. More fights would decide it.
    *
    * @generated from enum value: VERDICT_UNCERTAIN = 4;
    */
@@ -1031,7 +1031,7 @@ export type TunePoint = Message<"fracas.v1.TunePoint"> & {
   value: string;
 
   /**
-   * What its fights came to.
+   * The results of its fights.
    *
    * @generated from field: fracas.v1.Figures figures = 2;
    */
@@ -1101,7 +1101,7 @@ export enum CheckResult_Verdict {
   FAILED = 2,
 
   /**
-   * After all the fights allowed, the interval still holds a bound.
+   * After all the fights allowed, the interval still contains a bound.
    *
    * @generated from enum value: VERDICT_TOO_CLOSE = 3;
    */
@@ -1142,8 +1142,8 @@ export type ExpectationResult = Message<"fracas.v1.ExpectationResult"> & {
   bounds?: Bounds | undefined;
 
   /**
-   * What was found. The intervals of the whole suite, at every look, hold together at the study's confidence. That of a
-   * chance is exact (Clopper-Pearson).
+   * What was found. The intervals of the whole suite, at every interim test, hold together at the study's confidence.
+   * That of a chance is exact (Clopper-Pearson).
    *
    * @generated from field: fracas.v1.Interval found = 4;
    */
@@ -1185,7 +1185,7 @@ export enum Direction {
   UNSPECIFIED = 0,
 
   /**
-   * Its interval holds 0.
+   * Its interval contains 0.
    *
    * @generated from enum value: DIRECTION_UNCLEAR = 1;
    */

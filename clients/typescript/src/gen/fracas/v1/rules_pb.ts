@@ -105,7 +105,7 @@ export type HouseRules = Message<"fracas.v1.HouseRules"> & {
   deadlyCriticals?: boolean | undefined;
 
   /**
-   * Damage words stand for flat figures instead of dice. Default false.
+   * Damage words stand for fixed numbers instead of dice. Default false.
    *
    * @generated from field: optional bool fixed_damage = 13;
    */
@@ -312,7 +312,7 @@ export const HouseRules_HarmSchema: GenEnum<HouseRules_Harm> = /*@__PURE__*/
   enumDesc(file_fracas_v1_rules, 0, 3);
 
 /**
- * A ruleset, spelt out.
+ * A ruleset and the values of its switches.
  *
  * @generated from message fracas.v1.RulesetInfo
  */
@@ -374,14 +374,14 @@ export type SwitchInfo = Message<"fracas.v1.SwitchInfo"> & {
   decides: string;
 
   /**
-   * Its values as a file spells them. Empty for a number.
+   * Its values as they are written in a file. Empty for a number.
    *
    * @generated from field: repeated string choices = 3;
    */
   choices: string[];
 
   /**
-   * For a number, the greatest. The least is 0.
+   * For a number, the maximum. The minimum is 0.
    *
    * @generated from field: optional int32 most = 4;
    */

@@ -21,8 +21,8 @@ export const file_fracas_v1_tactics: GenFile = /*@__PURE__*/
  */
 export type Tactics = Message<"fracas.v1.Tactics"> & {
   /**
-   * The player. Default: `script` if there is a script, otherwise `tactical`. Orders that `script` and `lookahead`
-   * are not given are those of `tactical`.
+   * The player. Default: `script` if there is a script, otherwise `tactical`. Under `script` and `lookahead`,
+   * standing orders default to those of `tactical`.
    *
    * @generated from field: optional fracas.v1.Tactics.Style style = 1;
    */
@@ -92,15 +92,15 @@ export type Tactics = Message<"fracas.v1.Tactics"> & {
   pushLuck?: Tactics_PushLuck | undefined;
 
   /**
-   * For `lookahead`, how many futures it plays out before each choice, 1 to 100,000. Default 200.
+   * For `lookahead`, how many rollouts it simulates before each choice, 1 to 100,000. Default 200.
    *
    * @generated from field: optional int32 rollouts = 11;
    */
   rollouts?: number | undefined;
 
   /**
-   * For `script`, 1 to 32 lines. Before each action, the first line that holds and can be done fires. If none does,
-   * the turn ends. Default: none.
+   * For `script`, 1 to 32 lines. Before each action, the first line whose `when` is true and whose `do` is possible
+   * fires. If none does, the turn ends. Default: none.
    *
    * @generated from field: repeated fracas.v1.ScriptLine script = 12;
    */
@@ -149,7 +149,7 @@ export enum Tactics_Style {
   TACTICAL = 3,
 
   /**
-   * Tries its choices by playing the fight forward, and takes the best.
+   * Simulates the fight after each candidate action, and takes the best.
    *
    * @generated from enum value: STYLE_LOOKAHEAD = 4;
    */
@@ -383,7 +383,7 @@ export enum Tactics_Luck {
   HEAL = 4,
 
   /**
-   * Healing always; maximum damage and assets on a near miss while tokens should be plenty, or on the last enemy.
+   * Healing always; maximum damage and assets on a near miss if tokens are likely plentiful, or on the last enemy.
    *
    * @generated from enum value: LUCK_JUDGED = 5;
    */

@@ -1,0 +1,1 @@
+"""The load generator behind `fracas loadtest`, and the statistics that it collects."""

@@ -1,0 +1,1 @@
+"""Results as CSV, with one value in each row."""

@@ -1,0 +1,97 @@
+"""The rows of an estimate, a tournament and a day."""
+
+from collections.abc import Iterable, Iterator
+
+from fracas.v1.day_pb2 import DayResult, Stock
+from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.tactics_pb2 import Tactics
+from fracas.v1.tournament_pb2 import Matchup, Outcomes, Tournament
+from fracas_cli.reports.csv.rows import Row, header, measure_rows, row
+from fracas_cli.reports.kinds.day import resource_name
+from fracas_cli.reports.kinds.tournament import opponent_score
+from fracas_sim.formats.scalars import enum_word
+
+_OUTCOMES = "wins", "draws", "losses", "forfeits", "wins_by_forfeit"
+_FOR_THE_OPPONENT = "losses", "draws", "wins", "wins_by_forfeit", "forfeits"
+
+
+def estimate(result: Estimate) -> Iterator[Row]:
+    yield header("part", "side", "member", "style", "round", "line")
+    fights = result.fights
+    yield from measure_rows(("fight", "", "", "", None, None), result, fights)
+    for side in result.sides:
+        for message in side, side.cost:
+            yield from measure_rows(("side", side.name, "", _style_name(side.style), None, None), message, fights)
+        for member in side.members:
+            keys = "member", side.name, member.label, _style_name(member.style), None, None
+            yield from measure_rows(keys, member, fights)
+        for script in side.scripts:
+            for number, line in enumerate(script.lines, 1):
+                yield from measure_rows(("script", side.name, script.followers[0], "", None, number), line, fights)
+    for bar in result.rounds.histogram:
+        yield row(("round", "", "", "", bar.round, None), "ends", bar.fights / fights, fights)
+    for level in result.by_skill:
+        keys = "skill", result.sides[0].name, "", _style_name(level.style), None, None
+        yield from measure_rows(keys, level, level.fights)
+
+
+def _style_name(style: Tactics.Style.ValueType) -> str:
+    return enum_word(Tactics.Style.DESCRIPTOR, style)
+
+
+def tournament(result: Tournament) -> Iterator[Row]:
+    yield header("part", "scenario", "player", "opponent")
+    names = [player.name for player in result.players]
+    for player in result.players:
+        keys = "player", "", player.name, ""
+        yield row(keys, "elo", player.elo, _count_fights(player.outcomes))
+        yield from _outcome_rows(keys, player.outcomes, _OUTCOMES)
+    yield from _matchup_rows(("matchup", ""), result.matchups, names)
+    for scenario in result.scenarios:
+        yield from _matchup_rows(("scenario", scenario.name), scenario.matchups, names)
+
+
+def _matchup_rows(keys: Row, matchups: Iterable[Matchup], names: list[str]) -> Iterator[Row]:
+    """From both sides, so that a pivot table is the whole matrix."""
+    for matchup in matchups:
+        pair = names[matchup.player], names[matchup.opponent]
+        for who, score, fields in (
+            (pair, matchup.score, _OUTCOMES),
+            (pair[::-1], opponent_score(matchup.score), _FOR_THE_OPPONENT),
+        ):
+            yield row((*keys, *who), "score", score, _count_fights(matchup.outcomes))
+            yield from _outcome_rows((*keys, *who), matchup.outcomes, fields)
+
+
+def _count_fights(outcomes: Outcomes) -> int:
+    return sum(getattr(outcomes, field) for field in _OUTCOMES)
+
+
+def _outcome_rows(keys: Row, outcomes: Outcomes, fields: Iterable[str]) -> Iterator[Row]:
+    for measure, field in zip(_OUTCOMES, fields, strict=True):
+        yield row(keys, measure, getattr(outcomes, field), _count_fights(outcomes))
+
+
+def day(result: DayResult) -> Iterator[Row]:
+    yield header("part", "step", "name", "member", "resource")
+    yield from measure_rows(("day", None, "", "", ""), result, result.days)
+    for number, step in enumerate(result.steps, 1):
+        keys = "fight" if step.is_fight else "stop", number, step.name
+        for *start, measure, value, low, high, days in measure_rows((*keys, "", ""), step, step.days):
+            yield *start, measure, value, low, high, result.days if measure == "survive" else days
+        yield from _stock_rows((*keys, ""), step.party, step.days)
+        for member in step.members:
+            yield from measure_rows((*keys, member.name, ""), member, step.days)
+            yield from _stock_rows((*keys, member.name), member.stocks, step.days)
+    for first in result.steps[:1]:
+        for name, stocks in ("", first.party), *((member.name, member.stocks) for member in first.members):
+            for stock in stocks:
+                yield row(("dawn", 0, "", name, resource_name(stock)), "left", stock.at_dawn, result.days)
+    yield from measure_rows(("profit", None, "", "", ""), result.profit, result.days)
+    survived = round(result.survive.value * result.days)
+    yield from measure_rows(("profit_if_survived", None, "", "", ""), result.profit_if_survived, survived)
+
+
+def _stock_rows(keys: Row, stocks: Iterable[Stock], days: int) -> Iterator[Row]:
+    for stock in stocks:
+        yield from measure_rows((*keys, resource_name(stock)), stock, days)

@@ -1,0 +1,81 @@
+"""The parts of a report. Text is unescaped, and each renderer escapes it. The terminal skips the charts."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Span = tuple[float, float, float]  # A value, and the low and high ends of its interval.
+Range = tuple[float | None, float | None]
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Note(NamedTuple):
+    text: str
+
+
+class Table(NamedTuple):
+    """The first `text_columns` columns hold text, and the rest numbers. A row of one cell is a subheading."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    text_columns: int = 1
+
+
+class IntervalRow(NamedTuple):
+    """One row of `IntervalPlot`. `allowed` is shaded behind it, and a `highlighted` row is orange."""
+
+    name: str
+    span: Span
+    value_text: str
+    allowed: Range | None = None
+    highlighted: bool = False
+
+
+class IntervalPlot(NamedTuple):
+    """Values with their intervals, one to a row, as bars from 0 or as dots."""
+
+    title: str
+    unit: str
+    rows: Sequence[IntervalRow]
+    bars: bool = False
+    limits: Range = (None, None)
+    line_at: float | None = None
+
+
+class LinePlot(NamedTuple):
+    """A line in a band, with a span or None for each step. Steps that are all numbers are spaced as numbers."""
+
+    title: str
+    x_label: str
+    unit: str
+    steps: Sequence[str]
+    spans: Sequence[Span | None]
+    limits: Range = (None, None)
+    target: Span | None = None
+
+
+class Histogram(NamedTuple):
+    """Percentages for whole numbers, from `first` on."""
+
+    title: str
+    x_label: str
+    unit: str
+    first: int
+    heights: Sequence[float]
+
+
+class Heatmap(NamedTuple):
+    """A percentage, or None, for each row and column."""
+
+    title: str
+    y_label: str
+    x_label: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Sequence[Sequence[float | None]]
+
+
+Chart = IntervalPlot | LinePlot | Histogram | Heatmap
+Part = Heading | Note | Table | Chart

@@ -1,0 +1,76 @@
+"""Text for the start and the end of the fight, and of each turn."""
+
+from collections.abc import Container, Iterator, Sequence
+
+from fracas.v1 import replay_pb2 as pb
+from fracas.v1.rules_pb2 import HouseRules, Ruleset
+from fracas.v1.scenario_pb2 import Ground, MemberState
+from fracas_cli.story.state import StoryState, format_square, in_brackets, pluralise
+from fracas_sim.formats.scalars import enum_word
+
+_GROUND = {Ground.KIND_DIFFICULT: "Difficult ground", Ground.KIND_CLIMB: "A climb", Ground.KIND_COVER: "Cover"}
+
+
+class Phases(StoryState):
+    def fight_started(self, start: pb.FightStarted) -> Iterator[str]:
+        self.start.CopyFrom(start)
+        rules = enum_word(Ruleset.DESCRIPTOR, start.rules)
+        if start.name:
+            yield start.name
+        yield f"Fight {start.fight} of seed {start.seed}, under {rules} rules, engine version {start.engine_version}."
+        yield from self._list_sides([combatant.health for combatant in start.combatants], dead=())
+        for ground in start.ground:
+            place = f"from {format_square(ground.min)} to {format_square(ground.max)}"
+            lasts = f", while {ground.object} stands" if ground.object else ""
+            yield f"{_GROUND.get(ground.kind, 'Ground')}{in_brackets(ground.name)} {place}{lasts}."
+        for combatant in start.combatants:
+            if combatant.stopped_by_sunlight:
+                yield f"Sunlight stops {combatant.ref.label}'s {' and '.join(combatant.stopped_by_sunlight)}."
+        order = (start.combatants[index] for index in start.order)
+        yield f"Turn order: {', '.join(c.ref.label for c in order if c.health and not (c.object or c.left))}."
+
+    def turn_started(self, turn: pb.TurnStarted) -> Iterator[str]:
+        yield from self.section(f"Round {self.event.round}")
+        if self.rules.turn == HouseRules.TURN_ACTION_POINTS:
+            budget = f"{turn.ap} AP" + (f", {turn.bonus_ap} of them banked" if turn.bonus_ap else "")
+        else:
+            budget = pluralise(turn.actions, "action") + (f" and a move of {turn.metres} m" if turn.metres else "")
+        yield f"  Turn {self.event.turn}: {self.label} has {budget}."
+
+    def turn_lost(self, _lost: pb.TurnLost) -> Iterator[str]:
+        yield "    Loses the turn."
+
+    def turn_ended(self, end: pb.TurnEnded) -> Iterator[str]:
+        if end.ap_banked or end.ap_wasted:
+            yield f"    Banks {end.ap_banked} AP" + (f" and wastes {end.ap_wasted}." if end.ap_wasted else ".")
+
+    def mutated(self, mutation: pb.Mutated) -> Iterator[str]:
+        yield from self.section("Chaos")
+        yield f"  {self.label} mutates: {mutation.name}."
+
+    def objective_met(self, met: pb.ObjectiveMet) -> Iterator[str]:
+        yield f"  Objective met by {self.start.sides[met.side]}: {met.name}."
+
+    def wear_rolled(self, wear: pb.WearRolled) -> Iterator[str]:
+        if wear.die.face == 1:
+            yield from self.section("Afterwards")
+            fate = f"wears down to {wear.durability}" if wear.durability else "breaks"
+            yield f"  {self.label}'s {wear.item.name} rolls a 1 and {fate}."
+
+    def fight_ended(self, end: pb.FightEnded) -> Iterator[str]:
+        yield ""
+        if end.HasField("winner"):
+            when = "as the attacker runs out of time after" if end.out_of_time else "in"
+            yield f"Victory for {self.start.sides[end.winner]} {when} round {self.event.round}."
+        else:
+            yield f"A draw after round {self.event.round}."
+        yield from self._list_sides(end.health, set(end.dead))
+
+    def _list_sides(self, health: Sequence[int], dead: Container[int]) -> Iterator[str]:
+        def entry(index: int, combatant: pb.Combatant) -> str:
+            fallen = "destroyed" if combatant.object else "dead" if index in dead else "down"
+            left = f"{enum_word(MemberState.Left.DESCRIPTOR, combatant.left)} with " if combatant.left else ""
+            return f"{combatant.ref.label} ({left}{self.format_health(health[index]) if health[index] else fallen})"
+
+        for side, name in enumerate(self.start.sides):
+            yield f"  {name}: " + ", ".join(entry(*c) for c in enumerate(self.start.combatants) if c[1].side == side)

@@ -1,0 +1,147 @@
+"""The clients' methods, written once as coroutines. `AsyncClient` inherits them, and `Client` wraps them."""
+
+from collections.abc import AsyncGenerator, Iterable
+from typing import Unpack
+
+from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.agent_pb2 import Match, PlayRequest, PlayResponse
+from fracas.v1.agent_pb2_grpc import AgentServiceStub
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.crafting_pb2 import SideAppraisal
+from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.odds_pb2 import Odds
+from fracas.v1.replay_pb2 import Event
+from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
+from fracas.v1.tournament_pb2 import Tournament
+from fracas_client._channel import RetryingChannel
+from fracas_client._job_calls import JobCalls
+from fracas_sim.errors import InvalidInput
+from fracas_sim.request_builders import estimate, tournament
+from fracas_sim.request_builders.estimate import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
+
+
+class Calls(JobCalls):
+    """These may await only the channel, never asyncio itself, since `Client` runs them without an event loop."""
+
+    def __init__(self, channel: RetryingChannel) -> None:
+        super().__init__(channel)
+        self._simulator: SimulatorServiceStub = SimulatorServiceStub(channel.grpc_channel)
+        self._agents: AgentServiceStub = AgentServiceStub(channel.grpc_channel)
+
+    async def close(self) -> None:
+        """Cancel any calls in progress, and disconnect."""
+        for request_id in list(self._temporary_jobs):
+            await self._delete_temporary_job(request_id)
+        await self._channel.close()
+
+    async def estimate(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[EstimateOptions]
+    ) -> Estimate:
+        """Play many fights, and say how dangerous the encounter is."""
+        request = estimate.estimate_request(scenario, options)
+        return (await self._channel.unary(self._simulator.Estimate, request, timeout)).estimate
+
+    async def stream_estimate(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[EstimateOptions]
+    ) -> AsyncGenerator[pb.StreamEstimateResponse, None]:
+        """As `estimate`, with a progress report about ten times a second. Closing the stream stops the work."""
+        request = pb.StreamEstimateRequest(request=estimate.estimate_request(scenario, options))
+        async with self._channel.server_stream(self._simulator.StreamEstimate, request, timeout) as reports:
+            async for report in reports:
+                yield report
+
+    async def batch_estimate(
+        self,
+        scenarios: Iterable[Source | pb.EstimateRequest],
+        *,
+        timeout: float | None = None,
+        **options: Unpack[EstimateOptions],
+    ) -> list[pb.BatchResult]:
+        """An estimate or a list of errors for each scenario. A whole `EstimateRequest` keeps its own options."""
+        request = estimate.batch_request(scenarios, options)
+        return list((await self._channel.unary(self._simulator.BatchEstimate, request, timeout)).results)
+
+    async def validate(
+        self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
+    ) -> pb.ValidateResponse:
+        """List a scenario's errors and warnings without playing it."""
+        try:
+            request = estimate.validate_request(scenario, bestiaries)
+            return await self._channel.unary(self._simulator.Validate, request, timeout)
+        except InvalidInput as error:
+            return pb.ValidateResponse(faults=error.problems)
+
+    async def replay(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+    ) -> AsyncGenerator[Event, None]:
+        """One fight of a run, event by event."""
+        request = estimate.replay_request(scenario, options)
+        async with self._channel.server_stream(self._simulator.Replay, request, timeout) as pages:
+            async for page in pages:
+                for event in page.events:
+                    yield event
+
+    async def export_turn(
+        self, scenario: Source, turn: int, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+    ) -> pb.ExportTurnResponse:
+        """One fight at the start of one of its turns, as a scenario."""
+        request = estimate.export_request(scenario, turn, options)
+        return await self._channel.unary(self._simulator.ExportTurn, request, timeout)
+
+    async def odds(self, question: Question, *, bestiaries: Bestiaries = None, timeout: float | None = None) -> Odds:
+        """The exact odds of dice, a check, a task or a turn of attacks."""
+        request = estimate.odds_request(question, bestiaries)
+        return (await self._channel.unary(self._simulator.CalculateOdds, request, timeout)).odds
+
+    async def play_tournament(
+        self, players: Players, *, timeout: float | None = None, **options: Unpack[TournamentOptions]
+    ) -> Tournament:
+        """Play styles, scripts and functions against each other, and say which is stronger."""
+        agents = tournament.tournament_agents(players, options)
+        if agents.functions:
+            return (await self._play(agents, timeout)).tournament
+        return (await self._channel.unary(self._simulator.PlayTournament, agents.start.tournament, timeout)).tournament
+
+    async def play_match(
+        self, agent: AgentFunction, scenario: Source, *, timeout: float | None = None, **options: Unpack[MatchOptions]
+    ) -> Match:
+        """Let a function play one side of a scenario. It is called in the caller's thread or event loop."""
+        return (await self._play(tournament.match_agents(agent, scenario, options), timeout)).match
+
+    async def appraise_gear(
+        self, scenario: Source, *, bestiaries: Bestiaries = None, timeout: float | None = None
+    ) -> list[SideAppraisal]:
+        """What each side's gear is worth, and who can craft it."""
+        request = estimate.gear_request(scenario, bestiaries)
+        return list((await self._channel.unary(self._simulator.AppraiseGear, request, timeout)).sides)
+
+    async def list_rulesets(self, *, timeout: float | None = None) -> pb.ListRulesetsResponse:
+        """The rulesets, and the switches that they are made of."""
+        return await self._channel.unary(self._simulator.ListRulesets, pb.ListRulesetsRequest(), timeout)
+
+    async def list_bestiaries(
+        self,
+        *,
+        rules: Ruleset.ValueType | str | None = None,
+        bestiaries: Bestiaries = None,
+        timeout: float | None = None,
+    ) -> list[Bestiary]:
+        """The bestiaries that `from` searches, in that order, for one game or for all."""
+        request = estimate.bestiaries_request(rules, bestiaries)
+        return list((await self._channel.unary(self._simulator.ListBestiaries, request, timeout)).bestiaries)
+
+    async def server_info(self, *, timeout: float | None = None) -> pb.GetServerInfoResponse:
+        """The server's versions and limits."""
+        return await self._channel.unary(self._simulator.GetServerInfo, pb.GetServerInfoRequest(), timeout)
+
+    async def _play(self, agents: tournament.Agents, timeout: float | None) -> PlayResponse:
+        """Answer the server's observations until it sends the result."""
+
+        def reply_to(response: PlayResponse) -> PlayRequest | None:
+            answers = agents.answer(response)
+            return None if answers is None else PlayRequest(answers=answers)
+
+        start = PlayRequest(start=agents.start)
+        return await self._channel.bidi_stream(self._agents.Play, start, reply_to, timeout) or PlayResponse()

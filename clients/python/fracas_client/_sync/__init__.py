@@ -1,0 +1,1 @@
+"""The blocking client and its channel."""

@@ -1,0 +1,1 @@
+"""One module for each RPC service. The same handlers serve both gRPC and HTTP."""

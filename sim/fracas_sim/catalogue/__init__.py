@@ -1,0 +1,1 @@
+"""Look-ups that play no fights: rulesets, bestiaries and the value of gear."""

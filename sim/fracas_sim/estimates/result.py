@@ -1,0 +1,146 @@
+"""Builds the `Estimate` message from a run's totals."""
+
+import bisect
+import itertools
+
+from fracas.v1.estimate_pb2 import Chance, Estimate, Mean, MemberEstimate, Rounds
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim import rulesets, statistics
+from fracas_sim.errors import quote
+from fracas_sim.estimates import difficulty
+from fracas_sim.execution.totals import BROKEN_GEAR, DAMAGE_DEALT, DAMAGE_TAKEN, CounterSums, DecodedTotals, Totals
+from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.kernel.model.enums import Count, ExtraCount, Outcome
+from fracas_sim.kernel.model.tally import COUNTS
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.scenario.resolve import defaults, roster
+from fracas_sim.scenario.script.bind import scripts_of
+
+DRAW_WARNING_SHARE = 0.05
+_MEANS = {count.name.lower(): count.value for count in Count if count not in (Count.DOWN, Count.DEAD)}
+_MEANS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
+_CHANCES = {name: _MEANS.pop(name) for name in ("fled", "surrendered")} | {"down": Count.DOWN, "dead": Count.DEAD}
+_MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear_chips": BROKEN_GEAR}
+_AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
+
+
+def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float, estimate: Estimate) -> None:
+    """Fill in an empty estimate."""
+    scenario, decoded = encounter.scenario, totals.decode()
+    write = _IntervalWriter(decoded.fights, confidence)
+    estimate.name, estimate.rules = scenario.name, rulesets.ruleset_of(scenario)
+    estimate.house_rules.CopyFrom(rulesets.effective_house_rules(scenario))
+    estimate.fights, estimate.seed, estimate.confidence = decoded.fights, seed, confidence
+    estimate.engine_version = ENGINE_VERSION
+    write.chance(estimate.wipe, decoded.wipes)
+    write.chance(estimate.lose_anyone, decoded.losses_of_anyone)
+    write.chance(estimate.anyone_dies, decoded.deaths)
+    write.chance(estimate.draw, decoded.draws)
+    write.rounds(estimate.rounds, decoded.rounds)
+    for k, side in enumerate(scenario.sides):
+        result = estimate.sides.add(name=defaults.side_name(side, k), style=defaults.style(side.tactics))
+        write.chance(result.win, decoded.wins[k])
+        write.chance(result.leads, decoded.leads[k])
+        write.chance(result.objective, decoded.wins_by_objective[k])
+        costs = result.cost.bullets, result.cost.broken_gear_chips, result.cost.stim_chips
+        for mean, total, squares in zip(costs, *decoded.sides[k], strict=True):
+            write.mean(mean, total, squares)
+    for entry, sums in zip(encounter.combatants, decoded.members, strict=True):
+        result, member = estimate.sides[entry.side], entry.member
+        for count in () if rulesets.has_ap(encounter.rules) else _AP_COUNTS:  # The kernel counts actions as AP.
+            sums.totals[count] = sums.squares[count] = 0
+        style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
+        write.member(result.members.add(name=entry.name, id=member.id, label=entry.label, style=style), sums)
+    _add_scripts(encounter, decoded, write, estimate)
+    estimate.difficulty.CopyFrom(difficulty.rate(estimate, can_die=rulesets.can_kill(encounter.rules)))
+    notable = estimate.notable_fights
+    notable.best, notable.worst = totals.best.number, totals.worst.number
+    notable.typical = _typical_fight(totals, decoded)
+    estimate.warnings.extend(encounter.warnings)
+    if message := round_limit_warning(scenario, decoded.out_of_time, decoded.fights):
+        estimate.warnings.add(field="round_limit", message=message)
+
+
+def round_limit_warning(scenario: Scenario, out_of_time: int, fights: int) -> str | None:
+    """None unless many of the fights reached it."""
+    if out_of_time <= DRAW_WARNING_SHARE * fights:
+        return None
+    message = f"{out_of_time:,} of {fights:,} fights reached the round limit of {defaults.round_limit(scenario):,}"
+    if defaults.is_played_to_a_finish(scenario):
+        message += f" or a stalemate of {defaults.STALEMATE_ROUNDS} rounds in which nobody lost health"
+    if not scenario.HasField("attacker"):
+        return f"{message}, and count as draws"
+    side = roster.side_index(scenario).find(scenario.attacker)
+    message += f", and count as losses for the attacker, {quote(defaults.side_name(scenario.sides[side], side))}"
+    return message + ", or as draws if two other sides still stood" * (len(scenario.sides) > 2)
+
+
+def _add_scripts(encounter: Encounter, decoded: DecodedTotals, write: "_IntervalWriter", estimate: Estimate) -> None:
+    line_sums = iter(decoded.lines)
+    for script in scripts_of(encounter.scenario, encounter.combatants) if decoded.lines else ():
+        followers = [encounter.combatants[who].label for who in script.followers]
+        result = estimate.sides[script.side].scripts.add(followers=followers)
+        for written, firings in zip(script.tactics.script, line_sums, strict=False):
+            line = result.lines.add(line=written)
+            write.chance(line.fired, firings.fights)
+            write.mean(line.times, firings.total, firings.squares)
+
+
+def event_counts(decoded: DecodedTotals) -> list[int]:
+    """How often each event with a reported chance came up."""
+    members = [member.totals[count] for member in decoded.members for count in _CHANCES.values()]
+    sides = [*decoded.wins, *decoded.wins_by_objective, *decoded.leads]
+    lines = [line.fights for line in decoded.lines]
+    return [decoded.draws, decoded.wipes, decoded.losses_of_anyone, decoded.deaths, *sides, *members, *lines]
+
+
+def _typical_fight(totals: Totals, decoded: DecodedTotals) -> int:
+    """Among the sampled fights with the commonest outcome, the nearest to their medians."""
+    won, sample = decoded.wins[0], totals.sampled()
+    times = {Outcome.WON: won, Outcome.DRAWN: decoded.draws, Outcome.LOST: decoded.fights - won - decoded.draws}
+    commonest = max({fight[1] for fight in sample}, key=lambda outcome: (times[Outcome(outcome)], outcome))
+    alike = [fight for fight in sample if fight[1] == commonest]
+    margin, rounds, down = (sorted(column)[len(alike) // 2] for column in list(zip(*alike, strict=True))[2:])
+    return min([(abs(r - rounds) + abs(d - down), abs(m - margin), number) for number, _, m, r, d in alike])[-1]
+
+
+class _IntervalWriter:
+    """Writes chances and means with their confidence intervals."""
+
+    def __init__(self, fights: int, confidence: float) -> None:
+        self._fights, self._confidence = fights, confidence
+        self._interval = statistics.mean_intervals(fights, confidence)
+        self._zeros = MemberEstimate()  # Most of a member's statistics are 0, and copying them is quicker.
+        for field in _CHANCES:
+            self.chance(getattr(self._zeros, field), 0)
+        for field in _MEANS:
+            self.mean(getattr(self._zeros, field), 0, 0)
+
+    def chance(self, chance: Chance, times: int) -> None:
+        chance.value = times / self._fights
+        chance.low, chance.high = statistics.wilson(times, self._fights, self._confidence)
+
+    def mean(self, mean: Mean | Rounds, total: int, squares: int) -> None:
+        if self._fights > 1:
+            mean.low, mean.mean, mean.high = self._interval(total, squares)
+        else:
+            mean.mean = total
+
+    def member(self, member: MemberEstimate, sums: CounterSums) -> None:
+        totals, squares = sums
+        member.MergeFrom(self._zeros)
+        for field, index in _CHANCES.items():
+            if totals[index]:
+                self.chance(getattr(member, field), totals[index])
+        for field, index in _MEANS.items():
+            if totals[index]:
+                self.mean(getattr(member, field), totals[index], squares[index])
+
+    def rounds(self, rounds: Rounds, ended: list[int]) -> None:
+        seen = [(length, times) for length, times in enumerate(ended) if times]
+        self.mean(rounds, sum(n * times for n, times in seen), sum(n * n * times for n, times in seen))
+        cumulative = list(itertools.accumulate(ended))
+        tenths = (bisect.bisect_left(cumulative, -(-self._fights * tenth // 10)) for tenth in (1, 5, 9))
+        rounds.min, rounds.p10, rounds.median, rounds.p90, rounds.max = seen[0][0], *tenths, seen[-1][0]
+        for length in range(rounds.min, rounds.max + 1):
+            rounds.histogram.add(round=length, fights=ended[length])

@@ -1,0 +1,160 @@
+"""Reads a question about odds, and validates it in the same way as a scenario."""
+
+import enum
+from typing import NamedTuple
+
+from fracas.v1.abilities_pb2 import Ability
+from fracas.v1.odds_pb2 import OddsQuestion
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Member, Scenario, Side, Weapon
+from fracas.v1.simulator_pb2 import CalculateOddsRequest
+from fracas_sim import limits
+from fracas_sim.errors import ParseError, Problems, quote
+from fracas_sim.exact_odds.combatants import Combatant, build_combatant
+from fracas_sim.exact_odds.turn import attacks_left
+from fracas_sim.formats import dice_notation, scalars
+from fracas_sim.formats.source import read_source
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.bestiary.inherit import extend_chain, fill_in, resolve_name
+from fracas_sim.scenario.resolve import abilities, defaults
+from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.validate import in_progress, members
+from fracas_sim.scenario.validate.ranges import validate_ranges
+from fracas_sim.scenario.validate.scenario import validate_condition_name, validate_rules
+from fracas_sim.scenario.validate.warnings import warn_of_odd_attributes, warn_of_target_words, warn_of_unread
+
+
+class QuestionKind(enum.Enum):
+    """Each value lists the fields of `OddsQuestion` that select that kind."""
+
+    DICE = ("dice",)
+    CHECK = ("check", "luck", "effort", "successes")
+    ATTACK = ("weapon", "attacks", "aim", "cover")
+
+
+class Question(NamedTuple):
+    """A validated question, with its bestiary entries and its weapon filled in."""
+
+    message: OddsQuestion
+    kind: QuestionKind
+    rules: HouseRules
+    actor: Combatant
+    target: Combatant
+
+
+def prepare_question(request: CalculateOddsRequest, problems: Problems, bestiaries: BestiaryChain) -> Question:
+    """Raises `InvalidInput` with all the errors found."""
+    bestiaries = extend_chain(request.bestiaries, bestiaries, Problems(problems.cancel))
+    question = read_source(request, "question", OddsQuestion, problems)
+    validate_ranges(question, "", problems)
+    stub = Scenario(rules=question.rules, house_rules=question.house_rules)  # The validators need a scenario.
+    kind, rules = _question_kind(question, problems), validate_rules(stub, problems)
+    if rules is None or kind is None:
+        raise problems.invalid_input()
+    warn_of_unread(question, rules, problems)
+    warn_of_target_words(rules, problems)
+    _validate_options(question, rules, problems)
+    for path in "actor", "target":
+        resolve_name(getattr(question, path), path, stub, bestiaries, problems)
+        fill_in(getattr(question, path), path, stub, bestiaries, problems)
+        _fill_unused_stats(getattr(question, path), rules, needs_health=(path, kind) == ("target", QuestionKind.ATTACK))
+        members.validate_member(getattr(question, path), rules, path, problems)
+        warn_of_odd_attributes(getattr(question, path), rules, path, problems)
+        stub.sides.append(Side(members=[getattr(question, path)]))
+    if kind == QuestionKind.DICE:
+        problems.attempt("dice", defaults.amount, question.dice, rules)
+    elif kind == QuestionKind.CHECK:
+        members.validate_check(question.check, rules, "check", problems, has_other_party=True)
+    elif not problems.is_invalid("actor.base") and not problems.is_invalid("weapon"):
+        resolve_name(question.weapon, "weapon", stub, bestiaries, problems)
+        _resolve_weapon(question.weapon, question.actor, rules)
+        fill_in(question.weapon, "weapon", stub, bestiaries, problems)
+        members.validate_weapon(question.weapon, rules, "weapon", problems)
+    actor, target = _read_combatants(question, stub, rules, problems)
+    if kind == QuestionKind.ATTACK:
+        _validate_attack(actor, target, problems)
+    problems.raise_errors()
+    return Question(question, kind, rules, actor._replace(wounded=actor.wounded or question.wounded), target)
+
+
+def _question_kind(question: OddsQuestion, problems: Problems) -> QuestionKind | None:
+    given = [field.name for field, value in question.ListFields() if value is not False]
+    kinds = {kind: names[0] for kind in QuestionKind if (names := [name for name in given if name in kind.value])}
+    if len(kinds) > 1:
+        first, second, *_ = kinds.values()
+        cause = f"ask about dice, a check or attacks, one at a time; {second} does not go with {first}"
+        problems.add_error(second, cause)
+        return None
+    if kinds or "actor" in given or "target" in given:
+        return next(iter(kinds), QuestionKind.ATTACK)
+    if not problems.has_errors:
+        problems.add_error("", "there is nothing to calculate; give dice, a check or a weapon")
+    return None
+
+
+def _validate_options(question: OddsQuestion, rules: HouseRules, problems: Problems) -> None:
+    if question.HasField("effort") and question.HasField("successes"):
+        problems.add_error("successes", "give effort or successes, and not both")
+    has_tokens = rules.rolls == HouseRules.ROLLS_D20 and rules.luck_pool
+    if question.luck and not (rules.rolls == HouseRules.ROLLS_D12 or has_tokens):
+        problems.add_error("luck", "luck helps a check only under rolls: d12, or under rolls: d20 with luck_pool")
+    if question.aim and rules.turn != HouseRules.TURN_TWO_ACTIONS:
+        problems.add_error("aim", "only turn: two_actions has aiming")
+    if question.wounded and rules.harm != HouseRules.HARM_STUN_AND_WOUNDS:
+        problems.add_error("wounded", "only harm: stun_and_wounds has a wounded penalty")
+
+
+def _fill_unused_stats(member: Member, rules: HouseRules, *, needs_health: bool) -> None:
+    """Some house rules leave speed or health with no default. A question that never reads them need not give them."""
+    for field, default, placeholder in ("speed", defaults.stride, 0), ("health", defaults.health, limits.FIGURE):
+        try:
+            default(member, rules)
+        except ParseError:
+            if not member.HasField(field) and not (field == "health" and needs_health):  # type: ignore[arg-type]
+                setattr(member, field, placeholder)
+
+
+def _resolve_weapon(weapon: Weapon, actor: Member, rules: HouseRules) -> None:
+    """Resolves, in place, a weapon that is not a bestiary entry: one of the actor's own, its fists, or plain dice."""
+    owned = [Weapon(name=defaults.weapon_name(own, slot)) for slot, own in enumerate(actor.weapons.items)]
+    for named, own in zip(owned, actor.weapons.items, strict=True):
+        named.MergeFrom(own)
+    owned.append(defaults.fists(rules))
+    if weapon.HasField("base"):
+        chosen = next((own for own in owned if scalars.fold(own.name) == scalars.fold(weapon.base)), None)
+        if chosen is None and dice_notation.looks_like_dice(weapon.base):
+            chosen = Weapon(damage=weapon.base)
+    else:
+        chosen = None if weapon.HasField("damage") else next(own for own in owned if attacks_left(own, actor) != 0)
+    if chosen is not None:
+        weapon.ClearField("base")
+        if weapon.HasField("test"):
+            chosen.ClearField("test")
+        chosen.MergeFrom(weapon)
+        weapon.CopyFrom(chosen)
+
+
+def _read_combatants(question: OddsQuestion, stub: Scenario, rules: HouseRules, problems: Problems) -> list[Combatant]:
+    conditions, combatants = ConditionTable(stub, rules), []
+    for path in "actor", "target":
+        member: Member = getattr(question, path)
+        given = [(f"state.conditions[{n}]", condition) for n, condition in enumerate(member.state.conditions)]
+        owned = [(n, ability) for n, ability in enumerate(member.abilities.items) if ability.HasField("condition")]
+        for inner, condition in given + [(f"abilities.items[{n}].condition", a.condition) for n, a in owned]:
+            validate_condition_name(condition, conditions, f"{path}.{inner}", problems)
+        if start := in_progress.validate_state(member, stub, rules, conditions, path, problems):
+            combatants.append(build_combatant(member, start, stub, rules, conditions))
+    problems.raise_errors()
+    return combatants
+
+
+def _validate_attack(actor: Combatant, target: Combatant, problems: Problems) -> None:
+    if defaults.is_object(actor.member):
+        problems.add_error("actor", "an object never attacks")
+    for path, combatant in ("actor", actor), ("target", target):
+        if combatant.start.health == 0:
+            problems.add_error(path, "it is already down")
+        for slot, ability in enumerate(combatant.member.abilities.items):
+            if abilities.when(ability) == (Ability.WHEN_HITS if combatant is actor else Ability.WHEN_IS_HIT):
+                name = quote(abilities.name(ability, slot))
+                problems.warn(path, f"these odds leave out the passive ability {name}; an estimate includes it")

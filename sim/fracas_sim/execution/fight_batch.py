@@ -1,0 +1,89 @@
+"""Many fights of one scenario side by side, each waiting for a decision from an agent or an environment."""
+
+import copy
+from collections.abc import Collection, Iterator
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas_sim.cancellation import Cancel
+from fracas_sim.execution.time_slices import actions_per_slice
+from fracas_sim.kernel.compiler import loader
+from fracas_sim.kernel.compiler.structs import address_of, allocate, resize
+from fracas_sim.kernel.model.batch import COMBATANT_FEATURES, GLOBAL_FEATURES, BatchSlot, Command, DecodedActions
+from fracas_sim.kernel.model.enums import Feature, Status, Style
+from fracas_sim.kernel.model.menu import lay_out_menu
+from fracas_sim.kernel.model.snapshot import prepare_snapshots, snapshot_bytes
+from fracas_sim.kernel.model.state import Fight, copy_setup
+
+
+class FightBatch:
+    """One `BatchSlot` for each fight: write each slot's `choice`, and call `step`. Not thread-safe.
+
+    A choice is an index into `menu` or a `Command`. After a step, a slot that was played says who is to act or how its
+    fight ended, its mask says which options are legal, and its observation holds what that actor sees.
+    """
+
+    def __init__(self, template: Fight, agent_sides: Collection[int], size: int, *, may_leave: bool = True) -> None:
+        """The caller decides for the sides in `agent_sides`. They start with the template's standing orders."""
+        self._template, self._agent_sides, self._may_leave = template, agent_sides, may_leave
+        self._fight = fight = copy_setup(template)
+        fight.setup.features |= Feature.MANOEUVRES
+        for combatant in fight.fresh[: fight.setup.count]:
+            if combatant.side in agent_sides:
+                combatant.orders.style = Style.EXTERNAL
+        self._budget, self._decoded = actions_per_slice(fight), allocate(DecodedActions)
+        self.menu = lay_out_menu(fight.batch.menu, fight.setup, fight.stat_blocks)
+        resize(self._decoded, options=len(self.menu))
+        self.slots: NDArray[Any] = np.zeros(size, np.dtype(cast(Any, BatchSlot)))
+        self.masks = np.zeros((size, len(self.menu)), np.bool_)
+        self.observations = np.zeros((size, GLOBAL_FEATURES + fight.setup.count * COMBATANT_FEATURES), np.float32)
+        self._snapshots = np.zeros((size, prepare_snapshots(fight)), np.uint8)
+        self.slots["choice"], self.slots["over"] = Command.SKIP, True
+        batch = fight.batch
+        batch.may_leave, batch.decoded = may_leave, address_of(self._decoded)
+        batch.snapshot_bytes = self._snapshots.shape[1]
+        batch.slots, batch.masks, batch.observations, batch.snapshots = (part.ctypes.data for part in self._arrays())
+
+    @staticmethod
+    def bytes_per_slot(template: Fight) -> int:
+        """Roughly, so that callers can bound a batch's memory."""
+        return 2 * snapshot_bytes(template)
+
+    def step(self, cancel: Cancel | None = None) -> None:
+        """Apply every slot's choice, and reset it to SKIP. A cancelled step leaves the batch unusable."""
+        for _pause in self.step_in_slices():
+            if cancel is not None:
+                cancel.check()
+
+    def step_in_slices(self) -> Iterator[None]:
+        """As `step`, with a pause every few milliseconds. Nothing else may use the batch until it has ended."""
+        yield from self._play(0, len(self.slots))
+        self.slots["choice"], self.slots["gives_orders"] = Command.SKIP, False
+
+    def load(self, slot: int) -> tuple[Fight, DecodedActions]:
+        """A started slot's fight, and its legal options as actions. Both are valid until the next call."""
+        choices = self.slots["choice"]
+        pending, choices[slot] = choices[slot], Command.LOAD
+        for _pause in self._play(slot, slot + 1):
+            pass
+        choices[slot] = pending
+        return self._fight, self._decoded
+
+    def __deepcopy__(self, _memo: object) -> "FightBatch":
+        """The copy's fights continue from the same point, with the same future dice."""
+        clone = FightBatch(self._template, copy.copy(self._agent_sides), len(self.slots), may_leave=self._may_leave)
+        for target, source in zip(clone._arrays(), self._arrays(), strict=True):
+            target[...] = source
+        return clone
+
+    def _arrays(self) -> tuple[NDArray[Any], ...]:
+        return self.slots, self.masks, self.observations, self._snapshots
+
+    def _play(self, first: int, last: int) -> Iterator[None]:
+        fight = self._fight
+        fight.batch.next, fight.batch.last, fight.now.budget = first, last, self._budget
+        while loader.play(fight) != Status.DONE:
+            yield
+            fight.now.budget = self._budget

@@ -1,0 +1,103 @@
+"""Sizes the time slice. The kernel cannot be interrupted, so cancellation and fair sharing act between slices."""
+
+from collections import Counter
+
+from fracas_sim.kernel.model.enums import Feature, Style, Trigger
+from fracas_sim.kernel.model.setup import NONE, Check, Roll
+from fracas_sim.kernel.model.state import Fight
+
+SLICE_NANOSECONDS = 10_000_000  # At the worst; most scenarios take about half as long.
+
+_DIE_NS, _HIT_NS, _DAMAGE_ESTIMATE_NS, _TERRAIN_RECT_NS = 5, 40, 15, 3  # Rough costs.
+_MAX_AREAS, _DETOUR_STEPS = 16, 300
+_THREAT_LOOKUPS_PER_ESTIMATE = 4  # Looking up this many combatants' threat costs as much as one damage estimate.
+_MAX_CACHED = 256
+
+_cache: dict[int, int] = {}
+
+
+def cached_actions_per_slice(scenario: bytes, fight: Fight) -> int:
+    """`fight` is that scenario, packed. Results do not depend on the slice, so a hash collision changes none."""
+    if len(_cache) >= _MAX_CACHED:
+        _cache.clear()
+    return _cache.get(hash(scenario)) or _cache.setdefault(hash(scenario), actions_per_slice(fight))
+
+
+def actions_per_slice(fight: Fight) -> int:
+    """A budget of actions, from the rough cost of the most expensive action that the scenario allows."""
+    setup = fight.setup
+    assets = min(100, sum(abs(condition.advantage) for condition in fight.conditions))
+    costs = _ActionCosts(fight, assets)
+    acting = max(map(costs.of_acting, range(setup.count)))
+    lookahead = setup.features & Feature.LOOKAHEAD  # In a rollout everyone plays as `tactical`.
+    tactical = [who for who in range(setup.count) if lookahead or fight.fresh[who].orders.style >= Style.TACTICAL]
+    random = [who for who in range(setup.count) if fight.fresh[who].orders.style == Style.RANDOM]
+    deciding = max([0, *map(costs.of_deciding, tactical), *map(costs.of_listing, random)])
+    return max(1, SLICE_NANOSECONDS // (30 + setup.count // 2 + acting + deciding + costs.of_scripts()))
+
+
+class _ActionCosts:
+    """Worst cases, in nanoseconds."""
+
+    def __init__(self, fight: Fight, assets: int) -> None:
+        self._fight, self._assets, setup = fight, assets, fight.setup
+        self._count, self._terrain = setup.count, _TERRAIN_RECT_NS * setup.ground_count
+        self._side_sizes = Counter(combatant.side for combatant in fight.fresh[: self._count])
+        self._hiding = 3 * self._count * (setup.ground_count > 0)  # Checking who is still hidden, after each move.
+        self._mutations = max(map(self._ability, range(setup.mutation_count)), default=0)
+        conditions = sorted(self._roll(c.damage) + self._check(c.ends_on) for c in fight.conditions)
+        self._conditions = sum(conditions[-64:])
+
+    def of_acting(self, who: int) -> int:
+        """Its most expensive weapon or ability, plus its passive abilities and as many for its target."""
+        stats, worst, passives = self._fight.stat_blocks[who], 0, 0
+        for weapon in stats.weapons[: stats.weapon_count]:
+            rolls = self._roll(weapon.damage) * (1 + min(2, abs(weapon.advantage) + self._assets))
+            checks = self._check(weapon.attack) * (self._fight.setup.features & Feature.TO_HIT != 0)
+            victims = self._count * (_HIT_NS + _DIE_NS * self._assets) * (weapon.blast != NONE)
+            worst = max(worst, rolls + checks + self._check(weapon.test) + victims)
+        for number in range(stats.first_ability, stats.first_ability + stats.ability_count):
+            if self._fight.abilities[number].trigger == Trigger.CHOSEN:
+                worst = max(worst, self._ability(number))
+            else:
+                passives += self._ability(number)
+        walking = self._terrain * max(1, stats.ap) * stats.stride + self._hiding
+        return max(worst, walking, self._conditions) + 2 * (passives + self._mutations)
+
+    def of_deciding(self, who: int) -> int:
+        """The evaluation that `tactical` does before it acts."""
+        stats, count, features = self._fight.stat_blocks[who], self._count, self._fight.setup.features
+        estimate = _DAMAGE_ESTIMATE_NS * (1 if features == Feature.MANOEUVRES else 3) + self._terrain
+        areas = min(count, _MAX_AREAS) * bool(features & (Feature.BLASTS | Feature.ABILITIES))
+        abilities = stats.ability_count + (self._fight.setup.mutation_count > 0)
+        enemies = count - self._side_sizes[self._fight.fresh[who].side]
+        estimates = count * (areas + abilities * areas + self._fight.setup.objective_count)
+        estimates += max(1, stats.weapon_count) * enemies + count // _THREAT_LOOKUPS_PER_ESTIMATE
+        return estimate * estimates + self._terrain * (_DETOUR_STEPS + count * count // 8)
+
+    def of_listing(self, who: int) -> int:
+        """Listing its legal actions, as `random` does. An ability with a radius checks everyone for each target."""
+        abilities = self._fight.stat_blocks[who].ability_count + (self._fight.setup.mutation_count > 0)
+        return _DIE_NS * self._count * (2 + self._fight.setup.max_weapons + abilities * self._count)
+
+    def of_scripts(self) -> int:
+        """The most expensive script, run to its end, with every line and predicate scanning all combatants."""
+        worst = cost = 0
+        for line in self._fight.lines:
+            cost += self._count * (_DAMAGE_ESTIMATE_NS + line.test_count * (_DIE_NS + self._terrain))
+            cost += self._terrain * _DETOUR_STEPS
+            worst, cost = max(worst, cost), cost * (not line.is_last)
+        return worst
+
+    def _ability(self, number: int) -> int:
+        ability = self._fight.abilities[number]
+        each = self._check(ability.roll) + self._check(ability.save) + self._roll(ability.damage)
+        each += self._roll(ability.heal) + _HIT_NS + self._hiding * (ability.shove != 0)
+        return each * (1 if ability.radius == NONE else self._count)
+
+    def _roll(self, roll: Roll) -> int:
+        terms = self._fight.terms[roll.first_term : roll.first_term + roll.more_terms] if roll.more_terms else ()
+        return _DIE_NS * (roll.dice.count + sum(term.count + 3 for term in terms))
+
+    def _check(self, check: Check) -> int:
+        return _DIE_NS * (6 + abs(check.advantage) + self._assets) * check.given

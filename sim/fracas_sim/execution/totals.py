@@ -1,0 +1,165 @@
+"""The tally of consecutive fights, copied out of the kernel's record into a form that can be merged and stored."""
+
+import ctypes
+import struct
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas_sim import limits
+from fracas_sim.kernel.compiler.structs import bytes_of
+from fracas_sim.kernel.model import tally as layout
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.model.tally import COUNTS, EXTRA_COUNTS, SAMPLED_FIGHTS
+
+_HEADER_WORDS = ctypes.sizeof(cast(Any, layout.FightCounts)) // 8
+_MEMBER_WORDS = ctypes.sizeof(cast(Any, layout.MemberTally)) // 8
+_SIDE_WORDS = ctypes.sizeof(cast(Any, layout.SideTally)) // 8
+_LINE_WORDS = ctypes.sizeof(cast(Any, layout.ScriptLineTally)) // 8
+_NARROW = COUNTS + EXTRA_COUNTS  # A member's counters whose squares fit in one word.
+_SUMMARY = _HEADER = struct.Struct("5q")
+_MAX_UINT64_FIGHTS = 2**32  # A tally holds at least one fight, so past this the halves are Python integers.
+_WIDE_HALF_BYTES = 9  # The bytes that such a half needs for 10**12 fights.
+
+DAMAGE_DEALT, DAMAGE_TAKEN, BROKEN_GEAR = range(_NARROW, _NARROW + 3)
+
+
+class FightSummary(NamedTuple):
+    """A copy of the kernel's record of the same name."""
+
+    number: int
+    outcome: int
+    margin: int
+    rounds: int
+    party_down: int
+
+
+class CounterSums(NamedTuple):
+    """In the order of the tally's fields: for a member, `Count`, `ExtraCount`, and from `DAMAGE_DEALT` on."""
+
+    totals: list[int]
+    squares: list[int]
+
+
+class LineSums(NamedTuple):
+    """How often one line of a script fired."""
+
+    fights: int
+    total: int
+    squares: int
+
+
+class DecodedTotals(NamedTuple):
+    """Exact sums, as Python integers."""
+
+    fights: int
+    draws: int
+    out_of_time: int
+    wipes: int
+    losses_of_anyone: int
+    deaths: int
+    wins: list[int]
+    wins_by_objective: list[int]
+    leads: list[int]
+    rounds: list[int]  # How many fights ended in each round, from round 0.
+    sides: list[CounterSums]
+    members: list[CounterSums]
+    lines: list[LineSums]
+
+
+class Totals(NamedTuple):
+    """Fights `start` to `stop` - 1."""
+
+    start: int
+    stop: int
+    last_round: int  # No fight went on past it. The count of fights for each round up to it comes last in `halves`.
+    halves: NDArray[np.uint64]  # Each of the tally's words as two 32-bit halves, so that 2**32 tallies add up exactly.
+    best: FightSummary
+    worst: FightSummary
+    sample: bytes
+    lines: int = 0  # Of scripts.
+
+    def followed_by(self, later: "Totals") -> "Totals":
+        """Ties for best and worst go to the earlier fight, so the result does not depend on how a run was split."""
+        best, worst = max(self.best, later.best, key=_rank), min(self.worst, later.worst, key=_rank)
+        longer, shorter = (self, later) if self.last_round >= later.last_round else (later, self)
+        halves = longer.halves.astype(np.uint64 if later.stop - self.start <= _MAX_UINT64_FIGHTS else object)
+        halves[: len(shorter.halves)] += shorter.halves
+        sample = self.sample + later.sample
+        return Totals(self.start, later.stop, longer.last_round, halves, best, worst, sample, self.lines)
+
+    def to_bytes(self) -> bytes:
+        head = _HEADER.pack(self.start, self.stop, self.last_round, self.lines, len(self.sample))
+        head += _SUMMARY.pack(*self.best) + _SUMMARY.pack(*self.worst) + self.sample
+        if self.stop - self.start <= _MAX_UINT64_FIGHTS:
+            return head + self.halves.tobytes()
+        return head + b"".join(half.to_bytes(_WIDE_HALF_BYTES) for half in self.halves.tolist())
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Totals":
+        start, stop, last_round, lines, sampled = _HEADER.unpack_from(data)
+        best, worst = (FightSummary(*_SUMMARY.unpack_from(data, _HEADER.size + n * _SUMMARY.size)) for n in (0, 1))
+        rest = data[_HEADER.size + 2 * _SUMMARY.size :]
+        if stop - start <= _MAX_UINT64_FIGHTS:
+            halves = np.frombuffer(rest[sampled:], np.uint64)
+        else:
+            offsets = range(sampled, len(rest), _WIDE_HALF_BYTES)
+            halves = np.array([int.from_bytes(rest[at : at + _WIDE_HALF_BYTES]) for at in offsets], object)
+        return cls(start, stop, last_round, halves, best, worst, rest[:sampled], lines)
+
+    def sampled(self) -> list[tuple[int, ...]]:
+        """The first fights of the run, each with the fields of `FightSummary`."""
+        return list(_SUMMARY.iter_unpack(self.sample))
+
+    def decode(self) -> DecodedTotals:
+        words, highs = self.halves[::2].tolist(), self.halves[1::2]
+        for index in highs.nonzero()[0].tolist():
+            words[index] += int(highs[index]) << 32
+        fights, draws, out_of_time, wipes, losses, deaths, *by_side = words[:_HEADER_WORDS]
+        wins, by_objective, leads = _rows(by_side, limits.SIDES)
+        first_member, first_round = _HEADER_WORDS + limits.SIDES * _SIDE_WORDS, len(words) - self.last_round - 1
+        first_line, rounds = first_round - self.lines * _LINE_WORDS, words[first_round:]
+        sides = [_decode_counters(row, 0) for row in _rows(words[_HEADER_WORDS:first_member], _SIDE_WORDS)]
+        members = [_decode_counters(row, _NARROW) for row in _rows(words[first_member:first_line], _MEMBER_WORDS)]
+        line_rows = _rows(words[first_line:first_round], _LINE_WORDS)
+        lines = [LineSums(fired, total, low + (high << 64)) for fired, total, low, high in line_rows]
+        return DecodedTotals(
+            fights, draws, out_of_time, wipes, losses, deaths, wins, by_objective, leads, rounds, sides, members, lines
+        )
+
+
+class TallyCollector:
+    """Reads and clears one record's tally, as often as needed."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._tally = tally = fight.tally
+        self._lines, self._rounds = len(fight.line_tallies), bytes_of(tally.rounds)
+        self._sums = [*map(bytes_of, (tally.counts, tally.sides, fight.member_tallies, fight.line_tallies))]
+        self._best, self._worst, self._sample = bytes_of(tally.best), bytes_of(tally.worst), bytes_of(tally.sample)
+
+    def collect(self, start: int, stop: int) -> Totals:
+        """The tally of the fights just played, which is then cleared."""
+        last_round = self._tally.last_round
+        parts = *self._sums, self._rounds[: 8 * (last_round + 1)]
+        halves = np.frombuffer(b"".join(parts), "<u4").astype(np.uint64)
+        for part in parts:
+            part[:] = bytes(len(part))
+        best, worst = FightSummary(*_SUMMARY.unpack(self._best)), FightSummary(*_SUMMARY.unpack(self._worst))
+        sample = bytes(self._sample[start * _SUMMARY.size : min(stop, SAMPLED_FIGHTS) * _SUMMARY.size])
+        return Totals(start, stop, last_round, halves, best, worst, sample, self._lines)
+
+
+def _rows(words: list[int], width: int) -> list[list[int]]:
+    return [words[at : at + width] for at in range(0, len(words), width)]
+
+
+def _decode_counters(words: list[int], narrow: int) -> CounterSums:
+    """`words` holds `narrow` totals, as many sums of squares, and then `WideSum` records."""
+    wide = words[2 * narrow :]
+    wide_squares = [low + (high << 64) for low, high in zip(wide[1::3], wide[2::3], strict=True)]
+    return CounterSums(words[:narrow] + wide[::3], words[narrow : 2 * narrow] + wide_squares)
+
+
+def _rank(fight: FightSummary) -> tuple[int, int]:
+    return fight.outcome, fight.margin

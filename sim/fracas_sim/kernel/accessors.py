@@ -1,0 +1,45 @@
+"""What kernel code most often asks of the record: which features a fight uses, and the parts of a combatant."""
+
+from typing import Final
+
+from fracas_sim.kernel.compiler.intrinsics import build_features
+from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.setup import StatBlock
+from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
+from fracas_sim.kernel.model.weights import Weights
+
+# Assuming that a scenario uses these changes no outcome, and is cheaper than testing. So a build with them assumes it.
+_ALWAYS_ON: Final = Feature.MANOEUVRES | Feature.LOOKAHEAD
+
+
+@inline
+def uses(fight: Fight, features: int) -> bool:
+    """Whether the scenario has any of these features. In a build without them, the guarded code is compiled out."""
+    return (fight.setup.features | _ALWAYS_ON) & features & build_features() != 0
+
+
+@inline
+def extra_of(fight: Fight, combatant: Combatant) -> CombatantExtra:
+    return fight.extras[combatant.index]
+
+
+@inline
+def stat_block_of(fight: Fight, combatant: Combatant) -> StatBlock:
+    return fight.stat_blocks[combatant.index]
+
+
+@inline
+def is_fighting(fight: Fight, combatant: Combatant) -> bool:
+    """Standing, and not an object (C13)."""
+    return (combatant.health > 0) & (not (uses(fight, Feature.OBJECTS) and combatant.is_object))
+
+
+@inline
+def weights_of(fight: Fight, combatant: Combatant) -> Weights:
+    return fight.setup.weights[combatant.side]
+
+
+@inline
+def current_actor(fight: Fight) -> Combatant:
+    return fight.combatants[fight.turn.actor]

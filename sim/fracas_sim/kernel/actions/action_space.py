@@ -1,0 +1,100 @@
+"""Which options of the agents' menu are legal, and the action that each stands for. `model/menu.py` numbers them."""
+
+from typing import Final
+
+from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.actions.action import Action, act, approach, move, move_to
+from fracas_sim.kernel.actions.legal import is_legal_inline, list_legal_inline, listed_action
+from fracas_sim.kernel.actions.registry import LEAVES_FIGHT, TARGETS
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.grid import is_inside, nearest_edge, nearest_square, square_of
+from fracas_sim.kernel.model.action_kinds import LAST_KIND, ActionTarget
+from fracas_sim.kernel.model.batch import ActionMask
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
+from fracas_sim.kernel.model.menu import DIRECTIONS, Menu, MoveKind, PackedOption
+from fracas_sim.kernel.model.setup import FISTS, TASK_REACH
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
+from fracas_sim.kernel.rules.terrain.movement import metres_left
+
+LONG_STEP_AP: Final = 4
+_EAST: Final = (0, 1, 1, 1, 0, -1, -1, -1)
+_NORTH: Final = (1, 1, 0, -1, -1, -1, 0, 1)
+
+
+@noinline
+def mark_legal(fight: Fight, actor: Combatant, mask: ActionMask) -> None:
+    menu = fight.batch.menu
+    for option in range(len(menu.options)):
+        mask.legal[option] = False
+    for kind in range(1, LAST_KIND + 1):
+        if fight.batch.may_leave or not LEAVES_FIGHT[kind]:
+            for number in range(list_legal_inline(kind, fight, actor)):
+                action, has_target = listed_action(fight, kind, number), TARGETS[kind] != ActionTarget.NONE
+                mask.legal[_option_for(menu, kind, has_target, action.target, action.slot)] = True
+    if metres_left(fight, actor) > 0:
+        _mark_moves(fight, actor, mask)
+
+
+@inline
+def _option_for(menu: Menu, kind: int, has_target: bool, target: int, slot: int) -> int:
+    block = menu.blocks[kind]  # Fists and the mutation have the highest slots, and the last option of their block.
+    return block.first + min(slot, block.count - 1) + has_target * (menu.first_with_target + target * menu.per_target)
+
+
+@inline
+def _mark_moves(fight: Fight, actor: Combatant, mask: ActionMask) -> None:
+    menu = fight.batch.menu
+    steps, long_steps = menu.blocks[MoveKind.STEP].first, menu.blocks[MoveKind.LONG_STEP].first
+    for direction in range(DIRECTIONS):  # A long step is legal whenever its first metre is.
+        can_step = is_legal_inline(fight, actor, _step(fight, actor, direction, 1))
+        mask.legal[steps + direction] = mask.legal[long_steps + direction] = can_step
+    for kind in (MoveKind.TO_EDGE, MoveKind.TO_GROUND, MoveKind.TO_TASK):
+        for option in range(menu.blocks[kind].first, menu.blocks[kind].first + menu.blocks[kind].count):
+            mask.legal[option] = is_legal_inline(fight, actor, _decode_move(fight, actor, menu.options[option]))
+    for who in range(fight.setup.count):
+        target = fight.combatants[who]
+        slots = 1 << FISTS if target.side == actor.side else (actor.usable | 1 << FISTS) * (target.health > 0)
+        while slots:
+            slot = lowest_bit(slots)
+            slots &= slots - 1
+            step = approach(fight, actor, target, weapon_of(fight, actor, slot).range)
+            option = _option_for(menu, MoveKind.APPROACH.value, True, who, slot)
+            mask.legal[option] = is_legal_inline(fight, actor, step)
+
+
+@noinline
+def decode_option(fight: Fight, actor: Combatant, number: int) -> Action:
+    option = fight.batch.menu.options[number]
+    is_move = option.kind > LAST_KIND
+    return _decode_move(fight, actor, option) if is_move else act(option.kind, option.target, option.slot)
+
+
+@inline
+def _decode_move(fight: Fight, actor: Combatant, option: PackedOption) -> Action:
+    """A move of 0 m, if the option leads nowhere."""
+    (x, y), bounds, slot, within = square_of(fight, actor), fight.now.bounds, option.slot, 0
+    if option.kind == MoveKind.STEP or option.kind == MoveKind.LONG_STEP:
+        long_step = actor.free_metres or (actor.stride if uses(fight, Feature.ACTIONS) else LONG_STEP_AP)
+        return _step(fight, actor, slot, 1 if option.kind == MoveKind.STEP else long_step)
+    if option.kind == MoveKind.APPROACH:
+        (x, y), within = square_of(fight, fight.combatants[option.target]), weapon_of(fight, actor, slot).range
+    elif option.kind == MoveKind.TO_GROUND:
+        x, y = nearest_square(fight.setup.ground[slot].bounds, x, y)
+        x, y = nearest_square(bounds, x, y)
+    elif option.kind == MoveKind.TO_TASK and fight.setup.objectives[slot].kind != ObjectiveKind.ROUNDS:
+        x, y, within = fight.setup.objectives[slot].x, fight.setup.objectives[slot].y, TASK_REACH
+    elif option.kind == MoveKind.TO_EDGE and fight.batch.may_leave:
+        x, y = nearest_edge(fight, actor)
+    return move_to(fight, actor, x, y, within)
+
+
+@inline
+def _step(fight: Fight, actor: Combatant, direction: int, metres: int) -> Action:
+    """It stops at the field's edge, and goes nowhere if its first metre would leave the field."""
+    (x, y), bounds, east, north = square_of(fight, actor), fight.now.bounds, _EAST[direction], _NORTH[direction]
+    if not is_inside(bounds, x + east, y + north):
+        return move(x, y, 0)
+    x, y = nearest_square(bounds, x + metres * east, y + metres * north) if metres > 1 else (x + east, y + north)
+    return move_to(fight, actor, x, y, 0)

@@ -1,0 +1,55 @@
+"""The parts of an action's definition, and the kernel functions that several actions use for them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fracas_sim.kernel.actions.action import Action
+from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.model.setup import FISTS
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
+
+
+class ActionDefinition(NamedTuple):
+    """Each part is a kernel function of the fight, the actor and the action."""
+
+    cost: Callable[[Fight, Combatant, Action], int]
+    """In AP or actions, whoever the target is. `apply` takes it from the actor."""
+
+    is_allowed: Callable[[Fight, Combatant, Action], bool]
+    """The action's own conditions. `legal.py` adds those of its signature, its reach and its cost."""
+
+    perform: Callable[[Fight, Combatant, Action], None]
+    """Its effect, once it is legal and paid for."""
+
+    value: Callable[[Fight, Combatant, Action], float]
+    """The damage that the AI expects it to spare the actor's side. `fight.ai.balance` is up to date."""
+
+    reach: Callable[[Fight, Combatant, Action], int] | None = None
+    """Only for an action with a target: the range at which it works, whoever the target is."""
+
+
+@inline
+def default_cost(fight: Fight, actor: Combatant, action: Action) -> int:
+    return fight.setup.default_cost
+
+
+@inline
+def no_cost(fight: Fight, actor: Combatant, action: Action) -> int:
+    return 0
+
+
+@inline
+def always_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
+    return True
+
+
+@inline
+def not_valued(fight: Fight, actor: Combatant, action: Action) -> float:
+    """For an action that the styles choose by rules of their own, or never."""
+    return 0.0
+
+
+@inline
+def unarmed_reach(fight: Fight, actor: Combatant, action: Action) -> int:
+    return weapon_of(fight, actor, FISTS).range

@@ -1,0 +1,1 @@
+"""One file for each `ActionKind`, named after it, that holds its `DEFINITION`."""

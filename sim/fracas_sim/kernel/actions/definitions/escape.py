@@ -1,0 +1,36 @@
+"""Escaping from a hold (G1)."""
+
+from fracas_sim.kernel.accessors import extra_of, weights_of
+from fracas_sim.kernel.actions.action import Action
+from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost
+from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
+from fracas_sim.kernel.ai.evaluation.threat import threat_profile
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.model.enums import CheckPurpose
+from fracas_sim.kernel.model.setup import NONE
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.attack.grapple import is_held, release
+from fracas_sim.kernel.rules.checks.checks import make_check
+
+
+@inline
+def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
+    return is_held(fight, actor)
+
+
+@inline
+def perform(fight: Fight, actor: Combatant, action: Action) -> None:
+    holder = fight.combatants[extra_of(fight, actor).held_by]
+    if make_check(fight, actor, fight.setup.grapple, holder, CheckPurpose.ESCAPE):
+        release(fight, actor)
+
+
+@noinline
+def value(fight: Fight, actor: Combatant, action: Action) -> float:
+    """It regains its ranged weapons, or all of its threat if it has nobody in reach."""
+    profile, holder = threat_profile(fight, actor), fight.combatants[extra_of(fight, actor).held_by]
+    regained = (profile.total - profile.in_melee * (fight.plan.target != NONE)) * fight.ai.balance.exchange_rate
+    return chance_of(fight, actor, fight.setup.grapple, holder) * weights_of(fight, actor).horizon * regained
+
+
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value)

@@ -1,0 +1,40 @@
+"""Hiding in cover (G2)."""
+
+from fracas_sim.kernel.accessors import extra_of, uses, weights_of
+from fracas_sim.kernel.actions.action import Action
+from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost
+from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
+from fracas_sim.kernel.ai.evaluation.threat import incoming_damage
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.visibility import set_visible
+from fracas_sim.kernel.log import log_event
+from fracas_sim.kernel.model.enums import CheckPurpose, Event, Feature
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.checks.checks import make_check
+from fracas_sim.kernel.rules.terrain.cover import cover_of
+from fracas_sim.kernel.rules.terrain.hiding import best_spotter, could_be_hidden
+
+
+@inline
+def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
+    return uses(fight, Feature.GROUND) and not extra_of(fight, actor).hidden and could_be_hidden(fight, actor)
+
+
+@inline
+def perform(fight: Fight, actor: Combatant, action: Action) -> None:
+    check = fight.setup.ground[cover_of(fight, actor)].check
+    if make_check(fight, actor, check, best_spotter(fight, actor, check), CheckPurpose.HIDE):
+        extra_of(fight, actor).hidden = True
+        fight.now.hidden_count += 1
+        set_visible(fight, actor, False)
+        log_event(fight, Event.HID, actor)
+
+
+@noinline
+def value(fight: Fight, actor: Combatant, action: Action) -> float:
+    check = fight.setup.ground[cover_of(fight, actor)].check
+    chance = chance_of(fight, actor, check, best_spotter(fight, actor, check))
+    return weights_of(fight, actor).hide_saving * chance * incoming_damage(fight, actor, True)
+
+
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value)

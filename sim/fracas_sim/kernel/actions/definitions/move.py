@@ -1,0 +1,30 @@
+"""Moving (C2)."""
+
+from fracas_sim.kernel.actions.action import Action
+from fracas_sim.kernel.actions.definition import ActionDefinition, not_valued
+from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.geometry.grid import step_toward
+from fracas_sim.kernel.geometry.reach import step_cost
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left, move_toward
+
+
+@inline
+def cost(fight: Fight, actor: Combatant, action: Action) -> int:
+    """Over open ground. The ground and any climbing checks decide the real cost, so `perform` pays it."""
+    return cost_of_metres(fight, actor, action.metres)
+
+
+@inline
+def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
+    """It must go somewhere, and be able to pay for its first step."""
+    x, y = step_toward(fight, actor, action.x, action.y, 1)
+    return action.metres > 0 and metres_left(fight, actor) >= step_cost(fight, x, y)
+
+
+@inline
+def perform(fight: Fight, actor: Combatant, action: Action) -> None:
+    move_toward(fight, actor, action.x, action.y, action.metres)
+
+
+DEFINITION = ActionDefinition(cost, is_allowed, perform, not_valued)

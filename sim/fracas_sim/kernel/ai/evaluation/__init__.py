@@ -1,0 +1,1 @@
+"""The AI's estimates of what attacks, effects and positions are worth. Nothing here chooses or searches."""

@@ -1,0 +1,1 @@
+"""The `lookahead` style: it lists candidate actions, and searches them by rollouts."""

@@ -1,0 +1,139 @@
+"""Runs a script: before each action, the first line whose condition holds and whose action is possible fires.
+
+If none does, the turn ends. No script can make a turn endless, because every action is paid for or limited (C12).
+"""
+
+from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
+from fracas_sim.kernel.actions.action import Action, act, end_turn, move, move_to, no_action, reroute
+from fracas_sim.kernel.actions.legal import available_slots, is_legal
+from fracas_sim.kernel.actions.registry import ITEMS, reach_of
+from fracas_sim.kernel.ai.script.conditions import failed_groups
+from fracas_sim.kernel.ai.script.targets import first_allowed, pick_target
+from fracas_sim.kernel.ai.simple import choose_simple
+from fracas_sim.kernel.ai.tactical.policy import call_tactical
+from fracas_sim.kernel.ai.targeting import needs_target
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.grid import away_from, nearest_edge, nearest_square, square_of
+from fracas_sim.kernel.geometry.reach import in_range, metres_to_square, range_to
+from fracas_sim.kernel.geometry.visibility import nearest_enemy
+from fracas_sim.kernel.model.action_kinds import LAST_KIND, NO_ACTION, ActionItem, ActionKind
+from fracas_sim.kernel.model.enums import Feature, TargetOrder
+from fracas_sim.kernel.model.script import ScriptCommand, ScriptLine, TargetGroup
+from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.gear.weapons import is_usable, weapon_of
+from fracas_sim.kernel.rules.terrain.cover import cover_of, nearest_square_in_cover
+
+
+@noinline
+def follow_script(fight: Fight, actor: Combatant) -> Action:
+    plan, number = fight.plan, actor.orders.script
+    while True:
+        line = fight.lines[number]
+        groups = line.groups & ~failed_groups(fight, actor, line, NONE)
+        if groups and (line.action == ScriptCommand.SIMPLE or line.action == ScriptCommand.TACTICAL):
+            if plan.line != number:
+                plan.target = plan.weapon = NONE
+            action = _delegate(fight, actor, line)
+            break
+        if groups:
+            if line.target_group == TargetGroup.NONE:
+                action, target = _untargeted_action(fight, actor, line), NONE
+            else:
+                action, target = _targeted_action(
+                    fight, actor, line, groups, plan.target if plan.line == number else NONE
+                )
+            if action.kind != NO_ACTION:
+                plan.target, plan.weapon = target, NONE
+                break
+        if line.is_last:
+            return end_turn()
+        number += 1
+    plan.line = number
+    fight.firings[line.counter] += (action.kind != ActionKind.MOVE) | (action.metres > 0)  # `simple` may move 0 m.
+    return action
+
+
+@inline
+def _delegate(fight: Fight, actor: Combatant, line: ScriptLine) -> Action:
+    if line.action == ScriptCommand.TACTICAL:
+        return call_tactical(fight, actor)
+    if needs_target(fight) and actor.orders.target == TargetOrder.BEST:  # `simple` cannot score targets.
+        fight.plan.target = nearest_enemy(fight, actor)
+    return choose_simple(fight, actor)
+
+
+@inline
+def _targeted_action(fight: Fight, actor: Combatant, line: ScriptLine, groups: int, kept: int) -> tuple[Action, int]:
+    """Walk into reach, and then act. Returns the target too."""
+    is_action, slot, reach = line.action <= LAST_KIND, line.slot, line.metres
+    if is_action:
+        if ITEMS[line.action] == ActionItem.WEAPON and slot == NONE:
+            slot = _first_plain_weapon(fight, actor)
+        is_owned = slot != MUTATION or extra_of(fight, actor).mutation == line.mutation
+        if not is_owned or (available_slots(fight, actor, line.action) >> max(0, slot)) & 1 == 0:
+            return no_action(), NONE
+        reach = reach_of(fight, actor, act(line.action, 0, max(0, slot)))
+    who = pick_target(fight, actor, line, groups, reach, kept)
+    if who == NONE:
+        return no_action(), who
+    target = fight.combatants[who]
+    if line.action == ScriptCommand.RETREAT:
+        x, y = away_from(fight, actor, target)
+        metres = min(reach - range_to(fight, actor, target), move_to(fight, actor, x, y, 0).metres)
+        return _if_legal(fight, actor, move(x, y, metres)), who
+    if not (is_action and in_range(fight, actor, target, reach)):
+        x, y = square_of(fight, target)
+        return _walk(fight, actor, x, y, reach), who
+    return _if_legal(fight, actor, first_allowed(fight, actor, line.action, who, slot)), who
+
+
+@inline
+def _first_plain_weapon(fight: Fight, actor: Combatant) -> int:
+    """A blast catches allies too, so a line must name one to use it."""
+    for slot in range(stat_block_of(fight, actor).weapon_count):
+        if is_usable(actor, slot) and weapon_of(fight, actor, slot).blast == NONE:
+            return slot
+    return FISTS
+
+
+@inline
+def _untargeted_action(fight: Fight, actor: Combatant, line: ScriptLine) -> Action:
+    """Act, or else walk to where the action can be taken, if it has such a place."""
+    if line.action == ScriptCommand.TAKE_COVER:
+        x, y = _nearest_cover(fight, actor)
+        return _walk(fight, actor, x, y, 0)
+    action = _if_legal(fight, actor, first_allowed(fight, actor, line.action, 0, line.slot))
+    if action.kind == NO_ACTION and line.action == ActionKind.FLEE:
+        x, y = nearest_edge(fight, actor)
+        return _walk(fight, actor, x, y, 0)
+    if action.kind == NO_ACTION and (line.action == ActionKind.MOVE or ITEMS[line.action] == ActionItem.TASK):
+        x, y = nearest_square(fight.now.bounds, line.x, line.y)
+        return _walk(fight, actor, x, y, line.metres)
+    return action
+
+
+@inline
+def _nearest_cover(fight: Fight, actor: Combatant) -> tuple[int, int]:
+    """Its own square, if that is cover or there is none."""
+    best, shortest = square_of(fight, actor), 2**62
+    for number in range(fight.setup.ground_count if cover_of(fight, actor) == NONE else 0):
+        x, y, is_cover = nearest_square_in_cover(fight, actor, fight.setup.ground[number])
+        metres = metres_to_square(fight, actor, x, y, 0)
+        if is_cover and metres < shortest:
+            best, shortest = (x, y), metres
+    return best
+
+
+@noinline
+def _walk(fight: Fight, actor: Combatant, x: int, y: int, within: int) -> Action:
+    """Until it is `within` range of the square, round difficult ground where that costs less."""
+    step = move_to(fight, actor, x, y, within)
+    if uses(fight, Feature.GROUND) and step.metres > 0:
+        step = reroute(fight, actor, step, within)
+    return _if_legal(fight, actor, step)
+
+
+@noinline
+def _if_legal(fight: Fight, actor: Combatant, action: Action) -> Action:
+    return action if action.kind != NO_ACTION and is_legal(fight, actor, action) else no_action()

@@ -1,0 +1,1 @@
+"""The `tactical` style. `policy.py` chooses its actions."""

@@ -1,0 +1,64 @@
+"""`tactical` goes for an objective when that should win sooner than fighting would."""
+
+import math
+
+from fracas_sim.kernel.accessors import is_fighting, weights_of
+from fracas_sim.kernel.actions.action import Action, act, end_turn, move_to, reroute
+from fracas_sim.kernel.actions.legal import is_legal
+from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
+from fracas_sim.kernel.ai.evaluation.threat import update_balance
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.reach import metres_to_square
+from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.enums import ObjectiveKind, TurnKind
+from fracas_sim.kernel.model.setup import NONE, TASK_REACH
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
+
+
+@noinline
+def quickest_objective(fight: Fight, actor: Combatant) -> int:
+    """NONE if the quickest way to win is to fight."""
+    balance, weights = update_balance(fight, actor), weights_of(fight, actor)
+    to_win = balance.their_rounds / weights.effective_threat
+    to_lose = balance.our_rounds / (weights.effective_threat * balance.exchange_rate)
+    # Fighting lowers the enemy's damage and working does not, so a side that is winning needs a far quicker task.
+    task_share = max(weights.min_task_time_share, min(1.0, weights.task_time_share * to_win / to_lose))
+    quickest, fewest = NONE, to_win
+    for number in range(fight.setup.objective_count):
+        objective = fight.setup.objectives[number]
+        if objective.side == actor.side:
+            share = 1.0 if objective.kind == ObjectiveKind.ROUNDS else task_share
+            rounds = _rounds_to_complete(fight, actor, number) / share
+            if rounds < fewest:
+                quickest, fewest = number, rounds
+    return quickest
+
+
+@inline
+def _rounds_to_complete(fight: Fight, actor: Combatant, number: int) -> float:
+    """Allies help with a task if they would reach it no more than a turn after the actor."""
+    task = fight.setup.objectives[number]
+    if task.kind == ObjectiveKind.ROUNDS:
+        return float(task.needed - fight.now.round + 1)
+    if task.cost > ap_for_turn(actor, fight.setup.bonus_ap_cap):
+        return math.inf
+    metres, progress_per_round = metres_to_square(fight, actor, task.x, task.y, TASK_REACH), 1e-6
+    metres_per_turn = max(1, actor.ap + (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)) * actor.stride
+    for who in range(fight.setup.count):
+        ally = fight.combatants[who]
+        is_near = metres_to_square(fight, ally, task.x, task.y, TASK_REACH) <= metres + metres_per_turn
+        if ally.side == actor.side and is_fighting(fight, ally) and is_near:
+            progress_per_round += chance_of(fight, ally, task.test, ally) * max(0, ally.ap) / task.cost
+    progress_per_round *= 3.5 if task.kind == ObjectiveKind.EFFORT else 1.0  # A success adds 1d6 effort.
+    return metres / (metres_per_turn + 1e-6) + (task.needed - fight.now.done[number]) / progress_per_round
+
+
+@noinline
+def pursue_task(fight: Fight, actor: Combatant, number: int) -> Action:
+    """Walk to the task and work on it."""
+    task, work = fight.setup.objectives[number], act(ActionKind.WORK.value, 0, number)
+    step = move_to(fight, actor, task.x, task.y, TASK_REACH)
+    if step.metres > 0:
+        return reroute(fight, actor, step, TASK_REACH)
+    return work if is_legal(fight, actor, work) else end_turn()

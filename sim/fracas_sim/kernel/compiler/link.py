@@ -1,0 +1,96 @@
+"""Optimises the kernel's bitcode into one build's machine code.
+
+The bitcode reads two globals: the build's features, and whether it logs events. `link` defines them as constants before
+it optimises, so LLVM deletes every branch that the build cannot take. Numba thus runs only once for all the builds.
+
+llvmlite lets only one thread work at a time, so the builds are linked in parallel subprocesses. Each runs this file as
+a script, which is why it must import nothing from Fracas.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+
+ENTRY_SYMBOL = "fracas_play_fights"
+LOGGING_SYMBOL, FEATURES_SYMBOL = "fracas_logging", "fracas_features"
+# LLVM's options are global to a process, so these are set only in the subprocess. They change speed, never results.
+_TUNING_OPTIONS = (
+    "-unroll-runtime=false",  # An unrolled loop needs a remainder loop, which is one more branch to predict.
+    "-x86-cmov-converter=false",  # Otherwise some uses of `select` would be turned back into branches.
+)
+
+
+class LinkFailed(Exception):
+    """The subprocess could not start, or produced no object file."""
+
+
+def link_in_subprocess(bitcode: bytes, features: int, logging: bool) -> bytes:
+    """Run `link` in a subprocess, with the tuning options. Raises `LinkFailed`."""
+    if not Path(sys.executable or "").name.lower().startswith("python"):
+        raise LinkFailed("this Python is embedded in another program")
+    command = [sys.executable, "-P", __file__, str(int(features)), str(int(logging))]
+    try:
+        run = subprocess.run(command, input=bitcode, capture_output=True, check=False)
+    except OSError as error:
+        raise LinkFailed(f"it did not start ({error.strerror})") from None
+    if run.returncode:
+        last_line = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise LinkFailed(f"it ended with code {run.returncode}" + f" ({last_line})" * bool(last_line))
+    if not run.stdout.startswith(ENTRY_SYMBOL.encode()):
+        raise LinkFailed("something else wrote to its standard output")
+    return run.stdout.removeprefix(ENTRY_SYMBOL.encode())
+
+
+def link(bitcode: bytes, features: int, logging: bool) -> bytes:
+    """An object file that exports ENTRY_SYMBOL, and needs nothing from Numba or Python."""
+    machine, module = host_machine(), llvm.parse_bitcode(bitcode)
+    constants = f"@{LOGGING_SYMBOL} = constant i1 {logging:d}\n@{FEATURES_SYMBOL} = constant i64 {features:d}"
+    module.link_in(llvm.parse_assembly(constants))
+    for symbol in [*module.functions, *module.global_variables]:
+        if not symbol.is_declaration:
+            symbol.linkage = "external" if symbol.name == ENTRY_SYMBOL else "internal"
+    _inline_and_thread_jumps(module, machine)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=1 if logging else 3)
+    # Our loops are short, and most stride over records. Only those of a fixed length are worth vectorising.
+    tuning.loop_vectorization = tuning.loop_interleaving = False
+    tuning.slp_vectorization = not logging
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+    return bytes(machine.emit_object(module))
+
+
+def _inline_and_thread_jumps(module: Any, machine: Any) -> None:
+    """Before loops are transformed, make the code that chooses an action jump straight to the code that applies it."""
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=0))
+    manager = passes.getModulePassManager()
+    manager.add_sroa_pass()
+    manager.add_instruction_combine_pass()
+    manager.add_simplify_cfg_pass()
+    manager.add_jump_threading_pass(20)
+    manager.run(module, passes)
+
+
+def host_machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    llvm.initialize_native_asmparser()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    relocation = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
+    return target.create_target_machine(llvm.get_host_cpu_name(), host_features(), opt=3, reloc=relocation, jit=True)
+
+
+def host_features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # Not every system can list them.
+        return ""
+
+
+if __name__ == "__main__":
+    for option in _TUNING_OPTIONS:
+        llvm.set_option("", option)
+    code = link(sys.stdin.buffer.read(), int(sys.argv[1]), sys.argv[2] == "1")
+    sys.stdout.buffer.write(ENTRY_SYMBOL.encode() + code)  # The prefix shows that nothing else was printed first.

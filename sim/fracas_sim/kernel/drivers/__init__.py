@@ -1,0 +1,1 @@
+"""The loops that play fights, days and batches, and what they record."""

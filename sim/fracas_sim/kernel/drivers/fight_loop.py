@@ -1,0 +1,129 @@
+"""One fight from start to finish. All progress lives in the record, so the loop can stop after any action."""
+
+from fracas_sim.kernel.accessors import current_actor, uses
+from fracas_sim.kernel.actions.apply import apply
+from fracas_sim.kernel.ai.choose import choose
+from fracas_sim.kernel.ai.evaluation.threat import threat_profile
+from fracas_sim.kernel.compiler.intrinsics import unlikely
+from fracas_sim.kernel.compiler.jit import noinline
+from fracas_sim.kernel.geometry.grid import place_combatants
+from fracas_sim.kernel.geometry.visibility import set_enemy_span
+from fracas_sim.kernel.model.action_kinds import NO_ACTION
+from fracas_sim.kernel.model.enums import Feature, Status
+from fracas_sim.kernel.model.setup import NONE
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.rng import seed_rng
+from fracas_sim.kernel.rules.abilities.conditions import sum_conditions
+from fracas_sim.kernel.rules.abilities.mutations import draw_first_mutations
+from fracas_sim.kernel.rules.checks.luck_pool import fill_pools
+from fracas_sim.kernel.rules.damage.dying import resolve_dying
+from fracas_sim.kernel.rules.day.carry_over import load_carried_state, load_luck
+from fracas_sim.kernel.rules.gear.weapons import update_usable
+from fracas_sim.kernel.rules.gear.wear import roll_for_wear
+from fracas_sim.kernel.rules.terrain.hiding import init_hidden
+from fracas_sim.kernel.rules.turn.flee import restore_health_of_leavers
+from fracas_sim.kernel.rules.turn.initiative import draw_order, first_fighting
+from fracas_sim.kernel.rules.turn.status import count_standing
+from fracas_sim.kernel.rules.turn.turns import start_turn
+
+
+@noinline
+def begin(fight: Fight) -> None:
+    """Set up fight `now.number`. Nothing is kept from the one before, except what a day's party carries over."""
+    now = fight.now
+    if not now.initialised:
+        _init_fresh_copies(fight)
+    for index in range(fight.setup.count):
+        fight.combatants[index] = fight.fresh[index]
+    if uses(fight, Feature.ANY):
+        _reset_extras(fight)
+    if unlikely(fight.setup.in_day):
+        load_carried_state(fight)
+    now.started, now.round, fight.turn.number = True, fight.setup.first_round, 0
+    now.last_attack, now.out_of_time, fight.turn.decision.kind = fight.setup.last_attack, False, NO_ACTION
+    now.last_progress = fight.setup.last_progress
+    seed_rng(fight)
+    place_combatants(fight)
+    count_standing(fight)
+    draw_order(fight)
+    first = fight.combatants[fight.order[0] if fight.setup.next_actor == NONE else fight.setup.next_actor]
+    if uses(fight, Feature.ANY):
+        _init_features(fight)
+    if not now.over:
+        first = first_fighting(fight, first)
+        start_turn(fight, first)
+    now.first_side = first.side
+
+
+@noinline
+def _init_fresh_copies(fight: Fight) -> None:
+    """Compute once what is the same at the start of every fight."""
+    _reset_extras(fight)
+    for index in range(fight.setup.count):
+        fight.combatants[index] = fight.fresh[index]
+        combatant = fight.combatants[index]
+        update_usable(fight, combatant)
+        set_enemy_span(fight, combatant)
+        if uses(fight, Feature.ABILITIES):
+            sum_conditions(fight, combatant)
+        if uses(fight, Feature.MANOEUVRES):
+            threat_profile(fight, combatant)
+        fight.fresh[index], fight.fresh_extras[index] = combatant, fight.extras[index]
+    fight.now.initialised = True
+
+
+@noinline
+def _reset_extras(fight: Fight) -> None:
+    for index in range(fight.setup.count):
+        fight.extras[index] = fight.fresh_extras[index]
+        if uses(fight, Feature.ABILITIES):
+            fight.active_conditions[index] = fight.fresh_conditions[index]
+
+
+@noinline
+def _init_features(fight: Fight) -> None:
+    now = fight.now
+    now.by_objective, now.hidden_count, now.newly_downed, now.dying = False, 0, 0, 0
+    if uses(fight, Feature.LUCK):
+        fill_pools(fight)
+        if fight.setup.in_day:
+            load_luck(fight)
+    if uses(fight, Feature.OBJECTIVES):
+        for number in range(fight.setup.objective_count):
+            now.done[number] = fight.setup.objectives[number].done
+    if uses(fight, Feature.GROUND):
+        init_hidden(fight)
+    if uses(fight, Feature.ABILITIES):
+        draw_first_mutations(fight)
+
+
+@noinline
+def advance(fight: Fight) -> Status:
+    """Play until the fight ends, the budget of actions is spent, or a decision is needed from outside."""
+    now = fight.now
+    actor = current_actor(fight)
+    if uses(fight, Feature.ANY) and now.over and now.budget > 0:
+        return Status.DONE
+    while True:
+        if unlikely(now.budget <= 0):
+            return Status.PAUSED
+        now.budget -= 1
+        action = choose(fight, actor)
+        if unlikely(action.kind == NO_ACTION):
+            return Status.WAITING
+        actor = apply(fight, actor, action)
+        if unlikely(now.over):
+            return Status.DONE
+
+
+@noinline
+def finish(fight: Fight) -> bool:
+    """Resolve dying and wear after the fight. False if the budget ran out first."""
+    if uses(fight, Feature.GRIT | Feature.WOUNDS) and not resolve_dying(fight):
+        return False
+    if uses(fight, Feature.MANOEUVRES):
+        restore_health_of_leavers(fight)
+    if fight.setup.wear:
+        roll_for_wear(fight)
+    fight.now.started = False
+    return True

@@ -1,0 +1,1 @@
+"""All arithmetic on positions. The rules and the AI ask `reach.py` about range, walking and visibility."""

@@ -1,0 +1,112 @@
+"""The grid of 1 m squares (C1): positions, directions, the field's bounds and the rectangles of ground."""
+
+from typing import Final
+
+from fracas_sim import limits
+from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.compiler.intrinsics import i32
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.model.enums import Feature, GroundKind, ObjectiveKind
+from fracas_sim.kernel.model.setup import NONE, Rect, TerrainRect
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rng import random_below
+
+MARGIN: Final = 12  # Metres of field beyond the outermost start.
+
+
+@inline
+def metres_between(x: int, y: int, to_x: int, to_y: int) -> int:
+    """The larger of the differences in x and y (C1). It uses 32 bits, so that a loop can do eight at a time."""
+    return max(abs(i32(to_x - x)), abs(i32(to_y - y)))
+
+
+@inline
+def square_of(fight: Fight, combatant: Combatant) -> tuple[int, int]:
+    return fight.positions.x[combatant.index], fight.positions.y[combatant.index]
+
+
+@inline
+def step_toward(fight: Fight, combatant: Combatant, to_x: int, to_y: int, metres: int) -> tuple[int, int]:
+    """The square that it would reach by moving `metres` toward (to_x, to_y)."""
+    x, y = square_of(fight, combatant)
+    return toward(x, to_x, metres), toward(y, to_y, metres)
+
+
+@inline
+def set_square(fight: Fight, combatant: Combatant, x: int, y: int) -> None:
+    fight.positions.x[combatant.index], fight.positions.y[combatant.index] = x, y
+
+
+@inline
+def toward(start: int, goal: int, metres: int) -> int:
+    """One coordinate after moving `metres`: it steps toward the goal, and stays once level (C2)."""
+    return start + max(-metres, min(metres, goal - start))
+
+
+@inline
+def is_inside(bounds: Rect, x: int, y: int) -> bool:
+    return (bounds.west <= x) & (x <= bounds.east) & (bounds.south <= y) & (y <= bounds.north)
+
+
+@inline
+def nearest_square(bounds: Rect, x: int, y: int) -> tuple[int, int]:
+    return max(bounds.west, min(bounds.east, x)), max(bounds.south, min(bounds.north, y))
+
+
+@noinline
+def away_from(fight: Fight, combatant: Combatant, other: Combatant) -> tuple[int, int]:
+    """The square where moving straight away from `other` meets the field's edge. East, if they share a square."""
+    (x, y), (from_x, from_y), bounds = square_of(fight, combatant), square_of(fight, other), fight.now.bounds
+    to_x = bounds.west if x < from_x else bounds.east if x > from_x or y == from_y else x
+    return to_x, bounds.south if y < from_y else bounds.north if y > from_y else y
+
+
+@inline
+def place_combatants(fight: Fight) -> None:
+    """Put each side in a column, `distance` from the last, and set the field's bounds around them and any tasks."""
+    setup, positions, bounds = fight.setup, fight.positions, fight.now.bounds
+    distance = setup.min_distance + random_below(fight, setup.max_distance - setup.min_distance + 1)
+    west = south = 1 << 30
+    east = north = -west
+    for index in range(setup.count):
+        stats = fight.stat_blocks[index]
+        x, y = stats.x if stats.placed else fight.combatants[index].side * distance, stats.y
+        positions.x[index], positions.y[index] = x, y
+        west, south, east, north = min(west, x), min(south, y), max(east, x), max(north, y)
+    for number in range(setup.objective_count if uses(fight, Feature.OBJECTIVES) else 0):
+        task = setup.objectives[number]
+        if task.kind != ObjectiveKind.ROUNDS:
+            west, south, east, north = min(west, task.x), min(south, task.y), max(east, task.x), max(north, task.y)
+    bounds.west, bounds.south = max(west - MARGIN, -limits.COORDINATE), max(south - MARGIN, -limits.COORDINATE)
+    bounds.east, bounds.north = min(east + MARGIN, limits.COORDINATE), min(north + MARGIN, limits.COORDINATE)
+    if setup.has_bounds:
+        fight.now.bounds = setup.bounds
+
+
+@inline
+def is_at_edge(fight: Fight, combatant: Combatant) -> bool:
+    (x, y), bounds = square_of(fight, combatant), fight.now.bounds
+    return (x == bounds.west) | (x == bounds.east) | (y == bounds.south) | (y == bounds.north)
+
+
+@noinline
+def nearest_edge(fight: Fight, actor: Combatant) -> tuple[int, int]:
+    (x, y), bounds = square_of(fight, actor), fight.now.bounds
+    to_x = bounds.west if x - bounds.west <= bounds.east - x else bounds.east
+    to_y = bounds.south if y - bounds.south <= bounds.north - y else bounds.north
+    return (to_x, y) if abs(to_x - x) <= abs(to_y - y) else (x, to_y)
+
+
+@noinline
+def ground_at(fight: Fight, x: int, y: int, kind: GroundKind) -> int:
+    """The index of the first rectangle of that kind that contains the square, or NONE."""
+    for number in range(fight.setup.ground_count):
+        rect = fight.setup.ground[number]
+        if rect.kind == kind and is_inside(rect.bounds, x, y) and is_intact(fight, rect):
+            return number
+    return NONE
+
+
+@inline
+def is_intact(fight: Fight, rect: TerrainRect) -> bool:
+    return rect.object == NONE or fight.combatants[rect.object].health > 0

@@ -1,0 +1,1 @@
+"""The records and enums that Python and the kernel share."""

@@ -1,0 +1,108 @@
+"""The menu that agents and environments choose from. An option keeps its number for a whole scenario.
+
+First come the actions with no target, in the order of `ActionKind`, with the moves among them. Then, for each
+combatant, come the actions that have a target. An action with an item has an option for each. The last weapon is fists,
+and in a chaos zone the last ability is the mutation.
+"""
+
+from collections.abc import Sequence
+from enum import IntEnum, auto
+from typing import Annotated, Final, NamedTuple
+
+from fracas_sim.kernel.compiler.structs import Int32, record, resize
+from fracas_sim.kernel.model.action_kinds import LAST_KIND, SIGNATURES, ActionItem, ActionKind, ActionTarget, Signature
+from fracas_sim.kernel.model.setup import FISTS, MUTATION, Setup, StatBlock
+
+END_TURN_OPTION: Final = 0
+DIRECTIONS: Final = 8  # Clockwise from north.
+
+
+class MoveKind(IntEnum):
+    """The moves that the menu offers. Their numbers follow those of `ActionKind`."""
+
+    STEP = LAST_KIND + 1  # 1 m in a direction.
+    LONG_STEP = auto()
+    TO_EDGE = auto()
+    TO_GROUND = auto()
+    TO_TASK = auto()
+    APPROACH = auto()  # Toward a target, until a weapon reaches it.
+
+
+MOVE_SIGNATURES: Final = {
+    MoveKind.STEP: Signature("step {item}"),
+    MoveKind.LONG_STEP: Signature("long step {item}"),
+    MoveKind.TO_EDGE: Signature("go to the edge"),
+    MoveKind.TO_GROUND: Signature("go to {item}"),
+    MoveKind.TO_TASK: Signature("go to {item}", item=ActionItem.TASK),
+    MoveKind.APPROACH: Signature("approach {target} for {item}", ActionTarget.ANY, ActionItem.WEAPON),
+}
+
+
+class Option(NamedTuple):
+    kind: ActionKind | MoveKind
+    target: int | None  # A combatant.
+    slot: int | None  # A weapon, an ability, a task, a direction or a rectangle of ground.
+
+    @property
+    def signature(self) -> Signature:
+        return MOVE_SIGNATURES[self.kind] if isinstance(self.kind, MoveKind) else SIGNATURES[self.kind]
+
+
+@record(fixed=True)
+class PackedOption:
+    kind: Int32
+    target: Int32
+    slot: Int32
+
+
+@record(fixed=True)
+class OptionBlock:
+    """The options of one kind. For a kind with a target, those of the first combatant."""
+
+    first: Int32
+    count: Int32
+
+
+@record(fixed=True)
+class Menu:
+    options: list[PackedOption]
+    blocks: Annotated[list[OptionBlock], max(MoveKind) + 1]  # By kind.
+    first_with_target: Int32
+    per_target: Int32
+
+
+def lay_out_menu(menu: Menu, setup: Setup, stat_blocks: list[StatBlock]) -> list[Option]:
+    """Fill in the kernel's menu, and return its options."""
+    weapons = [*range(setup.max_weapons), FISTS]
+    abilities = [*range(max(stats.ability_count for stats in stat_blocks)), *[MUTATION] * (setup.mutation_count > 0)]
+    items: dict[ActionItem, Sequence[int | None]] = {
+        ActionItem.NONE: [None],
+        ActionItem.WEAPON: weapons,
+        ActionItem.TARGET_WEAPON: weapons,
+        ActionItem.ABILITY: abilities,
+        ActionItem.TASK: range(setup.objective_count),
+    }
+    counts = {MoveKind.STEP: DIRECTIONS, MoveKind.LONG_STEP: DIRECTIONS, MoveKind.TO_GROUND: setup.ground_count}
+    shared, per_target = list[Option](), list[Option]()
+    for kind in _kinds_in_order():
+        signature = Option(kind, None, None).signature
+        slots = range(counts[MoveKind(kind)]) if kind in counts else items[signature.item]
+        section = per_target if signature.target else shared
+        menu.blocks[kind].first, menu.blocks[kind].count = len(section), len(slots)
+        section += [Option(kind, None, slot) for slot in slots]
+    menu.first_with_target, menu.per_target = len(shared), len(per_target)
+    options = shared + [Option(kind, who, slot) for who in range(setup.count) for kind, _, slot in per_target]
+    resize(menu, options=len(options))
+    for packed, option in zip(menu.options, options, strict=True):
+        packed.kind, packed.target, packed.slot = option.kind, option.target or 0, option.slot or 0
+    return options
+
+
+def _kinds_in_order() -> list[ActionKind | MoveKind]:
+    """Trained policies depend on this order."""
+    expansions: dict[ActionKind, list[ActionKind | MoveKind]] = {
+        ActionKind.FLEE: [MoveKind.TO_EDGE, ActionKind.FLEE],
+        ActionKind.MOVE: [MoveKind.STEP, MoveKind.LONG_STEP, MoveKind.TO_GROUND, MoveKind.TO_TASK],
+        ActionKind.ATTACK: [ActionKind.ATTACK, MoveKind.APPROACH],
+    }
+    return [each for kind in ActionKind for each in expansions.get(kind, [kind])]

@@ -1,0 +1,235 @@
+"""What never changes in a fight: the switches, the field, and each combatant's stat block."""
+
+from typing import Annotated, Final
+
+from fracas_sim import limits
+from fracas_sim.kernel.compiler.structs import Bool, Float64, Int32, Int64, UInt16, record
+from fracas_sim.kernel.model.weights import Weights
+
+NONE: Final = -1  # In place of an index or a number: no combatant, no weapon, no blast and so on.
+LANES: Final = 8  # Combatants that one vector instruction compares.
+TASK_REACH: Final = 1  # Metres.
+UNLIMITED: Final = -1  # Durability that never wears (A7), or endless ammunition or uses. So is any negative number.
+PERMANENT: Final = 2**16 - 1  # The turns of a condition that lasts the whole fight.
+
+# A combatant's items are numbered: its listed weapons from 0, then these.
+FISTS: Final = limits.WEAPONS
+ARMOUR: Final = FISTS + 1
+SHIELD: Final = FISTS + 2
+
+# Its stocks of ammunition: each listed weapon's own shots from 0, then these.
+BULLETS: Final = limits.WEAPONS
+NO_AMMUNITION: Final = BULLETS + 1  # An endless stock for melee weapons, so that attacks need no special case.
+
+# Its abilities: those listed from 0, then this.
+MUTATION: Final = limits.ABILITIES
+
+# Its attributes: those of the dice system from 0, then these.
+AVERAGE: Final = 8
+NO_ATTRIBUTE: Final = AVERAGE + 1
+DEFENCE: Final = AVERAGE + 2
+
+
+@record(fixed=True)
+class DiceTerm:
+    """Identical dice in a roll, such as the 2d6 of 2d6+1d4."""
+
+    count: UInt16
+    faces: UInt16
+    non_exploding: UInt16  # How many faces do not explode: all of them, or all but the top one.
+    subtracted: Bool
+
+
+@record(fixed=True)
+class Roll:
+    """Dice for an amount, such as damage."""
+
+    dice: DiceTerm  # The first term, which is never subtracted but may have no dice.
+    more_terms: Int32  # Any others are in `fight.terms`, from `first_term` on.
+    first_term: Int32
+    bonus: Int32
+    maximum: Int32
+    given: Bool  # False if the scenario has no such roll.
+    explodes: Bool  # Then `maximum` is meaningless.
+    average: Float64  # For the AI's estimates.
+    variance: Float64
+
+
+@record(fixed=True)
+class Check:
+    """An attribute roll. Given two attributes, step dice roll both, and the other dice systems use the better."""
+
+    given: Bool  # False if the scenario has no such check.
+    first: UInt16  # The roller's attributes.
+    second: UInt16
+    against: UInt16  # The other party's attributes, or its DEFENCE.
+    against_second: UInt16
+    skill: Int32  # A number, or under step dice a step.
+    advantage: Int32
+    difficulty: Int32  # What the other party's attribute is added to, if there is one.
+
+
+@record(fixed=True, padded=True)
+class Weapon:
+    damage: Roll
+    advantage: Int32  # Of its damage.
+    cost: Int32  # In AP or actions.
+    cost_reciprocal: Int64  # 2**40 / cost, rounded up, to divide by multiplying.
+    range: Int32  # Or its reach.
+    blast: Int32  # Its radius, or NONE.
+    stock: UInt16  # The stock of ammunition that it spends.
+    track: UInt16  # A `DamageTrack`.
+    melee: Bool
+    attack: Check  # The roll to hit.
+    test: Check  # The test that it must pass to work (D10).
+
+
+@record(fixed=True)
+class Condition:
+    source: UInt16  # The number of its name. Conditions with one source never stack (G4).
+    turns: UInt16
+    rolls: Int32
+    advantage: Int32
+    defence: Int32
+    speed: Int32
+    health: Int32
+    loses_turns: Bool
+    damage: Roll
+    ends_on: Check
+
+
+@record(fixed=True)
+class Ability:
+    trigger: UInt16
+    target_kind: UInt16
+    track: UInt16
+    centred: Bool  # On its user, so that it needs no target.
+    ranged: Bool
+    melee: Bool
+    prism: Bool
+    only_heals: Bool
+    uses: Int32
+    cost: Int32
+    range: Int32
+    radius: Int32
+    shove: Int32  # Metres away from its user, or if negative toward it.
+    grant_ap: Int32
+    condition: Int32  # In `fight.conditions`.
+    chips: Int32  # The value of what one use consumes.
+    roll: Check
+    save: Check
+    damage: Roll
+    heal: Roll
+
+
+@record(fixed=True)
+class StatBlock:
+    """A combatant's fixed statistics, before any condition."""
+
+    weapons: Annotated[list[Weapon], FISTS + 1]
+    weapon_count: UInt16
+    placed: Bool  # It has a square of its own to start on, whatever the distance.
+    vehicle: Bool
+    mutates: Bool
+    x: Int32
+    y: Int32
+    health: Int32
+    ap: Int32
+    stride: Int32
+    defence: Int32  # Or NONE, if it rolls its defence.
+    first_ability: Int32  # In `fight.abilities`.
+    ability_count: Int32
+    attributes: Annotated[list[Int32], NO_ATTRIBUTE + 1]  # Modifiers, or steps of the ladder (S1).
+    chips: Annotated[list[Int32], SHIELD + 1]  # The value of each item.
+
+
+@record()
+class Rect:
+    west: Int32
+    south: Int32
+    east: Int32
+    north: Int32
+
+
+@record(fixed=True)
+class TerrainRect:
+    bounds: Rect
+    kind: UInt16
+    object: Int32  # It lasts while this combatant stands. NONE for ground that always lasts.
+    check: Check  # To climb it, or to hide in it.
+
+
+@record(fixed=True)
+class Objective:
+    side: UInt16
+    kind: UInt16
+    needed: Int32
+    done: Int32  # The progress already made when the fight starts.
+    x: Int32
+    y: Int32
+    cost: Int32
+    test: Check
+    setback: Roll
+
+
+@record(fixed=True)
+class LuckPool:
+    """A side's luck tokens: this many, plus 1d6 if it is `rolled` (P7)."""
+
+    tokens: Int32
+    rolled: Bool
+
+
+@record(fixed=True)
+class TurnOrder:
+    places: Annotated[list[UInt16], limits.COMBATANTS]
+
+
+@record(fixed=True)
+class Setup:
+    """The switches in force, and how each fight starts."""
+
+    features: Int64
+    in_day: Bool  # It is a fight of a day, so the party's state carries over (G7).
+    count: UInt16  # Of combatants.
+    sides: UInt16
+    party: UInt16  # The party is the first this many combatants.
+    turn_kind: UInt16
+    rolls: UInt16  # A `DiceSystem`.
+    bonus_ap_cap: Int32
+    default_cost: Int32  # Of an action with no cost of its own.
+    armour_sacrifice: Bool
+    wear: Bool
+    ties_hit: Bool
+    deadly_criticals: Bool
+    rolls_initiative: Bool
+    first_round: Int32
+    round_limit: Int32
+    stalemate_rounds: Int32  # This many in a row with no progress end the fight.
+    min_distance: Int32
+    max_distance: Int32
+    has_bounds: Bool
+    bounds: Rect
+    attacker: Int32  # The side that loses at the round limit, or NONE.
+    last_attack: Int32  # This and the next are the starting values of those in `FightState`.
+    last_progress: Int32
+    next_actor: Int32  # Who acts first in a fight in progress, or NONE.
+    order_count: UInt16  # Each fight draws one of this many turn orders.
+    ability_count: Int32
+    max_weapons: Int32  # The most that any combatant lists.
+    mutation_count: Int32  # The mutations are the first abilities.
+    ground_count: Int32
+    objective_count: Int32
+    line_count: Int32
+    counter_count: Int32  # The lines of all scripts, each counted once however many members follow it.
+    luck: UInt16  # The number of the Luck attribute.
+    grapple: Check
+    dive: Check
+    dying: Check
+    initiative: Check
+    rolled_defence: Check
+    orders: Annotated[list[TurnOrder], limits.SIDES]
+    weights: Annotated[list[Weights], limits.SIDES]
+    pools: Annotated[list[LuckPool], limits.SIDES]
+    ground: Annotated[list[TerrainRect], limits.GROUND]
+    objectives: Annotated[list[Objective], limits.SIDES * limits.OBJECTIVES]

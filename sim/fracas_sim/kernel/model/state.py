@@ -1,0 +1,218 @@
+"""What changes in a fight, and `Fight`, the record that holds all the kernel's data, mostly in arrays sized to fit.
+
+A `Fight` keeps what never changes (`setup`, `stat_blocks`, shared tables such as `abilities`, and the `fresh` copies
+that each fight starts from) apart from what changes (`now`, `turn`, `plan`, `positions`, `combatants`, `extras`,
+`active_conditions`), and both apart from its tallies. It is never assigned whole.
+"""
+
+from typing import Annotated, Final
+
+from fracas_sim import limits
+from fracas_sim.kernel.compiler.structs import Bool, Int32, Int64, UInt16, UInt64, allocate, bytes_of, record, resize
+from fracas_sim.kernel.model import ai_state, setup, tally
+from fracas_sim.kernel.model.ai_state import AiScratch, Orders, Search, StoredAction, Threat, TurnPlan
+from fracas_sim.kernel.model.batch import Batch
+from fracas_sim.kernel.model.day import Step
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.script import ScriptLine
+from fracas_sim.kernel.model.setup import Ability, Condition, DiceTerm, Rect, Setup, StatBlock
+from fracas_sim.kernel.model.snapshot import MemoryRegion, prepare_snapshots
+from fracas_sim.kernel.model.tally import LogEntry, MeasureRow, MemberTally, ScriptLineTally, Tally, WideSum
+
+NO_ENEMY: Final = 2**31 - 1
+
+
+@record(padded=True)
+class Combatant:
+    """A combatant in a fight: the part that every fight needs."""
+
+    index: UInt16
+    side: UInt16
+    next: UInt16  # The standing are linked in a ring, in turn order.
+    previous: UInt16
+    place: UInt16  # In the turn order.
+    first_enemy: UInt16  # The indices of all its enemies lie between this and `last_enemy`.
+    last_enemy: UInt16
+    usable: UInt16  # A bit for each weapon that it can attack with.
+    used: UInt16  # A bit for each item that must roll for wear.
+    seized: UInt16  # A bit for each weapon that an enemy took.
+    is_object: Bool
+    health: Int32
+    threshold: Int32
+    reduction: Int32
+    ap: Int32  # AP or actions for each turn, before bonus AP. May be negative.
+    stride: Int32  # The metres that one AP or action buys.
+    bonus_ap: Int32
+    carried_turn: Int32  # The turn that `carried` belongs to.
+    carried: Int32  # Damage toward its next threshold.
+    orders: Orders
+    durability: Annotated[list[Int32], setup.SHIELD + 1]
+    ammunition: Annotated[list[Int32], setup.NO_AMMUNITION + 1]
+    counts: Annotated[list[Int32], tally.COUNTS]
+    ap_left: Int32  # AP or actions. This and the next two last for its turn, and are 0 between its turns.
+    free_metres: Int32
+    aim: Int32
+    damage_dealt: Int64
+    damage_taken: Int64
+    threshold_reciprocal: UInt64  # 2**63 / threshold, rounded up, to divide by multiplying.
+
+
+@record(padded=True)
+class CombatantExtra:
+    """The state that only optional rules need. It is apart from `Combatant` to keep that small for the hot loop."""
+
+    dead: Bool
+    just_downed: Bool  # It has just gone down, and luck may heal it (P7).
+    hidden: Bool
+    dodging: Bool
+    lost_turn: Bool  # It lost its last turn.
+    loses_turns: Bool  # It has a condition that costs turns.
+    holding: Bool  # It may have someone in a hold.
+    left: UInt16  # An `ExitKind`, or 0. Whoever has left has 0 health until the fight is over.
+    health_on_leaving: Int32
+    held_by: Int32
+    guard: Int32  # Defence from a stunt, against the next attack (D5).
+    full_health: Int32
+    stun: Int32
+    wounds: Int32
+    shock: Int32
+    grit: Int32
+    energy: Int32
+    rolls: Int32  # This and the next two are sums over its conditions.
+    advantage: Int32
+    defence: Int32
+    mutation: Int32
+    abilities_turn: Int32  # The turn that `spent_abilities` belongs to.
+    spent_abilities: Int32  # A bit for each ability used in that turn.
+    uses: Annotated[list[Int32], setup.MUTATION + 1]
+    counts: Annotated[list[Int32], tally.EXTRA_COUNTS]
+    stims: Int64  # The value of those it has used, in chips.
+    threat: Threat
+
+
+@record()
+class ActiveConditions:
+    """The conditions that a combatant has, by source."""
+
+    sources: Int64  # A bit for each source.
+    permanent: Int64  # Those that a passive ability gives for the whole fight.
+    from_mutation: Int64
+    turns: Annotated[list[UInt16], limits.CONDITIONS]
+    conditions: Annotated[list[UInt16], limits.CONDITIONS]  # In `fight.conditions`.
+
+
+@record()
+class VisibleEnemies:
+    """Whom one side can see: a visible, standing enemy's own index at that index, and NO_ENEMY elsewhere."""
+
+    enemies: Annotated[list[Int32], limits.COMBATANTS + setup.LANES]
+
+
+@record()
+class Positions:
+    """Where everyone is, in parallel arrays, so that a search for the nearest can be vectorised."""
+
+    x: Annotated[list[Int32], limits.COMBATANTS + setup.LANES]
+    y: Annotated[list[Int32], limits.COMBATANTS + setup.LANES]
+    visible: Annotated[list[VisibleEnemies], limits.SIDES]
+
+
+@record()
+class FightState:
+    """The progress of the fight, and of the run that it is part of."""
+
+    rng_state: UInt64  # The state of the random number generator.
+    seed: UInt64
+    number: Int64  # Of the fight being played.
+    last_number: Int64  # The run stops before this one.
+    budget: Int64  # Actions left before a pause.
+    initialised: Bool  # The kernel has filled in the derived fields of the fresh copies.
+    started: Bool
+    over: Bool
+    by_objective: Bool  # An objective ended it.
+    out_of_time: Bool
+    first_side: UInt16  # The side that took the first turn.
+    round: Int32
+    last_progress: Int32  # The last round in which someone lost health or an objective advanced (C7).
+    last_attack: Int32  # The last round with an attack.
+    winner: Int32
+    sides_standing: Int32  # A bit for each.
+    standing: Annotated[list[Int32], limits.SIDES]
+    bounds: Rect  # Of the field.
+    hidden_count: Int32
+    newly_downed: Int32  # How many have gone down since luck could last heal them.
+    dying: Int32  # Who rolls next to survive, after the fight.
+    tokens: Annotated[list[Int32], limits.SIDES]  # Luck tokens left.
+    tokens_spent: Annotated[list[Int32], limits.SIDES]
+    done: Annotated[list[Int32], limits.SIDES * limits.OBJECTIVES]  # Progress on each objective.
+
+
+@record()
+class TurnState:
+    """The turn in progress. What it has left to spend is in its actor's `Combatant`."""
+
+    number: Int32  # Counts all turns of the fight, from 1.
+    actor: UInt16
+    forfeit: Bool  # The turn's AP are lost.
+    forced_action: Int32  # The kind of action that the rules force next, or OPEN_TURN, or NO_ACTION.
+    climbed: Int32  # Consecutive metres.
+    new_conditions: Int64  # A bit for each source of a condition that the actor gained in this turn.
+    decision: StoredAction  # From an agent or the search. The driver that writes it has checked that it is legal.
+
+
+@record()
+class Fight:
+    now: FightState
+    turn: TurnState
+    plan: TurnPlan
+    setup: Setup
+    positions: Positions
+    order: Annotated[list[UInt16], limits.COMBATANTS]  # The turn order.
+    initiative: Annotated[list[Int64], limits.COMBATANTS]  # Scratch space for sorting `order`.
+    affected: Annotated[list[Bool], limits.COMBATANTS]  # Scratch space for the ability in use.
+    combatants: Annotated[list[Combatant], limits.COMBATANTS]  # The hot loop reaches these two with no pointer to load.
+    extras: Annotated[list[CombatantExtra], limits.COMBATANTS]
+    active_conditions: list[ActiveConditions]
+    fresh: list[Combatant]
+    fresh_extras: list[CombatantExtra]
+    fresh_conditions: list[ActiveConditions]
+    stat_blocks: list[StatBlock]
+    abilities: list[Ability]
+    conditions: list[Condition]
+    terms: list[DiceTerm]
+    lines: list[ScriptLine]
+    firings: list[Int64]  # How often each line of a script has fired in this fight. Tallying clears them.
+    tally: Tally
+    member_tallies: list[MemberTally]
+    line_tallies: list[ScriptLineTally]
+    rows: list[MeasureRow]  # For a study: a ring buffer, indexed by the fight's number.
+    row_sums: Annotated[list[WideSum], tally.MEASURE_COUNT]
+    log: list[LogEntry]  # For a replay.
+    logged: Int64  # The entries since the log was last read, including any that did not fit.
+    snapshot_regions: list[MemoryRegion]
+    batch: Batch
+    search: Search
+    ai: AiScratch
+    step: Step
+
+
+def allocate_working_memory(fight: Fight) -> None:
+    count, counters = fight.setup.count, fight.setup.counter_count
+    resize(fight, active_conditions=count, member_tallies=count, firings=counters, line_tallies=counters)
+    cache_entries = 1 << (ai_state.CACHE_ENTRIES_PER_PAIR * count * count).bit_length()
+    resize(fight.ai, damage_cache=min(ai_state.MAX_CACHE_ENTRIES, cache_entries))
+    if fight.setup.features & Feature.LOOKAHEAD:
+        resize(fight.search, root=prepare_snapshots(fight) // 8)
+
+
+def copy_setup(source: Fight) -> Fight:
+    """A new record, ready to play the same scenario. It shares the arrays that nothing writes to."""
+    copy = allocate(Fight)
+    bytes_of(copy.setup)[:] = bytes_of(source.setup)
+    for name in "fresh_conditions", "stat_blocks", "abilities", "conditions", "terms", "lines":
+        setattr(copy, name, getattr(source, name))
+    for name in "fresh", "fresh_extras":
+        resize(copy, **{name: source.setup.count})
+        bytes_of(getattr(copy, name))[:] = bytes_of(getattr(source, name))
+    allocate_working_memory(copy)
+    return copy

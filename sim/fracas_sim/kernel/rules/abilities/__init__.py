@@ -1,0 +1,1 @@
+"""Abilities, and the conditions and mutations that come with them."""

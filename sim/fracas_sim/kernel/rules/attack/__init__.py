@@ -1,0 +1,1 @@
+"""An attack with a weapon, up to its damage roll."""

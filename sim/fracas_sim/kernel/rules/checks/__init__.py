@@ -1,0 +1,1 @@
+"""Checks: their dice, and the ways in which luck changes a roll."""

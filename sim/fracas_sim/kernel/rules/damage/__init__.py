@@ -1,0 +1,1 @@
+"""Damage, healing and dying, under each setting of the `harm` switch."""

@@ -1,0 +1,56 @@
+"""Healing, and harm that is not a hit. Under thresholds, both count in health (G4)."""
+
+from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.log import log_event
+from fracas_sim.kernel.model.enums import Event, Feature
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.damage.threshold import carried
+from fracas_sim.kernel.rules.damage.wounds import heal_wounds, take_wounds
+from fracas_sim.kernel.rules.turn.stalemate import record_progress
+from fracas_sim.kernel.rules.turn.status import go_down, revive
+
+
+@noinline
+def can_be_healed(fight: Fight, combatant: Combatant) -> bool:
+    extra = extra_of(fight, combatant)
+    is_healable = not (extra.dead | (extra.left != 0) | combatant.is_object | stat_block_of(fight, combatant).vehicle)
+    return is_healable & (combatant.health < extra.full_health)
+
+
+@noinline
+def heal(fight: Fight, combatant: Combatant, amount: int) -> None:
+    """Healing revives the downed, but not the dead."""
+    if not can_be_healed(fight, combatant):
+        return
+    was_down = combatant.health == 0
+    amount = restore_health(fight, combatant, max(0, amount))
+    log_event(fight, Event.HEALED, combatant, amount, combatant.health)
+    if was_down and combatant.health > 0:
+        revive(fight, combatant)
+
+
+@inline
+def restore_health(fight: Fight, combatant: Combatant, amount: int) -> int:
+    """Returns the amount actually restored."""
+    if uses(fight, Feature.WOUNDS):
+        return heal_wounds(fight, combatant, amount)
+    amount = min(amount, extra_of(fight, combatant).full_health - combatant.health)
+    combatant.health += amount
+    return amount
+
+
+@noinline
+def lose_health(fight: Fight, combatant: Combatant, amount: int) -> None:
+    """Damage from a condition or a setback, to someone standing. Gear does not reduce it."""
+    amount = max(0, amount)
+    combatant.damage_taken += amount
+    if uses(fight, Feature.WOUNDS):
+        take_wounds(fight, combatant, amount, 0)
+    else:
+        lost = min(amount, combatant.health)
+        combatant.health -= lost
+        record_progress(fight, lost)
+        log_event(fight, Event.DAMAGED, combatant, amount, lost, combatant.health, carried(fight, combatant))
+    if combatant.health == 0:
+        go_down(fight, combatant)

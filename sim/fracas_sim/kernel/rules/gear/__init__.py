@@ -1,0 +1,1 @@
+"""Weapons, armour and shields: their use, sacrifice and wear."""

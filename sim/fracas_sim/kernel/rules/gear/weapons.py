@@ -1,0 +1,52 @@
+"""Ammunition (C4), and which weapons are usable (C5)."""
+
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, unlikely
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.model.setup import FISTS, Weapon
+from fracas_sim.kernel.model.state import Combatant, Fight
+
+
+@inline
+def weapon_of(fight: Fight, combatant: Combatant, slot: int) -> Weapon:
+    return fight.stat_blocks[combatant.index].weapons[slot]
+
+
+@inline
+def first_usable(combatant: Combatant) -> int:
+    return lowest_bit(combatant.usable)
+
+
+@inline
+def is_usable(combatant: Combatant, slot: int) -> bool:
+    return (combatant.usable >> slot) & 1 != 0
+
+
+@inline
+def can_wield(combatant: Combatant, slot: int) -> bool:
+    """A usable weapon, or its fists."""
+    return ((combatant.usable | 1 << FISTS) >> slot) & 1 != 0
+
+
+@noinline
+def update_usable(fight: Fight, combatant: Combatant) -> None:
+    """A weapon is usable if it is unbroken, has ammunition (C5) and is not seized (G1). With none, fists are."""
+    usable = 0
+    for slot in range(fight.stat_blocks[combatant.index].weapon_count):
+        loaded = combatant.ammunition[weapon_of(fight, combatant, slot).stock] != 0
+        usable |= (loaded & (combatant.durability[slot] != 0)) << slot
+    usable &= ~combatant.seized
+    combatant.usable = select(usable != 0, usable, 1 << FISTS)
+
+
+@inline
+def spend_ammunition(fight: Fight, combatant: Combatant, weapon: Weapon) -> None:
+    """Spend one of the weapon's own shots, or of its owner's bullets (C4)."""
+    combatant.ammunition[weapon.stock] -= 1
+    if unlikely(combatant.ammunition[weapon.stock] == 0):
+        update_usable(fight, combatant)
+
+
+@inline
+def destroy_weapon(fight: Fight, owner: Combatant, slot: int) -> None:
+    owner.durability[slot] = 0
+    update_usable(fight, owner)

@@ -1,0 +1,79 @@
+"""Who is standing, down or dead (C8). An object does not keep its side in the fight (C13)."""
+
+from fracas_sim.kernel.accessors import extra_of, is_fighting, uses
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.visibility import init_visible_enemies, set_visible
+from fracas_sim.kernel.log import log_event
+from fracas_sim.kernel.model.enums import Event, Feature, LuckOrder
+from fracas_sim.kernel.model.setup import NONE
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.attack.grapple import break_holds
+from fracas_sim.kernel.rules.terrain.hiding import reveal, reveal_uncovered, update_hidden
+from fracas_sim.kernel.rules.turn.action_points import forfeit_turn
+from fracas_sim.kernel.rules.turn.initiative import link_order, remove_from_order
+
+
+@inline
+def count_standing(fight: Fight) -> None:
+    """At the start of a fight: who is standing, and whom each side can see."""
+    now = fight.now
+    now.over, now.winner, now.sides_standing = False, NONE, 0
+    for side in range(fight.setup.sides):
+        now.standing[side] = 0
+        init_visible_enemies(fight, side)
+    for index in range(fight.setup.count):
+        combatant = fight.combatants[index]
+        now.standing[combatant.side] += is_fighting(fight, combatant)
+        now.sides_standing |= is_fighting(fight, combatant) << combatant.side
+
+
+@inline
+def go_down(fight: Fight, combatant: Combatant) -> None:
+    """Remove someone who has just lost its last health. The caller must then call `resolve_downed`."""
+    log_event(fight, Event.DOWNED, combatant)
+    remove_from_fight(fight, combatant)
+
+
+@inline
+def remove_from_fight(fight: Fight, combatant: Combatant) -> None:
+    now = fight.now
+    set_visible(fight, combatant, False)
+    if fight.plan.target == combatant.index:
+        fight.plan.target = fight.plan.weapon = NONE
+    if not (uses(fight, Feature.OBJECTS) and combatant.is_object):
+        remove_from_order(fight, combatant)
+        now.standing[combatant.side] -= 1
+        now.sides_standing &= ~((now.standing[combatant.side] == 0) << combatant.side)
+    if uses(fight, Feature.ANY):
+        _on_removed(fight, combatant)
+
+
+@noinline
+def _on_removed(fight: Fight, combatant: Combatant) -> None:
+    # The order `luck: heal` applies only to hits (T), so for that order `damage.py` sets `just_downed`.
+    extra_of(fight, combatant).just_downed = combatant.orders.luck == LuckOrder.JUDGED
+    fight.now.newly_downed += 1
+    if combatant.index == fight.turn.actor:
+        forfeit_turn(fight)  # Going down ends the turn (C12).
+    break_holds(fight, combatant)
+    reveal(fight, combatant)
+    if combatant.is_object:
+        reveal_uncovered(fight)
+
+
+@noinline
+def revive(fight: Fight, combatant: Combatant) -> None:
+    log_event(fight, Event.REVIVED, combatant)
+    set_visible(fight, combatant, True)
+    link_order(fight)
+    fight.now.standing[combatant.side] += 1
+    fight.now.sides_standing |= 1 << combatant.side
+    update_hidden(fight, combatant)
+
+
+@noinline
+def kill(fight: Fight, combatant: Combatant) -> None:
+    """The combatant must already be down. Objects never die (C13)."""
+    if not (combatant.is_object | extra_of(fight, combatant).dead):
+        extra_of(fight, combatant).dead = True
+        log_event(fight, Event.KILLED, combatant)

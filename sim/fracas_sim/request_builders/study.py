@@ -1,0 +1,58 @@
+"""Builds a study's request, and reads the files that it names."""
+
+import os
+from pathlib import Path
+from typing import TypedDict
+
+from fracas.v1.scenario_pb2 import Problem
+from fracas.v1.study_pb2 import Study, StudyRequest
+from fracas_sim import limits
+from fracas_sim.errors import InvalidInput, Problems, quote
+from fracas_sim.formats.reader import read_message
+from fracas_sim.request_builders.estimate import Bestiaries, read_text, validate_options
+from fracas_sim.studies.scenario_refs import scenario_refs
+
+StudySource = Study | StudyRequest | str | os.PathLike[str]
+"""A study: the message, a whole request, the text of a file, or the path of one. A `str` is never taken for a path."""
+
+
+class StudyOptions(TypedDict, total=False):
+    """The fields of `StudyRequest`."""
+
+    fights: int | None
+    seed: int | None
+    threads: int | None
+    engine_version: int | None
+    bestiaries: Bestiaries
+
+
+def study_request(study: StudySource, options: StudyOptions) -> StudyRequest:
+    """Only a study that is given as a path may name other files, so untrusted text opens none."""
+    request = StudyRequest(**validate_options(options, StudyOptions, max_fights=limits.STUDY_FIGHTS))
+    if isinstance(study, StudyRequest):
+        given, request = request, StudyRequest()
+        request.CopyFrom(study)
+        request.MergeFrom(given)
+    elif isinstance(study, Study):
+        request.study.CopyFrom(study)
+    else:
+        request.study_text = read_text(study, "a study is a Study")
+        if isinstance(study, os.PathLike):
+            add_files(request, Path(study).parent)
+    return request
+
+
+def add_files(request: StudyRequest, folder: Path) -> None:
+    """Read the files that the study's text names, from that folder."""
+    problems, errors = Problems(), list[Problem]()
+    for path, ref in scenario_refs(read_message(request.study_text, Study, "", problems)):
+        if ref.HasField("file") and ref.file not in request.files and len(request.files) <= limits.STUDY_FILES:
+            file = folder / os.path.expanduser(ref.file.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
+            try:
+                content = read_text(file, "")
+                request.files[ref.file] = content
+            except InvalidInput as error:
+                cause = f"{quote(str(file))}: {error.problems[0].message}"
+                errors.append(Problem(field=path, line=problems.line_of(path), message=cause))
+    if errors:
+        raise InvalidInput([*problems.invalid_input().problems, *errors])

@@ -1,1 +1,0 @@
-"""Cuts a run into slices, plays them on threads, and adds up their tallies. Private."""

@@ -1,0 +1,1 @@
+"""Bestiaries, the ones that ship with Fracas, and inheritance from their entries."""

@@ -1,0 +1,230 @@
+"""Fills in what a scenario takes `from` bestiary entries."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor
+
+from fracas.v1.bestiary_pb2 import Bestiary
+from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.scenario_pb2 import Member, Scenario, Side
+from fracas_sim import limits, rulesets
+from fracas_sim.errors import ParseError, Problems, invalid_input, join_path, quote
+from fracas_sim.formats.scalars import MAX_HINTS, NOTHING_WORDS
+from fracas_sim.formats.source import strict_copy
+from fracas_sim.formats.speeds import validate_speeds
+from fracas_sim.scenario.bestiary import bestiary
+from fracas_sim.scenario.bestiary.bestiary import KINDS, BestiaryChain, EntryMatch, IndexedBestiary
+
+_MERGED_FIELDS = ("attributes", "armour", "shield", "recipe", "supplies")  # Other keys replace the entry's value.
+_REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
+_NON_STAT_FIELDS = {"name", "id", "count", "at", "role", "description", "tactics", "state", "omit"}
+
+
+def extend_chain(given: Sequence[Bestiary], fallback: BestiaryChain, problems: Problems) -> BestiaryChain:
+    """Validate a caller's bestiaries, and put them in front of `fallback`. Raises `InvalidInput`."""
+    if not given:
+        return fallback
+    bestiary.validate_count(len(given))
+    paths = [f"bestiaries[{number}]" for number in range(len(given))]
+    bestiaries = [strict_copy(message, path, problems) for message, path in zip(given, paths, strict=True)]
+    for message, path in zip(bestiaries, paths, strict=True):
+        bestiary.validate_bestiary(message, path, problems)
+    problems.raise_errors()
+    chain = BestiaryChain([*map(IndexedBestiary, bestiaries), *fallback.bestiaries], own=len(bestiaries))
+    resolver = _Resolver(chain, problems)
+    for source, path in zip(chain.bestiaries, paths, strict=False):
+        for _kind, inner, entry in bestiary.entries_of(source.bestiary, path):
+            resolver.validate_bases(entry, inner, source)
+    problems.raise_errors()
+    return chain
+
+
+def inherit(scenario: Scenario, chain: BestiaryChain, problems: Problems) -> None:
+    """Fill in the scenario. Where a `from` fails, errors in what it would have supplied are suppressed."""
+    fill_in(scenario, "", scenario, chain, problems)
+
+
+def fill_in(part: Any, path: str, scenario: Scenario, chain: BestiaryChain, problems: Problems) -> None:
+    """Fill in any message, as if it were a part of the scenario."""
+    validate_speeds(path, scenario, problems)
+    resolver = _Resolver(chain, problems, rulesets.has_ap(rulesets.rules_in_force(scenario)))
+    resolver.fill(part, path, rulesets.ruleset_of(scenario))
+
+
+def resolve_name(part: Any, path: str, scenario: Scenario, chain: BestiaryChain, problems: Problems) -> None:
+    """For a member or a weapon that stands alone. `fill_in` resolves only the names inside a message."""
+    _Resolver(chain, problems).resolve_names([(path, part)], rulesets.ruleset_of(scenario), None)
+
+
+def resolve_entry(match: EntryMatch, ruleset: int, chain: BestiaryChain) -> Any:
+    """A copy of an entry with everything that it inherits filled in. Raises `ParseError`."""
+    has_ap = ruleset in rulesets.PRESETS and rulesets.has_ap(rulesets.PRESETS[Ruleset.ValueType(ruleset)])
+    return _Resolver(chain, Problems(), has_ap).resolve_entry(match, ruleset)
+
+
+@functools.cache
+def _fields_with_entries(message: Descriptor) -> list[tuple[str, bool]]:
+    """The fields that can lead to a `from`, each with whether it is a list."""
+    kinds = *KINDS, "Weapons", "Abilities"
+    return [(f.name, f.is_repeated) for f in message.fields if f.message_type and f.message_type.name in kinds]
+
+
+def _children(message: Any, path: str) -> Iterator[tuple[str, Any]]:
+    for name, repeated in _fields_with_entries(message.DESCRIPTOR):
+        if repeated:
+            yield from ((f"{join_path(path, name)}[{n}]", part) for n, part in enumerate(getattr(message, name)))
+        elif message.HasField(name) and name not in _removed_fields(message):
+            yield join_path(path, name), getattr(message, name)
+
+
+def _removed_fields(message: Any) -> list[str]:
+    """The fields set to `none`, which removes an inherited armour, shield or chaos table."""
+    parts = [(n, getattr(message, n)) for n in _REMOVABLE.get(type(message).__name__, ()) if message.HasField(n)]
+    return [name for name, part in parts if part.base.lower() in NOTHING_WORDS and len(part.ListFields()) == 1]
+
+
+def _describe_defaults(member: Member) -> str:
+    """For a warning: the most important default that the member falls back on, or "" if none applies."""
+    if not (member.HasField("weapons") or member.abilities.items):
+        return "fights with its fists"
+    return "" if member.HasField("health") or member.HasField("attributes") else "has the default health"
+
+
+def _has_base(message: Any) -> bool:
+    return type(message).__name__ in KINDS and message.HasField("base")
+
+
+class _Resolver:
+    def __init__(self, chain: BestiaryChain, problems: Problems, speed_is_an_attribute: bool = False) -> None:
+        self._chain, self._problems, self._speed_is_an_attribute = chain, problems, speed_is_an_attribute
+        self._resolved: dict[tuple[int, int], Any] = {}
+        self._stack: list[Any] = []  # The entries that are being resolved, to detect cycles.
+        self._followed: set[int] = set()  # Ids of the entries that `_reject_cycle` has already visited.
+        self._bytes = self._hints = self._similar_lookups = 0
+
+    def validate_bases(self, message: Any, path: str, source: IndexedBestiary) -> None:
+        self._problems.cancel.check()
+        if _has_base(message):
+            self._problems.attempt(f"{path}.base", self._reject_cycle, message, source)
+        for inner, part in _children(message, path):
+            self.validate_bases(part, inner, source)
+
+    def _reject_cycle(self, message: Any, source: IndexedBestiary) -> None:
+        """Raise for a cycle of `from` keys. Another entry's unknown `from` is reported on that entry."""
+        match, self._stack = self._find(message, source.bestiary.rules, source), [message]
+        try:
+            while _has_base(match.entry) and id(match.entry) not in self._followed:
+                self._validate_depth()
+                self._stack.append(match.entry)
+                rules = match.source.bestiary.rules or source.bestiary.rules
+                if not any(self._chain.find(type(message).__name__, match.entry.base, rules, match.source)):
+                    break
+                match = self._find(match.entry, rules, match.source)
+        finally:
+            self._followed.update(map(id, self._stack[1:]))
+            self._stack = []
+
+    def _validate_depth(self) -> None:
+        if len(self._stack) >= limits.NESTING:
+            raise ParseError(f"entries start from one another more than {limits.NESTING} deep")
+
+    def fill(self, message: Any, path: str, ruleset: int, home: IndexedBestiary | None = None) -> None:
+        """Fill in a part of the scenario, or a copy of an entry of `home`."""
+        self._problems.cancel.check()
+        parts = list(_children(message, path))
+        self.resolve_names(parts, ruleset, home)
+        # A field that names an entry of its own is replaced, and not merged key by key.
+        replaced = [n for n in _MERGED_FIELDS if _has_base(getattr(message, n, None))] if _has_base(message) else []
+        for inner, part in parts:
+            if _fields_with_entries(part.DESCRIPTOR) or _has_base(part):
+                self.fill(part, inner, ruleset, home)
+        if _has_base(message):
+            try:
+                self._merge_base(message, replaced, ruleset, home)
+            except ParseError as error:
+                if home is not None:  # It is reported on the scenario's `from` that led here.
+                    raise
+                self._stack.clear()
+                self._problems.add_error(f"{path}.base", str(error))
+                for missing in "members", "mutations":
+                    self._problems.mark_invalid(f"{path}.{missing}")
+        for name in _removed_fields(message):
+            message.ClearField(name)
+        if isinstance(message, Member | Side) and message.omit:  # Clearing it in an absent message would create that.
+            message.ClearField("omit")
+
+    def resolve_names(self, parts: list[tuple[str, Any]], ruleset: int, home: IndexedBestiary | None) -> None:
+        """Treat a part as `from` an entry if it has that entry's name and no stats of its own."""
+        for inner, part in parts:
+            kind = type(part).__name__
+            if kind not in KINDS or kind == "Side" or not part.name or part.HasField("base"):
+                continue
+            has_stats = any(field.name not in _NON_STAT_FIELDS for field, _value in part.ListFields())
+            defaults = _describe_defaults(part) if kind == "Member" and home is None else ""
+            if has_stats and not defaults:
+                continue
+            match = next(self._chain.find(kind, part.name, ruleset, home), None)
+            if match and not has_stats:
+                part.base = part.name
+            elif match and _describe_defaults(match.entry) != defaults:
+                reason = f"{quote(part.name)} has stats of its own, so it takes nothing from the entry of that name"
+                self._problems.warn(f"{inner}.name", f"{reason}, and {defaults}; write from: for the entry")
+            elif defaults and not has_stats:
+                self._warn_of_similar_entry(part.name, f"{inner}.name", ruleset)
+
+    def _warn_of_similar_entry(self, name: str, path: str, ruleset: int) -> None:
+        self._similar_lookups += 1
+        if self._similar_lookups <= MAX_HINTS and (entry := self._chain.similar_member(name, ruleset)):
+            reason = f"{quote(name)} has no stats and is not a bestiary entry, so it gets the defaults and its fists"
+            self._problems.warn(path, f"{reason}; did you mean from: {quote(entry)}?")
+
+    def _merge_base(self, message: Any, replaced: list[str], ruleset: int, home: IndexedBestiary | None) -> None:
+        """Make the message a copy of its entry, overridden by its own keys."""
+        merged = type(message)()
+        merged.CopyFrom(self.resolve_entry(self._find(message, ruleset, home), ruleset))
+        self._bytes += merged.ByteSize()
+        if self._bytes > limits.REQUEST_BYTES:
+            limit = f"{limits.REQUEST_BYTES:,} bytes"
+            raise invalid_input(f"what the scenario takes from bestiaries is over the limit of {limit}")
+        message.ClearField("base")
+        for field, _value in message.ListFields():
+            if field.name not in _MERGED_FIELDS or field.name in replaced:
+                merged.ClearField(field.name)
+        for name in getattr(message, "omit", ()):
+            if name in merged.DESCRIPTOR.fields_by_name:  # Any other has already been reported.
+                merged.ClearField(name)
+        if isinstance(message, Member) and self._speed_is_an_attribute:
+            if message.attributes.HasField("speed"):
+                merged.ClearField("speed")
+            if message.HasField("speed") and merged.attributes.HasField("speed"):
+                merged.attributes.ClearField("speed")
+        merged.MergeFrom(message)
+        message.CopyFrom(merged)
+
+    def resolve_entry(self, match: EntryMatch, ruleset: int) -> Any:
+        key = id(match.entry), ruleset
+        if key not in self._resolved:
+            self._validate_depth()
+            entry = type(match.entry)()
+            entry.CopyFrom(match.entry)
+            self._stack.append(match.entry)
+            self.fill(entry, "", match.source.bestiary.rules or ruleset, match.source)
+            self._stack.pop()
+            self._resolved[key] = entry
+        return self._resolved[key]
+
+    def _find(self, message: Any, ruleset: int, home: IndexedBestiary | None) -> EntryMatch:
+        """An entry may inherit from one of the same name in a later bestiary, but never from itself."""
+        kind, seen = type(message).__name__, False
+        for match in self._chain.find(kind, message.base, ruleset, home):
+            if not any(match.entry is entry for entry in (message, *self._stack)):
+                return match
+            seen = True
+        if seen:
+            raise ParseError(f"the entry {quote(message.base)} starts from itself")
+        self._hints += 1
+        if self._hints > MAX_HINTS:
+            raise ParseError(f"unknown {KINDS[kind][1]} {quote(message.base)}")
+        raise self._chain.unknown_entry_error(kind, message.base, ruleset)

@@ -1,0 +1,1 @@
+"""Converts a validated scenario to the kernel's `Fight` struct, and back."""

@@ -1,0 +1,156 @@
+"""Packs a validated scenario into the kernel's `Fight` struct."""
+
+from fracas.v1.abilities_pb2 import Check
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Ground
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim import limits, rulesets
+from fracas_sim.cancellation import Cancel
+from fracas_sim.kernel.compiler.structs import allocate, resize
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
+from fracas_sim.kernel.model.setup import NONE, Setup
+from fracas_sim.kernel.model.state import Fight, allocate_working_memory
+from fracas_sim.kernel.model.weights import default_weights
+from fracas_sim.scenario.pack.member import pack_member
+from fracas_sim.scenario.pack.parts import PartPacker
+from fracas_sim.scenario.pack.scripts import pack_scripts
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.scenario.resolve import attributes, checks, defaults, roster
+from fracas_sim.scenario.resolve.checks import ResolvedCheck
+from fracas_sim.scenario.resolve.turn_order import possible_orders, rolls_initiative
+
+
+def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
+    fight, combatants, cancel = allocate(Fight), encounter.combatants, cancel or Cancel()
+    resize(fight, **dict.fromkeys(("fresh", "fresh_extras", "fresh_conditions", "stat_blocks"), len(combatants)))
+    listed = sum(len(member.abilities.items) for _path, _side, member in roster.members_of(encounter.scenario))
+    resize(fight, abilities=len(encounter.scenario.chaos.mutations) + listed)
+    setup, parts = fight.setup, PartPacker(fight, encounter)
+    _pack_rules(setup, encounter.rules, parts)
+    _pack_start(setup, encounter)
+    _pack_ground(setup, encounter, parts)
+    _pack_objectives(setup, encounter, parts)
+    for mutation in encounter.scenario.chaos.mutations:
+        parts.add_ability(mutation)
+    setup.mutation_count = setup.ability_count
+    for who, entry in enumerate(combatants):
+        cancel.check()
+        if who and entry.member is combatants[who - 1].member:
+            fight.fresh[who], fight.stat_blocks[who] = fight.fresh[who - 1], fight.stat_blocks[who - 1]
+            fight.fresh_extras[who] = fight.fresh_extras[who - 1]
+            fight.fresh_conditions[who] = fight.fresh_conditions[who - 1]
+        else:
+            pack_member(fight, who, encounter, parts)
+        stats = fight.stat_blocks[who]
+        fight.fresh[who].index, stats.placed = who, entry.member.HasField("at")
+        stats.x, stats.y = (entry.member.at.x, entry.member.at.y) if stats.placed else (0, entry.row)
+    _pack_holds(fight, combatants)
+    pack_scripts(fight, encounter, cancel)
+    parts.store_terms()
+    setup.max_weapons = max(stats.weapon_count for stats in fight.stat_blocks)
+    for side in range(setup.sides):
+        setup.weights[side] = default_weights()
+    setup.features = _feature_mask(fight, encounter)
+    allocate_working_memory(fight)
+    return fight
+
+
+def _pack_rules(setup: Setup, rules: HouseRules, parts: PartPacker) -> None:
+    system, has_ap = checks.SYSTEMS[rules.rolls], rulesets.has_ap(rules)
+    setup.turn_kind, setup.rolls, setup.wear = rules.turn, rules.rolls, rules.wear
+    setup.bonus_ap_cap, setup.default_cost = (rules.bonus_ap_cap, defaults.DEFAULT_AP) if has_ap else (0, 1)
+    setup.armour_sacrifice, setup.deadly_criticals = rules.armour_sacrifice, rules.deadly_criticals
+    setup.ties_hit = rules.ties_hit or rules.rolls != HouseRules.ROLLS_THREE_D6
+    setup.luck = attributes.NAMES[HouseRules.ROLLS_D12].index("luck")
+    grapple = ResolvedCheck(system.grapple, difficulty=system.contest, against=system.grapple)
+    setup.grapple = parts.resolved_check(grapple)
+    setup.dive = parts.resolved_check(ResolvedCheck(system.dive, difficulty=system.difficulty))
+    setup.dying = parts.check(Check(attribute=system.rally))
+    if rules.rolls == HouseRules.ROLLS_STEP_DICE:
+        setup.initiative = parts.resolved_check(ResolvedCheck(("agility", "alertness")))
+        setup.rolled_defence = parts.resolved_check(ResolvedCheck((), against=("agility",)))
+
+
+def _pack_start(setup: Setup, encounter: Encounter) -> None:
+    scenario, rules, combatants, *_ = encounter
+    progress = scenario.progress
+    setup.count, setup.sides = len(combatants), len(scenario.sides)
+    setup.party = sum(entry.side == 0 for entry in combatants)
+    setup.first_round, setup.round_limit = progress.round or 1, defaults.round_limit(scenario)
+    setup.stalemate_rounds = defaults.STALEMATE_ROUNDS if defaults.is_played_to_a_finish(scenario) else limits.ROUNDS
+    setup.last_progress = defaults.last_progress(progress)
+    setup.min_distance, setup.max_distance = defaults.distance(scenario)
+    if progress.HasField("field"):
+        setup.has_bounds, bounds, low, high = True, setup.bounds, progress.field.min, progress.field.max
+        bounds.west, bounds.south, bounds.east, bounds.north = low.x, low.y, high.x, high.y
+    setup.last_attack = setup.first_round if progress.attacked else setup.first_round - 1 - progress.quiet_rounds
+    setup.attacker = roster.side_index(scenario).find(scenario.attacker) if scenario.HasField("attacker") else NONE
+    orders = possible_orders(encounter)
+    setup.order_count, setup.rolls_initiative = len(orders), rolls_initiative(encounter)
+    setup.next_actor = roster.combatant_index(combatants).find(progress.next) if progress.HasField("next") else NONE
+    for packed, order in zip(setup.orders, orders, strict=False):
+        packed.places[: len(order)] = order
+    for pool, side in zip(setup.pools, scenario.sides if rules.luck_pool else [], strict=False):
+        pool.rolled = side.HasField("missions") and not side.HasField("luck_tokens")
+        pool.tokens = side.missions if pool.rolled else side.luck_tokens
+
+
+def _pack_ground(setup: Setup, encounter: Encounter, parts: PartPacker) -> None:
+    system, setup.ground_count = checks.SYSTEMS[encounter.rules.rolls], len(encounter.scenario.ground)
+    for rect, ground in zip(setup.ground, encounter.scenario.ground, strict=False):
+        rect.kind, rect.object, bounds = ground.kind, NONE, rect.bounds
+        bounds.west, bounds.south, bounds.east, bounds.north = roster.corners(ground)
+        if ground.HasField("object"):
+            rect.object = roster.combatant_index(encounter.combatants).find(ground.object)
+        is_cover, is_stated = ground.kind == Ground.KIND_COVER, ground.HasField("difficulty")
+        against = ("eyes",) if is_cover and not is_stated and encounter.rules.rolls == HouseRules.ROLLS_D20 else ()
+        difficulty = ground.difficulty if is_stated else system.contest if against else system.difficulty
+        rolled = system.hide if is_cover else system.climb
+        rect.check = parts.resolved_check(ResolvedCheck(rolled, difficulty=difficulty, against=against))
+
+
+def _pack_objectives(setup: Setup, encounter: Encounter, parts: PartPacker) -> None:
+    for k, side in enumerate(encounter.scenario.sides):
+        for objective in side.objectives:
+            packed = setup.objectives[setup.objective_count]
+            setup.objective_count += 1
+            task_kind = ObjectiveKind.EFFORT if objective.effort else ObjectiveKind.SUCCESSES
+            packed.kind = task_kind if objective.effort or objective.successes else ObjectiveKind.ROUNDS
+            packed.side, packed.needed = k, objective.effort or objective.successes or objective.rounds
+            packed.x, packed.y, packed.done = objective.at.x, objective.at.y, objective.done
+            packed.cost = objective.ap * rulesets.has_ap(encounter.rules) or setup.default_cost
+            packed.test, packed.setback = parts.check(objective.test), parts.amount(objective.setback)
+
+
+def _pack_holds(fight: Fight, combatants: list[roster.RosterEntry]) -> None:
+    if held := [who for who, entry in enumerate(combatants) if entry.member.state.HasField("held_by")]:
+        index = roster.combatant_index(combatants)
+        for who in held:
+            fight.fresh_extras[who].held_by = holder = index.find(combatants[who].member.state.held_by)
+            fight.fresh_extras[holder].holding = True
+
+
+def _feature_mask(fight: Fight, encounter: Encounter) -> int:
+    setup, rules = fight.setup, encounter.rules
+    combatants, extras, stat_blocks = fight.fresh, fight.fresh_extras, fight.stat_blocks
+    weapons = [weapon for stats in stat_blocks for weapon in stats.weapons[: stats.weapon_count]]
+    styles = {combatant.orders.style for combatant in combatants}
+    is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
+    used = {
+        Feature.ACTIONS: not rulesets.has_ap(rules),
+        Feature.TO_HIT: rules.rolls != HouseRules.ROLLS_D12,
+        Feature.GRIT: rules.harm == HouseRules.HARM_HEALTH_AND_GRIT,
+        Feature.WOUNDS: rules.harm == HouseRules.HARM_STUN_AND_WOUNDS,
+        Feature.LUCK: any(pool.tokens or pool.rolled for pool in setup.pools),
+        Feature.MANOEUVRES: is_stated or styles != {Tactics.STYLE_SIMPLE},
+        Feature.LOOKAHEAD: Tactics.STYLE_LOOKAHEAD in styles,
+        Feature.SCRIPTS: setup.line_count,
+        Feature.BLASTS: any(weapon.blast != NONE for weapon in weapons),
+        Feature.GROUND: setup.ground_count,
+        Feature.ABILITIES: setup.ability_count or fight.conditions or any(extra.lost_turn for extra in extras),
+        Feature.OBJECTIVES: setup.objective_count,
+        Feature.OBJECTS: any(combatant.is_object for combatant in combatants),
+        Feature.ITEM_TESTS: any(weapon.test.given for weapon in weapons),
+        Feature.VALUES: any(any(stats.chips) for stats in stat_blocks) or setup.ability_count,
+    }
+    return sum(feature for feature, is_used in used.items() if is_used)

@@ -1,0 +1,129 @@
+"""Converts the kernel's `Fight` struct back to a scenario. Only what differs from a fresh start is written."""
+
+from fracas.v1.abilities_pb2 import Condition
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Area, Armour, Member, MemberState, Scenario, Shield, Square, Weapon
+from fracas_sim import limits
+from fracas_sim.formats.field_specs import FORMAT_VERSION
+from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, MUTATION, NONE, PERMANENT, SHIELD
+from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
+from fracas_sim.scenario.pack.parts import distinct_conditions
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.scenario.resolve import abilities, conditions, crafting, defaults, roster
+
+
+def unpack_scenario(encounter: Encounter, fight: Fight) -> Scenario:
+    scenario = _split_members(encounter, fight)
+    combatants, now = roster.build_roster(scenario), fight.now
+    labels, known = [entry.label for entry in combatants], list(distinct_conditions(encounter).values())
+    for who, entry in enumerate(combatants):
+        state = unpack_state(encounter, fight, who, labels, known)
+        entry.member.ClearField("state")
+        if state.ByteSize():
+            entry.member.state.CopyFrom(state)
+        _unpack_gear(entry.member, fight.combatants[who], scenario)
+        _unpack_abilities(entry.member, fight.extras[who], scenario)
+    for _path, ability in conditions.abilities_of(scenario):  # Its name may refer to a state that has ended.
+        given = ability.condition
+        if given.name and not conditions.has_effects(given) and conditions.source_of(given) not in conditions.BUILT_IN:
+            given.CopyFrom(encounter.conditions.resolve(given))
+    for ground in scenario.ground:
+        if ground.HasField("object"):
+            ground.object = labels[roster.combatant_index(encounter.combatants).find(ground.object)]
+    _unpack_sides(scenario, encounter.rules, fight)
+    progress, rect = scenario.progress, now.bounds
+    progress.round, progress.next = now.round, labels[fight.turn.actor]
+    progress.order.extend(labels[who] for who in fight.order[: len(labels)])
+    progress.field.CopyFrom(Area(min=Square(x=rect.west, y=rect.south), max=Square(x=rect.east, y=rect.north)))
+    if now.last_attack == now.round:
+        progress.attacked = True
+    elif quiet := min(limits.ROUNDS, now.round - 1 - now.last_attack):
+        progress.quiet_rounds = quiet
+    if defaults.is_played_to_a_finish(scenario) and now.last_progress != defaults.last_progress(progress):
+        progress.last_progress = now.last_progress
+    return scenario
+
+
+def _split_members(encounter: Encounter, fight: Fight) -> Scenario:
+    scenario = Scenario()
+    scenario.CopyFrom(encounter.scenario)
+    scenario.format_version = FORMAT_VERSION
+    for field in "first", "distance", "progress":
+        scenario.ClearField(field)
+    for side in scenario.sides:
+        side.ClearField("members")
+    for who, entry in enumerate(encounter.combatants):
+        member = scenario.sides[entry.side].members.add()
+        member.CopyFrom(entry.member)
+        member.ClearField("count")
+        member.name, member.at.x, member.at.y = entry.name, fight.positions.x[who], fight.positions.y[who]
+    return scenario
+
+
+def _unpack_sides(scenario: Scenario, rules: HouseRules, fight: Fight) -> None:
+    for k, side in enumerate(scenario.sides):
+        if rules.luck_pool and (side.HasField("missions") or side.HasField("luck_tokens")):
+            side.luck_tokens = min(limits.FIGURE, fight.now.tokens[k])
+            side.ClearField("missions")
+    objectives = [objective for side in scenario.sides for objective in side.objectives]
+    for objective, done in zip(objectives, fight.now.done, strict=False):
+        if done:
+            objective.done = done
+
+
+def unpack_state(
+    encounter: Encounter, fight: Fight, who: int, labels: list[str], known: list[Condition]
+) -> MemberState:
+    """A combatant's current state. `known` holds the scenario's distinct conditions."""
+    scenario, combatant, extra = encounter.scenario, fight.combatants[who], fight.extras[who]
+    has_wounds = encounter.rules.harm == HouseRules.HARM_STUN_AND_WOUNDS
+    health = extra.health_on_leaving if extra.left else combatant.health
+    state = MemberState(
+        health_lost=None if has_wounds else max(0, extra.full_health - health) or None,
+        down=health == 0 or None,
+        left=MemberState.Left.ValueType(extra.left) or None,
+        bonus_ap=combatant.bonus_ap or None,
+        was_hit=bool(combatant.used >> ARMOUR & 1) or None,
+        held_by=None if extra.held_by == NONE else labels[extra.held_by],
+        **{name: getattr(extra, name) or None for name in ("dead", "hidden", "dodging", "guard", "lost_turn")},
+        **{name: getattr(extra, name) or None for name in ("stun", "wounds", "shock")},
+    )
+    if extra.mutation != NONE:
+        mutation = scenario.chaos.mutations[extra.mutation]
+        state.mutation = abilities.name(mutation, extra.mutation)
+        if extra.uses[MUTATION] >= 0 and not crafting.stopped_by_sunlight(mutation, scenario):
+            state.mutation_uses = extra.uses[MUTATION]
+    packed = fight.active_conditions[who]
+    stated = packed.sources & ~packed.permanent  # Passive abilities restore the permanent ones.
+    for source in range(limits.CONDITIONS) if stated else ():
+        if stated >> source & 1:
+            state.conditions.append(known[packed.conditions[source]])
+            if packed.turns[source] != PERMANENT:
+                state.conditions[-1].turns = packed.turns[source]
+    return state
+
+
+def _unpack_gear(member: Member, combatant: Combatant, scenario: Scenario) -> None:
+    if member.HasField("bullets"):
+        member.bullets = combatant.ammunition[BULLETS]
+    items: list[tuple[int, Armour | Shield | Weapon]] = [(ARMOUR, member.armour), (SHIELD, member.shield)]
+    for slot, item in [*items, *enumerate(member.weapons.items)]:
+        if item.HasField("durability") and not crafting.stopped_by_sunlight(item, scenario):
+            item.durability = combatant.durability[slot]
+    for slot, weapon in enumerate(member.weapons.items):
+        if weapon.HasField("shots"):
+            weapon.shots = combatant.ammunition[slot]
+        if combatant.used >> slot & 1:
+            weapon.used = True
+        if combatant.seized >> slot & 1:
+            weapon.seized = True
+
+
+def _unpack_abilities(member: Member, extra: CombatantExtra, scenario: Scenario) -> None:
+    if member.HasField("grit"):
+        member.grit = extra.grit
+    if member.supplies.HasField("energy"):
+        member.supplies.energy = extra.energy
+    for slot, ability in enumerate(member.abilities.items):
+        if extra.uses[slot] >= 0 and not crafting.stopped_by_sunlight(ability, scenario):
+            ability.uses = extra.uses[slot]

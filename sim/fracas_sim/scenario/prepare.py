@@ -1,0 +1,90 @@
+"""Turns a request into a playable `Encounter`: read, fill in from bestiaries, and validate."""
+
+from typing import NamedTuple
+
+from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Problem, Scenario
+from fracas_sim import limits
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import InvalidInput, Problems
+from fracas_sim.formats.source import read_source
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.bestiary.inherit import extend_chain, inherit
+from fracas_sim.scenario.resolve import roster
+from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.resolve.initial_state import InitialState
+from fracas_sim.scenario.validate import in_progress
+from fracas_sim.scenario.validate.ranges import validate_ranges
+from fracas_sim.scenario.validate.scenario import validate_conditions, validate_ground, validate_parts, validate_rules
+from fracas_sim.scenario.validate.scripts import validate_scripts
+from fracas_sim.scenario.validate.warnings import warn_of_likely_mistakes
+
+Request = pb.EstimateRequest | pb.ReplayRequest | pb.ValidateRequest | pb.AppraiseGearRequest
+BUILT_IN_BESTIARIES = BestiaryChain()
+
+
+class Encounter(NamedTuple):
+    """A valid scenario, with its bestiary entries filled in."""
+
+    scenario: Scenario
+    rules: HouseRules
+    combatants: list[roster.RosterEntry]
+    initial_states: list[InitialState]  # One for each combatant.
+    conditions: ConditionTable
+    warnings: list[Problem]
+
+
+def prepare(request: Request, problems: Problems, chain: BestiaryChain = BUILT_IN_BESTIARIES) -> Encounter:
+    """Read and validate the request's scenario. Raises all errors at once, with any already in `problems`."""
+    chain = extend_chain(request.bestiaries, chain, Problems(problems.cancel))
+    scenario = read_source(request, "scenario", Scenario, problems)
+    return prepare_scenario(scenario, problems, chain)
+
+
+def prepare_scenario(
+    scenario: Scenario, problems: Problems, chain: BestiaryChain = BUILT_IN_BESTIARIES, *, warns: bool = True
+) -> Encounter:
+    """Like `prepare`, for a `Scenario` message, which it modifies."""
+    validate_ranges(scenario, "", problems)
+    rules = validate_rules(scenario, problems)
+    if not problems.is_invalid("rules"):
+        inherit(scenario, chain, problems)
+    if validate_parts(scenario, rules, problems) and rules is not None:
+        encounter = _build_encounter(scenario, rules, problems)
+        if encounter and not problems.has_errors:
+            if warns:
+                warn_of_likely_mistakes(scenario, rules, problems)
+            return encounter._replace(warnings=problems.warnings())
+    raise problems.invalid_input()
+
+
+def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) -> Encounter | None:
+    """Validate the fight as a whole. Returns None if an error leaves its initial state unknown."""
+    conditions = ConditionTable(scenario, rules)
+    validate_conditions(scenario, conditions, problems)
+    members = list(roster.members_of(scenario))
+    by_path = {}
+    for path, _side, member in members:
+        problems.cancel.check()
+        by_path[path] = in_progress.validate_state(member, scenario, rules, conditions, path, problems)
+    if any(member.count > limits.COMBATANTS or member.HasField("base") for _, _, member in members):
+        return None
+    combatants = roster.build_roster(scenario)
+    validate_ground(scenario, combatants, problems)
+    initial_states = [state for entry in combatants if (state := by_path[entry.path])]
+    if len(initial_states) < len(combatants):
+        return None
+    in_progress.validate_progress(scenario, combatants, initial_states, problems)
+    validate_scripts(scenario, rules, combatants, conditions, problems)
+    return Encounter(scenario, rules, combatants, initial_states, conditions, [])
+
+
+def validate(
+    request: pb.ValidateRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES
+) -> pb.ValidateResponse:
+    try:
+        encounter = prepare(request, Problems(cancel), chain)
+    except InvalidInput as error:
+        return pb.ValidateResponse(valid=False, faults=error.problems)
+    return pb.ValidateResponse(valid=True, warnings=encounter.warnings, scenario=encounter.scenario)

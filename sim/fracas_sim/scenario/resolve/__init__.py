@@ -1,0 +1,1 @@
+"""Works out what a scenario leaves implicit: rules in force, defaults, combatants and initial state."""

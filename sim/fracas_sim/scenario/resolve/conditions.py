@@ -1,0 +1,87 @@
+"""Resolves conditions by name, including the three built-in ones (G4)."""
+
+from collections.abc import Iterator
+
+from fracas.v1.abilities_pb2 import Ability, Check, Condition
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim.errors import ParseError
+from fracas_sim.formats import scalars
+from fracas_sim.scenario.resolve import checks
+from fracas_sim.scenario.resolve.roster import members_of
+
+BUILT_IN = ("sickened", "poisoned", "stunned")
+_NON_EFFECT_FIELDS = ("name", "turns", "ends_on")
+
+
+def source_of(condition: Condition) -> str:
+    """Conditions with the same source never stack."""
+    return scalars.fold(condition.name)
+
+
+def has_effects(condition: Condition) -> bool:
+    return any(field.name not in _NON_EFFECT_FIELDS for field, _value in condition.ListFields())
+
+
+def is_harmful(condition: Condition) -> bool:
+    modifiers = condition.rolls, condition.advantage, condition.defence, condition.speed, condition.health
+    return bool(condition.damage) or condition.lose_turns or (min(modifiers) < 0 and max(modifiers) <= 0)
+
+
+def abilities_of(scenario: Scenario) -> Iterator[tuple[str, Ability]]:
+    """Every ability and mutation, with its path."""
+    for path, _side, member in members_of(scenario):
+        for slot, ability in enumerate(member.abilities.items):
+            yield f"{path}.abilities.items[{slot}]", ability
+    for slot, mutation in enumerate(scenario.chaos.mutations):
+        yield f"chaos.mutations[{slot}]", mutation
+
+
+def conditions_of(scenario: Scenario) -> Iterator[tuple[str, Condition]]:
+    """Every condition as it was written, with its path."""
+    for path, ability in abilities_of(scenario):
+        if ability.HasField("condition"):
+            yield f"{path}.condition", ability.condition
+    for path, _side, member in members_of(scenario):
+        for slot, condition in enumerate(member.state.conditions):
+            yield f"{path}.state.conditions[{slot}]", condition
+
+
+class ConditionTable:
+    """The conditions of one scenario."""
+
+    def __init__(self, scenario: Scenario, rules: HouseRules) -> None:
+        self.sources: dict[str, int] = {}  # Each source's number.
+        self._rules = rules
+        self._first: dict[str, Condition] = {}
+        for _path, condition in conditions_of(scenario):
+            self.sources.setdefault(source_of(condition), len(self.sources))
+            if has_effects(condition):
+                self._first.setdefault(source_of(condition), condition)
+
+    def resolve(self, given: Condition) -> Condition:
+        """The condition with everything that its name implies. Raises `ParseError` for an unknown name."""
+        source, resolved = source_of(given), Condition()
+        if source in BUILT_IN:
+            resolved = _built_in_condition(source, self._rules)
+        elif not has_effects(given):
+            if source not in self._first:
+                known = [*BUILT_IN, *(condition.name for condition in self._first.values())]
+                raise ParseError(scalars.format_unknown("condition", given.name, known) + " (or give it an effect)")
+            resolved.CopyFrom(self._first[source])
+        if given.HasField("ends_on"):
+            resolved.ClearField("ends_on")
+        resolved.MergeFrom(given)
+        return resolved
+
+
+def _built_in_condition(name: str, rules: HouseRules) -> Condition:
+    system = checks.SYSTEMS[rules.rolls]
+    if name == "stunned":
+        return Condition(turns=1, lose_turns=True)
+    if name == "poisoned":
+        damage = "1" if rules.harm == HouseRules.HARM_THRESHOLD else "1d3"
+        return Condition(damage=damage, ends_on=Check(attribute=system.endure))
+    if rules.rolls == HouseRules.ROLLS_D20:
+        return Condition(advantage=-1)
+    return Condition(rolls=-1 if rules.rolls == HouseRules.ROLLS_STEP_DICE else -2)

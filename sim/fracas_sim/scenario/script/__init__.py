@@ -1,0 +1,1 @@
+"""The script language: tokens, parsers for `when` and `do`, and name binding."""

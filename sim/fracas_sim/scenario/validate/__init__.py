@@ -1,0 +1,1 @@
+"""Finds a scenario's errors and likely mistakes."""

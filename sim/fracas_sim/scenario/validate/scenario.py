@@ -1,0 +1,118 @@
+"""Validates a scenario's rules, sides and ground together, whether it came as a file or as a message."""
+
+from fracas.v1.abilities_pb2 import Condition
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Objective, Scenario
+from fracas_sim import limits, rulesets
+from fracas_sim.errors import Problems, quote
+from fracas_sim.formats import scalars
+from fracas_sim.scenario.resolve import abilities, defaults, roster
+from fracas_sim.scenario.resolve.conditions import ConditionTable, conditions_of
+from fracas_sim.scenario.validate.members import validate_ability, validate_check, validate_member, validate_tactics
+
+
+def validate_rules(scenario: Scenario, problems: Problems) -> HouseRules | None:
+    """Return the switches in force, or None if an error leaves them unknown."""
+    if any(map(problems.is_invalid, ["rules", "house_rules.rolls", "house_rules.harm", "house_rules.turn"])):
+        return None
+    rules, given = rulesets.rules_in_force(scenario), scenario.house_rules
+    if rules.rolls == HouseRules.ROLLS_STEP_DICE:
+        return rules
+    if rules.order == HouseRules.ORDER_INITIATIVE:
+        message = "order: initiative rolls Agility and Alertness, so it needs rolls: step_dice"
+        problems.add_error("house_rules.order" if given.order else "house_rules.rolls", message)
+    if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
+        message = "harm: stun_and_wounds lowers step dice and calls for Endurance, so it needs rolls: step_dice"
+        problems.add_error("house_rules.harm" if given.harm else "house_rules.rolls", message)
+        return None
+    return rules
+
+
+def validate_parts(scenario: Scenario, rules: HouseRules | None, problems: Problems) -> bool:
+    """Validate the sides, mutations and members. Returns False, skipping the members, if there are too many."""
+    _validate_sides(scenario, rules, problems)
+    _validate_chaos(scenario, rules, problems)
+    if (count := roster.count_combatants(scenario)) > limits.COMBATANTS:
+        problems.add_error("sides", f"{count:,} combatants are over the limit of {limits.COMBATANTS}")
+        return False
+    for path, _side, member in roster.members_of(scenario):
+        problems.cancel.check()
+        validate_member(member, rules, path, problems)
+    return True
+
+
+def _validate_sides(scenario: Scenario, rules: HouseRules | None, problems: Problems) -> None:
+    if len(scenario.sides) < 2:
+        problems.add_error("sides", f"a fight needs at least two sides, and this has {len(scenario.sides) or 'none'}")
+    names = set()
+    for k, side in enumerate(scenario.sides):
+        name = defaults.side_name(side, k)
+        if name in names:
+            problems.add_error(f"sides[{k}].name", f"two sides are named {quote(name)}")
+        names.add(name)
+        if not side.members:
+            problems.add_error(f"sides[{k}].members", f"the side {quote(name)} has no members")
+        elif all(map(defaults.is_object, side.members)):
+            problems.add_error(f"sides[{k}].members", f"the side {quote(name)} has only objects, which do not fight")
+        validate_tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
+        for number, objective in enumerate(side.objectives):
+            _validate_objective(objective, rules, f"sides[{k}].objectives[{number}]", problems)
+    for field, name in scenario.ListFields():
+        if field.name in ("first", "attacker"):
+            problems.attempt(field.name, roster.side_index(scenario).find, name)
+    low, high = defaults.distance(scenario)
+    if high < low:
+        problems.add_error("distance.max", f"this is less than min, which is {low}")
+
+
+def _validate_chaos(scenario: Scenario, rules: HouseRules | None, problems: Problems) -> None:
+    if scenario.HasField("chaos") and not scenario.chaos.mutations:
+        problems.add_error("chaos.mutations", "a chaos zone needs at least one mutation")
+    names = set()
+    for slot, mutation in enumerate(scenario.chaos.mutations):
+        validate_ability(mutation, rules, f"chaos.mutations[{slot}]", problems)
+        name = abilities.name(mutation, slot)
+        if scalars.fold(name) in names:
+            problems.add_error(f"chaos.mutations[{slot}].name", f"two mutations are named {quote(name)}")
+        names.add(scalars.fold(name))
+
+
+def validate_conditions(scenario: Scenario, table: ConditionTable, problems: Problems) -> None:
+    if len(table.sources) > limits.CONDITIONS:
+        message = f"{len(table.sources):,} different conditions are over the limit of {limits.CONDITIONS}"
+        problems.add_error("sides", message)
+        return
+    for path, condition in conditions_of(scenario):
+        problems.cancel.check()
+        validate_condition_name(condition, table, path, problems)
+
+
+def validate_condition_name(condition: Condition, table: ConditionTable, path: str, problems: Problems) -> None:
+    """Skipped if one of its fields failed to parse, which could make the name look unknown."""
+    if not any(problems.is_invalid(f"{path}.{field.name}") for field in Condition.DESCRIPTOR.fields):
+        problems.attempt(f"{path}.name", table.resolve, condition)
+
+
+def validate_ground(scenario: Scenario, combatants: list[roster.RosterEntry], problems: Problems) -> None:
+    for number, ground in enumerate(scenario.ground):
+        if not ground.kind:
+            problems.add_error(f"ground[{number}].kind", "kind is required: difficult, climb or cover")
+        if ground.HasField("object"):
+            who = problems.attempt(f"ground[{number}].object", roster.combatant_index(combatants).find, ground.object)
+            if who is not None and not defaults.is_object(combatants[who].member):
+                problems.add_error(f"ground[{number}].object", f"{quote(ground.object)} does not have the trait object")
+
+
+def _validate_objective(objective: Objective, rules: HouseRules | None, path: str, problems: Problems) -> None:
+    goals = [field.name for field, _ in objective.ListFields() if field.name in ("effort", "successes", "rounds")]
+    if len(goals) != 1:
+        if not any(problems.is_invalid(f"{path}.{goal}") for goal in ("effort", "successes", "rounds")):
+            problems.add_error(path, "an objective needs exactly one of effort, successes and rounds")
+    elif goals != ["rounds"]:
+        if not objective.HasField("at"):
+            problems.add_error(f"{path}.at", "a task needs a place: give at: [x, y]")
+        if objective.done >= (needed := objective.effort or objective.successes) > 0:
+            problems.add_error(f"{path}.done", f"the task is already finished, since it needs {needed:,}")
+    validate_check(objective.test, rules, f"{path}.test", problems)
+    if objective.HasField("setback"):
+        problems.attempt(f"{path}.setback", defaults.amount, objective.setback, rules or HouseRules())

@@ -1,0 +1,99 @@
+"""Validates scripts: first their syntax, then their names against the combatants who follow them."""
+
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Ground, Scenario
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim import rulesets
+from fracas_sim.errors import ParseError, Problems, quote
+from fracas_sim.formats import scalars
+from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.script import ScriptCommand
+from fracas_sim.scenario.resolve import conditions
+from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.resolve.roster import RosterEntry
+from fracas_sim.scenario.script.bind import Script, ScriptBinder, parse_line, scripts_of
+from fracas_sim.scenario.script.parse_do import ParsedAction, parse_do
+from fracas_sim.scenario.script.parse_when import why_never_true
+
+_STYLES = (ScriptCommand.SIMPLE, ScriptCommand.TACTICAL)
+_ALWAYS_POSSIBLE = (ActionKind.SURRENDER, ActionKind.END_TURN, *_STYLES)
+_OFFENSIVE_ACTIONS = (ActionKind.ATTACK, ActionKind.USE, ActionKind.WORK, *_STYLES)
+
+
+def validate_script_syntax(tactics: Tactics, path: str, problems: Problems) -> None:
+    if tactics.style == Tactics.STYLE_SCRIPT and not tactics.script:
+        problems.add_error(f"{path}.script", 'the script style needs a script: a list of lines such as "do: attack"')
+    for number, line in enumerate(tactics.script):
+        problems.cancel.check()
+        inner = f"{path}.script[{number}]"
+        if not problems.is_invalid(f"{inner}.do"):
+            problems.attempt(f"{inner}.do", parse_do, line.do)
+        if not problems.is_invalid(f"{inner}.when"):
+            do = "attack" if problems.is_invalid(f"{inner}.do") else line.do  # To report both errors at once.
+            problems.attempt(f"{inner}.when", parse_line, line.when, do)
+
+
+def validate_scripts(
+    scenario: Scenario, rules: HouseRules, combatants: list[RosterEntry], table: ConditionTable, problems: Problems
+) -> None:
+    if scripts := scripts_of(scenario, combatants):
+        validator = _ScriptValidator(ScriptBinder(scenario, combatants, table), rules, problems)
+        for script in scripts:
+            validator.validate(script)
+
+
+class _ScriptValidator:
+    def __init__(self, binder: ScriptBinder, rules: HouseRules, problems: Problems) -> None:
+        self._binder, self._combatants, self._problems, self._hints = binder, binder.combatants, problems, 0
+        self._conditions = [*binder.conditions.sources, *conditions.BUILT_IN]
+        has_cover = any(ground.kind == Ground.KIND_COVER for ground in binder.scenario.ground)
+        needs: list[tuple[bool, str, *tuple[int, ...]]] = [
+            (rules.turn == HouseRules.TURN_TWO_ACTIONS, "turn: two_actions", ActionKind.AIM, ActionKind.DODGE),
+            (rulesets.has_ap(rules), "turn: action_points", ActionKind.ASSIST),
+            (rules.harm == HouseRules.HARM_HEALTH_AND_GRIT, "harm: health_and_grit", ActionKind.RECOVER),
+            (has_cover, "ground that gives cover", ActionKind.HIDE, ScriptCommand.TAKE_COVER),
+        ]
+        self._requirements = {kind: what for is_met, what, *kinds in needs if not is_met for kind in kinds}
+
+    def validate(self, script: Script) -> None:
+        problems, is_reached, only_exceptions = self._problems, True, True
+        for number, line in enumerate(script.tactics.script):
+            problems.cancel.check()
+            path = f"{script.path}.script[{number}]"
+            if problems.is_invalid(f"{path}.when") or problems.is_invalid(f"{path}.do"):
+                continue
+            groups, do = parse_line(line.when, line.do)
+            problems.attempt(f"{path}.do", self._validate_names, do, script)
+            for name in {test.condition: None for group in groups for test in group if test.condition}:
+                if scalars.fold(name) not in self._conditions:
+                    problems.warn(f"{path}.when", f"nothing in this fight gives the condition {quote(name)}")
+            reasons = [next(filter(None, map(why_never_true, group)), None) for group in groups]
+            if not is_reached:
+                problems.warn(path, "this line never fires, because one above it always does")
+            elif do.kind in self._requirements:
+                problems.warn(f"{path}.do", f"this line never fires, because it needs {self._requirements[do.kind]}")
+            elif all(reasons):
+                problems.warn(f"{path}.when", f"this line never fires, because {reasons[0]}")
+            is_reached &= bool(groups[0]) or do.kind not in _ALWAYS_POSSIBLE
+            only_exceptions &= bool(groups[0]) and do.kind not in _OFFENSIVE_ACTIONS
+        if only_exceptions:
+            message = 'this script never attacks, and when no line holds the turn ends; add a last line "do: tactical"'
+            problems.warn(f"{script.path}.script", message)
+
+    def _validate_names(self, do: ParsedAction, script: Script) -> None:
+        """A line is valid if at least one follower can take its action. The others skip it."""
+        named, errors = self._binder.find_named(do), list[ParseError]()
+        for entry in {self._combatants[who].path: self._combatants[who] for who in script.followers}.values():
+            try:
+                self._binder.bind(do, named, entry)
+            except ParseError as error:
+                errors.append(error)
+            else:
+                return
+        missing = [error for error in errors if isinstance(error, scalars.UnknownName)]
+        self._hints += 1
+        if len(missing) < len(errors):
+            raise next(error for error in errors if error not in missing)
+        if not (known := {name: None for error in missing for name in error.known}):
+            raise ParseError(f"{missing[0]}; nobody who follows this script has any")
+        raise scalars.UnknownName(missing[0].what, do.item, known if self._hints <= scalars.MAX_HINTS else [])

@@ -1,0 +1,255 @@
+"""Warnings about a valid scenario that may not do what its author meant."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from google.protobuf.message import Message
+
+from fracas.v1.abilities_pb2 import Ability
+from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Attributes, Ground, Member, Scenario, Side, Weapon
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim import rulesets
+from fracas_sim.errors import Problems, join_path, quote
+from fracas_sim.formats import dice_notation, scalars
+from fracas_sim.scenario.resolve import abilities, attributes, conditions, crafting, defaults, roster
+from fracas_sim.scenario.resolve.checks import SYSTEMS
+
+SLOW_FIGHTS = (
+    "with this many lookahead players, combatants and rollouts, one fight may take seconds or minutes, and a time "
+    "budget waits for the first; lower rollouts, or give lookahead to fewer"
+)
+NEVER_READ = "is never read"  # A study of weights counts the warnings that contain this.
+
+_LOW_SCORE, _HIGH_MODIFIER, _HIGH_SPEED = 4, 8, 20
+_RANGED_NAME = re.compile(
+    r"(?:gun|\b(?:rifle|pistol|revolver|carbine|musket|blunderbuss|smg|cannon|blaster|launcher|sling|slingshot|"
+    r"(?:cross|long|short)?bow))s?[\W\d]*(?:\(.*)?$",
+    re.IGNORECASE,
+)
+_MIN_ROLLOUTS = 10  # Every candidate gets one, however few are asked for.
+_SLOW_SEARCH_COST = 40_000_000  # Total rollouts times combatants squared. Measured: 2 or 3 seconds a fight.
+
+
+def warn_of_likely_mistakes(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
+    warn_of_unread(scenario, rules, problems)
+    warn_of_target_words(rules, problems)
+    if scenario.progress.order and scenario.HasField("first"):
+        problems.warn("first", f"first {NEVER_READ}, because progress gives the order")
+    for number, ground in enumerate(scenario.ground):
+        if ground.kind == Ground.KIND_DIFFICULT:
+            why = "on difficult ground, which takes no check"
+            _warn_if_set(ground, "difficulty", why, f"ground[{number}]", problems)
+    for k, side in enumerate(scenario.sides):
+        _warn_of_side(side, scenario, f"sides[{k}]", problems)
+    for path, _, member in roster.members_of(scenario):
+        problems.cancel.check()
+        _warn_of_member(member, scenario, rules, path, problems)
+    for path, ability in conditions.abilities_of(scenario):
+        _warn_of_ability(ability, path, problems)
+    _warn_of_slow_lookahead(scenario, problems)
+
+
+def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
+    _warn_of_unread(message, "", _unread_fields(rules), problems)
+
+
+def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
+    """Dallaire's words (D1) stand for the same numbers under any rolls, and suit only 3d6."""
+    rolls = scalars.enum_word(HouseRules.Rolls.DESCRIPTOR, rules.rolls)
+    usual = f"under rolls: {rolls} the usual number is {SYSTEMS[rules.rolls].difficulty}"
+    for path, word in problems.target_words.items():
+        is_unread = rules.rolls == HouseRules.ROLLS_D12 and path.endswith(".defence")  # That has its own warning.
+        if rules.rolls != HouseRules.ROLLS_THREE_D6 and not is_unread:
+            number = scalars.parse_target_number(word)
+            problems.warn(path, f"{quote(word)} is Dallaire's word for {number} on 3d6; {usual}")
+
+
+def warn_of_odd_attributes(member: Member, rules: HouseRules, path: str, problems: Problems) -> None:
+    """A very low score is most likely a modifier, typed in its place (P1), and a very high modifier a score."""
+    has_modifiers = rules.rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_THREE_D6) and member.HasField("attributes")
+    for name in attributes.NAMES[rules.rolls] if has_modifiers else ():
+        if name != "speed" and (modifier := attributes.modifier(member, name, rules)) >= _HIGH_MODIFIER:
+            read = f"{modifier} is read as a modifier of {modifier:+}, and not as a score; an average one is 0"
+            problems.warn(f"{path}.attributes.{name}", read)
+    if rulesets.has_ap(rules) and (speed := attributes.speed(member, rules)) >= _HIGH_SPEED:
+        problems.warn(f"{path}.speed", f"{speed} is read as {speed} more AP a turn, and not as a distance; 0 is usual")
+    for name in attributes.NAMES[rules.rolls] if rules.rolls == HouseRules.ROLLS_D20 else ():
+        if (score := attributes.score(member, name)) <= _LOW_SCORE:
+            read = f"{score} is read as a score, whose modifier is {score - attributes.AVERAGE_SCORE}"
+            advice = f"for a modifier of {score:+}, write {score + attributes.AVERAGE_SCORE}"
+            problems.warn(f"{path}.attributes.{name}", f"{read}; {advice}")
+
+
+def _unread_fields(rules: HouseRules) -> set[str]:
+    rolls, harm, has_ap = rules.rolls, rules.harm, rulesets.has_ap(rules)
+    by_speed = rules.order in (HouseRules.ORDER_SPEED, HouseRules.ORDER_SPEED_THEN_RANDOM)
+    read_only_if = [
+        (has_ap, "HouseRules.base_ap HouseRules.bonus_ap_cap MemberState.bonus_ap Weapon.ap Objective.ap"),
+        (has_ap, "Ability.ap Ability.grant_ap"),
+        (not has_ap, "Ability.actions"),
+        (rules.turn == HouseRules.TURN_TWO_ACTIONS, "MemberState.dodging"),
+        (rules.turn != HouseRules.TURN_TWO_ACTIONS, "Member.speed"),
+        (rolls == HouseRules.ROLLS_D12, "Tactics.push_luck"),
+        (rolls != HouseRules.ROLLS_D12, "Member.defence Weapon.skill"),
+        (rolls == HouseRules.ROLLS_THREE_D6, "HouseRules.ties_hit HouseRules.deadly_criticals"),
+        (rolls == HouseRules.ROLLS_THREE_D6, "Tactics.stunt MemberState.guard"),
+        (rolls == HouseRules.ROLLS_D20, "Weapon.against"),
+        (rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20), "Weapon.advantage Check.advantage Condition.advantage"),
+        (harm == HouseRules.HARM_THRESHOLD, "Member.threshold Tactics.armour_per_health"),
+        (harm == HouseRules.HARM_HEALTH_AND_GRIT, "Member.grit Tactics.recover"),
+        (harm == HouseRules.HARM_STUN_AND_WOUNDS, "Weapon.harm Ability.harm"),
+        (harm == HouseRules.HARM_STUN_AND_WOUNDS, "MemberState.stun MemberState.wounds MemberState.shock"),
+        (rules.armour_sacrifice, "Member.shield Tactics.armour_per_health"),
+        (rules.armour_sacrifice, "Tactics.sacrifice_armour Tactics.sacrifice_shield Tactics.sacrifice_weapon"),
+        (rules.armour_sacrifice or rules.wear, "Armour.durability"),
+        (rules.luck_pool, "Side.missions Side.luck_tokens Tactics.luck"),
+    ]
+    read = {*attributes.NAMES[rolls], *["speed"] * (has_ap or by_speed)}
+    others = {f"Attributes.{field.name}" for field in Attributes.DESCRIPTOR.fields if field.name not in read}
+    return others | {key for is_read, keys in read_only_if if not is_read for key in keys.split()}
+
+
+def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Problems) -> None:
+    kind = type(message).__name__
+    for field, value in message.ListFields():
+        if f"{kind}.{field.name}" in unread and not (field.name == "durability" and value == 0):
+            problems.warn(join_path(path, field.name), f"{field.name} {NEVER_READ} under the rules in force")
+        elif field.message_type is not None and field.is_repeated:
+            problems.cancel.check()
+            for number, item in enumerate(value):
+                _warn_of_unread(item, f"{join_path(path, field.name)}[{number}]", unread, problems)
+        elif field.message_type is not None:
+            _warn_of_unread(value, join_path(path, field.name), unread, problems)
+
+
+def _warn_if_set(message: Message, names: str, why: str, path: str, problems: Problems) -> None:
+    for name in filter(message.HasField, names.split()):
+        problems.warn(f"{path}.{name}", f"{name} {NEVER_READ} {why}")
+
+
+def _warn_of_tactics(tactics: Tactics, path: str, problems: Problems) -> None:
+    style = defaults.style(tactics)
+    if style != Tactics.STYLE_LOOKAHEAD:
+        _warn_if_set(tactics, "rollouts", "unless the style is lookahead", path, problems)
+    if style != Tactics.STYLE_SCRIPT and tactics.script:
+        problems.warn(f"{path}.script", f"script {NEVER_READ} unless the style is script")
+
+
+def _warn_of_slow_lookahead(scenario: Scenario, problems: Problems) -> None:
+    """In a rollout everyone evaluates everyone else. The warning goes on the tactics with the most rollouts."""
+    rollouts = Counter[str]()
+    for path, side, member in roster.members_of(scenario):
+        is_own = member.HasField("tactics")
+        tactics = member.tactics if is_own else side.tactics
+        if tactics.style == Tactics.STYLE_LOOKAHEAD and not defaults.is_object(member):
+            each = max(_MIN_ROLLOUTS, defaults.with_default_orders(tactics).rollouts)
+            rollouts[path if is_own else path.partition(".")[0]] += each * max(1, member.count)
+    if rollouts.total() * roster.count_combatants(scenario) ** 2 > _SLOW_SEARCH_COST:
+        problems.warn(f"{rollouts.most_common(1)[0][0]}.tactics", SLOW_FIGHTS)
+
+
+def _warn_of_side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None:
+    _warn_of_tactics(side.tactics, f"{path}.tactics", problems)
+    _warn_of_nameless(side.members, f"{path}.members", problems)
+    fighters = [member for member in side.members if not defaults.is_object(member)]
+    if side.tactics.script and all(member.HasField("tactics") for member in fighters):
+        problems.warn(f"{path}.tactics.script", "nobody follows this script, because each member has its own tactics")
+    if side.HasField("missions") and side.HasField("luck_tokens"):
+        problems.warn(f"{path}.missions", f"missions {NEVER_READ}, because luck_tokens gives the number")
+    for number, objective in enumerate(side.objectives):
+        inner = f"{path}.objectives[{number}]"
+        if objective.rounds > defaults.round_limit(scenario):
+            problems.warn(f"{inner}.rounds", f"this is past the round limit of {defaults.round_limit(scenario)}")
+        if objective.rounds:
+            _warn_if_set(objective, "at test ap setback done", "when the objective is to survive", inner, problems)
+        styles = {defaults.tactics_of(side, member).style for member in fighters}
+        if not objective.rounds and styles == {Tactics.STYLE_SIMPLE}:
+            problems.warn(inner, "nobody will work on this task, because the simple style only fights")
+
+
+def _warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
+    _warn_of_tactics(member.tactics, f"{path}.tactics", problems)
+    warn_of_odd_attributes(member, rules, path, problems)
+    _warn_of_nameless(member.weapons.items, f"{path}.weapons.items", problems)
+    _warn_of_nameless(member.abilities.items, f"{path}.abilities.items", problems)
+    _warn_of_missing_range(member, path, problems)
+    max_points = _max_points(member, scenario, rules)
+    unit = "AP" if rulesets.has_ap(rules) else "action" + "s" * (max_points != 1)
+    too_costly = f"costs more than the {max_points} {unit} that its owner can ever have"
+    for slot, weapon in enumerate(member.weapons.items):
+        inner = f"{path}.weapons.items[{slot}]"
+        _warn_of_weapon(weapon, member, rules, inner, problems)
+        if rulesets.has_ap(rules) and defaults.weapon_ap(weapon) > max_points:
+            problems.warn(f"{inner}.ap", f"this weapon {too_costly}")
+    for slot, ability in enumerate(member.abilities.items):
+        inner = f"{path}.abilities.items[{slot}]"
+        if abilities.cost(ability, rules) > max_points:
+            problems.warn(inner, f"this ability {too_costly}")
+        if ability.use == Ability.USE_PRISM and not member.supplies.HasField("energy"):
+            problems.warn(inner, "a prism needs energy, and its owner's supplies have none")
+    if not member.state.HasField("mutation"):
+        _warn_if_set(member.state, "mutation_uses", "without a mutation", f"{path}.state", problems)
+    for name, item in crafting.items_of(member):
+        if crafting.stopped_by_sunlight(item, scenario):
+            problems.warn(path, f"{quote(name)} has electronics, so it does not work in sunlight")
+
+
+def _warn_of_nameless(items: Sequence[Member | Weapon | Ability], path: str, problems: Problems) -> None:
+    """A stray dash starts a new item with the keys that follow it."""
+    for number, (above, item) in enumerate(itertools.pairwise(items), 1):
+        if above.name and not item.name:
+            reason = f"this item has no name; if its keys belong to {quote(above.name)}, remove the dash before it"
+            problems.warn(f"{path}[{number}]", reason)
+
+
+def _warn_of_missing_range(member: Member, path: str, problems: Problems) -> None:
+    """A weapon seems ranged from its name, or because nothing else could fire its owner's bullets."""
+    weapons = member.weapons.items
+    has_unused_bullets = member.bullets > 0 and not any(weapon.HasField("range") for weapon in weapons)
+    for slot, weapon in enumerate(weapons):
+        seems_ranged = _RANGED_NAME.search(weapon.name) or (has_unused_bullets and slot == 0)
+        if seems_ranged and not weapon.HasField("range") and not weapon.HasField("reach"):
+            name = quote(defaults.weapon_name(weapon, slot))
+            reason = f"{name} has no range, so it is a melee weapon and fires nothing"
+            problems.warn(f"{path}.weapons.items[{slot}]", f"{reason}; give it a range, or reach: 1 if that is meant")
+
+
+def _max_points(member: Member, scenario: Scenario, rules: HouseRules) -> int:
+    """The most AP or actions in one turn, with all that its own abilities and any mutation could add."""
+    if not rulesets.has_ap(rules):
+        return 2 if rules.turn == HouseRules.TURN_TWO_ACTIONS else 1
+    bonuses = [ability.grant_ap + max(0, ability.condition.speed) for ability in member.abilities.items]
+    from_mutations = [max(0, mutation.condition.speed) + mutation.grant_ap for mutation in scenario.chaos.mutations]
+    ap = rules.base_ap + attributes.speed(member, rules) + sum(bonuses) + max(from_mutations, default=0)
+    return max(0, ap + (rules.bonus_ap_cap if ap > 0 else member.state.bonus_ap))
+
+
+def _warn_of_weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str, problems: Problems) -> None:
+    if weapon.HasField("range") and weapon.HasField("reach"):
+        problems.warn(f"{path}.reach", f"reach {NEVER_READ} on a weapon with a range")
+    if weapon.HasField("shots") and not weapon.HasField("range"):
+        problems.warn(f"{path}.shots", "shots are never spent by a weapon with no range")
+    if weapon.HasField("blast") and weapon.blast >= defaults.weapon_range(weapon, owner):
+        problems.warn(f"{path}.blast", "this blast reaches as far as the weapon does, so it always catches its owner")
+    mean, _variance = dice_notation.mean_and_variance(defaults.damage(weapon.damage, rules))
+    if mean + defaults.damage_bonus(weapon, owner, rules) < 0:
+        problems.warn(f"{path}.damage", "this damage averages less than 0")
+
+
+def _warn_of_ability(ability: Ability, path: str, problems: Problems) -> None:
+    if not abilities.effects(ability) and not ability.crafting:
+        problems.warn(path, f"this ability does nothing; give it one of {', '.join(abilities.EFFECTS)}")
+    benefit = next((effect for effect in abilities.effects(ability) if effect in ("heal", "grant_ap")), None)
+    if ability.damage and ability.heal:
+        drain = "for a life drain, give the heal an ability of its own, with when: hits"
+        problems.warn(f"{path}.heal", f"every effect lands on the target, so this heals whoever it damages; {drain}")
+    elif benefit and not ability.target and (ability.damage or ability.push or ability.pull):
+        message = f"every effect lands on the target, so {benefit} helps an enemy; give a target"
+        problems.warn(f"{path}.{benefit}", message)
+    if abilities.use(ability) == Ability.USE_PASSIVE:
+        _warn_if_set(ability, "ap actions", "on a passive ability, which costs nothing", path, problems)
+    if ability.target == Ability.TARGET_SELF and (ability.HasField("range") or ability.HasField("radius")):
+        problems.warn(f"{path}.target", "range and radius are never read when the target is self")

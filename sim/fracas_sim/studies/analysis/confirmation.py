@@ -1,0 +1,32 @@
+"""Replays a selected variant on fresh seeds, because the best of many estimates is biased upward."""
+
+from collections.abc import Iterator
+
+from fracas.v1.findings_pb2 import Confirmation
+from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.study_pb2 import Study
+from fracas_sim.execution.runner import Runner
+from fracas_sim.studies.analysis.measures import Arm
+from fracas_sim.studies.analysis.paired_runs import paired_fights
+
+
+class ConfirmationRun:
+    def __init__(self, study: Study) -> None:
+        self._study, self.index, self.fights = study, 0, 0
+        self._seed = (study.seed + 1) % 2**53  # Seeds are hashed, so no fight is shared. It fits a JavaScript number.
+        self.arm: Arm | None = None  # The selected variant's results, once all its fights are played.
+
+    def play(self, runner: Runner, index: int, *scenarios: Scenario) -> Iterator[float]:
+        """The last scenario is the selected variant. One before it is the baseline to compare it with."""
+        self.index = index
+        for report in runner.play([paired_fights(*scenarios, seed=self._seed, stop=self._study.fights)]):
+            if report.done and report.sums:
+                self.arm, self.fights = report.sums.arms()[-1], len(scenarios) * report.sums.fights
+            yield report.sums.fights / self._study.fights if report.sums else 0.0
+
+    def write(self, confirmation: Confirmation) -> None:
+        if arm := self.arm:
+            confirmation.index, confirmation.seed, confirmation.fights = self.index, self._seed, arm.fights
+            arm.write_figures(confirmation.figures, self._study.confidence)
+            if self.fights > arm.fights:  # A baseline was played too.
+                arm.write_differences(confirmation.difference, self._study.confidence)

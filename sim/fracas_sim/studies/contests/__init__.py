@@ -1,1 +1,0 @@
-"""Players against each other: tournaments, and the matches and decisions of agents."""

@@ -1,0 +1,160 @@
+"""The check study: tests expectations sequentially, playing each until its verdict is clear or its fights run out."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from fracas.v1.findings_pb2 import CheckResult, ExpectationResult, StudyResult
+from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.study_pb2 import Bounds, Expectation
+from fracas_sim import statistics
+from fracas_sim.errors import ParseError, quote
+from fracas_sim.execution.runner import Runner
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.scenario.resolve import crafting
+from fracas_sim.studies.analysis import draws, measures
+from fracas_sim.studies.analysis.measures import Arm, ConfidenceInterval, Moments
+from fracas_sim.studies.analysis.paired_runs import paired_fights
+from fracas_sim.studies.analysis.wording import format_exact, format_interval, measure_name
+from fracas_sim.studies.base import StudySpec
+from fracas_sim.studies.variants.changes import Edit, Edits, apply_edits
+
+_FIRST_ANALYSIS, _GROWTH = 1_000, 4  # Interim analyses come after 1,000 fights, then 4,000, and so on.
+_MAX_SENTENCES = 20
+
+
+@dataclass
+class _Case:
+    scenario: Scenario
+    edits: list[Edit]  # Applied only when it is played, since a thousand changed copies could exhaust memory.
+    claims: list[ExpectationResult]  # One for each measure with bounds.
+    path: str
+    max_losses: dict[str, int]  # The most that one fight can cost, for the measures that can take large steps.
+    moments: Moments | None = None
+    draw_warning: str = ""
+
+    @property
+    def open_claims(self) -> list[ExpectationResult]:
+        return [claim for claim in self.claims if not claim.verdict]
+
+
+class CheckStudy:
+    def __init__(self, spec: StudySpec) -> None:
+        study, self._study, expectations = spec.study, spec.study, spec.study.check.expectations
+        if not expectations and not spec.problems.has_errors_within("check"):
+            spec.problems.add_error("check", "give at least one expectation, such as - win: 60% to 80%")
+        shared = Edits(study, "", spec)
+        cases = [_build_case(e, f"check.expectations[{n}]", shared, spec) for n, e in enumerate(expectations)]
+        self._cases = [case for case in cases if case]
+        self.max_fights = len(self._cases) * study.fights
+        early = (_FIRST_ANALYSIS * _GROWTH**power for power in range(20))
+        self._sample_sizes = [*(fights for fights in early if 2 * fights <= study.fights), study.fights]
+        # Every analysis of every claim could give a wrong verdict, so they all share the allowed error rate.
+        tests = len(self._sample_sizes) * sum(len(case.claims) for case in self._cases)
+        self._confidence = measures.bonferroni(study.confidence, tests)
+
+    def play(self, runner: Runner) -> Iterator[float]:
+        for start, stop in zip([0, *self._sample_sizes], self._sample_sizes, strict=False):
+            cases = [case for case in self._cases if case.open_claims]
+            done = self.max_fights - len(cases) * (self._study.fights - start)
+            scenarios = (apply_edits(case.scenario, case.edits) for case in cases)
+            ranges = (paired_fights(scenario, seed=self._study.seed, start=start, stop=stop) for scenario in scenarios)
+            for number, sums, is_done, _error in runner.play(ranges):
+                if is_done and sums:
+                    case = cases[number]
+                    case.moments = case.moments.followed_by(sums) if case.moments else sums
+                    for claim in case.open_claims:
+                        self._evaluate(claim, case, case.moments.arms()[0])
+                yield (done + number * (stop - start) + (sums.fights if sums else 0)) / self.max_fights
+
+    def _evaluate(self, claim: ExpectationResult, case: _Case, arm: Arm) -> None:
+        measure, bounds = measures.index_of(claim.measure), claim.bounds
+        interval = arm.interval(measure, self._confidence, exact=True)
+        if not measures.is_chance(measure):  # Allow for a rare loss that the sample variance does not show.
+            unseen = statistics.max_unseen(self._confidence) / arm.fights
+            unseen *= max(1, case.max_losses.get(measures.NAMES[measure], 1))
+            floor = float(measure == measures.ROUNDS)
+            interval = ConfidenceInterval(interval.value, max(floor, interval.low - unseen), interval.high + unseen)
+        interval.write(claim.found)
+        claim.fights, low, high = arm.fights, bounds.min, bounds.max if bounds.HasField("max") else math.inf
+        if low <= interval.low and interval.high <= high:
+            claim.verdict = CheckResult.VERDICT_PASSED
+        elif interval.high < low or high < interval.low:
+            claim.verdict = CheckResult.VERDICT_FAILED
+        elif arm.fights == self._study.fights:
+            claim.verdict = CheckResult.VERDICT_TOO_CLOSE
+        margin = min(end - interval.value for end in (low, high, math.inf) if end > interval.value)
+        if claim.verdict and draws.affect_result(arm, measure, margin):
+            case.draw_warning = case.draw_warning or f"in {quote(claim.name)}, {draws.describe(arm, measure)}"
+
+    def report(self, result: StudyResult) -> None:
+        claims = [claim for case in self._cases for claim in case.claims if claim.fights]
+        result.check.expectations.extend(claims)
+        result.fights = sum(case.moments.fights for case in self._cases if case.moments)
+        if result.complete:
+            worst_first = CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE, CheckResult.VERDICT_PASSED
+            failed, close, passed = ([c for c in claims if c.verdict == verdict] for verdict in worst_first)
+            result.check.verdict = (failed or close or passed)[0].verdict
+            summary = f"{len(passed):,} passed, {len(failed):,} failed, {len(close):,} too close to call."
+            result.conclusions.extend([summary, *map(_describe_unmet, (failed + close)[:_MAX_SENTENCES])])
+            for case in [case for case in self._cases if case.draw_warning][:_MAX_SENTENCES]:
+                result.warnings.add(field=case.path, message=case.draw_warning)
+
+
+def _describe_unmet(claim: ExpectationResult) -> str:
+    name, measure, bounds = quote(claim.name), measures.index_of(claim.measure), claim.bounds
+    ends = [format_exact(measure, end) for _field, end in bounds.ListFields()]
+    wanted = " to ".join(ends) if len(ends) == 2 else f"at {'least' if bounds.HasField('min') else 'most'} {ends[0]}"
+    actual = f"{measure_name(measure)} is {format_interval(measure, ConfidenceInterval.from_message(claim.found))}"
+    if claim.verdict == CheckResult.VERDICT_FAILED:
+        return f"{name} failed: {actual}, and should be {wanted}."
+    return f"{name} is too close to call: {actual}, against {wanted}. Allow more fights, or move the bound."
+
+
+def _build_case(expectation: Expectation, path: str, shared: Edits, spec: StudySpec) -> _Case | None:
+    problems, has_own_scenario = spec.problems, expectation.HasField("scenario")
+    given = expectation.scenario.scenario if has_own_scenario else spec.base.scenario
+    scenario = shared.apply(given) if has_own_scenario else given
+    edits = Edits(expectation, path, spec)
+    encounter = edits.validate(scenario) if scenario else None
+    name = expectation.name or ", ".join(filter(None, [scenario and scenario.name, str(edits)])) or "as written"
+    claims = [
+        ExpectationResult(name=name, measure=measures.measure_at(measure), bounds=bounds)
+        for measure, field in enumerate(measures.NAMES)
+        if expectation.HasField(field)  # type: ignore[arg-type]
+        and (bounds := problems.attempt(f"{path}.{field}", _normalise_bounds, getattr(expectation, field), measure))
+    ]
+    if not claims and not problems.has_errors_within(path):
+        problems.add_error(path, "this expects nothing; give it bounds, such as win: 60% to 80%")
+    all_edits = shared.edits * has_own_scenario + edits.edits
+    return encounter and _Case(given, all_edits, claims, path, _max_losses(encounter))
+
+
+def _max_losses(encounter: Encounter) -> dict[str, int]:
+    party = [index for index, entry in enumerate(encounter.combatants) if entry.side == 0]
+    return {
+        "down": len(party),
+        "dead": len(party),
+        "health_lost": sum(encounter.initial_states[index].health for index in party),
+        "armour_lost": sum(encounter.combatants[index].member.armour.durability for index in party),
+        "chips_lost": sum(map(crafting.gear_value, encounter.scenario.sides[0].members)),
+    }
+
+
+def _normalise_bounds(given: Bounds, measure: int) -> Bounds:
+    ends = {field.name: end for field, end in given.ListFields()}
+    if not ends or not all(0 <= end < math.inf for end in ends.values()):
+        raise ParseError("give a min or a max, of 0 or more")
+    if measures.is_chance(measure) and max(ends.values()) > 1:
+        if 0 < ends.get("min", 0) < min(1, ends.get("max", 0) / 100):
+            raise ParseError("the min could be a fraction or a percentage; write both with %, as in 60% to 80%")
+        ends = {name: end / 100 for name, end in ends.items()}
+        if max(ends.values()) > 1:
+            raise ParseError("a chance is from 0% to 100%")
+    if ends.get("min", 0) > ends.get("max", math.inf):
+        raise ParseError("the min is above the max, so this could never pass")
+    if ends.get("min", 0) == ends.get("max", 1 if measures.is_chance(measure) else math.inf):
+        raise ParseError("sampling cannot prove an exact value; allow a margin, as in at least 99.9% or at most 0.01")
+    if measures.is_chance(measure) and (ends.get("min", 0), ends.get("max", 1)) == (0, 1):
+        raise ParseError("this is 0% to 100%, so it could never fail; for one in a hundred, write 1%")
+    return Bounds(**ends)

@@ -1,0 +1,30 @@
+"""The default study, when no kind is given: the scenario's estimate."""
+
+from collections.abc import Iterator
+
+from fracas.v1.findings_pb2 import StudyResult
+from fracas_sim.estimates.result import summarise
+from fracas_sim.execution.fights_work import FightsWork
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.totals import Totals
+from fracas_sim.execution.work import FightRange
+from fracas_sim.studies.base import StudySpec
+
+
+class EstimateStudy:
+    def __init__(self, spec: StudySpec) -> None:
+        self._spec, self.max_fights = spec, spec.study.fights
+        self._totals: Totals | None = None
+
+    def play(self, runner: Runner) -> Iterator[float]:
+        work = FightsWork(self._spec.base.scenario.SerializeToString(), self._spec.study.seed)
+        for report in runner.play([FightRange(work, 0, self.max_fights)]):
+            self._totals = report.sums
+            yield report.sums.stop / self.max_fights if report.sums else 0.0
+
+    def report(self, result: StudyResult) -> None:
+        if self._totals is not None:
+            summarise(self._spec.base, self._totals, result.seed, result.confidence, result.estimate)
+            result.fights = result.estimate.fights
+            result.warnings.extend(result.estimate.warnings[len(self._spec.base.warnings) :])
+            result.conclusions.extend([result.estimate.difficulty.reason] * result.complete)

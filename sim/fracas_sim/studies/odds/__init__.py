@@ -1,1 +1,0 @@
-"""Exact odds. Nothing here samples, or loads the kernel."""

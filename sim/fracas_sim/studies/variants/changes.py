@@ -1,0 +1,184 @@
+"""Applies `set` and `add` changes to whatever a path matches."""
+
+from collections.abc import Iterable
+from typing import Any, Protocol
+
+from fracas.v1.day_pb2 import DayFight
+from fracas.v1.scenario_pb2 import Attributes, Member, Scenario
+from fracas.v1.study_pb2 import Expectation, Study, Variant
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim import limits, rulesets
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import InvalidInput, ParseError, Problems, format_problem, join_path, quote, truncate
+from fracas_sim.execution.fights_work import validate_resolved
+from fracas_sim.formats import scalars
+from fracas_sim.formats.reader import read_field
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.bestiary.inherit import fill_in
+from fracas_sim.scenario.prepare import Encounter
+from fracas_sim.studies.base import StudySpec
+from fracas_sim.studies.variants import paths, values
+
+_HasChanges = Study | Variant | Expectation | DayFight
+_PRESERVED_MEMBER_FIELDS = ("count", "id", "at")  # Kept when a member is replaced.
+_MAX_LABEL_LENGTH = 500  # A result repeats it for each setting.
+_MAX_CACHED_BYTES = 2_000  # A short name can expand to a huge entry, so large values are parsed again each time.
+
+
+class AxisValue(Protocol):
+    @property
+    def label(self) -> str: ...
+    def apply(self, scenario: Scenario) -> object: ...
+
+
+class Edit:
+    """One change. Bestiary entries in its value are filled in."""
+
+    def __init__(self, path: str, value: str, bestiaries: BestiaryChain, cancel: Cancel, *, adds: bool = False) -> None:
+        self.path, self.value, self.adds, self._bestiaries, self._cancel = path, value, adds, bestiaries, cancel
+        self._cache: dict[tuple[object, ...], tuple[Any, int]] = {}
+
+    @property
+    def label(self) -> str:
+        return "+" * (self.adds and self.value[:1].isdigit()) + truncate(self.value, _MAX_LABEL_LENGTH)
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.label}" if self.adds else f"{self.path} = {self.label}"
+
+    def apply(self, scenario: Scenario) -> int:
+        """Returns the number of combatants changed, plus that of other fields changed. Raises `ParseError`."""
+        self._cancel.check()
+        refs, rules = paths.find(scenario, self.path), rulesets.rules_in_force(scenario)
+        if self.adds:
+            amount = scalars.parse_int(self.value)
+            if not (refs := [ref for ref in refs if values.add(ref, amount, rules)]):
+                raise ParseError(f"{quote(self.path)} has no number to add to; set a value instead")
+        members = [None if ref.field == "count" else ref.enclosing(Member) for ref in refs]
+        counts = {id(member): max(1, member.count) for member in members if member is not None}
+        changed = sum(counts.values()) + sum(member is None for member in members)
+        written = 0
+        for ref in reversed(refs):  # So that deleting an item does not shift the indices still to come.
+            if not self.adds and (written := written + self._set(ref, scenario)) > limits.SCENARIO_BYTES:
+                limit = f"the limit of {limits.SCENARIO_BYTES:,} bytes"
+                raise ParseError(f"setting everything that {quote(self.path)} matches to this value is over {limit}")
+            _clear_dependent_fields(ref, rulesets.has_ap(rules))
+        return changed
+
+    def _set(self, ref: paths.FieldRef, scenario: Scenario) -> int:
+        """Returns how many bytes it wrote."""
+        word = scalars.fold(self.value[:20])
+        if ref.field == "omit":
+            raise ParseError("entries are filled in before any change, so set the key itself to default instead")
+        if ref.field == "base":
+            assert ref.parent is not None
+            ref = ref.parent
+        if ref.item is None:
+            ref.owner.ClearField(ref.field)
+            if word == "default":
+                return 0
+        elif word == "none":
+            del getattr(ref.owner, ref.field)[ref.item]
+            return 0
+        part, size = self._parse_value(ref, scenario)
+        if ref.item is None:
+            ref.owner.MergeFrom(part)
+        else:
+            _replace_item(ref, getattr(part, ref.field)[0])
+        return size
+
+    def _parse_value(self, ref: paths.FieldRef, scenario: Scenario) -> tuple[Any, int]:
+        """The value, parsed into an otherwise empty message of the owner's type, and that message's size."""
+        key = type(ref.owner), ref.field, ref.item is None, scenario.rules, scenario.house_rules.turn
+        if key in self._cache:
+            return self._cache[key]
+        problems = Problems(self._cancel)
+        try:
+            part = read_field(self.value, type(ref.owner), ref.field, problems, as_item=ref.item is not None)
+            fill_in(part, "", scenario, self._bestiaries, problems)
+            problems.raise_errors()
+        except InvalidInput as error:
+            cause = error.problems[0].message
+            raise ParseError(f"{quote(self.path)} cannot be {quote(self.value)}: {cause}") from None
+        if (size := part.ByteSize()) <= _MAX_CACHED_BYTES + len(self.value):
+            self._cache[key] = part, size
+        return part, size
+
+
+def _replace_item(ref: paths.FieldRef, new: Any) -> None:
+    if not hasattr(new, "CopyFrom"):
+        getattr(ref.owner, ref.field)[ref.item] = new
+        return
+    old = ref.value
+    for field, _value in old.ListFields():
+        if not (isinstance(old, Member) and field.name in _PRESERVED_MEMBER_FIELDS):
+            old.ClearField(field.name)
+    old.MergeFrom(new)
+
+
+def _clear_dependent_fields(ref: paths.FieldRef, has_ap: bool) -> None:
+    """Remove whatever would conflict with the changed field, and any member whose count is now 0."""
+    owner, field = ref.owner, ref.field
+    if field == "count" and isinstance(owner, Member) and owner.HasField("count") and owner.count == 0:
+        assert ref.parent is not None
+        del ref.parent.owner.members[ref.parent.item]
+    elif field == "speed" and has_ap and isinstance(owner, Attributes):
+        ref.enclosing(Member).ClearField("speed")
+    elif field == "speed" and has_ap and isinstance(owner, Member) and owner.attributes.HasField("speed"):
+        owner.attributes.ClearField("speed")
+    elif field == "style" and isinstance(owner, Tactics) and owner.style != Tactics.STYLE_SCRIPT:
+        owner.ClearField("script")
+
+
+def apply_edits(scenario: Scenario, edits: Iterable[AxisValue]) -> Scenario:
+    """A copy with the edits applied. Raises `ParseError`."""
+    copy = Scenario()
+    copy.CopyFrom(scenario)
+    for edit in edits:
+        edit.apply(copy)
+    return Scenario.FromString(copy.SerializeToString())  # Protobuf never frees replaced values in a message.
+
+
+def first_error(error: InvalidInput) -> str:
+    return format_problem(error.problems[0])
+
+
+def validate_variant(variant: Scenario, edits: "Edit | Edits", cancel: Cancel) -> Encounter:
+    """Raises `ParseError`, with a message that names the edits that made the variant."""
+    try:
+        return validate_resolved(variant, cancel)
+    except InvalidInput as error:
+        raise ParseError(f"with {quote(str(edits))} the fight cannot be played: {first_error(error)}") from None
+
+
+class Edits:
+    """The `set` and `add` of the part of a study at `path`. `at` overrides the error path of a single change."""
+
+    def __init__(self, part: _HasChanges, path: str, spec: StudySpec, at: str = "") -> None:
+        self._path, self._spec, cancel, chain = path, spec, spec.problems.cancel, spec.bestiaries
+        self._by_path = {
+            at or join_path(path, f"{key}[{number}]"): Edit(change.path, change.value, chain, cancel, adds=key == "add")
+            for key, changes in (("set", part.set), ("add", part.add))
+            for number, change in enumerate(changes)
+        }
+        self.edits = list(self._by_path.values())
+
+    def __str__(self) -> str:
+        return truncate(", ".join(map(str, self.edits)), _MAX_LABEL_LENGTH)
+
+    def apply(self, scenario: Scenario) -> Scenario | None:
+        """A changed copy, not yet validated. None if there is an error, which is added to the study's problems."""
+        problems, copy, results = self._spec.problems, apply_edits(scenario, ()), []
+        for path, edit in self._by_path.items():
+            problems.cancel.check()
+            results.append(None if problems.has_errors_within(path) else problems.attempt(path, edit.apply, copy))
+        return None if None in results else copy
+
+    def validate(self, scenario: Scenario) -> Encounter | None:
+        """Like `apply`, but the copy is validated and ready to play, and a variant's warnings are added too."""
+        if (copy := self.apply(scenario)) is None:
+            return None
+        path = next(iter(self._by_path)) if len(self._by_path) == 1 else self._path or "set"
+        encounter = self._spec.problems.attempt(path, validate_variant, copy, self, self._spec.problems.cancel)
+        if encounter and self._path:  # The study's own changes make its base, whose warnings are always reported.
+            self._spec.forward_warnings(encounter, self._path)
+        return encounter

@@ -1,0 +1,110 @@
+"""The `parties` and `foes` axes of a sweep, whose values are bestiary entries."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from fracas.v1.scenario_pb2 import Member, Scenario, Side
+from fracas.v1.study_pb2 import Study
+from fracas_sim import limits, rulesets
+from fracas_sim.errors import InvalidInput, Problems
+from fracas_sim.formats import scalars
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain, IndexedBestiary
+from fracas_sim.scenario.bestiary.inherit import fill_in
+from fracas_sim.scenario.resolve import defaults
+from fracas_sim.studies.base import check_study_size
+from fracas_sim.studies.variants.axes import ResolvedAxis
+
+_KINDS = {"parties": "Side", "foes": "Member"}
+
+
+class _Party(NamedTuple):
+    label: str
+    entry: Side
+
+    def apply(self, scenario: Scenario) -> None:
+        """The side keeps its name, so that paths match for every party, and any tactics or objectives that it has."""
+        side, entry = scenario.sides[0], Side()
+        entry.CopyFrom(self.entry)
+        for kept in "name", *["tactics"] * side.HasField("tactics"), *["objectives"] * bool(side.objectives):
+            entry.ClearField(kept)  # type: ignore[arg-type]
+        for replaced in "members", "missions", "luck_tokens":
+            side.ClearField(replaced)
+        side.MergeFrom(entry)
+
+
+class _Foe(NamedTuple):
+    label: str
+    entry: Member
+
+    def apply(self, scenario: Scenario) -> None:
+        """The side keeps its objects, because `ground` may refer to them."""
+        members = scenario.sides[1].members
+        for number in reversed(range(len(members))):
+            if not defaults.is_object(members[number]):
+                del members[number]
+        members.insert(0, self.entry)
+
+
+def are_requested(study: Study) -> bool:
+    return bool(study.sweep.parties or study.sweep.foes)
+
+
+def fill_sides(study: Study, scenario: Scenario, bestiaries: BestiaryChain, problems: Problems) -> bool:
+    """Expand `all`, and give the scenario any side that it lacks. Returns False after adding an error."""
+    ruleset = rulesets.ruleset_of(scenario)
+    if ruleset not in rulesets.PRESETS:
+        return True  # Validating the scenario reports this.
+    for field, kind in _KINDS.items():
+        names = getattr(study.sweep, field)
+        unique = dict.fromkeys("all" if scalars.fold(name) == "all" else name for name in names)
+        expanded = [n for name in unique for n in (_all_names(kind, ruleset, bestiaries) if name == "all" else [name])]
+        names[:] = dict.fromkeys(expanded)
+        if len(names) > limits.AXIS_VALUES:
+            problems.add_error(f"sweep.{field}", f"this is over the limit of {limits.AXIS_VALUES:,} values")
+            return False
+    found = build_axes(study, scenario, bestiaries, problems)
+    if problems.has_errors_within("sweep.parties") or problems.has_errors_within("sweep.foes"):
+        return False
+    if study.sweep.parties and not scenario.sides:
+        scenario.sides.add(name="Party")
+    if study.sweep.foes and len(scenario.sides) == 1:
+        scenario.sides.add(name="Foes")
+    for axis in found if len(scenario.sides) > 1 else ():
+        if not (side := scenario.sides[axis.name == "foe"]).members and not side.HasField("base"):
+            axis.values[0].apply(scenario)
+    return True
+
+
+def build_axes(study: Study, scenario: Scenario, bestiaries: BestiaryChain, problems: Problems) -> list[ResolvedAxis]:
+    found, size = [], 0
+    for field, title, value_type, message in ("parties", "party", _Party, Side), ("foes", "foe", _Foe, Member):
+        values = []
+        for name in getattr(study.sweep, field):
+            entry: Any = message(base=name)
+            own = Problems(problems.cancel)
+            try:
+                fill_in(entry, "", scenario, bestiaries, own)
+                own.raise_errors()
+                values.append(value_type(name, entry))
+            except InvalidInput as error:
+                problems.add_error(f"sweep.{field}", error.problems[0].message, problems.line_of(f"sweep.{field}"))
+            check_study_size(size := size + entry.ByteSize())
+        found += [ResolvedAxis(title, values)] if values else []
+    return found
+
+
+def _all_names(kind: str, ruleset: int, bestiaries: BestiaryChain) -> list[str]:
+    """The entries of the caller's own bestiaries, or if they have none of that kind, those of the others."""
+    searched = list(bestiaries.for_ruleset(ruleset))
+    own = [name for indexed in searched if indexed in bestiaries.own for name in _entry_names(indexed, kind, searched)]
+    return own or [name for indexed in searched for name in _entry_names(indexed, kind, searched)]
+
+
+def _entry_names(indexed: IndexedBestiary, kind: str, searched: list[IndexedBestiary]) -> Iterator[str]:
+    """Every side, or every member that is not a hero or an object."""
+    heroes = {scalars.fold(m.base) for other in searched for side in other.bestiary.sides for m in side.members}
+    for key, entry in indexed.entries[kind].items():
+        role = scalars.fold(entry.role) if kind == "Member" else "party"
+        is_hero = role == "hero" or (not role and key in heroes)
+        if kind == "Side" or not (is_hero or role == "object" or defaults.is_object(entry)):
+            yield entry.name

@@ -1,0 +1,1 @@
+"""Lets the caller's own program play a side: sessions, batched decisions and observations."""

@@ -1,0 +1,117 @@
+"""Runs many of an agent's fights concurrently, and asks for their decisions in batches."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+
+from fracas.v1.agent_pb2 import Answer, Answers, Ending, PlayResponse
+from fracas.v1.scenario_pb2 import Problem
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import invalid_input
+from fracas_sim.execution.fight_batch import FightBatch
+from fracas_sim.execution.thread_pool import PausableTask, ThreadPool, run_pausable
+from fracas_sim.request_options import Plan
+from fracas_sim.tournaments import limits
+from fracas_sim.tournaments.agents.fight_group import FightGroup, IllegalAnswer
+from fracas_sim.tournaments.agents.observation import FragmentCache, build_briefing
+from fracas_sim.tournaments.lineups import Lineup
+from fracas_sim.tournaments.outcomes import FightOutcomes
+
+AgentSession = Generator[PlayResponse, Answers | None, None]
+"""Send it the answers to each response that has observations, and None for any other."""
+
+_Slot = tuple[FightGroup, int]  # A fight's group, and its slot there.
+_GROUPS_AT_CAPACITY = 4  # A group is never refilled. With several, a few long fights do not hold up the rest.
+
+
+class AgentDispatcher:
+    def __init__(self, fights_at_once: int, pool: ThreadPool, cancel: Cancel) -> None:
+        self.pool, self.cancel, self._max_fights = pool, cancel, fights_at_once
+        self.decisions = self._batch = self._created = 0
+        self._briefed, self._cache = set[int](), FragmentCache()
+        self._forfeits, self._first_causes = Counter[int](), dict[int, str]()
+
+    def play(self, fights: Iterable[tuple[Lineup, FightOutcomes]], plan: Plan) -> AgentSession:
+        """Plays all the fights, and fills in their `FightOutcomes`."""
+        remaining, groups, endings = self._create_groups(fights, plan.seed), list[FightGroup](), list[Ending]()
+        next_group = next(remaining, None)
+        while groups or next_group:
+            while next_group and self._has_capacity(groups, next_group):
+                groups.append(next_group)
+                next_group = next(remaining, None)
+            threads = min(plan.threads, self.pool.threads, len(groups))
+            run_pausable((_step_groups(groups[n::threads]) for n in range(threads)), self.pool, threads, self.cancel)
+            endings += [ending for group in groups for ending in group.collect_endings()]
+            queue = deque((group, slot) for group in groups for slot in group.waiting)
+            while queue:
+                response, pending = self._build_response(queue, endings)
+                answers = yield response
+                endings = self._apply_answers(answers or Answers(), pending)
+            groups = [group for group in groups if group.waiting]
+        if endings:
+            yield PlayResponse(endings=endings)
+
+    def forfeit_warnings(self, field_of: Callable[[int], str]) -> Iterator[Problem]:
+        for player, count in sorted(self._forfeits.items()):
+            message = f"it forfeited {count:,} fight{'s' * (count > 1)}; in the first, {self._first_causes[player]}"
+            yield Problem(field=field_of(player), message=message)
+
+    def _create_groups(self, fights: Iterable[tuple[Lineup, FightOutcomes]], seed: int) -> Iterator[FightGroup]:
+        for lineup, outcomes in fights:
+            capacity = min(self._max_fights, limits.MAX_PAUSED_BYTES // FightBatch.bytes_per_slot(lineup.template))
+            indices, size = range(len(outcomes.numbers)), max(1, capacity // _GROUPS_AT_CAPACITY)
+            for start in indices[::size]:
+                chunk = indices[start : start + size]
+                yield FightGroup(lineup, outcomes, chunk, seed, self._created + 1, self._cache)
+                self._created += len(chunk)
+
+    def _has_capacity(self, groups: list[FightGroup], candidate: FightGroup) -> bool:
+        combined = [*groups, candidate]
+        return not groups or (
+            len(combined) <= limits.MAX_FIGHT_GROUPS
+            and sum(len(group.waiting) for group in combined) <= self._max_fights
+            and sum(group.bytes for group in combined) <= limits.MAX_PAUSED_BYTES
+        )
+
+    def _build_response(self, queue: deque[_Slot], endings: list[Ending]) -> tuple[PlayResponse, dict[int, _Slot]]:
+        """Takes fights from the queue until the response reaches its target size. Also returns them, by their ids."""
+        self._batch += 1
+        response, pending = PlayResponse(batch=self._batch, endings=endings), dict[int, _Slot]()
+        size = response.ByteSize()
+        while queue and (size < limits.TARGET_RESPONSE_BYTES or not pending):
+            self.cancel.check()
+            group, slot = queue.popleft()
+            if group.lineup.scenario_index not in self._briefed:
+                self._briefed.add(group.lineup.scenario_index)
+                response.briefings.append(build_briefing(group.lineup))
+                size += response.briefings[-1].ByteSize()
+            size += response.observations.add().MergeFromString(group.observe(slot))
+            pending[group.fight_id(slot)] = group, slot
+        self.decisions += len(pending)
+        return response, pending
+
+    def _apply_answers(self, answers: Answers, pending: dict[int, _Slot]) -> list[Ending]:
+        """Returns the forfeits. Raises `InvalidInput` for a reply that does not match the pending fights."""
+        if answers.batch != self._batch:
+            raise invalid_input(f"this must be {self._batch}, the batch of the last observations", "answers.batch")
+        given: dict[int, Answer] = {}
+        for number, answer in enumerate(answers.answers):
+            if answer.fight in given or answer.fight not in pending:
+                cause = "is answered twice" if answer.fight in given else "is not one of this batch's"
+                raise invalid_input(f"fight {answer.fight} {cause}", f"answers.answers[{number}].fight")
+            given[answer.fight] = answer
+        forfeits = []
+        for fight_id, (group, slot) in pending.items():
+            try:
+                group.submit_answer(slot, given.get(fight_id))
+            except IllegalAnswer as cause:
+                player = group.lineup.agents[group.side(slot)]
+                self._forfeits[player] += 1
+                self._first_causes.setdefault(player, str(cause))
+                forfeits.append(group.forfeit(slot, str(cause)))
+        return forfeits
+
+
+def _step_groups(groups: list[FightGroup]) -> PausableTask:
+    for group in groups:
+        yield from group.batch.step_in_slices()
+        yield

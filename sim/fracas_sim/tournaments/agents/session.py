@@ -1,0 +1,35 @@
+"""Starts an agent's match or tournament, independently of the transport."""
+
+from fracas.v1.agent_pb2 import PlayStart
+from fracas_sim import limits
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import invalid_input
+from fracas_sim.execution.thread_pool import ThreadPool
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
+from fracas_sim.tournaments.agents.dispatcher import AgentDispatcher, AgentSession
+from fracas_sim.tournaments.match import match_session
+from fracas_sim.tournaments.tournament import tournament_session
+
+
+def answer_seconds(start: PlayStart) -> float:
+    """How long the agent may take over one message. Raises `InvalidInput`."""
+    seconds = start.answer_time.seconds + start.answer_time.nanos / 1e9 if start.HasField("answer_time") else 30
+    if not 0 < seconds <= limits.ANSWER_SECONDS:
+        raise invalid_input(f"this must be above 0, up to the limit of {limits.ANSWER_SECONDS} seconds", "answer_time")
+    return seconds
+
+
+def start_session(
+    start: PlayStart, pool: ThreadPool, cancel: Cancel, bestiaries: BestiaryChain = BUILT_IN_BESTIARIES
+) -> AgentSession:
+    """The session's last response has the result. Raises `InvalidInput`, as may the session."""
+    at_once = start.fights_at_once if start.HasField("fights_at_once") else 128
+    if not 1 <= at_once <= limits.FIGHTS_AT_ONCE:
+        raise invalid_input(f"this must be from 1 to the limit of {limits.FIGHTS_AT_ONCE:,}", "fights_at_once")
+    match start.WhichOneof("contest"):
+        case "match":
+            return match_session(start.match, AgentDispatcher(at_once, pool, cancel), bestiaries)
+        case "tournament":
+            return tournament_session(start.tournament, AgentDispatcher(at_once, pool, cancel), bestiaries)
+    raise invalid_input("give a match or a tournament", "start")

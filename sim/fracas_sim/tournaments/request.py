@@ -1,0 +1,147 @@
+"""Reads and validates a tournament's request."""
+
+import itertools
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from fracas.v1.rules_pb2 import RULESET_WASTELAND, Ruleset
+from fracas.v1.scenario_pb2 import Problem, Scenario
+from fracas.v1.simulator_pb2 import ValidateRequest
+from fracas.v1.tournament_pb2 import GeneratedParties, PlayTournamentRequest, SequentialTest, TournamentScenario
+from fracas_sim import limits, rulesets
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import InvalidInput, Problems, invalid_input, quote
+from fracas_sim.formats import scalars
+from fracas_sim.request_options import Plan
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.bestiary.inherit import extend_chain
+from fracas_sim.scenario.prepare import prepare
+from fracas_sim.scenario.random_parties import mirror_match
+from fracas_sim.scenario.validate.warnings import SLOW_FIGHTS
+from fracas_sim.tournaments.limits import MAX_WARNINGS
+from fracas_sim.tournaments.lineups import prepare_with_tactics
+from fracas_sim.tournaments.options import collect_errors, prefix_fields, read_options
+from fracas_sim.tournaments.players import PlayerSpec, read_players
+from fracas_sim.tournaments.sprt import read_test
+
+_TACTICS_FIELD = re.compile(r"sides\[\d\]\.tactics\b(.*)", re.DOTALL)
+_REPEAT_SUFFIX = re.compile(r" \(in \d+ places\)$")
+
+
+class TournamentSpec(NamedTuple):
+    players: list[PlayerSpec]
+    matchups: list[tuple[int, int]]  # Every two players, by index.
+    scenarios: list[Scenario]  # Named, and with their bestiary entries filled in.
+    given_count: int  # How many of them came with the request. The rest are generated.
+    cycles: int  # A cycle is one pair of fights for every two players in each scenario.
+    test: SequentialTest | None
+    plan: Plan
+    warnings: list[Problem]
+
+
+def read_request(request: PlayTournamentRequest, cancel: Cancel, bestiaries: BestiaryChain) -> TournamentSpec:
+    problems, warnings = Problems(cancel), list[Problem]()
+    plan = read_options(request, problems, has_agents=any(player.HasField("agent") for player in request.players))
+    if not 2 <= len(request.players) <= limits.PLAYERS:
+        cause = f"a tournament has 2 to {limits.PLAYERS} players, and this has {len(request.players)}"
+        raise invalid_input(cause, "players")
+    test = read_test(request.test, problems) if request.HasField("test") else None
+    if test and len(request.players) != 2:
+        problems.add_error("test", f"the test compares exactly two players, and this has {len(request.players)}")
+    parties = _read_parties(request.parties, problems) if request.HasField("parties") or not request.scenarios else []
+    cycles = _read_cycles(request, len(request.scenarios) + len(parties), problems)
+    players = read_players(request.players, problems)
+    bestiaries = extend_chain(request.bestiaries, bestiaries, Problems(cancel))
+    scenarios = _read_scenarios(request.scenarios, bestiaries, problems, warnings)
+    problems.raise_errors()
+    for ruleset, seed, size in parties:
+        cancel.check()
+        scenarios.append(mirror_match(ruleset, seed, size))
+        scenarios[-1].name = f"{scalars.enum_word(Ruleset.DESCRIPTOR, ruleset)} party {seed}"
+        if request.parties.attacker:
+            scenarios[-1].attacker = scenarios[-1].sides[0].name
+    for number, player in enumerate(players):
+        with collect_errors(f"players[{number}]", problems):
+            warnings += prefix_fields(f"players[{number}]", _validate_player(player, scenarios, cancel))
+    problems.raise_errors()
+    matchups, given_count = list(itertools.combinations(range(len(players)), 2)), len(request.scenarios)
+    return TournamentSpec(players, matchups, scenarios, given_count, cycles, test, plan, warnings[:MAX_WARNINGS])
+
+
+def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int, int, int]]:
+    """The ruleset, seed and size of each party to generate."""
+    parties = GeneratedParties(count=20, size=4, seed=1)
+    parties.MergeFrom(given)
+    games = dict.fromkeys(ruleset or RULESET_WASTELAND for ruleset in parties.rules or [RULESET_WASTELAND])
+    if unknown := games.keys() - rulesets.PRESETS.keys():
+        raise invalid_input(f"this version does not know the value {min(unknown)}", "parties.rules")
+    if not 1 <= parties.count <= limits.TOURNAMENT_SCENARIOS:
+        raise invalid_input(f"this must be from 1 to the limit of {limits.TOURNAMENT_SCENARIOS}", "parties.count")
+    if not 1 <= parties.size <= limits.PARTY_SIZE:
+        problems.add_error("parties.size", f"this must be from 1 to the limit of {limits.PARTY_SIZE}")
+    return [(ruleset, parties.seed + n, parties.size) for ruleset in games for n in range(parties.count)]
+
+
+def _read_cycles(request: PlayTournamentRequest, scenarios: int, problems: Problems) -> int:
+    has_agent = [a.HasField("agent") or b.HasField("agent") for a, b in itertools.combinations(request.players, 2)]
+    if scenarios > limits.TOURNAMENT_SCENARIOS:
+        cause = f"{scenarios:,} scenarios and parties are over the limit of {limits.TOURNAMENT_SCENARIOS}"
+        raise invalid_input(cause, "scenarios")
+    if scenarios * len(has_agent) > limits.MEETINGS:
+        cause = f"{len(has_agent)} matchups times {scenarios} scenarios is over the limit of {limits.MEETINGS:,}"
+        raise invalid_input(cause, "scenarios")
+    pairs = request.pairs if request.HasField("pairs") else 20_000 if request.HasField("test") else 500
+    cycles = -(-pairs // scenarios)
+    per_matchup = 2 * cycles * scenarios
+    if not pairs:
+        problems.add_error("pairs", "this must be at least 1")
+    elif (fights := per_matchup * len(has_agent)) > limits.FIGHTS:
+        problems.add_error("pairs", f"this makes {fights:,} fights, over the limit of {limits.FIGHTS:,} in a call")
+    elif (fights := per_matchup * sum(has_agent)) > limits.AGENT_FIGHTS:
+        cause = f"this makes {fights:,} fights for agents, over the limit of {limits.AGENT_FIGHTS:,}"
+        problems.add_error("pairs", cause)
+    return cycles
+
+
+def _read_scenarios(
+    sources: Iterable[TournamentScenario], bestiaries: BestiaryChain, problems: Problems, warnings: list[Problem]
+) -> list[Scenario]:
+    scenarios, size = [], 0
+    for number, source in enumerate(sources):
+        with collect_errors(f"scenarios[{number}]", problems):
+            local = Problems(problems.cancel)
+            encounter = prepare(ValidateRequest(**{f.name: value for f, value in source.ListFields()}), local)
+            scenario = encounter.scenario
+            if len(scenario.sides) != 2:
+                cause = f"two players swap sides, so a tournament needs exactly two, and this has {len(scenario.sides)}"
+                raise invalid_input(cause, "sides", local.line_of("sides"))
+            scenario.name = scenario.name or f"scenario {number + 1}"
+            scenarios.append(scenario)
+            kept = (w for w in encounter.warnings if w.message != SLOW_FIGHTS)  # The players replace those tactics.
+            warnings += prefix_fields(f"scenarios[{number}]", kept)
+            size += scenario.ByteSize()
+        if size > limits.TOURNAMENT_BYTES:
+            raise invalid_input(f"together these are over the limit of {limits.TOURNAMENT_BYTES:,} bytes", "scenarios")
+    return scenarios
+
+
+def _validate_player(player: PlayerSpec, scenarios: list[Scenario], cancel: Cancel) -> list[Problem]:
+    """Raises the errors from the first scenario that the player cannot play. Returns the warnings common to all."""
+    local, common = Problems(cancel), None
+    local.lines = player.lines
+
+    def relocate(problem: Problem, where: str = "") -> Problem:
+        suffix = _TACTICS_FIELD.fullmatch(problem.field)
+        field = ("agent.orders" if player.is_agent else "tactics") + suffix[1] if suffix else ""
+        return Problem(field=field, line=local.line_of(field), message=_REPEAT_SUFFIX.sub("", problem.message) + where)
+
+    for scenario in scenarios:
+        try:
+            encounter = prepare_with_tactics(scenario, dict.fromkeys((0, 1), player.tactics), Problems(cancel))
+        except InvalidInput as invalid:
+            errors = (relocate(error, f" (in {quote(scenario.name)})") for error in invalid.problems)
+            raise InvalidInput({(error.field, error.message): error for error in errors}.values()) from None
+        found = [relocate(warning) for warning in encounter.warnings if _TACTICS_FIELD.fullmatch(warning.field)]
+        common = found if common is None else [warning for warning in common if warning in found]
+    return common or []

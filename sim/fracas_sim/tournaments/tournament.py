@@ -1,0 +1,137 @@
+"""Plays a round-robin tournament, in pairs of fights with the same dice and the sides swapped."""
+
+import functools
+import itertools
+import threading
+from collections.abc import Iterator
+
+import numpy as np
+
+from fracas.v1.agent_pb2 import PlayResponse
+from fracas.v1.tournament_pb2 import PlayTournamentRequest, PlayTournamentResponse, SequentialResult
+from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import Problems, invalid_input
+from fracas_sim.execution.fight_batch import FightBatch
+from fracas_sim.execution.thread_pool import PausableTask, ThreadPool, run_pausable
+from fracas_sim.kernel.model.batch import Command
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.pack.scenario import pack
+from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
+from fracas_sim.scenario.resolve.roster import count_combatants
+from fracas_sim.tournaments import sprt
+from fracas_sim.tournaments.agents.dispatcher import AgentDispatcher, AgentSession
+from fracas_sim.tournaments.lineups import Lineup, prepare_with_tactics
+from fracas_sim.tournaments.outcomes import RESULT_COUNT, Counts, FightOutcomes, count_pairs, pairs_by_points
+from fracas_sim.tournaments.request import TournamentSpec, read_request
+from fracas_sim.tournaments.result import build_result
+
+FIGHT_NUMBERS_PER_MATCHUP = 10**9  # No two matchups or scenarios share dice, so their results are independent.
+_MAX_BATCH_BYTES = 4 << 20
+_MAX_CACHED_COMBATANTS = 2_000  # Up to this many in all, a sequential test reuses its line-ups between stages.
+
+
+def play_tournament(
+    request: PlayTournamentRequest, pool: ThreadPool, cancel: Cancel, bestiaries: BestiaryChain = BUILT_IN_BESTIARIES
+) -> PlayTournamentResponse:
+    """Plays a tournament that has no agents."""
+    for number, player in enumerate(request.players):
+        if player.HasField("agent"):
+            raise invalid_input("an agent needs a stream; call AgentService.Play", f"players[{number}].agent")
+    [response] = tournament_session(request, AgentDispatcher(0, pool, cancel), bestiaries)  # Only the result.
+    return PlayTournamentResponse(tournament=response.tournament)
+
+
+def tournament_session(
+    request: PlayTournamentRequest, dispatcher: AgentDispatcher, bestiaries: BestiaryChain
+) -> AgentSession:
+    """A sequential test is evaluated only between stages of fixed sizes, so timing cannot affect it."""
+    spec = read_request(request, dispatcher.cancel, bestiaries)
+    run = TournamentRun(spec, dispatcher.pool, dispatcher.cancel)
+    stage_ends = sprt.look_schedule(len(spec.scenarios), spec.cycles) if spec.test else [spec.cycles]
+    for start, stop in itertools.pairwise([0, *stage_ends]):
+        yield from run.play_agents(range(start, stop), dispatcher)
+        run.play_built_in(range(start, stop))
+        pairs = pairs_by_points(run.counts[0].sum(0))[::-1]
+        if spec.test and sprt.evaluate(spec.test, pairs).verdict != SequentialResult.VERDICT_CANNOT_TELL:
+            break
+    result = build_result(spec, run.counts, run.out_of_time)
+    result.warnings.extend(dispatcher.forfeit_warnings(lambda player: f"players[{player}]"))
+    yield PlayResponse(tournament=result)
+
+
+class TournamentRun:
+    """Plays pairs and counts their results. A meeting is one matchup in one scenario."""
+
+    def __init__(self, spec: TournamentSpec, pool: ThreadPool, cancel: Cancel) -> None:
+        self._spec, self._pool, self._cancel, self._lock = spec, pool, cancel, threading.Lock()
+        self.counts: Counts = np.zeros((len(spec.matchups), len(spec.scenarios), RESULT_COUNT, RESULT_COUNT), np.int64)
+        self.out_of_time = [0] * len(spec.scenarios)  # The fights in each that reached the round limit.
+        is_small = sum(map(count_combatants, spec.scenarios)) <= _MAX_CACHED_COMBATANTS
+        cache = functools.lru_cache(None if spec.test and is_small else 0)
+        self._lineups = cache(functools.partial(_build_lineups, spec, cancel))
+
+    def play_built_in(self, cycles: range) -> None:
+        meetings, threads = self._meetings(with_agents=False), min(self._spec.plan.threads, self._pool.threads)
+
+        def tasks() -> Iterator[PausableTask]:
+            for matchup, scenario in meetings:
+                lineups, numbers = self._lineups(matchup, scenario), self._fight_numbers(matchup, scenario, cycles)
+                parts = min(len(numbers), -(-2 * threads // len(meetings)))
+                for part in range(parts):
+                    yield self._play_pairs(lineups, numbers[part::parts], matchup)
+
+        run_pausable(tasks(), self._pool, threads, self._cancel)
+
+    def play_agents(self, cycles: range, dispatcher: AgentDispatcher) -> AgentSession:
+        meetings, played = self._meetings(with_agents=True), list[FightOutcomes]()
+
+        def fight_ranges() -> Iterator[tuple[Lineup, FightOutcomes]]:
+            for matchup, scenario in meetings:
+                for lineup in self._lineups(matchup, scenario):
+                    played.append(FightOutcomes(self._fight_numbers(matchup, scenario, cycles)))
+                    yield lineup, played[-1]
+
+        yield from dispatcher.play(fight_ranges(), self._spec.plan)
+        for (matchup, scenario), first, second in zip(meetings, played[::2], played[1::2], strict=True):
+            self._record(matchup, scenario, first, second)
+
+    def _record(self, matchup: int, scenario: int, first: FightOutcomes, second: FightOutcomes) -> None:
+        pairs = count_pairs(first.results_for(0), second.results_for(1))
+        with self._lock:
+            self.counts[matchup, scenario] += pairs
+            self.out_of_time[scenario] += first.out_of_time + second.out_of_time
+
+    def _meetings(self, *, with_agents: bool) -> list[tuple[int, int]]:
+        players, scenarios = self._spec.players, range(len(self._spec.scenarios))
+        has_agent = [players[a].is_agent or players[b].is_agent for a, b in self._spec.matchups]
+        return list(itertools.product((n for n, flag in enumerate(has_agent) if flag == with_agents), scenarios))
+
+    def _fight_numbers(self, matchup: int, scenario: int, cycles: range) -> range:
+        first, scenarios = matchup * FIGHT_NUMBERS_PER_MATCHUP + scenario, len(self._spec.scenarios)
+        return range(first + cycles.start * scenarios, first + cycles.stop * scenarios, scenarios)
+
+    def _play_pairs(self, lineups: list[Lineup], numbers: range, matchup: int) -> PausableTask:
+        size = max(1, min(len(numbers), _MAX_BATCH_BYTES // FightBatch.bytes_per_slot(lineups[0].template)))
+        batches = [FightBatch(lineup.template, (), size) for lineup in lineups]
+        for start in range(0, len(numbers), size):
+            chunk = numbers[start : start + size]
+            played = FightOutcomes(chunk), FightOutcomes(chunk)
+            for batch, outcomes in zip(batches, played, strict=True):
+                slots = batch.slots[: len(chunk)]
+                slots["number"] = np.arange(chunk.start, chunk.stop, chunk.step)
+                slots["seed"], slots["choice"] = self._spec.plan.seed, Command.START
+                yield from batch.step_in_slices()
+                outcomes.winners[:], outcomes.out_of_time = slots["winner"], int(np.count_nonzero(slots["out_of_time"]))
+                yield
+            self._record(matchup, lineups[0].scenario_index, *played)
+
+
+def _build_lineups(spec: TournamentSpec, cancel: Cancel, matchup: int, scenario: int) -> list[Lineup]:
+    """Two line-ups: with the matchup's first player on the first side, and then on the second."""
+    lineups = []
+    for order in spec.matchups[matchup], spec.matchups[matchup][::-1]:
+        tactics = {side: spec.players[player].tactics for side, player in enumerate(order)}
+        encounter = prepare_with_tactics(spec.scenarios[scenario], tactics, Problems(cancel))
+        agents = {side: player for side, player in enumerate(order) if spec.players[player].is_agent}
+        lineups.append(Lineup(scenario, encounter, pack(encounter, cancel), agents))
+    return lineups

@@ -1,0 +1,182 @@
+"""The text of a replay and of a summary."""
+
+import json
+import re
+
+import pytest
+from google.protobuf import text_format
+
+import fracas_sim
+from fracas.v1.replay_pb2 import Acted, Checked, Event, Rolled
+from fracas.v1.rules_pb2 import Ruleset
+from fracas_cli.reports.terminal.estimate_summary import print_summary
+from fracas_cli.story import narrate
+from fracas_sim import rulesets
+from support.helpers import ROOT
+
+BO = '{index: 1 label: "Bo"}'
+D6 = "{dice {faces: 6 face: 4} total: 4 kept: true}"
+CAST = f"""
+    sides: "Crew" sides: "Foes" order: [1, 2, 0]
+    combatants {{ref {{label: "Al"}} health: 9 threshold: 5 stopped_by_sunlight: "laser"}}
+    combatants {{ref {BO} side: 1 health: 1}}
+    combatants {{ref {{index: 2 label: "Door"}} side: 1 health: 3 object: true}}
+    ground {{name: "wall" kind: KIND_COVER min {{x: 1 y: 2}} max {{x: 3 y: 4}} object: "Door"}}
+"""
+
+# For each game, events about Al, each with the last line that it adds to the story.
+NARRATION = {
+    "wasteland": {
+        "turn_started {ap: 12 bonus_ap: 2}": "Turn 1: Al has 12 AP, 2 of them banked.",
+        "turn_ended {ap_banked: 5 ap_wasted: 1}": "Banks 5 AP and wastes 1.",
+        "turn_lost {}": "Loses the turn.",
+        "moved {to {x: 3 y: 1} metres: 3 ap: 3}": "Moves 3 m to [3, 1].",
+        "moved {to {x: 3 y: 1} metres: 3 ap: 5 difficult_metres: 2 in_cover: true}": (
+            "Moves 3 m to [3, 1] (5 AP, 2 m of it difficult), in cover."
+        ),
+        "moved {ap: 4 slipped: true}": "Gets nowhere on the climb (4 AP).",
+        f'attacked {{target {BO} weapon {{name: "axe"}} ap: 4 damage {D6}}}': "Strikes Bo (axe, 4 AP): d6 [4] = 4.",
+        f'attacked {{target {BO} weapon {{name: "mine"}} ap: 4 blast: 0 ammunition_left: 0 damage {D6}}}': (
+            "Blasts Bo (mine, 0 m radius, 4 AP, 0 left): d6 [4] = 4."
+        ),
+        "damaged {damage: 7 reduced: 1 health_lost: 1 health: 8 carried: 2}": (
+            "Al takes 7 (1 stopped) and loses 1 health, leaving 8; 2 of 5 toward a threshold."
+        ),
+        "shield_sacrificed {blocked: 6}": "Al gives up the shield to block 6.",
+        "armour_sacrificed {points: 2}": "Al lets the armour take 2, and it breaks.",
+        'wear_rolled {item {name: "axe"} die {face: 1} durability: 2}': "Al's axe rolls a 1 and wears down to 2.",
+        "downed {}": "Al goes down!",
+        "luck_pushed {}": "Al pushes their luck: a mishap!",
+        f"acted {{kind: KIND_ASSIST target {BO} ap: 2}}": "Assists Bo (2 AP).",
+        "ap_granted {ap: 1}": "Al gains 1 bonus AP.",
+        f'ability_used {{name: "zap" target {BO} ap: 3 energy_left: 0}}': "Uses zap on Bo (3 AP, 0 energy left).",
+        f'ability_used {{name: "spikes" target {BO} passive: true}}': "Al sets off spikes on Bo.",
+        f"grappled {{by {BO}}}": "Al is held by Bo.",
+        f'grappled {{by {BO} weapon {{name: "axe"}}}}': "Al loses the axe to Bo.",
+        "released {}": "Al is no longer held.",
+        "hid {}": "Al is hidden.",
+        "revealed {}": "Al is no longer hidden.",
+        "shoved {to {x: 4 y: 0} metres: 2}": "Al is forced 2 m to [4, 0].",
+        'progressed {name: "the gate" done: 4 needed: 9}': "Al brings the gate to 4 of 9.",
+        'objective_met {side: 1 name: "dawn"}': "Objective met by Foes: dawn.",
+        "fight_ended {winner: 0 health: [2, 0, 0] dead: 1}": "Foes: Bo (dead), Door (destroyed)",
+    },
+    "dallaire": {
+        "turn_started {actions: 2}": "Turn 1: Al has 2 actions.",
+        f'attacked {{target {BO} weapon {{name: "bow"}} actions: 1 ranged: true covered: true}}': (
+            "Shoots at Bo in cover (bow, 1 action)."
+        ),
+        "checked {purpose: PURPOSE_ATTACK roll {total: 14} difficulty: 13 success: true stunt: 2}": (
+            "Al rolls to hit: 14 against 13, a hit, with a stunt of 2."
+        ),
+        "stunt_spent {use: STUNT_MOVE amount: 2}": "Al spends the stunt on 2 m of movement.",
+        f"rolled {{purpose: PURPOSE_DAMAGE roll {D6} margin: 1}}": "Damage: d6 [4] = 4, plus a margin of 1.",
+        "damaged {damage: 5 health_lost: 5 health: 4}": "Al takes 5, leaving 4 health.",
+        'weapon_sacrificed {weapon {name: "axe"}}': "Al breaks the axe to roll again.",
+        f"fumbled {{ally {BO}}}": "Al fumbles, and hits Bo instead!",
+        'fumbled {weapon {name: "axe"}}': "Al fumbles, and the axe breaks!",
+        "killed {}": "Al dies!",
+        'mutated {name: "gills"}': "Al mutates: gills.",
+    },
+    "punkapocalyptic": {
+        "turn_started {actions: 1 metres: 5}": "Turn 1: Al has 1 action and a move of 5 m.",
+        """checked {purpose: PURPOSE_ATTACK difficulty: 10 roll {total: 7 bonus: -1 dice {faces: 20 face: 13}
+        dice {faces: 6 face: 5 subtracted: true} dice {faces: 6 face: 2 subtracted: true dropped: true}}}""": (
+            "Al rolls to hit: d20 [13] - d6 [5 (2)] - 1 = 7 against 10, a miss."
+        ),
+        "luck_spent {use: LUCK_MAXIMISE damage: 12}": "Al spends a luck token on the most damage, 12.",
+        "downed {}": "Al is incapacitated!",
+        "revived {}": "Al is back in the fight!",
+        "grit_lost {grit: 2}": "Al loses 1 grit, leaving 2.",
+        'condition_gained {name: "sickened" turns: 1 health: 9}': "Al gains the condition sickened for 1 turn.",
+        'condition_ended {name: "raging" health: 4}': "Al loses the condition raging, and has 4 health.",
+    },
+    "serenity": {
+        "checked {purpose: PURPOSE_ATTACK roll {total: 2} difficulty: 1 opposed {faces: 8 face: 1} "
+        "critical_failure: true}": "Al rolls to hit: 2 against 1 (d8 [1]), a miss on all 1s.",
+        "damaged {damage: 3 stun: 2 wounds: 1 health_lost: 3 health: 6}": (
+            "Al takes 2 stun and 1 wound, leaving 6 Life Points."
+        ),
+        "damaged {damage: 2 shock: 2}": "Al takes 2 shock.",
+        "healed {amount: 3 health: 12}": "Al regains 3, and has 12 Life Points.",
+    },
+}
+
+
+def event(text):
+    return text_format.Parse(f'round: 1 turn: 1 combatant {{label: "Al"}} {text}', Event())
+
+
+def story(game, *texts):
+    start = event(f"fight_started {{{CAST}}}")
+    start.fight_started.switches.CopyFrom(rulesets.PRESETS[Ruleset.Value(f"RULESET_{game.upper()}")])
+    return [line.strip() for line in narrate([start, *map(event, texts)])]
+
+
+@pytest.mark.parametrize("game", NARRATION)
+def test_events_are_narrated_in_their_games_terms(game):
+    assert {text: story(game, text)[-1] for text in NARRATION[game]} == NARRATION[game]
+
+
+def test_every_kind_of_event_is_narrated():
+    narrated = {event(text).WhichOneof("kind") for texts in NARRATION.values() for text in texts}
+    assert narrated | {"fight_started"} == {field.name for field in Event.DESCRIPTOR.oneofs_by_name["kind"].fields}
+
+
+@pytest.mark.parametrize(
+    ("kind", "field", "values"),
+    [("acted", "kind", Acted.Kind), ("checked", "purpose", Checked.Purpose), ("rolled", "purpose", Rolled.Purpose)],
+)
+def test_each_action_and_purpose_has_its_own_text_and_so_has_an_unknown_one(kind, field, values):
+    numbers = [*values.values()[1:], 99]
+    assert len({story("dallaire", f"{kind} {{{field}: {number}}}")[-1] for number in numbers}) == len(numbers)
+
+
+def test_the_opening_has_the_ground_and_the_sun_and_gives_objects_no_turn():
+    assert story("flare_fall")[-3:] == [
+        "Cover (wall) from [1, 2] to [3, 4], while Door stands.",
+        "Sunlight stops Al's laser.",
+        "Turn order: Bo, Al.",
+    ]
+
+
+def test_under_thresholds_a_condition_costs_health_and_not_damage():
+    poison = 'rolled {purpose: PURPOSE_CONDITION name: "poisoned" roll {total: 1}}'
+    lines = story("flare_fall", poison, "damaged {damage: 1 health_lost: 1 health: 8}")
+    assert lines[-2:] == ["Suffers from the condition poisoned: 1.", "Al loses 1 health, leaving 8."]
+
+
+@pytest.mark.parametrize(
+    ("example", "shown", "left_out"),
+    [
+        ("salt-road", ["AP", "health", "gear", "bullets", "chips"], ["dies", "grit", "stun", "objective"]),
+        ("pump-house", ["AP", "energy", "by an objective"], ["dies", "durability", "luck"]),
+        ("toll-bridge", ["dies", "gear", "bullets", "broken"], ["AP", "chips", "grit", "threshold"]),
+        ("last-gig", ["dies", "grit", "luck"], ["AP", "gear", "stun", "threshold"]),
+        ("impound", ["dies", "stun", "wounds", "shock", "by an objective"], ["AP", "gear", "luck", "threshold"]),
+    ],
+)
+def test_each_game_shows_only_what_applies(example, shown, left_out, capsys):
+    file = ROOT / f"examples/{example}.yaml"
+    print_summary(fracas_sim.estimate(file, fights=200))
+    summary = capsys.readouterr().out
+    assert [word for word in shown + left_out if re.search(rf"\b{word}\b", summary)] == shown
+    assert "…" not in summary
+    narrated = " ".join(narrate(fracas_sim.replay(file)))
+    assert (" AP" in narrated, "threshold" in narrated) == ("AP" in shown,) * 2
+
+
+def test_every_name_stays_plain_text(capsys):
+    name = "[red]{0}\x1b[2J\n"
+    ability = {"name": name, "actions": 0, "range": 50, "condition": {"name": name, "damage": 1}}
+    sides = [
+        {"name": name, "members": [{"name": name, "weapons": [{"name": name, "damage": 1, "range": 50}]}]},
+        {"members": [{"abilities": [ability], "health": 99}]},
+    ]
+    ground = [{"name": name, "kind": "cover", "min": [0, 0], "max": [1, 1]}]
+    scenario = json.dumps({"rules": "dallaire", "first": name, "sides": sides, "ground": ground})
+    print_summary(fracas_sim.estimate(scenario, fights=5))
+    lines = [*capsys.readouterr().out.split("\n"), *narrate(fracas_sim.replay(scenario))]
+    assert all(line.isprintable() for line in lines)
+    for lead in "Victory for ", "Cover (", "Uses ", "the condition ", "Turn order: ":
+        assert any(lead + r"[red]{0}\x1b[2J\n" in line for line in lines), lead

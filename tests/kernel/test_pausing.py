@@ -1,0 +1,80 @@
+"""The loop can stop after any action, and all its progress is in the record."""
+
+import functools
+import itertools
+import operator
+
+import pytest
+
+import fracas_sim
+from benchmarks.scenarios import RULESETS, ambush, everything
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.execution import fights_work
+from fracas_sim.kernel.compiler import loader
+from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.enums import Feature, Status, Style
+from support.helpers import AMBUSH, DUMMY, armed, fight
+from support.records import packed, tally_of
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("style", [None, Tactics.STYLE_TACTICAL, Tactics.STYLE_RANDOM])
+def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypatch):
+    scenario, tallies = ambush(rules=rules, style=style), set()
+    builds = [build for build in loader.BUILDS if not packed(scenario).setup.features & ~build.features]
+    assert loader.build_for(packed(scenario)) == builds[0] != builds[-2]
+    for build in builds:
+        monkeypatch.setattr(loader, "build_for", lambda _fight, build=build: build)
+        record = packed(scenario, 50)
+        assert loader.play(record) == Status.DONE
+        tallies.add(tally_of(record))
+    assert len(tallies) == 1
+
+
+def test_the_benchmark_fight_has_no_features_and_everything_has_the_rest():
+    assert loader.build_for(packed(AMBUSH)).features == 0
+    features = functools.reduce(operator.or_, (packed(everything(rules)).setup.features for rules in RULESETS))
+    assert features | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+def test_one_action_at_a_time_ends_as_all_at_once(rules):
+    whole, stepped = packed(everything(rules), 50), packed(everything(rules), 50)
+    assert loader.play(whole) == Status.DONE
+    stepped.now.budget, pauses = 1, 0
+    while loader.play(stepped) == Status.PAUSED:
+        stepped.now.budget, pauses = 1, pauses + 1
+    assert pauses > 1000
+    assert tally_of(stepped) == tally_of(whole)
+
+
+def test_it_waits_for_each_decision_from_outside():
+    record = packed(fight(armed(5, ap=4), {**DUMMY, "health": 2, "threshold": 5}, distance=3))
+    record.fresh[0].orders.style, record.setup.features = Style.EXTERNAL, Feature.MANOEUVRES
+    decision = record.turn.decision
+    assert [loader.play(record), loader.play(record), record.combatants[0].ap_left] == [
+        Status.WAITING,
+        Status.WAITING,
+        10,
+    ]
+    decision.kind, decision.x, decision.y, decision.metres = ActionKind.MOVE, 3, 0, 2
+    assert (loader.play(record), record.positions.x[0], record.combatants[0].ap_left) == (Status.WAITING, 2, 8)
+    decision.kind, decision.target, decision.slot = ActionKind.ATTACK, 1, 0
+    assert (loader.play(record), record.combatants[1].health) == (Status.WAITING, 1)
+    decision.kind = ActionKind.ATTACK
+    assert (loader.play(record), record.now.winner) == (Status.DONE, 0)
+
+
+@pytest.mark.parametrize("scenario", [AMBUSH, *map(everything, RULESETS)], ids=["ambush", *RULESETS])
+def test_results_are_identical_however_the_run_is_cut(scenario, monkeypatch):
+    alone = fracas_sim.estimate(scenario, fights=3_001, threads=1)
+    for count, actions in itertools.product((2, 7), (997, 200_000)):
+        monkeypatch.setattr(fights_work, "cached_actions_per_slice", lambda *_, actions=actions: actions)
+        assert fracas_sim.estimate(scenario, fights=3_001, threads=count) == alone
+
+
+def test_neighbouring_seeds_share_no_fights():
+    def dice(**options):
+        return list(fracas_sim.replay(AMBUSH, **options))[1:]
+
+    assert dice(seed=1, fight=1) == dice(seed=1, fight=1) != dice(seed=2, fight=0)

@@ -1,0 +1,144 @@
+"""The actions other than moves, attacks and abilities. Each function is named for its kind of `Acted` event."""
+
+from fracas.v1.abilities_pb2 import Check
+from referee.abilities import grant_ap
+from referee.attacks import Attack, check_aim, check_target
+from referee.damage import heal, heal_by_luck, lose_health
+from referee.defaults import enum_word, field_or
+from referee.dice import expect_amount, passes
+from referee.movement import can_hide, release, reveal, reveal_exposed
+from referee.state import distance, square
+
+
+def act(fight, who):
+    event = fight.expect("acted", who)
+    action = {function.__name__: function for function in ACTIONS}[enum_word(event, "kind")]
+    action(fight, who, event, fight.combatants[event.target.index])
+
+
+def aim(fight, who, event, _):
+    assert fight.rules.turn == "two_actions"
+    fight.pay(who, event, 0)
+    fight.aim = 2
+
+
+def dodge(fight, who, event, _):
+    assert fight.rules.turn == "two_actions"
+    fight.pay(who, event, 0)
+    who.dodging = True
+
+
+def assist(fight, who, event, ally):
+    assert fight.rules.has_ap
+    assert (ally.side, ally.is_standing, ally is who) == (who.side, True, False)
+    assert distance(who.at, ally.at) <= 6
+    assert ally.bonus_ap < fight.rules.bonus_ap_cap
+    fight.pay(who, event, 2)
+    grant_ap(fight, ally, 1)
+
+
+def _passes_grapple_check(fight, who, event, other, purpose):
+    fight.pay(who, event, 4)
+    if purpose == "grapple":
+        check_target(who, other, who.reach(who.fists))
+        assert not other.object
+        reveal(fight, [who])
+    return passes(fight, who, purpose, Check(attribute=fight.rules.grapple, against=fight.rules.grapple), other)
+
+
+def grapple(fight, who, event, enemy):
+    assert not enemy.holder
+    assert not enemy.vehicle
+    if _passes_grapple_check(fight, who, event, enemy, "grapple"):
+        fight.expect("grappled", enemy, by=who.index, weapon=None)
+        enemy.holder = who
+
+
+def seize(fight, who, event, enemy):
+    seizable = [weapon for weapon in enemy.weapons if weapon.can_break and enemy.can_use(weapon)]
+    assert seizable
+    if _passes_grapple_check(fight, who, event, enemy, "grapple"):
+        weapon = enemy.weapons[fight.expect("grappled", enemy, by=who.index).weapon.index]
+        assert weapon in seizable
+        weapon.seized = True
+
+
+def escape(fight, who, event, _):
+    assert who.holder
+    if _passes_grapple_check(fight, who, event, who.holder, "escape"):
+        fight.expect("released", who)
+        who.holder = None
+
+
+def hide(fight, who, event, _):
+    assert can_hide(fight, who)
+    assert not who.hidden
+    fight.pay(who, event, 4)
+    usual, difficulty = fight.rules.difficulty, fight.peek("checked", who).difficulty
+    if fight.rules.rolls == "d20":
+        usual += max(enemy.scores("eyes")[0] for enemy in fight.enemies(who) if enemy.is_standing)
+    assert difficulty in {field_or(cover, "difficulty", usual) for cover in fight.ground("cover", who.at)}
+    if passes(fight, who, "hide", Check(attribute=fight.rules.hide, difficulty=difficulty)):
+        fight.expect("hid", who)
+        who.hidden = True
+
+
+def recover(fight, who, event, _):
+    assert fight.rules.harm == "health_and_grit"
+    assert who.grit > 0
+    fight.pay(who, event, 4)
+    who.grit -= 1
+    who.sums["grit_spent"] += 1
+    heal(fight, who, max(1, who.full_health // 4))
+
+
+def work(fight, who, event, _):
+    tasks, done = fight.scenario.sides[who.side].objectives, fight.done[who.side]
+    number = [task.name or f"objective {n + 1}" for n, task in enumerate(tasks)].index(event.name)
+    task, needed = tasks[number], tasks[number].effort or tasks[number].successes
+    assert needed
+    assert distance(who.at, square(task.at)) <= 1
+    fight.pay(who, event, task.ap or 4)
+    if passes(fight, who, "task", task.test):
+        done[number] += expect_amount(fight, who, "effort", "1d6") if task.effort else 1
+        fight.last_progress = fight.round
+        fight.expect("progressed", who, name=event.name, done=done[number], needed=needed)
+        if done[number] >= needed:
+            fight.expect("objective_met", side=who.side, name=event.name)
+            fight.met.add(who.side)
+    elif task.setback:
+        lose_health(fight, who, expect_amount(fight, who, "setback", task.setback))
+        heal_by_luck(fight)
+
+
+def ready(fight, who, event, target):
+    weapon = next(w for n, w in enumerate(who.weapons) if event.name == (w.spec.name or f"weapon {n + 1}"))
+    check_aim(who, weapon, target)
+    fight.pay(who, event, weapon.spec.ap or 4)
+    weapon.used = True
+    if passes(fight, who, "item", weapon.spec.test):
+        reveal(fight, [who])
+        Attack(fight, who, readied=True).resolve()
+
+
+def flee(fight, who, event, _):
+    (west, south), (east, north) = fight.edges
+    assert who.at[0] in (west, east) or who.at[1] in (south, north)
+    assert not who.holder
+    _leave(fight, who, event, "fled")
+
+
+def surrender(fight, who, event, _):
+    _leave(fight, who, event, "surrendered")
+
+
+def _leave(fight, who, event, how):
+    """C14."""
+    fight.pay(who, event, 0, 0)
+    who.left, who.down = how, True
+    fight.forfeit_ap(who)
+    release(fight, who, held_too=True)
+    reveal_exposed(fight)
+
+
+ACTIONS = aim, dodge, assist, grapple, seize, escape, hide, recover, work, ready, flee, surrender

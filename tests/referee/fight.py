@@ -1,0 +1,212 @@
+"""A whole fight: its order, its turns, its end and what follows."""
+
+from google.protobuf.text_format import MessageToString
+
+from fracas.v1.abilities_pb2 import Check
+from referee.abilities import trigger, use_ability
+from referee.actions import act
+from referee.attacks import Attack
+from referee.conditions import draw_first_mutation, expire_conditions, redraw_mutations, tick_conditions
+from referee.damage import heal_by_luck, kill, lose_durability
+from referee.defaults import enum_word, field_or, step_dice
+from referee.dice import check_total, passes
+from referee.movement import move, reveal, reveal_exposed
+from referee.simple_style import check_decision, wants_to_recover
+from referee.state import FightState
+
+
+def check_replay(scenario, events, note_turn=None):
+    """Raises at the first event that breaks a rule. Returns the final `FightState`."""
+    fight = FightState(scenario, events, note_turn)
+    try:
+        _start(fight)
+        _play(fight)
+        _end(fight)
+    except Exception as error:
+        for n in range(max(1, fight.cursor - 12), min(len(events), fight.cursor + 3)):
+            error.add_note(f"{'>' if n == fight.cursor else ' '} {MessageToString(events[n], as_one_line=True)}")
+        raise
+    return fight
+
+
+def _start(fight):
+    for who, event in zip(fight.combatants, fight.events[0].fight_started.combatants, strict=True):
+        assert (event.side, event.health, event.threshold) == (who.side, who.health, who.threshold)
+        assert enum_word(event, "left") == who.left
+    assert sorted(who.index for who in fight.order) == list(range(len(fight.combatants)))
+    if stated := [fight.find(name) for name in fight.scenario.progress.order]:
+        assert fight.order[: len(stated)] == stated
+    else:
+        _check_order(fight)
+    reveal_exposed(fight)
+    for who in fight.combatants:
+        draw_first_mutation(fight, who)
+    heal_by_luck(fight)
+
+
+def _side_names(fight):
+    return [side.name or f"Side {k + 1}" for k, side in enumerate(fight.scenario.sides)]
+
+
+def _check_order(fight):
+    """C6, F5 and S2."""
+    order, names = fight.rules.order, _side_names(fight)
+    leaders = range(len(names)) if "random" in order else [0]
+    if fight.scenario.first:
+        order, leaders = "listed", [names.index(fight.scenario.first)]
+    if order == "initiative":
+        rolled = {who: _initiative(fight, who) for who in fight.combatants if fight.peek("rolled", who) is not None}
+        assert all(who in rolled for who in fight.combatants if who.is_standing)
+        totals = [rolled[who] for who in fight.order if who in rolled]
+        assert totals == sorted(totals, reverse=True)
+        return
+
+    def led_by(side):
+        speed = "speed" in order
+        return sorted(
+            fight.combatants, key=lambda who: (-who.member.attributes.speed * speed, (who.side - side) % len(names))
+        )
+
+    assert fight.order in map(led_by, leaders)
+
+
+def _initiative(fight, who):
+    roll = fight.expect("rolled", who, purpose="initiative").roll
+    faces = [faces for step in who.scores("agility alertness", who.modifier("rolls")) for faces in step_dice(step)]
+    assert sorted(die.faces for die in roll.dice) == sorted(faces)
+    return check_total(roll, 0)
+
+
+def _play(fight):
+    progress, fight.leader = fight.scenario.progress, None
+    waiting = fight.order[fight.order.index(fight.find(progress.next)) if progress.next else 0 :]
+    while not fight.over:
+        for who in waiting:
+            if who.is_standing and not fight.over:
+                _take_turn(fight, who)
+        if fight.over or _meets_rounds_objective(fight) or _is_out_of_time(fight):
+            return
+        redraw_mutations(fight)
+        fight.round, waiting = fight.round + (not fight.over), fight.order
+
+
+def _is_out_of_time(fight):
+    """C7."""
+    if fight.scenario.round_limit or fight.scenario.attacker:
+        return fight.round == field_or(fight.scenario, "round_limit", 50)
+    return fight.round in (1_000, fight.last_progress + 50)
+
+
+def _meets_rounds_objective(fight):
+    for side in sorted(fight.standing_sides()):
+        for objective in fight.scenario.sides[side].objectives:
+            if objective.rounds:
+                fight.last_progress = fight.round
+            if 0 < objective.rounds <= fight.round:
+                fight.expect("objective_met", side=side)
+                fight.met.add(side)
+    return bool(fight.met)
+
+
+def _start_turn(fight, who):
+    rules = fight.rules
+    fight.turn, fight.actor, fight.stopped, fight.aim, fight.climb_metres = fight.turn + 1, who, False, 0, 0
+    fight.leader, fight.simple_target = fight.leader or who, None
+    speed = who.member.attributes.speed + who.modifier("speed")
+    fight.ap = max(0, rules.base_ap + speed + who.bonus_ap) * rules.has_ap
+    fight.actions = {"two_actions": 2, "move_and_action": 1}.get(rules.turn, 0)
+    fight.metres = who.metres_per_point() * (rules.turn == "move_and_action")
+    fight.expect("turn_started", who, ap=fight.ap, bonus_ap=who.bonus_ap, actions=fight.actions, metres=fight.metres)
+    who.dodging, who.bonus_ap = False, 0
+    for combatant in fight.combatants:
+        combatant.carried = 0
+    if fight.turn == fight.note_turn:
+        fight.noted = fight.state()
+
+
+def _take_turn(fight, who):
+    _start_turn(fight, who)
+    tick_conditions(fight, who)
+    who.lost_turn = not fight.stopped and not who.lost_turn and who.modifier("lose_turns") > 0
+    if who.lost_turn:
+        fight.expect("turn_lost", who)
+        fight.forfeit_ap(who)
+    elif not fight.stopped:
+        trigger(fight, who, "turn_starts")
+    if not fight.stopped and not fight.over and wants_to_recover(fight, who):
+        assert enum_word(fight.peek("acted", who), "kind") == "recover"
+        act(fight, who)
+    else:
+        while not fight.stopped and not fight.over and _takes_action(fight, who):
+            pass
+    if not fight.over:
+        expire_conditions(fight, who)
+    if not fight.over:
+        left = 0 if fight.stopped else fight.ap
+        who.bonus_ap = min(left, fight.rules.bonus_ap_cap)
+        fight.expect("turn_ended", who, ap_banked=who.bonus_ap, ap_wasted=left - who.bonus_ap)
+        who.sums.update(ap_banked=who.bonus_ap, ap_wasted=left - who.bonus_ap)
+    fight.actor = None
+
+
+def _takes_action(fight, who):
+    if fight.peek("revealed", who) is not None and fight.events[fight.cursor + 1].HasField("attacked"):
+        reveal(fight, [who])  # This event comes before the attack that causes it.
+    predictable = who.orders.style == "simple" and who.orders.target != "random"
+    if predictable and not check_decision(fight, who):
+        return False
+    check = fight.peek("checked", who)
+    if fight.peek("moved", who) is not None or (check is not None and enum_word(check, "purpose") == "climb"):
+        move(fight, who)
+    elif fight.peek("attacked", who) is not None:
+        Attack(fight, who).resolve()
+    elif fight.peek("ability_used", who) is not None:
+        use_ability(fight, who)
+    elif fight.peek("acted", who) is not None:
+        act(fight, who)
+    else:
+        return False
+    return True
+
+
+def _end(fight):
+    winners, out_of_time = fight.met or fight.standing_sides(), not fight.over
+    if out_of_time and fight.scenario.attacker:
+        winners -= {_side_names(fight).index(fight.scenario.attacker)}
+    fight.winner = min(winners) if len(winners) == 1 else None
+    for who in fight.combatants:
+        if who.down and not (who.dead or who.left or who.object) and not _survives(fight, who):
+            kill(fight, who)
+    for who in fight.combatants:
+        _wear(fight, who)
+    health, dead = ([who.health for who in fight.combatants], [who.index for who in fight.combatants if who.dead])
+    fight.expect("fight_ended", winner=fight.winner, health=health, dead=dead, out_of_time=out_of_time)
+    assert fight.cursor == len(fight.events)
+
+
+def _survives(fight, who):
+    """P6 and S7."""
+    rally = Check(attribute=fight.rules.rally)
+    if fight.rules.harm == "stun_and_wounds" and who.wounds >= who.full_health:
+        return who.side == fight.winner and (who.wounds == who.full_health or passes(fight, who, "dying", rally))
+    while fight.rules.harm == "health_and_grit" and not passes(fight, who, "dying", rally):
+        if who.grit == 0:
+            return False
+        who.grit -= 1
+        who.sums["grit_spent"] += 1
+        fight.expect("grit_lost", who, grit=who.grit)
+    return True
+
+
+def _wear(fight, who):
+    """A6."""
+    waiting = [
+        item for item in (*who.weapons, who.armour, who.shield) if fight.rules.wear and item.used and item.can_break
+    ]
+    while waiting:
+        event = fight.expect("wear_rolled", who)
+        kind = enum_word(event.item, "kind")
+        waiting.remove(item := who.weapons[event.item.index] if kind == "weapon" else getattr(who, kind))
+        if event.die.face == 1:
+            lose_durability(who, item, 1)
+        assert (event.die.faces, event.durability) == (6, item.durability)

@@ -1,0 +1,132 @@
+"""The fight as the referee sees it, and a cursor into its events."""
+
+from referee.combatant import Combatant
+from referee.defaults import condition_names, enum_word, field_or, rules_of, switches
+
+
+def distance(one, other):
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
+
+
+def square(message):
+    return message.x, message.y
+
+
+def within(at, low, high):
+    return low[0] <= at[0] <= high[0] and low[1] <= at[1] <= high[1]
+
+
+class FightState:
+    def __init__(self, scenario, events, note_turn):
+        self.scenario, self.rules, self.events, self.cursor = scenario, rules_of(scenario), events, 1
+        start = events[0].fight_started
+        assert switches(start.switches) == self.rules.switches
+        members = [(k, m) for k, side in enumerate(scenario.sides) for m in side.members for _ in range(m.count or 1)]
+        self.combatants = [
+            Combatant(scenario, self.rules, *s, c) for s, c in zip(members, start.combatants, strict=True)
+        ]
+        for who in self.combatants:
+            who.holder = self.find(who.member.state.held_by) if who.member.state.held_by else None
+        self.order = [self.combatants[index] for index in start.order]
+        self.round, self.turn, self.actor = scenario.progress.round or 1, 0, None
+        self.last_progress = field_or(scenario.progress, "last_progress", self.round - 1)
+        self.tokens = [self._tokens(side) for side in scenario.sides]
+        self.done = [[objective.done for objective in side.objectives] for side in scenario.sides]
+        self.simple_target = None  # The target that `simple` keeps.
+        self.met = set()  # The sides that have met an objective.
+        self.awaiting_luck = []  # The newly downed, whom a luck token may still heal.
+        self.edges, self.condition_names = self._edges(), condition_names(scenario)
+        self.note_turn, self.noted = note_turn, None  # The state is noted as this turn starts.
+
+    def _tokens(self, side):
+        """The fewest and the most luck tokens that the side may have, since no event gives the number."""
+        if not self.rules.luck_pool or not (side.HasField("luck_tokens") or side.HasField("missions")):
+            return 0, 0
+        return field_or(side, "luck_tokens", side.missions + 1), field_or(side, "luck_tokens", side.missions + 6)
+
+    def _edges(self):
+        if self.scenario.progress.HasField("field"):
+            return square(self.scenario.progress.field.min), square(self.scenario.progress.field.max)
+        tasks = [square(task.at) for side in self.scenario.sides for task in side.objectives if not task.rounds]
+        xs, ys = zip(*tasks, *(who.at for who in self.combatants), strict=True)
+        return (min(xs) - 12, min(ys) - 12), (max(xs) + 12, max(ys) + 12)
+
+    def state(self):
+        fight = (self.round, self.actor.index, self.ap, [*map(list, self.done)], [who.index for who in self.order])
+        return [(*fight, self.edges), *(who.state() for who in self.combatants)]
+
+    def find(self, name):
+        return next(who for who in self.combatants if name in (who.label, who.member.id))
+
+    def peek(self, kind, who=None):
+        """The next event's details, if it is of this kind and about this combatant."""
+        event = self.events[self.cursor]
+        if event.HasField(kind) and (who is None or event.combatant.index == who.index):
+            return getattr(event, kind)
+        return None
+
+    def next_move(self):
+        """A move's event comes after its climbing checks."""
+        return next(event.moved for event in self.events[self.cursor :] if event.HasField("moved"))
+
+    def expect(self, kind, who=None, **fields):
+        """Read the next event, which must be this one. None stands for a field that is absent."""
+        details = self.peek(kind, who)
+        assert details is not None, f"expected {kind} of {who} with {fields}"
+        event = self.events[self.cursor]
+        assert (event.round, event.turn) == (self.round, self.turn)
+        assert {name: _field(details, name) for name in fields} == fields
+        self.cursor += 1
+        return details
+
+    def expect_each(self, kind, combatants):
+        """One event about each of them, in any order."""
+        waiting = list(combatants)
+        while waiting:
+            who = next((combatant for combatant in waiting if self.peek(kind, combatant) is not None), waiting[0])
+            self.expect(kind, who)
+            waiting.remove(who)
+
+    def ground(self, kind, at):
+        return [
+            ground
+            for ground in self.scenario.ground
+            if enum_word(ground, "kind") == kind and within(at, square(ground.min), square(ground.max))
+            if not (ground.object and self.find(ground.object).down)
+        ]
+
+    def enemies(self, who):
+        return [other for other in self.combatants if other.side != who.side and not other.down]
+
+    def standing_sides(self):
+        return {who.side for who in self.combatants if who.is_standing}
+
+    @property
+    def over(self):
+        return len(self.standing_sides()) < 2 or bool(self.met)
+
+    def pay(self, who, event, ap, actions=1):
+        """Check that the event has this cost, in AP or in actions, and that the actor can pay it."""
+        assert who is self.actor
+        assert (event.ap, event.actions) == ((ap, 0) if self.rules.has_ap else (0, actions))
+        self.ap, self.actions = self.ap - event.ap, self.actions - event.actions
+        assert min(self.ap, self.actions) >= 0
+        who.sums["ap_used"] += event.ap
+
+    def forfeit_ap(self, who):
+        """It loses all its AP, and the turn if that is its own."""
+        who.bonus_ap = 0
+        if who is self.actor:
+            self.ap, self.actions, self.metres, self.stopped = 0, 0, 0, True
+
+
+def _field(details, name):
+    field = details.DESCRIPTOR.fields_by_name[name]
+    if field.enum_type:
+        return enum_word(details, name)
+    if field.has_presence and not details.HasField(name):
+        return None
+    value = getattr(details, name)
+    if field.message_type:
+        return square(value) if field.message_type.name == "Square" else value.index
+    return list(value) if field.is_repeated else value

@@ -1,0 +1,26 @@
+"""Lets a test compile and call a kernel function of its own."""
+
+import ctypes
+
+from fracas_sim.kernel.compiler.jit import compile_to_bitcode
+from fracas_sim.kernel.compiler.link import link
+from fracas_sim.kernel.compiler.loader import load_object
+from fracas_sim.kernel.compiler.structs import address_of
+from fracas_sim.kernel.model.enums import Feature
+
+
+def compile_function(function, *, logging=False):
+    """Compile a `@noinline` function from an address to an integer, with every feature on.
+
+    The result takes a record, and calls the function with its address. Nothing is cached, and the time taken grows
+    with all that the function calls.
+    """
+    entry_point = load_object(link(compile_to_bitcode(function), Feature.ANY | Feature.STOP, logging))
+
+    def call(record):
+        result, exception = ctypes.c_int64(), ctypes.c_void_p()
+        if entry_point(ctypes.byref(result), ctypes.byref(exception), address_of(record)) != 0:
+            raise IndexError("the function failed a bounds check")
+        return result.value
+
+    return call
