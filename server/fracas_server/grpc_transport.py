@@ -52,6 +52,7 @@ def build_server(
     """Returns a server that has not been started, and the address that it is bound to."""
     logger = logging.getLogger("grpc._cython.cygrpc")
     logger.setLevel(logging.DEBUG)
+    logger.addFilter(_demote_failed_status)
     logger.addFilter(_detect_failed_read)
     server = grpc.aio.server(options=_OPTIONS)
     for route in routes:
@@ -119,6 +120,13 @@ async def _read_request(route: Route, call: CallContext, context: Context) -> Me
 async def _read_requests(route: Route, call: CallContext, context: Context) -> AsyncIterator[Message]:
     while (request := await _read_request(route, call, context)) is not None:
         yield request
+
+
+def _demote_failed_status(record: logging.LogRecord) -> bool:
+    """A log filter. gRPC logs an error if a call ends just before its status is sent, which is no fault of ours."""
+    if str(record.msg).startswith("ExecuteBatchError raised in core"):
+        record.levelno, record.levelname = logging.DEBUG, "DEBUG"
+    return True
 
 
 def _detect_failed_read(record: logging.LogRecord) -> bool:

@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
@@ -99,6 +100,17 @@ def test_a_call_with_no_request_is_logged_as_it_ended(running, path, code):
         call.cancel()
     assert call.code().name == logged(server, request_id) == code
     is_over.set()
+
+
+@pytest.mark.parametrize(("request_bytes", "code"), [(b"", "OK"), (b"\xff", "INVALID_ARGUMENT")])
+def test_a_deadline_that_passes_as_the_status_is_sent_logs_no_error(request_bytes, code):
+    """Up to two calls in a thousand end at that moment."""
+    with token_server() as (server, stubs), ThreadPoolExecutor(8) as pool:
+        check = stubs.channel.unary_unary("/grpc.health.v1.Health/Check")
+        timeouts = [0.0005 * (1 + number % 20) for number in range(6_000)] + [60]
+        codes = set(pool.map(lambda timeout: check.future(request_bytes, timeout).code().name, timeouts))
+    assert codes >= {code, "DEADLINE_EXCEEDED"}
+    assert not [line for line in server.log if "[error" in line]
 
 
 def test_health_lists_every_service_without_a_token(running):

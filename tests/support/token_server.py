@@ -46,7 +46,7 @@ def token_server(*flags, authority=None, **env):
         trust = authority and grpc.ssl_channel_credentials(authority.cert_pem.bytes())
         with grpc.secure_channel(server.address, trust) if trust else grpc.insecure_channel(server.address) as channel:
             yield server, Stubs(channel)
-    assert not [line for line in server.log if "Traceback" in line or "secret-of" in line]
+    assert not [line for line in server.log if "Traceback" in line or "secret-of" in line], "".join(server.log)
 
 
 def rpc_error(call, *arguments, **keywords):
