@@ -1,6 +1,6 @@
 """Carries out an action. Every style, agent and rollout goes through `apply`."""
 
-from fracas_sim.kernel.accessors import current_actor, uses
+from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.actions.action import Action, act
 from fracas_sim.kernel.actions.definitions import attack, end_turn, move
 from fracas_sim.kernel.actions.registry import cost_of, dispatch_part
@@ -28,8 +28,7 @@ def apply(fight: Fight, actor: Combatant, action: Action) -> Combatant:
     elif uses(fight, Feature.ANY) and unlikely(action.kind != ActionKind.END_TURN):
         _apply_other(fight, actor, action.kind, action.target, action.slot)
     else:
-        end_turn.perform(fight, actor, action)
-        return current_actor(fight)
+        return end_turn.perform(fight, actor, action)
     return actor
 
 

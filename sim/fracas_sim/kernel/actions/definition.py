@@ -19,8 +19,8 @@ class ActionDefinition(NamedTuple):
     is_allowed: Callable[[Fight, Combatant, Action], bool]
     """The action's own conditions. `legal.py` adds those of its signature, its reach and its cost."""
 
-    perform: Callable[[Fight, Combatant, Action], None]
-    """Its effect, once it is legal and paid for."""
+    perform: Callable[[Fight, Combatant, Action], Combatant | None]
+    """Its effect, once it is legal and paid for. Only `END_TURN` returns anything: the next actor."""
 
     value: Callable[[Fight, Combatant, Action], float]
     """The damage that the AI expects it to spare the actor's side. `fight.ai.balance` is up to date."""

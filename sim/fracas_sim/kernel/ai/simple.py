@@ -39,7 +39,9 @@ def choose_simple(fight: Fight, actor: Combatant) -> Action:
     action = attack(plan.target, slot)
     if uses(fight, Feature.ANY) and not is_legal_inline(fight, actor, action):
         return escape_or_approach(fight, actor, fight.combatants[plan.target], weapon.range)
-    return action if cost_of(fight, actor, action) <= actor.ap_left else end_turn()
+    if cost_of(fight, actor, action) <= actor.ap_left:
+        return attack(plan.target, slot)  # Returning `action` compiles to a conditional move, which is slower.
+    return end_turn()
 
 
 @noinline

@@ -8,8 +8,9 @@ from fracas_sim.kernel.rules.turn.turns import pass_turn
 
 
 @inline
-def perform(fight: Fight, actor: Combatant, action: Action) -> None:
-    pass_turn(fight, actor)
+def perform(fight: Fight, actor: Combatant, action: Action) -> Combatant:
+    """Returns the next actor, since the fight loop is slower if it must read that back from the record."""
+    return pass_turn(fight, actor)
 
 
 DEFINITION = ActionDefinition(no_cost, always_allowed, perform, not_valued)

@@ -66,14 +66,14 @@ def open_turn(fight: Fight, actor: Combatant) -> None:
 
 
 @inline
-def pass_turn(fight: Fight, actor: Combatant) -> None:
-    """End the turn, and start the next combatant's."""
+def pass_turn(fight: Fight, actor: Combatant) -> Combatant:
+    """End the turn, and start the next combatant's. Returns that combatant, unless the fight is over."""
     now = fight.now
     if uses(fight, Feature.ABILITIES):
         expire_conditions(fight, actor)
         resolve_downed(fight)
         if now.over:
-            return
+            return actor
     bank_ap(fight, actor)
     next_actor = fight.combatants[actor.next]
     if uses(fight, Feature.ANY):
@@ -87,6 +87,7 @@ def pass_turn(fight: Fight, actor: Combatant) -> None:
     else:
         now.round = next_round
         start_turn(fight, next_actor)
+    return next_actor
 
 
 @noinline
