@@ -6,13 +6,15 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto, FileDescriptorSet
 
+from fracas.v1.plan_pb2 import Stance
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
-from fracas_sim.formats import field_specs, scalars
+from fracas_sim.formats import field_specs, plan_shorthand, scalars
 
 Schema = dict[str, Any]
 
 _FRACTION = {"type": "string", "pattern": "^(1/[2-9]|[½⅓¼⅛])$"}
+_PERCENTAGE = {"type": "string", "pattern": "^[0-9]{1,3}(\\.[0-9]+)? ?%$"}
 _WITH_UNIT = {"type": "string", "pattern": "^[0-9]+(\\.[0-9]{1,2})? ?(m|ft|')$"}
 _SPAN = {"type": "string", "pattern": "^[0-9]+ ?(-|to) ?[0-9]+ ?(m|ft)?$"}
 
@@ -58,6 +60,8 @@ class _SchemaBuilder:
             schema = self._value(field, key)
             if field.is_repeated:
                 schema = {"type": "array", "items": schema, "maxItems": field_specs.MAX_LIST_LENGTHS[key][0]}
+            if key in plan_shorthand.KEYED_BY_NAME:
+                schema = {"anyOf": [schema, {"type": "object", "additionalProperties": schema["items"]}]}
             properties[_file_key(message.name, field.name)] = {"description": self._comments[key], **schema}
         keys = field_specs.REQUIRED.get(message.name)
         required: Schema = {"required": list(keys)} if keys else {}
@@ -75,6 +79,9 @@ class _SchemaBuilder:
         if name in field_specs.FROM_SCALAR:
             spans = [_SPAN] if name == "Distance" else []
             return {"anyOf": [parts[_file_key(name, field_specs.FROM_SCALAR[name][0])], *spans, schema]}
+        if name in plan_shorthand.EXPANDERS:
+            choice = message if message in plan_shorthand.CHOICES else Stance.DESCRIPTOR
+            return {"anyOf": [{"enum": plan_shorthand.words_of(choice)}, schema]}
         if name in field_specs.FROM_LIST:
             items = [parts[part] for part in field_specs.FROM_LIST[name]]
             as_list = {"type": "array", "items": items, "minItems": len(items), "maxItems": len(items)}
@@ -91,6 +98,8 @@ class _SchemaBuilder:
             return {"enum": list(scalars.enum_words(field.enum_type))}
         if field.type == FieldDescriptor.TYPE_BOOL:
             return {"enum": [True, False, "on", "off", "yes", "no"]}
+        if key in field_specs.PROPORTIONS:
+            return {"anyOf": [{"type": "number", "minimum": 0, "maximum": 1}, _PERCENTAGE]}
         if field.type == FieldDescriptor.TYPE_DOUBLE:
             fraction = {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}
             return {"anyOf": [{"type": "integer", "minimum": 1, "maximum": limits.FIGURE}, fraction, _FRACTION]}

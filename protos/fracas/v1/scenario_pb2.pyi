@@ -10,6 +10,7 @@ Zero is a value and never means unset: `bullets: 0` is an empty gun. Names and i
 from collections import abc as _abc
 from fracas.v1 import abilities_pb2 as _abilities_pb2
 from fracas.v1 import crafting_pb2 as _crafting_pb2
+from fracas.v1 import plan_pb2 as _plan_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
 from google.protobuf import descriptor as _descriptor
@@ -495,6 +496,7 @@ class Side(_message.Message):
     BASE_FIELD_NUMBER: _builtins.int
     OBJECTIVES_FIELD_NUMBER: _builtins.int
     OMIT_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name that no other side has. Default: "Side 1", "Side 2" and so on."""
     missions: _builtins.int
@@ -505,7 +507,7 @@ class Side(_message.Message):
     """A bestiary entry to start from, such as a ready party. In a file: `from`. Default: none."""
     @_builtins.property
     def tactics(self) -> _tactics_pb2.Tactics:
-        """How its members play, unless they have tactics of their own. Default `tactical`."""
+        """How its members play, unless they have tactics of their own. Default `adaptive`."""
 
     @_builtins.property
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___Member]:
@@ -519,6 +521,10 @@ class Side(_message.Message):
     def omit(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The fields not to inherit from its bestiary entry. In a file, `objectives: []` is short for this. Default: none."""
 
+    @_builtins.property
+    def plan(self) -> _plan_pb2.Plan:
+        """All or part of its plan, such as an estimate returns. Default: `adaptive` searches for all of it."""
+
     def __init__(
         self,
         *,
@@ -530,10 +536,11 @@ class Side(_message.Message):
         base: _builtins.str | None = ...,
         objectives: _abc.Iterable[Global___Objective] | None = ...,
         omit: _abc.Iterable[_builtins.str] | None = ...,
+        plan: _plan_pb2.Plan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "tactics", b"tactics"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "plan", b"plan", "tactics", b"tactics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "omit", b"omit", "tactics", b"tactics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "omit", b"omit", "plan", b"plan", "tactics", b"tactics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
@@ -611,6 +618,7 @@ class Member(_message.Message):
     ROLE_FIELD_NUMBER: _builtins.int
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     OMIT_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: the side's name and its position in that side."""
     id: _builtins.str
@@ -687,6 +695,10 @@ class Member(_message.Message):
         for this. Default: none.
         """
 
+    @_builtins.property
+    def plan(self) -> _plan_pb2.MemberPlan:
+        """Its own part of its side's plan, such as a beast's charge. Default: none."""
+
     def __init__(
         self,
         *,
@@ -714,10 +726,11 @@ class Member(_message.Message):
         role: _builtins.str | None = ...,
         description: _builtins.str | None = ...,
         omit: _abc.Iterable[_builtins.str] | None = ...,
+        plan: _plan_pb2.MemberPlan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "omit", b"omit", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "omit", b"omit", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015

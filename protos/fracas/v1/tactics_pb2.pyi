@@ -32,33 +32,37 @@ class Tactics(_message.Message):
     class _StyleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Tactics._Style.ValueType], _builtins.type):
         DESCRIPTOR: _descriptor.EnumDescriptor
         STYLE_UNSPECIFIED: Tactics._Style.ValueType  # 0
-        """Means `STYLE_SCRIPT` if there is a `script`, and otherwise `STYLE_TACTICAL`."""
+        """Means `STYLE_SCRIPT` if there is a `script`, and otherwise `STYLE_ADAPTIVE`."""
         STYLE_SIMPLE: Tactics._Style.ValueType  # 1
         """Walks up to its target and attacks with its first usable weapon."""
         STYLE_RANDOM: Tactics._Style.ValueType  # 2
         """Picks targets and weapons at random, and sometimes wanders, stops or does something else."""
         STYLE_TACTICAL: Tactics._Style.ValueType  # 3
-        """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
+        """Weighs targets, weapons, squares and every other action, and follows as much of a plan as is given."""
         STYLE_LOOKAHEAD: Tactics._Style.ValueType  # 4
-        """Simulates the fight after each candidate action, and takes the best."""
+        """Finds a plan, and then simulates the fight after each candidate action, and takes the best."""
         STYLE_SCRIPT: Tactics._Style.ValueType  # 5
         """Follows the lines of `script`."""
+        STYLE_ADAPTIVE: Tactics._Style.ValueType  # 6
+        """`tactical`, with a plan that it finds by self-play before the counted fights."""
 
     class Style(_Style, metaclass=_StyleEnumTypeWrapper):
         """A built-in player."""
 
     STYLE_UNSPECIFIED: Tactics.Style.ValueType  # 0
-    """Means `STYLE_SCRIPT` if there is a `script`, and otherwise `STYLE_TACTICAL`."""
+    """Means `STYLE_SCRIPT` if there is a `script`, and otherwise `STYLE_ADAPTIVE`."""
     STYLE_SIMPLE: Tactics.Style.ValueType  # 1
     """Walks up to its target and attacks with its first usable weapon."""
     STYLE_RANDOM: Tactics.Style.ValueType  # 2
     """Picks targets and weapons at random, and sometimes wanders, stops or does something else."""
     STYLE_TACTICAL: Tactics.Style.ValueType  # 3
-    """Weighs targets, weapons and every other action, banks AP and sacrifices gear."""
+    """Weighs targets, weapons, squares and every other action, and follows as much of a plan as is given."""
     STYLE_LOOKAHEAD: Tactics.Style.ValueType  # 4
-    """Simulates the fight after each candidate action, and takes the best."""
+    """Finds a plan, and then simulates the fight after each candidate action, and takes the best."""
     STYLE_SCRIPT: Tactics.Style.ValueType  # 5
     """Follows the lines of `script`."""
+    STYLE_ADAPTIVE: Tactics.Style.ValueType  # 6
+    """`tactical`, with a plan that it finds by self-play before the counted fights."""
 
     class _Target:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -161,6 +165,8 @@ class Tactics(_message.Message):
         """On the turn's last attack, when an average roll would drop the target and this one does not,
         if the target is the last enemy or there is another weapon to fall back on.
         """
+        SACRIFICE_WEAPON_JUDGED: Tactics._SacrificeWeapon.ValueType  # 4
+        """At the same moment, if the target's next turn is a real danger, and outweighs what the weapon would still do."""
 
     class SacrificeWeapon(_SacrificeWeapon, metaclass=_SacrificeWeaponEnumTypeWrapper):
         """When to destroy a melee weapon to roll an attack again."""
@@ -175,6 +181,8 @@ class Tactics(_message.Message):
     """On the turn's last attack, when an average roll would drop the target and this one does not,
     if the target is the last enemy or there is another weapon to fall back on.
     """
+    SACRIFICE_WEAPON_JUDGED: Tactics.SacrificeWeapon.ValueType  # 4
+    """At the same moment, if the target's next turn is a real danger, and outweighs what the weapon would still do."""
 
     class _Luck:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -305,8 +313,8 @@ class Tactics(_message.Message):
     ROLLOUTS_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
     style: Global___Tactics.Style.ValueType
-    """The player. Default: `script` if there is a script, otherwise `tactical`. Under `script` and `lookahead`,
-    standing orders default to those of `tactical`.
+    """The player. Default: `script` if there is a script, otherwise `adaptive`. Under `script`, `adaptive` and
+    `lookahead`, standing orders default to those of `tactical`, unless a plan chooses them.
     """
     target: Global___Tactics.Target.ValueType
     """Whom to attack. Default: `nearest` for `simple`, `random` for `random`; `tactical` weighs them all."""
@@ -317,7 +325,7 @@ class Tactics(_message.Message):
     sacrifice_shield: Global___Tactics.SacrificeShield.ValueType
     """When to sacrifice the shield. Default: `to_survive` for `tactical`, otherwise `never`."""
     sacrifice_weapon: Global___Tactics.SacrificeWeapon.ValueType
-    """When to sacrifice a melee weapon. Default: `to_finish` for `tactical`, otherwise `never`."""
+    """When to sacrifice a melee weapon. Default: `judged` for `tactical`, otherwise `never`."""
     luck: Global___Tactics.Luck.ValueType
     """What to spend luck tokens on, under `luck_pool`. Default: `judged` for `tactical`, otherwise `never`."""
     recover: Global___Tactics.Recover.ValueType

@@ -6,6 +6,7 @@ The reader, validation, the writer and the JSON Schema all work from these table
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.scenario_pb2 import Attributes
 from fracas_sim import limits
+from fracas_sim.formats import plan_shorthand
 
 FORMAT_VERSION = 1
 
@@ -52,6 +53,8 @@ MAX_LIST_LENGTHS = {
     "Scenario.ground": (limits.GROUND, "rectangles of ground"),
     "Side.objectives": (limits.OBJECTIVES, "objectives"),
     "Tactics.script": (limits.SCRIPT_LINES, "lines"),
+    **dict.fromkeys(("Plan.targets", "Plan.members"), (limits.COMBATANTS, "members")),
+    "MemberPlan.uses": (limits.WEAPONS + limits.ABILITIES, "weapons and abilities"),
     "Member.traits": (3, "traits"),
     **dict.fromkeys(("Member.omit", "Side.omit"), (32, "fields")),
     "MemberState.conditions": (limits.CONDITIONS, "conditions"),
@@ -83,6 +86,9 @@ METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapo
 METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", *SPEEDS}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 PROPORTIONS = {"Study.confidence", "Tune.target", "Tune.tolerance", "Bounds.min", "Bounds.max"}  # These may end in %.
+PROPORTIONS |= {
+    f"{choice.name}.{word}" for choice in plan_shorthand.CHOICES for word in plan_shorthand.words_of(choice)
+}
 NAMES = {"name", "id", "item"}
 MAX_TEXT_LENGTHS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
 MAX_TEXT_LENGTHS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH)

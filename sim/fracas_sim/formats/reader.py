@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.errors import ParseError, Problems, escape_unprintable, invalid_input, join_path, quote
-from fracas_sim.formats import field_specs, scalars, study_shorthand
+from fracas_sim.formats import field_specs, plan_shorthand, scalars, study_shorthand
 from fracas_sim.formats.speeds import validate_speeds
 from fracas_sim.formats.yaml_nodes import Document, Node, list_node, mapping_node
 
@@ -36,7 +36,7 @@ class _Field:
         self.repeated, self.message = field.is_repeated, field.message_type
         self.max_items, _what = field_specs.MAX_LIST_LENGTHS.get(self.full_name, (0, ""))
         self.convert = _converter(field, self.full_name)
-        expanders, oneof = study_shorthand.EXPANDERS, field.containing_oneof
+        expanders, oneof = study_shorthand.EXPANDERS | plan_shorthand.EXPANDERS, field.containing_oneof
         self.expand = expanders.get(self.full_name) or expanders.get(self.message.name if self.message else "")
         self.oneof = oneof.name if oneof and len(oneof.fields) > 1 else ""  # An optional field is a oneof by itself.
 

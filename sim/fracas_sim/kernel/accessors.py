@@ -4,7 +4,9 @@ from typing import Final
 
 from fracas_sim.kernel.compiler.intrinsics import build_features
 from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.structs import WIDTH
 from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.groups import GROUP_BITS, Group, SideView
 from fracas_sim.kernel.model.setup import StatBlock
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
 from fracas_sim.kernel.model.weights import Weights
@@ -38,6 +40,35 @@ def is_fighting(fight: Fight, combatant: Combatant) -> bool:
 @inline
 def weights_of(fight: Fight, combatant: Combatant) -> Weights:
     return fight.setup.weights[combatant.side]
+
+
+@inline
+def group_count(fight: Fight) -> int:
+    return (fight.setup.count + WIDTH - 1) >> GROUP_BITS
+
+
+@inline
+def group_of(fight: Fight, combatant: Combatant) -> Group:
+    return fight.groups[combatant.index >> GROUP_BITS]
+
+
+@inline
+def view_of(fight: Fight, side: int, group: Group) -> SideView:
+    return fight.side_views[group.index * fight.setup.sides + side]
+
+
+@inline
+def mark_changed(fight: Fight, combatant: Combatant) -> None:
+    """Call it whenever a rule changes the combatant's health or gear, so that the AI refreshes its `Group`."""
+    if uses(fight, Feature.MANOEUVRES):
+        group_of(fight, combatant).stale |= 1 << (combatant.index & (WIDTH - 1))
+
+
+@inline
+def mark_modified(fight: Fight, combatant: Combatant) -> None:
+    """The same, for a change to anything else that its `Group` holds, such as its conditions."""
+    extra_of(fight, combatant).armament.key = 0
+    mark_changed(fight, combatant)
 
 
 @inline

@@ -9,6 +9,7 @@ from fracas_sim.kernel.drivers.batch_step import step_batch
 from fracas_sim.kernel.drivers.day_loop import play_day_step
 from fracas_sim.kernel.drivers.fight_loop import begin, finish
 from fracas_sim.kernel.drivers.fight_tally import add_to_tally
+from fracas_sim.kernel.drivers.trials import record_trial
 from fracas_sim.kernel.model.enums import Feature, Status
 from fracas_sim.kernel.model.state import Fight
 
@@ -36,6 +37,9 @@ def play_fights(address: int) -> int:
             return status.value
         if not finish(fight):
             return Status.PAUSED.value
-        add_to_tally(fight)
+        if uses(fight, Feature.MANOEUVRES) and len(fight.trials.results) > 0:
+            record_trial(fight)
+        else:
+            add_to_tally(fight)
         now.number += 1
     return Status.DONE.value

@@ -47,7 +47,7 @@ def add_files(request: StudyRequest, folder: Path) -> None:
     problems, errors = Problems(), list[Problem]()
     for path, ref in scenario_refs(read_message(request.study_text, Study, "", problems)):
         if ref.HasField("file") and ref.file not in request.files and len(request.files) <= limits.STUDY_FILES:
-            file = folder / os.path.expanduser(ref.file.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
+            file = folder / os.path.expanduser(ref.file.replace("\\", "/").replace("\0", ""))
             try:
                 content = read_text(file, "")
                 request.files[ref.file] = content

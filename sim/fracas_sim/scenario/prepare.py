@@ -15,6 +15,7 @@ from fracas_sim.scenario.resolve import roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState
 from fracas_sim.scenario.validate import in_progress
+from fracas_sim.scenario.validate.plans import validate_plans
 from fracas_sim.scenario.validate.ranges import validate_ranges
 from fracas_sim.scenario.validate.scenario import validate_conditions, validate_ground, validate_parts, validate_rules
 from fracas_sim.scenario.validate.scripts import validate_scripts
@@ -77,6 +78,7 @@ def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) 
         return None
     in_progress.validate_progress(scenario, combatants, initial_states, problems)
     validate_scripts(scenario, rules, combatants, conditions, problems)
+    validate_plans(scenario, combatants, problems)
     return Encounter(scenario, rules, combatants, initial_states, conditions, [])
 
 

@@ -5,13 +5,20 @@ from typing import NamedTuple
 
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import FISTS
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 
+@inline
+def always(fight: Fight, actor: Combatant) -> bool:
+    return True
+
+
 class ActionDefinition(NamedTuple):
-    """Each part is a kernel function of the fight, the actor and the action."""
+    """Each part is a kernel function of the fight, the actor and the action. `value` also takes a group."""
 
     cost: Callable[[Fight, Combatant, Action], int]
     """In AP or actions, whoever the target is. `apply` takes it from the actor."""
@@ -22,11 +29,17 @@ class ActionDefinition(NamedTuple):
     perform: Callable[[Fight, Combatant, Action], Combatant | None]
     """Its effect, once it is legal and paid for. Only `END_TURN` returns anything: the next actor."""
 
-    value: Callable[[Fight, Combatant, Action], float]
-    """The damage that the AI expects it to spare the actor's side. `fight.ai.balance` is up to date."""
+    value: Callable[[Fight, Combatant, Action, Group], Vector | float]
+    """The damage that the AI expects it to spare the actor's side, with each of a group as its target.
+
+    An action with no target is given the actor's group, and returns a number. The estimates are up to date.
+    """
 
     reach: Callable[[Fight, Combatant, Action], int] | None = None
     """Only for an action with a target: the range at which it works, whoever the target is."""
+
+    might_pay: Callable[[Fight, Combatant], bool] = always
+    """A quick test that lets the AI skip the action, when its value could not reach `fight.ai.price` for each AP."""
 
 
 @inline
@@ -45,7 +58,7 @@ def always_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
 
 
 @inline
-def not_valued(fight: Fight, actor: Combatant, action: Action) -> float:
+def not_valued(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
     """For an action that the styles choose by rules of their own, or never."""
     return 0.0
 

@@ -14,7 +14,7 @@ from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind, ActionT
 from fracas_sim.kernel.model.enums import Feature, Trigger
 from fracas_sim.kernel.model.setup import FISTS
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.abilities import ready_abilities
+from fracas_sim.kernel.rules.abilities.availability import ready_abilities
 
 
 @inline

@@ -39,4 +39,3 @@ def dispatch_part(part: str, without: Collection[ActionKind] = ()) -> Callable[[
 cost_of: Callable[[Fight, Combatant, Action], int] = dispatch_part("cost")
 reach_of: Callable[[Fight, Combatant, Action], int] = dispatch_part("reach")
 is_allowed: Callable[[Fight, Combatant, Action], bool] = dispatch_part("is_allowed")
-value_of: Callable[[Fight, Combatant, Action], float] = dispatch_part("value")

@@ -21,7 +21,7 @@ KINDS_TRIED: Final = 6
 
 @noinline
 def choose_random(fight: Fight, actor: Combatant) -> Action:
-    plan, roll = fight.plan, random_below(fight, ONE_IN)
+    intent, roll = fight.intent, random_below(fight, ONE_IN)
     if roll == 0:
         return end_turn()
     if roll == 1:
@@ -30,13 +30,13 @@ def choose_random(fight: Fight, actor: Combatant) -> Action:
     if action.kind != NO_ACTION:
         return action
     if needs_target(fight):
-        plan.target = ordered_target(fight, actor)
+        intent.target = ordered_target(fight, actor)
     if needs_target(fight):
         return approach_hidden(fight, actor)
-    action = attack(plan.target, _random_weapon(fight, actor))
+    action = attack(intent.target, _random_weapon(fight, actor))
     if is_legal_inline(fight, actor, action):
         return action
-    return escape_or_approach(fight, actor, fight.combatants[plan.target], reach_of(fight, actor, action))
+    return escape_or_approach(fight, actor, fight.combatants[intent.target], reach_of(fight, actor, action))
 
 
 @inline

@@ -19,28 +19,28 @@ from fracas_sim.kernel.rules.terrain.hiding import NOTICED_WITHIN
 @inline
 def choose_simple(fight: Fight, actor: Combatant) -> Action:
     """With each new target or weapon, close in. Then attack while it can pay."""
-    plan, slot = fight.plan, first_usable(actor)
+    intent, slot = fight.intent, first_usable(actor)
     if uses(fight, Feature.ACTIONS) and actor.ap_left == 0 and fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION:
         return end_turn()
     if uses(fight, Feature.GROUND | Feature.BLASTS):
         if needs_target(fight):
-            plan.target = ordered_target(fight, actor)
+            intent.target = ordered_target(fight, actor)
         if needs_target(fight):
             return approach_hidden(fight, actor)
         slot = _first_safe_weapon(fight, actor)
     weapon = weapon_of(fight, actor, slot)
-    if plan.weapon != slot:
+    if intent.weapon != slot:
         if needs_target(fight):
-            plan.target = ordered_target(fight, actor)
-        plan.weapon = slot
-        step = approach(fight, actor, fight.combatants[plan.target], weapon.range)
+            intent.target = ordered_target(fight, actor)
+        intent.weapon = slot
+        step = approach(fight, actor, fight.combatants[intent.target], weapon.range)
         if step.metres > 0 or uses(fight, Feature.SCRIPTS):  # After a move of 0 m, a script is read from the top.
             return step
-    action = attack(plan.target, slot)
+    action = attack(intent.target, slot)
     if uses(fight, Feature.ANY) and not is_legal_inline(fight, actor, action):
-        return escape_or_approach(fight, actor, fight.combatants[plan.target], weapon.range)
+        return escape_or_approach(fight, actor, fight.combatants[intent.target], weapon.range)
     if cost_of(fight, actor, action) <= actor.ap_left:
-        return attack(plan.target, slot)  # Returning `action` compiles to a conditional move, which is slower.
+        return attack(intent.target, slot)  # Returning `action` compiles to a conditional move, which is slower.
     return end_turn()
 
 
@@ -64,7 +64,7 @@ def _first_safe_weapon(fight: Fight, actor: Combatant) -> int:
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        if not _catches_own_side(fight, actor, fight.combatants[fight.plan.target], weapon_of(fight, actor, slot)):
+        if not _catches_own_side(fight, actor, fight.combatants[fight.intent.target], weapon_of(fight, actor, slot)):
             return slot
     return FISTS
 

@@ -4,8 +4,8 @@ The rules say when a choice arises and what it does, and ask these functions wha
 only part of the AI that the rules call. docs/tactics.md describes each order.
 """
 
-from fracas_sim.kernel.accessors import extra_of, weights_of
-from fracas_sim.kernel.compiler.intrinsics import select, single_branch, unlikely
+from fracas_sim.kernel.accessors import extra_of, is_fighting, weights_of
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import (
     ArmourOrder,
@@ -16,7 +16,7 @@ from fracas_sim.kernel.model.enums import (
     StuntOrder,
     WeaponOrder,
 )
-from fracas_sim.kernel.model.setup import ARMOUR, Weapon
+from fracas_sim.kernel.model.setup import ARMOUR, FISTS, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.damage.reduction import reduced
 from fracas_sim.kernel.rules.damage.threshold import health_cost, max_survivable, would_drop
@@ -61,7 +61,7 @@ def sacrifices_early(fight: Fight, target: Combatant, damage: int) -> bool:
 
 @inline
 def considers_reroll(attacker: Combatant, weapon: Weapon) -> bool:
-    """A quick test before `wants_reroll`: the order `to_finish` is only for the turn's last attack."""
+    """A quick test before `wants_reroll`: the orders `to_finish` and `judged` are only for the turn's last attack."""
     return (attacker.orders.weapon == WeaponOrder.ON_MISS) | (attacker.ap_left < weapon.cost)
 
 
@@ -73,8 +73,26 @@ def wants_reroll(fight: Fight, attacker: Combatant, target: Combatant, slot: int
         return health_cost(fight, target, damage)[0] == 0
     average = reduced(fight, target, weapon.melee, int(weapon.damage.average))
     has_spare, survivable = attacker.usable != 1 << slot, max_survivable(fight, target)
-    would_finish = single_branch((damage <= survivable) & (survivable < average))
-    return would_finish and (has_spare or is_last_enemy(fight, target))
+    if not single_branch((damage <= survivable) & (survivable < average)):
+        return False
+    if attacker.orders.weapon == WeaponOrder.TO_FINISH:
+        return has_spare or is_last_enemy(fight, target)
+    weights, others = weights_of(fight, attacker), fight.now.standing[target.side] - (not target.is_object)
+    lost = _turn_damage(fight, attacker, attacker.usable) - _turn_damage(
+        fight, attacker, attacker.usable & ~(1 << slot)
+    )
+    keeping = weights.lost_weapon_turns * lost * others + weights.weapon_value * attacker.health * attacker.threshold
+    return is_fighting(fight, target) and _turn_damage(fight, target, target.usable) > keeping
+
+
+@noinline
+def _turn_damage(fight: Fight, combatant: Combatant, slots: int) -> float:
+    """What a turn with the best of those weapons, or with fists, would roll."""
+    best, slots = 0.0, slots | 1 << FISTS
+    while slots:
+        weapon = weapon_of(fight, combatant, lowest_bit(slots))
+        best, slots = max(best, weapon.damage.average * combatant.ap / weapon.cost), slots & (slots - 1)
+    return best
 
 
 @inline

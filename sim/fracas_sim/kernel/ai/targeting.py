@@ -13,7 +13,7 @@ from fracas_sim.kernel.rng import random_below
 @inline
 def needs_target(fight: Fight) -> bool:
     """A target is kept until it is down or the turn ends."""
-    return fight.plan.target == NONE
+    return fight.intent.target == NONE
 
 
 @inline

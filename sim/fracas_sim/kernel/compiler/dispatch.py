@@ -1,6 +1,6 @@
 """Chooses among kernel functions by a small integer, since numba cannot keep functions in a table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from fracas_sim.kernel.compiler.jit import inline
@@ -17,3 +17,11 @@ def dispatch(functions: Mapping[int, Callable[..., Any]]) -> Any:
         return inline(lambda _key, *arguments: first(*arguments))
     keys, rest = sum(1 << key for key in functions.keys() - others.keys()), dispatch(others)
     return inline(lambda key, *arguments: first(*arguments) if (keys >> key) & 1 else rest(key, *arguments))
+
+
+def any_of(functions: Sequence[Callable[..., bool]]) -> Any:
+    """A kernel function that calls each of these in turn with its arguments, until one returns true."""
+    if len(functions) == 1:
+        return functions[0]
+    first, rest = functions[0], any_of(functions[1:])
+    return inline(lambda *arguments: first(*arguments) or rest(*arguments))

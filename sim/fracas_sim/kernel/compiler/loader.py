@@ -36,6 +36,7 @@ class Build(NamedTuple):
 
 _TACTICS_FEATURES = Feature.MANOEUVRES | Feature.LOOKAHEAD | Feature.VALUES
 _GAMES_FEATURES = Feature.ACTIONS | Feature.TO_HIT | Feature.GRIT | Feature.WOUNDS | Feature.LUCK
+_GAMES_FEATURES |= Feature.ABILITIES | Feature.BLASTS | Feature.ITEM_TESTS
 BUILDS = (  # Smallest first.
     Build("plain", 0, logging=False),
     Build("tactics", _TACTICS_FEATURES, logging=False),

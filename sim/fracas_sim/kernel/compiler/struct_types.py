@@ -21,7 +21,8 @@ from numba.core.datamodel import models, register_default
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
 from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, lower_setattr_generic
 
-from fracas_sim.kernel.compiler.structs import DynamicArray
+from fracas_sim.kernel.compiler.structs import DynamicArray, Vector
+from fracas_sim.kernel.compiler.vectors import FLOATS, VECTOR
 
 _BYTE, _I64 = ir.IntType(8), ir.IntType(64)
 _INDEXED = ir.LiteralStructType([_BYTE.as_pointer(), _I64])
@@ -67,8 +68,8 @@ def _fields(record: Any) -> dict[str, Any]:
 
 
 def _type_of(layout: Any, record: type, field: str) -> Any:
-    if layout in _SCALARS:
-        return _SCALARS[layout][1]
+    if layout in _SCALARS or layout is Vector:
+        return VECTOR if layout is Vector else _SCALARS[layout][1]
     return Pointer(record, field) if issubclass(layout, ctypes.Array | DynamicArray) else Pointer(layout)
 
 
@@ -208,6 +209,8 @@ class _Location:
         self._field = field
 
     def load(self) -> Any:
+        if self._layout is Vector:
+            return self._tag_with_field(self._builder.load(self._vector_address(), align=4))
         if self._layout not in _SCALARS:
             return self._address
         stored, read_as = _SCALARS[self._layout]
@@ -224,9 +227,14 @@ class _Location:
             value = self._context.cast(self._builder, value, value_type, stored)
             value = self._context.get_value_as_data(self._builder, stored, value)
             self._tag_with_field(self._builder.store(value, self._scalar_address(stored)))
+        elif self._layout is Vector:
+            self._tag_with_field(self._builder.store(value, self._vector_address(), align=4))
         else:
             source, size = _raw_pointer(self._builder, value), _I64(ctypes.sizeof(self._layout))
             cgutils.raw_memcpy(self._builder, self._address, source, size, 1)
+
+    def _vector_address(self) -> Any:
+        return self._builder.bitcast(self._address, FLOATS.as_pointer())
 
     def _scalar_address(self, stored: Any) -> Any:
         return self._builder.bitcast(self._address, self._context.get_data_type(stored).as_pointer())

@@ -11,7 +11,7 @@ import functools
 import inspect
 import mmap
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Final, TypeVar, cast, get_args, get_origin
 
 Bool = Annotated[bool, ctypes.c_bool]
 UInt16 = Annotated[int, ctypes.c_uint16]
@@ -21,10 +21,39 @@ UInt64 = Annotated[int, ctypes.c_uint64]
 Float32 = Annotated[float, ctypes.c_float]
 Float64 = Annotated[float, ctypes.c_double]
 
+WIDTH: Final = 16  # The lanes of a `Vector`.
 R = TypeVar("R")
 
 _CACHE_LINE = 64
 _MIN_MAPPED_BYTES = 1 << 17  # Anything smaller is quicker to zero than to mmap.
+
+
+if TYPE_CHECKING:
+
+    class Mask:
+        def __and__(self, other: "Mask | bool") -> "Mask": ...
+        def __invert__(self) -> "Mask": ...
+
+        __or__ = __rand__ = __ror__ = __and__
+
+    class Vector:
+        def __add__(self, other: "Vector | float") -> "Vector": ...
+        def __neg__(self) -> "Vector": ...
+        def __lt__(self, other: "Vector | float") -> Mask: ...
+
+        __sub__ = __mul__ = __truediv__ = __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __add__
+        __le__ = __ge__ = __gt__ = __lt__
+        __eq__ = __ne__ = __lt__  # type: ignore[assignment]
+
+else:
+
+    class Mask:
+        """A true or false for each lane. It exists only inside the kernel."""
+
+    class Vector(ctypes.Structure):
+        """A field of floats that the kernel works on all at once, with the operations in `vectors`."""
+
+        _fields_ = (("lanes", ctypes.c_float * WIDTH),)
 
 
 def record(*, fixed: bool = False, padded: bool = False) -> Callable[[type[R]], type[R]]:

@@ -1,9 +1,11 @@
 """One fight from start to finish. All progress lives in the record, so the loop can stop after any action."""
 
+from fracas_sim import limits
 from fracas_sim.kernel.accessors import current_actor, uses
 from fracas_sim.kernel.actions.apply import apply
 from fracas_sim.kernel.ai.choose import choose
-from fracas_sim.kernel.ai.evaluation.threat import threat_profile
+from fracas_sim.kernel.ai.evaluation.groups import init_groups, reset_groups
+from fracas_sim.kernel.ai.plans import draw_plans
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import noinline
 from fracas_sim.kernel.geometry.grid import place_combatants
@@ -13,6 +15,7 @@ from fracas_sim.kernel.model.enums import Feature, Status
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.rng import seed_rng
+from fracas_sim.kernel.rules.abilities.availability import update_available
 from fracas_sim.kernel.rules.abilities.conditions import sum_conditions
 from fracas_sim.kernel.rules.abilities.mutations import draw_first_mutations
 from fracas_sim.kernel.rules.checks.luck_pool import fill_pools
@@ -37,12 +40,18 @@ def begin(fight: Fight) -> None:
         fight.combatants[index] = fight.fresh[index]
     if uses(fight, Feature.ANY):
         _reset_extras(fight)
+    if uses(fight, Feature.MANOEUVRES):
+        reset_groups(fight)
+        for side in range(limits.SIDES):  # A fight in progress does not say who was attacked last, so assume all.
+            now.attacked_in[side] = fight.setup.last_attack if fight.setup.last_attack > 0 else NONE
     if unlikely(fight.setup.in_day):
         load_carried_state(fight)
     now.started, now.round, fight.turn.number = True, fight.setup.first_round, 0
     now.last_attack, now.out_of_time, fight.turn.decision.kind = fight.setup.last_attack, False, NO_ACTION
     now.last_progress = fight.setup.last_progress
     seed_rng(fight)
+    if uses(fight, Feature.MANOEUVRES) and len(fight.choices) > 0:
+        draw_plans(fight)
     place_combatants(fight)
     count_standing(fight)
     draw_order(fight)
@@ -66,9 +75,11 @@ def _init_fresh_copies(fight: Fight) -> None:
         set_enemy_span(fight, combatant)
         if uses(fight, Feature.ABILITIES):
             sum_conditions(fight, combatant)
-        if uses(fight, Feature.MANOEUVRES):
-            threat_profile(fight, combatant)
-        fight.fresh[index], fight.fresh_extras[index] = combatant, fight.extras[index]
+            update_available(fight, combatant)
+    if uses(fight, Feature.MANOEUVRES):
+        init_groups(fight)
+    for index in range(fight.setup.count):
+        fight.fresh[index], fight.fresh_extras[index] = fight.combatants[index], fight.extras[index]
     fight.now.initialised = True
 
 

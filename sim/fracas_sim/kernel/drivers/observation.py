@@ -1,7 +1,7 @@
 """What a player can see of a fight, as an array of floats. Future dice and luck pools are not included."""
 
 from fracas_sim.kernel.accessors import current_actor, extra_of, uses
-from fracas_sim.kernel.ai.evaluation.threat import threat_profile
+from fracas_sim.kernel.ai.evaluation.damage_rating import damage_rating
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_to
 from fracas_sim.kernel.geometry.grid import square_of
@@ -44,7 +44,7 @@ def observe(fight: Fight, viewer: Combatant) -> None:
 
 @inline
 def _observe_combatant(fight: Fight, viewer: Combatant, combatant: Combatant, address: int) -> None:
-    values, extra, profile = _values_at(address).values, extra_of(fight, combatant), threat_profile(fight, combatant)
+    values, extra, rating = _values_at(address).values, extra_of(fight, combatant), damage_rating(fight, combatant)
     (x, y), (from_x, from_y) = square_of(fight, combatant), square_of(fight, viewer)
     health = combatant.health * (extra.left == 0)  # Whoever left gets its health back as the fight ends.
     values[CombatantFeature.IS_ACTOR] = (combatant.index == fight.turn.actor) & (not fight.now.over)
@@ -60,8 +60,8 @@ def _observe_combatant(fight: Fight, viewer: Combatant, combatant: Combatant, ad
     values[CombatantFeature.SHIELD] = combatant.durability[SHIELD] != 0
     values[CombatantFeature.BULLETS] = max(UNLIMITED, combatant.ammunition[BULLETS])
     values[CombatantFeature.BONUS_AP] = combatant.bonus_ap
-    values[CombatantFeature.THREAT] = profile.total
-    values[CombatantFeature.RANGE] = weapon_of(fight, combatant, profile.weapon).range
+    values[CombatantFeature.THREAT] = rating.damage
+    values[CombatantFeature.RANGE] = weapon_of(fight, combatant, rating.weapon).range
     values[CombatantFeature.HELD], values[CombatantFeature.HIDDEN] = is_held(fight, combatant), extra.hidden
     values[CombatantFeature.IN_COVER] = uses(fight, Feature.GROUND) and cover_of(fight, combatant) != NONE
     conditions, sources = 0, fight.active_conditions[combatant.index].sources if uses(fight, Feature.ABILITIES) else 0

@@ -1,16 +1,11 @@
-"""The AI's records: standing orders, the plan for a turn, cached estimates and the state of the search."""
+"""The AI's records: standing orders, what the actor intends, working memory, and the state of the search."""
 
 from typing import Annotated, Final
 
 from fracas_sim import limits
-from fracas_sim.kernel.compiler.structs import Bool, Float64, Int32, Int64, UInt16, UInt64, record
+from fracas_sim.kernel.compiler.structs import Bool, Float32, Float64, Int32, Int64, UInt16, UInt64, record
 
 MAX_CANDIDATES: Final = 24
-MAX_PLANS: Final = 16 * limits.COMBATANTS  # Pairs of an enemy and a weapon.
-MAX_CACHE_ENTRIES: Final = 1 << 11
-CACHE_ENTRIES_PER_PAIR: Final = 13  # Of an attacker and a target.
-CACHED_ATTACKS: Final = 7
-CACHED_CARRIES: Final = 9
 
 
 @record()
@@ -44,68 +39,93 @@ class StoredAction:
 
 
 @record()
-class TurnPlan:
+class Intent:
     """What the actor intends for the rest of its turn."""
 
     target: Int32  # This and `weapon` are NONE as a turn starts, and once that target is down.
-    weapon: Int32  # The rules also set it to NONE to make the actor plan again.
+    weapon: Int32  # The rules also set it to NONE to make the actor decide again.
     line: Int32  # The line of a script that set `target`.
     stands_still: Bool  # It will move no more in this turn.
-    removal_rate: Float64  # The target's threat, times the health that the actor expects to take from it a turn.
+    tried_options: Bool  # It has found nothing better to do than attack or move.
+    is_fallback: Bool  # It would rather attack someone who is out of reach.
+    stance: UInt16
+    reserve: Int32  # The AP or actions that it keeps for a last move.
+    point_value: Float32  # The value of an AP or action that is spent on attacking the target.
+    per_point: Float32  # The health that it expects that to take.
 
 
 @record()
-class Threat:
-    """The damage that a combatant deals in a turn of attacking, as a player would estimate it."""
+class LastAttack:
+    """The attack that a combatant last chose, which it keeps to for a while."""
+
+    target: UInt16
+    weapon: UInt16
+    usable: UInt16  # This and the next are as they were then.
+    removals: Int32
+    expires: Int32  # The round in which it chooses again.
+    point_value: Float32
+
+
+@record()
+class Armament:
+    """What the AI has worked out about a combatant's weapons. Each damage is for one AP or action."""
+
+    key: UInt16  # Its gear and wounds when its modifiers were last refreshed, or 0 if a rule has changed those.
+    rated: UInt16  # Its usable weapons when the rest was computed.
+    best: UInt16
+    longer: UInt16  # The best of those that outrange `best`, or else the same.
+    useful: UInt16  # A bit for `best`, and for each weapon that is better in any respect, fists included.
+    has_blast: Bool
+    cheapest: Int32  # What the cheapest attack costs.
+    best_damage: Float32
+    melee_damage: Float32
+    spare_damage: Float32  # If it lost the best.
+    ability_damage: Float32
+    grappled_damage: Float32  # The most of a turn's that a hold, or the loss of its best weapon, would prevent.
+    edge: Float32  # The points that conditions and wounds have added to its rolls since the fight began.
+
+
+@record()
+class DamageRating:
+    """The damage of a turn with its best weapon, whoever the enemy is. Scripts and observations use it."""
 
     computed_for: UInt16  # Its usable weapons at the time, or 0 if this must be computed again.
-    weapon: UInt16  # The best of them.
-    cheapest: Int32  # What the cheapest of them costs.
-    total: Float64
-    without_weapon: Float64  # If it lost the best one.
-    in_melee: Float64
-
-
-@record(padded=True)
-class DamageEstimate:
-    """An entry of the damage cache: what one attacker's weapon is expected to do to one target."""
-
-    key: UInt64  # A hash of the attacker, the target, the weapon and the `AttackInputs`, or 0 if it is empty.
-    threshold: Int64
-    per_attack: Float64
-    # The health taken, by the damage carried and the number of attacks. Negative until it is first needed.
-    health: Annotated[list[Float64], CACHED_ATTACKS * CACHED_CARRIES]
+    weapon: UInt16
+    damage: Float64
 
 
 @record()
 class ForceBalance:
-    """The balance of forces as the actor sees it. It converts damage dealt into damage spared."""
+    """The balance of forces as one side sees it. It converts damage dealt into damage spared."""
 
-    their_rounds: Float64  # How long the enemies would last against its side's threat.
-    our_rounds: Float64  # Its side's health over its own side's threat, so that it compares with `their_rounds`.
-    exchange_rate: Float64  # The damage that its side is spared for each point that it deals.
+    threat: Float64  # This and the next are its own side's totals.
+    health: Float64  # In damage.
+    their_rounds: Float32  # How long the enemies would last against its threat.
+    our_rounds: Float32  # Its health over its own threat, so that it compares with `their_rounds`.
+    rounds_to_live: Float32  # One enemy's share of `their_rounds`.
+    grappled_rounds: Float32  # The most of those that each AP or action of a grapple is likely to take from it.
+    exchange_rate: Float32  # The damage that it is spared for each point that it deals.
 
 
 @record()
 class AiScratch:
-    """Working memory for one choice, and the damage cache. None of it is part of a snapshot."""
+    """Working memory for one choice. None of it is part of a snapshot."""
 
-    balance: ForceBalance
-    best_option: StoredAction  # The best alternative so far to the planned attack.
+    price: Float64  # The value that one AP or action would have in the intended attack.
+    action: StoredAction  # What it has found to do in place of that attack.
     best_gain: Float64  # What that would gain.
-    cache_off: Bool  # Nothing is kept in the damage cache. Results must be the same.
-    damage_cache: list[DamageEstimate]  # A power of two long.
-    enemies: Annotated[list[Int32], limits.COMBATANTS + 1]  # The targets being scored.
-    removal_rates: Annotated[list[Float64], MAX_PLANS]  # `TurnPlan.removal_rate`, for each of them with each weapon.
+    fallback: StoredAction  # The best attack that needs no walk, for when the intended one is out of reach.
+    fallback_value: Float64  # For each AP or action, or 0 if there is none.
+    always_refresh: Bool  # Every lane of every group counts as stale. Results must be the same.
     legal: Annotated[list[UInt16], (limits.ABILITIES + 1) * limits.COMBATANTS]  # Written by `list_legal_actions`.
 
 
 @record()
 class Candidate:
-    """A choice that the search is trying: an action, and the plan that follows it."""
+    """A choice that the search is trying: an action, and the intent that follows it."""
 
     action: StoredAction
-    plan: TurnPlan
+    intent: Intent
     total: Float64  # The sum of its rollouts' evaluations.
 
 

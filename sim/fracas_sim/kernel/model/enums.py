@@ -52,7 +52,7 @@ class Style(IntEnum):
     RANDOM = 2
     TACTICAL = 3
     LOOKAHEAD = 4
-    SCRIPT = 5
+    SCRIPT = 5  # The kernel has no `adaptive`: that is `tactical` with a plan.
 
 
 class TargetOrder(IntEnum):
@@ -79,6 +79,7 @@ class WeaponOrder(IntEnum):
     NEVER = 1
     ON_MISS = 2
     TO_FINISH = 3
+    JUDGED = 4
 
 
 class LuckOrder(IntEnum):

@@ -53,6 +53,7 @@ class Roll:
     explodes: Bool  # Then `maximum` is meaningless.
     average: Float64  # For the AI's estimates.
     variance: Float64
+    spread: Float64  # The standard deviation.
 
 
 @record(fixed=True)
@@ -198,6 +199,7 @@ class Setup:
     rolls: UInt16  # A `DiceSystem`.
     bonus_ap_cap: Int32
     default_cost: Int32  # Of an action with no cost of its own.
+    has_thresholds: Bool
     armour_sacrifice: Bool
     wear: Bool
     ties_hit: Bool
@@ -217,6 +219,7 @@ class Setup:
     order_count: UInt16  # Each fight draws one of this many turn orders.
     ability_count: Int32
     max_weapons: Int32  # The most that any combatant lists.
+    max_abilities: Int32
     mutation_count: Int32  # The mutations are the first abilities.
     ground_count: Int32
     objective_count: Int32

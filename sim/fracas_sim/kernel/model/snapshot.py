@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from fracas_sim.kernel.compiler.structs import Int64, address_of, bytes_of, record, resize
 from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.groups import count_groups
 from fracas_sim.kernel.model.setup import LANES
 
 if TYPE_CHECKING:
@@ -21,9 +22,10 @@ def _regions(fight: "Fight") -> list[tuple[int, int]]:
     count, positions = fight.setup.count, fight.positions
     with_conditions = count if fight.setup.features & Feature.ABILITIES else 0
     parts = [
-        *((part, None) for part in (fight.now, fight.turn, fight.plan)),
+        *((part, None) for part in (fight.now, fight.turn, fight.intent, fight.side_views)),
         *((array, count) for array in (fight.combatants, fight.extras, positions.x, positions.y, fight.order)),
         *((visible.enemies, count + LANES) for visible in positions.visible[: fight.setup.sides]),
+        (fight.groups, count_groups(count)),
         (fight.active_conditions, with_conditions),
     ]
     return [(address_of(part), len(bytes_of(part, length))) for part, length in parts if length != 0]

@@ -1,19 +1,31 @@
 """What changes in a fight, and `Fight`, the record that holds all the kernel's data, mostly in arrays sized to fit.
 
 A `Fight` keeps what never changes (`setup`, `stat_blocks`, shared tables such as `abilities`, and the `fresh` copies
-that each fight starts from) apart from what changes (`now`, `turn`, `plan`, `positions`, `combatants`, `extras`,
-`active_conditions`), and both apart from its tallies. It is never assigned whole.
+that each fight starts from) apart from what changes (`now`, `turn`, `intent`, `positions`, `combatants`, `extras`,
+`active_conditions`, `groups`), and both apart from its tallies. It is never assigned whole.
 """
 
 from typing import Annotated, Final
 
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.structs import Bool, Int32, Int64, UInt16, UInt64, allocate, bytes_of, record, resize
-from fracas_sim.kernel.model import ai_state, setup, tally
-from fracas_sim.kernel.model.ai_state import AiScratch, Orders, Search, StoredAction, Threat, TurnPlan
+from fracas_sim.kernel.model import setup, tally
+from fracas_sim.kernel.model.ai_state import (
+    AiScratch,
+    Armament,
+    DamageRating,
+    ForceBalance,
+    Intent,
+    LastAttack,
+    Orders,
+    Search,
+    StoredAction,
+)
 from fracas_sim.kernel.model.batch import Batch
 from fracas_sim.kernel.model.day import Step
-from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.enums import Feature, Trigger
+from fracas_sim.kernel.model.groups import MAX_GROUPS, AbilityTable, DamageTable, Group, SideView, count_groups
+from fracas_sim.kernel.model.plans import Choice, Preferences, Trials
 from fracas_sim.kernel.model.script import ScriptLine
 from fracas_sim.kernel.model.setup import Ability, Condition, DiceTerm, Rect, Setup, StatBlock
 from fracas_sim.kernel.model.snapshot import MemoryRegion, prepare_snapshots
@@ -67,6 +79,7 @@ class CombatantExtra:
     dodging: Bool
     lost_turn: Bool  # It lost its last turn.
     loses_turns: Bool  # It has a condition that costs turns.
+    has_harmful_condition: Bool  # It has one that deals damage.
     holding: Bool  # It may have someone in a hold.
     left: UInt16  # An `ExitKind`, or 0. Whoever has left has 0 health until the fight is over.
     health_on_leaving: Int32
@@ -84,10 +97,14 @@ class CombatantExtra:
     mutation: Int32
     abilities_turn: Int32  # The turn that `spent_abilities` belongs to.
     spent_abilities: Int32  # A bit for each ability used in that turn.
+    available: Annotated[list[Int32], len(Trigger)]  # For each, a bit for the abilities that it could use.
     uses: Annotated[list[Int32], setup.MUTATION + 1]
     counts: Annotated[list[Int32], tally.EXTRA_COUNTS]
     stims: Int64  # The value of those it has used, in chips.
-    threat: Threat
+    armament: Armament
+    last_attack: LastAttack
+    rating: DamageRating
+    preferences: Preferences
 
 
 @record()
@@ -145,6 +162,10 @@ class FightState:
     tokens: Annotated[list[Int32], limits.SIDES]  # Luck tokens left.
     tokens_spent: Annotated[list[Int32], limits.SIDES]
     done: Annotated[list[Int32], limits.SIDES * limits.OBJECTIVES]  # Progress on each objective.
+    attacked_in: Annotated[list[Int32], limits.SIDES]  # The last round in which an enemy acted against the side.
+    removals: Int32  # How many times anyone has gone down, left or been revived.
+    balance_expires: Int32  # The round in which to compute `balances` and the stakes again.
+    balances: Annotated[list[ForceBalance], limits.SIDES]
 
 
 @record()
@@ -164,7 +185,7 @@ class TurnState:
 class Fight:
     now: FightState
     turn: TurnState
-    plan: TurnPlan
+    intent: Intent
     setup: Setup
     positions: Positions
     order: Annotated[list[UInt16], limits.COMBATANTS]  # The turn order.
@@ -172,6 +193,11 @@ class Fight:
     affected: Annotated[list[Bool], limits.COMBATANTS]  # Scratch space for the ability in use.
     combatants: Annotated[list[Combatant], limits.COMBATANTS]  # The hot loop reaches these two with no pointer to load.
     extras: Annotated[list[CombatantExtra], limits.COMBATANTS]
+    groups: Annotated[list[Group], MAX_GROUPS]
+    fresh_groups: Annotated[list[Group], MAX_GROUPS]
+    side_views: list[SideView]
+    damage_tables: list[DamageTable]
+    ability_tables: list[AbilityTable]
     active_conditions: list[ActiveConditions]
     fresh: list[Combatant]
     fresh_extras: list[CombatantExtra]
@@ -181,6 +207,7 @@ class Fight:
     conditions: list[Condition]
     terms: list[DiceTerm]
     lines: list[ScriptLine]
+    choices: list[Choice]  # Of all the sides' plans.
     firings: list[Int64]  # How often each line of a script has fired in this fight. Tallying clears them.
     tally: Tally
     member_tallies: list[MemberTally]
@@ -190,6 +217,7 @@ class Fight:
     log: list[LogEntry]  # For a replay.
     logged: Int64  # The entries since the log was last read, including any that did not fit.
     snapshot_regions: list[MemoryRegion]
+    trials: Trials
     batch: Batch
     search: Search
     ai: AiScratch
@@ -199,8 +227,9 @@ class Fight:
 def allocate_working_memory(fight: Fight) -> None:
     count, counters = fight.setup.count, fight.setup.counter_count
     resize(fight, active_conditions=count, member_tallies=count, firings=counters, line_tallies=counters)
-    cache_entries = 1 << (ai_state.CACHE_ENTRIES_PER_PAIR * count * count).bit_length()
-    resize(fight.ai, damage_cache=min(ai_state.MAX_CACHE_ENTRIES, cache_entries))
+    groups = count_groups(count)
+    resize(fight, side_views=groups * fight.setup.sides, damage_tables=groups * count * (fight.setup.max_weapons + 1))
+    resize(fight, ability_tables=groups * count * (fight.setup.max_abilities + 1) * bool(fight.abilities))
     if fight.setup.features & Feature.LOOKAHEAD:
         resize(fight.search, root=prepare_snapshots(fight) // 8)
 
@@ -209,7 +238,7 @@ def copy_setup(source: Fight) -> Fight:
     """A new record, ready to play the same scenario. It shares the arrays that nothing writes to."""
     copy = allocate(Fight)
     bytes_of(copy.setup)[:] = bytes_of(source.setup)
-    for name in "fresh_conditions", "stat_blocks", "abilities", "conditions", "terms", "lines":
+    for name in "fresh_conditions", "stat_blocks", "abilities", "conditions", "terms", "lines", "choices":
         setattr(copy, name, getattr(source, name))
     for name in "fresh", "fresh_extras":
         resize(copy, **{name: source.setup.count})

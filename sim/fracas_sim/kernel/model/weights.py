@@ -5,55 +5,94 @@ import tomllib
 from pathlib import Path
 from typing import Any, cast
 
-from fracas_sim.kernel.compiler.structs import Float64, record
+from fracas_sim.kernel.compiler.structs import Float32, record
+from fracas_sim.kernel.model.enums import TurnKind
+
+WEIGHTS_FILE = Path(__file__).parents[1] / "ai/weights.toml"
 
 
 @record(fixed=True)
 class Weights:
-    approach_penalty: Float64
-    current_turn_share: Float64
-    friendly_fire: Float64
-    downed_ally_risk: Float64
-    next_turn_discount: Float64
-    always_attack_health: Float64
-    walking_urgency: Float64
-    idle_urgency: Float64
-    max_quiet_rounds: Float64
-    min_rounds_left: Float64
-    effective_threat: Float64
-    task_time_share: Float64
-    min_task_time_share: Float64
-    horizon: Float64
-    healing_discount: Float64
-    min_healing_used: Float64
-    limited_use_reserve: Float64
-    carried_damage_share: Float64
-    grapple_discount: Float64
-    grapple_screen_chance: Float64
-    dodge_saving: Float64
-    cover_saving: Float64
-    hide_saving: Float64
-    shove_discount: Float64
-    broken_hold_share: Float64
-    roll_point: Float64
-    d20_roll_point: Float64
-    advantage_point: Float64
-    ap_point: Float64
-    stride_point: Float64
-    defence_if_attacked: Float64
-    defence_otherwise: Float64
-    save_ends_share: Float64
-    luck_near_miss: Float64
-    luck_kept_for_healing: Float64
-    push_luck_max_stake: Float64
-    default_action_prior: Float64
-    progress_value: Float64
+    extra_rounds: Float32
+    toughness_stake: Float32
+    threshold_waste: Float32
+    ammunition_turns: Float32
+    overkill: Float32
+    approach_penalty: Float32
+    distance_penalty: Float32
+    shot_reserve: Float32
+    fallback_share: Float32
+    target_rounds: Float32
+    friendly_fire: Float32
+    downed_ally_risk: Float32
+    bank_value: Float32
+    caution: Float32
+    personal_caution: Float32
+    max_vulnerability: Float32
+    outranged_caution: Float32
+    urgency: Float32
+    early_urgency: Float32
+    closing_urgency: Float32
+    closing_caution: Float32
+    closeness: Float32
+    closing_share: Float32
+    backing_off: Float32
+    spacing: Float32
+    short_turn_waste: Float32
+    short_turn_floor: Float32
+    metre_cost: Float32
+    charge_urgency: Float32
+    advance_caution: Float32
+    keep_away_caution: Float32
+    keep_away_spacing: Float32
+    max_quiet_rounds: Float32
+    max_harmless_rounds: Float32
+    min_rounds_left: Float32
+    effective_threat: Float32
+    task_time_share: Float32
+    min_task_time_share: Float32
+    walking_price: Float32
+    detour_cost: Float32
+    horizon: Float32
+    idle_turn_cost: Float32
+    ability_damage_value: Float32
+    healing_value: Float32
+    healing_urgency: Float32
+    revived_turns: Float32
+    min_healing_used: Float32
+    limited_use_reserve: Float32
+    carried_damage_share: Float32
+    granted_ap_value: Float32
+    grapple_discount: Float32
+    grapple_screen_chance: Float32
+    escape_turns: Float32
+    dodge_saving: Float32
+    cover_saving: Float32
+    hide_saving: Float32
+    shove_discount: Float32
+    broken_hold_share: Float32
+    roll_point: Float32
+    d20_point: Float32
+    advantage_edge: Float32
+    advantage_point: Float32
+    speed_point: Float32
+    lost_turn_value: Float32
+    defence_if_attacked: Float32
+    defence_otherwise: Float32
+    save_ends_share: Float32
+    lost_weapon_turns: Float32
+    weapon_value: Float32
+    luck_near_miss: Float32
+    luck_kept_for_healing: Float32
+    push_luck_max_stake: Float32
+    default_action_prior: Float32
+    progress_value: Float32
 
 
 @functools.cache
-def default_weights() -> Weights:
+def default_weights(turn: TurnKind) -> Weights:
     """Shared between calls, so it must not be changed."""
-    values = tomllib.loads((Path(__file__).parents[1] / "ai/weights.toml").read_text(encoding="utf-8"))
+    values = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
     if mismatched := values.keys() ^ {name for name, _type in cast(Any, Weights)._fields_}:
         raise ValueError(f"weights.toml and Weights must have the same names: {', '.join(sorted(mismatched))}")
-    return Weights(**values)
+    return Weights(**{name: value[turn - 1] if isinstance(value, list) else value for name, value in values.items()})

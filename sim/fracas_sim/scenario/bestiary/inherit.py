@@ -19,7 +19,7 @@ from fracas_sim.scenario.bestiary.bestiary import KINDS, BestiaryChain, EntryMat
 
 _MERGED_FIELDS = ("attributes", "armour", "shield", "recipe", "supplies")  # Other keys replace the entry's value.
 _REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
-_NON_STAT_FIELDS = {"name", "id", "count", "at", "role", "description", "tactics", "state", "omit"}
+_NON_STAT_FIELDS = {"name", "id", "count", "at", "role", "description", "tactics", "plan", "state", "omit"}
 
 
 def extend_chain(given: Sequence[Bestiary], fallback: BestiaryChain, problems: Problems) -> BestiaryChain:

@@ -6,7 +6,8 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import rulesets
 from fracas_sim.kernel.model import setup
 from fracas_sim.kernel.model.ai_state import Orders
-from fracas_sim.kernel.model.enums import ArmourOrder, Trigger
+from fracas_sim.kernel.model.enums import ArmourOrder, Style, Trigger
+from fracas_sim.kernel.model.plans import OBJECTIVES
 from fracas_sim.kernel.model.setup import ARMOUR, FISTS, MUTATION, NONE, PERMANENT, SHIELD, UNLIMITED, StatBlock
 from fracas_sim.kernel.model.state import ActiveConditions, Combatant, CombatantExtra, Fight
 from fracas_sim.scenario.pack.parts import PartPacker
@@ -14,6 +15,7 @@ from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import attributes, crafting, defaults
 from fracas_sim.scenario.resolve.initial_state import InitialState
 
+_NO_LIKINGS = [1.0] * (OBJECTIVES + 1)
 _ACTIONS_PER_TURN = {HouseRules.TURN_TWO_ACTIONS: 2, HouseRules.TURN_MOVE_AND_ACTION: 1}
 
 
@@ -50,6 +52,8 @@ def _pack_stat_block(stats: StatBlock, member: Member, rules: HouseRules) -> Non
 
 def pack_orders(orders: Orders, tactics: Tactics, rules: HouseRules) -> None:
     orders.style, orders.target, orders.armour_per_health = tactics.style, tactics.target, tactics.armour_per_health
+    if tactics.style == Tactics.STYLE_ADAPTIVE:
+        orders.style = Style.TACTICAL
     orders.armour, orders.shield = tactics.sacrifice_armour, tactics.sacrifice_shield
     orders.weapon, orders.luck, orders.recover = tactics.sacrifice_weapon, tactics.luck, tactics.recover
     orders.stunt, orders.push_luck, orders.rollouts = tactics.stunt, tactics.push_luck, tactics.rollouts
@@ -79,6 +83,7 @@ def _pack_extra(extra: CombatantExtra, member: Member, initial: InitialState, ru
     extra.dodging = state.dodging and rules.turn == HouseRules.TURN_TWO_ACTIONS
     extra.guard = state.guard * (rules.rolls == HouseRules.ROLLS_THREE_D6)
     extra.held_by, extra.full_health = NONE, initial.full_health
+    extra.preferences.likings[:] = _NO_LIKINGS
     extra.grit, extra.energy = member.grit, member.supplies.energy
     if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
         extra.stun, extra.wounds, extra.shock = initial.stun, initial.wounds, state.shock

@@ -139,6 +139,7 @@ class PartPacker:
             roll.maximum = expression.bonus + sum(d.number * (-1 if d.subtracted else d.faces) for d in expression.dice)
             roll.explodes = any(dice.explodes for dice in expression.dice)
             roll.average, roll.variance = dice_notation.mean_and_variance(expression)
+            roll.spread = math.sqrt(roll.variance)
             self._rolls[expression] = roll
         return self._rolls[expression]
 

@@ -7,13 +7,15 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.compiler.structs import allocate, resize
-from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.setup import NONE, Setup
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
 from fracas_sim.kernel.model.weights import default_weights
 from fracas_sim.scenario.pack.member import pack_member
 from fracas_sim.scenario.pack.parts import PartPacker
+from fracas_sim.scenario.pack.plans import pack_choices
 from fracas_sim.scenario.pack.scripts import pack_scripts
+from fracas_sim.scenario.plans.choices import list_choices
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import attributes, checks, defaults, roster
 from fracas_sim.scenario.resolve.checks import ResolvedCheck
@@ -46,10 +48,12 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
         stats.x, stats.y = (entry.member.at.x, entry.member.at.y) if stats.placed else (0, entry.row)
     _pack_holds(fight, combatants)
     pack_scripts(fight, encounter, cancel)
+    pack_choices(fight, list_choices(encounter.scenario, encounter.rules, combatants), {})
     parts.store_terms()
     setup.max_weapons = max(stats.weapon_count for stats in fight.stat_blocks)
+    setup.max_abilities = max(stats.ability_count for stats in fight.stat_blocks)
     for side in range(setup.sides):
-        setup.weights[side] = default_weights()
+        setup.weights[side] = default_weights(TurnKind(setup.turn_kind))
     setup.features = _feature_mask(fight, encounter)
     allocate_working_memory(fight)
     return fight
@@ -60,6 +64,7 @@ def _pack_rules(setup: Setup, rules: HouseRules, parts: PartPacker) -> None:
     setup.turn_kind, setup.rolls, setup.wear = rules.turn, rules.rolls, rules.wear
     setup.bonus_ap_cap, setup.default_cost = (rules.bonus_ap_cap, defaults.DEFAULT_AP) if has_ap else (0, 1)
     setup.armour_sacrifice, setup.deadly_criticals = rules.armour_sacrifice, rules.deadly_criticals
+    setup.has_thresholds = rules.harm == HouseRules.HARM_THRESHOLD
     setup.ties_hit = rules.ties_hit or rules.rolls != HouseRules.ROLLS_THREE_D6
     setup.luck = attributes.NAMES[HouseRules.ROLLS_D12].index("luck")
     grapple = ResolvedCheck(system.grapple, difficulty=system.contest, against=system.grapple)

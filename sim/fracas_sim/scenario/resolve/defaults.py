@@ -23,7 +23,7 @@ _PLAIN_ORDERS = Tactics(
 _TACTICAL_ORDERS = Tactics(
     sacrifice_armour=Tactics.SACRIFICE_ARMOUR_TO_SAVE_HEALTH,
     sacrifice_shield=Tactics.SACRIFICE_SHIELD_TO_SURVIVE,
-    sacrifice_weapon=Tactics.SACRIFICE_WEAPON_TO_FINISH,
+    sacrifice_weapon=Tactics.SACRIFICE_WEAPON_JUDGED,
     luck=Tactics.LUCK_JUDGED,
     stunt=Tactics.STUNT_JUDGED,
     push_luck=Tactics.PUSH_LUCK_JUDGED,
@@ -57,7 +57,7 @@ def objective_name(objective: Objective, number: int) -> str:
 
 
 def style(tactics: Tactics) -> Tactics.Style.ValueType:
-    return tactics.style or (Tactics.STYLE_SCRIPT if tactics.script else Tactics.STYLE_TACTICAL)
+    return tactics.style or (Tactics.STYLE_SCRIPT if tactics.script else Tactics.STYLE_ADAPTIVE)
 
 
 def tactics_of(side: Side, member: Member) -> Tactics:

@@ -53,10 +53,10 @@ def build_roster(scenario: Scenario) -> list[RosterEntry]:
                     stem = (name or defaults.side_name(side, k))[: limits.NAME_LENGTH - 4]
                     name = f"{stem} {copy + 1 if name else row + 1}"
                 combatants.append(RosterEntry(k, row, member, f"sides[{k}].members[{n}]", name, name))
-    return _with_unique_labels(scenario, combatants)
+    return unique_labels(scenario, combatants)
 
 
-def _with_unique_labels(scenario: Scenario, combatants: list[RosterEntry]) -> list[RosterEntry]:
+def unique_labels(scenario: Scenario, combatants: list[RosterEntry]) -> list[RosterEntry]:
     """Distinguish duplicate names by their side, and then by their position in the whole list."""
     if len({entry.name for entry in combatants}) == len(combatants):
         return combatants

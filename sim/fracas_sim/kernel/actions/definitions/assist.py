@@ -5,8 +5,11 @@ from typing import Final
 from fracas_sim.kernel.accessors import is_fighting
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
-from fracas_sim.kernel.ai.evaluation.threat import threat_of
+from fracas_sim.kernel.ai.evaluation.effect_values import are_ours, turn_values, turns_to_engage
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import maximum, where
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.turn.action_points import grant_ap
 
@@ -37,10 +40,16 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
 
 
 @noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
-    """What the ally does with one AP."""
-    ally = fight.combatants[action.target]
-    return threat_of(fight, ally) / max(1, ally.ap)
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
+    """What the ally does with one AP, if it is near enough to the intended target to use that."""
+    per_ap = targets.fighting * turn_values(fight, targets) / maximum(targets.ap, 1)
+    return where(are_ours(fight, targets) & (turns_to_engage(fight, targets) < 1), per_ap, 0)
 
 
-DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach=reach)
+@inline
+def might_pay(fight: Fight, actor: Combatant) -> bool:
+    """Only with AP that it can neither use nor bank."""
+    return (fight.ai.price == 0) & (fight.setup.bonus_ap_cap > 0)
+
+
+DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach, might_pay)

@@ -1,8 +1,14 @@
 """Attacking with a weapon or with fists (C3)."""
 
 from fracas_sim.kernel.actions.action import Action
-from fracas_sim.kernel.actions.definition import ActionDefinition, not_valued
-from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.actions.definition import ActionDefinition
+from fracas_sim.kernel.ai.evaluation.attack_values import AttackValues, attack_values, target_stakes
+from fracas_sim.kernel.compiler.intrinsics import unlikely
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import where
+from fracas_sim.kernel.geometry.squares import ranges_to, squares_of
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.attack import resolve_attack
 from fracas_sim.kernel.rules.attack.grapple import is_held
@@ -30,4 +36,21 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
     resolve_attack(fight, actor, fight.combatants[action.target], action.slot)
 
 
-DEFINITION = ActionDefinition(cost, is_allowed, perform, not_valued, reach=reach)
+@inline
+def values_with(fight: Fight, actor: Combatant, slot: int, targets: Group, stake: Vector) -> AttackValues:
+    """All that `tactical` needs to know about attacking each of the group. The held can attack only what is in reach."""
+    weapon = weapon_of(fight, actor, slot)
+    if unlikely(is_held(fight, actor)):
+        stake = where(
+            (ranges_to(fight, squares_of(fight, targets), actor.index) <= weapon.range) & weapon.melee, stake, 0
+        )
+    return attack_values(fight, actor, slot, targets, stake)
+
+
+@noinline
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
+    stakes = target_stakes(fight, actor, targets)
+    return values_with(fight, actor, action.slot, targets, stakes).point_value * cost(fight, actor, action)
+
+
+DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach=reach)

@@ -4,8 +4,9 @@ from fracas_sim.kernel.accessors import extra_of, weights_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost
 from fracas_sim.kernel.ai.evaluation.threat import incoming_damage
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.model.enums import TurnKind
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 
 
@@ -19,9 +20,15 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
     extra_of(fight, actor).dodging = True
 
 
-@noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
+@inline
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
     return weights_of(fight, actor).dodge_saving * incoming_damage(fight, actor, False)
 
 
-DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value)
+@inline
+def might_pay(fight: Fight, actor: Combatant) -> bool:
+    """With its last action, or with nothing else to do, since it lasts only until the next attack."""
+    return fight.setup.turn_kind == TurnKind.TWO_ACTIONS and (actor.ap_left == 1) | fight.intent.stands_still
+
+
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, might_pay=might_pay)

@@ -4,9 +4,11 @@ from fracas_sim.kernel.accessors import extra_of, weights_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost
 from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
-from fracas_sim.kernel.ai.evaluation.threat import threat_profile
+from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.model.enums import CheckPurpose
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held, release
@@ -26,11 +28,17 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
 
 
 @noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
     """It regains its ranged weapons, or all of its threat if it has nobody in reach."""
-    profile, holder = threat_profile(fight, actor), fight.combatants[extra_of(fight, actor).held_by]
-    regained = (profile.total - profile.in_melee * (fight.plan.target != NONE)) * fight.ai.balance.exchange_rate
-    return chance_of(fight, actor, fight.setup.grapple, holder) * weights_of(fight, actor).horizon * regained
+    holder = fight.combatants[extra_of(fight, actor).held_by]
+    regained = at(targets.threat - targets.melee_threat * (fight.intent.target != NONE), actor.index)
+    chance = chance_of(fight, actor, fight.setup.grapple, holder)
+    return chance * weights_of(fight, actor).escape_turns * regained * balance_of(fight, actor).exchange_rate
 
 
-DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value)
+@inline
+def might_pay(fight: Fight, actor: Combatant) -> bool:
+    return is_held(fight, actor)
+
+
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, might_pay=might_pay)

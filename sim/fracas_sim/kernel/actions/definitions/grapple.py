@@ -1,13 +1,17 @@
 """Taking hold of an enemy (G1)."""
 
-from fracas_sim.kernel.accessors import extra_of, stat_block_of, weights_of
+from fracas_sim.kernel.accessors import extra_of, mark_modified, stat_block_of, weights_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost, unarmed_reach
-from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
-from fracas_sim.kernel.ai.evaluation.threat import rounds_to_live, threat_profile
+from fracas_sim.kernel.ai.evaluation.effect_values import might_pay_to_grapple
+from fracas_sim.kernel.ai.evaluation.expected_damage import chances_against, chances_for
+from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import maximum, minimum
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
@@ -27,17 +31,18 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
     reveal(fight, actor)
     if make_check(fight, actor, fight.setup.grapple, target, CheckPurpose.GRAPPLE):
         extra_of(fight, target).held_by, extra_of(fight, actor).holding = actor.index, True
+        mark_modified(fight, target)
         log_event(fight, Event.GRAPPLED, target, actor.index, NONE)
 
 
 @noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
     """A hold stops the target's ranged attacks until it escapes, and escaping takes its time."""
-    target, check = fight.combatants[action.target], fight.setup.grapple
-    profile = threat_profile(fight, target)
-    turns_held = fight.setup.default_cost / (chance_of(fight, target, check, actor) * max(1, target.ap))
-    spared = min(turns_held * profile.total, rounds_to_live(fight, target) * (profile.total - profile.in_melee))
-    return weights_of(fight, actor).grapple_discount * chance_of(fight, actor, check, target) * spared
+    spared = balance_of(fight, actor).rounds_to_live * (targets.threat - targets.melee_threat) * (1 - targets.held)
+    check = fight.setup.grapple
+    turns_held = fight.setup.default_cost / (chances_for(fight, targets, check, actor) * maximum(targets.ap, 1))
+    spared = minimum(turns_held * targets.threat, spared)
+    return weights_of(fight, actor).grapple_discount * chances_against(fight, actor, check, targets) * spared
 
 
-DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, reach=unarmed_reach)
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, unarmed_reach, might_pay_to_grapple)

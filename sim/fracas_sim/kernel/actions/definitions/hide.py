@@ -9,6 +9,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.visibility import set_visible
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event, Feature
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import make_check
 from fracas_sim.kernel.rules.terrain.cover import cover_of
@@ -31,10 +32,16 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
 
 
 @noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
     check = fight.setup.ground[cover_of(fight, actor)].check
     chance = chance_of(fight, actor, check, best_spotter(fight, actor, check))
     return weights_of(fight, actor).hide_saving * chance * incoming_damage(fight, actor, True)
 
 
-DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value)
+@inline
+def might_pay(fight: Fight, actor: Combatant) -> bool:
+    """Only at the end of its turn, since an attack would reveal it again."""
+    return uses(fight, Feature.GROUND) and fight.intent.stands_still
+
+
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, might_pay=might_pay)

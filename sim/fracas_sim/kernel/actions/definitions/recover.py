@@ -1,10 +1,14 @@
 """Spending 1 grit to heal (P6)."""
 
+from fracas_sim.kernel.accessors import extra_of, uses
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost
 from fracas_sim.kernel.ai.evaluation.effect_values import healing_value
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.enums import Feature, RecoverOrder
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.damage.grit import can_recover, recover, recovery_amount
 
@@ -22,9 +26,17 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
         fight.turn.forced_action = ActionKind.END_TURN.value
 
 
-@noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
-    return healing_value(fight, actor, float(recovery_amount(fight, actor)))
+@inline
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
+    return at(healing_value(fight, targets, float(recovery_amount(fight, actor))), actor.index)
 
 
-DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value)
+@inline
+def might_pay(fight: Fight, actor: Combatant) -> bool:
+    """Only when hurt, since grit is also what keeps it alive if it goes down."""
+    extra = extra_of(fight, actor)
+    is_hurt = (2 * actor.health <= extra.full_health) & (extra.grit > 0)
+    return uses(fight, Feature.GRIT) and is_hurt & (actor.orders.recover == RecoverOrder.BY_VALUE)
+
+
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, might_pay=might_pay)

@@ -3,11 +3,15 @@
 from fracas_sim.kernel.accessors import weights_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost, unarmed_reach
-from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
-from fracas_sim.kernel.ai.evaluation.threat import rounds_to_live, threat_profile
+from fracas_sim.kernel.ai.evaluation.effect_values import might_pay_to_grapple
+from fracas_sim.kernel.ai.evaluation.expected_damage import chances_against
+from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import where
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event
+from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import make_check
 from fracas_sim.kernel.rules.gear.weapons import is_usable, update_usable
@@ -32,12 +36,12 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
 
 
 @noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
     """Taking the target's best weapon lowers its threat for as long as it would last."""
-    target = fight.combatants[action.target]
-    profile = threat_profile(fight, target)
-    spared = rounds_to_live(fight, target) * (profile.total - profile.without_weapon) * (action.slot == profile.weapon)
-    return weights_of(fight, actor).grapple_discount * chance_of(fight, actor, fight.setup.grapple, target) * spared
+    lost = where(targets.best_slot == action.slot, targets.threat - targets.spare_threat, 0)
+    spared = balance_of(fight, actor).rounds_to_live * lost
+    chances = chances_against(fight, actor, fight.setup.grapple, targets)
+    return weights_of(fight, actor).grapple_discount * chances * spared
 
 
-DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, reach=unarmed_reach)
+DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, unarmed_reach, might_pay_to_grapple)

@@ -1,13 +1,19 @@
 """Using an ability, a stim, a prism or a mutation (G3)."""
 
-from fracas_sim.kernel.accessors import extra_of, weights_of
+from fracas_sim.kernel.accessors import extra_of, uses, weights_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
-from fracas_sim.kernel.ai.evaluation.effect_values import ability_value, turn_value
-from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.model.enums import TargetKind
+from fracas_sim.kernel.ai.evaluation.effect_values import ability_value
+from fracas_sim.kernel.ai.evaluation.threat import balance_of, threat_of
+from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import broadcast
+from fracas_sim.kernel.model.enums import Feature, TargetKind, Trigger
+from fracas_sim.kernel.model.groups import Group
+from fracas_sim.kernel.model.plans import FIRST_ABILITY
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.abilities import ability_of, can_aim_at, use_ability
+from fracas_sim.kernel.rules.abilities.abilities import can_aim_at, use_ability
+from fracas_sim.kernel.rules.abilities.availability import ability_of, ready_abilities
 from fracas_sim.kernel.rules.attack.grapple import is_held
 
 
@@ -34,13 +40,20 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
     use_ability(fight, actor, action.slot, fight.combatants[action.target])
 
 
-@noinline
-def value(fight: Fight, actor: Combatant, action: Action) -> float:
+@inline
+def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
     """A limited use is worth something in reserve too."""
-    ability = ability_of(fight, actor, action.slot)
-    is_limited = (extra_of(fight, actor).uses[action.slot] > 0) | ability.prism
-    reserve = weights_of(fight, actor).limited_use_reserve * turn_value(fight, actor) * is_limited
-    return ability_value(fight, actor, ability, fight.combatants[action.target]) - reserve
+    ability, extra = ability_of(fight, actor, action.slot), extra_of(fight, actor)
+    is_limited = (extra.uses[action.slot] > 0) | ability.prism
+    turn_value = threat_of(fight, actor) * balance_of(fight, actor).exchange_rate
+    reserve = weights_of(fight, actor).limited_use_reserve * turn_value * is_limited
+    liking = extra.preferences.likings[FIRST_ABILITY + action.slot]
+    return liking * ability_value(fight, actor, action.slot, targets) - reserve if liking > 0 else broadcast(0)
 
 
-DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach=reach)
+@inline
+def might_pay(fight: Fight, actor: Combatant) -> bool:
+    return uses(fight, Feature.ABILITIES) and ready_abilities(fight, actor, Trigger.CHOSEN) != 0
+
+
+DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach=reach, might_pay=might_pay)

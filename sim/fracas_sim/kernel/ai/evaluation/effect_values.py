@@ -1,130 +1,186 @@
 """The value of harm, healing, conditions and abilities, in one unit: the damage that a side is spared.
 
-All are as the current actor sees them, with its side's weights, after `update_balance`.
+Each is for everyone in a group, as the current actor sees them, with its side's weights, after `update_balance`.
 """
 
-from fracas_sim.kernel.accessors import current_actor, extra_of, is_fighting, uses, weights_of
-from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of, damage_after_armour, expected_health
-from fracas_sim.kernel.ai.evaluation.threat import best_weapon, threat_of
+from fracas_sim.kernel.accessors import current_actor, extra_of, group_count, group_of, view_of, weights_of
+from fracas_sim.kernel.ai.evaluation.damage_tables import ability_table_of
+from fracas_sim.kernel.ai.evaluation.groups import lane_of
+from fracas_sim.kernel.ai.evaluation.threat import balance_of, free_metres_of, threat_of
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach
-from fracas_sim.kernel.model.enums import DiceSystem, Feature, TurnKind
-from fracas_sim.kernel.model.setup import NONE, Ability, Condition
+from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
+from fracas_sim.kernel.compiler.vectors import Number, at, bits_of, broadcast, mask_of, maximum, minimum, where
+from fracas_sim.kernel.geometry.reach import in_range
+from fracas_sim.kernel.geometry.squares import metres_between_each, ranges_to, squares_of, sum_within, visible_enemies
+from fracas_sim.kernel.model.enums import DiceSystem, TargetKind
+from fracas_sim.kernel.model.groups import Group
+from fracas_sim.kernel.model.setup import FISTS, NONE, Condition
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.abilities import affected_span, affects
-from fracas_sim.kernel.rules.attack.grapple import is_held
-from fracas_sim.kernel.rules.damage.health import can_be_healed
-from fracas_sim.kernel.rules.damage.reduction import reduction
-from fracas_sim.kernel.rules.damage.threshold import carried
-from fracas_sim.kernel.rules.turn.action_points import bankable
+from fracas_sim.kernel.rules.abilities.availability import ability_of
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 
 @inline
-def _is_ours(fight: Fight, combatant: Combatant) -> bool:
-    return combatant.side == current_actor(fight).side
+def are_ours(fight: Fight, group: Group) -> Mask:
+    return group.side == current_actor(fight).side
 
 
 @inline
-def share_of_threat(fight: Fight, combatant: Combatant, health: float) -> float:
-    return threat_of(fight, combatant) * min(1.0, health / combatant.health)
+def stakes(fight: Fight, group: Group) -> Vector:
+    return view_of(fight, current_actor(fight).side, group).stakes
 
 
 @inline
-def harm_value(fight: Fight, combatant: Combatant, health: float) -> float:
-    """Taking health from someone standing takes that share of the rest of its fight, which is at least a turn."""
-    rounds = fight.ai.balance.our_rounds if _is_ours(fight, combatant) else fight.ai.balance.their_rounds
-    return share_of_threat(fight, combatant, health) * max(1.0, rounds)
+def harm_value(fight: Fight, group: Group, health: Number) -> Vector:
+    """Of taking that much health from each who is standing. Some of a blow that may drop it is wasted."""
+    health = minimum(health, group.toughness)
+    overkill = weights_of(fight, current_actor(fight)).overkill * health
+    return where(group.health > 0, stakes(fight, group) * health / (group.toughness + overkill), 0)
 
 
 @inline
-def turn_value(fight: Fight, combatant: Combatant) -> float:
-    return threat_of(fight, combatant) * (fight.ai.balance.exchange_rate if _is_ours(fight, combatant) else 1.0)
+def turn_values(fight: Fight, group: Group) -> Vector:
+    return group.threat * where(are_ours(fight, group), balance_of(fight, current_actor(fight)).exchange_rate, 1)
 
 
-@noinline
-def healing_value(fight: Fight, patient: Combatant, amount: float) -> float:
+@inline
+def turns_to_engage(fight: Fight, group: Group) -> Vector:
+    """Those that each of the actor's side would spend on walking to its intended target. 0 for enemies."""
+    gap = metres_between_each(fight, squares_of(fight, group), max(0, fight.intent.target), group.reply.free)
+    return where(are_ours(fight, group) & (fight.intent.target != NONE), gap / maximum(group.ap * group.stride, 1), 0)
+
+
+@inline
+def healing_value(fight: Fight, patients: Group, amount: float) -> Vector:
     """0 if much of it would be wasted, since it is better kept for later. Reviving also gains turns."""
-    weights, missing = weights_of(fight, current_actor(fight)), extra_of(fight, patient).full_health - patient.health
-    is_wasteful = patient.health > missing and missing < weights.min_healing_used * amount
-    if amount <= 0 or is_wasteful or not can_be_healed(fight, patient):
-        return 0.0
-    restored = weights.healing_discount * min(amount, float(missing)) * patient.threshold
-    return restored + turn_value(fight, patient) * (patient.health == 0)
+    weights, missing = weights_of(fight, current_actor(fight)), patients.healable
+    is_wasteful = (patients.health > missing) & (missing < weights.min_healing_used * amount)
+    urgency = weights.healing_value + weights.healing_urgency * missing / (missing + patients.health + 1e-3)
+    revived = where(patients.health > 0, 0, weights.revived_turns * turn_values(fight, patients))
+    return where(is_wasteful | (missing <= 0), 0, urgency * minimum(amount, missing) * patients.threshold + revived)
 
 
-@noinline
-def condition_value(fight: Fight, bearer: Combatant, condition: Condition) -> float:
+@inline
+def condition_value(fight: Fight, bearers: Group, condition: Condition) -> Vector:
     """To its bearer's side, so a harmful one is negative."""
-    if (fight.active_conditions[bearer.index].sources >> condition.source) & 1 or not is_fighting(fight, bearer):
-        return 0.0
     weights = weights_of(fight, current_actor(fight))
     turns = min(float(condition.turns), weights.horizon * (weights.save_ends_share if condition.ends_on.given else 1.0))
-    roll_point = weights.d20_roll_point if fight.setup.rolls == DiceSystem.D20 else weights.roll_point
-    speed_point = weights.stride_point if uses(fight, Feature.ACTIONS) else weights.ap_point
-    is_attacked = bearer.index == fight.plan.target or _is_ours(fight, bearer)
-    defence = condition.defence * (weights.defence_if_attacked if is_attacked else weights.defence_otherwise)
+    roll_point = weights.roll_point * (weights.d20_point if fight.setup.rolls == DiceSystem.D20 else 1.0)
+    is_attacked = lane_of(bearers, fight.intent.target) | are_ours(fight, bearers)
+    defence = condition.defence * where(is_attacked, weights.defence_if_attacked, weights.defence_otherwise)
     share = roll_point * (condition.rolls + defence)
-    share += weights.advantage_point * condition.advantage + condition.speed * speed_point
-    lost_turns = condition.loses_turns * (turns + 1 - 2 * extra_of(fight, bearer).lost_turn) / 2
-    value = turn_value(fight, bearer) * (max(-1.0, min(1.5, share)) * turns - lost_turns)
+    share += weights.advantage_point * condition.advantage + weights.speed_point * condition.speed
+    used_turns = minimum(maximum(condition.turns - weights.idle_turn_cost * turns_to_engage(fight, bearers), 0), turns)
+    lost_turns = weights.lost_turn_value * condition.loses_turns * (turns + 1 - 2 * bearers.lost_turn) * 0.5
+    value = turn_values(fight, bearers) * (maximum(minimum(share, 1.5), -1) * used_turns - lost_turns)
     health = condition.health - turns * condition.damage.average
     if health > 0:
-        return value + weights.healing_discount * health * bearer.threshold
-    return value - harm_value(fight, bearer, -health)
+        value += weights.healing_value * health * bearers.threshold * used_turns / turns
+    elif health < 0:
+        value -= harm_value(fight, bearers, -health)
+    return where(_have_condition(fight, bearers, condition), 0, value)
+
+
+@inline
+def _have_condition(fight: Fight, group: Group, condition: Condition) -> Mask:
+    found, lanes = 0, group.with_conditions
+    while lanes:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        found |= (fight.active_conditions[WIDTH * group.index + lane].sources >> condition.source & 1) << lane
+    return mask_of(found)
+
+
+@inline
+def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> Vector:
+    """To its user's side, summed over all whom it would affect. 0 for anyone that it cannot be aimed at in this turn."""
+    ability = ability_of(fight, user, slot)
+    squares, against_enemies = squares_of(fight, targets), ability.target_kind == TargetKind.ENEMY
+    if ability.centred:
+        valid = lane_of(targets, user.index)
+    else:
+        reach = ability.range + user.free_metres + (user.ap_left - ability.cost) * user.stride
+        valid = visible_enemies(fight, user, targets) if against_enemies else are_ours(fight, targets)
+        valid &= ranges_to(fight, squares, user.index) <= reach
+    if ability.only_heals and ability.radius == NONE:
+        valid &= targets.healable > 0
+    if bits_of(valid) == 0:
+        return broadcast(0)
+    if ability.radius == NONE:
+        return where(valid, _effect_value(fight, user, slot, targets), 0)
+    values = broadcast(0)
+    for number in range(group_count(fight)):
+        group = fight.groups[number]
+        is_affected = (group.side != NONE) & ((group.side != user.side) if against_enemies else are_ours(fight, group))
+        if ability.centred:
+            is_affected &= ranges_to(fight, squares_of(fight, group), user.index) <= ability.radius
+        if bits_of(is_affected & ((group.health > 0) | ability.heal.given)):
+            effects = where(is_affected, _effect_value(fight, user, slot, group), 0)
+            values += sum_within(fight, squares, ability.radius, group, effects)
+    return where(valid, values, 0)
 
 
 @noinline
-def ability_value(fight: Fight, user: Combatant, ability: Ability, target: Combatant) -> float:
-    """To its user's side, summed over all whom it would affect."""
-    total, (first, last) = 0.0, affected_span(fight, ability, target)
-    for who in range(first, last):
-        other = fight.combatants[who]
-        if affects(fight, user, ability, target, other):
-            chance = chance_of(fight, user, ability.roll, other)
-            if ability.save.given and not other.is_object:
-                chance *= 1 - chance_of(fight, other, ability.save, user)
-            value = chance * _effect_value(fight, user, ability, other)
-            total += value if other.side == user.side else -value
-    return total
-
-
-@noinline
-def _effect_value(fight: Fight, user: Combatant, ability: Ability, other: Combatant) -> float:
-    """To the side of the one affected."""
-    value = healing_value(fight, other, ability.heal.average)
-    if ability.damage.given and other.health > 0:
-        damage = damage_after_armour(ability.damage, 0.0, reduction(fight, other, ability.melee))
-        health = expected_health(other.threshold, ability.damage, damage, 1, carried(fight, other))
-        if other.threshold > 1 and user.ap_left > ability.cost:
-            health = max(health, weights_of(fight, user).carried_damage_share * damage / other.threshold)
-        value -= harm_value(fight, other, health)
-    if not is_fighting(fight, other):
-        return value
+def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Vector:
+    """To the user's side, of its effect on each, times the chance that it works."""
+    ability, table = ability_of(fight, user, slot), ability_table_of(fight, user, slot, others.index)
+    weights, value = weights_of(fight, user), broadcast(0)
     if ability.condition != NONE:
-        value += condition_value(fight, other, fight.conditions[ability.condition])
-    ap = ability.grant_ap
-    if other.index != user.index:
-        ap = bankable(fight, other.bonus_ap + ap) - other.bonus_ap
-        value += shove_value(fight, user, other, ability.shove) if ability.shove != 0 else 0.0
-    return value + ap * turn_value(fight, other) / max(1, other.ap)
+        value += condition_value(fight, others, fight.conditions[ability.condition])
+    if ability.grant_ap > 0:
+        banked = (
+            minimum(ability.grant_ap, _room_to_bank(fight, others)) * turn_values(fight, others) / maximum(others.ap, 1)
+        )
+        granted = where(lane_of(others, user.index), ability.grant_ap * fight.ai.price, banked)
+        value += where(turns_to_engage(fight, others) < 1, weights.granted_ap_value * granted, 0)
+    if ability.shove != 0:
+        value += shove_value(fight, user, others, ability.shove)
+    value *= others.fighting
+    if ability.heal.given:
+        value += healing_value(fight, others, ability.heal.average)
+    if ability.damage.given:
+        health = table.health
+        if fight.setup.has_thresholds:  # Damage to the intended target adds up with that of its attacks.
+            shared = weights.carried_damage_share * table.damage / others.threshold
+            health = where(lane_of(others, fight.intent.target) & (shared > health), shared, health)
+        value -= weights.ability_damage_value * harm_value(fight, others, health)
+    return where(are_ours(fight, others), table.chance, -table.chance) * value
+
+
+@inline
+def _room_to_bank(fight: Fight, group: Group) -> Vector:
+    room = broadcast(0)
+    for index in range(WIDTH * group.index, min(WIDTH * (group.index + 1), fight.setup.count)):
+        room = where(lane_of(group, index), fight.setup.bonus_ap_cap - fight.combatants[index].bonus_ap, room)
+    return room
 
 
 @noinline
-def shove_value(fight: Fight, user: Combatant, other: Combatant, metres: int) -> float:
+def shove_value(fight: Fight, user: Combatant, others: Group, metres: int) -> Vector:
     """To the other's side. It breaks holds, a push costs an enemy the walk back, and a pull saves the user a walk."""
-    weights = weights_of(fight, user)
-    if other.side == user.side:
-        return weights.broken_hold_share * threat_of(fight, other) * is_held(fight, other)
-    walker = other if metres > 0 else user
-    walk = min(abs(metres), metres_to_reach(fight, user, other, best_weapon(fight, walker).range - max(0, metres)))
-    if fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION and metres > 0:
-        walk -= walker.stride
-    for who in range(fight.setup.count if metres > 0 else 0):  # A push gains nothing if an ally must follow.
-        ally = fight.combatants[who]
-        is_melee = is_fighting(fight, ally) and best_weapon(fight, ally).melee
-        if ally.side == user.side and is_melee and in_range(fight, ally, other, 1) and who != user.index:
-            walk = 0
-    turns = min(1.0, max(0, walk) / (max(1, walker.ap) * max(1, walker.stride)))
-    is_holding = extra_of(fight, user).held_by == other.index
-    freed = weights.broken_hold_share * threat_of(fight, user) * is_holding
-    return -weights.shove_discount * turns * turn_value(fight, walker) - freed
+    weights, own, squares = weights_of(fight, user), group_of(fight, user), squares_of(fight, others)
+    if metres > 0:
+        walk = minimum(metres, metres_between_each(fight, squares, user.index, others.best_range - metres))
+        allies = where(
+            are_ours(fight, own) & (own.threat == own.melee_threat) & ~lane_of(own, user.index), own.fighting, 0
+        )
+        must_follow = sum_within(fight, squares, 1, own, allies) > 0  # A push gains nothing then.
+        walk = where(must_follow, 0, maximum(walk - free_metres_of(fight, others.stride), 0))
+        value = minimum(walk / maximum(others.ap * others.stride, 1), 1) * others.threat
+    else:
+        walk = minimum(-metres, metres_between_each(fight, squares, user.index, at(own.best_range, user.index)))
+        value = minimum(walk / max(1, user.ap * user.stride), 1) * at(turn_values(fight, own), user.index)
+    freed = where(lane_of(others, extra_of(fight, user).held_by), threat_of(fight, user), 0)
+    to_enemies = -weights.shove_discount * value - weights.broken_hold_share * freed
+    to_allies = where(lane_of(others, user.index), 0, weights.broken_hold_share * others.threat * others.held)
+    return where(are_ours(fight, others), to_allies, to_enemies)
+
+
+@inline
+def might_pay_to_grapple(fight: Fight, actor: Combatant) -> bool:
+    """It seldom does: its intended target must be in reach, and have much at stake."""
+    target = fight.combatants[max(0, fight.intent.target)]
+    at_stake = balance_of(fight, actor).grappled_rounds * extra_of(fight, target).armament.grappled_damage
+    is_much = at_stake > fight.ai.price
+    return unlikely(is_much) and in_range(fight, actor, target, weapon_of(fight, actor, FISTS).range)

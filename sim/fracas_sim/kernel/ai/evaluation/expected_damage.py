@@ -1,177 +1,159 @@
 """Approximate odds, from the mean and variance of the dice: the chance of a check, and the damage of an attack.
 
 They use only + - * / and square roots, which every processor rounds alike, so results do not depend on the machine.
-
-The functions that take `AttackInputs` are given no `Fight`, so they cannot read anything else that changes. That
-keeps the damage cache right: anything new that affects an attack must become an input, and so part of the cache's key.
+Each is for a whole group at once, and reads only what is up to date after `refresh_groups`.
 """
 
-import math
-from typing import NamedTuple
+from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
+from fracas_sim.kernel.accessors import group_of, uses, weights_of
 from fracas_sim.kernel.compiler.intrinsics import i64, u64
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import Number, absolute, at, broadcast, floor, maximum, minimum, sqrt, where
 from fracas_sim.kernel.model.enums import DiceSystem, Feature
-from fracas_sim.kernel.model.setup import DEFENCE, NO_ATTRIBUTE, NONE, Check, Roll, Setup, StatBlock, Weapon
+from fracas_sim.kernel.model.groups import Group
+from fracas_sim.kernel.model.setup import DEFENCE, NO_ATTRIBUTE, NONE, Check, Roll, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.attack.aim_dodge import defence_bonus
-from fracas_sim.kernel.rules.checks.checks import modifier, steps_of
-from fracas_sim.kernel.rules.damage.reduction import reduction
-from fracas_sim.kernel.rules.damage.wounds import is_wounded
-from fracas_sim.kernel.rules.terrain.cover import is_covered
+from fracas_sim.kernel.rules.checks.dice_systems import MAX_STEP
+from fracas_sim.kernel.rules.damage.wounds import WOUNDED_STEPS
 
-
-class AttackInputs(NamedTuple):
-    """All that can change during a fight and affects the expected damage of an attack."""
-
-    wounded: int
-    target_wounded: int
-    reduction: int
-    covered: int
-    defence_bonus: int
-    rolls: int
-    advantage: int
-    threshold: int
-
-
-class CheckInputs(NamedTuple):
-    """All that can change during a fight and affects the odds of a check."""
-
-    rolls: int
-    advantage: int
-    wounded: int
-    other_wounded: int
-
-
-@inline
-def attack_inputs(fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon) -> AttackInputs:
-    absorbed = reduction(fight, target, weapon.melee)
-    if not uses(fight, Feature.TO_HIT | Feature.ACTIONS | Feature.GROUND | Feature.ABILITIES):
-        return AttackInputs(0, 0, absorbed, 0, 0, 0, 0, target.threshold)
-    check, covered = _check_inputs(fight, attacker, target), is_covered(fight, target, weapon)
-    defence = defence_bonus(fight, target, covered)
-    return AttackInputs(
-        check.wounded,
-        check.other_wounded,
-        absorbed,
-        i64(covered),
-        defence,
-        check.rolls,
-        check.advantage,
-        target.threshold,
-    )
-
-
-@inline
-def _check_inputs(fight: Fight, roller: Combatant, other: Combatant) -> CheckInputs:
-    extra = extra_of(fight, roller)
-    rolls, advantage = (extra.rolls, extra.advantage) if uses(fight, Feature.ABILITIES) else (0, 0)
-    return CheckInputs(rolls, advantage, i64(is_wounded(fight, roller)), i64(is_wounded(fight, other)))
+EACH: Final = -1  # In place of a combatant's index: everyone in the group.
 
 
 @noinline
-def damage_per_attack(fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, aim: int) -> float:
-    """The average that gets past armour, misses included."""
-    inputs = attack_inputs(fight, attacker, target, weapon)
-    return _damage_from(fight.setup, stat_block_of(fight, attacker), stat_block_of(fight, target), weapon, inputs, aim)
-
-
-@inline
-def _damage_from(
-    setup: Setup, attacker: StatBlock, target: StatBlock, weapon: Weapon, inputs: AttackInputs, aim: int
-) -> float:
-    chance, edge, rolls_to_hit = 1.0, aim - inputs.defence_bonus, setup.rolls != DiceSystem.D12
-    if weapon.test.given:
-        on_itself = CheckInputs(inputs.rolls, inputs.advantage, inputs.wounded, inputs.wounded)
-        chance = _check_odds(setup, attacker, weapon.test, attacker, on_itself, 0)[0]
-    if weapon.blast != NONE:
-        bonus = -0.2 * weapon.damage.average * rolls_to_hit  # Some of those caught halve it.
-    elif rolls_to_hit:
-        to_hit = CheckInputs(inputs.rolls, inputs.advantage - inputs.covered, inputs.wounded, inputs.target_wounded)
-        hit, margin = _check_odds(setup, attacker, weapon.attack, target, to_hit, edge)
-        chance, bonus = chance * hit, margin * (setup.rolls != DiceSystem.D20)
+def damage_per_attack(fight: Fight, attacker: Combatant, weapon: Weapon, targets: Group, aim: int) -> Vector:
+    """The average that gets past armour, misses included, on targets in the open."""
+    own, chance, edge = group_of(fight, attacker), broadcast(1), aim - targets.defence_bonus
+    if uses(fight, Feature.BLASTS) and weapon.blast != NONE:
+        bonus = broadcast(-0.2 * weapon.damage.average * uses(fight, Feature.TO_HIT))  # Some of those caught halve it.
+    elif uses(fight, Feature.TO_HIT):
+        chance, margin = check_odds(fight, weapon.attack, own, attacker.index, targets, EACH, edge)
+        bonus = margin * (fight.setup.rolls != DiceSystem.D20)
     else:
-        bonus = float(edge + inputs.rolls)
-    return chance * damage_after_armour(weapon.damage, bonus, inputs.reduction)
+        bonus = edge + at(own.rolls, attacker.index)
+        bonus += weapon.damage.spread * _advantage_edge(weapon.advantage + pick(own.advantage, attacker.index))
+    if uses(fight, Feature.ITEM_TESTS) and weapon.test.given:
+        chance *= chance_of(fight, attacker, weapon.test, attacker)
+    return chance * damage_after_armour(weapon.damage, bonus, targets, weapon.melee)
 
 
 @inline
-def damage_after_armour(roll: Roll, bonus: float, absorbed: int) -> float:
-    return _smooth_max(roll.average + bonus - absorbed, 0.25 * roll.variance)
+def damage_after_armour(roll: Roll, bonus: Number, targets: Group, melee: bool) -> Vector:
+    return _smooth_max(roll.average + bonus - where(melee, targets.melee_armour, targets.armour), 0.25 * roll.variance)
 
 
-@noinline
-def expected_health(threshold: int, roll: Roll, per_attack: float, attacks: int, carried: int) -> float:
-    """The health that some attacks in one turn would take, on top of the damage carried, if the target had enough."""
-    if threshold == 1:
-        return attacks * per_attack
-    damage = carried + attacks * per_attack + 0.5  # The half is a continuity correction.
-    nearest = max(1, int(damage / threshold + 0.5))  # The threshold that is in doubt. Those below it are crossed.
+@inline
+def expected_health(fight: Fight, threshold: Vector, roll: Roll, damage: Vector, attacks: Number) -> Vector:
+    """The health that one turn's damage would take, if the target had enough. That includes any damage carried."""
+    if not fight.setup.has_thresholds:
+        return damage
+    damage += 0.5  # A continuity correction.
+    nearest = maximum(floor(damage / threshold + 0.5), 1)  # The threshold that is in doubt. Those below it are crossed.
     surplus, variance = damage - nearest * threshold, attacks * roll.variance
-    if damage > threshold:  # Dice with a wide spread miss lower thresholds as often as they cross higher ones.
-        variance = min(variance, 0.25 * threshold * threshold)
-    chance = 0.5 + 0.5 * surplus / math.sqrt(surplus * surplus + variance + 0.01)
-    return (nearest - 1 + chance) * (attacks > 0)
+    # Dice with a wide spread miss lower thresholds as often as they cross higher ones.
+    variance = where(damage > threshold, minimum(variance, 0.25 * threshold * threshold), variance)
+    return where(attacks > 0, nearest - 0.5 + 0.5 * surplus / sqrt(surplus * surplus + variance + 0.01), 0)
 
 
 @inline
-def attacks_for(actor: Combatant, weapon: Weapon, ap: int) -> int:
-    """How many attacks the AP and the ammunition allow."""
-    attacks, ammunition = (max(0, ap) * weapon.cost_reciprocal) >> 40, actor.ammunition[weapon.stock]
-    return i64(min(u64(attacks), u64(ammunition)))  # As an unsigned number, UNLIMITED is huge.
+def health_per_turn(fight: Fight, attacker: Combatant, weapon: Weapon, targets: Group, per_attack: Vector) -> Vector:
+    """On average over many turns, which banked AP even out. Damage short of a threshold is wasted in each."""
+    damage = per_attack * (max(1, attacker.ap) / weapon.cost) + 1e-3
+    if not fight.setup.has_thresholds:
+        return damage
+    waste = weights_of(fight, attacker).threshold_waste * (targets.threshold - 1)
+    return damage * damage / (targets.threshold * (damage + waste))
 
 
-@noinline
-def estimate_check(fight: Fight, roller: Combatant, check: Check, other: Combatant) -> tuple[float, float]:
-    """The chance of success, and the average margin of a success."""
-    inputs = _check_inputs(fight, roller, other)
-    return _check_odds(fight.setup, stat_block_of(fight, roller), check, stat_block_of(fight, other), inputs, 0)
+@inline
+def shots_left(actor: Combatant, weapon: Weapon) -> int:
+    return i64(min(u64(actor.ammunition[weapon.stock]), u64(1 << 20)))  # As an unsigned number, UNLIMITED is huge.
 
 
-@noinline
+@inline
+def attacks_for(actor: Combatant, weapon: Weapon, points: Vector) -> Vector:
+    """How many attacks that many AP or actions, and the ammunition, allow."""
+    return minimum(floor(maximum(points, 0) / weapon.cost), shots_left(actor, weapon))
+
+
+@inline
 def chance_of(fight: Fight, roller: Combatant, check: Check, other: Combatant) -> float:
+    return at(chances_against(fight, roller, check, group_of(fight, other)), other.index)
+
+
+@inline
+def chances_against(fight: Fight, roller: Combatant, check: Check, others: Group) -> Vector:
     """1 if there is no check to make."""
-    return estimate_check(fight, roller, check, other)[0] if check.given else 1.0
+    return chances(fight, check, group_of(fight, roller), roller.index, others, EACH) if check.given else broadcast(1)
+
+
+@inline
+def chances_for(fight: Fight, rollers: Group, check: Check, other: Combatant) -> Vector:
+    return chances(fight, check, rollers, EACH, group_of(fight, other), other.index)
 
 
 @noinline
-def _check_odds(
-    setup: Setup, roller: StatBlock, check: Check, other: StatBlock, inputs: CheckInputs, bonus: int
-) -> tuple[float, float]:
-    """A sigmoid of the expected lead, scaled by its spread, stands in for the normal distribution."""
-    rolls, advantage = setup.rolls, check.advantage + inputs.advantage
-    edge = math.copysign(abs(advantage) / (abs(advantage) + 1.0), advantage)
-    if rolls == DiceSystem.STEP_DICE:
-        first, second = steps_of(roller, check.first, check.second, inputs.rolls, inputs.wounded)
-        mean, variance = _step_moments(first, second, check.skill)
-    else:
-        is_d12 = rolls == DiceSystem.D12
-        mean, variance = (6.5, 12.0) if is_d12 else (10.5, 8.75 if rolls == DiceSystem.THREE_D6 else 33.0)
-        mean += modifier(roller, check) + inputs.rolls + edge * (4.2 if is_d12 else 6.6 * (rolls == DiceSystem.D20))
-    if check.against == DEFENCE and other.defence == NONE:
-        check = setup.rolled_defence
-    if check.against == DEFENCE:
-        mean -= other.defence
-    elif rolls != DiceSystem.STEP_DICE or check.against == NO_ATTRIBUTE:
-        mean -= check.difficulty + other.attributes[check.against]
-    else:
-        first, second = steps_of(other, check.against, check.against_second, 0, inputs.other_wounded)
-        opposed, spread = _step_moments(first, second, 0)
-        mean, variance = mean - opposed, variance + spread
-    lead = mean + bonus + 0.5
-    chance = 0.5 + 0.5 * lead / math.sqrt(lead * lead + 1.1 * variance + 0.01)
-    return chance, max(0.0, _smooth_max(lead, 2.5 * variance) - 0.5)
+def chances(fight: Fight, check: Check, rollers: Group, roller: int, others: Group, other: int) -> Vector:
+    return check_odds(fight, check, rollers, roller, others, other, broadcast(0))[0]
 
 
 @inline
-def _step_moments(first: int, second: int, third: int) -> tuple[float, float]:
-    """The mean and variance of three step dice."""
-    mean = first + second + third + 0.5 * ((first > 0) + (second > 0) + (third > 0))
-    return mean, (first * first + second * second + third * third) / 3.0
+def check_odds(
+    fight: Fight, check: Check, rollers: Group, roller: int, others: Group, other: int, bonus: Vector
+) -> tuple[Vector, Vector]:
+    """The chance of success, and the average margin of a success. `roller` and `other` are indices, or EACH.
+
+    A sigmoid of the expected lead, scaled by its spread, stands in for the normal distribution.
+    """
+    system, rolls, defence = fight.setup.rolls, pick(rollers.rolls, roller), pick(others.defence, other)
+    first, second = pick(rollers.attributes[check.first], roller), pick(rollers.attributes[check.second], roller)
+    number = defence if check.against == DEFENCE else check.difficulty + pick(others.attributes[check.against], other)
+    if system == DiceSystem.STEP_DICE:
+        shift = rolls - WOUNDED_STEPS * pick(rollers.wounded, roller)
+        mean, variance = _step_moments(first + shift, (second + shift) * (check.second != NO_ATTRIBUTE))
+        mean, variance = mean + check.skill + 0.5 * (check.skill > 0), variance + check.skill * check.skill / 3
+        if check.against != NO_ATTRIBUTE:
+            rolled = fight.setup.rolled_defence if check.against == DEFENCE else check
+            shift, has_two = WOUNDED_STEPS * pick(others.wounded, other), rolled.against_second != NO_ATTRIBUTE
+            first = pick(others.attributes[rolled.against], other) - shift
+            opposed, spread = _step_moments(
+                first, (pick(others.attributes[rolled.against_second], other) - shift) * has_two
+            )
+            is_fixed = (defence != NONE) & (check.against == DEFENCE)
+            number, variance = where(is_fixed, defence, opposed), variance + where(is_fixed, 0, spread)
+    else:
+        mean = where(check.second != NO_ATTRIBUTE, maximum(first, second), first) + rolls + check.skill
+        if system == DiceSystem.THREE_D6:
+            mean, variance = mean + 10.5, broadcast(8.75)
+        else:
+            edge = _advantage_edge(check.advantage + pick(rollers.advantage, roller))
+            is_d12 = system == DiceSystem.D12
+            mean, variance = mean + where(is_d12, 6.5 + 4.2 * edge, 10.5 + 6.6 * edge), where(is_d12, 12, 33)
+    lead = mean - number + bonus + 0.5
+    chance = 0.5 + 0.5 * lead / sqrt(lead * lead + 1.1 * variance + 0.01)
+    return chance, maximum(_smooth_max(lead, 2.5 * variance) - 0.5, 0)
 
 
 @inline
-def _smooth_max(mean: float, spread: float) -> float:
+def pick(vector: Vector, index: int) -> Vector:
+    return vector if index == EACH else broadcast(at(vector, index))
+
+
+@inline
+def _advantage_edge(advantage: Vector) -> Vector:
+    """From -1 to 1, since each further advantage adds less."""
+    return advantage / (absolute(advantage) + 1)
+
+
+@inline
+def _step_moments(first: Vector, second: Vector) -> tuple[Vector, Vector]:
+    """The mean and variance of two step dice."""
+    first, second = minimum(maximum(first, 0), MAX_STEP), minimum(maximum(second, 0), MAX_STEP)
+    return first + second + minimum(first, 0.5) + minimum(second, 0.5), (first * first + second * second) * (1 / 3)
+
+
+@inline
+def _smooth_max(mean: Vector, spread: Number) -> Vector:
     """A smooth max(0, mean), since a roll that averages below 0 still has its high results."""
-    return 0.5 * (mean + math.sqrt(mean * mean + spread))
+    return 0.5 * (mean + sqrt(mean * mean + spread))

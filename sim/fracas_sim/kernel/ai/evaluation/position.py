@@ -1,12 +1,11 @@
 """The evaluation function: how good a position is for a side. The search calls it at the end of each rollout."""
 
-import math
-
-from fracas_sim.kernel.accessors import is_fighting
-from fracas_sim.kernel.ai.evaluation.threat import threat_of
+from fracas_sim.kernel.accessors import group_count
+from fracas_sim.kernel.ai.evaluation.groups import refresh_groups
 from fracas_sim.kernel.compiler.jit import noinline
+from fracas_sim.kernel.compiler.vectors import broadcast, sqrt, total, where
 from fracas_sim.kernel.model.enums import ObjectiveKind
-from fracas_sim.kernel.model.setup import ARMOUR, NONE
+from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 
 
@@ -22,14 +21,13 @@ def evaluate(fight: Fight, side: int) -> float:
         return 1.0 if now.winner == side else -1.0
     if now.out_of_time or now.by_objective:
         return 0.0
-    lead, total = 0.0, 1e-9
-    for who in range(fight.setup.count):
-        combatant = fight.combatants[who]
-        if is_fighting(fight, combatant):
-            armour = max(0, combatant.durability[ARMOUR]) * fight.setup.armour_sacrifice
-            strength = math.sqrt(threat_of(fight, combatant) * (combatant.health * combatant.threshold + armour))
-            lead, total = lead + (strength if combatant.side == side else -strength), total + strength
-    score = lead / total
+    refresh_groups(fight)
+    lead = strength = broadcast(1e-9)
+    for number in range(group_count(fight)):
+        group = fight.groups[number]
+        each = group.fighting * sqrt(group.threat * group.toughness * group.threshold)
+        lead, strength = lead + where(group.side == side, each, -each), strength + each
+    score = total(lead) / total(strength)
     for number in range(fight.setup.objective_count):
         objective = fight.setup.objectives[number]
         done = now.round if objective.kind == ObjectiveKind.ROUNDS else now.done[number]

@@ -1,101 +1,105 @@
-"""Threat: the damage that a combatant deals in a turn of attacking. The AI's other values are built on it."""
+"""Threat, the damage that a combatant deals in a turn: the balance of it, and who could bring it to bear next turn."""
 
 from typing import Final
 
-from fracas_sim import limits
-from fracas_sim.kernel.accessors import extra_of, is_fighting, stat_block_of, uses
-from fracas_sim.kernel.ai.evaluation.expected_damage import estimate_check
-from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
+from fracas_sim.kernel.accessors import group_count, group_of, uses, view_of
+from fracas_sim.kernel.ai.evaluation.expected_damage import EACH, pick
+from fracas_sim.kernel.ai.evaluation.groups import refresh_groups
+from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import metres_to_reach
-from fracas_sim.kernel.model.ai_state import ForceBalance, Threat
-from fracas_sim.kernel.model.enums import DiceSystem, Feature
-from fracas_sim.kernel.model.setup import FISTS, NONE, Weapon
+from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
+from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, maximum, total, where
+from fracas_sim.kernel.geometry.squares import ranges_to, squares_of
+from fracas_sim.kernel.model.ai_state import ForceBalance
+from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.groups import Group, Reply
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.abilities import ability_of
-from fracas_sim.kernel.rules.gear.weapons import is_usable, weapon_of
 
-ABILITY_SHARE: Final = 0.3  # The share of turns in which a combatant is assumed to use its best ability.
-OBJECT_THREAT: Final = 1e-3  # Not 0, so that an object can still be a target.
-
-
-@inline
-def threat_profile(fight: Fight, combatant: Combatant) -> Threat:
-    """It is computed again only when the usable weapons or the mutation change."""
-    profile = extra_of(fight, combatant).threat
-    if unlikely(profile.computed_for != combatant.usable):
-        _compute_threat(fight, combatant, profile)
-    return profile
+BALANCE_ROUNDS: Final = 3  # The most for which the balance is kept, if nobody drops.
 
 
 @inline
 def threat_of(fight: Fight, combatant: Combatant) -> float:
-    return threat_profile(fight, combatant).total
+    return at(group_of(fight, combatant).threat, combatant.index)
 
 
 @inline
-def best_weapon(fight: Fight, combatant: Combatant) -> Weapon:
-    return weapon_of(fight, combatant, threat_profile(fight, combatant).weapon)
+def balance_of(fight: Fight, combatant: Combatant) -> ForceBalance:
+    return fight.now.balances[combatant.side]
+
+
+@inline
+def fighting_enemies(actor: Combatant, group: Group) -> Mask:
+    return (group.side != actor.side) & (group.fighting > 0)
+
+
+@inline
+def update_estimates(fight: Fight) -> None:
+    """Refresh the groups. The balance and the stakes change slowly, so they are updated less often."""
+    if (fight.groups[0].stale != 0) | (fight.setup.count > WIDTH) | fight.ai.always_refresh:
+        refresh_groups(fight)
+    if unlikely(fight.now.balance_expires <= fight.now.round):
+        _update_balances(fight)
 
 
 @noinline
-def _compute_threat(fight: Fight, combatant: Combatant, profile: Threat) -> None:
-    """From what it would do to an unarmoured copy of itself."""
-    best = second = melee = 0.0
-    slots, profile.cheapest = combatant.usable | 1 << FISTS, limits.FIGURE
-    while slots:
-        slot = lowest_bit(slots)
-        slots &= slots - 1
-        weapon, hit, margin = weapon_of(fight, combatant, slot), 1.0, 0.0
-        if uses(fight, Feature.TO_HIT) and weapon.blast == NONE:
-            hit, margin = estimate_check(fight, combatant, weapon.attack, combatant)
-        per_attack = hit * max(0.1, weapon.damage.average + margin * (fight.setup.rolls != DiceSystem.D20))
-        threat = per_attack * max(1, combatant.ap) / weapon.cost
-        profile.cheapest = min(profile.cheapest, weapon.cost if is_usable(combatant, slot) else limits.FIGURE)
-        if threat > best:
-            profile.weapon = slot
-        best, second, melee = max(best, threat), max(second, min(best, threat)), max(melee, threat * weapon.melee)
-    abilities = 0.0
-    for slot in range(stat_block_of(fight, combatant).ability_count):
-        ability = ability_of(fight, combatant, slot)
-        abilities = max(
-            abilities, ABILITY_SHARE * (ability.damage.average + ability.heal.average * combatant.threshold)
-        )
-    scale = OBJECT_THREAT if combatant.is_object else 1.0
-    profile.computed_for, profile.total = combatant.usable, scale * (best + abilities)
-    profile.without_weapon, profile.in_melee = scale * (second + abilities), scale * (melee + abilities)
-
-
-@noinline
-def update_balance(fight: Fight, actor: Combatant) -> ForceBalance:
+def _update_balances(fight: Fight) -> None:
     """Damage dealt ends the fight sooner, and so spares a side all that its enemies would have dealt meanwhile."""
-    ours = theirs = our_health = their_health = 1e-6
-    for who in range(fight.setup.count):
-        other = fight.combatants[who]
-        if is_fighting(fight, other) and other.side == actor.side:
-            ours, our_health = ours + threat_of(fight, other), our_health + other.health * other.threshold
-        elif is_fighting(fight, other):
-            theirs, their_health = theirs + threat_of(fight, other), their_health + other.health * other.threshold
-    balance = fight.ai.balance
-    balance.their_rounds, balance.our_rounds = their_health / ours, our_health / ours
-    balance.exchange_rate = theirs / ours
-    return balance
+    now, threat, health, standing = fight.now, 1e-6, 1e-6, 0
+    now.balance_expires = now.round + BALANCE_ROUNDS
+    for side in range(fight.setup.sides):
+        threats = healths = broadcast(1e-7)
+        for number in range(group_count(fight)):
+            group = fight.groups[number]
+            counts = where(group.side == side, group.fighting, 0)
+            threats, healths = threats + counts * group.threat, healths + counts * group.toughness * group.threshold
+        balance = now.balances[side]
+        balance.threat, balance.health = total(threats), total(healths)
+        threat, health, standing = threat + balance.threat, health + balance.health, standing + now.standing[side]
+    for side in range(fight.setup.sides):
+        balance, weights = now.balances[side], fight.setup.weights[side]
+        per_threat = 1 / balance.threat
+        balance.their_rounds, balance.our_rounds = (health - balance.health) * per_threat, balance.health * per_threat
+        balance.exchange_rate = (threat - balance.threat) * per_threat
+        balance.rounds_to_live = balance.their_rounds / max(1, standing - now.standing[side])
+        likely = weights.grapple_discount * weights.grapple_screen_chance
+        balance.grappled_rounds = likely * balance.rounds_to_live / fight.setup.default_cost
+        for number in range(group_count(fight)):
+            group = fight.groups[number]
+            ours, view = group.side == side, view_of(fight, side, group)
+            dealt = group.threat * (where(ours, balance.our_rounds, balance.their_rounds) + weights.extra_rounds)
+            absorbed = group.fighting * group.toughness * group.threshold * where(ours, 1, balance.exchange_rate)
+            view.stakes = (dealt + weights.toughness_stake * absorbed) * view.priorities
 
 
 @inline
-def rounds_to_live(fight: Fight, enemy: Combatant) -> float:
-    """An enemy's share of the time that its side is expected to last."""
-    return fight.ai.balance.their_rounds / fight.now.standing[enemy.side]
+def free_metres_of(fight: Fight, stride: Number) -> Vector:
+    """Those that a turn starts with (P4)."""
+    return broadcast(stride) * (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)
+
+
+@inline
+def points_to_walk(fight: Fight, metres: Vector, free_metres: Number, stride: int) -> Vector:
+    """The AP or actions that each walk takes, over open ground."""
+    if uses(fight, Feature.ACTIONS):
+        return ceil(maximum(metres - free_metres, 0) / maximum(stride, 1e-3))
+    return maximum(metres - free_metres, 0) if uses(fight, Feature.TO_HIT) else metres
+
+
+@inline
+def reply_at(reply: Reply, index: int, ranges: Vector) -> Vector:
+    """The damage that enemies could deal in their next turn, at those ranges. `index` is one of them, or EACH."""
+    walked = pick(reply.full, index) - pick(reply.per_metre, index) * maximum(ranges - pick(reply.free, index), 0)
+    distant = where(ranges <= pick(reply.distant_limit, index), pick(reply.distant, index), 0)
+    return maximum(where(ranges <= pick(reply.limit, index), walked, 0), distant)
 
 
 @noinline
 def incoming_damage(fight: Fight, actor: Combatant, ranged_only: bool) -> float:
     """The actor's share of the damage that the enemies who can reach it would deal in a round."""
-    damage = 0.0
-    for who in range(fight.setup.count):
-        enemy = fight.combatants[who]
-        if enemy.side != actor.side and is_fighting(fight, enemy):
-            weapon = best_weapon(fight, enemy)
-            can_reach = metres_to_reach(fight, enemy, actor, weapon.range) <= max(1, enemy.ap) * enemy.stride
-            damage += threat_of(fight, enemy) * (can_reach & (not (ranged_only & weapon.melee)))
-    return damage / fight.now.standing[actor.side]
+    damage = broadcast(0)
+    for number in range(group_count(fight)):
+        group = fight.groups[number]
+        counts = fighting_enemies(actor, group) & ((group.threat > group.melee_threat) | (not ranged_only))
+        damage += where(counts, reply_at(group.reply, EACH, ranges_to(fight, squares_of(fight, group), actor.index)), 0)
+    return total(damage) / fight.now.standing[actor.side]

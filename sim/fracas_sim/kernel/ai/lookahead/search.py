@@ -72,7 +72,7 @@ def _search(fight: Fight) -> bool:
 def _restore_root(fight: Fight, candidate: Candidate) -> None:
     """Go back to the real fight, with the candidate as the actor's decision."""
     restore(fight, pointer_address(fight.search.root))
-    fight.plan, fight.turn.decision = candidate.plan, candidate.action
+    fight.intent, fight.turn.decision = candidate.intent, candidate.action
 
 
 @inline

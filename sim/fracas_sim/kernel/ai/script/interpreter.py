@@ -27,13 +27,13 @@ from fracas_sim.kernel.rules.terrain.cover import cover_of, nearest_square_in_co
 
 @noinline
 def follow_script(fight: Fight, actor: Combatant) -> Action:
-    plan, number = fight.plan, actor.orders.script
+    intent, number = fight.intent, actor.orders.script
     while True:
         line = fight.lines[number]
         groups = line.groups & ~failed_groups(fight, actor, line, NONE)
         if groups and (line.action == ScriptCommand.SIMPLE or line.action == ScriptCommand.TACTICAL):
-            if plan.line != number:
-                plan.target = plan.weapon = NONE
+            if intent.line != number:
+                intent.target = intent.weapon = NONE
             action = _delegate(fight, actor, line)
             break
         if groups:
@@ -41,15 +41,15 @@ def follow_script(fight: Fight, actor: Combatant) -> Action:
                 action, target = _untargeted_action(fight, actor, line), NONE
             else:
                 action, target = _targeted_action(
-                    fight, actor, line, groups, plan.target if plan.line == number else NONE
+                    fight, actor, line, groups, intent.target if intent.line == number else NONE
                 )
             if action.kind != NO_ACTION:
-                plan.target, plan.weapon = target, NONE
+                intent.target, intent.weapon = target, NONE
                 break
         if line.is_last:
             return end_turn()
         number += 1
-    plan.line = number
+    intent.line = number
     fight.firings[line.counter] += (action.kind != ActionKind.MOVE) | (action.metres > 0)  # `simple` may move 0 m.
     return action
 
@@ -59,7 +59,7 @@ def _delegate(fight: Fight, actor: Combatant, line: ScriptLine) -> Action:
     if line.action == ScriptCommand.TACTICAL:
         return call_tactical(fight, actor)
     if needs_target(fight) and actor.orders.target == TargetOrder.BEST:  # `simple` cannot score targets.
-        fight.plan.target = nearest_enemy(fight, actor)
+        fight.intent.target = nearest_enemy(fight, actor)
     return choose_simple(fight, actor)
 
 

@@ -5,7 +5,7 @@ import math
 from fracas_sim.kernel.actions.action import Action, act, no_action
 from fracas_sim.kernel.actions.legal import available_slots
 from fracas_sim.kernel.actions.registry import ITEMS, is_allowed
-from fracas_sim.kernel.ai.evaluation.threat import threat_of
+from fracas_sim.kernel.ai.evaluation.damage_rating import damage_rating
 from fracas_sim.kernel.ai.script.conditions import failed_groups
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
@@ -15,7 +15,8 @@ from fracas_sim.kernel.model.script import ScriptLine, TargetGroup, TargetSelect
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
-from fracas_sim.kernel.rules.abilities.abilities import ability_of, affects
+from fracas_sim.kernel.rules.abilities.abilities import affects
+from fracas_sim.kernel.rules.abilities.availability import ability_of
 from fracas_sim.kernel.rules.terrain.movement import metres_left
 
 
@@ -40,7 +41,7 @@ def pick_target(fight: Fight, actor: Combatant, line: ScriptLine, groups: int, r
         if line.selector == TargetSelector.FARTHEST:
             score = float(distance)
         elif line.selector == TargetSelector.DEADLIEST:
-            score = threat_of(fight, combatant)
+            score = damage_rating(fight, combatant).damage
         elif line.selector == TargetSelector.RANDOM:
             score = float(found) if random_below(fight, found) == 0 else -1.0  # Reservoir sampling.
         elif line.selector != TargetSelector.NEAREST:

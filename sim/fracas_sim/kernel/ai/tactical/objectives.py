@@ -2,15 +2,16 @@
 
 import math
 
-from fracas_sim.kernel.accessors import is_fighting, weights_of
+from fracas_sim.kernel.accessors import extra_of, is_fighting, weights_of
 from fracas_sim.kernel.actions.action import Action, act, end_turn, move_to, reroute
 from fracas_sim.kernel.actions.legal import is_legal
 from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
-from fracas_sim.kernel.ai.evaluation.threat import update_balance
+from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import metres_to_square
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import ObjectiveKind, TurnKind
+from fracas_sim.kernel.model.plans import OBJECTIVES
 from fracas_sim.kernel.model.setup import NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
@@ -19,12 +20,13 @@ from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
 @noinline
 def quickest_objective(fight: Fight, actor: Combatant) -> int:
     """NONE if the quickest way to win is to fight."""
-    balance, weights = update_balance(fight, actor), weights_of(fight, actor)
+    balance, weights = balance_of(fight, actor), weights_of(fight, actor)
+    liking = extra_of(fight, actor).preferences.likings[OBJECTIVES]
     to_win = balance.their_rounds / weights.effective_threat
     to_lose = balance.our_rounds / (weights.effective_threat * balance.exchange_rate)
     # Fighting lowers the enemy's damage and working does not, so a side that is winning needs a far quicker task.
     task_share = max(weights.min_task_time_share, min(1.0, weights.task_time_share * to_win / to_lose))
-    quickest, fewest = NONE, to_win
+    quickest, fewest = NONE, to_win * liking * liking
     for number in range(fight.setup.objective_count):
         objective = fight.setup.objectives[number]
         if objective.side == actor.side:

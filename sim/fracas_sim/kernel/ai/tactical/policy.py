@@ -1,41 +1,54 @@
-"""The `tactical` style: it continues the most promising attack, unless an objective or another action is worth more."""
+"""The `tactical` style. It chooses a target and a weapon, and takes any other action that is worth more than those.
 
-from typing import Final
+Whenever it has a walk to make or metres to spare, it follows the best whole option for the rest of its turn.
+"""
 
-from fracas_sim.kernel.accessors import uses, weights_of
-from fracas_sim.kernel.actions.action import Action, act, attack, end_turn, move, reroute
-from fracas_sim.kernel.actions.legal import is_legal_inline
-from fracas_sim.kernel.actions.registry import value_of
-from fracas_sim.kernel.ai.evaluation.damage_cache import estimate_for, health_taken
-from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for
-from fracas_sim.kernel.ai.evaluation.threat import threat_profile
+from fracas_sim import limits
+from fracas_sim.kernel.accessors import extra_of, uses, weights_of
+from fracas_sim.kernel.actions.action import (
+    Action,
+    approach,
+    attack,
+    end_turn,
+    load_action,
+    move,
+    reroute,
+    store_action,
+)
+from fracas_sim.kernel.actions.definitions.assist import ASSIST_AP
+from fracas_sim.kernel.ai.evaluation.threat import update_estimates
 from fracas_sim.kernel.ai.simple import approach_hidden
-from fracas_sim.kernel.ai.tactical.attack_plan import NO_CEILING, make_plan
-from fracas_sim.kernel.ai.tactical.best_option import choose_best_option, has_ap_to_assist, might_grapple
+from fracas_sim.kernel.ai.tactical.banking import choose_follow_up, is_better_banked
+from fracas_sim.kernel.ai.tactical.deadlines import is_short_of_time, is_stalled
+from fracas_sim.kernel.ai.tactical.exposure import could_be_caught, is_under_attack
 from fracas_sim.kernel.ai.tactical.objectives import pursue_task, quickest_objective
-from fracas_sim.kernel.ai.tactical.positioning import is_short_of_time, metres_worth_walking
+from fracas_sim.kernel.ai.tactical.options import find_option
+from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target, keeps_target, remember_target, set_intent
+from fracas_sim.kernel.ai.tactical.whole_options import best_whole_option
 from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import square_of
-from fracas_sim.kernel.geometry.reach import metres_to_reach
-from fracas_sim.kernel.geometry.visibility import nearest_enemy
+from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach, range_to, range_to_square
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
-from fracas_sim.kernel.model.setup import NONE, Weapon
+from fracas_sim.kernel.model.plans import Stance
+from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
-from fracas_sim.kernel.rules.damage.threshold import carried
 from fracas_sim.kernel.rules.gear.weapons import can_wield, weapon_of
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
-from fracas_sim.kernel.rules.turn.action_points import ap_for_turn, bankable
-
-_OPTIONS: Final = Feature.ABILITIES | Feature.GROUND  # With these, there may be an option at any moment.
 
 
 @inline
 def choose_tactical(fight: Fight, actor: Combatant) -> Action:
-    return end_turn() if _has_nothing_left(fight, actor) else _decide(fight, actor)
+    intent = fight.intent
+    if intent.weapon == NONE or unlikely(not can_wield(actor, intent.weapon)):
+        if _has_nothing_left(fight, actor):
+            return end_turn()
+        if _decide(fight, actor):
+            return load_action(fight.ai.action)
+    return continue_attack(fight, actor)
 
 
 @noinline
@@ -46,95 +59,178 @@ def call_tactical(fight: Fight, actor: Combatant) -> Action:
 
 @inline
 def _has_nothing_left(fight: Fight, actor: Combatant) -> bool:
-    """Too few AP for any attack, and no more than it can bank."""
-    is_spent = (actor.ap_left < threat_profile(fight, actor).cheapest) & (actor.ap_left <= fight.setup.bonus_ap_cap)
-    if not is_spent or uses(fight, _OPTIONS | Feature.OBJECTIVES):
-        return False
-    return not ((actor.free_metres > 0) | is_held(fight, actor) | is_short_of_time(fight, actor))
+    """Too few AP for any attack, no more than it can bank, and no free metres."""
+    is_spent = (actor.ap_left < extra_of(fight, actor).armament.cheapest) & (actor.ap_left <= fight.setup.bonus_ap_cap)
+    return fight.intent.tried_options & is_spent & ((actor.free_metres == 0) | fight.intent.stands_still)
 
 
-@inline
-def _decide(fight: Fight, actor: Combatant) -> Action:
-    is_new_plan = fight.plan.weapon == NONE or _needs_another_weapon(fight, actor)
-    if is_new_plan:
-        make_plan(fight, actor, NO_CEILING)
+@noinline
+def _decide(fight: Fight, actor: Combatant) -> bool:
+    """Choose an intent. Returns whether to take `fight.ai.action` first, in place of attacking."""
+    intent = fight.intent
+    update_estimates(fight)
+    if not keeps_target(fight, actor):
+        choose_target(fight, actor, NO_CEILING)
+        if intent.target != NONE:
+            remember_target(fight, actor)
+    intent.stance, intent.reserve, intent.is_fallback = extra_of(fight, actor).preferences.stance, 0, False
+    if unlikely(intent.stance == Stance.HOLD) and fight.now.round > 1 and is_under_attack(fight, actor):
+        intent.stance = Stance.JUDGED.value
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NONE
-    holds_out = objective != NONE and fight.setup.objectives[objective].kind == ObjectiveKind.ROUNDS
-    if objective != NONE and not holds_out:
-        action, urgency = pursue_task(fight, actor, objective), 1.0
-        if action.kind != ActionKind.END_TURN or not is_held(fight, actor):
-            return action
-    elif not unlikely(needs_target(fight)):
-        action, urgency = continue_attack(fight, actor, holds_out)
-    elif fight.now.hidden_count > 0 and nearest_enemy(fight, actor) == NONE and not holds_out:
-        action, urgency = approach_hidden(fight, actor), 1.0
-    else:
-        action, urgency = end_turn(), 0.0
-    has_options = unlikely(_has_options(fight, actor, action.kind, is_new_plan))
-    if has_options or uses(fight, _OPTIONS | Feature.GRIT | Feature.ACTIONS):
-        return choose_best_option(fight, actor, action, urgency)
-    return action
-
-
-@inline
-def _has_options(fight: Fight, actor: Combatant, planned: int, is_new_plan: bool) -> bool:
-    """A quick test of whether a grapple, an escape or an assist might beat the planned kind of action."""
-    if planned == ActionKind.ATTACK:
-        return (is_new_plan and might_grapple(fight, actor)) or is_held(fight, actor)
-    return is_held(fight, actor) or (planned == ActionKind.END_TURN and has_ap_to_assist(fight, actor))
-
-
-@inline
-def _needs_another_weapon(fight: Fight, actor: Combatant) -> bool:
-    """Whether the planned weapon is unusable, or costs too much while another does not. A blast is always replanned."""
-    slot, ap = fight.plan.weapon, actor.ap_left
-    costs_too_much = ap < weapon_of(fight, actor, slot).cost and threat_profile(fight, actor).cheapest <= ap
-    if uses(fight, Feature.BLASTS) and weapon_of(fight, actor, slot).blast != NONE:
-        return True
-    return costs_too_much or not can_wield(actor, slot)
-
-
-@inline
-def continue_attack(fight: Fight, actor: Combatant, holds_out: bool) -> tuple[Action, float]:
-    """The next action against the planned target, and its urgency: how much it needs the AP, from 0 to 1."""
-    plan, weights = fight.plan, weights_of(fight, actor)
-    target, weapon = fight.combatants[plan.target], weapon_of(fight, actor, plan.weapon)
-    gap = metres_to_reach(fight, actor, target, weapon.range)
-    urgency, walk, metres = 1.0, 0, 0
-    if gap > 0:
-        walk = cost_of_metres(fight, actor, gap)
-        metres = 0 if plan.stands_still else min(gap, metres_left(fight, actor))
-    if metres < gap or actor.ap_left - walk < weapon.cost or _is_better_banked(fight, actor, target, weapon, walk):
-        metres = 0 if holds_out else min(metres, metres_worth_walking(fight, actor, target, weapon, gap))
-        urgency = weights.walking_urgency
-    elif gap == 0:
-        aim = act(ActionKind.AIM.value, 0, 0)
-        if uses(fight, Feature.ACTIONS) and is_legal_inline(fight, actor, aim) and value_of(fight, actor, aim) > 0:
-            return aim, 1.0
-        return attack(plan.target, plan.weapon), 1.0
-    if metres <= 0:
-        return end_turn(), weights.idle_urgency * (not uses(fight, Feature.ACTIONS))
-    x, y = square_of(fight, target)
-    step = move(x, y, metres)
-    return reroute(fight, actor, step, weapon.range) if uses(fight, Feature.GROUND) else step, urgency
-
-
-@inline
-def _is_better_banked(fight: Fight, actor: Combatant, target: Combatant, weapon: Weapon, walk: int) -> bool:
-    """Whether the AP for its remaining attacks, after the walk, would take more health as next turn's bonus AP."""
-    ap, weights = actor.ap_left, weights_of(fight, actor)
-    if ap - walk - weapon.cost >= fight.setup.bonus_ap_cap:  # It can attack once and still bank all that it may.
+    if unlikely(objective != NONE):
+        intent.stance = Stance.HOLD.value
+        if fight.setup.objectives[objective].kind != ObjectiveKind.ROUNDS:
+            action = pursue_task(fight, actor, objective)
+            if action.kind != ActionKind.END_TURN or not is_held(fight, actor):
+                intent.weapon = NONE
+                return _take(fight, action)
+    elif unlikely(is_short_of_time(fight, actor)):
+        intent.stance = Stance.CHARGE.value
+    if unlikely(needs_target(fight)):
+        return _take(fight, _without_target(fight, actor, objective == NONE))
+    weapon = weapon_of(fight, actor, intent.weapon)
+    gap = metres_to_reach(fight, actor, fight.combatants[intent.target], weapon.range)
+    walk = cost_of_metres(fight, actor, gap) if gap > 0 else 0
+    is_reachable = walk + weapon.cost <= actor.ap_left
+    if not unlikely(is_stalled(fight, actor)) or is_held(fight, actor):
+        walking_price = max(weights_of(fight, actor).walking_price * intent.point_value, fight.ai.fallback_value)
+        if unlikely(find_option(fight, actor, intent.point_value if is_reachable | (gap == 0) else walking_price)):
+            intent.weapon, intent.tried_options = NONE, False
+            return True
+    intent.tried_options = True
+    if _is_wary(fight):
+        return walk_or_reserve(fight, actor)
+    if gap == 0:
         return False
-    attacks, estimate = attacks_for(actor, weapon, ap - walk), estimate_for(fight, actor, target, fight.plan.weapon)
-    at_once = health_taken(estimate, target, weapon, attacks, carried(fight, target))
-    if at_once >= weights.always_attack_health:
+    has_one_option = (walk == 0) | (is_under_attack(fight, actor) & (fight.ai.fallback_value == 0))
+    if (
+        is_reachable
+        & has_one_option
+        & (intent.stance != Stance.HOLD)
+        & (weapon.blast == NONE)
+        & (not intent.stands_still)
+    ):
+        return _take(fight, approach(fight, actor, fight.combatants[intent.target], weapon.range))
+    return walk_or_reserve(fight, actor)
+
+
+@noinline
+def _without_target(fight: Fight, actor: Combatant, may_walk: bool) -> Action:
+    """It is held with nobody in reach, or every enemy that fights is hidden."""
+    if _find_spare_option(fight, actor, 0.0):
+        return load_action(fight.ai.action)
+    for index in range(fight.setup.count if may_walk and not is_held(fight, actor) else 0):
+        if fight.extras[index].hidden and fight.combatants[index].side != actor.side:
+            return approach_hidden(fight, actor)
+    return end_turn()
+
+
+@inline
+def _is_wary(fight: Fight) -> bool:
+    """Whether it might give up an attack to get somewhere safer."""
+    return (fight.intent.stance == Stance.KEEP_AWAY) | uses(fight, Feature.GROUND)
+
+
+@inline
+def _take(fight: Fight, action: Action) -> bool:
+    """Most turns have no such action, and a flag is quicker to return than an `Action` is."""
+    store_action(fight.ai.action, action)
+    return True
+
+
+@noinline
+def _find_spare_option(fight: Fight, actor: Combatant, price: float) -> bool:
+    return find_option(fight, actor, price)
+
+
+@noinline
+def walk_or_reserve(fight: Fight, actor: Combatant) -> bool:
+    """Whether to walk first, by `fight.ai.action`. If not, the intent says how many AP to keep for a last move."""
+    intent, option = fight.intent, best_whole_option(fight, actor, True)
+    if option.falls_back:
+        set_intent(fight, actor, fight.ai.fallback.target, fight.ai.fallback.slot, fight.ai.fallback_value)
+        intent.is_fallback = True
+    if option.attacks > 0 and _is_in_range(fight, actor):
+        intent.reserve = cost_of_metres(fight, actor, option.metres)
         return False
-    saved, left_anyway = bankable(fight, ap - walk), bankable(fight, ap - walk - attacks * weapon.cost)
-    could_wait_for_ever = (saved <= actor.bonus_ap) & (ap == ap_for_turn(actor, actor.bonus_ap))
-    ap_if_saved, ap_if_spent = ap_for_turn(actor, saved), ap_for_turn(actor, left_anyway)
-    if_saved = health_taken(estimate, target, weapon, attacks_for(actor, weapon, ap_if_saved), 0)
-    if_spent = health_taken(estimate, target, weapon, attacks_for(actor, weapon, ap_if_spent), 0)
-    later = max(
-        if_saved * (saved - left_anyway) / (ap_if_saved + 1), weights.next_turn_discount * (if_saved - if_spent)
+    intent.stands_still = option.attacks == 0
+    if option.metres == 0:
+        return False
+    intent.weapon = NONE if weapon_of(fight, actor, intent.weapon).blast != NONE else intent.weapon
+    return _take(fight, _route(fight, actor, move(option.x, option.y, option.metres)))
+
+
+@inline
+def _is_in_range(fight: Fight, actor: Combatant) -> bool:
+    intent = fight.intent
+    return in_range(fight, actor, fight.combatants[intent.target], weapon_of(fight, actor, intent.weapon).range)
+
+
+@inline
+def continue_attack(fight: Fight, actor: Combatant) -> Action:
+    """Attack while it can pay and that beats banking. Then use what is left."""
+    intent, cap = fight.intent, fight.setup.bonus_ap_cap
+    slot, points = intent.weapon, actor.ap_left - intent.reserve
+    weapon = weapon_of(fight, actor, slot)
+    if (points >= weapon.cost) & _is_in_range(fight, actor):
+        if points - weapon.cost >= cap or not is_better_banked(fight, actor, points):
+            if uses(fight, Feature.BLASTS) and unlikely(weapon.blast != NONE):
+                intent.weapon = NONE  # Whom it would catch has changed, so it decides again.
+            return attack(intent.target, slot)
+    elif (points >= extra_of(fight, actor).armament.cheapest) & (points < weapon.cost) and choose_follow_up(
+        fight, actor, points
+    ):
+        return attack(intent.target, intent.weapon)
+    has_spare = (actor.ap_left > cap) | _is_wary(fight)
+    if has_spare or (actor.free_metres > 0 and not intent.stands_still and _might_gain_by_moving(fight, actor)):
+        return _finish_turn(fight, actor)
+    return end_turn()
+
+
+@inline
+def _might_gain_by_moving(fight: Fight, actor: Combatant) -> bool:
+    """It has somewhere to get to, or an enemy to keep away from."""
+    intent = fight.intent
+    own_range = weapon_of(fight, actor, intent.weapon).range
+    return intent.is_fallback or (
+        own_range > 1 and intent.stance != Stance.CHARGE and could_be_caught(fight, actor, own_range)
     )
-    return (at_once < later) & (not could_wait_for_ever)
+
+
+@noinline
+def _finish_turn(fight: Fight, actor: Combatant) -> Action:
+    """Make its last move, and then spend any AP that are worth more than banking."""
+    intent, cap = fight.intent, fight.setup.bonus_ap_cap
+    update_estimates(fight)
+    if not intent.stands_still and metres_left(fight, actor) > 0:
+        if intent.is_fallback:
+            choose_target(fight, actor, NO_CEILING)
+        if needs_target(fight):
+            return end_turn()
+        option = best_whole_option(fight, actor, False)
+        intent.stands_still, intent.reserve = True, limits.FIGURE
+        if option.metres > 0:
+            return _route(fight, actor, move(option.x, option.y, option.metres))
+    if actor.ap_left > cap or (uses(fight, Feature.GROUND) and actor.ap_left > 0):
+        intent.stands_still = True
+        banked = weights_of(fight, actor).bank_value * intent.point_value
+        if _find_spare_option(fight, actor, banked if actor.ap_left - ASSIST_AP < cap and cap > 0 else 0.0):
+            return load_action(fight.ai.action)
+    return end_turn()
+
+
+@inline
+def _route(fight: Fight, actor: Combatant, step: Action) -> Action:
+    """A walk toward its target goes round slow ground. It may be cut short, so it decides again after that."""
+    if not uses(fight, Feature.GROUND):
+        return step
+    intent = fight.intent
+    target = fight.combatants[intent.target]
+    within = range_to_square(fight, target, step.x, step.y)
+    if within + step.metres != range_to(fight, actor, target):
+        return step
+    x, y = square_of(fight, target)
+    reach = within if intent.weapon == NONE else min(within, weapon_of(fight, actor, intent.weapon).range)
+    detour = reroute(fight, actor, move(x, y, step.metres), reach)
+    intent.weapon, intent.stands_still, intent.tried_options = NONE, False, False
+    return step if (detour.x, detour.y) == (x, y) else detour

@@ -1,46 +1,27 @@
 """Abilities (G3), stims and prisms (F11). None works twice in a turn, and none triggers another (C12)."""
 
-from fracas_sim.kernel.accessors import extra_of, stat_block_of
-from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select
+from fracas_sim.kernel.accessors import extra_of
+from fracas_sim.kernel.compiler.intrinsics import select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import can_see, in_range
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, ExtraCount, TargetKind, Trigger
-from fracas_sim.kernel.model.setup import MUTATION, NONE, Ability
+from fracas_sim.kernel.model.setup import NONE, Ability
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.abilities.availability import ability_of, update_available
 from fracas_sim.kernel.rules.abilities.effects import apply_effect
 from fracas_sim.kernel.rules.damage.health import can_be_healed
 from fracas_sim.kernel.rules.terrain.hiding import reveal
 from fracas_sim.kernel.rules.turn.victory import resolve_downed
 
 
-@inline
-def ability_of(fight: Fight, combatant: Combatant, slot: int) -> Ability:
-    stats, extra = stat_block_of(fight, combatant), extra_of(fight, combatant)
-    return fight.abilities[extra.mutation if slot == MUTATION else stats.first_ability + slot]
-
-
-@noinline
-def ready_abilities(fight: Fight, combatant: Combatant, trigger: Trigger) -> int:
-    """A bit for each ability with that trigger that has a use left, energy if it is a prism, and no use this turn."""
-    extra, ready = extra_of(fight, combatant), 0
-    slots = (1 << stat_block_of(fight, combatant).ability_count) - 1 | (extra.mutation != NONE) << MUTATION
-    slots &= ~select(extra.abilities_turn == fight.turn.number, extra.spent_abilities, 0)
-    while slots:
-        slot = lowest_bit(slots)
-        slots &= slots - 1
-        ability = ability_of(fight, combatant, slot)
-        ready |= ((ability.trigger == trigger) & (extra.uses[slot] != 0) & (extra.energy >= ability.prism)) << slot
-    return ready
-
-
 @noinline
 def can_aim_at(fight: Fight, user: Combatant, ability: Ability, target: Combatant) -> bool:
-    """The target must be in range and visible, and someone must be affected."""
-    if not is_valid_target(fight, user, ability, target) or not in_range(fight, user, target, ability.range):
+    """The target must be visible, and someone must be affected. The caller tests the range."""
+    if not is_valid_target(fight, user, ability, target):
         return False
     first, last = affected_span(fight, ability, target)
-    for index in range(first, last):  # noqa: SIM110 - numba has no generators
+    for index in range(first, last):
         if affects(fight, user, ability, target, fight.combatants[index]):
             return True
     return False
@@ -77,6 +58,8 @@ def use_ability(fight: Fight, user: Combatant, slot: int, target: Combatant) -> 
     extra.abilities_turn = fight.turn.number
     extra.uses[slot] -= extra.uses[slot] > 0
     extra.energy -= ability.prism
+    if (extra.uses[slot] == 0) | ability.prism:
+        update_available(fight, user)
     extra.stims += ability.chips
     extra.counts[ExtraCount.ABILITIES_USED] += ability.trigger == Trigger.CHOSEN
     log_event(fight, Event.ABILITY_USED, user, slot, target.index, extra.uses[slot], extra.energy, extra.mutation)
@@ -88,6 +71,9 @@ def use_ability(fight: Fight, user: Combatant, slot: int, target: Combatant) -> 
         fight.affected[index] = affects(fight, user, ability, target, fight.combatants[index])
     for index in range(first, last):
         if fight.affected[index]:
+            if ability.damage.given:
+                fight.now.attacked_in[fight.combatants[index].side] = fight.now.round
             apply_effect(fight, user, ability, fight.combatants[index])
-    fight.plan.weapon = NONE  # Make the actor plan again.
+    if ability.shove != 0:
+        fight.intent.weapon = NONE  # Make the actor decide again.
     resolve_downed(fight)

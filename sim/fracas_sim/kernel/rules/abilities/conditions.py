@@ -1,7 +1,7 @@
 """Conditions (G4). Two with one source never stack."""
 
 from fracas_sim import limits
-from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
+from fracas_sim.kernel.accessors import extra_of, mark_modified, stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.dice import roll_amount
@@ -42,7 +42,7 @@ def sum_conditions(fight: Fight, combatant: Combatant) -> None:
     extra, stats = extra_of(fight, combatant), stat_block_of(fight, combatant)
     active = fight.active_conditions[combatant.index]
     rolls = advantage = defence = speed = 0
-    health, loses_turns, sources = stats.health, False, active.sources
+    health, loses_turns, sources, extra.has_harmful_condition = stats.health, False, active.sources, False
     while sources:
         condition = fight.conditions[active.conditions[lowest_bit(sources)]]
         sources &= sources - 1
@@ -52,6 +52,7 @@ def sum_conditions(fight: Fight, combatant: Combatant) -> None:
         speed += condition.speed
         health += condition.health
         loses_turns |= condition.loses_turns
+        extra.has_harmful_condition |= condition.damage.given
     extra.rolls, extra.defence, extra.loses_turns = rolls, defence, loses_turns
     extra.advantage = max(-limits.ADVANTAGE, min(limits.ADVANTAGE, advantage))
     speed = max(-limits.SPEED, min(limits.SPEED, speed))
@@ -60,6 +61,7 @@ def sum_conditions(fight: Fight, combatant: Combatant) -> None:
     else:
         combatant.ap = stats.ap + speed
     combatant.health, extra.full_health = max(0, combatant.health + health - extra.full_health), health
+    mark_modified(fight, combatant)
 
 
 @noinline
@@ -84,11 +86,17 @@ def tick_conditions(fight: Fight, actor: Combatant) -> None:
             lose_health(fight, actor, damage)
 
 
+@inline
+def expiring_conditions(fight: Fight, actor: Combatant) -> int:
+    """A bit for the source of each that can end."""
+    active = fight.active_conditions[actor.index]
+    return active.sources & ~active.permanent
+
+
 @noinline
 def expire_conditions(fight: Fight, actor: Combatant) -> None:
     """As its turn ends, each may end on a roll, or run out. The turn in which one was gained does not count."""
-    active = fight.active_conditions[actor.index]
-    sources = active.sources & ~active.permanent
+    active, sources = fight.active_conditions[actor.index], expiring_conditions(fight, actor)
     while sources and actor.health > 0:
         source = lowest_bit(sources)
         sources &= sources - 1

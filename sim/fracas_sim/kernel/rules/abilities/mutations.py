@@ -8,6 +8,7 @@ from fracas_sim.kernel.model.enums import Event, Trigger
 from fracas_sim.kernel.model.setup import MUTATION, NONE, PERMANENT
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
+from fracas_sim.kernel.rules.abilities.availability import update_available
 from fracas_sim.kernel.rules.abilities.conditions import down_if_no_health, set_condition, sum_conditions
 from fracas_sim.kernel.rules.turn.victory import resolve_downed
 
@@ -46,7 +47,7 @@ def _mutate(fight: Fight, combatant: Combatant) -> None:
     extra, active = extra_of(fight, combatant), fight.active_conditions[combatant.index]
     extra.mutation = random_below(fight, fight.setup.mutation_count)
     mutation, lost, gained = fight.abilities[extra.mutation], active.from_mutation, 0
-    extra.uses[MUTATION], extra.threat.computed_for = mutation.uses, 0
+    extra.uses[MUTATION], extra.rating.computed_for = mutation.uses, 0
     active.sources, active.permanent = active.sources & ~lost, active.permanent & ~lost
     if mutation.trigger == Trigger.ALWAYS and mutation.condition != NONE:
         gained = 1 << fight.conditions[mutation.condition].source & ~active.permanent
@@ -55,6 +56,7 @@ def _mutate(fight: Fight, combatant: Combatant) -> None:
         active.permanent |= gained
         set_condition(fight, combatant, mutation.condition, PERMANENT)
     sum_conditions(fight, combatant)
+    update_available(fight, combatant)
     log_event(fight, Event.MUTATED, combatant, extra.mutation)
     if lost:
         log_event(fight, Event.CONDITION_ENDED, combatant, lowest_bit(lost), combatant.health)

@@ -30,6 +30,8 @@ def resolve_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: i
     weapon = weapon_of(fight, attacker, slot)
     mark_used(attacker, slot)
     fight.now.last_attack = fight.now.round
+    if uses(fight, Feature.MANOEUVRES):
+        fight.now.attacked_in[target.side] = fight.now.round
     if uses(fight, Feature.ITEM_TESTS) and not _passes_item_test(fight, attacker, target, slot):
         return
     spend_ammunition(fight, attacker, weapon)

@@ -1,6 +1,6 @@
 """Holds (G1). The actions that take and escape one are in `actions/definitions/`."""
 
-from fracas_sim.kernel.accessors import extra_of, uses
+from fracas_sim.kernel.accessors import extra_of, mark_modified, uses
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature
@@ -29,5 +29,6 @@ def break_holds(fight: Fight, combatant: Combatant) -> None:
 @inline
 def release(fight: Fight, combatant: Combatant) -> None:
     extra_of(fight, combatant).held_by = NONE
-    fight.plan.weapon = NONE  # Make the actor plan again.
+    mark_modified(fight, combatant)
+    fight.intent.weapon = NONE  # Make the actor decide again.
     log_event(fight, Event.RELEASED, combatant)

@@ -1,6 +1,6 @@
 """From a damage roll to lost health: armour and shield, then sacrifices, then the `harm` switch."""
 
-from fracas_sim.kernel.accessors import extra_of, uses
+from fracas_sim.kernel.accessors import extra_of, mark_changed, uses
 from fracas_sim.kernel.ai.standing_orders import points_to_sacrifice, sacrifices_early, wants_to_block
 from fracas_sim.kernel.compiler.intrinsics import single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
@@ -57,6 +57,7 @@ def _land_major_hit(fight: Fight, attacker: Combatant, target: Combatant, melee:
 @inline
 def apply_damage(fight: Fight, attacker: Combatant, target: Combatant, damage: int, stun: int) -> None:
     mark_hit(target)
+    mark_changed(fight, target)
     attacker.damage_dealt += damage
     target.damage_taken += damage
     if uses(fight, Feature.WOUNDS):

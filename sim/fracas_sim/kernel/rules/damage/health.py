@@ -1,6 +1,6 @@
 """Healing, and harm that is not a hit. Under thresholds, both count in health (G4)."""
 
-from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
+from fracas_sim.kernel.accessors import extra_of, mark_changed, stat_block_of, uses
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature
@@ -11,7 +11,7 @@ from fracas_sim.kernel.rules.turn.stalemate import record_progress
 from fracas_sim.kernel.rules.turn.status import go_down, revive
 
 
-@noinline
+@inline
 def can_be_healed(fight: Fight, combatant: Combatant) -> bool:
     extra = extra_of(fight, combatant)
     is_healable = not (extra.dead | (extra.left != 0) | combatant.is_object | stat_block_of(fight, combatant).vehicle)
@@ -24,6 +24,7 @@ def heal(fight: Fight, combatant: Combatant, amount: int) -> None:
     if not can_be_healed(fight, combatant):
         return
     was_down = combatant.health == 0
+    mark_changed(fight, combatant)
     amount = restore_health(fight, combatant, max(0, amount))
     log_event(fight, Event.HEALED, combatant, amount, combatant.health)
     if was_down and combatant.health > 0:
@@ -45,6 +46,7 @@ def lose_health(fight: Fight, combatant: Combatant, amount: int) -> None:
     """Damage from a condition or a setback, to someone standing. Gear does not reduce it."""
     amount = max(0, amount)
     combatant.damage_taken += amount
+    mark_changed(fight, combatant)
     if uses(fight, Feature.WOUNDS):
         take_wounds(fight, combatant, amount, 0)
     else:

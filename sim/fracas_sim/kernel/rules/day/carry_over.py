@@ -7,6 +7,7 @@ from fracas_sim.kernel.model.day import CarriedState, Currency, PartyMember, Res
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import BULLETS
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.rules.abilities.availability import update_available
 from fracas_sim.kernel.rules.day.party import carried_by, party_of
 from fracas_sim.kernel.rules.gear.weapons import update_usable
 
@@ -25,8 +26,8 @@ def load_harm(fight: Fight, member: PartyMember, carried: CarriedState) -> None:
     if uses(fight, Feature.WOUNDS):
         extra.wounds, extra.shock = carried.wounds, carried.shock
         extra.stun = max(carried.stun, extra.full_health - carried.wounds - combatant.health)
-        # Wounds lower rolls, so different wounds invalidate the cached threat.
-        extra.threat.computed_for *= carried.wounds == fight.fresh_extras[member.combatant].wounds
+        # Wounds lower rolls, so different wounds invalidate the cached rating.
+        extra.rating.computed_for *= carried.wounds == fight.fresh_extras[member.combatant].wounds
 
 
 @noinline
@@ -45,6 +46,7 @@ def load_carried_state(fight: Fight) -> None:
         load_harm(fight, member, carried)
         _copy_gear(fight, member, carried, True)
         update_usable(fight, fight.combatants[member.combatant])
+        update_available(fight, fight.combatants[member.combatant])
 
 
 @inline

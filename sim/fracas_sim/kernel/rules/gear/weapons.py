@@ -1,5 +1,6 @@
 """Ammunition (C4), and which weapons are usable (C5)."""
 
+from fracas_sim.kernel.accessors import mark_changed
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.setup import FISTS, Weapon
@@ -36,6 +37,7 @@ def update_usable(fight: Fight, combatant: Combatant) -> None:
         usable |= (loaded & (combatant.durability[slot] != 0)) << slot
     usable &= ~combatant.seized
     combatant.usable = select(usable != 0, usable, 1 << FISTS)
+    mark_changed(fight, combatant)
 
 
 @inline

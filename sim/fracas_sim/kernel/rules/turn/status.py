@@ -1,6 +1,6 @@
 """Who is standing, down or dead (C8). An object does not keep its side in the fight (C13)."""
 
-from fracas_sim.kernel.accessors import extra_of, is_fighting, uses
+from fracas_sim.kernel.accessors import extra_of, is_fighting, mark_changed, uses
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.visibility import init_visible_enemies, set_visible
 from fracas_sim.kernel.log import log_event
@@ -38,8 +38,8 @@ def go_down(fight: Fight, combatant: Combatant) -> None:
 def remove_from_fight(fight: Fight, combatant: Combatant) -> None:
     now = fight.now
     set_visible(fight, combatant, False)
-    if fight.plan.target == combatant.index:
-        fight.plan.target = fight.plan.weapon = NONE
+    if fight.intent.target == combatant.index:
+        fight.intent.target = fight.intent.weapon = NONE
     if not (uses(fight, Feature.OBJECTS) and combatant.is_object):
         remove_from_order(fight, combatant)
         now.standing[combatant.side] -= 1
@@ -53,6 +53,8 @@ def _on_removed(fight: Fight, combatant: Combatant) -> None:
     # The order `luck: heal` applies only to hits (T), so for that order `damage.py` sets `just_downed`.
     extra_of(fight, combatant).just_downed = combatant.orders.luck == LuckOrder.JUDGED
     fight.now.newly_downed += 1
+    fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1
+    mark_changed(fight, combatant)
     if combatant.index == fight.turn.actor:
         forfeit_turn(fight)  # Going down ends the turn (C12).
     break_holds(fight, combatant)
@@ -66,6 +68,7 @@ def revive(fight: Fight, combatant: Combatant) -> None:
     log_event(fight, Event.REVIVED, combatant)
     set_visible(fight, combatant, True)
     link_order(fight)
+    fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1
     fight.now.standing[combatant.side] += 1
     fight.now.sides_standing |= 1 << combatant.side
     update_hidden(fight, combatant)
@@ -76,4 +79,5 @@ def kill(fight: Fight, combatant: Combatant) -> None:
     """The combatant must already be down. Objects never die (C13)."""
     if not (combatant.is_object | extra_of(fight, combatant).dead):
         extra_of(fight, combatant).dead = True
+        mark_changed(fight, combatant)
         log_event(fight, Event.KILLED, combatant)

@@ -1,17 +1,18 @@
 """Turns and rounds (C6). A round gives everyone standing one turn."""
 
 from fracas_sim import limits
-from fracas_sim.kernel.accessors import extra_of, uses
+from fracas_sim.kernel.accessors import extra_of, mark_modified, uses
 from fracas_sim.kernel.ai.standing_orders import wants_to_recover
-from fracas_sim.kernel.compiler.intrinsics import u64, unlikely
+from fracas_sim.kernel.compiler.intrinsics import select, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, OPEN_TURN, ActionKind
-from fracas_sim.kernel.model.enums import Event, Feature, Trigger, TurnKind
+from fracas_sim.kernel.model.enums import Event, Feature, RecoverOrder, Trigger, TurnKind
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import splitmix64
-from fracas_sim.kernel.rules.abilities.conditions import expire_conditions, tick_conditions
+from fracas_sim.kernel.rules.abilities.availability import ready_abilities
+from fracas_sim.kernel.rules.abilities.conditions import expire_conditions, expiring_conditions, tick_conditions
 from fracas_sim.kernel.rules.abilities.mutations import redraw_mutations
 from fracas_sim.kernel.rules.abilities.passives import trigger_passives
 from fracas_sim.kernel.rules.damage.grit import can_recover
@@ -27,15 +28,26 @@ def start_turn(fight: Fight, actor: Combatant) -> None:
     turn = fight.turn
     turn.number += 1
     turn.actor, actor.ap_left = actor.index, ap_for_turn(actor, actor.bonus_ap)
-    fight.plan.target = fight.plan.weapon = NONE
+    fight.intent.target = fight.intent.weapon = NONE
     if uses(fight, Feature.ANY):
-        turn.forced_action = OPEN_TURN if uses(fight, Feature.ABILITIES | Feature.GRIT) else NO_ACTION
+        turn.forced_action = select(_needs_opening(fight, actor), OPEN_TURN, NO_ACTION)
         actor.free_metres = actor.stride * (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)  # The free move (P4).
         turn.forfeit, turn.climbed, turn.new_conditions = False, 0, 0
-        extra_of(fight, actor).dodging = fight.plan.stands_still = False
+        extra_of(fight, actor).dodging = fight.intent.stands_still = fight.intent.tried_options = False
     if uses(fight, Feature.LOOKAHEAD) and fight.search.in_rollout:
         _start_rollout_turn(fight, actor)
     log_event(fight, Event.TURN_STARTED, actor, actor.ap_left, actor.bonus_ap, fight.now.round, actor.free_metres)
+
+
+@inline
+def _needs_opening(fight: Fight, actor: Combatant) -> bool:
+    """Whether `open_turn` might have anything to do."""
+    may_recover = uses(fight, Feature.GRIT) & (actor.orders.recover == RecoverOrder.WHEN_HURT)
+    if not uses(fight, Feature.ABILITIES):
+        return may_recover
+    extra = extra_of(fight, actor)
+    has_effects = extra.has_harmful_condition | extra.loses_turns | extra.lost_turn
+    return may_recover | has_effects | (ready_abilities(fight, actor, Trigger.TURN_STARTS) != 0)
 
 
 @inline
@@ -54,7 +66,9 @@ def open_turn(fight: Fight, actor: Combatant) -> None:
     if uses(fight, Feature.ABILITIES):
         tick_conditions(fight, actor)
         resolve_downed(fight)
-        extra.lost_turn = extra.loses_turns & (not extra.lost_turn) & (not fight.turn.forfeit)
+        if extra.loses_turns | extra.lost_turn:
+            extra.lost_turn = not (extra.lost_turn | fight.turn.forfeit)
+            mark_modified(fight, actor)
         if extra.lost_turn:  # Never two turns in a row (C12).
             log_event(fight, Event.TURN_LOST, actor)
             forfeit_turn(fight)
@@ -69,7 +83,7 @@ def open_turn(fight: Fight, actor: Combatant) -> None:
 def pass_turn(fight: Fight, actor: Combatant) -> Combatant:
     """End the turn, and start the next combatant's. Returns that combatant, unless the fight is over."""
     now = fight.now
-    if uses(fight, Feature.ABILITIES):
+    if uses(fight, Feature.ABILITIES) and expiring_conditions(fight, actor) != 0:
         expire_conditions(fight, actor)
         resolve_downed(fight)
         if now.over:

@@ -1,0 +1,188 @@
+"""Keeps each `Group` up to date. The rules mark whoever changes, and the AI refreshes their lanes before it decides."""
+
+from typing import Final
+
+from fracas_sim import limits
+from fracas_sim.kernel.accessors import extra_of, group_count, group_of, is_fighting, stat_block_of, uses, weights_of
+from fracas_sim.kernel.ai.evaluation.damage_tables import fill_damage_tables, table_of
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import WIDTH, Mask
+from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, mask_of, where
+from fracas_sim.kernel.model.ai_state import Armament
+from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.groups import GROUP_BITS, Group, Reply
+from fracas_sim.kernel.model.setup import ARMOUR, FISTS, NO_ATTRIBUTE, NONE, SHIELD, Weapon
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.abilities.availability import ability_of
+from fracas_sim.kernel.rules.attack.grapple import is_held
+from fracas_sim.kernel.rules.damage.health import can_be_healed
+from fracas_sim.kernel.rules.damage.reduction import reduction
+from fracas_sim.kernel.rules.damage.wounds import WOUNDED_STEPS, is_wounded
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
+
+ABILITY_SHARE: Final = 0.3  # The share of turns in which a combatant is assumed to use its best ability.
+MIN_THREAT_SHARE: Final = 0.3  # Of what it starts with, whatever its conditions.
+
+
+@inline
+def lane_of(group: Group, index: int) -> Mask:
+    """No lane, if the combatant with that index is in another group."""
+    return mask_of((index >> GROUP_BITS == group.index) << (index & (WIDTH - 1)))
+
+
+@noinline
+def init_groups(fight: Fight) -> None:
+    """Once for each record, from the combatants as they start a fight."""
+    for number in range(group_count(fight)):
+        fight.groups[number].side, fight.groups[number].threshold = broadcast(NONE), broadcast(1)
+    for number in range(len(fight.side_views)):
+        fight.side_views[number].priorities = broadcast(1)
+    for index in range(fight.setup.count):
+        combatant, stats = fight.combatants[index], fight.stat_blocks[index]
+        group = group_of(fight, combatant)
+        lane = lane_of(group, index)
+        group.side, group.defence = where(lane, combatant.side, group.side), where(lane, stats.defence, group.defence)
+        group.threshold = where(lane, combatant.threshold, group.threshold)
+        group.is_object = where(lane, combatant.is_object, group.is_object)
+        for attribute in range(NO_ATTRIBUTE + 1):
+            group.attributes[attribute] = where(lane, stats.attributes[attribute], group.attributes[attribute])
+        group.fighting = where(lane, is_fighting(fight, combatant), group.fighting)
+        _refresh_modifiers(fight, group, combatant)
+        group.stale |= bits_of(lane)
+    for number in range(group_count(fight)):
+        fight.fresh_groups[number] = fight.groups[number]
+    fill_damage_tables(fight)
+    refresh_groups(fight)
+    for number in range(group_count(fight)):
+        fight.fresh_groups[number] = fight.groups[number]
+
+
+@inline
+def reset_groups(fight: Fight) -> None:
+    fight.now.balance_expires = fight.now.removals = 0
+    for number in range(group_count(fight)):
+        fight.groups[number] = fight.fresh_groups[number]
+
+
+@noinline
+def refresh_groups(fight: Fight) -> None:
+    for number in range(group_count(fight)):
+        group, everyone = fight.groups[number], unlikely(fight.ai.always_refresh)
+        stale = bits_of(group.side != NONE) if everyone else group.stale
+        group.stale = 0
+        while stale:
+            combatant, lane = fight.combatants[WIDTH * number + lowest_bit(stale)], mask_of(stale & -stale)
+            stale &= stale - 1
+            extra, durability = extra_of(fight, combatant), combatant.durability[ARMOUR]
+            group.fighting = where(lane, is_fighting(fight, combatant), group.fighting)
+            group.health = where(lane, combatant.health, group.health)
+            spare = max(0, durability) * fight.setup.armour_sacrifice / group.threshold
+            group.toughness = where(lane, combatant.health + spare, group.toughness)
+            if uses(fight, Feature.ABILITIES | Feature.GRIT):
+                healable = (extra.full_health - combatant.health) * can_be_healed(fight, combatant)
+                group.healable = where(lane, healable, group.healable)
+            key = is_wounded(fight, combatant) | (durability == 0) << 1 | (combatant.durability[SHIELD] == 0) << 2
+            key |= combatant.usable << 3
+            if unlikely((extra.armament.key != key) | everyone):
+                extra.armament.key = key
+                _refresh_modifiers(fight, group, combatant)
+                _refresh_threat(fight, group, combatant)
+
+
+@noinline
+def _refresh_modifiers(fight: Fight, group: Group, combatant: Combatant) -> None:
+    extra, lane = extra_of(fight, combatant), lane_of(group, combatant.index)
+    group.armour = where(lane, reduction(fight, combatant, False), group.armour)
+    group.melee_armour = where(lane, reduction(fight, combatant, True), group.melee_armour)
+    group.defence_bonus = where(lane, extra.defence, group.defence_bonus)
+    group.ap, group.stride = where(lane, combatant.ap, group.ap), where(lane, combatant.stride, group.stride)
+    group.held = where(lane, is_held(fight, combatant), group.held)
+    group.wounded = where(lane, is_wounded(fight, combatant), group.wounded)
+    group.rolls, group.advantage = where(lane, extra.rolls, group.rolls), where(lane, extra.advantage, group.advantage)
+    group.lost_turn = where(lane, extra.lost_turn, group.lost_turn)
+    has_conditions = uses(fight, Feature.ABILITIES) and fight.active_conditions[combatant.index].sources != 0
+    group.with_conditions = bits_of(mask_of(group.with_conditions) & ~lane | lane & has_conditions)
+
+
+@noinline
+def _refresh_threat(fight: Fight, group: Group, combatant: Combatant) -> None:
+    """The damage tables are for the start of the fight, so what has changed since then is counted in points."""
+    armament, fresh, weights = (
+        extra_of(fight, combatant).armament,
+        fight.fresh_groups[group.index],
+        weights_of(fight, combatant),
+    )
+    if armament.rated != combatant.usable:
+        _rate_weapons(fight, combatant, armament)
+    lane, wounds = lane_of(group, combatant.index), WOUNDED_STEPS * (group.wounded - fresh.wounded)
+    lost = fresh.armour - group.armour + fresh.defence_bonus - group.defence_bonus
+    group.weakening = lost + where(group.defence == NONE, wounds, 0)
+    edge = group.rolls - fresh.rolls - wounds + weights.advantage_edge * (group.advantage - fresh.advantage)
+    armament.edge = at(edge, combatant.index)
+    points = max(1, combatant.ap)
+    scale = max(MIN_THREAT_SHARE, 1 + weights.roll_point * armament.edge) * points * (not combatant.is_object)
+    group.threat = where(lane, scale * (armament.best_damage + armament.ability_damage), group.threat)
+    group.melee_threat = where(lane, scale * (armament.melee_damage + armament.ability_damage), group.melee_threat)
+    group.spare_threat = where(lane, scale * (armament.spare_damage + armament.ability_damage), group.spare_threat)
+    armament.grappled_damage = scale * (armament.best_damage - min(armament.melee_damage, armament.spare_damage))
+    best, longer = weapon_of(fight, combatant, armament.best), weapon_of(fight, combatant, armament.longer)
+    group.best_slot, group.best_range = (
+        where(lane, armament.best, group.best_slot),
+        where(lane, best.range, group.best_range),
+    )
+    group.longest_range = where(lane, longer.range, group.longest_range)
+    distant = scale * table_of(fight, combatant, armament.longer, 0).threat * (armament.longer != armament.best)
+    _set_reply(fight, group.reply, lane, combatant, best, scale * armament.best_damage)
+    group.reply.distant = where(lane, distant, group.reply.distant)
+    group.reply.distant_limit = where(lane, longer.range + _free_metres(fight, combatant), group.reply.distant_limit)
+
+
+@inline
+def _free_metres(fight: Fight, combatant: Combatant) -> int:
+    return combatant.stride * (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)
+
+
+@inline
+def _set_reply(fight: Fight, reply: Reply, lane: Mask, combatant: Combatant, weapon: Weapon, full: float) -> None:
+    """It is assumed to have banked half of the AP that it may."""
+    free, points = weapon.range + _free_metres(fight, combatant), combatant.ap + (fight.setup.bonus_ap_cap >> 1)
+    reply.full, reply.free = where(lane, full, reply.full), where(lane, free, reply.free)
+    reply.per_metre = where(lane, full / max(1, points * combatant.stride), reply.per_metre)
+    reply.limit = where(lane, free + max(0, points - weapon.cost) * combatant.stride, reply.limit)
+
+
+@noinline
+def _rate_weapons(fight: Fight, combatant: Combatant, armament: Armament) -> None:
+    best = spare = melee = 0.0
+    slots, armament.cheapest, armament.best = combatant.usable | 1 << FISTS, limits.FIGURE, FISTS
+    armament.has_blast = False
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        weapon, threat = weapon_of(fight, combatant, slot), table_of(fight, combatant, slot, 0).threat
+        armament.best, armament.cheapest = slot if threat > best else armament.best, min(armament.cheapest, weapon.cost)
+        best, spare, melee = max(best, threat), max(spare, min(best, threat)), max(melee, threat * weapon.melee)
+    armament.best_damage, armament.spare_damage, armament.melee_damage = best, spare, melee
+    armament.ability_damage = ability_damage(fight, combatant) / max(1, stat_block_of(fight, combatant).ap)
+    armament.rated, armament.useful, armament.longer = combatant.usable, 1 << armament.best, armament.best
+    main, slots, distant = weapon_of(fight, combatant, armament.best), combatant.usable | 1 << FISTS, 0.0
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        weapon, threat = weapon_of(fight, combatant, slot), table_of(fight, combatant, slot, 0).threat
+        differs = (weapon.blast != NONE) | (main.blast != NONE) | (weapon.damage.average > main.damage.average)
+        armament.useful |= (differs | (weapon.range > main.range)) << slot
+        armament.has_blast |= weapon.blast != NONE
+        if weapon.range > main.range and threat > distant:
+            armament.longer, distant = slot, threat
+
+
+@noinline
+def ability_damage(fight: Fight, combatant: Combatant) -> float:
+    """What its listed abilities add to the damage of a turn."""
+    best = 0.0
+    for slot in range(stat_block_of(fight, combatant).ability_count):
+        ability = ability_of(fight, combatant, slot)
+        best = max(best, ability.damage.average + ability.heal.average * combatant.threshold)
+    return ABILITY_SHARE * best

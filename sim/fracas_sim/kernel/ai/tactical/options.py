@@ -1,0 +1,115 @@
+"""The best thing that `tactical` could do instead of its intended attack.
+
+It tries every kind of action whose definition has a value, on every target that it can reach in this turn. An option's
+gain is that value, less the price of its AP and of the walk.
+"""
+
+from collections.abc import Callable
+from typing import Final
+
+from fracas_sim.kernel.accessors import group_count, group_of, uses, weights_of
+from fracas_sim.kernel.actions.action import act, approach, reroute, store_action
+from fracas_sim.kernel.actions.definition import not_valued
+from fracas_sim.kernel.actions.legal import available_slots
+from fracas_sim.kernel.actions.registry import DEFINITIONS, TARGETS, cost_of, is_allowed, reach_of
+from fracas_sim.kernel.ai.evaluation.groups import lane_of
+from fracas_sim.kernel.ai.evaluation.threat import points_to_walk
+from fracas_sim.kernel.compiler.dispatch import any_of, dispatch
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import WIDTH, Vector
+from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, where
+from fracas_sim.kernel.geometry.squares import metres_between_each, squares_of, visible_enemies
+from fracas_sim.kernel.model.action_kinds import ActionKind, ActionTarget
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.groups import Group
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.terrain.movement import metres_left
+
+MIN_GAIN: Final = 1e-3
+OPTION_KINDS: Final = tuple(
+    kind.value
+    for kind, definition in DEFINITIONS.items()
+    if definition.value is not not_valued and kind != ActionKind.ATTACK
+)
+
+
+def _considerer(kind: int) -> Callable[[Fight, Combatant], bool]:
+    """Each kind gets a copy of this code, from which the optimiser removes all that the kind does not need."""
+    definition, has_target = DEFINITIONS[ActionKind(kind)], TARGETS[kind] != ActionTarget.NONE
+    value, might_pay = definition.value, definition.might_pay
+
+    @inline
+    def consider(fight: Fight, actor: Combatant) -> bool:
+        slots = available_slots(fight, actor, kind) if might_pay(fight, actor) else 0
+        while slots:
+            action = act(kind, 0, lowest_bit(slots))
+            slots &= slots - 1
+            cost, own = cost_of(fight, actor, action), group_of(fight, actor).index
+            if cost <= actor.ap_left and (has_target or is_allowed(fight, actor, action)):
+                for number in range(0 if has_target else own, group_count(fight) if has_target else own + 1):
+                    gains = broadcast(value(fight, actor, action, fight.groups[number])) - fight.ai.price * cost
+                    if unlikely(bits_of(gains > fight.ai.best_gain) != 0):
+                        _keep_best(fight, actor, kind, action.slot, fight.groups[number], gains)
+        return False
+
+    return consider
+
+
+_CONSIDERERS: Final = {kind: _considerer(kind) for kind in OPTION_KINDS}
+_consider_each, _consider_kind = any_of(list(_CONSIDERERS.values())), dispatch(_CONSIDERERS)
+_any_might_pay = any_of([DEFINITIONS[ActionKind(kind)].might_pay for kind in OPTION_KINDS])
+
+
+@inline
+def find_option(fight: Fight, actor: Combatant, price: float) -> bool:
+    """Whether any gains. If so, the best is in `fight.ai.action`. `price` is that of one AP or action."""
+    fight.ai.price, fight.ai.best_gain = price, MIN_GAIN
+    if _any_might_pay(fight, actor):
+        _consider_every_kind(fight, actor)
+    return fight.ai.best_gain > MIN_GAIN
+
+
+@noinline
+def _consider_every_kind(fight: Fight, actor: Combatant) -> None:
+    _consider_each(fight, actor)
+
+
+@noinline
+def find_option_of_kind(fight: Fight, actor: Combatant, kind: int) -> bool:
+    """As `find_option`, whatever it costs. `kind` is one of `OPTION_KINDS`."""
+    fight.ai.price, fight.ai.best_gain = 0.0, MIN_GAIN
+    _consider_kind(kind, fight, actor)
+    return fight.ai.best_gain > MIN_GAIN
+
+
+@noinline
+def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Group, gains: Vector) -> None:
+    """Keep the action on the best target that it can get to, or the walk toward that, if it is the best so far."""
+    ai, action = fight.ai, act(kind, 0, slot)
+    if TARGETS[kind] == ActionTarget.NONE:
+        ai.best_gain = at(gains, 0)
+        store_action(ai.action, action)
+        return
+    reach, fits = reach_of(fight, actor, action), targets.side >= 0
+    if TARGETS[kind] == ActionTarget.ENEMY:
+        fits = visible_enemies(fight, actor, targets)
+    elif TARGETS[kind] == ActionTarget.ALLY:
+        fits = (targets.side == actor.side) & ~lane_of(targets, actor.index)
+    gap = metres_between_each(fight, squares_of(fight, targets), actor.index, reach)
+    walk = points_to_walk(fight, gap, actor.free_metres, actor.stride)
+    fits &= gap <= (0 if fight.intent.stands_still else metres_left(fight, actor))
+    fits &= walk <= actor.ap_left - cost_of(fight, actor, action)
+    gains = where(fits, gains - ai.price * (walk + weights_of(fight, actor).detour_cost * gap), 0)
+    while bits_of(gains > ai.best_gain):
+        gain, lane = best_lane(gains)
+        target = fight.combatants[WIDTH * targets.index + lane]
+        action = act(kind, target.index, slot)
+        if is_allowed(fight, actor, action):
+            if at(gap, lane) > 0:
+                action = approach(fight, actor, target, reach)
+                action = reroute(fight, actor, action, reach) if uses(fight, Feature.GROUND) else action
+            ai.best_gain = gain
+            store_action(ai.action, action)
+            return
+        gains = where(lane_of(targets, target.index), 0, gains)

@@ -1,0 +1,60 @@
+"""The squares that `tactical` tries: where it stands, some toward its target, some away from the enemy, and cover."""
+
+from typing import Final
+
+from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import WIDTH
+from fracas_sim.kernel.compiler.vectors import ceil, lane_numbers, minimum, where
+from fracas_sim.kernel.geometry.grid import away_from, square_of
+from fracas_sim.kernel.geometry.reach import metres_to_reach, metres_to_square
+from fracas_sim.kernel.geometry.squares import Squares, steps_toward
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.setup import Weapon
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.terrain.cover import nearest_square_in_cover
+from fracas_sim.kernel.rules.terrain.movement import metres_left
+
+# The lanes, by where they lead. The first is its own square, and the others are evenly spaced but for these.
+INTO_RANGE: Final = 1
+SPARE_TOWARD: Final = 2  # As far as it can go and still bank all that it may.
+FIRST_AWAY: Final = 9  # As far as it can go with what its attacks leave.
+COVER_LANES: Final = 2  # The last.
+
+
+@inline
+def squares_to_try(fight: Fight, actor: Combatant, target: Combatant, weapon: Weapon, nearest: Combatant) -> Squares:
+    lanes, limit = lane_numbers(), 0 if fight.intent.stands_still else metres_left(fight, actor)
+    ahead, behind = (
+        min(limit, metres_to_reach(fight, actor, target, 1)),
+        (lanes - FIRST_AWAY) / (WIDTH - 1 - FIRST_AWAY),
+    )
+    is_toward, cap = lanes < FIRST_AWAY, fight.setup.bonus_ap_cap
+    metres = ceil(
+        where(is_toward, (lanes - SPARE_TOWARD) * ahead / (FIRST_AWAY - 1 - SPARE_TOWARD), behind * behind * limit)
+    )
+    if uses(fight, Feature.ACTIONS):
+        spare = left_over = actor.free_metres if actor.free_metres > 0 else actor.stride
+    else:
+        attacks = (actor.ap_left * weapon.cost_reciprocal) >> 40
+        spare, left_over = max(0, actor.ap_left - cap), actor.ap_left - attacks * weapon.cost
+    metres = where(
+        lanes == 0, 0, where(lanes == INTO_RANGE, metres_to_reach(fight, actor, target, weapon.range), metres)
+    )
+    metres = where(lanes == SPARE_TOWARD, min(spare, ahead), where(lanes == FIRST_AWAY, left_over, metres))
+    (x, y), (away_x, away_y) = square_of(fight, target), away_from(fight, actor, nearest)
+    goals = Squares(where(is_toward, x, away_x), where(is_toward, y, away_y))
+    squares = steps_toward(fight, actor, goals, minimum(metres, limit))
+    return _with_cover(fight, actor, squares, limit) if uses(fight, Feature.GROUND) else squares
+
+
+@noinline
+def _with_cover(fight: Fight, actor: Combatant, squares: Squares, limit: int) -> Squares:
+    """In place of two of the retreats, the nearest squares of the first rectangles of cover that it can get to."""
+    found = 0
+    for number in range(fight.setup.ground_count):
+        x, y, is_cover = nearest_square_in_cover(fight, actor, fight.setup.ground[number])
+        if is_cover and found < COVER_LANES and 0 < metres_to_square(fight, actor, x, y, 0) <= limit:
+            lane, found = lane_numbers() == WIDTH - 2 - 2 * found, found + 1
+            squares = Squares(where(lane, x, squares.x), where(lane, y, squares.y))
+    return squares

@@ -1,0 +1,127 @@
+"""Chooses whom `tactical` attacks, and with what."""
+
+from typing import Final
+
+from fracas_sim.kernel.accessors import extra_of, group_count, group_of, weights_of
+from fracas_sim.kernel.actions.definitions.attack import values_with
+from fracas_sim.kernel.ai.evaluation.attack_values import target_stakes
+from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
+from fracas_sim.kernel.ai.evaluation.groups import lane_of
+from fracas_sim.kernel.ai.targeting import needs_target, ordered_target
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, single_branch, unlikely
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import WIDTH
+from fracas_sim.kernel.compiler.vectors import (
+    MIN_RANK,
+    at,
+    bits_of,
+    broadcast,
+    maximum,
+    ranks,
+    tag_and_lane,
+    top_rank,
+    where,
+)
+from fracas_sim.kernel.geometry.reach import can_see, in_range
+from fracas_sim.kernel.geometry.squares import visible_enemies
+from fracas_sim.kernel.model.enums import TargetOrder
+from fracas_sim.kernel.model.setup import FISTS, NONE
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.attack.grapple import is_held
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
+
+NO_CEILING: Final = 1e38
+
+
+@inline
+def keeps_target(fight: Fight, actor: Combatant) -> bool:
+    """Go on with its last attack if that is recent and still in range, and nobody has dropped since."""
+    extra, now = extra_of(fight, actor), fight.now
+    last = extra.last_attack
+    is_recent = (last.removals == now.removals) & (now.round < last.expires) & (last.usable == actor.usable)
+    is_near = in_range(fight, actor, fight.combatants[last.target], weapon_of(fight, actor, last.weapon).range)
+    if not single_branch(is_recent & is_near & can_see(fight, actor, last.target) & (not is_held(fight, actor))):
+        return False
+    set_intent(fight, actor, last.target, last.weapon, last.point_value)
+    fight.ai.fallback_value = 0.0
+    return True
+
+
+@inline
+def remember_target(fight: Fight, actor: Combatant) -> None:
+    """Not with a blast to hand, whose value changes with every move, nor under an order."""
+    extra, intent = extra_of(fight, actor), fight.intent
+    last, is_steady = extra.last_attack, (not extra.armament.has_blast) & (actor.orders.target == TargetOrder.BEST)
+    last.target, last.weapon, last.point_value, last.usable = (
+        intent.target,
+        intent.weapon,
+        intent.point_value,
+        actor.usable,
+    )
+    last.removals, last.expires = (
+        fight.now.removals,
+        (fight.now.round + int(weights_of(fight, actor).target_rounds)) * is_steady,
+    )
+
+
+@noinline
+def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
+    """Put the target and weapon with the best score below the ceiling in `fight.intent`, and return that score.
+
+    With none, the target is NONE. If that attack needs a walk, the best that does not is the fallback.
+    """
+    intent, ai, ordered = fight.intent, fight.ai, NONE
+    if unlikely(actor.orders.target != TargetOrder.BEST):
+        ordered = ordered_target(fight, actor) if needs_target(fight) else intent.target
+    best = point_values = walks = fallbacks = broadcast(0)  # For each lane, the best of any weapon and group.
+    for number in range(group_count(fight)):
+        targets = fight.groups[number]
+        visible, stakes = visible_enemies(fight, actor, targets), target_stakes(fight, actor, targets)
+        if unlikely(ordered != NONE):
+            visible, stakes = visible & lane_of(targets, ordered), stakes + 1e-6
+        stakes, slots = where(visible, stakes, 0), _weapons_to_try(fight, actor) if bits_of(visible) else 0
+        while slots:
+            slot = lowest_bit(slots)
+            slots &= slots - 1
+            scores, point_value, walk = values_with(fight, actor, slot, targets, stakes)
+            scores = ranks(scores, WIDTH * number + slot)
+            if unlikely(ceiling < NO_CEILING):
+                scores = where(scores < ceiling, scores, 0)
+            point_values, walks = where(scores > best, point_value, point_values), where(scores > best, walk, walks)
+            best, is_ready = maximum(scores, best), (walk <= 0) & (weapon_of(fight, actor, slot).cost <= actor.ap_left)
+            fallbacks = maximum(where(is_ready, ranks(point_value, WIDTH * number + slot), 0), fallbacks)
+    rank, ai.fallback_value = top_rank(best), 0.0
+    if unlikely(rank < MIN_RANK):
+        intent.target = intent.weapon = NONE
+        return 0.0
+    target, slot = _decode(rank)
+    set_intent(fight, actor, target, slot, at(point_values, target))
+    rank = top_rank(fallbacks)
+    ai.fallback.target, ai.fallback.slot = _decode(rank)
+    needs_fallback = (at(walks, target) > 0) & (rank >= MIN_RANK)
+    ai.fallback_value = weights_of(fight, actor).fallback_share * at(fallbacks, ai.fallback.target) * needs_fallback
+    return at(best, target)
+
+
+@inline
+def set_intent(fight: Fight, actor: Combatant, target: int, slot: int, point_value: float) -> None:
+    intent = fight.intent
+    intent.target, intent.weapon, intent.point_value = target, slot, point_value
+    intent.per_point = at(
+        table_of(fight, actor, slot, group_of(fight, fight.combatants[target]).index).per_point, target
+    )
+
+
+@inline
+def _decode(rank: int) -> tuple[int, int]:
+    """Its target and slot. Its tag is the first index of the target's group, plus the slot."""
+    tag, lane = tag_and_lane(rank)
+    return (tag & -WIDTH) + lane, tag & (WIDTH - 1)
+
+
+@inline
+def _weapons_to_try(fight: Fight, actor: Combatant) -> int:
+    """One that is worse in every respect than its best is left out, unless it cannot or would rather not use that."""
+    extra = extra_of(fight, actor)
+    needs_all = (extra.preferences.likings[extra.armament.best] < 1) | is_held(fight, actor)
+    return actor.usable | 1 << FISTS if needs_all else extra.armament.useful

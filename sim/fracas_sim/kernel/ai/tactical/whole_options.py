@@ -1,0 +1,126 @@
+"""Scores the rest of a turn as a whole: a square to end on, the attacks that leaves AP for, and the enemies' replies."""
+
+from typing import Final, NamedTuple
+
+from fracas_sim.kernel.accessors import group_of, weights_of
+from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for
+from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, points_to_walk, threat_of
+from fracas_sim.kernel.ai.tactical.exposure import Exposure, exposure
+from fracas_sim.kernel.ai.tactical.squares import squares_to_try
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
+from fracas_sim.kernel.geometry.reach import in_range, range_to
+from fracas_sim.kernel.geometry.squares import Squares, ranges_to, square_at
+from fracas_sim.kernel.geometry.visibility import nearest_enemy
+from fracas_sim.kernel.model.plans import Stance
+from fracas_sim.kernel.model.setup import Weapon
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
+
+EXCLUDED: Final = -1e30  # In place of a score.
+
+
+class WholeOption(NamedTuple):
+    x: int
+    y: int
+    metres: int
+    attacks: int  # On its target: before the move if that is in range now, and otherwise after it.
+    falls_back: bool  # It makes the fallback attack first.
+
+
+@noinline
+def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> WholeOption:
+    """The estimates must be up to date, and with `may_attack` so must the fallback."""
+    intent, ai, weights = fight.intent, fight.ai, weights_of(fight, actor)
+    target, nearest = fight.combatants[intent.target], fight.combatants[nearest_enemy(fight, actor)]
+    squares = squares_to_try(fight, actor, target, weapon_of(fight, actor, intent.weapon), nearest)
+    metres = ranges_to(fight, squares, actor.index)
+    points = actor.ap_left - points_to_walk(fight, metres, actor.free_metres, actor.stride)
+    attacks, falls_back = broadcast(0), mask_of(0)
+    scores = weights.bank_value * intent.point_value * minimum(points, fight.setup.bonus_ap_cap)
+    if may_attack:
+        scores, attacks = _attack_scores(fight, actor, squares, points, target, intent.weapon, intent.point_value)
+    exposed = exposure(fight, actor, squares, weapon_of(fight, actor, intent.weapon).range)
+    # Once its side is under attack, hanging back only leaves the fight to its allies.
+    is_committed = (
+        may_attack & exposed.is_engaged & (intent.stance != Stance.KEEP_AWAY) & (intent.stance != Stance.HOLD)
+    )
+    must_close = is_committed & (bits_of(attacks > 0) == 0)
+    scores = where((attacks > 0) | (must_close | (not is_committed)), scores, EXCLUDED)
+    if may_attack and ai.fallback_value > 0:
+        other = fight.combatants[ai.fallback.target]
+        other_scores, other_attacks = _attack_scores(
+            fight, actor, squares, points, other, ai.fallback.slot, ai.fallback_value
+        )
+        falls_back = (other_attacks > 0) & (other_scores > scores)
+        scores, attacks = where(falls_back, other_scores, scores), where(falls_back, other_attacks, attacks)
+    scores += _position_values(fight, actor, squares, nearest, exposed, must_close)
+    if intent.stance == Stance.HOLD:  # It steps forward only to attack, and only with half of its turn.
+        is_forward = ranges_to(fight, squares, target.index) < range_to(fight, actor, target)
+        scores = where(is_forward & ((attacks <= 0) | (2 * points < actor.ap_left)), EXCLUDED, scores)
+    lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
+    x, y = square_at(squares, lane)
+    return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), bits_of(falls_back) >> lane & 1 != 0)
+
+
+@inline
+def _attack_scores(
+    fight: Fight, actor: Combatant, squares: Squares, points: Vector, target: Combatant, slot: int, point_value: float
+) -> tuple[Vector, Vector]:
+    """For each square, the value of its attacks and of the AP that it then banks, and how many attacks those are."""
+    weapon, weights = weapon_of(fight, actor, slot), weights_of(fight, actor)
+    is_reached = (ranges_to(fight, squares, target.index) <= weapon.range) | in_range(
+        fight, actor, target, weapon.range
+    )
+    attacks = where(is_reached, attacks_for(actor, weapon, points), 0)
+    spent = attacks * weapon.cost
+    banked = weights.bank_value * fight.intent.point_value * minimum(points - spent, fight.setup.bonus_ap_cap)
+    if fight.setup.has_thresholds:  # Part of a turn wastes as much damage as a whole one.
+        wasted = weights.short_turn_waste * minimum(
+            weapon.cost * target.threshold / maximum(weapon.damage.average, 1), actor.ap
+        )
+        spent = maximum(spent - wasted * (1 - spent / max(1, actor.ap)), weights.short_turn_floor * spent)
+    return point_value * spent + banked, attacks
+
+
+@inline
+def _position_values(
+    fight: Fight, actor: Combatant, squares: Squares, nearest: Combatant, exposed: Exposure, must_close: bool
+) -> Vector:
+    """The cost of the enemies' replies, and of the walk that is left for its next turn. Its stance weighs the two."""
+    intent, weights, stance = fight.intent, weights_of(fight, actor), fight.intent.stance
+    weapon = weapon_of(fight, actor, intent.weapon)
+    caution, urgency, spacing = weights.caution, weights.urgency if exposed.is_engaged else weights.early_urgency, 0.0
+    if weapon.range > at(group_of(fight, nearest).best_range, nearest.index):
+        spacing = weights.spacing
+    if stance == Stance.CHARGE:
+        caution, urgency, spacing = 0.0, weights.charge_urgency, 0.0
+    elif stance == Stance.ADVANCE:
+        caution, urgency = caution * weights.advance_caution, weights.urgency
+    elif stance == Stance.HOLD:
+        urgency = 0.0
+    elif stance == Stance.KEEP_AWAY:
+        caution *= weights.keep_away_caution
+        if not exposed.is_engaged:
+            urgency, spacing = 0.0, weights.keep_away_spacing
+    if must_close:
+        caution, urgency, spacing = caution * weights.closing_caution, max(urgency, weights.closing_urgency), 0.0
+    gap = _gap_next_turn(fight, actor, ranges_to(fight, squares, intent.target), weapon, exposed.target_to_ally)
+    free_metres = free_metres_of(fight, actor.stride)
+    turns = points_to_walk(fight, gap, free_metres, actor.stride) + weights.closeness * gap / max(1, actor.stride)
+    room = ranges_to(fight, squares, nearest.index) * (threat_of(fight, nearest) / max(1, nearest.ap * nearest.stride))
+    return spacing * room - caution * exposed.damage - urgency * intent.point_value * turns
+
+
+@inline
+def _gap_next_turn(fight: Fight, actor: Combatant, ranges: Vector, weapon: Weapon, target_to_ally: float) -> Vector:
+    """The metres that it will have to walk. A target closes on its nearest enemy, or backs off if it outranges it."""
+    target, weights = fight.combatants[fight.intent.target], weights_of(fight, actor)
+    their_range = at(group_of(fight, target).best_range, target.index)
+    their_metres = max(0, target.ap) * target.stride * (not target.is_object)
+    closing = minimum(maximum(minimum(ranges, target_to_ally) - their_range, 0), their_metres)
+    if fight.intent.stance == Stance.CHARGE:
+        closing = broadcast(0)
+    backing_off = weights.backing_off * their_metres * (their_range > weapon.range)
+    return maximum(ranges - weapon.range - weights.closing_share * closing + backing_off, 0)

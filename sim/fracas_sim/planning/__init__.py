@@ -1,0 +1,1 @@
+"""Finds the plans of `adaptive` by self-play."""

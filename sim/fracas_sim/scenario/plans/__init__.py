@@ -1,0 +1,1 @@
+"""Plans as data: the choices that a scenario has, and their probabilities as `Plan` messages."""
