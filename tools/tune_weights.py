@@ -4,7 +4,7 @@ It is an evolution strategy. In each step, each side of some fights plays with e
 and again with the opposite moves, on the same dice. The weights then go the way that did better. The opponent has the
 current weights, in any stance, or is `simple`, so that the result suits more than its own mirror image.
 
-The fights are close ones from the bestiaries and mirror matches of generated parties, with seeds that no benchmark uses.
+The fights are close ones from the bestiaries and mirror matches of generated parties, on seeds that no benchmark uses.
 """
 
 import argparse
@@ -72,7 +72,7 @@ def reward(pair: Pair, current: dict[str, float], tried: dict[str, float]) -> fl
     resize(fight.trials, results=FIGHTS)
     fight.now.seed, fight.now.last_number, fight.now.budget = pair.seed, FIGHTS, 2**62
     loader.play(fight)
-    winners, rounds, *strengths = np.frombuffer(bytes_of(fight.trials.results), np.int32).reshape(FIGHTS, -1).T
+    winners, rounds, _turns, *strengths = np.frombuffer(bytes_of(fight.trials.results), np.int32).reshape(FIGHTS, -1).T
     lead = (strengths[pair.side] - strengths[1 - pair.side]) / FULL_STRENGTH
     return float(np.mean((winners == pair.side) + STRENGTH_REWARD * lead - ROUND_COST * rounds))
 

@@ -21,7 +21,7 @@ from fracas_sim.request_builders.estimate import Bestiaries, Source
 class FightAECEnv(AECEnv[str, dict[str, NDArray[Any]], int | np.integer[Any] | None]):
     """The agent `side_k` decides for every member of side k. Sides left out of `sides` play their scenario's styles."""
 
-    metadata = {"name": "fracas_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata = {"name": "fracas_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012 - as declared
 
     def __init__(
         self,

@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 
 from fracas_learn import _checks
 from fracas_learn._layout import build_layout, render_text
+from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems, invalid_input
 from fracas_sim.execution.fight_batch import FightBatch
+from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.kernel.model.batch import MAX_BATCH_SIZE, Command
 from fracas_sim.kernel.model.menu import END_TURN_OPTION
 from fracas_sim.kernel.model.setup import NONE
+from fracas_sim.planning.encounters import plan_lineups
 from fracas_sim.request_builders.estimate import Bestiaries, Source, validate_request
-from fracas_sim.scenario.pack.scenario import pack
+from fracas_sim.request_options import DEFAULT_EFFORT
 from fracas_sim.scenario.prepare import prepare
 
 MAX_BYTES = 2 << 30
@@ -44,7 +47,9 @@ class EnvCore:
         self.sides = sorted({_checks.resolve_side(side, encounter.scenario, argument) for side in sides})
         if not self.sides:
             raise invalid_input("name at least one side", argument)
-        self._template, self._may_leave = pack(encounter), bool(may_leave)
+        with ThreadPool(1) as pool:
+            (planned,) = plan_lineups([(encounter, self.sides)], DEFAULT_EFFORT, pool, Cancel())
+        self._template, self._may_leave = planned.template, bool(may_leave)
         max_size = min(MAX_BATCH_SIZE, MAX_BYTES // FightBatch.bytes_per_slot(self._template))
         why = f" for this scenario to fit in {MAX_BYTES >> 30} GiB"
         self.size = _checks.validate_integer(size, "num_envs", 1, max_size, why)

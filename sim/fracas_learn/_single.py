@@ -19,7 +19,7 @@ from fracas_sim.request_builders.estimate import Bestiaries, Source
 class FightEnv(gymnasium.Env[NDArray[np.float32], int | np.integer[Any]]):
     """You decide for every member of one side, and the other sides play their scenario's styles."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012 - as Gymnasium declares it
 
     def __init__(
         self,

@@ -20,7 +20,7 @@ from fracas_sim.request_builders.estimate import Bestiaries, Source
 class FightVectorEnv(VectorEnv[NDArray[np.float32], ArrayLike, NDArray[Any]]):
     """`num_envs` fights as `FightEnv` plays them. The step after a fight ends ignores its action and resets it."""
 
-    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"], "render_fps": 1}
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self,

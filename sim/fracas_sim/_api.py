@@ -83,17 +83,21 @@ def stream_study(
 
 def replay(scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event]:
     """One fight of a run, event by event. Raises `InvalidInput`."""
+    from fracas_sim.execution.thread_pool import ThreadPool
     from fracas_sim.replays.replay import replay as replay_pages
 
-    for page in replay_pages(builders.replay_request(scenario, options), Cancel()):
-        yield from page.events
+    with ThreadPool(1) as pool:
+        for page in replay_pages(builders.replay_request(scenario, options), pool, Cancel()):
+            yield from page.events
 
 
 def export_turn(scenario: Source, turn: int, **options: Unpack[ReplayOptions]) -> ExportTurnResponse:
     """One fight at the start of one of its turns, as a scenario. Raises `InvalidInput`."""
+    from fracas_sim.execution.thread_pool import ThreadPool
     from fracas_sim.replays import export
 
-    return export.export_turn(builders.export_request(scenario, turn, options), Cancel())
+    with ThreadPool(1) as pool:
+        return export.export_turn(builders.export_request(scenario, turn, options), pool, Cancel())
 
 
 def odds(question: Question, *, bestiaries: Bestiaries = None) -> Odds:

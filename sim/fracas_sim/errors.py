@@ -134,3 +134,11 @@ def _path_and_parents(path: str) -> Iterable[str]:
     while path:
         yield path
         path = path[: max(path.rfind("."), path.rfind("["), 0)]
+
+
+def join_names(names: Iterable[str], limit: int = 6) -> str:
+    """Such as "a, b and 3 more"."""
+    listed = list(names)
+    if len(listed) > limit:
+        listed[limit - 1 :] = [f"{len(listed) - limit + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))

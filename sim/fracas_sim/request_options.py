@@ -14,15 +14,17 @@ from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.statistics import fights_for, normal_quantile
 
 DEFAULT_SEED = 1
+DEFAULT_EFFORT = 750
 DEFAULT_PRECISION = 0.01
 DEFAULT_CONFIDENCE = 0.95
-SKILL_LEVELS = (Tactics.STYLE_RANDOM, Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL)
+SKILL_LEVELS = (Tactics.STYLE_RANDOM, Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL, Tactics.STYLE_ADAPTIVE)
+_SKILL_RUNS = 4  # With the party as written, which is nearly always one of those.
 
 _FIGHTS_LIMIT = f"the limit of {limits.FIGHTS:,} fights in a call"
 _SECONDS_LIMIT = f"the limit of {limits.BUDGET_SECONDS:,} seconds"
 
 
-class Plan(NamedTuple):
+class RunOptions(NamedTuple):
     """How much to play. `precision` and `seconds` are 0 when they were not asked for."""
 
     max_fights: int
@@ -31,17 +33,24 @@ class Plan(NamedTuple):
     seed: int
     confidence: float
     threads: int
+    effort: int
     by_skill: bool = False
     lookahead_seconds: float = 0.0
 
     @property
     def total_fights(self) -> int:
         """What counts toward the limit on fights. A time budget counts toward the limit on seconds instead."""
-        return 0 if self.seconds else self.max_fights * (1 + len(SKILL_LEVELS) * self.by_skill)
+        return 0 if self.seconds else self.max_fights * (_SKILL_RUNS if self.by_skill else 1)
 
 
 def seed_of(request: EstimateRequest | ReplayRequest) -> int:
     return request.seed if request.HasField("seed") else DEFAULT_SEED
+
+
+def effort_of(request: EstimateRequest | ReplayRequest, problems: Problems) -> int:
+    if request.effort > limits.EFFORT:
+        problems.add_error("effort", f"this is over the limit of {limits.EFFORT:,}")
+    return min(request.effort, limits.EFFORT) if request.HasField("effort") else DEFAULT_EFFORT
 
 
 def check_engine_version(request: EstimateRequest | ReplayRequest | StudyRequest) -> None:
@@ -62,7 +71,7 @@ def check_threads(request: EstimateRequest | StudyRequest, problems: Problems) -
         problems.add_error("threads", f"this must be from 1 to the limit of {limits.THREADS}")
 
 
-def read_plan(request: EstimateRequest, problems: Problems) -> Plan:
+def read_run_options(request: EstimateRequest, problems: Problems) -> RunOptions:
     check_engine_version(request)
     confidence = request.confidence if request.HasField("confidence") else DEFAULT_CONFIDENCE
     confidence = validate_confidence(confidence, problems)
@@ -84,19 +93,27 @@ def read_plan(request: EstimateRequest, problems: Problems) -> Plan:
             problems.add_error("precision", f"this could need more than {_FIGHTS_LIMIT}")
         else:
             fights = fights_for(precision, confidence)
-    plan = Plan(fights, precision, seconds, seed_of(request), confidence, request.threads or limits.THREADS)
-    return _add_skill_options(plan, request, problems)
+    options = RunOptions(
+        fights,
+        precision,
+        seconds,
+        seed_of(request),
+        confidence,
+        request.threads or limits.THREADS,
+        effort_of(request, problems),
+    )
+    return _add_skill_options(options, request, problems)
 
 
-def _add_skill_options(plan: Plan, request: EstimateRequest, problems: Problems) -> Plan:
+def _add_skill_options(options: RunOptions, request: EstimateRequest, problems: Problems) -> RunOptions:
     seconds, has_lookahead = _seconds(request.lookahead_budget), request.HasField("lookahead_budget")
-    if has_lookahead and not (seconds > 0 and plan.seconds + seconds <= limits.BUDGET_SECONDS):
-        limit = _SECONDS_LIMIT + " together with time_budget" * bool(plan.seconds)
+    if has_lookahead and not (seconds > 0 and options.seconds + seconds <= limits.BUDGET_SECONDS):
+        limit = _SECONDS_LIMIT + " together with time_budget" * bool(options.seconds)
         problems.add_error("lookahead_budget", f"this must be above 0, up to {limit}")
-    plan = plan._replace(by_skill=request.by_skill or has_lookahead, lookahead_seconds=seconds)
-    if plan.max_fights <= limits.FIGHTS < plan.total_fights:
+    options = options._replace(by_skill=request.by_skill or has_lookahead, lookahead_seconds=seconds)
+    if options.max_fights <= limits.FIGHTS < options.total_fights:
         problems.add_error("by_skill", f"this plays four times the fights, which is over {_FIGHTS_LIMIT}")
-    return plan
+    return options
 
 
 def _seconds(duration: Duration) -> float:

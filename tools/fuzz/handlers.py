@@ -33,9 +33,11 @@ def handle(method: str, request: Any, workers: ThreadPool, cancel: Cancel, agent
         case "StreamEstimate":
             yield from Estimation(request.request, cancel).stream(workers)
         case "BatchEstimate":
-            yield batch.estimate_batch(request, workers, cancel)
+            yield batch.BatchEstimation(request, cancel).run(workers)
         case "Replay":
-            yield from replay.replay(request, cancel)
+            yield from replay.replay(request, workers, cancel)
+        case "ExportTurn":
+            yield export.export_turn(request, workers, cancel)
         case "PlayTournament":
             yield tournament.play_tournament(request, workers, cancel)
         case "SubmitJob":
@@ -48,7 +50,6 @@ def handle(method: str, request: Any, workers: ThreadPool, cancel: Cancel, agent
 
 _SIMPLE_HANDLERS: dict[str, Callable[[Any, Cancel], Any]] = {
     "Validate": prepare.validate,
-    "ExportTurn": export.export_turn,
     "CalculateOdds": calculate_odds,
     "AppraiseGear": gear.appraise_gear,
     "ListBestiaries": listings.list_bestiaries,

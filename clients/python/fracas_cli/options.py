@@ -11,6 +11,7 @@ File = Annotated[str, typer.Argument(metavar="FILE", help="A scenario in YAML or
 Server = Annotated[str | None, server_option("Run on this server, not in this process.")]
 Cluster = Annotated[str | None, option("ADDRESS", "Play on this Dask scheduler: HOST:PORT, tcp://... or tls://...")]
 Seed = Annotated[int | None, count_option("The seed of the dice. Default 1.", "S")]
+Effort = Annotated[int | None, count_option("Thousands of turns of self-play for plans. Default 750.", "E")]
 Threads = Annotated[int | None, option("T", "Default: one for each core.", min=1, max=limits.THREADS)]
 EngineVersion = Annotated[int | None, option("V", "Refuse to run on any other engine version.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result message as JSON.")]

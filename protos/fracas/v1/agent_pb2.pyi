@@ -122,6 +122,7 @@ class MatchRequest(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     BESTIARIES_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     side: _builtins.str
@@ -134,6 +135,8 @@ class MatchRequest(_message.Message):
     """The confidence of the interval, 0.5 to 0.9999. Default 0.95."""
     engine_version: _builtins.int
     """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
+    effort: _builtins.int
+    """As in `EstimateRequest`, for each scenario and each pair of players. Default 750."""
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
         """As a message."""
@@ -158,13 +161,16 @@ class MatchRequest(_message.Message):
         confidence: _builtins.float | None = ...,
         engine_version: _builtins.int | None = ...,
         bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_fights", b"_fights", "_seed", b"_seed", "_side", b"_side", "agent", b"agent", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "side", b"side", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_fights", b"_fights", "_seed", b"_seed", "_side", b"_side", "agent", b"agent", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "side", b"side", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_fights", b"_fights", "_seed", b"_seed", "_side", b"_side", "agent", b"agent", "bestiaries", b"bestiaries", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "side", b"side", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_fights", b"_fights", "_seed", b"_seed", "_side", b"_side", "agent", b"agent", "bestiaries", b"bestiaries", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "side", b"side", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
     _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
     _WhichOneofReturnType__fights: _TypeAlias = _typing.Literal["fights"]  # noqa: Y015
@@ -177,6 +183,8 @@ class MatchRequest(_message.Message):
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_version) -> _WhichOneofReturnType__engine_version | None: ...
     @_typing.overload
@@ -826,6 +834,7 @@ class Match(_message.Message):
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     fights: _builtins.int
     """How many fights were played."""
     decisions: _builtins.int
@@ -836,6 +845,8 @@ class Match(_message.Message):
     """Changes whenever the same seed could give another outcome."""
     confidence: _builtins.float
     """The confidence of the interval, between 0 and 1."""
+    effort: _builtins.int
+    """The effort that planning used. Absent if nothing was searched."""
     @_builtins.property
     def outcomes(self) -> _tournament_pb2.Outcomes:
         """How its fights ended."""
@@ -859,11 +870,14 @@ class Match(_message.Message):
         engine_version: _builtins.int = ...,
         confidence: _builtins.float = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["outcomes", b"outcomes", "win", b"win"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "outcomes", b"outcomes", "win", b"win"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "decisions", b"decisions", "engine_version", b"engine_version", "fights", b"fights", "outcomes", b"outcomes", "seed", b"seed", "warnings", b"warnings", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "confidence", b"confidence", "decisions", b"decisions", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "outcomes", b"outcomes", "seed", b"seed", "warnings", b"warnings", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
 
 Global___Match: _TypeAlias = Match  # noqa: Y015

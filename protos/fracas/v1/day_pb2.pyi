@@ -6,6 +6,7 @@ A day of fights."""
 from collections import abc as _abc
 from fracas.v1 import changes_pb2 as _changes_pb2
 from fracas.v1 import estimate_pb2 as _estimate_pb2
+from fracas.v1 import plan_pb2 as _plan_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -530,12 +531,16 @@ class DayStepResult(_message.Message):
     WENT_SHORT_FIELD_NUMBER: _builtins.int
     PARTY_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
+    PLAN_SUMMARY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     is_fight: _builtins.bool
     """Whether it is a fight, and not a stop."""
     days: _builtins.int
     """How many days reached it. With none, only `survive` is given below."""
+    plan_summary: _builtins.str
+    """As in `SideEstimate`."""
     @_builtins.property
     def survive(self) -> _estimate_pb2.Chance:
         """Of all days: the party gets past this step."""
@@ -560,6 +565,10 @@ class DayStepResult(_message.Message):
     def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemberStocks]:
         """What each member has after it, in listed order. Objects are not members here."""
 
+    @_builtins.property
+    def plan(self) -> _plan_pb2.Plan:
+        """For a fight, the party's plan in it. Absent if it has none."""
+
     def __init__(
         self,
         *,
@@ -572,10 +581,12 @@ class DayStepResult(_message.Message):
         went_short: _estimate_pb2.Chance | None = ...,
         party: _abc.Iterable[Global___Stock] | None = ...,
         members: _abc.Iterable[Global___MemberStocks] | None = ...,
+        plan: _plan_pb2.Plan | None = ...,
+        plan_summary: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["survive", b"survive", "survive_if_reached", b"survive_if_reached", "went_short", b"went_short", "win_if_reached", b"win_if_reached"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan", "survive", b"survive", "survive_if_reached", b"survive_if_reached", "went_short", b"went_short", "win_if_reached", b"win_if_reached"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["days", b"days", "is_fight", b"is_fight", "members", b"members", "name", b"name", "party", b"party", "survive", b"survive", "survive_if_reached", b"survive_if_reached", "went_short", b"went_short", "win_if_reached", b"win_if_reached"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["days", b"days", "is_fight", b"is_fight", "members", b"members", "name", b"name", "party", b"party", "plan", b"plan", "plan_summary", b"plan_summary", "survive", b"survive", "survive_if_reached", b"survive_if_reached", "went_short", b"went_short", "win_if_reached", b"win_if_reached"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

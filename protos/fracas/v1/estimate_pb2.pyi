@@ -4,6 +4,7 @@ isort:skip_file
 Statistics over many fights of one scenario."""
 
 from collections import abc as _abc
+from fracas.v1 import plan_pb2 as _plan_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
@@ -25,7 +26,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 @_typing.final
 class Estimate(_message.Message):
     """Every chance and mean is over all the fights, draws and downed combatants included.
-    The same scenario, `seed`, `fights`, `confidence` and `engine_version` give the same message,
+    The same scenario, `seed`, `fights`, `effort`, `confidence` and `engine_version` give the same message,
     except for the `lookahead` entry of `by_skill`, whose count of fights depends on its time budget.
     """
 
@@ -48,6 +49,8 @@ class Estimate(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     BY_SKILL_FIELD_NUMBER: _builtins.int
     ANYONE_DIES_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
+    PLAY_RANGE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -60,6 +63,8 @@ class Estimate(_message.Message):
     """Changes whenever the same seed could give another outcome."""
     confidence: _builtins.float
     """The confidence of every interval, between 0 and 1."""
+    effort: _builtins.int
+    """The effort that planning used. With it, the same figures can be had again. Absent if nothing was searched."""
     @_builtins.property
     def house_rules(self) -> _rules_pb2.HouseRules:
         """The switches in which the fights differed from that ruleset."""
@@ -98,13 +103,19 @@ class Estimate(_message.Message):
 
     @_builtins.property
     def by_skill(self) -> _containers.RepeatedCompositeFieldContainer[Global___SkillEstimate]:
-        """The party's odds at each level of play, weakest first. Empty unless the request asks for it. An interim estimate
-        has only the levels that have been started.
+        """The party's odds as `random`, `simple`, `tactical`, `lookahead` if that is played, and `adaptive`. Empty unless the
+        request asks for it. An interim estimate has only the levels that have been started.
         """
 
     @_builtins.property
     def anyone_dies(self) -> Global___Chance:
         """Someone in the party who started alive ends the fight dead. Absent in results of engine version 2 or older."""
+
+    @_builtins.property
+    def play_range(self) -> Global___Interval:
+        """How much the party's chance to win hangs on play: `low` is that chance against an enemy's `best_response`, and
+        `high` its own `best_response`. Absent if no side has one.
+        """
 
     def __init__(
         self,
@@ -126,12 +137,16 @@ class Estimate(_message.Message):
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
         by_skill: _abc.Iterable[Global___SkillEstimate] | None = ...,
         anyone_dies: Global___Chance | None = ...,
+        effort: _builtins.int | None = ...,
+        play_range: Global___Interval | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "engine_version", b"engine_version", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
 
 Global___Estimate: _TypeAlias = Estimate  # noqa: Y015
 
@@ -149,12 +164,15 @@ class SkillEstimate(_message.Message):
     LOSE_ANYONE_FIELD_NUMBER: _builtins.int
     WIPE_FIELD_NUMBER: _builtins.int
     ANYONE_DIES_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     style: _tactics_pb2.Tactics.Style.ValueType
     """The party's style."""
     fights: _builtins.int
     """How many fights were played, numbered from 0, with the estimate's seed. If `lookahead_budget` ran out before the
     first had ended, this is 0 and the fields below are absent.
     """
+    effort: _builtins.int
+    """As in `Estimate`."""
     @_builtins.property
     def difficulty(self) -> Global___Difficulty:
         """How hard the fight is for such a party."""
@@ -190,12 +208,15 @@ class SkillEstimate(_message.Message):
         lose_anyone: Global___Chance | None = ...,
         wipe: Global___Chance | None = ...,
         anyone_dies: Global___Chance | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "lose_anyone", b"lose_anyone", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "lose_anyone", b"lose_anyone", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "fights", b"fights", "lose_anyone", b"lose_anyone", "style", b"style", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "fights", b"fights", "lose_anyone", b"lose_anyone", "style", b"style", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
 
 Global___SkillEstimate: _TypeAlias = SkillEstimate  # noqa: Y015
 
@@ -506,10 +527,15 @@ class SideEstimate(_message.Message):
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     COST_FIELD_NUMBER: _builtins.int
     SCRIPTS_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
+    PLAN_SUMMARY_FIELD_NUMBER: _builtins.int
+    BEST_RESPONSE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     style: _tactics_pb2.Tactics.Style.ValueType
     """Its style of play. A member may have another."""
+    plan_summary: _builtins.str
+    """That plan's clear leanings, in plain sentences. Empty if it has no plan."""
     @_builtins.property
     def win(self) -> Global___Chance:
         """It wins."""
@@ -534,6 +560,18 @@ class SideEstimate(_message.Message):
     def scripts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptEstimate]:
         """Each script that its combatants follow, ordered by the first combatant to follow each."""
 
+    @_builtins.property
+    def plan(self) -> _plan_pb2.Plan:
+        """The plan that it played by. It is complete: as the side's `plan`, it gives the same fights with no search.
+        Absent if it has none.
+        """
+
+    @_builtins.property
+    def best_response(self) -> Global___Chance:
+        """It wins, if it alone goes on improving its plan. Measured on fights of its own, and never below `win`. Absent if
+        nothing in its plan was searched, if anyone plays as `lookahead`, or if the effort allows too few fights.
+        """
+
     def __init__(
         self,
         *,
@@ -545,10 +583,13 @@ class SideEstimate(_message.Message):
         objective: Global___Chance | None = ...,
         cost: Global___Cost | None = ...,
         scripts: _abc.Iterable[Global___ScriptEstimate] | None = ...,
+        plan: _plan_pb2.Plan | None = ...,
+        plan_summary: _builtins.str = ...,
+        best_response: Global___Chance | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "leads", b"leads", "objective", b"objective", "win", b"win"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["best_response", b"best_response", "cost", b"cost", "leads", b"leads", "objective", b"objective", "plan", b"plan", "win", b"win"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "leads", b"leads", "members", b"members", "name", b"name", "objective", b"objective", "scripts", b"scripts", "style", b"style", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["best_response", b"best_response", "cost", b"cost", "leads", b"leads", "members", b"members", "name", b"name", "objective", b"objective", "plan", b"plan", "plan_summary", b"plan_summary", "scripts", b"scripts", "style", b"style", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -73,6 +73,7 @@ class StudyResult(_message.Message):
     SWEEP_FIELD_NUMBER: _builtins.int
     TUNE_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The study's name."""
     seed: _builtins.int
@@ -85,6 +86,8 @@ class StudyResult(_message.Message):
     """How many fights were played in all. A day counts as all its fights."""
     complete: _builtins.bool
     """False in a partial result, which holds only what has been played so far and draws no conclusions."""
+    effort: _builtins.int
+    """The study's `effort`. Absent in results of engine version 4 or older."""
     @_builtins.property
     def conclusions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The conclusions, each a sentence of plain text."""
@@ -139,13 +142,19 @@ class StudyResult(_message.Message):
         sweep: Global___SweepResult | None = ...,
         tune: Global___TuneResult | None = ...,
         check: Global___CheckResult | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "compare", b"compare", "day", b"day", "estimate", b"estimate", "kind", b"kind", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "check", b"check", "compare", b"compare", "day", b"day", "effort", b"effort", "estimate", b"estimate", "kind", b"kind", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check", b"check", "compare", b"compare", "complete", b"complete", "conclusions", b"conclusions", "confidence", b"confidence", "day", b"day", "engine_version", b"engine_version", "estimate", b"estimate", "fights", b"fights", "kind", b"kind", "name", b"name", "seed", b"seed", "sweep", b"sweep", "tune", b"tune", "warnings", b"warnings", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "check", b"check", "compare", b"compare", "complete", b"complete", "conclusions", b"conclusions", "confidence", b"confidence", "day", b"day", "effort", b"effort", "engine_version", b"engine_version", "estimate", b"estimate", "fights", b"fights", "kind", b"kind", "name", b"name", "seed", b"seed", "sweep", b"sweep", "tune", b"tune", "warnings", b"warnings", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["estimate", "day", "compare", "weights", "sweep", "tune", "check"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___StudyResult: _TypeAlias = StudyResult  # noqa: Y015

@@ -510,6 +510,7 @@ class FightStarted(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     SWITCHES_FIELD_NUMBER: _builtins.int
     GROUND_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -520,6 +521,8 @@ class FightStarted(_message.Message):
     """The fight's number in that run, from 0."""
     engine_version: _builtins.int
     """The engine version that played it."""
+    effort: _builtins.int
+    """The effort that planning used. Absent if nothing was searched."""
     @_builtins.property
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the sides. The first is the party."""
@@ -558,12 +561,15 @@ class FightStarted(_message.Message):
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
         switches: _rules_pb2.HouseRules | None = ...,
         ground: _abc.Iterable[_scenario_pb2.Ground] | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["switches", b"switches"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "switches", b"switches"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["combatants", b"combatants", "engine_version", b"engine_version", "fight", b"fight", "ground", b"ground", "name", b"name", "order", b"order", "rules", b"rules", "seed", b"seed", "sides", b"sides", "switches", b"switches", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "combatants", b"combatants", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "ground", b"ground", "name", b"name", "order", b"order", "rules", b"rules", "seed", b"seed", "sides", b"sides", "switches", b"switches", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
 
 Global___FightStarted: _TypeAlias = FightStarted  # noqa: Y015
 

@@ -49,6 +49,7 @@ class EstimateRequest(_message.Message):
     BESTIARIES_FIELD_NUMBER: _builtins.int
     BY_SKILL_FIELD_NUMBER: _builtins.int
     LOOKAHEAD_BUDGET_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     fights: _builtins.int
@@ -66,8 +67,12 @@ class EstimateRequest(_message.Message):
     engine_version: _builtins.int
     """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
     by_skill: _builtins.bool
-    """Also give the party's odds when it plays as `random`, `simple` and `tactical`. Each is played to the same
-    `fights` or `precision`, so the fights count four times toward the limit; a `time_budget` is shared. Default false.
+    """Also give the party's odds when it plays as `random`, `simple`, `tactical` and `adaptive`. Each is played to the
+    same `fights` or `precision`, and the fights count four times toward the limit; a `time_budget` is shared. Default false.
+    """
+    effort: _builtins.int
+    """How much self-play finds the plans of `adaptive` and `lookahead`, in thousands of turns, 0 to 1,000,000.
+    Only a `time_budget` shortens it, to about half of that time. Default 750.
     """
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
@@ -103,15 +108,18 @@ class EstimateRequest(_message.Message):
         bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
         by_skill: _builtins.bool | None = ...,
         lookahead_budget: _duration_pb2.Duration | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "by_skill", b"by_skill", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "by_skill", b"by_skill", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "by_skill", b"by_skill", "confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "by_skill", b"by_skill", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__by_skill: _TypeAlias = _typing.Literal["by_skill"]  # noqa: Y015
     _WhichOneofArgType__by_skill: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill"]  # noqa: Y015
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
     _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
@@ -126,6 +134,8 @@ class EstimateRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__by_skill) -> _WhichOneofReturnType__by_skill | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_version) -> _WhichOneofReturnType__engine_version | None: ...
     @_typing.overload
@@ -230,6 +240,7 @@ class BatchEstimateRequest(_message.Message):
     def requests(self) -> _containers.RepeatedCompositeFieldContainer[Global___EstimateRequest]:
         """Up to 500, with up to 5,000 combatants, 100,000,000 fights and an hour of time budgets between them.
         A `precision` counts as the most fights that it can need, and `by_skill` as four times the fights.
+        Planning counts as the most fights that its effort allows.
         """
 
     def __init__(
@@ -387,6 +398,7 @@ class ReplayRequest(_message.Message):
     FIGHT_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     BESTIARIES_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     seed: _builtins.int
@@ -395,6 +407,8 @@ class ReplayRequest(_message.Message):
     """The fight's number in the run, 0 to 999,999,999,999. Default 0."""
     engine_version: _builtins.int
     """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
+    effort: _builtins.int
+    """The estimate's `effort`, which decides the plans. Default 750."""
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
         """As a message."""
@@ -412,11 +426,14 @@ class ReplayRequest(_message.Message):
         fight: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
         bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "bestiaries", b"bestiaries", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "bestiaries", b"bestiaries", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
     _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
     _WhichOneofReturnType__fight: _TypeAlias = _typing.Literal["fight"]  # noqa: Y015
@@ -425,6 +442,8 @@ class ReplayRequest(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_version) -> _WhichOneofReturnType__engine_version | None: ...
     @_typing.overload
@@ -872,6 +891,7 @@ class Limits(_message.Message):
     AGENT_FIGHTS_FIELD_NUMBER: _builtins.int
     FIGHTS_AT_ONCE_FIELD_NUMBER: _builtins.int
     ANSWER_SECONDS_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
@@ -992,6 +1012,8 @@ class Limits(_message.Message):
     """`fights_at_once` in an agent's call."""
     answer_seconds: _builtins.int
     """Seconds of `answer_time`."""
+    effort: _builtins.int
+    """`effort`."""
     def __init__(
         self,
         *,
@@ -1055,10 +1077,11 @@ class Limits(_message.Message):
         agent_fights: _builtins.int = ...,
         fights_at_once: _builtins.int = ...,
         answer_seconds: _builtins.int = ...,
+        effort: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

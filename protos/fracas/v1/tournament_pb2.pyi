@@ -40,6 +40,7 @@ class PlayTournamentRequest(_message.Message):
     THREADS_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     BESTIARIES_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     pairs: _builtins.int
     """Pairs of fights for every two players, from 1, rounded up so that each scenario has as many.
     With a `test` it is the maximum. Default 500, or with a `test` 20,000.
@@ -52,6 +53,8 @@ class PlayTournamentRequest(_message.Message):
     """The maximum number of threads, 1 to 256. It never changes the results. Default: all the server's."""
     engine_version: _builtins.int
     """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
+    effort: _builtins.int
+    """As in `EstimateRequest`, for each scenario and each pair of players. Default 750."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """2 to 16 players. Required."""
@@ -87,13 +90,16 @@ class PlayTournamentRequest(_message.Message):
         threads: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
         bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_pairs", b"_pairs", "_seed", b"_seed", "_threads", b"_threads", "confidence", b"confidence", "engine_version", b"engine_version", "pairs", b"pairs", "parties", b"parties", "seed", b"seed", "test", b"test", "threads", b"threads"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_pairs", b"_pairs", "_seed", b"_seed", "_threads", b"_threads", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "pairs", b"pairs", "parties", b"parties", "seed", b"seed", "test", b"test", "threads", b"threads"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_engine_version", b"_engine_version", "_pairs", b"_pairs", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "confidence", b"confidence", "engine_version", b"engine_version", "pairs", b"pairs", "parties", b"parties", "players", b"players", "scenarios", b"scenarios", "seed", b"seed", "test", b"test", "threads", b"threads"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_pairs", b"_pairs", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "pairs", b"pairs", "parties", b"parties", "players", b"players", "scenarios", b"scenarios", "seed", b"seed", "test", b"test", "threads", b"threads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
     _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
     _WhichOneofReturnType__pairs: _TypeAlias = _typing.Literal["pairs"]  # noqa: Y015
@@ -104,6 +110,8 @@ class PlayTournamentRequest(_message.Message):
     _WhichOneofArgType__threads: _TypeAlias = _typing.Literal["_threads", b"_threads"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_version) -> _WhichOneofReturnType__engine_version | None: ...
     @_typing.overload
@@ -362,6 +370,7 @@ class Tournament(_message.Message):
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
     pairs: _builtins.int
     """How many pairs every two players played."""
     fights: _builtins.int
@@ -372,6 +381,8 @@ class Tournament(_message.Message):
     """Changes whenever the same seed could give another outcome."""
     confidence: _builtins.float
     """The confidence of every interval, between 0 and 1."""
+    effort: _builtins.int
+    """The effort that planning used. Absent if nothing was searched."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]:
         """The players, as listed."""
@@ -405,12 +416,15 @@ class Tournament(_message.Message):
         engine_version: _builtins.int = ...,
         confidence: _builtins.float = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
+        effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["test", b"test"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "test", b"test"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "engine_version", b"engine_version", "fights", b"fights", "matchups", b"matchups", "pairs", b"pairs", "players", b"players", "scenarios", b"scenarios", "seed", b"seed", "test", b"test", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "matchups", b"matchups", "pairs", b"pairs", "players", b"players", "scenarios", b"scenarios", "seed", b"seed", "test", b"test", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
 
 Global___Tournament: _TypeAlias = Tournament  # noqa: Y015
 

@@ -1,8 +1,7 @@
 """`SimulatorService`: each method passes its request to the library, off the event loop."""
 
-import contextlib
 import importlib.metadata
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from google.protobuf.message import Message
@@ -15,16 +14,15 @@ from fracas_server.routes import rpc
 from fracas_sim import limits, rulesets
 from fracas_sim.catalogue.gear import appraise_gear
 from fracas_sim.catalogue.listings import list_bestiaries, list_rulesets
-from fracas_sim.errors import InvalidInput, Problems
-from fracas_sim.estimates.batch import estimate_batch
+from fracas_sim.estimates.batch import BatchEstimation
 from fracas_sim.estimates.estimate import Estimation
 from fracas_sim.exact_odds.answer import calculate_odds
 from fracas_sim.execution.backend_factory import ClusterBackend
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.planning.search import max_fights
 from fracas_sim.replays.export import export_turn
 from fracas_sim.replays.replay import replay
-from fracas_sim.request_options import Plan, read_plan
 from fracas_sim.scenario import prepare
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.tournaments.tournament import play_tournament
@@ -32,7 +30,7 @@ from fracas_sim.tournaments.tournament import play_tournament
 if TYPE_CHECKING:
     from fracas_sim.execution.dask.cluster import Cluster
 
-LONG_FIGHTS, LONG_SECONDS = 200_000, 2  # A call that asks for more is long from the start.
+LONG_FIGHTS, LONG_SECONDS = 200_000, 2  # A call that asks for more, planning included, is long from the start.
 LONG_BATCH = 20
 
 
@@ -51,21 +49,23 @@ class SimulatorService:
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def Estimate(self, request: pb.EstimateRequest, call: CallContext) -> pb.EstimateResponse:
-        _mark_if_long([request], call)
-        return await call.to_thread(self._estimate, request, call)
+        estimation, response = await self._validate(request, call), pb.EstimateResponse()
+        await call.to_thread(estimation.run, self._executor(call, request.threads), response.estimate)
+        return response
 
     @rpc(CallKind.STREAMS, can_validate=True)
     async def StreamEstimate(self, request: pb.StreamEstimateRequest, call: CallContext) -> AsyncIterator[Message]:
-        _mark_if_long([request.request], call)
-        estimation = await call.to_thread(Estimation, request.request, call.cancel, self._bestiaries)
+        estimation = await self._validate(request.request, call)
         reports = estimation.stream(self._executor(call, request.request.threads))
         while (report := await call.to_thread(next, reports, None)) is not None:
             yield report
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def BatchEstimate(self, request: pb.BatchEstimateRequest, call: CallContext) -> pb.BatchEstimateResponse:
-        _mark_if_long(request.requests, call)
-        return await call.to_thread(estimate_batch, request, self._executor(call, None), call.cancel, self._bestiaries)
+        _mark_if_long(call, len(request.requests) > LONG_BATCH)
+        batch = await call.to_thread(BatchEstimation, request, call.cancel, self._bestiaries)
+        _mark_if_long(call, batch.total_fights > LONG_FIGHTS or batch.seconds > LONG_SECONDS)
+        return await call.to_thread(batch.run, self._executor(call, None))
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def Validate(self, request: pb.ValidateRequest, call: CallContext) -> pb.ValidateResponse:
@@ -73,13 +73,15 @@ class SimulatorService:
 
     @rpc(CallKind.STREAMS, can_validate=True)
     async def Replay(self, request: pb.ReplayRequest, call: CallContext) -> AsyncIterator[Message]:
-        pages = replay(request, call.cancel, self._bestiaries)
+        _mark_if_long(call, max_fights(request.effort) > LONG_FIGHTS)
+        pages = replay(request, call.pool, call.cancel, self._bestiaries)
         while (page := await call.to_thread(next, pages, None)) is not None:  # No thread waits for a slow reader.
             yield page
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def ExportTurn(self, request: pb.ExportTurnRequest, call: CallContext) -> pb.ExportTurnResponse:
-        return await call.to_thread(export_turn, request, call.cancel, self._bestiaries)
+        _mark_if_long(call, max_fights(request.replay.effort) > LONG_FIGHTS)
+        return await call.to_thread(export_turn, request, call.pool, call.cancel, self._bestiaries)
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def CalculateOdds(self, request: pb.CalculateOddsRequest, call: CallContext) -> pb.CalculateOddsResponse:
@@ -106,21 +108,16 @@ class SimulatorService:
     async def GetServerInfo(self, _request: pb.GetServerInfoRequest, _call: CallContext) -> pb.GetServerInfoResponse:
         return self._info
 
-    def _estimate(self, request: pb.EstimateRequest, call: CallContext) -> pb.EstimateResponse:
-        response = pb.EstimateResponse()
-        Estimation(request, call.cancel, self._bestiaries).run(self._executor(call, request.threads), response.estimate)
-        return response
+    async def _validate(self, request: pb.EstimateRequest, call: CallContext) -> Estimation:
+        estimation = await call.to_thread(Estimation, request, call.cancel, self._bestiaries)
+        seconds = estimation.options.seconds + estimation.options.lookahead_seconds
+        _mark_if_long(call, estimation.total_fights > LONG_FIGHTS or seconds > LONG_SECONDS)
+        return estimation
 
     def _executor(self, call: CallContext, threads: int | None) -> ThreadPool | ClusterBackend:
         return ClusterBackend(self._cluster, threads) if self._cluster else call.pool
 
 
-def _mark_if_long(requests: Sequence[pb.EstimateRequest], call: CallContext) -> None:
-    plans = list[Plan]()
-    for request in requests[:LONG_BATCH]:
-        with contextlib.suppress(InvalidInput):  # The estimate itself reports the error.
-            plans.append(read_plan(request, Problems()))
-    fights = sum(plan.total_fights for plan in plans)
-    seconds = sum(plan.seconds + plan.lookahead_seconds for plan in plans)
-    if len(requests) > LONG_BATCH or fights > LONG_FIGHTS or seconds > LONG_SECONDS:
+def _mark_if_long(call: CallContext, is_long: bool) -> None:
+    if is_long and call.pool.started_short:
         call.mark_long()

@@ -1,6 +1,6 @@
 """Several estimates in one call."""
 
-from fracas.v1.simulator_pb2 import BatchEstimateRequest, BatchEstimateResponse
+from fracas.v1.simulator_pb2 import BatchEstimateRequest, BatchEstimateResponse, BatchResult
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, invalid_input
@@ -13,34 +13,35 @@ from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 MAX_ERRORS = 10
 
 
-def estimate_batch(
-    batch: BatchEstimateRequest,
-    workers: ThreadPool | Backend,
-    cancel: Cancel,
-    chain: BestiaryChain = BUILT_IN_BESTIARIES,
-) -> BatchEstimateResponse:
-    """Validate every request, and then play the valid ones in order. Only a batch limit rejects the whole batch."""
-    _check_limit(len(batch.requests), limits.BATCH_REQUESTS, "requests")
-    response, accepted = BatchEstimateResponse(), []
-    combatants = fights = seconds = 0.0
-    for request in batch.requests:
-        cancel.check()
-        result = response.results.add()
-        try:
-            estimation = Estimation(request, cancel, chain)
-        except InvalidInput as error:
-            result.faults.extend(error.problems[:MAX_ERRORS])
-            continue
-        accepted.append((estimation, result))
-        combatants += len(estimation.encounter.combatants)
-        seconds += estimation.plan.seconds + estimation.plan.lookahead_seconds
-        fights += estimation.plan.total_fights
-        _check_limit(combatants, limits.BATCH_COMBATANTS, "combatants")
-        _check_limit(fights, limits.FIGHTS, "fights")
-        _check_limit(seconds, limits.BUDGET_SECONDS, "seconds of time budgets")
-    for estimation, result in accepted:
-        estimation.run(workers, result.estimate)
-    return response
+class BatchEstimation:
+    """Validates every request. Only a batch limit rejects the whole batch, with `InvalidInput`."""
+
+    def __init__(self, batch: BatchEstimateRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES) -> None:
+        _check_limit(len(batch.requests), limits.BATCH_REQUESTS, "requests")
+        self._response, self._accepted = BatchEstimateResponse(), list[tuple[Estimation, BatchResult]]()
+        combatants = fights = seconds = 0.0
+        for request in batch.requests:
+            cancel.check()
+            result = self._response.results.add()
+            try:
+                estimation = Estimation(request, cancel, chain)
+            except InvalidInput as error:
+                result.faults.extend(error.problems[:MAX_ERRORS])
+                continue
+            self._accepted.append((estimation, result))
+            combatants += len(estimation.encounter.combatants)
+            seconds += estimation.options.seconds + estimation.options.lookahead_seconds
+            fights += estimation.total_fights
+            _check_limit(combatants, limits.BATCH_COMBATANTS, "combatants")
+            _check_limit(fights, limits.FIGHTS, "fights")
+            _check_limit(seconds, limits.BUDGET_SECONDS, "seconds of time budgets")
+        self.total_fights, self.seconds = int(fights), seconds
+
+    def run(self, workers: ThreadPool | Backend) -> BatchEstimateResponse:
+        """Play the valid requests in order."""
+        for estimation, result in self._accepted:
+            estimation.run(workers, result.estimate)
+        return self._response
 
 
 def _check_limit(amount: float, limit: int, what: str) -> None:

@@ -9,12 +9,14 @@ from fracas_sim.scenario.resolve import defaults, roster
 
 
 def with_party_as(encounter: Encounter, style: Tactics.Style.ValueType) -> Encounter:
-    """Also removes the party's own orders and scripts, since they are part of its skill."""
+    """Also removes the party's own orders, scripts and plans, since they are part of its skill."""
     scenario = Scenario()
     scenario.CopyFrom(encounter.scenario)
     scenario.sides[0].tactics.CopyFrom(Tactics(style=style))
+    scenario.sides[0].ClearField("plan")
     for member in scenario.sides[0].members:
         member.ClearField("tactics")
+        member.ClearField("plan")
     return encounter._replace(scenario=scenario, combatants=roster.build_roster(scenario))
 
 
@@ -22,7 +24,15 @@ def party_plays_as(encounter: Encounter, style: Tactics.Style.ValueType) -> bool
     """Whether it does so as written, so that those fights need not be played twice."""
     party = encounter.scenario.sides[0]
     default = defaults.with_default_orders(Tactics(style=style))
-    return all(defaults.tactics_of(party, member) == default for member in party.members)
+    has_plans = any(part.HasField("plan") for part in (party, *party.members))
+    has_orders = style == Tactics.STYLE_ADAPTIVE and any(  # Even a default order that is stated is not searched.
+        field.name != "style"
+        for given in (party.tactics, *(m.tactics for m in party.members))
+        for field, _ in given.ListFields()
+    )
+    return not (has_plans or has_orders) and all(
+        defaults.tactics_of(party, member) == default for member in party.members
+    )
 
 
 def add_skill_level(estimate: Estimate, style: Tactics.Style.ValueType, played: Estimate) -> None:
@@ -35,4 +45,5 @@ def add_skill_level(estimate: Estimate, style: Tactics.Style.ValueType, played: 
         lose_anyone=played.lose_anyone,
         anyone_dies=played.anyone_dies,
         wipe=played.wipe,
+        effort=played.effort if played.HasField("effort") else None,
     )

@@ -16,13 +16,18 @@ from fracas_sim.estimates.result import event_counts, summarise
 from fracas_sim.execution.backend import Backend, ThreadBackend
 from fracas_sim.execution.estimate_run import EstimateRun, wait_for_capacity
 from fracas_sim.execution.fights_work import FightsWork
-from fracas_sim.execution.thread_pool import ThreadPool
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.thread_pool import REPORT_SECONDS, ThreadPool
 from fracas_sim.kernel.compiler import loader
-from fracas_sim.request_options import SKILL_LEVELS, Plan, read_plan
+from fracas_sim.planning.encounters import Planned, plan_encounter, planning_fights
+from fracas_sim.planning.planner import rescaled
+from fracas_sim.planning.search import max_fights
+from fracas_sim.request_options import SKILL_LEVELS, RunOptions, read_run_options
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.cache import prepare_and_pack
 from fracas_sim.scenario.pack.scenario import pack
-from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES, Encounter
+from fracas_sim.scenario.plans.choices import searching_styles
+from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 from fracas_sim.statistics import fights_for, wilson
 
 PILOT_THRESHOLD = 10_000  # For fewer fights, stopping every thread to read a pilot costs more than it usually saves.
@@ -30,6 +35,9 @@ PILOT_FIGHTS = 1_000
 PILOT_CONFIDENCE = 0.9999
 
 _AS_WRITTEN = Tactics.STYLE_UNSPECIFIED
+_REPORTED_LEVELS = (*SKILL_LEVELS[:-1], Tactics.STYLE_LOOKAHEAD, SKILL_LEVELS[-1])
+_PLANNING_SHARE = 0.5  # Of a time budget, and of the progress.
+_MIN_SECONDS = 1e-3
 _UNTIMED_SECONDS = 1.0  # The weight of a run with no time budget in the overall progress.
 _THREAD_TASK_SECONDS = 0.04  # Fights count only when their task ends, so short tasks keep reports up to date.
 
@@ -39,7 +47,7 @@ class Estimation:
 
     def __init__(self, request: EstimateRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES) -> None:
         problems, self._cancel = Problems(cancel), cancel
-        self.plan = read_plan(request, problems)
+        self.options = read_run_options(request, problems)
         self.encounter, self._template = prepare_and_pack(request, problems, chain)
 
     def run(self, workers: ThreadPool | Backend, estimate: Estimate) -> None:
@@ -60,34 +68,56 @@ class Estimation:
         self._finish(runs, report.estimate)
         yield report
 
+    @property
+    def total_fights(self) -> int:
+        """The most that it can play, planning included, or 0 with a time budget."""
+        options, scenario = self.options, self.encounter.scenario
+        planning = planning_fights(scenario, options.effort, responses=True)
+        planning += options.by_skill * len(SKILL_LEVELS) * max_fights(options.effort)
+        return options.total_fights + planning * (not options.seconds)
+
     def _play(self, workers: ThreadPool | Backend, runs: list["_StyleRun"]) -> Iterator[float]:
         """Play the scenario as written, and then each skill level that differs. Each run is appended as it starts."""
-        plan, encounter = self.plan, self.encounter
-        backend = ThreadBackend(workers, plan.threads) if isinstance(workers, ThreadPool) else workers
+        options, encounter = self.options, self.encounter
+        backend = ThreadBackend(workers, options.threads) if isinstance(workers, ThreadPool) else workers
         if isinstance(backend, ThreadBackend):
             loader.load()  # Neither this nor waiting for a cluster counts against a time budget.
             backend.seconds = _THREAD_TASK_SECONDS
         yield from (0.0 for _tick in wait_for_capacity(backend, self._cancel))
-        levels = [style for style in SKILL_LEVELS if plan.by_skill and not party_plays_as(encounter, style)]
-        shared = plan._replace(seconds=plan.seconds / (1 + len(levels)))
-        plans = dict.fromkeys((_AS_WRITTEN, *levels), shared)
-        if plan.lookahead_seconds:
-            plans[Tactics.STYLE_LOOKAHEAD] = plan._replace(precision=0.0, seconds=plan.lookahead_seconds)
-        weights = [own_plan.seconds or _UNTIMED_SECONDS for own_plan in plans.values()]
-        for index, (style, own_plan) in enumerate(plans.items()):
-            played = with_party_as(encounter, style) if style else encounter
-            template = pack(played, self._cancel) if style else self._template
-            work = FightsWork(played.scenario.SerializeToString(), plan.seed, template)
-            runs.append(_StyleRun(style, played, own_plan, EstimateRun(work, backend, self._cancel)))
-            for fraction in runs[-1].play():
-                yield (sum(weights[:index]) + fraction * weights[index]) / sum(weights)
+        levels = [style for style in SKILL_LEVELS if options.by_skill and not party_plays_as(encounter, style)]
+        shared = options._replace(seconds=options.seconds / (1 + len(levels)))
+        by_style = dict.fromkeys((_AS_WRITTEN, *levels), shared)
+        if options.lookahead_seconds:
+            by_style[Tactics.STYLE_LOOKAHEAD] = options._replace(precision=0.0, seconds=options.lookahead_seconds)
+        weights = [own.seconds or _UNTIMED_SECONDS for own in by_style.values()]
+        for index, (style, own) in enumerate(by_style.items()):
+            low, high = (sum(weights[:end]) / sum(weights) for end in (index, index + 1))
+            yield from rescaled(self._play_style(backend, style, own, runs), low, high)
+
+    def _play_style(
+        self, backend: Backend, style: Tactics.Style.ValueType, options: RunOptions, runs: list["_StyleRun"]
+    ) -> Generator[float, None, None]:
+        """Plan, and then play the counted fights. Only the first plans may be shortened, and the rest follow those."""
+        played = with_party_as(self.encounter, style) if style else self.encounter
+        template, began = pack(played, self._cancel) if style else self._template, time.monotonic()
+        effort = next((run.planned.effort for run in runs if run.planned.effort is not None), None)
+        seconds = _PLANNING_SHARE * options.seconds * (effort is None and bool(self.options.seconds))
+        share = _PLANNING_SHARE * bool(searching_styles(played.scenario))
+        runner, effort = Runner(backend, self._cancel), options.effort if effort is None else effort
+        planning = plan_encounter(runner, played, template, effort, responses=not style, seconds=seconds)
+        planned = yield from rescaled(_at_intervals(planning), 0, share)
+        if options.seconds and style != Tactics.STYLE_LOOKAHEAD:
+            options = options._replace(seconds=max(_MIN_SECONDS, options.seconds - (time.monotonic() - began)))
+        work = FightsWork(planned.encounter.scenario.SerializeToString(), options.seed, planned.template)
+        runs.append(_StyleRun(style, planned, options, EstimateRun(work, backend, self._cancel)))
+        yield from rescaled(runs[-1].play(), share, 1)
 
     def _summarise(self, runs: list["_StyleRun"], estimate: Estimate) -> None:
         if not runs:
             return
         runs[0].summarise(estimate)
         played = {run.style: run.summarise(Estimate()) for run in runs[1:]}
-        for style in (*SKILL_LEVELS, Tactics.STYLE_LOOKAHEAD) if self.plan.by_skill else ():
+        for style in _REPORTED_LEVELS if self.options.by_skill else ():
             is_as_written = style in SKILL_LEVELS and party_plays_as(self.encounter, style)
             level = estimate if is_as_written else played.get(style)
             if level is not None and level.fights:
@@ -95,8 +125,9 @@ class Estimation:
 
     def _finish(self, runs: list["_StyleRun"], estimate: Estimate) -> None:
         self._summarise(runs, estimate)
-        if self.plan.lookahead_seconds and runs[-1].run.totals is None:
+        if self.options.lookahead_seconds and runs[-1].run.totals is None:
             estimate.by_skill.add(style=Tactics.STYLE_LOOKAHEAD)
+            estimate.by_skill.sort(key=lambda level: _REPORTED_LEVELS.index(level.style))
             cause = "this ran out before the first lookahead fight ended, so that level has no odds; allow more time"
             estimate.warnings.add(field="lookahead_budget", message=cause)
 
@@ -105,24 +136,24 @@ class _StyleRun(NamedTuple):
     """The fights that are played with the party in one style."""
 
     style: Tactics.Style.ValueType
-    encounter: Encounter
-    plan: Plan
+    planned: Planned
+    options: RunOptions
     run: EstimateRun
 
     def summarise(self, estimate: Estimate) -> Estimate:
         if totals := self.run.totals:
-            summarise(self.encounter, totals, self.plan.seed, self.plan.confidence, estimate)
+            summarise(self.planned, totals, self.options.seed, self.options.confidence, estimate)
         return estimate
 
-    def play(self) -> Iterator[float]:
+    def play(self) -> Generator[float, None, None]:
         """Yields the fraction of the work that is done, which never decreases."""
-        plan, run, fraction, began = self.plan, self.run, 0.0, time.monotonic()
-        deadline = began + (plan.seconds or math.inf)
+        options, run, fraction, began = self.options, self.run, 0.0, time.monotonic()
+        deadline = began + (options.seconds or math.inf)
         with contextlib.closing(run):
             for goal, expected in self._goals():
                 for _tick in run.play(goal, deadline, at_least_one=self.style != Tactics.STYLE_LOOKAHEAD):
                     done = totals.stop / expected if (totals := run.totals) else 0.0
-                    spent = (time.monotonic() - began) / plan.seconds if plan.seconds else 0.0
+                    spent = (time.monotonic() - began) / options.seconds if options.seconds else 0.0
                     fraction = min(1.0, max(fraction, done, spent))
                     yield fraction
 
@@ -132,18 +163,32 @@ class _StyleRun(NamedTuple):
         Stopping as soon as an interval looks narrow would bias it, so a precision takes its count from a pilot run.
         If the interval is still too wide after that count, the run goes on to the count that suffices for any chance.
         """
-        plan, run = self.plan, self.run
-        if plan.precision and plan.max_fights > PILOT_THRESHOLD:
-            pilot = max(PILOT_FIGHTS, plan.max_fights // 20)
-            yield pilot, plan.max_fights
-            chance = min(0.5, _most_uncertain(run, PILOT_CONFIDENCE)[1] + plan.precision)
-            enough = max(pilot, fights_for(plan.precision, plan.confidence, chance))
-            if enough < plan.max_fights:
+        options, run = self.options, self.run
+        if options.precision and options.max_fights > PILOT_THRESHOLD:
+            pilot = max(PILOT_FIGHTS, options.max_fights // 20)
+            yield pilot, options.max_fights
+            chance = min(0.5, _most_uncertain(run, PILOT_CONFIDENCE)[1] + options.precision)
+            enough = max(pilot, fights_for(options.precision, options.confidence, chance))
+            if enough < options.max_fights:
                 yield enough, enough
-                value, high = _most_uncertain(run, plan.confidence)
-                if high - value <= plan.precision:
+                value, high = _most_uncertain(run, options.confidence)
+                if high - value <= options.precision:
                     return
-        yield plan.max_fights, plan.max_fights
+        yield options.max_fights, options.max_fights
+
+
+def _at_intervals(planning: Generator[float, None, Planned]) -> Generator[float, None, Planned]:
+    """Its progress, about ten times a second."""
+    due = time.monotonic() + REPORT_SECONDS
+    with contextlib.closing(planning):
+        while True:
+            try:
+                fraction = next(planning)
+            except StopIteration as end:
+                return end.value  # type: ignore[no-any-return]
+            if time.monotonic() >= due:
+                yield fraction
+                due = time.monotonic() + REPORT_SECONDS
 
 
 def _most_uncertain(run: EstimateRun, confidence: float) -> tuple[float, float]:

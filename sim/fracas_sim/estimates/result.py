@@ -3,7 +3,7 @@
 import bisect
 import itertools
 
-from fracas.v1.estimate_pb2 import Chance, Estimate, Mean, MemberEstimate, Rounds
+from fracas.v1.estimate_pb2 import Chance, Estimate, Interval, Mean, MemberEstimate, Rounds
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import rulesets, statistics
 from fracas_sim.errors import quote
@@ -12,6 +12,8 @@ from fracas_sim.execution.totals import BROKEN_GEAR, DAMAGE_DEALT, DAMAGE_TAKEN,
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.model.enums import Count, ExtraCount, Outcome
 from fracas_sim.kernel.model.tally import COUNTS
+from fracas_sim.planning.encounters import Planned
+from fracas_sim.planning.sentences import describe_plan
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults, roster
 from fracas_sim.scenario.script.bind import scripts_of
@@ -24,9 +26,9 @@ _MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_g
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
 
-def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float, estimate: Estimate) -> None:
+def summarise(planned: Planned, totals: Totals, seed: int, confidence: float, estimate: Estimate) -> None:
     """Fill in an empty estimate."""
-    scenario, decoded = encounter.scenario, totals.decode()
+    encounter, scenario, decoded = planned.encounter, planned.encounter.scenario, totals.decode()
     write = _IntervalWriter(decoded.fights, confidence)
     estimate.name, estimate.rules = scenario.name, rulesets.ruleset_of(scenario)
     estimate.house_rules.CopyFrom(rulesets.effective_house_rules(scenario))
@@ -52,6 +54,7 @@ def summarise(encounter: Encounter, totals: Totals, seed: int, confidence: float
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
         write.member(result.members.add(name=entry.name, id=member.id, label=entry.label, style=style), sums)
     _add_scripts(encounter, decoded, write, estimate)
+    _add_plans(planned, estimate)
     estimate.difficulty.CopyFrom(difficulty.rate(estimate, can_die=rulesets.can_kill(encounter.rules)))
     notable = estimate.notable_fights
     notable.best, notable.worst = totals.best.number, totals.worst.number
@@ -73,6 +76,26 @@ def round_limit_warning(scenario: Scenario, out_of_time: int, fights: int) -> st
     side = roster.side_index(scenario).find(scenario.attacker)
     message += f", and count as losses for the attacker, {quote(defaults.side_name(scenario.sides[side], side))}"
     return message + ", or as draws if two other sides still stood" * (len(scenario.sides) > 2)
+
+
+def _add_plans(planned: Planned, estimate: Estimate) -> None:
+    """A side can always keep the plan that it has, so its best response is at least its chance to win."""
+    if planned.effort is not None:
+        estimate.effort = planned.effort
+    for result, plan in zip(estimate.sides, planned.plans, strict=True):
+        if plan is not None:
+            result.plan.CopyFrom(plan)
+            result.plan_summary = describe_plan(plan)
+    low = win = estimate.sides[0].win.value
+    for side, played in planned.responses.items():
+        result = estimate.sides[side]
+        _IntervalWriter(played.fights, estimate.confidence).chance(result.best_response, played.wins[side])
+        if result.best_response.value < result.win.value:
+            result.best_response.CopyFrom(result.win)
+        elif side != 0:
+            low = min(low, played.wins[0] / played.fights)
+    if planned.responses:
+        estimate.play_range.CopyFrom(Interval(value=win, low=low, high=max(win, estimate.sides[0].best_response.value)))
 
 
 def _add_scripts(encounter: Encounter, decoded: DecodedTotals, write: "_IntervalWriter", estimate: Estimate) -> None:

@@ -28,6 +28,7 @@ _FIELDS_BY_RANGE = [  # Any other integer is from 0 to limits.FIGURE.
     (1, limits.COMBATANTS, ["Member.count"]),
     (1, limits.ODDS_ATTACKS, ["OddsQuestion.attacks"]),
     (1, limits.VARIANTS, ["Sweep.sample"]),
+    (0, limits.EFFORT, ["Study.effort"]),
     (0, 6, ["MemberState.guard"]),
     (0, 2, ["Ability.actions"]),
     (1, 5, ["Recipe.tech"]),

@@ -44,7 +44,7 @@ _LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
 class Node:
     """A scalar (`text`), a list (`items`), or a mapping (`items` holds alternating keys and values)."""
 
-    items: list["Node"] = []
+    items: list["Node"] = []  # noqa: RUF012 - a scalar's stays empty, and the others get their own
     is_mapping = False
     span: tuple[int, int] | None = None  # The columns of brackets that open and close on one line.
     size, values, height = 0, 1, 0  # Of a list or a mapping, with aliases expanded.

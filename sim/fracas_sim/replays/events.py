@@ -42,7 +42,7 @@ class EventDecoder:
         self._rolls: list[pb.Roll] = []
         self._damage_details: dict[str, int] = {}  # Collected for the next `damaged` event.
 
-    def first_event(self) -> Fields:
+    def first_event(self, effort: int | None) -> Fields:
         scenario, fight = self._encounter.scenario, self._fight
         started = pb.FightStarted(
             name=scenario.name,
@@ -55,6 +55,7 @@ class EventDecoder:
             warnings=self._encounter.warnings,
             switches=self._encounter.rules,
             ground=scenario.ground,
+            effort=effort,
         )
         for who, entry in enumerate(self._encounter.combatants):
             combatant, items = fight.fresh[who], crafting.items_of(entry.member)

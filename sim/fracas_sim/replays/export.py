@@ -3,6 +3,7 @@
 from fracas.v1.simulator_pb2 import ExportTurnRequest, ExportTurnResponse
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import invalid_input
+from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.execution.time_slices import actions_per_slice
 from fracas_sim.formats.writer import write_scenario
 from fracas_sim.replays.replay import open_fight, take_actions
@@ -12,12 +13,12 @@ from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 
 
 def export_turn(
-    request: ExportTurnRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES
+    request: ExportTurnRequest, pool: ThreadPool, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES
 ) -> ExportTurnResponse:
     turn = request.turn if request.HasField("turn") else 1
     if turn < 1:
         raise invalid_input("turns are numbered from 1", "turn")
-    encounter, fight = open_fight(request.replay, cancel, chain)
+    encounter, fight, _effort = open_fight(request.replay, pool, cancel, chain)
     slice_budget = actions_per_slice(fight)
     while fight.turn.number < turn:
         cancel.check()

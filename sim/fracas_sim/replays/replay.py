@@ -6,13 +6,18 @@ from fracas.v1.simulator_pb2 import ReplayRequest, ReplayResponse
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
+from fracas_sim.execution.backend import ThreadBackend
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.execution.time_slices import actions_per_slice
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.compiler.structs import resize
 from fracas_sim.kernel.model.enums import Status
 from fracas_sim.kernel.model.state import Fight, copy_setup
+from fracas_sim.planning.encounters import plan_encounter
+from fracas_sim.planning.planner import finish
 from fracas_sim.replays.events import EventDecoder, Fields
-from fracas_sim.request_options import check_engine_version, seed_of
+from fracas_sim.request_options import check_engine_version, effort_of, seed_of
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.cache import prepare_and_pack
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES, Encounter
@@ -22,18 +27,20 @@ INITIAL_LOG_LENGTH = 1 << 12  # Entries. It grows for an action that rolls more 
 
 
 def open_fight(
-    request: ReplayRequest, cancel: Cancel, chain: BestiaryChain, log_length: int = 0
-) -> tuple[Encounter, Fight]:
-    """The requested fight, paused at the start of its first turn."""
+    request: ReplayRequest, pool: ThreadPool, cancel: Cancel, chain: BestiaryChain, log_length: int = 0
+) -> tuple[Encounter, Fight, int | None]:
+    """The requested fight, paused at the start of its first turn, with the effort of its plans if it needed any."""
     check_engine_version(request)
     problems = Problems(cancel)
     if request.fight >= limits.FIGHT_NUMBERS:
         problems.add_error("fight", f"fights are numbered from 0 to the limit of {limits.FIGHT_NUMBERS - 1:,}")
+    effort = effort_of(request, problems)
     encounter, template = prepare_and_pack(request, problems, chain)
-    fight = copy_setup(template)
+    planned = finish(plan_encounter(Runner(ThreadBackend(pool), cancel), encounter, template, effort))
+    fight = copy_setup(planned.template)
     fight.now.seed, fight.now.last_number = seed_of(request), request.fight + 1
     _rewind(fight, log_length)
-    return encounter, fight
+    return encounter, fight, planned.effort
 
 
 def _rewind(fight: Fight, log_length: int) -> None:
@@ -55,12 +62,12 @@ def take_actions(fight: Fight, actions: int, cancel: Cancel, slice_budget: int) 
 
 
 def replay(
-    request: ReplayRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES
+    request: ReplayRequest, pool: ThreadPool, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES
 ) -> Generator[ReplayResponse, None, None]:
     """The fight's events, a page at a time. Nothing is played ahead of the reader."""
-    encounter, fight = open_fight(request, cancel, chain, INITIAL_LOG_LENGTH)
+    encounter, fight, effort = open_fight(request, pool, cancel, chain, INITIAL_LOG_LENGTH)
     decoder, page = EventDecoder(encounter, fight), ReplayResponse()
-    page.events.add(**decoder.first_event())
+    page.events.add(**decoder.first_event(effort))
     for entries, event in enumerate(_play_and_decode(fight, decoder, cancel), 1):
         if event:
             page.events.add(**event)

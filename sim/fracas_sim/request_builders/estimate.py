@@ -44,7 +44,7 @@ _SIZES = ("fights", "precision", "time_budget")
 _BUDGETS = ("time_budget", "lookahead_budget")
 _MAX_VALUES = dict.fromkeys(("fights", "fight", "seed", "pairs", "parties.seed"), 2**64 - 1)  # For each integer option.
 _MAX_VALUES |= dict.fromkeys(("threads", "turn", "parties.count", "fights_at_once"), 2**31 - 1)
-_MAX_VALUES |= {"engine_version": 2**32 - 1}
+_MAX_VALUES |= dict.fromkeys(("engine_version", "effort"), 2**32 - 1)
 
 
 class EstimateOptions(TypedDict, total=False):
@@ -56,6 +56,7 @@ class EstimateOptions(TypedDict, total=False):
     seed: int | None
     confidence: float | None
     threads: int | None
+    effort: int | None
     engine_version: int | None
     bestiaries: Bestiaries
     by_skill: bool | None
@@ -67,6 +68,7 @@ class ReplayOptions(TypedDict, total=False):
 
     fight: int | None
     seed: int | None
+    effort: int | None
     engine_version: int | None
     bestiaries: Bestiaries
 

@@ -22,6 +22,7 @@ class StudyOptions(TypedDict, total=False):
     fights: int | None
     seed: int | None
     threads: int | None
+    effort: int | None
     engine_version: int | None
     bestiaries: Bestiaries
 
@@ -47,7 +48,7 @@ def add_files(request: StudyRequest, folder: Path) -> None:
     problems, errors = Problems(), list[Problem]()
     for path, ref in scenario_refs(read_message(request.study_text, Study, "", problems)):
         if ref.HasField("file") and ref.file not in request.files and len(request.files) <= limits.STUDY_FILES:
-            file = folder / os.path.expanduser(ref.file.replace("\\", "/").replace("\0", ""))
+            file = folder / os.path.expanduser(ref.file.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
             try:
                 content = read_text(file, "")
                 request.files[ref.file] = content

@@ -32,6 +32,7 @@ _MAX_SECONDS, _MAX_INT32 = 1e6, 2**31 - 1  # Values are clamped to these, which 
 class _Options(TypedDict, total=False):
     seed: int | None
     confidence: float | None
+    effort: int | None
     engine_version: int | None
     bestiaries: Bestiaries
     orders: Tactics | None

@@ -18,7 +18,7 @@ _COUNT_SUFFIX = re.compile(r" \(in [0-9]+ places\)$")
 class StudySpec(NamedTuple):
     """A study whose common keys have been validated."""
 
-    study: Study  # With `fights`, `seed` and `confidence` filled in, and file names replaced by their scenarios.
+    study: Study  # With its defaults filled in, and file names replaced by their scenarios.
     base: Encounter  # Its scenario, after `set` and `add`.
     bestiaries: BestiaryChain
     problems: Problems  # Maps paths such as `compare.variants[1]` to line numbers in the study.

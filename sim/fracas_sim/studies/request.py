@@ -27,9 +27,9 @@ def read_study(request: StudyRequest, problems: Problems) -> Study:
     if len(request.files) > limits.STUDY_FILES:
         raise invalid_input(f"this is over the limit of {limits.STUDY_FILES} files", "files")
     study = read_source(request, "study", Study, problems)
-    for name in "fights", "seed":
+    for name in "fights", "seed", "effort":
         if request.HasField(name):
-            setattr(study, name, getattr(request, name))
+            setattr(study, name, min(request.effort, limits.EFFORT + 1) if name == "effort" else getattr(request, name))
             problems.lines.pop(name, None)
     return study
 
@@ -61,6 +61,8 @@ def _fill_defaults(study: Study, problems: Problems) -> None:
         study.fights = 2
     if not study.HasField("seed"):
         study.seed = request_options.DEFAULT_SEED
+    if not study.HasField("effort"):
+        study.effort = request_options.DEFAULT_EFFORT
     if not study.HasField("confidence"):
         study.confidence = CHECK_CONFIDENCE if is_check else request_options.DEFAULT_CONFIDENCE
     confidence = study.confidence / 100 if study.confidence > 1 else study.confidence

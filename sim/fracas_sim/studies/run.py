@@ -98,6 +98,7 @@ class StudyRun:
     def _fill(self, result: StudyResult) -> None:
         study, base = self.study, self._spec.base
         result.seed, result.confidence, result.engine_version = study.seed, study.confidence, ENGINE_VERSION
+        result.effort = study.effort
         result.name, result.complete = study.name or study.scenario.scenario.name, self._is_complete
         for warning in base.warnings if study.HasField("scenario") else ():
             result.warnings.add(field=f"scenario.{warning.field}".rstrip("."), message=warning.message)

@@ -8,8 +8,8 @@ from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas_sim import limits
 from fracas_sim.errors import Problems
 from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.planning.encounters import plan_lineups
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
-from fracas_sim.scenario.pack.scenario import pack
 from fracas_sim.scenario.prepare import prepare
 from fracas_sim.scenario.resolve import roster
 from fracas_sim.statistics import wilson
@@ -22,7 +22,7 @@ from fracas_sim.tournaments.players import read_orders
 
 def match_session(request: MatchRequest, dispatcher: AgentDispatcher, bestiaries: BestiaryChain) -> AgentSession:
     problems, fights = Problems(dispatcher.cancel), request.fights if request.HasField("fights") else 1_000
-    plan = read_options(request, problems, has_agents=True)
+    options = read_options(request, problems, has_agents=True)
     if not 1 <= fights <= limits.AGENT_FIGHTS:
         problems.add_error("fights", f"this must be from 1 to the limit of {limits.AGENT_FIGHTS:,} fights for an agent")
     source = {f.name: value for f, value in request.ListFields() if f.name in ValidateRequest.DESCRIPTOR.fields_by_name}
@@ -34,17 +34,19 @@ def match_session(request: MatchRequest, dispatcher: AgentDispatcher, bestiaries
     recheck = Problems(dispatcher.cancel)
     recheck.lines = problems.lines
     encounter, played = prepare_with_tactics(given.scenario, {side: orders}, recheck), FightOutcomes(range(fights))
-    yield from dispatcher.play([(Lineup(0, encounter, pack(encounter, dispatcher.cancel), {side: 0}), played)], plan)
+    (planned,) = plan_lineups([(encounter, [side])], options.effort, dispatcher.pool, dispatcher.cancel)
+    yield from dispatcher.play([(Lineup(0, encounter, planned.template, {side: 0}), played)], options)
     outcomes = outcomes_message(np.bincount(played.results_for(side), minlength=RESULT_COUNT))
-    low, high = wilson(outcomes.wins, fights, plan.confidence)
+    low, high = wilson(outcomes.wins, fights, options.confidence)
     match = Match(
         outcomes=outcomes,
         win=Chance(value=outcomes.wins / fights, low=low, high=high),
         fights=fights,
         decisions=dispatcher.decisions,
-        seed=plan.seed,
+        seed=options.seed,
         engine_version=ENGINE_VERSION,
-        confidence=plan.confidence,
+        confidence=options.confidence,
+        effort=planned.effort,
         warnings=[*encounter.warnings, *dispatcher.forfeit_warnings(lambda _player: "agent")],
     )
     yield PlayResponse(match=match)

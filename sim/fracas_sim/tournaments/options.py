@@ -9,16 +9,16 @@ from fracas.v1.scenario_pb2 import Problem
 from fracas.v1.simulator_pb2 import EstimateRequest
 from fracas.v1.tournament_pb2 import PlayTournamentRequest
 from fracas_sim.errors import InvalidInput, Problems, join_path
-from fracas_sim.request_options import Plan, read_plan
+from fracas_sim.request_options import RunOptions, read_run_options
 
 
-def read_options(request: MatchRequest | PlayTournamentRequest, problems: Problems, *, has_agents: bool) -> Plan:
+def read_options(request: MatchRequest | PlayTournamentRequest, problems: Problems, *, has_agents: bool) -> RunOptions:
     """Reads the options shared with estimates. With agents the default seed is random, so that none can guess it."""
-    shared = ("seed", "confidence", "threads", "engine_version")
+    shared = ("seed", "confidence", "threads", "engine_version", "effort")
     given = {field.name: value for field, value in request.ListFields() if field.name in shared}
     if has_agents:
         given.setdefault("seed", secrets.randbits(53))
-    return read_plan(EstimateRequest(fights=1, **given), problems)
+    return read_run_options(EstimateRequest(fights=1, **given), problems)
 
 
 def prefix_fields(path: str, found: Iterable[Problem]) -> list[Problem]:

@@ -13,11 +13,14 @@ from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, Problems, invalid_input, quote
 from fracas_sim.formats import scalars
-from fracas_sim.request_options import Plan
+from fracas_sim.planning.search import max_fights
+from fracas_sim.request_options import RunOptions
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import extend_chain
+from fracas_sim.scenario.plans.choices import PLANNERS
 from fracas_sim.scenario.prepare import prepare
 from fracas_sim.scenario.random_parties import mirror_match
+from fracas_sim.scenario.resolve import defaults
 from fracas_sim.scenario.validate.warnings import SLOW_FIGHTS
 from fracas_sim.tournaments.limits import MAX_WARNINGS
 from fracas_sim.tournaments.lineups import prepare_with_tactics
@@ -36,13 +39,13 @@ class TournamentSpec(NamedTuple):
     given_count: int  # How many of them came with the request. The rest are generated.
     cycles: int  # A cycle is one pair of fights for every two players in each scenario.
     test: SequentialTest | None
-    plan: Plan
+    options: RunOptions
     warnings: list[Problem]
 
 
 def read_request(request: PlayTournamentRequest, cancel: Cancel, bestiaries: BestiaryChain) -> TournamentSpec:
     problems, warnings = Problems(cancel), list[Problem]()
-    plan = read_options(request, problems, has_agents=any(player.HasField("agent") for player in request.players))
+    options = read_options(request, problems, has_agents=any(player.HasField("agent") for player in request.players))
     if not 2 <= len(request.players) <= limits.PLAYERS:
         cause = f"a tournament has 2 to {limits.PLAYERS} players, and this has {len(request.players)}"
         raise invalid_input(cause, "players")
@@ -52,6 +55,7 @@ def read_request(request: PlayTournamentRequest, cancel: Cancel, bestiaries: Bes
     parties = _read_parties(request.parties, problems) if request.HasField("parties") or not request.scenarios else []
     cycles = _read_cycles(request, len(request.scenarios) + len(parties), problems)
     players = read_players(request.players, problems)
+    _check_planning(players, len(request.scenarios) + len(parties), cycles, options.effort, problems)
     bestiaries = extend_chain(request.bestiaries, bestiaries, Problems(cancel))
     scenarios = _read_scenarios(request.scenarios, bestiaries, problems, warnings)
     problems.raise_errors()
@@ -66,7 +70,7 @@ def read_request(request: PlayTournamentRequest, cancel: Cancel, bestiaries: Bes
             warnings += prefix_fields(f"players[{number}]", _validate_player(player, scenarios, cancel))
     problems.raise_errors()
     matchups, given_count = list(itertools.combinations(range(len(players)), 2)), len(request.scenarios)
-    return TournamentSpec(players, matchups, scenarios, given_count, cycles, test, plan, warnings[:MAX_WARNINGS])
+    return TournamentSpec(players, matchups, scenarios, given_count, cycles, test, options, warnings[:MAX_WARNINGS])
 
 
 def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int, int, int]]:
@@ -102,6 +106,20 @@ def _read_cycles(request: PlayTournamentRequest, scenarios: int, problems: Probl
         cause = f"this makes {fights:,} fights for agents, over the limit of {limits.AGENT_FIGHTS:,}"
         problems.add_error("pairs", cause)
     return cycles
+
+
+def _check_planning(players: list[PlayerSpec], scenarios: int, cycles: int, effort: int, problems: Problems) -> None:
+    """Each line-up with a player that plans has a search, whose fights count toward the limit."""
+    styles = [None if player.is_agent else defaults.style(player.tactics) for player in players]
+    searches = [len(set(pair).intersection(PLANNERS)) for pair in itertools.combinations(styles, 2)]
+    planning = 2 * scenarios * sum(searches) * max_fights(effort)
+    if (
+        planning
+        and (fights := planning + 2 * scenarios * len(searches) * cycles) > limits.FIGHTS
+        and not problems.has_errors
+    ):
+        cause = f"with planning this makes up to {fights:,} fights, over the limit of {limits.FIGHTS:,} in a call"
+        problems.add_error("effort", cause)
 
 
 def _read_scenarios(

@@ -15,7 +15,7 @@ from fracas_sim.tournaments.request import TournamentSpec
 
 def build_result(spec: TournamentSpec, counts: Counts, out_of_time: list[int]) -> Tournament:
     """`counts` has a `count_pairs` matrix for each matchup and scenario. `out_of_time` has a count per scenario."""
-    confidence, totals = spec.plan.confidence, counts.sum(1)
+    confidence, totals = spec.options.confidence, counts.sum(1)
     matchups, fights = _build_matchups(spec, totals), np.zeros((len(spec.players), RESULT_COUNT), np.int64)
     for (player, opponent), matrix in zip(spec.matchups, totals, strict=True):
         fights[player] += fights_by_result(matrix)
@@ -34,7 +34,7 @@ def build_result(spec: TournamentSpec, counts: Counts, out_of_time: list[int]) -
         test=sprt.evaluate(spec.test, matchups[0].pairs_by_points[::-1]) if spec.test else None,
         pairs=int(totals[0].sum()),
         fights=2 * int(totals.sum()),
-        seed=spec.plan.seed,
+        seed=spec.options.seed,
         engine_version=ENGINE_VERSION,
         confidence=confidence,
         warnings=[
@@ -51,7 +51,7 @@ def _build_matchups(spec: TournamentSpec, counts: Counts) -> list[Matchup]:
             player=player,
             opponent=opponent,
             outcomes=outcomes_message(fights_by_result(matrix)),
-            score=elo.score_interval(pairs := pairs_by_points(matrix), spec.plan.confidence),
+            score=elo.score_interval(pairs := pairs_by_points(matrix), spec.options.confidence),
             pairs_by_points=pairs,
         )
         for (player, opponent), matrix in zip(spec.matchups, counts, strict=True)

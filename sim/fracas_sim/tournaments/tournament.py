@@ -14,8 +14,8 @@ from fracas_sim.errors import Problems, invalid_input
 from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.thread_pool import PausableTask, ThreadPool, run_pausable
 from fracas_sim.kernel.model.batch import Command
+from fracas_sim.planning.encounters import plan_lineups
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
-from fracas_sim.scenario.pack.scenario import pack
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 from fracas_sim.scenario.resolve.roster import count_combatants
 from fracas_sim.tournaments import sprt
@@ -55,6 +55,8 @@ def tournament_session(
         if spec.test and sprt.evaluate(spec.test, pairs).verdict != SequentialResult.VERDICT_CANNOT_TELL:
             break
     result = build_result(spec, run.counts, run.out_of_time)
+    if run.effort is not None:
+        result.effort = run.effort
     result.warnings.extend(dispatcher.forfeit_warnings(lambda player: f"players[{player}]"))
     yield PlayResponse(tournament=result)
 
@@ -66,12 +68,13 @@ class TournamentRun:
         self._spec, self._pool, self._cancel, self._lock = spec, pool, cancel, threading.Lock()
         self.counts: Counts = np.zeros((len(spec.matchups), len(spec.scenarios), RESULT_COUNT, RESULT_COUNT), np.int64)
         self.out_of_time = [0] * len(spec.scenarios)  # The fights in each that reached the round limit.
+        self.effort: int | None = None  # Once any line-up has needed plans.
         is_small = sum(map(count_combatants, spec.scenarios)) <= _MAX_CACHED_COMBATANTS
         cache = functools.lru_cache(None if spec.test and is_small else 0)
-        self._lineups = cache(functools.partial(_build_lineups, spec, cancel))
+        self._lineups = cache(self._build_lineups)
 
     def play_built_in(self, cycles: range) -> None:
-        meetings, threads = self._meetings(with_agents=False), min(self._spec.plan.threads, self._pool.threads)
+        meetings, threads = self._meetings(with_agents=False), min(self._spec.options.threads, self._pool.threads)
 
         def tasks() -> Iterator[PausableTask]:
             for matchup, scenario in meetings:
@@ -91,7 +94,7 @@ class TournamentRun:
                     played.append(FightOutcomes(self._fight_numbers(matchup, scenario, cycles)))
                     yield lineup, played[-1]
 
-        yield from dispatcher.play(fight_ranges(), self._spec.plan)
+        yield from dispatcher.play(fight_ranges(), self._spec.options)
         for (matchup, scenario), first, second in zip(meetings, played[::2], played[1::2], strict=True):
             self._record(matchup, scenario, first, second)
 
@@ -119,19 +122,23 @@ class TournamentRun:
             for batch, outcomes in zip(batches, played, strict=True):
                 slots = batch.slots[: len(chunk)]
                 slots["number"] = np.arange(chunk.start, chunk.stop, chunk.step)
-                slots["seed"], slots["choice"] = self._spec.plan.seed, Command.START
+                slots["seed"], slots["choice"] = self._spec.options.seed, Command.START
                 yield from batch.step_in_slices()
                 outcomes.winners[:], outcomes.out_of_time = slots["winner"], int(np.count_nonzero(slots["out_of_time"]))
                 yield
             self._record(matchup, lineups[0].scenario_index, *played)
 
-
-def _build_lineups(spec: TournamentSpec, cancel: Cancel, matchup: int, scenario: int) -> list[Lineup]:
-    """Two line-ups: with the matchup's first player on the first side, and then on the second."""
-    lineups = []
-    for order in spec.matchups[matchup], spec.matchups[matchup][::-1]:
-        tactics = {side: spec.players[player].tactics for side, player in enumerate(order)}
-        encounter = prepare_with_tactics(spec.scenarios[scenario], tactics, Problems(cancel))
-        agents = {side: player for side, player in enumerate(order) if spec.players[player].is_agent}
-        lineups.append(Lineup(scenario, encounter, pack(encounter, cancel), agents))
-    return lineups
+    def _build_lineups(self, matchup: int, scenario: int) -> list[Lineup]:
+        """Two line-ups: with the matchup's first player on the first side, and then on the second."""
+        spec, encounters, agents = self._spec, [], []
+        for order in spec.matchups[matchup], spec.matchups[matchup][::-1]:
+            tactics = {side: spec.players[player].tactics for side, player in enumerate(order)}
+            encounters.append(prepare_with_tactics(spec.scenarios[scenario], tactics, Problems(self._cancel)))
+            agents.append({side: player for side, player in enumerate(order) if spec.players[player].is_agent})
+        lineups, options = list(zip(encounters, agents, strict=True)), spec.options
+        planned = plan_lineups(lineups, options.effort, self._pool, self._cancel, options.threads)
+        self.effort = next((each.effort for each in planned if each.effort is not None), self.effort)
+        return [
+            Lineup(scenario, encounter, each.template, own)
+            for (encounter, own), each in zip(lineups, planned, strict=True)
+        ]

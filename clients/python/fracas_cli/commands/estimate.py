@@ -9,7 +9,7 @@ from fracas_cli import connection, output
 from fracas_cli.exit_codes import INVALID, fail
 from fracas_cli.flag_types import chance_option, count_option, option, parse_precision, seconds_option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Cluster, Csv, EngineVersion, File, Html, Json, Seed, Server, Threads
+from fracas_cli.options import Bestiaries, Cluster, Csv, Effort, EngineVersion, File, Html, Json, Seed, Server, Threads
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim.request_builders.estimate import EstimateOptions
 from fracas_sim.scenario.validate.warnings import SLOW_FIGHTS
@@ -24,11 +24,12 @@ def estimate(
     time: Annotated[float | None, seconds_option("Play this long: 2s, 250ms.")] = None,
     confidence: Annotated[float | None, chance_option("The confidence level. Default 95%.", "C%")] = None,
     by_skill: Annotated[
-        bool, typer.Option("--by-skill", help="Add the party's odds as random, simple and tactical players.")
+        bool, typer.Option("--by-skill", help="Add the party's odds in each style but lookahead.")
     ] = False,
     lookahead_time: Annotated[float | None, seconds_option("As --by-skill, with lookahead played this long.")] = None,
     seed: Seed = None,
     threads: Threads = None,
+    effort: Effort = None,
     engine_version: EngineVersion = None,
     bestiary: Bestiaries = None,
     server: Server = None,
@@ -49,6 +50,7 @@ def estimate(
         lookahead_budget=lookahead_time,
         seed=seed,
         threads=threads,
+        effort=effort,
         engine_version=engine_version,
     )
     inputs = Inputs(file, bestiary)

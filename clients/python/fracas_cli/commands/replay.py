@@ -7,7 +7,7 @@ from typing import Annotated
 from fracas_cli import output
 from fracas_cli.flag_types import count_option, option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, EngineVersion, File, Json, Seed, Server
+from fracas_cli.options import Bestiaries, Effort, EngineVersion, File, Json, Seed, Server
 from fracas_sim.request_builders.estimate import ReplayOptions
 
 
@@ -16,6 +16,7 @@ def replay(
     fight: Annotated[int | None, count_option("The fight's number. Default 0.")] = None,
     seed: Seed = None,
     export_turn: Annotated[int | None, option("N", "Print the fight at the start of this turn, as a scenario.")] = None,
+    effort: Effort = None,
     engine_version: EngineVersion = None,
     bestiary: Bestiaries = None,
     server: Server = None,
@@ -24,7 +25,7 @@ def replay(
     """Print one fight of a run, turn by turn, with its dice."""
     from fracas_cli.story import narrate
 
-    options = ReplayOptions(fight=fight, seed=seed, engine_version=engine_version)
+    options = ReplayOptions(fight=fight, seed=seed, effort=effort, engine_version=engine_version)
     inputs = Inputs(file, bestiary)
     with inputs.open_simulator(server) as simulator:
         options["bestiaries"] = inputs.bestiaries

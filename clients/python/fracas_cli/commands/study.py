@@ -14,7 +14,7 @@ from fracas_cli import connection, output
 from fracas_cli.exit_codes import result_exit_code
 from fracas_cli.flag_types import count_option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Cluster, Csv, EngineVersion, Html, Json, Server, Threads
+from fracas_cli.options import Bestiaries, Cluster, Csv, Effort, EngineVersion, Html, Json, Server, Threads
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim.errors import format_problem
 from fracas_sim.request_builders.study import StudyOptions, add_files
@@ -56,6 +56,7 @@ def study(
     fights: Fights = None,
     seed: StudySeed = None,
     threads: Threads = None,
+    effort: Effort = None,
     engine_version: EngineVersion = None,
     bestiary: Bestiaries = None,
     server: Server = None,
@@ -66,7 +67,7 @@ def study(
 ) -> None:
     """Run a study: a day of fights, a comparison, weights, a sweep, the tuner or a check."""
     inputs = StudyInputs(file, bestiary)
-    options = StudyOptions(fights=fights, seed=seed, threads=threads, engine_version=engine_version)
+    options = StudyOptions(fights=fights, seed=seed, threads=threads, effort=effort, engine_version=engine_version)
     with inputs.exit_if_invalid():
         request = inputs.request
         outputs = Outputs(html, csv, inputs.files, as_json=as_json)

@@ -16,7 +16,7 @@ from fracas_cli import connection
 from fracas_cli.exit_codes import INVALID, fail
 from fracas_cli.flag_types import chance_option, count_option, option, parse_ruleset, seconds_option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, EngineVersion, Html, Json, Server, Threads
+from fracas_cli.options import Bestiaries, Csv, Effort, EngineVersion, Html, Json, Server, Threads
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim.formats import scalars
 from fracas_sim.formats.files import read_stream
@@ -62,6 +62,7 @@ def tournament(
         int | None, count_option("How many fights agents are asked about at once. Default 128.")
     ] = None,
     threads: Threads = None,
+    effort: Effort = None,
     engine_version: EngineVersion = None,
     bestiary: Bestiaries = None,
     server: Server = None,
@@ -95,6 +96,7 @@ def tournament(
             answer_time=answer_time,
             fights_at_once=fights_at_once,
             threads=threads,
+            effort=effort,
             engine_version=engine_version,
             bestiaries=inputs.bestiaries,
         )

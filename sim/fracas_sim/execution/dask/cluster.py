@@ -187,7 +187,7 @@ class _Client(distributed.Client):
 async def _reserve(worker: WorkerHandle) -> AsyncIterator[None]:
     worker.is_reserved = True
     try:
-        while worker.task_count:
+        while worker.task_count:  # noqa: ASYNC110 - it is too rare to need an event
             await asyncio.sleep(_POLL_SECONDS)
         yield
     finally:

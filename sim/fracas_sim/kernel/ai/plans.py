@@ -5,6 +5,7 @@ from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.compiler.intrinsics import u64, wide_product
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import where
+from fracas_sim.kernel.model.enums import Style
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES, Choice, ChoiceKind
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import extract_below, splitmix64
@@ -38,6 +39,8 @@ def _apply(fight: Fight, choice: Choice, setting: float, combatant: Combatant) -
         view.priorities = where(lane_of(group, combatant.index), setting, view.priorities)
     elif choice.kind == ChoiceKind.STANCE:
         preferences.stance = preferences.stance if setting < 0 else int(setting)
+    elif orders.style == Style.EXTERNAL:  # An agent has orders of its own.
+        return
     elif choice.kind == ChoiceKind.TARGET:
         orders.target = int(setting)
     elif choice.kind == ChoiceKind.ARMOUR:

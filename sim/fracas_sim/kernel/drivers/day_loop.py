@@ -6,6 +6,7 @@ from fracas_sim.kernel.compiler.intrinsics import u64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.drivers.day_tally import tally_day, tally_step
 from fracas_sim.kernel.drivers.fight_loop import begin, finish
+from fracas_sim.kernel.drivers.trials import record_trial
 from fracas_sim.kernel.model.enums import Feature, Status
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.rules.day.after_fight import party_can_fight, record_fight_result
@@ -52,5 +53,7 @@ def _play_fight(fight: Fight) -> bool:
     if advance_with_search(fight) != Status.DONE or not finish(fight):
         return False
     record_fight_result(fight)
+    if len(fight.trials.results) > 0:
+        record_trial(fight)
     fight.step.sums.out_of_time += u64(fight.now.out_of_time)
     return True

@@ -10,7 +10,7 @@ from fracas_sim.kernel.model.state import Fight
 def record_trial(fight: Fight) -> None:
     """A side's strength is half in how many are standing, and half in their health."""
     result = fight.trials.results[fight.now.number - fight.trials.first]
-    result.winner, result.rounds = fight.now.winner, fight.now.round
+    result.winner, result.rounds, result.turns = fight.now.winner, fight.now.round, fight.turn.number
     left = full = standing = started = 0
     for index in range(fight.setup.count):
         combatant, fresh = fight.combatants[index], fight.fresh[index]

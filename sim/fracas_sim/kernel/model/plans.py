@@ -60,6 +60,7 @@ class TrialResult:
 
     winner: Int32
     rounds: Int32
+    turns: Int32
     strength: Annotated[list[Int32], limits.SIDES]  # The part of `FULL_STRENGTH` that each side has left.
 
 

@@ -48,7 +48,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
         stats.x, stats.y = (entry.member.at.x, entry.member.at.y) if stats.placed else (0, entry.row)
     _pack_holds(fight, combatants)
     pack_scripts(fight, encounter, cancel)
-    pack_choices(fight, list_choices(encounter.scenario, encounter.rules, combatants), {})
+    pack_choices(fight, list_choices(encounter.scenario, encounter.rules, combatants))
     parts.store_terms()
     setup.max_weapons = max(stats.weapon_count for stats in fight.stat_blocks)
     setup.max_abilities = max(stats.ability_count for stats in fight.stat_blocks)

@@ -8,6 +8,8 @@ from fracas_sim.formats.field_specs import FORMAT_VERSION
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, MUTATION, NONE, PERMANENT, SHIELD
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
 from fracas_sim.scenario.pack.parts import distinct_conditions
+from fracas_sim.scenario.plans.choices import plan_members
+from fracas_sim.scenario.plans.messages import rename_members
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, conditions, crafting, defaults, roster
 
@@ -31,6 +33,7 @@ def unpack_scenario(encounter: Encounter, fight: Fight) -> Scenario:
         if ground.HasField("object"):
             ground.object = labels[roster.combatant_index(encounter.combatants).find(ground.object)]
     _unpack_sides(scenario, encounter.rules, fight)
+    _rename_in_plans(scenario, encounter, labels)
     progress, rect = scenario.progress, now.bounds
     progress.round, progress.next = now.round, labels[fight.turn.actor]
     progress.order.extend(labels[who] for who in fight.order[: len(labels)])
@@ -58,6 +61,14 @@ def _split_members(encounter: Encounter, fight: Fight) -> Scenario:
         member.ClearField("count")
         member.name, member.at.x, member.at.y = entry.name, fight.positions.x[who], fight.positions.y[who]
     return scenario
+
+
+def _rename_in_plans(scenario: Scenario, encounter: Encounter, labels: list[str]) -> None:
+    """A member with a count has become several, with new names."""
+    for k, side in enumerate(scenario.sides):
+        if side.HasField("plan"):
+            members = plan_members(encounter.scenario, encounter.combatants)
+            rename_members(side.plan, k, members, lambda member: (labels[who] for who in member.combatants))
 
 
 def _unpack_sides(scenario: Scenario, rules: HouseRules, fight: Fight) -> None:

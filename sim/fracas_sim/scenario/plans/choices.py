@@ -1,5 +1,6 @@
 """Lists the choices in a scenario's plans, with what the scenario says of each."""
 
+import hashlib
 import itertools
 from collections import Counter
 from collections.abc import Iterator
@@ -49,8 +50,12 @@ class Choice(NamedTuple):
     kind: Kind
     subject: int  # As in the kernel's `Choice`.
     combatants: list[range]  # Those that it applies to.
-    stated: Shares | None
-    searcher: int  # The style that searches it, if it is not stated. 0 if none does, so that it has its default.
+    shares: Shares  # As stated, or else the default.
+    searcher: int  # The style that searches it, or 0 if it is stated.
+
+    @property
+    def key(self) -> int:
+        return int.from_bytes(hashlib.blake2b(ascii(tuple(self.address)).encode(), digest_size=8).digest())
 
 
 def plan_members(scenario: Scenario, combatants: list[RosterEntry]) -> list[PlanMember]:
@@ -98,19 +103,21 @@ def find_item(name: str, member: Member) -> str:
     raise scalars.UnknownName("weapon or ability", name, list(items))
 
 
+def searching_styles(scenario: Scenario) -> set[int]:
+    """Those of `PLANNERS` that some member has, on a side whose plan is not complete."""
+    sides = [side for side in scenario.sides if not side.plan.complete]
+    given = (m.tactics if m.HasField("tactics") else side.tactics for side in sides for m in side.members)
+    return {style for style in map(defaults.style, given) if style in PLANNERS}
+
+
 def list_choices(scenario: Scenario, rules: HouseRules, combatants: list[RosterEntry]) -> list[Choice]:
     """The scenario must be valid. A choice that is neither stated nor searched is left out."""
-    styles = {
-        defaults.style(t)
-        for side in scenario.sides
-        for t in (side.tactics, *(m.tactics for m in side.members if m.HasField("tactics")))
-    }
     has_plans = any(part.HasField("plan") for side in scenario.sides for part in (side, *side.members))
-    if not has_plans and styles.isdisjoint(PLANNERS):
+    if not has_plans and not searching_styles(scenario):
         return []
     members = plan_members(scenario, combatants)
-    choices = (choice for k in range(len(scenario.sides)) for choice in _SideChoices(scenario, rules, k, members).all())
-    return [choice for choice in choices if choice.combatants and (choice.stated or choice.searcher)]
+    sides = (_SideChoices(scenario, rules, side, members) for side in range(len(scenario.sides)))
+    return [choice for side in sides for choice in side.all() if choice and choice.combatants]
 
 
 class _SideChoices:
@@ -119,7 +126,7 @@ class _SideChoices:
         self._own, self._enemies = [m for m in members if m.side == side], [m for m in members if m.side != side]
         self._followers = [member for member in self._own if member.follows_plans]
 
-    def all(self) -> Iterator[Choice]:
+    def all(self) -> Iterator[Choice | None]:
         if self._followers:
             yield from self._of_side()
             entries: dict[str, list[pb.MemberPlan]] = {member.label: [member.member.plan] for member in self._own}
@@ -129,7 +136,7 @@ class _SideChoices:
             for member in self._followers:
                 yield from self._of_member(member, entries[member.label])
 
-    def _of_side(self) -> Iterator[Choice]:
+    def _of_side(self) -> Iterator[Choice | None]:
         plan, side, followers = self._plan, self._scenario.sides[self._side], self._followers
         searcher, has_several = self._searcher(followers), len(self._enemies) > 1
         yield self._choice(("", "stance"), kinds.STANCE, 0, followers, _given([plan], "stance"), searcher)
@@ -147,7 +154,7 @@ class _SideChoices:
                 is_open = any(ground.HasField("object") for ground in self._scenario.ground)
             yield self._choice(address, kinds.PRIORITY, self._side, [enemy], given.get(enemy.label), searcher * is_open)
 
-    def _of_member(self, own: PlanMember, entries: list[pb.MemberPlan]) -> Iterator[Choice]:
+    def _of_member(self, own: PlanMember, entries: list[pb.MemberPlan]) -> Iterator[Choice | None]:
         """Of the entries that give a choice, the last counts."""
         member, label, searcher = own.member, own.label, self._searcher([own])
         is_open = len(self._followers) > 1 and not self._plan.HasField("stance")
@@ -175,12 +182,14 @@ class _SideChoices:
         members: list[PlanMember],
         given: Distribution | None,
         searcher: int,
-    ) -> Choice:
+    ) -> Choice | None:
+        if given is None and not searcher:
+            return None
         spans: list[range] = []
         for span in (member.combatants for member in members):
             spans.append(range(spans.pop().start, span.stop) if spans and spans[-1].stop == span.start else span)
-        stated = None if given is None else kind.read(given)
-        return Choice(Address(self._side, *place), kind, subject, spans, stated, 0 if stated else searcher)
+        shares, searcher = (kind.default, searcher) if given is None else (kind.read(given), 0)
+        return Choice(Address(self._side, *place), kind, subject, spans, shares, searcher)
 
 
 def _given(messages: list[pb.Plan] | list[pb.MemberPlan], field: str) -> Distribution | None:

@@ -1,36 +1,37 @@
-"""Writes the probabilities of a scenario's choices as complete `Plan` messages."""
+"""Writes a side's choices as a `Plan` message, and fits a stated plan to a scenario whose members have changed."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from fracas.v1.plan_pb2 import Plan
-from fracas.v1.scenario_pb2 import Scenario
-from fracas_sim.scenario.plans.choices import Address, Choice
-from fracas_sim.scenario.plans.kinds import Shares
-
-Found = Mapping[Address, Shares]  # The probabilities that a search has given to open choices.
+from fracas_sim.formats.scalars import UnknownName
+from fracas_sim.scenario.plans.choices import Choice, PlanMember, find_members
 
 
-def shares_of(choice: Choice, found: Found) -> Shares:
-    return choice.stated or found.get(choice.address) or choice.kind.default
-
-
-def write_plan(choices: list[Choice], found: Found, side: int) -> Plan:
-    """An open choice that has its default is left out."""
+def write_plan(choices: list[Choice], side: int) -> Plan:
+    """It is complete, so an open choice that has its default is left out."""
     plan = Plan(complete=True)
     for choice in choices:
-        (owner, member, field, name), shares = choice.address, shares_of(choice, found)
-        if owner == side and (choice.stated or shares != choice.kind.default):
+        owner, member, field, name = choice.address
+        if owner == side and not (choice.searcher and choice.shares == choice.kind.default):
             if member and (not plan.members or plan.members[-1].name != member):
                 plan.members.add(name=member)
             place = getattr(plan.members[-1] if member else plan, field)
-            choice.kind.write(shares, place.add(name=name) if name else place)
+            choice.kind.write(choice.shares, place.add(name=name) if name else place)
     return plan
 
 
-def with_plans(scenario: Scenario, choices: list[Choice], found: Found) -> Scenario:
-    """A copy in which every side that has open choices has a complete plan."""
-    planned = Scenario()
-    planned.CopyFrom(scenario)
-    for side in {choice.address.side for choice in choices if choice.searcher}:
-        planned.sides[side].plan.CopyFrom(write_plan(choices, found, side))
-    return planned
+def rename_members(
+    plan: Plan, side: int, members: list[PlanMember], new_names: Callable[[PlanMember], Iterable[str]]
+) -> None:
+    """Give each entry once for each new name of the members that it names. An entry that names none is dropped."""
+    lists: list[tuple[Any, bool]] = [(plan.targets, False), (plan.members, True)]
+    for entries, is_own in lists:
+        old, among = list(entries), [member for member in members if (member.side == side) == is_own]
+        del entries[:]
+        for entry in old:
+            with contextlib.suppress(UnknownName):
+                for name in [name for member in find_members(entry.name, among, "") for name in new_names(member)]:
+                    entries.append(entry)
+                    entries[-1].name = name

@@ -1,4 +1,4 @@
-"""Replays a selected variant on fresh seeds, because the best of many estimates is biased upward."""
+"""Replays a selected variant on fresh seeds, with a full search, because the best of many is biased upward."""
 
 from collections.abc import Iterator
 
@@ -6,8 +6,10 @@ from fracas.v1.findings_pb2 import Confirmation
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
 from fracas_sim.execution.runner import Runner
+from fracas_sim.planning.planner import rescaled
 from fracas_sim.studies.analysis.measures import Arm
 from fracas_sim.studies.analysis.paired_runs import paired_fights
+from fracas_sim.studies.variants.plans import with_full_plans
 
 
 class ConfirmationRun:
@@ -19,7 +21,8 @@ class ConfirmationRun:
     def play(self, runner: Runner, index: int, *scenarios: Scenario) -> Iterator[float]:
         """The last scenario is the selected variant. One before it is the baseline to compare it with."""
         self.index = index
-        for report in runner.play([paired_fights(*scenarios, seed=self._seed, stop=self._study.fights)]):
+        planned = yield from rescaled(with_full_plans(runner, self._study, scenarios), 0, 0)
+        for report in runner.play([paired_fights(*planned, seed=self._seed, stop=self._study.fights)]):
             if report.done and report.sums:
                 self.arm, self.fights = report.sums.arms()[-1], len(scenarios) * report.sums.fights
             yield report.sums.fights / self._study.fights if report.sums else 0.0

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from fracas.v1.findings_pb2 import Outlier, SweepResult
 from fracas_sim import statistics
 from fracas_sim.cancellation import Cancel
+from fracas_sim.errors import join_names
 from fracas_sim.studies.analysis.measures import WIN, bonferroni
-from fracas_sim.studies.analysis.wording import format_value, join_names
+from fracas_sim.studies.analysis.wording import format_value
 
 ALWAYS, NEVER, MIN_LEAD, NEGLIGIBLE, MIN_CLIFF = 0.97, 0.03, 0.05, 0.01, 0.25
 _MIN_SAMPLED_VARIANTS, _MAX_CLIFFS = 5, 3

@@ -5,7 +5,7 @@ import operator
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +19,12 @@ from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model.tally import ROW_BUFFER_SIZE
+from fracas_sim.planning.planner import rescaled
+from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.studies.analysis.measures import NAMES, Arm, Moments
 from fracas_sim.studies.variants.changes import first_error
+from fracas_sim.studies.variants.plans import Position, VariantPlanner
 
-K = TypeVar("K")
 Outcome = Arm | str  # A variant's results, or why it cannot be played.
 _MAX_INT64_SAFE = 2**26  # The squares of a full buffer of values below this can be summed in 64 bits.
 
@@ -48,23 +50,55 @@ def paired_fights(*scenarios: Scenario, seed: int, stop: int, start: int = 0) ->
 
 
 def play_variants(
-    runner: Runner, study: Study, keys: Iterable[K], build: Callable[[K], Scenario], save: Callable[[K, Outcome], None]
+    runner: Runner,
+    study: Study,
+    planner: VariantPlanner,
+    positions: Iterable[Position],
+    build: Callable[[Position], Scenario],
+    save: Callable[[Position, Outcome], None],
 ) -> Iterator[float]:
-    """Play `build(key)` for each key, and `save` its results or its error. Yields the current one's progress."""
-    pending = deque[tuple[K, str]]()
+    """Play `build(position)` for each, and `save` its results or its error. Yields the current one's progress.
 
-    def fight_range(key: K) -> FightRange[Moments]:
+    Variants that need plans are planned and then played a batch at a time. The rest are played as they are built.
+    """
+
+    def attempt(position: Position) -> _Variant:
         try:
-            fights, error = paired_fights(build(key), seed=study.seed, stop=study.fights), ""
-        except ParseError as cause:  # An empty range keeps the reports in the order of the keys.
-            fights, error = paired_fights(seed=study.seed, stop=0), str(cause)
-        pending.append((key, error))
-        return fights
+            return _Variant(position, build(position), "")
+        except ParseError as cause:
+            return _Variant(position, Scenario(), str(cause))
 
-    for report in runner.play(map(fight_range, keys)):
+    for needs_plans, run in itertools.groupby(map(attempt, positions), lambda v: bool(searching_styles(v.scenario))):
+        if not needs_plans:
+            yield from _play_planned(runner, study, run, save)
+        while needs_plans and (batch := list(itertools.islice(run, planner.batch_size))):
+            planned = yield from rescaled(planner.plan([variant[:2] for variant in batch]), 0, 0)
+            variants = (variant._replace(scenario=scenario) for variant, scenario in zip(batch, planned, strict=True))
+            yield from _play_planned(runner, study, variants, save)
+
+
+class _Variant(NamedTuple):
+    position: Position
+    scenario: Scenario
+    error: str
+
+
+def _play_planned(
+    runner: Runner, study: Study, variants: Iterable[_Variant], save: Callable[[Position, Outcome], None]
+) -> Iterator[float]:
+    pending = deque[tuple[Position, str]]()
+
+    def fight_range(variant: _Variant) -> FightRange[Moments]:
+        """One with an error gets an empty range, which keeps the reports in order."""
+        pending.append((variant.position, variant.error))
+        return paired_fights(variant.scenario, seed=study.seed, stop=0 if variant.error else study.fights)
+
+    for report in runner.play(map(fight_range, variants)):
         if report.done:
-            key, error = pending.popleft()
-            save(key, first_error(report.error) if report.error else report.sums.arms()[0] if report.sums else error)
+            position, error = pending.popleft()
+            save(
+                position, first_error(report.error) if report.error else report.sums.arms()[0] if report.sums else error
+            )
         yield report.sums.fights / study.fights if report.sums and not report.done else 0.0
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR
-from fracas_sim.errors import quote
+from fracas_sim.errors import join_names, quote
 from fracas_sim.studies.analysis.measures import Arm, ConfidenceInterval, benefit_sign, bonferroni, is_chance
-from fracas_sim.studies.analysis.wording import format_difference, join_names, measure_name
+from fracas_sim.studies.analysis.wording import format_difference, measure_name
 from fracas_sim.studies.variants.repeats import Repeats, Setting
 
 NEGLIGIBLE = 0.01  # Absolute for a chance, and relative to the baseline for any other measure.

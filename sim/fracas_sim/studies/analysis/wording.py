@@ -1,7 +1,6 @@
 """Formats measures and their values for a study's conclusions."""
 
 import math
-from collections.abc import Iterable
 from decimal import Decimal
 
 from fracas_sim.studies.analysis.measures import NAMES, ConfidenceInterval, is_chance
@@ -52,11 +51,3 @@ def format_interval(measure: int, interval: ConfidenceInterval) -> str:
 def format_difference(measure: int, interval: ConfidenceInterval) -> str:
     value, low, high = (f"{100 * diff:+.1f}" if is_chance(measure) else f"{diff:+,.2f}" for diff in interval)
     return f"{value}{' points' * is_chance(measure)} ({low} to {high})"
-
-
-def join_names(names: Iterable[str], limit: int = 6) -> str:
-    """Such as "a, b and 3 more"."""
-    listed = list(names)
-    if len(listed) > limit:
-        listed[limit - 1 :] = [f"{len(listed) - limit + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))

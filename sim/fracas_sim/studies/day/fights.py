@@ -3,13 +3,14 @@
 from fracas.v1.day_pb2 import DayFight
 from fracas.v1.scenario_pb2 import Member, Scenario, Side
 from fracas_sim import rulesets
-from fracas_sim.errors import InvalidInput, ParseError, quote
+from fracas_sim.errors import InvalidInput, ParseError, join_names, quote
 from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.formats import scalars
 from fracas_sim.scenario.bestiary.inherit import fill_in
+from fracas_sim.scenario.plans.choices import plan_members
+from fracas_sim.scenario.plans.messages import rename_members
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults, roster
-from fracas_sim.studies.analysis.wording import join_names
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.day import party
 from fracas_sim.studies.variants.changes import Edits, apply_edits, first_error
@@ -73,6 +74,10 @@ def _build_scenario(fight: DayFight, path: str, spec: StudySpec) -> Scenario:
         objects = _objects(scenario, side=1)
         del scenario.sides[1].members[:]
         scenario.sides[1].members.extend([*fight.foes, *objects])
+    for k, side in enumerate(scenario.sides):  # A plan may name those who are in another of the day's fights.
+        if side.HasField("plan") and (fight.foes or fight.HasField("scenario")):
+            members = plan_members(scenario, roster.build_roster(scenario))
+            rename_members(side.plan, k, members, lambda member: [member.label])
     return scenario
 
 

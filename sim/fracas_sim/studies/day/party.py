@@ -14,7 +14,7 @@ from fracas_sim.scenario.resolve import abilities, crafting, defaults
 from fracas_sim.scenario.resolve.roster import RosterEntry
 
 LUCK_FIELDS = ("missions", "luck_tokens")
-SIDE_FIELDS = ("tactics", *LUCK_FIELDS)  # The fields of its `Side` that the party brings to every fight.
+SIDE_FIELDS = ("tactics", "plan", *LUCK_FIELDS)  # The fields of its `Side` that the party brings to every fight.
 
 _INJURY_FIELDS = ("health_lost", "down", "dead", "stun", "wounds", "shock")
 

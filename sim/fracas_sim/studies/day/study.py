@@ -4,22 +4,32 @@ from collections.abc import Iterator
 
 from fracas.v1.day_pb2 import Day, DayFight, DayStop
 from fracas.v1.findings_pb2 import StudyResult
+from fracas.v1.plan_pb2 import Plan
 from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
+from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.estimates.result import round_limit_warning
 from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.kernel.model.day import MAX_RESTOCK_ORDERS
+from fracas_sim.planning.encounters import choices_of, plans_of
+from fracas_sim.planning.planner import find_plans, rescaled, with_plans
+from fracas_sim.planning.sentences import describe_plan
+from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.base import StudySpec, check_study_size
 from fracas_sim.studies.day import fights, pack, party
 from fracas_sim.studies.day.conclusions import conclusions
+from fracas_sim.studies.day.game import DayGame
 from fracas_sim.studies.day.market import Market
 from fracas_sim.studies.day.result import DayOutline, summarise
 from fracas_sim.studies.day.totals import DaySums
 from fracas_sim.studies.day.work import DayWork
+
+_PLANNING_SHARE = 0.5  # Of the progress.
 
 
 class DayStudy:
@@ -28,7 +38,8 @@ class DayStudy:
         self._spec, self._dawn = spec, validate_resolved(party.build_stop_scenario(spec.base), problems.cancel)
         self._market = Market(day, self._dawn)
         self._sums: DaySums | None = None
-        self._plan, self._steps = Day(stores=day.stores, prices=day.prices), list[tuple[str, bool]]()
+        self._plans: list[Plan | None] = []  # The party's, for each fight.
+        self._day, self._steps = Day(stores=day.stores, prices=day.prices), list[tuple[str, bool]]()
         self._labels = [entry.label for _index, entry in party.roster_entries(spec.base)]
         self._fights = sum(not step.HasField("stop") for step in day.steps)
         self.max_fights = spec.study.fights * self._fights
@@ -48,14 +59,14 @@ class DayStudy:
         encounter = fights.prepare_fight(fight, path, self._spec)
         self._steps.append((fights.fight_name(fight, 1 + sum(is_fight for _name, is_fight in self._steps)), True))
         if encounter is not None:
-            self._plan.steps.add().fight.scenario.scenario.CopyFrom(encounter.scenario)
+            self._day.steps.add().fight.scenario.scenario.CopyFrom(encounter.scenario)
             self._spec.forward_warnings(encounter, path)
-        check_study_size(max(self._plan.ByteSize(), self._spec.study.ByteSize()))
+        check_study_size(max(self._day.ByteSize(), self._spec.study.ByteSize()))
 
     def _add_stop(self, stop: DayStop, path: str) -> None:
         problems, orders = self._spec.problems, 0
         self._steps.append((stop.name or f"stop {1 + sum(not is_fight for _name, is_fight in self._steps)}", False))
-        self._plan.steps.add(stop=stop)
+        self._day.steps.add(stop=stop)
         for field, dice in stop.loot.ListFields():
             problems.attempt(f"{path}.loot.{field.name}", self._validate_amount, dice)
         if stop.HasField("patch_up"):
@@ -78,20 +89,38 @@ class DayStudy:
 
     def play(self, runner: Runner) -> Iterator[float]:
         study, dawn = self._spec.study, self._dawn.scenario
-        work = DayWork(self._plan.SerializeToString(), dawn.SerializeToString(), study.seed, self._fights)
+        scenarios = [step.fight.scenario.scenario for step in self._day.steps if not step.HasField("stop")]
+        styles, game = (
+            set[int]().union(*map(searching_styles, scenarios)),
+            DayGame(self._day.SerializeToString(), dawn.SerializeToString()),
+        )
+        share = _PLANNING_SHARE * bool(styles)
+        (state,) = yield from rescaled(find_plans(runner, [(game, styles)], study.effort * self._fights), 0, share)
+        for number, scenario in enumerate(scenarios if state else ()):
+            scenario.CopyFrom(with_plans(scenario, state, number))
+        self._plans = [_party_plan(scenario, self._spec.problems.cancel) for scenario in scenarios]
+        work = DayWork(self._day.SerializeToString(), dawn.SerializeToString(), study.seed, self._fights)
         for report in runner.play([FightRange(work, 0, study.fights)]):
             self._sums = report.sums
-            yield report.sums.days / study.fights if report.sums else 0.0
+            yield share + (1 - share) * (report.sums.days / study.fights if report.sums else 0.0)
 
     def report(self, result: StudyResult) -> None:
         if self._sums is None:
             return
         members = list(zip(self._labels, pack.member_resources(self._dawn), strict=True))
-        outline = DayOutline(self._steps, pack.party_resources(self._plan, self._dawn), members)
+        outline = DayOutline(self._steps, pack.party_resources(self._day, self._dawn), members)
         summarise(outline, self._sums, result.confidence, result.day)
+        for played, plan in zip((step for step in result.day.steps if step.is_fight), self._plans, strict=True):
+            if plan is not None:
+                played.plan.CopyFrom(plan)
+                played.plan_summary = describe_plan(plan)
         result.fights = result.day.days * self._fights
-        for number, (step, sums) in enumerate(zip(self._plan.steps, self._sums.as_structs()[1:], strict=True)):
+        for number, (step, sums) in enumerate(zip(self._day.steps, self._sums.as_structs()[1:], strict=True)):
             if cause := round_limit_warning(step.fight.scenario.scenario, sums.out_of_time, sums.days):
                 path, name = f"day.steps[{number}].fight", quote(self._steps[number][0])
                 result.warnings.add(field=path, message=f"in {name}, {cause}; whoever is standing then survives")
         result.conclusions.extend(conclusions(result.day) if result.complete else ())
+
+
+def _party_plan(scenario: Scenario, cancel: Cancel) -> Plan | None:
+    return plans_of(scenario, choices_of(validate_resolved(scenario, cancel, warns=False)))[0]

@@ -14,6 +14,7 @@ from fracas_sim.kernel.compiler.structs import address_of, allocate
 from fracas_sim.kernel.model.day import MAX_BATCH_DAYS, MAX_BATCH_MEMBERS, DayBatch
 from fracas_sim.kernel.model.enums import Status
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.studies.day.pack import DayPacker
 from fracas_sim.studies.day.totals import DaySums, take_sums
 
@@ -27,8 +28,10 @@ class DayWork:
     seed: int
     weight: int
 
-    def open(self, cancel: Cancel) -> "_PreparedDay":
-        return _PreparedDay(Day.FromString(self.day), Scenario.FromString(self.dawn), self.seed, cancel)
+    def open(self, cancel: Cancel) -> "PreparedDay":
+        prepared = PreparedDay(Day.FromString(self.day), Scenario.FromString(self.dawn), cancel)
+        prepared.set_seed(self.seed)
+        return prepared
 
     def from_bytes(self, data: bytes) -> DaySums:
         return DaySums.from_bytes(data)
@@ -45,25 +48,30 @@ def _step_seed(seed: int, kind: str, number: int) -> int:
     return int.from_bytes(hashlib.blake2b(f"{seed} {kind} {number}".encode(), digest_size=8).digest(), "little")
 
 
-class _PreparedDay:
-    def __init__(self, day: Day, dawn: Scenario, seed: int, cancel: Cancel) -> None:
+class PreparedDay:
+    def __init__(self, day: Day, dawn: Scenario, cancel: Cancel) -> None:
         loader.load()
         packer, self._batch = DayPacker(day, validate_resolved(dawn, cancel), cancel), allocate(DayBatch)
         self._steps: list[tuple[Fight, int]] = []
-        self._seed, self._numbers = seed, {"dawn": 0, "fight": 0, "stop": 0}
+        self._kinds, self.fights = list[str](), list[tuple[Encounter, Fight]]()
         self._add("dawn", packer.dawn())
         for step in day.steps:
             if step.HasField("stop"):
                 self._add("stop", packer.stop(step.stop))
             else:
-                self._add("fight", packer.fight(validate_resolved(step.fight.scenario.scenario, cancel)))
+                encounter = validate_resolved(step.fight.scenario.scenario, cancel)
+                self.fights.append((encounter, packer.fight(encounter)))
+                self._add("fight", self.fights[-1][1])
         last = self._steps[-1][0].step
         last.is_last, self._batch_size = True, min(MAX_BATCH_DAYS, MAX_BATCH_MEMBERS // last.member_count)
 
+    def set_seed(self, seed: int) -> None:
+        for index, (kind, (record, _budget)) in enumerate(zip(self._kinds, self._steps, strict=True)):
+            record.now.seed = _step_seed(seed, kind, self._kinds[:index].count(kind))
+
     def _add(self, kind: str, record: Fight) -> None:
         record.step.day_batch = address_of(self._batch)
-        record.now.seed = _step_seed(self._seed, kind, self._numbers[kind])
-        self._numbers[kind] += 1
+        self._kinds.append(kind)
         stop_budget = SLICE_NANOSECONDS // (_PAYMENT_NANOSECONDS + _MEMBER_NANOSECONDS * record.step.member_count)
         self._steps.append((record, actions_per_slice(record) if kind == "fight" else stop_budget))
 

@@ -10,6 +10,10 @@ from fracas.v1.study_pb2 import Bounds, Expectation
 from fracas_sim import statistics
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.execution.runner import Runner
+from fracas_sim.planning.games import ScenarioGame
+from fracas_sim.planning.planner import find_plans, rescaled, with_plans
+from fracas_sim.planning.search import SearchState
+from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import crafting
 from fracas_sim.studies.analysis import draws, measures
@@ -21,6 +25,7 @@ from fracas_sim.studies.variants.changes import Edit, Edits, apply_edits
 
 _FIRST_ANALYSIS, _GROWTH = 1_000, 4  # Interim analyses come after 1,000 fights, then 4,000, and so on.
 _MAX_SENTENCES = 20
+_SEARCHES_AT_ONCE = 32
 
 
 @dataclass
@@ -30,6 +35,8 @@ class _Case:
     claims: list[ExpectationResult]  # One for each measure with bounds.
     path: str
     max_losses: dict[str, int]  # The most that one fight can cost, for the measures that can take large steps.
+    styles: set[int]  # Those that search for plans.
+    planned: SearchState | None = None
     moments: Moments | None = None
     draw_warning: str = ""
 
@@ -54,10 +61,11 @@ class CheckStudy:
         self._confidence = measures.bonferroni(study.confidence, tests)
 
     def play(self, runner: Runner) -> Iterator[float]:
+        yield from self._find_plans(runner)
         for start, stop in zip([0, *self._sample_sizes], self._sample_sizes, strict=False):
             cases = [case for case in self._cases if case.open_claims]
             done = self.max_fights - len(cases) * (self._study.fights - start)
-            scenarios = (apply_edits(case.scenario, case.edits) for case in cases)
+            scenarios = (with_plans(apply_edits(case.scenario, case.edits), case.planned) for case in cases)
             ranges = (paired_fights(scenario, seed=self._study.seed, start=start, stop=stop) for scenario in scenarios)
             for number, sums, is_done, _error in runner.play(ranges):
                 if is_done and sums:
@@ -66,6 +74,15 @@ class CheckStudy:
                     for claim in case.open_claims:
                         self._evaluate(claim, case, case.moments.arms()[0])
                 yield (done + number * (stop - start) + (sums.fights if sums else 0)) / self.max_fights
+
+    def _find_plans(self, runner: Runner) -> Iterator[float]:
+        """A verdict is about one scenario, so each has a full search."""
+        waiting = [case for case in self._cases if case.styles]
+        for cases in (waiting[at : at + _SEARCHES_AT_ONCE] for at in range(0, len(waiting), _SEARCHES_AT_ONCE)):
+            games = [(ScenarioGame(apply_edits(c.scenario, c.edits).SerializeToString()), c.styles) for c in cases]
+            states = yield from rescaled(find_plans(runner, games, self._study.effort), 0, 0)
+            for case, state in zip(cases, states, strict=True):
+                case.planned = state
 
     def _evaluate(self, claim: ExpectationResult, case: _Case, arm: Arm) -> None:
         measure, bounds = measures.index_of(claim.measure), claim.bounds
@@ -127,7 +144,9 @@ def _build_case(expectation: Expectation, path: str, shared: Edits, spec: StudyS
     if not claims and not problems.has_errors_within(path):
         problems.add_error(path, "this expects nothing; give it bounds, such as win: 60% to 80%")
     all_edits = shared.edits * has_own_scenario + edits.edits
-    return encounter and _Case(given, all_edits, claims, path, _max_losses(encounter))
+    return encounter and _Case(
+        given, all_edits, claims, path, _max_losses(encounter), searching_styles(encounter.scenario)
+    )
 
 
 def _max_losses(encounter: Encounter) -> dict[str, int]:

@@ -8,6 +8,9 @@ from fracas_sim.execution.fights_work import FightsWork
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.totals import Totals
 from fracas_sim.execution.work import FightRange
+from fracas_sim.planning.encounters import plan_encounter, planning_fights
+from fracas_sim.planning.planner import rescaled
+from fracas_sim.scenario.pack.scenario import pack
 from fracas_sim.studies.base import StudySpec
 
 
@@ -17,14 +20,18 @@ class EstimateStudy:
         self._totals: Totals | None = None
 
     def play(self, runner: Runner) -> Iterator[float]:
-        work = FightsWork(self._spec.base.scenario.SerializeToString(), self._spec.study.seed)
+        base, study = self._spec.base, self._spec.study
+        share = (planned := planning_fights(base.scenario, study.effort, responses=True)) / (planned + self.max_fights)
+        planning = plan_encounter(runner, base, pack(base, self._spec.problems.cancel), study.effort, responses=True)
+        self._planned = yield from rescaled(planning, 0, share)
+        work = FightsWork(self._planned.encounter.scenario.SerializeToString(), study.seed)
         for report in runner.play([FightRange(work, 0, self.max_fights)]):
             self._totals = report.sums
-            yield report.sums.stop / self.max_fights if report.sums else 0.0
+            yield share + (1 - share) * (report.sums.stop / self.max_fights if report.sums else 0.0)
 
     def report(self, result: StudyResult) -> None:
         if self._totals is not None:
-            summarise(self._spec.base, self._totals, result.seed, result.confidence, result.estimate)
+            summarise(self._planned, self._totals, result.seed, result.confidence, result.estimate)
             result.fights = result.estimate.fights
             result.warnings.extend(result.estimate.warnings[len(self._spec.base.warnings) :])
             result.conclusions.extend([result.estimate.difficulty.reason] * result.complete)

@@ -21,6 +21,7 @@ from fracas_sim.studies.analysis.wording import format_interval
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes, matchups
 from fracas_sim.studies.variants.changes import Edits, apply_edits
+from fracas_sim.studies.variants.plans import VariantPlanner
 
 Setting = tuple[int, ...]  # The index of a value on each axis.
 
@@ -65,9 +66,10 @@ class SweepStudy:
             yield (len(self._result.variants) + done) / self._max_variants
 
     def _stages(self, runner: Runner) -> Iterator[float]:
+        planner = VariantPlanner(runner, self._spec.study)
         for settings, probe in (self._settings, False), (self._probes, True):
             save = functools.partial(self._save, probe=probe)
-            yield from play_variants(runner, self._spec.study, settings(), self._variant, save)
+            yield from play_variants(runner, self._spec.study, planner, settings(), self._variant, save)
         wins = {n: v.figures.win.value for n, v in enumerate(self._result.variants) if not v.fault}
         for done, choose in enumerate((max, min) if wins else ()):
             index = choose(wins, key=wins.__getitem__)

@@ -8,7 +8,7 @@ from fracas.v1.changes_pb2 import Axis
 from fracas.v1.findings_pb2 import StudyResult, TuneResult
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
-from fracas_sim.errors import ParseError, quote
+from fracas_sim.errors import ParseError, join_names, quote
 from fracas_sim.execution.runner import Runner
 from fracas_sim.formats import field_specs
 from fracas_sim.scenario.resolve import roster
@@ -16,10 +16,11 @@ from fracas_sim.studies.analysis import draws, measures
 from fracas_sim.studies.analysis.confirmation import ConfirmationRun
 from fracas_sim.studies.analysis.measures import Arm, ConfidenceInterval
 from fracas_sim.studies.analysis.paired_runs import Outcome, play_variants
-from fracas_sim.studies.analysis.wording import format_exact, format_interval, format_value, join_names, measure_name
+from fracas_sim.studies.analysis.wording import format_exact, format_interval, format_value, measure_name
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes, paths, values
 from fracas_sim.studies.variants.changes import apply_edits
+from fracas_sim.studies.variants.plans import Position, VariantPlanner
 
 _INITIAL_VALUES = 21  # Evenly spaced over the whole axis, and played first.
 _PASSES = 8  # Each bisects the two gaps beside the nearest value, and the first gap that contains the target.
@@ -52,18 +53,20 @@ class TuneStudy:
 
     def play(self, runner: Runner) -> Iterator[float]:
         wanted = axes.evenly_spaced(len(self._axis.values), self._initial_count)
+        planner = VariantPlanner(runner, self._spec.study)
         for _ in range(1 + _PASSES):
-            for share in play_variants(runner, self._spec.study, wanted, self._variant, self._save):
+            for share in play_variants(runner, self._spec.study, planner, zip(wanted), self._variant, self._save):
                 yield (len(self._arms) + share) / self._max_values
             wanted = self._bisect()
         if self._arms:
-            shares = self._confirmation.play(runner, nearest := self._nearest(), self._variant(nearest))
+            shares = self._confirmation.play(runner, nearest := self._nearest(), self._variant((nearest,)))
             yield from (1 - (1 - share) / self._max_values for share in shares)
 
-    def _variant(self, index: int) -> Scenario:
-        return apply_edits(self._spec.base.scenario, [self._axis.values[index]])
+    def _variant(self, position: Position) -> Scenario:
+        return apply_edits(self._spec.base.scenario, [self._axis.values[position[0]]])
 
-    def _save(self, index: int, outcome: Outcome) -> None:
+    def _save(self, position: Position, outcome: Outcome) -> None:
+        (index,) = position
         if isinstance(outcome, str):
             self._errors[index] = outcome
         else:

@@ -10,7 +10,7 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Variant
 from fracas_sim import limits
-from fracas_sim.errors import InvalidInput, ParseError, quote
+from fracas_sim.errors import InvalidInput, ParseError, join_names, quote
 from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.execution.runner import Runner
 from fracas_sim.scenario.prepare import Encounter
@@ -18,7 +18,7 @@ from fracas_sim.scenario.resolve import attributes, crafting, defaults
 from fracas_sim.scenario.validate.warnings import NEVER_READ
 from fracas_sim.studies.analysis import measures
 from fracas_sim.studies.analysis.reversals import describe_near_ties, find_rank_change, find_reversals
-from fracas_sim.studies.analysis.wording import format_difference, join_names, measure_name
+from fracas_sim.studies.analysis.wording import format_difference, measure_name
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.kinds.compare import resolve_variant
 from fracas_sim.studies.variants import paths

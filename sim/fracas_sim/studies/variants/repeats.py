@@ -3,8 +3,9 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from fracas.v1.changes_pb2 import Axis, Change
 from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult
@@ -15,12 +16,15 @@ from fracas_sim.errors import ParseError, quote
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.formats import scalars
+from fracas_sim.planning.planner import rescaled
+from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.analysis import draws, measures
 from fracas_sim.studies.analysis.paired_runs import paired_fights
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes
 from fracas_sim.studies.variants.changes import Edit, apply_edits, first_error
+from fracas_sim.studies.variants.plans import VariantPlanner
 
 _GROUP_SIZE = 15  # Variants paired with the first at one time. Each needs its own kernel record in memory.
 _DEFAULT_DISTANCES = ("2", "6", "12", "24")
@@ -39,6 +43,14 @@ class Setting:
     def arms(self) -> list[measures.Arm]:
         """One for each variant played so far. Every group repeats the first variant, which is listed only once."""
         return [arm for n, group in enumerate(self.groups) for arm in group[n > 0 :]]
+
+
+class _Group(NamedTuple):
+    """Some of a setting's variants, after its first."""
+
+    setting: Setting
+    number: int
+    scenarios: list[Scenario]
 
 
 class Repeats:
@@ -68,28 +80,51 @@ class Repeats:
         return sum(group[0].fights * len(group) for setting in self._settings for group in setting.groups)
 
     def play(self, runner: Runner) -> Iterator[float]:
-        owners: list[tuple[Setting, int]] = []
-        for report in runner.play(self._ranges(owners)):
-            setting, group = owners[report.number]
-            if report.error:
-                setting.error = first_error(report.error)
-            elif report.sums and report.sums.fights > 1 and (report.done or group == 0):
-                setting.groups[group:] = [report.sums.arms()]
-            share = report.sums.fights / self.spec.study.fights if report.sums else 0
-            yield (report.number + share) / (self._count * len(self._groups))
+        """A group that needs plans is planned and then played. The rest are played as they are built."""
+        done = 0
+        for needs_plans, groups in itertools.groupby(
+            self._all_groups(), lambda g: any(map(searching_styles, g.scenarios))
+        ):
+            for batch in ([group] for group in groups) if needs_plans else [groups]:
+                if needs_plans:
+                    batch = [(yield from rescaled(self._plan(runner, *batch), self._share(done), self._share(done)))]
+                owners: list[_Group] = []
+                for report in runner.play(self._ranges(batch, owners)):
+                    setting, number = owners[report.number][:2]
+                    if report.error:
+                        setting.error = first_error(report.error)
+                    elif report.sums and report.sums.fights > 1 and (report.done or number == 0):
+                        setting.groups[number:] = [report.sums.arms()]
+                    yield self._share(
+                        done + report.number + (report.sums.fights / self.spec.study.fights if report.sums else 0)
+                    )
+                done += len(owners)
 
-    def _ranges(self, owners: list[tuple[Setting, int]]) -> Iterator[FightRange[measures.Moments]]:
-        study = self.spec.study
+    def _share(self, groups: float) -> float:
+        return groups / (self._count * len(self._groups))
+
+    def _plan(self, runner: Runner, group: _Group) -> Generator[float, None, _Group]:
+        """Each setting's first variant has a full search, which later groups find in the cache."""
+        planned = yield from VariantPlanner(runner, self.spec.study).plan(
+            [((), scenario) for scenario in group.scenarios]
+        )
+        return group._replace(scenarios=planned)
+
+    def _ranges(self, groups: Iterable[_Group], owners: list[_Group]) -> Iterator[FightRange[measures.Moments]]:
+        for group in groups:
+            owners.append(group._replace(scenarios=[]))
+            yield paired_fights(*group.scenarios, seed=self.spec.study.seed, stop=self.spec.study.fights)
+
+    def _all_groups(self) -> Iterator[_Group]:
         for values in [(), *itertools.product(*(axis.values for axis in self._axes))][: self._count]:
             changes = [Change(path=axis.name, value=v.label) for axis, v in zip(self._axes, values, strict=False)]
             self._settings.append(setting := Setting(changes))
             try:
                 scenario = apply_edits(self.spec.base.scenario, values)
                 first = apply_edits(scenario, self._variants[0])
-                for group, at in enumerate(self._groups):
+                for number, at in enumerate(self._groups):
                     others = [apply_edits(scenario, edits) for edits in self._variants[at : at + _GROUP_SIZE]]
-                    owners.append((setting, group))
-                    yield paired_fights(first, *others, seed=study.seed, stop=study.fights)
+                    yield _Group(setting, number, [first, *others])
             except ParseError as cause:
                 setting.error = str(cause)
 

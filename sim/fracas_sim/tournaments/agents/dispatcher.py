@@ -9,7 +9,7 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import invalid_input
 from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.thread_pool import PausableTask, ThreadPool, run_pausable
-from fracas_sim.request_options import Plan
+from fracas_sim.request_options import RunOptions
 from fracas_sim.tournaments import limits
 from fracas_sim.tournaments.agents.fight_group import FightGroup, IllegalAnswer
 from fracas_sim.tournaments.agents.observation import FragmentCache, build_briefing
@@ -30,15 +30,15 @@ class AgentDispatcher:
         self._briefed, self._cache = set[int](), FragmentCache()
         self._forfeits, self._first_causes = Counter[int](), dict[int, str]()
 
-    def play(self, fights: Iterable[tuple[Lineup, FightOutcomes]], plan: Plan) -> AgentSession:
+    def play(self, fights: Iterable[tuple[Lineup, FightOutcomes]], options: RunOptions) -> AgentSession:
         """Plays all the fights, and fills in their `FightOutcomes`."""
-        remaining, groups, endings = self._create_groups(fights, plan.seed), list[FightGroup](), list[Ending]()
+        remaining, groups, endings = self._create_groups(fights, options.seed), list[FightGroup](), list[Ending]()
         next_group = next(remaining, None)
         while groups or next_group:
             while next_group and self._has_capacity(groups, next_group):
                 groups.append(next_group)
                 next_group = next(remaining, None)
-            threads = min(plan.threads, self.pool.threads, len(groups))
+            threads = min(options.threads, self.pool.threads, len(groups))
             run_pausable((_step_groups(groups[n::threads]) for n in range(threads)), self.pool, threads, self.cancel)
             endings += [ending for group in groups for ending in group.collect_endings()]
             queue = deque((group, slot) for group in groups for slot in group.waiting)

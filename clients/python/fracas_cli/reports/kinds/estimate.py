@@ -27,6 +27,8 @@ def describe(estimate: Estimate, max_rows: int) -> Iterator[Part]:
     title = f"Rounds: {estimate_summary.format_rounds(estimate.rounds, estimate.fights)}"
     yield Histogram(title, "the round in which the fight ends", "fights (%)", estimate.rounds.min, heights)
     yield from _rich_to_parts(estimate_summary.odds_table(estimate))
+    if plans := list(_rich_to_parts(estimate_summary.plans(estimate))):
+        yield from (Heading("Plans"), *plans)
     if estimate.by_skill:
         yield Heading("By skill")
         levels = [(enum_word(Tactics.Style.DESCRIPTOR, r.style), r.win) for r in estimate.by_skill if r.fights]

@@ -14,6 +14,7 @@ from fracas_cli.reports.terminal.tables import format_switches
 from fracas_cli.reports.terminal.tactics_tables import script_tables, skill_table
 from fracas_sim.errors import escape_unprintable
 from fracas_sim.formats.scalars import enum_word
+from fracas_sim.request_options import DEFAULT_EFFORT
 from fracas_sim.statistics import format_bound
 
 MAX_BARS, BAR_WIDTH = 12, 40
@@ -31,7 +32,14 @@ def print_summary(estimate: Estimate) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     console.width = max(console.width, 80)  # Any narrower, and the tables would lose their names.
     histogram = _histogram(estimate.rounds, estimate.fights, "#" if console.options.ascii_only else "█")
-    parts = [heading(estimate), difficulty(estimate), odds_table(estimate), skill_table(estimate), histogram]
+    parts = [
+        heading(estimate),
+        difficulty(estimate),
+        odds_table(estimate),
+        plans(estimate),
+        skill_table(estimate),
+        histogram,
+    ]
     parts += [member_tables(estimate), cost_table(estimate), script_tables(estimate)]
     for number, part in enumerate(filter(None, map(list, [*parts, footer(estimate)]))):
         if number:
@@ -73,6 +81,15 @@ def odds_table(estimate: Estimate) -> Iterator[RenderableType]:
         interval = f"{chance.low:.{places}%} to {chance.high:.{places}%}"
         table.add_row(Text(what), _format_chance(chance, estimate), interval)
     yield table
+
+
+def plans(estimate: Estimate) -> Iterator[RenderableType]:
+    for side in estimate.sides:
+        if side.plan_summary:
+            yield Text(escape_unprintable(f"Plan of {side.name}: {side.plan_summary}"))
+    if estimate.HasField("play_range"):
+        party, play = escape_unprintable(estimate.sides[0].name), estimate.play_range
+        yield Text(f"If one side alone played better, {party} would win {play.low:.1%} to {play.high:.1%} of the time.")
 
 
 def risks(estimate: Estimate) -> Iterator[tuple[str, Chance]]:
@@ -118,6 +135,9 @@ def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableTy
 
 def footer(estimate: Estimate) -> Iterator[RenderableType]:
     notable, seed = estimate.notable_fights, estimate.seed
-    yield Text(f"Repeat with --fights {estimate.fights} --seed {seed} on engine version {estimate.engine_version}.")
+    effort = f" --effort {estimate.effort}" * (estimate.HasField("effort") and estimate.effort != DEFAULT_EFFORT)
+    yield Text(
+        f"Repeat with --fights {estimate.fights} --seed {seed}{effort} on engine version {estimate.engine_version}."
+    )
     fights = f"{notable.typical} (typical), {notable.best} (best) or {notable.worst} (worst)"
-    yield Text(f"Replay with --seed {seed} --fight {fights}.")
+    yield Text(f"Replay with --seed {seed}{effort} --fight {fights}.")

@@ -38,7 +38,7 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
 
 @inline
 def values_with(fight: Fight, actor: Combatant, slot: int, targets: Group, stake: Vector) -> AttackValues:
-    """All that `tactical` needs to know about attacking each of the group. The held can attack only what is in reach."""
+    """What `tactical` needs to know about attacking each of the group. The held can attack only what is in reach."""
     weapon = weapon_of(fight, actor, slot)
     if unlikely(is_held(fight, actor)):
         stake = where(

@@ -94,7 +94,7 @@ def _have_condition(fight: Fight, group: Group, condition: Condition) -> Mask:
 
 @inline
 def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> Vector:
-    """To its user's side, summed over all whom it would affect. 0 for anyone that it cannot be aimed at in this turn."""
+    """To its user's side, summed over all whom it would affect. 0 for anyone that it cannot be aimed at this turn."""
     ability = ability_of(fight, user, slot)
     squares, against_enemies = squares_of(fight, targets), ability.target_kind == TargetKind.ENEMY
     if ability.centred:

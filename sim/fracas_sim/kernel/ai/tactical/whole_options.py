@@ -1,4 +1,4 @@
-"""Scores the rest of a turn as a whole: a square to end on, the attacks that leaves AP for, and the enemies' replies."""
+"""Scores the rest of a turn as a whole: a square to end on, the attacks that it allows, and the enemies' replies."""
 
 from typing import Final, NamedTuple
 

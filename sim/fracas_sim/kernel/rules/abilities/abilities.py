@@ -21,7 +21,7 @@ def can_aim_at(fight: Fight, user: Combatant, ability: Ability, target: Combatan
     if not is_valid_target(fight, user, ability, target):
         return False
     first, last = affected_span(fight, ability, target)
-    for index in range(first, last):
+    for index in range(first, last):  # noqa: SIM110 - numba has no generators
         if affects(fight, user, ability, target, fight.combatants[index]):
             return True
     return False

@@ -1,0 +1,216 @@
+"""One stage of a search, as work for a `Runner`. A search gives the same plan however it is cut into stages."""
+
+import io
+import json
+import zlib
+from collections.abc import Generator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim import limits
+from fracas_sim.cancellation import Cancel
+from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
+from fracas_sim.planning import learning
+from fracas_sim.planning.games import GENERATION, MIN_TURNS, Floats, Game, Generation, Integers, PreparedGame
+from fracas_sim.planning.learning import Evidence, Settings
+from fracas_sim.scenario.plans.choices import Choice
+from fracas_sim.scenario.plans.messages import write_plan
+
+TURNS_PER_EFFORT = 1_000
+ALL_SIDES = -1
+_MAX_SAMPLE_TURNS, _NO_SAMPLE = 50_000, -1  # Fights that are too long to sample count as unchanged.
+_RESUMED_GENERATION = 24  # A search that starts from another's evidence learns as fast as that did at this point.
+
+
+class Phase(IntEnum):
+    """Each has a stream of dice of its own, which no counted fight shares."""
+
+    SELF_PLAY = 0  # The `adaptive` sides learn at once.
+    LOOKAHEAD = 1  # Then the `lookahead` sides, against those plans.
+    VARIANT = 2  # All of them go on from a neighbour's plans.
+    RESPONSE = 3  # One side goes on alone.
+    MEASURE = 4  # Nobody learns.
+
+
+_SETTLING = Settings(temperature=0.012, exploration=0.05, sharpness=1, min_probability=0.05)
+_IMPROVING = Settings(temperature=0.004, exploration=0.15, sharpness=3, min_probability=0.3)
+_SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
+_SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}
+_DEFAULT_ODDS = {"side stance": 2.7, "member stance": 16.0, "other": 6.0}  # Of the default, against each other value.
+
+
+class Progress(NamedTuple):
+    generation: int = 0
+    turns: int = 0
+    fights: int = 0
+    wins: tuple[int, ...] = (0,) * limits.SIDES
+    is_finished: bool = False  # No further generation fits in the effort.
+
+
+class SearchState(NamedTuple):
+    """The result of a stage, and the start of the next. Each array has a row for each choice."""
+
+    progress: Progress
+    keys: NDArray[np.uint64]  # They match choices between variants of a scenario.
+    evidence: Evidence
+    shares: Integers  # The plan so far.
+    plans: list[bytes]  # For each fight, a `Scenario` that has nothing but the plans of the sides that have any.
+    sample: int = 0  # A checksum of one generation under that plan, which a change with no effect leaves the same.
+
+    def followed_by(self, later: "SearchState") -> "SearchState":
+        return later
+
+    def to_bytes(self) -> bytes:
+        head = json.dumps([self.progress, [plan.hex() for plan in self.plans], self.sample]).encode() + b"\n"
+        return head + b"".join(table.tobytes() for table in (self.keys, self.shares, *self.evidence))
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "SearchState":
+        stream = io.BytesIO(data)
+        (*counts, wins, is_finished), plans, sample = json.loads(stream.readline())
+        words = np.frombuffer(stream.read(), np.uint64)
+        count = len(words) // (1 + 4 * VALUES)
+        shares, *evidence = words[count:].reshape(4, count, VALUES)
+        progress, tables = Progress(*counts, tuple(wins), is_finished), (table.view(np.float64) for table in evidence)  # type: ignore[call-arg]
+        return cls(
+            progress, words[:count], Evidence(*tables), shares.view(np.int64), list(map(bytes.fromhex, plans)), sample
+        )
+
+
+@dataclass(frozen=True)
+class SearchStage:
+    """Plays generations until they have taken `until` of effort, but none that would take them past `effort`."""
+
+    game: Game
+    phase: Phase
+    side: int  # The one that learns, or ALL_SIDES.
+    start: bytes  # A `SearchState`, or empty for the priors.
+    is_new: bool  # `start` is from another phase or another scenario, and not from an earlier stage of this search.
+    until: int
+    effort: int
+    is_sampled: bool  # Its last stage fills in `sample`, for variants to start from.
+    weight: int
+
+    def open(self, cancel: Cancel) -> "_PreparedStage":
+        return _PreparedStage(self, self.game.open(cancel))
+
+    def from_bytes(self, data: bytes) -> SearchState:
+        return SearchState.from_bytes(data)
+
+
+def max_fights(effort: int) -> int:
+    return effort * TURNS_PER_EFFORT // MIN_TURNS
+
+
+class _PreparedStage:
+    def __init__(self, stage: SearchStage, game: PreparedGame) -> None:
+        self._stage, self._game = stage, game
+        self._settings = _IMPROVING if stage.phase == Phase.RESPONSE else _SETTLING
+        choices = [(number, choice) for number, listed in enumerate(game.choices) for choice in listed]
+        searchers = _SEARCHERS.get(stage.phase, [Tactics.STYLE_ADAPTIVE, Tactics.STYLE_LOOKAHEAD])
+        self._keys = np.array([choice.key ^ number for number, choice in choices], np.uint64)
+        self._players = np.array([number * limits.SIDES + choice.address.side for number, choice in choices], np.int64)
+        self._learns = np.array(
+            [c.searcher in searchers and stage.side in (ALL_SIDES, c.address.side) for _, c in choices], bool
+        )
+        self._is_open = np.array([bool(choice.searcher) for _number, choice in choices], bool)
+        self._priors = np.array([_prior(choice) for _number, choice in choices]).reshape(-1, VALUES)
+        self._stated = np.array([_padded(choice.shares) for _number, choice in choices], np.int64).reshape(-1, VALUES)
+
+    def play(self, _start: int, _stop: int) -> Generator[None, None, SearchState]:
+        stage, state = self._stage, self._first_state()
+        if (
+            stage.is_new
+            and stage.phase == Phase.VARIANT
+            and stage.is_sampled
+            and (yield from self._sample(state.shares)) == state.sample
+        ):
+            neighbour = SearchState.from_bytes(stage.start)
+            state = state._replace(progress=Progress(is_finished=True), evidence=self._matched(neighbour)[0])
+            return self._with_plans(state)
+        progress, evidence, learns = state.progress, state.evidence, self._learns[:, None]
+        if stage.phase != Phase.MEASURE and not self._learns.any():
+            progress = progress._replace(is_finished=True)
+        while progress.turns < stage.until * TURNS_PER_EFFORT and not progress.is_finished:
+            chances = learning.probabilities(self._priors, evidence, self._settings)
+            drawn = np.rint(
+                CERTAINTY * np.add.accumulate(learning.with_exploration(chances, self._priors, self._settings), 1)
+            )
+            cumulative = np.where(learns, drawn.astype(np.int64), state.shares.cumsum(1))
+            left = stage.effort * TURNS_PER_EFFORT - progress.turns
+            played = yield from self._game.play(cumulative, _SEEDS[stage.phase], progress.generation * GENERATION, left)
+            progress = _after(progress, played)
+            if played and stage.phase != Phase.MEASURE:
+                learnt = learning.update(evidence, played, self._players, progress.generation, chances)
+                evidence = Evidence(*(np.where(learns, new, old) for new, old in zip(learnt, evidence, strict=True)))
+        shares = np.where(learns & (progress.fights > 0), learning.plan_shares(evidence, self._settings), state.shares)
+        sample = 0
+        if stage.is_sampled and (progress.is_finished or stage.until == stage.effort):
+            sample = yield from self._sample(shares)
+        return self._with_plans(state._replace(progress=progress, evidence=evidence, shares=shares, sample=sample))
+
+    def _first_state(self) -> SearchState:
+        stage, nothing = self._stage, np.zeros((len(self._keys), VALUES))
+        if not stage.start:
+            return SearchState(Progress(), self._keys, Evidence(nothing, nothing, nothing), self._stated, [])
+        state = SearchState.from_bytes(stage.start)
+        if not stage.is_new:
+            return state._replace(progress=state.progress._replace(is_finished=False))
+        evidence, shares = self._matched(state)
+        resumes = stage.phase in (Phase.VARIANT, Phase.RESPONSE)
+        if resumes:  # A search holds about a third as much evidence as it has had generations.
+            most = max(float(evidence.average.sum(1).max(initial=0)), 1.0)
+            evidence = evidence.scaled(min(1.0, _RESUMED_GENERATION / 3 / most))
+        if stage.phase == Phase.RESPONSE:
+            evidence = evidence._replace(average=nothing)
+        return SearchState(Progress(_RESUMED_GENERATION * resumes), self._keys, evidence, shares, [], state.sample)
+
+    def _matched(self, other: SearchState) -> tuple[Evidence, Integers]:
+        """Its evidence and its plan, for the open choices that this game has too."""
+        rows = {key: row for row, key in enumerate(other.keys.tolist())}
+        found = np.array([rows.get(key, -1) for key in self._keys.tolist()], np.int64)
+        is_shared, padding = (self._is_open & (found >= 0))[:, None], np.zeros((1, VALUES), np.int64)
+        evidence = Evidence(*(np.where(is_shared, np.vstack([table, padding])[found], 0) for table in other.evidence))
+        return evidence, np.where(is_shared, np.vstack([other.shares, padding])[found], self._stated)
+
+    def _sample(self, shares: Integers) -> Generator[None, None, int]:
+        played = yield from self._game.play(shares.cumsum(1), _SEEDS[Phase.MEASURE], 0, _MAX_SAMPLE_TURNS)
+        return (
+            zlib.crc32(np.nan_to_num(played.rewards).astype("<f8").tobytes()) + played.turns if played else _NO_SAMPLE
+        )
+
+    def _with_plans(self, state: SearchState) -> SearchState:
+        rows, plans = iter(state.shares.tolist()), []
+        for listed in self._game.choices:
+            found = [choice._replace(shares=tuple(next(rows)[: len(choice.shares)])) for choice in listed]
+            holder = Scenario(sides=[{}] * limits.SIDES)  # type: ignore[list-item]
+            for side in {choice.address.side for choice in listed if choice.searcher}:
+                holder.sides[side].plan.CopyFrom(write_plan(found, side))
+            plans.append(holder.SerializeToString())
+        return state._replace(plans=plans)
+
+
+def _after(progress: Progress, played: Generation | None) -> Progress:
+    if played is None:
+        return progress._replace(is_finished=True)
+    wins = np.bincount(played.winners[played.winners >= 0], minlength=limits.SIDES) + progress.wins
+    return Progress(
+        progress.generation + 1, progress.turns + played.turns, progress.fights + GENERATION, tuple(wins.tolist())
+    )
+
+
+def _prior(choice: Choice) -> Floats:
+    """Members seldom start with a stance of their own, so that the side's is tried by all of them together."""
+    _side, member, field, _name = choice.address
+    odds = _DEFAULT_ODDS["other" if field != "stance" else "member stance" if member else "side stance"]
+    return np.array(_padded((odds, *[1.0] * (len(choice.shares) - 1))))
+
+
+def _padded(values: tuple[float, ...]) -> tuple[float, ...]:
+    return (*values, *[0] * (VALUES - len(values)))

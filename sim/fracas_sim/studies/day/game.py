@@ -1,0 +1,53 @@
+"""A day as a game for self-play. The party plans all its fights at once, and each fight's foes plan only their own."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from fracas.v1.day_pb2 import Day
+from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim.cancellation import Cancel
+from fracas_sim.kernel.model.plans import FULL_STRENGTH
+from fracas_sim.planning.encounters import choices_of
+from fracas_sim.planning.games import GENERATION, STRENGTH_REWARD, Generation, Integers, TrialRecorder
+from fracas_sim.studies.day.work import PreparedDay
+
+WINS_REWARD = 0.25  # For winning every fight, beside 1 for surviving the day. It guides a day that is seldom survived.
+
+
+@dataclass(frozen=True)
+class DayGame:
+    day: bytes  # These are as in `DayWork`.
+    dawn: bytes
+
+    def open(self, cancel: Cancel) -> "_PreparedDayGame":
+        return _PreparedDayGame(PreparedDay(Day.FromString(self.day), Scenario.FromString(self.dawn), cancel))
+
+
+class _PreparedDayGame:
+    def __init__(self, day: PreparedDay) -> None:
+        self._day, self.choices = day, [choices_of(encounter) for encounter, _record in day.fights]
+        self._recorders = [
+            TrialRecorder(record, own) for (_, record), own in zip(day.fights, self.choices, strict=True)
+        ]
+
+    def play(
+        self, cumulative: Integers, seed: int, first: int, max_turns: float
+    ) -> Generator[None, None, Generation | None]:
+        recorders, ends = self._recorders, np.cumsum([len(own) for own in self.choices])
+        for recorder, own in zip(recorders, np.split(cumulative, ends[:-1]), strict=True):
+            recorder.start(own, first)
+        self._day.set_seed(seed)
+        for _pause in self._day.play(first, first + GENERATION):
+            if sum(recorder.turns() for recorder in recorders) > max_turns:
+                return None
+            yield
+        rewards = [recorder.rewards() for recorder in recorders]
+        strength = np.where(np.isnan(rewards[-1][:, 0]), 0, recorders[-1].results["strength"][:, 0] / FULL_STRENGTH)
+        wins = np.count_nonzero([recorder.results["winner"] == 0 for recorder in recorders], axis=0) / len(recorders)
+        party = ((strength > 0) + STRENGTH_REWARD * strength + WINS_REWARD * wins) / (1 + STRENGTH_REWARD)
+        for table in rewards:
+            table[:, 0] += party - table[:, 0]  # It stays NaN for a fight that the day never reached.
+        draws, turns = np.hstack([recorder.draws() for recorder in recorders]), sum(r.turns() for r in recorders)
+        return Generation(draws, np.hstack(rewards), recorders[-1].results["winner"].astype(np.int64), int(turns))
