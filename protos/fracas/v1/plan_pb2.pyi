@@ -29,7 +29,7 @@ class Plan(_message.Message):
 
     COMPLETE_FIELD_NUMBER: _builtins.int
     STANCE_FIELD_NUMBER: _builtins.int
-    TARGET_FIELD_NUMBER: _builtins.int
+    NEARNESS_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
     TARGETS_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
@@ -40,8 +40,8 @@ class Plan(_message.Message):
         """The stance of each member that has none of its own. Default: searched."""
 
     @_builtins.property
-    def target(self) -> Global___TargetChoice:
-        """The `target` order of each member whose tactics give none. Default: searched."""
+    def nearness(self) -> Global___Nearness:
+        """How much its members prefer targets that are near. Default: searched."""
 
     @_builtins.property
     def luck(self) -> Global___LuckChoice:
@@ -60,14 +60,14 @@ class Plan(_message.Message):
         *,
         complete: _builtins.bool | None = ...,
         stance: Global___Stance | None = ...,
-        target: Global___TargetChoice | None = ...,
+        nearness: Global___Nearness | None = ...,
         luck: Global___LuckChoice | None = ...,
         targets: _abc.Iterable[Global___Priority] | None = ...,
         members: _abc.Iterable[Global___MemberPlan] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "luck", b"luck", "stance", b"stance", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "luck", b"luck", "nearness", b"nearness", "stance", b"stance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "luck", b"luck", "members", b"members", "stance", b"stance", "target", b"target", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "luck", b"luck", "members", b"members", "nearness", b"nearness", "stance", b"stance", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__complete: _TypeAlias = _typing.Literal["complete"]  # noqa: Y015
     _WhichOneofArgType__complete: _TypeAlias = _typing.Literal["_complete", b"_complete"]  # noqa: Y015
@@ -131,36 +131,36 @@ class Stance(_message.Message):
 
     JUDGED_FIELD_NUMBER: _builtins.int
     CHARGE_FIELD_NUMBER: _builtins.int
-    ADVANCE_FIELD_NUMBER: _builtins.int
     HOLD_FIELD_NUMBER: _builtins.int
+    GIVE_GROUND_FIELD_NUMBER: _builtins.int
     KEEP_AWAY_FIELD_NUMBER: _builtins.int
     judged: _builtins.float
     """The default: it weighs the two. For a member, this means the side's stance."""
     charge: _builtins.float
     """It runs at its target, whatever the reply."""
-    advance: _builtins.float
-    """It presses forward, with less caution."""
     hold: _builtins.float
-    """It waits for the enemy to close, until its side is under attack."""
+    """It waits for the enemy to close: in the first round, and then until its side is under attack."""
+    give_ground: _builtins.float
+    """It backs away to 16 m in the first two rounds, unless an enemy is beside it."""
     keep_away: _builtins.float
-    """It backs away, and gives up attacks to stay out of reach."""
+    """It gives up attacks to stay out of reach, for the whole fight."""
     def __init__(
         self,
         *,
         judged: _builtins.float | None = ...,
         charge: _builtins.float | None = ...,
-        advance: _builtins.float | None = ...,
         hold: _builtins.float | None = ...,
+        give_ground: _builtins.float | None = ...,
         keep_away: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_advance", b"_advance", "_charge", b"_charge", "_hold", b"_hold", "_judged", b"_judged", "_keep_away", b"_keep_away", "advance", b"advance", "charge", b"charge", "hold", b"hold", "judged", b"judged", "keep_away", b"keep_away"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_charge", b"_charge", "_give_ground", b"_give_ground", "_hold", b"_hold", "_judged", b"_judged", "_keep_away", b"_keep_away", "charge", b"charge", "give_ground", b"give_ground", "hold", b"hold", "judged", b"judged", "keep_away", b"keep_away"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advance", b"_advance", "_charge", b"_charge", "_hold", b"_hold", "_judged", b"_judged", "_keep_away", b"_keep_away", "advance", b"advance", "charge", b"charge", "hold", b"hold", "judged", b"judged", "keep_away", b"keep_away"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_charge", b"_charge", "_give_ground", b"_give_ground", "_hold", b"_hold", "_judged", b"_judged", "_keep_away", b"_keep_away", "charge", b"charge", "give_ground", b"give_ground", "hold", b"hold", "judged", b"judged", "keep_away", b"keep_away"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__advance: _TypeAlias = _typing.Literal["advance"]  # noqa: Y015
-    _WhichOneofArgType__advance: _TypeAlias = _typing.Literal["_advance", b"_advance"]  # noqa: Y015
     _WhichOneofReturnType__charge: _TypeAlias = _typing.Literal["charge"]  # noqa: Y015
     _WhichOneofArgType__charge: _TypeAlias = _typing.Literal["_charge", b"_charge"]  # noqa: Y015
+    _WhichOneofReturnType__give_ground: _TypeAlias = _typing.Literal["give_ground"]  # noqa: Y015
+    _WhichOneofArgType__give_ground: _TypeAlias = _typing.Literal["_give_ground", b"_give_ground"]  # noqa: Y015
     _WhichOneofReturnType__hold: _TypeAlias = _typing.Literal["hold"]  # noqa: Y015
     _WhichOneofArgType__hold: _TypeAlias = _typing.Literal["_hold", b"_hold"]  # noqa: Y015
     _WhichOneofReturnType__judged: _TypeAlias = _typing.Literal["judged"]  # noqa: Y015
@@ -168,9 +168,9 @@ class Stance(_message.Message):
     _WhichOneofReturnType__keep_away: _TypeAlias = _typing.Literal["keep_away"]  # noqa: Y015
     _WhichOneofArgType__keep_away: _TypeAlias = _typing.Literal["_keep_away", b"_keep_away"]  # noqa: Y015
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__advance) -> _WhichOneofReturnType__advance | None: ...
-    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__charge) -> _WhichOneofReturnType__charge | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__give_ground) -> _WhichOneofReturnType__give_ground | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__hold) -> _WhichOneofReturnType__hold | None: ...
     @_typing.overload
@@ -311,45 +311,45 @@ class Liking(_message.Message):
 Global___Liking: _TypeAlias = Liking  # noqa: Y015
 
 @_typing.final
-class TargetChoice(_message.Message):
-    """A choice of `Tactics.Target`. Each field is a probability, and 0 by default."""
+class Nearness(_message.Message):
+    """How much a target's distance counts against it. Each field is a probability, and 0 by default."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     JUDGED_FIELD_NUMBER: _builtins.int
+    NEARER_FIELD_NUMBER: _builtins.int
     NEAREST_FIELD_NUMBER: _builtins.int
-    WEAKEST_FIELD_NUMBER: _builtins.int
     judged: _builtins.float
-    """The default: it scores them all, with their priorities."""
+    """The default: only by the walk that it needs."""
+    nearer: _builtins.float
+    """One at 10 m counts for about half as much as one beside it."""
     nearest: _builtins.float
-    """The closest."""
-    weakest: _builtins.float
-    """The one with least health left."""
+    """One at 10 m counts for about a tenth as much."""
     def __init__(
         self,
         *,
         judged: _builtins.float | None = ...,
+        nearer: _builtins.float | None = ...,
         nearest: _builtins.float | None = ...,
-        weakest: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearest", b"_nearest", "_weakest", b"_weakest", "judged", b"judged", "nearest", b"nearest", "weakest", b"weakest"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearer", b"_nearer", "_nearest", b"_nearest", "judged", b"judged", "nearer", b"nearer", "nearest", b"nearest"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearest", b"_nearest", "_weakest", b"_weakest", "judged", b"judged", "nearest", b"nearest", "weakest", b"weakest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearer", b"_nearer", "_nearest", b"_nearest", "judged", b"judged", "nearer", b"nearer", "nearest", b"nearest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__judged: _TypeAlias = _typing.Literal["judged"]  # noqa: Y015
     _WhichOneofArgType__judged: _TypeAlias = _typing.Literal["_judged", b"_judged"]  # noqa: Y015
+    _WhichOneofReturnType__nearer: _TypeAlias = _typing.Literal["nearer"]  # noqa: Y015
+    _WhichOneofArgType__nearer: _TypeAlias = _typing.Literal["_nearer", b"_nearer"]  # noqa: Y015
     _WhichOneofReturnType__nearest: _TypeAlias = _typing.Literal["nearest"]  # noqa: Y015
     _WhichOneofArgType__nearest: _TypeAlias = _typing.Literal["_nearest", b"_nearest"]  # noqa: Y015
-    _WhichOneofReturnType__weakest: _TypeAlias = _typing.Literal["weakest"]  # noqa: Y015
-    _WhichOneofArgType__weakest: _TypeAlias = _typing.Literal["_weakest", b"_weakest"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__judged) -> _WhichOneofReturnType__judged | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__nearest) -> _WhichOneofReturnType__nearest | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__nearer) -> _WhichOneofReturnType__nearer | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__weakest) -> _WhichOneofReturnType__weakest | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__nearest) -> _WhichOneofReturnType__nearest | None: ...
 
-Global___TargetChoice: _TypeAlias = TargetChoice  # noqa: Y015
+Global___Nearness: _TypeAlias = Nearness  # noqa: Y015
 
 @_typing.final
 class LuckChoice(_message.Message):

@@ -26,7 +26,7 @@ Integers = NDArray[np.int64]
 
 GENERATION = 256  # Fights, or days.
 MIN_TURNS = 24  # A shorter fight counts as this many, so that a duel does not play millions.
-STRENGTH_REWARD = 0.5  # For a lead of a whole side's strength, beside 1 for a win. It guides one-sided fights too.
+STRENGTH_REWARD = 1.0  # For a lead of a whole side's strength, beside 1 for a win. It guides one-sided fights too.
 UNPLAYED = -2  # In place of a winner: the day ended before that fight.
 
 

@@ -1,80 +1,83 @@
-"""The rule by which self-play learns: each value's probability follows its advantage in recent generations.
+"""The rule by which self-play learns: exponential weights, with a pull toward the prior.
 
-A value's advantage is the mean reward of the fights that drew it, less that of all. Its probability is its prior times
-exp(advantage / temperature), so a choice that makes no difference stays near its prior. That pull is what makes the
+After each generation, each value's logit gains its advantage, which is the mean reward of the fights that drew it less
+that of all, and loses a part of itself. That pull keeps a choice that makes no difference near its prior, and makes the
 answer repeatable. The plan is an average over the generations, since two sides' best replies can chase one another.
 
-It uses only + - * /, which every processor rounds alike, so that a plan is the same on any machine.
+It uses only + - * / and square roots, in a fixed order, so that a plan is the same on any machine.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
 from fracas_sim.planning.games import Floats, Generation, Integers
 
+FIRST_STEP, STEP_GENERATIONS = 32, 16  # The step falls as (1 + generation / 16) to the power -3/4.
+PRIOR_FIGHTS = 12  # An advantage is shrunk as if this many more fights had shown none.
+
 _SQUARINGS = 10  # exp(x) is taken as (1 + x / 2**10) ** 2**10.
 _PERCENT = CERTAINTY // 100
+_IS_DEFAULT = np.arange(VALUES) == 0
 
 
 class Settings(NamedTuple):
-    temperature: float  # In rewards, where a win is about 1.
+    pull: float  # For each unit of a logit, in rewards, where a win is about 1.
     exploration: float  # The share of draws that are uniform.
     sharpness: int  # The power to which the average probabilities are raised.
     min_probability: float  # A value with less is left out of the plan.
+    min_odds_ratio: float  # So is one whose odds against the default have grown by less than this factor.
 
 
-class Evidence(NamedTuple):
+class Weights(NamedTuple):
     """A row for each choice, and a column for each value."""
 
-    advantages: Floats  # The sum over the fights that drew it, with older generations discounted.
-    fights: Floats  # How many those were, discounted alike.
-    average: Floats  # Of its probabilities, with later generations weighted more.
-
-    def scaled(self, factor: float) -> "Evidence":
-        return Evidence(*(factor * table for table in self))
+    logits: Floats
+    average: Floats  # The sum of its probabilities so far, each weighted by its generation's number over the last's.
 
 
-PRIOR_FIGHTS = 150  # An advantage is shrunk as if this many more fights had shown none.
-
-
-def probabilities(priors: Floats, evidence: Evidence, settings: Settings) -> Floats:
+def probabilities(priors: Floats, weights: Weights) -> Floats:
     """`priors` is 0 for a value that a choice does not have."""
-    logits = evidence.advantages / (evidence.fights + PRIOR_FIGHTS) / settings.temperature
-    logits -= np.where(priors > 0, logits, -np.inf).max(1, keepdims=True)
-    weights = np.clip(1 + logits / 2**_SQUARINGS, 0, 1)
+    logits = weights.logits - np.where(priors > 0, weights.logits, -np.inf).max(1, keepdims=True)
+    factors = np.clip(1 + logits / 2**_SQUARINGS, 0.9, 1)
     for _ in range(_SQUARINGS):
-        weights *= np.where(weights < 1e-30, 0, weights)
-    return _normalised(priors * weights)
+        factors *= factors
+    return _normalised(priors * factors)
 
 
 def with_exploration(chances: Floats, priors: Floats, settings: Settings) -> Floats:
     return (1 - settings.exploration) * chances + settings.exploration * _normalised(np.sign(priors))
 
 
-def update(evidence: Evidence, played: Generation, players: Integers, number: int, chances: Floats) -> Evidence:
+def update(
+    weights: Weights, played: Generation, players: Integers, number: int, chances: Floats, pull: float
+) -> Weights:
     """After generation `number`, counted from 1, which was played with those chances."""
     took_part = ~np.isnan(played.rewards)
     rewards = np.where(took_part, played.rewards, 0)
     means = np.add.accumulate(rewards)[-1] / np.maximum(1, took_part.sum(0))
     cells, size = (played.draws + VALUES * np.arange(len(players))).ravel(), VALUES * len(players)
-    advantages = np.bincount(cells, ((rewards - means) * took_part)[:, players].ravel(), size).reshape(-1, VALUES)
+    sums = np.bincount(cells, ((rewards - means) * took_part)[:, players].ravel(), size).reshape(-1, VALUES)
     fights = np.bincount(cells, took_part[:, players].ravel(), size).reshape(-1, VALUES)
-    kept = (number - 1) / number
-    return Evidence(
-        kept * kept * evidence.advantages + advantages,
-        kept * kept * evidence.fights + fights,
-        kept * kept * evidence.average + chances,
-    )
+    root = math.sqrt(1 + number / STEP_GENERATIONS)
+    step, advantages = FIRST_STEP / (root * math.sqrt(root)), sums / (fights + PRIOR_FIGHTS)
+    logits = weights.logits + step * (advantages - pull * weights.logits)
+    return Weights(logits, (number - 1) / number * weights.average + chances)
 
 
-def plan_shares(evidence: Evidence, settings: Settings) -> Integers:
-    """The average probabilities, in whole percentages, as parts of `CERTAINTY`. With no evidence, the defaults."""
-    chances = np.ones_like(evidence.average)
+def plan_shares(weights: Weights, priors: Floats, is_mixed: NDArray[np.bool_], settings: Settings) -> Integers:
+    """The average probabilities, in whole percentages, as parts of `CERTAINTY`. With no generations, the defaults.
+
+    A choice that `is_mixed` keeps values that are no better than its default, since they stop the enemy counting on it.
+    """
+    average, chances = _normalised(weights.average + 1e-9 * _IS_DEFAULT), np.ones_like(priors)
     for _ in range(settings.sharpness):
-        chances *= _normalised(evidence.average + np.eye(VALUES)[0] * 1e-9)
-    chances = _normalised(chances)
+        chances *= average
+    is_better = average * priors[:, :1] >= settings.min_odds_ratio * priors * average[:, :1]
+    chances = _normalised(chances * (is_better | _IS_DEFAULT | is_mixed[:, None]))
     chances[chances < np.minimum(settings.min_probability, chances.max(1, keepdims=True))] = 0
     percentages = np.rint(100 * _normalised(chances)).astype(np.int64)
     percentages[np.arange(len(chances)), chances.argmax(1)] += 100 - percentages.sum(1)

@@ -18,14 +18,13 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
 from fracas_sim.planning import learning
 from fracas_sim.planning.games import GENERATION, MIN_TURNS, Floats, Game, Generation, Integers, PreparedGame
-from fracas_sim.planning.learning import Evidence, Settings
+from fracas_sim.planning.learning import Settings, Weights
 from fracas_sim.scenario.plans.choices import Choice
 from fracas_sim.scenario.plans.messages import write_plan
 
 TURNS_PER_EFFORT = 1_000
 ALL_SIDES = -1
 _MAX_SAMPLE_TURNS, _NO_SAMPLE = 50_000, -1  # Fights that are too long to sample count as unchanged.
-_RESUMED_GENERATION = 24  # A search that starts from another's evidence learns as fast as that did at this point.
 
 
 class Phase(IntEnum):
@@ -38,11 +37,12 @@ class Phase(IntEnum):
     MEASURE = 4  # Nobody learns.
 
 
-_SETTLING = Settings(temperature=0.012, exploration=0.05, sharpness=1, min_probability=0.05)
-_IMPROVING = Settings(temperature=0.004, exploration=0.15, sharpness=3, min_probability=0.3)
+_SETTLING = Settings(pull=0.011, exploration=0.08, sharpness=1, min_probability=0.1, min_odds_ratio=2.5)
+_IMPROVING = Settings(pull=0.003, exploration=0.15, sharpness=3, min_probability=0.3, min_odds_ratio=0)
+_FIRST_GENERATIONS = {Phase.VARIANT: 48, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
 _SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}
-_DEFAULT_ODDS = {"side stance": 2.7, "member stance": 16.0, "other": 6.0}  # Of the default, against each other value.
+_DEFAULT_ODDS = {"side stance": 2.7, "member stance": 16.0, "other": 4.0}  # Of the default, against each other value.
 
 
 class Progress(NamedTuple):
@@ -58,7 +58,7 @@ class SearchState(NamedTuple):
 
     progress: Progress
     keys: NDArray[np.uint64]  # They match choices between variants of a scenario.
-    evidence: Evidence
+    weights: Weights
     shares: Integers  # The plan so far.
     plans: list[bytes]  # For each fight, a `Scenario` that has nothing but the plans of the sides that have any.
     sample: int = 0  # A checksum of one generation under that plan, which a change with no effect leaves the same.
@@ -68,18 +68,18 @@ class SearchState(NamedTuple):
 
     def to_bytes(self) -> bytes:
         head = json.dumps([self.progress, [plan.hex() for plan in self.plans], self.sample]).encode() + b"\n"
-        return head + b"".join(table.tobytes() for table in (self.keys, self.shares, *self.evidence))
+        return head + b"".join(table.tobytes() for table in (self.keys, self.shares, *self.weights))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SearchState":
         stream = io.BytesIO(data)
         (*counts, wins, is_finished), plans, sample = json.loads(stream.readline())
         words = np.frombuffer(stream.read(), np.uint64)
-        count = len(words) // (1 + 4 * VALUES)
-        shares, *evidence = words[count:].reshape(4, count, VALUES)
-        progress, tables = Progress(*counts, tuple(wins), is_finished), (table.view(np.float64) for table in evidence)  # type: ignore[call-arg]
+        count = len(words) // (1 + 3 * VALUES)
+        shares, *weights = words[count:].reshape(3, count, VALUES)
+        progress, tables = Progress(*counts, tuple(wins), is_finished), (table.view(np.float64) for table in weights)  # type: ignore[call-arg]
         return cls(
-            progress, words[:count], Evidence(*tables), shares.view(np.int64), list(map(bytes.fromhex, plans)), sample
+            progress, words[:count], Weights(*tables), shares.view(np.int64), list(map(bytes.fromhex, plans)), sample
         )
 
 
@@ -120,6 +120,7 @@ class _PreparedStage:
             [c.searcher in searchers and stage.side in (ALL_SIDES, c.address.side) for _, c in choices], bool
         )
         self._is_open = np.array([bool(choice.searcher) for _number, choice in choices], bool)
+        self._is_mixed = np.array([choice.address[1:3] == ("", "stance") for _number, choice in choices], bool)
         self._priors = np.array([_prior(choice) for _number, choice in choices]).reshape(-1, VALUES)
         self._stated = np.array([_padded(choice.shares) for _number, choice in choices], np.int64).reshape(-1, VALUES)
 
@@ -132,13 +133,13 @@ class _PreparedStage:
             and (yield from self._sample(state.shares)) == state.sample
         ):
             neighbour = SearchState.from_bytes(stage.start)
-            state = state._replace(progress=Progress(is_finished=True), evidence=self._matched(neighbour)[0])
+            state = state._replace(progress=Progress(is_finished=True), weights=self._matched(neighbour)[0])
             return self._with_plans(state)
-        progress, evidence, learns = state.progress, state.evidence, self._learns[:, None]
+        progress, weights, learns = state.progress, state.weights, self._learns[:, None]
         if stage.phase != Phase.MEASURE and not self._learns.any():
             progress = progress._replace(is_finished=True)
         while progress.turns < stage.until * TURNS_PER_EFFORT and not progress.is_finished:
-            chances = learning.probabilities(self._priors, evidence, self._settings)
+            chances = learning.probabilities(self._priors, weights)
             drawn = np.rint(
                 CERTAINTY * np.add.accumulate(learning.with_exploration(chances, self._priors, self._settings), 1)
             )
@@ -147,37 +148,44 @@ class _PreparedStage:
             played = yield from self._game.play(cumulative, _SEEDS[stage.phase], progress.generation * GENERATION, left)
             progress = _after(progress, played)
             if played and stage.phase != Phase.MEASURE:
-                learnt = learning.update(evidence, played, self._players, progress.generation, chances)
-                evidence = Evidence(*(np.where(learns, new, old) for new, old in zip(learnt, evidence, strict=True)))
-        shares = np.where(learns & (progress.fights > 0), learning.plan_shares(evidence, self._settings), state.shares)
+                learnt = learning.update(
+                    weights, played, self._players, progress.generation, chances, self._settings.pull
+                )
+                weights = Weights(*(np.where(learns, new, old) for new, old in zip(learnt, weights, strict=True)))
+        shares = np.where(
+            learns & (progress.fights > 0),
+            learning.plan_shares(weights, self._priors, self._is_mixed, self._settings),
+            state.shares,
+        )
         sample = 0
         if stage.is_sampled and (progress.is_finished or stage.until == stage.effort):
             sample = yield from self._sample(shares)
-        return self._with_plans(state._replace(progress=progress, evidence=evidence, shares=shares, sample=sample))
+        return self._with_plans(state._replace(progress=progress, weights=weights, shares=shares, sample=sample))
 
     def _first_state(self) -> SearchState:
         stage, nothing = self._stage, np.zeros((len(self._keys), VALUES))
         if not stage.start:
-            return SearchState(Progress(), self._keys, Evidence(nothing, nothing, nothing), self._stated, [])
+            return SearchState(Progress(), self._keys, Weights(nothing, nothing), self._stated, [])
         state = SearchState.from_bytes(stage.start)
         if not stage.is_new:
             return state._replace(progress=state.progress._replace(is_finished=False))
-        evidence, shares = self._matched(state)
-        resumes = stage.phase in (Phase.VARIANT, Phase.RESPONSE)
-        if resumes:  # A search holds about a third as much evidence as it has had generations.
-            most = max(float(evidence.average.sum(1).max(initial=0)), 1.0)
-            evidence = evidence.scaled(min(1.0, _RESUMED_GENERATION / 3 / most))
-        if stage.phase == Phase.RESPONSE:
-            evidence = evidence._replace(average=nothing)
-        return SearchState(Progress(_RESUMED_GENERATION * resumes), self._keys, evidence, shares, [], state.sample)
+        weights, shares = self._matched(state)
+        first, (logits, average) = _FIRST_GENERATIONS.get(stage.phase, 0), weights
+        if stage.phase == Phase.VARIANT:  # The weights of n generations add up to n / 2.
+            weights = Weights(
+                logits, average * (first / 2 / np.maximum(first / 2, np.add.accumulate(average, 1)[:, -1:]))
+            )
+        elif stage.phase == Phase.RESPONSE:
+            weights = Weights(logits / 2, nothing)
+        return SearchState(Progress(first), self._keys, weights, shares, [], state.sample)
 
-    def _matched(self, other: SearchState) -> tuple[Evidence, Integers]:
-        """Its evidence and its plan, for the open choices that this game has too."""
+    def _matched(self, other: SearchState) -> tuple[Weights, Integers]:
+        """Its weights and its plan, for the open choices that this game has too."""
         rows = {key: row for row, key in enumerate(other.keys.tolist())}
         found = np.array([rows.get(key, -1) for key in self._keys.tolist()], np.int64)
         is_shared, padding = (self._is_open & (found >= 0))[:, None], np.zeros((1, VALUES), np.int64)
-        evidence = Evidence(*(np.where(is_shared, np.vstack([table, padding])[found], 0) for table in other.evidence))
-        return evidence, np.where(is_shared, np.vstack([other.shares, padding])[found], self._stated)
+        weights = Weights(*(np.where(is_shared, np.vstack([table, padding])[found], 0) for table in other.weights))
+        return weights, np.where(is_shared, np.vstack([other.shares, padding])[found], self._stated)
 
     def _sample(self, shares: Integers) -> Generator[None, None, int]:
         played = yield from self._game.play(shares.cumsum(1), _SEEDS[Phase.MEASURE], 0, _MAX_SAMPLE_TURNS)

@@ -15,8 +15,8 @@ _MAX_NAMES = 4
 # Each leaning is one value or several alike, with its words for one member and for several.
 _STANCES: dict[_Values, tuple[str, str]] = {
     ("charge",): ("charges", "charge"),
-    ("advance",): ("presses forward", "press forward"),
     ("hold",): ("waits for the enemy to close", "wait for the enemy to close"),
+    ("give_ground",): ("gives ground at first", "give ground at first"),
     ("keep_away",): ("keeps out of reach", "keep out of reach"),
 }
 _ARMOUR: dict[_Values, tuple[str, str]] = {
@@ -32,7 +32,7 @@ _USES: dict[_Values, tuple[str, str]] = {
     ("never", "sparingly"): ("saves {}", "save {}"),
 }
 _USES |= {("readily", "eagerly"): ("favours {}", "favour {}")}
-_TARGETS: dict[_Values, str] = {("nearest",): "Attack whoever is nearest", ("weakest",): "Attack whoever is weakest"}
+_NEARNESS: dict[_Values, str] = {("nearer", "nearest"): "Go for whoever is near"}
 _LUCK: dict[_Values, str] = {
     ("never",): "Keep the luck tokens",
     ("assets",): "Spend luck on misses",
@@ -49,12 +49,11 @@ def describe_plan(plan: Plan) -> str:
 
 
 def _side_sentences(plan: Plan) -> Iterator[str]:
-    if not _chance(plan.target, ("nearest", "weakest")) >= _USUALLY:
-        for values, words in _PRIORITIES.items():
-            named = sorted(plan.targets, key=lambda target: (-_chance(target, values), -_chance(target, values[:1])))
-            if names := [target.name for target in named if _chance(target, values) >= (_USUALLY + _SOMETIMES) / 2]:
-                yield f"{words.format(join_names(names, _MAX_NAMES))}."
-    for choice, leanings in (plan.target, _TARGETS), (plan.luck, _LUCK):
+    for values, words in _PRIORITIES.items():
+        named = sorted(plan.targets, key=lambda target: (-_chance(target, values), -_chance(target, values[:1])))
+        if names := [target.name for target in named if _chance(target, values) >= (_USUALLY + _SOMETIMES) / 2]:
+            yield f"{words.format(join_names(names, _MAX_NAMES))}."
+    for choice, leanings in (plan.nearness, _NEARNESS), (plan.luck, _LUCK):
         for values, words in leanings.items():
             if _chance(choice, values) >= _SOMETIMES:
                 yield f"{words}{_how_often(_chance(choice, values))}."

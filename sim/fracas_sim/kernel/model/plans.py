@@ -22,7 +22,7 @@ class ChoiceKind(IntEnum):
     PRIORITY = 0
     STANCE = 1
     LIKING = 2
-    TARGET = 3
+    NEARNESS = 3
     ARMOUR = 4
     LUCK = 5
 
@@ -30,8 +30,8 @@ class ChoiceKind(IntEnum):
 class Stance(IntEnum):
     JUDGED = 0
     CHARGE = 1
-    ADVANCE = 2
-    HOLD = 3
+    HOLD = 2
+    GIVE_GROUND = 3
     KEEP_AWAY = 4
 
 
@@ -40,6 +40,7 @@ class Preferences:
     """What a combatant has drawn from its side's plan."""
 
     stance: UInt16
+    nearness: Float32  # What each metre to a target adds to the time that it seems to take.
     likings: Annotated[list[Float32], OBJECTIVES + 1]  # Each multiplies the value of using something.
 
 

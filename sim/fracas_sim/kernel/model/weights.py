@@ -42,9 +42,10 @@ class Weights:
     short_turn_floor: Float32
     metre_cost: Float32
     charge_urgency: Float32
-    advance_caution: Float32
+    give_ground_rounds: Float32
+    give_ground_metres: Float32
+    give_ground_value: Float32
     keep_away_caution: Float32
-    keep_away_spacing: Float32
     max_quiet_rounds: Float32
     max_harmless_rounds: Float32
     min_rounds_left: Float32

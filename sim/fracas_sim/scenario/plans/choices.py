@@ -140,8 +140,9 @@ class _SideChoices:
         plan, side, followers = self._plan, self._scenario.sides[self._side], self._followers
         searcher, has_several = self._searcher(followers), len(self._enemies) > 1
         yield self._choice(("", "stance"), kinds.STANCE, 0, followers, _given([plan], "stance"), searcher)
-        unordered = [member for member in followers if not member.tactics.target]
-        yield self._choice(("", "target"), kinds.TARGET, 0, unordered, _given([plan], "target"), searcher * has_several)
+        yield self._choice(
+            ("", "nearness"), kinds.NEARNESS, 0, followers, _given([plan], "nearness"), searcher * has_several
+        )
         has_luck = self._rules.luck_pool and (
             side.luck_tokens if side.HasField("luck_tokens") else side.HasField("missions")
         )

@@ -67,11 +67,10 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
     )
     gap = metres_between_each(fight, squares_of(fight, targets), actor.index, weapon.range)
     walk, points = _rough_walk(fight, actor, gap), broadcast(max(1, actor.ap))
+    preferences = extra_of(fight, actor).preferences
     per_point = table.per_point + table.per_edge * edge_against(fight, actor, weapon, targets)
     per_point = maximum(per_point, MIN_DAMAGE_SHARE * table.per_point)
-    stake *= extra_of(fight, actor).preferences.likings[slot] * (
-        1 - weights.shot_reserve / broadcast(shots_left(actor, weapon))
-    )
+    stake *= preferences.likings[slot] * (1 - weights.shot_reserve / broadcast(shots_left(actor, weapon)))
     if (
         uses(fight, Feature.BLASTS)
         and unlikely(weapon.blast != NONE)
@@ -80,6 +79,7 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
         stake *= _blast_multiplier(fight, actor, slot, targets)
     health, value = targets.toughness + weights.overkill * points * per_point, stake * per_point
     walking = (weights.approach_penalty * walk + weights.distance_penalty * points * gap) * per_point
+    walking += health * (preferences.nearness * ranges_to(fight, squares_of(fight, targets), actor.index))
     return AttackValues(value / (health + walking), value / health, walk)
 
 

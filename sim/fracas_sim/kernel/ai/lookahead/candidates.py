@@ -4,9 +4,9 @@ from typing import Final
 
 from fracas_sim.kernel.actions.action import Action, end_turn, load_action, move, move_to, no_action, store_action
 from fracas_sim.kernel.ai.evaluation.threat import update_estimates
-from fracas_sim.kernel.ai.tactical.deadlines import is_short_of_time, is_stalled
 from fracas_sim.kernel.ai.tactical.options import OPTION_KINDS, find_option_of_kind
 from fracas_sim.kernel.ai.tactical.policy import call_tactical, continue_attack, walk_or_reserve
+from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target
 from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.jit import noinline

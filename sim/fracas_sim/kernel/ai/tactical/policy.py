@@ -19,10 +19,10 @@ from fracas_sim.kernel.actions.definitions.assist import ASSIST_AP
 from fracas_sim.kernel.ai.evaluation.threat import update_estimates
 from fracas_sim.kernel.ai.simple import approach_hidden
 from fracas_sim.kernel.ai.tactical.banking import choose_follow_up, is_better_banked
-from fracas_sim.kernel.ai.tactical.deadlines import is_short_of_time, is_stalled
 from fracas_sim.kernel.ai.tactical.exposure import could_be_caught, is_under_attack
 from fracas_sim.kernel.ai.tactical.objectives import pursue_task, quickest_objective
 from fracas_sim.kernel.ai.tactical.options import find_option
+from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled, stance_applies
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target, keeps_target, remember_target, set_intent
 from fracas_sim.kernel.ai.tactical.whole_options import best_whole_option
 from fracas_sim.kernel.ai.targeting import needs_target
@@ -74,7 +74,7 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
         if intent.target != NONE:
             remember_target(fight, actor)
     intent.stance, intent.reserve, intent.is_fallback = extra_of(fight, actor).preferences.stance, 0, False
-    if unlikely(intent.stance == Stance.HOLD) and fight.now.round > 1 and is_under_attack(fight, actor):
+    if unlikely(intent.stance > Stance.CHARGE) and not stance_applies(fight, actor):
         intent.stance = Stance.JUDGED.value
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NONE
     if unlikely(objective != NONE):
@@ -128,7 +128,7 @@ def _without_target(fight: Fight, actor: Combatant, may_walk: bool) -> Action:
 @inline
 def _is_wary(fight: Fight) -> bool:
     """Whether it might give up an attack to get somewhere safer."""
-    return (fight.intent.stance == Stance.KEEP_AWAY) | uses(fight, Feature.GROUND)
+    return (fight.intent.stance >= Stance.GIVE_GROUND) | uses(fight, Feature.GROUND)
 
 
 @inline

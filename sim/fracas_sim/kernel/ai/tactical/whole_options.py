@@ -43,9 +43,7 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         scores, attacks = _attack_scores(fight, actor, squares, points, target, intent.weapon, intent.point_value)
     exposed = exposure(fight, actor, squares, weapon_of(fight, actor, intent.weapon).range)
     # Once its side is under attack, hanging back only leaves the fight to its allies.
-    is_committed = (
-        may_attack & exposed.is_engaged & (intent.stance != Stance.KEEP_AWAY) & (intent.stance != Stance.HOLD)
-    )
+    is_committed = may_attack & exposed.is_engaged & (intent.stance <= Stance.CHARGE)
     must_close = is_committed & (bits_of(attacks > 0) == 0)
     scores = where((attacks > 0) | (must_close | (not is_committed)), scores, EXCLUDED)
     if may_attack and ai.fallback_value > 0:
@@ -56,9 +54,10 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         falls_back = (other_attacks > 0) & (other_scores > scores)
         scores, attacks = where(falls_back, other_scores, scores), where(falls_back, other_attacks, attacks)
     scores += _position_values(fight, actor, squares, nearest, exposed, must_close)
-    if intent.stance == Stance.HOLD:  # It steps forward only to attack, and only with half of its turn.
+    if intent.stance == Stance.HOLD:  # It steps forward only to attack, with half of its turn or in safety.
         is_forward = ranges_to(fight, squares, target.index) < range_to(fight, actor, target)
-        scores = where(is_forward & ((attacks <= 0) | (2 * points < actor.ap_left)), EXCLUDED, scores)
+        is_safe_shot = (attacks > 0) & (exposed.damage <= 0)
+        scores = where(is_forward & ~is_safe_shot & ((attacks <= 0) | (2 * points < actor.ap_left)), EXCLUDED, scores)
     lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
     x, y = square_at(squares, lane)
     return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), bits_of(falls_back) >> lane & 1 != 0)
@@ -96,14 +95,13 @@ def _position_values(
         spacing = weights.spacing
     if stance == Stance.CHARGE:
         caution, urgency, spacing = 0.0, weights.charge_urgency, 0.0
-    elif stance == Stance.ADVANCE:
-        caution, urgency = caution * weights.advance_caution, weights.urgency
     elif stance == Stance.HOLD:
         urgency = 0.0
+    elif stance == Stance.GIVE_GROUND:
+        gained = minimum(ranges_to(fight, squares, nearest.index), weights.give_ground_metres) / max(1, actor.stride)
+        return weights.give_ground_value * intent.point_value * gained - caution * exposed.damage
     elif stance == Stance.KEEP_AWAY:
         caution *= weights.keep_away_caution
-        if not exposed.is_engaged:
-            urgency, spacing = 0.0, weights.keep_away_spacing
     if must_close:
         caution, urgency, spacing = caution * weights.closing_caution, max(urgency, weights.closing_urgency), 0.0
     gap = _gap_next_turn(fight, actor, ranges_to(fight, squares, intent.target), weapon, exposed.target_to_ally)
