@@ -78,8 +78,10 @@ def host_machine() -> Any:
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    relocation = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
-    return target.create_target_machine(llvm.get_host_cpu_name(), host_features(), opt=3, reloc=relocation, jit=True)
+    relocation = "pic" if target.name.startswith(("x86", "ppc")) else "default"
+    model = "small" if target.name.startswith("x86") else "jitdefault"  # Calls and constants then need no register.
+    cpu = llvm.get_host_cpu_name()
+    return target.create_target_machine(cpu, host_features(), opt=3, reloc=relocation, codemodel=model, jit=True)
 
 
 def host_features() -> str:

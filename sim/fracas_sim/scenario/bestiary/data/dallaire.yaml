@@ -104,6 +104,7 @@ members:
     health: 12
     attributes: {might: 2}
     weapons: [{name: roots, damage: medium}]
+    plan: charge
   - name: Ditch Archer
     role: minion
     description: Too poor for bullets, and bitter about it.
@@ -150,6 +151,7 @@ members:
     attributes: {might: 5, deft: 1}
     weapons: [{name: antlers, damage: heavy, skill: 2}]
     abilities: [thorns, light feet]
+    plan: charge
   - name: Storm Reader
     role: elite
     description: Stands out in every chaos storm, and remembers what it says.

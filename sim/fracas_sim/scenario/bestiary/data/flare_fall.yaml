@@ -99,6 +99,7 @@ members:
     size: 0.5
     attributes: {speed: 6}
     weapons: [{name: wings, damage: 1d6+2, ap: 4}]
+    plan: charge
   - name: Sunstruck
     role: minion
     description: Stayed out too long, and wants you to see it too.
@@ -166,6 +167,7 @@ members:
     attributes: {speed: 2, vigor: 3}
     armour: {name: slag, reduction: 1}
     weapons: [{name: paws, damage: 2d6, ap: 5, attribute: vigor}]
+    plan: charge
   - name: Abbot of Noon
     role: boss
     description: Has stared at the sun for nine years, and believes that it blinked.

@@ -94,6 +94,7 @@ members:
     speed: 8
     attributes: {muscles: 7, hands: 13, feet: 14}
     weapons: [{name: beak, damage: 1d6, attribute: hands}]
+    plan: charge
   - name: Glue Fiend
     role: minion
     description: Feels no pain, nor much else.
@@ -130,6 +131,7 @@ members:
     attributes: {muscles: 14, feet: 14}
     weapons: [{name: bite, damage: 1d6+3}]
     abilities: [septic]
+    plan: charge
   - name: Plumber
     role: soldier
     description: Clears blockages. You are one.

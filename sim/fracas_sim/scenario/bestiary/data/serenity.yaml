@@ -95,6 +95,7 @@ members:
     speed: 8
     attributes: {agility: d8, strength: d2}
     weapons: [{name: teeth, damage: d2, attribute: agility}]
+    plan: charge
   - name: Claim Jumper
     role: soldier
     description: Has a deed to your land, with the ink still wet.
@@ -119,6 +120,7 @@ members:
     attributes: {agility: d8, strength: d8, alertness: d10, vitality: d8}
     weapons: [{name: spur, damage: d8, skill: d6}]
     abilities: [venom]
+    plan: charge
   - name: Hired Duellist
     role: elite
     description: Will insult you by appointment.

@@ -104,6 +104,7 @@ members:
     size: 0.5
     attributes: {speed: 4}
     weapons: [{name: teeth, damage: 1d6, ap: 4}]
+    plan: charge
   - name: Scrounger
     role: minion
     description: Wants your boots, and has a pipe.
@@ -176,6 +177,7 @@ members:
     armour: {name: matted wire, reduction: 1}
     weapons: [{name: tusks, damage: 2d6+1, ap: 4}]
     abilities: [barbed]
+    plan: charge
   - name: Toll Queen
     role: boss
     description: Owns the last bridge, and has never had to ask twice.
