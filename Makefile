@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 TYPESCRIPT := clients/typescript
 NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
-.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench bench-scale bench-server ladder guard record check-install
+.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench bench-scale bench-server ladder probes tune guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
@@ -63,6 +63,12 @@ bench-server: .venv/dev
 
 ladder: .venv/runtime
 	$(BIN)/python -m benchmarks.ladder
+
+probes: .venv/runtime
+	$(BIN)/python -m benchmarks.probes $${SEED:+--seed $$SEED}
+
+tune: .venv/runtime
+	$(BIN)/python -m tools.tune_weights
 
 guard: .venv/runtime
 	$(BIN)/python -m benchmarks.guard

@@ -1,6 +1,6 @@
 """How much stronger each style is than the one below, over mirror matches of generated parties of four.
 
-The styles were tuned on the parties of seeds 1,000 to 1,019. These parties have other seeds.
+The weights were tuned on parties of seeds from 1,000. These parties have other seeds.
 """
 
 import statistics
@@ -19,7 +19,9 @@ MATCHES = [  # With the fights for each party on each side.
     ("simple", "random", 1_000),
     ("tactical", "simple", 2_000),
     ("tactical", "tactical", 1_000),
-    ("lookahead", "tactical", 50),
+    ("adaptive", "tactical", 2_000),
+    ("adaptive", "adaptive", 1_000),
+    ("lookahead", "adaptive", 50),
     ("lookahead", "lookahead", 15),
 ]
 

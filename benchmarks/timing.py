@@ -3,6 +3,7 @@
 Runs are short and interleaved, so that a busy machine slows both programs alike. The result is their median ratio.
 """
 
+import contextlib
 import json
 import os
 import statistics
@@ -68,16 +69,19 @@ def estimate_call(scenario: Scenario, fights: int, threads: int = 1) -> Callable
     return lambda: fracas_sim.estimate(scenario, fights=fights, threads=threads)
 
 
+@contextlib.contextmanager
+def c_program(scenario: Scenario, fights: int) -> Iterator[Callable[[], float]]:
+    """A call that plays those fights in C, and returns the party's chance to win."""
+    with tempfile.TemporaryDirectory() as scratch:
+        program, roster = Path(scratch, "baseline"), _format_roster(scenario)
+        subprocess.run(["cc", "-O2", HERE / "baseline.c", "-o", program], check=True)
+        yield lambda: float(json.loads(subprocess.check_output([program, str(fights)], input=roster, text=True))["win"])
+
+
 def compare_with_c(scenario: Scenario, fights: int, runs: int) -> SpeedComparison:
     """Raises if the two do not find the same odds."""
-    win, roster = fracas_sim.estimate(scenario, fights=fights).sides[0].win.value, _format_roster(scenario)
-    with tempfile.TemporaryDirectory() as scratch:
-        program = Path(scratch, "baseline")
-        subprocess.run(["cc", "-O2", HERE / "baseline.c", "-o", program], check=True)
-
-        def run_c() -> float:
-            return float(json.loads(subprocess.check_output([program, str(fights)], input=roster, text=True))["win"])
-
+    win = fracas_sim.estimate(scenario, fights=fights).sides[0].win.value
+    with c_program(scenario, fights) as run_c:
         c_win = run_c()
         if abs(win - c_win) > 5 * (2 * c_win * (1 - c_win) / fights) ** 0.5 + 5 / fights:
             raise SystemExit(f"Not the same fight: the party wins {win:.4f} here and {c_win:.4f} in C.")

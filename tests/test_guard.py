@@ -1,21 +1,53 @@
 import pytest
 
 from benchmarks.guard import Measurement, find_regressions
+from benchmarks.probes.exploits import Exploits, SideResult
+from benchmarks.probes.gifts import Gifts, Loss
 
-RECORDED = Measurement(engine_version=3, checksum="abc", ratio=1.0)
+RECORDED = Measurement(engine_version=3, checksum="abc", ratio=1.0, tactical_ratio=0.2, estimate_cost=300_000)
 
 
 @pytest.mark.parametrize(
-    ("found", "recording", "error"),
+    ("changes", "recording", "error"),
     [
-        (Measurement(3, "abc", 0.85), False, ""),
-        (Measurement(3, "abc", 0.7), False, "Too slow"),
-        (Measurement(3, "xyz", 1.0), False, "Results have changed"),
-        (Measurement(3, "xyz", 1.0), True, "Results have changed"),
-        (Measurement(4, "xyz", 1.0), False, "The engine version is new"),
-        (Measurement(4, "xyz", 1.0), True, ""),
+        ({"ratio": 0.85, "tactical_ratio": 0.16, "estimate_cost": 390_000}, False, ""),
+        ({"ratio": 0.7}, False, "Too slow: 0.70"),
+        ({"tactical_ratio": 0.14}, False, "Too slow: tactical"),
+        ({"estimate_cost": 410_000}, False, "Too slow: a default estimate"),
+        ({"checksum": "xyz"}, False, "Results have changed"),
+        ({"checksum": "xyz"}, True, "Results have changed"),
+        ({"checksum": "xyz", "engine_version": 4}, False, "The engine version is new"),
+        ({"checksum": "xyz", "engine_version": 4}, True, ""),
     ],
 )
-def test_what_the_guard_lets_through(found, recording, error):
-    regressions = find_regressions(RECORDED, found, recording=recording)
+def test_what_the_guard_lets_through(changes, recording, error):
+    regressions = find_regressions(RECORDED, RECORDED._replace(**changes), recording=recording)
     assert [text[: len(error)] for text in regressions] == ([error] if error else [])
+
+
+@pytest.mark.parametrize(
+    ("sides", "failures"),
+    [
+        ([(9, 8, 1)], []),
+        ([(6, 5, 1)] * 2, ["Habits beat the default style for too many sides."]),
+        ([(11, 11, 0)], ["A habit gains over 10 points."]),
+        ([(4, 0, 4)], ["A habit beats the best response."]),
+        ([(0, 9, -9)] * 9, ["Best responses gain too much."]),
+    ],
+)
+def test_what_the_exploits_probe_lets_through(sides, failures):
+    padded = sides + [(0, 0, 0)] * (20 - len(sides))
+    assert Exploits([SideResult("", *side) for side in padded]).failures() == failures
+
+
+@pytest.mark.parametrize(
+    ("losses", "failures"),
+    [
+        ([(7, 3)], []),
+        ([(5, 0)] * 2, ["Too many gifts harm their side."]),
+        ([(9, 0)], ["A gift costs over 8 points."]),
+        ([(0, 5)], ["A gift costs over 4 points in a study."]),
+    ],
+)
+def test_what_the_gifts_probe_lets_through(losses, failures):
+    assert Gifts([Loss("", *loss) for loss in losses + [(0, 0)] * (50 - len(losses))]).failures() == failures

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.close_fights import draw_fights, in_style
+from benchmarks.probes.close_fights import draw_fights, in_style
 from benchmarks.scenarios import RULESETS
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.errors import Problems

@@ -1,16 +1,14 @@
 """Sizes the time slice. The kernel cannot be interrupted, so cancellation and fair sharing act between slices."""
 
-from collections import Counter
-
 from fracas_sim.kernel.model.enums import Feature, Style, Trigger
+from fracas_sim.kernel.model.groups import count_groups
 from fracas_sim.kernel.model.setup import NONE, Check, Roll
 from fracas_sim.kernel.model.state import Fight
 
 SLICE_NANOSECONDS = 10_000_000  # At the worst; most scenarios take about half as long.
 
-_DIE_NS, _HIT_NS, _DAMAGE_ESTIMATE_NS, _TERRAIN_RECT_NS = 5, 40, 15, 3  # Rough costs.
-_MAX_AREAS, _DETOUR_STEPS = 16, 300
-_THREAT_LOOKUPS_PER_ESTIMATE = 4  # Looking up this many combatants' threat costs as much as one damage estimate.
+_DIE_NS, _HIT_NS, _EVALUATION_NS, _TERRAIN_RECT_NS = 5, 40, 15, 3  # Rough costs.
+_COMMON_EVALUATIONS, _DETOUR_STEPS = 4, 300  # An evaluation is of one weapon or option against one group.
 _MAX_CACHED = 256
 
 _cache: dict[int, int] = {}
@@ -42,7 +40,6 @@ class _ActionCosts:
     def __init__(self, fight: Fight, assets: int) -> None:
         self._fight, self._assets, setup = fight, assets, fight.setup
         self._count, self._terrain = setup.count, _TERRAIN_RECT_NS * setup.ground_count
-        self._side_sizes = Counter(combatant.side for combatant in fight.fresh[: self._count])
         self._hiding = 3 * self._count * (setup.ground_count > 0)  # Checking who is still hidden, after each move.
         self._mutations = max(map(self._ability, range(setup.mutation_count)), default=0)
         conditions = sorted(self._roll(c.damage) + self._check(c.ends_on) for c in fight.conditions)
@@ -65,15 +62,16 @@ class _ActionCosts:
         return max(worst, walking, self._conditions) + 2 * (passives + self._mutations)
 
     def of_deciding(self, who: int) -> int:
-        """The evaluation that `tactical` does before it acts."""
-        stats, count, features = self._fight.stat_blocks[who], self._count, self._fight.setup.features
-        estimate = _DAMAGE_ESTIMATE_NS * (1 if features == Feature.MANOEUVRES else 3) + self._terrain
-        areas = min(count, _MAX_AREAS) * bool(features & (Feature.BLASTS | Feature.ABILITIES))
-        abilities = stats.ability_count + (self._fight.setup.mutation_count > 0)
-        enemies = count - self._side_sizes[self._fight.fresh[who].side]
-        estimates = count * (areas + abilities * areas + self._fight.setup.objective_count)
-        estimates += max(1, stats.weapon_count) * enemies + count // _THREAT_LOOKUPS_PER_ESTIMATE
-        return estimate * estimates + self._terrain * (_DETOUR_STEPS + count * count // 8)
+        """The evaluation that `tactical` does before it acts. An area is summed over everyone, for each group."""
+        stats, groups, setup = self._fight.stat_blocks[who], count_groups(self._count), self._fight.setup
+        blasts = sum(weapon.blast != NONE for weapon in stats.weapons[: stats.weapon_count])
+        abilities = self._fight.abilities[stats.first_ability : stats.first_ability + stats.ability_count]
+        mutates = setup.mutation_count > 0
+        areas = blasts + mutates + sum(ability.radius != NONE for ability in abilities)
+        evaluations = groups * (_COMMON_EVALUATIONS + stats.weapon_count + 2 * (stats.ability_count + mutates))
+        evaluations += groups * (areas * (2 * groups + self._count // 4) + setup.objective_count) + self._count // 8
+        shelters = groups * groups * _EVALUATION_NS // _TERRAIN_RECT_NS  # Whom each rectangle of cover shelters.
+        return _EVALUATION_NS * evaluations + self._terrain * (_DETOUR_STEPS + shelters + self._count)
 
     def of_listing(self, who: int) -> int:
         """Listing its legal actions, as `random` does. An ability with a radius checks everyone for each target."""
@@ -84,7 +82,7 @@ class _ActionCosts:
         """The most expensive script, run to its end, with every line and predicate scanning all combatants."""
         worst = cost = 0
         for line in self._fight.lines:
-            cost += self._count * (_DAMAGE_ESTIMATE_NS + line.test_count * (_DIE_NS + self._terrain))
+            cost += self._count * (_EVALUATION_NS + line.test_count * (_DIE_NS + self._terrain))
             cost += self._terrain * _DETOUR_STEPS
             worst, cost = max(worst, cost), cost * (not line.is_last)
         return worst

@@ -153,6 +153,11 @@ def finish(steps: Generator[float, None, T]) -> T:
             return end.value  # type: ignore[no-any-return]
 
 
+def clear_cache() -> None:
+    with _lock:
+        _cache.clear()
+
+
 def _recall(key: bytes) -> SearchState | None:
     with _lock:
         if (data := _cache.get(key)) is None:

@@ -7,6 +7,7 @@ llvmlite lets only one thread work at a time, so the builds are linked in parall
 a script, which is why it must import nothing from Fracas.
 """
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,8 @@ _TUNING_OPTIONS = (
     "-unroll-runtime=false",  # An unrolled loop needs a remainder loop, which is one more branch to predict.
     "-x86-cmov-converter=false",  # Otherwise some uses of `select` would be turned back into branches.
 )
+# As -fno-plt. The loader reserves no memory for the address that a call through the PLT needs, and would abort.
+_NO_PLT = '\n!llvm.module.flags = !{!0}\n!0 = !{i32 7, !"RtLibUseGOT", i32 1}'
 
 
 class LinkFailed(Exception):
@@ -48,7 +51,7 @@ def link(bitcode: bytes, features: int, logging: bool) -> bytes:
     """An object file that exports ENTRY_SYMBOL, and needs nothing from Numba or Python."""
     machine, module = host_machine(), llvm.parse_bitcode(bitcode)
     constants = f"@{LOGGING_SYMBOL} = constant i1 {logging:d}\n@{FEATURES_SYMBOL} = constant i64 {features:d}"
-    module.link_in(llvm.parse_assembly(constants))
+    module.link_in(llvm.parse_assembly(constants + _NO_PLT * uses_small_model()))
     for symbol in [*module.functions, *module.global_variables]:
         if not symbol.is_declaration:
             symbol.linkage = "external" if symbol.name == ENTRY_SYMBOL else "internal"
@@ -78,10 +81,15 @@ def host_machine() -> Any:
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    relocation = "pic" if target.name.startswith(("x86", "ppc")) else "default"
-    model = "small" if target.name.startswith("x86") else "jitdefault"  # Calls and constants then need no register.
+    relocation = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
+    relocation, model = ("pic", "small") if uses_small_model() else (relocation, "jitdefault")
     cpu = llvm.get_host_cpu_name()
     return target.create_target_machine(cpu, host_features(), opt=3, reloc=relocation, codemodel=model, jit=True)
+
+
+def uses_small_model() -> bool:
+    """With it, calls and constants need no register. It is tested only on x86-64 Linux."""
+    return bool(re.match("x86_64-.*linux", llvm.get_process_triple()))
 
 
 def host_features() -> str:

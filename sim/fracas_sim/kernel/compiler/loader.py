@@ -130,7 +130,9 @@ def _link_builds(bitcode: bytes) -> dict[Build, bytes]:
 
 def load_object(code: bytes) -> Callable[..., int]:
     """llvmlite's own memory manager keeps code and data together, as the small code model needs."""
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), link.host_machine(), use_lmm=True)
+    engine = llvm.create_mcjit_compiler(
+        llvm.parse_assembly(""), link.host_machine(), use_lmm=link.uses_small_model() or None
+    )
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _jit_engines.append(engine)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import fracas_sim
 from benchmarks.scenarios import RULESETS
+from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.scenario_pb2 import Distance, Scenario
 from fracas.v1.tactics_pb2 import Tactics
 
@@ -12,6 +13,7 @@ FOLDER = Path(__file__).resolve().parent / "fights"
 DISTANCES = (3, 6, 9, 12, 18, 24)
 FOE_ROLES = ("minion", "soldier", "elite", "boss")
 MAX_FOES = 10
+FIGHTS = 10_000  # In each estimate of a probe.
 
 
 def stored_fights() -> dict[str, Scenario]:
@@ -30,6 +32,11 @@ def in_style(scenario: Scenario, style: Tactics.Style.ValueType) -> Scenario:
     for side in changed.sides:
         side.tactics.CopyFrom(Tactics(style=style))
     return changed
+
+
+def points(estimate: Estimate, side: int) -> float:
+    """Its chance to win, in percentage points, with a draw as half a win."""
+    return 100 * (estimate.sides[side].win.value + estimate.draw.value / 2)
 
 
 def _draw_fight(rules: str, rng: random.Random) -> Scenario:

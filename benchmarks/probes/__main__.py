@@ -1,0 +1,22 @@
+"""Runs the probes on 20 close fights, and exits with 1 if any falls short."""
+
+import argparse
+import sys
+
+from benchmarks.probes.close_fights import draw_fights, stored_fights
+from benchmarks.probes.exploits import probe_exploits
+from benchmarks.probes.gifts import probe_gifts
+from benchmarks.probes.speed import probe_speed
+
+PROBES = {"exploits": probe_exploits, "gifts": probe_gifts, "speed": probe_speed}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--only", choices=PROBES)
+parser.add_argument("--seed", type=int, help="draw fresh fights with this seed, in place of the stored ones")
+arguments = parser.parse_args()
+fights, failures = stored_fights() if arguments.seed is None else draw_fights(arguments.seed), []
+for name in [arguments.only] if arguments.only else PROBES:
+    result = PROBES[name](fights)
+    print(result, flush=True)
+    failures += result.failures()
+sys.exit("\n".join(failures) or None)
