@@ -1,4 +1,4 @@
-# Four survivors against a raiding band. Both sides play `tactical`, the default.
+# Four survivors against a raiding band. Both sides play `adaptive`, the default.
 name: Ambush at the petrol station
 rules: wasteland
 distance: 12

@@ -2,13 +2,19 @@
 
 import argparse
 import sys
+from collections.abc import Callable, Mapping
 
 from benchmarks.probes.close_fights import draw_fights, stored_fights
-from benchmarks.probes.exploits import probe_exploits
-from benchmarks.probes.gifts import probe_gifts
-from benchmarks.probes.speed import probe_speed
+from benchmarks.probes.exploits import Exploits, probe_exploits
+from benchmarks.probes.gifts import Gifts, probe_gifts
+from benchmarks.probes.speed import Speed, probe_speed
+from fracas.v1.scenario_pb2 import Scenario
 
-PROBES = {"exploits": probe_exploits, "gifts": probe_gifts, "speed": probe_speed}
+PROBES: dict[str, Callable[[Mapping[str, Scenario]], Exploits | Gifts | Speed]] = {
+    "exploits": probe_exploits,
+    "gifts": probe_gifts,
+    "speed": probe_speed,
+}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", choices=PROBES)

@@ -29,7 +29,7 @@ class Plan(_message.Message):
 
     COMPLETE_FIELD_NUMBER: _builtins.int
     STANCE_FIELD_NUMBER: _builtins.int
-    NEARNESS_FIELD_NUMBER: _builtins.int
+    FOCUS_FIELD_NUMBER: _builtins.int
     LUCK_FIELD_NUMBER: _builtins.int
     TARGETS_FIELD_NUMBER: _builtins.int
     MEMBERS_FIELD_NUMBER: _builtins.int
@@ -40,8 +40,8 @@ class Plan(_message.Message):
         """The stance of each member that has none of its own. Default: searched."""
 
     @_builtins.property
-    def nearness(self) -> Global___Nearness:
-        """How much its members prefer targets that are near. Default: searched."""
+    def focus(self) -> Global___Focus:
+        """The `target` order of each member whose tactics give none. Default: searched."""
 
     @_builtins.property
     def luck(self) -> Global___LuckChoice:
@@ -60,14 +60,14 @@ class Plan(_message.Message):
         *,
         complete: _builtins.bool | None = ...,
         stance: Global___Stance | None = ...,
-        nearness: Global___Nearness | None = ...,
+        focus: Global___Focus | None = ...,
         luck: Global___LuckChoice | None = ...,
         targets: _abc.Iterable[Global___Priority] | None = ...,
         members: _abc.Iterable[Global___MemberPlan] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "luck", b"luck", "nearness", b"nearness", "stance", b"stance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "focus", b"focus", "luck", b"luck", "stance", b"stance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "luck", b"luck", "members", b"members", "nearness", b"nearness", "stance", b"stance", "targets", b"targets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_complete", b"_complete", "complete", b"complete", "focus", b"focus", "luck", b"luck", "members", b"members", "stance", b"stance", "targets", b"targets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__complete: _TypeAlias = _typing.Literal["complete"]  # noqa: Y015
     _WhichOneofArgType__complete: _TypeAlias = _typing.Literal["_complete", b"_complete"]  # noqa: Y015
@@ -143,7 +143,7 @@ class Stance(_message.Message):
     give_ground: _builtins.float
     """It backs away to 16 m in the first two rounds, unless an enemy is beside it."""
     keep_away: _builtins.float
-    """It gives up attacks to stay out of reach, for the whole fight."""
+    """It gives up attacks to stay out of reach, whenever it can shoot further than the nearest enemy."""
     def __init__(
         self,
         *,
@@ -311,45 +311,45 @@ class Liking(_message.Message):
 Global___Liking: _TypeAlias = Liking  # noqa: Y015
 
 @_typing.final
-class Nearness(_message.Message):
-    """How much a target's distance counts against it. Each field is a probability, and 0 by default."""
+class Focus(_message.Message):
+    """A choice of `Tactics.Target`. Each field is a probability, and 0 by default."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     JUDGED_FIELD_NUMBER: _builtins.int
-    NEARER_FIELD_NUMBER: _builtins.int
     NEAREST_FIELD_NUMBER: _builtins.int
+    WEAKEST_FIELD_NUMBER: _builtins.int
     judged: _builtins.float
-    """The default: only by the walk that it needs."""
-    nearer: _builtins.float
-    """One at 10 m counts for about half as much as one beside it."""
+    """The default: it scores every enemy, with the priorities in `targets`."""
     nearest: _builtins.float
-    """One at 10 m counts for about a tenth as much."""
+    """The closest."""
+    weakest: _builtins.float
+    """The one with the least health left."""
     def __init__(
         self,
         *,
         judged: _builtins.float | None = ...,
-        nearer: _builtins.float | None = ...,
         nearest: _builtins.float | None = ...,
+        weakest: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearer", b"_nearer", "_nearest", b"_nearest", "judged", b"judged", "nearer", b"nearer", "nearest", b"nearest"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearest", b"_nearest", "_weakest", b"_weakest", "judged", b"judged", "nearest", b"nearest", "weakest", b"weakest"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearer", b"_nearer", "_nearest", b"_nearest", "judged", b"judged", "nearer", b"nearer", "nearest", b"nearest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_judged", b"_judged", "_nearest", b"_nearest", "_weakest", b"_weakest", "judged", b"judged", "nearest", b"nearest", "weakest", b"weakest"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__judged: _TypeAlias = _typing.Literal["judged"]  # noqa: Y015
     _WhichOneofArgType__judged: _TypeAlias = _typing.Literal["_judged", b"_judged"]  # noqa: Y015
-    _WhichOneofReturnType__nearer: _TypeAlias = _typing.Literal["nearer"]  # noqa: Y015
-    _WhichOneofArgType__nearer: _TypeAlias = _typing.Literal["_nearer", b"_nearer"]  # noqa: Y015
     _WhichOneofReturnType__nearest: _TypeAlias = _typing.Literal["nearest"]  # noqa: Y015
     _WhichOneofArgType__nearest: _TypeAlias = _typing.Literal["_nearest", b"_nearest"]  # noqa: Y015
+    _WhichOneofReturnType__weakest: _TypeAlias = _typing.Literal["weakest"]  # noqa: Y015
+    _WhichOneofArgType__weakest: _TypeAlias = _typing.Literal["_weakest", b"_weakest"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__judged) -> _WhichOneofReturnType__judged | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__nearer) -> _WhichOneofReturnType__nearer | None: ...
-    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__nearest) -> _WhichOneofReturnType__nearest | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__weakest) -> _WhichOneofReturnType__weakest | None: ...
 
-Global___Nearness: _TypeAlias = Nearness  # noqa: Y015
+Global___Focus: _TypeAlias = Focus  # noqa: Y015
 
 @_typing.final
 class LuckChoice(_message.Message):

@@ -10,7 +10,7 @@ from fracas_sim.formats import scalars
 from fracas_sim.formats.yaml_nodes import Node, list_node, mapping_node
 
 CHOICES: list[Descriptor] = [
-    message.DESCRIPTOR for message in (pb.Stance, pb.Priority, pb.Liking, pb.Nearness, pb.LuckChoice, pb.ArmourChoice)
+    message.DESCRIPTOR for message in (pb.Stance, pb.Priority, pb.Liking, pb.Focus, pb.LuckChoice, pb.ArmourChoice)
 ]
 KEYED_BY_NAME = ("Plan.targets", "Plan.members", "MemberPlan.uses")
 

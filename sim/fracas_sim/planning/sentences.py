@@ -32,7 +32,7 @@ _USES: dict[_Values, tuple[str, str]] = {
     ("never", "sparingly"): ("saves {}", "save {}"),
 }
 _USES |= {("readily", "eagerly"): ("favours {}", "favour {}")}
-_NEARNESS: dict[_Values, str] = {("nearer", "nearest"): "Go for whoever is near"}
+_FOCUS: dict[_Values, str] = {("nearest",): "Go for whoever is nearest", ("weakest",): "Go for whoever is weakest"}
 _LUCK: dict[_Values, str] = {
     ("never",): "Keep the luck tokens",
     ("assets",): "Spend luck on misses",
@@ -53,7 +53,7 @@ def _side_sentences(plan: Plan) -> Iterator[str]:
         named = sorted(plan.targets, key=lambda target: (-_chance(target, values), -_chance(target, values[:1])))
         if names := [target.name for target in named if _chance(target, values) >= (_USUALLY + _SOMETIMES) / 2]:
             yield f"{words.format(join_names(names, _MAX_NAMES))}."
-    for choice, leanings in (plan.nearness, _NEARNESS), (plan.luck, _LUCK):
+    for choice, leanings in (plan.focus, _FOCUS), (plan.luck, _LUCK):
         for values, words in leanings.items():
             if _chance(choice, values) >= _SOMETIMES:
                 yield f"{words}{_how_often(_chance(choice, values))}."

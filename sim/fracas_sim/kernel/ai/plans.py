@@ -39,10 +39,10 @@ def _apply(fight: Fight, choice: Choice, setting: float, combatant: Combatant) -
         view.priorities = where(lane_of(group, combatant.index), setting, view.priorities)
     elif choice.kind == ChoiceKind.STANCE:
         preferences.stance = preferences.stance if setting < 0 else int(setting)
-    elif choice.kind == ChoiceKind.NEARNESS:
-        preferences.nearness = setting
     elif orders.style == Style.EXTERNAL:  # An agent has orders of its own.
         return
+    elif choice.kind == ChoiceKind.FOCUS:
+        orders.target = int(setting)
     elif choice.kind == ChoiceKind.ARMOUR:
         orders.armour = int(setting)
     else:

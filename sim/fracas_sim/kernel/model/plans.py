@@ -22,7 +22,7 @@ class ChoiceKind(IntEnum):
     PRIORITY = 0
     STANCE = 1
     LIKING = 2
-    NEARNESS = 3
+    FOCUS = 3
     ARMOUR = 4
     LUCK = 5
 
@@ -40,7 +40,6 @@ class Preferences:
     """What a combatant has drawn from its side's plan."""
 
     stance: UInt16
-    nearness: Float32  # What each metre to a target adds to the time that it seems to take.
     likings: Annotated[list[Float32], OBJECTIVES + 1]  # Each multiplies the value of using something.
 
 

@@ -140,9 +140,11 @@ class _SideChoices:
         plan, side, followers = self._plan, self._scenario.sides[self._side], self._followers
         searcher, has_several = self._searcher(followers), len(self._enemies) > 1
         yield self._choice(("", "stance"), kinds.STANCE, 0, followers, _given([plan], "stance"), searcher)
-        yield self._choice(
-            ("", "nearness"), kinds.NEARNESS, 0, followers, _given([plan], "nearness"), searcher * has_several
-        )
+        # An order would take objects for enemies, and would stop `lookahead` from searching other targets.
+        is_open = has_several and not any(defaults.is_object(enemy.member) for enemy in self._enemies)
+        is_open &= Tactics.STYLE_LOOKAHEAD not in (defaults.style(member.tactics) for member in followers)
+        unordered = [member for member in followers if not member.tactics.target]
+        yield self._choice(("", "focus"), kinds.FOCUS, 0, unordered, _given([plan], "focus"), searcher * is_open)
         has_luck = self._rules.luck_pool and (
             side.luck_tokens if side.HasField("luck_tokens") else side.HasField("missions")
         )

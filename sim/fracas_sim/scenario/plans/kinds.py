@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from fracas.v1 import plan_pb2 as pb
 from fracas_sim.errors import ParseError
-from fracas_sim.kernel.model.enums import ArmourOrder, LuckOrder
+from fracas_sim.kernel.model.enums import ArmourOrder, LuckOrder, TargetOrder
 from fracas_sim.kernel.model.plans import CERTAINTY, ChoiceKind, Stance
 
-Distribution = pb.Stance | pb.Priority | pb.Liking | pb.Nearness | pb.LuckChoice | pb.ArmourChoice
+Distribution = pb.Stance | pb.Priority | pb.Liking | pb.Focus | pb.LuckChoice | pb.ArmourChoice
 Shares = tuple[int, ...]  # For each value of a choice, its parts of `CERTAINTY`.
 
 _TOLERANCE = 0.015  # Three thirds may be written as 33% each.
@@ -49,7 +49,9 @@ def apportion(weights: Sequence[float], whole: int) -> Shares:
 STANCE = Kind(ChoiceKind.STANCE, {stance.name.lower(): stance or -1 for stance in Stance})
 PRIORITY = Kind(ChoiceKind.PRIORITY, {"judged": 1, "last": 0.25, "later": 0.5, "sooner": 2, "first": 4})
 LIKING = Kind(ChoiceKind.LIKING, {"judged": 1, "never": 0, "sparingly": 0.55, "readily": 1.7, "eagerly": 3})
-NEARNESS = Kind(ChoiceKind.NEARNESS, {"judged": 0, "nearer": 0.12, "nearest": 10})
+FOCUS = Kind(
+    ChoiceKind.FOCUS, {"judged": TargetOrder.BEST, "nearest": TargetOrder.NEAREST, "weakest": TargetOrder.WEAKEST}
+)
 LUCK = Kind(ChoiceKind.LUCK, {"judged": LuckOrder.JUDGED} | {order.name.lower(): order for order in LuckOrder})
 ARMOUR = Kind(
     ChoiceKind.ARMOUR,

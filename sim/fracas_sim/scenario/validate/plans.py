@@ -8,7 +8,7 @@ from fracas_sim.scenario.plans.choices import PlanMember, find_item, find_member
 from fracas_sim.scenario.plans.kinds import Distribution, Kind
 from fracas_sim.scenario.resolve.roster import RosterEntry, members_of
 
-_SIDE_KINDS = {"stance": kinds.STANCE, "nearness": kinds.NEARNESS, "luck": kinds.LUCK}
+_SIDE_KINDS = {"stance": kinds.STANCE, "focus": kinds.FOCUS, "luck": kinds.LUCK}
 _MEMBER_KINDS = {"stance": kinds.STANCE, "armour": kinds.ARMOUR, "objectives": kinds.LIKING}
 
 

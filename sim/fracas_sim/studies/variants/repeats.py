@@ -166,7 +166,7 @@ def _first_affected_by_draws(arms: list[measures.Arm], measure: int, confidence:
 def _with_default_values(axis: Axis, scenario: Scenario) -> Axis:
     match "" if axis.values or axis.add else scalars.fold(axis.path):
         case "tactics":
-            return Axis(path="tactics.style", values=["simple", "tactical"])
+            return Axis(path="tactics.style", values=["simple", "tactical", "adaptive"])
         case "distance":
             return Axis(path="distance", values=_DEFAULT_DISTANCES)
         case "first":

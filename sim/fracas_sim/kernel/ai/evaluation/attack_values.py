@@ -79,7 +79,6 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
         stake *= _blast_multiplier(fight, actor, slot, targets)
     health, value = targets.toughness + weights.overkill * points * per_point, stake * per_point
     walking = (weights.approach_penalty * walk + weights.distance_penalty * points * gap) * per_point
-    walking += health * (preferences.nearness * ranges_to(fight, squares_of(fight, targets), actor.index))
     return AttackValues(value / (health + walking), value / health, walk)
 
 
