@@ -53,6 +53,7 @@ CASES = [
     ),
     Case("BUDGET_SECONDS", lambda n: estimate(time_budget={"seconds": n}), is_long=True),
     Case("THREADS", lambda n: estimate(threads=n)),
+    Case("EFFORT", lambda n: estimate(effort=n), is_long=True),
     Case("BATCH_REQUESTS", lambda n: _batch(*(member(health=1 + k) for k in range(n))), is_heavy=True),
     Case("BATCH_COMBATANTS", lambda n: _batch(*(member(name="Extra", count=(n + k) // 20 - 1) for k in range(20)))),
     Case("ODDS_ATTACKS", lambda n: _odds(weapon=1, attacks=n)),

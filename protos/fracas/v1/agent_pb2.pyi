@@ -337,7 +337,7 @@ class Briefing(_message.Message):
     """The scenario's index in the tournament, from 0. In a match, 0."""
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
-        """The scenario, with bestiary entries filled in, and without anyone's `tactics` or `luck_tokens`."""
+        """The scenario, with bestiary entries filled in, and without anyone's `tactics`, `plan` or `luck_tokens`."""
 
     @_builtins.property
     def rules(self) -> _rules_pb2.HouseRules:

@@ -17,6 +17,7 @@ from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
 from fracas_sim.planning.games import Floats, Generation, Integers
 
 FIRST_STEP, STEP_GENERATIONS = 32, 16  # The step falls as (1 + generation / 16) to the power -3/4.
+PULL_GENERATION, PULL_OFFSET = 60, 8  # The pull falls as the noise does, by the root of 60 / (generation + 8).
 PRIOR_FIGHTS = 12  # An advantage is shrunk as if this many more fights had shown none.
 
 _SQUARINGS = 10  # exp(x) is taken as (1 + x / 2**10) ** 2**10.
@@ -64,6 +65,7 @@ def update(
     fights = np.bincount(cells, took_part[:, players].ravel(), size).reshape(-1, VALUES)
     root = math.sqrt(1 + number / STEP_GENERATIONS)
     step, advantages = FIRST_STEP / (root * math.sqrt(root)), sums / (fights + PRIOR_FIGHTS)
+    pull *= math.sqrt(PULL_GENERATION / (number + PULL_OFFSET))
     logits = weights.logits + step * (advantages - pull * weights.logits)
     return Weights(logits, (number - 1) / number * weights.average + chances)
 

@@ -43,6 +43,7 @@ _FIRST_GENERATIONS = {Phase.VARIANT: 48, Phase.RESPONSE: 8}  # A later start mea
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
 _SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}
 _DEFAULT_ODDS = {"side stance": 2.7, "member stance": 16.0, "other": 4.0}  # Of the default, against each other value.
+_MIXED = [("", "stance"), ("", "focus")]  # The choices of a whole side, which can beat one another in a circle.
 
 
 class Progress(NamedTuple):
@@ -120,7 +121,7 @@ class _PreparedStage:
             [c.searcher in searchers and stage.side in (ALL_SIDES, c.address.side) for _, c in choices], bool
         )
         self._is_open = np.array([bool(choice.searcher) for _number, choice in choices], bool)
-        self._is_mixed = np.array([choice.address[1:3] == ("", "stance") for _number, choice in choices], bool)
+        self._is_mixed = np.array([choice.address[1:3] in _MIXED for _number, choice in choices], bool)
         self._priors = np.array([_prior(choice) for _number, choice in choices]).reshape(-1, VALUES)
         self._stated = np.array([_padded(choice.shares) for _number, choice in choices], np.int64).reshape(-1, VALUES)
 

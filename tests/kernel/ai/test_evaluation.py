@@ -1,4 +1,4 @@
-"""The AI's damage cache changes no result, and its weights are data."""
+"""The AI misses no change to a combatant, and its weights are data."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from benchmarks.scenarios import RULESETS, ambush, everything
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel.compiler import cache, loader
 from fracas_sim.kernel.model import weights
-from fracas_sim.kernel.model.enums import Status
+from fracas_sim.kernel.model.enums import Status, TurnKind
 from support.helpers import EXAMPLES, ROOT
 from support.legal_scenarios import legal_scenario
 from support.records import packed, tally_of
@@ -20,15 +20,11 @@ def generated(seed):
     return re.sub('"style": "(simple|random)"', '"style": "tactical"', json.dumps(legal_scenario(seed)))
 
 
-def played(scenario, fights, cache_off=False):
+def played(scenario, fights, always_refresh=False):
     record = packed(scenario, fights)
-    record.ai.cache_off = cache_off
+    record.ai.always_refresh = always_refresh
     assert loader.play(record) == Status.DONE
     return record
-
-
-def entries(record):
-    return sum(entry.key != 0 for entry in record.ai.damage_cache)
 
 
 @pytest.mark.parametrize(
@@ -41,20 +37,17 @@ def entries(record):
     ],
     ids=["generated", "everything", "ambush", "examples"],
 )
-def test_results_are_the_same_with_the_damage_cache_off(scenarios):
-    cached = 0
+def test_results_are_the_same_if_everyone_is_refreshed_before_every_decision(scenarios):
     for number, scenario in enumerate(scenarios()):
-        on, off = played(scenario, 100), played(scenario, 100, cache_off=True)
-        assert (tally_of(on) == tally_of(off), entries(off)) == (True, 0), f"scenario {number}"
-        cached += entries(on)
-    assert cached > 100
+        marked, everyone = played(scenario, 100), played(scenario, 100, always_refresh=True)
+        assert tally_of(marked) == tally_of(everyone), f"scenario {number}"
 
 
 def test_each_side_plays_by_its_own_weights():
     def tally(side):
         record = packed(ambush(style=Tactics.STYLE_TACTICAL), 500)
         if side is not None:
-            record.setup.weights[side].always_attack_health = 0
+            record.setup.weights[side].approach_penalty = 0
         assert loader.play(record) == Status.DONE
         return tally_of(record)
 
@@ -81,4 +74,4 @@ def test_a_weight_that_is_missing_or_unknown_is_an_error(edit, monkeypatch):
     values = {name: 1 for name, _type in weights.Weights._fields_} | edit
     monkeypatch.setattr(weights.tomllib, "loads", lambda _text: {name: 1 for name in values if values[name]})
     with pytest.raises(ValueError, match=next(iter(edit))):
-        weights.default_weights.__wrapped__()
+        weights.default_weights.__wrapped__(TurnKind.ACTION_POINTS)

@@ -10,9 +10,9 @@ from fracas.v1.tactics_pb2 import Tactics
 from support.helpers import DUMMY, armed, events, fight
 
 
-def test_tactical_is_the_default():
+def test_adaptive_is_the_default():
     estimate = fracas_sim.estimate(json.dumps({"sides": [{"members": [{}]}, {"members": [{}]}]}), fights=1)
-    assert [side.style for side in estimate.sides] == [Tactics.STYLE_TACTICAL] * 2
+    assert [side.style for side in estimate.sides] == [Tactics.STYLE_ADAPTIVE] * 2
 
 
 def test_a_members_tactics_replace_its_sides_whole():
@@ -75,7 +75,7 @@ def test_tactical_never_waits_for_ever(speed, cap):
 
 
 @pytest.mark.parametrize("rules", RULESETS)
-@pytest.mark.parametrize(("better", "worse"), [("TACTICAL", "SIMPLE"), ("SIMPLE", "RANDOM")])
+@pytest.mark.parametrize(("better", "worse"), [("ADAPTIVE", "TACTICAL"), ("TACTICAL", "SIMPLE"), ("SIMPLE", "RANDOM")])
 def test_each_style_beats_the_one_below_in_mirror_matches(better, worse, rules):
     """With each side of the benchmark fight against itself, as side 0 and as side 1."""
     wins = []

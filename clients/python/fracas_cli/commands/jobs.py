@@ -14,7 +14,7 @@ from fracas_cli.commands.study import Fights, StudyFile, StudyInputs, StudySeed
 from fracas_cli.exit_codes import job_exit_code
 from fracas_cli.flag_types import option, parse_printable, server_option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, EngineVersion, Html, Json, Threads
+from fracas_cli.options import Bestiaries, Csv, Effort, EngineVersion, Html, Json, Threads
 from fracas_cli.reports.outputs import Outputs
 from fracas_cli.reports.terminal.tables import print_table
 from fracas_sim.addresses import DEFAULT_ADDRESS
@@ -39,6 +39,7 @@ def submit(
     fights: Fights = None,
     seed: StudySeed = None,
     threads: Threads = None,
+    effort: Effort = None,
     engine_version: EngineVersion = None,
     bestiary: Bestiaries = None,
     server: Address = DEFAULT_ADDRESS,
@@ -46,7 +47,7 @@ def submit(
 ) -> None:
     """Submit a study or a scenario to the server, and print the job's name."""
     inputs = StudyInputs(file, bestiary)
-    options = StudyOptions(fights=fights, seed=seed, threads=threads, engine_version=engine_version)
+    options = StudyOptions(fights=fights, seed=seed, threads=threads, effort=effort, engine_version=engine_version)
     with inputs.exit_if_invalid(), connection.open_client(server) as client:
         job = client.submit_job(inputs.request, request_id=request_id, **options)
     print(output.to_json(job) if as_json else escape_unprintable(job.name))

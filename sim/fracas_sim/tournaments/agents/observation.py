@@ -33,10 +33,10 @@ def build_briefing(lineup: Lineup) -> Briefing:
     encounter = lineup.encounter
     briefing = Briefing(index=lineup.scenario_index, scenario=encounter.scenario, rules=encounter.rules)
     for side in briefing.scenario.sides:
-        side.ClearField("tactics")
         side.ClearField("luck_tokens")
-        for member in side.members:
-            member.ClearField("tactics")
+        for part in side, *side.members:
+            part.ClearField("tactics")
+            part.ClearField("plan")
     sides = encounter.scenario.sides
     indices = [index for side in sides for index, member in enumerate(side.members) for _ in range(member.count or 1)]
     for entry, index in zip(encounter.combatants, indices, strict=True):
