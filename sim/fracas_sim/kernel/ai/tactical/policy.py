@@ -78,7 +78,7 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
         intent.stance = Stance.JUDGED.value
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NONE
     if unlikely(objective != NONE):
-        intent.stance = Stance.HOLD.value
+        intent.stance = max(intent.stance, Stance.HOLD.value)
         if fight.setup.objectives[objective].kind != ObjectiveKind.ROUNDS:
             action = pursue_task(fight, actor, objective)
             if action.kind != ActionKind.END_TURN or not is_held(fight, actor):

@@ -10,8 +10,8 @@ from fracas_sim.kernel.ai.tactical.squares import squares_to_try
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
-from fracas_sim.kernel.geometry.reach import in_range, range_to
-from fracas_sim.kernel.geometry.squares import Squares, ranges_to, square_at
+from fracas_sim.kernel.geometry.reach import in_range
+from fracas_sim.kernel.geometry.squares import Squares, are_in_cover, ranges_to, square_at
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import Weapon
@@ -54,10 +54,10 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         falls_back = (other_attacks > 0) & (other_scores > scores)
         scores, attacks = where(falls_back, other_scores, scores), where(falls_back, other_attacks, attacks)
     scores += _position_values(fight, actor, squares, nearest, exposed, must_close)
-    if intent.stance == Stance.HOLD:  # It steps forward only to attack, with half of its turn or in safety.
-        is_forward = ranges_to(fight, squares, target.index) < range_to(fight, actor, target)
+    if intent.stance == Stance.HOLD:  # It moves only to attack, with half of its turn or in safety, or into cover.
+        leaves = (metres > 0) & ~are_in_cover(fight, squares)
         is_safe_shot = (attacks > 0) & (exposed.damage <= 0)
-        scores = where(is_forward & ~is_safe_shot & ((attacks <= 0) | (2 * points < actor.ap_left)), EXCLUDED, scores)
+        scores = where(leaves & ~is_safe_shot & ((attacks <= 0) | (2 * points < actor.ap_left)), EXCLUDED, scores)
     lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
     x, y = square_at(squares, lane)
     return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), bits_of(falls_back) >> lane & 1 != 0)
