@@ -27,10 +27,11 @@ _IS_DEFAULT = np.arange(VALUES) == 0
 
 class Settings(NamedTuple):
     pull: float  # For each unit of a logit, in rewards, where a win is about 1.
-    exploration: float  # The share of draws that are uniform.
+    exploration: float  # The share of draws that follow the priors.
     sharpness: int  # The power to which the average probabilities are raised.
     min_probability: float  # A value with less is left out of the plan.
-    min_odds_ratio: float  # So is one whose odds against the default have grown by less than this factor.
+    min_mixed_probability: float  # The same, for a mixed choice.
+    min_odds_ratio: float  # Unless it is mixed, so is one whose odds against the default have grown by less.
 
 
 class Weights(NamedTuple):
@@ -50,7 +51,7 @@ def probabilities(priors: Floats, weights: Weights) -> Floats:
 
 
 def with_exploration(chances: Floats, priors: Floats, settings: Settings) -> Floats:
-    return (1 - settings.exploration) * chances + settings.exploration * _normalised(np.sign(priors))
+    return (1 - settings.exploration) * chances + settings.exploration * _normalised(priors)
 
 
 def update(
@@ -73,14 +74,15 @@ def update(
 def plan_shares(weights: Weights, priors: Floats, is_mixed: NDArray[np.bool_], settings: Settings) -> Integers:
     """The average probabilities, in whole percentages, as parts of `CERTAINTY`. With no generations, the defaults.
 
-    A choice that `is_mixed` keeps values that are no better than its default, since they stop the enemy counting on it.
+    A choice that `is_mixed` keeps values that are no better than its default, since the enemy's plan counts on them.
     """
     average, chances = _normalised(weights.average + 1e-9 * _IS_DEFAULT), np.ones_like(priors)
     for _ in range(settings.sharpness):
         chances *= average
     is_better = average * priors[:, :1] >= settings.min_odds_ratio * priors * average[:, :1]
     chances = _normalised(chances * (is_better | _IS_DEFAULT | is_mixed[:, None]))
-    chances[chances < np.minimum(settings.min_probability, chances.max(1, keepdims=True))] = 0
+    least = np.where(is_mixed[:, None], settings.min_mixed_probability, settings.min_probability)
+    chances[chances < np.minimum(least, chances.max(1, keepdims=True))] = 0
     percentages = np.rint(100 * _normalised(chances)).astype(np.int64)
     percentages[np.arange(len(chances)), chances.argmax(1)] += 100 - percentages.sum(1)
     return _PERCENT * percentages

@@ -37,13 +37,17 @@ class Phase(IntEnum):
     MEASURE = 4  # Nobody learns.
 
 
-_SETTLING = Settings(pull=0.011, exploration=0.08, sharpness=1, min_probability=0.1, min_odds_ratio=2.5)
-_IMPROVING = Settings(pull=0.003, exploration=0.15, sharpness=3, min_probability=0.3, min_odds_ratio=0)
+_SETTLING = Settings(
+    pull=0.011, exploration=0.12, sharpness=1, min_probability=0.1, min_mixed_probability=0.025, min_odds_ratio=2.5
+)
+_IMPROVING = Settings(
+    pull=0.003, exploration=0.15, sharpness=3, min_probability=0.3, min_mixed_probability=0.3, min_odds_ratio=0
+)
 _FIRST_GENERATIONS = {Phase.VARIANT: 48, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
 _SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}
-_DEFAULT_ODDS = {"side stance": 2.7, "member stance": 16.0, "other": 4.0}  # Of the default, against each other value.
-_MIXED = [("", "stance"), ("", "focus")]  # The choices of a whole side, which can beat one another in a circle.
+_DEFAULT_ODDS = {"side stance": 2.7, "member stance": 32.0, "other": 4.0}  # Of the default, against each other value.
+_MIXED = ("stance", "focus")  # The choices whose values can beat one another in a circle.
 
 
 class Progress(NamedTuple):
@@ -121,7 +125,7 @@ class _PreparedStage:
             [c.searcher in searchers and stage.side in (ALL_SIDES, c.address.side) for _, c in choices], bool
         )
         self._is_open = np.array([bool(choice.searcher) for _number, choice in choices], bool)
-        self._is_mixed = np.array([choice.address[1:3] in _MIXED for _number, choice in choices], bool)
+        self._is_mixed = np.array([choice.address.field in _MIXED for _number, choice in choices], bool)
         self._priors = np.array([_prior(choice) for _number, choice in choices]).reshape(-1, VALUES)
         self._stated = np.array([_padded(choice.shares) for _number, choice in choices], np.int64).reshape(-1, VALUES)
 
