@@ -161,7 +161,7 @@ def test_the_examples_and_the_schema_can_be_printed():
     assert fracas("schema").stdout == (ROOT / "sim/fracas_sim/scenario.schema.json").read_text()
 
 
-@pytest.mark.parametrize(("flags", "levels"), [((), 0), (("--by-skill",), 3), (("--lookahead-time", "1ms"), 4)])
+@pytest.mark.parametrize(("flags", "levels"), [((), 0), (("--by-skill",), 4), (("--lookahead-time", "1ms"), 5)])
 def test_difficulty_by_skill_is_on_request(flags, levels):
     assert len(json.loads(fracas("estimate", AMBUSH, "--fights", 9, "--json", *flags).stdout)["by_skill"]) == levels
 

@@ -8,13 +8,13 @@ from fracas.v1.simulator_pb2 import BatchEstimateRequest, EstimateRequest
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.reports.terminal.estimate_summary import print_summary
 from fracas_sim.cancellation import Cancel, Cancelled
-from fracas_sim.estimates.batch import estimate_batch
+from fracas_sim.estimates.batch import BatchEstimation
 from fracas_sim.estimates.estimate import Estimation
 from fracas_sim.execution.thread_pool import ThreadPool
 from support.helpers import ROOT, armed, fight, stalemate
 
 EXAMPLE = ROOT / "examples/scripted.yaml"
-LADDER = [Tactics.STYLE_RANDOM, Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL]
+LADDER = [Tactics.STYLE_RANDOM, Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL, Tactics.STYLE_ADAPTIVE]
 
 
 def check_level(level, scenario):
@@ -46,16 +46,16 @@ def test_lookahead_plays_no_more_than_asked():
     duel = fight(armed("1d8"), armed("1d8"), round_limit=9)
     ample = fracas_sim.estimate(duel, fights=3, seed=7, lookahead_budget=600).by_skill
     assert [(level.style, level.fights) for level in ample] == [
-        (style, 3) for style in [*LADDER, Tactics.STYLE_LOOKAHEAD]
+        (style, 3) for style in [*LADDER[:3], Tactics.STYLE_LOOKAHEAD, LADDER[3]]
     ]
-    check_level(ample[-1], duel)
+    check_level(ample[3], duel)
 
 
 def test_a_lookahead_level_that_ends_no_fight_is_empty_and_the_rest_are_kept(capsys):
     crowd = {**armed("1d8", ap=3, range=12), "count": 100}
     scenario = fight(crowd, crowd, round_limit=50)
     result = fracas_sim.estimate(scenario, fights=2, lookahead_budget=0.01)
-    assert result.by_skill[:3] == fracas_sim.estimate(scenario, fights=2, by_skill=True).by_skill[:]
+    assert [*result.by_skill[:3], result.by_skill[4]] == fracas_sim.estimate(scenario, fights=2, by_skill=True).by_skill[:]
     assert result.by_skill[3] == SkillEstimate(style=Tactics.STYLE_LOOKAHEAD)
     assert result.warnings[-1].field == "lookahead_budget"
     print_summary(result)
@@ -75,7 +75,7 @@ def test_a_stream_never_goes_back_and_ends_with_every_level():
     reports = list(fracas_sim.stream_estimate(EXAMPLE, time_budget=0.4, lookahead_budget=0.3))
     shares = [report.progress for report in reports]
     assert shares == sorted(shares)
-    assert (shares[-1], len(reports[-1].estimate.by_skill)) == (1, 4)
+    assert (shares[-1], len(reports[-1].estimate.by_skill)) == (1, 5)
 
 
 def test_a_cancel_stops_the_lookahead_level():
@@ -83,7 +83,7 @@ def test_a_cancel_stops_the_lookahead_level():
     request.lookahead_budget.seconds = 3_600
     with ThreadPool(1) as workers:
         reports = Estimation(request, cancel).stream(workers)
-        next(report for report in reports if len(report.estimate.by_skill) == 4)
+        next(report for report in reports if len(report.estimate.by_skill) == 5)
         cancel.set()
         with pytest.raises(Cancelled):
             next(reports)
@@ -110,8 +110,8 @@ def test_the_levels_count_toward_the_limits(options, field):
 )
 def test_they_count_toward_the_limits_of_a_batch(asked, what):
     batch = BatchEstimateRequest(requests=[EstimateRequest(scenario_text=stalemate(), **asked)] * 2)
-    with ThreadPool(1) as workers, pytest.raises(fracas_sim.InvalidInput, match=what):
-        estimate_batch(batch, workers, Cancel())
+    with pytest.raises(fracas_sim.InvalidInput, match=what):
+        BatchEstimation(batch, Cancel())
 
 
 def test_the_summary_shows_the_levels_the_script_and_who_left_as_plain_text(capsys):

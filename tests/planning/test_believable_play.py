@@ -27,10 +27,10 @@ def wins(scenario):
 def test_a_weapon_that_is_worse_than_fists_does_no_harm(style):
     def with_weapons(*weapons):
         ann, rats = {"health": 5, "threshold": 8, "weapons": weapons}, {"count": 3, "health": 1, **armed("1d4", ap=4)}
-        return wins(json.loads(fight(ann, rats, style, style, first=None, round_limit=None)))
+        return wins(json.loads(fight(ann, rats, style, first=None, round_limit=None)))
 
     assert with_weapons({"name": "twig", "damage": 1}) == pytest.approx(with_weapons(), abs=NOISE)
-    assert with_weapons() > 0.85
+    assert with_weapons() == pytest.approx(0.93, abs=0.03)
 
 
 @pytest.mark.parametrize("style", ["adaptive", "tactical"])
@@ -55,10 +55,10 @@ def test_cats_under_fire_do_no_worse_than_by_charging(style):
 
 
 def test_a_day_keeps_its_only_bomb_for_the_fight_that_needs_it():
-    """The gulls are no danger, and only the bomb can stop the wolves before they strike."""
+    """The gulls can only hurt, and only the bomb can stop the wolves before they strike."""
     bomb = {"name": "bomb", "damage": 50, "range": 12, "blast": 4, "shots": 1}
-    hero = {"name": "Hero", "health": 6, "weapons": [{"name": "gun", "damage": 5, "ap": 5, "range": 12}, bomb]}
-    gulls, wolves = ({**armed(damage), "name": "Foe", "count": 4, "health": 1} for damage in ("1d2", 30))
+    hero = {"name": "Hero", "health": 12, "weapons": [{"name": "gun", "damage": 5, "ap": 10, "range": 12}, bomb]}
+    gulls, wolves = ({**armed(damage), "name": "Foe", "count": 4, "health": 1} for damage in (5, 60))
     survival = {}
     for style in "tactical", "adaptive":
         scenario = fight(hero, gulls, style, distance=8, round_limit=None, house_rules={"exploding_dice": False})

@@ -9,9 +9,9 @@ from fracas.v1.plan_pb2 import Plan
 from fracas_sim.planning.sentences import describe_plan
 from support.helpers import DUMMY, approx_chance, armed, events, fight, validation_errors
 
-GUNS = [{"name": name, "damage": damage, "ap": 10, "range": 20} for name, damage in (("rifle", 9), ("pistol", 7))]
+GUNS = [{"name": name, "damage": damage, "ap": 10, "range": 20} for name, damage in (("rifle", 90), ("pistol", 70))]
 HERO = {"name": "Hero", "weapons": GUNS}
-FOES = [{**DUMMY, "name": name, "health": 3, "threshold": 1} for name in ("Ann", "Bob")]
+FOES = [{**DUMMY, "name": name, "health": 3, "threshold": 20} for name in ("Ann", "Bob")]
 
 
 def planned(plan, party=HERO, foes=FOES, style="tactical", **top):

@@ -94,8 +94,8 @@ def test_repeats_of_noise_give_no_false_alarm():
 def test_the_default_repeats_and_a_variant_that_overrides_them():
     study = {"variants": [{"set": {"distance": 3}}], "repeat_over": ["tactics", "distance", "first"]}
     comparisons = run_study(ALWAYS, fights=50, compare=study).compare.comparisons
-    assert len(comparisons) == 1 + 2 * 4 * 2
-    assert [s.value for s in comparisons[-1].setting] == ["tactical", "24", "Raiders"]
+    assert len(comparisons) == 1 + 3 * 4 * 2
+    assert [s.value for s in comparisons[-1].setting] == ["adaptive", "24", "Raiders"]
     assert comparisons[1].variants[1].figures == comparisons[3].variants[1].figures
 
 

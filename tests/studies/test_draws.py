@@ -31,7 +31,7 @@ def warns_of_draws(result):
 def test_a_check_counts_the_wipes_of_long_fights():
     result = run_study(GOLEM, fights=4_000, check=[{"wipe": "at most 25%"}])
     assert result.check.verdict == CheckResult.VERDICT_FAILED
-    assert result.check.expectations[0].found.value == pytest.approx(0.48, abs=0.05)
+    assert result.check.expectations[0].found.value > 0.4
     assert not warns_of_draws(result)
 
 

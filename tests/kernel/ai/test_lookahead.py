@@ -39,6 +39,7 @@ def test_a_choice_depends_on_neither_the_seed_nor_the_luck_pool(rules, style):
     )
     scenario = fracas_sim.load_scenario(text)
     scenario.sides[0].missions = scenario.sides[1].missions = 0
+    scenario.sides[0].plan.complete = True  # A mixed plan differs between fights on purpose.
     pools = {fracas_sim.export_turn(scenario, 1, seed=seed).scenario.sides[0].luck_tokens for seed in range(12)}
     assert len(pools) > 3
     assert len({first_choice(scenario, seed) for seed in range(12)}) == 1

@@ -120,5 +120,6 @@ def _gap_next_turn(fight: Fight, actor: Combatant, ranges: Vector, weapon: Weapo
     closing = minimum(maximum(minimum(ranges, target_to_ally) - their_range, 0), their_metres)
     if fight.intent.stance == Stance.CHARGE:
         closing = broadcast(0)
-    backing_off = weights.backing_off * their_metres * (their_range > weapon.range)
+    retreat = maximum(weights.backing_off * their_metres, free_metres_of(fight, target.stride) * (their_metres > 0))
+    backing_off = retreat * (their_range > weapon.range)
     return maximum(ranges - weapon.range - weights.closing_share * closing + backing_off, 0)
