@@ -41,7 +41,8 @@ SPREAD, FIRST_STEP, PULL = 0.4, 0.25, 0.002  # Each is on the scale of a weight'
 SIMPLE_SHARE, STANCE_SHARE = 0.15, 0.35  # Of opponents.
 STRENGTH_REWARD = 0.5  # For ending with all its strength, beside 1 for a win.
 ROUND_COST = 0.02  # Between equally good ways to play, the quicker is the one that a table would see.
-MAXIMUMS = {"shot_reserve": 0.6, "closing_share": 1.0, "bank_value": 1.0}  # Past these a share means nothing.
+MAXIMUMS = {"shot_reserve": 0.6, "closing_share": 1.0, "bank_value": 1.0, "threshold_waste": 1.5, "fallback_share": 1.2}
+MAXIMUMS |= {"caution": 2.0}  # Past these a share means nothing, or play wins by waiting and running as no table would.
 
 
 class Pair(NamedTuple):
@@ -110,7 +111,7 @@ def tune(templates: list[Fight], start: dict[str, float], steps: int, pool: Thre
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--steps", type=int, default=1_000, help="for each kind of turn")
+    parser.add_argument("--steps", type=int, default=400, help="for each kind of turn")
     steps, text = parser.parse_args().steps, WEIGHTS_FILE.read_text(encoding="utf-8")
     weights = {name: value for name, value in tomllib.loads(text).items() if isinstance(value, list)}
     fights = training_fights()

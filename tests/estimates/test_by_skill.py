@@ -55,7 +55,9 @@ def test_a_lookahead_level_that_ends_no_fight_is_empty_and_the_rest_are_kept(cap
     crowd = {**armed("1d8", ap=3, range=12), "count": 100}
     scenario = fight(crowd, crowd, round_limit=50)
     result = fracas_sim.estimate(scenario, fights=2, lookahead_budget=0.01)
-    assert [*result.by_skill[:3], result.by_skill[4]] == fracas_sim.estimate(scenario, fights=2, by_skill=True).by_skill[:]
+    assert [*result.by_skill[:3], result.by_skill[4]] == fracas_sim.estimate(
+        scenario, fights=2, by_skill=True
+    ).by_skill[:]
     assert result.by_skill[3] == SkillEstimate(style=Tactics.STYLE_LOOKAHEAD)
     assert result.warnings[-1].field == "lookahead_budget"
     print_summary(result)

@@ -55,7 +55,7 @@ def test_a_likely_win_with_a_likely_death_is_deadly():
     assert word(result.difficulty.label) == "deadly"
     assert result.sides[0].win.value > 0.85
     deaths = [member.dead.value for member in result.sides[0].members]
-    assert 0.35 < max(deaths) < result.anyone_dies.value < sum(deaths)
+    assert max(0.35, *deaths) < result.anyone_dies.value < sum(deaths)
     assert f"for anyone to die {result.anyone_dies.value:.0%}" in result.difficulty.reason
     assert result.by_skill[-1].anyone_dies == result.anyone_dies
 

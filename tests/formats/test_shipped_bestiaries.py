@@ -26,7 +26,7 @@ def against_the_party(game, *foes, **top):
 
 def party_wins(game, foe, count):
     scenario = against_the_party(game, {"from": foe.name, "count": count})
-    return fracas_sim.estimate(scenario, fights=150, threads=1).sides[0].win.value
+    return fracas_sim.estimate(scenario, fights=150, threads=1, effort=0).sides[0].win.value
 
 
 def scenarios_by_entry(game):
@@ -46,7 +46,7 @@ def scenarios_by_entry(game):
 @each_game
 def test_every_entry_plays_to_a_finish_with_no_warning(game):
     for name, scenario in scenarios_by_entry(game):
-        estimate = fracas_sim.estimate(scenario, fights=20, threads=1)
+        estimate = fracas_sim.estimate(scenario, fights=20, threads=1, effort=0)
         assert list(estimate.warnings) == [], name  # Fights that reach the round limit give one too.
 
 

@@ -37,9 +37,9 @@ def test_each_file_of_definitions_is_a_listed_action():
 @pytest.mark.parametrize(
     ("old", "new", "error", "cause"),
     [
-        ("perform, value,", "perform,", TypeError, "value"),
+        ("perform, value, unarmed_reach, might_pay_to_grapple", "perform", TypeError, "value"),
         ("def perform(", "def preform(", NameError, "perform"),
-        (", reach=unarmed_reach", "", TypeError, "SEIZE must have a reach"),
+        ("value, unarmed_reach,", "value, None,", TypeError, "SEIZE must have a reach"),
         ("DEFINITION =", "DEFINITON =", AttributeError, "DEFINITION"),
         (None, None, ModuleNotFoundError, "seize"),
     ],

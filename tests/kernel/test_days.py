@@ -44,8 +44,8 @@ def test_a_day_of_one_fight_is_the_estimate_of_that_fight(rules, style):
     scenario, days = ambush(rules=rules, style=style), 3 if style == Tactics.STYLE_LOOKAHEAD else 1_500
     scenario.sides[0].ClearField("missions")  # A day rolls its luck at dawn, with other dice.
     scenario.sides[0].luck_tokens = 3
-    estimate = fracas_sim.estimate(scenario, fights=days, seed=7)
-    (step,) = (day := fracas_sim.run_study(study_of(scenario, {}), fights=days, seed=7).day).steps
+    estimate = fracas_sim.estimate(scenario, fights=days, seed=7, effort=0)  # A day has plans of its own.
+    (step,) = (day := fracas_sim.run_study(study_of(scenario, {}), fights=days, seed=7, effort=0).day).steps
     assert step.win_if_reached == estimate.sides[0].win
     assert step.survive.value == pytest.approx(1 - estimate.wipe.value)
     assert -day.profit.bullets.value == estimate.sides[0].cost.bullets.mean

@@ -10,6 +10,7 @@ import pytest
 import fracas_sim
 from fracas.v1.simulator_pb2 import ReplayRequest
 from fracas_sim.cancellation import Cancel
+from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.execution.totals import FightSummary, Totals
 from fracas_sim.replays.replay import replay
 from fracas_sim.statistics import t_quantile
@@ -69,7 +70,8 @@ def test_an_action_with_a_million_dice_comes_in_small_pages():
     check = {"advantage": 100, "difficulty": 0}
     burst = {"when": "turn_starts", "radius": 1, "roll": check, "save": {**check, "difficulty": 99}, "damage": "100d2!"}
     request = ReplayRequest(scenario_text=crowd({"health": 100_000, "abilities": [burst] * 16}))
-    sizes = [page.ByteSize() for page in itertools.islice(replay(request, Cancel()), 100)]
+    with ThreadPool(1) as pool:
+        sizes = [page.ByteSize() for page in itertools.islice(replay(request, pool, Cancel()), 100)]
     assert len(sizes) == 100
     assert max(sizes) < 100_000
 

@@ -44,7 +44,12 @@ def _parties(**parties):
 
 CASES = [
     Case("FIGHTS", lambda n: estimate(fights=n), is_long=True),
-    Case("FIGHTS", lambda n: _batch(estimate(fights=n - 1, effort=0), estimate(fights=1, effort=0)), "batch", is_long=True),
+    Case(
+        "FIGHTS",
+        lambda n: _batch(estimate(fights=n - 1, effort=0), estimate(fights=1, effort=0)),
+        "batch",
+        is_long=True,
+    ),
     Case("FIGHTS", lambda n: tournament(pairs=-(-n // 2)), "tournament", is_long=True),
     Case(
         "FIGHT_NUMBERS",

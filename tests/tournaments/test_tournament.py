@@ -42,7 +42,7 @@ def test_the_fights_are_those_of_two_estimates_with_the_sides_swapped():
     wins = losses = 0
     for side in 0, 1:
         scenario.sides[side].tactics.CopyFrom(Tactics(style=Tactics.STYLE_SIMPLE))
-        scenario.sides[1 - side].ClearField("tactics")
+        scenario.sides[1 - side].tactics.CopyFrom(Tactics(style=Tactics.STYLE_TACTICAL))
         sides = fracas_sim.estimate(scenario, fights=3000, seed=5).sides
         wins, losses = wins + round(3000 * sides[side].win.value), losses + round(3000 * sides[1 - side].win.value)
     assert result.matchups[0].outcomes == Outcomes(wins=wins, losses=losses, draws=6000 - wins - losses)

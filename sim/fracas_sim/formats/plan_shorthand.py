@@ -31,7 +31,7 @@ def _choice_expander(choice: Descriptor) -> Callable[[Node], Node]:
     return expand
 
 
-def _list_expander(expand_value: Callable[[Node], Node]) -> Callable[[Node], Node]:
+def _list_expander(message: Descriptor, expand_value: Callable[[Node], Node]) -> Callable[[Node], Node]:
     """Each `name: value` becomes an item with that name. They may be in one set of keys, or in a list of them."""
 
     def item(name: Node, value: Node) -> Node:
@@ -46,7 +46,8 @@ def _list_expander(expand_value: Callable[[Node], Node]) -> Callable[[Node], Nod
             raise ParseError("expected a name and its choice, as in {Gunner: first}")
         items: list[Node] = []
         for entry in [node] if node.is_mapping else node.items:
-            is_keyed = entry.is_mapping and all(key.text != "name" for key, _value in entry.pairs())
+            keys = {key.text for key, _value in entry.pairs()} if entry.is_mapping else {"name"}
+            is_keyed = "name" not in keys and not (entry is not node and keys <= message.fields_by_name.keys())
             items += [item(*pair) for pair in entry.pairs()] if is_keyed else [entry]
         return list_node(node.line, items)
 
@@ -63,6 +64,8 @@ EXPANDERS = {choice.name: _choice_expander(choice) for choice in CHOICES} | dict
     ("Plan", "MemberPlan"), _expand_member_plan
 )
 EXPANDERS |= {
-    key: _list_expander(EXPANDERS[name])
-    for key, name in zip(KEYED_BY_NAME, ("Priority", "MemberPlan", "Liking"), strict=True)
+    key: _list_expander(item, EXPANDERS[item.name])
+    for key, item in zip(
+        KEYED_BY_NAME, (pb.Priority.DESCRIPTOR, pb.MemberPlan.DESCRIPTOR, pb.Liking.DESCRIPTOR), strict=True
+    )
 }

@@ -42,7 +42,7 @@ def test_it_escapes_to_shoot_and_stays_to_stab():
 def test_it_assists_with_ap_that_it_cannot_bank():
     slow = {**armed("3d6", ap=7, range=9), "speed": 4}  # Two shots take all 14 AP.
     assert "assist" not in first_turn_events([slow, armed("1d6")], DUMMY)
-    assert "assist" in first_turn_events([{**armed("3d6", ap=8, range=9), "speed": 5}, armed("1d6")], DUMMY)
+    assert "assist" in first_turn_events([{**armed("3d6", ap=10), "speed": 9}, armed("1d6")], DUMMY)
 
 
 def test_it_aims_its_last_bullet_and_fires_two_plain_ones():
@@ -51,9 +51,15 @@ def test_it_aims_its_last_bullet_and_fires_two_plain_ones():
     assert "aim" not in first_turn_events({**hero, "bullets": 9}, foe, rules="dallaire", distance=5)
 
 
-def test_it_dodges_with_an_action_that_cannot_bring_it_into_reach():
-    assert first_turn_events(armed("2d6"), armed("3d8"), rules="dallaire", distance=13)[1:3] == ["moved", "dodge"]
-    assert "dodge" not in first_turn_events(armed("2d6"), {"health": 15}, rules="dallaire", distance=7)
+def test_it_dodges_with_an_action_that_buys_no_attack_if_enemies_can_reach_it():
+    waiting = {**armed("2d6"), "plan": "hold"}
+    assert "dodge" in first_turn_events(waiting, GUNNER, rules="dallaire", distance=25)
+    assert "dodge" not in first_turn_events(waiting, armed("3d8"), rules="dallaire", distance=25)
+
+
+def test_with_only_a_melee_weapon_it_does_not_run_from_an_enemy_who_could_strike_first():
+    moves = events(fight(armed("2d6", ap=4), armed("3d8", ap=4), "tactical", distance=9), "moved")
+    assert all(move.to.x >= 0 for move in moves)
 
 
 def test_it_lets_a_brawler_make_the_last_walk_and_rushes_a_shooter():
@@ -109,15 +115,18 @@ def test_it_takes_cover_from_shooters_only(rules):
 
 def test_it_hides_with_ap_that_buy_no_further_shot():
     sniper = {**armed("3d8", ap=6, range=30), "at": [0, 2]}
-    assert first_turn_events(sniper, GUNNER, distance=20, ground=[COVER])[1:3] == ["attacked", "hide"]
-    assert "hide" not in first_turn_events(sniper, TOUGH, distance=20, ground=[COVER])
+    top = {"distance": 20, "ground": [COVER], "house_rules": {"bonus_ap_cap": 0}}
+    assert first_turn_events(sniper, GUNNER, **top)[1:3] == ["attacked", "hide"]
+    assert "hide" not in first_turn_events(sniper, TOUGH, **top)
 
 
 @pytest.mark.parametrize("kind", ["difficult", "climb"])
 def test_it_goes_around_slow_ground_unless_that_is_further(kind):
     def crosses(south):
         ground = [{"kind": kind, "min": [3, south], "max": [7, 40]}]
-        scenario = fight(armed("2d6", ap=4), TOUGH, "tactical", distance=10, ground=ground, round_limit=2)
+        scenario = fight(
+            armed("2d6", ap=4), {**TOUGH, "speed": -100}, "tactical", distance=10, ground=ground, round_limit=2
+        )
         return bool(events(scenario, "checked")) or any(move.difficult_metres for move in events(scenario, "moved"))
 
     assert not crosses(-1)
@@ -132,11 +141,12 @@ def test_it_throws_a_bomb_at_a_crowd_and_not_at_a_friend():
         assert events(fight([bomber, friend], crowd, "tactical", distance=8), "attacked")[0].weapon.name == first
 
 
-def test_it_knocks_down_a_barricade_only_if_it_shelters_someone():
+def test_it_knocks_down_a_barricade_only_if_its_plan_says_so_and_that_shelters_someone():
     foes = [{**GUNNER, "at": [19, 0]}, {"name": "Wall", "traits": "object", "health": 1, "threshold": 2, "at": [8, 0]}]
-    for x, first in (19, "Wall"), (25, "Foe"):
+    for x, is_planned, first in (19, True, "Wall"), (25, True, "Foe"), (19, False, "Foe"):
         ground = [{"kind": "cover", "min": [x, 0], "max": [x, 0], "object": "Wall"}]
-        scenario = fight(armed("2d6", ap=4, range=30), foes, "tactical", ground=ground)
+        scenario = fracas_sim.load_scenario(fight(armed("2d6", ap=4, range=30), foes, "tactical", ground=ground))
+        scenario.sides[0].plan.targets.add(name="Wall", first=is_planned, judged=not is_planned)
         assert events(scenario, "attacked")[0].target.label == first
 
 

@@ -53,7 +53,7 @@ def ranges_to(fight: Fight, squares: Squares, index: int) -> Vector:
 
 
 @inline
-def metres_between_each(fight: Fight, squares: Squares, index: int, within: Number) -> Vector:
+def metres_to_reach_each(fight: Fight, squares: Squares, index: int, within: Number) -> Vector:
     """The metres to walk between each square and that combatant, to be `within` range."""
     return maximum(ranges_to(fight, squares, index) - within, 0)
 

@@ -17,6 +17,7 @@ class Weights:
     toughness_stake: Float32
     threshold_waste: Float32
     ammunition_turns: Float32
+    min_exchange_rate: Float32
     overkill: Float32
     approach_penalty: Float32
     distance_penalty: Float32
@@ -40,6 +41,7 @@ class Weights:
     spacing: Float32
     short_turn_waste: Float32
     short_turn_floor: Float32
+    cover_turns: Float32
     metre_cost: Float32
     charge_urgency: Float32
     give_ground_rounds: Float32

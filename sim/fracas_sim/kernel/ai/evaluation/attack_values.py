@@ -18,7 +18,7 @@ from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, maximum, 
 from fracas_sim.kernel.geometry.squares import (
     are_in_cover,
     are_inside,
-    metres_between_each,
+    metres_to_reach_each,
     ranges_to,
     ranges_to_square,
     squares_of,
@@ -65,7 +65,7 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
         weights_of(fight, actor),
         table_of(fight, actor, slot, targets.index),
     )
-    gap = metres_between_each(fight, squares_of(fight, targets), actor.index, weapon.range)
+    gap = metres_to_reach_each(fight, squares_of(fight, targets), actor.index, weapon.range)
     walk, points = _rough_walk(fight, actor, gap), broadcast(max(1, actor.ap))
     preferences = extra_of(fight, actor).preferences
     per_point = table.per_point + table.per_edge * edge_against(fight, actor, weapon, targets)

@@ -12,7 +12,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
 from fracas_sim.kernel.compiler.vectors import Number, at, bits_of, broadcast, mask_of, maximum, minimum, where
 from fracas_sim.kernel.geometry.reach import in_range
-from fracas_sim.kernel.geometry.squares import metres_between_each, ranges_to, squares_of, sum_within, visible_enemies
+from fracas_sim.kernel.geometry.squares import metres_to_reach_each, ranges_to, squares_of, sum_within, visible_enemies
 from fracas_sim.kernel.model.enums import DiceSystem, TargetKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import FISTS, NONE, Condition
@@ -47,7 +47,7 @@ def turn_values(fight: Fight, group: Group) -> Vector:
 @inline
 def turns_to_engage(fight: Fight, group: Group) -> Vector:
     """Those that each of the actor's side would spend on walking to its intended target. 0 for enemies."""
-    gap = metres_between_each(fight, squares_of(fight, group), max(0, fight.intent.target), group.reply.free)
+    gap = metres_to_reach_each(fight, squares_of(fight, group), max(0, fight.intent.target), group.reply.free)
     return where(are_ours(fight, group) & (fight.intent.target != NONE), gap / maximum(group.ap * group.stride, 1), 0)
 
 
@@ -57,6 +57,7 @@ def healing_value(fight: Fight, patients: Group, amount: float) -> Vector:
     weights, missing = weights_of(fight, current_actor(fight)), patients.healable
     is_wasteful = (patients.health > missing) & (missing < weights.min_healing_used * amount)
     urgency = weights.healing_value + weights.healing_urgency * missing / (missing + patients.health + 1e-3)
+    urgency *= min(1.0, balance_of(fight, current_actor(fight)).their_rounds)  # The fight may be over first.
     revived = where(patients.health > 0, 0, weights.revived_turns * turn_values(fight, patients))
     return where(is_wasteful | (missing <= 0), 0, urgency * minimum(amount, missing) * patients.threshold + revived)
 
@@ -161,7 +162,7 @@ def shove_value(fight: Fight, user: Combatant, others: Group, metres: int) -> Ve
     """To the other's side. It breaks holds, a push costs an enemy the walk back, and a pull saves the user a walk."""
     weights, own, squares = weights_of(fight, user), group_of(fight, user), squares_of(fight, others)
     if metres > 0:
-        walk = minimum(metres, metres_between_each(fight, squares, user.index, others.best_range - metres))
+        walk = minimum(metres, metres_to_reach_each(fight, squares, user.index, others.best_range - metres))
         allies = where(
             are_ours(fight, own) & (own.threat == own.melee_threat) & ~lane_of(own, user.index), own.fighting, 0
         )
@@ -169,7 +170,7 @@ def shove_value(fight: Fight, user: Combatant, others: Group, metres: int) -> Ve
         walk = where(must_follow, 0, maximum(walk - free_metres_of(fight, others.stride), 0))
         value = minimum(walk / maximum(others.ap * others.stride, 1), 1) * others.threat
     else:
-        walk = minimum(-metres, metres_between_each(fight, squares, user.index, at(own.best_range, user.index)))
+        walk = minimum(-metres, metres_to_reach_each(fight, squares, user.index, at(own.best_range, user.index)))
         value = minimum(walk / max(1, user.ap * user.stride), 1) * at(turn_values(fight, own), user.index)
     freed = where(lane_of(others, extra_of(fight, user).held_by), threat_of(fight, user), 0)
     to_enemies = -weights.shove_discount * value - weights.broken_hold_share * freed

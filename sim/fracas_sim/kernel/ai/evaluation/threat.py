@@ -60,7 +60,7 @@ def _update_balances(fight: Fight) -> None:
         balance, weights = now.balances[side], fight.setup.weights[side]
         per_threat = 1 / balance.threat
         balance.their_rounds, balance.our_rounds = (health - balance.health) * per_threat, balance.health * per_threat
-        balance.exchange_rate = (threat - balance.threat) * per_threat
+        balance.exchange_rate = max(weights.min_exchange_rate, (threat - balance.threat) * per_threat)
         balance.rounds_to_live = balance.their_rounds / max(1, standing - now.standing[side])
         likely = weights.grapple_discount * weights.grapple_screen_chance
         balance.grappled_rounds = likely * balance.rounds_to_live / fight.setup.default_cost

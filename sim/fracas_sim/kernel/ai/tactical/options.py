@@ -19,7 +19,7 @@ from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, where
-from fracas_sim.kernel.geometry.squares import metres_between_each, squares_of, visible_enemies
+from fracas_sim.kernel.geometry.squares import metres_to_reach_each, squares_of, visible_enemies
 from fracas_sim.kernel.model.action_kinds import ActionKind, ActionTarget
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group
@@ -96,7 +96,7 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
         fits = visible_enemies(fight, actor, targets)
     elif TARGETS[kind] == ActionTarget.ALLY:
         fits = (targets.side == actor.side) & ~lane_of(targets, actor.index)
-    gap = metres_between_each(fight, squares_of(fight, targets), actor.index, reach)
+    gap = metres_to_reach_each(fight, squares_of(fight, targets), actor.index, reach)
     walk = points_to_walk(fight, gap, actor.free_metres, actor.stride)
     fits &= gap <= (0 if fight.intent.stands_still else metres_left(fight, actor))
     fits &= walk <= actor.ap_left - cost_of(fight, actor, action)

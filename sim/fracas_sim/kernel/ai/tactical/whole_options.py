@@ -2,17 +2,18 @@
 
 from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import group_of, weights_of
+from fracas_sim.kernel.accessors import group_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for
-from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, points_to_walk, threat_of
+from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, incoming_damage, points_to_walk, threat_of
 from fracas_sim.kernel.ai.tactical.exposure import Exposure, exposure
 from fracas_sim.kernel.ai.tactical.squares import squares_to_try
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
-from fracas_sim.kernel.geometry.reach import in_range
+from fracas_sim.kernel.geometry.reach import in_range, range_to
 from fracas_sim.kernel.geometry.squares import Squares, are_in_cover, ranges_to, square_at
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -54,6 +55,14 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         falls_back = (other_attacks > 0) & (other_scores > scores)
         scores, attacks = where(falls_back, other_scores, scores), where(falls_back, other_attacks, attacks)
     scores += _position_values(fight, actor, squares, nearest, exposed, must_close)
+    weapon = weapon_of(fight, actor, intent.weapon)
+    if uses(fight, Feature.GROUND) and not weapon.melee:  # Cover that it can shoot from lasts beyond the next turn.
+        is_post = are_in_cover(fight, squares) & (ranges_to(fight, squares, target.index) <= weapon.range)
+        scores += where(is_post, weights.cover_turns * weights.cover_saving * incoming_damage(fight, actor, True), 0)
+    if may_attack & weapon.melee & (intent.stance == Stance.JUDGED):  # It has nothing to gain by running away.
+        is_retreat = ranges_to(fight, squares, nearest.index) > range_to(fight, actor, nearest)
+        is_retreat &= ranges_to(fight, squares, target.index) > range_to(fight, actor, target)
+        scores = where(is_retreat & (attacks <= 0), EXCLUDED, scores)
     if intent.stance == Stance.HOLD:  # It moves only to attack, with half of its turn or in safety, or into cover.
         leaves = (metres > 0) & ~are_in_cover(fight, squares)
         is_safe_shot = (attacks > 0) & (exposed.damage <= 0)
