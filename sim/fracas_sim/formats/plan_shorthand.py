@@ -47,7 +47,7 @@ def _list_expander(message: Descriptor, expand_value: Callable[[Node], Node]) ->
         items: list[Node] = []
         for entry in [node] if node.is_mapping else node.items:
             keys = {key.text for key, _value in entry.pairs()} if entry.is_mapping else {"name"}
-            is_keyed = "name" not in keys and not (entry is not node and keys <= message.fields_by_name.keys())
+            is_keyed = "name" not in keys and not (entry is not node and keys.issubset(message.fields_by_name))
             items += [item(*pair) for pair in entry.pairs()] if is_keyed else [entry]
         return list_node(node.line, items)
 
