@@ -4,7 +4,7 @@ import pytest
 
 import fracas_sim
 from fracas.v1.replay_pb2 import Acted
-from support.helpers import DUMMY, armed, events, fight
+from support.helpers import armed, events, fight
 
 TOUGH = {"name": "Foe", "health": 30, "threshold": 8}
 GUNNER = {**TOUGH, "weapons": [{"damage": "3d8", "range": 30}]}
@@ -40,9 +40,11 @@ def test_it_escapes_to_shoot_and_stays_to_stab():
 
 
 def test_it_assists_with_ap_that_it_cannot_bank():
-    slow = {**armed("3d6", ap=7, range=9), "speed": 4}  # Two shots take all 14 AP.
-    assert "assist" not in first_turn_events([slow, armed("1d6")], DUMMY)
-    assert "assist" in first_turn_events([{**armed("3d6", ap=10), "speed": 9}, armed("1d6")], DUMMY)
+    def assists(speed):
+        party = [{**armed("3d6", ap=10), "speed": speed}, armed("1d6")]
+        return "assist" in first_turn_events(party, {**TOUGH, "speed": -100, "armour": {"reduction": 8}})
+
+    assert (assists(4), assists(9)) == (False, True)
 
 
 def test_it_aims_its_last_bullet_and_fires_two_plain_ones():

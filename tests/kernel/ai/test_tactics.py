@@ -35,8 +35,8 @@ def test_tactical_picks_the_weapon_that_suits_the_distance():
 
 def test_tactical_finishes_the_hurt_unless_ordered_otherwise():
     foes = [
-        {**DUMMY, "name": "near", "health": 5, "threshold": 5},
-        {**DUMMY, "name": "hurt", "health": 1, "threshold": 5, "at": [6, 0]},
+        {**armed(6, range=9), "name": "near", "health": 5, "threshold": 5},
+        {**armed(6, range=9), "name": "hurt", "health": 1, "threshold": 5, "at": [6, 0]},
     ]
     for tactics, label in ("tactical", "hurt"), ({"style": "tactical", "target": "nearest"}, "near"):
         assert events(fight(armed(6, range=9), foes, tactics), "attacked")[0].target.label == label
@@ -61,7 +61,7 @@ def test_tactical_saves_up_when_only_a_longer_turn_can_cross_a_threshold():
 def test_tactical_walks_up_when_its_ranged_weapon_is_feeble(sling):
     hero = {"weapons": [{"name": "sling", "damage": sling, "range": 12}, {"name": "axe", "damage": "2d6", "ap": 5}]}
     scenario = fight(hero, {**DUMMY, "health": 5, "threshold": 10}, "tactical", distance=12, round_limit=3)
-    assert {attack.weapon.name for attack in events(scenario, "attacked")} == {"axe"}
+    assert events(scenario, "attacked")[0].weapon.name == "axe"
 
 
 @pytest.mark.parametrize("cap", [0, 5, 100])

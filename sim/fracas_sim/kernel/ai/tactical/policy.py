@@ -3,6 +3,8 @@
 Whenever it has a walk to make or metres to spare, it follows the best whole option for the rest of its turn.
 """
 
+from typing import Final
+
 from fracas_sim import limits
 from fracas_sim.kernel.accessors import extra_of, uses, weights_of
 from fracas_sim.kernel.actions.action import (
@@ -38,6 +40,8 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
 from fracas_sim.kernel.rules.gear.weapons import can_wield, weapon_of
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
+
+LONG_WALK_TURNS: Final = 3  # A step of a longer walk is worth less, since the fight may be over before it arrives.
 
 
 @inline
@@ -93,7 +97,8 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
     walk = cost_of_metres(fight, actor, gap) if gap > 0 else 0
     is_reachable = walk + weapon.cost <= actor.ap_left
     if not unlikely(is_stalled(fight, actor)) or is_held(fight, actor):
-        walking_price = max(weights_of(fight, actor).walking_price * intent.point_value, fight.ai.fallback_value)
+        share = weights_of(fight, actor).walking_price * min(1.0, LONG_WALK_TURNS * actor.ap / max(1, walk))
+        walking_price = max(share * intent.point_value, fight.ai.fallback_value)
         if unlikely(find_option(fight, actor, intent.point_value if is_reachable | (gap == 0) else walking_price)):
             intent.weapon, intent.tried_options = NONE, False
             return True

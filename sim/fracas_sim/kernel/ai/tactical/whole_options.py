@@ -113,7 +113,9 @@ def _position_values(
         caution *= weights.keep_away_caution
     if must_close:
         caution, urgency, spacing = caution * weights.closing_caution, max(urgency, weights.closing_urgency), 0.0
-    gap = _gap_next_turn(fight, actor, ranges_to(fight, squares, intent.target), weapon, exposed.target_to_ally)
+    gap = _gap_next_turn(
+        fight, actor, ranges_to(fight, squares, intent.target), weapon, exposed.target_to_ally * (not must_close)
+    )
     free_metres = free_metres_of(fight, actor.stride)
     turns = points_to_walk(fight, gap, free_metres, actor.stride) + weights.closeness * gap / max(1, actor.stride)
     room = ranges_to(fight, squares, nearest.index) * (threat_of(fight, nearest) / max(1, nearest.ap * nearest.stride))
@@ -122,7 +124,10 @@ def _position_values(
 
 @inline
 def _gap_next_turn(fight: Fight, actor: Combatant, ranges: Vector, weapon: Weapon, target_to_ally: float) -> Vector:
-    """The metres that it will have to walk. A target closes on its nearest enemy, or backs off if it outranges it."""
+    """The metres that it will have to walk. A target closes on its nearest enemy, or backs off if it outranges it.
+
+    With `target_to_ally` at 0, it does not count on the target closing.
+    """
     target, weights = fight.combatants[fight.intent.target], weights_of(fight, actor)
     their_range = at(group_of(fight, target).best_range, target.index)
     their_metres = max(0, target.ap) * target.stride * (not target.is_object)
