@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 import fracas_sim
 from fracas.v1.estimate_pb2 import Difficulty
+from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.main import app
 from fracas_sim.estimates import difficulty
 from support.helpers import CASES, DUMMY, FROZEN, approx_chance, armed, events, fight, fight_with_odds
@@ -51,13 +52,16 @@ def test_a_worse_fight_is_never_rated_easier():
 
 
 def test_a_likely_win_with_a_likely_death_is_deadly():
-    result = fracas_sim.estimate(FROZEN / "topiarists.yaml", by_skill=True)
+    scenario = fracas_sim.load_scenario(FROZEN / "topiarists.yaml")
+    for side in scenario.sides:
+        side.tactics.style = Tactics.STYLE_SIMPLE
+    result = fracas_sim.estimate(scenario, by_skill=True)
     assert word(result.difficulty.label) == "deadly"
     assert result.sides[0].win.value > 0.85
     deaths = [member.dead.value for member in result.sides[0].members]
     assert max(0.35, *deaths) < result.anyone_dies.value < sum(deaths)
     assert f"for anyone to die {result.anyone_dies.value:.0%}" in result.difficulty.reason
-    assert result.by_skill[-1].anyone_dies == result.anyone_dies
+    assert result.by_skill[1].anyone_dies == result.anyone_dies
 
 
 def test_the_chance_of_a_death_is_the_exact_one():

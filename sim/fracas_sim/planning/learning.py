@@ -18,6 +18,7 @@ from fracas_sim.planning.games import Floats, Generation, Integers
 
 FIRST_STEP, STEP_GENERATIONS = 32, 16  # The step falls as (1 + generation / 16) to the power -3/4.
 PULL_GENERATION, PULL_OFFSET = 60, 8  # The pull falls as the noise does, by the root of 60 / (generation + 8).
+REJECTED = 0.01  # A value that ends less likely than this is dropped, though a neighbour's plan may have had it.
 PRIOR_FIGHTS = 12  # An advantage is shrunk as if this many more fights had shown none.
 
 _SQUARINGS = 10  # exp(x) is taken as (1 + x / 2**10) ** 2**10.
@@ -80,7 +81,9 @@ def plan_shares(weights: Weights, priors: Floats, is_mixed: NDArray[np.bool_], s
     for _ in range(settings.sharpness):
         chances *= average
     is_better = average * priors[:, :1] >= settings.min_odds_ratio * priors * average[:, :1]
-    chances = _normalised(chances * (is_better | _IS_DEFAULT | is_mixed[:, None]))
+    latest = probabilities(priors, weights)
+    is_kept = (is_better | _IS_DEFAULT) & (latest >= REJECTED)
+    chances = _normalised(chances * (is_kept | is_mixed[:, None]) + 1e-30 * _IS_DEFAULT)
     least = np.where(is_mixed[:, None], settings.min_mixed_probability, settings.min_probability)
     chances[chances < np.minimum(least, chances.max(1, keepdims=True))] = 0
     percentages = np.rint(100 * _normalised(chances)).astype(np.int64)

@@ -167,7 +167,7 @@ def test_g7_a_sacrificed_shield_stays_lost():
 )
 def test_g7_g3_daily_uses_doses_and_energy_carry_and_encounter_uses_come_back(use, resource, wins, cost):
     party = hero({"damage": 5, "range": 9000, **use}, supplies={"energy": 2})
-    day = play(far_fight(party, victim(health=1), "tactical", **FLARE), *[FIGHT] * 3)
+    day = play(far_fight(party, {**armed("9d6"), "health": 1}, "tactical", **FLARE), *[FIGHT] * 3)
     assert ([step.win_if_reached.value for step in day.steps], profit(day)) == (wins, cost)
     assert resource is None or left(day, resource) == [1, 0, 0]
 
