@@ -55,6 +55,9 @@ def test_a_likely_win_with_a_likely_death_is_deadly():
     scenario = fracas_sim.load_scenario(FROZEN / "topiarists.yaml")
     for side in scenario.sides:
         side.tactics.style = Tactics.STYLE_SIMPLE
+    for hero in scenario.sides[0].members:
+        hero.attributes.guts = 1  # Whoever goes down will probably die.
+    scenario.sides[1].members[0].health = 12
     result = fracas_sim.estimate(scenario, by_skill=True)
     assert word(result.difficulty.label) == "deadly"
     assert result.sides[0].win.value > 0.85

@@ -6,7 +6,7 @@ import pytest
 
 import fracas_sim
 from fracas.v1.day_pb2 import Stock
-from support.helpers import DUMMY, approx_mean, fight
+from support.helpers import DUMMY, approx_mean, armed, fight
 from support.small_fights import FIGHTS, chance, each_turn, far_fight, hero, idle_foe, simple, victim, with_side
 
 FIGHT = {"fight": {}}
