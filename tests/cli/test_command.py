@@ -109,7 +109,10 @@ def test_the_summary_names_the_rules_the_styles_and_who_led():
 
 
 def test_the_story_shows_the_dice_and_every_kind_of_event():
-    story = "".join(fracas("replay", EVERYTHING, "--fight", number).stdout for number in range(12))
+    no_task = re.sub(r".*the beacon.*\n", "", EVERYTHING.read_text()).replace(
+        "2d8-1d4", "4d8-1d4"
+    )  # So that the sabre and the revolver are used.
+    story = "".join(fracas("replay", "-", "--fight", number, stdin=no_task).stdout for number in range(12))
     for pattern in (
         r"d6 \[6! \d",
         "kept over",

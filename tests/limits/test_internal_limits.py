@@ -59,7 +59,8 @@ def test_fight_groups_beyond_the_limit_wait(workers, more):
     assert len(first.observations) == limits.MAX_FIGHT_GROUPS + min(0, more)
 
 
-def test_crowds_are_held_and_sent_a_few_at_a_time(workers):
+def test_crowds_are_held_and_sent_a_few_at_a_time(workers, monkeypatch):
+    monkeypatch.setattr(limits, "TARGET_RESPONSE_BYTES", 1 << 19)  # Less than the fights that are held would fill.
     request = match(1_024, CROWDS, fights_at_once=1_024)
     crowds = prepare.prepare(estimate(CROWDS), Problems())
     max_fights = limits.MAX_PAUSED_BYTES // FightBatch.bytes_per_slot(pack(crowds, Cancel()))

@@ -14,6 +14,7 @@ from fracas_sim.planning.games import GENERATION, STRENGTH_REWARD, Generation, I
 from fracas_sim.studies.day.work import PreparedDay
 
 WINS_REWARD = 0.25  # For winning every fight, beside 1 for surviving the day. It guides a day that is seldom survived.
+UNPLAYED_TURNS = 8  # A fight that the day seldom reaches still takes time, so it counts as this many.
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class _PreparedDayGame:
             recorder.start(own, first)
         self._day.set_seed(seed)
         for _pause in self._day.play(first, first + GENERATION):
-            if sum(recorder.turns() for recorder in recorders) > max_turns:
+            if self._turns() > max_turns:
                 return None
             yield
         rewards = [recorder.rewards() for recorder in recorders]
@@ -49,5 +50,8 @@ class _PreparedDayGame:
         party = ((strength > 0) + STRENGTH_REWARD * strength + WINS_REWARD * wins) / (1 + STRENGTH_REWARD)
         for table in rewards:
             table[:, 0] += party - table[:, 0]  # It stays NaN for a fight that the day never reached.
-        draws, turns = np.hstack([recorder.draws() for recorder in recorders]), sum(r.turns() for r in recorders)
+        draws, turns = np.hstack([recorder.draws() for recorder in recorders]), self._turns()
         return Generation(draws, np.hstack(rewards), recorders[-1].results["winner"].astype(np.int64), int(turns))
+
+    def _turns(self) -> float:
+        return sum(max(recorder.turns(), GENERATION * UNPLAYED_TURNS) for recorder in self._recorders)
