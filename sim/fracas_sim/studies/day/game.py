@@ -40,10 +40,12 @@ class _PreparedDayGame:
         for recorder, own in zip(recorders, np.split(cumulative, ends[:-1]), strict=True):
             recorder.start(own, first)
         self._day.set_seed(seed)
-        for _pause in self._day.play(first, first + GENERATION):
-            if self._turns() > max_turns:
+        for number, _pause in enumerate(self._day.play(first, first + GENERATION)):
+            if number % len(recorders) == 0 and self._turns() > max_turns:  # Counting reads every fight's record.
                 return None
             yield
+        if self._turns() > max_turns:
+            return None
         rewards = [recorder.rewards() for recorder in recorders]
         strength = np.where(np.isnan(rewards[-1][:, 0]), 0, recorders[-1].results["strength"][:, 0] / FULL_STRENGTH)
         wins = np.count_nonzero([recorder.results["winner"] == 0 for recorder in recorders], axis=0) / len(recorders)
