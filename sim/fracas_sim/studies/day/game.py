@@ -44,7 +44,7 @@ class _PreparedDayGame:
             if number % len(recorders) == 0 and self._turns() > max_turns:  # Counting reads every fight's record.
                 return None
             yield
-        if self._turns() > max_turns:
+        if (turns := self._turns()) > max_turns:
             return None
         rewards = [recorder.rewards() for recorder in recorders]
         strength = np.where(np.isnan(rewards[-1][:, 0]), 0, recorders[-1].results["strength"][:, 0] / FULL_STRENGTH)
@@ -52,7 +52,7 @@ class _PreparedDayGame:
         party = ((strength > 0) + STRENGTH_REWARD * strength + WINS_REWARD * wins) / (1 + STRENGTH_REWARD)
         for table in rewards:
             table[:, 0] += party - table[:, 0]  # It stays NaN for a fight that the day never reached.
-        draws, turns = np.hstack([recorder.draws() for recorder in recorders]), self._turns()
+        draws = np.hstack([recorder.draws() for recorder in recorders])
         return Generation(draws, np.hstack(rewards), recorders[-1].results["winner"].astype(np.int64), int(turns))
 
     def _turns(self) -> float:
