@@ -67,7 +67,7 @@ def update(
     fights = np.bincount(cells, took_part[:, players].ravel(), size).reshape(-1, VALUES)
     root = math.sqrt(1 + number / STEP_GENERATIONS)
     step, advantages = FIRST_STEP / (root * math.sqrt(root)), sums / (fights + PRIOR_FIGHTS)
-    pull *= math.sqrt(PULL_GENERATION / (number + PULL_OFFSET))
+    pull = pull * math.sqrt(PULL_GENERATION / (number + PULL_OFFSET))
     logits = weights.logits + step * (advantages - pull * weights.logits)
     return Weights(logits, (number - 1) / number * weights.average + chances)
 

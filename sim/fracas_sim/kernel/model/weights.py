@@ -44,6 +44,7 @@ class Weights:
     cover_turns: Float32
     metre_cost: Float32
     charge_urgency: Float32
+    hold_metres: Float32
     give_ground_rounds: Float32
     give_ground_metres: Float32
     give_ground_value: Float32

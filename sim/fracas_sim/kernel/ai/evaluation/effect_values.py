@@ -15,6 +15,7 @@ from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.geometry.squares import metres_to_reach_each, ranges_to, squares_of, sum_within, visible_enemies
 from fracas_sim.kernel.model.enums import DiceSystem, TargetKind
 from fracas_sim.kernel.model.groups import Group
+from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import FISTS, NONE, Condition
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.abilities.availability import ability_of
@@ -133,7 +134,9 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
         banked = (
             minimum(ability.grant_ap, _room_to_bank(fight, others)) * turn_values(fight, others) / maximum(others.ap, 1)
         )
-        granted = where(lane_of(others, user.index), ability.grant_ap * fight.ai.price, banked)
+        granted = where(
+            lane_of(others, user.index), ability.grant_ap * fight.ai.price * _will_attack(fight, user), banked
+        )
         value += where(turns_to_engage(fight, others) < 1, weights.granted_ap_value * granted, 0)
     if ability.shove != 0:
         value += shove_value(fight, user, others, ability.shove)
@@ -147,6 +150,15 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
             health = where(lane_of(others, fight.intent.target) & (shared > health), shared, health)
         value -= weights.ability_damage_value * harm_value(fight, others, health)
     return where(are_ours(fight, others), table.chance, -table.chance) * value
+
+
+@inline
+def _will_attack(fight: Fight, user: Combatant) -> bool:
+    """In this turn, as far as its stance goes: one who hangs back attacks only what is in range already."""
+    intent = fight.intent
+    if intent.stance <= Stance.CHARGE or intent.weapon == NONE:
+        return True
+    return in_range(fight, user, fight.combatants[intent.target], weapon_of(fight, user, intent.weapon).range)
 
 
 @inline

@@ -8,7 +8,7 @@ from fracas_sim.kernel.ai.evaluation.groups import refresh_groups
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
-from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, highest, maximum, total, where
+from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, maximum, total, where
 from fracas_sim.kernel.geometry.squares import ranges_to, squares_of
 from fracas_sim.kernel.model.ai_state import ForceBalance
 from fracas_sim.kernel.model.enums import Feature, TurnKind
@@ -64,19 +64,12 @@ def _update_balances(fight: Fight) -> None:
         balance.rounds_to_live = balance.their_rounds / max(1, standing - now.standing[side])
         likely = weights.grapple_discount * weights.grapple_screen_chance
         balance.grappled_rounds = likely * balance.rounds_to_live / fight.setup.default_cost
-        first = broadcast(1e-3)
-        for number in range(group_count(fight)):
-            group = fight.groups[number]
-            first = maximum(
-                first, where(group.side != side, group.fighting * view_of(fight, side, group).priorities, 0)
-            )
         for number in range(group_count(fight)):
             group = fight.groups[number]
             ours, view = group.side == side, view_of(fight, side, group)
             dealt = group.threat * (where(ours, balance.our_rounds, balance.their_rounds) + weights.extra_rounds)
             absorbed = group.fighting * group.toughness * group.threshold * where(ours, 1, balance.exchange_rate)
-            priorities = where(ours, 1, view.priorities / highest(first))  # They only rank enemies among themselves.
-            view.stakes = (dealt + weights.toughness_stake * absorbed) * priorities
+            view.stakes = dealt + weights.toughness_stake * absorbed
 
 
 @inline

@@ -7,7 +7,7 @@ gain is that value, less the price of its AP and of the walk.
 from collections.abc import Callable
 from typing import Final
 
-from fracas_sim.kernel.accessors import group_count, group_of, uses, weights_of
+from fracas_sim.kernel.accessors import group_count, group_of, uses, view_of, weights_of
 from fracas_sim.kernel.actions.action import act, approach, reroute, store_action
 from fracas_sim.kernel.actions.definition import not_valued
 from fracas_sim.kernel.actions.legal import available_slots
@@ -102,14 +102,14 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
     fits &= walk <= actor.ap_left - cost_of(fight, actor, action)
     gains = where(fits, gains - ai.price * (walk + weights_of(fight, actor).detour_cost * gap), 0)
     while bits_of(gains > ai.best_gain):
-        gain, lane = best_lane(gains)
+        lane = best_lane(where(gains > ai.best_gain, gains * view_of(fight, actor.side, targets).priorities, 0))[1]
         target = fight.combatants[WIDTH * targets.index + lane]
         action = act(kind, target.index, slot)
         if is_allowed(fight, actor, action):
             if at(gap, lane) > 0:
                 action = approach(fight, actor, target, reach)
                 action = reroute(fight, actor, action, reach) if uses(fight, Feature.GROUND) else action
-            ai.best_gain = gain
+            ai.best_gain = at(gains, lane)
             store_action(ai.action, action)
             return
         gains = where(lane_of(targets, target.index), 0, gains)

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, group_count, group_of, weights_of
+from fracas_sim.kernel.accessors import extra_of, group_count, group_of, view_of, weights_of
 from fracas_sim.kernel.actions.definitions.attack import values_with
 from fracas_sim.kernel.ai.evaluation.attack_values import target_stakes
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
@@ -68,7 +68,8 @@ def remember_target(fight: Fight, actor: Combatant) -> None:
 def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
     """Put the target and weapon with the best score below the ceiling in `fight.intent`, and return that score.
 
-    With none, the target is NONE. If that attack needs a walk, the best that does not is the fallback.
+    With none, the target is NONE. If that attack needs a walk, the best that does not is the fallback. The plan's
+    priorities only rank the targets: if they changed what an attack is worth, they would change its caution too.
     """
     intent, ai, ordered = fight.intent, fight.ai, NONE
     if unlikely(actor.orders.target != TargetOrder.BEST):
@@ -79,17 +80,18 @@ def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
         visible, stakes = visible_enemies(fight, actor, targets), target_stakes(fight, actor, targets)
         if unlikely(ordered != NONE):
             visible, stakes = visible & lane_of(targets, ordered), stakes + 1e-6
+        priorities = view_of(fight, actor.side, targets).priorities
         stakes, slots = where(visible, stakes, 0), _weapons_to_try(fight, actor) if bits_of(visible) else 0
         while slots:
             slot = lowest_bit(slots)
             slots &= slots - 1
             scores, point_value, walk = values_with(fight, actor, slot, targets, stakes)
-            scores = ranks(scores, WIDTH * number + slot)
+            scores = ranks(scores * priorities, WIDTH * number + slot)
             if unlikely(ceiling < NO_CEILING):
                 scores = where(scores < ceiling, scores, 0)
             point_values, walks = where(scores > best, point_value, point_values), where(scores > best, walk, walks)
             best, is_ready = maximum(scores, best), (walk <= 0) & (weapon_of(fight, actor, slot).cost <= actor.ap_left)
-            fallbacks = maximum(where(is_ready, ranks(point_value, WIDTH * number + slot), 0), fallbacks)
+            fallbacks = maximum(where(is_ready, ranks(point_value * priorities, WIDTH * number + slot), 0), fallbacks)
     rank, ai.fallback_value = top_rank(best), 0.0
     if unlikely(rank < MIN_RANK):
         intent.target = intent.weapon = NONE
@@ -99,7 +101,9 @@ def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
     rank = top_rank(fallbacks)
     ai.fallback.target, ai.fallback.slot = _decode(rank)
     needs_fallback = (at(walks, target) > 0) & (rank >= MIN_RANK)
-    ai.fallback_value = weights_of(fight, actor).fallback_share * at(fallbacks, ai.fallback.target) * needs_fallback
+    view = view_of(fight, actor.side, group_of(fight, fight.combatants[ai.fallback.target]))
+    fallback_value = at(fallbacks, ai.fallback.target) / at(view.priorities, ai.fallback.target)
+    ai.fallback_value = weights_of(fight, actor).fallback_share * fallback_value * needs_fallback
     return at(best, target)
 
 

@@ -63,10 +63,10 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         is_retreat = ranges_to(fight, squares, nearest.index) > range_to(fight, actor, nearest)
         is_retreat &= ranges_to(fight, squares, target.index) > range_to(fight, actor, target)
         scores = where(is_retreat & (attacks <= 0), EXCLUDED, scores)
-    if intent.stance == Stance.HOLD:  # It moves only to attack, with half of its turn or in safety, or into cover.
+    if intent.stance == Stance.HOLD:  # It moves only to attack, a short way or in safety, or into cover.
         leaves = (metres > 0) & ~are_in_cover(fight, squares)
         is_safe_shot = (attacks > 0) & (exposed.damage <= 0)
-        scores = where(leaves & ~is_safe_shot & ((attacks <= 0) | (2 * points < actor.ap_left)), EXCLUDED, scores)
+        scores = where(leaves & ~is_safe_shot & ((attacks <= 0) | (metres > weights.hold_metres)), EXCLUDED, scores)
     lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
     x, y = square_at(squares, lane)
     return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), bits_of(falls_back) >> lane & 1 != 0)
