@@ -16,10 +16,10 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
-from fracas_sim.planning import learning
-from fracas_sim.planning.games import GENERATION, MIN_TURNS, Floats, Game, Generation, Integers, PreparedGame
-from fracas_sim.planning.learning import Settings, Weights
-from fracas_sim.scenario.plans.choices import Choice
+from fracas_sim.planning import exponential_weights
+from fracas_sim.planning.exponential_weights import Settings, Weights
+from fracas_sim.planning.games import GENERATION, MIN_TURNS, Game, Generation, Integers, PreparedGame
+from fracas_sim.planning.priors import priors_of
 from fracas_sim.scenario.plans.messages import write_plan
 
 TURNS_PER_EFFORT = 1_000
@@ -38,16 +38,20 @@ class Phase(IntEnum):
 
 
 _SETTLING = Settings(
-    pull=0.011, exploration=0.12, sharpness=1, min_probability=0.1, min_mixed_probability=0.025, min_odds_ratio=2.5
+    step=8,
+    pull=0.011,
+    exploration=0.05,
+    sharpness=1,
+    min_probability=0.1,
+    min_mixed_probability=0.025,
+    min_odds_ratio=2.5,
 )
 _IMPROVING = Settings(
-    pull=0.003, exploration=0.15, sharpness=3, min_probability=0.3, min_mixed_probability=0.3, min_odds_ratio=0
+    step=20, pull=0.003, exploration=0.15, sharpness=3, min_probability=0.3, min_mixed_probability=0.3, min_odds_ratio=0
 )
 _FIRST_GENERATIONS = {Phase.VARIANT: 48, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
 _SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}
-_DEFAULT_ODDS = {"side stance": 2.7, "member stance": 32.0, "other": 4.0}  # Of the default, against each other value.
-_MIXED = ("stance", "focus")  # The choices whose values can beat one another in a circle.
 
 
 class Progress(NamedTuple):
@@ -125,8 +129,7 @@ class _PreparedStage:
             [c.searcher in searchers and stage.side in (ALL_SIDES, c.address.side) for _, c in choices], bool
         )
         self._is_open = np.array([bool(choice.searcher) for _number, choice in choices], bool)
-        self._is_mixed = np.array([choice.address.field in _MIXED for _number, choice in choices], bool)
-        self._priors = np.array([_prior(choice) for _number, choice in choices]).reshape(-1, VALUES)
+        self._priors = priors_of(game.choices)
         self._stated = np.array([_padded(choice.shares) for _number, choice in choices], np.int64).reshape(-1, VALUES)
 
     def play(self, _start: int, _stop: int) -> Generator[None, None, SearchState]:
@@ -144,22 +147,23 @@ class _PreparedStage:
         if stage.phase != Phase.MEASURE and not self._learns.any():
             progress = progress._replace(is_finished=True)
         while progress.turns < stage.until * TURNS_PER_EFFORT and not progress.is_finished:
-            chances = learning.probabilities(self._priors, weights)
+            chances = exponential_weights.probabilities(self._priors, weights)
             drawn = np.rint(
-                CERTAINTY * np.add.accumulate(learning.with_exploration(chances, self._priors, self._settings), 1)
+                CERTAINTY
+                * np.add.accumulate(exponential_weights.with_exploration(chances, self._priors, self._settings), 1)
             )
             cumulative = np.where(learns, drawn.astype(np.int64), state.shares.cumsum(1))
             left = stage.effort * TURNS_PER_EFFORT - progress.turns
             played = yield from self._game.play(cumulative, _SEEDS[stage.phase], progress.generation * GENERATION, left)
             progress = _after(progress, played)
             if played and stage.phase != Phase.MEASURE:
-                learnt = learning.update(
-                    weights, played, self._players, progress.generation, chances, self._settings.pull
+                learnt = exponential_weights.update(
+                    weights, played, self._players, progress.generation, self._priors, self._settings
                 )
                 weights = Weights(*(np.where(learns, new, old) for new, old in zip(learnt, weights, strict=True)))
         shares = np.where(
             learns & (progress.fights > 0),
-            learning.plan_shares(weights, self._priors, self._is_mixed, self._settings),
+            exponential_weights.plan_shares(weights, self._priors, self._settings),
             state.shares,
         )
         sample = 0
@@ -218,12 +222,5 @@ def _after(progress: Progress, played: Generation | None) -> Progress:
     )
 
 
-def _prior(choice: Choice) -> Floats:
-    """Members seldom start with a stance of their own, so that the side's is tried by all of them together."""
-    _side, member, field, _name = choice.address
-    odds = _DEFAULT_ODDS["other" if field != "stance" else "member stance" if member else "side stance"]
-    return np.array(_padded((odds, *[1.0] * (len(choice.shares) - 1))))
-
-
-def _padded(values: tuple[float, ...]) -> tuple[float, ...]:
+def _padded(values: tuple[int, ...]) -> tuple[int, ...]:
     return (*values, *[0] * (VALUES - len(values)))

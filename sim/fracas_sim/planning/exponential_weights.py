@@ -11,15 +11,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
 from fracas_sim.planning.games import Floats, Generation, Integers
+from fracas_sim.planning.priors import Priors
 
-FIRST_STEP, STEP_GENERATIONS = 32, 16  # The step falls as (1 + generation / 16) to the power -3/4.
+STEP_GENERATIONS = 16  # The step falls as (1 + generation / 16) to the power -3/4.
 PULL_GENERATION, PULL_OFFSET = 60, 8  # The pull falls as the noise does, by the root of 60 / (generation + 8).
 REJECTED = 0.01  # A value that ends less likely than this is dropped, though a neighbour's plan may have had it.
-PRIOR_FIGHTS = 12  # An advantage is shrunk as if this many more fights had shown none.
+PRIOR_FIGHTS = 4  # An advantage is shrunk as if this many more fights had shown none.
 
 _SQUARINGS = 10  # exp(x) is taken as (1 + x / 2**10) ** 2**10.
 _PERCENT = CERTAINTY // 100
@@ -27,6 +27,7 @@ _IS_DEFAULT = np.arange(VALUES) == 0
 
 
 class Settings(NamedTuple):
+    step: float  # The first. Long steps let early luck decide which of two good plans it settles on.
     pull: float  # For each unit of a logit, in rewards, where a win is about 1.
     exploration: float  # The share of draws that follow the priors.
     sharpness: int  # The power to which the average probabilities are raised.
@@ -42,23 +43,22 @@ class Weights(NamedTuple):
     average: Floats  # The sum of its probabilities so far, each weighted by its generation's number over the last's.
 
 
-def probabilities(priors: Floats, weights: Weights) -> Floats:
-    """`priors` is 0 for a value that a choice does not have."""
-    logits = weights.logits - np.where(priors > 0, weights.logits, -np.inf).max(1, keepdims=True)
+def probabilities(priors: Priors, weights: Weights) -> Floats:
+    logits = weights.logits - np.where(priors.weights > 0, weights.logits, -np.inf).max(1, keepdims=True)
     factors = np.clip(1 + logits / 2**_SQUARINGS, 0.9, 1)
     for _ in range(_SQUARINGS):
         factors *= factors
-    return _normalised(priors * factors)
+    return _normalised(priors.weights * factors)
 
 
-def with_exploration(chances: Floats, priors: Floats, settings: Settings) -> Floats:
-    return (1 - settings.exploration) * chances + settings.exploration * _normalised(priors)
+def with_exploration(chances: Floats, priors: Priors, settings: Settings) -> Floats:
+    return (1 - settings.exploration) * chances + settings.exploration * _normalised(priors.weights)
 
 
 def update(
-    weights: Weights, played: Generation, players: Integers, number: int, chances: Floats, pull: float
+    weights: Weights, played: Generation, players: Integers, number: int, priors: Priors, settings: Settings
 ) -> Weights:
-    """After generation `number`, counted from 1, which was played with those chances."""
+    """After generation `number`, counted from 1, which was played with those weights."""
     took_part = ~np.isnan(played.rewards)
     rewards = np.where(took_part, played.rewards, 0)
     means = np.add.accumulate(rewards)[-1] / np.maximum(1, took_part.sum(0))
@@ -66,25 +66,25 @@ def update(
     sums = np.bincount(cells, ((rewards - means) * took_part)[:, players].ravel(), size).reshape(-1, VALUES)
     fights = np.bincount(cells, took_part[:, players].ravel(), size).reshape(-1, VALUES)
     root = math.sqrt(1 + number / STEP_GENERATIONS)
-    step, advantages = FIRST_STEP / (root * math.sqrt(root)), sums / (fights + PRIOR_FIGHTS)
-    pull = pull * math.sqrt(PULL_GENERATION / (number + PULL_OFFSET))
-    logits = weights.logits + step * (advantages - pull * weights.logits)
-    return Weights(logits, (number - 1) / number * weights.average + chances)
+    step, advantages = settings.step / (root * math.sqrt(root)), sums / (fights + PRIOR_FIGHTS)
+    pulls = priors.pulls * settings.pull * math.sqrt(PULL_GENERATION / (number + PULL_OFFSET))
+    logits = (weights.logits + step * advantages) / (1 + step * pulls)
+    return Weights(logits, (number - 1) / number * weights.average + probabilities(priors, weights))
 
 
-def plan_shares(weights: Weights, priors: Floats, is_mixed: NDArray[np.bool_], settings: Settings) -> Integers:
+def plan_shares(weights: Weights, priors: Priors, settings: Settings) -> Integers:
     """The average probabilities, in whole percentages, as parts of `CERTAINTY`. With no generations, the defaults.
 
-    A choice that `is_mixed` keeps values that are no better than its default, since the enemy's plan counts on them.
+    A mixed choice keeps values that are no better than its default, since the enemy's plan counts on them.
     """
-    average, chances = _normalised(weights.average + 1e-9 * _IS_DEFAULT), np.ones_like(priors)
+    average, chances = _normalised(weights.average + 1e-9 * _IS_DEFAULT), np.ones_like(priors.weights)
     for _ in range(settings.sharpness):
         chances *= average
-    is_better = average * priors[:, :1] >= settings.min_odds_ratio * priors * average[:, :1]
+    is_better = average * priors.weights[:, :1] >= settings.min_odds_ratio * priors.weights * average[:, :1]
     latest = probabilities(priors, weights)
     is_kept = (is_better | _IS_DEFAULT) & (latest >= REJECTED)
-    chances = _normalised(chances * (is_kept | is_mixed[:, None]) + 1e-30 * _IS_DEFAULT)
-    least = np.where(is_mixed[:, None], settings.min_mixed_probability, settings.min_probability)
+    chances = _normalised(chances * (is_kept | priors.is_mixed) + 1e-30 * _IS_DEFAULT)
+    least = np.where(priors.is_mixed, settings.min_mixed_probability, settings.min_probability)
     chances[chances < np.minimum(least, chances.max(1, keepdims=True))] = 0
     percentages = np.rint(100 * _normalised(chances)).astype(np.int64)
     percentages[np.arange(len(chances)), chances.argmax(1)] += 100 - percentages.sum(1)
