@@ -18,7 +18,6 @@ DEFAULT_EFFORT = 750
 DEFAULT_PRECISION = 0.01
 DEFAULT_CONFIDENCE = 0.95
 SKILL_LEVELS = (Tactics.STYLE_RANDOM, Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL, Tactics.STYLE_ADAPTIVE)
-_SKILL_RUNS = 4  # With the party as written, which is nearly always one of those.
 
 _FIGHTS_LIMIT = f"the limit of {limits.FIGHTS:,} fights in a call"
 _SECONDS_LIMIT = f"the limit of {limits.BUDGET_SECONDS:,} seconds"
@@ -40,7 +39,7 @@ class RunOptions(NamedTuple):
     @property
     def total_fights(self) -> int:
         """What counts toward the limit on fights. A time budget counts toward the limit on seconds instead."""
-        return 0 if self.seconds else self.max_fights * (_SKILL_RUNS if self.by_skill else 1)
+        return 0 if self.seconds else self.max_fights * (len(SKILL_LEVELS) if self.by_skill else 1)
 
 
 def seed_of(request: EstimateRequest | ReplayRequest) -> int:

@@ -16,11 +16,12 @@ from fracas_sim.estimates.result import event_counts, summarise
 from fracas_sim.execution.backend import Backend, ThreadBackend
 from fracas_sim.execution.estimate_run import EstimateRun, wait_for_capacity
 from fracas_sim.execution.fights_work import FightsWork
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import REPORT_SECONDS, ThreadPool
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.planning.encounters import Planned, plan_encounter, planning_fights
-from fracas_sim.planning.planner import rescaled
+from fracas_sim.planning.planner import PLANNING_SHARE
 from fracas_sim.planning.search import max_fights
 from fracas_sim.request_options import SKILL_LEVELS, RunOptions, read_run_options
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
@@ -36,7 +37,6 @@ PILOT_CONFIDENCE = 0.9999
 
 _AS_WRITTEN = Tactics.STYLE_UNSPECIFIED
 _REPORTED_LEVELS = (*SKILL_LEVELS[:-1], Tactics.STYLE_LOOKAHEAD, SKILL_LEVELS[-1])
-_PLANNING_SHARE = 0.5  # Of a time budget, and of the progress.
 _MIN_SECONDS = 1e-3
 _UNTIMED_SECONDS = 1.0  # The weight of a run with no time budget in the overall progress.
 _THREAD_TASK_SECONDS = 0.04  # Fights count only when their task ends, so short tasks keep reports up to date.
@@ -101,11 +101,11 @@ class Estimation:
         played = with_party_as(self.encounter, style) if style else self.encounter
         template, began = pack(played, self._cancel) if style else self._template, time.monotonic()
         effort = next((run.planned.effort for run in runs if run.planned.effort is not None), None)
-        seconds = _PLANNING_SHARE * options.seconds * (effort is None and bool(self.options.seconds))
-        share = _PLANNING_SHARE * bool(searching_styles(played.scenario))
+        seconds = PLANNING_SHARE * options.seconds * (effort is None and bool(self.options.seconds))
+        share = PLANNING_SHARE * bool(searching_styles(played.scenario))
         runner, effort = Runner(backend, self._cancel), options.effort if effort is None else effort
         planning = plan_encounter(runner, played, template, effort, responses=not style, seconds=seconds)
-        planned = yield from rescaled(_at_intervals(planning), 0, share)
+        planned = yield from rescaled(planning, 0, share, min_seconds=REPORT_SECONDS)
         if options.seconds and style != Tactics.STYLE_LOOKAHEAD:
             options = options._replace(seconds=max(_MIN_SECONDS, options.seconds - (time.monotonic() - began)))
         work = FightsWork(planned.encounter.scenario.SerializeToString(), options.seed, planned.template)
@@ -175,20 +175,6 @@ class _StyleRun(NamedTuple):
                 if high - value <= options.precision:
                     return
         yield options.max_fights, options.max_fights
-
-
-def _at_intervals(planning: Generator[float, None, Planned]) -> Generator[float, None, Planned]:
-    """Its progress, about ten times a second."""
-    due = time.monotonic() + REPORT_SECONDS
-    with contextlib.closing(planning):
-        while True:
-            try:
-                fraction = next(planning)
-            except StopIteration as end:
-                return end.value  # type: ignore[no-any-return]
-            if time.monotonic() >= due:
-                yield fraction
-                due = time.monotonic() + REPORT_SECONDS
 
 
 def _most_uncertain(run: EstimateRun, confidence: float) -> tuple[float, float]:

@@ -8,11 +8,12 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.cancellation import Cancel
 from fracas_sim.execution.backend import ThreadBackend
+from fracas_sim.execution.progress import finish, rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.kernel.model.state import Fight, copy_setup
 from fracas_sim.planning.games import ScenarioGame
-from fracas_sim.planning.planner import Search, find_plans, finish, rescaled, run_searches, run_timed_search, with_plans
+from fracas_sim.planning.planner import Search, find_plans, run_searches, run_timed_search, with_plans
 from fracas_sim.planning.search import Phase, Progress, SearchState, max_fights
 from fracas_sim.scenario.pack.plans import pack_choices
 from fracas_sim.scenario.pack.scenario import pack

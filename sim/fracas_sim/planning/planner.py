@@ -1,26 +1,25 @@
 """Runs searches on a `Runner`, in stages, so that they show progress, can be cancelled, and resume in a job."""
 
-import contextlib
 import hashlib
 import math
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Generator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.planning.games import Game
 from fracas_sim.planning.search import ALL_SIDES, TURNS_PER_EFFORT, Phase, SearchStage, SearchState, max_fights
 
-T = TypeVar("T")
-
 PHASES = {Tactics.STYLE_ADAPTIVE: Phase.SELF_PLAY, Tactics.STYLE_LOOKAHEAD: Phase.LOOKAHEAD}
 STAGE_EFFORT = 250  # About a tenth of a second.
 MIN_EFFORT = 12  # About one generation.
+PLANNING_SHARE = 0.5  # Of the progress, and of a time budget, when counted fights follow.
 MAX_CACHED_BYTES = 16 << 20
 
 _cache: OrderedDict[bytes, bytes] = OrderedDict()
@@ -132,25 +131,6 @@ def with_plans(scenario: Scenario, state: SearchState | None, fight: int = 0) ->
         if holder.HasField("plan"):
             side.plan.CopyFrom(holder.plan)
     return planned
-
-
-def rescaled(steps: Generator[float, None, T], low: float, high: float) -> Generator[float, None, T]:
-    """The same steps, with their progress from 0 to 1 moved to that range."""
-    with contextlib.closing(steps):
-        while True:
-            try:
-                yield low + (high - low) * next(steps)
-            except StopIteration as end:
-                return end.value  # type: ignore[no-any-return]
-
-
-def finish(steps: Generator[float, None, T]) -> T:
-    """Run the steps to their end, for a caller that shows no progress."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value  # type: ignore[no-any-return]
 
 
 def clear_cache() -> None:

@@ -7,6 +7,7 @@ from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
 from fracas_sim.execution.backend import ThreadBackend
+from fracas_sim.execution.progress import finish
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.execution.time_slices import actions_per_slice
@@ -15,7 +16,6 @@ from fracas_sim.kernel.compiler.structs import resize
 from fracas_sim.kernel.model.enums import Status
 from fracas_sim.kernel.model.state import Fight, copy_setup
 from fracas_sim.planning.encounters import plan_encounter
-from fracas_sim.planning.planner import finish
 from fracas_sim.replays.events import EventDecoder, Fields
 from fracas_sim.request_options import check_engine_version, effort_of, seed_of
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from fracas.v1.findings_pb2 import Confirmation
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
-from fracas_sim.planning.planner import rescaled
 from fracas_sim.studies.analysis.measures import Arm
 from fracas_sim.studies.analysis.paired_runs import paired_fights
 from fracas_sim.studies.variants.plans import with_full_plans

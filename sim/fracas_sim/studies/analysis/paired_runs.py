@@ -15,11 +15,11 @@ from fracas.v1.study_pb2 import Study
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError
 from fracas_sim.execution.fights_work import PreparedFight
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model.tally import ROW_BUFFER_SIZE
-from fracas_sim.planning.planner import rescaled
 from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.studies.analysis.measures import NAMES, Arm, Moments
 from fracas_sim.studies.variants.changes import first_error

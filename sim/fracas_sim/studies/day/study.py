@@ -12,11 +12,12 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.estimates.result import round_limit_warning
 from fracas_sim.execution.fights_work import validate_resolved
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.kernel.model.day import MAX_RESTOCK_ORDERS
 from fracas_sim.planning.encounters import choices_of, plans_of
-from fracas_sim.planning.planner import find_plans, rescaled, with_plans
+from fracas_sim.planning.planner import PLANNING_SHARE, find_plans, with_plans
 from fracas_sim.planning.sentences import describe_plan
 from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.resolve import defaults
@@ -28,8 +29,6 @@ from fracas_sim.studies.day.market import Market
 from fracas_sim.studies.day.result import DayOutline, summarise
 from fracas_sim.studies.day.totals import DaySums
 from fracas_sim.studies.day.work import DayWork
-
-_PLANNING_SHARE = 0.5  # Of the progress.
 
 
 class DayStudy:
@@ -94,7 +93,7 @@ class DayStudy:
             set[int]().union(*map(searching_styles, scenarios)),
             DayGame(self._day.SerializeToString(), dawn.SerializeToString()),
         )
-        share = _PLANNING_SHARE * bool(styles)
+        share = PLANNING_SHARE * bool(styles)
         (state,) = yield from rescaled(find_plans(runner, [(game, styles)], study.effort * self._fights), 0, share)
         for number, scenario in enumerate(scenarios if state else ()):
             scenario.CopyFrom(with_plans(scenario, state, number))

@@ -9,9 +9,10 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Bounds, Expectation
 from fracas_sim import statistics
 from fracas_sim.errors import ParseError, quote
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.planning.games import ScenarioGame
-from fracas_sim.planning.planner import find_plans, rescaled, with_plans
+from fracas_sim.planning.planner import find_plans, with_plans
 from fracas_sim.planning.search import SearchState
 from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.prepare import Encounter

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from fracas.v1.findings_pb2 import StudyResult
 from fracas_sim.estimates.result import summarise
 from fracas_sim.execution.fights_work import FightsWork
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.totals import Totals
 from fracas_sim.execution.work import FightRange
 from fracas_sim.planning.encounters import plan_encounter, planning_fights
-from fracas_sim.planning.planner import rescaled
 from fracas_sim.scenario.pack.scenario import pack
 from fracas_sim.studies.base import StudySpec
 

@@ -13,10 +13,10 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Compare, Weights
 from fracas_sim import limits
 from fracas_sim.errors import ParseError, quote
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.formats import scalars
-from fracas_sim.planning.planner import rescaled
 from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.analysis import draws, measures
