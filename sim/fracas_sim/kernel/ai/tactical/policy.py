@@ -77,8 +77,9 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
         choose_target(fight, actor, NO_CEILING)
         if intent.target != NONE:
             remember_target(fight, actor)
+    is_keeping_away = intent.stance == Stance.KEEP_AWAY  # That lasts for the turn, though it throws its last bomb.
     intent.stance, intent.reserve, intent.is_fallback = extra_of(fight, actor).preferences.stance, 0, False
-    if unlikely(intent.stance > Stance.CHARGE) and not stance_applies(fight, actor):
+    if unlikely(intent.stance > Stance.CHARGE) and not (is_keeping_away or stance_applies(fight, actor)):
         intent.stance = Stance.JUDGED.value
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NONE
     if unlikely(objective != NONE):

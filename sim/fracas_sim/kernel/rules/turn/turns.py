@@ -8,6 +8,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, OPEN_TURN, ActionKind
 from fracas_sim.kernel.model.enums import Event, Feature, RecoverOrder, Trigger, TurnKind
+from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import splitmix64
@@ -34,6 +35,7 @@ def start_turn(fight: Fight, actor: Combatant) -> None:
         actor.free_metres = actor.stride * (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)  # The free move (P4).
         turn.forfeit, turn.climbed, turn.new_conditions = False, 0, 0
         extra_of(fight, actor).dodging = fight.intent.stands_still = fight.intent.tried_options = False
+        fight.intent.stance = Stance.JUDGED.value
     if uses(fight, Feature.LOOKAHEAD) and fight.search.in_rollout:
         _start_rollout_turn(fight, actor)
     log_event(fight, Event.TURN_STARTED, actor, actor.ap_left, actor.bonus_ap, fight.now.round, actor.free_metres)
