@@ -11,7 +11,7 @@ from fracas_sim.scenario.bestiary import bestiary
 
 GAMES = scalars.enum_words(Ruleset.DESCRIPTOR)
 # For each role, a number of them that the party usually beats, and a number that usually beats the party.
-GRADES = {"minion": (8, 20), "soldier": (4, 9), "elite": (2, 6), "boss": (0, 2)}
+GRADES = {"minion": (8, 24), "soldier": (4, 9), "elite": (2, 5), "boss": (0, 2)}
 
 each_game = pytest.mark.parametrize("game", GAMES)
 
@@ -66,7 +66,7 @@ def test_each_game_has_a_party_foes_of_every_role_objects_and_mutations(game):
 def test_foes_are_graded_from_minion_to_boss(game):
     for foe in entries(game).members:
         if foe.role == "boss":
-            assert 0.03 < party_wins(game, foe, 1) < 0.99, foe.name
+            assert 0.2 < party_wins(game, foe, 1) < 0.99, foe.name
         if foe.role in GRADES:
             few, many = GRADES[foe.role]
             assert not few or party_wins(game, foe, few) > 0.5, foe.name

@@ -169,7 +169,7 @@ members:
   - name: Lord Mayor
     role: boss
     description: Wears the chain of office, and swings it. Elected unopposed.
-    health: 70
+    health: 56
     grit: 3
     defence: 13
     attributes: {muscles: 16, meat: 15, feet: 12, mouth: 15, guts: 15}
