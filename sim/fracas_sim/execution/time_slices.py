@@ -22,7 +22,11 @@ def cached_actions_per_slice(scenario: bytes, fight: Fight) -> int:
 
 
 def actions_per_slice(fight: Fight) -> int:
-    """A budget of actions, from the rough cost of the most expensive action that the scenario allows."""
+    return max(1, SLICE_NANOSECONDS // max_action_nanoseconds(fight))
+
+
+def max_action_nanoseconds(fight: Fight) -> int:
+    """The rough cost of the most expensive action that the scenario allows. It also limits a search for plans."""
     setup = fight.setup
     assets = min(100, sum(abs(condition.advantage) for condition in fight.conditions))
     costs = _ActionCosts(fight, assets)
@@ -31,7 +35,7 @@ def actions_per_slice(fight: Fight) -> int:
     tactical = [who for who in range(setup.count) if lookahead or fight.fresh[who].orders.style >= Style.TACTICAL]
     random = [who for who in range(setup.count) if fight.fresh[who].orders.style == Style.RANDOM]
     deciding = max([0, *map(costs.of_deciding, tactical), *map(costs.of_listing, random)])
-    return max(1, SLICE_NANOSECONDS // (30 + setup.count // 2 + acting + deciding + costs.of_scripts()))
+    return 30 + setup.count // 2 + acting + deciding + costs.of_scripts()
 
 
 class _ActionCosts:

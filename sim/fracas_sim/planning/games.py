@@ -11,6 +11,7 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.execution.fights_work import PreparedFight, validate_resolved
+from fracas_sim.execution.time_slices import max_action_nanoseconds
 from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model import plans
 from fracas_sim.kernel.model.enums import Feature, Style
@@ -26,6 +27,7 @@ Integers = NDArray[np.int64]
 
 GENERATION = 256  # Fights, or days.
 MIN_TURNS = 24  # A shorter fight counts as this many, so that a duel does not play millions.
+COSTLY_ACTION_NANOSECONDS = 10_000  # If an action can take longer, as with thousands of dice, a turn counts for more.
 STRENGTH_REWARD = 1.0  # For a lead of a whole side's strength, beside 1 for a win. It guides one-sided fights too.
 UNPLAYED = -2  # In place of a winner: the day ended before that fight.
 
@@ -71,7 +73,8 @@ class TrialRecorder:
         self._packed: NDArray[Any] = np.frombuffer(bytes_of(fight.choices), np.dtype(plans.Choice))
         self._draws = np.frombuffer(bytes_of(fight.trials.draws), np.uint16).reshape(GENERATION, len(fight.choices))
         self.results = np.frombuffer(bytes_of(fight.trials.results), np.dtype(TrialResult))
-        self._turn_cost = (3 + count_groups(fight.setup.count)) / 4  # A turn in a crowd takes longer.
+        in_crowd = (3 + count_groups(fight.setup.count)) / 4
+        self._turn_cost = max(in_crowd, max_action_nanoseconds(fight) / COSTLY_ACTION_NANOSECONDS)
 
     def start(self, cumulative: Integers, first: int) -> None:
         self._packed["cumulative"], self.fight.trials.first = cumulative[self._rows], first

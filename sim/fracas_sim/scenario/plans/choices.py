@@ -152,9 +152,7 @@ class _SideChoices:
         yield self._choice(("", "luck"), kinds.LUCK, 0, unordered, _given([plan], "luck"), searcher)
         given = {m.label: entry for entry in plan.targets for m in find_members(entry.name, self._enemies, "enemy")}
         for enemy in self._enemies:
-            address, is_open = ("", "targets", enemy.label), has_several
-            if defaults.is_object(enemy.member):
-                is_open = any(ground.HasField("object") for ground in self._scenario.ground)
+            address, is_open = ("", "targets", enemy.label), has_several and not defaults.is_object(enemy.member)
             yield self._choice(address, kinds.PRIORITY, self._side, [enemy], given.get(enemy.label), searcher * is_open)
 
     def _of_member(self, own: PlanMember, entries: list[pb.MemberPlan]) -> Iterator[Choice | None]:

@@ -113,8 +113,9 @@ def _position_values(
         caution *= weights.keep_away_caution
     if must_close:
         caution, urgency, spacing = caution * weights.closing_caution, max(urgency, weights.closing_urgency), 0.0
-    ranges = ranges_to(fight, squares, intent.target)
-    gap = _gap_next_turn(fight, actor, ranges, weapon, exposed.target_to_ally, must_close)
+    gap = _gap_next_turn(
+        fight, actor, ranges_to(fight, squares, intent.target), weapon, exposed.target_to_ally * (not must_close)
+    )
     free_metres = free_metres_of(fight, actor.stride)
     turns = points_to_walk(fight, gap, free_metres, actor.stride) + weights.closeness * gap / max(1, actor.stride)
     room = ranges_to(fight, squares, nearest.index) * (threat_of(fight, nearest) / max(1, nearest.ap * nearest.stride))
@@ -122,18 +123,16 @@ def _position_values(
 
 
 @inline
-def _gap_next_turn(
-    fight: Fight, actor: Combatant, ranges: Vector, weapon: Weapon, target_to_ally: float, must_close: bool
-) -> Vector:
+def _gap_next_turn(fight: Fight, actor: Combatant, ranges: Vector, weapon: Weapon, target_to_ally: float) -> Vector:
     """The metres that it will have to walk. A target closes on its nearest enemy, or backs off if it outranges it.
 
-    One who must close counts on that only if the target has to come all the way.
+    With `target_to_ally` at 0, it does not count on the target closing.
     """
     target, weights = fight.combatants[fight.intent.target], weights_of(fight, actor)
     their_range = at(group_of(fight, target).best_range, target.index)
     their_metres = max(0, target.ap) * target.stride * (not target.is_object)
     closing = minimum(maximum(minimum(ranges, target_to_ally) - their_range, 0), their_metres)
-    if (fight.intent.stance == Stance.CHARGE) | (must_close & (their_range > 1)):
+    if fight.intent.stance == Stance.CHARGE:
         closing = broadcast(0)
     retreat = maximum(weights.backing_off * their_metres, free_metres_of(fight, target.stride) * (their_metres > 0))
     backing_off = retreat * (their_range > weapon.range)
