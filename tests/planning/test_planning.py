@@ -67,7 +67,7 @@ def test_a_label_is_borderline_when_play_could_change_it():
             continue
         low, high = estimate.play_range.low, estimate.play_range.high
         assert low <= estimate.sides[0].win.value <= high
-        if low < 0.4 < high and estimate.anyone_dies.value == 0:  # The edge of `hopeless`.
+        if any(low < edge < high for edge in (0.4, 0.75)) and estimate.anyone_dies.value == 0:  # Those of `deadly`.
             seen.add(estimate.difficulty.borderline)
     assert seen == {True}
 
