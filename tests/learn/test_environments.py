@@ -10,6 +10,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 from benchmarks.scenarios import ambush, everything
+from fracas.v1.tactics_pb2 import Tactics
 from fracas_learn import FightAECEnv, FightEnv, FightVectorEnv
 from fracas_sim import InvalidInput
 from fracas_sim.kernel.compiler import loader
@@ -25,6 +26,9 @@ from support.helpers import AMBUSH, DUMMY, ROOT, approx_chance, armed, fight
 
 FRAIL = {"health": 1, "threshold": 1}
 KILLER = armed("100", range=100)
+GAMES = [
+    ROOT / "examples" / f"{name}.yaml" for name in ("salt-road", "pump-house", "toll-bridge", "last-gig", "impound")
+]
 BOMBER = {**FRAIL, "weapons": [{"damage": "100", "range": 5, "blast": 3}]}
 
 
@@ -115,8 +119,20 @@ def test_a_fight_is_the_same_in_a_batch_of_any_size():
     assert not np.array_equal(*(FightVectorEnv(everything(), 50).reset()[0] for _ in range(2)))
 
 
+@pytest.mark.parametrize("scenario", [everything(), ambush(style=Tactics.STYLE_ADAPTIVE, times=2), *GAMES])
+def test_the_fights_of_a_batch_do_not_affect_one_another(scenario):
+    """They take turns in one record, and a snapshot leaves out what the AI can work out again."""
+    batch, alone = FightVectorEnv(scenario, 5), FightVectorEnv(scenario, 1)
+    np.testing.assert_equal(batch.reset(seed=3)[0][0], alone.reset(seed=3)[0][0])
+    for _ in range(300):
+        among_others, by_itself = (env.step(aggressive_actions(env, env.action_masks())) for env in (batch, alone))
+        np.testing.assert_equal(among_others[0][0], by_itself[0][0])
+        if by_itself[2][0] or by_itself[3][0]:
+            break
+
+
 def future(env):
-    """All that it sees in the next 40 steps."""
+    """All that it sees in the next few turns of each side."""
     if isinstance(env, FightAECEnv):
         seen = []
         for _ in env.agent_iter(40):
@@ -124,12 +140,13 @@ def future(env):
             seen.append(observation["observation"].tobytes())
             env.step(None if terminated or truncated else aggressive_actions(env, observation["action_mask"]))
         return seen
-    return [env.step(aggressive_actions(env, env.action_masks()))[0].tobytes() for _ in range(12)]
+    return [env.step(aggressive_actions(env, env.action_masks()))[0].tobytes() for _ in range(30)]
 
 
 @pytest.mark.parametrize("make", [FightEnv, FightAECEnv, lambda scenario: FightVectorEnv(scenario, 4)])
-def test_a_copy_keeps_the_dice_and_a_clone_has_its_own(make):
-    env = make(ambush(times=2))
+@pytest.mark.parametrize("style", [Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL, Tactics.STYLE_ADAPTIVE])
+def test_a_copy_keeps_the_dice_and_a_clone_has_its_own(make, style):
+    env = make(ambush(style=style, times=2))
     env.reset(seed=1)
     future(env)
     twin, clones = copy.deepcopy(env), [env.clone(seed=seed) for seed in (1, 1, 2, None)]

@@ -143,3 +143,15 @@ def _emit_copy_memory(builder: Any, destination: Any, source: Any, byte_count: A
 @_intrinsic(types.none(types.int64, types.int64, types.int64), _emit_copy_memory)
 def copy_memory(destination: int, source: int, byte_count: int) -> None:
     """C's `memcpy` between two addresses. The ranges must not overlap."""
+
+
+def _emit_prefetch(builder: Any, address: Any) -> None:
+    word, pointer = ir.IntType(32), builder.inttoptr(address, _I8.as_pointer())
+    kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [pointer, word(0), word(2), word(1)])  # To be read, into the second-level cache, as data.
+
+
+@_intrinsic(types.none(types.int64), _emit_prefetch)
+def prefetch(address: int) -> None:
+    """Start to load the cache line at that address. It changes nothing, and any address is safe."""

@@ -24,7 +24,7 @@ Float64 = Annotated[float, ctypes.c_double]
 WIDTH: Final = 16  # The lanes of a `Vector`.
 R = TypeVar("R")
 
-_CACHE_LINE = 64
+CACHE_LINE = 64
 _MIN_MAPPED_BYTES = 1 << 17  # Anything smaller is quicker to zero than to mmap.
 
 
@@ -112,7 +112,7 @@ def _dynamic_array(element: Any) -> type[DynamicArray]:
 
 def _cache_line_padding(fields: list[tuple[str, Any]]) -> Any:
     unpadded: Any = type("Bare", (ctypes.Structure,), {"_fields_": [*fields, ("end", ctypes.c_ubyte)]})
-    return ctypes.c_ubyte * (-unpadded.end.offset % _CACHE_LINE)
+    return ctypes.c_ubyte * (-unpadded.end.offset % CACHE_LINE)
 
 
 def _is_padded(part: Any) -> bool:

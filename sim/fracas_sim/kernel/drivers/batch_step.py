@@ -1,13 +1,15 @@
 """Takes one step in each of many fights: applies its choice, and plays on to the next decision from outside."""
 
-from fracas_sim.kernel.accessors import current_actor, uses
+from fracas_sim.kernel.accessors import current_actor, mark_modified, uses
 from fracas_sim.kernel.actions.action import store_action
 from fracas_sim.kernel.actions.action_space import decode_option, mark_legal
 from fracas_sim.kernel.actions.registry import cost_of
 from fracas_sim.kernel.ai.lookahead.search import advance_with_search
+from fracas_sim.kernel.compiler.intrinsics import prefetch
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_to
-from fracas_sim.kernel.drivers.fight_loop import begin, finish
+from fracas_sim.kernel.compiler.structs import CACHE_LINE
+from fracas_sim.kernel.drivers.fight_loop import begin, finish, initialise
 from fracas_sim.kernel.drivers.observation import observe
 from fracas_sim.kernel.drivers.save_restore import restore, save
 from fracas_sim.kernel.model.batch import ActionMask, BatchSlot, BatchSlots, Command, DecodedActions
@@ -32,6 +34,8 @@ def step_batch(fight: Fight) -> Status:
                 return Status.PAUSED
             batch.slot_loaded = _load_slot(fight, slot, snapshot, mask)
         if batch.slot_loaded:
+            for offset in range(0, batch.snapshot_bytes, CACHE_LINE):  # The next one loads while this one plays.
+                prefetch(snapshot + batch.snapshot_bytes + offset)
             status = advance_with_search(fight)
             if status == Status.PAUSED or (status == Status.DONE and not finish(fight)):
                 return Status.PAUSED
@@ -55,7 +59,10 @@ def _load_slot(fight: Fight, slot: BatchSlot, snapshot: int, mask: ActionMask) -
         return True
     if slot.rejected:
         return False
+    initialise(fight)  # A copy of a batch has snapshots, and has begun no fight.
     restore(fight, snapshot)
+    for index in range(fight.setup.count):
+        mark_modified(fight, fight.combatants[index])
     actor = current_actor(fight)
     if choice == Command.LOAD:
         _decode_legal_options(fight, actor, mask)

@@ -7,7 +7,7 @@ from fracas_sim.kernel.ai.choose import choose
 from fracas_sim.kernel.ai.evaluation.groups import init_groups, reset_groups
 from fracas_sim.kernel.ai.plans import draw_plans
 from fracas_sim.kernel.compiler.intrinsics import unlikely
-from fracas_sim.kernel.compiler.jit import noinline
+from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import place_combatants
 from fracas_sim.kernel.geometry.visibility import set_enemy_span
 from fracas_sim.kernel.model.action_kinds import NO_ACTION
@@ -34,8 +34,7 @@ from fracas_sim.kernel.rules.turn.turns import start_turn
 def begin(fight: Fight) -> None:
     """Set up fight `now.number`. Nothing is kept from the one before, except what a day's party carries over."""
     now = fight.now
-    if not now.initialised:
-        _init_fresh_copies(fight)
+    initialise(fight)
     for index in range(fight.setup.count):
         fight.combatants[index] = fight.fresh[index]
     if uses(fight, Feature.ANY):
@@ -62,6 +61,12 @@ def begin(fight: Fight) -> None:
         first = first_fighting(fight, first)
         start_turn(fight, first)
     now.first_side = first.side
+
+
+@inline
+def initialise(fight: Fight) -> None:
+    if not fight.now.initialised:
+        _init_fresh_copies(fight)
 
 
 @noinline

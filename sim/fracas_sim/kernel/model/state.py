@@ -101,10 +101,10 @@ class CombatantExtra:
     uses: Annotated[list[Int32], setup.MUTATION + 1]
     counts: Annotated[list[Int32], tally.EXTRA_COUNTS]
     stims: Int64  # The value of those it has used, in chips.
-    armament: Armament
     last_attack: LastAttack
     rating: DamageRating
-    preferences: Preferences
+    preferences: Preferences  # A snapshot may leave out this and all below it.
+    armament: Armament
 
 
 @record()
