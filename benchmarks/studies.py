@@ -30,7 +30,7 @@ def measure_growth(file: Path) -> Rows:
 def measure_sweeps(file: Path) -> Rows:
     """Each sweep is compared with the estimates just before and after it, which each play half as many fights."""
     half = 1_000 * FIGHTS // 2
-    for style, scenario in ("simple", AMBUSH), ("tactical", EXAMPLES / "ambush.yaml"):
+    for style, scenario in ("simple", AMBUSH), ("adaptive", EXAMPLES / "ambush.yaml"):
         write_sweep(file, 1_000, scenario)
         fracas_sim.estimate(scenario)
         calls = partial(fracas_sim.estimate, scenario, fights=half), partial(fracas_sim.run_study, file)

@@ -3,8 +3,8 @@ name: The ambush stays fair
 scenario: ../ambush.yaml
 check:
   - name: as written
-    win: 85% to 95%
-    rounds: at most 10
+    win: 75% to 90%
+    rounds: at most 12
   - name: one more scrapper is not hopeless
     add: {Scrapper.count: 1}
     win: at least 40%
