@@ -37,7 +37,7 @@ Floats = NDArray[np.float64]
 FIRST_SEED = 1_000
 CLOSE_FIGHTS, MIRROR_MATCHES = 150, 50  # For each ruleset.
 PAIRS, FIGHTS = 64, 48  # In a step, and in each half of a pair.
-SPREAD, FIRST_STEP, PULL = 0.4, 0.25, 0.002  # Each is on the scale of a weight's logarithm.
+SPREAD, FIRST_STEP, REGULARISATION = 0.4, 0.25, 0.002  # Each is on the scale of a weight's logarithm.
 SIMPLE_SHARE, STANCE_SHARE = 0.15, 0.35  # Of opponents.
 STRENGTH_REWARD = 0.5  # For ending with all its strength, beside 1 for a win.
 ROUND_COST = 0.02  # Between equally good ways to play, the quicker is the one that a table would see.
@@ -102,7 +102,7 @@ def tune(templates: list[Fight], start: dict[str, float], steps: int, pool: Thre
             for n in range(PAIRS)
         ]
         slopes = np.array(list(pool.map(gradient, pairs)))
-        logs += FIRST_STEP / (1 + 4 * step / steps) * (slopes.mean(0) - PULL * (logs - first)) / slopes.std()
+        logs += FIRST_STEP / (1 + 4 * step / steps) * (slopes.mean(0) - REGULARISATION * (logs - first)) / slopes.std()
         history.append(logs.copy())
     return {
         name: min(value, MAXIMUMS.get(name, value)) for name, value in named(np.mean(history[steps // 2 :], 0)).items()

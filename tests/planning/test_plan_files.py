@@ -52,6 +52,18 @@ def test_a_mistake_is_reported_with_its_place_and_cause(plan, field, cause):
     assert error.line > 0
 
 
+def test_a_name_that_is_given_twice_is_an_error():
+    (error,) = validation_errors(planned({"targets": {"Ann": "first", "Bob": "last"}}).replace('"Ann": ', '"Bob": '))
+    assert (error.field, error.message) == ("sides[0].plan.targets", '"Bob" is given twice')
+
+
+def test_an_entrys_plan_forgets_a_weapon_that_is_replaced():
+    bestiary = json.dumps({"members": [{**HERO, "plan": {"uses": {"rifle": "never", "pistol": "eagerly"}}}]})
+    scenario = fight({"from": "Hero", "weapons": GUNS[1:]}, FOES)
+    (member,) = fracas_sim.load_scenario(scenario, bestiaries=[bestiary]).sides[0].members
+    assert [usage.name for usage in member.plan.uses] == ["pistol"]
+
+
 def test_a_plan_that_nobody_follows_gets_a_warning():
     (warning,) = fracas_sim.validate(planned("charge", style="simple")).warnings
     assert warning.field == "sides[0].plan"

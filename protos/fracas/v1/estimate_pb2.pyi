@@ -113,7 +113,7 @@ class Estimate(_message.Message):
 
     @_builtins.property
     def play_range(self) -> Global___Interval:
-        """How much the party's chance to win hangs on play: `low` is that chance against an enemy's `best_response`, and
+        """How much the party's chance to win depends on play: `low` is that chance against an enemy's `best_response`, and
         `high` its own `best_response`. Absent if no side has one.
         """
 
@@ -535,7 +535,7 @@ class SideEstimate(_message.Message):
     style: _tactics_pb2.Tactics.Style.ValueType
     """Its style of play. A member may have another."""
     plan_summary: _builtins.str
-    """That plan's clear leanings, in plain sentences. Empty if it has no plan."""
+    """That plan's main choices, in plain sentences. Empty if it has no plan."""
     @_builtins.property
     def win(self) -> Global___Chance:
         """It wins."""

@@ -97,11 +97,11 @@ class MemberPlan(_message.Message):
         """Its `sacrifice_armour` order, if its tactics give none. Default: searched."""
 
     @_builtins.property
-    def uses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Liking]:
+    def uses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Usage]:
         """How readily it uses each of its weapons and abilities. Default: searched."""
 
     @_builtins.property
-    def objectives(self) -> Global___Liking:
+    def objectives(self) -> Global___Usage:
         """How readily it goes for its side's objectives. Default: searched."""
 
     def __init__(
@@ -110,8 +110,8 @@ class MemberPlan(_message.Message):
         name: _builtins.str | None = ...,
         stance: Global___Stance | None = ...,
         armour: Global___ArmourChoice | None = ...,
-        uses: _abc.Iterable[Global___Liking] | None = ...,
-        objectives: Global___Liking | None = ...,
+        uses: _abc.Iterable[Global___Usage] | None = ...,
+        objectives: Global___Usage | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "armour", b"armour", "name", b"name", "objectives", b"objectives", "stance", b"stance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -246,7 +246,7 @@ class Priority(_message.Message):
 Global___Priority: _TypeAlias = Priority  # noqa: Y015
 
 @_typing.final
-class Liking(_message.Message):
+class Usage(_message.Message):
     """How readily to use something. Each field but the name is a probability, and 0 by default."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -308,7 +308,7 @@ class Liking(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sparingly) -> _WhichOneofReturnType__sparingly | None: ...
 
-Global___Liking: _TypeAlias = Liking  # noqa: Y015
+Global___Usage: _TypeAlias = Usage  # noqa: Y015
 
 @_typing.final
 class Focus(_message.Message):

@@ -50,11 +50,11 @@ def rate(estimate: Estimate, *, can_die: bool) -> Difficulty:
         reason += f"; the interval reaches from {easiest} to {hardest}"
     play, others = estimate.play_range, (estimate.anyone_dies.value, estimate.lose_anyone.value)
     by_play = [enum_word(Difficulty.Label.DESCRIPTOR, band(chance, *others)) for chance in (play.high, play.low)]
-    hangs_on_play = estimate.HasField("play_range") and by_play[0] != by_play[1]
-    if hangs_on_play:
+    depends_on_play = estimate.HasField("play_range") and by_play[0] != by_play[1]
+    if depends_on_play:
         reason += f"; better play by one side could make it anything from {by_play[0]} to {by_play[1]}"
     label = band(win.value, estimate.anyone_dies.value, estimate.lose_anyone.value)
-    return Difficulty(label=label, borderline=easiest != hardest or hangs_on_play, reason=reason + ".")
+    return Difficulty(label=label, borderline=easiest != hardest or depends_on_play, reason=reason + ".")
 
 
 def rate_skill_level(played: Estimate) -> Difficulty:

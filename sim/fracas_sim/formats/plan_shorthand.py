@@ -1,5 +1,6 @@
 """Expands the shorthand of a plan to the long forms that the reader knows."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from google.protobuf.descriptor import Descriptor
@@ -10,7 +11,7 @@ from fracas_sim.formats import scalars
 from fracas_sim.formats.yaml_nodes import Node, list_node, mapping_node
 
 CHOICES: list[Descriptor] = [
-    message.DESCRIPTOR for message in (pb.Stance, pb.Priority, pb.Liking, pb.Focus, pb.LuckChoice, pb.ArmourChoice)
+    message.DESCRIPTOR for message in (pb.Stance, pb.Priority, pb.Usage, pb.Focus, pb.LuckChoice, pb.ArmourChoice)
 ]
 KEYED_BY_NAME = ("Plan.targets", "Plan.members", "MemberPlan.uses")
 
@@ -48,6 +49,9 @@ def _list_expander(message: Descriptor, expand_value: Callable[[Node], Node]) ->
         for entry in [node] if node.is_mapping else node.items:
             keys = {key.text for key, _value in entry.pairs()} if entry.is_mapping else {"name"}
             is_keyed = "name" not in keys and not (entry is not node and keys.issubset(message.fields_by_name))
+            names = Counter(key.text for key, _value in entry.pairs()) if is_keyed else Counter()
+            if repeated := [name for name, times in names.items() if times > 1]:
+                raise ParseError(f"{quote(repeated[0] or '')} is given twice")
             items += [item(*pair) for pair in entry.pairs()] if is_keyed else [entry]
         return list_node(node.line, items)
 
@@ -66,6 +70,6 @@ EXPANDERS = {choice.name: _choice_expander(choice) for choice in CHOICES} | dict
 EXPANDERS |= {
     key: _list_expander(item, EXPANDERS[item.name])
     for key, item in zip(
-        KEYED_BY_NAME, (pb.Priority.DESCRIPTOR, pb.MemberPlan.DESCRIPTOR, pb.Liking.DESCRIPTOR), strict=True
+        KEYED_BY_NAME, (pb.Priority.DESCRIPTOR, pb.MemberPlan.DESCRIPTOR, pb.Usage.DESCRIPTOR), strict=True
     )
 }

@@ -1,4 +1,4 @@
-"""Plans one scenario for an estimate, a replay, a match or an environment, and measures how much hangs on play."""
+"""Plans one scenario for an estimate, a replay, a match or an environment, and measures how much depends on play."""
 
 from collections.abc import Collection, Generator, Sequence
 from typing import NamedTuple
@@ -51,7 +51,7 @@ def plan_encounter(
     """Yields the fraction that is done. With `seconds`, it uses only as much of the effort as fits in those."""
     styles = searching_styles(encounter.scenario)
     if not styles:
-        return _adopt(encounter, template, None, None)
+        return _apply_plans(encounter, template, None, None)
     choices = choices_of(encounter)
     game = ScenarioGame(encounter.scenario.SerializeToString(), (template, choices))
     has_lookahead = any(combatant.orders.style == Tactics.STYLE_LOOKAHEAD for combatant in template.fresh)
@@ -66,7 +66,7 @@ def plan_encounter(
         effort = yield from rescaled(run_timed_search(runner, first, seconds * share / len(styles)), 0, share)
     (state,) = yield from rescaled(find_plans(runner, [(game, styles)], effort), share * bool(seconds), share)
     found = yield from rescaled(_find_responses(runner, game, state, sides, effort), share, 1)
-    return _adopt(encounter, template, state, effort)._replace(responses=found)
+    return _apply_plans(encounter, template, state, effort)._replace(responses=found)
 
 
 def _find_responses(
@@ -93,7 +93,7 @@ def plan_lineups(
     games = [(ScenarioGame(scenario.SerializeToString()), searching_styles(scenario)) for scenario in imagined]
     states = finish(find_plans(Runner(ThreadBackend(pool, threads), cancel), games, effort))
     return [
-        _adopt(encounter, pack(encounter, cancel), state, effort if state else None)
+        _apply_plans(encounter, pack(encounter, cancel), state, effort if state else None)
         for (encounter, _agents), state in zip(lineups, states, strict=True)
     ]
 
@@ -110,7 +110,7 @@ def _with_agents_as_tactical(scenario: Scenario, agents: Collection[int]) -> Sce
     return imagined
 
 
-def _adopt(encounter: Encounter, template: Fight, state: SearchState | None, effort: int | None) -> Planned:
+def _apply_plans(encounter: Encounter, template: Fight, state: SearchState | None, effort: int | None) -> Planned:
     """The plans are packed from their messages, just as if the scenario had stated them."""
     if state is not None:
         scenario, template = with_plans(encounter.scenario, state), copy_setup(template)

@@ -1,7 +1,7 @@
-"""The rule by which self-play learns: exponential weights, with a pull toward the prior.
+"""The rule by which self-play learns: exponential weights, regularised toward the prior.
 
 After each generation, each value's logit gains its advantage, which is the mean reward of the fights that drew it less
-that of all, and loses a part of itself. That pull keeps a choice that makes no difference near its prior, and makes the
+that of all, and loses a part of itself. That keeps a choice that makes no difference near its prior, and makes the
 answer repeatable. The plan is an average over the generations, since two sides' best replies can chase one another.
 
 It uses only + - * / and square roots, in a fixed order, so that a plan is the same on any machine.
@@ -17,7 +17,7 @@ from fracas_sim.planning.games import Floats, Generation, Integers
 from fracas_sim.planning.priors import Priors
 
 STEP_GENERATIONS = 16  # The step falls as (1 + generation / 16) to the power -3/4.
-PULL_GENERATION, PULL_OFFSET = 60, 8  # The pull falls as the noise does, by the root of 60 / (generation + 8).
+DECAY_GENERATION, DECAY_OFFSET = 60, 8  # Regularisation falls as noise does, by the root of 60 / (generation + 8).
 REJECTED = 0.01  # A value that ends less likely than this is dropped, though a neighbour's plan may have had it.
 PRIOR_FIGHTS = 4  # An advantage is shrunk as if this many more fights had shown none.
 
@@ -28,9 +28,9 @@ _IS_DEFAULT = np.arange(VALUES) == 0
 
 class Settings(NamedTuple):
     step: float  # The first. Long steps let early luck decide which of two good plans it settles on.
-    pull: float  # For each unit of a logit, in rewards, where a win is about 1.
+    regularisation: float  # For each unit of a logit, in rewards, where a win is about 1.
     exploration: float  # The share of draws that follow the priors.
-    sharpness: int  # The power to which the average probabilities are raised.
+    exponent: int  # The power to which the average probabilities are raised.
     min_probability: float  # A value with less is left out of the plan.
     min_mixed_probability: float  # The same, for a mixed choice.
     min_odds_ratio: float  # Unless it is mixed, so is one whose odds against the default have grown by less.
@@ -67,8 +67,8 @@ def update(
     fights = np.bincount(cells, took_part[:, players].ravel(), size).reshape(-1, VALUES)
     root = math.sqrt(1 + number / STEP_GENERATIONS)
     step, advantages = settings.step / (root * math.sqrt(root)), sums / (fights + PRIOR_FIGHTS)
-    pulls = priors.pulls * settings.pull * math.sqrt(PULL_GENERATION / (number + PULL_OFFSET))
-    logits = (weights.logits + step * advantages) / (1 + step * pulls)
+    decay = priors.regularisation * settings.regularisation * math.sqrt(DECAY_GENERATION / (number + DECAY_OFFSET))
+    logits = (weights.logits + step * advantages) / (1 + step * decay)
     return Weights(logits, (number - 1) / number * weights.average + probabilities(priors, weights))
 
 
@@ -78,7 +78,7 @@ def plan_shares(weights: Weights, priors: Priors, settings: Settings) -> Integer
     A mixed choice keeps values that are no better than its default, since the enemy's plan counts on them.
     """
     average, chances = _normalised(weights.average + 1e-9 * _IS_DEFAULT), np.ones_like(priors.weights)
-    for _ in range(settings.sharpness):
+    for _ in range(settings.exponent):
         chances *= average
     is_better = average * priors.weights[:, :1] >= settings.min_odds_ratio * priors.weights * average[:, :1]
     latest = probabilities(priors, weights)

@@ -73,8 +73,8 @@ class TrialRecorder:
         self._packed: NDArray[Any] = np.frombuffer(bytes_of(fight.choices), np.dtype(plans.Choice))
         self._draws = np.frombuffer(bytes_of(fight.trials.draws), np.uint16).reshape(GENERATION, len(fight.choices))
         self.results = np.frombuffer(bytes_of(fight.trials.results), np.dtype(TrialResult))
-        in_crowd = (3 + count_groups(fight.setup.count)) / 4
-        self._turn_cost = max(in_crowd, max_action_nanoseconds(fight) / COSTLY_ACTION_NANOSECONDS)
+        size_cost = (3 + count_groups(fight.setup.count)) / 4
+        self._turn_cost = max(size_cost, max_action_nanoseconds(fight) / COSTLY_ACTION_NANOSECONDS)
 
     def start(self, cumulative: Integers, first: int) -> None:
         self._packed["cumulative"], self.fight.trials.first = cumulative[self._rows], first

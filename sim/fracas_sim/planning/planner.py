@@ -66,7 +66,7 @@ def run_searches(
 ) -> Generator[float, None, list[SearchState | None]]:
     """Run them side by side, yielding the fraction that is done. A game that cannot be played gives None."""
     keys = [search.cache_key() for search in searches]
-    states = [_recall(key) for key in keys]
+    states = [_cache_get(key) for key in keys]
     running, until, most = (
         [n for n, state in enumerate(states) if state is None],
         0,
@@ -83,13 +83,13 @@ def run_searches(
             state = states[number]
             if state is None or until >= searches[number].effort or state.progress.is_finished:
                 running.remove(number)
-                _remember(keys[number], state if is_cached else None)
+                _cache_put(keys[number], state if is_cached else None)
     return states
 
 
 def run_timed_search(runner: Runner, search: Search, seconds: float) -> Generator[float, None, int]:
     """With as much of its effort as fits in the time. Returns that effort, and leaves the result in the cache."""
-    began, effort, state = time.monotonic(), 0, _recall(search.cache_key())
+    began, effort, state = time.monotonic(), 0, _cache_get(search.cache_key())
     if state:
         return search.effort
     while effort < search.effort:
@@ -102,7 +102,7 @@ def run_timed_search(runner: Runner, search: Search, seconds: float) -> Generato
             state = report.sums or state
             yield min(1.0, (time.monotonic() - began) / seconds)
         effort = until
-    _remember(search._replace(effort=effort).cache_key(), state)
+    _cache_put(search._replace(effort=effort).cache_key(), state)
     return effort
 
 
@@ -138,7 +138,7 @@ def clear_cache() -> None:
         _cache.clear()
 
 
-def _recall(key: bytes) -> SearchState | None:
+def _cache_get(key: bytes) -> SearchState | None:
     with _lock:
         if (data := _cache.get(key)) is None:
             return None
@@ -146,7 +146,7 @@ def _recall(key: bytes) -> SearchState | None:
     return SearchState.from_bytes(data)
 
 
-def _remember(key: bytes, state: SearchState | None) -> None:
+def _cache_put(key: bytes, state: SearchState | None) -> None:
     if state is not None:
         with _lock:
             _cache[key] = state.to_bytes()

@@ -18,15 +18,15 @@ from fracas_sim.scenario.plans.choices import Choice
 
 class Prior(NamedTuple):
     odds: float  # Of the default, against each other value.
-    pull: float = 1.4  # Multiplies the search's. A narrow choice needs more evidence than one for the whole side.
+    regularisation: float = 1.4  # Multiplies the search's. A narrow choice needs more evidence than a side's.
     grows: bool = False  # The odds are multiplied by the number of such choices on its side.
     is_mixed: bool = False  # Its values can beat one another in a circle.
 
 
 _OF_SIDE = {
-    "stance": Prior(2.7, pull=1, is_mixed=True),
-    "focus": Prior(8, pull=1, is_mixed=True),
-    "luck": Prior(4, pull=1),
+    "stance": Prior(2.7, regularisation=1, is_mixed=True),
+    "focus": Prior(8, regularisation=1, is_mixed=True),
+    "luck": Prior(4, regularisation=1),
     "targets": Prior(10, grows=True),
 }
 _OF_MEMBER = {
@@ -41,7 +41,7 @@ class Priors(NamedTuple):
     """A row for each choice."""
 
     weights: NDArray[np.float64]  # A column for each value, with 0 for one that the choice does not have.
-    pulls: NDArray[np.float64]
+    regularisation: NDArray[np.float64]
     is_mixed: NDArray[np.bool_]
 
 
@@ -58,6 +58,6 @@ def priors_of(fights: Sequence[Sequence[Choice]]) -> Priors:
             found.append(prior)
     return Priors(
         np.array(weights, float).reshape(-1, VALUES),
-        np.array([prior.pull for prior in found], float)[:, None],
+        np.array([prior.regularisation for prior in found], float)[:, None],
         np.array([prior.is_mixed for prior in found], bool)[:, None],
     )

@@ -24,7 +24,7 @@ from fracas_sim.scenario.plans.messages import write_plan
 
 TURNS_PER_EFFORT = 1_000
 ALL_SIDES = -1
-_MAX_SAMPLE_TURNS, _NO_SAMPLE = 50_000, -1  # Fights that are too long to sample count as unchanged.
+_MAX_SAMPLE_TURNS = 200_000  # Fights that are too long to sample count as unchanged. A brief search fits none either.
 
 
 class Phase(IntEnum):
@@ -37,17 +37,23 @@ class Phase(IntEnum):
     MEASURE = 4  # Nobody learns.
 
 
-_SETTLING = Settings(
+_SELF_PLAY = Settings(
     step=8,
-    pull=0.011,
+    regularisation=0.011,
     exploration=0.05,
-    sharpness=1,
+    exponent=1,
     min_probability=0.1,
     min_mixed_probability=0.025,
     min_odds_ratio=2.5,
 )
-_IMPROVING = Settings(
-    step=20, pull=0.003, exploration=0.15, sharpness=3, min_probability=0.3, min_mixed_probability=0.3, min_odds_ratio=0
+_BEST_RESPONSE = Settings(
+    step=20,
+    regularisation=0.003,
+    exploration=0.15,
+    exponent=3,
+    min_probability=0.3,
+    min_mixed_probability=0.3,
+    min_odds_ratio=0,
 )
 _FIRST_GENERATIONS = {Phase.VARIANT: 48, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
@@ -62,6 +68,14 @@ class Progress(NamedTuple):
     is_finished: bool = False  # No further generation fits in the effort.
 
 
+class Sample(NamedTuple):
+    """One generation under a plan, always with the same dice. A change that has no effect leaves it the same."""
+
+    checksum: int = 0
+    wins: int = 0  # The first side's.
+    turns: int = 0
+
+
 class SearchState(NamedTuple):
     """The result of a stage, and the start of the next. Each array has a row for each choice."""
 
@@ -70,7 +84,7 @@ class SearchState(NamedTuple):
     weights: Weights
     shares: Integers  # The plan so far.
     plans: list[bytes]  # For each fight, a `Scenario` that has nothing but the plans of the sides that have any.
-    sample: int = 0  # A checksum of one generation under that plan, which a change with no effect leaves the same.
+    sample: Sample = Sample()
 
     def followed_by(self, later: "SearchState") -> "SearchState":
         return later
@@ -88,7 +102,12 @@ class SearchState(NamedTuple):
         shares, *weights = words[count:].reshape(3, count, VALUES)
         progress, tables = Progress(*counts, tuple(wins), is_finished), (table.view(np.float64) for table in weights)  # type: ignore[call-arg]
         return cls(
-            progress, words[:count], Weights(*tables), shares.view(np.int64), list(map(bytes.fromhex, plans)), sample
+            progress,
+            words[:count],
+            Weights(*tables),
+            shares.view(np.int64),
+            list(map(bytes.fromhex, plans)),
+            Sample(*sample),
         )
 
 
@@ -120,7 +139,7 @@ def max_fights(effort: int) -> int:
 class _PreparedStage:
     def __init__(self, stage: SearchStage, game: PreparedGame) -> None:
         self._stage, self._game = stage, game
-        self._settings = _IMPROVING if stage.phase == Phase.RESPONSE else _SETTLING
+        self._settings = _BEST_RESPONSE if stage.phase == Phase.RESPONSE else _SELF_PLAY
         choices = [(number, choice) for number, listed in enumerate(game.choices) for choice in listed]
         searchers = _SEARCHERS.get(stage.phase, [Tactics.STYLE_ADAPTIVE, Tactics.STYLE_LOOKAHEAD])
         self._keys = np.array([choice.key ^ number for number, choice in choices], np.uint64)
@@ -166,7 +185,7 @@ class _PreparedStage:
             exponential_weights.plan_shares(weights, self._priors, self._settings),
             state.shares,
         )
-        sample = 0
+        sample = Sample()
         if stage.is_sampled and (progress.is_finished or stage.until == stage.effort):
             sample = yield from self._sample(shares)
         return self._with_plans(state._replace(progress=progress, weights=weights, shares=shares, sample=sample))
@@ -196,11 +215,12 @@ class _PreparedStage:
         weights = Weights(*(np.where(is_shared, np.vstack([table, padding])[found], 0) for table in other.weights))
         return weights, np.where(is_shared, np.vstack([other.shares, padding])[found], self._stated)
 
-    def _sample(self, shares: Integers) -> Generator[None, None, int]:
+    def _sample(self, shares: Integers) -> Generator[None, None, Sample]:
         played = yield from self._game.play(shares.cumsum(1), _SEEDS[Phase.MEASURE], 0, _MAX_SAMPLE_TURNS)
-        return (
-            zlib.crc32(np.nan_to_num(played.rewards).astype("<f8").tobytes()) + played.turns if played else _NO_SAMPLE
-        )
+        if played is None:
+            return Sample()
+        checksum = zlib.crc32(np.nan_to_num(played.rewards).astype("<f8").tobytes())
+        return Sample(checksum, int((played.winners == 0).sum()), played.turns)
 
     def _with_plans(self, state: SearchState) -> SearchState:
         rows, plans = iter(state.shares.tolist()), []

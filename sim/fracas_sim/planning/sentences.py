@@ -9,10 +9,10 @@ from fracas_sim.scenario.plans.kinds import Distribution
 _Values = tuple[str, ...]
 
 MAX_SENTENCES = 10
-_USUALLY, _SOMETIMES = 0.7, 0.45  # A leaning that is rarer than the second is not worth a sentence.
+_MIN_USUAL_CHANCE, _MIN_CHANCE = 0.7, 0.45  # A value that is rarer than the second gets no sentence.
 _MAX_NAMES = 4
 
-# Each leaning is one value or several alike, with its words for one member and for several.
+# Each key is one value or several alike, with its words for one member and for several.
 _STANCES: dict[_Values, tuple[str, str]] = {
     ("charge",): ("charges", "charge"),
     ("hold",): ("waits for the enemy to close", "wait for the enemy to close"),
@@ -43,7 +43,7 @@ _PRIORITIES: dict[_Values, str] = {("first", "sooner"): "Drop {} first", ("last"
 
 
 def describe_plan(plan: Plan) -> str:
-    """Only its clear leanings, the most general first."""
+    """Only its likely values, the most general first."""
     sentences = [*_side_sentences(plan), *_member_sentences(plan)]
     return " ".join(sentences[:MAX_SENTENCES]) or "No special plan: everyone judges each turn as it comes."
 
@@ -51,23 +51,25 @@ def describe_plan(plan: Plan) -> str:
 def _side_sentences(plan: Plan) -> Iterator[str]:
     for values, words in _PRIORITIES.items():
         named = sorted(plan.targets, key=lambda target: (-_chance(target, values), -_chance(target, values[:1])))
-        if names := [target.name for target in named if _chance(target, values) >= (_USUALLY + _SOMETIMES) / 2]:
+        if names := [
+            target.name for target in named if _chance(target, values) >= (_MIN_USUAL_CHANCE + _MIN_CHANCE) / 2
+        ]:
             yield f"{words.format(join_names(names, _MAX_NAMES))}."
-    for choice, leanings in (plan.focus, _FOCUS), (plan.luck, _LUCK):
-        for values, words in leanings.items():
-            if _chance(choice, values) >= _SOMETIMES:
+    for choice, phrases in (plan.focus, _FOCUS), (plan.luck, _LUCK):
+        for values, words in phrases.items():
+            if _chance(choice, values) >= _MIN_CHANCE:
                 yield f"{words}{_how_often(_chance(choice, values))}."
     for values, (one, _several) in _STANCES.items():
-        if _chance(plan.stance, values) >= _SOMETIMES:
+        if _chance(plan.stance, values) >= _MIN_CHANCE:
             yield f"The side {one}{_how_often(_chance(plan.stance, values))}."
 
 
 def _member_sentences(plan: Plan) -> Iterator[str]:
     """Members that lean the same way share a sentence."""
     names: dict[tuple[str, str], list[str]] = {}
-    for leanings in _stance_of, _habits_of:
+    for describe in _stance_of, _habits_of:
         for member in plan.members:
-            for words in leanings(member):
+            for words in describe(member):
                 names.setdefault(words, []).append(member.name)
     for (one, several), who in names.items():
         yield f"{join_names(who, _MAX_NAMES)} {several if len(who) > 1 else one}."
@@ -75,7 +77,7 @@ def _member_sentences(plan: Plan) -> Iterator[str]:
 
 def _stance_of(member: MemberPlan) -> Iterator[tuple[str, str]]:
     for values, (one, several) in _STANCES.items():
-        if (chance := _chance(member.stance, values)) >= _SOMETIMES:
+        if (chance := _chance(member.stance, values)) >= _MIN_CHANCE:
             yield one + _how_often(chance), several + _how_often(chance)
 
 
@@ -86,9 +88,9 @@ def _habits_of(member: MemberPlan) -> Iterator[tuple[str, str]]:
     yield from _usual(member.armour, _ARMOUR)
 
 
-def _usual(choice: Distribution, leanings: dict[_Values, tuple[str, str]]) -> list[tuple[str, str]]:
+def _usual(choice: Distribution, phrases: dict[_Values, tuple[str, str]]) -> list[tuple[str, str]]:
     """The first that it usually has, if any."""
-    return [words for values, words in leanings.items() if _chance(choice, values) >= _USUALLY][:1]
+    return [words for values, words in phrases.items() if _chance(choice, values) >= _MIN_USUAL_CHANCE][:1]
 
 
 def _chance(choice: Distribution, values: tuple[str, ...]) -> float:
@@ -96,4 +98,4 @@ def _chance(choice: Distribution, values: tuple[str, ...]) -> float:
 
 
 def _how_often(chance: float) -> str:
-    return "" if chance >= _USUALLY else ", about half the time"
+    return "" if chance >= _MIN_USUAL_CHANCE else ", about half the time"

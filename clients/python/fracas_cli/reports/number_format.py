@@ -6,10 +6,12 @@ from typing import TypeVar
 
 from fracas.v1.changes_pb2 import Change
 from fracas.v1.estimate_pb2 import Chance, Interval
-from fracas.v1.findings_pb2 import Figures
+from fracas.v1.findings_pb2 import Figures, StudyResult
 from fracas.v1.study_pb2 import Measure
+from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli.reports.model import Note, Range, Span
 from fracas_cli.reports.terminal.estimate_tables import format_chance
+from fracas_sim.request_options import DEFAULT_EFFORT
 
 T = TypeVar("T")
 
@@ -23,6 +25,11 @@ _LABELS = {
     "lose_anyone": "anyone goes down",
     "bullets": "bullets fired",
 }
+
+
+def effort(result: StudyResult | Tournament) -> str:
+    """For a list that starts with the seed. Nothing, if a repeat would have that effort anyway."""
+    return f", effort {result.effort}" * (result.HasField("effort") and result.effort != DEFAULT_EFFORT)
 
 
 def measure_name(measure: Measure.ValueType) -> str:

@@ -31,8 +31,8 @@ def draw_plans(fight: Fight) -> None:
 @inline
 def _apply(fight: Fight, choice: Choice, setting: float, combatant: Combatant) -> None:
     preferences, orders = fight.extras[combatant.index].preferences, combatant.orders
-    if choice.kind == ChoiceKind.LIKING:
-        preferences.likings[choice.subject] = setting
+    if choice.kind == ChoiceKind.USAGE:
+        preferences.use_factors[choice.subject] = setting
     elif choice.kind == ChoiceKind.PRIORITY:
         group = group_of(fight, combatant)
         view = view_of(fight, choice.subject, group)

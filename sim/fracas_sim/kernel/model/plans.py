@@ -11,7 +11,7 @@ VALUES: Final = 5  # The most that a choice has.
 CERTAINTY: Final = 10_000  # Probabilities are whole parts of this.
 FULL_STRENGTH: Final = 1 << 10
 
-# What a combatant can have a liking for is numbered: its weapons and fists from 0, then these.
+# What a combatant can use is numbered: its weapons and fists from 0, then these.
 FIRST_ABILITY: Final = FISTS + 1
 OBJECTIVES: Final = FIRST_ABILITY + MUTATION + 1
 
@@ -21,7 +21,7 @@ class ChoiceKind(IntEnum):
 
     PRIORITY = 0
     STANCE = 1
-    LIKING = 2
+    USAGE = 2
     FOCUS = 3
     ARMOUR = 4
     LUCK = 5
@@ -40,13 +40,13 @@ class Preferences:
     """What a combatant has drawn from its side's plan."""
 
     stance: UInt16
-    likings: Annotated[list[Float32], OBJECTIVES + 1]  # Each multiplies the value of using something.
+    use_factors: Annotated[list[Float32], OBJECTIVES + 1]  # Each multiplies the value of using something.
 
 
 @record()
 class Choice:
     kind: UInt16
-    subject: UInt16  # The side that gives a priority, or what a liking is for.
+    subject: UInt16  # The side that gives a priority, or what is used.
     first: UInt16  # It applies to the combatants from this one to `last`.
     last: UInt16
     key: UInt64  # Its draws depend on this, and not on its place in the list, so variants of a scenario share them.

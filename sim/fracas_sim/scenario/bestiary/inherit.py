@@ -16,6 +16,7 @@ from fracas_sim.formats.source import strict_copy
 from fracas_sim.formats.speeds import validate_speeds
 from fracas_sim.scenario.bestiary import bestiary
 from fracas_sim.scenario.bestiary.bestiary import KINDS, BestiaryChain, EntryMatch, IndexedBestiary
+from fracas_sim.scenario.plans.references import drop_removed_items
 
 _MERGED_FIELDS = ("attributes", "armour", "shield", "recipe", "supplies")  # Other keys replace the entry's value.
 _REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
@@ -183,7 +184,7 @@ class _Resolver:
     def _merge_base(self, message: Any, replaced: list[str], ruleset: int, home: IndexedBestiary | None) -> None:
         """Make the message a copy of its entry, overridden by its own keys."""
         merged = type(message)()
-        merged.CopyFrom(self.resolve_entry(self._find(message, ruleset, home), ruleset))
+        merged.CopyFrom(entry := self.resolve_entry(self._find(message, ruleset, home), ruleset))
         self._bytes += merged.ByteSize()
         if self._bytes > limits.REQUEST_BYTES:
             limit = f"{limits.REQUEST_BYTES:,} bytes"
@@ -201,6 +202,8 @@ class _Resolver:
             if message.HasField("speed") and merged.attributes.HasField("speed"):
                 merged.attributes.ClearField("speed")
         merged.MergeFrom(message)
+        if isinstance(message, Member) and not message.HasField("plan"):
+            drop_removed_items(merged, entry)
         message.CopyFrom(merged)
 
     def resolve_entry(self, match: EntryMatch, ruleset: int) -> Any:

@@ -15,7 +15,7 @@ from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import attributes, crafting, defaults
 from fracas_sim.scenario.resolve.initial_state import InitialState
 
-_NO_LIKINGS = [1.0] * (OBJECTIVES + 1)
+_DEFAULT_USE_FACTORS = [1.0] * (OBJECTIVES + 1)
 _ACTIONS_PER_TURN = {HouseRules.TURN_TWO_ACTIONS: 2, HouseRules.TURN_MOVE_AND_ACTION: 1}
 
 
@@ -83,7 +83,7 @@ def _pack_extra(extra: CombatantExtra, member: Member, initial: InitialState, ru
     extra.dodging = state.dodging and rules.turn == HouseRules.TURN_TWO_ACTIONS
     extra.guard = state.guard * (rules.rolls == HouseRules.ROLLS_THREE_D6)
     extra.held_by, extra.full_health = NONE, initial.full_health
-    extra.preferences.likings[:] = _NO_LIKINGS
+    extra.preferences.use_factors[:] = _DEFAULT_USE_FACTORS
     extra.grit, extra.energy = member.grit, member.supplies.energy
     if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
         extra.stun, extra.wounds, extra.shock = initial.stun, initial.wounds, state.shock

@@ -82,7 +82,7 @@ def find_members(name: str, among: list[PlanMember], what: str) -> list[PlanMemb
 
 
 def usable_items(member: Member) -> dict[str, int]:
-    """The name of each weapon and chosen ability, with its number among a combatant's likings."""
+    """The name of each weapon and chosen ability, with its number among a combatant's use_factors."""
     items = [(defaults.weapon_name(weapon, slot), slot) for slot, weapon in enumerate(member.weapons.items)]
     for slot, ability in enumerate(member.abilities.items):
         if abilities.when(ability) == Ability.WHEN_UNSPECIFIED and abilities.effects(ability):
@@ -164,12 +164,12 @@ class _SideChoices:
             yield self._choice((label, "armour"), kinds.ARMOUR, 0, [own], _given(entries, "armour"), searcher)
         if self._scenario.sides[self._side].objectives:
             yield self._choice(
-                (label, "objectives"), kinds.LIKING, OBJECTIVES, [own], _given(entries, "objectives"), searcher
+                (label, "objectives"), kinds.USAGE, OBJECTIVES, [own], _given(entries, "objectives"), searcher
             )
-        given = {find_item(liking.name, member): liking for entry in entries for liking in entry.uses}
+        given = {find_item(usage.name, member): usage for entry in entries for usage in entry.uses}
         for name, number in usable_items(member).items():
             is_open = number >= FIRST_ABILITY or _is_worth_choosing(member, number)
-            yield self._choice((label, "uses", name), kinds.LIKING, number, [own], given.get(name), searcher * is_open)
+            yield self._choice((label, "uses", name), kinds.USAGE, number, [own], given.get(name), searcher * is_open)
 
     def _searcher(self, members: list[PlanMember]) -> int:
         styles = {defaults.style(member.tactics) for member in members}

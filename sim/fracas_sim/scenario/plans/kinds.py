@@ -8,7 +8,7 @@ from fracas_sim.errors import ParseError
 from fracas_sim.kernel.model.enums import ArmourOrder, LuckOrder, TargetOrder
 from fracas_sim.kernel.model.plans import CERTAINTY, ChoiceKind, Stance
 
-Distribution = pb.Stance | pb.Priority | pb.Liking | pb.Focus | pb.LuckChoice | pb.ArmourChoice
+Distribution = pb.Stance | pb.Priority | pb.Usage | pb.Focus | pb.LuckChoice | pb.ArmourChoice
 Shares = tuple[int, ...]  # For each value of a choice, its parts of `CERTAINTY`.
 
 _TOLERANCE = 0.015  # Three thirds may be written as 33% each.
@@ -48,7 +48,7 @@ def apportion(weights: Sequence[float], whole: int) -> Shares:
 
 STANCE = Kind(ChoiceKind.STANCE, {stance.name.lower(): stance or -1 for stance in Stance})
 PRIORITY = Kind(ChoiceKind.PRIORITY, {"judged": 1, "last": 0.25, "later": 0.5, "sooner": 2, "first": 4})
-LIKING = Kind(ChoiceKind.LIKING, {"judged": 1, "never": 0, "sparingly": 0.55, "readily": 1.7, "eagerly": 3})
+USAGE = Kind(ChoiceKind.USAGE, {"judged": 1, "never": 0, "sparingly": 0.55, "readily": 1.7, "eagerly": 3})
 FOCUS = Kind(
     ChoiceKind.FOCUS, {"judged": TargetOrder.BEST, "nearest": TargetOrder.NEAREST, "weakest": TargetOrder.WEAKEST}
 )

@@ -9,7 +9,7 @@ from fracas_sim.scenario.plans.kinds import Distribution, Kind
 from fracas_sim.scenario.resolve.roster import RosterEntry, members_of
 
 _SIDE_KINDS = {"stance": kinds.STANCE, "focus": kinds.FOCUS, "luck": kinds.LUCK}
-_MEMBER_KINDS = {"stance": kinds.STANCE, "armour": kinds.ARMOUR, "objectives": kinds.LIKING}
+_MEMBER_KINDS = {"stance": kinds.STANCE, "armour": kinds.ARMOUR, "objectives": kinds.USAGE}
 
 
 def validate_plans(scenario: Scenario, combatants: list[RosterEntry], problems: Problems) -> None:
@@ -56,10 +56,10 @@ def _find(name: str, among: list[PlanMember], what: str, path: str, problems: Pr
 
 def _validate_member_plan(plan: MemberPlan, members: list[Member], path: str, problems: Problems) -> None:
     _validate_fields(plan, _MEMBER_KINDS, path, problems)
-    for n, liking in enumerate(plan.uses):
-        _validate_shares(kinds.LIKING, liking, f"{path}.uses[{n}]", problems)
+    for n, usage in enumerate(plan.uses):
+        _validate_shares(kinds.USAGE, usage, f"{path}.uses[{n}]", problems)
         for member in members:
-            if problems.attempt(f"{path}.uses[{n}].name", find_item, liking.name, member) is None:
+            if problems.attempt(f"{path}.uses[{n}].name", find_item, usage.name, member) is None:
                 break
 
 

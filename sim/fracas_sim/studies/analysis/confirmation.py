@@ -7,9 +7,11 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
 from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
+from fracas_sim.planning.planner import PLANNING_SHARE, with_plans
+from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.studies.analysis.measures import Arm
 from fracas_sim.studies.analysis.paired_runs import paired_fights
-from fracas_sim.studies.variants.plans import with_full_plans
+from fracas_sim.studies.variants.plans import find_full_plans
 
 
 class ConfirmationRun:
@@ -21,11 +23,13 @@ class ConfirmationRun:
     def play(self, runner: Runner, index: int, *scenarios: Scenario) -> Iterator[float]:
         """The last scenario is the selected variant. One before it is the baseline to compare it with."""
         self.index = index
-        planned = yield from rescaled(with_full_plans(runner, self._study, scenarios), 0, 0)
+        share = PLANNING_SHARE * any(map(searching_styles, scenarios))
+        states = yield from rescaled(find_full_plans(runner, self._study, scenarios), 0, share)
+        planned = map(with_plans, scenarios, states)
         for report in runner.play([paired_fights(*planned, seed=self._seed, stop=self._study.fights)]):
             if report.done and report.sums:
                 self.arm, self.fights = report.sums.arms()[-1], len(scenarios) * report.sums.fights
-            yield report.sums.fights / self._study.fights if report.sums else 0.0
+            yield share + (1 - share) * (report.sums.fights / self._study.fights if report.sums else 0.0)
 
     def write(self, confirmation: Confirmation) -> None:
         if arm := self.arm:

@@ -20,6 +20,7 @@ from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model.tally import ROW_BUFFER_SIZE
+from fracas_sim.planning.planner import PLANNING_SHARE
 from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.studies.analysis.measures import NAMES, Arm, Moments
 from fracas_sim.studies.variants.changes import first_error
@@ -57,9 +58,10 @@ def play_variants(
     build: Callable[[Position], Scenario],
     save: Callable[[Position, Outcome], None],
 ) -> Iterator[float]:
-    """Play `build(position)` for each, and `save` its results or its error. Yields the current one's progress.
+    """Play `build(position)` for each, and `save` its results or its error.
 
-    Variants that need plans are planned and then played a batch at a time. The rest are played as they are built.
+    Variants that need plans are planned and then played a batch at a time. The rest are played as they are built. It
+    yields the work that is done on those not yet saved, in variants.
     """
 
     def attempt(position: Position) -> _Variant:
@@ -72,9 +74,11 @@ def play_variants(
         if not needs_plans:
             yield from _play_planned(runner, study, run, save)
         while needs_plans and (batch := list(itertools.islice(run, planner.batch_size))):
-            planned = yield from rescaled(planner.plan([variant[:2] for variant in batch]), 0, 0)
+            planned = yield from rescaled(
+                planner.plan([variant[:2] for variant in batch]), 0, PLANNING_SHARE * len(batch)
+            )
             variants = (variant._replace(scenario=scenario) for variant, scenario in zip(batch, planned, strict=True))
-            yield from _play_planned(runner, study, variants, save)
+            yield from _play_planned(runner, study, variants, save, len(batch))
 
 
 class _Variant(NamedTuple):
@@ -84,9 +88,13 @@ class _Variant(NamedTuple):
 
 
 def _play_planned(
-    runner: Runner, study: Study, variants: Iterable[_Variant], save: Callable[[Position, Outcome], None]
+    runner: Runner,
+    study: Study,
+    variants: Iterable[_Variant],
+    save: Callable[[Position, Outcome], None],
+    planned: int = 0,
 ) -> Iterator[float]:
-    pending = deque[tuple[Position, str]]()
+    share, pending = PLANNING_SHARE * bool(planned), deque[tuple[Position, str]]()
 
     def fight_range(variant: _Variant) -> FightRange[Moments]:
         """One with an error gets an empty range, which keeps the reports in order."""
@@ -99,7 +107,8 @@ def _play_planned(
             save(
                 position, first_error(report.error) if report.error else report.sums.arms()[0] if report.sums else error
             )
-        yield report.sums.fights / study.fights if report.sums and not report.done else 0.0
+        played = report.sums.fights / study.fights if report.sums and not report.done else 0.0
+        yield share * (planned - report.number - report.done) + (1 - share) * played
 
 
 class _PreparedPairs:

@@ -11,8 +11,7 @@ from fracas_sim import statistics
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
-from fracas_sim.planning.games import ScenarioGame
-from fracas_sim.planning.planner import find_plans, with_plans
+from fracas_sim.planning.planner import PLANNING_SHARE, with_plans
 from fracas_sim.planning.search import SearchState
 from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.prepare import Encounter
@@ -23,6 +22,7 @@ from fracas_sim.studies.analysis.paired_runs import paired_fights
 from fracas_sim.studies.analysis.wording import format_exact, format_interval, measure_name
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants.changes import Edit, Edits, apply_edits
+from fracas_sim.studies.variants.plans import find_full_plans
 
 _FIRST_ANALYSIS, _GROWTH = 1_000, 4  # Interim analyses come after 1,000 fights, then 4,000, and so on.
 _MAX_SENTENCES = 20
@@ -62,7 +62,11 @@ class CheckStudy:
         self._confidence = measures.bonferroni(study.confidence, tests)
 
     def play(self, runner: Runner) -> Iterator[float]:
-        yield from self._find_plans(runner)
+        share = PLANNING_SHARE * any(case.styles for case in self._cases)
+        yield from (share * done for done in self._find_plans(runner))
+        yield from (share + (1 - share) * done for done in self._play_cases(runner))
+
+    def _play_cases(self, runner: Runner) -> Iterator[float]:
         for start, stop in zip([0, *self._sample_sizes], self._sample_sizes, strict=False):
             cases = [case for case in self._cases if case.open_claims]
             done = self.max_fights - len(cases) * (self._study.fights - start)
@@ -79,9 +83,10 @@ class CheckStudy:
     def _find_plans(self, runner: Runner) -> Iterator[float]:
         """A verdict is about one scenario, so each has a full search."""
         waiting = [case for case in self._cases if case.styles]
-        for cases in (waiting[at : at + _SEARCHES_AT_ONCE] for at in range(0, len(waiting), _SEARCHES_AT_ONCE)):
-            games = [(ScenarioGame(apply_edits(c.scenario, c.edits).SerializeToString()), c.styles) for c in cases]
-            states = yield from rescaled(find_plans(runner, games, self._study.effort), 0, 0)
+        for at in range(0, len(waiting), _SEARCHES_AT_ONCE):
+            cases = waiting[at : at + _SEARCHES_AT_ONCE]
+            searches = find_full_plans(runner, self._study, [apply_edits(case.scenario, case.edits) for case in cases])
+            states = yield from rescaled(searches, at / len(waiting), (at + len(cases)) / len(waiting))
             for case, state in zip(cases, states, strict=True):
                 case.planned = state
 

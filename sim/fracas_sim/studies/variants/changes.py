@@ -1,6 +1,7 @@
 """Applies `set` and `add` changes to whatever a path matches."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any, Protocol
 
 from fracas.v1.day_pb2 import DayFight
@@ -15,12 +16,14 @@ from fracas_sim.formats import scalars
 from fracas_sim.formats.reader import read_field
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import fill_in
+from fracas_sim.scenario.plans.references import dropping_removed_names
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import paths, values
 
 _HasChanges = Study | Variant | Expectation | DayFight
 _PRESERVED_MEMBER_FIELDS = ("count", "id", "at")  # Kept when a member is replaced.
+_NAME_FIELDS = ("name", "id")  # Changing one removes nothing, so a plan with the old name is an error.
 _MAX_LABEL_LENGTH = 500  # A result repeats it for each setting.
 _MAX_CACHED_BYTES = 2_000  # A short name can expand to a huge entry, so large values are parsed again each time.
 
@@ -57,11 +60,12 @@ class Edit:
         counts = {id(member): max(1, member.count) for member in members if member is not None}
         changed = sum(counts.values()) + sum(member is None for member in members)
         written = 0
-        for ref in reversed(refs):  # So that deleting an item does not shift the indices still to come.
-            if not self.adds and (written := written + self._set(ref, scenario)) > limits.SCENARIO_BYTES:
-                limit = f"the limit of {limits.SCENARIO_BYTES:,} bytes"
-                raise ParseError(f"setting everything that {quote(self.path)} matches to this value is over {limit}")
-            _clear_dependent_fields(ref, rulesets.has_ap(rules))
+        with dropping_removed_names(scenario) if any(ref.field not in _NAME_FIELDS for ref in refs) else nullcontext():
+            for ref in reversed(refs):  # So that deleting an item does not shift the indices still to come.
+                if not self.adds and (written := written + self._set(ref, scenario)) > limits.SCENARIO_BYTES:
+                    limit = f"over the limit of {limits.SCENARIO_BYTES:,} bytes"
+                    raise ParseError(f"setting everything that {quote(self.path)} matches to this value is {limit}")
+                _clear_dependent_fields(ref, rulesets.has_ap(rules))
         return changed
 
     def _set(self, ref: paths.FieldRef, scenario: Scenario) -> int:

@@ -10,6 +10,7 @@ from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.formats import scalars
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain, IndexedBestiary
 from fracas_sim.scenario.bestiary.inherit import fill_in
+from fracas_sim.scenario.plans.references import dropping_removed_names
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.base import check_study_size
 from fracas_sim.studies.variants.axes import ResolvedAxis
@@ -27,9 +28,10 @@ class _Party(NamedTuple):
         entry.CopyFrom(self.entry)
         for kept in "name", *["tactics"] * side.HasField("tactics"), *["objectives"] * bool(side.objectives):
             entry.ClearField(kept)  # type: ignore[arg-type]
-        for replaced in "members", "missions", "luck_tokens":
-            side.ClearField(replaced)
-        side.MergeFrom(entry)
+        with dropping_removed_names(scenario):
+            for replaced in "members", "missions", "luck_tokens":
+                side.ClearField(replaced)
+            side.MergeFrom(entry)
 
 
 class _Foe(NamedTuple):
@@ -39,10 +41,11 @@ class _Foe(NamedTuple):
     def apply(self, scenario: Scenario) -> None:
         """The side keeps its objects, because `ground` may refer to them."""
         members = scenario.sides[1].members
-        for number in reversed(range(len(members))):
-            if not defaults.is_object(members[number]):
-                del members[number]
-        members.insert(0, self.entry)
+        with dropping_removed_names(scenario):
+            for number in reversed(range(len(members))):
+                if not defaults.is_object(members[number]):
+                    del members[number]
+            members.insert(0, self.entry)
 
 
 def are_requested(study: Study) -> bool:

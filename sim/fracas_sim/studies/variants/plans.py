@@ -1,48 +1,55 @@
 """Gives a study's variants their plans.
 
-A fresh search for each would add its noise to every difference. So only one has a full search, and each of the others
-goes on briefly from the plans of its nearest neighbour. A change that has no effect keeps those exactly.
+A fresh search for each would add its noise to every difference. So most go on briefly from the plans of their nearest
+neighbour, and a change that has no effect keeps those exactly. But a brief search stays near its start, so a variant
+that is far from its neighbour has a full one.
 """
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Hashable, Sequence
 from typing import NamedTuple
 
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
-from fracas_sim.planning.games import ScenarioGame
+from fracas_sim.planning.games import GENERATION, ScenarioGame
 from fracas_sim.planning.planner import MIN_EFFORT, Search, find_plans, run_searches, with_plans
-from fracas_sim.planning.search import Phase, SearchState
+from fracas_sim.planning.search import Phase, Sample, SearchState
 from fracas_sim.scenario.plans.choices import searching_styles
+from fracas_sim.scenario.resolve import defaults
 
 Position = tuple[int, ...]  # A variant's index on each axis.
 
 MAX_EFFORT_SHARE = 0.25
 EFFORT_PER_FIGHT = 0.02  # So that adapting a variant takes about half as long as playing it.
 MAX_NEIGHBOURS = 256
+MAX_WIN_CHANGE, MAX_LENGTH_RATIO = 0.15, 1.2  # From a neighbour's sample. Each is over three standard errors.
 _MIN_BATCH, _MAX_BATCH = 4, 128
 
 
 class _Neighbour(NamedTuple):
     position: Position
+    play: Hashable  # From `_stated_play`.
     state: SearchState
 
 
-def with_full_plans(
-    runner: Runner, study: Study, scenarios: Sequence[Scenario]
-) -> Generator[float, None, list[Scenario]]:
-    """Each scenario, with the plans that an estimate would give it."""
-    states = yield from find_plans(runner, [(_game(each), searching_styles(each)) for each in scenarios], study.effort)
-    return list(map(with_plans, scenarios, states))
+def find_full_plans(
+    runner: Runner, study: Study, scenarios: Sequence[Scenario], *, is_sampled: bool = False
+) -> Generator[float, None, list[SearchState | None]]:
+    """For each scenario, the plans that an estimate would give it."""
+    games = [(_game(scenario), searching_styles(scenario)) for scenario in scenarios]
+    return find_plans(runner, games, study.effort, is_sampled=is_sampled)
 
 
 class VariantPlanner:
     """The plans depend on how the variants are batched, so `batch_size` never depends on the machine."""
 
     def __init__(self, runner: Runner, study: Study) -> None:
-        self._runner, self._full_effort, self._count = runner, study.effort, 0
-        self._effort = int(min(MAX_EFFORT_SHARE * study.effort, EFFORT_PER_FIGHT * study.fights))
+        self._runner, self._study, self._count = runner, study, 0
+        effort = int(min(MAX_EFFORT_SHARE * study.effort, EFFORT_PER_FIGHT * study.fights))
+        self._effort = effort if effort >= MIN_EFFORT else 0
+        self._can_afford_full_searches = EFFORT_PER_FIGHT * study.fights >= MAX_EFFORT_SHARE * study.effort
         self._neighbours = deque[_Neighbour](maxlen=MAX_NEIGHBOURS)
 
     @property
@@ -52,48 +59,69 @@ class VariantPlanner:
 
     def plan(self, variants: Sequence[tuple[Position, Scenario]]) -> Generator[float, None, list[Scenario]]:
         """The scenarios with their plans. One that cannot be played is left as it is."""
-        planned, waiting = (
-            [scenario for _, scenario in variants],
-            deque(n for n, (_, s) in enumerate(variants) if searching_styles(s)),
-        )
-        while waiting and not self._neighbours:
-            position, scenario = variants[number := waiting.popleft()]
-            game = _game(scenario), searching_styles(scenario)
-            (state,) = yield from find_plans(self._runner, [game], self._full_effort, is_sampled=self._can_adapt)
-            planned[number] = self._keep(position, scenario, state)
-        searches = [
-            Search(
-                _game(scenario),
-                Phase.VARIANT,
-                self._effort * self._can_adapt,
-                self._nearest(position),
-                is_sampled=self._can_adapt,
-            )
-            for position, scenario in map(variants.__getitem__, waiting)
+        plays = {n: _stated_play(scenario) for n, (_, scenario) in enumerate(variants) if searching_styles(scenario)}
+        states: dict[int, SearchState | None] = {}
+
+        def search_in_full(numbers: list[int], low: float, high: float) -> Generator[float, None, None]:
+            scenarios = [variants[number][1] for number in numbers]
+            searches = find_full_plans(self._runner, self._study, scenarios, is_sampled=self._effort > 0)
+            states.update(zip(numbers, (yield from rescaled(searches, low, high)), strict=True))
+
+        neighbours = list(self._neighbours)
+        while first := _first_of_each(plays, {neighbour.play for neighbour in neighbours}, states):
+            yield from search_in_full(first, 0, 1 / 3)
+            neighbours += [_Neighbour(variants[n][0], plays[n], state) for n in first if (state := states[n])]
+        starts = {n: _nearest(neighbours, variants[n][0], play) for n, play in plays.items() if n not in states}
+        brief = [
+            Search(_game(variants[number][1]), Phase.VARIANT, self._effort, start, is_sampled=self._effort > 0)
+            for number, start in starts.items()
         ]
-        states = yield from run_searches(self._runner, searches, is_cached=False)
-        for number, state in zip(waiting, states, strict=True):
-            planned[number] = self._keep(*variants[number], state)
-        return planned
+        adapted = yield from rescaled(run_searches(self._runner, brief, is_cached=False), 1 / 3, 2 / 3)
+        states.update(zip(starts, adapted, strict=True))
+        if self._effort and self._can_afford_full_searches:
+            far = [n for n, start in starts.items() if (state := states[n]) and _are_far(state.sample, start.sample)]
+            yield from search_in_full(far, 2 / 3, 1)
+        self._count += len(plays)
+        for number, play in plays.items():
+            if state := states[number]:
+                self._neighbours.append(_Neighbour(variants[number][0], play, state._replace(plans=[])))
+        return [with_plans(scenario, states.get(number)) for number, (_, scenario) in enumerate(variants)]
 
-    @property
-    def _can_adapt(self) -> bool:
-        return self._effort >= MIN_EFFORT
 
-    def _nearest(self, position: Position) -> SearchState:
-        """The one that differs on the fewest axes, and then by the fewest steps. Among equals, the earliest."""
+def _stated_play(scenario: Scenario) -> Hashable:
+    """Each side's styles and stated plans. Where those differ, other choices are open, and against another enemy."""
+    return tuple(
+        (
+            frozenset(defaults.style(m.tactics if m.HasField("tactics") else side.tactics) for m in side.members),
+            side.plan.SerializeToString(),
+            frozenset(member.plan.SerializeToString() for member in side.members),
+        )
+        for side in scenario.sides
+    )
 
-        def distance(neighbour: _Neighbour) -> tuple[int, int]:
-            steps = [abs(a - b) for a, b in zip(position, neighbour.position, strict=True)]
-            return sum(map(bool, steps)), sum(steps)
 
-        return min(self._neighbours, key=distance).state
+def _first_of_each(plays: dict[int, Hashable], known: set[Hashable], tried: dict[int, SearchState | None]) -> list[int]:
+    """For each way to play that is not known, its first variant that has not been tried."""
+    first: dict[Hashable, int] = {}
+    for number, play in plays.items():
+        if play not in known and number not in tried:
+            first.setdefault(play, number)
+    return list(first.values())
 
-    def _keep(self, position: Position, scenario: Scenario, state: SearchState | None) -> Scenario:
-        self._count += 1
-        if state is not None and (position or not self._neighbours):
-            self._neighbours.append(_Neighbour(position, state._replace(plans=[])))
-        return with_plans(scenario, state)
+
+def _nearest(neighbours: list[_Neighbour], position: Position, play: Hashable) -> SearchState:
+    """The one that differs on the fewest axes, and then by the fewest steps. Among equals, the earliest."""
+
+    def distance(neighbour: _Neighbour) -> tuple[int, int]:
+        steps = [abs(a - b) for a, b in zip(position, neighbour.position, strict=True)]
+        return sum(map(bool, steps)), sum(steps)
+
+    return min((neighbour for neighbour in neighbours if neighbour.play == play), key=distance).state
+
+
+def _are_far(one: Sample, other: Sample) -> bool:
+    shorter, longer = sorted((one.turns, other.turns))
+    return abs(one.wins - other.wins) > MAX_WIN_CHANGE * GENERATION or longer > MAX_LENGTH_RATIO * shorter
 
 
 def _game(scenario: Scenario) -> ScenarioGame:

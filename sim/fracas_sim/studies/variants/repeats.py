@@ -17,6 +17,7 @@ from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.formats import scalars
+from fracas_sim.planning.planner import PLANNING_SHARE
 from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.analysis import draws, measures
@@ -86,8 +87,10 @@ class Repeats:
             self._all_groups(), lambda g: any(map(searching_styles, g.scenarios))
         ):
             for batch in ([group] for group in groups) if needs_plans else [groups]:
+                share = PLANNING_SHARE * needs_plans
                 if needs_plans:
-                    batch = [(yield from rescaled(self._plan(runner, *batch), self._share(done), self._share(done)))]
+                    planning = self._plan(runner, *batch)
+                    batch = [(yield from rescaled(planning, self._share(done), self._share(done + share)))]
                 owners: list[_Group] = []
                 for report in runner.play(self._ranges(batch, owners)):
                     setting, number = owners[report.number][:2]
@@ -95,9 +98,8 @@ class Repeats:
                         setting.error = first_error(report.error)
                     elif report.sums and report.sums.fights > 1 and (report.done or number == 0):
                         setting.groups[number:] = [report.sums.arms()]
-                    yield self._share(
-                        done + report.number + (report.sums.fights / self.spec.study.fights if report.sums else 0)
-                    )
+                    played = report.sums.fights / self.spec.study.fights if report.sums else 0
+                    yield self._share(done + report.number + share + (1 - share) * played)
                 done += len(owners)
 
     def _share(self, groups: float) -> float:

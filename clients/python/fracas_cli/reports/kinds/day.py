@@ -32,6 +32,9 @@ def _survival(result: DayResult) -> Iterator[Part]:
         if_reached = (fmt.value(c) if fight.days else "" for c in (fight.survive_if_reached, fight.win_if_reached))
         rows.append([fight.name, fmt.value(fight.survive), fmt.interval(fight.survive), *if_reached])
     yield Table(["fight", "gets past", "interval", "survives if there", "wins if there"], rows)
+    if planned := [fight for fight in fights if fight.plan_summary]:
+        yield Heading("The party's plans")
+        yield from (Note(f"{fight.name}: {fight.plan_summary}") for fight in planned)
 
 
 def _stocks(steps: Sequence[DayStepResult]) -> Iterator[Part]:

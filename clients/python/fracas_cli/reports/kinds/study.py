@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from fracas.v1.findings_pb2 import StudyResult
+from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.kinds import check, compare, day, sweep, tune, weights
 from fracas_cli.reports.model import Part
 
@@ -27,6 +28,6 @@ def describe(result: StudyResult, max_rows: int) -> Iterator[Part]:
 
 def footer(result: StudyResult) -> str:
     return (
-        f"{result.fights:,} fights in all. Seed {result.seed}, engine version {result.engine_version}, "
-        f"{100 * result.confidence:g}% intervals."
+        f"{result.fights:,} fights in all. Seed {result.seed}{fmt.effort(result)}, "
+        f"engine version {result.engine_version}, {100 * result.confidence:g}% intervals."
     )

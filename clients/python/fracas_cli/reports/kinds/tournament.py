@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fracas.v1.estimate_pb2 import Interval
 from fracas.v1.tournament_pb2 import Matchup, SequentialResult, Tournament
+from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.model import Heading, Heatmap, IntervalPlot, IntervalRow, Note, Part, Table
 
 
@@ -12,7 +13,8 @@ def describe(result: Tournament) -> Iterator[Part]:
     scenarios = f"{len(result.scenarios)} scenario{'s' * (len(result.scenarios) > 1)}"
     pairs = f"{result.pairs:,} pair{'s' * (result.pairs > 1)}"
     yield Note(f"{result.fights:,} fights: {pairs} for every two players, over {scenarios}.")
-    yield Note(f"Seed {result.seed}, engine version {result.engine_version}, {100 * result.confidence:g}% intervals.")
+    seed = f"Seed {result.seed}{fmt.effort(result)}"
+    yield Note(f"{seed}, engine version {result.engine_version}, {100 * result.confidence:g}% intervals.")
     if result.HasField("test"):
         yield from _verdict(result.test, names[0], names[1])
     yield from _ratings(result)

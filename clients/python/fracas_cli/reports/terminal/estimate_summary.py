@@ -89,7 +89,8 @@ def plans(estimate: Estimate) -> Iterator[RenderableType]:
             yield Text(escape_unprintable(f"Plan of {side.name}: {side.plan_summary}"))
     if estimate.HasField("play_range"):
         party, play = escape_unprintable(estimate.sides[0].name), estimate.play_range
-        yield Text(f"If one side alone played better, {party} would win {play.low:.1%} to {play.high:.1%} of the time.")
+        chances = f"{min(play.low, 0.999):.1%} to {max(play.high, 0.001):.1%}"  # It never rounds to a certainty.
+        yield Text(f"If one side alone played better, {party} would win {chances} of the time.")
 
 
 def risks(estimate: Estimate) -> Iterator[tuple[str, Chance]]:

@@ -47,8 +47,8 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vec
     is_limited = (extra.uses[action.slot] > 0) | ability.prism
     turn_value = threat_of(fight, actor) * balance_of(fight, actor).exchange_rate
     reserve = weights_of(fight, actor).limited_use_reserve * turn_value * is_limited
-    liking = extra.preferences.likings[FIRST_ABILITY + action.slot]
-    return liking * ability_value(fight, actor, action.slot, targets) - reserve if liking > 0 else broadcast(0)
+    factor = extra.preferences.use_factors[FIRST_ABILITY + action.slot]
+    return factor * ability_value(fight, actor, action.slot, targets) - reserve if factor > 0 else broadcast(0)
 
 
 @inline

@@ -70,7 +70,7 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
     preferences = extra_of(fight, actor).preferences
     per_point = table.per_point + table.per_edge * edge_against(fight, actor, weapon, targets)
     per_point = maximum(per_point, MIN_DAMAGE_SHARE * table.per_point)
-    stake *= preferences.likings[slot] * (1 - weights.shot_reserve / broadcast(shots_left(actor, weapon)))
+    stake *= preferences.use_factors[slot] * (1 - weights.shot_reserve / broadcast(shots_left(actor, weapon)))
     if (
         uses(fight, Feature.BLASTS)
         and unlikely(weapon.blast != NONE)
@@ -130,6 +130,6 @@ def _positional_stakes(fight: Fight, actor: Combatant, targets: Group) -> Vector
             is_sheltered = are_inside(rect.bounds, squares_of(fight, group)) & ~are_ours(fight, group)
             threat = total(where(is_sheltered, group.fighting * group.threat, 0))
             sheltered += where(lane_of(targets, rect.object), threat, 0)
-    keenness = maximum(view_of(fight, actor.side, targets).priorities - 1, 1e-4 * (fight.now.hidden_count > 0))
+    priority = maximum(view_of(fight, actor.side, targets).priorities - 1, 1e-4 * (fight.now.hidden_count > 0))
     saved = weights_of(fight, actor).cover_saving * sheltered * balance_of(fight, actor).their_rounds
-    return where(targets.is_object > 0, keenness * saved, stake)
+    return where(targets.is_object > 0, priority * saved, stake)

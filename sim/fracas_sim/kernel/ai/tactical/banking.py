@@ -34,14 +34,14 @@ def is_better_banked(fight: Fight, actor: Combatant, points: int) -> bool:
 @noinline
 def choose_follow_up(fight: Fight, actor: Combatant, points: int) -> bool:
     """Intend the cheaper weapon that would do most to its target with those AP, if any beats banking them."""
-    intent, likings = fight.intent, extra_of(fight, actor).preferences.likings
+    intent, use_factors = fight.intent, extra_of(fight, actor).preferences.use_factors
     target, slots, best, chosen = fight.combatants[intent.target], actor.usable | 1 << FISTS, 0.0, NONE
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
         weapon = weapon_of(fight, actor, slot)
         is_possible = (weapon.cost <= points) & in_range(fight, actor, target, weapon.range) & (weapon.blast == NONE)
-        if is_possible and likings[slot] > 0 and (weapon.melee or not is_held(fight, actor)):
+        if is_possible and use_factors[slot] > 0 and (weapon.melee or not is_held(fight, actor)):
             gain = _gain_over_banking(fight, actor, slot, points)
             best, chosen = (gain, slot) if gain > best else (best, chosen)
     intent.weapon = intent.weapon if chosen == NONE else chosen

@@ -21,12 +21,12 @@ from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
 def quickest_objective(fight: Fight, actor: Combatant) -> int:
     """NONE if the quickest way to win is to fight."""
     balance, weights = balance_of(fight, actor), weights_of(fight, actor)
-    liking = extra_of(fight, actor).preferences.likings[OBJECTIVES]
+    factor = extra_of(fight, actor).preferences.use_factors[OBJECTIVES]
     to_win = balance.their_rounds / weights.effective_threat
     to_lose = balance.our_rounds / (weights.effective_threat * balance.exchange_rate)
     # Fighting lowers the enemy's damage and working does not, so a side that is winning needs a far quicker task.
     task_share = max(weights.min_task_time_share, min(1.0, weights.task_time_share * to_win / to_lose))
-    quickest, fewest = NONE, to_win * liking * liking
+    quickest, fewest = NONE, to_win * factor * factor
     for number in range(fight.setup.objective_count):
         objective = fight.setup.objectives[number]
         if objective.side == actor.side:

@@ -104,7 +104,7 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
             intent.weapon, intent.tried_options = NONE, False
             return True
     intent.tried_options = True
-    if _is_wary(fight):
+    if _puts_safety_first(fight):
         return walk_or_reserve(fight, actor)
     if gap == 0:
         return False
@@ -132,7 +132,7 @@ def _without_target(fight: Fight, actor: Combatant, may_walk: bool) -> Action:
 
 
 @inline
-def _is_wary(fight: Fight) -> bool:
+def _puts_safety_first(fight: Fight) -> bool:
     """Whether it might give up an attack to get somewhere safer."""
     return (fight.intent.stance >= Stance.GIVE_GROUND) | uses(fight, Feature.GROUND)
 
@@ -187,7 +187,7 @@ def continue_attack(fight: Fight, actor: Combatant) -> Action:
         fight, actor, points
     ):
         return attack(intent.target, intent.weapon)
-    has_spare = (actor.ap_left > cap) | _is_wary(fight)
+    has_spare = (actor.ap_left > cap) | _puts_safety_first(fight)
     if has_spare or (actor.free_metres > 0 and not intent.stands_still and _might_gain_by_moving(fight, actor)):
         return _finish_turn(fight, actor)
     return end_turn()

@@ -98,12 +98,12 @@ def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
         return 0.0
     target, slot = _decode(rank)
     set_intent(fight, actor, target, slot, at(point_values, target))
-    rank = top_rank(fallbacks)
-    ai.fallback.target, ai.fallback.slot = _decode(rank)
-    needs_fallback = (at(walks, target) > 0) & (rank >= MIN_RANK)
-    view = view_of(fight, actor.side, group_of(fight, fight.combatants[ai.fallback.target]))
-    fallback_value = at(fallbacks, ai.fallback.target) / at(view.priorities, ai.fallback.target)
-    ai.fallback_value = weights_of(fight, actor).fallback_share * fallback_value * needs_fallback
+    rank = top_rank(fallbacks) if at(walks, target) > 0 else 0
+    if rank >= MIN_RANK:
+        ai.fallback.target, ai.fallback.slot = _decode(rank)
+        view = view_of(fight, actor.side, group_of(fight, fight.combatants[ai.fallback.target]))
+        fallback_value = at(fallbacks, ai.fallback.target) / at(view.priorities, ai.fallback.target)
+        ai.fallback_value = weights_of(fight, actor).fallback_share * fallback_value
     return at(best, target)
 
 
@@ -127,5 +127,5 @@ def _decode(rank: int) -> tuple[int, int]:
 def _weapons_to_try(fight: Fight, actor: Combatant) -> int:
     """One that is worse in every respect than its best is left out, unless it cannot or would rather not use that."""
     extra = extra_of(fight, actor)
-    needs_all = (extra.preferences.likings[extra.armament.best] < 1) | is_held(fight, actor)
+    needs_all = (extra.preferences.use_factors[extra.armament.best] < 1) | is_held(fight, actor)
     return actor.usable | 1 << FISTS if needs_all else extra.armament.useful

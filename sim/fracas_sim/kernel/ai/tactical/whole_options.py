@@ -57,8 +57,10 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
     scores += _position_values(fight, actor, squares, nearest, exposed, must_close)
     weapon = weapon_of(fight, actor, intent.weapon)
     if uses(fight, Feature.GROUND) and not weapon.melee:  # Cover that it can shoot from lasts beyond the next turn.
-        is_post = are_in_cover(fight, squares) & (ranges_to(fight, squares, target.index) <= weapon.range)
-        scores += where(is_post, weights.cover_turns * weights.cover_saving * incoming_damage(fight, actor, True), 0)
+        shoots_from_cover = are_in_cover(fight, squares) & (ranges_to(fight, squares, target.index) <= weapon.range)
+        scores += where(
+            shoots_from_cover, weights.cover_turns * weights.cover_saving * incoming_damage(fight, actor, True), 0
+        )
     if may_attack & weapon.melee & (intent.stance == Stance.JUDGED):  # It has nothing to gain by running away.
         is_retreat = ranges_to(fight, squares, nearest.index) > range_to(fight, actor, nearest)
         is_retreat &= ranges_to(fight, squares, target.index) > range_to(fight, actor, target)

@@ -158,7 +158,7 @@ export type Estimate = Message<"fracas.v1.Estimate"> & {
   effort?: number | undefined;
 
   /**
-   * How much the party's chance to win hangs on play: `low` is that chance against an enemy's `best_response`, and
+   * How much the party's chance to win depends on play: `low` is that chance against an enemy's `best_response`, and
    * `high` its own `best_response`. Absent if no side has one.
    *
    * @generated from field: fracas.v1.Interval play_range = 19;
@@ -672,7 +672,7 @@ export type SideEstimate = Message<"fracas.v1.SideEstimate"> & {
   plan?: Plan | undefined;
 
   /**
-   * That plan's clear leanings, in plain sentences. Empty if it has no plan.
+   * That plan's main choices, in plain sentences. Empty if it has no plan.
    *
    * @generated from field: string plan_summary = 10;
    */

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/plan.proto.
  */
 export const file_fracas_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("ChRmcmFjYXMvdjEvcGxhbi5wcm90bxIJZnJhY2FzLnYxIuEBCgRQbGFuEhUKCGNvbXBsZXRlGAEgASgISACIAQESIQoGc3RhbmNlGAIgASgLMhEuZnJhY2FzLnYxLlN0YW5jZRIfCgVmb2N1cxgDIAEoCzIQLmZyYWNhcy52MS5Gb2N1cxIjCgRsdWNrGAQgASgLMhUuZnJhY2FzLnYxLkx1Y2tDaG9pY2USJAoHdGFyZ2V0cxgFIAMoCzITLmZyYWNhcy52MS5Qcmlvcml0eRImCgdtZW1iZXJzGAYgAygLMhUuZnJhY2FzLnYxLk1lbWJlclBsYW5CCwoJX2NvbXBsZXRlIrwBCgpNZW1iZXJQbGFuEhEKBG5hbWUYASABKAlIAIgBARIhCgZzdGFuY2UYAiABKAsyES5mcmFjYXMudjEuU3RhbmNlEicKBmFybW91chgDIAEoCzIXLmZyYWNhcy52MS5Bcm1vdXJDaG9pY2USHwoEdXNlcxgEIAMoCzIRLmZyYWNhcy52MS5MaWtpbmcSJQoKb2JqZWN0aXZlcxgFIAEoCzIRLmZyYWNhcy52MS5MaWtpbmdCBwoFX25hbWUitAEKBlN0YW5jZRITCgZqdWRnZWQYASABKAFIAIgBARITCgZjaGFyZ2UYAiABKAFIAYgBARIRCgRob2xkGAMgASgBSAKIAQESGAoLZ2l2ZV9ncm91bmQYBCABKAFIA4gBARIWCglrZWVwX2F3YXkYBSABKAFIBIgBAUIJCgdfanVkZ2VkQgkKB19jaGFyZ2VCBwoFX2hvbGRCDgoMX2dpdmVfZ3JvdW5kQgwKCl9rZWVwX2F3YXkivgEKCFByaW9yaXR5EhEKBG5hbWUYASABKAlIAIgBARIRCgRsYXN0GAIgASgBSAGIAQESEgoFbGF0ZXIYAyABKAFIAogBARITCgZqdWRnZWQYBCABKAFIA4gBARITCgZzb29uZXIYBSABKAFIBIgBARISCgVmaXJzdBgGIAEoAUgFiAEBQgcKBV9uYW1lQgcKBV9sYXN0QggKBl9sYXRlckIJCgdfanVkZ2VkQgkKB19zb29uZXJCCAoGX2ZpcnN0IswBCgZMaWtpbmcSEQoEbmFtZRgBIAEoCUgAiAEBEhIKBW5ldmVyGAIgASgBSAGIAQESFgoJc3BhcmluZ2x5GAMgASgBSAKIAQESEwoGanVkZ2VkGAQgASgBSAOIAQESFAoHcmVhZGlseRgFIAEoAUgEiAEBEhQKB2VhZ2VybHkYBiABKAFIBYgBAUIHCgVfbmFtZUIICgZfbmV2ZXJCDAoKX3NwYXJpbmdseUIJCgdfanVkZ2VkQgoKCF9yZWFkaWx5QgoKCF9lYWdlcmx5ImsKBUZvY3VzEhMKBmp1ZGdlZBgBIAEoAUgAiAEBEhQKB25lYXJlc3QYAiABKAFIAYgBARIUCgd3ZWFrZXN0GAMgASgBSAKIAQFCCQoHX2p1ZGdlZEIKCghfbmVhcmVzdEIKCghfd2Vha2VzdCKqAQoKTHVja0Nob2ljZRITCgZqdWRnZWQYASABKAFIAIgBARISCgVuZXZlchgCIAEoAUgBiAEBEhMKBmFzc2V0cxgDIAEoAUgCiAEBEhUKCG1heGltaXNlGAQgASgBSAOIAQESEQoEaGVhbBgFIAEoAUgEiAEBQgkKB19qdWRnZWRCCAoGX25ldmVyQgkKB19hc3NldHNCCwoJX21heGltaXNlQgcKBV9oZWFsIqQBCgxBcm1vdXJDaG9pY2USGwoOdG9fc2F2ZV9oZWFsdGgYASABKAFIAIgBARISCgVuZXZlchgCIAEoAUgBiAEBEhcKCnRvX3N1cnZpdmUYAyABKAFIAogBARITCgZhbHdheXMYBCABKAFIA4gBAUIRCg9fdG9fc2F2ZV9oZWFsdGhCCAoGX25ldmVyQg0KC190b19zdXJ2aXZlQgkKB19hbHdheXNCOAoJZnJhY2FzLnYxQglQbGFuUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM");
+  fileDesc("ChRmcmFjYXMvdjEvcGxhbi5wcm90bxIJZnJhY2FzLnYxIuEBCgRQbGFuEhUKCGNvbXBsZXRlGAEgASgISACIAQESIQoGc3RhbmNlGAIgASgLMhEuZnJhY2FzLnYxLlN0YW5jZRIfCgVmb2N1cxgDIAEoCzIQLmZyYWNhcy52MS5Gb2N1cxIjCgRsdWNrGAQgASgLMhUuZnJhY2FzLnYxLkx1Y2tDaG9pY2USJAoHdGFyZ2V0cxgFIAMoCzITLmZyYWNhcy52MS5Qcmlvcml0eRImCgdtZW1iZXJzGAYgAygLMhUuZnJhY2FzLnYxLk1lbWJlclBsYW5CCwoJX2NvbXBsZXRlIroBCgpNZW1iZXJQbGFuEhEKBG5hbWUYASABKAlIAIgBARIhCgZzdGFuY2UYAiABKAsyES5mcmFjYXMudjEuU3RhbmNlEicKBmFybW91chgDIAEoCzIXLmZyYWNhcy52MS5Bcm1vdXJDaG9pY2USHgoEdXNlcxgEIAMoCzIQLmZyYWNhcy52MS5Vc2FnZRIkCgpvYmplY3RpdmVzGAUgASgLMhAuZnJhY2FzLnYxLlVzYWdlQgcKBV9uYW1lIrQBCgZTdGFuY2USEwoGanVkZ2VkGAEgASgBSACIAQESEwoGY2hhcmdlGAIgASgBSAGIAQESEQoEaG9sZBgDIAEoAUgCiAEBEhgKC2dpdmVfZ3JvdW5kGAQgASgBSAOIAQESFgoJa2VlcF9hd2F5GAUgASgBSASIAQFCCQoHX2p1ZGdlZEIJCgdfY2hhcmdlQgcKBV9ob2xkQg4KDF9naXZlX2dyb3VuZEIMCgpfa2VlcF9hd2F5Ir4BCghQcmlvcml0eRIRCgRuYW1lGAEgASgJSACIAQESEQoEbGFzdBgCIAEoAUgBiAEBEhIKBWxhdGVyGAMgASgBSAKIAQESEwoGanVkZ2VkGAQgASgBSAOIAQESEwoGc29vbmVyGAUgASgBSASIAQESEgoFZmlyc3QYBiABKAFIBYgBAUIHCgVfbmFtZUIHCgVfbGFzdEIICgZfbGF0ZXJCCQoHX2p1ZGdlZEIJCgdfc29vbmVyQggKBl9maXJzdCLLAQoFVXNhZ2USEQoEbmFtZRgBIAEoCUgAiAEBEhIKBW5ldmVyGAIgASgBSAGIAQESFgoJc3BhcmluZ2x5GAMgASgBSAKIAQESEwoGanVkZ2VkGAQgASgBSAOIAQESFAoHcmVhZGlseRgFIAEoAUgEiAEBEhQKB2VhZ2VybHkYBiABKAFIBYgBAUIHCgVfbmFtZUIICgZfbmV2ZXJCDAoKX3NwYXJpbmdseUIJCgdfanVkZ2VkQgoKCF9yZWFkaWx5QgoKCF9lYWdlcmx5ImsKBUZvY3VzEhMKBmp1ZGdlZBgBIAEoAUgAiAEBEhQKB25lYXJlc3QYAiABKAFIAYgBARIUCgd3ZWFrZXN0GAMgASgBSAKIAQFCCQoHX2p1ZGdlZEIKCghfbmVhcmVzdEIKCghfd2Vha2VzdCKqAQoKTHVja0Nob2ljZRITCgZqdWRnZWQYASABKAFIAIgBARISCgVuZXZlchgCIAEoAUgBiAEBEhMKBmFzc2V0cxgDIAEoAUgCiAEBEhUKCG1heGltaXNlGAQgASgBSAOIAQESEQoEaGVhbBgFIAEoAUgEiAEBQgkKB19qdWRnZWRCCAoGX25ldmVyQgkKB19hc3NldHNCCwoJX21heGltaXNlQgcKBV9oZWFsIqQBCgxBcm1vdXJDaG9pY2USGwoOdG9fc2F2ZV9oZWFsdGgYASABKAFIAIgBARISCgVuZXZlchgCIAEoAUgBiAEBEhcKCnRvX3N1cnZpdmUYAyABKAFIAogBARITCgZhbHdheXMYBCABKAFIA4gBAUIRCg9fdG9fc2F2ZV9oZWFsdGhCCAoGX25ldmVyQg0KC190b19zdXJ2aXZlQgkKB19hbHdheXNCOAoJZnJhY2FzLnYxQglQbGFuUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM");
 
 /**
  * Each choice gives a probability for each of its values, from 0 to 1, and those add up to 1. Every fight draws its
@@ -102,16 +102,16 @@ export type MemberPlan = Message<"fracas.v1.MemberPlan"> & {
   /**
    * How readily it uses each of its weapons and abilities. Default: searched.
    *
-   * @generated from field: repeated fracas.v1.Liking uses = 4;
+   * @generated from field: repeated fracas.v1.Usage uses = 4;
    */
-  uses: Liking[];
+  uses: Usage[];
 
   /**
    * How readily it goes for its side's objectives. Default: searched.
    *
-   * @generated from field: fracas.v1.Liking objectives = 5;
+   * @generated from field: fracas.v1.Usage objectives = 5;
    */
-  objectives?: Liking | undefined;
+  objectives?: Usage | undefined;
 };
 
 /**
@@ -229,9 +229,9 @@ export const PrioritySchema: GenMessage<Priority> = /*@__PURE__*/
 /**
  * How readily to use something. Each field but the name is a probability, and 0 by default.
  *
- * @generated from message fracas.v1.Liking
+ * @generated from message fracas.v1.Usage
  */
-export type Liking = Message<"fracas.v1.Liking"> & {
+export type Usage = Message<"fracas.v1.Usage"> & {
   /**
    * The weapon or ability. Required in `uses`.
    *
@@ -276,10 +276,10 @@ export type Liking = Message<"fracas.v1.Liking"> & {
 };
 
 /**
- * Describes the message fracas.v1.Liking.
- * Use `create(LikingSchema)` to create a new message.
+ * Describes the message fracas.v1.Usage.
+ * Use `create(UsageSchema)` to create a new message.
  */
-export const LikingSchema: GenMessage<Liking> = /*@__PURE__*/
+export const UsageSchema: GenMessage<Usage> = /*@__PURE__*/
   messageDesc(file_fracas_v1_plan, 4);
 
 /**

@@ -1,0 +1,94 @@
+"""Which variants of a study have a full search, and what a change does to stated plans."""
+
+import contextlib
+import itertools
+import json
+
+import pytest
+import yaml
+
+import fracas_sim
+from support.helpers import ROOT
+from support.report_parsers import fracas
+
+EFFORT, FIGHTS = 100, 2_000
+
+
+def ambush(**crew):
+    scenario = yaml.safe_load((ROOT / "examples/ambush.yaml").read_text())
+    scenario["sides"][0] |= crew
+    return scenario
+
+
+def run(scenario, fights=FIGHTS, **question):
+    return fracas_sim.run_study(json.dumps({"scenario": scenario, **question}), fights=fights, effort=EFFORT)
+
+
+def chance(scenario, fights=FIGHTS):
+    return fracas_sim.estimate(json.dumps(scenario), fights=fights, effort=EFFORT).sides[0].win.value
+
+
+def second_variant(scenario, changes, fights=FIGHTS):
+    result = run(scenario, fights, compare={"variants": [{"set": changes}]})
+    return result.compare.comparisons[0].variants[1].figures.win.value
+
+
+@pytest.mark.parametrize("fights", [500, FIGHTS])
+@pytest.mark.parametrize(
+    ("before", "changes", "after"),
+    [
+        ({"plan": "charge"}, {"Crew.plan": "default"}, {}),
+        ({}, {"Crew.plan": "charge"}, {"plan": "charge"}),
+        ({"tactics": "tactical"}, {"Crew.tactics.style": "adaptive"}, {}),
+    ],
+)
+def test_a_variant_that_plays_another_way_has_the_plans_of_an_estimate(before, changes, after, fights):
+    assert second_variant(ambush(**before), changes, fights) == chance(ambush(**after), fights)
+
+
+def test_a_variant_that_is_far_from_its_neighbour_has_the_plans_of_an_estimate():
+    assert second_variant(ambush() | {"distance": 2}, {"distance": 24}) == chance(ambush() | {"distance": 24})
+
+
+@pytest.mark.parametrize(
+    ("plan", "changes"),
+    [
+        ({"targets": {"Gunner": "first"}}, {"Gunner.count": 0}),
+        ({"members": {"Scout": "hold"}}, {"Scout": "none"}),
+        ({"members": {"Marksman": {"uses": {"knife": "eagerly"}}}}, {"Marksman.knife": "none"}),
+    ],
+)
+def test_a_change_removes_from_a_plan_what_it_removes_from_the_fight(plan, changes):
+    with_plan, without = (ambush(tactics="tactical", plan=stated) for stated in (plan, {}))
+    assert run(with_plan, set=changes).estimate.sides[0].win == run(without, set=changes).estimate.sides[0].win
+
+
+@pytest.mark.parametrize("changes", [{"Gunner.name": "Sniper"}, {"Crew.plan": {"targets": {"Guner": "last"}}}])
+def test_a_plan_that_is_left_with_a_wrong_name_is_an_error(changes):
+    with pytest.raises(fracas_sim.InvalidInput, match="unknown enemy"):
+        run(ambush(plan={"targets": {"Gunner": "first"}}), compare={"variants": [{"set": changes}]})
+
+
+def test_a_sweep_can_replace_the_foes_that_a_plan_names():
+    result = run(ambush(plan={"targets": {"Gunner": "first"}}), 100, sweep={"foes": ["Wrecker", "Wire Boar"]})
+    assert [variant.fault for variant in result.sweep.variants] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"compare": {"variants": [{"add": {"Tank.health": 1}}]}},
+        {"sweep": {"vary": {"Tank.health": "5..6"}}},
+        {"check": [{"win": "at least 1%"}]},
+    ],
+)
+def test_a_study_shows_progress_while_it_plans(question, client):
+    text = json.dumps({"scenario": ambush(), **question})
+    with contextlib.closing(client.stream_study(text, fights=100, effort=100_000)) as reports:
+        assert any(report.progress > 0 and report.result.fights == 0 for report in itertools.islice(reports, 10))
+
+
+def test_a_days_report_gives_the_plans_and_the_effort():
+    report = fracas("study", ROOT / "examples/studies/day.yaml", "--fights", "200", "--effort", "30").stdout
+    assert "The party's plans" in report
+    assert "Seed 1, effort 30," in report
