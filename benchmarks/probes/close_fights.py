@@ -22,8 +22,8 @@ def stored_fights() -> dict[str, Scenario]:
 
 
 def draw_fights(seed: int, per_ruleset: int = 4) -> dict[str, Scenario]:
-    names = [(rules, f"{rules}-{number}") for rules in sorted(RULESETS) for number in range(per_ruleset)]
-    return {name: _draw_fight(rules, random.Random(f"{name} of {seed}")) for rules, name in names}
+    wanted = [(rules, number) for rules in sorted(RULESETS) for number in range(per_ruleset)]
+    return {f"{rules}-{n}": _draw_fight(rules, random.Random(f"{seed} {rules} {n}")) for rules, n in wanted}
 
 
 def in_style(scenario: Scenario, style: Tactics.Style.ValueType) -> Scenario:

@@ -20,7 +20,7 @@ PHASES = {Tactics.STYLE_ADAPTIVE: Phase.SELF_PLAY, Tactics.STYLE_LOOKAHEAD: Phas
 STAGE_EFFORT = 250  # About a tenth of a second.
 MIN_EFFORT = 12  # About one generation.
 PLANNING_SHARE = 0.5  # Of the progress, and of a time budget, when counted fights follow.
-MAX_CACHED_BYTES = 16 << 20
+MAX_CACHED_BYTES = 4 << 20  # A few hundred scenarios of ten combatants.
 
 _cache: OrderedDict[bytes, bytes] = OrderedDict()
 _lock = threading.Lock()
