@@ -1,6 +1,7 @@
 """A soak test: clients make and abandon calls of every kind, and the idle server's resource use must not grow."""
 
 import asyncio
+import gc
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -50,6 +51,7 @@ def run_soak(seconds: float) -> Iterator[Check]:
     with local_server("--http", "127.0.0.1:0") as server:
         for run in range(1, RUNS + 1):
             asyncio.run(run_clients(server, run))
+            gc.collect()  # Until then, an abandoned call can keep its closed channel connected.
             time.sleep(IDLE_SECONDS)
             readings.append(ResourceUsage.of(server))
             print(f"  run {run}: {readings[-1]}, after {done.total():,} operations", flush=True)
