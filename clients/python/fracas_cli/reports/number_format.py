@@ -27,9 +27,11 @@ _LABELS = {
 }
 
 
-def effort(result: StudyResult | Tournament) -> str:
-    """For a list that starts with the seed. Nothing, if a repeat would have that effort anyway."""
-    return f", effort {result.effort}" * (result.HasField("effort") and result.effort != DEFAULT_EFFORT)
+def run_settings(result: StudyResult | Tournament) -> str:
+    """A sentence that leaves out the effort if a repeat would have it anyway."""
+    effort = f", effort {result.effort}" * (result.HasField("effort") and result.effort != DEFAULT_EFFORT)
+    intervals = f"{100 * result.confidence:g}% intervals"
+    return f"Seed {result.seed}{effort}, engine version {result.engine_version}, {intervals}."
 
 
 def measure_name(measure: Measure.ValueType) -> str:

@@ -66,7 +66,7 @@ def plan_members(scenario: Scenario, combatants: list[RosterEntry]) -> list[Plan
     named = [entry._replace(name=(name := entry.member.name or entry.name), label=name) for entry in firsts]
     members = []
     for entry, span in zip(unique_labels(scenario, named), spans, strict=True):
-        tactics = entry.member.tactics if entry.member.HasField("tactics") else scenario.sides[entry.side].tactics
+        tactics = defaults.given_tactics(scenario.sides[entry.side], entry.member)
         members.append(PlanMember(entry.side, entry.member, entry.label, range(span[0], span[-1] + 1), tactics))
     return members
 
@@ -82,7 +82,7 @@ def find_members(name: str, among: list[PlanMember], what: str) -> list[PlanMemb
 
 
 def usable_items(member: Member) -> dict[str, int]:
-    """The name of each weapon and chosen ability, with its number among a combatant's use_factors."""
+    """The name of each weapon and chosen ability, with its index in a combatant's `use_factors`."""
     items = [(defaults.weapon_name(weapon, slot), slot) for slot, weapon in enumerate(member.weapons.items)]
     for slot, ability in enumerate(member.abilities.items):
         if abilities.when(ability) == Ability.WHEN_UNSPECIFIED and abilities.effects(ability):
@@ -106,7 +106,7 @@ def find_item(name: str, member: Member) -> str:
 def searching_styles(scenario: Scenario) -> set[int]:
     """Those of `PLANNERS` that some member has, on a side whose plan is not complete."""
     sides = [side for side in scenario.sides if not side.plan.complete]
-    given = (m.tactics if m.HasField("tactics") else side.tactics for side in sides for m in side.members)
+    given = (defaults.given_tactics(side, member) for side in sides for member in side.members)
     return {style for style in map(defaults.style, given) if style in PLANNERS}
 
 

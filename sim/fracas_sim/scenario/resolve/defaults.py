@@ -60,9 +60,14 @@ def style(tactics: Tactics) -> Tactics.Style.ValueType:
     return tactics.style or (Tactics.STYLE_SCRIPT if tactics.script else Tactics.STYLE_ADAPTIVE)
 
 
+def given_tactics(side: Side, member: Member) -> Tactics:
+    """A member's tactics, or else its side's."""
+    return member.tactics if member.HasField("tactics") else side.tactics
+
+
 def tactics_of(side: Side, member: Member) -> Tactics:
-    """A member's tactics, or else its side's, with the style's default orders where none are given."""
-    return with_default_orders(member.tactics if member.HasField("tactics") else side.tactics)
+    """With the style's default orders where none are given."""
+    return with_default_orders(given_tactics(side, member))
 
 
 def with_default_orders(given: Tactics) -> Tactics:

@@ -1,7 +1,7 @@
 """The check study: tests expectations sequentially, playing each until its verdict is clear or its fights run out."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from fracas.v1.findings_pb2 import CheckResult, ExpectationResult, StudyResult
@@ -63,10 +63,10 @@ class CheckStudy:
 
     def play(self, runner: Runner) -> Iterator[float]:
         share = PLANNING_SHARE * any(case.styles for case in self._cases)
-        yield from (share * done for done in self._find_plans(runner))
-        yield from (share + (1 - share) * done for done in self._play_cases(runner))
+        yield from rescaled(self._find_plans(runner), 0, share)
+        yield from rescaled(self._play_cases(runner), share, 1)
 
-    def _play_cases(self, runner: Runner) -> Iterator[float]:
+    def _play_cases(self, runner: Runner) -> Generator[float, None, None]:
         for start, stop in zip([0, *self._sample_sizes], self._sample_sizes, strict=False):
             cases = [case for case in self._cases if case.open_claims]
             done = self.max_fights - len(cases) * (self._study.fights - start)
@@ -80,7 +80,7 @@ class CheckStudy:
                         self._evaluate(claim, case, case.moments.arms()[0])
                 yield (done + number * (stop - start) + (sums.fights if sums else 0)) / self.max_fights
 
-    def _find_plans(self, runner: Runner) -> Iterator[float]:
+    def _find_plans(self, runner: Runner) -> Generator[float, None, None]:
         """A verdict is about one scenario, so each has a full search."""
         waiting = [case for case in self._cases if case.styles]
         for at in range(0, len(waiting), _SEARCHES_AT_ONCE):

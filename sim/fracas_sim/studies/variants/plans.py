@@ -92,7 +92,7 @@ def _stated_play(scenario: Scenario) -> Hashable:
     """Each side's styles and stated plans. Where those differ, other choices are open, and against another enemy."""
     return tuple(
         (
-            frozenset(defaults.style(m.tactics if m.HasField("tactics") else side.tactics) for m in side.members),
+            frozenset(defaults.style(defaults.given_tactics(side, member)) for member in side.members),
             side.plan.SerializeToString(),
             frozenset(member.plan.SerializeToString() for member in side.members),
         )

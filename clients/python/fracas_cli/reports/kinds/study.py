@@ -27,7 +27,4 @@ def describe(result: StudyResult, max_rows: int) -> Iterator[Part]:
 
 
 def footer(result: StudyResult) -> str:
-    return (
-        f"{result.fights:,} fights in all. Seed {result.seed}{fmt.effort(result)}, "
-        f"engine version {result.engine_version}, {100 * result.confidence:g}% intervals."
-    )
+    return f"{result.fights:,} fights in all. {fmt.run_settings(result)}"

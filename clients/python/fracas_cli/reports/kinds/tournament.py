@@ -13,8 +13,7 @@ def describe(result: Tournament) -> Iterator[Part]:
     scenarios = f"{len(result.scenarios)} scenario{'s' * (len(result.scenarios) > 1)}"
     pairs = f"{result.pairs:,} pair{'s' * (result.pairs > 1)}"
     yield Note(f"{result.fights:,} fights: {pairs} for every two players, over {scenarios}.")
-    seed = f"Seed {result.seed}{fmt.effort(result)}"
-    yield Note(f"{seed}, engine version {result.engine_version}, {100 * result.confidence:g}% intervals.")
+    yield Note(fmt.run_settings(result))
     if result.HasField("test"):
         yield from _verdict(result.test, names[0], names[1])
     yield from _ratings(result)

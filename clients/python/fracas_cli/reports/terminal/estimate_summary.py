@@ -9,6 +9,7 @@ from rich.text import Text
 from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate, Rounds, SideEstimate
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
+from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.terminal.estimate_tables import cost_table, member_tables, new_table, shows_deaths
 from fracas_cli.reports.terminal.tables import format_switches
 from fracas_cli.reports.terminal.tactics_tables import script_tables, skill_table
@@ -88,8 +89,7 @@ def plans(estimate: Estimate) -> Iterator[RenderableType]:
         if side.plan_summary:
             yield Text(escape_unprintable(f"Plan of {side.name}: {side.plan_summary}"))
     if estimate.HasField("play_range"):
-        party, play = escape_unprintable(estimate.sides[0].name), estimate.play_range
-        chances = f"{min(play.low, 0.999):.1%} to {max(play.high, 0.001):.1%}"  # It never rounds to a certainty.
+        party, chances = escape_unprintable(estimate.sides[0].name), fmt.interval(estimate.play_range)
         yield Text(f"If one side alone played better, {party} would win {chances} of the time.")
 
 
