@@ -18,6 +18,7 @@ _preset = functools.partial(
     ties_hit=True,
     deadly_criticals=True,
     fixed_damage=False,
+    blocking=False,
 )
 PRESETS = {
     rules_pb2.RULESET_WASTELAND: _preset(
@@ -69,6 +70,7 @@ def rules_in_force(scenario: Scenario) -> HouseRules:
     """Every switch, with the house rules applied."""
     rules = HouseRules()
     rules.CopyFrom(PRESETS[ruleset_of(scenario)])
+    rules.blocking = scenario.HasField("map")
     for field, value in scenario.house_rules.ListFields():
         if field.enum_type is None or value != 0:
             setattr(rules, field.name, value)
@@ -76,8 +78,9 @@ def rules_in_force(scenario: Scenario) -> HouseRules:
 
 
 def effective_house_rules(scenario: Scenario) -> HouseRules:
-    """The house rules that differ from the ruleset's preset."""
-    preset, in_force = PRESETS[ruleset_of(scenario)], rules_in_force(scenario).ListFields()
+    """The house rules that differ from the ruleset's preset, which on a map has `blocking`."""
+    preset = rules_in_force(Scenario(rules=scenario.rules, map={} if scenario.HasField("map") else None))
+    in_force = rules_in_force(scenario).ListFields()
     return HouseRules(**{field.name: value for field, value in in_force if value != getattr(preset, field.name)})
 
 

@@ -675,6 +675,10 @@ class Action(_message.Message):
         """Run off the field."""
         KIND_SURRENDER: Action._Kind.ValueType  # 16
         """Give up, for this combatant alone."""
+        KIND_OPEN: Action._Kind.ValueType  # 17
+        """Open `door`, with a check if it is locked."""
+        KIND_CLOSE: Action._Kind.ValueType  # 18
+        """Close `door`."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """The kind of action. Later versions may offer more kinds."""
@@ -713,6 +717,10 @@ class Action(_message.Message):
     """Run off the field."""
     KIND_SURRENDER: Action.Kind.ValueType  # 16
     """Give up, for this combatant alone."""
+    KIND_OPEN: Action.Kind.ValueType  # 17
+    """Open `door`, with a check if it is locked."""
+    KIND_CLOSE: Action.Kind.ValueType  # 18
+    """Close `door`."""
 
     ID_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int

@@ -67,6 +67,7 @@ class Event(_message.Message):
     MUTATED_FIELD_NUMBER: _builtins.int
     PROGRESSED_FIELD_NUMBER: _builtins.int
     OBJECTIVE_MET_FIELD_NUMBER: _builtins.int
+    DOOR_CHANGED_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     """The round, from 1."""
     turn: _builtins.int
@@ -219,6 +220,10 @@ class Event(_message.Message):
     def objective_met(self) -> Global___ObjectiveMet:
         """A side met an objective."""
 
+    @_builtins.property
+    def door_changed(self) -> Global___DoorChanged:
+        """The combatant opened or closed a door. If the door was broken, the combatant is the object that it was."""
+
     def __init__(
         self,
         *,
@@ -261,12 +266,13 @@ class Event(_message.Message):
         mutated: Global___Mutated | None = ...,
         progressed: Global___Progressed | None = ...,
         objective_met: Global___ObjectiveMet | None = ...,
+        door_changed: Global___DoorChanged | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "door_changed", b"door_changed", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "round", b"round", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn", b"turn", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "door_changed", b"door_changed", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "round", b"round", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn", b"turn", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["fight_started", "turn_started", "moved", "attacked", "weapon_sacrificed", "shield_sacrificed", "armour_sacrificed", "damaged", "downed", "turn_ended", "wear_rolled", "fight_ended", "checked", "rolled", "acted", "luck_pushed", "luck_spent", "stunt_spent", "fumbled", "killed", "healed", "revived", "grit_lost", "grappled", "released", "hid", "revealed", "ability_used", "shoved", "ap_granted", "condition_gained", "condition_ended", "turn_lost", "mutated", "progressed", "objective_met"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["fight_started", "turn_started", "moved", "attacked", "weapon_sacrificed", "shield_sacrificed", "armour_sacrificed", "damaged", "downed", "turn_ended", "wear_rolled", "fight_ended", "checked", "rolled", "acted", "luck_pushed", "luck_spent", "stunt_spent", "fumbled", "killed", "healed", "revived", "grit_lost", "grappled", "released", "hid", "revealed", "ability_used", "shoved", "ap_granted", "condition_gained", "condition_ended", "turn_lost", "mutated", "progressed", "objective_met", "door_changed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -316,6 +322,8 @@ class Combatant(_message.Message):
     OBJECT_FIELD_NUMBER: _builtins.int
     STOPPED_BY_SUNLIGHT_FIELD_NUMBER: _builtins.int
     LEFT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    DOOR_FIELD_NUMBER: _builtins.int
     side: _builtins.int
     """Its index in `FightStarted.sides`, from 0."""
     health: _builtins.int
@@ -326,6 +334,10 @@ class Combatant(_message.Message):
     """Whether it is an object, which takes no turns."""
     left: _scenario_pb2.MemberState.Left.ValueType
     """In a fight in progress, how it has already left, if it has."""
+    size: _builtins.int
+    """The squares that it takes each way from `at`, where it has the room. 1 without `blocking`."""
+    door: _builtins.int
+    """If it is a door, that door's index in the map's `doors`, from 0. It then takes no square."""
     @_builtins.property
     def ref(self) -> Global___CombatantRef:
         """Who it is."""
@@ -349,12 +361,16 @@ class Combatant(_message.Message):
         object: _builtins.bool = ...,
         stopped_by_sunlight: _abc.Iterable[_builtins.str] | None = ...,
         left: _scenario_pb2.MemberState.Left.ValueType = ...,
+        size: _builtins.int = ...,
+        door: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "ref", b"ref"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "at", b"at", "door", b"door", "ref", b"ref"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "health", b"health", "left", b"left", "object", b"object", "ref", b"ref", "side", b"side", "stopped_by_sunlight", b"stopped_by_sunlight", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "at", b"at", "door", b"door", "health", b"health", "left", b"left", "object", b"object", "ref", b"ref", "side", b"side", "size", b"size", "stopped_by_sunlight", b"stopped_by_sunlight", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__door: _TypeAlias = _typing.Literal["door"]  # noqa: Y015
+    _WhichOneofArgType__door: _TypeAlias = _typing.Literal["_door", b"_door"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__door) -> _WhichOneofReturnType__door | None: ...
 
 Global___Combatant: _TypeAlias = Combatant  # noqa: Y015
 
@@ -511,6 +527,8 @@ class FightStarted(_message.Message):
     SWITCHES_FIELD_NUMBER: _builtins.int
     GROUND_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    MAP_FIELD_NUMBER: _builtins.int
+    FIELD_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -547,6 +565,14 @@ class FightStarted(_message.Message):
     def ground(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Ground]:
         """The ground."""
 
+    @_builtins.property
+    def map(self) -> _scenario_pb2.Map:
+        """The map, with each door's name and its state as the fight starts. Absent on an open field."""
+
+    @_builtins.property
+    def field(self) -> _scenario_pb2.Area:
+        """The edges of the field."""
+
     def __init__(
         self,
         *,
@@ -562,10 +588,12 @@ class FightStarted(_message.Message):
         switches: _rules_pb2.HouseRules | None = ...,
         ground: _abc.Iterable[_scenario_pb2.Ground] | None = ...,
         effort: _builtins.int | None = ...,
+        map: _scenario_pb2.Map | None = ...,
+        field: _scenario_pb2.Area | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "switches", b"switches"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "field", b"field", "map", b"map", "switches", b"switches"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "combatants", b"combatants", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "ground", b"ground", "name", b"name", "order", b"order", "rules", b"rules", "seed", b"seed", "sides", b"sides", "switches", b"switches", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "combatants", b"combatants", "effort", b"effort", "engine_version", b"engine_version", "field", b"field", "fight", b"fight", "ground", b"ground", "map", b"map", "name", b"name", "order", b"order", "rules", b"rules", "seed", b"seed", "sides", b"sides", "switches", b"switches", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
@@ -620,6 +648,7 @@ class Moved(_message.Message):
     DIFFICULT_METRES_FIELD_NUMBER: _builtins.int
     IN_COVER_FIELD_NUMBER: _builtins.int
     SLIPPED_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
     metres: _builtins.int
     """Its length in metres."""
     ap: _builtins.int
@@ -627,7 +656,7 @@ class Moved(_message.Message):
     actions: _builtins.int
     """Its cost in actions."""
     difficult_metres: _builtins.int
-    """How many of its metres were through difficult ground, and so cost double."""
+    """How many of its metres cost double, for difficult ground or because it squeezed through a gap."""
     in_cover: _builtins.bool
     """Whether it ended in cover."""
     slipped: _builtins.bool
@@ -635,6 +664,10 @@ class Moved(_message.Message):
     @_builtins.property
     def to(self) -> _scenario_pb2.Square:
         """Where it ended."""
+
+    @_builtins.property
+    def path(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Square]:
+        """On a map or with `blocking`, each square that it stepped into, ending with `to`. Otherwise empty."""
 
     def __init__(
         self,
@@ -646,14 +679,49 @@ class Moved(_message.Message):
         difficult_metres: _builtins.int = ...,
         in_cover: _builtins.bool = ...,
         slipped: _builtins.bool = ...,
+        path: _abc.Iterable[_scenario_pb2.Square] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["to", b"to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "difficult_metres", b"difficult_metres", "in_cover", b"in_cover", "metres", b"metres", "slipped", b"slipped", "to", b"to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "difficult_metres", b"difficult_metres", "in_cover", b"in_cover", "metres", b"metres", "path", b"path", "slipped", b"slipped", "to", b"to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Moved: _TypeAlias = Moved  # noqa: Y015
+
+@_typing.final
+class DoorChanged(_message.Message):
+    """A door was opened, closed or broken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOOR_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    BROKEN_FIELD_NUMBER: _builtins.int
+    door: _builtins.int
+    """Its index in the map's `doors`, from 0."""
+    name: _builtins.str
+    """Its name."""
+    state: _scenario_pb2.Door.State.ValueType
+    """How it now stands."""
+    broken: _builtins.bool
+    """Whether it was broken, and so is open for good."""
+    def __init__(
+        self,
+        *,
+        door: _builtins.int = ...,
+        name: _builtins.str = ...,
+        state: _scenario_pb2.Door.State.ValueType = ...,
+        broken: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broken", b"broken", "door", b"door", "name", b"name", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DoorChanged: _TypeAlias = DoorChanged  # noqa: Y015
 
 @_typing.final
 class Attacked(_message.Message):
@@ -1007,6 +1075,8 @@ class Checked(_message.Message):
         """To survive, after the fight."""
         PURPOSE_ITEM: Checked._Purpose.ValueType  # 12
         """To make a weapon work."""
+        PURPOSE_LOCK: Checked._Purpose.ValueType  # 13
+        """To open a locked door."""
 
     class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper):
         """What it was for."""
@@ -1037,6 +1107,8 @@ class Checked(_message.Message):
     """To survive, after the fight."""
     PURPOSE_ITEM: Checked.Purpose.ValueType  # 12
     """To make a weapon work."""
+    PURPOSE_LOCK: Checked.Purpose.ValueType  # 13
+    """To open a locked door."""
 
     PURPOSE_FIELD_NUMBER: _builtins.int
     ROLL_FIELD_NUMBER: _builtins.int
@@ -1199,6 +1271,10 @@ class Acted(_message.Message):
         """It runs off the edge of the field, and is out of the fight."""
         KIND_SURRENDER: Acted._Kind.ValueType  # 12
         """It gives up, and is out of the fight."""
+        KIND_OPEN: Acted._Kind.ValueType  # 13
+        """It opens a door, or tries to if that is locked."""
+        KIND_CLOSE: Acted._Kind.ValueType  # 14
+        """It closes a door."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """Which action."""
@@ -1229,6 +1305,10 @@ class Acted(_message.Message):
     """It runs off the edge of the field, and is out of the fight."""
     KIND_SURRENDER: Acted.Kind.ValueType  # 12
     """It gives up, and is out of the fight."""
+    KIND_OPEN: Acted.Kind.ValueType  # 13
+    """It opens a door, or tries to if that is locked."""
+    KIND_CLOSE: Acted.Kind.ValueType  # 14
+    """It closes a door."""
 
     KIND_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
@@ -1242,7 +1322,7 @@ class Acted(_message.Message):
     actions: _builtins.int
     """Its cost in actions."""
     name: _builtins.str
-    """The name of the task or the weapon."""
+    """The name of the task, the weapon or the door."""
     @_builtins.property
     def target(self) -> Global___CombatantRef:
         """The ally or the enemy. Absent if there is none."""
@@ -1417,12 +1497,19 @@ class Revived(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    AT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def at(self) -> _scenario_pb2.Square:
+        """Where it got up, if someone was standing on its square. Otherwise absent."""
+
     def __init__(
         self,
+        *,
+        at: _scenario_pb2.Square | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

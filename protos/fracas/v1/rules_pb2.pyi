@@ -198,6 +198,7 @@ class HouseRules(_message.Message):
     TIES_HIT_FIELD_NUMBER: _builtins.int
     DEADLY_CRITICALS_FIELD_NUMBER: _builtins.int
     FIXED_DAMAGE_FIELD_NUMBER: _builtins.int
+    BLOCKING_FIELD_NUMBER: _builtins.int
     turn: Global___HouseRules.Turn.ValueType
     """What a combatant may do in a turn."""
     order: Global___HouseRules.Order.ValueType
@@ -224,6 +225,8 @@ class HouseRules(_message.Message):
     """Under 3d6, three 6s kill outright. Default true."""
     fixed_damage: _builtins.bool
     """Damage words stand for fixed numbers instead of dice. Default false."""
+    blocking: _builtins.bool
+    """Nobody may enter an enemy's square, or stop on anyone's. Default: true on a map, and otherwise false."""
     def __init__(
         self,
         *,
@@ -240,15 +243,18 @@ class HouseRules(_message.Message):
         ties_hit: _builtins.bool | None = ...,
         deadly_criticals: _builtins.bool | None = ...,
         fixed_damage: _builtins.bool | None = ...,
+        blocking: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_harm", b"_harm", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "harm", b"harm", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_blocking", b"_blocking", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_harm", b"_harm", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "blocking", b"blocking", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "harm", b"harm", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_harm", b"_harm", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "harm", b"harm", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_blocking", b"_blocking", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_harm", b"_harm", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "blocking", b"blocking", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "harm", b"harm", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__armour_sacrifice: _TypeAlias = _typing.Literal["armour_sacrifice"]  # noqa: Y015
     _WhichOneofArgType__armour_sacrifice: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice"]  # noqa: Y015
     _WhichOneofReturnType__base_ap: _TypeAlias = _typing.Literal["base_ap"]  # noqa: Y015
     _WhichOneofArgType__base_ap: _TypeAlias = _typing.Literal["_base_ap", b"_base_ap"]  # noqa: Y015
+    _WhichOneofReturnType__blocking: _TypeAlias = _typing.Literal["blocking"]  # noqa: Y015
+    _WhichOneofArgType__blocking: _TypeAlias = _typing.Literal["_blocking", b"_blocking"]  # noqa: Y015
     _WhichOneofReturnType__bonus_ap_cap: _TypeAlias = _typing.Literal["bonus_ap_cap"]  # noqa: Y015
     _WhichOneofArgType__bonus_ap_cap: _TypeAlias = _typing.Literal["_bonus_ap_cap", b"_bonus_ap_cap"]  # noqa: Y015
     _WhichOneofReturnType__deadly_criticals: _TypeAlias = _typing.Literal["deadly_criticals"]  # noqa: Y015
@@ -275,6 +281,8 @@ class HouseRules(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__armour_sacrifice) -> _WhichOneofReturnType__armour_sacrifice | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base_ap) -> _WhichOneofReturnType__base_ap | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__blocking) -> _WhichOneofReturnType__blocking | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bonus_ap_cap) -> _WhichOneofReturnType__bonus_ap_cap | None: ...
     @_typing.overload

@@ -47,6 +47,7 @@ class Scenario(_message.Message):
     GROUND_FIELD_NUMBER: _builtins.int
     CHAOS_FIELD_NUMBER: _builtins.int
     ATTACKER_FIELD_NUMBER: _builtins.int
+    MAP_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format. Default and highest: 1."""
     name: _builtins.str
@@ -88,6 +89,10 @@ class Scenario(_message.Message):
     def chaos(self) -> _abilities_pb2.MutationTable:
         """Makes the field a chaos zone, with this table. Default: it is not one."""
 
+    @_builtins.property
+    def map(self) -> Global___Map:
+        """Walls, doors and windows to fight among. Default: an open field."""
+
     def __init__(
         self,
         *,
@@ -104,10 +109,11 @@ class Scenario(_message.Message):
         ground: _abc.Iterable[Global___Ground] | None = ...,
         chaos: _abilities_pb2.MutationTable | None = ...,
         attacker: _builtins.str | None = ...,
+        map: Global___Map | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "attacker", b"attacker", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sunlight", b"sunlight"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "attacker", b"attacker", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "house_rules", b"house_rules", "map", b"map", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sunlight", b"sunlight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "attacker", b"attacker", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "ground", b"ground", "house_rules", b"house_rules", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sides", b"sides", "sunlight", b"sunlight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacker", b"_attacker", "_first", b"_first", "_format_version", b"_format_version", "_name", b"_name", "_round_limit", b"_round_limit", "_rules", b"_rules", "_sunlight", b"_sunlight", "attacker", b"attacker", "chaos", b"chaos", "distance", b"distance", "first", b"first", "format_version", b"format_version", "ground", b"ground", "house_rules", b"house_rules", "map", b"map", "name", b"name", "progress", b"progress", "round_limit", b"round_limit", "rules", b"rules", "sides", b"sides", "sunlight", b"sunlight"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__attacker: _TypeAlias = _typing.Literal["attacker"]  # noqa: Y015
     _WhichOneofArgType__attacker: _TypeAlias = _typing.Literal["_attacker", b"_attacker"]  # noqa: Y015
@@ -139,6 +145,284 @@ class Scenario(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__sunlight) -> _WhichOneofReturnType__sunlight | None: ...
 
 Global___Scenario: _TypeAlias = Scenario  # noqa: Y015
+
+@_typing.final
+class Map(_message.Message):
+    """A map, with 0, 0 at its top left. Square (x, y) has its centre at (x + 0.5, y + 0.5), in metres.
+
+    Give its `width` and `height`, or a `drawing`, or a `file`. The lists add to what a drawing or a file has. A map in a
+    result has no `drawing` or `file`: all that they stand for is in the lists.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WIDTH_FIELD_NUMBER: _builtins.int
+    HEIGHT_FIELD_NUMBER: _builtins.int
+    WALLS_FIELD_NUMBER: _builtins.int
+    WINDOWS_FIELD_NUMBER: _builtins.int
+    DOORS_FIELD_NUMBER: _builtins.int
+    AREAS_FIELD_NUMBER: _builtins.int
+    SOLID_FIELD_NUMBER: _builtins.int
+    DRAWING_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    SQUARE_FIELD_NUMBER: _builtins.int
+    OPEN_DOORS_FIELD_NUMBER: _builtins.int
+    width: _builtins.int
+    """Its extent in x, in metres, 1 to 256. Required without a `drawing` or a `file`."""
+    height: _builtins.int
+    """Its extent in y, in metres, 1 to 256. Required without a `drawing` or a `file`."""
+    drawing: _builtins.str
+    """The map as text, with a character for each square. Default: none."""
+    file: _builtins.str
+    """A Universal VTT file, absolute or from the scenario file's folder. The client reads it, so only a scenario that is
+    itself a file may name one, and a server refuses it. Default: none.
+    """
+    square: _builtins.float
+    """The metres in one square of the `file` or one character of the `drawing`, over 0 and up to 256. Default 1."""
+    open_doors: _builtins.bool
+    """Whether the closed doors of the `file` or the `drawing` start open. Default false."""
+    @_builtins.property
+    def walls(self) -> _containers.RepeatedCompositeFieldContainer[Global___Segment]:
+        """They bar steps and sight. A map has up to 20,000 walls, windows and doors in all."""
+
+    @_builtins.property
+    def windows(self) -> _containers.RepeatedCompositeFieldContainer[Global___Segment]:
+        """They bar steps, but not sight."""
+
+    @_builtins.property
+    def doors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Door]:
+        """Up to 256 doors. They are numbered from 1, with those of a drawing or a file first."""
+
+    @_builtins.property
+    def areas(self) -> _containers.RepeatedCompositeFieldContainer[Global___NamedArea]:
+        """Up to 1,024 named rectangles, in which sides can start. Rectangles that share a name are one area."""
+
+    @_builtins.property
+    def solid(self) -> _containers.RepeatedCompositeFieldContainer[Global___Area]:
+        """Rectangles that are wall all through, such as pillars. Their outlines count as walls."""
+
+    def __init__(
+        self,
+        *,
+        width: _builtins.int | None = ...,
+        height: _builtins.int | None = ...,
+        walls: _abc.Iterable[Global___Segment] | None = ...,
+        windows: _abc.Iterable[Global___Segment] | None = ...,
+        doors: _abc.Iterable[Global___Door] | None = ...,
+        areas: _abc.Iterable[Global___NamedArea] | None = ...,
+        solid: _abc.Iterable[Global___Area] | None = ...,
+        drawing: _builtins.str | None = ...,
+        file: _builtins.str | None = ...,
+        square: _builtins.float | None = ...,
+        open_doors: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_drawing", b"_drawing", "_file", b"_file", "_height", b"_height", "_open_doors", b"_open_doors", "_square", b"_square", "_width", b"_width", "drawing", b"drawing", "file", b"file", "height", b"height", "open_doors", b"open_doors", "square", b"square", "width", b"width"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_drawing", b"_drawing", "_file", b"_file", "_height", b"_height", "_open_doors", b"_open_doors", "_square", b"_square", "_width", b"_width", "areas", b"areas", "doors", b"doors", "drawing", b"drawing", "file", b"file", "height", b"height", "open_doors", b"open_doors", "solid", b"solid", "square", b"square", "walls", b"walls", "width", b"width", "windows", b"windows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__drawing: _TypeAlias = _typing.Literal["drawing"]  # noqa: Y015
+    _WhichOneofArgType__drawing: _TypeAlias = _typing.Literal["_drawing", b"_drawing"]  # noqa: Y015
+    _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
+    _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
+    _WhichOneofReturnType__height: _TypeAlias = _typing.Literal["height"]  # noqa: Y015
+    _WhichOneofArgType__height: _TypeAlias = _typing.Literal["_height", b"_height"]  # noqa: Y015
+    _WhichOneofReturnType__open_doors: _TypeAlias = _typing.Literal["open_doors"]  # noqa: Y015
+    _WhichOneofArgType__open_doors: _TypeAlias = _typing.Literal["_open_doors", b"_open_doors"]  # noqa: Y015
+    _WhichOneofReturnType__square: _TypeAlias = _typing.Literal["square"]  # noqa: Y015
+    _WhichOneofArgType__square: _TypeAlias = _typing.Literal["_square", b"_square"]  # noqa: Y015
+    _WhichOneofReturnType__width: _TypeAlias = _typing.Literal["width"]  # noqa: Y015
+    _WhichOneofArgType__width: _TypeAlias = _typing.Literal["_width", b"_width"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__drawing) -> _WhichOneofReturnType__drawing | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__height) -> _WhichOneofReturnType__height | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__open_doors) -> _WhichOneofReturnType__open_doors | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__square) -> _WhichOneofReturnType__square | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__width) -> _WhichOneofReturnType__width | None: ...
+
+Global___Map: _TypeAlias = Map  # noqa: Y015
+
+@_typing.final
+class Segment(_message.Message):
+    """A straight line, on the grid or off it. Each coordinate is in metres, -1,000,000 to 1,000,000. In a file:
+    `[x1, y1, x2, y2]`.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    X1_FIELD_NUMBER: _builtins.int
+    Y1_FIELD_NUMBER: _builtins.int
+    X2_FIELD_NUMBER: _builtins.int
+    Y2_FIELD_NUMBER: _builtins.int
+    x1: _builtins.float
+    """The x of one end. Required."""
+    y1: _builtins.float
+    """The y of that end. Required."""
+    x2: _builtins.float
+    """The x of the other end. Required."""
+    y2: _builtins.float
+    """The y of that end. Required."""
+    def __init__(
+        self,
+        *,
+        x1: _builtins.float | None = ...,
+        y1: _builtins.float | None = ...,
+        x2: _builtins.float | None = ...,
+        y2: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_x1", b"_x1", "_x2", b"_x2", "_y1", b"_y1", "_y2", b"_y2", "x1", b"x1", "x2", b"x2", "y1", b"y1", "y2", b"y2"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_x1", b"_x1", "_x2", b"_x2", "_y1", b"_y1", "_y2", b"_y2", "x1", b"x1", "x2", b"x2", "y1", b"y1", "y2", b"y2"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__x1: _TypeAlias = _typing.Literal["x1"]  # noqa: Y015
+    _WhichOneofArgType__x1: _TypeAlias = _typing.Literal["_x1", b"_x1"]  # noqa: Y015
+    _WhichOneofReturnType__x2: _TypeAlias = _typing.Literal["x2"]  # noqa: Y015
+    _WhichOneofArgType__x2: _TypeAlias = _typing.Literal["_x2", b"_x2"]  # noqa: Y015
+    _WhichOneofReturnType__y1: _TypeAlias = _typing.Literal["y1"]  # noqa: Y015
+    _WhichOneofArgType__y1: _TypeAlias = _typing.Literal["_y1", b"_y1"]  # noqa: Y015
+    _WhichOneofReturnType__y2: _TypeAlias = _typing.Literal["y2"]  # noqa: Y015
+    _WhichOneofArgType__y2: _TypeAlias = _typing.Literal["_y2", b"_y2"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__x1) -> _WhichOneofReturnType__x1 | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__x2) -> _WhichOneofReturnType__x2 | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__y1) -> _WhichOneofReturnType__y1 | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__y2) -> _WhichOneofReturnType__y2 | None: ...
+
+Global___Segment: _TypeAlias = Segment  # noqa: Y015
+
+@_typing.final
+class Door(_message.Message):
+    """A door. Give its `line`, or the `number` of an earlier door to change that one."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _State:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _StateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Door._State.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        STATE_UNSPECIFIED: Door._State.ValueType  # 0
+        """Not used."""
+        STATE_OPEN: Door._State.ValueType  # 1
+        """It bars nothing."""
+        STATE_CLOSED: Door._State.ValueType  # 2
+        """It bars steps and sight."""
+        STATE_LOCKED: Door._State.ValueType  # 3
+        """It is closed, and opening it takes a check."""
+
+    class State(_State, metaclass=_StateEnumTypeWrapper):
+        """How it stands."""
+
+    STATE_UNSPECIFIED: Door.State.ValueType  # 0
+    """Not used."""
+    STATE_OPEN: Door.State.ValueType  # 1
+    """It bars nothing."""
+    STATE_CLOSED: Door.State.ValueType  # 2
+    """It bars steps and sight."""
+    STATE_LOCKED: Door.State.ValueType  # 3
+    """It is closed, and opening it takes a check."""
+
+    NAME_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    NUMBER_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    LOCK_FIELD_NUMBER: _builtins.int
+    OBJECT_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name. Default: "door 1", "door 2" and so on."""
+    number: _builtins.int
+    """The door of the drawing or the file that this entry changes, from 1 to 256."""
+    state: Global___Door.State.ValueType
+    """How it starts. Default: `locked` if it has a `lock`, and otherwise `closed`."""
+    object: _builtins.str
+    """The label or id of the object that is this door. Once that is down, the door is open for good. Default: it cannot
+    be broken.
+    """
+    @_builtins.property
+    def line(self) -> Global___Segment:
+        """Where it is when closed."""
+
+    @_builtins.property
+    def lock(self) -> _abilities_pb2.Check:
+        """The check that opens it while it is locked. Default: an average attribute against the usual difficulty."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str | None = ...,
+        line: Global___Segment | None = ...,
+        number: _builtins.int | None = ...,
+        state: Global___Door.State.ValueType | None = ...,
+        lock: _abilities_pb2.Check | None = ...,
+        object: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_number", b"_number", "_object", b"_object", "_state", b"_state", "line", b"line", "lock", b"lock", "name", b"name", "number", b"number", "object", b"object", "state", b"state"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_number", b"_number", "_object", b"_object", "_state", b"_state", "line", b"line", "lock", b"lock", "name", b"name", "number", b"number", "object", b"object", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__number: _TypeAlias = _typing.Literal["number"]  # noqa: Y015
+    _WhichOneofArgType__number: _TypeAlias = _typing.Literal["_number", b"_number"]  # noqa: Y015
+    _WhichOneofReturnType__object: _TypeAlias = _typing.Literal["object"]  # noqa: Y015
+    _WhichOneofArgType__object: _TypeAlias = _typing.Literal["_object", b"_object"]  # noqa: Y015
+    _WhichOneofReturnType__state: _TypeAlias = _typing.Literal["state"]  # noqa: Y015
+    _WhichOneofArgType__state: _TypeAlias = _typing.Literal["_state", b"_state"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__number) -> _WhichOneofReturnType__number | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__object) -> _WhichOneofReturnType__object | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__state) -> _WhichOneofReturnType__state | None: ...
+
+Global___Door: _TypeAlias = Door  # noqa: Y015
+
+@_typing.final
+class NamedArea(_message.Message):
+    """A named rectangle of squares, corners included."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name. Required."""
+    @_builtins.property
+    def min(self) -> Global___Square:
+        """The corner with the least x and y. Required."""
+
+    @_builtins.property
+    def max(self) -> Global___Square:
+        """The corner with the greatest x and y. Required."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str | None = ...,
+        min: Global___Square | None = ...,
+        max: Global___Square | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "max", b"max", "min", b"min", "name", b"name"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "max", b"max", "min", b"min", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+
+Global___NamedArea: _TypeAlias = NamedArea  # noqa: Y015
 
 @_typing.final
 class Ground(_message.Message):
@@ -359,7 +643,7 @@ class Square(_message.Message):
     x: _builtins.int
     """Metres east, -1,000,000 to 1,000,000. Required."""
     y: _builtins.int
-    """Metres north, -1,000,000 to 1,000,000. Required."""
+    """Metres north, or down a map, -1,000,000 to 1,000,000. Required."""
     def __init__(
         self,
         *,
@@ -497,6 +781,7 @@ class Side(_message.Message):
     OBJECTIVES_FIELD_NUMBER: _builtins.int
     OMIT_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name that no other side has. Default: "Side 1", "Side 2" and so on."""
     missions: _builtins.int
@@ -505,6 +790,8 @@ class Side(_message.Message):
     """Under `luck_pool`, the exact number of tokens left, 0 to 100,000. Default: see `missions`."""
     base: _builtins.str
     """A bestiary entry to start from, such as a ready party. In a file: `from`. Default: none."""
+    start: _builtins.str
+    """The name of the area of the map in which its members stand, unless they have a place of their own. Default: none."""
     @_builtins.property
     def tactics(self) -> _tactics_pb2.Tactics:
         """How its members play, unless they have tactics of their own. Default `adaptive`."""
@@ -537,10 +824,11 @@ class Side(_message.Message):
         objectives: _abc.Iterable[Global___Objective] | None = ...,
         omit: _abc.Iterable[_builtins.str] | None = ...,
         plan: _plan_pb2.Plan | None = ...,
+        start: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "plan", b"plan", "tactics", b"tactics"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "_start", b"_start", "base", b"base", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "plan", b"plan", "start", b"start", "tactics", b"tactics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "omit", b"omit", "plan", b"plan", "tactics", b"tactics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "_start", b"_start", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "omit", b"omit", "plan", b"plan", "start", b"start", "tactics", b"tactics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
@@ -550,6 +838,8 @@ class Side(_message.Message):
     _WhichOneofArgType__missions: _TypeAlias = _typing.Literal["_missions", b"_missions"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
     @_typing.overload
@@ -558,6 +848,8 @@ class Side(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__missions) -> _WhichOneofReturnType__missions | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
 
 Global___Side: _TypeAlias = Side  # noqa: Y015
 
@@ -619,6 +911,7 @@ class Member(_message.Message):
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     OMIT_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: the side's name and its position in that side."""
     id: _builtins.str
@@ -640,7 +933,9 @@ class Member(_message.Message):
     metres in a move, 0 to 100, by default half its Feet, or 5 under step dice.
     """
     size: _builtins.float
-    """A fraction such as 0.5, or a whole number up to 100,000. It is also its reach in metres, but at least 1. Default 1."""
+    """A fraction such as 0.5, or a whole number up to 100,000. It is also its reach in metres, but at least 1.
+    Under `blocking` it takes that many squares each way from its `at`, and may be up to 8. Default 1.
+    """
     grit: _builtins.int
     """Uses of healing under `health_and_grit`, 0 to 100,000. Default 0."""
     bullets: _builtins.int
@@ -649,6 +944,8 @@ class Member(_message.Message):
     """Its role in a bestiary, such as "minion" or "boss", as free text. Default: none."""
     description: _builtins.str
     """Free text of up to 2,000 characters. Default: none."""
+    start: _builtins.str
+    """The name of the area of the map in which it stands, in place of `at`. Default: its side's."""
     @_builtins.property
     def at(self) -> Global___Square:
         """Where it stands. Default: side k is at x = k * distance, and its n-th combatant at y = n, both from 0."""
@@ -727,10 +1024,11 @@ class Member(_message.Message):
         description: _builtins.str | None = ...,
         omit: _abc.Iterable[_builtins.str] | None = ...,
         plan: _plan_pb2.MemberPlan | None = ...,
+        start: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_start", b"_start", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "start", b"start", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "omit", b"omit", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_start", b"_start", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "omit", b"omit", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "start", b"start", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
@@ -756,6 +1054,8 @@ class Member(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__speed: _TypeAlias = _typing.Literal["speed"]  # noqa: Y015
     _WhichOneofArgType__speed: _TypeAlias = _typing.Literal["_speed", b"_speed"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
     _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
     _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
     @_typing.overload
@@ -782,6 +1082,8 @@ class Member(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__speed) -> _WhichOneofReturnType__speed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
 
@@ -1041,7 +1343,7 @@ class MemberState(_message.Message):
     held_by: _builtins.str
     """The label or id of the enemy that holds it in a grapple. Default: nobody."""
     hidden: _builtins.bool
-    """Whether it is hidden, which needs cover. Default false."""
+    """Whether it is hidden, which needs cover or a map. Default false."""
     dodging: _builtins.bool
     """Whether it has dodged since the last attack on it, under `two_actions`. Default false."""
     guard: _builtins.int

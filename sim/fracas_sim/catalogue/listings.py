@@ -34,6 +34,7 @@ _SWITCH_DESCRIPTIONS = {
     "ties_hit": "whether a 3d6 attack that equals the defence hits",
     "deadly_criticals": "whether three 6s kill outright",
     "fixed_damage": "whether damage words stand for flat numbers",
+    "blocking": "whether bodies block the way; on a map it is on by default",
 }
 
 

@@ -26,6 +26,8 @@ _FIELDS_BY_RANGE = [  # Any other integer is from 0 to limits.FIGURE.
     (-limits.ADVANTAGE, limits.ADVANTAGE, ["Weapon.advantage", "Check.advantage", "Condition.advantage"]),
     (0, limits.DAMAGE_TAKEN, [f"MemberState.{name}" for name in ("health_lost", "stun", "wounds", "shock")]),
     (1, limits.COMBATANTS, ["Member.count"]),
+    (1, limits.MAP_METRES, ["Map.width", "Map.height"]),
+    (1, limits.MAP_DOORS, ["Door.number"]),
     (1, limits.ODDS_ATTACKS, ["OddsQuestion.attacks"]),
     (1, limits.VARIANTS, ["Sweep.sample"]),
     (0, limits.EFFORT, ["Study.effort"]),
@@ -52,6 +54,9 @@ MAX_LIST_LENGTHS = {
     "Weapons.items": (limits.WEAPONS, "weapons"),
     "Abilities.items": (limits.ABILITIES, "abilities"),
     "Scenario.ground": (limits.GROUND, "rectangles of ground"),
+    **{f"Map.{name}": (limits.MAP_SEGMENTS, "segments") for name in ("walls", "windows", "solid")},
+    "Map.doors": (limits.MAP_DOORS, "doors"),
+    "Map.areas": (limits.MAP_AREAS, "areas"),
     "Side.objectives": (limits.OBJECTIVES, "objectives"),
     "Tactics.script": (limits.SCRIPT_LINES, "lines"),
     **dict.fromkeys(("Plan.targets", "Plan.members"), (limits.COMBATANTS, "members")),
@@ -76,6 +81,8 @@ REQUIRED = {
     "Square": ("x", "y"),
     "Area": ("min", "max"),
     "Ground": ("min", "max"),
+    "NamedArea": ("name", "min", "max"),
+    "Segment": ("x1", "y1", "x2", "y2"),
     "Condition": ("name",),
     "Change": ("path", "value"),
     "Axis": ("path",),
@@ -112,7 +119,7 @@ FROM_SCALAR |= dict.fromkeys(_ENTRY_TYPES, ("base",)) | {"OddsQuestion": ("dice"
 FROM_SCALAR |= dict.fromkeys(("Variant", "DayFight"), ("name",)) | {"Restock": ("item",)}
 FROM_SCALAR |= dict.fromkeys(("Goods", "Loot"), ("chips",))
 # A list stands for these fields in turn: `at: [3, 4]`.
-FROM_LIST = {"Square": ("x", "y"), "Bounds": ("min", "max")}
+FROM_LIST = {"Square": ("x", "y"), "Bounds": ("min", "max"), "Segment": ("x1", "y1", "x2", "y2")}
 # A list stands for the message's one repeated field.
 WRAPPERS = {"Weapons": "items", "Abilities": "items", "Suite": "expectations"}
 

@@ -11,6 +11,7 @@ from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.formats.source import read_source
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import extend_chain, inherit
+from fracas_sim.scenario.maps.layout import Arena
 from fracas_sim.scenario.resolve import roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState
@@ -34,6 +35,7 @@ class Encounter(NamedTuple):
     initial_states: list[InitialState]  # One for each combatant.
     conditions: ConditionTable
     warnings: list[Problem]
+    arena: Arena | None = None  # Only on a map, or with `blocking`.
 
 
 def prepare(request: Request, problems: Problems, chain: BestiaryChain = BUILT_IN_BESTIARIES) -> Encounter:

@@ -8,7 +8,7 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { HouseRules, Ruleset } from "./rules_pb.js";
 import { file_fracas_v1_rules } from "./rules_pb.js";
-import type { Ground, MemberState_Left, Problem, Square } from "./scenario_pb.js";
+import type { Area, Door_State, Ground, Map, MemberState_Left, Problem, Square } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { Tactics_Luck, Tactics_Stunt } from "./tactics_pb.js";
 import { file_fracas_v1_tactics } from "./tactics_pb.js";
@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/replay.proto.
  */
 export const file_fracas_v1_replay: GenFile = /*@__PURE__*/
-  fileDesc("ChZmcmFjYXMvdjEvcmVwbGF5LnByb3RvEglmcmFjYXMudjEi+gwKBUV2ZW50Eg0KBXJvdW5kGAEgASgFEgwKBHR1cm4YAiABKAUSKgoJY29tYmF0YW50GAMgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIwCg1maWdodF9zdGFydGVkGAQgASgLMhcuZnJhY2FzLnYxLkZpZ2h0U3RhcnRlZEgAEi4KDHR1cm5fc3RhcnRlZBgFIAEoCzIWLmZyYWNhcy52MS5UdXJuU3RhcnRlZEgAEiEKBW1vdmVkGAYgASgLMhAuZnJhY2FzLnYxLk1vdmVkSAASJwoIYXR0YWNrZWQYByABKAsyEy5mcmFjYXMudjEuQXR0YWNrZWRIABI4ChF3ZWFwb25fc2FjcmlmaWNlZBgIIAEoCzIbLmZyYWNhcy52MS5XZWFwb25TYWNyaWZpY2VkSAASOAoRc2hpZWxkX3NhY3JpZmljZWQYCSABKAsyGy5mcmFjYXMudjEuU2hpZWxkU2FjcmlmaWNlZEgAEjgKEWFybW91cl9zYWNyaWZpY2VkGAogASgLMhsuZnJhY2FzLnYxLkFybW91clNhY3JpZmljZWRIABIlCgdkYW1hZ2VkGAsgASgLMhIuZnJhY2FzLnYxLkRhbWFnZWRIABIjCgZkb3duZWQYDCABKAsyES5mcmFjYXMudjEuRG93bmVkSAASKgoKdHVybl9lbmRlZBgNIAEoCzIULmZyYWNhcy52MS5UdXJuRW5kZWRIABIsCgt3ZWFyX3JvbGxlZBgOIAEoCzIVLmZyYWNhcy52MS5XZWFyUm9sbGVkSAASLAoLZmlnaHRfZW5kZWQYDyABKAsyFS5mcmFjYXMudjEuRmlnaHRFbmRlZEgAEiUKB2NoZWNrZWQYECABKAsyEi5mcmFjYXMudjEuQ2hlY2tlZEgAEiMKBnJvbGxlZBgRIAEoCzIRLmZyYWNhcy52MS5Sb2xsZWRIABIhCgVhY3RlZBgSIAEoCzIQLmZyYWNhcy52MS5BY3RlZEgAEiwKC2x1Y2tfcHVzaGVkGBMgASgLMhUuZnJhY2FzLnYxLkx1Y2tQdXNoZWRIABIqCgpsdWNrX3NwZW50GBQgASgLMhQuZnJhY2FzLnYxLkx1Y2tTcGVudEgAEiwKC3N0dW50X3NwZW50GBUgASgLMhUuZnJhY2FzLnYxLlN0dW50U3BlbnRIABIlCgdmdW1ibGVkGBYgASgLMhIuZnJhY2FzLnYxLkZ1bWJsZWRIABIjCgZraWxsZWQYFyABKAsyES5mcmFjYXMudjEuS2lsbGVkSAASIwoGaGVhbGVkGBggASgLMhEuZnJhY2FzLnYxLkhlYWxlZEgAEiUKB3Jldml2ZWQYGSABKAsyEi5mcmFjYXMudjEuUmV2aXZlZEgAEigKCWdyaXRfbG9zdBgaIAEoCzITLmZyYWNhcy52MS5Hcml0TG9zdEgAEicKCGdyYXBwbGVkGBsgASgLMhMuZnJhY2FzLnYxLkdyYXBwbGVkSAASJwoIcmVsZWFzZWQYHCABKAsyEy5mcmFjYXMudjEuUmVsZWFzZWRIABIdCgNoaWQYHSABKAsyDi5mcmFjYXMudjEuSGlkSAASJwoIcmV2ZWFsZWQYHiABKAsyEy5mcmFjYXMudjEuUmV2ZWFsZWRIABIuCgxhYmlsaXR5X3VzZWQYHyABKAsyFi5mcmFjYXMudjEuQWJpbGl0eVVzZWRIABIjCgZzaG92ZWQYICABKAsyES5mcmFjYXMudjEuU2hvdmVkSAASKgoKYXBfZ3JhbnRlZBghIAEoCzIULmZyYWNhcy52MS5BcEdyYW50ZWRIABI2ChBjb25kaXRpb25fZ2FpbmVkGCIgASgLMhouZnJhY2FzLnYxLkNvbmRpdGlvbkdhaW5lZEgAEjQKD2NvbmRpdGlvbl9lbmRlZBgjIAEoCzIZLmZyYWNhcy52MS5Db25kaXRpb25FbmRlZEgAEigKCXR1cm5fbG9zdBgkIAEoCzITLmZyYWNhcy52MS5UdXJuTG9zdEgAEiUKB211dGF0ZWQYJSABKAsyEi5mcmFjYXMudjEuTXV0YXRlZEgAEisKCnByb2dyZXNzZWQYJiABKAsyFS5mcmFjYXMudjEuUHJvZ3Jlc3NlZEgAEjAKDW9iamVjdGl2ZV9tZXQYJyABKAsyFy5mcmFjYXMudjEuT2JqZWN0aXZlTWV0SABCBgoEa2luZCI4CgxDb21iYXRhbnRSZWYSDQoFaW5kZXgYASABKAUSCgoCaWQYAiABKAkSDQoFbGFiZWwYAyABKAki2QEKCUNvbWJhdGFudBIkCgNyZWYYASABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmEgwKBHNpZGUYAiABKAUSHQoCYXQYAyABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBmhlYWx0aBgEIAEoBRIRCgl0aHJlc2hvbGQYBSABKAUSDgoGb2JqZWN0GAYgASgIEhsKE3N0b3BwZWRfYnlfc3VubGlnaHQYByADKAkSKQoEbGVmdBgIIAEoDjIbLmZyYWNhcy52MS5NZW1iZXJTdGF0ZS5MZWZ0Iq4BCgdJdGVtUmVmEiUKBGtpbmQYASABKA4yFy5mcmFjYXMudjEuSXRlbVJlZi5LaW5kEg0KBWluZGV4GAIgASgFEgwKBG5hbWUYAyABKAkiXwoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASDwoLS0lORF9XRUFQT04QARIOCgpLSU5EX0ZJU1RTEAISDwoLS0lORF9BUk1PVVIQAxIPCgtLSU5EX1NISUVMRBAEIlkKA0RpZRINCgVmYWNlcxgBIAEoBRIMCgRmYWNlGAIgASgFEhAKCGV4cGxvZGVkGAMgASgIEhIKCnN1YnRyYWN0ZWQYBCABKAgSDwoHZHJvcHBlZBgFIAEoCCJQCgRSb2xsEhwKBGRpY2UYASADKAsyDi5mcmFjYXMudjEuRGllEg0KBWJvbnVzGAIgASgFEg0KBXRvdGFsGAMgASgFEgwKBGtlcHQYBCABKAgizgIKDEZpZ2h0U3RhcnRlZBIMCgRuYW1lGAEgASgJEiEKBXJ1bGVzGAIgASgOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSDAoEc2VlZBgDIAEoBBINCgVmaWdodBgEIAEoBBIWCg5lbmdpbmVfdmVyc2lvbhgFIAEoDRINCgVzaWRlcxgGIAMoCRIoCgpjb21iYXRhbnRzGAcgAygLMhQuZnJhY2FzLnYxLkNvbWJhdGFudBINCgVvcmRlchgIIAMoBRIkCgh3YXJuaW5ncxgJIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEicKCHN3aXRjaGVzGAogASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSIQoGZ3JvdW5kGAsgAygLMhEuZnJhY2FzLnYxLkdyb3VuZBITCgZlZmZvcnQYDCABKA1IAIgBAUIJCgdfZWZmb3J0IkwKC1R1cm5TdGFydGVkEgoKAmFwGAEgASgFEhAKCGJvbnVzX2FwGAIgASgFEg8KB2FjdGlvbnMYAyABKAUSDgoGbWV0cmVzGAQgASgFIpABCgVNb3ZlZBIdCgJ0bxgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDgoGbWV0cmVzGAIgASgFEgoKAmFwGAMgASgFEg8KB2FjdGlvbnMYBCABKAUSGAoQZGlmZmljdWx0X21ldHJlcxgFIAEoBRIQCghpbl9jb3ZlchgGIAEoCBIPCgdzbGlwcGVkGAcgASgIIoYCCghBdHRhY2tlZBInCgZ0YXJnZXQYASABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmEiIKBndlYXBvbhgCIAEoCzISLmZyYWNhcy52MS5JdGVtUmVmEgoKAmFwGAMgASgFEg4KBnJhbmdlZBgEIAEoCBIcCg9hbW11bml0aW9uX2xlZnQYBSABKAVIAIgBARIfCgZkYW1hZ2UYBiADKAsyDy5mcmFjYXMudjEuUm9sbBIPCgdhY3Rpb25zGAcgASgFEhIKBWJsYXN0GAggASgFSAGIAQESDwoHY292ZXJlZBgJIAEoCEISChBfYW1tdW5pdGlvbl9sZWZ0QggKBl9ibGFzdCJXChBXZWFwb25TYWNyaWZpY2VkEiIKBndlYXBvbhgBIAEoCzISLmZyYWNhcy52MS5JdGVtUmVmEh8KBmRhbWFnZRgCIAMoCzIPLmZyYWNhcy52MS5Sb2xsIiMKEFNoaWVsZFNhY3JpZmljZWQSDwoHYmxvY2tlZBgBIAEoBSI2ChBBcm1vdXJTYWNyaWZpY2VkEg4KBnBvaW50cxgBIAEoBRISCgpkdXJhYmlsaXR5GAIgASgFIo0BCgdEYW1hZ2VkEg4KBmRhbWFnZRgBIAEoBRIPCgdyZWR1Y2VkGAIgASgFEhMKC2hlYWx0aF9sb3N0GAMgASgFEg4KBmhlYWx0aBgEIAEoBRIPCgdjYXJyaWVkGAUgASgFEgwKBHN0dW4YBiABKAUSDgoGd291bmRzGAcgASgFEg0KBXNob2NrGAggASgFIggKBkRvd25lZCIxCglUdXJuRW5kZWQSEQoJYXBfYmFua2VkGAEgASgFEhEKCWFwX3dhc3RlZBgCIAEoBSJfCgpXZWFyUm9sbGVkEiAKBGl0ZW0YASABKAsyEi5mcmFjYXMudjEuSXRlbVJlZhIbCgNkaWUYAiABKAsyDi5mcmFjYXMudjEuRGllEhIKCmR1cmFiaWxpdHkYAyABKAUiXwoKRmlnaHRFbmRlZBITCgZ3aW5uZXIYASABKAVIAIgBARIOCgZoZWFsdGgYAiADKAUSDAoEZGVhZBgDIAMoBRITCgtvdXRfb2ZfdGltZRgEIAEoCEIJCgdfd2lubmVyIu0DCgdDaGVja2VkEisKB3B1cnBvc2UYASABKA4yGi5mcmFjYXMudjEuQ2hlY2tlZC5QdXJwb3NlEh0KBHJvbGwYAiABKAsyDy5mcmFjYXMudjEuUm9sbBISCgpkaWZmaWN1bHR5GAMgASgFEh8KB29wcG9zZWQYBCADKAsyDi5mcmFjYXMudjEuRGllEg8KB3N1Y2Nlc3MYBSABKAgSGAoQY3JpdGljYWxfc3VjY2VzcxgGIAEoCBIYChBjcml0aWNhbF9mYWlsdXJlGAcgASgIEg0KBXN0dW50GAggASgFIowCCgdQdXJwb3NlEhcKE1BVUlBPU0VfVU5TUEVDSUZJRUQQABISCg5QVVJQT1NFX0FUVEFDSxABEhEKDVBVUlBPU0VfQkxBU1QQAhITCg9QVVJQT1NFX0dSQVBQTEUQAxISCg5QVVJQT1NFX0VTQ0FQRRAEEhEKDVBVUlBPU0VfQ0xJTUIQBRIQCgxQVVJQT1NFX0hJREUQBhIQCgxQVVJQT1NFX1RBU0sQBxITCg9QVVJQT1NFX0FCSUxJVFkQCBIQCgxQVVJQT1NFX1NBVkUQCRIVChFQVVJQT1NFX0NPTkRJVElPThAKEhEKDVBVUlBPU0VfRFlJTkcQCxIQCgxQVVJQT1NFX0lURU0QDCKXAgoGUm9sbGVkEioKB3B1cnBvc2UYASABKA4yGS5mcmFjYXMudjEuUm9sbGVkLlB1cnBvc2USHQoEcm9sbBgCIAEoCzIPLmZyYWNhcy52MS5Sb2xsEg4KBm1hcmdpbhgDIAEoBRIMCgRuYW1lGAQgASgJIqMBCgdQdXJwb3NlEhcKE1BVUlBPU0VfVU5TUEVDSUZJRUQQABISCg5QVVJQT1NFX0RBTUFHRRABEhMKD1BVUlBPU0VfSEVBTElORxACEhIKDlBVUlBPU0VfRUZGT1JUEAMSFQoRUFVSUE9TRV9DT05ESVRJT04QBBITCg9QVVJQT1NFX1NFVEJBQ0sQBRIWChJQVVJQT1NFX0lOSVRJQVRJVkUQBiLkAgoFQWN0ZWQSIwoEa2luZBgBIAEoDjIVLmZyYWNhcy52MS5BY3RlZC5LaW5kEicKBnRhcmdldBgCIAEoCzIXLmZyYWNhcy52MS5Db21iYXRhbnRSZWYSCgoCYXAYAyABKAUSDwoHYWN0aW9ucxgEIAEoBRIMCgRuYW1lGAUgASgJIuEBCgRLaW5kEhQKEEtJTkRfVU5TUEVDSUZJRUQQABIMCghLSU5EX0FJTRABEg4KCktJTkRfRE9ER0UQAhIPCgtLSU5EX0FTU0lTVBADEhAKDEtJTkRfR1JBUFBMRRAEEg4KCktJTkRfU0VJWkUQBRIPCgtLSU5EX0VTQ0FQRRAGEg0KCUtJTkRfSElERRAHEhAKDEtJTkRfUkVDT1ZFUhAIEg0KCUtJTkRfV09SSxAJEg4KCktJTkRfUkVBRFkQChINCglLSU5EX0ZMRUUQCxISCg5LSU5EX1NVUlJFTkRFUhAMIh0KCkx1Y2tQdXNoZWQSDwoHc3VjY2VzcxgBIAEoCCJBCglMdWNrU3BlbnQSJAoDdXNlGAEgASgOMhcuZnJhY2FzLnYxLlRhY3RpY3MuTHVjaxIOCgZkYW1hZ2UYAiABKAUiQwoKU3R1bnRTcGVudBIlCgN1c2UYASABKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHVudBIOCgZhbW91bnQYAiABKAUiVAoHRnVtYmxlZBIlCgRhbGx5GAEgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIiCgZ3ZWFwb24YAiABKAsyEi5mcmFjYXMudjEuSXRlbVJlZiIICgZLaWxsZWQiKAoGSGVhbGVkEg4KBmFtb3VudBgBIAEoBRIOCgZoZWFsdGgYAiABKAUiCQoHUmV2aXZlZCIYCghHcml0TG9zdBIMCgRncml0GAEgASgFIlMKCEdyYXBwbGVkEiMKAmJ5GAEgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIiCgZ3ZWFwb24YAiABKAsyEi5mcmFjYXMudjEuSXRlbVJlZiIKCghSZWxlYXNlZCIFCgNIaWQiCgoIUmV2ZWFsZWQi4AEKC0FiaWxpdHlVc2VkEgwKBG5hbWUYASABKAkSEgoFaW5kZXgYAiABKAVIAIgBARInCgZ0YXJnZXQYAyABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmEg8KB3Bhc3NpdmUYBCABKAgSCgoCYXAYBSABKAUSDwoHYWN0aW9ucxgGIAEoBRIWCgl1c2VzX2xlZnQYByABKAVIAYgBARIYCgtlbmVyZ3lfbGVmdBgIIAEoBUgCiAEBQggKBl9pbmRleEIMCgpfdXNlc19sZWZ0Qg4KDF9lbmVyZ3lfbGVmdCI3CgZTaG92ZWQSHQoCdG8YASABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBm1ldHJlcxgCIAEoBSIoCglBcEdyYW50ZWQSCgoCYXAYASABKAUSDwoHYXRfb25jZRgCIAEoCCJNCg9Db25kaXRpb25HYWluZWQSDAoEbmFtZRgBIAEoCRISCgV0dXJucxgCIAEoBUgAiAEBEg4KBmhlYWx0aBgDIAEoBUIICgZfdHVybnMiLgoOQ29uZGl0aW9uRW5kZWQSDAoEbmFtZRgBIAEoCRIOCgZoZWFsdGgYAiABKAUiCgoIVHVybkxvc3QiFwoHTXV0YXRlZBIMCgRuYW1lGAEgASgJIjgKClByb2dyZXNzZWQSDAoEbmFtZRgBIAEoCRIMCgRkb25lGAIgASgFEg4KBm5lZWRlZBgDIAEoBSIqCgxPYmplY3RpdmVNZXQSDAoEc2lkZRgBIAEoBRIMCgRuYW1lGAIgASgJQjoKCWZyYWNhcy52MUILUmVwbGF5UHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
+  fileDesc("ChZmcmFjYXMvdjEvcmVwbGF5LnByb3RvEglmcmFjYXMudjEiqg0KBUV2ZW50Eg0KBXJvdW5kGAEgASgFEgwKBHR1cm4YAiABKAUSKgoJY29tYmF0YW50GAMgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIwCg1maWdodF9zdGFydGVkGAQgASgLMhcuZnJhY2FzLnYxLkZpZ2h0U3RhcnRlZEgAEi4KDHR1cm5fc3RhcnRlZBgFIAEoCzIWLmZyYWNhcy52MS5UdXJuU3RhcnRlZEgAEiEKBW1vdmVkGAYgASgLMhAuZnJhY2FzLnYxLk1vdmVkSAASJwoIYXR0YWNrZWQYByABKAsyEy5mcmFjYXMudjEuQXR0YWNrZWRIABI4ChF3ZWFwb25fc2FjcmlmaWNlZBgIIAEoCzIbLmZyYWNhcy52MS5XZWFwb25TYWNyaWZpY2VkSAASOAoRc2hpZWxkX3NhY3JpZmljZWQYCSABKAsyGy5mcmFjYXMudjEuU2hpZWxkU2FjcmlmaWNlZEgAEjgKEWFybW91cl9zYWNyaWZpY2VkGAogASgLMhsuZnJhY2FzLnYxLkFybW91clNhY3JpZmljZWRIABIlCgdkYW1hZ2VkGAsgASgLMhIuZnJhY2FzLnYxLkRhbWFnZWRIABIjCgZkb3duZWQYDCABKAsyES5mcmFjYXMudjEuRG93bmVkSAASKgoKdHVybl9lbmRlZBgNIAEoCzIULmZyYWNhcy52MS5UdXJuRW5kZWRIABIsCgt3ZWFyX3JvbGxlZBgOIAEoCzIVLmZyYWNhcy52MS5XZWFyUm9sbGVkSAASLAoLZmlnaHRfZW5kZWQYDyABKAsyFS5mcmFjYXMudjEuRmlnaHRFbmRlZEgAEiUKB2NoZWNrZWQYECABKAsyEi5mcmFjYXMudjEuQ2hlY2tlZEgAEiMKBnJvbGxlZBgRIAEoCzIRLmZyYWNhcy52MS5Sb2xsZWRIABIhCgVhY3RlZBgSIAEoCzIQLmZyYWNhcy52MS5BY3RlZEgAEiwKC2x1Y2tfcHVzaGVkGBMgASgLMhUuZnJhY2FzLnYxLkx1Y2tQdXNoZWRIABIqCgpsdWNrX3NwZW50GBQgASgLMhQuZnJhY2FzLnYxLkx1Y2tTcGVudEgAEiwKC3N0dW50X3NwZW50GBUgASgLMhUuZnJhY2FzLnYxLlN0dW50U3BlbnRIABIlCgdmdW1ibGVkGBYgASgLMhIuZnJhY2FzLnYxLkZ1bWJsZWRIABIjCgZraWxsZWQYFyABKAsyES5mcmFjYXMudjEuS2lsbGVkSAASIwoGaGVhbGVkGBggASgLMhEuZnJhY2FzLnYxLkhlYWxlZEgAEiUKB3Jldml2ZWQYGSABKAsyEi5mcmFjYXMudjEuUmV2aXZlZEgAEigKCWdyaXRfbG9zdBgaIAEoCzITLmZyYWNhcy52MS5Hcml0TG9zdEgAEicKCGdyYXBwbGVkGBsgASgLMhMuZnJhY2FzLnYxLkdyYXBwbGVkSAASJwoIcmVsZWFzZWQYHCABKAsyEy5mcmFjYXMudjEuUmVsZWFzZWRIABIdCgNoaWQYHSABKAsyDi5mcmFjYXMudjEuSGlkSAASJwoIcmV2ZWFsZWQYHiABKAsyEy5mcmFjYXMudjEuUmV2ZWFsZWRIABIuCgxhYmlsaXR5X3VzZWQYHyABKAsyFi5mcmFjYXMudjEuQWJpbGl0eVVzZWRIABIjCgZzaG92ZWQYICABKAsyES5mcmFjYXMudjEuU2hvdmVkSAASKgoKYXBfZ3JhbnRlZBghIAEoCzIULmZyYWNhcy52MS5BcEdyYW50ZWRIABI2ChBjb25kaXRpb25fZ2FpbmVkGCIgASgLMhouZnJhY2FzLnYxLkNvbmRpdGlvbkdhaW5lZEgAEjQKD2NvbmRpdGlvbl9lbmRlZBgjIAEoCzIZLmZyYWNhcy52MS5Db25kaXRpb25FbmRlZEgAEigKCXR1cm5fbG9zdBgkIAEoCzITLmZyYWNhcy52MS5UdXJuTG9zdEgAEiUKB211dGF0ZWQYJSABKAsyEi5mcmFjYXMudjEuTXV0YXRlZEgAEisKCnByb2dyZXNzZWQYJiABKAsyFS5mcmFjYXMudjEuUHJvZ3Jlc3NlZEgAEjAKDW9iamVjdGl2ZV9tZXQYJyABKAsyFy5mcmFjYXMudjEuT2JqZWN0aXZlTWV0SAASLgoMZG9vcl9jaGFuZ2VkGCggASgLMhYuZnJhY2FzLnYxLkRvb3JDaGFuZ2VkSABCBgoEa2luZCI4CgxDb21iYXRhbnRSZWYSDQoFaW5kZXgYASABKAUSCgoCaWQYAiABKAkSDQoFbGFiZWwYAyABKAkigwIKCUNvbWJhdGFudBIkCgNyZWYYASABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmEgwKBHNpZGUYAiABKAUSHQoCYXQYAyABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBmhlYWx0aBgEIAEoBRIRCgl0aHJlc2hvbGQYBSABKAUSDgoGb2JqZWN0GAYgASgIEhsKE3N0b3BwZWRfYnlfc3VubGlnaHQYByADKAkSKQoEbGVmdBgIIAEoDjIbLmZyYWNhcy52MS5NZW1iZXJTdGF0ZS5MZWZ0EgwKBHNpemUYCSABKAUSEQoEZG9vchgKIAEoBUgAiAEBQgcKBV9kb29yIq4BCgdJdGVtUmVmEiUKBGtpbmQYASABKA4yFy5mcmFjYXMudjEuSXRlbVJlZi5LaW5kEg0KBWluZGV4GAIgASgFEgwKBG5hbWUYAyABKAkiXwoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASDwoLS0lORF9XRUFQT04QARIOCgpLSU5EX0ZJU1RTEAISDwoLS0lORF9BUk1PVVIQAxIPCgtLSU5EX1NISUVMRBAEIlkKA0RpZRINCgVmYWNlcxgBIAEoBRIMCgRmYWNlGAIgASgFEhAKCGV4cGxvZGVkGAMgASgIEhIKCnN1YnRyYWN0ZWQYBCABKAgSDwoHZHJvcHBlZBgFIAEoCCJQCgRSb2xsEhwKBGRpY2UYASADKAsyDi5mcmFjYXMudjEuRGllEg0KBWJvbnVzGAIgASgFEg0KBXRvdGFsGAMgASgFEgwKBGtlcHQYBCABKAgiiwMKDEZpZ2h0U3RhcnRlZBIMCgRuYW1lGAEgASgJEiEKBXJ1bGVzGAIgASgOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSDAoEc2VlZBgDIAEoBBINCgVmaWdodBgEIAEoBBIWCg5lbmdpbmVfdmVyc2lvbhgFIAEoDRINCgVzaWRlcxgGIAMoCRIoCgpjb21iYXRhbnRzGAcgAygLMhQuZnJhY2FzLnYxLkNvbWJhdGFudBINCgVvcmRlchgIIAMoBRIkCgh3YXJuaW5ncxgJIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEicKCHN3aXRjaGVzGAogASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSIQoGZ3JvdW5kGAsgAygLMhEuZnJhY2FzLnYxLkdyb3VuZBITCgZlZmZvcnQYDCABKA1IAIgBARIbCgNtYXAYDSABKAsyDi5mcmFjYXMudjEuTWFwEh4KBWZpZWxkGA4gASgLMg8uZnJhY2FzLnYxLkFyZWFCCQoHX2VmZm9ydCJMCgtUdXJuU3RhcnRlZBIKCgJhcBgBIAEoBRIQCghib251c19hcBgCIAEoBRIPCgdhY3Rpb25zGAMgASgFEg4KBm1ldHJlcxgEIAEoBSKxAQoFTW92ZWQSHQoCdG8YASABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBm1ldHJlcxgCIAEoBRIKCgJhcBgDIAEoBRIPCgdhY3Rpb25zGAQgASgFEhgKEGRpZmZpY3VsdF9tZXRyZXMYBSABKAUSEAoIaW5fY292ZXIYBiABKAgSDwoHc2xpcHBlZBgHIAEoCBIfCgRwYXRoGAggAygLMhEuZnJhY2FzLnYxLlNxdWFyZSJfCgtEb29yQ2hhbmdlZBIMCgRkb29yGAEgASgFEgwKBG5hbWUYAiABKAkSJAoFc3RhdGUYAyABKA4yFS5mcmFjYXMudjEuRG9vci5TdGF0ZRIOCgZicm9rZW4YBCABKAgihgIKCEF0dGFja2VkEicKBnRhcmdldBgBIAEoCzIXLmZyYWNhcy52MS5Db21iYXRhbnRSZWYSIgoGd2VhcG9uGAIgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYSCgoCYXAYAyABKAUSDgoGcmFuZ2VkGAQgASgIEhwKD2FtbXVuaXRpb25fbGVmdBgFIAEoBUgAiAEBEh8KBmRhbWFnZRgGIAMoCzIPLmZyYWNhcy52MS5Sb2xsEg8KB2FjdGlvbnMYByABKAUSEgoFYmxhc3QYCCABKAVIAYgBARIPCgdjb3ZlcmVkGAkgASgIQhIKEF9hbW11bml0aW9uX2xlZnRCCAoGX2JsYXN0IlcKEFdlYXBvblNhY3JpZmljZWQSIgoGd2VhcG9uGAEgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYSHwoGZGFtYWdlGAIgAygLMg8uZnJhY2FzLnYxLlJvbGwiIwoQU2hpZWxkU2FjcmlmaWNlZBIPCgdibG9ja2VkGAEgASgFIjYKEEFybW91clNhY3JpZmljZWQSDgoGcG9pbnRzGAEgASgFEhIKCmR1cmFiaWxpdHkYAiABKAUijQEKB0RhbWFnZWQSDgoGZGFtYWdlGAEgASgFEg8KB3JlZHVjZWQYAiABKAUSEwoLaGVhbHRoX2xvc3QYAyABKAUSDgoGaGVhbHRoGAQgASgFEg8KB2NhcnJpZWQYBSABKAUSDAoEc3R1bhgGIAEoBRIOCgZ3b3VuZHMYByABKAUSDQoFc2hvY2sYCCABKAUiCAoGRG93bmVkIjEKCVR1cm5FbmRlZBIRCglhcF9iYW5rZWQYASABKAUSEQoJYXBfd2FzdGVkGAIgASgFIl8KCldlYXJSb2xsZWQSIAoEaXRlbRgBIAEoCzISLmZyYWNhcy52MS5JdGVtUmVmEhsKA2RpZRgCIAEoCzIOLmZyYWNhcy52MS5EaWUSEgoKZHVyYWJpbGl0eRgDIAEoBSJfCgpGaWdodEVuZGVkEhMKBndpbm5lchgBIAEoBUgAiAEBEg4KBmhlYWx0aBgCIAMoBRIMCgRkZWFkGAMgAygFEhMKC291dF9vZl90aW1lGAQgASgIQgkKB193aW5uZXIi/wMKB0NoZWNrZWQSKwoHcHVycG9zZRgBIAEoDjIaLmZyYWNhcy52MS5DaGVja2VkLlB1cnBvc2USHQoEcm9sbBgCIAEoCzIPLmZyYWNhcy52MS5Sb2xsEhIKCmRpZmZpY3VsdHkYAyABKAUSHwoHb3Bwb3NlZBgEIAMoCzIOLmZyYWNhcy52MS5EaWUSDwoHc3VjY2VzcxgFIAEoCBIYChBjcml0aWNhbF9zdWNjZXNzGAYgASgIEhgKEGNyaXRpY2FsX2ZhaWx1cmUYByABKAgSDQoFc3R1bnQYCCABKAUingIKB1B1cnBvc2USFwoTUFVSUE9TRV9VTlNQRUNJRklFRBAAEhIKDlBVUlBPU0VfQVRUQUNLEAESEQoNUFVSUE9TRV9CTEFTVBACEhMKD1BVUlBPU0VfR1JBUFBMRRADEhIKDlBVUlBPU0VfRVNDQVBFEAQSEQoNUFVSUE9TRV9DTElNQhAFEhAKDFBVUlBPU0VfSElERRAGEhAKDFBVUlBPU0VfVEFTSxAHEhMKD1BVUlBPU0VfQUJJTElUWRAIEhAKDFBVUlBPU0VfU0FWRRAJEhUKEVBVUlBPU0VfQ09ORElUSU9OEAoSEQoNUFVSUE9TRV9EWUlORxALEhAKDFBVUlBPU0VfSVRFTRAMEhAKDFBVUlBPU0VfTE9DSxANIpcCCgZSb2xsZWQSKgoHcHVycG9zZRgBIAEoDjIZLmZyYWNhcy52MS5Sb2xsZWQuUHVycG9zZRIdCgRyb2xsGAIgASgLMg8uZnJhY2FzLnYxLlJvbGwSDgoGbWFyZ2luGAMgASgFEgwKBG5hbWUYBCABKAkiowEKB1B1cnBvc2USFwoTUFVSUE9TRV9VTlNQRUNJRklFRBAAEhIKDlBVUlBPU0VfREFNQUdFEAESEwoPUFVSUE9TRV9IRUFMSU5HEAISEgoOUFVSUE9TRV9FRkZPUlQQAxIVChFQVVJQT1NFX0NPTkRJVElPThAEEhMKD1BVUlBPU0VfU0VUQkFDSxAFEhYKElBVUlBPU0VfSU5JVElBVElWRRAGIoMDCgVBY3RlZBIjCgRraW5kGAEgASgOMhUuZnJhY2FzLnYxLkFjdGVkLktpbmQSJwoGdGFyZ2V0GAIgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIKCgJhcBgDIAEoBRIPCgdhY3Rpb25zGAQgASgFEgwKBG5hbWUYBSABKAkigAIKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEgwKCEtJTkRfQUlNEAESDgoKS0lORF9ET0RHRRACEg8KC0tJTkRfQVNTSVNUEAMSEAoMS0lORF9HUkFQUExFEAQSDgoKS0lORF9TRUlaRRAFEg8KC0tJTkRfRVNDQVBFEAYSDQoJS0lORF9ISURFEAcSEAoMS0lORF9SRUNPVkVSEAgSDQoJS0lORF9XT1JLEAkSDgoKS0lORF9SRUFEWRAKEg0KCUtJTkRfRkxFRRALEhIKDktJTkRfU1VSUkVOREVSEAwSDQoJS0lORF9PUEVOEA0SDgoKS0lORF9DTE9TRRAOIh0KCkx1Y2tQdXNoZWQSDwoHc3VjY2VzcxgBIAEoCCJBCglMdWNrU3BlbnQSJAoDdXNlGAEgASgOMhcuZnJhY2FzLnYxLlRhY3RpY3MuTHVjaxIOCgZkYW1hZ2UYAiABKAUiQwoKU3R1bnRTcGVudBIlCgN1c2UYASABKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHVudBIOCgZhbW91bnQYAiABKAUiVAoHRnVtYmxlZBIlCgRhbGx5GAEgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIiCgZ3ZWFwb24YAiABKAsyEi5mcmFjYXMudjEuSXRlbVJlZiIICgZLaWxsZWQiKAoGSGVhbGVkEg4KBmFtb3VudBgBIAEoBRIOCgZoZWFsdGgYAiABKAUiKAoHUmV2aXZlZBIdCgJhdBgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUiGAoIR3JpdExvc3QSDAoEZ3JpdBgBIAEoBSJTCghHcmFwcGxlZBIjCgJieRgBIAEoCzIXLmZyYWNhcy52MS5Db21iYXRhbnRSZWYSIgoGd2VhcG9uGAIgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYiCgoIUmVsZWFzZWQiBQoDSGlkIgoKCFJldmVhbGVkIuABCgtBYmlsaXR5VXNlZBIMCgRuYW1lGAEgASgJEhIKBWluZGV4GAIgASgFSACIAQESJwoGdGFyZ2V0GAMgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIPCgdwYXNzaXZlGAQgASgIEgoKAmFwGAUgASgFEg8KB2FjdGlvbnMYBiABKAUSFgoJdXNlc19sZWZ0GAcgASgFSAGIAQESGAoLZW5lcmd5X2xlZnQYCCABKAVIAogBAUIICgZfaW5kZXhCDAoKX3VzZXNfbGVmdEIOCgxfZW5lcmd5X2xlZnQiNwoGU2hvdmVkEh0KAnRvGAEgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIOCgZtZXRyZXMYAiABKAUiKAoJQXBHcmFudGVkEgoKAmFwGAEgASgFEg8KB2F0X29uY2UYAiABKAgiTQoPQ29uZGl0aW9uR2FpbmVkEgwKBG5hbWUYASABKAkSEgoFdHVybnMYAiABKAVIAIgBARIOCgZoZWFsdGgYAyABKAVCCAoGX3R1cm5zIi4KDkNvbmRpdGlvbkVuZGVkEgwKBG5hbWUYASABKAkSDgoGaGVhbHRoGAIgASgFIgoKCFR1cm5Mb3N0IhcKB011dGF0ZWQSDAoEbmFtZRgBIAEoCSI4CgpQcm9ncmVzc2VkEgwKBG5hbWUYASABKAkSDAoEZG9uZRgCIAEoBRIOCgZuZWVkZWQYAyABKAUiKgoMT2JqZWN0aXZlTWV0EgwKBHNpZGUYASABKAUSDAoEbmFtZRgCIAEoCUI6CglmcmFjYXMudjFCC1JlcGxheVByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
 
 /**
  * Something that happened. Skip kinds that you do not know: later versions add more.
@@ -340,6 +340,14 @@ export type Event = Message<"fracas.v1.Event"> & {
      */
     value: ObjectiveMet;
     case: "objectiveMet";
+  } | {
+    /**
+     * The combatant opened or closed a door. If the door was broken, the combatant is the object that it was.
+     *
+     * @generated from field: fracas.v1.DoorChanged door_changed = 40;
+     */
+    value: DoorChanged;
+    case: "doorChanged";
   } | { case: undefined; value?: undefined };
 };
 
@@ -446,6 +454,20 @@ export type Combatant = Message<"fracas.v1.Combatant"> & {
    * @generated from field: fracas.v1.MemberState.Left left = 8;
    */
   left: MemberState_Left;
+
+  /**
+   * The squares that it takes each way from `at`, where it has the room. 1 without `blocking`.
+   *
+   * @generated from field: int32 size = 9;
+   */
+  size: number;
+
+  /**
+   * If it is a door, that door's index in the map's `doors`, from 0. It then takes no square.
+   *
+   * @generated from field: optional int32 door = 10;
+   */
+  door?: number | undefined;
 };
 
 /**
@@ -718,6 +740,20 @@ export type FightStarted = Message<"fracas.v1.FightStarted"> & {
    * @generated from field: optional uint32 effort = 12;
    */
   effort?: number | undefined;
+
+  /**
+   * The map, with each door's name and its state as the fight starts. Absent on an open field.
+   *
+   * @generated from field: fracas.v1.Map map = 13;
+   */
+  map?: Map | undefined;
+
+  /**
+   * The edges of the field.
+   *
+   * @generated from field: fracas.v1.Area field = 14;
+   */
+  field?: Area | undefined;
 };
 
 /**
@@ -804,7 +840,7 @@ export type Moved = Message<"fracas.v1.Moved"> & {
   actions: number;
 
   /**
-   * How many of its metres were through difficult ground, and so cost double.
+   * How many of its metres cost double, for difficult ground or because it squeezed through a gap.
    *
    * @generated from field: int32 difficult_metres = 5;
    */
@@ -823,6 +859,13 @@ export type Moved = Message<"fracas.v1.Moved"> & {
    * @generated from field: bool slipped = 7;
    */
   slipped: boolean;
+
+  /**
+   * On a map or with `blocking`, each square that it stepped into, ending with `to`. Otherwise empty.
+   *
+   * @generated from field: repeated fracas.v1.Square path = 8;
+   */
+  path: Square[];
 };
 
 /**
@@ -831,6 +874,48 @@ export type Moved = Message<"fracas.v1.Moved"> & {
  */
 export const MovedSchema: GenMessage<Moved> = /*@__PURE__*/
   messageDesc(file_fracas_v1_replay, 8);
+
+/**
+ * A door was opened, closed or broken.
+ *
+ * @generated from message fracas.v1.DoorChanged
+ */
+export type DoorChanged = Message<"fracas.v1.DoorChanged"> & {
+  /**
+   * Its index in the map's `doors`, from 0.
+   *
+   * @generated from field: int32 door = 1;
+   */
+  door: number;
+
+  /**
+   * Its name.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * How it now stands.
+   *
+   * @generated from field: fracas.v1.Door.State state = 3;
+   */
+  state: Door_State;
+
+  /**
+   * Whether it was broken, and so is open for good.
+   *
+   * @generated from field: bool broken = 4;
+   */
+  broken: boolean;
+};
+
+/**
+ * Describes the message fracas.v1.DoorChanged.
+ * Use `create(DoorChangedSchema)` to create a new message.
+ */
+export const DoorChangedSchema: GenMessage<DoorChanged> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 9);
 
 /**
  * An attack. Where attacks always hit, and for a blast, it has the damage dice, and `Damaged` events follow.
@@ -908,7 +993,7 @@ export type Attacked = Message<"fracas.v1.Attacked"> & {
  * Use `create(AttackedSchema)` to create a new message.
  */
 export const AttackedSchema: GenMessage<Attacked> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 9);
+  messageDesc(file_fracas_v1_replay, 10);
 
 /**
  * A weapon given up for a new roll, which is final.
@@ -936,7 +1021,7 @@ export type WeaponSacrificed = Message<"fracas.v1.WeaponSacrificed"> & {
  * Use `create(WeaponSacrificedSchema)` to create a new message.
  */
 export const WeaponSacrificedSchema: GenMessage<WeaponSacrificed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 10);
+  messageDesc(file_fracas_v1_replay, 11);
 
 /**
  * A shield given up to block a hit.
@@ -957,7 +1042,7 @@ export type ShieldSacrificed = Message<"fracas.v1.ShieldSacrificed"> & {
  * Use `create(ShieldSacrificedSchema)` to create a new message.
  */
 export const ShieldSacrificedSchema: GenMessage<ShieldSacrificed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 11);
+  messageDesc(file_fracas_v1_replay, 12);
 
 /**
  * Damage moved onto armour.
@@ -985,7 +1070,7 @@ export type ArmourSacrificed = Message<"fracas.v1.ArmourSacrificed"> & {
  * Use `create(ArmourSacrificedSchema)` to create a new message.
  */
 export const ArmourSacrificedSchema: GenMessage<ArmourSacrificed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 12);
+  messageDesc(file_fracas_v1_replay, 13);
 
 /**
  * The damage from a hit, a condition or a setback.
@@ -1055,7 +1140,7 @@ export type Damaged = Message<"fracas.v1.Damaged"> & {
  * Use `create(DamagedSchema)` to create a new message.
  */
 export const DamagedSchema: GenMessage<Damaged> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 13);
+  messageDesc(file_fracas_v1_replay, 14);
 
 /**
  * The combatant is out of the fight.
@@ -1070,7 +1155,7 @@ export type Downed = Message<"fracas.v1.Downed"> & {
  * Use `create(DownedSchema)` to create a new message.
  */
 export const DownedSchema: GenMessage<Downed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 14);
+  messageDesc(file_fracas_v1_replay, 15);
 
 /**
  * The end of a turn.
@@ -1098,7 +1183,7 @@ export type TurnEnded = Message<"fracas.v1.TurnEnded"> & {
  * Use `create(TurnEndedSchema)` to create a new message.
  */
 export const TurnEndedSchema: GenMessage<TurnEnded> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 15);
+  messageDesc(file_fracas_v1_replay, 16);
 
 /**
  * A roll for wear.
@@ -1133,7 +1218,7 @@ export type WearRolled = Message<"fracas.v1.WearRolled"> & {
  * Use `create(WearRolledSchema)` to create a new message.
  */
 export const WearRolledSchema: GenMessage<WearRolled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 16);
+  messageDesc(file_fracas_v1_replay, 17);
 
 /**
  * The result.
@@ -1175,7 +1260,7 @@ export type FightEnded = Message<"fracas.v1.FightEnded"> & {
  * Use `create(FightEndedSchema)` to create a new message.
  */
 export const FightEndedSchema: GenMessage<FightEnded> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 17);
+  messageDesc(file_fracas_v1_replay, 18);
 
 /**
  * A roll against a number.
@@ -1245,7 +1330,7 @@ export type Checked = Message<"fracas.v1.Checked"> & {
  * Use `create(CheckedSchema)` to create a new message.
  */
 export const CheckedSchema: GenMessage<Checked> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 18);
+  messageDesc(file_fracas_v1_replay, 19);
 
 /**
  * What it was for.
@@ -1343,13 +1428,20 @@ export enum Checked_Purpose {
    * @generated from enum value: PURPOSE_ITEM = 12;
    */
   ITEM = 12,
+
+  /**
+   * To open a locked door.
+   *
+   * @generated from enum value: PURPOSE_LOCK = 13;
+   */
+  LOCK = 13,
 }
 
 /**
  * Describes the enum fracas.v1.Checked.Purpose.
  */
 export const Checked_PurposeSchema: GenEnum<Checked_Purpose> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_replay, 18, 0);
+  enumDesc(file_fracas_v1_replay, 19, 0);
 
 /**
  * Dice for an amount.
@@ -1391,7 +1483,7 @@ export type Rolled = Message<"fracas.v1.Rolled"> & {
  * Use `create(RolledSchema)` to create a new message.
  */
 export const RolledSchema: GenMessage<Rolled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 19);
+  messageDesc(file_fracas_v1_replay, 20);
 
 /**
  * What they were for.
@@ -1453,7 +1545,7 @@ export enum Rolled_Purpose {
  * Describes the enum fracas.v1.Rolled.Purpose.
  */
 export const Rolled_PurposeSchema: GenEnum<Rolled_Purpose> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_replay, 19, 0);
+  enumDesc(file_fracas_v1_replay, 20, 0);
 
 /**
  * An action. Its check and its outcome follow.
@@ -1490,7 +1582,7 @@ export type Acted = Message<"fracas.v1.Acted"> & {
   actions: number;
 
   /**
-   * The name of the task or the weapon.
+   * The name of the task, the weapon or the door.
    *
    * @generated from field: string name = 5;
    */
@@ -1502,7 +1594,7 @@ export type Acted = Message<"fracas.v1.Acted"> & {
  * Use `create(ActedSchema)` to create a new message.
  */
 export const ActedSchema: GenMessage<Acted> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 20);
+  messageDesc(file_fracas_v1_replay, 21);
 
 /**
  * Which action.
@@ -1600,13 +1692,27 @@ export enum Acted_Kind {
    * @generated from enum value: KIND_SURRENDER = 12;
    */
   SURRENDER = 12,
+
+  /**
+   * It opens a door, or tries to if that is locked.
+   *
+   * @generated from enum value: KIND_OPEN = 13;
+   */
+  OPEN = 13,
+
+  /**
+   * It closes a door.
+   *
+   * @generated from enum value: KIND_CLOSE = 14;
+   */
+  CLOSE = 14,
 }
 
 /**
  * Describes the enum fracas.v1.Acted.Kind.
  */
 export const Acted_KindSchema: GenEnum<Acted_Kind> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_replay, 20, 0);
+  enumDesc(file_fracas_v1_replay, 21, 0);
 
 /**
  * A coin tossed for a failed check.
@@ -1627,7 +1733,7 @@ export type LuckPushed = Message<"fracas.v1.LuckPushed"> & {
  * Use `create(LuckPushedSchema)` to create a new message.
  */
 export const LuckPushedSchema: GenMessage<LuckPushed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 21);
+  messageDesc(file_fracas_v1_replay, 22);
 
 /**
  * A luck token spent. How many are left stays hidden.
@@ -1655,7 +1761,7 @@ export type LuckSpent = Message<"fracas.v1.LuckSpent"> & {
  * Use `create(LuckSpentSchema)` to create a new message.
  */
 export const LuckSpentSchema: GenMessage<LuckSpent> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 22);
+  messageDesc(file_fracas_v1_replay, 23);
 
 /**
  * A stunt spent.
@@ -1683,7 +1789,7 @@ export type StuntSpent = Message<"fracas.v1.StuntSpent"> & {
  * Use `create(StuntSpentSchema)` to create a new message.
  */
 export const StuntSpentSchema: GenMessage<StuntSpent> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 23);
+  messageDesc(file_fracas_v1_replay, 24);
 
 /**
  * What a critical failure did.
@@ -1711,7 +1817,7 @@ export type Fumbled = Message<"fracas.v1.Fumbled"> & {
  * Use `create(FumbledSchema)` to create a new message.
  */
 export const FumbledSchema: GenMessage<Fumbled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 24);
+  messageDesc(file_fracas_v1_replay, 25);
 
 /**
  * The combatant is dead.
@@ -1726,7 +1832,7 @@ export type Killed = Message<"fracas.v1.Killed"> & {
  * Use `create(KilledSchema)` to create a new message.
  */
 export const KilledSchema: GenMessage<Killed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 25);
+  messageDesc(file_fracas_v1_replay, 26);
 
 /**
  * Health regained.
@@ -1754,7 +1860,7 @@ export type Healed = Message<"fracas.v1.Healed"> & {
  * Use `create(HealedSchema)` to create a new message.
  */
 export const HealedSchema: GenMessage<Healed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 26);
+  messageDesc(file_fracas_v1_replay, 27);
 
 /**
  * The combatant stands again.
@@ -1762,6 +1868,12 @@ export const HealedSchema: GenMessage<Healed> = /*@__PURE__*/
  * @generated from message fracas.v1.Revived
  */
 export type Revived = Message<"fracas.v1.Revived"> & {
+  /**
+   * Where it got up, if someone was standing on its square. Otherwise absent.
+   *
+   * @generated from field: fracas.v1.Square at = 1;
+   */
+  at?: Square | undefined;
 };
 
 /**
@@ -1769,7 +1881,7 @@ export type Revived = Message<"fracas.v1.Revived"> & {
  * Use `create(RevivedSchema)` to create a new message.
  */
 export const RevivedSchema: GenMessage<Revived> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 27);
+  messageDesc(file_fracas_v1_replay, 28);
 
 /**
  * Grit lost to a failed roll while dying.
@@ -1790,7 +1902,7 @@ export type GritLost = Message<"fracas.v1.GritLost"> & {
  * Use `create(GritLostSchema)` to create a new message.
  */
 export const GritLostSchema: GenMessage<GritLost> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 28);
+  messageDesc(file_fracas_v1_replay, 29);
 
 /**
  * A successful grapple.
@@ -1818,7 +1930,7 @@ export type Grappled = Message<"fracas.v1.Grappled"> & {
  * Use `create(GrappledSchema)` to create a new message.
  */
 export const GrappledSchema: GenMessage<Grappled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 29);
+  messageDesc(file_fracas_v1_replay, 30);
 
 /**
  * The end of a hold.
@@ -1833,7 +1945,7 @@ export type Released = Message<"fracas.v1.Released"> & {
  * Use `create(ReleasedSchema)` to create a new message.
  */
 export const ReleasedSchema: GenMessage<Released> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 30);
+  messageDesc(file_fracas_v1_replay, 31);
 
 /**
  * The combatant cannot be targeted.
@@ -1848,7 +1960,7 @@ export type Hid = Message<"fracas.v1.Hid"> & {
  * Use `create(HidSchema)` to create a new message.
  */
 export const HidSchema: GenMessage<Hid> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 31);
+  messageDesc(file_fracas_v1_replay, 32);
 
 /**
  * The combatant can be targeted again.
@@ -1863,7 +1975,7 @@ export type Revealed = Message<"fracas.v1.Revealed"> & {
  * Use `create(RevealedSchema)` to create a new message.
  */
 export const RevealedSchema: GenMessage<Revealed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 32);
+  messageDesc(file_fracas_v1_replay, 33);
 
 /**
  * An ability. Its checks and effects follow.
@@ -1933,7 +2045,7 @@ export type AbilityUsed = Message<"fracas.v1.AbilityUsed"> & {
  * Use `create(AbilityUsedSchema)` to create a new message.
  */
 export const AbilityUsedSchema: GenMessage<AbilityUsed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 33);
+  messageDesc(file_fracas_v1_replay, 34);
 
 /**
  * Forced movement.
@@ -1961,7 +2073,7 @@ export type Shoved = Message<"fracas.v1.Shoved"> & {
  * Use `create(ShovedSchema)` to create a new message.
  */
 export const ShovedSchema: GenMessage<Shoved> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 34);
+  messageDesc(file_fracas_v1_replay, 35);
 
 /**
  * AP from an assist or an ability.
@@ -1989,7 +2101,7 @@ export type ApGranted = Message<"fracas.v1.ApGranted"> & {
  * Use `create(ApGrantedSchema)` to create a new message.
  */
 export const ApGrantedSchema: GenMessage<ApGranted> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 35);
+  messageDesc(file_fracas_v1_replay, 36);
 
 /**
  * The start of a condition, or its renewal.
@@ -2024,7 +2136,7 @@ export type ConditionGained = Message<"fracas.v1.ConditionGained"> & {
  * Use `create(ConditionGainedSchema)` to create a new message.
  */
 export const ConditionGainedSchema: GenMessage<ConditionGained> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 36);
+  messageDesc(file_fracas_v1_replay, 37);
 
 /**
  * The end of a condition.
@@ -2052,7 +2164,7 @@ export type ConditionEnded = Message<"fracas.v1.ConditionEnded"> & {
  * Use `create(ConditionEndedSchema)` to create a new message.
  */
 export const ConditionEndedSchema: GenMessage<ConditionEnded> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 37);
+  messageDesc(file_fracas_v1_replay, 38);
 
 /**
  * A turn lost to a condition.
@@ -2067,7 +2179,7 @@ export type TurnLost = Message<"fracas.v1.TurnLost"> & {
  * Use `create(TurnLostSchema)` to create a new message.
  */
 export const TurnLostSchema: GenMessage<TurnLost> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 38);
+  messageDesc(file_fracas_v1_replay, 39);
 
 /**
  * A mutation drawn.
@@ -2088,7 +2200,7 @@ export type Mutated = Message<"fracas.v1.Mutated"> & {
  * Use `create(MutatedSchema)` to create a new message.
  */
 export const MutatedSchema: GenMessage<Mutated> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 39);
+  messageDesc(file_fracas_v1_replay, 40);
 
 /**
  * Progress on a task.
@@ -2123,7 +2235,7 @@ export type Progressed = Message<"fracas.v1.Progressed"> & {
  * Use `create(ProgressedSchema)` to create a new message.
  */
 export const ProgressedSchema: GenMessage<Progressed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 40);
+  messageDesc(file_fracas_v1_replay, 41);
 
 /**
  * An objective met.
@@ -2151,5 +2263,5 @@ export type ObjectiveMet = Message<"fracas.v1.ObjectiveMet"> & {
  * Use `create(ObjectiveMetSchema)` to create a new message.
  */
 export const ObjectiveMetSchema: GenMessage<ObjectiveMet> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 41);
+  messageDesc(file_fracas_v1_replay, 42);
 

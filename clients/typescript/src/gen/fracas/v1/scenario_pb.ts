@@ -25,7 +25,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/scenario.proto.
  */
 export const file_fracas_v1_scenario: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSL+AwoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBAUIRCg9fZm9ybWF0X3ZlcnNpb25CBwoFX25hbWVCCAoGX3J1bGVzQggKBl9maXJzdEIOCgxfcm91bmRfbGltaXRCCwoJX3N1bmxpZ2h0QgsKCV9hdHRhY2tlciKyAgoGR3JvdW5kEhEKBG5hbWUYASABKAlIAIgBARIpCgRraW5kGAIgASgOMhYuZnJhY2FzLnYxLkdyb3VuZC5LaW5kSAGIAQESHgoDbWluGAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIeCgNtYXgYBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhcKCmRpZmZpY3VsdHkYBSABKAVIAogBARITCgZvYmplY3QYBiABKAlIA4gBASJQCgRLaW5kEhQKEEtJTkRfVU5TUEVDSUZJRUQQABISCg5LSU5EX0RJRkZJQ1VMVBABEg4KCktJTkRfQ0xJTUIQAhIOCgpLSU5EX0NPVkVSEANCBwoFX25hbWVCBwoFX2tpbmRCDQoLX2RpZmZpY3VsdHlCCQoHX29iamVjdCKiAgoJT2JqZWN0aXZlEhEKBG5hbWUYASABKAlIAIgBARITCgZlZmZvcnQYAiABKAVIAYgBARIWCglzdWNjZXNzZXMYAyABKAVIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoEdGVzdBgGIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIPCgJhcBgHIAEoBUgEiAEBEhQKB3NldGJhY2sYCCABKAlIBYgBARIRCgRkb25lGAkgASgFSAaIAQFCBwoFX25hbWVCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgkKB19yb3VuZHNCBQoDX2FwQgoKCF9zZXRiYWNrQgcKBV9kb25lIj4KCERpc3RhbmNlEhAKA21pbhgBIAEoBUgAiAEBEhAKA21heBgCIAEoBUgBiAEBQgYKBF9taW5CBgoEX21heCI0CgZTcXVhcmUSDgoBeBgBIAEoBUgAiAEBEg4KAXkYAiABKAVIAYgBAUIECgJfeEIECgJfeSJGCgRBcmVhEh4KA21pbhgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZSLxAQoIUHJvZ3Jlc3MSEgoFcm91bmQYASABKAVIAIgBARINCgVvcmRlchgCIAMoCRIRCgRuZXh0GAMgASgJSAGIAQESHgoFZmllbGQYBCABKAsyDy5mcmFjYXMudjEuQXJlYRIZCgxxdWlldF9yb3VuZHMYBSABKAVIAogBARIVCghhdHRhY2tlZBgGIAEoCEgDiAEBEhoKDWxhc3RfcHJvZ3Jlc3MYByABKAVIBIgBAUIICgZfcm91bmRCBwoFX25leHRCDwoNX3F1aWV0X3JvdW5kc0ILCglfYXR0YWNrZWRCEAoOX2xhc3RfcHJvZ3Jlc3MirAIKBFNpZGUSEQoEbmFtZRgBIAEoCUgAiAEBEiMKB3RhY3RpY3MYAiABKAsyEi5mcmFjYXMudjEuVGFjdGljcxIVCghtaXNzaW9ucxgDIAEoBUgBiAEBEhgKC2x1Y2tfdG9rZW5zGAQgASgFSAKIAQESIgoHbWVtYmVycxgFIAMoCzIRLmZyYWNhcy52MS5NZW1iZXISEQoEYmFzZRgGIAEoCUgDiAEBEigKCm9iamVjdGl2ZXMYByADKAsyFC5mcmFjYXMudjEuT2JqZWN0aXZlEgwKBG9taXQYCCADKAkSHQoEcGxhbhgJIAEoCzIPLmZyYWNhcy52MS5QbGFuQgcKBV9uYW1lQgsKCV9taXNzaW9uc0IOCgxfbHVja190b2tlbnNCBwoFX2Jhc2UinwcKBk1lbWJlchIRCgRuYW1lGAEgASgJSACIAQESDwoCaWQYAiABKAlIAYgBARIRCgRiYXNlGAMgASgJSAKIAQESEgoFY291bnQYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSKQoKYXR0cmlidXRlcxgGIAEoCzIVLmZyYWNhcy52MS5BdHRyaWJ1dGVzEhMKBmhlYWx0aBgHIAEoBUgEiAEBEhYKCXRocmVzaG9sZBgIIAEoBUgFiAEBEhQKB2RlZmVuY2UYCSABKAVIBogBARISCgVzcGVlZBgKIAEoBUgHiAEBEhEKBHNpemUYCyABKAFICIgBARIRCgRncml0GAwgASgFSAmIAQESFAoHYnVsbGV0cxgNIAEoBUgKiAEBEiEKBmFybW91chgOIAEoCzIRLmZyYWNhcy52MS5Bcm1vdXISIQoGc2hpZWxkGA8gASgLMhEuZnJhY2FzLnYxLlNoaWVsZBIjCgd3ZWFwb25zGBAgASgLMhIuZnJhY2FzLnYxLldlYXBvbnMSIwoHdGFjdGljcxgRIAEoCzISLmZyYWNhcy52MS5UYWN0aWNzEiUKBXN0YXRlGBIgASgLMhYuZnJhY2FzLnYxLk1lbWJlclN0YXRlEicKBnRyYWl0cxgTIAMoDjIXLmZyYWNhcy52MS5NZW1iZXIuVHJhaXQSJwoJYWJpbGl0aWVzGBQgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcxIlCghzdXBwbGllcxgVIAEoCzITLmZyYWNhcy52MS5TdXBwbGllcxIRCgRyb2xlGBYgASgJSAuIAQESGAoLZGVzY3JpcHRpb24YFyABKAlIDIgBARIMCgRvbWl0GBggAygJEiMKBHBsYW4YGSABKAsyFS5mcmFjYXMudjEuTWVtYmVyUGxhbiJUCgVUcmFpdBIVChFUUkFJVF9VTlNQRUNJRklFRBAAEhAKDFRSQUlUX09CSkVDVBABEg8KC1RSQUlUX1JPQk9UEAISEQoNVFJBSVRfVkVISUNMRRADQgcKBV9uYW1lQgUKA19pZEIHCgVfYmFzZUIICgZfY291bnRCCQoHX2hlYWx0aEIMCgpfdGhyZXNob2xkQgoKCF9kZWZlbmNlQggKBl9zcGVlZEIHCgVfc2l6ZUIHCgVfZ3JpdEIKCghfYnVsbGV0c0IHCgVfcm9sZUIOCgxfZGVzY3JpcHRpb24irgUKCkF0dHJpYnV0ZXMSEgoFc3BlZWQYASABKAVIAIgBARISCgV2aWdvchgCIAEoBUgBiAEBEhEKBGx1Y2sYAyABKAVIAogBARISCgVtaWdodBgEIAEoBUgDiAEBEhEKBGRlZnQYBSABKAVIBIgBARITCgZjbGV2ZXIYBiABKAVIBYgBARITCgZzb2NpYWwYByABKAVIBogBARIUCgdtdXNjbGVzGAggASgFSAeIAQESEQoEbWVhdBgJIAEoBUgIiAEBEhIKBWhhbmRzGAogASgFSAmIAQESEQoEZmVldBgLIAEoBUgKiAEBEhMKBmJyYWlucxgMIAEoBUgLiAEBEhEKBGV5ZXMYDSABKAVIDIgBARISCgVtb3V0aBgOIAEoBUgNiAEBEhEKBGd1dHMYDyABKAVIDogBARIUCgdhZ2lsaXR5GBAgASgJSA+IAQESFQoIc3RyZW5ndGgYESABKAlIEIgBARIVCgh2aXRhbGl0eRgSIAEoCUgRiAEBEhYKCWFsZXJ0bmVzcxgTIAEoCUgSiAEBEhkKDGludGVsbGlnZW5jZRgUIAEoCUgTiAEBEhYKCXdpbGxwb3dlchgVIAEoCUgUiAEBQggKBl9zcGVlZEIICgZfdmlnb3JCBwoFX2x1Y2tCCAoGX21pZ2h0QgcKBV9kZWZ0QgkKB19jbGV2ZXJCCQoHX3NvY2lhbEIKCghfbXVzY2xlc0IHCgVfbWVhdEIICgZfaGFuZHNCBwoFX2ZlZXRCCQoHX2JyYWluc0IHCgVfZXllc0IICgZfbW91dGhCBwoFX2d1dHNCCgoIX2FnaWxpdHlCCwoJX3N0cmVuZ3RoQgsKCV92aXRhbGl0eUIMCgpfYWxlcnRuZXNzQg8KDV9pbnRlbGxpZ2VuY2VCDAoKX3dpbGxwb3dlciKvBQoLTWVtYmVyU3RhdGUSGAoLaGVhbHRoX2xvc3QYASABKAVIAIgBARIRCgRkb3duGAIgASgISAGIAQESFQoIYm9udXNfYXAYAyABKAVIAogBARIUCgd3YXNfaGl0GAQgASgISAOIAQESEQoEZGVhZBgFIAEoCEgEiAEBEhEKBHN0dW4YBiABKAVIBYgBARITCgZ3b3VuZHMYByABKAVIBogBARISCgVzaG9jaxgIIAEoBUgHiAEBEigKCmNvbmRpdGlvbnMYCSADKAsyFC5mcmFjYXMudjEuQ29uZGl0aW9uEhQKB2hlbGRfYnkYCiABKAlICIgBARITCgZoaWRkZW4YCyABKAhICYgBARIUCgdkb2RnaW5nGAwgASgISAqIAQESEgoFZ3VhcmQYDSABKAVIC4gBARIWCglsb3N0X3R1cm4YDiABKAhIDIgBARIVCghtdXRhdGlvbhgPIAEoCUgNiAEBEhoKDW11dGF0aW9uX3VzZXMYECABKAVIDogBARIuCgRsZWZ0GBEgASgOMhsuZnJhY2FzLnYxLk1lbWJlclN0YXRlLkxlZnRID4gBASJBCgRMZWZ0EhQKEExFRlRfVU5TUEVDSUZJRUQQABINCglMRUZUX0ZMRUQQARIUChBMRUZUX1NVUlJFTkRFUkVEEAJCDgoMX2hlYWx0aF9sb3N0QgcKBV9kb3duQgsKCV9ib251c19hcEIKCghfd2FzX2hpdEIHCgVfZGVhZEIHCgVfc3R1bkIJCgdfd291bmRzQggKBl9zaG9ja0IKCghfaGVsZF9ieUIJCgdfaGlkZGVuQgoKCF9kb2RnaW5nQggKBl9ndWFyZEIMCgpfbG9zdF90dXJuQgsKCV9tdXRhdGlvbkIQCg5fbXV0YXRpb25fdXNlc0IHCgVfbGVmdCKxAQoGQXJtb3VyEhYKCXJlZHVjdGlvbhgBIAEoBUgAiAEBEhcKCmR1cmFiaWxpdHkYAiABKAVIAYgBARIRCgRuYW1lGAMgASgJSAKIAQESEQoEYmFzZRgEIAEoCUgDiAEBEiEKBnJlY2lwZRgFIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDAoKX3JlZHVjdGlvbkINCgtfZHVyYWJpbGl0eUIHCgVfbmFtZUIHCgVfYmFzZSKLAQoGU2hpZWxkEhcKCmR1cmFiaWxpdHkYASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEiEKBnJlY2lwZRgEIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiKwoHV2VhcG9ucxIgCgVpdGVtcxgBIAMoCzIRLmZyYWNhcy52MS5XZWFwb24ipQUKBldlYXBvbhIRCgRuYW1lGAEgASgJSACIAQESEwoGZGFtYWdlGAIgASgJSAGIAQESDwoCYXAYAyABKAVIAogBARISCgVyYW5nZRgEIAEoBUgDiAEBEhIKBXJlYWNoGAUgASgFSASIAQESEgoFc2hvdHMYBiABKAVIBYgBARISCgVibGFzdBgHIAEoBUgGiAEBEhcKCmR1cmFiaWxpdHkYCCABKAVIB4gBARIWCglhdHRyaWJ1dGUYCSABKAlICIgBARISCgVza2lsbBgKIAEoCUgJiAEBEhYKCWFkdmFudGFnZRgLIAEoBUgKiAEBEhQKB2FnYWluc3QYDCABKAlIC4gBARIpCgRoYXJtGA0gASgOMhYuZnJhY2FzLnYxLldlYXBvbi5IYXJtSAyIAQESEQoEdXNlZBgOIAEoCEgNiAEBEhEKBGJhc2UYDyABKAlIDogBARIhCgZyZWNpcGUYECABKAsyES5mcmFjYXMudjEuUmVjaXBlEh4KBHRlc3QYESABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGc2VpemVkGBIgASgISA+IAQEiTAoESGFybRIUChBIQVJNX1VOU1BFQ0lGSUVEEAASDwoLSEFSTV9XT1VORFMQARINCglIQVJNX1NUVU4QAhIOCgpIQVJNX0JBU0lDEANCBwoFX25hbWVCCQoHX2RhbWFnZUIFCgNfYXBCCAoGX3JhbmdlQggKBl9yZWFjaEIICgZfc2hvdHNCCAoGX2JsYXN0Qg0KC19kdXJhYmlsaXR5QgwKCl9hdHRyaWJ1dGVCCAoGX3NraWxsQgwKCl9hZHZhbnRhZ2VCCgoIX2FnYWluc3RCBwoFX2hhcm1CBwoFX3VzZWRCBwoFX2Jhc2VCCQoHX3NlaXplZCI3CgdQcm9ibGVtEg0KBWZpZWxkGAEgASgJEgwKBGxpbmUYAiABKAUSDwoHbWVzc2FnZRgDIAEoCUI8CglmcmFjYXMudjFCDVNjZW5hcmlvUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
+  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSKbBAoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBARIbCgNtYXAYDiABKAsyDi5mcmFjYXMudjEuTWFwQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIICgZfcnVsZXNCCAoGX2ZpcnN0Qg4KDF9yb3VuZF9saW1pdEILCglfc3VubGlnaHRCCwoJX2F0dGFja2VyIvYCCgNNYXASEgoFd2lkdGgYASABKAVIAIgBARITCgZoZWlnaHQYAiABKAVIAYgBARIhCgV3YWxscxgDIAMoCzISLmZyYWNhcy52MS5TZWdtZW50EiMKB3dpbmRvd3MYBCADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIeCgVkb29ycxgFIAMoCzIPLmZyYWNhcy52MS5Eb29yEiMKBWFyZWFzGAYgAygLMhQuZnJhY2FzLnYxLk5hbWVkQXJlYRIeCgVzb2xpZBgHIAMoCzIPLmZyYWNhcy52MS5BcmVhEhQKB2RyYXdpbmcYCCABKAlIAogBARIRCgRmaWxlGAkgASgJSAOIAQESEwoGc3F1YXJlGAogASgBSASIAQESFwoKb3Blbl9kb29ycxgLIAEoCEgFiAEBQggKBl93aWR0aEIJCgdfaGVpZ2h0QgoKCF9kcmF3aW5nQgcKBV9maWxlQgkKB19zcXVhcmVCDQoLX29wZW5fZG9vcnMiaQoHU2VnbWVudBIPCgJ4MRgBIAEoAUgAiAEBEg8KAnkxGAIgASgBSAGIAQESDwoCeDIYAyABKAFIAogBARIPCgJ5MhgEIAEoAUgDiAEBQgUKA194MUIFCgNfeTFCBQoDX3gyQgUKA195MiKtAgoERG9vchIRCgRuYW1lGAEgASgJSACIAQESIAoEbGluZRgCIAEoCzISLmZyYWNhcy52MS5TZWdtZW50EhMKBm51bWJlchgDIAEoBUgBiAEBEikKBXN0YXRlGAQgASgOMhUuZnJhY2FzLnYxLkRvb3IuU3RhdGVIAogBARIeCgRsb2NrGAUgASgLMhAuZnJhY2FzLnYxLkNoZWNrEhMKBm9iamVjdBgGIAEoCUgDiAEBIlIKBVN0YXRlEhUKEVNUQVRFX1VOU1BFQ0lGSUVEEAASDgoKU1RBVEVfT1BFThABEhAKDFNUQVRFX0NMT1NFRBACEhAKDFNUQVRFX0xPQ0tFRBADQgcKBV9uYW1lQgkKB19udW1iZXJCCAoGX3N0YXRlQgkKB19vYmplY3QiZwoJTmFtZWRBcmVhEhEKBG5hbWUYASABKAlIAIgBARIeCgNtaW4YAiABKAsyES5mcmFjYXMudjEuU3F1YXJlEh4KA21heBgDIAEoCzIRLmZyYWNhcy52MS5TcXVhcmVCBwoFX25hbWUisgIKBkdyb3VuZBIRCgRuYW1lGAEgASgJSACIAQESKQoEa2luZBgCIAEoDjIWLmZyYWNhcy52MS5Hcm91bmQuS2luZEgBiAEBEh4KA21pbhgDIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAQgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIXCgpkaWZmaWN1bHR5GAUgASgFSAKIAQESEwoGb2JqZWN0GAYgASgJSAOIAQEiUAoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASEgoOS0lORF9ESUZGSUNVTFQQARIOCgpLSU5EX0NMSU1CEAISDgoKS0lORF9DT1ZFUhADQgcKBV9uYW1lQgcKBV9raW5kQg0KC19kaWZmaWN1bHR5QgkKB19vYmplY3QiogIKCU9iamVjdGl2ZRIRCgRuYW1lGAEgASgJSACIAQESEwoGZWZmb3J0GAIgASgFSAGIAQESFgoJc3VjY2Vzc2VzGAMgASgFSAKIAQESEwoGcm91bmRzGAQgASgFSAOIAQESHQoCYXQYBSABKAsyES5mcmFjYXMudjEuU3F1YXJlEh4KBHRlc3QYBiABKAsyEC5mcmFjYXMudjEuQ2hlY2sSDwoCYXAYByABKAVIBIgBARIUCgdzZXRiYWNrGAggASgJSAWIAQESEQoEZG9uZRgJIAEoBUgGiAEBQgcKBV9uYW1lQgkKB19lZmZvcnRCDAoKX3N1Y2Nlc3Nlc0IJCgdfcm91bmRzQgUKA19hcEIKCghfc2V0YmFja0IHCgVfZG9uZSI+CghEaXN0YW5jZRIQCgNtaW4YASABKAVIAIgBARIQCgNtYXgYAiABKAVIAYgBAUIGCgRfbWluQgYKBF9tYXgiNAoGU3F1YXJlEg4KAXgYASABKAVIAIgBARIOCgF5GAIgASgFSAGIAQFCBAoCX3hCBAoCX3kiRgoEQXJlYRIeCgNtaW4YASABKAsyES5mcmFjYXMudjEuU3F1YXJlEh4KA21heBgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUi8QEKCFByb2dyZXNzEhIKBXJvdW5kGAEgASgFSACIAQESDQoFb3JkZXIYAiADKAkSEQoEbmV4dBgDIAEoCUgBiAEBEh4KBWZpZWxkGAQgASgLMg8uZnJhY2FzLnYxLkFyZWESGQoMcXVpZXRfcm91bmRzGAUgASgFSAKIAQESFQoIYXR0YWNrZWQYBiABKAhIA4gBARIaCg1sYXN0X3Byb2dyZXNzGAcgASgFSASIAQFCCAoGX3JvdW5kQgcKBV9uZXh0Qg8KDV9xdWlldF9yb3VuZHNCCwoJX2F0dGFja2VkQhAKDl9sYXN0X3Byb2dyZXNzIsoCCgRTaWRlEhEKBG5hbWUYASABKAlIAIgBARIjCgd0YWN0aWNzGAIgASgLMhIuZnJhY2FzLnYxLlRhY3RpY3MSFQoIbWlzc2lvbnMYAyABKAVIAYgBARIYCgtsdWNrX3Rva2VucxgEIAEoBUgCiAEBEiIKB21lbWJlcnMYBSADKAsyES5mcmFjYXMudjEuTWVtYmVyEhEKBGJhc2UYBiABKAlIA4gBARIoCgpvYmplY3RpdmVzGAcgAygLMhQuZnJhY2FzLnYxLk9iamVjdGl2ZRIMCgRvbWl0GAggAygJEh0KBHBsYW4YCSABKAsyDy5mcmFjYXMudjEuUGxhbhISCgVzdGFydBgKIAEoCUgEiAEBQgcKBV9uYW1lQgsKCV9taXNzaW9uc0IOCgxfbHVja190b2tlbnNCBwoFX2Jhc2VCCAoGX3N0YXJ0Ir0HCgZNZW1iZXISEQoEbmFtZRgBIAEoCUgAiAEBEg8KAmlkGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEhIKBWNvdW50GAQgASgFSAOIAQESHQoCYXQYBSABKAsyES5mcmFjYXMudjEuU3F1YXJlEikKCmF0dHJpYnV0ZXMYBiABKAsyFS5mcmFjYXMudjEuQXR0cmlidXRlcxITCgZoZWFsdGgYByABKAVIBIgBARIWCgl0aHJlc2hvbGQYCCABKAVIBYgBARIUCgdkZWZlbmNlGAkgASgFSAaIAQESEgoFc3BlZWQYCiABKAVIB4gBARIRCgRzaXplGAsgASgBSAiIAQESEQoEZ3JpdBgMIAEoBUgJiAEBEhQKB2J1bGxldHMYDSABKAVICogBARIhCgZhcm1vdXIYDiABKAsyES5mcmFjYXMudjEuQXJtb3VyEiEKBnNoaWVsZBgPIAEoCzIRLmZyYWNhcy52MS5TaGllbGQSIwoHd2VhcG9ucxgQIAEoCzISLmZyYWNhcy52MS5XZWFwb25zEiMKB3RhY3RpY3MYESABKAsyEi5mcmFjYXMudjEuVGFjdGljcxIlCgVzdGF0ZRgSIAEoCzIWLmZyYWNhcy52MS5NZW1iZXJTdGF0ZRInCgZ0cmFpdHMYEyADKA4yFy5mcmFjYXMudjEuTWVtYmVyLlRyYWl0EicKCWFiaWxpdGllcxgUIAEoCzIULmZyYWNhcy52MS5BYmlsaXRpZXMSJQoIc3VwcGxpZXMYFSABKAsyEy5mcmFjYXMudjEuU3VwcGxpZXMSEQoEcm9sZRgWIAEoCUgLiAEBEhgKC2Rlc2NyaXB0aW9uGBcgASgJSAyIAQESDAoEb21pdBgYIAMoCRIjCgRwbGFuGBkgASgLMhUuZnJhY2FzLnYxLk1lbWJlclBsYW4SEgoFc3RhcnQYGiABKAlIDYgBASJUCgVUcmFpdBIVChFUUkFJVF9VTlNQRUNJRklFRBAAEhAKDFRSQUlUX09CSkVDVBABEg8KC1RSQUlUX1JPQk9UEAISEQoNVFJBSVRfVkVISUNMRRADQgcKBV9uYW1lQgUKA19pZEIHCgVfYmFzZUIICgZfY291bnRCCQoHX2hlYWx0aEIMCgpfdGhyZXNob2xkQgoKCF9kZWZlbmNlQggKBl9zcGVlZEIHCgVfc2l6ZUIHCgVfZ3JpdEIKCghfYnVsbGV0c0IHCgVfcm9sZUIOCgxfZGVzY3JpcHRpb25CCAoGX3N0YXJ0Iq4FCgpBdHRyaWJ1dGVzEhIKBXNwZWVkGAEgASgFSACIAQESEgoFdmlnb3IYAiABKAVIAYgBARIRCgRsdWNrGAMgASgFSAKIAQESEgoFbWlnaHQYBCABKAVIA4gBARIRCgRkZWZ0GAUgASgFSASIAQESEwoGY2xldmVyGAYgASgFSAWIAQESEwoGc29jaWFsGAcgASgFSAaIAQESFAoHbXVzY2xlcxgIIAEoBUgHiAEBEhEKBG1lYXQYCSABKAVICIgBARISCgVoYW5kcxgKIAEoBUgJiAEBEhEKBGZlZXQYCyABKAVICogBARITCgZicmFpbnMYDCABKAVIC4gBARIRCgRleWVzGA0gASgFSAyIAQESEgoFbW91dGgYDiABKAVIDYgBARIRCgRndXRzGA8gASgFSA6IAQESFAoHYWdpbGl0eRgQIAEoCUgPiAEBEhUKCHN0cmVuZ3RoGBEgASgJSBCIAQESFQoIdml0YWxpdHkYEiABKAlIEYgBARIWCglhbGVydG5lc3MYEyABKAlIEogBARIZCgxpbnRlbGxpZ2VuY2UYFCABKAlIE4gBARIWCgl3aWxscG93ZXIYFSABKAlIFIgBAUIICgZfc3BlZWRCCAoGX3ZpZ29yQgcKBV9sdWNrQggKBl9taWdodEIHCgVfZGVmdEIJCgdfY2xldmVyQgkKB19zb2NpYWxCCgoIX211c2NsZXNCBwoFX21lYXRCCAoGX2hhbmRzQgcKBV9mZWV0QgkKB19icmFpbnNCBwoFX2V5ZXNCCAoGX21vdXRoQgcKBV9ndXRzQgoKCF9hZ2lsaXR5QgsKCV9zdHJlbmd0aEILCglfdml0YWxpdHlCDAoKX2FsZXJ0bmVzc0IPCg1faW50ZWxsaWdlbmNlQgwKCl93aWxscG93ZXIirwUKC01lbWJlclN0YXRlEhgKC2hlYWx0aF9sb3N0GAEgASgFSACIAQESEQoEZG93bhgCIAEoCEgBiAEBEhUKCGJvbnVzX2FwGAMgASgFSAKIAQESFAoHd2FzX2hpdBgEIAEoCEgDiAEBEhEKBGRlYWQYBSABKAhIBIgBARIRCgRzdHVuGAYgASgFSAWIAQESEwoGd291bmRzGAcgASgFSAaIAQESEgoFc2hvY2sYCCABKAVIB4gBARIoCgpjb25kaXRpb25zGAkgAygLMhQuZnJhY2FzLnYxLkNvbmRpdGlvbhIUCgdoZWxkX2J5GAogASgJSAiIAQESEwoGaGlkZGVuGAsgASgISAmIAQESFAoHZG9kZ2luZxgMIAEoCEgKiAEBEhIKBWd1YXJkGA0gASgFSAuIAQESFgoJbG9zdF90dXJuGA4gASgISAyIAQESFQoIbXV0YXRpb24YDyABKAlIDYgBARIaCg1tdXRhdGlvbl91c2VzGBAgASgFSA6IAQESLgoEbGVmdBgRIAEoDjIbLmZyYWNhcy52MS5NZW1iZXJTdGF0ZS5MZWZ0SA+IAQEiQQoETGVmdBIUChBMRUZUX1VOU1BFQ0lGSUVEEAASDQoJTEVGVF9GTEVEEAESFAoQTEVGVF9TVVJSRU5ERVJFRBACQg4KDF9oZWFsdGhfbG9zdEIHCgVfZG93bkILCglfYm9udXNfYXBCCgoIX3dhc19oaXRCBwoFX2RlYWRCBwoFX3N0dW5CCQoHX3dvdW5kc0IICgZfc2hvY2tCCgoIX2hlbGRfYnlCCQoHX2hpZGRlbkIKCghfZG9kZ2luZ0IICgZfZ3VhcmRCDAoKX2xvc3RfdHVybkILCglfbXV0YXRpb25CEAoOX211dGF0aW9uX3VzZXNCBwoFX2xlZnQisQEKBkFybW91chIWCglyZWR1Y3Rpb24YASABKAVIAIgBARIXCgpkdXJhYmlsaXR5GAIgASgFSAGIAQESEQoEbmFtZRgDIAEoCUgCiAEBEhEKBGJhc2UYBCABKAlIA4gBARIhCgZyZWNpcGUYBSABKAsyES5mcmFjYXMudjEuUmVjaXBlQgwKCl9yZWR1Y3Rpb25CDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiiwEKBlNoaWVsZBIXCgpkdXJhYmlsaXR5GAEgASgFSACIAQESEQoEbmFtZRgCIAEoCUgBiAEBEhEKBGJhc2UYAyABKAlIAogBARIhCgZyZWNpcGUYBCABKAsyES5mcmFjYXMudjEuUmVjaXBlQg0KC19kdXJhYmlsaXR5QgcKBV9uYW1lQgcKBV9iYXNlIisKB1dlYXBvbnMSIAoFaXRlbXMYASADKAsyES5mcmFjYXMudjEuV2VhcG9uIqUFCgZXZWFwb24SEQoEbmFtZRgBIAEoCUgAiAEBEhMKBmRhbWFnZRgCIAEoCUgBiAEBEg8KAmFwGAMgASgFSAKIAQESEgoFcmFuZ2UYBCABKAVIA4gBARISCgVyZWFjaBgFIAEoBUgEiAEBEhIKBXNob3RzGAYgASgFSAWIAQESEgoFYmxhc3QYByABKAVIBogBARIXCgpkdXJhYmlsaXR5GAggASgFSAeIAQESFgoJYXR0cmlidXRlGAkgASgJSAiIAQESEgoFc2tpbGwYCiABKAlICYgBARIWCglhZHZhbnRhZ2UYCyABKAVICogBARIUCgdhZ2FpbnN0GAwgASgJSAuIAQESKQoEaGFybRgNIAEoDjIWLmZyYWNhcy52MS5XZWFwb24uSGFybUgMiAEBEhEKBHVzZWQYDiABKAhIDYgBARIRCgRiYXNlGA8gASgJSA6IAQESIQoGcmVjaXBlGBAgASgLMhEuZnJhY2FzLnYxLlJlY2lwZRIeCgR0ZXN0GBEgASgLMhAuZnJhY2FzLnYxLkNoZWNrEhMKBnNlaXplZBgSIAEoCEgPiAEBIkwKBEhhcm0SFAoQSEFSTV9VTlNQRUNJRklFRBAAEg8KC0hBUk1fV09VTkRTEAESDQoJSEFSTV9TVFVOEAISDgoKSEFSTV9CQVNJQxADQgcKBV9uYW1lQgkKB19kYW1hZ2VCBQoDX2FwQggKBl9yYW5nZUIICgZfcmVhY2hCCAoGX3Nob3RzQggKBl9ibGFzdEINCgtfZHVyYWJpbGl0eUIMCgpfYXR0cmlidXRlQggKBl9za2lsbEIMCgpfYWR2YW50YWdlQgoKCF9hZ2FpbnN0QgcKBV9oYXJtQgcKBV91c2VkQgcKBV9iYXNlQgkKB19zZWl6ZWQiNwoHUHJvYmxlbRINCgVmaWVsZBgBIAEoCRIMCgRsaW5lGAIgASgFEg8KB21lc3NhZ2UYAyABKAlCPAoJZnJhY2FzLnYxQg1TY2VuYXJpb1Byb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
 
 /**
  * Who fights, where, and under which rules.
@@ -125,6 +125,13 @@ export type Scenario = Message<"fracas.v1.Scenario"> & {
    * @generated from field: optional string attacker = 13;
    */
   attacker?: string | undefined;
+
+  /**
+   * Walls, doors and windows to fight among. Default: an open field.
+   *
+   * @generated from field: fracas.v1.Map map = 14;
+   */
+  map?: Map | undefined;
 };
 
 /**
@@ -133,6 +140,277 @@ export type Scenario = Message<"fracas.v1.Scenario"> & {
  */
 export const ScenarioSchema: GenMessage<Scenario> = /*@__PURE__*/
   messageDesc(file_fracas_v1_scenario, 0);
+
+/**
+ * A map, with 0, 0 at its top left. Square (x, y) has its centre at (x + 0.5, y + 0.5), in metres.
+ *
+ * Give its `width` and `height`, or a `drawing`, or a `file`. The lists add to what a drawing or a file has. A map in a
+ * result has no `drawing` or `file`: all that they stand for is in the lists.
+ *
+ * @generated from message fracas.v1.Map
+ */
+export type Map = Message<"fracas.v1.Map"> & {
+  /**
+   * Its extent in x, in metres, 1 to 256. Required without a `drawing` or a `file`.
+   *
+   * @generated from field: optional int32 width = 1;
+   */
+  width?: number | undefined;
+
+  /**
+   * Its extent in y, in metres, 1 to 256. Required without a `drawing` or a `file`.
+   *
+   * @generated from field: optional int32 height = 2;
+   */
+  height?: number | undefined;
+
+  /**
+   * They bar steps and sight. A map has up to 20,000 walls, windows and doors in all.
+   *
+   * @generated from field: repeated fracas.v1.Segment walls = 3;
+   */
+  walls: Segment[];
+
+  /**
+   * They bar steps, but not sight.
+   *
+   * @generated from field: repeated fracas.v1.Segment windows = 4;
+   */
+  windows: Segment[];
+
+  /**
+   * Up to 256 doors. They are numbered from 1, with those of a drawing or a file first.
+   *
+   * @generated from field: repeated fracas.v1.Door doors = 5;
+   */
+  doors: Door[];
+
+  /**
+   * Up to 1,024 named rectangles, in which sides can start. Rectangles that share a name are one area.
+   *
+   * @generated from field: repeated fracas.v1.NamedArea areas = 6;
+   */
+  areas: NamedArea[];
+
+  /**
+   * Rectangles that are wall all through, such as pillars. Their outlines count as walls.
+   *
+   * @generated from field: repeated fracas.v1.Area solid = 7;
+   */
+  solid: Area[];
+
+  /**
+   * The map as text, with a character for each square. Default: none.
+   *
+   * @generated from field: optional string drawing = 8;
+   */
+  drawing?: string | undefined;
+
+  /**
+   * A Universal VTT file, absolute or from the scenario file's folder. The client reads it, so only a scenario that is
+   * itself a file may name one, and a server refuses it. Default: none.
+   *
+   * @generated from field: optional string file = 9;
+   */
+  file?: string | undefined;
+
+  /**
+   * The metres in one square of the `file` or one character of the `drawing`, over 0 and up to 256. Default 1.
+   *
+   * @generated from field: optional double square = 10;
+   */
+  square?: number | undefined;
+
+  /**
+   * Whether the closed doors of the `file` or the `drawing` start open. Default false.
+   *
+   * @generated from field: optional bool open_doors = 11;
+   */
+  openDoors?: boolean | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.Map.
+ * Use `create(MapSchema)` to create a new message.
+ */
+export const MapSchema: GenMessage<Map> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_scenario, 1);
+
+/**
+ * A straight line, on the grid or off it. Each coordinate is in metres, -1,000,000 to 1,000,000. In a file:
+ * `[x1, y1, x2, y2]`.
+ *
+ * @generated from message fracas.v1.Segment
+ */
+export type Segment = Message<"fracas.v1.Segment"> & {
+  /**
+   * The x of one end. Required.
+   *
+   * @generated from field: optional double x1 = 1;
+   */
+  x1?: number | undefined;
+
+  /**
+   * The y of that end. Required.
+   *
+   * @generated from field: optional double y1 = 2;
+   */
+  y1?: number | undefined;
+
+  /**
+   * The x of the other end. Required.
+   *
+   * @generated from field: optional double x2 = 3;
+   */
+  x2?: number | undefined;
+
+  /**
+   * The y of that end. Required.
+   *
+   * @generated from field: optional double y2 = 4;
+   */
+  y2?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.Segment.
+ * Use `create(SegmentSchema)` to create a new message.
+ */
+export const SegmentSchema: GenMessage<Segment> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_scenario, 2);
+
+/**
+ * A door. Give its `line`, or the `number` of an earlier door to change that one.
+ *
+ * @generated from message fracas.v1.Door
+ */
+export type Door = Message<"fracas.v1.Door"> & {
+  /**
+   * Its name. Default: "door 1", "door 2" and so on.
+   *
+   * @generated from field: optional string name = 1;
+   */
+  name?: string | undefined;
+
+  /**
+   * Where it is when closed.
+   *
+   * @generated from field: fracas.v1.Segment line = 2;
+   */
+  line?: Segment | undefined;
+
+  /**
+   * The door of the drawing or the file that this entry changes, from 1 to 256.
+   *
+   * @generated from field: optional int32 number = 3;
+   */
+  number?: number | undefined;
+
+  /**
+   * How it starts. Default: `locked` if it has a `lock`, and otherwise `closed`.
+   *
+   * @generated from field: optional fracas.v1.Door.State state = 4;
+   */
+  state?: Door_State | undefined;
+
+  /**
+   * The check that opens it while it is locked. Default: an average attribute against the usual difficulty.
+   *
+   * @generated from field: fracas.v1.Check lock = 5;
+   */
+  lock?: Check | undefined;
+
+  /**
+   * The label or id of the object that is this door. Once that is down, the door is open for good. Default: it cannot
+   * be broken.
+   *
+   * @generated from field: optional string object = 6;
+   */
+  object?: string | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.Door.
+ * Use `create(DoorSchema)` to create a new message.
+ */
+export const DoorSchema: GenMessage<Door> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_scenario, 3);
+
+/**
+ * How it stands.
+ *
+ * @generated from enum fracas.v1.Door.State
+ */
+export enum Door_State {
+  /**
+   * Not used.
+   *
+   * @generated from enum value: STATE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * It bars nothing.
+   *
+   * @generated from enum value: STATE_OPEN = 1;
+   */
+  OPEN = 1,
+
+  /**
+   * It bars steps and sight.
+   *
+   * @generated from enum value: STATE_CLOSED = 2;
+   */
+  CLOSED = 2,
+
+  /**
+   * It is closed, and opening it takes a check.
+   *
+   * @generated from enum value: STATE_LOCKED = 3;
+   */
+  LOCKED = 3,
+}
+
+/**
+ * Describes the enum fracas.v1.Door.State.
+ */
+export const Door_StateSchema: GenEnum<Door_State> = /*@__PURE__*/
+  enumDesc(file_fracas_v1_scenario, 3, 0);
+
+/**
+ * A named rectangle of squares, corners included.
+ *
+ * @generated from message fracas.v1.NamedArea
+ */
+export type NamedArea = Message<"fracas.v1.NamedArea"> & {
+  /**
+   * Its name. Required.
+   *
+   * @generated from field: optional string name = 1;
+   */
+  name?: string | undefined;
+
+  /**
+   * The corner with the least x and y. Required.
+   *
+   * @generated from field: fracas.v1.Square min = 2;
+   */
+  min?: Square | undefined;
+
+  /**
+   * The corner with the greatest x and y. Required.
+   *
+   * @generated from field: fracas.v1.Square max = 3;
+   */
+  max?: Square | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.NamedArea.
+ * Use `create(NamedAreaSchema)` to create a new message.
+ */
+export const NamedAreaSchema: GenMessage<NamedArea> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_scenario, 4);
 
 /**
  * A rectangle of the field, corners included. Rectangles may overlap.
@@ -189,7 +467,7 @@ export type Ground = Message<"fracas.v1.Ground"> & {
  * Use `create(GroundSchema)` to create a new message.
  */
 export const GroundSchema: GenMessage<Ground> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 1);
+  messageDesc(file_fracas_v1_scenario, 5);
 
 /**
  * What it does.
@@ -230,7 +508,7 @@ export enum Ground_Kind {
  * Describes the enum fracas.v1.Ground.Kind.
  */
 export const Ground_KindSchema: GenEnum<Ground_Kind> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 1, 0);
+  enumDesc(file_fracas_v1_scenario, 5, 0);
 
 /**
  * Another way for a side to win. Give exactly one of `effort`, `successes` and `rounds`.
@@ -307,7 +585,7 @@ export type Objective = Message<"fracas.v1.Objective"> & {
  * Use `create(ObjectiveSchema)` to create a new message.
  */
 export const ObjectiveSchema: GenMessage<Objective> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 2);
+  messageDesc(file_fracas_v1_scenario, 6);
 
 /**
  * A distance, drawn at random for each fight. In a file, a plain number sets both ends.
@@ -335,7 +613,7 @@ export type Distance = Message<"fracas.v1.Distance"> & {
  * Use `create(DistanceSchema)` to create a new message.
  */
 export const DistanceSchema: GenMessage<Distance> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 3);
+  messageDesc(file_fracas_v1_scenario, 7);
 
 /**
  * A square of the 1 m grid. In a file: `[x, y]`.
@@ -351,7 +629,7 @@ export type Square = Message<"fracas.v1.Square"> & {
   x?: number | undefined;
 
   /**
-   * Metres north, -1,000,000 to 1,000,000. Required.
+   * Metres north, or down a map, -1,000,000 to 1,000,000. Required.
    *
    * @generated from field: optional int32 y = 2;
    */
@@ -363,7 +641,7 @@ export type Square = Message<"fracas.v1.Square"> & {
  * Use `create(SquareSchema)` to create a new message.
  */
 export const SquareSchema: GenMessage<Square> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 4);
+  messageDesc(file_fracas_v1_scenario, 8);
 
 /**
  * A rectangle of squares, corners included.
@@ -391,7 +669,7 @@ export type Area = Message<"fracas.v1.Area"> & {
  * Use `create(AreaSchema)` to create a new message.
  */
 export const AreaSchema: GenMessage<Area> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 5);
+  messageDesc(file_fracas_v1_scenario, 9);
 
 /**
  * A fight in progress, at the start of somebody's turn. Each member's `state` holds the rest.
@@ -455,7 +733,7 @@ export type Progress = Message<"fracas.v1.Progress"> & {
  * Use `create(ProgressSchema)` to create a new message.
  */
 export const ProgressSchema: GenMessage<Progress> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 6);
+  messageDesc(file_fracas_v1_scenario, 10);
 
 /**
  * A team.
@@ -525,6 +803,13 @@ export type Side = Message<"fracas.v1.Side"> & {
    * @generated from field: fracas.v1.Plan plan = 9;
    */
   plan?: Plan | undefined;
+
+  /**
+   * The name of the area of the map in which its members stand, unless they have a place of their own. Default: none.
+   *
+   * @generated from field: optional string start = 10;
+   */
+  start?: string | undefined;
 };
 
 /**
@@ -532,7 +817,7 @@ export type Side = Message<"fracas.v1.Side"> & {
  * Use `create(SideSchema)` to create a new message.
  */
 export const SideSchema: GenMessage<Side> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 7);
+  messageDesc(file_fracas_v1_scenario, 11);
 
 /**
  * A combatant, or several identical ones. In a file, a lone word is a bestiary entry.
@@ -613,7 +898,8 @@ export type Member = Message<"fracas.v1.Member"> & {
   speed?: number | undefined;
 
   /**
-   * A fraction such as 0.5, or a whole number up to 100,000. It is also its reach in metres, but at least 1. Default 1.
+   * A fraction such as 0.5, or a whole number up to 100,000. It is also its reach in metres, but at least 1.
+   * Under `blocking` it takes that many squares each way from its `at`, and may be up to 8. Default 1.
    *
    * @generated from field: optional double size = 11;
    */
@@ -717,6 +1003,13 @@ export type Member = Message<"fracas.v1.Member"> & {
    * @generated from field: fracas.v1.MemberPlan plan = 25;
    */
   plan?: MemberPlan | undefined;
+
+  /**
+   * The name of the area of the map in which it stands, in place of `at`. Default: its side's.
+   *
+   * @generated from field: optional string start = 26;
+   */
+  start?: string | undefined;
 };
 
 /**
@@ -724,7 +1017,7 @@ export type Member = Message<"fracas.v1.Member"> & {
  * Use `create(MemberSchema)` to create a new message.
  */
 export const MemberSchema: GenMessage<Member> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 8);
+  messageDesc(file_fracas_v1_scenario, 12);
 
 /**
  * What it is, if not a creature.
@@ -765,7 +1058,7 @@ export enum Member_Trait {
  * Describes the enum fracas.v1.Member.Trait.
  */
 export const Member_TraitSchema: GenEnum<Member_Trait> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 8, 0);
+  enumDesc(file_fracas_v1_scenario, 12, 0);
 
 /**
  * The attributes of all the games. The `rolls` switch decides which are read.
@@ -926,7 +1219,7 @@ export type Attributes = Message<"fracas.v1.Attributes"> & {
  * Use `create(AttributesSchema)` to create a new message.
  */
 export const AttributesSchema: GenMessage<Attributes> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 9);
+  messageDesc(file_fracas_v1_scenario, 13);
 
 /**
  * A member's state in a fight in progress. Its remaining resources are in `bullets`, `shots`, `durability`,
@@ -1007,7 +1300,7 @@ export type MemberState = Message<"fracas.v1.MemberState"> & {
   heldBy?: string | undefined;
 
   /**
-   * Whether it is hidden, which needs cover. Default false.
+   * Whether it is hidden, which needs cover or a map. Default false.
    *
    * @generated from field: optional bool hidden = 11;
    */
@@ -1061,7 +1354,7 @@ export type MemberState = Message<"fracas.v1.MemberState"> & {
  * Use `create(MemberStateSchema)` to create a new message.
  */
 export const MemberStateSchema: GenMessage<MemberState> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 10);
+  messageDesc(file_fracas_v1_scenario, 14);
 
 /**
  * A way to leave a fight without going down.
@@ -1095,7 +1388,7 @@ export enum MemberState_Left {
  * Describes the enum fracas.v1.MemberState.Left.
  */
 export const MemberState_LeftSchema: GenEnum<MemberState_Left> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 10, 0);
+  enumDesc(file_fracas_v1_scenario, 14, 0);
 
 /**
  * Worn protection. In a file, a lone word is a bestiary entry.
@@ -1144,7 +1437,7 @@ export type Armour = Message<"fracas.v1.Armour"> & {
  * Use `create(ArmourSchema)` to create a new message.
  */
 export const ArmourSchema: GenMessage<Armour> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 11);
+  messageDesc(file_fracas_v1_scenario, 15);
 
 /**
  * Takes 1 off every melee hit while it is unbroken. In a file, a lone word is a bestiary entry.
@@ -1186,7 +1479,7 @@ export type Shield = Message<"fracas.v1.Shield"> & {
  * Use `create(ShieldSchema)` to create a new message.
  */
 export const ShieldSchema: GenMessage<Shield> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 12);
+  messageDesc(file_fracas_v1_scenario, 16);
 
 /**
  * A list of weapons, wrapped so that an empty list differs from none given. In a file: the list itself.
@@ -1207,7 +1500,7 @@ export type Weapons = Message<"fracas.v1.Weapons"> & {
  * Use `create(WeaponsSchema)` to create a new message.
  */
 export const WeaponsSchema: GenMessage<Weapons> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 13);
+  messageDesc(file_fracas_v1_scenario, 17);
 
 /**
  * Something to attack with. In a file, a lone word is a bestiary entry.
@@ -1350,7 +1643,7 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
  * Use `create(WeaponSchema)` to create a new message.
  */
 export const WeaponSchema: GenMessage<Weapon> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 14);
+  messageDesc(file_fracas_v1_scenario, 18);
 
 /**
  * Which track damage goes on, under `stun_and_wounds`.
@@ -1391,7 +1684,7 @@ export enum Weapon_Harm {
  * Describes the enum fracas.v1.Weapon.Harm.
  */
 export const Weapon_HarmSchema: GenEnum<Weapon_Harm> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 14, 0);
+  enumDesc(file_fracas_v1_scenario, 18, 0);
 
 /**
  * An error in the input, or a warning about it.
@@ -1426,5 +1719,5 @@ export type Problem = Message<"fracas.v1.Problem"> & {
  * Use `create(ProblemSchema)` to create a new message.
  */
 export const ProblemSchema: GenMessage<Problem> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 15);
+  messageDesc(file_fracas_v1_scenario, 19);
 
