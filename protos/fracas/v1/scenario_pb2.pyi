@@ -167,6 +167,7 @@ class Map(_message.Message):
     FILE_FIELD_NUMBER: _builtins.int
     SQUARE_FIELD_NUMBER: _builtins.int
     OPEN_DOORS_FIELD_NUMBER: _builtins.int
+    IMPORTED_FIELD_NUMBER: _builtins.int
     width: _builtins.int
     """Its extent in x, in metres, 1 to 256. Required without a `drawing` or a `file`."""
     height: _builtins.int
@@ -178,7 +179,9 @@ class Map(_message.Message):
     itself a file may name one, and a server refuses it. Default: none.
     """
     square: _builtins.float
-    """The metres in one square of the `file` or one character of the `drawing`, over 0 and up to 256. Default 1."""
+    """The metres in one square of the `file` or one character of the `drawing`, up to 256. It is over 0 for a file, and
+    at least 1 for a drawing. Default 1.
+    """
     open_doors: _builtins.bool
     """Whether the closed doors of the `file` or the `drawing` start open. Default false."""
     @_builtins.property
@@ -191,7 +194,9 @@ class Map(_message.Message):
 
     @_builtins.property
     def doors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Door]:
-        """Up to 256 doors. They are numbered from 1, with those of a drawing or a file first."""
+        """Up to 256 doors, and as many entries that change one. Doors are numbered from 1, with those of a drawing or a file
+        first.
+        """
 
     @_builtins.property
     def areas(self) -> _containers.RepeatedCompositeFieldContainer[Global___NamedArea]:
@@ -200,6 +205,10 @@ class Map(_message.Message):
     @_builtins.property
     def solid(self) -> _containers.RepeatedCompositeFieldContainer[Global___Area]:
         """Rectangles that are wall all through, such as pillars. Their outlines count as walls."""
+
+    @_builtins.property
+    def imported(self) -> Global___ImportedMap:
+        """What a client read from the `file`, which it sends in the file's place. Default: none."""
 
     def __init__(
         self,
@@ -215,10 +224,11 @@ class Map(_message.Message):
         file: _builtins.str | None = ...,
         square: _builtins.float | None = ...,
         open_doors: _builtins.bool | None = ...,
+        imported: Global___ImportedMap | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_drawing", b"_drawing", "_file", b"_file", "_height", b"_height", "_open_doors", b"_open_doors", "_square", b"_square", "_width", b"_width", "drawing", b"drawing", "file", b"file", "height", b"height", "open_doors", b"open_doors", "square", b"square", "width", b"width"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_drawing", b"_drawing", "_file", b"_file", "_height", b"_height", "_open_doors", b"_open_doors", "_square", b"_square", "_width", b"_width", "drawing", b"drawing", "file", b"file", "height", b"height", "imported", b"imported", "open_doors", b"open_doors", "square", b"square", "width", b"width"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_drawing", b"_drawing", "_file", b"_file", "_height", b"_height", "_open_doors", b"_open_doors", "_square", b"_square", "_width", b"_width", "areas", b"areas", "doors", b"doors", "drawing", b"drawing", "file", b"file", "height", b"height", "open_doors", b"open_doors", "solid", b"solid", "square", b"square", "walls", b"walls", "width", b"width", "windows", b"windows"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_drawing", b"_drawing", "_file", b"_file", "_height", b"_height", "_open_doors", b"_open_doors", "_square", b"_square", "_width", b"_width", "areas", b"areas", "doors", b"doors", "drawing", b"drawing", "file", b"file", "height", b"height", "imported", b"imported", "open_doors", b"open_doors", "solid", b"solid", "square", b"square", "walls", b"walls", "width", b"width", "windows", b"windows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__drawing: _TypeAlias = _typing.Literal["drawing"]  # noqa: Y015
     _WhichOneofArgType__drawing: _TypeAlias = _typing.Literal["_drawing", b"_drawing"]  # noqa: Y015
@@ -246,6 +256,57 @@ class Map(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__width) -> _WhichOneofReturnType__width | None: ...
 
 Global___Map: _TypeAlias = Map  # noqa: Y015
+
+@_typing.final
+class ImportedMap(_message.Message):
+    """The part of a Universal VTT file that a fight needs, in the file's own squares, with its origin subtracted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WIDTH_FIELD_NUMBER: _builtins.int
+    HEIGHT_FIELD_NUMBER: _builtins.int
+    WALLS_FIELD_NUMBER: _builtins.int
+    WINDOWS_FIELD_NUMBER: _builtins.int
+    DOORS_FIELD_NUMBER: _builtins.int
+    width: _builtins.float
+    """Its extent in x. Required."""
+    height: _builtins.float
+    """Its extent in y. Required."""
+    @_builtins.property
+    def walls(self) -> _containers.RepeatedCompositeFieldContainer[Global___Segment]:
+        """Its walls, and the outlines of its objects."""
+
+    @_builtins.property
+    def windows(self) -> _containers.RepeatedCompositeFieldContainer[Global___Segment]:
+        """Its portals that are not closed."""
+
+    @_builtins.property
+    def doors(self) -> _containers.RepeatedCompositeFieldContainer[Global___Segment]:
+        """Its portals that are closed."""
+
+    def __init__(
+        self,
+        *,
+        width: _builtins.float | None = ...,
+        height: _builtins.float | None = ...,
+        walls: _abc.Iterable[Global___Segment] | None = ...,
+        windows: _abc.Iterable[Global___Segment] | None = ...,
+        doors: _abc.Iterable[Global___Segment] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_height", b"_height", "_width", b"_width", "height", b"height", "width", b"width"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_height", b"_height", "_width", b"_width", "doors", b"doors", "height", b"height", "walls", b"walls", "width", b"width", "windows", b"windows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__height: _TypeAlias = _typing.Literal["height"]  # noqa: Y015
+    _WhichOneofArgType__height: _TypeAlias = _typing.Literal["_height", b"_height"]  # noqa: Y015
+    _WhichOneofReturnType__width: _TypeAlias = _typing.Literal["width"]  # noqa: Y015
+    _WhichOneofArgType__width: _TypeAlias = _typing.Literal["_width", b"_width"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__height) -> _WhichOneofReturnType__height | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__width) -> _WhichOneofReturnType__width | None: ...
+
+Global___ImportedMap: _TypeAlias = ImportedMap  # noqa: Y015
 
 @_typing.final
 class Segment(_message.Message):
@@ -340,7 +401,7 @@ class Door(_message.Message):
     name: _builtins.str
     """Its name. Default: "door 1", "door 2" and so on."""
     number: _builtins.int
-    """The door of the drawing or the file that this entry changes, from 1 to 256."""
+    """The door that this entry changes, such as one of the drawing or the file, from 1 to 256."""
     state: Global___Door.State.ValueType
     """How it starts. Default: `locked` if it has a `lock`, and otherwise `closed`."""
     object: _builtins.str

@@ -9,6 +9,7 @@ from fracas_sim import limits
 from fracas_sim.formats import plan_shorthand
 
 FORMAT_VERSION = 1
+SEGMENT_DECIMALS = 4  # A tenth of a millimetre. With more, the largest map would not fit in a scenario's text.
 
 _ENTRY_TYPES = ("Weapon", "Armour", "Shield", "Ability", "MutationTable", "Member", "Side")
 _TYPES_WITH_CHANGES = ("Study", "Variant", "Expectation", "DayFight")
@@ -55,7 +56,9 @@ MAX_LIST_LENGTHS = {
     "Abilities.items": (limits.ABILITIES, "abilities"),
     "Scenario.ground": (limits.GROUND, "rectangles of ground"),
     **{f"Map.{name}": (limits.MAP_SEGMENTS, "segments") for name in ("walls", "windows", "solid")},
-    "Map.doors": (limits.MAP_DOORS, "doors"),
+    **{f"ImportedMap.{name}": (limits.MAP_SEGMENTS, "segments") for name in ("walls", "windows")},
+    "ImportedMap.doors": (limits.MAP_DOORS, "doors"),
+    "Map.doors": (2 * limits.MAP_DOORS, f"entries: {limits.MAP_DOORS} doors, and a change to each"),
     "Map.areas": (limits.MAP_AREAS, "areas"),
     "Side.objectives": (limits.OBJECTIVES, "objectives"),
     "Tactics.script": (limits.SCRIPT_LINES, "lines"),
@@ -83,6 +86,7 @@ REQUIRED = {
     "Ground": ("min", "max"),
     "NamedArea": ("name", "min", "max"),
     "Segment": ("x1", "y1", "x2", "y2"),
+    "ImportedMap": ("width", "height"),
     "Condition": ("name",),
     "Change": ("path", "value"),
     "Axis": ("path",),

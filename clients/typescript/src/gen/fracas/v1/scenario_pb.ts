@@ -25,7 +25,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/scenario.proto.
  */
 export const file_fracas_v1_scenario: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSKbBAoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBARIbCgNtYXAYDiABKAsyDi5mcmFjYXMudjEuTWFwQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIICgZfcnVsZXNCCAoGX2ZpcnN0Qg4KDF9yb3VuZF9saW1pdEILCglfc3VubGlnaHRCCwoJX2F0dGFja2VyIvYCCgNNYXASEgoFd2lkdGgYASABKAVIAIgBARITCgZoZWlnaHQYAiABKAVIAYgBARIhCgV3YWxscxgDIAMoCzISLmZyYWNhcy52MS5TZWdtZW50EiMKB3dpbmRvd3MYBCADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIeCgVkb29ycxgFIAMoCzIPLmZyYWNhcy52MS5Eb29yEiMKBWFyZWFzGAYgAygLMhQuZnJhY2FzLnYxLk5hbWVkQXJlYRIeCgVzb2xpZBgHIAMoCzIPLmZyYWNhcy52MS5BcmVhEhQKB2RyYXdpbmcYCCABKAlIAogBARIRCgRmaWxlGAkgASgJSAOIAQESEwoGc3F1YXJlGAogASgBSASIAQESFwoKb3Blbl9kb29ycxgLIAEoCEgFiAEBQggKBl93aWR0aEIJCgdfaGVpZ2h0QgoKCF9kcmF3aW5nQgcKBV9maWxlQgkKB19zcXVhcmVCDQoLX29wZW5fZG9vcnMiaQoHU2VnbWVudBIPCgJ4MRgBIAEoAUgAiAEBEg8KAnkxGAIgASgBSAGIAQESDwoCeDIYAyABKAFIAogBARIPCgJ5MhgEIAEoAUgDiAEBQgUKA194MUIFCgNfeTFCBQoDX3gyQgUKA195MiKtAgoERG9vchIRCgRuYW1lGAEgASgJSACIAQESIAoEbGluZRgCIAEoCzISLmZyYWNhcy52MS5TZWdtZW50EhMKBm51bWJlchgDIAEoBUgBiAEBEikKBXN0YXRlGAQgASgOMhUuZnJhY2FzLnYxLkRvb3IuU3RhdGVIAogBARIeCgRsb2NrGAUgASgLMhAuZnJhY2FzLnYxLkNoZWNrEhMKBm9iamVjdBgGIAEoCUgDiAEBIlIKBVN0YXRlEhUKEVNUQVRFX1VOU1BFQ0lGSUVEEAASDgoKU1RBVEVfT1BFThABEhAKDFNUQVRFX0NMT1NFRBACEhAKDFNUQVRFX0xPQ0tFRBADQgcKBV9uYW1lQgkKB19udW1iZXJCCAoGX3N0YXRlQgkKB19vYmplY3QiZwoJTmFtZWRBcmVhEhEKBG5hbWUYASABKAlIAIgBARIeCgNtaW4YAiABKAsyES5mcmFjYXMudjEuU3F1YXJlEh4KA21heBgDIAEoCzIRLmZyYWNhcy52MS5TcXVhcmVCBwoFX25hbWUisgIKBkdyb3VuZBIRCgRuYW1lGAEgASgJSACIAQESKQoEa2luZBgCIAEoDjIWLmZyYWNhcy52MS5Hcm91bmQuS2luZEgBiAEBEh4KA21pbhgDIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAQgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIXCgpkaWZmaWN1bHR5GAUgASgFSAKIAQESEwoGb2JqZWN0GAYgASgJSAOIAQEiUAoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASEgoOS0lORF9ESUZGSUNVTFQQARIOCgpLSU5EX0NMSU1CEAISDgoKS0lORF9DT1ZFUhADQgcKBV9uYW1lQgcKBV9raW5kQg0KC19kaWZmaWN1bHR5QgkKB19vYmplY3QiogIKCU9iamVjdGl2ZRIRCgRuYW1lGAEgASgJSACIAQESEwoGZWZmb3J0GAIgASgFSAGIAQESFgoJc3VjY2Vzc2VzGAMgASgFSAKIAQESEwoGcm91bmRzGAQgASgFSAOIAQESHQoCYXQYBSABKAsyES5mcmFjYXMudjEuU3F1YXJlEh4KBHRlc3QYBiABKAsyEC5mcmFjYXMudjEuQ2hlY2sSDwoCYXAYByABKAVIBIgBARIUCgdzZXRiYWNrGAggASgJSAWIAQESEQoEZG9uZRgJIAEoBUgGiAEBQgcKBV9uYW1lQgkKB19lZmZvcnRCDAoKX3N1Y2Nlc3Nlc0IJCgdfcm91bmRzQgUKA19hcEIKCghfc2V0YmFja0IHCgVfZG9uZSI+CghEaXN0YW5jZRIQCgNtaW4YASABKAVIAIgBARIQCgNtYXgYAiABKAVIAYgBAUIGCgRfbWluQgYKBF9tYXgiNAoGU3F1YXJlEg4KAXgYASABKAVIAIgBARIOCgF5GAIgASgFSAGIAQFCBAoCX3hCBAoCX3kiRgoEQXJlYRIeCgNtaW4YASABKAsyES5mcmFjYXMudjEuU3F1YXJlEh4KA21heBgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUi8QEKCFByb2dyZXNzEhIKBXJvdW5kGAEgASgFSACIAQESDQoFb3JkZXIYAiADKAkSEQoEbmV4dBgDIAEoCUgBiAEBEh4KBWZpZWxkGAQgASgLMg8uZnJhY2FzLnYxLkFyZWESGQoMcXVpZXRfcm91bmRzGAUgASgFSAKIAQESFQoIYXR0YWNrZWQYBiABKAhIA4gBARIaCg1sYXN0X3Byb2dyZXNzGAcgASgFSASIAQFCCAoGX3JvdW5kQgcKBV9uZXh0Qg8KDV9xdWlldF9yb3VuZHNCCwoJX2F0dGFja2VkQhAKDl9sYXN0X3Byb2dyZXNzIsoCCgRTaWRlEhEKBG5hbWUYASABKAlIAIgBARIjCgd0YWN0aWNzGAIgASgLMhIuZnJhY2FzLnYxLlRhY3RpY3MSFQoIbWlzc2lvbnMYAyABKAVIAYgBARIYCgtsdWNrX3Rva2VucxgEIAEoBUgCiAEBEiIKB21lbWJlcnMYBSADKAsyES5mcmFjYXMudjEuTWVtYmVyEhEKBGJhc2UYBiABKAlIA4gBARIoCgpvYmplY3RpdmVzGAcgAygLMhQuZnJhY2FzLnYxLk9iamVjdGl2ZRIMCgRvbWl0GAggAygJEh0KBHBsYW4YCSABKAsyDy5mcmFjYXMudjEuUGxhbhISCgVzdGFydBgKIAEoCUgEiAEBQgcKBV9uYW1lQgsKCV9taXNzaW9uc0IOCgxfbHVja190b2tlbnNCBwoFX2Jhc2VCCAoGX3N0YXJ0Ir0HCgZNZW1iZXISEQoEbmFtZRgBIAEoCUgAiAEBEg8KAmlkGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEhIKBWNvdW50GAQgASgFSAOIAQESHQoCYXQYBSABKAsyES5mcmFjYXMudjEuU3F1YXJlEikKCmF0dHJpYnV0ZXMYBiABKAsyFS5mcmFjYXMudjEuQXR0cmlidXRlcxITCgZoZWFsdGgYByABKAVIBIgBARIWCgl0aHJlc2hvbGQYCCABKAVIBYgBARIUCgdkZWZlbmNlGAkgASgFSAaIAQESEgoFc3BlZWQYCiABKAVIB4gBARIRCgRzaXplGAsgASgBSAiIAQESEQoEZ3JpdBgMIAEoBUgJiAEBEhQKB2J1bGxldHMYDSABKAVICogBARIhCgZhcm1vdXIYDiABKAsyES5mcmFjYXMudjEuQXJtb3VyEiEKBnNoaWVsZBgPIAEoCzIRLmZyYWNhcy52MS5TaGllbGQSIwoHd2VhcG9ucxgQIAEoCzISLmZyYWNhcy52MS5XZWFwb25zEiMKB3RhY3RpY3MYESABKAsyEi5mcmFjYXMudjEuVGFjdGljcxIlCgVzdGF0ZRgSIAEoCzIWLmZyYWNhcy52MS5NZW1iZXJTdGF0ZRInCgZ0cmFpdHMYEyADKA4yFy5mcmFjYXMudjEuTWVtYmVyLlRyYWl0EicKCWFiaWxpdGllcxgUIAEoCzIULmZyYWNhcy52MS5BYmlsaXRpZXMSJQoIc3VwcGxpZXMYFSABKAsyEy5mcmFjYXMudjEuU3VwcGxpZXMSEQoEcm9sZRgWIAEoCUgLiAEBEhgKC2Rlc2NyaXB0aW9uGBcgASgJSAyIAQESDAoEb21pdBgYIAMoCRIjCgRwbGFuGBkgASgLMhUuZnJhY2FzLnYxLk1lbWJlclBsYW4SEgoFc3RhcnQYGiABKAlIDYgBASJUCgVUcmFpdBIVChFUUkFJVF9VTlNQRUNJRklFRBAAEhAKDFRSQUlUX09CSkVDVBABEg8KC1RSQUlUX1JPQk9UEAISEQoNVFJBSVRfVkVISUNMRRADQgcKBV9uYW1lQgUKA19pZEIHCgVfYmFzZUIICgZfY291bnRCCQoHX2hlYWx0aEIMCgpfdGhyZXNob2xkQgoKCF9kZWZlbmNlQggKBl9zcGVlZEIHCgVfc2l6ZUIHCgVfZ3JpdEIKCghfYnVsbGV0c0IHCgVfcm9sZUIOCgxfZGVzY3JpcHRpb25CCAoGX3N0YXJ0Iq4FCgpBdHRyaWJ1dGVzEhIKBXNwZWVkGAEgASgFSACIAQESEgoFdmlnb3IYAiABKAVIAYgBARIRCgRsdWNrGAMgASgFSAKIAQESEgoFbWlnaHQYBCABKAVIA4gBARIRCgRkZWZ0GAUgASgFSASIAQESEwoGY2xldmVyGAYgASgFSAWIAQESEwoGc29jaWFsGAcgASgFSAaIAQESFAoHbXVzY2xlcxgIIAEoBUgHiAEBEhEKBG1lYXQYCSABKAVICIgBARISCgVoYW5kcxgKIAEoBUgJiAEBEhEKBGZlZXQYCyABKAVICogBARITCgZicmFpbnMYDCABKAVIC4gBARIRCgRleWVzGA0gASgFSAyIAQESEgoFbW91dGgYDiABKAVIDYgBARIRCgRndXRzGA8gASgFSA6IAQESFAoHYWdpbGl0eRgQIAEoCUgPiAEBEhUKCHN0cmVuZ3RoGBEgASgJSBCIAQESFQoIdml0YWxpdHkYEiABKAlIEYgBARIWCglhbGVydG5lc3MYEyABKAlIEogBARIZCgxpbnRlbGxpZ2VuY2UYFCABKAlIE4gBARIWCgl3aWxscG93ZXIYFSABKAlIFIgBAUIICgZfc3BlZWRCCAoGX3ZpZ29yQgcKBV9sdWNrQggKBl9taWdodEIHCgVfZGVmdEIJCgdfY2xldmVyQgkKB19zb2NpYWxCCgoIX211c2NsZXNCBwoFX21lYXRCCAoGX2hhbmRzQgcKBV9mZWV0QgkKB19icmFpbnNCBwoFX2V5ZXNCCAoGX21vdXRoQgcKBV9ndXRzQgoKCF9hZ2lsaXR5QgsKCV9zdHJlbmd0aEILCglfdml0YWxpdHlCDAoKX2FsZXJ0bmVzc0IPCg1faW50ZWxsaWdlbmNlQgwKCl93aWxscG93ZXIirwUKC01lbWJlclN0YXRlEhgKC2hlYWx0aF9sb3N0GAEgASgFSACIAQESEQoEZG93bhgCIAEoCEgBiAEBEhUKCGJvbnVzX2FwGAMgASgFSAKIAQESFAoHd2FzX2hpdBgEIAEoCEgDiAEBEhEKBGRlYWQYBSABKAhIBIgBARIRCgRzdHVuGAYgASgFSAWIAQESEwoGd291bmRzGAcgASgFSAaIAQESEgoFc2hvY2sYCCABKAVIB4gBARIoCgpjb25kaXRpb25zGAkgAygLMhQuZnJhY2FzLnYxLkNvbmRpdGlvbhIUCgdoZWxkX2J5GAogASgJSAiIAQESEwoGaGlkZGVuGAsgASgISAmIAQESFAoHZG9kZ2luZxgMIAEoCEgKiAEBEhIKBWd1YXJkGA0gASgFSAuIAQESFgoJbG9zdF90dXJuGA4gASgISAyIAQESFQoIbXV0YXRpb24YDyABKAlIDYgBARIaCg1tdXRhdGlvbl91c2VzGBAgASgFSA6IAQESLgoEbGVmdBgRIAEoDjIbLmZyYWNhcy52MS5NZW1iZXJTdGF0ZS5MZWZ0SA+IAQEiQQoETGVmdBIUChBMRUZUX1VOU1BFQ0lGSUVEEAASDQoJTEVGVF9GTEVEEAESFAoQTEVGVF9TVVJSRU5ERVJFRBACQg4KDF9oZWFsdGhfbG9zdEIHCgVfZG93bkILCglfYm9udXNfYXBCCgoIX3dhc19oaXRCBwoFX2RlYWRCBwoFX3N0dW5CCQoHX3dvdW5kc0IICgZfc2hvY2tCCgoIX2hlbGRfYnlCCQoHX2hpZGRlbkIKCghfZG9kZ2luZ0IICgZfZ3VhcmRCDAoKX2xvc3RfdHVybkILCglfbXV0YXRpb25CEAoOX211dGF0aW9uX3VzZXNCBwoFX2xlZnQisQEKBkFybW91chIWCglyZWR1Y3Rpb24YASABKAVIAIgBARIXCgpkdXJhYmlsaXR5GAIgASgFSAGIAQESEQoEbmFtZRgDIAEoCUgCiAEBEhEKBGJhc2UYBCABKAlIA4gBARIhCgZyZWNpcGUYBSABKAsyES5mcmFjYXMudjEuUmVjaXBlQgwKCl9yZWR1Y3Rpb25CDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiiwEKBlNoaWVsZBIXCgpkdXJhYmlsaXR5GAEgASgFSACIAQESEQoEbmFtZRgCIAEoCUgBiAEBEhEKBGJhc2UYAyABKAlIAogBARIhCgZyZWNpcGUYBCABKAsyES5mcmFjYXMudjEuUmVjaXBlQg0KC19kdXJhYmlsaXR5QgcKBV9uYW1lQgcKBV9iYXNlIisKB1dlYXBvbnMSIAoFaXRlbXMYASADKAsyES5mcmFjYXMudjEuV2VhcG9uIqUFCgZXZWFwb24SEQoEbmFtZRgBIAEoCUgAiAEBEhMKBmRhbWFnZRgCIAEoCUgBiAEBEg8KAmFwGAMgASgFSAKIAQESEgoFcmFuZ2UYBCABKAVIA4gBARISCgVyZWFjaBgFIAEoBUgEiAEBEhIKBXNob3RzGAYgASgFSAWIAQESEgoFYmxhc3QYByABKAVIBogBARIXCgpkdXJhYmlsaXR5GAggASgFSAeIAQESFgoJYXR0cmlidXRlGAkgASgJSAiIAQESEgoFc2tpbGwYCiABKAlICYgBARIWCglhZHZhbnRhZ2UYCyABKAVICogBARIUCgdhZ2FpbnN0GAwgASgJSAuIAQESKQoEaGFybRgNIAEoDjIWLmZyYWNhcy52MS5XZWFwb24uSGFybUgMiAEBEhEKBHVzZWQYDiABKAhIDYgBARIRCgRiYXNlGA8gASgJSA6IAQESIQoGcmVjaXBlGBAgASgLMhEuZnJhY2FzLnYxLlJlY2lwZRIeCgR0ZXN0GBEgASgLMhAuZnJhY2FzLnYxLkNoZWNrEhMKBnNlaXplZBgSIAEoCEgPiAEBIkwKBEhhcm0SFAoQSEFSTV9VTlNQRUNJRklFRBAAEg8KC0hBUk1fV09VTkRTEAESDQoJSEFSTV9TVFVOEAISDgoKSEFSTV9CQVNJQxADQgcKBV9uYW1lQgkKB19kYW1hZ2VCBQoDX2FwQggKBl9yYW5nZUIICgZfcmVhY2hCCAoGX3Nob3RzQggKBl9ibGFzdEINCgtfZHVyYWJpbGl0eUIMCgpfYXR0cmlidXRlQggKBl9za2lsbEIMCgpfYWR2YW50YWdlQgoKCF9hZ2FpbnN0QgcKBV9oYXJtQgcKBV91c2VkQgcKBV9iYXNlQgkKB19zZWl6ZWQiNwoHUHJvYmxlbRINCgVmaWVsZBgBIAEoCRIMCgRsaW5lGAIgASgFEg8KB21lc3NhZ2UYAyABKAlCPAoJZnJhY2FzLnYxQg1TY2VuYXJpb1Byb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
+  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSKbBAoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBARIbCgNtYXAYDiABKAsyDi5mcmFjYXMudjEuTWFwQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIICgZfcnVsZXNCCAoGX2ZpcnN0Qg4KDF9yb3VuZF9saW1pdEILCglfc3VubGlnaHRCCwoJX2F0dGFja2VyIqADCgNNYXASEgoFd2lkdGgYASABKAVIAIgBARITCgZoZWlnaHQYAiABKAVIAYgBARIhCgV3YWxscxgDIAMoCzISLmZyYWNhcy52MS5TZWdtZW50EiMKB3dpbmRvd3MYBCADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIeCgVkb29ycxgFIAMoCzIPLmZyYWNhcy52MS5Eb29yEiMKBWFyZWFzGAYgAygLMhQuZnJhY2FzLnYxLk5hbWVkQXJlYRIeCgVzb2xpZBgHIAMoCzIPLmZyYWNhcy52MS5BcmVhEhQKB2RyYXdpbmcYCCABKAlIAogBARIRCgRmaWxlGAkgASgJSAOIAQESEwoGc3F1YXJlGAogASgBSASIAQESFwoKb3Blbl9kb29ycxgLIAEoCEgFiAEBEigKCGltcG9ydGVkGAwgASgLMhYuZnJhY2FzLnYxLkltcG9ydGVkTWFwQggKBl93aWR0aEIJCgdfaGVpZ2h0QgoKCF9kcmF3aW5nQgcKBV9maWxlQgkKB19zcXVhcmVCDQoLX29wZW5fZG9vcnMitgEKC0ltcG9ydGVkTWFwEhIKBXdpZHRoGAEgASgBSACIAQESEwoGaGVpZ2h0GAIgASgBSAGIAQESIQoFd2FsbHMYAyADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIjCgd3aW5kb3dzGAQgAygLMhIuZnJhY2FzLnYxLlNlZ21lbnQSIQoFZG9vcnMYBSADKAsyEi5mcmFjYXMudjEuU2VnbWVudEIICgZfd2lkdGhCCQoHX2hlaWdodCJpCgdTZWdtZW50Eg8KAngxGAEgASgBSACIAQESDwoCeTEYAiABKAFIAYgBARIPCgJ4MhgDIAEoAUgCiAEBEg8KAnkyGAQgASgBSAOIAQFCBQoDX3gxQgUKA195MUIFCgNfeDJCBQoDX3kyIq0CCgREb29yEhEKBG5hbWUYASABKAlIAIgBARIgCgRsaW5lGAIgASgLMhIuZnJhY2FzLnYxLlNlZ21lbnQSEwoGbnVtYmVyGAMgASgFSAGIAQESKQoFc3RhdGUYBCABKA4yFS5mcmFjYXMudjEuRG9vci5TdGF0ZUgCiAEBEh4KBGxvY2sYBSABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGb2JqZWN0GAYgASgJSAOIAQEiUgoFU3RhdGUSFQoRU1RBVEVfVU5TUEVDSUZJRUQQABIOCgpTVEFURV9PUEVOEAESEAoMU1RBVEVfQ0xPU0VEEAISEAoMU1RBVEVfTE9DS0VEEANCBwoFX25hbWVCCQoHX251bWJlckIICgZfc3RhdGVCCQoHX29iamVjdCJnCglOYW1lZEFyZWESEQoEbmFtZRgBIAEoCUgAiAEBEh4KA21pbhgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZUIHCgVfbmFtZSKyAgoGR3JvdW5kEhEKBG5hbWUYASABKAlIAIgBARIpCgRraW5kGAIgASgOMhYuZnJhY2FzLnYxLkdyb3VuZC5LaW5kSAGIAQESHgoDbWluGAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIeCgNtYXgYBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhcKCmRpZmZpY3VsdHkYBSABKAVIAogBARITCgZvYmplY3QYBiABKAlIA4gBASJQCgRLaW5kEhQKEEtJTkRfVU5TUEVDSUZJRUQQABISCg5LSU5EX0RJRkZJQ1VMVBABEg4KCktJTkRfQ0xJTUIQAhIOCgpLSU5EX0NPVkVSEANCBwoFX25hbWVCBwoFX2tpbmRCDQoLX2RpZmZpY3VsdHlCCQoHX29iamVjdCKiAgoJT2JqZWN0aXZlEhEKBG5hbWUYASABKAlIAIgBARITCgZlZmZvcnQYAiABKAVIAYgBARIWCglzdWNjZXNzZXMYAyABKAVIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoEdGVzdBgGIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIPCgJhcBgHIAEoBUgEiAEBEhQKB3NldGJhY2sYCCABKAlIBYgBARIRCgRkb25lGAkgASgFSAaIAQFCBwoFX25hbWVCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgkKB19yb3VuZHNCBQoDX2FwQgoKCF9zZXRiYWNrQgcKBV9kb25lIj4KCERpc3RhbmNlEhAKA21pbhgBIAEoBUgAiAEBEhAKA21heBgCIAEoBUgBiAEBQgYKBF9taW5CBgoEX21heCI0CgZTcXVhcmUSDgoBeBgBIAEoBUgAiAEBEg4KAXkYAiABKAVIAYgBAUIECgJfeEIECgJfeSJGCgRBcmVhEh4KA21pbhgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZSLxAQoIUHJvZ3Jlc3MSEgoFcm91bmQYASABKAVIAIgBARINCgVvcmRlchgCIAMoCRIRCgRuZXh0GAMgASgJSAGIAQESHgoFZmllbGQYBCABKAsyDy5mcmFjYXMudjEuQXJlYRIZCgxxdWlldF9yb3VuZHMYBSABKAVIAogBARIVCghhdHRhY2tlZBgGIAEoCEgDiAEBEhoKDWxhc3RfcHJvZ3Jlc3MYByABKAVIBIgBAUIICgZfcm91bmRCBwoFX25leHRCDwoNX3F1aWV0X3JvdW5kc0ILCglfYXR0YWNrZWRCEAoOX2xhc3RfcHJvZ3Jlc3MiygIKBFNpZGUSEQoEbmFtZRgBIAEoCUgAiAEBEiMKB3RhY3RpY3MYAiABKAsyEi5mcmFjYXMudjEuVGFjdGljcxIVCghtaXNzaW9ucxgDIAEoBUgBiAEBEhgKC2x1Y2tfdG9rZW5zGAQgASgFSAKIAQESIgoHbWVtYmVycxgFIAMoCzIRLmZyYWNhcy52MS5NZW1iZXISEQoEYmFzZRgGIAEoCUgDiAEBEigKCm9iamVjdGl2ZXMYByADKAsyFC5mcmFjYXMudjEuT2JqZWN0aXZlEgwKBG9taXQYCCADKAkSHQoEcGxhbhgJIAEoCzIPLmZyYWNhcy52MS5QbGFuEhIKBXN0YXJ0GAogASgJSASIAQFCBwoFX25hbWVCCwoJX21pc3Npb25zQg4KDF9sdWNrX3Rva2Vuc0IHCgVfYmFzZUIICgZfc3RhcnQivQcKBk1lbWJlchIRCgRuYW1lGAEgASgJSACIAQESDwoCaWQYAiABKAlIAYgBARIRCgRiYXNlGAMgASgJSAKIAQESEgoFY291bnQYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSKQoKYXR0cmlidXRlcxgGIAEoCzIVLmZyYWNhcy52MS5BdHRyaWJ1dGVzEhMKBmhlYWx0aBgHIAEoBUgEiAEBEhYKCXRocmVzaG9sZBgIIAEoBUgFiAEBEhQKB2RlZmVuY2UYCSABKAVIBogBARISCgVzcGVlZBgKIAEoBUgHiAEBEhEKBHNpemUYCyABKAFICIgBARIRCgRncml0GAwgASgFSAmIAQESFAoHYnVsbGV0cxgNIAEoBUgKiAEBEiEKBmFybW91chgOIAEoCzIRLmZyYWNhcy52MS5Bcm1vdXISIQoGc2hpZWxkGA8gASgLMhEuZnJhY2FzLnYxLlNoaWVsZBIjCgd3ZWFwb25zGBAgASgLMhIuZnJhY2FzLnYxLldlYXBvbnMSIwoHdGFjdGljcxgRIAEoCzISLmZyYWNhcy52MS5UYWN0aWNzEiUKBXN0YXRlGBIgASgLMhYuZnJhY2FzLnYxLk1lbWJlclN0YXRlEicKBnRyYWl0cxgTIAMoDjIXLmZyYWNhcy52MS5NZW1iZXIuVHJhaXQSJwoJYWJpbGl0aWVzGBQgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcxIlCghzdXBwbGllcxgVIAEoCzITLmZyYWNhcy52MS5TdXBwbGllcxIRCgRyb2xlGBYgASgJSAuIAQESGAoLZGVzY3JpcHRpb24YFyABKAlIDIgBARIMCgRvbWl0GBggAygJEiMKBHBsYW4YGSABKAsyFS5mcmFjYXMudjEuTWVtYmVyUGxhbhISCgVzdGFydBgaIAEoCUgNiAEBIlQKBVRyYWl0EhUKEVRSQUlUX1VOU1BFQ0lGSUVEEAASEAoMVFJBSVRfT0JKRUNUEAESDwoLVFJBSVRfUk9CT1QQAhIRCg1UUkFJVF9WRUhJQ0xFEANCBwoFX25hbWVCBQoDX2lkQgcKBV9iYXNlQggKBl9jb3VudEIJCgdfaGVhbHRoQgwKCl90aHJlc2hvbGRCCgoIX2RlZmVuY2VCCAoGX3NwZWVkQgcKBV9zaXplQgcKBV9ncml0QgoKCF9idWxsZXRzQgcKBV9yb2xlQg4KDF9kZXNjcmlwdGlvbkIICgZfc3RhcnQirgUKCkF0dHJpYnV0ZXMSEgoFc3BlZWQYASABKAVIAIgBARISCgV2aWdvchgCIAEoBUgBiAEBEhEKBGx1Y2sYAyABKAVIAogBARISCgVtaWdodBgEIAEoBUgDiAEBEhEKBGRlZnQYBSABKAVIBIgBARITCgZjbGV2ZXIYBiABKAVIBYgBARITCgZzb2NpYWwYByABKAVIBogBARIUCgdtdXNjbGVzGAggASgFSAeIAQESEQoEbWVhdBgJIAEoBUgIiAEBEhIKBWhhbmRzGAogASgFSAmIAQESEQoEZmVldBgLIAEoBUgKiAEBEhMKBmJyYWlucxgMIAEoBUgLiAEBEhEKBGV5ZXMYDSABKAVIDIgBARISCgVtb3V0aBgOIAEoBUgNiAEBEhEKBGd1dHMYDyABKAVIDogBARIUCgdhZ2lsaXR5GBAgASgJSA+IAQESFQoIc3RyZW5ndGgYESABKAlIEIgBARIVCgh2aXRhbGl0eRgSIAEoCUgRiAEBEhYKCWFsZXJ0bmVzcxgTIAEoCUgSiAEBEhkKDGludGVsbGlnZW5jZRgUIAEoCUgTiAEBEhYKCXdpbGxwb3dlchgVIAEoCUgUiAEBQggKBl9zcGVlZEIICgZfdmlnb3JCBwoFX2x1Y2tCCAoGX21pZ2h0QgcKBV9kZWZ0QgkKB19jbGV2ZXJCCQoHX3NvY2lhbEIKCghfbXVzY2xlc0IHCgVfbWVhdEIICgZfaGFuZHNCBwoFX2ZlZXRCCQoHX2JyYWluc0IHCgVfZXllc0IICgZfbW91dGhCBwoFX2d1dHNCCgoIX2FnaWxpdHlCCwoJX3N0cmVuZ3RoQgsKCV92aXRhbGl0eUIMCgpfYWxlcnRuZXNzQg8KDV9pbnRlbGxpZ2VuY2VCDAoKX3dpbGxwb3dlciKvBQoLTWVtYmVyU3RhdGUSGAoLaGVhbHRoX2xvc3QYASABKAVIAIgBARIRCgRkb3duGAIgASgISAGIAQESFQoIYm9udXNfYXAYAyABKAVIAogBARIUCgd3YXNfaGl0GAQgASgISAOIAQESEQoEZGVhZBgFIAEoCEgEiAEBEhEKBHN0dW4YBiABKAVIBYgBARITCgZ3b3VuZHMYByABKAVIBogBARISCgVzaG9jaxgIIAEoBUgHiAEBEigKCmNvbmRpdGlvbnMYCSADKAsyFC5mcmFjYXMudjEuQ29uZGl0aW9uEhQKB2hlbGRfYnkYCiABKAlICIgBARITCgZoaWRkZW4YCyABKAhICYgBARIUCgdkb2RnaW5nGAwgASgISAqIAQESEgoFZ3VhcmQYDSABKAVIC4gBARIWCglsb3N0X3R1cm4YDiABKAhIDIgBARIVCghtdXRhdGlvbhgPIAEoCUgNiAEBEhoKDW11dGF0aW9uX3VzZXMYECABKAVIDogBARIuCgRsZWZ0GBEgASgOMhsuZnJhY2FzLnYxLk1lbWJlclN0YXRlLkxlZnRID4gBASJBCgRMZWZ0EhQKEExFRlRfVU5TUEVDSUZJRUQQABINCglMRUZUX0ZMRUQQARIUChBMRUZUX1NVUlJFTkRFUkVEEAJCDgoMX2hlYWx0aF9sb3N0QgcKBV9kb3duQgsKCV9ib251c19hcEIKCghfd2FzX2hpdEIHCgVfZGVhZEIHCgVfc3R1bkIJCgdfd291bmRzQggKBl9zaG9ja0IKCghfaGVsZF9ieUIJCgdfaGlkZGVuQgoKCF9kb2RnaW5nQggKBl9ndWFyZEIMCgpfbG9zdF90dXJuQgsKCV9tdXRhdGlvbkIQCg5fbXV0YXRpb25fdXNlc0IHCgVfbGVmdCKxAQoGQXJtb3VyEhYKCXJlZHVjdGlvbhgBIAEoBUgAiAEBEhcKCmR1cmFiaWxpdHkYAiABKAVIAYgBARIRCgRuYW1lGAMgASgJSAKIAQESEQoEYmFzZRgEIAEoCUgDiAEBEiEKBnJlY2lwZRgFIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDAoKX3JlZHVjdGlvbkINCgtfZHVyYWJpbGl0eUIHCgVfbmFtZUIHCgVfYmFzZSKLAQoGU2hpZWxkEhcKCmR1cmFiaWxpdHkYASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEiEKBnJlY2lwZRgEIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiKwoHV2VhcG9ucxIgCgVpdGVtcxgBIAMoCzIRLmZyYWNhcy52MS5XZWFwb24ipQUKBldlYXBvbhIRCgRuYW1lGAEgASgJSACIAQESEwoGZGFtYWdlGAIgASgJSAGIAQESDwoCYXAYAyABKAVIAogBARISCgVyYW5nZRgEIAEoBUgDiAEBEhIKBXJlYWNoGAUgASgFSASIAQESEgoFc2hvdHMYBiABKAVIBYgBARISCgVibGFzdBgHIAEoBUgGiAEBEhcKCmR1cmFiaWxpdHkYCCABKAVIB4gBARIWCglhdHRyaWJ1dGUYCSABKAlICIgBARISCgVza2lsbBgKIAEoCUgJiAEBEhYKCWFkdmFudGFnZRgLIAEoBUgKiAEBEhQKB2FnYWluc3QYDCABKAlIC4gBARIpCgRoYXJtGA0gASgOMhYuZnJhY2FzLnYxLldlYXBvbi5IYXJtSAyIAQESEQoEdXNlZBgOIAEoCEgNiAEBEhEKBGJhc2UYDyABKAlIDogBARIhCgZyZWNpcGUYECABKAsyES5mcmFjYXMudjEuUmVjaXBlEh4KBHRlc3QYESABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGc2VpemVkGBIgASgISA+IAQEiTAoESGFybRIUChBIQVJNX1VOU1BFQ0lGSUVEEAASDwoLSEFSTV9XT1VORFMQARINCglIQVJNX1NUVU4QAhIOCgpIQVJNX0JBU0lDEANCBwoFX25hbWVCCQoHX2RhbWFnZUIFCgNfYXBCCAoGX3JhbmdlQggKBl9yZWFjaEIICgZfc2hvdHNCCAoGX2JsYXN0Qg0KC19kdXJhYmlsaXR5QgwKCl9hdHRyaWJ1dGVCCAoGX3NraWxsQgwKCl9hZHZhbnRhZ2VCCgoIX2FnYWluc3RCBwoFX2hhcm1CBwoFX3VzZWRCBwoFX2Jhc2VCCQoHX3NlaXplZCI3CgdQcm9ibGVtEg0KBWZpZWxkGAEgASgJEgwKBGxpbmUYAiABKAUSDwoHbWVzc2FnZRgDIAEoCUI8CglmcmFjYXMudjFCDVNjZW5hcmlvUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
 
 /**
  * Who fights, where, and under which rules.
@@ -179,7 +179,8 @@ export type Map = Message<"fracas.v1.Map"> & {
   windows: Segment[];
 
   /**
-   * Up to 256 doors. They are numbered from 1, with those of a drawing or a file first.
+   * Up to 256 doors, and as many entries that change one. Doors are numbered from 1, with those of a drawing or a file
+   * first.
    *
    * @generated from field: repeated fracas.v1.Door doors = 5;
    */
@@ -215,7 +216,8 @@ export type Map = Message<"fracas.v1.Map"> & {
   file?: string | undefined;
 
   /**
-   * The metres in one square of the `file` or one character of the `drawing`, over 0 and up to 256. Default 1.
+   * The metres in one square of the `file` or one character of the `drawing`, up to 256. It is over 0 for a file, and
+   * at least 1 for a drawing. Default 1.
    *
    * @generated from field: optional double square = 10;
    */
@@ -227,6 +229,13 @@ export type Map = Message<"fracas.v1.Map"> & {
    * @generated from field: optional bool open_doors = 11;
    */
   openDoors?: boolean | undefined;
+
+  /**
+   * What a client read from the `file`, which it sends in the file's place. Default: none.
+   *
+   * @generated from field: fracas.v1.ImportedMap imported = 12;
+   */
+  imported?: ImportedMap | undefined;
 };
 
 /**
@@ -235,6 +244,55 @@ export type Map = Message<"fracas.v1.Map"> & {
  */
 export const MapSchema: GenMessage<Map> = /*@__PURE__*/
   messageDesc(file_fracas_v1_scenario, 1);
+
+/**
+ * The part of a Universal VTT file that a fight needs, in the file's own squares, with its origin subtracted.
+ *
+ * @generated from message fracas.v1.ImportedMap
+ */
+export type ImportedMap = Message<"fracas.v1.ImportedMap"> & {
+  /**
+   * Its extent in x. Required.
+   *
+   * @generated from field: optional double width = 1;
+   */
+  width?: number | undefined;
+
+  /**
+   * Its extent in y. Required.
+   *
+   * @generated from field: optional double height = 2;
+   */
+  height?: number | undefined;
+
+  /**
+   * Its walls, and the outlines of its objects.
+   *
+   * @generated from field: repeated fracas.v1.Segment walls = 3;
+   */
+  walls: Segment[];
+
+  /**
+   * Its portals that are not closed.
+   *
+   * @generated from field: repeated fracas.v1.Segment windows = 4;
+   */
+  windows: Segment[];
+
+  /**
+   * Its portals that are closed.
+   *
+   * @generated from field: repeated fracas.v1.Segment doors = 5;
+   */
+  doors: Segment[];
+};
+
+/**
+ * Describes the message fracas.v1.ImportedMap.
+ * Use `create(ImportedMapSchema)` to create a new message.
+ */
+export const ImportedMapSchema: GenMessage<ImportedMap> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_scenario, 2);
 
 /**
  * A straight line, on the grid or off it. Each coordinate is in metres, -1,000,000 to 1,000,000. In a file:
@@ -277,7 +335,7 @@ export type Segment = Message<"fracas.v1.Segment"> & {
  * Use `create(SegmentSchema)` to create a new message.
  */
 export const SegmentSchema: GenMessage<Segment> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 2);
+  messageDesc(file_fracas_v1_scenario, 3);
 
 /**
  * A door. Give its `line`, or the `number` of an earlier door to change that one.
@@ -300,7 +358,7 @@ export type Door = Message<"fracas.v1.Door"> & {
   line?: Segment | undefined;
 
   /**
-   * The door of the drawing or the file that this entry changes, from 1 to 256.
+   * The door that this entry changes, such as one of the drawing or the file, from 1 to 256.
    *
    * @generated from field: optional int32 number = 3;
    */
@@ -334,7 +392,7 @@ export type Door = Message<"fracas.v1.Door"> & {
  * Use `create(DoorSchema)` to create a new message.
  */
 export const DoorSchema: GenMessage<Door> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 3);
+  messageDesc(file_fracas_v1_scenario, 4);
 
 /**
  * How it stands.
@@ -375,7 +433,7 @@ export enum Door_State {
  * Describes the enum fracas.v1.Door.State.
  */
 export const Door_StateSchema: GenEnum<Door_State> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 3, 0);
+  enumDesc(file_fracas_v1_scenario, 4, 0);
 
 /**
  * A named rectangle of squares, corners included.
@@ -410,7 +468,7 @@ export type NamedArea = Message<"fracas.v1.NamedArea"> & {
  * Use `create(NamedAreaSchema)` to create a new message.
  */
 export const NamedAreaSchema: GenMessage<NamedArea> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 4);
+  messageDesc(file_fracas_v1_scenario, 5);
 
 /**
  * A rectangle of the field, corners included. Rectangles may overlap.
@@ -467,7 +525,7 @@ export type Ground = Message<"fracas.v1.Ground"> & {
  * Use `create(GroundSchema)` to create a new message.
  */
 export const GroundSchema: GenMessage<Ground> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 5);
+  messageDesc(file_fracas_v1_scenario, 6);
 
 /**
  * What it does.
@@ -508,7 +566,7 @@ export enum Ground_Kind {
  * Describes the enum fracas.v1.Ground.Kind.
  */
 export const Ground_KindSchema: GenEnum<Ground_Kind> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 5, 0);
+  enumDesc(file_fracas_v1_scenario, 6, 0);
 
 /**
  * Another way for a side to win. Give exactly one of `effort`, `successes` and `rounds`.
@@ -585,7 +643,7 @@ export type Objective = Message<"fracas.v1.Objective"> & {
  * Use `create(ObjectiveSchema)` to create a new message.
  */
 export const ObjectiveSchema: GenMessage<Objective> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 6);
+  messageDesc(file_fracas_v1_scenario, 7);
 
 /**
  * A distance, drawn at random for each fight. In a file, a plain number sets both ends.
@@ -613,7 +671,7 @@ export type Distance = Message<"fracas.v1.Distance"> & {
  * Use `create(DistanceSchema)` to create a new message.
  */
 export const DistanceSchema: GenMessage<Distance> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 7);
+  messageDesc(file_fracas_v1_scenario, 8);
 
 /**
  * A square of the 1 m grid. In a file: `[x, y]`.
@@ -641,7 +699,7 @@ export type Square = Message<"fracas.v1.Square"> & {
  * Use `create(SquareSchema)` to create a new message.
  */
 export const SquareSchema: GenMessage<Square> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 8);
+  messageDesc(file_fracas_v1_scenario, 9);
 
 /**
  * A rectangle of squares, corners included.
@@ -669,7 +727,7 @@ export type Area = Message<"fracas.v1.Area"> & {
  * Use `create(AreaSchema)` to create a new message.
  */
 export const AreaSchema: GenMessage<Area> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 9);
+  messageDesc(file_fracas_v1_scenario, 10);
 
 /**
  * A fight in progress, at the start of somebody's turn. Each member's `state` holds the rest.
@@ -733,7 +791,7 @@ export type Progress = Message<"fracas.v1.Progress"> & {
  * Use `create(ProgressSchema)` to create a new message.
  */
 export const ProgressSchema: GenMessage<Progress> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 10);
+  messageDesc(file_fracas_v1_scenario, 11);
 
 /**
  * A team.
@@ -817,7 +875,7 @@ export type Side = Message<"fracas.v1.Side"> & {
  * Use `create(SideSchema)` to create a new message.
  */
 export const SideSchema: GenMessage<Side> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 11);
+  messageDesc(file_fracas_v1_scenario, 12);
 
 /**
  * A combatant, or several identical ones. In a file, a lone word is a bestiary entry.
@@ -1017,7 +1075,7 @@ export type Member = Message<"fracas.v1.Member"> & {
  * Use `create(MemberSchema)` to create a new message.
  */
 export const MemberSchema: GenMessage<Member> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 12);
+  messageDesc(file_fracas_v1_scenario, 13);
 
 /**
  * What it is, if not a creature.
@@ -1058,7 +1116,7 @@ export enum Member_Trait {
  * Describes the enum fracas.v1.Member.Trait.
  */
 export const Member_TraitSchema: GenEnum<Member_Trait> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 12, 0);
+  enumDesc(file_fracas_v1_scenario, 13, 0);
 
 /**
  * The attributes of all the games. The `rolls` switch decides which are read.
@@ -1219,7 +1277,7 @@ export type Attributes = Message<"fracas.v1.Attributes"> & {
  * Use `create(AttributesSchema)` to create a new message.
  */
 export const AttributesSchema: GenMessage<Attributes> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 13);
+  messageDesc(file_fracas_v1_scenario, 14);
 
 /**
  * A member's state in a fight in progress. Its remaining resources are in `bullets`, `shots`, `durability`,
@@ -1354,7 +1412,7 @@ export type MemberState = Message<"fracas.v1.MemberState"> & {
  * Use `create(MemberStateSchema)` to create a new message.
  */
 export const MemberStateSchema: GenMessage<MemberState> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 14);
+  messageDesc(file_fracas_v1_scenario, 15);
 
 /**
  * A way to leave a fight without going down.
@@ -1388,7 +1446,7 @@ export enum MemberState_Left {
  * Describes the enum fracas.v1.MemberState.Left.
  */
 export const MemberState_LeftSchema: GenEnum<MemberState_Left> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 14, 0);
+  enumDesc(file_fracas_v1_scenario, 15, 0);
 
 /**
  * Worn protection. In a file, a lone word is a bestiary entry.
@@ -1437,7 +1495,7 @@ export type Armour = Message<"fracas.v1.Armour"> & {
  * Use `create(ArmourSchema)` to create a new message.
  */
 export const ArmourSchema: GenMessage<Armour> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 15);
+  messageDesc(file_fracas_v1_scenario, 16);
 
 /**
  * Takes 1 off every melee hit while it is unbroken. In a file, a lone word is a bestiary entry.
@@ -1479,7 +1537,7 @@ export type Shield = Message<"fracas.v1.Shield"> & {
  * Use `create(ShieldSchema)` to create a new message.
  */
 export const ShieldSchema: GenMessage<Shield> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 16);
+  messageDesc(file_fracas_v1_scenario, 17);
 
 /**
  * A list of weapons, wrapped so that an empty list differs from none given. In a file: the list itself.
@@ -1500,7 +1558,7 @@ export type Weapons = Message<"fracas.v1.Weapons"> & {
  * Use `create(WeaponsSchema)` to create a new message.
  */
 export const WeaponsSchema: GenMessage<Weapons> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 17);
+  messageDesc(file_fracas_v1_scenario, 18);
 
 /**
  * Something to attack with. In a file, a lone word is a bestiary entry.
@@ -1643,7 +1701,7 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
  * Use `create(WeaponSchema)` to create a new message.
  */
 export const WeaponSchema: GenMessage<Weapon> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 18);
+  messageDesc(file_fracas_v1_scenario, 19);
 
 /**
  * Which track damage goes on, under `stun_and_wounds`.
@@ -1684,7 +1742,7 @@ export enum Weapon_Harm {
  * Describes the enum fracas.v1.Weapon.Harm.
  */
 export const Weapon_HarmSchema: GenEnum<Weapon_Harm> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 18, 0);
+  enumDesc(file_fracas_v1_scenario, 19, 0);
 
 /**
  * An error in the input, or a warning about it.
@@ -1719,5 +1777,5 @@ export type Problem = Message<"fracas.v1.Problem"> & {
  * Use `create(ProblemSchema)` to create a new message.
  */
 export const ProblemSchema: GenMessage<Problem> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 19);
+  messageDesc(file_fracas_v1_scenario, 20);
 
