@@ -11,6 +11,7 @@ from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.formats.source import read_source
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import extend_chain, inherit
+from fracas_sim.scenario.maps.arena import build_arena
 from fracas_sim.scenario.maps.layout import Arena
 from fracas_sim.scenario.resolve import roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
@@ -78,10 +79,12 @@ def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) 
     initial_states = [state for entry in combatants if (state := by_path[entry.path])]
     if len(initial_states) < len(combatants):
         return None
+    arena = build_arena(scenario, rules, combatants, initial_states, problems)
     in_progress.validate_progress(scenario, combatants, initial_states, problems)
+    in_progress.validate_squares(scenario, rules, combatants, arena, problems)
     validate_scripts(scenario, rules, combatants, conditions, problems)
     validate_plans(scenario, combatants, problems)
-    return Encounter(scenario, rules, combatants, initial_states, conditions, [])
+    return Encounter(scenario, rules, combatants, initial_states, conditions, [], arena)
 
 
 def validate(

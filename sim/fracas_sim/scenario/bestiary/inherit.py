@@ -20,7 +20,7 @@ from fracas_sim.scenario.plans.references import drop_removed_items
 
 _MERGED_FIELDS = ("attributes", "armour", "shield", "recipe", "supplies")  # Other keys replace the entry's value.
 _REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
-_NON_STAT_FIELDS = {"name", "id", "count", "at", "role", "description", "tactics", "plan", "state", "omit"}
+_NON_STAT_FIELDS = {"name", "id", "count", "at", "start", "role", "description", "tactics", "plan", "state", "omit"}
 
 
 def extend_chain(given: Sequence[Bestiary], fallback: BestiaryChain, problems: Problems) -> BestiaryChain:
@@ -196,6 +196,9 @@ class _Resolver:
         for name in getattr(message, "omit", ()):
             if name in merged.DESCRIPTOR.fields_by_name:  # Any other has already been reported.
                 merged.ClearField(name)
+        if isinstance(message, Member) and (message.HasField("at") or message.HasField("start")):
+            merged.ClearField("at")  # Either one replaces the entry's place, however that is given.
+            merged.ClearField("start")
         if isinstance(message, Member) and self._speed_is_an_attribute:
             if message.attributes.HasField("speed"):
                 merged.ClearField("speed")

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from fracas.v1.scenario_pb2 import Map
 
+Position = tuple[int, int]  # The x and y of a square.
+
 
 class Layout(NamedTuple):
     """Square (x, y) has the number `(y - top) * width + (x - left)`. It is shared, so nothing may change it."""
@@ -22,6 +24,9 @@ class Layout(NamedTuple):
     door_count: int
     bucket_starts: NDArray[np.int64]  # For each bucket, row by row, where its segments start; and then the last's end.
     bucket_segments: NDArray[np.int64]  # All that come within 1 cm of each bucket.
+    walled: NDArray[np.bool_]  # For each square, whether it is inside a wall: it is solid, or has no step out.
+    regions: NDArray[np.int64]  # For each square, the first square that it could walk to if every door were open.
+    key: bytes  # A digest of its geometry, under which whatever is derived from it is cached.
 
 
 class Footprints(NamedTuple):

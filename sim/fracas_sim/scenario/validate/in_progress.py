@@ -4,6 +4,7 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Ground, Member, Scenario
 from fracas_sim.errors import ParseError, Problems, quote
 from fracas_sim.formats.scalars import UnknownName
+from fracas_sim.scenario.maps.layout import Arena
 from fracas_sim.scenario.resolve import defaults, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState, resolve_initial_state
@@ -50,14 +51,22 @@ def validate_progress(
     if len(standing_sides) < 2 and not problems.has_errors:
         problems.add_error("sides", "the fight is already over: it needs two sides with someone standing")
     _validate_holds(combatants, fighting, problems)
-    _validate_hiding(scenario, combatants, problems)
     if not scenario.HasField("progress"):
         return
     if scenario.progress.round > defaults.round_limit(scenario):
         problems.add_error("progress.round", f"this is past the round limit of {defaults.round_limit(scenario)}")
     _validate_stalemate(scenario, problems)
     _validate_order(scenario, combatants, fighting, problems)
-    if scenario.progress.HasField("field"):
+
+
+def validate_squares(
+    scenario: Scenario, rules: HouseRules, combatants: list[RosterEntry], arena: Arena | None, problems: Problems
+) -> None:
+    """On a map anyone may be hidden anywhere (M4). Building an arena has already kept everyone on the field."""
+    if scenario.HasField("map") or (rules.blocking and arena is None):
+        return
+    _validate_hiding(scenario, combatants, arena, problems)
+    if scenario.progress.HasField("field") and arena is None:
         _validate_field(scenario, combatants, problems)
 
 
@@ -85,11 +94,13 @@ def _validate_holds(combatants: list[RosterEntry], fighting: list[bool], problem
             problems.add_error(path, "the downed, objects and vehicles cannot be held")
 
 
-def _validate_hiding(scenario: Scenario, combatants: list[RosterEntry], problems: Problems) -> None:
+def _validate_hiding(
+    scenario: Scenario, combatants: list[RosterEntry], arena: Arena | None, problems: Problems
+) -> None:
     covers = [roster.corners(ground) for ground in scenario.ground if ground.kind == Ground.KIND_COVER]
-    for entry in combatants:
+    for who, entry in enumerate(combatants):
         if entry.member.state.hidden:
-            for x, y in _starting_squares(scenario, entry):
+            for x, y in _starting_squares(scenario, entry, arena.squares[who] if arena else None):
                 if not any(west <= x <= east and south <= y <= north for west, south, east, north in covers):
                     problems.add_error(f"{entry.path}.state.hidden", f"hiding needs cover, and [{x}, {y}] has none")
 
@@ -125,8 +136,9 @@ def _validate_field(scenario: Scenario, combatants: list[RosterEntry], problems:
             problems.add_error("progress.field", f"{quote(label)} stands outside the field, at [{x}, {y}]")
 
 
-def _starting_squares(scenario: Scenario, entry: RosterEntry) -> list[tuple[int, int]]:
+def _starting_squares(
+    scenario: Scenario, entry: RosterEntry, in_arena: tuple[int | None, int] | None = None
+) -> list[tuple[int, int]]:
     """Its starting square at the minimum distance and at the maximum."""
-    if entry.member.HasField("at"):
-        return [(entry.member.at.x, entry.member.at.y)]
-    return [(entry.side * gap, entry.row) for gap in defaults.distance(scenario)]
+    x, y = in_arena or ((entry.member.at.x, entry.member.at.y) if entry.member.HasField("at") else (None, entry.row))
+    return [(entry.side * gap, y) for gap in defaults.distance(scenario)] if x is None else [(x, y)]
