@@ -22,6 +22,8 @@ CAST = f"""
     combatants {{ref {BO} side: 1 health: 1}}
     combatants {{ref {{index: 2 label: "Door"}} side: 1 health: 3 object: true}}
     ground {{name: "wall" kind: KIND_COVER min {{x: 1 y: 2}} max {{x: 3 y: 4}} object: "Door"}}
+    map {{width: 9 height: 6
+        doors {{name: "the hatch" state: STATE_CLOSED}} doors {{name: "vault" state: STATE_LOCKED}}}}
 """
 
 # For each game, events about Al, each with the last line that it adds to the story.
@@ -54,6 +56,11 @@ NARRATION = {
         f"grappled {{by {BO}}}": "Al is held by Bo.",
         f'grappled {{by {BO} weapon {{name: "axe"}}}}': "Al loses the axe to Bo.",
         "released {}": "Al is no longer held.",
+        'acted {kind: KIND_OPEN name: "the hatch" ap: 3}': "Opens the hatch (3 AP).",
+        'acted {kind: KIND_CLOSE name: "the hatch" ap: 3}': "Closes the hatch (3 AP).",
+        'door_changed {name: "the hatch" state: STATE_OPEN broken: true}': (
+            "Al no longer bars the way: the hatch is open for good."
+        ),
         "hid {}": "Al is hidden.",
         "revealed {}": "Al is no longer hidden.",
         "shoved {to {x: 4 y: 0} metres: 2}": "Al is forced 2 m to [4, 0].",
@@ -87,6 +94,7 @@ NARRATION = {
         "luck_spent {use: LUCK_MAXIMISE damage: 12}": "Al spends a luck token on the most damage, 12.",
         "downed {}": "Al is incapacitated!",
         "revived {}": "Al is back in the fight!",
+        "revived {at {x: 2 y: 0}}": "Al gets up at [2, 0], and is back in the fight!",
         "grit_lost {grit: 2}": "Al loses 1 grit, leaving 2.",
         'condition_gained {name: "sickened" turns: 1 health: 9}': "Al gains the condition sickened for 1 turn.",
         'condition_ended {name: "raging" health: 4}': "Al loses the condition raging, and has 4 health.",
@@ -107,8 +115,8 @@ def event(text):
     return text_format.Parse(f'round: 1 turn: 1 combatant {{label: "Al"}} {text}', Event())
 
 
-def story(game, *texts):
-    start = event(f"fight_started {{{CAST}}}")
+def story(game, *texts, cast=CAST):
+    start = event(f"fight_started {{{cast}}}")
     start.fight_started.switches.CopyFrom(rulesets.PRESETS[Ruleset.Value(f"RULESET_{game.upper()}")])
     return [line.strip() for line in narrate([start, *map(event, texts)])]
 
@@ -133,11 +141,35 @@ def test_each_action_and_purpose_has_its_own_text_and_so_has_an_unknown_one(kind
 
 
 def test_the_opening_has_the_ground_and_the_sun_and_gives_objects_no_turn():
-    assert story("flare_fall")[-3:] == [
+    assert story("flare_fall")[-4:] == [
+        "A map of 9 by 6 m, with 2 doors (1 closed, 1 locked).",
         "Cover (wall) from [1, 2] to [3, 4], while Door stands.",
         "Sunlight stops Al's laser.",
         "Turn order: Bo, Al.",
     ]
+
+
+def test_a_locked_door_is_tried_until_it_opens_and_after_that_is_told_once():
+    opens, closes = (f'acted {{kind: KIND_{kind} name: "vault" ap: 3}}' for kind in ("OPEN", "CLOSE"))
+    opened, closed = (f'door_changed {{door: 1 name: "vault" state: STATE_{state}}}' for state in ("OPEN", "CLOSED"))
+    fails = "checked {purpose: PURPOSE_LOCK roll {total: 3} difficulty: 7}"
+    works = "checked {purpose: PURPOSE_LOCK roll {total: 9} difficulty: 7 success: true}"
+    assert story("wasteland", opens, fails, opens, works, opened, closes, closed, opens, opened)[-7:] == [
+        "Tries to open vault (3 AP).",
+        "Al rolls for the lock: 3 against 7, it holds.",
+        "Tries to open vault (3 AP).",
+        "Al rolls for the lock: 9 against 7, it opens.",
+        "Al opens vault.",
+        "Closes vault (3 AP).",
+        "Opens vault (3 AP).",
+    ]
+
+
+@pytest.mark.parametrize(("ground", "cause"), [("COVER", "squeezing"), ("DIFFICULT", "difficult or squeezing")])
+def test_a_large_combatant_may_have_been_slowed_by_squeezing(ground, cause):
+    cast = CAST.replace("health: 9", "health: 9 size: 2").replace("COVER", ground)
+    move = "moved {to {x: 3 y: 1} metres: 3 ap: 5 difficult_metres: 2}"
+    assert story("wasteland", move, cast=cast)[-1] == f"Moves 3 m to [3, 1] (5 AP, 2 m of it {cause})."
 
 
 def test_under_thresholds_a_condition_costs_health_and_not_damage():

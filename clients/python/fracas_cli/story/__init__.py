@@ -10,14 +10,17 @@ from fracas_cli.story.rolls import Rolls
 from fracas_sim.errors import escape_unprintable
 
 
-class _Narrator(Phases, Actions, Rolls, Effects):
+class Narrator(Phases, Actions, Rolls, Effects):
     """A method for each kind of event, named as in `Event`."""
+
+    def tell(self, event: Event) -> Iterator[str]:
+        """The next event's lines, which are safe for a terminal. A kind that a newer server sends has none."""
+        if kind := event.WhichOneof("kind"):
+            self.previous, self.event = self.event, event
+            yield from map(escape_unprintable, getattr(self, kind)(getattr(event, kind)))
 
 
 def narrate(events: Iterable[Event]) -> Iterator[str]:
-    """Lines that are safe for a terminal. Events of a kind that a newer server sends are skipped."""
-    narrator = _Narrator()
+    narrator = Narrator()
     for event in events:
-        if kind := event.WhichOneof("kind"):
-            narrator.previous, narrator.event = narrator.event, event
-            yield from map(escape_unprintable, getattr(narrator, kind)(getattr(event, kind)))
+        yield from narrator.tell(event)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from fracas.v1 import replay_pb2 as pb
-from fracas.v1.scenario_pb2 import MemberState
+from fracas.v1.scenario_pb2 import Door, Ground, MemberState
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.story.dice import format_rolls
 from fracas_cli.story.state import StoryState, format_cost, format_square, in_brackets, pluralise
@@ -21,6 +21,8 @@ _ACTS = {
     pb.Acted.KIND_READY: "Tries to get the {name} working",
     pb.Acted.KIND_FLEE: "Flees the field",
     pb.Acted.KIND_SURRENDER: "Surrenders",
+    pb.Acted.KIND_OPEN: "Opens {name}",
+    pb.Acted.KIND_CLOSE: "Closes {name}",
 }
 _LEFT = {pb.Acted.KIND_FLEE: MemberState.LEFT_FLED, pb.Acted.KIND_SURRENDER: MemberState.LEFT_SURRENDERED}
 _LUCK = {
@@ -41,9 +43,16 @@ class Actions(StoryState):
             yield f"    Gets nowhere on the climb{in_brackets(format_cost(move.ap, move.actions))}."
             return
         paid = format_cost(move.ap if move.ap != move.metres else 0, move.actions)  # 1 AP a metre is not shown.
-        difficult = f"{move.difficult_metres} m of it difficult" if move.difficult_metres else ""
+        difficult = f"{move.difficult_metres} m of it {self._slowed_by()}" if move.difficult_metres else ""
         ending = ", in cover" * move.in_cover + ", and can climb no further" * move.slipped
         yield f"    Moves {move.metres} m to {format_square(move.to)}{in_brackets(paid, difficult)}{ending}."
+
+    def _slowed_by(self) -> str:
+        """The event counts difficult ground and squeezing together. Only a large combatant can squeeze."""
+        if self.combatant.size <= 1:
+            return "difficult"
+        is_difficult = any(ground.kind == Ground.KIND_DIFFICULT for ground in self.start.ground)
+        return "difficult or squeezing" if is_difficult else "squeezing"
 
     def attacked(self, attack: pb.Attacked) -> Iterator[str]:
         is_blast = attack.HasField("blast")
@@ -61,8 +70,23 @@ class Actions(StoryState):
     def acted(self, act: pb.Acted) -> Iterator[str]:
         if act.kind in _LEFT:
             self.combatant.left = _LEFT[act.kind]
-        action = _ACTS.get(act.kind, "Acts").format(target=act.target.label, name=act.name or "weapon")
+        wording = "Tries to open {name}" if self._may_be_locked(act) else _ACTS.get(act.kind, "Acts")
+        action = wording.format(target=act.target.label, name=act.name or "weapon")
         yield f"    {action}{in_brackets(format_cost(act.ap, act.actions))}."
+
+    def _may_be_locked(self, act: pb.Acted) -> bool:
+        """The event has only the door's name, which other doors may share."""
+        states = (door.state for door in self.start.map.doors if door.name == act.name)
+        return act.kind == pb.Acted.KIND_OPEN and Door.STATE_LOCKED in states
+
+    def door_changed(self, change: pb.DoorChanged) -> Iterator[str]:
+        act = self.previous.acted
+        is_told = act.kind in (pb.Acted.KIND_OPEN, pb.Acted.KIND_CLOSE) and not self._may_be_locked(act)
+        self.start.map.doors[change.door].state = change.state
+        if change.broken:
+            yield self.effect_line(f"no longer bars the way: {change.name} is open for good.")
+        elif not is_told:
+            yield self.effect_line(f"{'opens' if change.state == Door.STATE_OPEN else 'closes'} {change.name}.")
 
     def ability_used(self, use: pb.AbilityUsed) -> Iterator[str]:
         on_another = use.HasField("target") and use.target.index != self.event.combatant.index

@@ -43,8 +43,9 @@ class Effects(StoryState):
     def healed(self, healing: pb.Healed) -> Iterator[str]:
         yield self.effect_line(f"regains {healing.amount}{self._update_health(healing.health)}.")
 
-    def revived(self, _revival: pb.Revived) -> Iterator[str]:
-        yield self.effect_line("is back in the fight!")
+    def revived(self, revival: pb.Revived) -> Iterator[str]:
+        moved = f"gets up at {format_square(revival.at)}, and " * revival.HasField("at")
+        yield self.effect_line(f"{moved}is back in the fight!")
 
     def grit_lost(self, loss: pb.GritLost) -> Iterator[str]:
         yield self.effect_line(f"loses 1 grit, leaving {loss.grit}.")

@@ -1,14 +1,22 @@
 """Text for the start and the end of the fight, and of each turn."""
 
+from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.rules_pb2 import HouseRules, Ruleset
-from fracas.v1.scenario_pb2 import Ground, MemberState
+from fracas.v1.scenario_pb2 import Door, Ground, Map, MemberState
 from fracas_cli.story.state import StoryState, format_square, in_brackets, pluralise
 from fracas_sim.formats.scalars import enum_word
 
 _GROUND = {Ground.KIND_DIFFICULT: "Difficult ground", Ground.KIND_CLIMB: "A climb", Ground.KIND_COVER: "Cover"}
+
+
+def _describe_map(layout: Map) -> str:
+    states = Counter(door.state for door in layout.doors)
+    counts = (f"{states[state]} {enum_word(Door.State.DESCRIPTOR, state)}" for state in sorted(states))
+    doors = f", with {pluralise(len(layout.doors), 'door')}{in_brackets(*counts)}" if states else ""
+    return f"A map of {layout.width} by {layout.height} m{doors}."
 
 
 class Phases(StoryState):
@@ -19,6 +27,8 @@ class Phases(StoryState):
             yield start.name
         yield f"Fight {start.fight} of seed {start.seed}, under {rules} rules, engine version {start.engine_version}."
         yield from self._list_sides([combatant.health for combatant in start.combatants], dead=())
+        if start.HasField("map"):
+            yield _describe_map(start.map)
         for ground in start.ground:
             place = f"from {format_square(ground.min)} to {format_square(ground.max)}"
             lasts = f", while {ground.object} stands" if ground.object else ""

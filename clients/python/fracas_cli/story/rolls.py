@@ -21,6 +21,7 @@ _CHECKS = {
     pb.Checked.PURPOSE_CONDITION: (" to shake off a condition", "a success", "a failure"),
     pb.Checked.PURPOSE_DYING: (" to stay alive", "a success", "a failure"),
     pb.Checked.PURPOSE_ITEM: (" to work the weapon", "it works", "it fails"),
+    pb.Checked.PURPOSE_LOCK: (" for the lock", "it opens", "it holds"),
 }
 _AMOUNTS = {
     pb.Rolled.PURPOSE_DAMAGE: "Damage",

@@ -26,7 +26,7 @@ def format_cost(ap: int, actions: int) -> str:
 
 class StoryState:
     def __init__(self) -> None:
-        self.start = pb.FightStarted()  # Our own copy, in which health is kept up to date.
+        self.start = pb.FightStarted()  # Our own copy, in which health and doors are kept up to date.
         self.event = self.previous = pb.Event()
         self._heading = ""
 
