@@ -4,7 +4,7 @@ import functools
 
 from fracas.v1 import rules_pb2
 from fracas.v1.rules_pb2 import HouseRules, Ruleset
-from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.scenario_pb2 import Map, Scenario
 from fracas.v1.tactics_pb2 import Tactics
 
 _preset = functools.partial(
@@ -79,7 +79,7 @@ def rules_in_force(scenario: Scenario) -> HouseRules:
 
 def effective_house_rules(scenario: Scenario) -> HouseRules:
     """The house rules that differ from the ruleset's preset, which on a map has `blocking`."""
-    preset = rules_in_force(Scenario(rules=scenario.rules, map={} if scenario.HasField("map") else None))
+    preset = rules_in_force(Scenario(rules=scenario.rules, map=Map() if scenario.HasField("map") else None))
     in_force = rules_in_force(scenario).ListFields()
     return HouseRules(**{field.name: value for field, value in in_force if value != getattr(preset, field.name)})
 

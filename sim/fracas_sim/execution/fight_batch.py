@@ -11,7 +11,14 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.execution.time_slices import actions_per_slice
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.compiler.structs import address_of, allocate, resize
-from fracas_sim.kernel.model.batch import COMBATANT_FEATURES, GLOBAL_FEATURES, BatchSlot, Command, DecodedActions
+from fracas_sim.kernel.model.batch import (
+    COMBATANT_FEATURES,
+    GLOBAL_FEATURES,
+    MAP_FEATURES,
+    BatchSlot,
+    Command,
+    DecodedActions,
+)
 from fracas_sim.kernel.model.enums import Feature, Status, Style
 from fracas_sim.kernel.model.menu import lay_out_menu
 from fracas_sim.kernel.model.snapshot import prepare_snapshots, snapshot_bytes
@@ -34,16 +41,18 @@ class FightBatch:
             if combatant.side in agent_sides:
                 combatant.orders.style = Style.EXTERNAL
         self._budget, self._decoded = actions_per_slice(fight), allocate(DecodedActions)
-        self.menu = lay_out_menu(fight.batch.menu, fight.setup, fight.stat_blocks)
+        self.menu = lay_out_menu(fight.batch.menu, fight.setup, fight.stat_blocks, len(fight.map.doors))
         resize(self._decoded, options=len(self.menu))
         self.slots: NDArray[Any] = np.zeros(size, np.dtype(cast(Any, BatchSlot)))
         self.masks = np.zeros((size, len(self.menu)), np.bool_)
-        self.observations = np.zeros((size, GLOBAL_FEATURES + fight.setup.count * COMBATANT_FEATURES), np.float32)
+        per_combatant = COMBATANT_FEATURES + MAP_FEATURES * bool(fight.setup.features & Feature.MAP)
+        features = GLOBAL_FEATURES + fight.setup.count * per_combatant + len(fight.map.doors)
+        self.observations = np.zeros((size, features), np.float32)
         self._snapshots = np.zeros((size, prepare_snapshots(fight)), np.uint8)
         self.slots["choice"], self.slots["over"] = Command.SKIP, True
         batch = fight.batch
         batch.may_leave, batch.decoded = may_leave, address_of(self._decoded)
-        batch.snapshot_bytes = self._snapshots.shape[1]
+        batch.snapshot_bytes, batch.observation_bytes = self._snapshots.shape[1], 4 * features
         batch.slots, batch.masks, batch.observations, batch.snapshots = (part.ctypes.data for part in self._arrays())
 
     @staticmethod

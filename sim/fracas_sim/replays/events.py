@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fracas.v1 import replay_pb2 as pb
-from fracas.v1.scenario_pb2 import Square
+from fracas.v1.scenario_pb2 import Area, Square
 from fracas_sim import rulesets
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionItem, ActionKind
@@ -23,7 +23,7 @@ _ACTED_KINDS = {
     kind: pb.Acted.Kind.Value("KIND_READY" if kind == ActionKind.ATTACK else f"KIND_{kind.name}")
     for kind in set(ActionKind) - {ActionKind.END_TURN, ActionKind.MOVE, ActionKind.USE}
 }
-_EMPTY_EVENTS = (Event.TURN_LOST, Event.DOWNED, Event.KILLED, Event.REVIVED, Event.RELEASED, Event.HID, Event.REVEALED)
+_EMPTY_EVENTS = (Event.TURN_LOST, Event.DOWNED, Event.KILLED, Event.RELEASED, Event.HID, Event.REVEALED)
 
 
 def _empty_event(kind: str, *_: object) -> Fields:
@@ -40,10 +40,16 @@ class EventDecoder:
         self._dice: list[pb.Die] = []
         self._opposing: list[pb.Die] = []
         self._rolls: list[pb.Roll] = []
+        self._path: list[Square] = []
         self._damage_details: dict[str, int] = {}  # Collected for the next `damaged` event.
 
     def first_event(self, effort: int | None) -> Fields:
-        scenario, fight = self._encounter.scenario, self._fight
+        scenario, fight, arena, bounds = (
+            self._encounter.scenario,
+            self._fight,
+            self._encounter.arena,
+            self._fight.now.bounds,
+        )
         started = pb.FightStarted(
             name=scenario.name,
             rules=rulesets.ruleset_of(scenario),
@@ -56,6 +62,8 @@ class EventDecoder:
             switches=self._encounter.rules,
             ground=scenario.ground,
             effort=effort,
+            map=arena and arena.map,
+            field=Area(min=Square(x=bounds.west, y=bounds.south), max=Square(x=bounds.east, y=bounds.north)),
         )
         for who, entry in enumerate(self._encounter.combatants):
             combatant, items = fight.fresh[who], crafting.items_of(entry.member)
@@ -66,6 +74,8 @@ class EventDecoder:
                 health=combatant.health or fight.fresh_extras[who].health_on_leaving,
                 threshold=combatant.threshold,
                 object=combatant.is_object,
+                size=arena.sizes[who] if arena else 1,
+                door=arena.door_objects.index(who) if arena and who in arena.door_objects else None,
                 left=entry.member.state.left,
                 stopped_by_sunlight=[name for name, item in items if crafting.stopped_by_sunlight(item, scenario)],
             )
@@ -134,7 +144,17 @@ class EventDecoder:
 
     def _moved(self, _who: int, x: int, y: int, metres: int, points: int, difficult: int, flags: int) -> Fields:
         ground = {"difficult_metres": difficult, "in_cover": bool(flags & 1), "slipped": bool(flags & 2)}
-        return {"moved": {"to": Square(x=x, y=y), "metres": metres, **self._cost(points), **ground}}
+        path, self._path = self._path, []
+        return {"moved": {"to": Square(x=x, y=y), "metres": metres, "path": path, **self._cost(points), **ground}}
+
+    def _stepped(self, _who: int, x: int, y: int, *_: int) -> None:
+        self._path.append(Square(x=x, y=y))
+
+    def _door_changed(self, _who: int, door: int, state: int, broken: int, *_: int) -> Fields:
+        return {"door_changed": {"door": door, "name": self._names.doors[door], "state": state, "broken": bool(broken)}}
+
+    def _revived(self, _who: int, has_moved: int, x: int, y: int, *_: int) -> Fields:
+        return {"revived": {"at": Square(x=x, y=y) if has_moved else None}}
 
     def _shoved(self, _who: int, x: int, y: int, metres: int, *_: int) -> Fields:
         return {"shoved": {"to": Square(x=x, y=y), "metres": metres}}
@@ -148,6 +168,8 @@ class EventDecoder:
             acted["name"] = self._names.item(who if signature.item == ActionItem.WEAPON else target, slot).name
         elif signature.item == ActionItem.TASK:
             acted["name"] = self._names.objectives[slot]
+        elif signature.item == ActionItem.DOOR:
+            acted["name"] = self._names.doors[slot]
         return {"acted": acted}
 
     def _attacked(self, who: int, target: int, slot: int, ammunition: int, kept: int, covered: int, *_: int) -> Fields:

@@ -3,24 +3,29 @@
 from typing import Final
 
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.actions.action import Action, act, approach, move, move_to
+from fracas_sim.kernel.actions.action import Action, act, move
 from fracas_sim.kernel.actions.legal import is_legal_inline, list_legal_inline, listed_action
+from fracas_sim.kernel.actions.moves import approach, move_to, move_to_doorway, move_to_place, retreat
 from fracas_sim.kernel.actions.registry import LEAVES_FIGHT, TARGETS
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import is_inside, nearest_edge, nearest_square, square_of
+from fracas_sim.kernel.geometry.maps.bodies import is_free, update_occupants
+from fracas_sim.kernel.geometry.maps.cells import cell_of, neighbour, square_of_cell
+from fracas_sim.kernel.geometry.maps.step_costs import metres_to_enter, route_cost
+from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, ActionTarget
 from fracas_sim.kernel.model.batch import ActionMask
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
-from fracas_sim.kernel.model.menu import DIRECTIONS, Menu, MoveKind, PackedOption
-from fracas_sim.kernel.model.setup import FISTS, TASK_REACH
+from fracas_sim.kernel.model.menu import Menu, MoveKind, PackedOption
+from fracas_sim.kernel.model.pathfinding import UNREACHABLE, Place
+from fracas_sim.kernel.model.segments import DIRECTIONS, STEP_X, STEP_Y
+from fracas_sim.kernel.model.setup import FISTS, NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.terrain.movement import metres_left
 
 LONG_STEP_AP: Final = 4
-_EAST: Final = (0, 1, 1, 1, 0, -1, -1, -1)
-_NORTH: Final = (1, 1, 0, -1, -1, -1, 0, 1)
 
 
 @noinline
@@ -47,10 +52,13 @@ def _option_for(menu: Menu, kind: int, has_target: bool, target: int, slot: int)
 def _mark_moves(fight: Fight, actor: Combatant, mask: ActionMask) -> None:
     menu = fight.batch.menu
     steps, long_steps = menu.blocks[MoveKind.STEP].first, menu.blocks[MoveKind.LONG_STEP].first
-    for direction in range(DIRECTIONS):  # A long step is legal whenever its first metre is.
+    for direction in range(DIRECTIONS):  # On open ground, a long step is legal whenever its first metre is.
         can_step = is_legal_inline(fight, actor, _step(fight, actor, direction, 1))
         mask.legal[steps + direction] = mask.legal[long_steps + direction] = can_step
-    for kind in (MoveKind.TO_EDGE, MoveKind.TO_GROUND, MoveKind.TO_TASK):
+    for kind in range(MoveKind.LONG_STEP.value, MoveKind.RETREAT.value + 1):
+        is_listed = kind == MoveKind.LONG_STEP and not uses(fight, Feature.MAP)
+        if kind == MoveKind.APPROACH or is_listed:
+            continue
         for option in range(menu.blocks[kind].first, menu.blocks[kind].first + menu.blocks[kind].count):
             mask.legal[option] = is_legal_inline(fight, actor, _decode_move(fight, actor, menu.options[option]))
     for who in range(fight.setup.count):
@@ -79,8 +87,10 @@ def _decode_move(fight: Fight, actor: Combatant, option: PackedOption) -> Action
         long_step = actor.free_metres or (actor.stride if uses(fight, Feature.ACTIONS) else LONG_STEP_AP)
         return _step(fight, actor, slot, 1 if option.kind == MoveKind.STEP else long_step)
     if option.kind == MoveKind.APPROACH:
-        (x, y), within = square_of(fight, fight.combatants[option.target]), weapon_of(fight, actor, slot).range
-    elif option.kind == MoveKind.TO_GROUND:
+        return approach(fight, actor, fight.combatants[option.target], weapon_of(fight, actor, slot).range)
+    if uses(fight, Feature.MAP) and option.kind != MoveKind.TO_TASK:
+        return _move_on_map(fight, actor, option.kind, slot)
+    if option.kind == MoveKind.TO_GROUND:
         x, y = nearest_square(fight.setup.ground[slot].bounds, x, y)
         x, y = nearest_square(bounds, x, y)
     elif option.kind == MoveKind.TO_TASK and fight.setup.objectives[slot].kind != ObjectiveKind.ROUNDS:
@@ -90,10 +100,45 @@ def _decode_move(fight: Fight, actor: Combatant, option: PackedOption) -> Action
     return move_to(fight, actor, x, y, within)
 
 
+@noinline
+def _move_on_map(fight: Fight, actor: Combatant, kind: int, slot: int) -> Action:
+    if kind == MoveKind.TO_DOORWAY:
+        return move_to_doorway(fight, actor)
+    nearest = nearest_enemy(fight, actor) if kind == MoveKind.RETREAT else NONE
+    if nearest != NONE:
+        return retreat(fight, actor, fight.combatants[nearest], UNREACHABLE)
+    if kind == MoveKind.RETREAT or (kind == MoveKind.TO_EDGE and not fight.batch.may_leave):
+        return move(0, 0, 0)
+    if kind == MoveKind.TO_GROUND or kind == MoveKind.TO_DOOR:
+        return move_to_place(fight, actor, Place.GROUND if kind == MoveKind.TO_GROUND else Place.DOOR, slot)
+    return move_to_place(fight, actor, Place.EDGE if kind == MoveKind.TO_EDGE else Place.OUT_OF_SIGHT, 0)
+
+
+@noinline
+def _step_on_map(fight: Fight, actor: Combatant, direction: int, steps: int) -> Action:
+    """To the last free square that it can pay for, before anything that bars the way."""
+    cell, metres, action = cell_of(fight, actor), 0, move(0, 0, 0)
+    update_occupants(fight)
+    for _ in range(steps):
+        if (
+            fight.map.cells[cell].steps >> direction & 1 == 0
+            or route_cost(fight, actor, cell, direction, False) == NONE
+        ):
+            break
+        cell = neighbour(fight, cell, direction)
+        metres += metres_to_enter(fight, actor, cell)
+        if metres <= metres_left(fight, actor) and is_free(fight, actor, cell):
+            x, y = square_of_cell(fight, cell)
+            action = move(x, y, metres)
+    return action
+
+
 @inline
 def _step(fight: Fight, actor: Combatant, direction: int, metres: int) -> Action:
     """It stops at the field's edge, and goes nowhere if its first metre would leave the field."""
-    (x, y), bounds, east, north = square_of(fight, actor), fight.now.bounds, _EAST[direction], _NORTH[direction]
+    if uses(fight, Feature.MAP):
+        return _step_on_map(fight, actor, direction, metres)
+    (x, y), bounds, east, north = square_of(fight, actor), fight.now.bounds, STEP_X[direction], STEP_Y[direction]
     if not is_inside(bounds, x + east, y + north):
         return move(x, y, 0)
     x, y = nearest_square(bounds, x + metres * east, y + metres * north) if metres > 1 else (x + east, y + north)

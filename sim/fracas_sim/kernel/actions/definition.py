@@ -48,6 +48,11 @@ def default_cost(fight: Fight, actor: Combatant, action: Action) -> int:
 
 
 @inline
+def door_cost(fight: Fight, actor: Combatant, action: Action) -> int:
+    return fight.map.door_cost
+
+
+@inline
 def no_cost(fight: Fight, actor: Combatant, action: Action) -> int:
     return 0
 

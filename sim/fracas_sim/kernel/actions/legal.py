@@ -8,7 +8,7 @@ from fracas_sim.kernel.actions.registry import ITEMS, TARGETS, cost_of, is_allow
 from fracas_sim.kernel.compiler.dispatch import dispatch
 from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import can_see, in_range
+from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy
 from fracas_sim.kernel.geometry.visibility import INDEX_BITS, INDEX_MASK
 from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind, ActionTarget
 from fracas_sim.kernel.model.enums import Feature, Trigger
@@ -20,7 +20,9 @@ from fracas_sim.kernel.rules.abilities.availability import ready_abilities
 @inline
 def is_legal_inline(fight: Fight, actor: Combatant, action: Action) -> bool:
     """For the hot loop, where the kind is a constant and so only that action's tests remain."""
-    has_item = (available_slots(fight, actor, action.kind) >> action.slot) & 1 != 0
+    has_item = (
+        ITEMS[action.kind] == ActionItem.DOOR or available_slots(fight, actor, action.kind) >> action.slot & 1 != 0
+    )
     return has_item and cost_of(fight, actor, action) <= actor.ap_left and _is_possible(fight, actor, action)
 
 
@@ -35,7 +37,7 @@ def _is_possible(fight: Fight, actor: Combatant, action: Action) -> bool:
     target, wanted = fight.combatants[action.target], TARGETS[action.kind]
     if wanted != ActionTarget.NONE:
         if wanted == ActionTarget.ENEMY:
-            fits = can_see(fight, actor, target.index)
+            fits = is_known_enemy(fight, actor, target.index)
         else:
             fits = (wanted == ActionTarget.ANY) | ((target.side == actor.side) & (target.index != actor.index))
         if not fits & in_range(fight, actor, target, reach_of(fight, actor, action)):
@@ -45,8 +47,13 @@ def _is_possible(fight: Fight, actor: Combatant, action: Action) -> bool:
 
 @inline
 def available_slots(fight: Fight, actor: Combatant, kind: int) -> int:
-    """A bit for each slot that the kind's `ActionItem` allows. An action with no item has the one slot 0."""
+    """A bit for each slot that the kind's `ActionItem` allows. An action with no item has the one slot 0.
+
+    Doors are too many for that, so it gives none.
+    """
     item = ITEMS[kind]
+    if item == ActionItem.DOOR:
+        return 0
     if item == ActionItem.WEAPON:
         return actor.usable | 1 << FISTS
     if item == ActionItem.TARGET_WEAPON:
@@ -60,6 +67,10 @@ def available_slots(fight: Fight, actor: Combatant, kind: int) -> int:
 def _list_legal(fight: Fight, actor: Combatant, kind: int) -> int:
     count, slots, target = 0, available_slots(fight, actor, kind), TARGETS[kind]
     first, last = (actor.first_enemy, actor.last_enemy) if target == ActionTarget.ENEMY else (0, fight.setup.count - 1)
+    for door in range(len(fight.map.doors) if uses(fight, Feature.MAP) and ITEMS[kind] == ActionItem.DOOR else 0):
+        if is_legal_inline(fight, actor, act(kind, 0, door)):
+            fight.ai.legal[count] = door << INDEX_BITS
+            count += 1
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1

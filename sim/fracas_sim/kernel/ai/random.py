@@ -2,14 +2,17 @@
 
 from typing import Final
 
-from fracas_sim.kernel.actions.action import Action, attack, end_turn, move, move_to, no_action
+from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.actions.action import Action, attack, end_turn, move, no_action
 from fracas_sim.kernel.actions.legal import is_legal_inline, list_legal_actions, listed_action
+from fracas_sim.kernel.actions.moves import move_along_route, move_to
 from fracas_sim.kernel.actions.registry import LEAVES_FIGHT, reach_of
 from fracas_sim.kernel.ai.simple import approach_hidden, escape_or_approach
 from fracas_sim.kernel.ai.targeting import needs_target, ordered_target
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, NO_ACTION, ActionKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
 from fracas_sim.kernel.rules.gear.weapons import first_usable
@@ -67,5 +70,7 @@ def _wander(fight: Fight, actor: Combatant) -> Action:
     bounds = fight.now.bounds
     x = bounds.west + random_below(fight, bounds.east - bounds.west + 1)
     y = bounds.south + random_below(fight, bounds.north - bounds.south + 1)
-    step = move(x, y, min(WANDER_METRES, move_to(fight, actor, x, y, 0).metres))
+    step = move_to(fight, actor, x, y, 0)
+    metres = min(WANDER_METRES, step.metres)
+    step = move_along_route(fight, actor, metres) if uses(fight, Feature.MAP) else move(x, y, metres)
     return step if is_legal_inline(fight, actor, step) else end_turn()

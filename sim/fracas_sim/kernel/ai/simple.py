@@ -1,17 +1,22 @@
 """The `simple` style (T). Exact answers and the speed benchmark depend on it, so it never changes."""
 
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.actions.action import Action, act, approach, attack, end_turn
-from fracas_sim.kernel.actions.legal import is_legal_inline
+from fracas_sim.kernel.actions.action import Action, act, attack, end_turn
+from fracas_sim.kernel.actions.legal import is_legal, is_legal_inline
+from fracas_sim.kernel.actions.moves import approach, move_or_door
 from fracas_sim.kernel.actions.registry import cost_of
-from fracas_sim.kernel.ai.targeting import nearest_hidden, needs_target, ordered_target
-from fracas_sim.kernel.compiler.intrinsics import lowest_bit
+from fracas_sim.kernel.ai.targeting import (
+    first_safe_weapon,
+    nearest_hidden,
+    needs_target,
+    ordered_target,
+    ordered_target_on_map,
+)
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.enums import Feature, TurnKind
-from fracas_sim.kernel.model.setup import FISTS, NONE, Weapon
+from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.attack.blast import is_in_blast
 from fracas_sim.kernel.rules.gear.weapons import first_usable, weapon_of
 from fracas_sim.kernel.rules.terrain.hiding import NOTICED_WITHIN
 
@@ -22,12 +27,14 @@ def choose_simple(fight: Fight, actor: Combatant) -> Action:
     intent, slot = fight.intent, first_usable(actor)
     if uses(fight, Feature.ACTIONS) and actor.ap_left == 0 and fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION:
         return end_turn()
+    if uses(fight, Feature.MAP):
+        return _choose_on_map(fight, actor)
     if uses(fight, Feature.GROUND | Feature.BLASTS):
         if needs_target(fight):
             intent.target = ordered_target(fight, actor)
         if needs_target(fight):
             return approach_hidden(fight, actor)
-        slot = _first_safe_weapon(fight, actor)
+        slot = first_safe_weapon(fight, actor, fight.combatants[intent.target])
     weapon = weapon_of(fight, actor, slot)
     if intent.weapon != slot:
         if needs_target(fight):
@@ -45,33 +52,31 @@ def choose_simple(fight: Fight, actor: Combatant) -> Action:
 
 
 @noinline
+def _choose_on_map(fight: Fight, actor: Combatant) -> Action:
+    intent = fight.intent
+    if needs_target(fight):
+        intent.target = ordered_target_on_map(fight, actor)
+    if needs_target(fight):
+        return approach_hidden(fight, actor)
+    target = fight.combatants[intent.target]
+    action = attack(intent.target, first_safe_weapon(fight, actor, target))
+    if is_legal(fight, actor, action):
+        return action
+    return escape_or_approach(fight, actor, target, weapon_of(fight, actor, action.slot).range)
+
+
+@noinline
 def escape_or_approach(fight: Fight, actor: Combatant, target: Combatant, within: int) -> Action:
     """For when it cannot attack: try to escape a hold, or else get nearer, or else end the turn."""
-    escape, step = act(ActionKind.ESCAPE.value, 0, 0), approach(fight, actor, target, within)
-    return escape if is_legal_inline(fight, actor, escape) else step if step.metres > 0 else end_turn()
+    escape = act(ActionKind.ESCAPE.value, 0, 0)
+    if is_legal_inline(fight, actor, escape):
+        return escape
+    action = move_or_door(fight, actor, approach(fight, actor, target, within))
+    return end_turn() if action.kind == NO_ACTION else action
 
 
 @noinline
 def approach_hidden(fight: Fight, actor: Combatant) -> Action:
-    """For when it sees no enemy: walk toward the nearest hidden one."""
-    return escape_or_approach(fight, actor, nearest_hidden(fight, actor), NOTICED_WITHIN)
-
-
-@noinline
-def _first_safe_weapon(fight: Fight, actor: Combatant) -> int:
-    """The first usable weapon with no blast that would catch its own side."""
-    slots = actor.usable
-    while slots:
-        slot = lowest_bit(slots)
-        slots &= slots - 1
-        if not _catches_own_side(fight, actor, fight.combatants[fight.intent.target], weapon_of(fight, actor, slot)):
-            return slot
-    return FISTS
-
-
-@inline
-def _catches_own_side(fight: Fight, actor: Combatant, target: Combatant, weapon: Weapon) -> bool:
-    for who in range(fight.setup.count if weapon.blast != NONE else 0):
-        if fight.combatants[who].side == actor.side and is_in_blast(fight, fight.combatants[who], target, weapon.blast):
-            return True
-    return weapon.range <= weapon.blast  # It would have to walk into the blast itself.
+    """For when it has no enemy to go for: walk toward the nearest hidden one, if there is one."""
+    index = nearest_hidden(fight, actor)
+    return end_turn() if index == NONE else escape_or_approach(fight, actor, fight.combatants[index], NOTICED_WITHIN)

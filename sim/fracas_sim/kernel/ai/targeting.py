@@ -1,13 +1,24 @@
 """The `target` order: nearest, weakest or random (T)."""
 
-from fracas_sim.kernel.compiler.intrinsics import unlikely
+from typing import Final
+
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import can_see, range_to
+from fracas_sim.kernel.geometry.maps.bodies import is_free
+from fracas_sim.kernel.geometry.maps.cells import cell_of
+from fracas_sim.kernel.geometry.maps.routes import cost_of_sight
+from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, search_from
+from fracas_sim.kernel.geometry.reach import is_known_enemy, metres_to_reach
 from fracas_sim.kernel.geometry.visibility import INDEX_BITS, INDEX_MASK, nearest_enemy
 from fracas_sim.kernel.model.enums import TargetOrder
-from fracas_sim.kernel.model.setup import NONE
+from fracas_sim.kernel.model.pathfinding import UNREACHABLE
+from fracas_sim.kernel.model.setup import FISTS, NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
+from fracas_sim.kernel.rules.attack.blast import is_in_blast
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
+
+NO_TARGET: Final = 2**63 - 1  # More than the key of any.
 
 
 @inline
@@ -27,32 +38,92 @@ def ordered_target(fight: Fight, actor: Combatant) -> int:
 
 @noinline
 def _weakest_enemy(fight: Fight, actor: Combatant) -> int:
-    best = none = 2**63 - 1
+    best = NO_TARGET
     for index in range(fight.setup.count):
-        if can_see(fight, actor, index):
+        if is_known_enemy(fight, actor, index):
             enemy = fight.combatants[index]
-            best = min(best, enemy.health << 32 | range_to(fight, actor, enemy) << INDEX_BITS | index)
-    return NONE if best == none else best & INDEX_MASK
+            best = min(best, enemy.health << 32 | metres_to_reach(fight, actor, enemy, 0) << INDEX_BITS | index)
+    return NONE if best == NO_TARGET else best & INDEX_MASK
 
 
 @noinline
 def _random_enemy(fight: Fight, actor: Combatant) -> int:
     enemies = 0
     for index in range(fight.setup.count):
-        enemies += can_see(fight, actor, index)
+        enemies += is_known_enemy(fight, actor, index)
     to_skip, index = random_below(fight, enemies), NONE
     while to_skip >= 0 and enemies > 0:
         index += 1
-        to_skip -= can_see(fight, actor, index)
+        to_skip -= is_known_enemy(fight, actor, index)
     return index
 
 
 @noinline
-def nearest_hidden(fight: Fight, actor: Combatant) -> Combatant:
-    """Call it only when no enemy is visible, which means that at least one is hidden."""
-    best = 2**63 - 1
+def ordered_target_on_map(fight: Fight, actor: Combatant) -> int:
+    """For `simple`, which goes by the cost of a cheapest way. NONE if it can get at no enemy."""
+    order, costs, best, found = actor.orders.target, fight.paths.costs, NO_TARGET, 0
+    _cost_each_enemy(fight, actor, order != TargetOrder.WEAKEST and order != TargetOrder.RANDOM)
+    for index in range(actor.first_enemy, actor.last_enemy + 1):
+        if costs[index] < UNREACHABLE:
+            found += 1
+            if order != TargetOrder.RANDOM:
+                health = fight.combatants[index].health * (order == TargetOrder.WEAKEST)
+                best = min(best, health << 32 | costs[index] << INDEX_BITS | index)
+            elif random_below(fight, found) == 0:  # Reservoir sampling.
+                best = index
+    return NONE if found == 0 else best & INDEX_MASK
+
+
+@inline
+def _cost_each_enemy(fight: Fight, actor: Combatant, only_nearest: bool) -> None:
+    """Into `paths.costs`. The search stops once no cost that matters could fall."""
+    costs, ranges, search = fight.paths.costs, fight.paths.ranges, search_from(fight, actor, True, UNREACHABLE)
+    for index in range(actor.first_enemy, actor.last_enemy + 1):
+        costs[index], ranges[index] = UNREACHABLE, NONE
+        if is_known_enemy(fight, actor, index):
+            ranges[index] = weapon_of(fight, actor, first_safe_weapon(fight, actor, fight.combatants[index])).range
+    cell, number, enough = nth_cell(fight, search, 0), 0, UNREACHABLE
+    while cell != NONE and cost_to(search, cell) <= enough:
+        if is_free(fight, actor, cell):
+            lowest, highest = UNREACHABLE, 0
+            for index in range(actor.first_enemy, actor.last_enemy + 1):
+                if ranges[index] != NONE:
+                    if cost_to(search, cell) < costs[index]:
+                        goal = cell_of(fight, fight.combatants[index])
+                        doors = cost_of_sight(fight, actor, cell, index, goal, ranges[index])[0]
+                        costs[index] = min(costs[index], cost_to(search, cell) + doors)
+                    lowest, highest = min(lowest, costs[index]), max(highest, costs[index])
+            enough = lowest if only_nearest else highest
+        number += 1
+        cell = nth_cell(fight, search, number)
+
+
+@noinline
+def nearest_hidden(fight: Fight, actor: Combatant) -> int:
+    """NONE if no enemy is hidden."""
+    best = NO_TARGET
     for index in range(fight.setup.count):
         enemy = fight.combatants[index]
         if enemy.side != actor.side and fight.extras[index].hidden:
-            best = min(best, range_to(fight, actor, enemy) << INDEX_BITS | index)
-    return fight.combatants[best & INDEX_MASK]
+            best = min(best, metres_to_reach(fight, actor, enemy, 0) << INDEX_BITS | index)
+    return NONE if best == NO_TARGET else best & INDEX_MASK
+
+
+@noinline
+def first_safe_weapon(fight: Fight, actor: Combatant, target: Combatant) -> int:
+    """The first usable weapon with no blast that would catch its own side."""
+    slots = actor.usable
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        if not _catches_own_side(fight, actor, target, weapon_of(fight, actor, slot)):
+            return slot
+    return FISTS
+
+
+@inline
+def _catches_own_side(fight: Fight, actor: Combatant, target: Combatant, weapon: Weapon) -> bool:
+    for who in range(fight.setup.count if weapon.blast != NONE else 0):
+        if fight.combatants[who].side == actor.side and is_in_blast(fight, fight.combatants[who], target, weapon.blast):
+            return True
+    return weapon.range <= weapon.blast  # It would have to walk into the blast itself.

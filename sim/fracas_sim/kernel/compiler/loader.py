@@ -45,6 +45,7 @@ BUILDS = (  # Smallest first.
     Build("replay", Feature.ANY.value, logging=True),
 )
 
+_MAP = Feature.MAP.value
 _log = logging.getLogger("fracas")
 _load_lock = threading.Lock()
 _entry_points: dict[Build, Callable[..., int]] = {}
@@ -54,6 +55,8 @@ _jit_engines: list[object] = []  # They own the memory that holds the machine co
 def play(fight: Fight) -> Status:
     """Run the kernel on this record until it finishes or pauses. The GIL is released meanwhile."""
     load()
+    if fight.setup.features & _MAP:
+        fight.paths.tables = fight.map.tables.get()
     status, exception = ctypes.c_int64(), ctypes.c_void_p()
     if _entry_points[build_for(fight)](ctypes.byref(status), ctypes.byref(exception), address_of(fight)) != 0:
         raise IndexError("the kernel failed a bounds check")

@@ -30,6 +30,7 @@ _INDEXED = ir.LiteralStructType([_BYTE.as_pointer(), _I64])
 # How each scalar is stored, and the type that it reads as.
 _SCALARS = {
     ctypes.c_bool: (types.boolean, types.boolean),
+    ctypes.c_uint8: (types.uint8, types.int64),
     ctypes.c_uint16: (types.uint16, types.int64),
     ctypes.c_int32: (types.int32, types.int64),
     ctypes.c_int64: (types.int64, types.int64),

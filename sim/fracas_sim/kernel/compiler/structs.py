@@ -14,12 +14,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Final, TypeVar, cast, get_args, get_origin
 
 Bool = Annotated[bool, ctypes.c_bool]
+UInt8 = Annotated[int, ctypes.c_uint8]
 UInt16 = Annotated[int, ctypes.c_uint16]
 Int32 = Annotated[int, ctypes.c_int32]
 Int64 = Annotated[int, ctypes.c_int64]
 UInt64 = Annotated[int, ctypes.c_uint64]
 Float32 = Annotated[float, ctypes.c_float]
 Float64 = Annotated[float, ctypes.c_double]
+PythonObject = Annotated[Any, ctypes.py_object]  # Only Python reads it.
 
 WIDTH: Final = 16  # The lanes of a `Vector`.
 R = TypeVar("R")

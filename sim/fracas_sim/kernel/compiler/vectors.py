@@ -119,6 +119,11 @@ def _emit_load(builder: Any, address: Any) -> Any:
     return builder.sitofp(builder.load(builder.inttoptr(address, _INTEGERS.as_pointer()), align=4), FLOATS)
 
 
+def _emit_store(builder: Any, address: Any, vector: Any) -> Any:
+    builder.store(builder.fptosi(vector, _INTEGERS), builder.inttoptr(address, _INTEGERS.as_pointer()), align=4)
+    return vector
+
+
 for _name, _instruction in ("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv"):
     for _prefix in "", "i":
         _register(getattr(operator, _prefix + _name), VECTOR, (VECTOR, VECTOR), getattr(ir.IRBuilder, _instruction))
@@ -148,6 +153,12 @@ def lane_numbers() -> Vector:
 @_operation(VECTOR, (types.int64,), _emit_load)
 def load_integers(address: int) -> Vector:
     """From consecutive `Int32` elements."""
+    raise NotImplementedError
+
+
+@_operation(VECTOR, (types.int64, VECTOR), _emit_store)
+def store_integers(address: int, vector: Vector) -> Vector:
+    """To consecutive `Int32` elements. Returns the vector."""
     raise NotImplementedError
 
 

@@ -6,6 +6,7 @@ from fracas_sim.kernel.actions.apply import apply
 from fracas_sim.kernel.ai.choose import choose
 from fracas_sim.kernel.ai.evaluation.groups import init_groups, reset_groups
 from fracas_sim.kernel.ai.plans import draw_plans
+from fracas_sim.kernel.ai.tactical.stances import estimate_approach
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import place_combatants
@@ -23,7 +24,8 @@ from fracas_sim.kernel.rules.damage.dying import resolve_dying
 from fracas_sim.kernel.rules.day.carry_over import load_carried_state, load_luck
 from fracas_sim.kernel.rules.gear.weapons import update_usable
 from fracas_sim.kernel.rules.gear.wear import roll_for_wear
-from fracas_sim.kernel.rules.terrain.hiding import init_hidden
+from fracas_sim.kernel.rules.terrain.doors import reset_doors
+from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES, init_hidden
 from fracas_sim.kernel.rules.turn.flee import restore_health_of_leavers
 from fracas_sim.kernel.rules.turn.initiative import draw_order, first_fighting
 from fracas_sim.kernel.rules.turn.status import count_standing
@@ -107,7 +109,10 @@ def _init_features(fight: Fight) -> None:
     if uses(fight, Feature.OBJECTIVES):
         for number in range(fight.setup.objective_count):
             now.done[number] = fight.setup.objectives[number].done
-    if uses(fight, Feature.GROUND):
+    if uses(fight, Feature.MAP):
+        reset_doors(fight)
+        estimate_approach(fight)
+    if uses(fight, HIDING_FEATURES):
         init_hidden(fight)
     if uses(fight, Feature.ABILITIES):
         draw_first_mutations(fight)

@@ -4,11 +4,14 @@ from fracas_sim.kernel.accessors import current_actor, extra_of, uses
 from fracas_sim.kernel.ai.evaluation.damage_rating import damage_rating
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_to
+from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.geometry.grid import square_of
-from fracas_sim.kernel.geometry.reach import range_to
+from fracas_sim.kernel.geometry.maps.separation import survey_of
+from fracas_sim.kernel.geometry.reach import in_sight, range_to
 from fracas_sim.kernel.model import batch
-from fracas_sim.kernel.model.batch import CombatantFeature, FeatureValues, GlobalFeature
+from fracas_sim.kernel.model.batch import CombatantFeature, FeatureValues, GlobalFeature, MapFeature
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
+from fracas_sim.kernel.model.groups import GROUP_BITS
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, NONE, SHIELD, UNLIMITED
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
@@ -25,7 +28,7 @@ _GLOBAL_BYTES, _COMBATANT_BYTES = 4 * batch.GLOBAL_FEATURES, 4 * batch.COMBATANT
 @noinline
 def observe(fight: Fight, viewer: Combatant) -> None:
     """Write the observation of the batch's current slot."""
-    address = fight.batch.observations + fight.batch.next * (_GLOBAL_BYTES + fight.setup.count * _COMBATANT_BYTES)
+    address = fight.batch.observations + fight.batch.next * fight.batch.observation_bytes
     now, values = fight.now, _values_at(address).values
     values[GlobalFeature.ROUND], values[GlobalFeature.ROUNDS_LEFT] = now.round, last_round(fight) - now.round
     in_play, actor = not now.over, current_actor(fight)
@@ -40,6 +43,20 @@ def observe(fight: Fight, viewer: Combatant) -> None:
         values[feature] = max(values[feature], min(1.0, done / objective.needed))
     for index in range(fight.setup.count):
         _observe_combatant(fight, viewer, fight.combatants[index], address + _GLOBAL_BYTES + index * _COMBATANT_BYTES)
+    if uses(fight, Feature.MAP):
+        _observe_map(fight, viewer, address + _GLOBAL_BYTES + fight.setup.count * _COMBATANT_BYTES)
+
+
+@noinline
+def _observe_map(fight: Fight, viewer: Combatant, address: int) -> None:
+    for index in range(fight.setup.count):
+        values = _values_at(address + 4 * batch.MAP_FEATURES * index).values
+        values[MapFeature.IN_SIGHT] = in_sight(fight, viewer, fight.combatants[index])
+        values[MapFeature.WALK] = at(survey_of(fight, viewer.index, index >> GROUP_BITS).walk, index)
+    for door in range(len(fight.door_states)):
+        _values_at(address + 4 * (batch.MAP_FEATURES * fight.setup.count + door)).values[0] = (
+            fight.door_states[door] - 1
+        )
 
 
 @inline

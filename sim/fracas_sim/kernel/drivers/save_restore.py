@@ -2,6 +2,7 @@
 
 from fracas_sim.kernel.compiler.intrinsics import copy_memory
 from fracas_sim.kernel.compiler.jit import noinline
+from fracas_sim.kernel.geometry.maps.cells import mark_moved
 from fracas_sim.kernel.model.state import Fight
 
 
@@ -23,3 +24,4 @@ def restore(fight: Fight, snapshot: int) -> None:
         copy_memory(region.address, snapshot, region.size)
         snapshot += region.size
     now.budget, now.last_number, now.initialised = budget, last_number, initialised
+    mark_moved(fight)

@@ -7,6 +7,7 @@ from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.compiler.intrinsics import i32
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import Feature, GroundKind, ObjectiveKind
+from fracas_sim.kernel.model.map import Obstacle
 from fracas_sim.kernel.model.setup import NONE, Rect, TerrainRect
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
@@ -57,6 +58,10 @@ def nearest_square(bounds: Rect, x: int, y: int) -> tuple[int, int]:
 def away_from(fight: Fight, combatant: Combatant, other: Combatant) -> tuple[int, int]:
     """The square where moving straight away from `other` meets the field's edge. East, if they share a square."""
     (x, y), (from_x, from_y), bounds = square_of(fight, combatant), square_of(fight, other), fight.now.bounds
+    if uses(fight, Feature.MAP):  # Large bodies are level with each other wherever their blocks overlap.
+        size, other_size = fight.map.bodies[combatant.index].size, fight.map.bodies[other.index].size
+        from_x = x if from_x - size < x < from_x + other_size else from_x
+        from_y = y if from_y - size < y < from_y + other_size else from_y
     to_x = bounds.west if x < from_x else bounds.east if x > from_x or y == from_y else x
     return to_x, bounds.south if y < from_y else bounds.north if y > from_y else y
 
@@ -84,8 +89,7 @@ def place_combatants(fight: Fight) -> None:
 
 
 @inline
-def is_at_edge(fight: Fight, combatant: Combatant) -> bool:
-    (x, y), bounds = square_of(fight, combatant), fight.now.bounds
+def is_on_border(bounds: Rect, x: int, y: int) -> bool:
     return (x == bounds.west) | (x == bounds.east) | (y == bounds.south) | (y == bounds.north)
 
 
@@ -105,6 +109,18 @@ def ground_at(fight: Fight, x: int, y: int, kind: GroundKind) -> int:
         if rect.kind == kind and is_inside(rect.bounds, x, y) and is_intact(fight, rect):
             return number
     return NONE
+
+
+@inline
+def step_cost(fight: Fight, x: int, y: int) -> int:
+    """The metres of movement that it takes to enter a square: two on difficult ground (G2)."""
+    return 1 + (uses(fight, Feature.GROUND) and ground_at(fight, x, y, GroundKind.DIFFICULT) != NONE)
+
+
+@inline
+def obstacle_for(fight: Fight, who: int, number: int) -> Obstacle:
+    """The rectangles of ground are numbered first, and then the doors."""
+    return fight.obstacles[who * (fight.setup.ground_count + len(fight.map.doors)) + number]
 
 
 @inline

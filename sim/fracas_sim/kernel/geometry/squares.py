@@ -17,9 +17,18 @@ from fracas_sim.kernel.compiler.vectors import (
     mask_of,
     maximum,
     minimum,
+    store_integers,
     where,
 )
 from fracas_sim.kernel.geometry.grid import is_intact, square_of
+from fracas_sim.kernel.geometry.maps.separation import (
+    CELLS,
+    Separation,
+    metres_by_survey,
+    metres_to_close,
+    separation_from_cells,
+    survey_of,
+)
 from fracas_sim.kernel.model.enums import Feature, GroundKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import Rect
@@ -48,14 +57,56 @@ def ranges_to_square(squares: Squares, x: float, y: float) -> Vector:
 
 @inline
 def ranges_to(fight: Fight, squares: Squares, index: int) -> Vector:
-    """To the combatant with that index."""
+    """To the `at` of the combatant with that index, whatever is in the way."""
     return ranges_to_square(squares, fight.positions.x[index], fight.positions.y[index])
 
 
 @inline
-def metres_to_reach_each(fight: Fight, squares: Squares, index: int, within: Number) -> Vector:
-    """The metres to walk between each square and that combatant, to be `within` range."""
-    return maximum(ranges_to(fight, squares, index) - within, 0)
+def separation_of(fight: Fight, group: Group, index: int) -> Separation:
+    """From the combatant with that index to each of the group."""
+    if uses(fight, Feature.MAP):
+        survey = survey_of(fight, index, group.index)
+        return Separation(survey.range, survey.walk, survey.to_sight)
+    return _in_the_open(ranges_to(fight, squares_of(fight, group), index))
+
+
+@inline
+def separation_at(fight: Fight, squares: Squares, mover: Combatant, index: int) -> Separation:
+    """From the combatant with that index to the mover, if it stood on each square."""
+    if uses(fight, Feature.MAP):
+        cells = (squares.y - fight.map.top) * fight.map.width + (squares.x - fight.map.left)
+        store_integers(pointer_address(fight.paths.lanes) + 4 * CELLS, cells)
+        return separation_from_cells(fight, index, mover.index)
+    return _in_the_open(ranges_to(fight, squares, index))
+
+
+@inline
+def _in_the_open(ranges: Vector) -> Separation:
+    return Separation(ranges, ranges, broadcast(0))
+
+
+@inline
+def open_range(fight: Fight, separation: Separation, within: Number) -> Vector:
+    """The range at which, on open ground, a weapon that reaches `within` would need the same walk."""
+    if uses(fight, Feature.MAP):
+        metres = metres_to_close(separation, within)
+        return where(metres > 0, metres + within, separation.range)
+    return separation.range
+
+
+@inline
+def are_in_range(fight: Fight, group: Group, index: int, metres: int) -> Mask:
+    """Of the combatant with that index, and in its sight."""
+    ranges, _walk, to_sight = separation_of(fight, group, index)
+    return (ranges <= metres) & (to_sight == 0)
+
+
+@inline
+def metres_to_reach_each(fight: Fight, group: Group, index: int, within: Number) -> Vector:
+    """The metres to walk between each of the group and that combatant, to be `within` range."""
+    if uses(fight, Feature.MAP):
+        return metres_by_survey(fight, index, group.index, within)
+    return maximum(ranges_to(fight, squares_of(fight, group), index) - within, 0)
 
 
 @inline
@@ -99,11 +150,11 @@ def _cover_bits(fight: Fight, squares: Squares) -> int:
 
 
 @inline
-def sum_within(fight: Fight, centres: Squares, radius: int, group: Group, values: Vector) -> Vector:
+def sum_within(fight: Fight, centres: Group, radius: int, group: Group, values: Vector) -> Vector:
     """For each centre, the sum of the values of those in the group who are within the radius of it."""
     sums, lanes = broadcast(0), bits_of(values != 0)
     while lanes:
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
-        sums += where(ranges_to(fight, centres, WIDTH * group.index + lane) <= radius, at(values, lane), 0)
+        sums += where(are_in_range(fight, centres, WIDTH * group.index + lane, radius), at(values, lane), 0)
     return sums

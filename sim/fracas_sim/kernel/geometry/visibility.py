@@ -4,10 +4,16 @@ from typing import Final
 
 from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.compiler.intrinsics import i32, i64, select, unlikely
-from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.geometry.grid import metres_between, square_of
-from fracas_sim.kernel.geometry.reach import can_see
+from fracas_sim.kernel.geometry.maps.bodies import range_between
+from fracas_sim.kernel.geometry.maps.cells import cell_of
+from fracas_sim.kernel.geometry.maps.separation import survey_of
+from fracas_sim.kernel.geometry.reach import is_known_enemy
 from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.groups import GROUP_BITS
+from fracas_sim.kernel.model.pathfinding import UNREACHABLE
 from fracas_sim.kernel.model.setup import LANES, NONE
 from fracas_sim.kernel.model.state import NO_ENEMY, Combatant, Fight
 
@@ -46,6 +52,8 @@ def set_enemy_span(fight: Fight, combatant: Combatant) -> None:
 @inline
 def nearest_enemy(fight: Fight, actor: Combatant) -> int:
     """The index of the nearest visible enemy, the first listed among equals. NONE if all are hidden."""
+    if uses(fight, Feature.MAP):
+        return _nearest_on_foot(fight, actor)
     positions, visible = fight.positions, fight.positions.visible[actor.side]
     x, y = square_of(fight, actor)
     best, first = i32(NO_ENEMY), actor.first_enemy
@@ -59,13 +67,26 @@ def nearest_enemy(fight: Fight, actor: Combatant) -> int:
     return NONE if uses(fight, Feature.GROUND) and best == NO_ENEMY else i64(best) & INDEX_MASK
 
 
-@inline
-def list_visible_enemies(fight: Fight, viewer: Combatant, found: list[int]) -> int:
-    """Write their indices to `found`, which needs one spare element, and return how many there are."""
-    count, first = 0, viewer.first_enemy
-    while first <= viewer.last_enemy:
-        for lane in range(LANES):
-            found[count] = fight.positions.visible[viewer.side].enemies[first + lane]
-            count += can_see(fight, viewer, first + lane)
-        first += LANES
-    return count
+@noinline
+def _nearest_on_foot(fight: Fight, actor: Combatant) -> int:
+    """An object counts only if there is nobody else."""
+    best, nearest = 2.0 * UNREACHABLE, NONE
+    for index in range(actor.first_enemy, actor.last_enemy + 1):
+        if is_known_enemy(fight, actor, index):
+            walk = at(survey_of(fight, actor.index, index >> GROUP_BITS).walk, index)
+            walk += UNREACHABLE * fight.combatants[index].is_object
+            best, nearest = (walk, index) if walk < best else (best, nearest)
+    return nearest
+
+
+@noinline
+def nearest_enemy_in_sight(fight: Fight, actor: Combatant) -> int:
+    """By range, for the rules. NONE if there is none."""
+    if not uses(fight, Feature.MAP):
+        return nearest_enemy(fight, actor)
+    best, nearest, cell = UNREACHABLE, NONE, cell_of(fight, actor)
+    for index in range(actor.first_enemy, actor.last_enemy + 1):
+        if is_known_enemy(fight, actor, index):
+            metres = range_between(fight, actor.index, cell, index, cell_of(fight, fight.combatants[index]), best)
+            best, nearest = (metres, index) if metres < best else (best, nearest)
+    return nearest

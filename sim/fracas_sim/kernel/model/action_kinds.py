@@ -28,6 +28,8 @@ class ActionKind(IntEnum):
     USE = auto()
     GRAPPLE = auto()
     ASSIST = auto()
+    OPEN = auto()
+    CLOSE = auto()
 
 
 class ActionTarget(IntEnum):
@@ -47,6 +49,7 @@ class ActionItem(IntEnum):
     TARGET_WEAPON = 2
     ABILITY = 3  # One that the actor has ready.
     TASK = 4
+    DOOR = 5
 
 
 class Signature(NamedTuple):
@@ -72,5 +75,7 @@ SIGNATURES: Final = {
     ActionKind.USE: Signature("use {item} on {target}", ActionTarget.ANY, ActionItem.ABILITY),
     ActionKind.GRAPPLE: Signature("grapple {target}", ActionTarget.ENEMY),
     ActionKind.ASSIST: Signature("assist {target}", ActionTarget.ALLY),
+    ActionKind.OPEN: Signature("open {item}", item=ActionItem.DOOR),
+    ActionKind.CLOSE: Signature("close {item}", item=ActionItem.DOOR),
 }
 LAST_KIND: Final = len(ActionKind)

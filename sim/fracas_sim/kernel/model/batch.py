@@ -61,6 +61,14 @@ class CombatantFeature(IntEnum):
     CONDITIONS = 21
 
 
+class MapFeature(IntEnum):
+    """On a map, these follow for each combatant, after all the others. Then comes each door's `DoorState`, less 1."""
+
+    IN_SIGHT = 0
+    WALK = 1
+
+
+MAP_FEATURES: Final = len(MapFeature)
 GLOBAL_FEATURES: Final = len(GlobalFeature)
 COMBATANT_FEATURES: Final = len(CombatantFeature)
 
@@ -121,6 +129,7 @@ class Batch:
     observations: Int64
     decoded: Int64
     snapshot_bytes: Int64
+    observation_bytes: Int64
     next: Int64
     last: Int64
     slot_loaded: Bool  # The fight of slot `next` is in the record.

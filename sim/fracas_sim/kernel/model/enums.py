@@ -29,8 +29,9 @@ class Feature(IntEnum):
     VALUES = 1 << 12  # Gear or stims have a value in chips.
     LOOKAHEAD = 1 << 13
     SCRIPTS = 1 << 14
-    ANY = (1 << 15) - 1
-    STOP = 1 << 15  # The record holds a stop between the fights of a day, instead of a fight.
+    MAP = 1 << 15  # Or `blocking`.
+    ANY = (1 << 16) - 1
+    STOP = 1 << 16  # The record holds a stop between the fights of a day, instead of a fight.
 
 
 class TurnKind(IntEnum):
@@ -161,6 +162,7 @@ class CheckPurpose(IntEnum):
     CONDITION = 10
     DYING = 11
     ITEM = 12
+    LOCK = 13
 
 
 class RollPurpose(IntEnum):
@@ -223,7 +225,7 @@ class Event(IntEnum):
     TURN_STARTED = 6  # points, bonus AP, round, free metres
     TURN_LOST = 7
     TURN_ENDED = 8  # AP banked, AP wasted
-    MOVED = 9  # x, y, metres, points, difficult metres, 1 for cover + 2 for a failed climb
+    MOVED = 9  # x, y, metres, points, difficult metres, 1 for cover + 2 for a failed climb; closes its steps
     SHOVED = 10  # x, y, metres
     ACTED = 11  # action kind, target, slot, points; an attack means its weapon's test (D10)
     ATTACKED = 12  # target, weapon, ammunition left, damage kept, covered; closes any rolls before it
@@ -240,7 +242,7 @@ class Event(IntEnum):
     DOWNED = 23
     KILLED = 24
     HEALED = 25  # amount, health
-    REVIVED = 26
+    REVIVED = 26  # whether it had to get up on another square, x, y
     GRIT_LOST = 27  # grit left
     GRAPPLED = 28  # by whom, weapon seized
     RELEASED = 29
@@ -254,3 +256,5 @@ class Event(IntEnum):
     PROGRESSED = 37  # objective, done
     OBJECTIVE_MET = 38  # objective; its combatant is meaningless
     WEAR_ROLLED = 39  # item, face, durability left
+    STEPPED = 40  # x, y
+    DOOR_CHANGED = 41  # door, state, broken

@@ -11,10 +11,11 @@ from typing import Annotated, Final, NamedTuple
 
 from fracas_sim.kernel.compiler.structs import Int32, record, resize
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, SIGNATURES, ActionItem, ActionKind, ActionTarget, Signature
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, Setup, StatBlock
 
 END_TURN_OPTION: Final = 0
-DIRECTIONS: Final = 8  # Clockwise from north.
 
 
 class MoveKind(IntEnum):
@@ -26,6 +27,10 @@ class MoveKind(IntEnum):
     TO_GROUND = auto()
     TO_TASK = auto()
     APPROACH = auto()  # Toward a target, until a weapon reaches it.
+    TO_DOOR = auto()  # This and the rest are only for a map.
+    OUT_OF_SIGHT = auto()
+    TO_DOORWAY = auto()
+    RETREAT = auto()
 
 
 MOVE_SIGNATURES: Final = {
@@ -35,13 +40,18 @@ MOVE_SIGNATURES: Final = {
     MoveKind.TO_GROUND: Signature("go to {item}"),
     MoveKind.TO_TASK: Signature("go to {item}", item=ActionItem.TASK),
     MoveKind.APPROACH: Signature("approach {target} for {item}", ActionTarget.ANY, ActionItem.WEAPON),
+    MoveKind.TO_DOOR: Signature("go to {item}", item=ActionItem.DOOR),
+    MoveKind.OUT_OF_SIGHT: Signature("break sight"),
+    MoveKind.TO_DOORWAY: Signature("hold a doorway"),
+    MoveKind.RETREAT: Signature("retreat"),
 }
+MAP_MOVES: Final = (MoveKind.OUT_OF_SIGHT, MoveKind.TO_DOORWAY, MoveKind.RETREAT)
 
 
 class Option(NamedTuple):
     kind: ActionKind | MoveKind
     target: int | None  # A combatant.
-    slot: int | None  # A weapon, an ability, a task, a direction or a rectangle of ground.
+    slot: int | None  # A weapon, an ability, a task, a door, a direction or a rectangle of ground.
 
     @property
     def signature(self) -> Signature:
@@ -71,7 +81,7 @@ class Menu:
     per_target: Int32
 
 
-def lay_out_menu(menu: Menu, setup: Setup, stat_blocks: list[StatBlock]) -> list[Option]:
+def lay_out_menu(menu: Menu, setup: Setup, stat_blocks: list[StatBlock], doors: int) -> list[Option]:
     """Fill in the kernel's menu, and return its options."""
     weapons = [*range(setup.max_weapons), FISTS]
     abilities = [*range(max(stats.ability_count for stats in stat_blocks)), *[MUTATION] * (setup.mutation_count > 0)]
@@ -81,12 +91,14 @@ def lay_out_menu(menu: Menu, setup: Setup, stat_blocks: list[StatBlock]) -> list
         ActionItem.TARGET_WEAPON: weapons,
         ActionItem.ABILITY: abilities,
         ActionItem.TASK: range(setup.objective_count),
+        ActionItem.DOOR: range(doors),
     }
     counts = {MoveKind.STEP: DIRECTIONS, MoveKind.LONG_STEP: DIRECTIONS, MoveKind.TO_GROUND: setup.ground_count}
     shared, per_target = list[Option](), list[Option]()
     for kind in _kinds_in_order():
         signature = Option(kind, None, None).signature
         slots = range(counts[MoveKind(kind)]) if kind in counts else items[signature.item]
+        slots = [] if kind in MAP_MOVES and not setup.features & Feature.MAP else slots
         section = per_target if signature.target else shared
         menu.blocks[kind].first, menu.blocks[kind].count = len(section), len(slots)
         section += [Option(kind, None, slot) for slot in slots]
@@ -104,5 +116,6 @@ def _kinds_in_order() -> list[ActionKind | MoveKind]:
         ActionKind.FLEE: [MoveKind.TO_EDGE, ActionKind.FLEE],
         ActionKind.MOVE: [MoveKind.STEP, MoveKind.LONG_STEP, MoveKind.TO_GROUND, MoveKind.TO_TASK],
         ActionKind.ATTACK: [ActionKind.ATTACK, MoveKind.APPROACH],
+        ActionKind.CLOSE: [ActionKind.CLOSE, MoveKind.TO_DOOR, *MAP_MOVES],
     }
     return [each for kind in ActionKind for each in expansions.get(kind, [kind])]

@@ -37,6 +37,7 @@ class Quantity(IntEnum):
     IN_COVER = 11
     DOWN = 12
     CONDITION = 13
+    IN_SIGHT = 14
 
 
 class ScriptCommand(IntEnum):
@@ -45,6 +46,8 @@ class ScriptCommand(IntEnum):
     APPROACH = LAST_KIND + 1
     RETREAT = auto()
     TAKE_COVER = auto()
+    BREAK_SIGHT = auto()
+    HOLD_DOORWAY = auto()
     SIMPLE = auto()
     TACTICAL = auto()
 
@@ -90,7 +93,7 @@ class ScriptLine:
     counter: UInt16  # In `fight.firings`. All who follow one script share it.
     is_last: Bool
     named: Int32  # The only target that it will take, or NONE.
-    slot: Int32  # A weapon, an ability or a task, or NONE for the first that fits.
+    slot: Int32  # A weapon, an ability, a task or a door, or NONE for the first that fits.
     mutation: Int32
     metres: Int32  # How near to come, or how far to get.
     x: Int32

@@ -33,6 +33,7 @@ def _regions(fight: "Fight") -> list[tuple[int, int]]:
         (extras, count * has_search),
         (fight.groups, count_groups(count) * has_search),
         (fight.active_conditions, with_conditions),
+        (fight.door_states, len(fight.door_states)),
     ]
     regions = [(address_of(part), len(bytes_of(part, length))) for part, length in parts if length != 0]
     for extra in extras[: 0 if has_search else count]:

@@ -2,10 +2,10 @@
 
 A `Fight` keeps what never changes (`setup`, `stat_blocks`, shared tables such as `abilities`, and the `fresh` copies
 that each fight starts from) apart from what changes (`now`, `turn`, `intent`, `positions`, `combatants`, `extras`,
-`active_conditions`, `groups`), and both apart from its tallies. It is never assigned whole.
+`active_conditions`, `door_states`, `groups`), and both apart from its tallies. It is never assigned whole.
 """
 
-from typing import Annotated, Final
+from typing import Annotated, Any, Final, cast
 
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.structs import Bool, Int32, Int64, UInt16, UInt64, allocate, bytes_of, record, resize
@@ -25,6 +25,8 @@ from fracas_sim.kernel.model.batch import Batch
 from fracas_sim.kernel.model.day import Step
 from fracas_sim.kernel.model.enums import Feature, Trigger
 from fracas_sim.kernel.model.groups import MAX_GROUPS, AbilityTable, DamageTable, Group, SideView, count_groups
+from fracas_sim.kernel.model.map import Map, Obstacle
+from fracas_sim.kernel.model.pathfinding import Pathfinding, allocate_pathfinding
 from fracas_sim.kernel.model.plans import Choice, Preferences, Trials
 from fracas_sim.kernel.model.script import ScriptLine
 from fracas_sim.kernel.model.setup import Ability, Condition, DiceTerm, Rect, Setup, StatBlock
@@ -100,6 +102,7 @@ class CombatantExtra:
     available: Annotated[list[Int32], len(Trigger)]  # For each, a bit for the abilities that it could use.
     uses: Annotated[list[Int32], setup.MUTATION + 1]
     counts: Annotated[list[Int32], tally.EXTRA_COUNTS]
+    queued_in: Int32  # The last round in which `tactical` found no way to its target.
     stims: Int64  # The value of those it has used, in chips.
     last_attack: LastAttack
     rating: DamageRating
@@ -156,6 +159,8 @@ class FightState:
     sides_standing: Int32  # A bit for each.
     standing: Annotated[list[Int32], limits.SIDES]
     bounds: Rect  # Of the field.
+    locks: UInt64  # A hash of which doors are locked.
+    approach_ends: Int32  # The round by which the sides could have met, on a map.
     hidden_count: Int32
     newly_downed: Int32  # How many have gone down since luck could last heal them.
     dying: Int32  # Who rolls next to survive, after the fight.
@@ -222,6 +227,10 @@ class Fight:
     search: Search
     ai: AiScratch
     step: Step
+    obstacles: list[Obstacle]  # For each combatant and then for the best of them: each rectangle of ground, each door.
+    door_states: list[UInt16]
+    map: Map
+    paths: Pathfinding
 
 
 def allocate_working_memory(fight: Fight) -> None:
@@ -230,6 +239,9 @@ def allocate_working_memory(fight: Fight) -> None:
     groups = count_groups(count)
     resize(fight, side_views=groups * fight.setup.sides, damage_tables=groups * count * (fight.setup.max_weapons + 1))
     resize(fight, ability_tables=groups * count * (fight.setup.max_abilities + 1) * bool(fight.abilities))
+    if fight.setup.features & Feature.MAP:
+        resize(fight, door_states=len(fight.map.doors))
+        allocate_pathfinding(fight.paths, len(fight.map.centres), len(fight.map.doors), groups * count)
     if fight.setup.features & Feature.LOOKAHEAD:
         resize(fight.search, root=prepare_snapshots(fight) // 8)
 
@@ -240,6 +252,9 @@ def copy_setup(source: Fight) -> Fight:
     bytes_of(copy.setup)[:] = bytes_of(source.setup)
     for name in "fresh_conditions", "stat_blocks", "abilities", "conditions", "terms", "lines", "choices":
         setattr(copy, name, getattr(source, name))
+    copy.obstacles = source.obstacles
+    for name, _type in cast(Any, Map)._fields_ if source.setup.features & Feature.MAP else ():
+        setattr(copy.map, name, getattr(source.map, name))
     for name in "fresh", "fresh_extras":
         resize(copy, **{name: source.setup.count})
         bytes_of(getattr(copy, name))[:] = bytes_of(getattr(source, name))

@@ -43,6 +43,12 @@ class Weights:
     short_turn_floor: Float32
     cover_turns: Float32
     metre_cost: Float32
+    detour_metres: Float32
+    queue_turns: Float32
+    sidestep_metres: Float32
+    doorway_turns: Float32
+    doorway_patience: Float32
+    swap_value: Float32
     charge_urgency: Float32
     hold_metres: Float32
     give_ground_rounds: Float32

@@ -12,6 +12,9 @@ class Names:
         self.combatants = [CombatantRef(index=n, id=s.member.id, label=s.label) for n, s in enumerate(self._combatants)]
         self.mutations = [abilities.name(mutation, n) for n, mutation in enumerate(scenario.chaos.mutations)]
         self.objectives = [defaults.objective_name(o, n) for s in scenario.sides for n, o in enumerate(s.objectives)]
+        self.doors = (
+            [door.name for door in encounter.arena.map.doors] if encounter.arena and encounter.arena.map else []
+        )
         self.conditions: dict[int, str] = {}  # By source, in the first spelling used.
         for _path, condition in conditions.conditions_of(scenario):
             self.conditions.setdefault(encounter.conditions.sources[conditions.source_of(condition)], condition.name)

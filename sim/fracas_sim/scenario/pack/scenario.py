@@ -11,7 +11,9 @@ from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.setup import NONE, Setup
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
 from fracas_sim.kernel.model.weights import default_weights
+from fracas_sim.scenario.pack.maps import pack_map, share_tables
 from fracas_sim.scenario.pack.member import pack_member
+from fracas_sim.scenario.pack.obstacles import pack_obstacles
 from fracas_sim.scenario.pack.parts import PartPacker
 from fracas_sim.scenario.pack.plans import pack_choices
 from fracas_sim.scenario.pack.scripts import pack_scripts
@@ -47,6 +49,11 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
         fight.fresh[who].index, stats.placed = who, entry.member.HasField("at")
         stats.x, stats.y = (entry.member.at.x, entry.member.at.y) if stats.placed else (0, entry.row)
     _pack_holds(fight, combatants)
+    if encounter.arena:
+        pack_map(fight, encounter, encounter.arena, parts)
+    pack_obstacles(fight)
+    if encounter.arena:
+        share_tables(fight, encounter.arena.layout)
     pack_scripts(fight, encounter, cancel)
     pack_choices(fight, list_choices(encounter.scenario, encounter.rules, combatants))
     parts.store_terms()
@@ -107,11 +114,10 @@ def _pack_ground(setup: Setup, encounter: Encounter, parts: PartPacker) -> None:
         bounds.west, bounds.south, bounds.east, bounds.north = roster.corners(ground)
         if ground.HasField("object"):
             rect.object = roster.combatant_index(encounter.combatants).find(ground.object)
-        is_cover, is_stated = ground.kind == Ground.KIND_COVER, ground.HasField("difficulty")
-        against = ("eyes",) if is_cover and not is_stated and encounter.rules.rolls == HouseRules.ROLLS_D20 else ()
-        difficulty = ground.difficulty if is_stated else system.contest if against else system.difficulty
-        rolled = system.hide if is_cover else system.climb
-        rect.check = parts.resolved_check(ResolvedCheck(rolled, difficulty=difficulty, against=against))
+        stated = ground.difficulty if ground.HasField("difficulty") else None
+        climbing = ResolvedCheck(system.climb, difficulty=system.difficulty if stated is None else stated)
+        is_cover = ground.kind == Ground.KIND_COVER
+        rect.check = parts.resolved_check(checks.hiding(encounter.rules, stated) if is_cover else climbing)
 
 
 def _pack_objectives(setup: Setup, encounter: Encounter, parts: PartPacker) -> None:
@@ -151,6 +157,7 @@ def _feature_mask(fight: Fight, encounter: Encounter) -> int:
         Feature.LOOKAHEAD: Tactics.STYLE_LOOKAHEAD in styles,
         Feature.SCRIPTS: setup.line_count,
         Feature.BLASTS: any(weapon.blast != NONE for weapon in weapons),
+        Feature.MAP: encounter.arena is not None,
         Feature.GROUND: setup.ground_count,
         Feature.ABILITIES: setup.ability_count or fight.conditions or any(extra.lost_turn for extra in extras),
         Feature.OBJECTIVES: setup.objective_count,

@@ -1,12 +1,15 @@
 """Converts the kernel's `Fight` struct back to a scenario. Only what differs from a fresh start is written."""
 
+import itertools
+
 from fracas.v1.abilities_pb2 import Condition
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Area, Armour, Member, MemberState, Scenario, Shield, Square, Weapon
+from fracas.v1.scenario_pb2 import Area, Armour, Door, Map, Member, MemberState, Scenario, Shield, Square, Weapon
 from fracas_sim import limits
 from fracas_sim.formats.field_specs import FORMAT_VERSION
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, MUTATION, NONE, PERMANENT, SHIELD
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
+from fracas_sim.scenario.maps.layout import Arena
 from fracas_sim.scenario.pack.parts import distinct_conditions
 from fracas_sim.scenario.plans.choices import plan_members
 from fracas_sim.scenario.plans.messages import rename_members
@@ -33,6 +36,8 @@ def unpack_scenario(encounter: Encounter, fight: Fight) -> Scenario:
         if ground.HasField("object"):
             ground.object = labels[roster.combatant_index(encounter.combatants).find(ground.object)]
     _unpack_sides(scenario, encounter.rules, fight)
+    if encounter.arena and encounter.arena.map:
+        _unpack_doors(scenario.map, encounter.arena, fight, labels)
     _rename_in_plans(scenario, encounter, labels)
     progress, rect = scenario.progress, now.bounds
     progress.round, progress.next = now.round, labels[fight.turn.actor]
@@ -55,10 +60,12 @@ def _split_members(encounter: Encounter, fight: Fight) -> Scenario:
         scenario.ClearField(field)
     for side in scenario.sides:
         side.ClearField("members")
+        side.ClearField("start")
     for who, entry in enumerate(encounter.combatants):
         member = scenario.sides[entry.side].members.add()
         member.CopyFrom(entry.member)
         member.ClearField("count")
+        member.ClearField("start")
         member.name, member.at.x, member.at.y = entry.name, fight.positions.x[who], fight.positions.y[who]
     return scenario
 
@@ -69,6 +76,19 @@ def _rename_in_plans(scenario: Scenario, encounter: Encounter, labels: list[str]
         if side.HasField("plan"):
             members = plan_members(encounter.scenario, encounter.combatants)
             rename_members(side.plan, k, members, lambda member: (labels[who] for who in member.combatants))
+
+
+def _unpack_doors(given: Map, arena: Arena, fight: Fight, labels: list[str]) -> None:
+    """Set each door's state in the entry that last speaks of it. One from a drawing may need a new entry."""
+    drawn = len(fight.door_states) - sum(door.HasField("line") for door in given.doors)
+    numbers = itertools.count(drawn + 1)
+    entries = {door.number or next(numbers): door for door in given.doors}
+    for number, (state, who) in enumerate(zip(fight.door_states, arena.door_objects, strict=True), 1):
+        if number in entries or state != fight.map.doors[number - 1].state:
+            entry = entries[number] if number in entries else given.doors.add(number=number)
+            entry.state = Door.State.ValueType(state)
+            if who is not None:
+                entry.object = labels[who]
 
 
 def _unpack_sides(scenario: Scenario, rules: HouseRules, fight: Fight) -> None:

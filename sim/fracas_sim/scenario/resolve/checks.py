@@ -98,5 +98,13 @@ def resolve_attack(weapon: Weapon, rules: HouseRules) -> ResolvedCheck:
     return ResolvedCheck(rolled, skill, _advantage(weapon.advantage, rules), system.contest, against or DEFENCE)
 
 
+def hiding(rules: HouseRules, difficulty: int | None = None) -> ResolvedCheck:
+    """Under d20 rolls it is against the best Eyes among the enemies, unless a difficulty is given."""
+    system = SYSTEMS[rules.rolls]
+    if difficulty is None and rules.rolls == HouseRules.ROLLS_D20:
+        return ResolvedCheck(system.hide, difficulty=system.contest, against=("eyes",))
+    return ResolvedCheck(system.hide, difficulty=system.difficulty if difficulty is None else difficulty)
+
+
 def _advantage(given: int, rules: HouseRules) -> int:
     return given if rules.rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20) else 0

@@ -7,7 +7,7 @@ from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import where
-from fracas_sim.kernel.geometry.squares import ranges_to, squares_of
+from fracas_sim.kernel.geometry.squares import are_in_range
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.attack import resolve_attack
@@ -41,9 +41,7 @@ def values_with(fight: Fight, actor: Combatant, slot: int, targets: Group, stake
     """What `tactical` needs to know about attacking each of the group. The held can attack only what is in reach."""
     weapon = weapon_of(fight, actor, slot)
     if unlikely(is_held(fight, actor)):
-        stake = where(
-            (ranges_to(fight, squares_of(fight, targets), actor.index) <= weapon.range) & weapon.melee, stake, 0
-        )
+        stake = where(are_in_range(fight, targets, actor.index, weapon.range) & weapon.melee, stake, 0)
     return attack_values(fight, actor, slot, targets, stake)
 
 

@@ -3,7 +3,7 @@
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, no_cost, not_valued
 from fracas_sim.kernel.compiler.jit import inline
-from fracas_sim.kernel.geometry.grid import is_at_edge
+from fracas_sim.kernel.geometry.reach import is_at_edge
 from fracas_sim.kernel.model.enums import ExitKind
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held

@@ -1,4 +1,4 @@
-"""Hiding in cover (G2)."""
+"""Hiding in cover (G2), or out of sight (M4)."""
 
 from fracas_sim.kernel.accessors import extra_of, uses, weights_of
 from fracas_sim.kernel.actions.action import Action
@@ -8,22 +8,21 @@ from fracas_sim.kernel.ai.evaluation.threat import incoming_damage
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.visibility import set_visible
 from fracas_sim.kernel.log import log_event
-from fracas_sim.kernel.model.enums import CheckPurpose, Event, Feature
+from fracas_sim.kernel.model.enums import CheckPurpose, Event
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import make_check
-from fracas_sim.kernel.rules.terrain.cover import cover_of
-from fracas_sim.kernel.rules.terrain.hiding import best_spotter, could_be_hidden
+from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES, best_spotter, could_be_hidden, hiding_check
 
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    return uses(fight, Feature.GROUND) and not extra_of(fight, actor).hidden and could_be_hidden(fight, actor)
+    return uses(fight, HIDING_FEATURES) and not extra_of(fight, actor).hidden and could_be_hidden(fight, actor)
 
 
 @inline
 def perform(fight: Fight, actor: Combatant, action: Action) -> None:
-    check = fight.setup.ground[cover_of(fight, actor)].check
+    check = hiding_check(fight, actor)
     if make_check(fight, actor, check, best_spotter(fight, actor, check), CheckPurpose.HIDE):
         extra_of(fight, actor).hidden = True
         fight.now.hidden_count += 1
@@ -33,7 +32,7 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
 
 @noinline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
-    check = fight.setup.ground[cover_of(fight, actor)].check
+    check = hiding_check(fight, actor)
     chance = chance_of(fight, actor, check, best_spotter(fight, actor, check))
     return weights_of(fight, actor).hide_saving * chance * incoming_damage(fight, actor, True)
 
@@ -41,7 +40,7 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> flo
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
     """Only at the end of its turn, since an attack would reveal it again."""
-    return uses(fight, Feature.GROUND) and fight.intent.stands_still
+    return uses(fight, HIDING_FEATURES) and fight.intent.stands_still
 
 
 DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, might_pay=might_pay)

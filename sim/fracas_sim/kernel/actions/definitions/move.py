@@ -1,10 +1,11 @@
-"""Moving (C2)."""
+"""Moving (C2, M2)."""
 
+from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, not_valued
 from fracas_sim.kernel.compiler.jit import inline
-from fracas_sim.kernel.geometry.grid import step_toward
-from fracas_sim.kernel.geometry.reach import step_cost
+from fracas_sim.kernel.geometry.grid import step_cost, step_toward
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left, move_toward
 
@@ -17,7 +18,9 @@ def cost(fight: Fight, actor: Combatant, action: Action) -> int:
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    """It must go somewhere, and be able to pay for its first step."""
+    """It must go somewhere, and be able to pay for its first step. On a map, for all its steps."""
+    if uses(fight, Feature.MAP):
+        return 0 < action.metres <= metres_left(fight, actor)
     x, y = step_toward(fight, actor, action.x, action.y, 1)
     return action.metres > 0 and metres_left(fight, actor) >= step_cost(fight, x, y)
 

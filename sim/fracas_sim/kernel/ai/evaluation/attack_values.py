@@ -65,7 +65,7 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
         weights_of(fight, actor),
         table_of(fight, actor, slot, targets.index),
     )
-    gap = metres_to_reach_each(fight, squares_of(fight, targets), actor.index, weapon.range)
+    gap = metres_to_reach_each(fight, targets, actor.index, weapon.range)
     walk, points = _rough_walk(fight, actor, gap), broadcast(max(1, actor.ap))
     preferences = extra_of(fight, actor).preferences
     per_point = table.per_point + table.per_edge * edge_against(fight, actor, weapon, targets)
@@ -104,7 +104,7 @@ def _blast_multiplier(fight: Fight, actor: Combatant, slot: int, targets: Group)
             group.health > 0, weights.friendly_fire * harm, weights.downed_ally_risk * turn_values(fight, group)
         )
         values = where(are_ours(fight, group), -risk, harm)
-        caught += sum_within(fight, centres, weapon.blast, group, values)
+        caught += sum_within(fight, targets, weapon.blast, group, values)
         if number == group_of(fight, actor).index:
             caught += where(walks_into_it, at(values, actor.index), 0)
         if number == targets.index:

@@ -12,7 +12,13 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
 from fracas_sim.kernel.compiler.vectors import Number, at, bits_of, broadcast, mask_of, maximum, minimum, where
 from fracas_sim.kernel.geometry.reach import in_range
-from fracas_sim.kernel.geometry.squares import metres_to_reach_each, ranges_to, squares_of, sum_within, visible_enemies
+from fracas_sim.kernel.geometry.squares import (
+    are_in_range,
+    metres_to_reach_each,
+    separation_of,
+    sum_within,
+    visible_enemies,
+)
 from fracas_sim.kernel.model.enums import DiceSystem, TargetKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.plans import Stance
@@ -48,7 +54,7 @@ def turn_values(fight: Fight, group: Group) -> Vector:
 @inline
 def turns_to_engage(fight: Fight, group: Group) -> Vector:
     """Those that each of the actor's side would spend on walking to its intended target. 0 for enemies."""
-    gap = metres_to_reach_each(fight, squares_of(fight, group), max(0, fight.intent.target), group.reply.free)
+    gap = metres_to_reach_each(fight, group, max(0, fight.intent.target), group.reply.free)
     return where(are_ours(fight, group) & (fight.intent.target != NONE), gap / maximum(group.ap * group.stride, 1), 0)
 
 
@@ -98,13 +104,13 @@ def _have_condition(fight: Fight, group: Group, condition: Condition) -> Mask:
 def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> Vector:
     """To its user's side, summed over all whom it would affect. 0 for anyone that it cannot be aimed at this turn."""
     ability = ability_of(fight, user, slot)
-    squares, against_enemies = squares_of(fight, targets), ability.target_kind == TargetKind.ENEMY
+    against_enemies = ability.target_kind == TargetKind.ENEMY
     if ability.centred:
         valid = lane_of(targets, user.index)
     else:
         reach = ability.range + user.free_metres + (user.ap_left - ability.cost) * user.stride
         valid = visible_enemies(fight, user, targets) if against_enemies else are_ours(fight, targets)
-        valid &= ranges_to(fight, squares, user.index) <= reach
+        valid &= separation_of(fight, targets, user.index).range <= reach
     if ability.only_heals and ability.radius == NONE:
         valid &= targets.healable > 0
     if bits_of(valid) == 0:
@@ -116,10 +122,10 @@ def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> V
         group = fight.groups[number]
         is_affected = (group.side != NONE) & ((group.side != user.side) if against_enemies else are_ours(fight, group))
         if ability.centred:
-            is_affected &= ranges_to(fight, squares_of(fight, group), user.index) <= ability.radius
+            is_affected &= are_in_range(fight, group, user.index, ability.radius)
         if bits_of(is_affected & ((group.health > 0) | ability.heal.given)):
             effects = where(is_affected, _effect_value(fight, user, slot, group), 0)
-            values += sum_within(fight, squares, ability.radius, group, effects)
+            values += sum_within(fight, targets, ability.radius, group, effects)
     return where(valid, values, 0)
 
 
@@ -172,17 +178,17 @@ def _room_to_bank(fight: Fight, group: Group) -> Vector:
 @noinline
 def shove_value(fight: Fight, user: Combatant, others: Group, metres: int) -> Vector:
     """To the other's side. It breaks holds, a push costs an enemy the walk back, and a pull saves the user a walk."""
-    weights, own, squares = weights_of(fight, user), group_of(fight, user), squares_of(fight, others)
+    weights, own = weights_of(fight, user), group_of(fight, user)
     if metres > 0:
-        walk = minimum(metres, metres_to_reach_each(fight, squares, user.index, others.best_range - metres))
+        walk = minimum(metres, metres_to_reach_each(fight, others, user.index, others.best_range - metres))
         allies = where(
             are_ours(fight, own) & (own.threat == own.melee_threat) & ~lane_of(own, user.index), own.fighting, 0
         )
-        must_follow = sum_within(fight, squares, 1, own, allies) > 0  # A push gains nothing then.
+        must_follow = sum_within(fight, others, 1, own, allies) > 0  # A push gains nothing then.
         walk = where(must_follow, 0, maximum(walk - free_metres_of(fight, others.stride), 0))
         value = minimum(walk / maximum(others.ap * others.stride, 1), 1) * others.threat
     else:
-        walk = minimum(-metres, metres_to_reach_each(fight, squares, user.index, at(own.best_range, user.index)))
+        walk = minimum(-metres, metres_to_reach_each(fight, others, user.index, at(own.best_range, user.index)))
         value = minimum(walk / max(1, user.ap * user.stride), 1) * at(turn_values(fight, own), user.index)
     freed = where(lane_of(others, extra_of(fight, user).held_by), threat_of(fight, user), 0)
     to_enemies = -weights.shove_discount * value - weights.broken_hold_share * freed

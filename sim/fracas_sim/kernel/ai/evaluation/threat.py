@@ -1,6 +1,6 @@
 """Threat, the damage that a combatant deals in a turn: the balance of it, and who could bring it to bear next turn."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from fracas_sim.kernel.accessors import group_count, group_of, uses, view_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import EACH, pick
@@ -9,7 +9,8 @@ from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
 from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, maximum, total, where
-from fracas_sim.kernel.geometry.squares import ranges_to, squares_of
+from fracas_sim.kernel.geometry.maps.separation import Separation
+from fracas_sim.kernel.geometry.squares import open_range, separation_of
 from fracas_sim.kernel.model.ai_state import ForceBalance
 from fracas_sim.kernel.model.enums import Feature, TurnKind
 from fracas_sim.kernel.model.groups import Group, Reply
@@ -86,12 +87,27 @@ def points_to_walk(fight: Fight, metres: Vector, free_metres: Number, stride: in
     return maximum(metres - free_metres, 0) if uses(fight, Feature.TO_HIT) else metres
 
 
+class ReplyRanges(NamedTuple):
+    """For an enemy's best weapon and for its longer one: the `open_range`."""
+
+    best: Vector
+    longer: Vector
+
+
 @inline
-def reply_at(reply: Reply, index: int, ranges: Vector) -> Vector:
-    """The damage that enemies could deal in their next turn, at those ranges. `index` is one of them, or EACH."""
-    walked = pick(reply.full, index) - pick(reply.per_metre, index) * maximum(ranges - pick(reply.free, index), 0)
-    distant = where(ranges <= pick(reply.distant_limit, index), pick(reply.distant, index), 0)
-    return maximum(where(ranges <= pick(reply.limit, index), walked, 0), distant)
+def reply_ranges(fight: Fight, enemies: Group, index: int, separation: Separation) -> ReplyRanges:
+    """`index` is one of them, or EACH."""
+    best = open_range(fight, separation, pick(enemies.best_range, index))
+    return ReplyRanges(best, open_range(fight, separation, pick(enemies.longest_range, index)))
+
+
+@inline
+def reply_at(reply: Reply, index: int, ranges: ReplyRanges, farther: float) -> Vector:
+    """The damage that enemies could deal in their next turn, from that much farther away than those ranges."""
+    best, longer = ranges.best + farther, ranges.longer + farther
+    walked = pick(reply.full, index) - pick(reply.per_metre, index) * maximum(best - pick(reply.free, index), 0)
+    distant = where(longer <= pick(reply.distant_limit, index), pick(reply.distant, index), 0)
+    return maximum(where(best <= pick(reply.limit, index), walked, 0), distant)
 
 
 @noinline
@@ -101,5 +117,6 @@ def incoming_damage(fight: Fight, actor: Combatant, ranged_only: bool) -> float:
     for number in range(group_count(fight)):
         group = fight.groups[number]
         counts = fighting_enemies(actor, group) & ((group.threat > group.melee_threat) | (not ranged_only))
-        damage += where(counts, reply_at(group.reply, EACH, ranges_to(fight, squares_of(fight, group), actor.index)), 0)
+        ranges = reply_ranges(fight, group, EACH, separation_of(fight, group, actor.index))
+        damage += where(counts, reply_at(group.reply, EACH, ranges, 0.0), 0)
     return total(damage) / fight.now.standing[actor.side]

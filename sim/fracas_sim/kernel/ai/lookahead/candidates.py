@@ -2,7 +2,9 @@
 
 from typing import Final
 
-from fracas_sim.kernel.actions.action import Action, end_turn, load_action, move, move_to, no_action, store_action
+from fracas_sim import limits
+from fracas_sim.kernel.actions.action import Action, end_turn, load_action, no_action, store_action
+from fracas_sim.kernel.actions.moves import retreat
 from fracas_sim.kernel.ai.evaluation.threat import update_estimates
 from fracas_sim.kernel.ai.tactical.options import OPTION_KINDS, find_option_of_kind
 from fracas_sim.kernel.ai.tactical.policy import call_tactical, continue_attack, walk_or_reserve
@@ -10,7 +12,6 @@ from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target
 from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.jit import noinline
-from fracas_sim.kernel.geometry.grid import away_from
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.ai_state import MAX_CANDIDATES
@@ -96,6 +97,5 @@ def _propose_stops(fight: Fight, actor: Combatant) -> None:
     if nearest != NONE and not is_short_of_time(fight, actor):
         _resume(fight)
         _propose(fight, end_turn())
-        x, y = away_from(fight, actor, fight.combatants[nearest])
         fight.intent.stands_still, fight.intent.weapon = True, NONE
-        _propose(fight, move(x, y, move_to(fight, actor, x, y, 0).metres))
+        _propose(fight, retreat(fight, actor, fight.combatants[nearest], 4 * limits.COORDINATE))

@@ -4,7 +4,7 @@ from typing import Final
 
 from fracas_sim.kernel.accessors import extra_of, is_fighting
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import can_see, range_to
+from fracas_sim.kernel.geometry.reach import in_sight, is_known_enemy, is_unseen, range_to
 from fracas_sim.kernel.model.script import EQUAL, GREATER, LESS, Predicate, Quantity, ScriptLine, Subject
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -32,7 +32,7 @@ def failed_groups(fight: Fight, actor: Combatant, line: ScriptLine, target: int)
 def _passes(fight: Fight, actor: Combatant, test: Predicate, combatant: Combatant) -> bool:
     if test.subject >= Subject.ALLY:
         is_ally = combatant.side == actor.side
-        is_seen = combatant.health > 0 if is_ally else can_see(fight, actor, combatant.index)
+        is_seen = combatant.health > 0 if is_ally else is_known_enemy(fight, actor, combatant.index)
         is_other = (combatant.index != actor.index) & (not combatant.is_object)
         if not ((is_ally == (test.subject == Subject.ALLY)) & is_other & (is_seen | (test.quantity == Quantity.DOWN))):
             return False
@@ -73,6 +73,14 @@ def _read_quantity(fight: Fight, actor: Combatant, test: Predicate, combatant: C
         return int(extra.hidden)
     if quantity == Quantity.IN_COVER:
         return int(cover_of(fight, combatant) != NONE)
+    if quantity == Quantity.IN_SIGHT:
+        return int(_is_in_sight(fight, actor, combatant))
     if quantity == Quantity.DOWN:
         return int((combatant.health == 0) & (extra.left == 0))
     return 0 if test.source == NONE else (fight.active_conditions[combatant.index].sources >> test.source) & 1
+
+
+@noinline
+def _is_in_sight(fight: Fight, actor: Combatant, combatant: Combatant) -> bool:
+    """Of the actor; or for the actor itself, of any enemy."""
+    return not is_unseen(fight, actor) if combatant.index == actor.index else in_sight(fight, actor, combatant)

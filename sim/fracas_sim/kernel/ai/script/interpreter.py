@@ -4,17 +4,19 @@ If none does, the turn ends. No script can make a turn endless, because every ac
 """
 
 from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
-from fracas_sim.kernel.actions.action import Action, act, end_turn, move, move_to, no_action, reroute
+from fracas_sim.kernel.actions.action import Action, act, end_turn, no_action
 from fracas_sim.kernel.actions.legal import available_slots, is_legal
+from fracas_sim.kernel.actions.moves import approach, move_or_door, move_to, reroute, retreat
 from fracas_sim.kernel.actions.registry import ITEMS, reach_of
 from fracas_sim.kernel.ai.script.conditions import failed_groups
+from fracas_sim.kernel.ai.script.places import go_to_place, use_door
 from fracas_sim.kernel.ai.script.targets import first_allowed, pick_target
 from fracas_sim.kernel.ai.simple import choose_simple
 from fracas_sim.kernel.ai.tactical.policy import call_tactical
 from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import away_from, nearest_edge, nearest_square, square_of
-from fracas_sim.kernel.geometry.reach import in_range, metres_to_square, range_to
+from fracas_sim.kernel.geometry.grid import nearest_square
+from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, NO_ACTION, ActionItem, ActionKind
 from fracas_sim.kernel.model.enums import Feature, TargetOrder
@@ -22,7 +24,6 @@ from fracas_sim.kernel.model.script import ScriptCommand, ScriptLine, TargetGrou
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import is_usable, weapon_of
-from fracas_sim.kernel.rules.terrain.cover import cover_of, nearest_square_in_cover
 
 
 @noinline
@@ -79,12 +80,9 @@ def _targeted_action(fight: Fight, actor: Combatant, line: ScriptLine, groups: i
         return no_action(), who
     target = fight.combatants[who]
     if line.action == ScriptCommand.RETREAT:
-        x, y = away_from(fight, actor, target)
-        metres = min(reach - range_to(fight, actor, target), move_to(fight, actor, x, y, 0).metres)
-        return _if_legal(fight, actor, move(x, y, metres)), who
+        return _if_legal(fight, actor, retreat(fight, actor, target, reach)), who
     if not (is_action and in_range(fight, actor, target, reach)):
-        x, y = square_of(fight, target)
-        return _walk(fight, actor, x, y, reach), who
+        return _walk(fight, actor, approach(fight, actor, target, reach), reach), who
     return _if_legal(fight, actor, first_allowed(fight, actor, line.action, who, slot)), who
 
 
@@ -100,38 +98,25 @@ def _first_plain_weapon(fight: Fight, actor: Combatant) -> int:
 @inline
 def _untargeted_action(fight: Fight, actor: Combatant, line: ScriptLine) -> Action:
     """Act, or else walk to where the action can be taken, if it has such a place."""
-    if line.action == ScriptCommand.TAKE_COVER:
-        x, y = _nearest_cover(fight, actor)
-        return _walk(fight, actor, x, y, 0)
+    if line.action > LAST_KIND:
+        return _walk(fight, actor, go_to_place(fight, actor, line.action), 0)
+    if ITEMS[line.action] == ActionItem.DOOR:
+        return _if_legal(fight, actor, use_door(fight, actor, line.action, line.slot))
     action = _if_legal(fight, actor, first_allowed(fight, actor, line.action, 0, line.slot))
     if action.kind == NO_ACTION and line.action == ActionKind.FLEE:
-        x, y = nearest_edge(fight, actor)
-        return _walk(fight, actor, x, y, 0)
+        return _walk(fight, actor, go_to_place(fight, actor, line.action), 0)
     if action.kind == NO_ACTION and (line.action == ActionKind.MOVE or ITEMS[line.action] == ActionItem.TASK):
         x, y = nearest_square(fight.now.bounds, line.x, line.y)
-        return _walk(fight, actor, x, y, line.metres)
+        return _walk(fight, actor, move_to(fight, actor, x, y, line.metres), line.metres)
     return action
 
 
-@inline
-def _nearest_cover(fight: Fight, actor: Combatant) -> tuple[int, int]:
-    """Its own square, if that is cover or there is none."""
-    best, shortest = square_of(fight, actor), 2**62
-    for number in range(fight.setup.ground_count if cover_of(fight, actor) == NONE else 0):
-        x, y, is_cover = nearest_square_in_cover(fight, actor, fight.setup.ground[number])
-        metres = metres_to_square(fight, actor, x, y, 0)
-        if is_cover and metres < shortest:
-            best, shortest = (x, y), metres
-    return best
-
-
 @noinline
-def _walk(fight: Fight, actor: Combatant, x: int, y: int, within: int) -> Action:
-    """Until it is `within` range of the square, round difficult ground where that costs less."""
-    step = move_to(fight, actor, x, y, within)
+def _walk(fight: Fight, actor: Combatant, step: Action, within: int) -> Action:
+    """That move, round difficult ground where that costs less, or the opening of a door in its way."""
     if uses(fight, Feature.GROUND) and step.metres > 0:
         step = reroute(fight, actor, step, within)
-    return _if_legal(fight, actor, step)
+    return _if_legal(fight, actor, move_or_door(fight, actor, step))
 
 
 @noinline

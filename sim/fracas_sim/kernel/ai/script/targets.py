@@ -9,7 +9,7 @@ from fracas_sim.kernel.ai.evaluation.damage_rating import damage_rating
 from fracas_sim.kernel.ai.script.conditions import failed_groups
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import can_see, range_to
+from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy, metres_to_reach
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, NO_ACTION, ActionItem, ActionKind
 from fracas_sim.kernel.model.script import ScriptLine, TargetGroup, TargetSelector
 from fracas_sim.kernel.model.setup import NONE
@@ -30,9 +30,9 @@ def pick_target(fight: Fight, actor: Combatant, line: ScriptLine, groups: int, r
     can_walk = metres_left(fight, actor) > 0
     for index in range(fight.setup.count):
         combatant = fight.combatants[index]
-        distance = range_to(fight, actor, combatant)
-        if not (can_walk or distance <= reach) or not _fits_line(fight, actor, line, combatant):
+        if not (can_walk or in_range(fight, actor, combatant, reach)) or not _fits_line(fight, actor, line, combatant):
             continue
+        distance = metres_to_reach(fight, actor, combatant, 0)
         if groups & ~failed_groups(fight, actor, line, index) == 0:
             continue
         if index == kept and line.selector != TargetSelector.NEAREST:
@@ -59,7 +59,7 @@ def _fits_line(fight: Fight, actor: Combatant, line: ScriptLine, combatant: Comb
         return is_self
     if combatant.is_object if line.named == NONE else line.named != combatant.index:
         return False
-    if not (can_see(fight, actor, combatant.index) if line.target_group == TargetGroup.ENEMIES else is_ally):
+    if not (is_known_enemy(fight, actor, combatant.index) if line.target_group == TargetGroup.ENEMIES else is_ally):
         return False
     if is_self and line.target_group == TargetGroup.ALLIES:
         return False

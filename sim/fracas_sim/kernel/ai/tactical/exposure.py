@@ -5,12 +5,18 @@ from typing import Final, NamedTuple
 from fracas_sim.kernel.accessors import group_count, group_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import EACH
 from fracas_sim.kernel.ai.evaluation.groups import lane_of
-from fracas_sim.kernel.ai.evaluation.threat import balance_of, fighting_enemies, reply_at
+from fracas_sim.kernel.ai.evaluation.threat import ReplyRanges, balance_of, fighting_enemies, reply_at, reply_ranges
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
 from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, maximum, minimum, where
-from fracas_sim.kernel.geometry.squares import Squares, are_in_cover, ranges_to, squares_of, visible_enemies
+from fracas_sim.kernel.geometry.squares import (
+    Squares,
+    are_in_cover,
+    separation_at,
+    separation_of,
+    visible_enemies,
+)
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import GROUP_BITS, Group
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -43,7 +49,7 @@ def exposure(fight: Fight, actor: Combatant, squares: Squares, own_range: int) -
         is_under_attack(fight, actor),
         FAR,
     )
-    own, metres = group_of(fight, actor), metres_left(fight, actor)
+    own, metres = group_of(fight, actor), float(metres_left(fight, actor))
     vulnerability = at(own.threat / (own.toughness * own.threshold), actor.index) * balance_of(fight, actor).our_rounds
     personal = weights.personal_caution * min(vulnerability, weights.max_vulnerability)
     cover = where(are_in_cover(fight, squares), 1 - weights.cover_saving, 1)
@@ -52,40 +58,37 @@ def exposure(fight: Fight, actor: Combatant, squares: Squares, own_range: int) -
         enemies = fighting_enemies(actor, group)
         if bits_of(enemies) == 0:
             continue
-        to_actor, to_ally = (
-            ranges_to(fight, squares_of(fight, group), actor.index),
-            _ranges_to_allies(fight, actor, group),
-        )
-        is_engaged |= bits_of(enemies & (minimum(to_actor, to_ally) <= group.longest_range)) != 0
+        to_actor = reply_ranges(fight, group, EACH, separation_of(fight, group, actor.index))
+        to_ally = _ranges_to_allies(fight, actor, group)
+        is_engaged |= bits_of(enemies & (minimum(to_actor.longer, to_ally.longer) <= group.longest_range)) != 0
         if number == fight.intent.target >> GROUP_BITS:
-            target_to_ally = at(to_ally, fight.intent.target)
-        anyway, shares = (
-            reply_at(group.reply, EACH, to_ally),
-            where(group.best_range > own_range, weights.outranged_caution, 1),
-        )
+            target_to_ally = at(to_ally.best, fight.intent.target)
+        anyway = reply_at(group.reply, EACH, to_ally, 0.0)
+        shares = where(group.best_range > own_range, weights.outranged_caution, 1)
         nearest, farthest = (
-            reply_at(group.reply, EACH, to_actor - metres),
-            reply_at(group.reply, EACH, to_actor + metres),
+            reply_at(group.reply, EACH, to_actor, -metres),
+            reply_at(group.reply, EACH, to_actor, metres),
         )
-        lanes = bits_of(
-            enemies & (nearest > where(uses(fight, Feature.GROUND), 0, farthest))
-        )  # The rest are the same anywhere.
+        has_shelter = uses(fight, Feature.GROUND | Feature.MAP)
+        lanes = bits_of(enemies & (nearest > where(has_shelter, 0, farthest)))  # The rest are the same anywhere.
         while lanes:
             index = WIDTH * number + lowest_bit(lanes)
             lanes &= lanes - 1
-            direct = reply_at(group.reply, index, ranges_to(fight, squares, index))
+            ranges = reply_ranges(fight, group, index, separation_at(fight, squares, actor, index))
+            direct = reply_at(group.reply, index, ranges, 0.0)
             direct *= where(at(group.threat, index) > at(group.melee_threat, index), cover, 1)
             damage += at(shares, index) * (maximum(direct - at(anyway, index), 0) + personal * direct)
     return Exposure(damage, is_engaged, target_to_ally)
 
 
 @inline
-def _ranges_to_allies(fight: Fight, actor: Combatant, group: Group) -> Vector:
+def _ranges_to_allies(fight: Fight, actor: Combatant, group: Group) -> ReplyRanges:
     """From each of the group to the actor's nearest ally. In a crowd only the allies in its own group count."""
-    own, squares, nearest = group_of(fight, actor), squares_of(fight, group), broadcast(FAR)
+    own, nearest = group_of(fight, actor), ReplyRanges(broadcast(FAR), broadcast(FAR))
     allies = bits_of((own.side == actor.side) & (own.fighting > 0) & ~lane_of(own, actor.index))
     while allies:
-        nearest = minimum(nearest, ranges_to(fight, squares, WIDTH * own.index + lowest_bit(allies)))
+        ranges = reply_ranges(fight, group, EACH, separation_of(fight, group, WIDTH * own.index + lowest_bit(allies)))
+        nearest = ReplyRanges(minimum(nearest.best, ranges.best), minimum(nearest.longer, ranges.longer))
         allies &= allies - 1
     return nearest
 
@@ -96,6 +99,6 @@ def could_be_caught(fight: Fight, actor: Combatant, own_range: int) -> bool:
     found = 0
     for number in range(group_count(fight)):
         group = fight.groups[number]
-        is_near = ranges_to(fight, squares_of(fight, group), actor.index) <= group.reply.limit + group.ap * group.stride
+        is_near = separation_of(fight, group, actor.index).walk <= group.reply.limit + group.ap * group.stride
         found |= bits_of(visible_enemies(fight, actor, group) & is_near & (group.best_range < own_range))
     return found != 0

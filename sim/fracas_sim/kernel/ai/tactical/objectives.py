@@ -3,13 +3,14 @@
 import math
 
 from fracas_sim.kernel.accessors import extra_of, is_fighting, weights_of
-from fracas_sim.kernel.actions.action import Action, act, end_turn, move_to, reroute
+from fracas_sim.kernel.actions.action import Action, act, end_turn
 from fracas_sim.kernel.actions.legal import is_legal
+from fracas_sim.kernel.actions.moves import move_or_door, move_to, reroute
 from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import metres_to_square
-from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.enums import ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.plans import OBJECTIVES
 from fracas_sim.kernel.model.setup import NONE, TASK_REACH
@@ -63,4 +64,5 @@ def pursue_task(fight: Fight, actor: Combatant, number: int) -> Action:
     step = move_to(fight, actor, task.x, task.y, TASK_REACH)
     if step.metres > 0:
         return reroute(fight, actor, step, TASK_REACH)
-    return work if is_legal(fight, actor, work) else end_turn()
+    action = work if is_legal(fight, actor, work) else move_or_door(fight, actor, step)
+    return end_turn() if action.kind == NO_ACTION else action

@@ -8,23 +8,25 @@ from collections.abc import Callable
 from typing import Final
 
 from fracas_sim.kernel.accessors import group_count, group_of, uses, view_of, weights_of
-from fracas_sim.kernel.actions.action import act, approach, reroute, store_action
+from fracas_sim.kernel.actions.action import Action, act, no_action, store_action
 from fracas_sim.kernel.actions.definition import not_valued
 from fracas_sim.kernel.actions.legal import available_slots
+from fracas_sim.kernel.actions.moves import approach, move_along_route, reroute
 from fracas_sim.kernel.actions.registry import DEFINITIONS, TARGETS, cost_of, is_allowed, reach_of
 from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.ai.evaluation.threat import points_to_walk
+from fracas_sim.kernel.ai.tactical.routes import route_to
 from fracas_sim.kernel.compiler.dispatch import any_of, dispatch
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, where
-from fracas_sim.kernel.geometry.squares import metres_to_reach_each, squares_of, visible_enemies
-from fracas_sim.kernel.model.action_kinds import ActionKind, ActionTarget
+from fracas_sim.kernel.geometry.squares import metres_to_reach_each, visible_enemies
+from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind, ActionTarget
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.terrain.movement import metres_left
+from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
 
 MIN_GAIN: Final = 1e-3
 OPTION_KINDS: Final = tuple(
@@ -96,7 +98,7 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
         fits = visible_enemies(fight, actor, targets)
     elif TARGETS[kind] == ActionTarget.ALLY:
         fits = (targets.side == actor.side) & ~lane_of(targets, actor.index)
-    gap = metres_to_reach_each(fight, squares_of(fight, targets), actor.index, reach)
+    gap = metres_to_reach_each(fight, targets, actor.index, reach)
     walk = points_to_walk(fight, gap, actor.free_metres, actor.stride)
     fits &= gap <= (0 if fight.intent.stands_still else metres_left(fight, actor))
     fits &= walk <= actor.ap_left - cost_of(fight, actor, action)
@@ -106,10 +108,23 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
         target = fight.combatants[WIDTH * targets.index + lane]
         action = act(kind, target.index, slot)
         if is_allowed(fight, actor, action):
-            if at(gap, lane) > 0:
-                action = approach(fight, actor, target, reach)
-                action = reroute(fight, actor, action, reach) if uses(fight, Feature.GROUND) else action
-            ai.best_gain = at(gains, lane)
-            store_action(ai.action, action)
-            return
+            action = _walk_into_reach(fight, actor, action, reach) if at(gap, lane) > 0 else action
+            if action.kind != NO_ACTION:
+                ai.best_gain = at(gains, lane)
+                store_action(ai.action, action)
+                return
         gains = where(lane_of(targets, target.index), 0, gains)
+
+
+@inline
+def _walk_into_reach(fight: Fight, actor: Combatant, action: Action, reach: int) -> Action:
+    """No action, if on a map the real way leaves it too little to act."""
+    target = fight.combatants[action.target]
+    if uses(fight, Feature.MAP):
+        route = route_to(fight, actor, target, reach)
+        walk = cost_of_metres(fight, actor, route.cost) + cost_of(fight, actor, action)
+        fits = route.arrives & (route.last == route.last_open) & (walk <= actor.ap_left)
+        step = move_along_route(fight, actor, metres_left(fight, actor))
+        return step if fits and step.metres > 0 else no_action()
+    step = approach(fight, actor, target, reach)
+    return reroute(fight, actor, step, reach) if uses(fight, Feature.GROUND) else step

@@ -7,38 +7,35 @@ from typing import Final
 
 from fracas_sim import limits
 from fracas_sim.kernel.accessors import extra_of, uses, weights_of
-from fracas_sim.kernel.actions.action import (
-    Action,
-    approach,
-    attack,
-    end_turn,
-    load_action,
-    move,
-    reroute,
-    store_action,
-)
+from fracas_sim.kernel.actions.action import Action, attack, end_turn, load_action, move, store_action
 from fracas_sim.kernel.actions.definitions.assist import ASSIST_AP
+from fracas_sim.kernel.actions.moves import approach, move_along_route, move_or_door, reroute
 from fracas_sim.kernel.ai.evaluation.threat import update_estimates
 from fracas_sim.kernel.ai.simple import approach_hidden
 from fracas_sim.kernel.ai.tactical.banking import choose_follow_up, is_better_banked
+from fracas_sim.kernel.ai.tactical.doorways import swap_value
 from fracas_sim.kernel.ai.tactical.exposure import could_be_caught, is_under_attack
 from fracas_sim.kernel.ai.tactical.objectives import pursue_task, quickest_objective
 from fracas_sim.kernel.ai.tactical.options import find_option
+from fracas_sim.kernel.ai.tactical.routes import choose_target_on_map
 from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled, stance_applies
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target, keeps_target, remember_target, set_intent
-from fracas_sim.kernel.ai.tactical.whole_options import best_whole_option
+from fracas_sim.kernel.ai.tactical.whole_options import WholeOption, best_whole_option
 from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import square_of
+from fracas_sim.kernel.geometry.maps.cells import cell_at
+from fracas_sim.kernel.geometry.maps.routes import trace_route
 from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach, range_to, range_to_square
-from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
 from fracas_sim.kernel.rules.gear.weapons import can_wield, weapon_of
+from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
 
 LONG_WALK_TURNS: Final = 3  # A step of a longer walk is worth less, since the fight may be over before it arrives.
@@ -74,7 +71,7 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
     intent = fight.intent
     update_estimates(fight)
     if not keeps_target(fight, actor):
-        choose_target(fight, actor, NO_CEILING)
+        _choose_target(fight, actor)
         if intent.target != NONE:
             remember_target(fight, actor)
     is_keeping_away = intent.stance == Stance.KEEP_AWAY  # That lasts for the turn, though it throws its last bomb.
@@ -104,7 +101,7 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
             intent.weapon, intent.tried_options = NONE, False
             return True
     intent.tried_options = True
-    if _puts_safety_first(fight):
+    if _puts_safety_first(fight, actor):
         return walk_or_reserve(fight, actor)
     if gap == 0:
         return False
@@ -120,20 +117,28 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
     return walk_or_reserve(fight, actor)
 
 
+@inline
+def _choose_target(fight: Fight, actor: Combatant) -> None:
+    if uses(fight, Feature.MAP):
+        choose_target_on_map(fight, actor)
+    else:
+        choose_target(fight, actor, NO_CEILING)
+
+
 @noinline
 def _without_target(fight: Fight, actor: Combatant, may_walk: bool) -> Action:
     """It is held with nobody in reach, or every enemy that fights is hidden."""
     if _find_spare_option(fight, actor, 0.0):
         return load_action(fight.ai.action)
-    for index in range(fight.setup.count if may_walk and not is_held(fight, actor) else 0):
-        if fight.extras[index].hidden and fight.combatants[index].side != actor.side:
-            return approach_hidden(fight, actor)
-    return end_turn()
+    return approach_hidden(fight, actor) if may_walk and not is_held(fight, actor) else end_turn()
 
 
 @inline
-def _puts_safety_first(fight: Fight) -> bool:
-    """Whether it might give up an attack to get somewhere safer."""
+def _puts_safety_first(fight: Fight, actor: Combatant) -> bool:
+    """Whether it might give up an attack to get somewhere safer, or on a map to make way."""
+    if uses(fight, Feature.MAP) and fight.intent.stance < Stance.GIVE_GROUND:
+        is_in_melee = weapon_of(fight, actor, fight.intent.weapon).melee and _is_in_range(fight, actor)
+        return not is_in_melee or swap_value(fight, actor) > 0
     return (fight.intent.stance >= Stance.GIVE_GROUND) | uses(fight, Feature.GROUND)
 
 
@@ -160,10 +165,10 @@ def walk_or_reserve(fight: Fight, actor: Combatant) -> bool:
         intent.reserve = cost_of_metres(fight, actor, option.metres)
         return False
     intent.stands_still = option.attacks == 0
-    if option.metres == 0:
+    if option.metres == 0 and not option.opens_door:
         return False
     intent.weapon = NONE if weapon_of(fight, actor, intent.weapon).blast != NONE else intent.weapon
-    return _take(fight, _route(fight, actor, move(option.x, option.y, option.metres)))
+    return _take(fight, _route(fight, actor, option))
 
 
 @inline
@@ -187,7 +192,7 @@ def continue_attack(fight: Fight, actor: Combatant) -> Action:
         fight, actor, points
     ):
         return attack(intent.target, intent.weapon)
-    has_spare = (actor.ap_left > cap) | _puts_safety_first(fight)
+    has_spare = (actor.ap_left > cap) | _puts_safety_first(fight, actor)
     if has_spare or (actor.free_metres > 0 and not intent.stands_still and _might_gain_by_moving(fight, actor)):
         return _finish_turn(fight, actor)
     return end_turn()
@@ -210,14 +215,14 @@ def _finish_turn(fight: Fight, actor: Combatant) -> Action:
     update_estimates(fight)
     if not intent.stands_still and metres_left(fight, actor) > 0:
         if intent.is_fallback:
-            choose_target(fight, actor, NO_CEILING)
+            _choose_target(fight, actor)
         if needs_target(fight):
             return end_turn()
         option = best_whole_option(fight, actor, False)
         intent.stands_still, intent.reserve = True, limits.FIGURE
-        if option.metres > 0:
-            return _route(fight, actor, move(option.x, option.y, option.metres))
-    if actor.ap_left > cap or (uses(fight, Feature.GROUND) and actor.ap_left > 0):
+        if option.metres > 0 or option.opens_door:
+            return _route(fight, actor, option)
+    if actor.ap_left > cap or (uses(fight, HIDING_FEATURES) and actor.ap_left > 0):
         intent.stands_still = True
         banked = weights_of(fight, actor).bank_value * intent.point_value
         if _find_spare_option(fight, actor, banked if actor.ap_left - ASSIST_AP < cap and cap > 0 else 0.0):
@@ -226,8 +231,11 @@ def _finish_turn(fight: Fight, actor: Combatant) -> Action:
 
 
 @inline
-def _route(fight: Fight, actor: Combatant, step: Action) -> Action:
+def _route(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
     """A walk toward its target goes round slow ground. It may be cut short, so it decides again after that."""
+    if uses(fight, Feature.MAP):
+        return _route_on_map(fight, actor, option)
+    step = move(option.x, option.y, option.metres)
     if not uses(fight, Feature.GROUND):
         return step
     intent = fight.intent
@@ -240,3 +248,16 @@ def _route(fight: Fight, actor: Combatant, step: Action) -> Action:
     detour = reroute(fight, actor, move(x, y, step.metres), reach)
     intent.weapon, intent.stands_still, intent.tried_options = NONE, False, False
     return step if (detour.x, detour.y) == (x, y) else detour
+
+
+@noinline
+def _route_on_map(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
+    """It decides again at a door. So does one who walks to shoot, and may then keep some AP to get out of sight."""
+    intent = fight.intent
+    if fight.paths.stops.step[option.lane] == NONE:
+        trace_route(fight, actor, cell_at(fight, option.x, option.y), NONE)
+    shoots = option.attacks > 0 and intent.weapon != NONE and not weapon_of(fight, actor, intent.weapon).melee
+    if option.opens_door or shoots:
+        intent.weapon, intent.stands_still, intent.tried_options = NONE, False, False
+    action = move_or_door(fight, actor, move_along_route(fight, actor, option.metres))
+    return end_turn() if action.kind == NO_ACTION else action

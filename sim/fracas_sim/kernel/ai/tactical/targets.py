@@ -22,7 +22,7 @@ from fracas_sim.kernel.compiler.vectors import (
     top_rank,
     where,
 )
-from fracas_sim.kernel.geometry.reach import can_see, in_range
+from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy
 from fracas_sim.kernel.geometry.squares import visible_enemies
 from fracas_sim.kernel.model.enums import TargetOrder
 from fracas_sim.kernel.model.setup import FISTS, NONE
@@ -40,7 +40,7 @@ def keeps_target(fight: Fight, actor: Combatant) -> bool:
     last = extra.last_attack
     is_recent = (last.removals == now.removals) & (now.round < last.expires) & (last.usable == actor.usable)
     is_near = in_range(fight, actor, fight.combatants[last.target], weapon_of(fight, actor, last.weapon).range)
-    if not single_branch(is_recent & is_near & can_see(fight, actor, last.target) & (not is_held(fight, actor))):
+    if not single_branch(is_recent & is_near & is_known_enemy(fight, actor, last.target) & (not is_held(fight, actor))):
         return False
     set_intent(fight, actor, last.target, last.weapon, last.point_value)
     fight.ai.fallback_value = 0.0

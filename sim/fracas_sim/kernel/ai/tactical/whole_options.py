@@ -5,13 +5,13 @@ from typing import Final, NamedTuple
 from fracas_sim.kernel.accessors import group_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for
 from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, incoming_damage, points_to_walk, threat_of
-from fracas_sim.kernel.ai.tactical.exposure import Exposure, exposure
-from fracas_sim.kernel.ai.tactical.squares import squares_to_try
+from fracas_sim.kernel.ai.tactical.exposure import FAR, Exposure, exposure
+from fracas_sim.kernel.ai.tactical.map_squares import squares_on_map
+from fracas_sim.kernel.ai.tactical.squares import Candidates, squares_to_try
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
-from fracas_sim.kernel.geometry.reach import in_range, range_to
-from fracas_sim.kernel.geometry.squares import Squares, are_in_cover, ranges_to, square_at
+from fracas_sim.kernel.geometry.squares import are_in_cover, open_range, separation_at, square_at
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.plans import Stance
@@ -28,6 +28,8 @@ class WholeOption(NamedTuple):
     metres: int
     attacks: int  # On its target: before the move if that is in range now, and otherwise after it.
     falls_back: bool  # It makes the fallback attack first.
+    lane: int  # Of its `Candidates`.
+    opens_door: bool  # On the way.
 
 
 @noinline
@@ -35,54 +37,72 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
     """The estimates must be up to date, and with `may_attack` so must the fallback."""
     intent, ai, weights = fight.intent, fight.ai, weights_of(fight, actor)
     target, nearest = fight.combatants[intent.target], fight.combatants[nearest_enemy(fight, actor)]
-    squares = squares_to_try(fight, actor, target, weapon_of(fight, actor, intent.weapon), nearest)
-    metres = ranges_to(fight, squares, actor.index)
-    points = actor.ap_left - points_to_walk(fight, metres, actor.free_metres, actor.stride)
+    weapon = weapon_of(fight, actor, intent.weapon)
+    if uses(fight, Feature.MAP):
+        candidates = squares_on_map(fight, actor, target, weapon, nearest)
+    else:
+        candidates = squares_to_try(fight, actor, target, weapon, nearest)
+    squares, metres = candidates.squares, candidates.metres
+    points = actor.ap_left - points_to_walk(fight, metres, actor.free_metres, actor.stride) - candidates.door_points
+    to_target = _ranges_to_target(fight, actor, candidates, target, weapon)
+    to_nearest = separation_at(fight, squares, actor, nearest.index).walk
     attacks, falls_back = broadcast(0), mask_of(0)
     scores = weights.bank_value * intent.point_value * minimum(points, fight.setup.bonus_ap_cap)
     if may_attack:
-        scores, attacks = _attack_scores(fight, actor, squares, points, target, intent.weapon, intent.point_value)
-    exposed = exposure(fight, actor, squares, weapon_of(fight, actor, intent.weapon).range)
+        scores, attacks = _attack_scores(fight, actor, to_target, points, target, intent.weapon, intent.point_value)
+    exposed = exposure(fight, actor, squares, weapon.range)
     # Once its side is under attack, hanging back only leaves the fight to its allies.
     is_committed = may_attack & exposed.is_engaged & (intent.stance <= Stance.CHARGE)
     must_close = is_committed & (bits_of(attacks > 0) == 0)
     scores = where((attacks > 0) | (must_close | (not is_committed)), scores, EXCLUDED)
     if may_attack and ai.fallback_value > 0:
         other = fight.combatants[ai.fallback.target]
+        reach = weapon_of(fight, actor, ai.fallback.slot).range
+        to_other = open_range(fight, separation_at(fight, squares, actor, other.index), reach)
         other_scores, other_attacks = _attack_scores(
-            fight, actor, squares, points, other, ai.fallback.slot, ai.fallback_value
+            fight, actor, to_other, points, other, ai.fallback.slot, ai.fallback_value
         )
         falls_back = (other_attacks > 0) & (other_scores > scores)
         scores, attacks = where(falls_back, other_scores, scores), where(falls_back, other_attacks, attacks)
-    scores += _position_values(fight, actor, squares, nearest, exposed, must_close)
-    weapon = weapon_of(fight, actor, intent.weapon)
+    scores += _position_values(fight, actor, to_target, to_nearest, nearest, exposed, must_close) + candidates.bonus
     if uses(fight, Feature.GROUND) and not weapon.melee:  # Cover that it can shoot from lasts beyond the next turn.
-        shoots_from_cover = are_in_cover(fight, squares) & (ranges_to(fight, squares, target.index) <= weapon.range)
+        shoots_from_cover = are_in_cover(fight, squares) & (to_target <= weapon.range)
         scores += where(
             shoots_from_cover, weights.cover_turns * weights.cover_saving * incoming_damage(fight, actor, True), 0
         )
     if may_attack & weapon.melee & (intent.stance == Stance.JUDGED):  # It has nothing to gain by running away.
-        is_retreat = ranges_to(fight, squares, nearest.index) > range_to(fight, actor, nearest)
-        is_retreat &= ranges_to(fight, squares, target.index) > range_to(fight, actor, target)
+        is_retreat = (to_nearest > at(to_nearest, 0)) & (to_target > at(to_target, 0)) & (candidates.bonus <= 0)
         scores = where(is_retreat & (attacks <= 0), EXCLUDED, scores)
-    if intent.stance == Stance.HOLD:  # It moves only to attack, a short way or in safety, or into cover.
-        leaves = (metres > 0) & ~are_in_cover(fight, squares)
+    if intent.stance == Stance.HOLD:  # It moves only to attack, a short way or in safety, or to cover or a doorway.
+        leaves = (metres + candidates.door_points > 0) & ~are_in_cover(fight, squares) & (candidates.bonus <= 0)
         is_safe_shot = (attacks > 0) & (exposed.damage <= 0)
         scores = where(leaves & ~is_safe_shot & ((attacks <= 0) | (metres > weights.hold_metres)), EXCLUDED, scores)
     lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
     x, y = square_at(squares, lane)
-    return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), bits_of(falls_back) >> lane & 1 != 0)
+    has_fallback, has_door = bits_of(falls_back) >> lane & 1 != 0, at(candidates.door_points, lane) > 0
+    return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), has_fallback, lane, has_door)
+
+
+@inline
+def _ranges_to_target(
+    fight: Fight, actor: Combatant, candidates: Candidates, target: Combatant, weapon: Weapon
+) -> Vector:
+    """From each square, as on open ground. On a map its route says how far it has to go, unless it has a shot."""
+    separation = separation_at(fight, candidates.squares, actor, target.index)
+    if not uses(fight, Feature.MAP):
+        return separation.range
+    ranges = open_range(fight, separation, weapon.range)
+    is_direct = (separation.to_sight == 0) & ((ranges <= weapon.range) | (not weapon.melee))
+    return minimum(where(is_direct, ranges, FAR), candidates.remaining + weapon.range)
 
 
 @inline
 def _attack_scores(
-    fight: Fight, actor: Combatant, squares: Squares, points: Vector, target: Combatant, slot: int, point_value: float
+    fight: Fight, actor: Combatant, ranges: Vector, points: Vector, target: Combatant, slot: int, point_value: float
 ) -> tuple[Vector, Vector]:
     """For each square, the value of its attacks and of the AP that it then banks, and how many attacks those are."""
     weapon, weights = weapon_of(fight, actor, slot), weights_of(fight, actor)
-    is_reached = (ranges_to(fight, squares, target.index) <= weapon.range) | in_range(
-        fight, actor, target, weapon.range
-    )
+    is_reached = (ranges <= weapon.range) | (at(ranges, 0) <= weapon.range)
     attacks = where(is_reached, attacks_for(actor, weapon, points), 0)
     spent = attacks * weapon.cost
     banked = weights.bank_value * fight.intent.point_value * minimum(points - spent, fight.setup.bonus_ap_cap)
@@ -96,7 +116,13 @@ def _attack_scores(
 
 @inline
 def _position_values(
-    fight: Fight, actor: Combatant, squares: Squares, nearest: Combatant, exposed: Exposure, must_close: bool
+    fight: Fight,
+    actor: Combatant,
+    to_target: Vector,
+    to_nearest: Vector,
+    nearest: Combatant,
+    exposed: Exposure,
+    must_close: bool,
 ) -> Vector:
     """The cost of the enemies' replies, and of the walk that is left for its next turn. Its stance weighs the two."""
     intent, weights, stance = fight.intent, weights_of(fight, actor), fight.intent.stance
@@ -109,18 +135,16 @@ def _position_values(
     elif stance == Stance.HOLD:
         urgency = 0.0
     elif stance == Stance.GIVE_GROUND:
-        gained = minimum(ranges_to(fight, squares, nearest.index), weights.give_ground_metres) / max(1, actor.stride)
+        gained = minimum(to_nearest, weights.give_ground_metres) / max(1, actor.stride)
         return weights.give_ground_value * intent.point_value * gained - caution * exposed.damage
     elif stance == Stance.KEEP_AWAY:
         caution *= weights.keep_away_caution
     if must_close:
         caution, urgency, spacing = caution * weights.closing_caution, max(urgency, weights.closing_urgency), 0.0
-    gap = _gap_next_turn(
-        fight, actor, ranges_to(fight, squares, intent.target), weapon, exposed.target_to_ally * (not must_close)
-    )
+    gap = _gap_next_turn(fight, actor, to_target, weapon, exposed.target_to_ally * (not must_close))
     free_metres = free_metres_of(fight, actor.stride)
     turns = points_to_walk(fight, gap, free_metres, actor.stride) + weights.closeness * gap / max(1, actor.stride)
-    room = ranges_to(fight, squares, nearest.index) * (threat_of(fight, nearest) / max(1, nearest.ap * nearest.stride))
+    room = to_nearest * (threat_of(fight, nearest) / max(1, nearest.ap * nearest.stride))
     return spacing * room - caution * exposed.damage - urgency * intent.point_value * turns
 
 

@@ -3,7 +3,7 @@
 from fracas_sim.kernel.accessors import extra_of
 from fracas_sim.kernel.compiler.intrinsics import select
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import can_see, in_range
+from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, ExtraCount, TargetKind, Trigger
 from fracas_sim.kernel.model.setup import NONE, Ability
@@ -31,7 +31,11 @@ def can_aim_at(fight: Fight, user: Combatant, ability: Ability, target: Combatan
 def is_valid_target(fight: Fight, user: Combatant, ability: Ability, target: Combatant) -> bool:
     if ability.centred:
         return target.index == user.index
-    return can_see(fight, user, target.index) if ability.target_kind == TargetKind.ENEMY else target.side == user.side
+    return (
+        is_known_enemy(fight, user, target.index)
+        if ability.target_kind == TargetKind.ENEMY
+        else target.side == user.side
+    )
 
 
 @inline

@@ -4,7 +4,7 @@ from fracas_sim.kernel.accessors import is_fighting
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import in_range
-from fracas_sim.kernel.geometry.visibility import nearest_enemy
+from fracas_sim.kernel.geometry.visibility import nearest_enemy_in_sight
 from fracas_sim.kernel.model.enums import Trigger
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -29,7 +29,7 @@ def _use_passives(fight: Fight, owner: Combatant, trigger: Trigger, other: Comba
         if ability.centred:
             target = owner
         elif trigger == Trigger.TURN_STARTS:
-            index = nearest_enemy(fight, owner)
+            index = nearest_enemy_in_sight(fight, owner)
             target = owner if index == NONE else fight.combatants[index]
         if in_range(fight, owner, target, ability.range) and can_aim_at(fight, owner, ability, target):
             use_ability(fight, owner, slot, target)

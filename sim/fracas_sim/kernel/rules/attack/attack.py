@@ -20,7 +20,7 @@ from fracas_sim.kernel.rules.gear.weapon_sacrifice import reroll_damage, sacrifi
 from fracas_sim.kernel.rules.gear.weapons import spend_ammunition, weapon_of
 from fracas_sim.kernel.rules.gear.wear import mark_used
 from fracas_sim.kernel.rules.terrain.cover import is_covered
-from fracas_sim.kernel.rules.terrain.hiding import reveal
+from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES, reveal
 from fracas_sim.kernel.rules.turn.victory import resolve_downed
 
 
@@ -35,7 +35,7 @@ def resolve_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: i
     if uses(fight, Feature.ITEM_TESTS) and not _passes_item_test(fight, attacker, target, slot):
         return
     spend_ammunition(fight, attacker, weapon)
-    if uses(fight, Feature.GROUND):
+    if uses(fight, HIDING_FEATURES):
         reveal(fight, attacker)
     if uses(fight, Feature.BLASTS) and weapon.blast != NONE:
         detonate(fight, attacker, target, slot)

@@ -3,8 +3,8 @@
 from typing import Final
 
 from fracas_sim.kernel.compiler.jit import noinline
-from fracas_sim.kernel.geometry.grid import ground_at, step_toward
-from fracas_sim.kernel.geometry.reach import step_cost
+from fracas_sim.kernel.geometry.grid import ground_at
+from fracas_sim.kernel.geometry.reach import nth_step
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import CheckPurpose, GroundKind
 from fracas_sim.kernel.model.setup import NONE
@@ -19,8 +19,7 @@ def cross_ground(fight: Fight, mover: Combatant, to_x: int, to_y: int, limit: in
     """Move up to `limit` metres, paying from `left`. Returns (metres moved, difficult metres, failed a climb)."""
     metres = difficult = 0
     while metres < limit:
-        x, y = step_toward(fight, mover, to_x, to_y, metres + 1)
-        cost = step_cost(fight, x, y)
+        x, y, cost = nth_step(fight, mover, to_x, to_y, metres + 1)
         if metres + difficult + cost > left:
             break
         climb = ground_at(fight, x, y, GroundKind.CLIMB)

@@ -3,15 +3,19 @@
 from typing import Final
 
 from fracas_sim.kernel.accessors import extra_of, uses
-from fracas_sim.kernel.compiler.intrinsics import logging_enabled, unsigned_div
+from fracas_sim.kernel.compiler.intrinsics import i64, logging_enabled, unlikely, unsigned_div
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import away_from, set_square, square_of, step_toward
-from fracas_sim.kernel.geometry.reach import metres_to_reach, metres_to_square
+from fracas_sim.kernel.geometry.grid import away_from, metres_between, set_square, square_of, step_toward
+from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, mark_moved, square_of_cell
+from fracas_sim.kernel.geometry.maps.routes import last_stop, steps_to_cell
+from fracas_sim.kernel.geometry.reach import range_to
 from fracas_sim.kernel.log import log_event
+from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Event, Feature
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import break_holds, is_held
+from fracas_sim.kernel.rules.terrain.bodies import metres_until_stopped
 from fracas_sim.kernel.rules.terrain.cover import cover_of
 from fracas_sim.kernel.rules.terrain.difficult_terrain import cross_ground
 from fracas_sim.kernel.rules.terrain.hiding import update_hidden
@@ -39,10 +43,14 @@ def cost_of_metres(fight: Fight, mover: Combatant, metres: int) -> int:
 
 @inline
 def move_toward(fight: Fight, mover: Combatant, to_x: int, to_y: int, metres: int) -> None:
+    """On open ground it goes straight (C2). On a map it goes to that square by a cheapest way (M2)."""
     difficult, slipped = 0, False
-    if uses(fight, Feature.GROUND) and metres > 0:
-        metres, difficult, slipped = cross_ground(fight, mover, to_x, to_y, metres, metres_left(fight, mover))
-    x, y = step_toward(fight, mover, to_x, to_y, metres)
+    if uses(fight, Feature.MAP):
+        x, y, metres, difficult, slipped = _follow_route(fight, mover, to_x, to_y, metres)
+    else:
+        if uses(fight, Feature.GROUND) and metres > 0:
+            metres, difficult, slipped = cross_ground(fight, mover, to_x, to_y, metres, metres_left(fight, mover))
+        x, y = step_toward(fight, mover, to_x, to_y, metres)
     set_square(fight, mover, x, y)
     cost = cost_of_metres(fight, mover, metres + difficult)
     if slipped:
@@ -58,6 +66,24 @@ def move_toward(fight: Fight, mover: Combatant, to_x: int, to_y: int, metres: in
 
 
 @noinline
+def _follow_route(fight: Fight, mover: Combatant, x: int, y: int, metres: int) -> tuple[int, int, int, int, bool]:
+    """Returns the square where it stops, and then what `cross_ground` does. It stops only on a free square (M5)."""
+    steps, slipped, left = fight.paths.route.steps, False, metres_left(fight, mover)
+    count = steps_to_cell(fight, mover, cell_at(fight, x, y) if metres > 0 else cell_of(fight, mover))
+    if uses(fight, Feature.GROUND) and count > 0:
+        count, _difficult, slipped = cross_ground(fight, mover, x, y, count, left)
+    count = last_stop(fight, mover, count, left)
+    if unlikely(count == 0) and metres > 0 and not slipped:
+        fight.turn.forced_action = ActionKind.END_TURN.value  # Nothing may loop (C12).
+    for number in range(1, count + 1 if logging_enabled() else 0):
+        x, y = square_of_cell(fight, steps[number].cell)
+        log_event(fight, Event.STEPPED, mover, x, y)
+    x, y = square_of_cell(fight, steps[count].cell)
+    mark_moved(fight)
+    return x, y, count, steps[count].metres - count, slipped
+
+
+@noinline
 def _cost_of_failed_climb(fight: Fight, mover: Combatant, metres: int) -> int:
     """A failed climb forfeits the present move (G2). In a turn of AP, it costs as much as an action instead."""
     if uses(fight, Feature.ACTIONS):
@@ -70,13 +96,16 @@ def shove(fight: Fight, shover: Combatant, combatant: Combatant, metres: int) ->
     """Push it away, at most to the field's edge. Negative `metres` pull it instead, at most until 1 m away."""
     to_x, to_y = square_of(fight, shover)
     if metres < 0:
-        metres = min(-metres, metres_to_reach(fight, combatant, shover, 1))
+        metres = min(-metres, range_to(fight, combatant, shover) - 1)
     else:
-        to_x, to_y = away_from(fight, combatant, shover)
-        metres = min(metres, metres_to_square(fight, combatant, to_x, to_y, 0))
+        (x, y), (to_x, to_y) = square_of(fight, combatant), away_from(fight, combatant, shover)
+        metres = min(metres, i64(metres_between(x, y, to_x, to_y)))
+    if uses(fight, Feature.MAP):
+        metres = metres_until_stopped(fight, combatant, to_x, to_y, metres)
     if metres > 0:
         x, y = step_toward(fight, combatant, to_x, to_y, metres)
         set_square(fight, combatant, x, y)
+        mark_moved(fight)
         log_event(fight, Event.SHOVED, combatant, x, y, metres)
         _after_moving(fight, combatant)
 

@@ -2,7 +2,7 @@
 
 from fracas_sim.kernel.compiler.jit import noinline
 from fracas_sim.kernel.dice import roll_amount, roll_d6s
-from fracas_sim.kernel.geometry.reach import range_to_square
+from fracas_sim.kernel.geometry.reach import reaches_square
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event, ObjectiveKind, RollPurpose
 from fracas_sim.kernel.model.setup import NONE, TASK_REACH
@@ -17,8 +17,8 @@ from fracas_sim.kernel.rules.turn.victory import resolve_downed
 def is_at_task(fight: Fight, combatant: Combatant, number: int) -> bool:
     """Whether that objective is a task of its side, and within its reach."""
     task = fight.setup.objectives[number]
-    is_near = range_to_square(fight, combatant, task.x, task.y) <= TASK_REACH
-    return (task.side == combatant.side) & (task.kind != ObjectiveKind.ROUNDS) & is_near
+    is_own_task = (task.side == combatant.side) & (task.kind != ObjectiveKind.ROUNDS)
+    return is_own_task and reaches_square(fight, combatant, task.x, task.y, TASK_REACH)
 
 
 @noinline

@@ -1,13 +1,18 @@
 """Who is standing, down or dead (C8). An object does not keep its side in the fight (C13)."""
 
 from fracas_sim.kernel.accessors import extra_of, is_fighting, mark_changed, uses
+from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.grid import square_of
+from fracas_sim.kernel.geometry.maps.cells import mark_moved
 from fracas_sim.kernel.geometry.visibility import init_visible_enemies, set_visible
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature, LuckOrder
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import break_holds
+from fracas_sim.kernel.rules.terrain.bodies import make_room_to_stand
+from fracas_sim.kernel.rules.terrain.doors import break_door
 from fracas_sim.kernel.rules.terrain.hiding import reveal, reveal_uncovered, update_hidden
 from fracas_sim.kernel.rules.turn.action_points import forfeit_turn
 from fracas_sim.kernel.rules.turn.initiative import link_order, remove_from_order
@@ -59,13 +64,18 @@ def _on_removed(fight: Fight, combatant: Combatant) -> None:
         forfeit_turn(fight)  # Going down ends the turn (C12).
     break_holds(fight, combatant)
     reveal(fight, combatant)
+    if uses(fight, Feature.MAP):
+        mark_moved(fight)
+        break_door(fight, combatant)
     if combatant.is_object:
-        reveal_uncovered(fight)
+        reveal_uncovered(fight, combatant)
 
 
 @noinline
 def revive(fight: Fight, combatant: Combatant) -> None:
-    log_event(fight, Event.REVIVED, combatant)
+    has_moved = uses(fight, Feature.MAP) and make_room_to_stand(fight, combatant)
+    x, y = square_of(fight, combatant)
+    log_event(fight, Event.REVIVED, combatant, i64(has_moved), x, y)
     set_visible(fight, combatant, True)
     link_order(fight)
     fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1

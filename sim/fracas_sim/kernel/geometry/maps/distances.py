@@ -1,0 +1,121 @@
+"""Estimates of walking distance, from tables that ignore bodies and closed doors.
+
+A near table is exact for the squares around its source. Beyond it, many sources share the far table of one landmark.
+So the memory and the time for a map grow with its area, and not with the square of that.
+"""
+
+from typing import Final
+
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
+from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.maps.cells import cell_range, direction_toward, neighbour, square_of_cell
+from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, start_search
+from fracas_sim.kernel.geometry.maps.sight import trace
+from fracas_sim.kernel.geometry.maps.tables import entry_of, has_key, near_table, tables_of
+from fracas_sim.kernel.model.pathfinding import FAR_TABLES, NEAR_METRES, UNREACHABLE
+from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.setup import NONE
+from fracas_sim.kernel.model.state import Fight
+
+LANDMARK_METRES: Final = 8  # The farthest that a source is from its landmark.
+
+
+@inline
+def pin_table(fight: Fight, source: int) -> int:
+    """The source's near table, with its walks filled in. It stays valid until the next call."""
+    tables = tables_of(fight)
+    tables.pinned = near_table(fight, source)
+    if unlikely(tables.near_keys[tables.pinned].landmark == 0):
+        _fill_near_table(fight, tables.pinned, source)
+    return tables.pinned
+
+
+@inline
+def near_walk(fight: Fight, table: int, source: int, cell: int) -> int:
+    """NONE if it is over `NEAR_METRES`."""
+    return entry_of(fight, table, source, cell).walk - 1 if cell_range(fight, source, cell) <= NEAR_METRES else NONE
+
+
+@noinline
+def far_walk(fight: Fight, table: int, source: int, cell: int) -> int:
+    """For a cell that is not near. `UNREACHABLE` if there is no way."""
+    tables = tables_of(fight)
+    walk = tables.far[_far_table(fight, tables.near_keys[table].landmark - 1)].walks[cell]
+    return max(NEAR_METRES + 1, cell_range(fight, source, cell), walk)
+
+
+@noinline
+def walk_between(fight: Fight, source: int, cell: int) -> int:
+    table = pin_table(fight, source)
+    walk = near_walk(fight, table, source, cell)
+    return far_walk(fight, table, source, cell) if walk == NONE else walk
+
+
+@noinline
+def guide_toward(fight: Fight, goal: int, start: int) -> None:
+    """Get the tables ready for `guided_estimate`."""
+    tables, table = tables_of(fight), pin_table(fight, goal)
+    landmark, tables.guide = tables.near_keys[table].landmark - 1, NONE
+    if near_walk(fight, table, goal, start) == NONE:
+        tables.guide, tables.guide_offset = _far_table(fight, landmark), near_walk(fight, table, goal, landmark)
+
+
+@inline
+def walk_to_sight(fight: Fight, table: int, source: int, cell: int) -> int:
+    """The metres after which someone walking from the source to that near cell would see it, past no door."""
+    entry = entry_of(fight, table, source, cell)
+    if unlikely(entry.to_sight == 0):
+        entry.to_sight = 1 + _find_first_sight(fight, table, source, cell)
+    return entry.to_sight - 1
+
+
+@noinline
+def _find_first_sight(fight: Fight, table: int, source: int, cell: int) -> int:
+    """Follow the way back from the cell, for as long as that stays in sight."""
+    here, walk = cell, near_walk(fight, table, source, cell)
+    while walk > 0:
+        heading, best, shortest = direction_toward(fight, here, source), here, walk
+        for turn in range(DIRECTIONS):
+            direction = heading + turn & 7
+            if fight.map.cells[here].steps >> direction & 1:
+                metres = near_walk(fight, table, source, neighbour(fight, here, direction))
+                if 0 <= metres < shortest:
+                    best, shortest = neighbour(fight, here, direction), metres
+        if best == here or trace(fight, best, cell) != 0:
+            break
+        here, walk = best, shortest
+    return walk
+
+
+@noinline
+def _fill_near_table(fight: Fight, table: int, source: int) -> None:
+    """Its landmark is the nearby square with the roundest coordinates, so that its neighbours tend to share that."""
+    search, landmark, best, number = tables_of(fight).search, source, -1, 0
+    start_search(fight, search, NONE, source, False, NEAR_METRES, NONE)
+    cell = nth_cell(fight, search, 0)
+    while cell != NONE and cost_to(search, cell) <= NEAR_METRES:
+        entry_of(fight, table, source, cell).walk = 1 + cost_to(search, cell)
+        x, y = square_of_cell(fight, cell)
+        rank = lowest_bit(x | y | 1 << 8) * UNREACHABLE + cell
+        if cost_to(search, cell) <= LANDMARK_METRES and rank > best:
+            landmark, best = cell, rank
+        number += 1
+        cell = nth_cell(fight, search, number)
+    tables_of(fight).near_keys[table].landmark = 1 + landmark
+
+
+@noinline
+def _far_table(fight: Fight, landmark: int) -> int:
+    tables = tables_of(fight)
+    for number in range(FAR_TABLES):
+        if has_key(fight, tables.far_keys[number], landmark):
+            return number
+    number, search, count = tables.next_far, tables.search, 0
+    tables.next_far = (number + 1) % FAR_TABLES
+    tables.far_keys[number].cell, tables.far_keys[number].locks = landmark + 1, fight.now.locks
+    start_search(fight, search, NONE, landmark, False, UNREACHABLE, NONE)
+    while nth_cell(fight, search, count) != NONE:
+        count += 1
+    for cell in range(len(search.nodes)):
+        tables.far[number].walks[cell] = min(UNREACHABLE, cost_to(search, cell))
+    return number
