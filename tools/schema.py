@@ -17,6 +17,12 @@ _FRACTION = {"type": "string", "pattern": "^(1/[2-9]|[½⅓¼⅛])$"}
 _PERCENTAGE = {"type": "string", "pattern": "^[0-9]{1,3}(\\.[0-9]+)? ?%$"}
 _WITH_UNIT = {"type": "string", "pattern": "^[0-9]+(\\.[0-9]{1,2})? ?(m|ft|')$"}
 _SPAN = {"type": "string", "pattern": "^[0-9]+ ?(-|to) ?[0-9]+ ?(m|ft)?$"}
+_MAP_FILE_OR_DRAWING = {"type": "string", "pattern": "\\.(dd2vtt|uvtt|df2vtt)$|\\n"}
+_ROWS = {"type": "array", "items": {"type": "string"}, "maxItems": limits.MAP_METRES}
+_MAP_FIELDS = {
+    "Map.drawing": {"anyOf": [{"type": "string"}, _ROWS]},
+    "Map.square": {"anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": limits.MAP_METRES}, _WITH_UNIT]},
+}
 
 
 def build_schema(descriptors: FileDescriptorSet) -> Schema:
@@ -79,6 +85,8 @@ class _SchemaBuilder:
         if name in field_specs.FROM_SCALAR:
             spans = [_SPAN] if name == "Distance" else []
             return {"anyOf": [parts[_file_key(name, field_specs.FROM_SCALAR[name][0])], *spans, schema]}
+        if name == "Map":
+            return {"anyOf": [_MAP_FILE_OR_DRAWING, _ROWS, schema]}
         if name in plan_shorthand.EXPANDERS:
             choice = message if message in plan_shorthand.CHOICES else Stance.DESCRIPTOR
             return {"anyOf": [{"enum": plan_shorthand.words_of(choice)}, schema]}
@@ -100,6 +108,10 @@ class _SchemaBuilder:
             return {"enum": [True, False, "on", "off", "yes", "no"]}
         if key in field_specs.PROPORTIONS:
             return {"anyOf": [{"type": "number", "minimum": 0, "maximum": 1}, _PERCENTAGE]}
+        if key in _MAP_FIELDS:
+            return _MAP_FIELDS[key]
+        if field.type == FieldDescriptor.TYPE_DOUBLE and key != "Member.size":
+            return {"type": "number", "minimum": -limits.COORDINATE, "maximum": limits.COORDINATE}
         if field.type == FieldDescriptor.TYPE_DOUBLE:
             fraction = {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1}
             return {"anyOf": [{"type": "integer", "minimum": 1, "maximum": limits.FIGURE}, fraction, _FRACTION]}

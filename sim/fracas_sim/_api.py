@@ -12,14 +12,21 @@ from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Scenario
-from fracas.v1.simulator_pb2 import ExportTurnResponse, ListRulesetsResponse, StreamEstimateResponse, ValidateResponse
+from fracas.v1.simulator_pb2 import (
+    ExportTurnResponse,
+    ImportMapResponse,
+    ListRulesetsResponse,
+    StreamEstimateResponse,
+    ValidateResponse,
+)
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_sim.cancellation import Cancel
-from fracas_sim.catalogue import gear, listings
+from fracas_sim.catalogue import gear, listings, map_import
 from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.request_builders import estimate as builders
 from fracas_sim.request_builders import tournament
 from fracas_sim.request_builders.estimate import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.request_builders.map_files import MapSource, import_map_request
 from fracas_sim.request_builders.study import StudyOptions, StudySource, study_request
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 from fracas_sim.scenario import prepare
@@ -120,6 +127,11 @@ def play_match(agent: AgentFunction, scenario: Source, **options: Unpack[MatchOp
 def appraise_gear(scenario: Source, *, bestiaries: Bestiaries = None) -> list[SideAppraisal]:
     """What each side's gear is worth, and who can craft it. Raises `InvalidInput`."""
     return list(gear.appraise_gear(builders.gear_request(scenario, bestiaries), Cancel()).sides)
+
+
+def import_map(file: MapSource, *, square: float | None = None, open_doors: bool | None = None) -> ImportMapResponse:
+    """A Universal VTT file as a map, with `square` metres in each of its squares. Raises `InvalidInput`."""
+    return map_import.import_map(import_map_request(file, square, open_doors), Cancel())
 
 
 def list_rulesets() -> ListRulesetsResponse:

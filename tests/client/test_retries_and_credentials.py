@@ -21,6 +21,7 @@ from fracas.v1.replay_pb2 import Event
 from fracas_client import AsyncClient, Client, InvalidInput, _retry
 from support.helpers import AMBUSH
 from support.mock_server import mock_server, reject
+from support.vtt_files import vtt
 
 TOKEN = "s3cret-t0ken"
 AUTHORITY = trustme.CA()
@@ -33,6 +34,7 @@ ARGUMENTS = {
     **dict.fromkeys(["list_rulesets", "list_bestiaries", "list_jobs", "server_info"], ()),
     "batch_estimate": ([AMBUSH],),
     "export_turn": (AMBUSH, 1),
+    "import_map": (vtt(),),
     "odds": ("dice: d6",),
     "play_tournament": (["simple", "tactical"],),
     "play_match": (lambda _seen, _briefing: None, AMBUSH),

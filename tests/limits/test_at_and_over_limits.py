@@ -3,6 +3,7 @@
 import re
 
 import call_limits
+import map_limits
 import pytest
 import scenario_limits
 import study_limits
@@ -11,7 +12,7 @@ from fracas.v1.simulator_pb2 import Limits
 from fracas_sim import limits
 from support.capped import MAX_CPU_SECONDS, run_capped
 
-CASES = [*scenario_limits.CASES, *call_limits.CASES, *study_limits.CASES]
+CASES = [*scenario_limits.CASES, *call_limits.CASES, *study_limits.CASES, *map_limits.CASES]
 CANCEL_AFTER_SECONDS = 0.1
 MAX_REJECTION_SECONDS = 10
 

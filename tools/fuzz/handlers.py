@@ -6,7 +6,7 @@ from typing import Any
 from fracas.v1 import job_pb2, simulator_pb2
 from fracas.v1.agent_pb2 import Answers, PlayRequest, PlayResponse
 from fracas_sim.cancellation import Cancel
-from fracas_sim.catalogue import gear, listings
+from fracas_sim.catalogue import gear, listings, map_import
 from fracas_sim.errors import InvalidInput
 from fracas_sim.estimates import batch
 from fracas_sim.estimates.estimate import Estimation
@@ -52,6 +52,7 @@ _SIMPLE_HANDLERS: dict[str, Callable[[Any, Cancel], Any]] = {
     "Validate": prepare.validate,
     "CalculateOdds": calculate_odds,
     "AppraiseGear": gear.appraise_gear,
+    "ImportMap": map_import.import_map,
     "ListBestiaries": listings.list_bestiaries,
 }
 

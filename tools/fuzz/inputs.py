@@ -16,7 +16,7 @@ from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
 from fracas.v1.tactics_pb2 import Tactics
-from tools.fuzz import corpus, messages, studies, texts
+from tools.fuzz import corpus, maps, messages, studies, texts
 
 METHODS = {
     method.name: method
@@ -110,6 +110,7 @@ VALID_FIELDS: dict[str, Callable[[Random], dict[str, Any]]] = {
     "CalculateOdds": lambda random: _source("question", OddsQuestion, random) | _bestiaries(random),
     "PlayTournament": _tournament,
     "AppraiseGear": _scenario,
+    "ImportMap": maps.import_fields,
     "ListBestiaries": lambda random: {"bestiaries": [_mutated_sample(Bestiary, random)]},
     "SubmitJob": lambda random: {"request": _study(random)},
     "Play": _play,

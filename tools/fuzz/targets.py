@@ -17,7 +17,7 @@ from fracas_sim.errors import InvalidInput, ParseError, Problems, invalid_input
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.formats import dice_notation, files
 from fracas_sim.scenario.bestiary import bestiary
-from tools.fuzz import corpus, inputs, texts
+from tools.fuzz import corpus, inputs, maps, texts
 from tools.fuzz.handlers import handle
 
 
@@ -42,6 +42,8 @@ def in_process_targets(workers: ThreadPool) -> dict[str, Target]:
     return {
         "dice": Target(_make_dice, _try_dice),
         "scenario-file": file(Scenario, "Estimate", lambda content: EstimateRequest(scenario_text=content, fights=2)),
+        "map-drawing": Target(maps.scenario_with_drawing, partial(call, "Estimate")),
+        "map-file": Target(maps.vtt_file, lambda data, *rest: call("ImportMap", maps.read_import_request(data), *rest)),
         "bestiary-file": file(Bestiary, "ListBestiaries", _bestiary_request),
         "study-file": file(Study, "SubmitJob", _study_request),
     } | {name: Target(partial(inputs.random_request, name), partial(call, name)) for name in inputs.VALID_FIELDS}

@@ -28,6 +28,7 @@ def _flag_parser(read: Callable[[str], T]) -> Callable[[object], T]:
 
 
 parse_count = _flag_parser(scalars.parse_count)
+parse_length = _flag_parser(scalars.parse_length)
 parse_integer = _flag_parser(scalars.parse_int)
 
 

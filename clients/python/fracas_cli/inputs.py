@@ -11,12 +11,14 @@ from pathlib import Path
 import typer
 
 from fracas.v1.bestiary_pb2 import Bestiary
-from fracas.v1.scenario_pb2 import Problem
+from fracas.v1.scenario_pb2 import Problem, Scenario
+from fracas.v1.study_pb2 import Study
 from fracas_cli import connection
 from fracas_cli.exit_codes import INVALID
 from fracas_sim.errors import InvalidInput, Problems, escape_unprintable, format_problem
 from fracas_sim.formats import files
 from fracas_sim.request_builders.estimate import read_bestiaries
+from fracas_sim.request_builders.map_files import read_with_maps
 
 _HERE = Path(__file__).parent
 EXAMPLES = _HERE / "examples" if (_HERE / "examples").is_dir() else _HERE.parents[2] / "examples"  # Or in a checkout.
@@ -29,6 +31,8 @@ _BESTIARY_FIELD = re.compile(r"bestiaries\[([0-9]{1,2})\]\.?(.*)", re.DOTALL)
 
 class Inputs:
     """`flags` maps a request field to the flag that set it. `parts` maps one to the separate file that it came from."""
+
+    kind: type[Scenario | Study] | None = Scenario  # What the file holds, if that can name a map's file.
 
     def __init__(
         self,
@@ -48,7 +52,10 @@ class Inputs:
 
     @functools.cached_property
     def text(self) -> str:
-        return files.read_stream(sys.stdin.buffer) if self._file == "-" else files.read_file(Path(self._file))
+        """A file's text includes the maps that it names. Standard input may name none."""
+        if self._file == "-":
+            return files.read_stream(sys.stdin.buffer)
+        return read_with_maps(Path(self._file), self.kind) if self.kind else files.read_file(Path(self._file))
 
     @functools.cached_property
     def bestiaries(self) -> list[Bestiary]:

@@ -14,6 +14,7 @@ import yaml
 
 import fracas_sim
 from fracas_cli.commands import estimate, jobs, listings, loadtest, odds, replay, report, serve, study, tournament
+from fracas_cli.commands.map import show_map
 from fracas_cli.commands.validate import validate
 from fracas_cli.exit_codes import INVALID, fail
 from fracas_cli.inputs import EXAMPLES
@@ -40,6 +41,7 @@ def fracas(
 
 for command in estimate.estimate, replay.replay, validate, listings.gear, listings.rules, listings.bestiary:
     app.command()(command)
+app.command("map")(show_map)
 app.command(cls=odds.OddsCommand)(odds.odds)
 app.command()(tournament.tournament)
 app.command()(report.report)

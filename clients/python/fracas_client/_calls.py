@@ -19,6 +19,7 @@ from fracas_client._job_calls import JobCalls
 from fracas_sim.errors import InvalidInput
 from fracas_sim.request_builders import estimate, tournament
 from fracas_sim.request_builders.estimate import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.request_builders.map_files import MapSource, import_map_request
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 
 
@@ -116,6 +117,18 @@ class Calls(JobCalls):
         """What each side's gear is worth, and who can craft it."""
         request = estimate.gear_request(scenario, bestiaries)
         return list((await self._channel.unary(self._simulator.AppraiseGear, request, timeout)).sides)
+
+    async def import_map(
+        self,
+        file: MapSource,
+        *,
+        square: float | None = None,
+        open_doors: bool | None = None,
+        timeout: float | None = None,
+    ) -> pb.ImportMapResponse:
+        """A Universal VTT file as a map, with `square` metres in each of its squares. Its picture is not sent."""
+        request = import_map_request(file, square, open_doors)
+        return await self._channel.unary(self._simulator.ImportMap, request, timeout)
 
     async def list_rulesets(self, *, timeout: float | None = None) -> pb.ListRulesetsResponse:
         """The rulesets, and the switches that they are made of."""

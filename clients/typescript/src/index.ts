@@ -49,6 +49,21 @@ export function faultsOf(error: unknown): Problem[] {
     });
 }
 
+/**
+ * The text of a Universal VTT file without its picture, for the `vttText` of `importMap`. Text that is not a JSON
+ * object is returned as it is, so that the server can say what is wrong with it.
+ */
+export function withoutImage(vttText: string): string {
+  let file: unknown;
+  try {
+    file = JSON.parse(vttText.replace(/^\uFEFF/, ""));
+  } catch {
+    return vttText;
+  }
+  if (typeof file !== "object" || file === null || Array.isArray(file)) return vttText;
+  return JSON.stringify({ ...file, image: undefined });
+}
+
 function bearerToken(token: string): Interceptor {
   if (/[^\x21-\x7e]/.test(token)) {
     throw new TypeError("a token is printable ASCII, with no spaces"); // The error from `Headers` would quote it.

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { Code, connect, faultsOf } from "fracas-client";
+import { Code, connect, faultsOf, withoutImage } from "fracas-client";
 import { JobState } from "fracas-client/v1/job_pb";
 
 import { PROTOCOLS, startServer, TOKEN } from "./harness.js";
@@ -34,6 +34,15 @@ for (const protocol of PROTOCOLS) {
     assert.ok(Math.abs(estimate.sides[0].win.value - 0.83) < 0.05);
     const last = await lastOf(simulator.streamEstimate({ request: estimateRequest(2000n) }));
     assert.deepEqual(last.estimate, estimate);
+  });
+
+  test(`${protocol}: a map is imported without its picture`, async () => {
+    const wall = [{ x: 2, y: 0 }, { x: 2, y: 3 }];
+    const file = { resolution: { map_size: { x: 4, y: 3 } }, line_of_sight: [wall], image: "A".repeat(5 << 20) };
+    const { map } = await simulator.importMap({ vttText: withoutImage(`\uFEFF${JSON.stringify(file)}`), square: 2 });
+    assert.deepEqual([map.width, map.height, map.walls[0].x1, map.walls[0].y2], [8, 6, 4, 6]);
+    const [fault] = await simulator.importMap({ vttText: withoutImage("a tavern") }).catch(faultsOf);
+    assert.match(fault.message, /not a Universal VTT map/);
   });
 
   test(`${protocol}: a rejected call has the errors that Validate lists`, async () => {

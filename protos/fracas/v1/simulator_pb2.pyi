@@ -50,6 +50,7 @@ class EstimateRequest(_message.Message):
     BY_SKILL_FIELD_NUMBER: _builtins.int
     LOOKAHEAD_BUDGET_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    FALLS_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB."""
     fights: _builtins.int
@@ -73,6 +74,10 @@ class EstimateRequest(_message.Message):
     effort: _builtins.int
     """How much self-play finds the plans of `adaptive` and `lookahead`, in thousands of turns, 0 to 1,000,000.
     Only a `time_budget` shortens it, to about half of that time. Default 750.
+    """
+    falls: _builtins.bool
+    """Whether to give `Estimate.falls`, for which up to 1,000 of the fights are played again. A `time_budget` leaves time
+    for that. Default: true on a map, and false on an open field or in a batch.
     """
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
@@ -109,10 +114,11 @@ class EstimateRequest(_message.Message):
         by_skill: _builtins.bool | None = ...,
         lookahead_budget: _duration_pb2.Duration | None = ...,
         effort: _builtins.int | None = ...,
+        falls: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "by_skill", b"by_skill", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_falls", b"_falls", "_seed", b"_seed", "_threads", b"_threads", "by_skill", b"by_skill", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "falls", b"falls", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "by_skill", b"by_skill", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill", "_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_falls", b"_falls", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "by_skill", b"by_skill", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "falls", b"falls", "fights", b"fights", "lookahead_budget", b"lookahead_budget", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__by_skill: _TypeAlias = _typing.Literal["by_skill"]  # noqa: Y015
     _WhichOneofArgType__by_skill: _TypeAlias = _typing.Literal["_by_skill", b"_by_skill"]  # noqa: Y015
@@ -122,6 +128,8 @@ class EstimateRequest(_message.Message):
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
     _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
+    _WhichOneofReturnType__falls: _TypeAlias = _typing.Literal["falls"]  # noqa: Y015
+    _WhichOneofArgType__falls: _TypeAlias = _typing.Literal["_falls", b"_falls"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__threads: _TypeAlias = _typing.Literal["threads"]  # noqa: Y015
@@ -138,6 +146,8 @@ class EstimateRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_version) -> _WhichOneofReturnType__engine_version | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__falls) -> _WhichOneofReturnType__falls | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
@@ -240,7 +250,7 @@ class BatchEstimateRequest(_message.Message):
     def requests(self) -> _containers.RepeatedCompositeFieldContainer[Global___EstimateRequest]:
         """Up to 500, with up to 5,000 combatants, 100,000,000 fights and an hour of time budgets between them.
         A `precision` counts as the most fights that it can need, and `by_skill` as four times the fights.
-        Planning counts as the most fights that its effort allows.
+        Planning counts as the most fights that its effort allows. Their `falls` may come to 3 MiB, counted at their largest.
         """
 
     def __init__(
@@ -658,6 +668,75 @@ class AppraiseGearResponse(_message.Message):
 Global___AppraiseGearResponse: _TypeAlias = AppraiseGearResponse  # noqa: Y015
 
 @_typing.final
+class ImportMapRequest(_message.Message):
+    """Asks for the map in a Universal VTT file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VTT_TEXT_FIELD_NUMBER: _builtins.int
+    SQUARE_FIELD_NUMBER: _builtins.int
+    OPEN_DOORS_FIELD_NUMBER: _builtins.int
+    vtt_text: _builtins.str
+    """The JSON text of a `.dd2vtt`, `.uvtt` or `.df2vtt` file. Remove its `image` first, or the request will usually be
+    too large. Required.
+    """
+    square: _builtins.float
+    """The metres in one square of the file, over 0 and up to 256. Default 1."""
+    open_doors: _builtins.bool
+    """Whether its doors start open. Default false."""
+    def __init__(
+        self,
+        *,
+        vtt_text: _builtins.str = ...,
+        square: _builtins.float | None = ...,
+        open_doors: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_open_doors", b"_open_doors", "_square", b"_square", "open_doors", b"open_doors", "square", b"square"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_open_doors", b"_open_doors", "_square", b"_square", "open_doors", b"open_doors", "square", b"square", "vtt_text", b"vtt_text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__open_doors: _TypeAlias = _typing.Literal["open_doors"]  # noqa: Y015
+    _WhichOneofArgType__open_doors: _TypeAlias = _typing.Literal["_open_doors", b"_open_doors"]  # noqa: Y015
+    _WhichOneofReturnType__square: _TypeAlias = _typing.Literal["square"]  # noqa: Y015
+    _WhichOneofArgType__square: _TypeAlias = _typing.Literal["_square", b"_square"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__open_doors) -> _WhichOneofReturnType__open_doors | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__square) -> _WhichOneofReturnType__square | None: ...
+
+Global___ImportMapRequest: _TypeAlias = ImportMapRequest  # noqa: Y015
+
+@_typing.final
+class ImportMapResponse(_message.Message):
+    """An imported map."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MAP_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def map(self) -> _scenario_pb2.Map:
+        """Its size, walls, windows and doors, in metres."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
+        """What may not be as the file's author meant it."""
+
+    def __init__(
+        self,
+        *,
+        map: _scenario_pb2.Map | None = ...,
+        warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["map", b"map"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["map", b"map", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportMapResponse: _TypeAlias = ImportMapResponse  # noqa: Y015
+
+@_typing.final
 class ListRulesetsRequest(_message.Message):
     """Asks for the rulesets."""
 
@@ -892,6 +971,13 @@ class Limits(_message.Message):
     FIGHTS_AT_ONCE_FIELD_NUMBER: _builtins.int
     ANSWER_SECONDS_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    MAP_METRES_FIELD_NUMBER: _builtins.int
+    MAP_SEGMENTS_FIELD_NUMBER: _builtins.int
+    MAP_DOORS_FIELD_NUMBER: _builtins.int
+    MAP_AREAS_FIELD_NUMBER: _builtins.int
+    MAP_FILE_BYTES_FIELD_NUMBER: _builtins.int
+    BLOCKING_SQUARES_FIELD_NUMBER: _builtins.int
+    BLOCKING_SIZE_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
@@ -1014,6 +1100,20 @@ class Limits(_message.Message):
     """Seconds of `answer_time`."""
     effort: _builtins.int
     """`effort`."""
+    map_metres: _builtins.int
+    """A map's width, and its height, in metres."""
+    map_segments: _builtins.int
+    """A map's walls, windows and doors together."""
+    map_doors: _builtins.int
+    """A map's doors."""
+    map_areas: _builtins.int
+    """A map's named rectangles."""
+    map_file_bytes: _builtins.int
+    """Bytes in a Universal VTT file that a client reads, with its picture."""
+    blocking_squares: _builtins.int
+    """Squares in an open field with `blocking`."""
+    blocking_size: _builtins.int
+    """A member's `size` with `blocking`."""
     def __init__(
         self,
         *,
@@ -1078,10 +1178,17 @@ class Limits(_message.Message):
         fights_at_once: _builtins.int = ...,
         answer_seconds: _builtins.int = ...,
         effort: _builtins.int = ...,
+        map_metres: _builtins.int = ...,
+        map_segments: _builtins.int = ...,
+        map_doors: _builtins.int = ...,
+        map_areas: _builtins.int = ...,
+        map_file_bytes: _builtins.int = ...,
+        blocking_squares: _builtins.int = ...,
+        blocking_size: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "blocking_size", b"blocking_size", "blocking_squares", b"blocking_squares", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "map_areas", b"map_areas", "map_doors", b"map_doors", "map_file_bytes", b"map_file_bytes", "map_metres", b"map_metres", "map_segments", b"map_segments", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

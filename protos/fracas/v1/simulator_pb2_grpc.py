@@ -81,6 +81,11 @@ class SimulatorServiceStub:
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearRequest.SerializeToString,
                 response_deserializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearResponse.FromString,
                 _registered_method=True)
+        self.ImportMap = channel.unary_unary(
+                '/fracas.v1.SimulatorService/ImportMap',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.ImportMapRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.ImportMapResponse.FromString,
+                _registered_method=True)
         self.ListRulesets = channel.unary_unary(
                 '/fracas.v1.SimulatorService/ListRulesets',
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.ListRulesetsRequest.SerializeToString,
@@ -165,6 +170,13 @@ class SimulatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ImportMap(self, request, context):
+        """Converts a Universal VTT file to a map, for a scenario's `map`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListRulesets(self, request, context):
         """Lists the rulesets and their switches.
         """
@@ -233,6 +245,11 @@ def add_SimulatorServiceServicer_to_server(servicer, server):
                     servicer.AppraiseGear,
                     request_deserializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearRequest.FromString,
                     response_serializer=fracas_dot_v1_dot_simulator__pb2.AppraiseGearResponse.SerializeToString,
+            ),
+            'ImportMap': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportMap,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.ImportMapRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.ImportMapResponse.SerializeToString,
             ),
             'ListRulesets': grpc.unary_unary_rpc_method_handler(
                     servicer.ListRulesets,
@@ -494,6 +511,33 @@ class SimulatorService:
             '/fracas.v1.SimulatorService/AppraiseGear',
             fracas_dot_v1_dot_simulator__pb2.AppraiseGearRequest.SerializeToString,
             fracas_dot_v1_dot_simulator__pb2.AppraiseGearResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportMap(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/ImportMap',
+            fracas_dot_v1_dot_simulator__pb2.ImportMapRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.ImportMapResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -56,6 +56,8 @@ class SimulatorServiceStub:
     """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`."""
     AppraiseGear: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]
     """Calculates the value of a scenario's gear, and says who can craft it."""
+    ImportMap: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ImportMapRequest, _simulator_pb2.ImportMapResponse]
+    """Converts a Universal VTT file to a map, for a scenario's `map`."""
     ListRulesets: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]
     """Lists the rulesets and their switches."""
     ListBestiaries: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ListBestiariesRequest, _simulator_pb2.ListBestiariesResponse]
@@ -86,6 +88,8 @@ class SimulatorServiceAsyncStub(SimulatorServiceStub):
     """Plays styles and scripts against each other, and says which is stronger. For agents, see `AgentService`."""
     AppraiseGear: _aio.UnaryUnaryMultiCallable[_simulator_pb2.AppraiseGearRequest, _simulator_pb2.AppraiseGearResponse]  # type: ignore[assignment]
     """Calculates the value of a scenario's gear, and says who can craft it."""
+    ImportMap: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ImportMapRequest, _simulator_pb2.ImportMapResponse]  # type: ignore[assignment]
+    """Converts a Universal VTT file to a map, for a scenario's `map`."""
     ListRulesets: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListRulesetsRequest, _simulator_pb2.ListRulesetsResponse]  # type: ignore[assignment]
     """Lists the rulesets and their switches."""
     ListBestiaries: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ListBestiariesRequest, _simulator_pb2.ListBestiariesResponse]  # type: ignore[assignment]
@@ -167,6 +171,14 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.AppraiseGearResponse, _abc.Awaitable[_simulator_pb2.AppraiseGearResponse]]:
         """Calculates the value of a scenario's gear, and says who can craft it."""
+
+    @_abc_1.abstractmethod
+    def ImportMap(
+        self,
+        request: _simulator_pb2.ImportMapRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.ImportMapResponse, _abc.Awaitable[_simulator_pb2.ImportMapResponse]]:
+        """Converts a Universal VTT file to a map, for a scenario's `map`."""
 
     @_abc_1.abstractmethod
     def ListRulesets(

@@ -14,6 +14,7 @@ from fracas_server.routes import rpc
 from fracas_sim import limits, rulesets
 from fracas_sim.catalogue.gear import appraise_gear
 from fracas_sim.catalogue.listings import list_bestiaries, list_rulesets
+from fracas_sim.catalogue.map_import import import_map
 from fracas_sim.estimates.batch import BatchEstimation
 from fracas_sim.estimates.estimate import Estimation
 from fracas_sim.exact_odds.answer import calculate_odds
@@ -95,6 +96,10 @@ class SimulatorService:
     @rpc(CallKind.CALLS, can_validate=True)
     async def AppraiseGear(self, request: pb.AppraiseGearRequest, call: CallContext) -> pb.AppraiseGearResponse:
         return await call.to_thread(appraise_gear, request, call.cancel, self._bestiaries)
+
+    @rpc(CallKind.CALLS)
+    async def ImportMap(self, request: pb.ImportMapRequest, call: CallContext) -> pb.ImportMapResponse:
+        return await call.to_thread(import_map, request, call.cancel)
 
     @rpc(CallKind.LOOKUPS, can_validate=True)
     async def ListBestiaries(self, request: pb.ListBestiariesRequest, call: CallContext) -> pb.ListBestiariesResponse:

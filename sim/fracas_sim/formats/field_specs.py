@@ -95,6 +95,7 @@ REQUIRED = {
 
 SPEEDS = {"Member.speed", "Condition.speed"}  # Under action points these are not distances.
 METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapon.blast"}
+METRES |= {"Map.width", "Map.height"}
 METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", *SPEEDS}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 PROPORTIONS = {"Study.confidence", "Tune.target", "Tune.tolerance", "Bounds.min", "Bounds.max"}  # These may end in %.

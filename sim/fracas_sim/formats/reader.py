@@ -8,8 +8,9 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescript
 from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Scenario
+from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError, Problems, escape_unprintable, invalid_input, join_path, quote
-from fracas_sim.formats import field_specs, plan_shorthand, scalars, study_shorthand
+from fracas_sim.formats import field_specs, map_shorthand, plan_shorthand, scalars, study_shorthand
 from fracas_sim.formats.speeds import validate_speeds
 from fracas_sim.formats.yaml_nodes import Document, Node, list_node, mapping_node
 
@@ -36,15 +37,25 @@ class _Field:
         self.repeated, self.message = field.is_repeated, field.message_type
         self.max_items, _what = field_specs.MAX_LIST_LENGTHS.get(self.full_name, (0, ""))
         self.convert = _converter(field, self.full_name)
-        expanders, oneof = study_shorthand.EXPANDERS | plan_shorthand.EXPANDERS, field.containing_oneof
+        expanders = study_shorthand.EXPANDERS | plan_shorthand.EXPANDERS | {"Map": map_shorthand.expand_map}
+        oneof = field.containing_oneof
         self.expand = expanders.get(self.full_name) or expanders.get(self.message.name if self.message else "")
         self.oneof = oneof.name if oneof and len(oneof.fields) > 1 else ""  # An optional field is a oneof by itself.
 
 
 def read_message(text: str, kind: type[M], path: str, problems: Problems) -> M:
     """Read as much as possible. Errors go to `problems`, and are raised only if nothing can be read."""
+    return read_document(parse_document(text, kind, problems.cancel), kind, path, problems)
+
+
+def parse_document(text: str, kind: type[Message], cancel: Cancel, *, is_editable: bool = False) -> Document:
+    parse = study_shorthand.parse_study_document if kind.DESCRIPTOR.name == "Study" else Document
+    return parse(text, cancel, is_editable)
+
+
+def read_document(document: Document, kind: type[M], path: str, problems: Problems) -> M:
+    """Like `read_message`, for text that is already parsed."""
     descriptor = cast(Descriptor, kind.DESCRIPTOR)
-    document = (study_shorthand.parse_study_document if descriptor.name == "Study" else Document)(text, problems.cancel)
     root, (what, keys) = document.root, _DOCUMENTS[descriptor.name]
     if root is not None and descriptor.name == "Study" and study_shorthand.is_scenario(root):
         root = mapping_node(root.line, scenario=root)
@@ -99,7 +110,11 @@ class _Reader:
         for field, (key, value) in self._entries(node, descriptor, path).items():
             inner = join_path(path, field.name)
             self._problems.lines[inner] = key.line
+            if self._document.is_editable:
+                self._document.entries[inner] = key, value
             if value.text in _NULL_WORDS and self._is_absent(value, field):
+                if field.full_name in ("Scenario.map", "Map.drawing"):
+                    self._problems.attempt(inner, map_shorthand.validate_absent, key, self._document)
                 if field.oneof != "kind":
                     continue
                 value = mapping_node(key.line)  # A bare `weights:` means the defaults.
@@ -193,6 +208,8 @@ class _Reader:
         try:
             if field.message is not None:
                 return self.read_message(node, field.message, path)
+            if field.full_name == "Map.drawing":
+                return map_shorthand.drawing_text(node, self._document)
             if node.text is not None:
                 value = field.convert(node.text)
                 if field.full_name in field_specs.TARGET_NUMBERS and node.text[:1].isalpha():
@@ -260,6 +277,8 @@ def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
         return functools.partial(_parse_enum, field.enum_type, field.name.replace("_", " "))
     if field.type == FieldDescriptor.TYPE_BOOL:
         return lambda text: scalars.parse_word(text, "switch value", scalars.SWITCH_WORDS)
+    if full_name == "Map.square":
+        return scalars.parse_length
     if field.type == FieldDescriptor.TYPE_DOUBLE:
         is_proportion = full_name in field_specs.PROPORTIONS
         return scalars.parse_proportion if is_proportion else lambda text: float(scalars.parse_number(text))

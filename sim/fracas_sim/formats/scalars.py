@@ -163,13 +163,22 @@ def parse_metres(text: str) -> int:
     """Whole metres, a range word (C3), or any number with its unit, which is rounded to whole metres."""
     if text[:1].isalpha():
         return parse_word(text, "distance", RANGE_WORDS)
-    number, unit = _split_unit(text)
-    if not unit:
+    if not _split_unit(text)[1]:
         return parse_int(text)
+    return int(_to_metres(text).to_integral_value(ROUND_HALF_UP))
+
+
+def parse_length(text: str) -> float:
+    """Metres, or a number with its unit. It may be a fraction of a metre."""
+    return float(_to_metres(text) if _split_unit(text)[1] else parse_number(text))
+
+
+def _to_metres(text: str) -> Decimal:
+    number, unit = _split_unit(text)
     if unit not in _METRES | _FEET:
         raise ParseError(f"the unit {quote(unit)} is not known; write metres or feet, as in 12 m or 40 ft")
     reject_dotted_thousands(number)
-    return int((parse_number(number) * (_METRES_IN_A_FOOT if unit in _FEET else 1)).to_integral_value(ROUND_HALF_UP))
+    return parse_number(number) * (_METRES_IN_A_FOOT if unit in _FEET else 1)
 
 
 def is_in_feet(text: str) -> bool:

@@ -20,15 +20,15 @@ _MEAN_MEASURES = [word for word, n in scalars.enum_words(Measure.DESCRIPTOR).ite
 _HOURS = re.compile(r"([0-9.]++) ?(?:h|hrs?|hours?)", re.IGNORECASE)
 
 
-def parse_study_document(text: str, cancel: Cancel) -> Document:
+def parse_study_document(text: str, cancel: Cancel, is_editable: bool = False) -> Document:
     """YAML reads a path that starts with `*` as an alias, so if parsing fails, quote such paths and try again."""
     try:
-        return Document(text, cancel)
+        return Document(text, cancel, is_editable)
     except InvalidInput:
         quoted = _BARE_WILDCARD.sub(lambda match: f'{match[1]}"{match[2].rstrip()}" ', text)
         if quoted == text:
             raise
-    return Document(quoted, cancel)
+    return Document(quoted, cancel, is_editable)
 
 
 def is_scenario(root: Node) -> bool:

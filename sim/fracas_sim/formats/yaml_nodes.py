@@ -69,9 +69,9 @@ def mapping_node(line: int, /, **values: Node) -> Node:
 
 
 class Document:
-    """The parsed text. `root` is None if it holds nothing."""
+    """The parsed text. `root` is None if it holds nothing. An editable one can `replace` its scalars."""
 
-    def __init__(self, text: str, cancel: Cancel) -> None:
+    def __init__(self, text: str, cancel: Cancel, is_editable: bool = False) -> None:
         validate_size(text)
         text = text.removeprefix("\ufeff").removesuffix("\x1a")
         if text.lstrip().startswith("```"):  # Pasted from a chat.
@@ -88,8 +88,10 @@ class Document:
             text = _BLANK_LINE_TABS.sub("", re.sub(r"(?m)^[ \t]+", "", text) if self.is_json else text)
         self._text = text
         self._lines: list[str] = []
+        self.is_editable, self._events = is_editable, dict[Node, Any]()
+        self.entries: dict[str, tuple[Node, Node]] = {}  # If editable, the reader notes each field's key and value.
         try:
-            self.root = _build_tree(text, cancel)
+            self.root = _build_tree(text, cancel, self._events if is_editable else None)
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
         except UnicodeDecodeError:
@@ -102,6 +104,23 @@ class Document:
     def line(self, number: int) -> str:
         self._lines = self._lines or _LINE_BREAK.split(self._text)
         return self._lines[number - 1] if number <= len(self._lines) else ""
+
+    def is_in_text(self, scalar: Node) -> bool:
+        """False for a node that was made in expanding a short form."""
+        return scalar in self._events
+
+    def replace(self, replacements: dict[Node, str]) -> str:
+        """The text, with each of these scalars replaced by one line. Anchors stay, and no other line moves."""
+        line_starts = [0, *(line_break.end() for line_break in _LINE_BREAK.finditer(self._text))]
+        text, edits = self._text, []
+        for node, replacement in replacements.items():
+            event = self._events[node]
+            start, end = (line_starts[mark.line] + mark.column for mark in (event.start_mark, event.end_mark))
+            anchor = f"&{event.anchor} " if event.anchor else ""
+            edits.append((start, end, anchor + replacement + "\n" * (event.end_mark.line - event.start_mark.line)))
+        for start, end, replacement in sorted(edits, reverse=True):
+            text = text[:start] + replacement + text[end:]
+        return text
 
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> InvalidInput:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
@@ -139,7 +158,7 @@ def _join_surrogates(escape: re.Match[str]) -> str:
     return escape[0] if len(escape[0]) == 2 else str(json.loads(f'"{escape[0].lower()}"'))
 
 
-def _build_tree(text: str, cancel: Cancel) -> Node | None:
+def _build_tree(text: str, cancel: Cancel, scalar_events: dict[Node, Any] | None) -> Node | None:
     documents = list_node(0, [])
     parent, stack = documents, list[tuple[Node, Any]]()
     anchors: dict[str, Node] = {}
@@ -151,6 +170,8 @@ def _build_tree(text: str, cancel: Cancel) -> Node | None:
         if kind is yaml.ScalarEvent:
             node = Node(line, event.value, not event.style and event.tag is None)
             size, values = size + len(event.value), values + 1
+            if scalar_events is not None:
+                scalar_events[node] = event
             if event.tag or event.anchor:
                 _apply_tag_and_anchor(event, node, anchors)
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:

@@ -26,6 +26,7 @@ from fracas.v1.tournament_pb2 import TournamentScenario
 from fracas_sim import limits, rulesets
 from fracas_sim.errors import InvalidInput, ParseError, Problems, invalid_input
 from fracas_sim.formats import files, scalars
+from fracas_sim.request_builders.map_files import read_with_maps
 from fracas_sim.scenario.bestiary import bestiary
 from fracas_sim.scenario.validate.warnings import warn_of_target_words
 
@@ -61,6 +62,7 @@ class EstimateOptions(TypedDict, total=False):
     bestiaries: Bestiaries
     by_skill: bool | None
     lookahead_budget: float | None
+    falls: bool | None
 
 
 class ReplayOptions(TypedDict, total=False):
@@ -171,6 +173,8 @@ def with_source(request: R, scenario: Source) -> R:
         if scenario.ByteSize() > limits.SCENARIO_BYTES:
             raise files.too_large_error()
         request.scenario.CopyFrom(scenario)
+    elif isinstance(scenario, os.PathLike):
+        request.scenario_text = read_with_maps(scenario, Scenario)
     else:
         request.scenario_text = read_text(scenario, "a scenario is a Scenario")
     return request

@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 from typing import TypedDict
 
-from fracas.v1.scenario_pb2 import Problem
+from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.study_pb2 import Study, StudyRequest
 from fracas_sim import limits
 from fracas_sim.errors import InvalidInput, Problems, quote
 from fracas_sim.formats.reader import read_message
 from fracas_sim.request_builders.estimate import Bestiaries, read_text, validate_options
+from fracas_sim.request_builders.map_files import include_maps, named_path, read_with_maps
 from fracas_sim.studies.scenario_refs import scenario_refs
 
 StudySource = Study | StudyRequest | str | os.PathLike[str]
@@ -25,6 +26,7 @@ class StudyOptions(TypedDict, total=False):
     effort: int | None
     engine_version: int | None
     bestiaries: Bestiaries
+    falls: bool | None
 
 
 def study_request(study: StudySource, options: StudyOptions) -> StudyRequest:
@@ -36,24 +38,33 @@ def study_request(study: StudySource, options: StudyOptions) -> StudyRequest:
         request.MergeFrom(given)
     elif isinstance(study, Study):
         request.study.CopyFrom(study)
+    elif isinstance(study, os.PathLike):
+        request.study_text = read_with_maps(study, Study)
+        add_files(request, Path(study).parent)
     else:
         request.study_text = read_text(study, "a study is a Study")
-        if isinstance(study, os.PathLike):
-            add_files(request, Path(study).parent)
     return request
 
 
 def add_files(request: StudyRequest, folder: Path) -> None:
-    """Read the files that the study's text names, from that folder."""
+    """Read the files that the study's text names, from that folder, and the maps that those files name."""
     problems, errors = Problems(), list[Problem]()
     for path, ref in scenario_refs(read_message(request.study_text, Study, "", problems)):
         if ref.HasField("file") and ref.file not in request.files and len(request.files) <= limits.STUDY_FILES:
-            file = folder / os.path.expanduser(ref.file.replace("\\", "/").replace("\0", ""))  # noqa: PTH111
+            file = named_path(folder, ref.file)
             try:
                 content = read_text(file, "")
-                request.files[ref.file] = content
             except InvalidInput as error:
                 cause = f"{quote(str(file))}: {error.problems[0].message}"
                 errors.append(Problem(field=path, line=problems.line_of(path), message=cause))
+                continue
+            try:
+                request.files[ref.file] = include_maps(content, Scenario, file.parent)
+            except InvalidInput as error:
+                request.files[ref.file], part = content, f'files["{ref.file}"]'
+                errors += [
+                    Problem(field=f"{part}.{p.field}".rstrip("."), line=p.line, message=p.message)
+                    for p in error.problems
+                ]
     if errors:
         raise InvalidInput([*problems.invalid_input().problems, *errors])

@@ -28,6 +28,7 @@ from support.http_client import (
     receive,
     send,
 )
+from support.vtt_files import vtt
 from tools.local_server import local_server
 
 TEXT = AMBUSH.read_text().replace("Crew", "Équipe <b>⚔")
@@ -41,6 +42,7 @@ REQUESTS = {
     "ExportTurn": pb.ExportTurnRequest(replay={"scenario_text": TEXT}, turn=2),
     "CalculateOdds": pb.CalculateOddsRequest(question_text="2d6!+1"),
     "AppraiseGear": pb.AppraiseGearRequest(scenario_text=TEXT),
+    "ImportMap": pb.ImportMapRequest(vtt_text=vtt(), square=1.5),
     "ListRulesets": pb.ListRulesetsRequest(),
     "ListBestiaries": pb.ListBestiariesRequest(),
     "GetServerInfo": pb.GetServerInfoRequest(),

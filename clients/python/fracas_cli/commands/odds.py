@@ -90,6 +90,7 @@ def odds(
     if file and (len(words) > 1 or house_rule or any(given)):
         fail("a file holds the whole question, so leave out the other words and flags", INVALID)
     inputs, problems = Inputs(file, bestiary, {} if file else _FLAGS), Problems()
+    inputs.kind = None
     with inputs.exit_if_invalid(), connection.connect(server) as simulator:
         question = inputs.text if file else _build_question(words, given[0], given[1], house_rule or [], problems)
         if isinstance(question, OddsQuestion) and not question.rules and given[0].keys() & _BESTIARY_KEYS:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from fracas.v1.scenario_pb2 import Problem
-from fracas.v1.study_pb2 import StudyRequest
+from fracas.v1.study_pb2 import Study, StudyRequest
 from fracas_cli import connection, output
 from fracas_cli.exit_codes import result_exit_code
 from fracas_cli.flag_types import count_option
@@ -28,6 +28,8 @@ _FILE_FIELD = re.compile(r'files\["(.*?)"\](?:\.(.*))?', re.DOTALL)
 
 class StudyInputs(Inputs):
     """A study's file, and the scenario files that it names."""
+
+    kind = Study
 
     def __init__(self, file: str, bestiary_files: list[str] | None) -> None:
         super().__init__(file, bestiary_files)
@@ -68,6 +70,7 @@ def study(
     """Run a study: a day of fights, a comparison, weights, a sweep, the tuner or a check."""
     inputs = StudyInputs(file, bestiary)
     options = StudyOptions(fights=fights, seed=seed, threads=threads, effort=effort, engine_version=engine_version)
+    options["falls"] = None if html is None else True
     with inputs.exit_if_invalid():
         request = inputs.request
         outputs = Outputs(html, csv, inputs.files, as_json=as_json)

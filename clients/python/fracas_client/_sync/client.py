@@ -110,6 +110,7 @@ class Client:
     play_tournament = _blocking(Calls.play_tournament)
     play_match = _blocking(Calls.play_match)
     appraise_gear = _blocking(Calls.appraise_gear)
+    import_map = _blocking(Calls.import_map)
     list_rulesets = _blocking(Calls.list_rulesets)
     list_bestiaries = _blocking(Calls.list_bestiaries)
     server_info = _blocking(Calls.server_info)

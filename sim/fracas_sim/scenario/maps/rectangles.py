@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from fracas.v1.scenario_pb2 import Area
 
-Line = tuple[float, float, float, float]  # x1, y1, x2, y2
 Rectangle = tuple[int, int, int, int]  # Left, top, right and bottom, as grid lines.
 
 
@@ -38,8 +37,8 @@ def mark(areas: Iterable[Area], width: int, height: int) -> NDArray[np.bool_]:
     return marked
 
 
-def outline(marked: NDArray[np.bool_]) -> list[Line]:
-    """The edges between marked and unmarked squares, joined into the longest segments."""
+def outline(marked: NDArray[np.bool_]) -> list[tuple[int, int, int, int]]:
+    """The edges between marked and unmarked squares, joined into the longest segments: x1, y1, x2, y2."""
     horizontal = row_runs(np.diff(marked, axis=0, prepend=False, append=False))
     vertical = row_runs(np.diff(marked.T, axis=0, prepend=False, append=False))
     return [(x1, y, x2, y) for y, x1, x2 in horizontal] + [(x, y1, x, y2) for x, y1, y2 in vertical]

@@ -10,11 +10,10 @@ from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.formats.field_specs import SEGMENT_DECIMALS
 from fracas_sim.scenario.maps import rectangles
 from fracas_sim.scenario.maps.door_entries import merge_doors
-from fracas_sim.scenario.maps.drawing import read_drawing, whole_metres
+from fracas_sim.scenario.maps.drawing.reader import read_drawing, whole_metres
 
 A = TypeVar("A", Area, NamedArea)
 
-_SOURCES = ("drawing", "file", "imported")
 _FILE_REFUSED = (
     "only a scenario that is itself a file may name a map file, and text, a message or a study's change may not; "
     "give the scenario's path, or import the map first with `fracas map --yaml` or ImportMap"
@@ -26,7 +25,7 @@ def resolve_map(given: Map, problems: Problems) -> Map | None:
 
     Returns None if the map has an error. It never opens a file, and resolving its result again changes nothing.
     """
-    if any(problems.has_errors_within(f"map.{name}") for name in (*_SOURCES, "square")):
+    if any(problems.has_errors_within(f"map.{name}") for name in ("drawing", "file", "imported", "square")):
         return None
     resolved, errors, warnings = _resolve_serialised(given.SerializeToString())
     was_read = not problems.has_errors_within("map")
@@ -53,10 +52,10 @@ def _resolve_serialised(given: bytes) -> tuple[bytes, list[Problem], list[Proble
 
 def _read_source(given: Map, problems: Problems) -> Map | None:
     """The size, and all else that a drawing or an imported file stands for."""
-    square, sources = given.square if given.HasField("square") else 1, list(filter(given.HasField, _SOURCES))
+    square = given.square if given.HasField("square") else 1
     if given.HasField("file"):
         problems.add_error("map.file", _FILE_REFUSED)
-    elif len(sources) > 1:
+    elif given.HasField("drawing") and given.HasField("imported"):
         problems.add_error("map.drawing", "give only one of drawing and file")
     elif not 0 < square <= limits.MAP_METRES:
         problems.add_error("map.square", f"this must be over 0, and at most the limit of {limits.MAP_METRES} m")
@@ -131,7 +130,9 @@ def _add_lists(given: Map, resolved: Map, problems: Problems) -> None:
     resolved.solid.extend(_on_map(given.solid, resolved, "map.solid", problems))
     if len(resolved.areas) > limits.MAP_AREAS:
         problems.add_error("map.areas", f"the map is over the limit of {limits.MAP_AREAS:,} rectangles of areas")
-    if resolved.solid:
+    if len(resolved.solid) > limits.MAP_SEGMENTS:
+        problems.add_error("map", f"the map is over the limit of {limits.MAP_SEGMENTS:,} solid rectangles")
+    elif resolved.solid:
         present = {(wall.x1, wall.y1, wall.x2, wall.y2) for wall in resolved.walls}
         for x1, y1, x2, y2 in rectangles.outline(rectangles.mark(resolved.solid, resolved.width, resolved.height)):
             if (x1, y1, x2, y2) not in present:

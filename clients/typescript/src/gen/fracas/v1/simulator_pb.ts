@@ -21,7 +21,7 @@ import type { Event } from "./replay_pb.js";
 import { file_fracas_v1_replay } from "./replay_pb.js";
 import type { Ruleset, RulesetInfo, SwitchInfo } from "./rules_pb.js";
 import { file_fracas_v1_rules } from "./rules_pb.js";
-import type { Problem, Scenario } from "./scenario_pb.js";
+import type { Map, Problem, Scenario } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { Tactics_Style } from "./tactics_pb.js";
 import { file_fracas_v1_tactics } from "./tactics_pb.js";
@@ -35,7 +35,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/simulator.proto.
  */
 export const file_fracas_v1_simulator: GenFile = /*@__PURE__*/
-  fileDesc("ChlmcmFjYXMvdjEvc2ltdWxhdG9yLnByb3RvEglmcmFjYXMudjEi9gMKD0VzdGltYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIQCgZmaWdodHMYAyABKARIARITCglwcmVjaXNpb24YBCABKAFIARIwCgt0aW1lX2J1ZGdldBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkgBEhEKBHNlZWQYBiABKARIAogBARIXCgpjb25maWRlbmNlGAcgASgBSAOIAQESFAoHdGhyZWFkcxgIIAEoBUgEiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAkgASgNSAWIAQESJwoKYmVzdGlhcmllcxgKIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRIVCghieV9za2lsbBgLIAEoCEgGiAEBEjMKEGxvb2thaGVhZF9idWRnZXQYDCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SEwoGZWZmb3J0GA0gASgNSAeIAQFCCAoGc291cmNlQgYKBHNpemVCBwoFX3NlZWRCDQoLX2NvbmZpZGVuY2VCCgoIX3RocmVhZHNCEQoPX2VuZ2luZV92ZXJzaW9uQgsKCV9ieV9za2lsbEIJCgdfZWZmb3J0IjkKEEVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUiRAoVU3RyZWFtRXN0aW1hdGVSZXF1ZXN0EisKB3JlcXVlc3QYASABKAsyGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0Il8KFlN0cmVhbUVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSEAoIcHJvZ3Jlc3MYAiABKAESDAoEZG9uZRgDIAEoCCJEChRCYXRjaEVzdGltYXRlUmVxdWVzdBIsCghyZXF1ZXN0cxgBIAMoCzIaLmZyYWNhcy52MS5Fc3RpbWF0ZVJlcXVlc3QiQAoVQmF0Y2hFc3RpbWF0ZVJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5mcmFjYXMudjEuQmF0Y2hSZXN1bHQiWAoLQmF0Y2hSZXN1bHQSJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSIgoGZmF1bHRzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0ihgEKD1ZhbGlkYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSKSAQoQVmFsaWRhdGVSZXNwb25zZRINCgV2YWxpZBgBIAEoCBIiCgZmYXVsdHMYAiADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIkCgh3YXJuaW5ncxgDIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEiUKCHNjZW5hcmlvGAQgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvIo4CCg1SZXBsYXlSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEhEKBHNlZWQYAyABKARIAYgBARISCgVmaWdodBgEIAEoBEgCiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAUgASgNSAOIAQESJwoKYmVzdGlhcmllcxgGIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRITCgZlZmZvcnQYByABKA1IBIgBAUIICgZzb3VyY2VCBwoFX3NlZWRCCAoGX2ZpZ2h0QhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0IjIKDlJlcGxheVJlc3BvbnNlEiAKBmV2ZW50cxgBIAMoCzIQLmZyYWNhcy52MS5FdmVudCJZChFFeHBvcnRUdXJuUmVxdWVzdBIoCgZyZXBsYXkYASABKAsyGC5mcmFjYXMudjEuUmVwbGF5UmVxdWVzdBIRCgR0dXJuGAIgASgFSACIAQFCBwoFX3R1cm4iUgoSRXhwb3J0VHVyblJlc3BvbnNlEiUKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvEhUKDXNjZW5hcmlvX3RleHQYAiABKAkijwEKFENhbGN1bGF0ZU9kZHNSZXF1ZXN0EisKCHF1ZXN0aW9uGAEgASgLMhcuZnJhY2FzLnYxLk9kZHNRdWVzdGlvbkgAEhcKDXF1ZXN0aW9uX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSI2ChVDYWxjdWxhdGVPZGRzUmVzcG9uc2USHQoEb2RkcxgBIAEoCzIPLmZyYWNhcy52MS5PZGRzIooBChNBcHByYWlzZUdlYXJSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEicKCmJlc3RpYXJpZXMYAyADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlIj8KFEFwcHJhaXNlR2VhclJlc3BvbnNlEicKBXNpZGVzGAEgAygLMhguZnJhY2FzLnYxLlNpZGVBcHByYWlzYWwiFQoTTGlzdFJ1bGVzZXRzUmVxdWVzdCJpChRMaXN0UnVsZXNldHNSZXNwb25zZRIoCghydWxlc2V0cxgBIAMoCzIWLmZyYWNhcy52MS5SdWxlc2V0SW5mbxInCghzd2l0Y2hlcxgCIAMoCzIVLmZyYWNhcy52MS5Td2l0Y2hJbmZvInIKFUxpc3RCZXN0aWFyaWVzUmVxdWVzdBImCgVydWxlcxgBIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0SACIAQESJwoKYmVzdGlhcmllcxgCIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZfcnVsZXMiQQoWTGlzdEJlc3RpYXJpZXNSZXNwb25zZRInCgpiZXN0aWFyaWVzGAEgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5IhYKFEdldFNlcnZlckluZm9SZXF1ZXN0IsQBChVHZXRTZXJ2ZXJJbmZvUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRIWCg5lbmdpbmVfdmVyc2lvbhgCIAEoDRIPCgd0aHJlYWRzGAMgASgFEiQKCHJ1bGVzZXRzGAQgAygOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSKAoGc3R5bGVzGAUgAygOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R5bGUSIQoGbGltaXRzGAYgASgLMhEuZnJhY2FzLnYxLkxpbWl0cyLfCQoGTGltaXRzEhYKDnNjZW5hcmlvX2J5dGVzGAEgASgFEhcKD3NjZW5hcmlvX3ZhbHVlcxgCIAEoBRIPCgduZXN0aW5nGAMgASgFEhMKC25hbWVfbGVuZ3RoGAQgASgFEg0KBXNpZGVzGAUgASgFEhIKCmNvbWJhdGFudHMYBiABKAUSDwoHd2VhcG9ucxgHIAEoBRIMCgRkaWNlGAggASgFEg0KBWZhY2VzGAkgASgFEg4KBmZpZ3VyZRgKIAEoBRISCgpjb29yZGluYXRlGAsgASgFEg0KBXNwZWVkGAwgASgFEhEKCWFkdmFudGFnZRgNIAEoBRIKCgJhcBgOIAEoBRIOCgZyb3VuZHMYDyABKAUSDgoGZmlnaHRzGBAgASgEEhYKDmJ1ZGdldF9zZWNvbmRzGBEgASgFEg8KB3RocmVhZHMYEiABKAUSFgoOYmF0Y2hfcmVxdWVzdHMYEyABKAUSGAoQYmF0Y2hfY29tYmF0YW50cxgUIAEoBRIVCg1yZXF1ZXN0X2J5dGVzGBUgASgFEhEKCWFiaWxpdGllcxgWIAEoBRISCgpjb25kaXRpb25zGBcgASgFEhEKCW11dGF0aW9ucxgYIAEoBRIOCgZncm91bmQYGSABKAUSEgoKb2JqZWN0aXZlcxgaIAEoBRIUCgxkYW1hZ2VfdGFrZW4YGyABKAUSGgoSZGVzY3JpcHRpb25fbGVuZ3RoGBwgASgFEhIKCmJlc3RpYXJpZXMYHSABKAUSGAoQYmVzdGlhcnlfZW50cmllcxgeIAEoBRIUCgxzY3JpcHRfbGluZXMYHyABKAUSFAoMc2NyaXB0X3Rlc3RzGCAgASgFEhoKEnNjcmlwdF90ZXh0X2xlbmd0aBghIAEoBRIVCg1maWdodF9udW1iZXJzGCIgASgEEhQKDHN0dWR5X2ZpZ2h0cxgjIAEoBBITCgtzdHVkeV9maWxlcxgkIAEoBRITCgtzdHVkeV9ieXRlcxglIAEoBRITCgtwYXRoX2xlbmd0aBgmIAEoBRIPCgdjaGFuZ2VzGCcgASgFEhkKEWNvbXBhcmVkX3ZhcmlhbnRzGCggASgFEgwKBGF4ZXMYKSABKAUSEwoLYXhpc192YWx1ZXMYKiABKAUSDwoHcmVwZWF0cxgrIAEoBRIQCgh2YXJpYW50cxgsIAEoBRIUCgxleHBlY3RhdGlvbnMYLSABKAUSEQoJZGF5X3N0ZXBzGC4gASgFEhQKDG1lbWJlcl9zdGVwcxgvIAEoBRIQCghyZXN0b2NrcxgwIAEoBRIUCgxvZGRzX2F0dGFja3MYMSABKAUSEwoLb2Rkc192YWx1ZXMYMiABKAUSFwoPYXBwcmFpc2FsX2J5dGVzGDMgASgFEg8KB3BsYXllcnMYNCABKAUSHAoUdG91cm5hbWVudF9zY2VuYXJpb3MYNSABKAUSGAoQdG91cm5hbWVudF9ieXRlcxg2IAEoBRIQCghtZWV0aW5ncxg3IAEoBRISCgpwYXJ0eV9zaXplGDggASgFEgsKA2Vsbxg5IAEoBRIUCgxhZ2VudF9maWdodHMYOiABKAQSFgoOZmlnaHRzX2F0X29uY2UYOyABKAUSFgoOYW5zd2VyX3NlY29uZHMYPCABKAUSDgoGZWZmb3J0GD0gASgFMokIChBTaW11bGF0b3JTZXJ2aWNlEkgKCEVzdGltYXRlEhouZnJhY2FzLnYxLkVzdGltYXRlUmVxdWVzdBobLmZyYWNhcy52MS5Fc3RpbWF0ZVJlc3BvbnNlIgOQAgESXAoOU3RyZWFtRXN0aW1hdGUSIC5mcmFjYXMudjEuU3RyZWFtRXN0aW1hdGVSZXF1ZXN0GiEuZnJhY2FzLnYxLlN0cmVhbUVzdGltYXRlUmVzcG9uc2UiA5ACATABElcKDUJhdGNoRXN0aW1hdGUSHy5mcmFjYXMudjEuQmF0Y2hFc3RpbWF0ZVJlcXVlc3QaIC5mcmFjYXMudjEuQmF0Y2hFc3RpbWF0ZVJlc3BvbnNlIgOQAgESSAoIVmFsaWRhdGUSGi5mcmFjYXMudjEuVmFsaWRhdGVSZXF1ZXN0GhsuZnJhY2FzLnYxLlZhbGlkYXRlUmVzcG9uc2UiA5ACARJECgZSZXBsYXkSGC5mcmFjYXMudjEuUmVwbGF5UmVxdWVzdBoZLmZyYWNhcy52MS5SZXBsYXlSZXNwb25zZSIDkAIBMAESTgoKRXhwb3J0VHVybhIcLmZyYWNhcy52MS5FeHBvcnRUdXJuUmVxdWVzdBodLmZyYWNhcy52MS5FeHBvcnRUdXJuUmVzcG9uc2UiA5ACARJXCg1DYWxjdWxhdGVPZGRzEh8uZnJhY2FzLnYxLkNhbGN1bGF0ZU9kZHNSZXF1ZXN0GiAuZnJhY2FzLnYxLkNhbGN1bGF0ZU9kZHNSZXNwb25zZSIDkAIBEloKDlBsYXlUb3VybmFtZW50EiAuZnJhY2FzLnYxLlBsYXlUb3VybmFtZW50UmVxdWVzdBohLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlc3BvbnNlIgOQAgESVAoMQXBwcmFpc2VHZWFyEh4uZnJhY2FzLnYxLkFwcHJhaXNlR2VhclJlcXVlc3QaHy5mcmFjYXMudjEuQXBwcmFpc2VHZWFyUmVzcG9uc2UiA5ACARJUCgxMaXN0UnVsZXNldHMSHi5mcmFjYXMudjEuTGlzdFJ1bGVzZXRzUmVxdWVzdBofLmZyYWNhcy52MS5MaXN0UnVsZXNldHNSZXNwb25zZSIDkAIBEloKDkxpc3RCZXN0aWFyaWVzEiAuZnJhY2FzLnYxLkxpc3RCZXN0aWFyaWVzUmVxdWVzdBohLmZyYWNhcy52MS5MaXN0QmVzdGlhcmllc1Jlc3BvbnNlIgOQAgESVwoNR2V0U2VydmVySW5mbxIfLmZyYWNhcy52MS5HZXRTZXJ2ZXJJbmZvUmVxdWVzdBogLmZyYWNhcy52MS5HZXRTZXJ2ZXJJbmZvUmVzcG9uc2UiA5ACAUI9CglmcmFjYXMudjFCDlNpbXVsYXRvclByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_bestiary, file_fracas_v1_crafting, file_fracas_v1_estimate, file_fracas_v1_odds, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
+  fileDesc("ChlmcmFjYXMvdjEvc2ltdWxhdG9yLnByb3RvEglmcmFjYXMudjEilAQKD0VzdGltYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIQCgZmaWdodHMYAyABKARIARITCglwcmVjaXNpb24YBCABKAFIARIwCgt0aW1lX2J1ZGdldBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkgBEhEKBHNlZWQYBiABKARIAogBARIXCgpjb25maWRlbmNlGAcgASgBSAOIAQESFAoHdGhyZWFkcxgIIAEoBUgEiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAkgASgNSAWIAQESJwoKYmVzdGlhcmllcxgKIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRIVCghieV9za2lsbBgLIAEoCEgGiAEBEjMKEGxvb2thaGVhZF9idWRnZXQYDCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SEwoGZWZmb3J0GA0gASgNSAeIAQESEgoFZmFsbHMYDiABKAhICIgBAUIICgZzb3VyY2VCBgoEc2l6ZUIHCgVfc2VlZEINCgtfY29uZmlkZW5jZUIKCghfdGhyZWFkc0IRCg9fZW5naW5lX3ZlcnNpb25CCwoJX2J5X3NraWxsQgkKB19lZmZvcnRCCAoGX2ZhbGxzIjkKEEVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUiRAoVU3RyZWFtRXN0aW1hdGVSZXF1ZXN0EisKB3JlcXVlc3QYASABKAsyGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0Il8KFlN0cmVhbUVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSEAoIcHJvZ3Jlc3MYAiABKAESDAoEZG9uZRgDIAEoCCJEChRCYXRjaEVzdGltYXRlUmVxdWVzdBIsCghyZXF1ZXN0cxgBIAMoCzIaLmZyYWNhcy52MS5Fc3RpbWF0ZVJlcXVlc3QiQAoVQmF0Y2hFc3RpbWF0ZVJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5mcmFjYXMudjEuQmF0Y2hSZXN1bHQiWAoLQmF0Y2hSZXN1bHQSJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSIgoGZmF1bHRzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0ihgEKD1ZhbGlkYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSKSAQoQVmFsaWRhdGVSZXNwb25zZRINCgV2YWxpZBgBIAEoCBIiCgZmYXVsdHMYAiADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIkCgh3YXJuaW5ncxgDIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEiUKCHNjZW5hcmlvGAQgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvIo4CCg1SZXBsYXlSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEhEKBHNlZWQYAyABKARIAYgBARISCgVmaWdodBgEIAEoBEgCiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAUgASgNSAOIAQESJwoKYmVzdGlhcmllcxgGIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRITCgZlZmZvcnQYByABKA1IBIgBAUIICgZzb3VyY2VCBwoFX3NlZWRCCAoGX2ZpZ2h0QhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0IjIKDlJlcGxheVJlc3BvbnNlEiAKBmV2ZW50cxgBIAMoCzIQLmZyYWNhcy52MS5FdmVudCJZChFFeHBvcnRUdXJuUmVxdWVzdBIoCgZyZXBsYXkYASABKAsyGC5mcmFjYXMudjEuUmVwbGF5UmVxdWVzdBIRCgR0dXJuGAIgASgFSACIAQFCBwoFX3R1cm4iUgoSRXhwb3J0VHVyblJlc3BvbnNlEiUKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvEhUKDXNjZW5hcmlvX3RleHQYAiABKAkijwEKFENhbGN1bGF0ZU9kZHNSZXF1ZXN0EisKCHF1ZXN0aW9uGAEgASgLMhcuZnJhY2FzLnYxLk9kZHNRdWVzdGlvbkgAEhcKDXF1ZXN0aW9uX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSI2ChVDYWxjdWxhdGVPZGRzUmVzcG9uc2USHQoEb2RkcxgBIAEoCzIPLmZyYWNhcy52MS5PZGRzIooBChNBcHByYWlzZUdlYXJSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEicKCmJlc3RpYXJpZXMYAyADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlIj8KFEFwcHJhaXNlR2VhclJlc3BvbnNlEicKBXNpZGVzGAEgAygLMhguZnJhY2FzLnYxLlNpZGVBcHByYWlzYWwibAoQSW1wb3J0TWFwUmVxdWVzdBIQCgh2dHRfdGV4dBgBIAEoCRITCgZzcXVhcmUYAiABKAFIAIgBARIXCgpvcGVuX2Rvb3JzGAMgASgISAGIAQFCCQoHX3NxdWFyZUINCgtfb3Blbl9kb29ycyJWChFJbXBvcnRNYXBSZXNwb25zZRIbCgNtYXAYASABKAsyDi5mcmFjYXMudjEuTWFwEiQKCHdhcm5pbmdzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0iFQoTTGlzdFJ1bGVzZXRzUmVxdWVzdCJpChRMaXN0UnVsZXNldHNSZXNwb25zZRIoCghydWxlc2V0cxgBIAMoCzIWLmZyYWNhcy52MS5SdWxlc2V0SW5mbxInCghzd2l0Y2hlcxgCIAMoCzIVLmZyYWNhcy52MS5Td2l0Y2hJbmZvInIKFUxpc3RCZXN0aWFyaWVzUmVxdWVzdBImCgVydWxlcxgBIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0SACIAQESJwoKYmVzdGlhcmllcxgCIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZfcnVsZXMiQQoWTGlzdEJlc3RpYXJpZXNSZXNwb25zZRInCgpiZXN0aWFyaWVzGAEgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5IhYKFEdldFNlcnZlckluZm9SZXF1ZXN0IsQBChVHZXRTZXJ2ZXJJbmZvUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRIWCg5lbmdpbmVfdmVyc2lvbhgCIAEoDRIPCgd0aHJlYWRzGAMgASgFEiQKCHJ1bGVzZXRzGAQgAygOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSKAoGc3R5bGVzGAUgAygOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R5bGUSIQoGbGltaXRzGAYgASgLMhEuZnJhY2FzLnYxLkxpbWl0cyL4CgoGTGltaXRzEhYKDnNjZW5hcmlvX2J5dGVzGAEgASgFEhcKD3NjZW5hcmlvX3ZhbHVlcxgCIAEoBRIPCgduZXN0aW5nGAMgASgFEhMKC25hbWVfbGVuZ3RoGAQgASgFEg0KBXNpZGVzGAUgASgFEhIKCmNvbWJhdGFudHMYBiABKAUSDwoHd2VhcG9ucxgHIAEoBRIMCgRkaWNlGAggASgFEg0KBWZhY2VzGAkgASgFEg4KBmZpZ3VyZRgKIAEoBRISCgpjb29yZGluYXRlGAsgASgFEg0KBXNwZWVkGAwgASgFEhEKCWFkdmFudGFnZRgNIAEoBRIKCgJhcBgOIAEoBRIOCgZyb3VuZHMYDyABKAUSDgoGZmlnaHRzGBAgASgEEhYKDmJ1ZGdldF9zZWNvbmRzGBEgASgFEg8KB3RocmVhZHMYEiABKAUSFgoOYmF0Y2hfcmVxdWVzdHMYEyABKAUSGAoQYmF0Y2hfY29tYmF0YW50cxgUIAEoBRIVCg1yZXF1ZXN0X2J5dGVzGBUgASgFEhEKCWFiaWxpdGllcxgWIAEoBRISCgpjb25kaXRpb25zGBcgASgFEhEKCW11dGF0aW9ucxgYIAEoBRIOCgZncm91bmQYGSABKAUSEgoKb2JqZWN0aXZlcxgaIAEoBRIUCgxkYW1hZ2VfdGFrZW4YGyABKAUSGgoSZGVzY3JpcHRpb25fbGVuZ3RoGBwgASgFEhIKCmJlc3RpYXJpZXMYHSABKAUSGAoQYmVzdGlhcnlfZW50cmllcxgeIAEoBRIUCgxzY3JpcHRfbGluZXMYHyABKAUSFAoMc2NyaXB0X3Rlc3RzGCAgASgFEhoKEnNjcmlwdF90ZXh0X2xlbmd0aBghIAEoBRIVCg1maWdodF9udW1iZXJzGCIgASgEEhQKDHN0dWR5X2ZpZ2h0cxgjIAEoBBITCgtzdHVkeV9maWxlcxgkIAEoBRITCgtzdHVkeV9ieXRlcxglIAEoBRITCgtwYXRoX2xlbmd0aBgmIAEoBRIPCgdjaGFuZ2VzGCcgASgFEhkKEWNvbXBhcmVkX3ZhcmlhbnRzGCggASgFEgwKBGF4ZXMYKSABKAUSEwoLYXhpc192YWx1ZXMYKiABKAUSDwoHcmVwZWF0cxgrIAEoBRIQCgh2YXJpYW50cxgsIAEoBRIUCgxleHBlY3RhdGlvbnMYLSABKAUSEQoJZGF5X3N0ZXBzGC4gASgFEhQKDG1lbWJlcl9zdGVwcxgvIAEoBRIQCghyZXN0b2NrcxgwIAEoBRIUCgxvZGRzX2F0dGFja3MYMSABKAUSEwoLb2Rkc192YWx1ZXMYMiABKAUSFwoPYXBwcmFpc2FsX2J5dGVzGDMgASgFEg8KB3BsYXllcnMYNCABKAUSHAoUdG91cm5hbWVudF9zY2VuYXJpb3MYNSABKAUSGAoQdG91cm5hbWVudF9ieXRlcxg2IAEoBRIQCghtZWV0aW5ncxg3IAEoBRISCgpwYXJ0eV9zaXplGDggASgFEgsKA2Vsbxg5IAEoBRIUCgxhZ2VudF9maWdodHMYOiABKAQSFgoOZmlnaHRzX2F0X29uY2UYOyABKAUSFgoOYW5zd2VyX3NlY29uZHMYPCABKAUSDgoGZWZmb3J0GD0gASgFEhIKCm1hcF9tZXRyZXMYPiABKAUSFAoMbWFwX3NlZ21lbnRzGD8gASgFEhEKCW1hcF9kb29ycxhAIAEoBRIRCgltYXBfYXJlYXMYQSABKAUSFgoObWFwX2ZpbGVfYnl0ZXMYQiABKAUSGAoQYmxvY2tpbmdfc3F1YXJlcxhDIAEoBRIVCg1ibG9ja2luZ19zaXplGEQgASgFMtYIChBTaW11bGF0b3JTZXJ2aWNlEkgKCEVzdGltYXRlEhouZnJhY2FzLnYxLkVzdGltYXRlUmVxdWVzdBobLmZyYWNhcy52MS5Fc3RpbWF0ZVJlc3BvbnNlIgOQAgESXAoOU3RyZWFtRXN0aW1hdGUSIC5mcmFjYXMudjEuU3RyZWFtRXN0aW1hdGVSZXF1ZXN0GiEuZnJhY2FzLnYxLlN0cmVhbUVzdGltYXRlUmVzcG9uc2UiA5ACATABElcKDUJhdGNoRXN0aW1hdGUSHy5mcmFjYXMudjEuQmF0Y2hFc3RpbWF0ZVJlcXVlc3QaIC5mcmFjYXMudjEuQmF0Y2hFc3RpbWF0ZVJlc3BvbnNlIgOQAgESSAoIVmFsaWRhdGUSGi5mcmFjYXMudjEuVmFsaWRhdGVSZXF1ZXN0GhsuZnJhY2FzLnYxLlZhbGlkYXRlUmVzcG9uc2UiA5ACARJECgZSZXBsYXkSGC5mcmFjYXMudjEuUmVwbGF5UmVxdWVzdBoZLmZyYWNhcy52MS5SZXBsYXlSZXNwb25zZSIDkAIBMAESTgoKRXhwb3J0VHVybhIcLmZyYWNhcy52MS5FeHBvcnRUdXJuUmVxdWVzdBodLmZyYWNhcy52MS5FeHBvcnRUdXJuUmVzcG9uc2UiA5ACARJXCg1DYWxjdWxhdGVPZGRzEh8uZnJhY2FzLnYxLkNhbGN1bGF0ZU9kZHNSZXF1ZXN0GiAuZnJhY2FzLnYxLkNhbGN1bGF0ZU9kZHNSZXNwb25zZSIDkAIBEloKDlBsYXlUb3VybmFtZW50EiAuZnJhY2FzLnYxLlBsYXlUb3VybmFtZW50UmVxdWVzdBohLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlc3BvbnNlIgOQAgESVAoMQXBwcmFpc2VHZWFyEh4uZnJhY2FzLnYxLkFwcHJhaXNlR2VhclJlcXVlc3QaHy5mcmFjYXMudjEuQXBwcmFpc2VHZWFyUmVzcG9uc2UiA5ACARJLCglJbXBvcnRNYXASGy5mcmFjYXMudjEuSW1wb3J0TWFwUmVxdWVzdBocLmZyYWNhcy52MS5JbXBvcnRNYXBSZXNwb25zZSIDkAIBElQKDExpc3RSdWxlc2V0cxIeLmZyYWNhcy52MS5MaXN0UnVsZXNldHNSZXF1ZXN0Gh8uZnJhY2FzLnYxLkxpc3RSdWxlc2V0c1Jlc3BvbnNlIgOQAgESWgoOTGlzdEJlc3RpYXJpZXMSIC5mcmFjYXMudjEuTGlzdEJlc3RpYXJpZXNSZXF1ZXN0GiEuZnJhY2FzLnYxLkxpc3RCZXN0aWFyaWVzUmVzcG9uc2UiA5ACARJXCg1HZXRTZXJ2ZXJJbmZvEh8uZnJhY2FzLnYxLkdldFNlcnZlckluZm9SZXF1ZXN0GiAuZnJhY2FzLnYxLkdldFNlcnZlckluZm9SZXNwb25zZSIDkAIBQj0KCWZyYWNhcy52MUIOU2ltdWxhdG9yUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_bestiary, file_fracas_v1_crafting, file_fracas_v1_estimate, file_fracas_v1_odds, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
 
 /**
  * Asks for an estimate.
@@ -157,6 +157,14 @@ export type EstimateRequest = Message<"fracas.v1.EstimateRequest"> & {
    * @generated from field: optional uint32 effort = 13;
    */
   effort?: number | undefined;
+
+  /**
+   * Whether to give `Estimate.falls`, for which up to 1,000 of the fights are played again. A `time_budget` leaves time
+   * for that. Default: true on a map, and false on an open field or in a batch.
+   *
+   * @generated from field: optional bool falls = 14;
+   */
+  falls?: boolean | undefined;
 };
 
 /**
@@ -252,7 +260,7 @@ export type BatchEstimateRequest = Message<"fracas.v1.BatchEstimateRequest"> & {
   /**
    * Up to 500, with up to 5,000 combatants, 100,000,000 fights and an hour of time budgets between them.
    * A `precision` counts as the most fights that it can need, and `by_skill` as four times the fights.
-   * Planning counts as the most fights that its effort allows.
+   * Planning counts as the most fights that its effort allows. Their `falls` may come to 3 MiB, counted at their largest.
    *
    * @generated from field: repeated fracas.v1.EstimateRequest requests = 1;
    */
@@ -681,6 +689,70 @@ export const AppraiseGearResponseSchema: GenMessage<AppraiseGearResponse> = /*@_
   messageDesc(file_fracas_v1_simulator, 16);
 
 /**
+ * Asks for the map in a Universal VTT file.
+ *
+ * @generated from message fracas.v1.ImportMapRequest
+ */
+export type ImportMapRequest = Message<"fracas.v1.ImportMapRequest"> & {
+  /**
+   * The JSON text of a `.dd2vtt`, `.uvtt` or `.df2vtt` file. Remove its `image` first, or the request will usually be
+   * too large. Required.
+   *
+   * @generated from field: string vtt_text = 1;
+   */
+  vttText: string;
+
+  /**
+   * The metres in one square of the file, over 0 and up to 256. Default 1.
+   *
+   * @generated from field: optional double square = 2;
+   */
+  square?: number | undefined;
+
+  /**
+   * Whether its doors start open. Default false.
+   *
+   * @generated from field: optional bool open_doors = 3;
+   */
+  openDoors?: boolean | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.ImportMapRequest.
+ * Use `create(ImportMapRequestSchema)` to create a new message.
+ */
+export const ImportMapRequestSchema: GenMessage<ImportMapRequest> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 17);
+
+/**
+ * An imported map.
+ *
+ * @generated from message fracas.v1.ImportMapResponse
+ */
+export type ImportMapResponse = Message<"fracas.v1.ImportMapResponse"> & {
+  /**
+   * Its size, walls, windows and doors, in metres.
+   *
+   * @generated from field: fracas.v1.Map map = 1;
+   */
+  map?: Map | undefined;
+
+  /**
+   * What may not be as the file's author meant it.
+   *
+   * @generated from field: repeated fracas.v1.Problem warnings = 2;
+   */
+  warnings: Problem[];
+};
+
+/**
+ * Describes the message fracas.v1.ImportMapResponse.
+ * Use `create(ImportMapResponseSchema)` to create a new message.
+ */
+export const ImportMapResponseSchema: GenMessage<ImportMapResponse> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 18);
+
+/**
  * Asks for the rulesets.
  *
  * @generated from message fracas.v1.ListRulesetsRequest
@@ -693,7 +765,7 @@ export type ListRulesetsRequest = Message<"fracas.v1.ListRulesetsRequest"> & {
  * Use `create(ListRulesetsRequestSchema)` to create a new message.
  */
 export const ListRulesetsRequestSchema: GenMessage<ListRulesetsRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 17);
+  messageDesc(file_fracas_v1_simulator, 19);
 
 /**
  * The rulesets, and what they are made of.
@@ -721,7 +793,7 @@ export type ListRulesetsResponse = Message<"fracas.v1.ListRulesetsResponse"> & {
  * Use `create(ListRulesetsResponseSchema)` to create a new message.
  */
 export const ListRulesetsResponseSchema: GenMessage<ListRulesetsResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 18);
+  messageDesc(file_fracas_v1_simulator, 20);
 
 /**
  * Asks for the bestiaries.
@@ -749,7 +821,7 @@ export type ListBestiariesRequest = Message<"fracas.v1.ListBestiariesRequest"> &
  * Use `create(ListBestiariesRequestSchema)` to create a new message.
  */
 export const ListBestiariesRequestSchema: GenMessage<ListBestiariesRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 19);
+  messageDesc(file_fracas_v1_simulator, 21);
 
 /**
  * The bestiaries.
@@ -771,7 +843,7 @@ export type ListBestiariesResponse = Message<"fracas.v1.ListBestiariesResponse">
  * Use `create(ListBestiariesResponseSchema)` to create a new message.
  */
 export const ListBestiariesResponseSchema: GenMessage<ListBestiariesResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 20);
+  messageDesc(file_fracas_v1_simulator, 22);
 
 /**
  * Asks about the server.
@@ -786,7 +858,7 @@ export type GetServerInfoRequest = Message<"fracas.v1.GetServerInfoRequest"> & {
  * Use `create(GetServerInfoRequestSchema)` to create a new message.
  */
 export const GetServerInfoRequestSchema: GenMessage<GetServerInfoRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 21);
+  messageDesc(file_fracas_v1_simulator, 23);
 
 /**
  * The server's versions, capabilities and limits.
@@ -842,7 +914,7 @@ export type GetServerInfoResponse = Message<"fracas.v1.GetServerInfoResponse"> &
  * Use `create(GetServerInfoResponseSchema)` to create a new message.
  */
 export const GetServerInfoResponseSchema: GenMessage<GetServerInfoResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 22);
+  messageDesc(file_fracas_v1_simulator, 24);
 
 /**
  * The maximum values that a server accepts.
@@ -1276,6 +1348,55 @@ export type Limits = Message<"fracas.v1.Limits"> & {
    * @generated from field: int32 effort = 61;
    */
   effort: number;
+
+  /**
+   * A map's width, and its height, in metres.
+   *
+   * @generated from field: int32 map_metres = 62;
+   */
+  mapMetres: number;
+
+  /**
+   * A map's walls, windows and doors together.
+   *
+   * @generated from field: int32 map_segments = 63;
+   */
+  mapSegments: number;
+
+  /**
+   * A map's doors.
+   *
+   * @generated from field: int32 map_doors = 64;
+   */
+  mapDoors: number;
+
+  /**
+   * A map's named rectangles.
+   *
+   * @generated from field: int32 map_areas = 65;
+   */
+  mapAreas: number;
+
+  /**
+   * Bytes in a Universal VTT file that a client reads, with its picture.
+   *
+   * @generated from field: int32 map_file_bytes = 66;
+   */
+  mapFileBytes: number;
+
+  /**
+   * Squares in an open field with `blocking`.
+   *
+   * @generated from field: int32 blocking_squares = 67;
+   */
+  blockingSquares: number;
+
+  /**
+   * A member's `size` with `blocking`.
+   *
+   * @generated from field: int32 blocking_size = 68;
+   */
+  blockingSize: number;
 };
 
 /**
@@ -1283,7 +1404,7 @@ export type Limits = Message<"fracas.v1.Limits"> & {
  * Use `create(LimitsSchema)` to create a new message.
  */
 export const LimitsSchema: GenMessage<Limits> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 23);
+  messageDesc(file_fracas_v1_simulator, 25);
 
 /**
  * Plays encounters and reports on them.
@@ -1380,6 +1501,16 @@ export const SimulatorService: GenService<{
     methodKind: "unary";
     input: typeof AppraiseGearRequestSchema;
     output: typeof AppraiseGearResponseSchema;
+  },
+  /**
+   * Converts a Universal VTT file to a map, for a scenario's `map`.
+   *
+   * @generated from rpc fracas.v1.SimulatorService.ImportMap
+   */
+  importMap: {
+    methodKind: "unary";
+    input: typeof ImportMapRequestSchema;
+    output: typeof ImportMapResponseSchema;
   },
   /**
    * Lists the rulesets and their switches.

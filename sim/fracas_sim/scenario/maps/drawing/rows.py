@@ -62,9 +62,10 @@ def _fill_corners(rows: list[str]) -> list[str]:
     """Where walls are drawn with - and |, a + that joins the two is a corner and not a door."""
 
     def replace(x: int, y: int) -> str:
-        beside = rows[y][max(x - 1, 0) : x + 2]
-        above_and_below = [row[x] for row in rows[max(y - 1, 0) : y + 2]]
-        is_corner = _VERTICAL in above_and_below and any(dash in beside for dash in _HORIZONTAL)
+        beside, openings = set(rows[y][max(x - 1, 0) : x + 2]), {WINDOW, OPEN_DOOR, LOCKED_DOOR}
+        above_and_below = {row[x] for row in rows[max(y - 1, 0) : y + 2]}
+        has_dash, has_bar = bool(beside & set(_HORIZONTAL)), _VERTICAL in above_and_below
+        is_corner = (has_bar and (has_dash or beside & openings)) or (has_dash and above_and_below & openings)
         return WALL if is_corner else CLOSED_DOOR
 
     return [

@@ -1,0 +1,1 @@
+"""Maps that are drawn in text, with a character for each square."""
