@@ -33,6 +33,7 @@ from fracas_sim.request_builders.estimate import estimate_request
 from fracas_sim.request_builders.study import study_request
 from fracas_sim.studies.run import StudyRun
 from support.helpers import AMBUSH, EVERYTHING, EXAMPLES, ROOT, stalemate
+from support.indoor_fights import CELLAR
 from tools.local_cluster import local_cluster
 from tools.local_server import FRACAS, local_server
 
@@ -112,6 +113,12 @@ def test_every_example_at_every_skill_gives_the_threads_message(backend, scenari
 @pytest.mark.parametrize("options", [{"fights": 1}, {"precision": 0.004}, {"fights": 2, "lookahead_budget": 600}])
 def test_each_size_of_estimate_gives_the_threads_message(backend, options):
     assert estimate_on(backend, AMBUSH, **options) == fracas_sim.estimate(AMBUSH, **options)
+
+
+def test_falls_on_a_map_are_the_same_as_on_threads(dask):
+    estimate = fracas_sim.estimate(CELLAR, fights=2000, cluster=dask.address)
+    assert estimate.falls.squares
+    assert estimate == fracas_sim.estimate(CELLAR, fights=2000)
 
 
 def test_a_time_budget_streams_fights_that_can_be_played_again(dask):

@@ -51,6 +51,7 @@ class Estimate(_message.Message):
     ANYONE_DIES_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
     PLAY_RANGE_FIELD_NUMBER: _builtins.int
+    FALLS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -117,6 +118,10 @@ class Estimate(_message.Message):
         `high` its own `best_response`. Absent if no side has one.
         """
 
+    @_builtins.property
+    def falls(self) -> Global___Falls:
+        """Where people fell. By default it is present only on a map: see the request's `falls`. An interim estimate has none."""
+
     def __init__(
         self,
         *,
@@ -139,16 +144,153 @@ class Estimate(_message.Message):
         anyone_dies: Global___Chance | None = ...,
         effort: _builtins.int | None = ...,
         play_range: Global___Interval | None = ...,
+        falls: Global___Falls | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "falls", b"falls", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "engine_version", b"engine_version", "falls", b"falls", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
 
 Global___Estimate: _TypeAlias = Estimate  # noqa: Y015
+
+@_typing.final
+class Falls(_message.Message):
+    """Where combatants ended the run's first fights down or dead, with all that is needed to draw it.
+    Objects do not count, nor does anyone who was down from the start or who left.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIGHTS_FIELD_NUMBER: _builtins.int
+    MAP_FIELD_NUMBER: _builtins.int
+    FIELD_FIELD_NUMBER: _builtins.int
+    GROUND_FIELD_NUMBER: _builtins.int
+    TASKS_FIELD_NUMBER: _builtins.int
+    STARTS_FIELD_NUMBER: _builtins.int
+    SQUARES_FIELD_NUMBER: _builtins.int
+    UNLISTED_FIELD_NUMBER: _builtins.int
+    fights: _builtins.int
+    """How many fights it counts, from fight 0: up to 1,000, and fewer if they are expensive."""
+    unlisted: _builtins.int
+    """The sum of the counts that did not fit in `squares`."""
+    @_builtins.property
+    def map(self) -> _scenario_pb2.Map:
+        """The map, with each door's name and its state as a fight starts. Absent on an open field."""
+
+    @_builtins.property
+    def field(self) -> _scenario_pb2.Area:
+        """The edges of the field. If they differ between those fights, the rectangle that holds them all."""
+
+    @_builtins.property
+    def ground(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Ground]:
+        """The ground."""
+
+    @_builtins.property
+    def tasks(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Objective]:
+        """The `name` and `at` of each side's tasks."""
+
+    @_builtins.property
+    def starts(self) -> _containers.RepeatedCompositeFieldContainer[Global___StartingSquare]:
+        """Where everyone who is standing starts fight 0, except doors. A `distance` that is a range varies this."""
+
+    @_builtins.property
+    def squares(self) -> _containers.RepeatedCompositeFieldContainer[Global___FallCount]:
+        """Each square and side with any falls, the most first, up to 10,000."""
+
+    def __init__(
+        self,
+        *,
+        fights: _builtins.int = ...,
+        map: _scenario_pb2.Map | None = ...,
+        field: _scenario_pb2.Area | None = ...,
+        ground: _abc.Iterable[_scenario_pb2.Ground] | None = ...,
+        tasks: _abc.Iterable[_scenario_pb2.Objective] | None = ...,
+        starts: _abc.Iterable[Global___StartingSquare] | None = ...,
+        squares: _abc.Iterable[Global___FallCount] | None = ...,
+        unlisted: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["field", b"field", "map", b"map"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["field", b"field", "fights", b"fights", "ground", b"ground", "map", b"map", "squares", b"squares", "starts", b"starts", "tasks", b"tasks", "unlisted", b"unlisted"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Falls: _TypeAlias = Falls  # noqa: Y015
+
+@_typing.final
+class StartingSquare(_message.Message):
+    """Where a combatant starts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    AT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    OBJECT_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """Its name, extended if necessary to be unique in the scenario."""
+    side: _builtins.int
+    """Its index in `Estimate.sides`, from 0."""
+    size: _builtins.int
+    """The squares that it takes each way from `at`, where it has the room. 1 without `blocking`."""
+    object: _builtins.bool
+    """Whether it is an object."""
+    @_builtins.property
+    def at(self) -> _scenario_pb2.Square:
+        """Where it stands."""
+
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        side: _builtins.int = ...,
+        at: _scenario_pb2.Square | None = ...,
+        size: _builtins.int = ...,
+        object: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "label", b"label", "object", b"object", "side", b"side", "size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StartingSquare: _TypeAlias = StartingSquare  # noqa: Y015
+
+@_typing.final
+class FallCount(_message.Message):
+    """The falls of one side on one square."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AT_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    side: _builtins.int
+    """The side's index in `Estimate.sides`, from 0."""
+    count: _builtins.int
+    """How many of the side ended a fight down there, summed over `Falls.fights`. One fight can add several."""
+    @_builtins.property
+    def at(self) -> _scenario_pb2.Square:
+        """The square. A large combatant falls on the square of its `at`."""
+
+    def __init__(
+        self,
+        *,
+        at: _scenario_pb2.Square | None = ...,
+        side: _builtins.int = ...,
+        count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "count", b"count", "side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FallCount: _TypeAlias = FallCount  # noqa: Y015
 
 @_typing.final
 class SkillEstimate(_message.Message):

@@ -125,6 +125,7 @@ class StudyRequest(_message.Message):
     THREADS_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    FALLS_FIELD_NUMBER: _builtins.int
     study_text: _builtins.str
     """As the text of a YAML or JSON file, up to 1 MiB. The text of a scenario asks for its estimate."""
     fights: _builtins.int
@@ -137,6 +138,8 @@ class StudyRequest(_message.Message):
     """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
     effort: _builtins.int
     """Replaces the study's `effort`. Default: the study's."""
+    falls: _builtins.bool
+    """Replaces the study's `falls`. Default: the study's."""
     @_builtins.property
     def study(self) -> Global___Study:
         """As a message."""
@@ -161,15 +164,18 @@ class StudyRequest(_message.Message):
         threads: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
         effort: _builtins.int | None = ...,
+        falls: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fights", b"_fights", "_seed", b"_seed", "_threads", b"_threads", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "seed", b"seed", "source", b"source", "study", b"study", "study_text", b"study_text", "threads", b"threads"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_falls", b"_falls", "_fights", b"_fights", "_seed", b"_seed", "_threads", b"_threads", "effort", b"effort", "engine_version", b"engine_version", "falls", b"falls", "fights", b"fights", "seed", b"seed", "source", b"source", "study", b"study", "study_text", b"study_text", "threads", b"threads"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fights", b"_fights", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "files", b"files", "seed", b"seed", "source", b"source", "study", b"study", "study_text", b"study_text", "threads", b"threads"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_falls", b"_falls", "_fights", b"_fights", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "effort", b"effort", "engine_version", b"engine_version", "falls", b"falls", "fights", b"fights", "files", b"files", "seed", b"seed", "source", b"source", "study", b"study", "study_text", b"study_text", "threads", b"threads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
     _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
+    _WhichOneofReturnType__falls: _TypeAlias = _typing.Literal["falls"]  # noqa: Y015
+    _WhichOneofArgType__falls: _TypeAlias = _typing.Literal["_falls", b"_falls"]  # noqa: Y015
     _WhichOneofReturnType__fights: _TypeAlias = _typing.Literal["fights"]  # noqa: Y015
     _WhichOneofArgType__fights: _TypeAlias = _typing.Literal["_fights", b"_fights"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
@@ -182,6 +188,8 @@ class StudyRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_version) -> _WhichOneofReturnType__engine_version | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__falls) -> _WhichOneofReturnType__falls | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__fights) -> _WhichOneofReturnType__fights | None: ...
     @_typing.overload
@@ -214,6 +222,7 @@ class Study(_message.Message):
     TUNE_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    FALLS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format. Default and highest: 1."""
     name: _builtins.str
@@ -228,6 +237,8 @@ class Study(_message.Message):
     """The confidence of every interval, 0.5 to 0.9999. Default 0.95, and for a check 0.999."""
     effort: _builtins.int
     """As in `EstimateRequest`. A variant adapts a neighbour's plans with at most a quarter of it. Default 750."""
+    falls: _builtins.bool
+    """Whether an estimate has `falls`. The other kinds ignore it. Default: true on a map, and false on an open field."""
     @_builtins.property
     def scenario(self) -> _changes_pb2.ScenarioRef:
         """What to study. Required, unless each of a check's expectations has its own."""
@@ -282,15 +293,18 @@ class Study(_message.Message):
         tune: Global___Tune | None = ...,
         check: Global___Suite | None = ...,
         effort: _builtins.int | None = ...,
+        falls: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "scenario", b"scenario", "seed", b"seed", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_falls", b"_falls", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "falls", b"falls", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "scenario", b"scenario", "seed", b"seed", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "add", b"add", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "scenario", b"scenario", "seed", b"seed", "set", b"set", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_falls", b"_falls", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "add", b"add", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "falls", b"falls", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "scenario", b"scenario", "seed", b"seed", "set", b"set", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    _WhichOneofReturnType__falls: _TypeAlias = _typing.Literal["falls"]  # noqa: Y015
+    _WhichOneofArgType__falls: _TypeAlias = _typing.Literal["_falls", b"_falls"]  # noqa: Y015
     _WhichOneofReturnType__fights: _TypeAlias = _typing.Literal["fights"]  # noqa: Y015
     _WhichOneofArgType__fights: _TypeAlias = _typing.Literal["_fights", b"_fights"]  # noqa: Y015
     _WhichOneofReturnType__format_version: _TypeAlias = _typing.Literal["format_version"]  # noqa: Y015
@@ -305,6 +319,8 @@ class Study(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__falls) -> _WhichOneofReturnType__falls | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__fights) -> _WhichOneofReturnType__fights | None: ...
     @_typing.overload

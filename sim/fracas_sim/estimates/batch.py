@@ -4,6 +4,7 @@ from fracas.v1.simulator_pb2 import BatchEstimateRequest, BatchEstimateResponse,
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, invalid_input
+from fracas_sim.estimates import falls
 from fracas_sim.estimates.estimate import Estimation
 from fracas_sim.execution.backend import Backend
 from fracas_sim.execution.thread_pool import ThreadPool
@@ -11,6 +12,7 @@ from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 
 MAX_ERRORS = 10
+MAX_FALLS_BYTES = 3 << 20  # Each has a copy of its map, which a short drawing can make large.
 
 
 class BatchEstimation:
@@ -19,12 +21,12 @@ class BatchEstimation:
     def __init__(self, batch: BatchEstimateRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES) -> None:
         _check_limit(len(batch.requests), limits.BATCH_REQUESTS, "requests")
         self._response, self._accepted = BatchEstimateResponse(), list[tuple[Estimation, BatchResult]]()
-        combatants = fights = seconds = 0.0
+        combatants = fights = seconds = falls_bytes = 0.0
         for request in batch.requests:
             cancel.check()
             result = self._response.results.add()
             try:
-                estimation = Estimation(request, cancel, chain)
+                estimation = Estimation(request, cancel, chain, in_batch=True)
             except InvalidInput as error:
                 result.faults.extend(error.problems[:MAX_ERRORS])
                 continue
@@ -32,6 +34,9 @@ class BatchEstimation:
             combatants += len(estimation.encounter.combatants)
             seconds += estimation.options.seconds + estimation.options.lookahead_seconds
             fights += estimation.total_fights
+            if estimation.counts_falls:
+                falls_bytes += falls.max_bytes(estimation.encounter, estimation.options.max_fights)
+            _check_limit(falls_bytes, MAX_FALLS_BYTES, "bytes of falls")
             _check_limit(combatants, limits.BATCH_COMBATANTS, "combatants")
             _check_limit(fights, limits.FIGHTS, "fights")
             _check_limit(seconds, limits.BUDGET_SECONDS, "seconds of time budgets")

@@ -6,11 +6,12 @@ import time
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
-from fracas.v1.estimate_pb2 import Estimate
+from fracas.v1.estimate_pb2 import Estimate, Falls
 from fracas.v1.simulator_pb2 import EstimateRequest, StreamEstimateResponse
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
+from fracas_sim.estimates import falls
 from fracas_sim.estimates.by_skill import add_skill_level, party_plays_as, with_party_as
 from fracas_sim.estimates.result import event_counts, summarise
 from fracas_sim.execution.backend import Backend, ThreadBackend
@@ -45,10 +46,19 @@ _THREAD_TASK_SECONDS = 0.04  # Fights count only when their task ends, so short 
 class Estimation:
     """A validated request. The constructor raises `InvalidInput`, and plays nothing."""
 
-    def __init__(self, request: EstimateRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES) -> None:
+    def __init__(
+        self,
+        request: EstimateRequest,
+        cancel: Cancel,
+        chain: BestiaryChain = BUILT_IN_BESTIARIES,
+        *,
+        in_batch: bool = False,
+    ) -> None:
         problems, self._cancel = Problems(cancel), cancel
         self.options = read_run_options(request, problems)
         self.encounter, self._template = prepare_and_pack(request, problems, chain)
+        self.counts_falls = request.falls if in_batch else falls.are_wanted(request, self.encounter)
+        self._falls: Falls | None = None
 
     def run(self, workers: ThreadPool | Backend, estimate: Estimate) -> None:
         """Play the fights, and fill in an empty estimate."""
@@ -74,7 +84,8 @@ class Estimation:
         options, scenario = self.options, self.encounter.scenario
         planning = planning_fights(scenario, options.effort, responses=True)
         planning += options.by_skill * len(SKILL_LEVELS) * max_fights(options.effort)
-        return options.total_fights + planning * (not options.seconds)
+        replayed = self.counts_falls * min(options.max_fights, falls.MAX_FIGHTS)
+        return options.total_fights + (planning + replayed) * (not options.seconds)
 
     def _play(self, workers: ThreadPool | Backend, runs: list["_StyleRun"]) -> Iterator[float]:
         """Play the scenario as written, and then each skill level that differs. Each run is appended as it starts."""
@@ -109,8 +120,13 @@ class Estimation:
         if options.seconds and style != Tactics.STYLE_LOOKAHEAD:
             options = options._replace(seconds=max(_MIN_SECONDS, options.seconds - (time.monotonic() - began)))
         work = FightsWork(planned.encounter.scenario.SerializeToString(), options.seed, planned.template)
-        runs.append(_StyleRun(style, planned, options, EstimateRun(work, backend, self._cancel)))
-        yield from rescaled(runs[-1].play(), share, 1)
+        replayed = falls.MAX_FIGHTS * (self.counts_falls and not style)
+        runs.append(_StyleRun(style, planned, options, run := EstimateRun(work, backend, self._cancel, replayed)))
+        end = 1 - (1 - share) * falls.share_of_work(options.max_fights) * bool(replayed)
+        yield from rescaled(runs[-1].play(), share, end)
+        if replayed and run.totals:
+            counting = falls.count_falls(runner, planned, options.seed, run.totals)
+            self._falls = yield from rescaled(counting, end, 1, min_seconds=REPORT_SECONDS)
 
     def _summarise(self, runs: list["_StyleRun"], estimate: Estimate) -> None:
         if not runs:
@@ -125,6 +141,8 @@ class Estimation:
 
     def _finish(self, runs: list["_StyleRun"], estimate: Estimate) -> None:
         self._summarise(runs, estimate)
+        if self._falls is not None:
+            estimate.falls.CopyFrom(self._falls)
         if self.options.lookahead_seconds and runs[-1].run.totals is None:
             estimate.by_skill.add(style=Tactics.STYLE_LOOKAHEAD)
             estimate.by_skill.sort(key=lambda level: _REPORTED_LEVELS.index(level.style))

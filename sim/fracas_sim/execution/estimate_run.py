@@ -50,7 +50,9 @@ class _StopSignal(Cancel):
 class EstimateRun:
     """Fights 0, 1, 2 and so on of one scenario and seed. `totals` always covers consecutive fights from 0."""
 
-    def __init__(self, work: FightsWork, backend: Backend, cancel: Cancel) -> None:
+    def __init__(self, work: FightsWork, backend: Backend, cancel: Cancel, replayed: int = 0) -> None:
+        """With a deadline, it stops early enough for the caller to play up to `replayed` of its fights again."""
+        self._replayed = replayed
         self._work, self._backend, self._cancel, self._stop = work, backend, cancel, _StopSignal(cancel)
         self._scheduler = Scheduler(backend, CostModel(prepare_seconds=0), self._stop)
         self._changed = threading.Condition()
@@ -63,6 +65,7 @@ class EstimateRun:
         Fights that are unfinished at the deadline are dropped, but with `at_least_one` it waits for the first.
         """
         self._deadline, self._at_least_one = deadline, at_least_one
+        self._began, self._given_deadline = time.monotonic(), deadline
         self._progress = self._scheduler.add(FightRange(self._work, self.totals.stop if self.totals else 0, goal))
         self._progress.sums, guess = self.totals, self._work.fights_per_slice()
         self._scheduler.min_fights = guess if deadline == math.inf else guess // _TIMED_DIVISOR
@@ -89,6 +92,9 @@ class EstimateRun:
         return time.monotonic() >= self._stop.deadline - _GRACE_SECONDS
 
     def _submit_tasks(self) -> None:
+        if self._replayed and self.totals:  # It only ever moves earlier, since tasks that see it pass give up.
+            reserved = (time.monotonic() - self._began) * min(1, self._replayed / self.totals.stop)
+            self._deadline = min(self._deadline, self._given_deadline - reserved)
         if self.totals or not self._at_least_one:
             self._stop.deadline = self._deadline + _GRACE_SECONDS
         if not self._is_finished() and not self._is_out_of_time():

@@ -57,6 +57,12 @@ class Game(Hashable, Protocol):
         """Raises `InvalidInput` if it cannot be played."""
 
 
+def turn_cost(fight: Fight) -> float:
+    """How many turns each of this scenario's counts as, for its size or its expensive actions."""
+    size_cost = (3 + count_groups(fight.setup.count)) / 4
+    return max(size_cost, max_action_nanoseconds(fight) / COSTLY_ACTION_NANOSECONDS)
+
+
 class TrialRecorder:
     """Makes a record play trials in place of counted fights, with `lookahead` imagined as `tactical`."""
 
@@ -73,8 +79,7 @@ class TrialRecorder:
         self._packed: NDArray[Any] = np.frombuffer(bytes_of(fight.choices), np.dtype(plans.Choice))
         self._draws = np.frombuffer(bytes_of(fight.trials.draws), np.uint16).reshape(GENERATION, len(fight.choices))
         self.results = np.frombuffer(bytes_of(fight.trials.results), np.dtype(TrialResult))
-        size_cost = (3 + count_groups(fight.setup.count)) / 4
-        self._turn_cost = max(size_cost, max_action_nanoseconds(fight) / COSTLY_ACTION_NANOSECONDS)
+        self._turn_cost = turn_cost(fight)
 
     def start(self, cumulative: Integers, first: int) -> None:
         self._packed["cumulative"], self.fight.trials.first = cumulative[self._rows], first

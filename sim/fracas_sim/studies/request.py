@@ -27,7 +27,7 @@ def read_study(request: StudyRequest, problems: Problems) -> Study:
     if len(request.files) > limits.STUDY_FILES:
         raise invalid_input(f"this is over the limit of {limits.STUDY_FILES} files", "files")
     study = read_source(request, "study", Study, problems)
-    for name in "fights", "seed", "effort":
+    for name in "fights", "seed", "effort", "falls":
         if request.HasField(name):
             setattr(study, name, min(request.effort, limits.EFFORT + 1) if name == "effort" else getattr(request, name))
             problems.lines.pop(name, None)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from fracas.v1.scenario_pb2 import Ground, Member, Scenario, Side
+from fracas.v1.scenario_pb2 import Ground, Member, Objective, Scenario, Side
 from fracas_sim import limits
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import scalars
@@ -27,6 +27,12 @@ def members_of(scenario: Scenario) -> Iterator[tuple[str, Side, Member]]:
     for k, side in enumerate(scenario.sides):
         for n, member in enumerate(side.members):
             yield f"sides[{k}].members[{n}]", side, member
+
+
+def tasks_of(scenario: Scenario) -> list[Objective]:
+    """The name and the square of each side's tasks."""
+    objectives = (pair for side in scenario.sides for pair in enumerate(side.objectives))
+    return [Objective(name=defaults.objective_name(one, n), at=one.at) for n, one in objectives if not one.rounds]
 
 
 def corners(ground: Ground) -> tuple[int, int, int, int]:

@@ -10,7 +10,7 @@ import type { Plan } from "./plan_pb.js";
 import { file_fracas_v1_plan } from "./plan_pb.js";
 import type { HouseRules, Ruleset } from "./rules_pb.js";
 import { file_fracas_v1_rules } from "./rules_pb.js";
-import type { Problem } from "./scenario_pb.js";
+import type { Area, Ground, Map, Objective, Problem, Square } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { ScriptLine, Tactics_Style } from "./tactics_pb.js";
 import { file_fracas_v1_tactics } from "./tactics_pb.js";
@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/estimate.proto.
  */
 export const file_fracas_v1_estimate: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvZXN0aW1hdGUucHJvdG8SCWZyYWNhcy52MSKGBQoIRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIhCgVydWxlcxgCIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0EioKC2hvdXNlX3J1bGVzGAMgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSDgoGZmlnaHRzGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIpCgpkaWZmaWN1bHR5GAggASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHwoEd2lwZRgJIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLbG9zZV9hbnlvbmUYCiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRyYXcYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiEKBnJvdW5kcxgMIAEoCzIRLmZyYWNhcy52MS5Sb3VuZHMSJgoFc2lkZXMYDSADKAsyFy5mcmFjYXMudjEuU2lkZUVzdGltYXRlEjAKDm5vdGFibGVfZmlnaHRzGA4gASgLMhguZnJhY2FzLnYxLk5vdGFibGVGaWdodHMSJAoId2FybmluZ3MYDyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIqCghieV9za2lsbBgQIAMoCzIYLmZyYWNhcy52MS5Ta2lsbEVzdGltYXRlEiYKC2FueW9uZV9kaWVzGBEgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRITCgZlZmZvcnQYEiABKA1IAIgBARInCgpwbGF5X3JhbmdlGBMgASgLMhMuZnJhY2FzLnYxLkludGVydmFsQgkKB19lZmZvcnQixQIKDVNraWxsRXN0aW1hdGUSJwoFc3R5bGUYASABKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHlsZRIOCgZmaWdodHMYAiABKAQSKQoKZGlmZmljdWx0eRgDIAEoCzIVLmZyYWNhcy52MS5EaWZmaWN1bHR5Eh4KA3dpbhgEIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHwoEZHJhdxgFIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLbG9zZV9hbnlvbmUYBiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBHdpcGUYByABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiYKC2FueW9uZV9kaWVzGAggASgLMhEuZnJhY2FzLnYxLkNoYW5jZRITCgZlZmZvcnQYCSABKA1IAIgBAUIJCgdfZWZmb3J0IjIKBkNoYW5jZRINCgV2YWx1ZRgBIAEoARILCgNsb3cYAiABKAESDAoEaGlnaBgDIAEoASI0CghJbnRlcnZhbBINCgV2YWx1ZRgBIAEoARILCgNsb3cYAiABKAESDAoEaGlnaBgDIAEoASJKCgRNZWFuEgwKBG1lYW4YASABKAESEAoDbG93GAIgASgBSACIAQESEQoEaGlnaBgDIAEoAUgBiAEBQgYKBF9sb3dCBwoFX2hpZ2giugEKBlJvdW5kcxIMCgRtZWFuGAEgASgBEhAKA2xvdxgCIAEoAUgAiAEBEhEKBGhpZ2gYAyABKAFIAYgBARILCgNtaW4YBCABKAUSCwoDcDEwGAUgASgFEg4KBm1lZGlhbhgGIAEoBRILCgNwOTAYByABKAUSCwoDbWF4GAggASgFEigKCWhpc3RvZ3JhbRgJIAMoCzIVLmZyYWNhcy52MS5Sb3VuZENvdW50QgYKBF9sb3dCBwoFX2hpZ2giKwoKUm91bmRDb3VudBINCgVyb3VuZBgBIAEoBRIOCgZmaWdodHMYAiABKAQi/gEKCkRpZmZpY3VsdHkSKgoFbGFiZWwYASABKA4yGy5mcmFjYXMudjEuRGlmZmljdWx0eS5MYWJlbBISCgpib3JkZXJsaW5lGAIgASgIEg4KBnJlYXNvbhgDIAEoCSKfAQoFTGFiZWwSFQoRTEFCRUxfVU5TUEVDSUZJRUQQABISCg5MQUJFTF9XSVRISEVMRBABEhEKDUxBQkVMX1RSSVZJQUwQAhIOCgpMQUJFTF9FQVNZEAMSEgoOTEFCRUxfTU9ERVJBVEUQBBIOCgpMQUJFTF9IQVJEEAUSEAoMTEFCRUxfREVBRExZEAYSEgoOTEFCRUxfSE9QRUxFU1MQByI9Cg1Ob3RhYmxlRmlnaHRzEg8KB3R5cGljYWwYASABKAQSDAoEYmVzdBgCIAEoBBINCgV3b3JzdBgDIAEoBCKDAwoMU2lkZUVzdGltYXRlEgwKBG5hbWUYASABKAkSJwoFc3R5bGUYAiABKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHlsZRIeCgN3aW4YAyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiAKBWxlYWRzGAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIqCgdtZW1iZXJzGAUgAygLMhkuZnJhY2FzLnYxLk1lbWJlckVzdGltYXRlEiQKCW9iamVjdGl2ZRgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHQoEY29zdBgHIAEoCzIPLmZyYWNhcy52MS5Db3N0EioKB3NjcmlwdHMYCCADKAsyGS5mcmFjYXMudjEuU2NyaXB0RXN0aW1hdGUSHQoEcGxhbhgJIAEoCzIPLmZyYWNhcy52MS5QbGFuEhQKDHBsYW5fc3VtbWFyeRgKIAEoCRIoCg1iZXN0X3Jlc3BvbnNlGAsgASgLMhEuZnJhY2FzLnYxLkNoYW5jZSJLCg5TY3JpcHRFc3RpbWF0ZRIRCglmb2xsb3dlcnMYASADKAkSJgoFbGluZXMYAiADKAsyFy5mcmFjYXMudjEuTGluZUVzdGltYXRlInUKDExpbmVFc3RpbWF0ZRIjCgRsaW5lGAEgASgLMhUuZnJhY2FzLnYxLlNjcmlwdExpbmUSIAoFZmlyZWQYAiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh4KBXRpbWVzGAMgASgLMg8uZnJhY2FzLnYxLk1lYW4ieQoEQ29zdBIgCgdidWxsZXRzGAEgASgLMg8uZnJhY2FzLnYxLk1lYW4SKgoRYnJva2VuX2dlYXJfY2hpcHMYAiABKAsyDy5mcmFjYXMudjEuTWVhbhIjCgpzdGltX2NoaXBzGAMgASgLMg8uZnJhY2FzLnYxLk1lYW4i2QcKDk1lbWJlckVzdGltYXRlEgwKBG5hbWUYASABKAkSCgoCaWQYAiABKAkSDQoFbGFiZWwYAyABKAkSJwoFc3R5bGUYBCABKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHlsZRIfCgRkb3duGAUgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIfCgRkZWFkGAYgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIlCgxkYW1hZ2VfZGVhbHQYByABKAsyDy5mcmFjYXMudjEuTWVhbhIlCgxkYW1hZ2VfdGFrZW4YCCABKAsyDy5mcmFjYXMudjEuTWVhbhIkCgtoZWFsdGhfbG9zdBgJIAEoCzIPLmZyYWNhcy52MS5NZWFuEiYKDWJ1bGxldHNfc3BlbnQYCiABKAsyDy5mcmFjYXMudjEuTWVhbhIkCgtzaG90c19zcGVudBgLIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC2FybW91cl9sb3N0GAwgASgLMg8uZnJhY2FzLnYxLk1lYW4SJAoLc2hpZWxkX2xvc3QYDSABKAsyDy5mcmFjYXMudjEuTWVhbhIlCgx3ZWFwb25zX2xvc3QYDiABKAsyDy5mcmFjYXMudjEuTWVhbhIlCgxpdGVtc19icm9rZW4YDyABKAsyDy5mcmFjYXMudjEuTWVhbhIgCgdhcF91c2VkGBAgASgLMg8uZnJhY2FzLnYxLk1lYW4SIgoJYXBfYmFua2VkGBEgASgLMg8uZnJhY2FzLnYxLk1lYW4SIgoJYXBfd2FzdGVkGBIgASgLMg8uZnJhY2FzLnYxLk1lYW4SIwoKZ3JpdF9zcGVudBgTIAEoCzIPLmZyYWNhcy52MS5NZWFuEiMKCmx1Y2tfc3BlbnQYFCABKAsyDy5mcmFjYXMudjEuTWVhbhIdCgRzdHVuGBUgASgLMg8uZnJhY2FzLnYxLk1lYW4SHwoGd291bmRzGBYgASgLMg8uZnJhY2FzLnYxLk1lYW4SHgoFc2hvY2sYFyABKAsyDy5mcmFjYXMudjEuTWVhbhInCg5hYmlsaXRpZXNfdXNlZBgYIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGVuZXJneV9zcGVudBgZIAEoCzIPLmZyYWNhcy52MS5NZWFuEioKEWJyb2tlbl9nZWFyX2NoaXBzGBogASgLMg8uZnJhY2FzLnYxLk1lYW4SHwoEZmxlZBgbIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLc3VycmVuZGVyZWQYHCABKAsyES5mcmFjYXMudjEuQ2hhbmNlQjwKCWZyYWNhcy52MUINRXN0aW1hdGVQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
+  fileDesc("ChhmcmFjYXMvdjEvZXN0aW1hdGUucHJvdG8SCWZyYWNhcy52MSKnBQoIRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIhCgVydWxlcxgCIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0EioKC2hvdXNlX3J1bGVzGAMgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSDgoGZmlnaHRzGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIpCgpkaWZmaWN1bHR5GAggASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHwoEd2lwZRgJIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLbG9zZV9hbnlvbmUYCiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRyYXcYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiEKBnJvdW5kcxgMIAEoCzIRLmZyYWNhcy52MS5Sb3VuZHMSJgoFc2lkZXMYDSADKAsyFy5mcmFjYXMudjEuU2lkZUVzdGltYXRlEjAKDm5vdGFibGVfZmlnaHRzGA4gASgLMhguZnJhY2FzLnYxLk5vdGFibGVGaWdodHMSJAoId2FybmluZ3MYDyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIqCghieV9za2lsbBgQIAMoCzIYLmZyYWNhcy52MS5Ta2lsbEVzdGltYXRlEiYKC2FueW9uZV9kaWVzGBEgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRITCgZlZmZvcnQYEiABKA1IAIgBARInCgpwbGF5X3JhbmdlGBMgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEh8KBWZhbGxzGBQgASgLMhAuZnJhY2FzLnYxLkZhbGxzQgkKB19lZmZvcnQigAIKBUZhbGxzEg4KBmZpZ2h0cxgBIAEoBBIbCgNtYXAYAiABKAsyDi5mcmFjYXMudjEuTWFwEh4KBWZpZWxkGAMgASgLMg8uZnJhY2FzLnYxLkFyZWESIQoGZ3JvdW5kGAQgAygLMhEuZnJhY2FzLnYxLkdyb3VuZBIjCgV0YXNrcxgFIAMoCzIULmZyYWNhcy52MS5PYmplY3RpdmUSKQoGc3RhcnRzGAYgAygLMhkuZnJhY2FzLnYxLlN0YXJ0aW5nU3F1YXJlEiUKB3NxdWFyZXMYByADKAsyFC5mcmFjYXMudjEuRmFsbENvdW50EhAKCHVubGlzdGVkGAggASgNImoKDlN0YXJ0aW5nU3F1YXJlEg0KBWxhYmVsGAEgASgJEgwKBHNpZGUYAiABKAUSHQoCYXQYAyABKAsyES5mcmFjYXMudjEuU3F1YXJlEgwKBHNpemUYBCABKAUSDgoGb2JqZWN0GAUgASgIIkcKCUZhbGxDb3VudBIdCgJhdBgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDAoEc2lkZRgCIAEoBRINCgVjb3VudBgDIAEoDSLFAgoNU2tpbGxFc3RpbWF0ZRInCgVzdHlsZRgBIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEg4KBmZpZ2h0cxgCIAEoBBIpCgpkaWZmaWN1bHR5GAMgASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHgoDd2luGAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIfCgRkcmF3GAUgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtsb3NlX2FueW9uZRgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHwoEd2lwZRgHIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLYW55b25lX2RpZXMYCCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEhMKBmVmZm9ydBgJIAEoDUgAiAEBQgkKB19lZmZvcnQiMgoGQ2hhbmNlEg0KBXZhbHVlGAEgASgBEgsKA2xvdxgCIAEoARIMCgRoaWdoGAMgASgBIjQKCEludGVydmFsEg0KBXZhbHVlGAEgASgBEgsKA2xvdxgCIAEoARIMCgRoaWdoGAMgASgBIkoKBE1lYW4SDAoEbWVhbhgBIAEoARIQCgNsb3cYAiABKAFIAIgBARIRCgRoaWdoGAMgASgBSAGIAQFCBgoEX2xvd0IHCgVfaGlnaCK6AQoGUm91bmRzEgwKBG1lYW4YASABKAESEAoDbG93GAIgASgBSACIAQESEQoEaGlnaBgDIAEoAUgBiAEBEgsKA21pbhgEIAEoBRILCgNwMTAYBSABKAUSDgoGbWVkaWFuGAYgASgFEgsKA3A5MBgHIAEoBRILCgNtYXgYCCABKAUSKAoJaGlzdG9ncmFtGAkgAygLMhUuZnJhY2FzLnYxLlJvdW5kQ291bnRCBgoEX2xvd0IHCgVfaGlnaCIrCgpSb3VuZENvdW50Eg0KBXJvdW5kGAEgASgFEg4KBmZpZ2h0cxgCIAEoBCL+AQoKRGlmZmljdWx0eRIqCgVsYWJlbBgBIAEoDjIbLmZyYWNhcy52MS5EaWZmaWN1bHR5LkxhYmVsEhIKCmJvcmRlcmxpbmUYAiABKAgSDgoGcmVhc29uGAMgASgJIp8BCgVMYWJlbBIVChFMQUJFTF9VTlNQRUNJRklFRBAAEhIKDkxBQkVMX1dJVEhIRUxEEAESEQoNTEFCRUxfVFJJVklBTBACEg4KCkxBQkVMX0VBU1kQAxISCg5MQUJFTF9NT0RFUkFURRAEEg4KCkxBQkVMX0hBUkQQBRIQCgxMQUJFTF9ERUFETFkQBhISCg5MQUJFTF9IT1BFTEVTUxAHIj0KDU5vdGFibGVGaWdodHMSDwoHdHlwaWNhbBgBIAEoBBIMCgRiZXN0GAIgASgEEg0KBXdvcnN0GAMgASgEIoMDCgxTaWRlRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRInCgVzdHlsZRgCIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEh4KA3dpbhgDIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USIAoFbGVhZHMYBCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEioKB21lbWJlcnMYBSADKAsyGS5mcmFjYXMudjEuTWVtYmVyRXN0aW1hdGUSJAoJb2JqZWN0aXZlGAYgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIdCgRjb3N0GAcgASgLMg8uZnJhY2FzLnYxLkNvc3QSKgoHc2NyaXB0cxgIIAMoCzIZLmZyYWNhcy52MS5TY3JpcHRFc3RpbWF0ZRIdCgRwbGFuGAkgASgLMg8uZnJhY2FzLnYxLlBsYW4SFAoMcGxhbl9zdW1tYXJ5GAogASgJEigKDWJlc3RfcmVzcG9uc2UYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlIksKDlNjcmlwdEVzdGltYXRlEhEKCWZvbGxvd2VycxgBIAMoCRImCgVsaW5lcxgCIAMoCzIXLmZyYWNhcy52MS5MaW5lRXN0aW1hdGUidQoMTGluZUVzdGltYXRlEiMKBGxpbmUYASABKAsyFS5mcmFjYXMudjEuU2NyaXB0TGluZRIgCgVmaXJlZBgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHgoFdGltZXMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiJ5CgRDb3N0EiAKB2J1bGxldHMYASABKAsyDy5mcmFjYXMudjEuTWVhbhIqChFicm9rZW5fZ2Vhcl9jaGlwcxgCIAEoCzIPLmZyYWNhcy52MS5NZWFuEiMKCnN0aW1fY2hpcHMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiLZBwoOTWVtYmVyRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIKCgJpZBgCIAEoCRINCgVsYWJlbBgDIAEoCRInCgVzdHlsZRgEIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEh8KBGRvd24YBSABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRlYWQYBiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiUKDGRhbWFnZV9kZWFsdBgHIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGRhbWFnZV90YWtlbhgIIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC2hlYWx0aF9sb3N0GAkgASgLMg8uZnJhY2FzLnYxLk1lYW4SJgoNYnVsbGV0c19zcGVudBgKIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC3Nob3RzX3NwZW50GAsgASgLMg8uZnJhY2FzLnYxLk1lYW4SJAoLYXJtb3VyX2xvc3QYDCABKAsyDy5mcmFjYXMudjEuTWVhbhIkCgtzaGllbGRfbG9zdBgNIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDHdlYXBvbnNfbG9zdBgOIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGl0ZW1zX2Jyb2tlbhgPIAEoCzIPLmZyYWNhcy52MS5NZWFuEiAKB2FwX3VzZWQYECABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF9iYW5rZWQYESABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF93YXN0ZWQYEiABKAsyDy5mcmFjYXMudjEuTWVhbhIjCgpncml0X3NwZW50GBMgASgLMg8uZnJhY2FzLnYxLk1lYW4SIwoKbHVja19zcGVudBgUIAEoCzIPLmZyYWNhcy52MS5NZWFuEh0KBHN0dW4YFSABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgZ3b3VuZHMYFiABKAsyDy5mcmFjYXMudjEuTWVhbhIeCgVzaG9jaxgXIAEoCzIPLmZyYWNhcy52MS5NZWFuEicKDmFiaWxpdGllc191c2VkGBggASgLMg8uZnJhY2FzLnYxLk1lYW4SJQoMZW5lcmd5X3NwZW50GBkgASgLMg8uZnJhY2FzLnYxLk1lYW4SKgoRYnJva2VuX2dlYXJfY2hpcHMYGiABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgRmbGVkGBsgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtzdXJyZW5kZXJlZBgcIAEoCzIRLmZyYWNhcy52MS5DaGFuY2VCPAoJZnJhY2FzLnYxQg1Fc3RpbWF0ZVByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
 
 /**
  * Every chance and mean is over all the fights, draws and downed combatants included.
@@ -164,6 +164,13 @@ export type Estimate = Message<"fracas.v1.Estimate"> & {
    * @generated from field: fracas.v1.Interval play_range = 19;
    */
   playRange?: Interval | undefined;
+
+  /**
+   * Where people fell. By default it is present only on a map: see the request's `falls`. An interim estimate has none.
+   *
+   * @generated from field: fracas.v1.Falls falls = 20;
+   */
+  falls?: Falls | undefined;
 };
 
 /**
@@ -172,6 +179,161 @@ export type Estimate = Message<"fracas.v1.Estimate"> & {
  */
 export const EstimateSchema: GenMessage<Estimate> = /*@__PURE__*/
   messageDesc(file_fracas_v1_estimate, 0);
+
+/**
+ * Where combatants ended the run's first fights down or dead, with all that is needed to draw it.
+ * Objects do not count, nor does anyone who was down from the start or who left.
+ *
+ * @generated from message fracas.v1.Falls
+ */
+export type Falls = Message<"fracas.v1.Falls"> & {
+  /**
+   * How many fights it counts, from fight 0: up to 1,000, and fewer if they are expensive.
+   *
+   * @generated from field: uint64 fights = 1;
+   */
+  fights: bigint;
+
+  /**
+   * The map, with each door's name and its state as a fight starts. Absent on an open field.
+   *
+   * @generated from field: fracas.v1.Map map = 2;
+   */
+  map?: Map | undefined;
+
+  /**
+   * The edges of the field. If they differ between those fights, the rectangle that holds them all.
+   *
+   * @generated from field: fracas.v1.Area field = 3;
+   */
+  field?: Area | undefined;
+
+  /**
+   * The ground.
+   *
+   * @generated from field: repeated fracas.v1.Ground ground = 4;
+   */
+  ground: Ground[];
+
+  /**
+   * The `name` and `at` of each side's tasks.
+   *
+   * @generated from field: repeated fracas.v1.Objective tasks = 5;
+   */
+  tasks: Objective[];
+
+  /**
+   * Where everyone who is standing starts fight 0, except doors. A `distance` that is a range varies this.
+   *
+   * @generated from field: repeated fracas.v1.StartingSquare starts = 6;
+   */
+  starts: StartingSquare[];
+
+  /**
+   * Each square and side with any falls, the most first, up to 10,000.
+   *
+   * @generated from field: repeated fracas.v1.FallCount squares = 7;
+   */
+  squares: FallCount[];
+
+  /**
+   * The sum of the counts that did not fit in `squares`.
+   *
+   * @generated from field: uint32 unlisted = 8;
+   */
+  unlisted: number;
+};
+
+/**
+ * Describes the message fracas.v1.Falls.
+ * Use `create(FallsSchema)` to create a new message.
+ */
+export const FallsSchema: GenMessage<Falls> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_estimate, 1);
+
+/**
+ * Where a combatant starts.
+ *
+ * @generated from message fracas.v1.StartingSquare
+ */
+export type StartingSquare = Message<"fracas.v1.StartingSquare"> & {
+  /**
+   * Its name, extended if necessary to be unique in the scenario.
+   *
+   * @generated from field: string label = 1;
+   */
+  label: string;
+
+  /**
+   * Its index in `Estimate.sides`, from 0.
+   *
+   * @generated from field: int32 side = 2;
+   */
+  side: number;
+
+  /**
+   * Where it stands.
+   *
+   * @generated from field: fracas.v1.Square at = 3;
+   */
+  at?: Square | undefined;
+
+  /**
+   * The squares that it takes each way from `at`, where it has the room. 1 without `blocking`.
+   *
+   * @generated from field: int32 size = 4;
+   */
+  size: number;
+
+  /**
+   * Whether it is an object.
+   *
+   * @generated from field: bool object = 5;
+   */
+  object: boolean;
+};
+
+/**
+ * Describes the message fracas.v1.StartingSquare.
+ * Use `create(StartingSquareSchema)` to create a new message.
+ */
+export const StartingSquareSchema: GenMessage<StartingSquare> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_estimate, 2);
+
+/**
+ * The falls of one side on one square.
+ *
+ * @generated from message fracas.v1.FallCount
+ */
+export type FallCount = Message<"fracas.v1.FallCount"> & {
+  /**
+   * The square. A large combatant falls on the square of its `at`.
+   *
+   * @generated from field: fracas.v1.Square at = 1;
+   */
+  at?: Square | undefined;
+
+  /**
+   * The side's index in `Estimate.sides`, from 0.
+   *
+   * @generated from field: int32 side = 2;
+   */
+  side: number;
+
+  /**
+   * How many of the side ended a fight down there, summed over `Falls.fights`. One fight can add several.
+   *
+   * @generated from field: uint32 count = 3;
+   */
+  count: number;
+};
+
+/**
+ * Describes the message fracas.v1.FallCount.
+ * Use `create(FallCountSchema)` to create a new message.
+ */
+export const FallCountSchema: GenMessage<FallCount> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_estimate, 3);
 
 /**
  * The odds with the whole party played in one style, under that style's own orders. The other sides play as written.
@@ -249,7 +411,7 @@ export type SkillEstimate = Message<"fracas.v1.SkillEstimate"> & {
  * Use `create(SkillEstimateSchema)` to create a new message.
  */
 export const SkillEstimateSchema: GenMessage<SkillEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 1);
+  messageDesc(file_fracas_v1_estimate, 4);
 
 /**
  * A probability with its Wilson interval.
@@ -284,7 +446,7 @@ export type Chance = Message<"fracas.v1.Chance"> & {
  * Use `create(ChanceSchema)` to create a new message.
  */
 export const ChanceSchema: GenMessage<Chance> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 2);
+  messageDesc(file_fracas_v1_estimate, 5);
 
 /**
  * A value with its confidence interval.
@@ -319,7 +481,7 @@ export type Interval = Message<"fracas.v1.Interval"> & {
  * Use `create(IntervalSchema)` to create a new message.
  */
 export const IntervalSchema: GenMessage<Interval> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 3);
+  messageDesc(file_fracas_v1_estimate, 6);
 
 /**
  * An average for one fight, with its Student's t interval.
@@ -354,7 +516,7 @@ export type Mean = Message<"fracas.v1.Mean"> & {
  * Use `create(MeanSchema)` to create a new message.
  */
 export const MeanSchema: GenMessage<Mean> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 4);
+  messageDesc(file_fracas_v1_estimate, 7);
 
 /**
  * The distribution of the round in which fights ended.
@@ -431,7 +593,7 @@ export type Rounds = Message<"fracas.v1.Rounds"> & {
  * Use `create(RoundsSchema)` to create a new message.
  */
 export const RoundsSchema: GenMessage<Rounds> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 5);
+  messageDesc(file_fracas_v1_estimate, 8);
 
 /**
  * One bar of a histogram.
@@ -459,7 +621,7 @@ export type RoundCount = Message<"fracas.v1.RoundCount"> & {
  * Use `create(RoundCountSchema)` to create a new message.
  */
 export const RoundCountSchema: GenMessage<RoundCount> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 6);
+  messageDesc(file_fracas_v1_estimate, 9);
 
 /**
  * A label for the party's chance not to win, and for the chance that anyone in it dies.
@@ -494,7 +656,7 @@ export type Difficulty = Message<"fracas.v1.Difficulty"> & {
  * Use `create(DifficultySchema)` to create a new message.
  */
 export const DifficultySchema: GenMessage<Difficulty> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 7);
+  messageDesc(file_fracas_v1_estimate, 10);
 
 /**
  * The first band for which both chances are within bounds.
@@ -564,7 +726,7 @@ export enum Difficulty_Label {
  * Describes the enum fracas.v1.Difficulty.Label.
  */
 export const Difficulty_LabelSchema: GenEnum<Difficulty_Label> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_estimate, 7, 0);
+  enumDesc(file_fracas_v1_estimate, 10, 0);
 
 /**
  * The numbers of three fights, for `Replay`.
@@ -599,7 +761,7 @@ export type NotableFights = Message<"fracas.v1.NotableFights"> & {
  * Use `create(NotableFightsSchema)` to create a new message.
  */
 export const NotableFightsSchema: GenMessage<NotableFights> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 8);
+  messageDesc(file_fracas_v1_estimate, 11);
 
 /**
  * The statistics for one side.
@@ -692,7 +854,7 @@ export type SideEstimate = Message<"fracas.v1.SideEstimate"> & {
  * Use `create(SideEstimateSchema)` to create a new message.
  */
 export const SideEstimateSchema: GenMessage<SideEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 9);
+  messageDesc(file_fracas_v1_estimate, 12);
 
 /**
  * How often the lines of one script fired.
@@ -720,7 +882,7 @@ export type ScriptEstimate = Message<"fracas.v1.ScriptEstimate"> & {
  * Use `create(ScriptEstimateSchema)` to create a new message.
  */
 export const ScriptEstimateSchema: GenMessage<ScriptEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 10);
+  messageDesc(file_fracas_v1_estimate, 13);
 
 /**
  * How often one line fired, for all its followers together.
@@ -755,7 +917,7 @@ export type LineEstimate = Message<"fracas.v1.LineEstimate"> & {
  * Use `create(LineEstimateSchema)` to create a new message.
  */
 export const LineEstimateSchema: GenMessage<LineEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 11);
+  messageDesc(file_fracas_v1_estimate, 14);
 
 /**
  * What one fight costs a side, summed over its members.
@@ -790,7 +952,7 @@ export type Cost = Message<"fracas.v1.Cost"> & {
  * Use `create(CostSchema)` to create a new message.
  */
 export const CostSchema: GenMessage<Cost> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 12);
+  messageDesc(file_fracas_v1_estimate, 15);
 
 /**
  * The statistics for one combatant. In a fight in progress, means count from the stated turn on.
@@ -1000,5 +1162,5 @@ export type MemberEstimate = Message<"fracas.v1.MemberEstimate"> & {
  * Use `create(MemberEstimateSchema)` to create a new message.
  */
 export const MemberEstimateSchema: GenMessage<MemberEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 13);
+  messageDesc(file_fracas_v1_estimate, 16);
 
