@@ -61,8 +61,9 @@ def test_a_saved_result_reads_as_it_did(report, kind):
 
 
 @pytest.mark.parametrize("kind", ["estimate", "tune", "tournament"])
-def test_a_saved_result_prints_as_it_did(report, kind):
-    assert fracas("report", "-", stdin=report(kind).saved).stdout == fracas(*COMMANDS[kind]).stdout
+def test_a_saved_result_prints_as_it_did(report, kind, tmp_path):
+    printed = fracas(*COMMANDS[kind], "--html", tmp_path / "page.html").stdout  # With a page, an estimate has falls.
+    assert fracas("report", "-", stdin=report(kind).saved).stdout == printed
 
 
 def test_a_saved_result_gives_the_same_page(report):

@@ -52,6 +52,7 @@ def estimate(
         threads=threads,
         effort=effort,
         engine_version=engine_version,
+        falls=None if html is None else True,
     )
     inputs = Inputs(file, bestiary)
     outputs = Outputs(html, csv, inputs.files, as_json)

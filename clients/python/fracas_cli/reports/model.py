@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fracas.v1.estimate_pb2 import Falls
+
 Span = tuple[float, float, float]  # A value, and the low and high ends of its interval.
 Range = tuple[float | None, float | None]
 
@@ -77,5 +79,12 @@ class Heatmap(NamedTuple):
     cells: Sequence[Sequence[float | None]]
 
 
+class FallsMap(NamedTuple):
+    """Where people fell, with at least one square, and the names of the sides."""
+
+    falls: Falls
+    sides: Sequence[str]
+
+
 Chart = IntervalPlot | LinePlot | Histogram | Heatmap
-Part = Heading | Note | Table | Chart
+Part = Heading | Note | Table | Chart | FallsMap

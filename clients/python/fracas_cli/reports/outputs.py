@@ -9,7 +9,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from google.protobuf.message import Message
 
@@ -26,14 +26,20 @@ class Outputs:
     """`inputs` are the files that the command reads, which a report must not replace."""
 
     def __init__(
-        self, html: str | None, csv: str | None, inputs: Iterable[str | os.PathLike[str]] = (), as_json: bool = False
+        self,
+        html: str | None,
+        csv: str | None,
+        inputs: Iterable[str | os.PathLike[str]] = (),
+        as_json: bool = False,
+        *,
+        has_charts: bool = True,
     ) -> None:
         self._as_json = as_json
         self._targets = {flag: name for flag, name in (("--html", html), ("--csv", csv)) if name is not None}
         self.flags = sorted(self._targets)
         if [html, csv, "-" if as_json else None].count("-") > 1:
             fail("only one of --json, --html and --csv can go to standard output", INVALID)
-        if html is not None and importlib.util.find_spec("matplotlib") is None:
+        if html is not None and has_charts and importlib.util.find_spec("matplotlib") is None:
             fail("--html needs matplotlib; install the plots extra: pip install '.[plots]'", INVALID)
         self._files = {flag: _resolve(name) for flag, name in self._targets.items() if name != "-"}
         if len(set(self._files.values())) < len(self._files):
@@ -55,6 +61,16 @@ class Outputs:
         finally:
             self._write(result)
 
+    @contextlib.contextmanager
+    def open(self, flag: str) -> Iterator[TextIO]:
+        """The file that the flag names, or standard output."""
+        with self._exit_on_os_error(flag, FAILED), _open_atomically(self._files.get(flag)) as stream:
+            text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
+            try:
+                yield text
+            finally:
+                text.detach()
+
     def _check_not_inputs(self, inputs: Iterable[str | os.PathLike[str]]) -> None:
         for name in inputs:
             for flag, file in self._files.items():
@@ -65,19 +81,15 @@ class Outputs:
 
     def _write(self, result: Result) -> None:
         for flag in self.flags:
-            with self._exit_on_os_error(flag, FAILED), _open_atomically(self._files.get(flag)) as stream:
-                text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
-                try:
-                    if flag == "--html":
-                        from fracas_cli.reports.html.page import write_page
+            with self.open(flag) as text:
+                if flag == "--html":
+                    from fracas_cli.reports.html.page import write_page
 
-                        write_page(result, text)
-                    else:
-                        from fracas_cli.reports.csv.writer import write_csv
+                    write_page(result, text)
+                else:
+                    from fracas_cli.reports.csv.writer import write_csv
 
-                        write_csv(result, text)
-                finally:
-                    text.detach()
+                    write_csv(result, text)
 
     @contextlib.contextmanager
     def _exit_on_os_error(self, flag: str, code: int) -> Iterator[None]:

@@ -12,7 +12,8 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from fracas_cli.reports import number_format as fmt
-from fracas_cli.reports.html.svg import WIDTH, printable
+from fracas_cli.reports.html.markup import printable
+from fracas_cli.reports.html.svg import WIDTH
 from fracas_cli.reports.model import Chart, Heatmap, Histogram, IntervalPlot, LinePlot, Range
 from fracas_cli.reports.terminal.tables import display_width, shorten
 

@@ -1,42 +1,36 @@
 """Writes one self-contained HTML page: no network, no scripts and no fonts of its own."""
 
-import html
 import itertools
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import TextIO
 
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli.reports.html import charts, svg
+from fracas_cli.reports.html.maps import heat_map
+from fracas_cli.reports.html.markup import head, read_assets, tag
 from fracas_cli.reports.kinds import estimate, study, tournament
-from fracas_cli.reports.model import Chart, Heading, IntervalPlot, Note, Part, Table
+from fracas_cli.reports.model import Chart, FallsMap, Heading, IntervalPlot, Note, Part, Table
 from fracas_cli.reports.terminal.tables import display_width
 from fracas_sim.errors import format_problem
 
 MAX_ROWS, MAX_CONCLUSIONS, LONG_CELL = 100, 30, 28
 
-_HEAD = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-"""
-
 
 def write_page(result: Estimate | Tournament | StudyResult, out: TextIO) -> None:
     title, conclusions, parts, footer = _contents(result)
-    style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
-    out.write(f"{_HEAD}{_tag('title', title)}\n<style>\n{style}</style>\n</head>\n<body>\n{_tag('h1', title)}\n")
+    parts = list(parts)
+    has_map = any(isinstance(part, FallsMap) for part in parts)
+    style = read_assets("page.css", *["maps/map.css", "maps/heat_map.css"] * has_map)
+    out.write(f"{head(title, style)}<body>\n{tag('h1', title)}\n")
     out.write(_list("conclusions", conclusions))
     inner = result.estimate.warnings if isinstance(result, StudyResult) else ()
     warnings = list(dict.fromkeys(f"Warning: {format_problem(warning)}" for warning in (*result.warnings, *inner)))
     more = [f"And {len(warnings) - MAX_CONCLUSIONS:,} more warnings."] * (len(warnings) > MAX_CONCLUSIONS)
     out.write(_list("warnings", warnings[:MAX_CONCLUSIONS] + more))
     out.writelines(_body(parts))
-    out.write(f"{_tag('footer', f'{footer} Made by Fracas.'.strip())}\n</body>\n</html>\n")
+    out.write(f"{tag('footer', f'{footer} Made by Fracas.'.strip())}\n</body>\n</html>\n")
 
 
 def _contents(result: Estimate | Tournament | StudyResult) -> tuple[str, list[str], Iterable[Part], str]:
@@ -61,25 +55,22 @@ def _body(parts: Iterable[Part]) -> Iterator[str]:
         for part in group:
             match part:
                 case Heading():
-                    yield _tag("h2", part.text)
+                    yield tag("h2", part.text)
                 case Note():
-                    yield _tag("p", part.text)
+                    yield tag("p", part.text)
                 case Table():
                     yield _table(part)
+                case FallsMap():
+                    yield heat_map.draw(part)
                 case _:
                     image = svg.render_inline(charts.draw, part, f"chart{next(numbers)}")
-                    yield f'<figure>{_tag("figcaption", part.title)}<div class="wide">{image}</div></figure>'
+                    yield f'<figure>{tag("figcaption", part.title)}<div class="wide">{image}</div></figure>'
             yield "\n"
         yield "</div>\n" * are_charts
 
 
-def _tag(name: str, text: str, attributes: str = "") -> str:
-    """The one place where text enters the page, outside the charts."""
-    return f"<{name}{attributes}>{html.escape(svg.printable(text))}</{name}>"
-
-
 def _list(kind: str, lines: list[str]) -> str:
-    return f'<ul class="{kind}">\n' + "".join(_tag("li", line) + "\n" for line in lines) + "</ul>\n" if lines else ""
+    return f'<ul class="{kind}">\n' + "".join(tag("li", line) + "\n" for line in lines) + "</ul>\n" if lines else ""
 
 
 def _classes(cell: str, *, is_text: bool) -> str:
@@ -89,11 +80,11 @@ def _classes(cell: str, *, is_text: bool) -> str:
 
 
 def _table(table: Table) -> str:
-    def row(tag: str, cells: Iterable[str]) -> str:
-        return "".join(_tag(tag, cell, _classes(cell, is_text=n < table.text_columns)) for n, cell in enumerate(cells))
+    def row(name: str, cells: Iterable[str]) -> str:
+        return "".join(tag(name, cell, _classes(cell, is_text=n < table.text_columns)) for n, cell in enumerate(cells))
 
     group = f' class="words long" colspan="{len(table.headings)}"'
-    rows = (row("td", cells) if len(cells) > 1 else _tag("th", cells[0], group) for cells in table.rows)
+    rows = (row("td", cells) if len(cells) > 1 else tag("th", cells[0], group) for cells in table.rows)
     body = "".join(f"<tr>{cells}</tr>\n" for cells in rows)
-    head = f"<thead><tr>{row('th', table.headings)}</tr></thead>"
-    return f'<div class="wide"><table>\n{head}\n<tbody>\n{body}</tbody></table></div>'
+    headings = f"<thead><tr>{row('th', table.headings)}</tr></thead>"
+    return f'<div class="wide"><table>\n{headings}\n<tbody>\n{body}</tbody></table></div>'

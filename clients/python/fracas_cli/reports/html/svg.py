@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from fracas_cli.reports.html.markup import printable
 from fracas_cli.reports.model import Chart
-from fracas_sim.errors import escape_unprintable
 
 WIDTH = 4.5  # Inches. Text on a chart of this width can still be read when it shrinks to fit a phone.
 
@@ -34,11 +34,6 @@ _STYLE: dict[str, Any] = {
 _NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
 _FONT_WARNINGS = "Glyph .* missing|Matplotlib currently does not support"
 _FONT = re.compile(r"font-family: [^;]*;? ?")
-_NOT_IN_XML = str.maketrans({"\ufffe": "\\ufffe", "\uffff": "\\uffff"})
-
-
-def printable(text: str) -> str:
-    return escape_unprintable(text).translate(_NOT_IN_XML)
 
 
 def render_inline(draw: Callable[[Chart], Figure], chart: Chart, name: str) -> str:

@@ -8,8 +8,8 @@ from rich.console import RenderableType
 from fracas.v1.estimate_pb2 import Chance, Estimate
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.reports import number_format as fmt
-from fracas_cli.reports.model import Heading, Histogram, IntervalPlot, IntervalRow, Note, Part, Table
-from fracas_cli.reports.terminal import estimate_summary, estimate_tables, tactics_tables
+from fracas_cli.reports.model import FallsMap, Heading, Histogram, IntervalPlot, IntervalRow, Note, Part, Table
+from fracas_cli.reports.terminal import estimate_summary, estimate_tables, falls_table, tactics_tables
 from fracas_sim.formats.scalars import enum_word
 
 
@@ -34,6 +34,8 @@ def describe(estimate: Estimate, max_rows: int) -> Iterator[Part]:
         levels = [(enum_word(Tactics.Style.DESCRIPTOR, r.style), r.win) for r in estimate.by_skill if r.fights]
         yield _chance_plot("The party wins, by how it plays", levels)
         yield from _rich_to_parts(tactics_tables.skill_table(estimate))
+    if estimate.HasField("falls"):
+        yield from _describe_falls(estimate)
     yield Heading("Members")
     for side in estimate.sides:
         yield _chance_plot(f"{side.name}: who goes down", [(m.name, m.down) for m in side.members[:max_rows]])
@@ -41,6 +43,18 @@ def describe(estimate: Estimate, max_rows: int) -> Iterator[Part]:
     yield from _rich_to_parts(estimate_tables.cost_table(estimate))
     if scripts := list(_rich_to_parts(tactics_tables.script_tables(estimate))):
         yield from (Heading("Scripts"), *scripts)
+
+
+def _describe_falls(estimate: Estimate) -> Iterator[Part]:
+    falls = estimate.falls
+    yield Heading("Where people fell")
+    if falls.squares:
+        unlisted = f" {falls.unlisted:,} falls on the rarest squares are left out." * bool(falls.unlisted)
+        yield Note(
+            f"The squares on which each side ended a fight down, in {falls_table.format_sample(falls)}.{unlisted}"
+        )
+        yield FallsMap(falls, [side.name for side in estimate.sides])
+    yield from _rich_to_parts(falls_table.falls_table(estimate))
 
 
 def footer(estimate: Estimate) -> str:

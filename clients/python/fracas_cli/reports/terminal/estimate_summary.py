@@ -11,6 +11,7 @@ from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.terminal.estimate_tables import cost_table, member_tables, new_table, shows_deaths
+from fracas_cli.reports.terminal.falls_table import falls_table
 from fracas_cli.reports.terminal.tables import format_switches
 from fracas_cli.reports.terminal.tactics_tables import script_tables, skill_table
 from fracas_sim.errors import escape_unprintable
@@ -41,7 +42,7 @@ def print_summary(estimate: Estimate) -> None:
         skill_table(estimate),
         histogram,
     ]
-    parts += [member_tables(estimate), cost_table(estimate), script_tables(estimate)]
+    parts += [member_tables(estimate), cost_table(estimate), falls_table(estimate), script_tables(estimate)]
     for number, part in enumerate(filter(None, map(list, [*parts, footer(estimate)]))):
         if number:
             console.print()
