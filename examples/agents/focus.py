@@ -1,4 +1,4 @@
-"""A small agent: everyone attacks the weakest enemy in range, or else walks up to the nearest.
+"""A small agent: everyone attacks the weakest enemy in range, or else walks up to the nearest, opening doors.
 
 Start `fracas serve`, and then run `python examples/agents/focus.py [HOST:PORT]`.
 """
@@ -16,9 +16,10 @@ def focus(obs: Observation, _briefing: Briefing) -> Action:
     if attacks := [action for action in armed if action.kind == Action.KIND_ATTACK]:
         return min(attacks, key=lambda action: obs.combatants[action.target].health)
     enemies = [who for who, other in enumerate(obs.combatants) if other.side != obs.side and other.health]
-    nearest = min(enemies, key=lambda who: obs.distances[who], default=None)
+    nearest = min(enemies, key=lambda who: (obs.walking_distances or obs.distances)[who], default=None)
     moves = [action for action in armed if action.kind == Action.KIND_APPROACH and action.target == nearest]
-    return moves[0] if moves else obs.actions[0]  # The first action ends the turn, and banks the AP left.
+    doors = [action for action in obs.actions if action.kind == Action.KIND_OPEN]  # An approach stops at a shut door.
+    return (moves or doors or obs.actions)[0]  # The first action ends the turn, and banks the AP left.
 
 
 if __name__ == "__main__":

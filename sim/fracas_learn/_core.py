@@ -9,7 +9,8 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from fracas_learn import _checks
-from fracas_learn._layout import build_layout, render_text
+from fracas_learn._layout import build_layout
+from fracas_learn._render import render_text
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems, invalid_input
 from fracas_sim.execution.fight_batch import FightBatch
@@ -49,7 +50,7 @@ class EnvCore:
             raise invalid_input("name at least one side", argument)
         with ThreadPool(1) as pool:
             (planned,) = plan_lineups([(encounter, self.sides)], DEFAULT_EFFORT, pool, Cancel())
-        self._template, self._may_leave = planned.template, bool(may_leave)
+        self._template, self._arena, self._may_leave = planned.template, encounter.arena, bool(may_leave)
         max_size = min(MAX_BATCH_SIZE, MAX_BYTES // FightBatch.bytes_per_slot(self._template))
         why = f" for this scenario to fit in {MAX_BYTES >> 30} GiB"
         self.size = _checks.validate_integer(size, "num_envs", 1, max_size, why)
@@ -109,7 +110,7 @@ class EnvCore:
         self._require_reset()
         positions = self._batch.load(slot)[0].positions
         squares = [(positions.x[who], positions.y[who]) for who in range(len(self.layout.combatants))]
-        return render_text(self.layout, self._batch.observations[slot], squares)
+        return render_text(self.layout, self._arena, self._batch.observations[slot], squares)
 
     def results(self, side: int) -> tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]:
         """The side's reward in each fight, and whether its episode is terminated or truncated."""

@@ -15,12 +15,15 @@ from benchmarks.scenarios import RULESETS, ambush, everything
 from fracas_learn import FightAECEnv, FightEnv, FightVectorEnv
 from support.environments import aggressive_actions
 from support.helpers import DUMMY, armed, fight
+from support.indoor_fights import CELLAR
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 SCENARIOS = {f"ambush, {rules}": ambush(rules=rules) for rules in RULESETS}
 SCENARIOS |= {f"everything, {rules}": everything(rules) for rules in RULESETS}
 SCENARIOS["over before it starts"] = fight({"health": 1}, armed("100"), first="Foes")
+SCENARIOS["on a map"] = CELLAR
+SCENARIOS["with blocking"] = fight(armed("1"), distance=6, round_limit=9, house_rules={"blocking": True})
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

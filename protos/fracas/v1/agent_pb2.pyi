@@ -333,6 +333,7 @@ class Briefing(_message.Message):
     SCENARIO_FIELD_NUMBER: _builtins.int
     RULES_FIELD_NUMBER: _builtins.int
     COMBATANTS_FIELD_NUMBER: _builtins.int
+    MAP_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The scenario's index in the tournament, from 0. In a match, 0."""
     @_builtins.property
@@ -347,6 +348,12 @@ class Briefing(_message.Message):
     def combatants(self) -> _containers.RepeatedCompositeFieldContainer[Global___CombatantSheet]:
         """Every combatant. Other messages identify a combatant by its index in this list, from 0."""
 
+    @_builtins.property
+    def map(self) -> _scenario_pb2.Map:
+        """The map as segments, with any drawing or file resolved, and every door's line, name and first state. Other messages
+        identify a door by its index in `doors`, from 0. Absent if the scenario has no map.
+        """
+
     def __init__(
         self,
         *,
@@ -354,10 +361,11 @@ class Briefing(_message.Message):
         scenario: _scenario_pb2.Scenario | None = ...,
         rules: _rules_pb2.HouseRules | None = ...,
         combatants: _abc.Iterable[Global___CombatantSheet] | None = ...,
+        map: _scenario_pb2.Map | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["rules", b"rules", "scenario", b"scenario"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["map", b"map", "rules", b"rules", "scenario", b"scenario"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["combatants", b"combatants", "index", b"index", "rules", b"rules", "scenario", b"scenario"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["combatants", b"combatants", "index", b"index", "map", b"map", "rules", b"rules", "scenario", b"scenario"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -372,24 +380,34 @@ class CombatantSheet(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     SIDE_FIELD_NUMBER: _builtins.int
     MEMBER_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    DOOR_FIELD_NUMBER: _builtins.int
     label: _builtins.str
     """Its name, extended if necessary to be unique in the scenario."""
     side: _builtins.int
     """Its index in `Scenario.sides`, from 0."""
     member: _builtins.int
     """The index of the member that describes it in that side's `members`, from 0."""
+    size: _builtins.int
+    """The squares that it takes each way, from its `at` toward greater x and y. It is 1 without `blocking`."""
+    door: _builtins.int
+    """The door that it is. Absent for anything but the object of a door."""
     def __init__(
         self,
         *,
         label: _builtins.str = ...,
         side: _builtins.int = ...,
         member: _builtins.int = ...,
+        size: _builtins.int = ...,
+        door: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "door", b"door"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "member", b"member", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "door", b"door", "label", b"label", "member", b"member", "side", b"side", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__door: _TypeAlias = _typing.Literal["door"]  # noqa: Y015
+    _WhichOneofArgType__door: _TypeAlias = _typing.Literal["_door", b"_door"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__door) -> _WhichOneofReturnType__door | None: ...
 
 Global___CombatantSheet: _TypeAlias = CombatantSheet  # noqa: Y015
 
@@ -418,6 +436,9 @@ class Observation(_message.Message):
     OBJECTIVES_DONE_FIELD_NUMBER: _builtins.int
     LUCK_SPENT_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
+    DOORS_FIELD_NUMBER: _builtins.int
+    IN_SIGHT_FIELD_NUMBER: _builtins.int
+    WALKING_DISTANCES_FIELD_NUMBER: _builtins.int
     fight: _builtins.int
     """An id that is unique within the call, from 1. It is not the fight number that determines the dice."""
     player: _builtins.int
@@ -452,7 +473,7 @@ class Observation(_message.Message):
 
     @_builtins.property
     def distances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Metres from the actor to each of those."""
+        """Metres from the actor to each of those, whatever is in the way."""
 
     @_builtins.property
     def objectives_done(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -465,6 +486,21 @@ class Observation(_message.Message):
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Action]:
         """The actor's legal actions. The first always ends the turn."""
+
+    @_builtins.property
+    def doors(self) -> _containers.RepeatedScalarFieldContainer[_scenario_pb2.Door.State.ValueType]:
+        """How each of the map's doors stands."""
+
+    @_builtins.property
+    def in_sight(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bool]:
+        """For each combatant, whether no wall or shut door is between it and the actor. Empty with no map or `blocking`."""
+
+    @_builtins.property
+    def walking_distances(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each combatant, the metres of movement from the actor's square to its own, as if no body or closed door were in
+        the way. A lock or a climb adds what it is expected to cost. It is an estimate beyond 31 m, and 1,000 if there is
+        no way. Empty with no map or `blocking`.
+        """
 
     def __init__(
         self,
@@ -486,10 +522,13 @@ class Observation(_message.Message):
         objectives_done: _abc.Iterable[_builtins.int] | None = ...,
         luck_spent: _abc.Iterable[_builtins.int] | None = ...,
         actions: _abc.Iterable[Global___Action] | None = ...,
+        doors: _abc.Iterable[_scenario_pb2.Door.State.ValueType] | None = ...,
+        in_sight: _abc.Iterable[_builtins.bool] | None = ...,
+        walking_distances: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["field", b"field"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "doors", b"doors", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "in_sight", b"in_sight", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "side", b"side", "walking_distances", b"walking_distances"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -646,9 +685,9 @@ class Action(_message.Message):
         KIND_END_TURN: Action._Kind.ValueType  # 1
         """End the turn, banking what AP it can."""
         KIND_MOVE: Action._Kind.ValueType  # 2
-        """Move: a step or a longer move in one of eight directions, or toward some ground, a task or the field's edge."""
+        """Move in a direction or toward a place. `move` says which."""
         KIND_APPROACH: Action._Kind.ValueType  # 3
-        """Move toward `target` until `weapon` is in range, or as far as it can."""
+        """Move toward `target` until `weapon` is in range and sight, or as far as it can. It stops at a shut door."""
         KIND_ATTACK: Action._Kind.ValueType  # 4
         """Attack `target` with `weapon`."""
         KIND_USE_ABILITY: Action._Kind.ValueType  # 5
@@ -688,9 +727,9 @@ class Action(_message.Message):
     KIND_END_TURN: Action.Kind.ValueType  # 1
     """End the turn, banking what AP it can."""
     KIND_MOVE: Action.Kind.ValueType  # 2
-    """Move: a step or a longer move in one of eight directions, or toward some ground, a task or the field's edge."""
+    """Move in a direction or toward a place. `move` says which."""
     KIND_APPROACH: Action.Kind.ValueType  # 3
-    """Move toward `target` until `weapon` is in range, or as far as it can."""
+    """Move toward `target` until `weapon` is in range and sight, or as far as it can. It stops at a shut door."""
     KIND_ATTACK: Action.Kind.ValueType  # 4
     """Attack `target` with `weapon`."""
     KIND_USE_ABILITY: Action.Kind.ValueType  # 5
@@ -722,6 +761,61 @@ class Action(_message.Message):
     KIND_CLOSE: Action.Kind.ValueType  # 18
     """Close `door`."""
 
+    class _Move:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _MoveEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Action._Move.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        MOVE_UNSPECIFIED: Action._Move.ValueType  # 0
+        """The action is not a move."""
+        MOVE_STEP: Action._Move.ValueType  # 1
+        """One square in one of eight directions."""
+        MOVE_LONG_STEP: Action._Move.ValueType  # 2
+        """Farther in one of eight directions: the free metres left, or else one paid move, or 4 m under action points."""
+        MOVE_TO_EDGE: Action._Move.ValueType  # 3
+        """Toward the nearest edge of the field."""
+        MOVE_TO_GROUND: Action._Move.ValueType  # 4
+        """Toward the nearest square of `ground`."""
+        MOVE_TO_TASK: Action._Move.ValueType  # 5
+        """Toward the task `objective`."""
+        MOVE_APPROACH: Action._Move.ValueType  # 6
+        """Toward `target`. Its `kind` is KIND_APPROACH."""
+        MOVE_TO_DOOR: Action._Move.ValueType  # 7
+        """Toward the nearest square from which `door` can be opened or closed."""
+        MOVE_OUT_OF_SIGHT: Action._Move.ValueType  # 8
+        """Toward the nearest square that no enemy sees."""
+        MOVE_TO_DOORWAY: Action._Move.ValueType  # 9
+        """Toward the nearest square just behind a narrow opening through which the nearest enemy would come."""
+        MOVE_RETREAT: Action._Move.ValueType  # 10
+        """To the square within this turn's movement that is the longest walk for the nearest enemy."""
+
+    class Move(_Move, metaclass=_MoveEnumTypeWrapper):
+        """The kind of move. Later versions may offer more kinds."""
+
+    MOVE_UNSPECIFIED: Action.Move.ValueType  # 0
+    """The action is not a move."""
+    MOVE_STEP: Action.Move.ValueType  # 1
+    """One square in one of eight directions."""
+    MOVE_LONG_STEP: Action.Move.ValueType  # 2
+    """Farther in one of eight directions: the free metres left, or else one paid move, or 4 m under action points."""
+    MOVE_TO_EDGE: Action.Move.ValueType  # 3
+    """Toward the nearest edge of the field."""
+    MOVE_TO_GROUND: Action.Move.ValueType  # 4
+    """Toward the nearest square of `ground`."""
+    MOVE_TO_TASK: Action.Move.ValueType  # 5
+    """Toward the task `objective`."""
+    MOVE_APPROACH: Action.Move.ValueType  # 6
+    """Toward `target`. Its `kind` is KIND_APPROACH."""
+    MOVE_TO_DOOR: Action.Move.ValueType  # 7
+    """Toward the nearest square from which `door` can be opened or closed."""
+    MOVE_OUT_OF_SIGHT: Action.Move.ValueType  # 8
+    """Toward the nearest square that no enemy sees."""
+    MOVE_TO_DOORWAY: Action.Move.ValueType  # 9
+    """Toward the nearest square just behind a narrow opening through which the nearest enemy would come."""
+    MOVE_RETREAT: Action.Move.ValueType  # 10
+    """To the square within this turn's movement that is the longest walk for the nearest enemy."""
+
     ID_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
     COST_FIELD_NUMBER: _builtins.int
@@ -731,12 +825,15 @@ class Action(_message.Message):
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     TOWARD_FIELD_NUMBER: _builtins.int
     METRES_FIELD_NUMBER: _builtins.int
+    DOOR_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    GROUND_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The value to send in `Answer.action`, from 0. An action keeps its id throughout a scenario."""
     kind: Global___Action.Kind.ValueType
     """The kind of action."""
     cost: _builtins.int
-    """The AP or actions that it costs. For a move, over open ground."""
+    """The AP or actions that it costs. For a move, that is the cost of its `metres`."""
     target: _builtins.int
     """A combatant. Absent if it has no target."""
     weapon: _builtins.int
@@ -746,10 +843,21 @@ class Action(_message.Message):
     objective: _builtins.int
     """An index into `Observation.objectives_done`, from 0. Absent unless it works on a task or moves toward one."""
     metres: _builtins.int
-    """How far a move goes, in metres, unless difficult ground or a climb cuts it short."""
+    """How far a move goes, in metres, unless difficult ground or a climb cuts it short. On a map or with `blocking`, the
+    movement that it takes, in which a step into difficult ground counts twice. A long step takes less if there is
+    a cheaper way to its square than the straight one.
+    """
+    door: _builtins.int
+    """An index into `Observation.doors`, from 0. Absent unless it opens or closes a door, or moves toward one."""
+    move: Global___Action.Move.ValueType
+    """The kind of move, for KIND_MOVE and KIND_APPROACH."""
+    ground: _builtins.int
+    """An index into the scenario's `ground`, from 0. Absent unless it moves toward that rectangle."""
     @_builtins.property
     def toward(self) -> _scenario_pb2.Square:
-        """The square that a move heads for. Absent for anything else."""
+        """The square that a move heads for. On a map or with `blocking`, the square where it ends, unless a climb fails.
+        Absent for anything else.
+        """
 
     def __init__(
         self,
@@ -763,13 +871,20 @@ class Action(_message.Message):
         objective: _builtins.int | None = ...,
         toward: _scenario_pb2.Square | None = ...,
         metres: _builtins.int = ...,
+        door: _builtins.int | None = ...,
+        move: Global___Action.Move.ValueType = ...,
+        ground: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "objective", b"objective", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_door", b"_door", "_ground", b"_ground", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "door", b"door", "ground", b"ground", "objective", b"objective", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "cost", b"cost", "id", b"id", "kind", b"kind", "metres", b"metres", "objective", b"objective", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_door", b"_door", "_ground", b"_ground", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "cost", b"cost", "door", b"door", "ground", b"ground", "id", b"id", "kind", b"kind", "metres", b"metres", "move", b"move", "objective", b"objective", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ability: _TypeAlias = _typing.Literal["ability"]  # noqa: Y015
     _WhichOneofArgType__ability: _TypeAlias = _typing.Literal["_ability", b"_ability"]  # noqa: Y015
+    _WhichOneofReturnType__door: _TypeAlias = _typing.Literal["door"]  # noqa: Y015
+    _WhichOneofArgType__door: _TypeAlias = _typing.Literal["_door", b"_door"]  # noqa: Y015
+    _WhichOneofReturnType__ground: _TypeAlias = _typing.Literal["ground"]  # noqa: Y015
+    _WhichOneofArgType__ground: _TypeAlias = _typing.Literal["_ground", b"_ground"]  # noqa: Y015
     _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
     _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
     _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
@@ -778,6 +893,10 @@ class Action(_message.Message):
     _WhichOneofArgType__weapon: _TypeAlias = _typing.Literal["_weapon", b"_weapon"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ability) -> _WhichOneofReturnType__ability | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__door) -> _WhichOneofReturnType__door | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ground) -> _WhichOneofReturnType__ground | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__objective) -> _WhichOneofReturnType__objective | None: ...
     @_typing.overload

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fracas_sim.cancellation import Cancel
 from fracas_sim.execution.time_slices import actions_per_slice
 from fracas_sim.kernel.compiler import loader
-from fracas_sim.kernel.compiler.structs import address_of, allocate, resize
+from fracas_sim.kernel.compiler.structs import address_of, allocate, bytes_of, resize
 from fracas_sim.kernel.model.batch import (
     COMBATANT_FEATURES,
     GLOBAL_FEATURES,
@@ -59,6 +59,12 @@ class FightBatch:
     def bytes_per_slot(template: Fight) -> int:
         """Roughly, so that callers can bound a batch's memory."""
         return 2 * snapshot_bytes(template)
+
+    def pathfinding_bytes(self) -> int:
+        """The memory that a map takes, however many slots there are."""
+        paths, search = self._fight.paths, self._fight.paths.search
+        arrays = paths.occupants, paths.occupied, paths.surveys, paths.route.steps
+        return sum(len(bytes_of(array)) for array in (*arrays, search.nodes, search.settled, search.entries))
 
     def step(self, cancel: Cancel | None = None) -> None:
         """Apply every slot's choice, and reset it to SKIP. A cancelled step leaves the batch unusable."""

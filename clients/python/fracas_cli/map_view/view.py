@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fracas.v1.scenario_pb2 import Door, Map, NamedArea
-from fracas_cli.map_view.grid import LEGEND, TO_ASCII, MapGrid
 from fracas_cli.reports.terminal.tables import print_table, shorten
 from fracas_sim import limits
 from fracas_sim.errors import join_names
 from fracas_sim.formats.scalars import enum_word
 from fracas_sim.scenario.maps.layout import Arena, Layout, Position
+from fracas_sim.scenario.maps.text_grid import LEGEND, TO_ASCII, MapGrid
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults
 

@@ -37,6 +37,7 @@ class FightGroup:
         self._encoder, self._slots = ObservationEncoder(lineup, self.batch, cache), self.batch.slots
         self._choices, self._observed = self._slots["choice"], set[int]()
         self.bytes = (len(indices) + _OVERHEAD_SLOTS) * FightBatch.bytes_per_slot(lineup.template)
+        self.bytes += self.batch.pathfinding_bytes()
         self._last_orders: tuple[tuple[int, bytes], Any] | None = None
         self.waiting = dict.fromkeys(range(len(indices)))  # The slots of the unfinished fights, as an ordered set.
         self._slots["number"] = outcomes.numbers[indices.start : indices.stop]

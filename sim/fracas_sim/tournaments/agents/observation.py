@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas.v1.agent_pb2 import Action, Briefing, CombatantSheet, CombatantView, Observation, WeaponView
-from fracas.v1.scenario_pb2 import Area, Square
+from fracas.v1.scenario_pb2 import Area, Door, Square
 from fracas_sim.execution.fight_batch import FightBatch
+from fracas_sim.execution.observation_parts import split_common, split_map
 from fracas_sim.kernel.model import batch
 from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind
 from fracas_sim.kernel.model.menu import MoveKind
@@ -23,6 +24,7 @@ _PROTO_KINDS = {
     kind.value: Action.Kind.Value("KIND_USE_ABILITY" if kind == ActionKind.USE else f"KIND_{kind.name}")
     for kind in ActionKind
 }
+_PROTO_MOVES = {kind: Action.Move.ValueType(Action.Move.Value(f"MOVE_{kind.name}")) for kind in MoveKind}
 _MAX_CACHE_BYTES, _BYTES_PER_KEY = 8 << 20, 600
 # A cache key covers each record up to `counts`. The later fields are not part of a `CombatantView`.
 _COMBATANT_KEY_BYTES, _EXTRA_KEY_BYTES = (cast(Any, record).counts.offset for record in (Combatant, CombatantExtra))
@@ -30,8 +32,10 @@ _VIEW_FEATURES = [batch.CombatantFeature.CARRIED, batch.CombatantFeature.IN_COVE
 
 
 def build_briefing(lineup: Lineup) -> Briefing:
-    encounter = lineup.encounter
-    briefing = Briefing(index=lineup.scenario_index, scenario=encounter.scenario, rules=encounter.rules)
+    encounter, arena = lineup.encounter, lineup.encounter.arena
+    briefing = Briefing(
+        index=lineup.scenario_index, scenario=encounter.scenario, rules=encounter.rules, map=arena and arena.map
+    )
     for side in briefing.scenario.sides:
         side.ClearField("luck_tokens")
         for part in side, *side.members:
@@ -39,8 +43,11 @@ def build_briefing(lineup: Lineup) -> Briefing:
             part.ClearField("plan")
     sides = encounter.scenario.sides
     indices = [index for side in sides for index, member in enumerate(side.members) for _ in range(member.count or 1)]
-    for entry, index in zip(encounter.combatants, indices, strict=True):
-        briefing.combatants.append(CombatantSheet(label=entry.label, side=entry.side, member=index))
+    doors = {who: door for door, who in enumerate(arena.door_objects if arena else ())}
+    for who, (entry, index) in enumerate(zip(encounter.combatants, indices, strict=True)):
+        size = arena.sizes[who] if arena else 1
+        sheet = CombatantSheet(label=entry.label, side=entry.side, member=index, size=size, door=doors.get(who))
+        briefing.combatants.append(sheet)
     return briefing
 
 
@@ -72,7 +79,7 @@ class ObservationEncoder:
         """The serialised `Observation` of the fight in one slot of the batch."""
         (fight, decoded), features = self._fights.load(slot), self._fights.observations[slot]
         now, setup, bounds = fight.now, fight.setup, fight.now.bounds
-        columns = features[batch.GLOBAL_FEATURES :].reshape(-1, batch.COMBATANT_FEATURES).T
+        columns = split_common(features, setup.count)[1].T
         carried, covered, distances = columns[_VIEW_FEATURES].astype(int).tolist()
         actor = fight.combatants[fight.turn.actor]
         header = Observation(
@@ -92,6 +99,11 @@ class ObservationEncoder:
             objectives_done=now.done[: setup.objective_count],
             luck_spent=now.tokens_spent[: setup.sides],
         )
+        if self._encounter.arena:
+            map_columns = split_map(features, setup.count, batch.MAP_FEATURES)[0].T
+            header.in_sight.extend((map_columns[batch.MapFeature.IN_SIGHT] > 0).tolist())
+            header.walking_distances.extend(map_columns[batch.MapFeature.WALK].astype(int).tolist())
+            header.doors.extend(map(Door.State.ValueType, fight.door_states))
         views = self._encode_combatants(fight, carried, covered)
         return b"".join([header.SerializeToString(), *views, *self._encode_actions(decoded, self._fights.masks[slot])])
 
@@ -149,7 +161,8 @@ class ObservationEncoder:
         option, decision = self._fights.menu[action_id], decoded.action
         slot, item = option.slot, option.signature.item
         action = Action(id=action_id, kind=_PROTO_KINDS[decision.kind], cost=decoded.cost, target=option.target)
-        if decision.kind == ActionKind.MOVE:
+        if isinstance(option.kind, MoveKind):
+            action.move = _PROTO_MOVES[option.kind]
             action.toward.x, action.toward.y, action.metres = decision.x, decision.y, decision.metres
         if option.kind is MoveKind.APPROACH:
             action.kind = Action.KIND_APPROACH
@@ -161,6 +174,10 @@ class ObservationEncoder:
             action.ability = -1 if slot == MUTATION else slot
         elif item == ActionItem.TASK:
             action.objective = slot
+        elif item == ActionItem.DOOR:
+            action.door = slot
+        elif option.kind is MoveKind.TO_GROUND:
+            action.ground = slot
         return action
 
 

@@ -12,7 +12,7 @@ import type { Chance } from "./estimate_pb.js";
 import { file_fracas_v1_estimate } from "./estimate_pb.js";
 import type { HouseRules } from "./rules_pb.js";
 import { file_fracas_v1_rules } from "./rules_pb.js";
-import type { Area, MemberState, Problem, Scenario, Square } from "./scenario_pb.js";
+import type { Area, Door_State, Map, MemberState, Problem, Scenario, Square } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { Tactics } from "./tactics_pb.js";
 import { file_fracas_v1_tactics } from "./tactics_pb.js";
@@ -26,7 +26,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/agent.proto.
  */
 export const file_fracas_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("ChVmcmFjYXMvdjEvYWdlbnQucHJvdG8SCWZyYWNhcy52MSJjCgtQbGF5UmVxdWVzdBIlCgVzdGFydBgBIAEoCzIULmZyYWNhcy52MS5QbGF5U3RhcnRIABIlCgdhbnN3ZXJzGAIgASgLMhIuZnJhY2FzLnYxLkFuc3dlcnNIAEIGCgRraW5kItgBCglQbGF5U3RhcnQSKAoFbWF0Y2gYASABKAsyFy5mcmFjYXMudjEuTWF0Y2hSZXF1ZXN0SAASNgoKdG91cm5hbWVudBgCIAEoCzIgLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlcXVlc3RIABIbCg5maWdodHNfYXRfb25jZRgDIAEoBUgBiAEBEi4KC2Fuc3dlcl90aW1lGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uQgkKB2NvbnRlc3RCEQoPX2ZpZ2h0c19hdF9vbmNlIvQCCgxNYXRjaFJlcXVlc3QSJwoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW9IABIXCg1zY2VuYXJpb190ZXh0GAIgASgJSAASEQoEc2lkZRgDIAEoCUgBiAEBEh8KBWFnZW50GAQgASgLMhAuZnJhY2FzLnYxLkFnZW50EhMKBmZpZ2h0cxgFIAEoBEgCiAEBEhEKBHNlZWQYBiABKARIA4gBARIXCgpjb25maWRlbmNlGAcgASgBSASIAQESGwoOZW5naW5lX3ZlcnNpb24YCCABKA1IBYgBARInCgpiZXN0aWFyaWVzGAkgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5EhMKBmVmZm9ydBgKIAEoDUgGiAEBQggKBnNvdXJjZUIHCgVfc2lkZUIJCgdfZmlnaHRzQgcKBV9zZWVkQg0KC19jb25maWRlbmNlQhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0IksKB0Fuc3dlcnMSEgoFYmF0Y2gYASABKARIAIgBARIiCgdhbnN3ZXJzGAIgAygLMhEuZnJhY2FzLnYxLkFuc3dlckIICgZfYmF0Y2giagoGQW5zd2VyEhIKBWZpZ2h0GAEgASgFSACIAQESEwoGYWN0aW9uGAIgASgFSAGIAQESIgoGb3JkZXJzGAMgASgLMhIuZnJhY2FzLnYxLlRhY3RpY3NCCAoGX2ZpZ2h0QgkKB19hY3Rpb24i8QEKDFBsYXlSZXNwb25zZRImCglicmllZmluZ3MYASADKAsyEy5mcmFjYXMudjEuQnJpZWZpbmcSIgoHZW5kaW5ncxgCIAMoCzIRLmZyYWNhcy52MS5FbmRpbmcSLAoMb2JzZXJ2YXRpb25zGAMgAygLMhYuZnJhY2FzLnYxLk9ic2VydmF0aW9uEg0KBWJhdGNoGAQgASgEEiEKBW1hdGNoGAUgASgLMhAuZnJhY2FzLnYxLk1hdGNoSAASKwoKdG91cm5hbWVudBgGIAEoCzIVLmZyYWNhcy52MS5Ub3VybmFtZW50SABCCAoGcmVzdWx0IpUBCghCcmllZmluZxINCgVpbmRleBgBIAEoBRIlCghzY2VuYXJpbxgCIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpbxIkCgVydWxlcxgDIAEoCzIVLmZyYWNhcy52MS5Ib3VzZVJ1bGVzEi0KCmNvbWJhdGFudHMYBCADKAsyGS5mcmFjYXMudjEuQ29tYmF0YW50U2hlZXQiPQoOQ29tYmF0YW50U2hlZXQSDQoFbGFiZWwYASABKAkSDAoEc2lkZRgCIAEoBRIOCgZtZW1iZXIYAyABKAUi8wIKC09ic2VydmF0aW9uEg0KBWZpZ2h0GAEgASgFEg4KBnBsYXllchgCIAEoBRIQCghicmllZmluZxgDIAEoBRIMCgRzaWRlGAQgASgFEg0KBWFjdG9yGAUgASgFEg0KBXJvdW5kGAYgASgFEg4KBnBvaW50cxgHIAEoBRITCgtmcmVlX21ldHJlcxgIIAEoBRILCgNhaW0YCSABKAUSFAoMcXVpZXRfcm91bmRzGAogASgFEg0KBW9yZGVyGAsgAygFEh4KBWZpZWxkGAwgASgLMg8uZnJhY2FzLnYxLkFyZWESLAoKY29tYmF0YW50cxgNIAMoCzIYLmZyYWNhcy52MS5Db21iYXRhbnRWaWV3EhEKCWRpc3RhbmNlcxgOIAMoBRIXCg9vYmplY3RpdmVzX2RvbmUYDyADKAUSEgoKbHVja19zcGVudBgQIAMoBRIiCgdhY3Rpb25zGBEgAygLMhEuZnJhY2FzLnYxLkFjdGlvbiL5AgoNQ29tYmF0YW50VmlldxIMCgRzaWRlGAEgASgFEh0KAmF0GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIOCgZoZWFsdGgYAyABKAUSEwoLZnVsbF9oZWFsdGgYBCABKAUSDwoHY2FycmllZBgFIAEoBRIQCghpbl9jb3ZlchgGIAEoCBIlCgVzdGF0ZRgHIAEoCzIWLmZyYWNhcy52MS5NZW1iZXJTdGF0ZRITCgZhcm1vdXIYCCABKAVIAIgBARITCgZzaGllbGQYCSABKAVIAYgBARIUCgdidWxsZXRzGAogASgFSAKIAQESJgoHd2VhcG9ucxgLIAMoCzIVLmZyYWNhcy52MS5XZWFwb25WaWV3EhQKDGFiaWxpdHlfdXNlcxgMIAMoBRIMCgRncml0GA0gASgFEhMKBmVuZXJneRgOIAEoBUgDiAEBQgkKB19hcm1vdXJCCQoHX3NoaWVsZEIKCghfYnVsbGV0c0IJCgdfZW5lcmd5ImIKCldlYXBvblZpZXcSDgoGdXNhYmxlGAEgASgIEhcKCmR1cmFiaWxpdHkYAiABKAVIAIgBARISCgVzaG90cxgDIAEoBUgBiAEBQg0KC19kdXJhYmlsaXR5QggKBl9zaG90cyLSBAoGQWN0aW9uEgoKAmlkGAEgASgFEiQKBGtpbmQYAiABKA4yFi5mcmFjYXMudjEuQWN0aW9uLktpbmQSDAoEY29zdBgDIAEoBRITCgZ0YXJnZXQYBCABKAVIAIgBARITCgZ3ZWFwb24YBSABKAVIAYgBARIUCgdhYmlsaXR5GAYgASgFSAKIAQESFgoJb2JqZWN0aXZlGAcgASgFSAOIAQESIQoGdG93YXJkGAggASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIOCgZtZXRyZXMYCSABKAUizAIKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEhEKDUtJTkRfRU5EX1RVUk4QARINCglLSU5EX01PVkUQAhIRCg1LSU5EX0FQUFJPQUNIEAMSDwoLS0lORF9BVFRBQ0sQBBIUChBLSU5EX1VTRV9BQklMSVRZEAUSDAoIS0lORF9BSU0QBhIOCgpLSU5EX0RPREdFEAcSDwoLS0lORF9BU1NJU1QQCBIQCgxLSU5EX0dSQVBQTEUQCRIOCgpLSU5EX1NFSVpFEAoSDwoLS0lORF9FU0NBUEUQCxINCglLSU5EX0hJREUQDBIQCgxLSU5EX1JFQ09WRVIQDRINCglLSU5EX1dPUksQDhINCglLSU5EX0ZMRUUQDxISCg5LSU5EX1NVUlJFTkRFUhAQEg0KCUtJTkRfT1BFThAREg4KCktJTkRfQ0xPU0UQEkIJCgdfdGFyZ2V0QgkKB193ZWFwb25CCgoIX2FiaWxpdHlCDAoKX29iamVjdGl2ZSJyCgZFbmRpbmcSDQoFZmlnaHQYASABKAUSEwoGd2lubmVyGAIgASgFSACIAQESGQoMZm9yZmVpdGVkX2J5GAMgASgFSAGIAQESDQoFY2F1c2UYBCABKAlCCQoHX3dpbm5lckIPCg1fZm9yZmVpdGVkX2J5IvEBCgVNYXRjaBIlCghvdXRjb21lcxgBIAEoCzITLmZyYWNhcy52MS5PdXRjb21lcxIeCgN3aW4YAiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEg4KBmZpZ2h0cxgDIAEoBBIRCglkZWNpc2lvbnMYBCABKAQSDAoEc2VlZBgFIAEoBBIWCg5lbmdpbmVfdmVyc2lvbhgGIAEoDRISCgpjb25maWRlbmNlGAcgASgBEiQKCHdhcm5pbmdzGAggAygLMhIuZnJhY2FzLnYxLlByb2JsZW0SEwoGZWZmb3J0GAkgASgNSACIAQFCCQoHX2VmZm9ydDJLCgxBZ2VudFNlcnZpY2USOwoEUGxheRIWLmZyYWNhcy52MS5QbGF5UmVxdWVzdBoXLmZyYWNhcy52MS5QbGF5UmVzcG9uc2UoATABQjkKCWZyYWNhcy52MUIKQWdlbnRQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_bestiary, file_fracas_v1_estimate, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
+  fileDesc("ChVmcmFjYXMvdjEvYWdlbnQucHJvdG8SCWZyYWNhcy52MSJjCgtQbGF5UmVxdWVzdBIlCgVzdGFydBgBIAEoCzIULmZyYWNhcy52MS5QbGF5U3RhcnRIABIlCgdhbnN3ZXJzGAIgASgLMhIuZnJhY2FzLnYxLkFuc3dlcnNIAEIGCgRraW5kItgBCglQbGF5U3RhcnQSKAoFbWF0Y2gYASABKAsyFy5mcmFjYXMudjEuTWF0Y2hSZXF1ZXN0SAASNgoKdG91cm5hbWVudBgCIAEoCzIgLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlcXVlc3RIABIbCg5maWdodHNfYXRfb25jZRgDIAEoBUgBiAEBEi4KC2Fuc3dlcl90aW1lGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uQgkKB2NvbnRlc3RCEQoPX2ZpZ2h0c19hdF9vbmNlIvQCCgxNYXRjaFJlcXVlc3QSJwoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW9IABIXCg1zY2VuYXJpb190ZXh0GAIgASgJSAASEQoEc2lkZRgDIAEoCUgBiAEBEh8KBWFnZW50GAQgASgLMhAuZnJhY2FzLnYxLkFnZW50EhMKBmZpZ2h0cxgFIAEoBEgCiAEBEhEKBHNlZWQYBiABKARIA4gBARIXCgpjb25maWRlbmNlGAcgASgBSASIAQESGwoOZW5naW5lX3ZlcnNpb24YCCABKA1IBYgBARInCgpiZXN0aWFyaWVzGAkgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5EhMKBmVmZm9ydBgKIAEoDUgGiAEBQggKBnNvdXJjZUIHCgVfc2lkZUIJCgdfZmlnaHRzQgcKBV9zZWVkQg0KC19jb25maWRlbmNlQhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0IksKB0Fuc3dlcnMSEgoFYmF0Y2gYASABKARIAIgBARIiCgdhbnN3ZXJzGAIgAygLMhEuZnJhY2FzLnYxLkFuc3dlckIICgZfYmF0Y2giagoGQW5zd2VyEhIKBWZpZ2h0GAEgASgFSACIAQESEwoGYWN0aW9uGAIgASgFSAGIAQESIgoGb3JkZXJzGAMgASgLMhIuZnJhY2FzLnYxLlRhY3RpY3NCCAoGX2ZpZ2h0QgkKB19hY3Rpb24i8QEKDFBsYXlSZXNwb25zZRImCglicmllZmluZ3MYASADKAsyEy5mcmFjYXMudjEuQnJpZWZpbmcSIgoHZW5kaW5ncxgCIAMoCzIRLmZyYWNhcy52MS5FbmRpbmcSLAoMb2JzZXJ2YXRpb25zGAMgAygLMhYuZnJhY2FzLnYxLk9ic2VydmF0aW9uEg0KBWJhdGNoGAQgASgEEiEKBW1hdGNoGAUgASgLMhAuZnJhY2FzLnYxLk1hdGNoSAASKwoKdG91cm5hbWVudBgGIAEoCzIVLmZyYWNhcy52MS5Ub3VybmFtZW50SABCCAoGcmVzdWx0IrIBCghCcmllZmluZxINCgVpbmRleBgBIAEoBRIlCghzY2VuYXJpbxgCIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpbxIkCgVydWxlcxgDIAEoCzIVLmZyYWNhcy52MS5Ib3VzZVJ1bGVzEi0KCmNvbWJhdGFudHMYBCADKAsyGS5mcmFjYXMudjEuQ29tYmF0YW50U2hlZXQSGwoDbWFwGAUgASgLMg4uZnJhY2FzLnYxLk1hcCJnCg5Db21iYXRhbnRTaGVldBINCgVsYWJlbBgBIAEoCRIMCgRzaWRlGAIgASgFEg4KBm1lbWJlchgDIAEoBRIMCgRzaXplGAQgASgFEhEKBGRvb3IYBSABKAVIAIgBAUIHCgVfZG9vciLGAwoLT2JzZXJ2YXRpb24SDQoFZmlnaHQYASABKAUSDgoGcGxheWVyGAIgASgFEhAKCGJyaWVmaW5nGAMgASgFEgwKBHNpZGUYBCABKAUSDQoFYWN0b3IYBSABKAUSDQoFcm91bmQYBiABKAUSDgoGcG9pbnRzGAcgASgFEhMKC2ZyZWVfbWV0cmVzGAggASgFEgsKA2FpbRgJIAEoBRIUCgxxdWlldF9yb3VuZHMYCiABKAUSDQoFb3JkZXIYCyADKAUSHgoFZmllbGQYDCABKAsyDy5mcmFjYXMudjEuQXJlYRIsCgpjb21iYXRhbnRzGA0gAygLMhguZnJhY2FzLnYxLkNvbWJhdGFudFZpZXcSEQoJZGlzdGFuY2VzGA4gAygFEhcKD29iamVjdGl2ZXNfZG9uZRgPIAMoBRISCgpsdWNrX3NwZW50GBAgAygFEiIKB2FjdGlvbnMYESADKAsyES5mcmFjYXMudjEuQWN0aW9uEiQKBWRvb3JzGBIgAygOMhUuZnJhY2FzLnYxLkRvb3IuU3RhdGUSEAoIaW5fc2lnaHQYEyADKAgSGQoRd2Fsa2luZ19kaXN0YW5jZXMYFCADKAUi+QIKDUNvbWJhdGFudFZpZXcSDAoEc2lkZRgBIAEoBRIdCgJhdBgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDgoGaGVhbHRoGAMgASgFEhMKC2Z1bGxfaGVhbHRoGAQgASgFEg8KB2NhcnJpZWQYBSABKAUSEAoIaW5fY292ZXIYBiABKAgSJQoFc3RhdGUYByABKAsyFi5mcmFjYXMudjEuTWVtYmVyU3RhdGUSEwoGYXJtb3VyGAggASgFSACIAQESEwoGc2hpZWxkGAkgASgFSAGIAQESFAoHYnVsbGV0cxgKIAEoBUgCiAEBEiYKB3dlYXBvbnMYCyADKAsyFS5mcmFjYXMudjEuV2VhcG9uVmlldxIUCgxhYmlsaXR5X3VzZXMYDCADKAUSDAoEZ3JpdBgNIAEoBRITCgZlbmVyZ3kYDiABKAVIA4gBAUIJCgdfYXJtb3VyQgkKB19zaGllbGRCCgoIX2J1bGxldHNCCQoHX2VuZXJneSJiCgpXZWFwb25WaWV3Eg4KBnVzYWJsZRgBIAEoCBIXCgpkdXJhYmlsaXR5GAIgASgFSACIAQESEgoFc2hvdHMYAyABKAVIAYgBAUINCgtfZHVyYWJpbGl0eUIICgZfc2hvdHMikQcKBkFjdGlvbhIKCgJpZBgBIAEoBRIkCgRraW5kGAIgASgOMhYuZnJhY2FzLnYxLkFjdGlvbi5LaW5kEgwKBGNvc3QYAyABKAUSEwoGdGFyZ2V0GAQgASgFSACIAQESEwoGd2VhcG9uGAUgASgFSAGIAQESFAoHYWJpbGl0eRgGIAEoBUgCiAEBEhYKCW9iamVjdGl2ZRgHIAEoBUgDiAEBEiEKBnRvd2FyZBgIIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDgoGbWV0cmVzGAkgASgFEhEKBGRvb3IYCiABKAVIBIgBARIkCgRtb3ZlGAsgASgOMhYuZnJhY2FzLnYxLkFjdGlvbi5Nb3ZlEhMKBmdyb3VuZBgMIAEoBUgFiAEBIswCCgRLaW5kEhQKEEtJTkRfVU5TUEVDSUZJRUQQABIRCg1LSU5EX0VORF9UVVJOEAESDQoJS0lORF9NT1ZFEAISEQoNS0lORF9BUFBST0FDSBADEg8KC0tJTkRfQVRUQUNLEAQSFAoQS0lORF9VU0VfQUJJTElUWRAFEgwKCEtJTkRfQUlNEAYSDgoKS0lORF9ET0RHRRAHEg8KC0tJTkRfQVNTSVNUEAgSEAoMS0lORF9HUkFQUExFEAkSDgoKS0lORF9TRUlaRRAKEg8KC0tJTkRfRVNDQVBFEAsSDQoJS0lORF9ISURFEAwSEAoMS0lORF9SRUNPVkVSEA0SDQoJS0lORF9XT1JLEA4SDQoJS0lORF9GTEVFEA8SEgoOS0lORF9TVVJSRU5ERVIQEBINCglLSU5EX09QRU4QERIOCgpLSU5EX0NMT1NFEBIi2gEKBE1vdmUSFAoQTU9WRV9VTlNQRUNJRklFRBAAEg0KCU1PVkVfU1RFUBABEhIKDk1PVkVfTE9OR19TVEVQEAISEAoMTU9WRV9UT19FREdFEAMSEgoOTU9WRV9UT19HUk9VTkQQBBIQCgxNT1ZFX1RPX1RBU0sQBRIRCg1NT1ZFX0FQUFJPQUNIEAYSEAoMTU9WRV9UT19ET09SEAcSFQoRTU9WRV9PVVRfT0ZfU0lHSFQQCBITCg9NT1ZFX1RPX0RPT1JXQVkQCRIQCgxNT1ZFX1JFVFJFQVQQCkIJCgdfdGFyZ2V0QgkKB193ZWFwb25CCgoIX2FiaWxpdHlCDAoKX29iamVjdGl2ZUIHCgVfZG9vckIJCgdfZ3JvdW5kInIKBkVuZGluZxINCgVmaWdodBgBIAEoBRITCgZ3aW5uZXIYAiABKAVIAIgBARIZCgxmb3JmZWl0ZWRfYnkYAyABKAVIAYgBARINCgVjYXVzZRgEIAEoCUIJCgdfd2lubmVyQg8KDV9mb3JmZWl0ZWRfYnki8QEKBU1hdGNoEiUKCG91dGNvbWVzGAEgASgLMhMuZnJhY2FzLnYxLk91dGNvbWVzEh4KA3dpbhgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USDgoGZmlnaHRzGAMgASgEEhEKCWRlY2lzaW9ucxgEIAEoBBIMCgRzZWVkGAUgASgEEhYKDmVuZ2luZV92ZXJzaW9uGAYgASgNEhIKCmNvbmZpZGVuY2UYByABKAESJAoId2FybmluZ3MYCCADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRITCgZlZmZvcnQYCSABKA1IAIgBAUIJCgdfZWZmb3J0MksKDEFnZW50U2VydmljZRI7CgRQbGF5EhYuZnJhY2FzLnYxLlBsYXlSZXF1ZXN0GhcuZnJhY2FzLnYxLlBsYXlSZXNwb25zZSgBMAFCOQoJZnJhY2FzLnYxQgpBZ2VudFByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_bestiary, file_fracas_v1_estimate, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
 
 /**
  * A message from the caller.
@@ -372,6 +372,14 @@ export type Briefing = Message<"fracas.v1.Briefing"> & {
    * @generated from field: repeated fracas.v1.CombatantSheet combatants = 4;
    */
   combatants: CombatantSheet[];
+
+  /**
+   * The map as segments, with any drawing or file resolved, and every door's line, name and first state. Other messages
+   * identify a door by its index in `doors`, from 0. Absent if the scenario has no map.
+   *
+   * @generated from field: fracas.v1.Map map = 5;
+   */
+  map?: Map | undefined;
 };
 
 /**
@@ -407,6 +415,20 @@ export type CombatantSheet = Message<"fracas.v1.CombatantSheet"> & {
    * @generated from field: int32 member = 3;
    */
   member: number;
+
+  /**
+   * The squares that it takes each way, from its `at` toward greater x and y. It is 1 without `blocking`.
+   *
+   * @generated from field: int32 size = 4;
+   */
+  size: number;
+
+  /**
+   * The door that it is. Absent for anything but the object of a door.
+   *
+   * @generated from field: optional int32 door = 5;
+   */
+  door?: number | undefined;
 };
 
 /**
@@ -515,7 +537,7 @@ export type Observation = Message<"fracas.v1.Observation"> & {
   combatants: CombatantView[];
 
   /**
-   * Metres from the actor to each of those.
+   * Metres from the actor to each of those, whatever is in the way.
    *
    * @generated from field: repeated int32 distances = 14;
    */
@@ -541,6 +563,29 @@ export type Observation = Message<"fracas.v1.Observation"> & {
    * @generated from field: repeated fracas.v1.Action actions = 17;
    */
   actions: Action[];
+
+  /**
+   * How each of the map's doors stands.
+   *
+   * @generated from field: repeated fracas.v1.Door.State doors = 18;
+   */
+  doors: Door_State[];
+
+  /**
+   * For each combatant, whether no wall or shut door is between it and the actor. Empty with no map or `blocking`.
+   *
+   * @generated from field: repeated bool in_sight = 19;
+   */
+  inSight: boolean[];
+
+  /**
+   * For each combatant, the metres of movement from the actor's square to its own, as if no body or closed door were in
+   * the way. A lock or a climb adds what it is expected to cost. It is an estimate beyond 31 m, and 1,000 if there is
+   * no way. Empty with no map or `blocking`.
+   *
+   * @generated from field: repeated int32 walking_distances = 20;
+   */
+  walkingDistances: number[];
 };
 
 /**
@@ -718,7 +763,7 @@ export type Action = Message<"fracas.v1.Action"> & {
   kind: Action_Kind;
 
   /**
-   * The AP or actions that it costs. For a move, over open ground.
+   * The AP or actions that it costs. For a move, that is the cost of its `metres`.
    *
    * @generated from field: int32 cost = 3;
    */
@@ -753,18 +798,42 @@ export type Action = Message<"fracas.v1.Action"> & {
   objective?: number | undefined;
 
   /**
-   * The square that a move heads for. Absent for anything else.
+   * The square that a move heads for. On a map or with `blocking`, the square where it ends, unless a climb fails.
+   * Absent for anything else.
    *
    * @generated from field: fracas.v1.Square toward = 8;
    */
   toward?: Square | undefined;
 
   /**
-   * How far a move goes, in metres, unless difficult ground or a climb cuts it short.
+   * How far a move goes, in metres, unless difficult ground or a climb cuts it short. On a map or with `blocking`, the
+   * movement that it takes, in which a step into difficult ground counts twice. A long step takes less if there is
+   * a cheaper way to its square than the straight one.
    *
    * @generated from field: int32 metres = 9;
    */
   metres: number;
+
+  /**
+   * An index into `Observation.doors`, from 0. Absent unless it opens or closes a door, or moves toward one.
+   *
+   * @generated from field: optional int32 door = 10;
+   */
+  door?: number | undefined;
+
+  /**
+   * The kind of move, for KIND_MOVE and KIND_APPROACH.
+   *
+   * @generated from field: fracas.v1.Action.Move move = 11;
+   */
+  move: Action_Move;
+
+  /**
+   * An index into the scenario's `ground`, from 0. Absent unless it moves toward that rectangle.
+   *
+   * @generated from field: optional int32 ground = 12;
+   */
+  ground?: number | undefined;
 };
 
 /**
@@ -795,14 +864,14 @@ export enum Action_Kind {
   END_TURN = 1,
 
   /**
-   * Move: a step or a longer move in one of eight directions, or toward some ground, a task or the field's edge.
+   * Move in a direction or toward a place. `move` says which.
    *
    * @generated from enum value: KIND_MOVE = 2;
    */
   MOVE = 2,
 
   /**
-   * Move toward `target` until `weapon` is in range, or as far as it can.
+   * Move toward `target` until `weapon` is in range and sight, or as far as it can. It stops at a shut door.
    *
    * @generated from enum value: KIND_APPROACH = 3;
    */
@@ -919,6 +988,96 @@ export enum Action_Kind {
  */
 export const Action_KindSchema: GenEnum<Action_Kind> = /*@__PURE__*/
   enumDesc(file_fracas_v1_agent, 11, 0);
+
+/**
+ * The kind of move. Later versions may offer more kinds.
+ *
+ * @generated from enum fracas.v1.Action.Move
+ */
+export enum Action_Move {
+  /**
+   * The action is not a move.
+   *
+   * @generated from enum value: MOVE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * One square in one of eight directions.
+   *
+   * @generated from enum value: MOVE_STEP = 1;
+   */
+  STEP = 1,
+
+  /**
+   * Farther in one of eight directions: the free metres left, or else one paid move, or 4 m under action points.
+   *
+   * @generated from enum value: MOVE_LONG_STEP = 2;
+   */
+  LONG_STEP = 2,
+
+  /**
+   * Toward the nearest edge of the field.
+   *
+   * @generated from enum value: MOVE_TO_EDGE = 3;
+   */
+  TO_EDGE = 3,
+
+  /**
+   * Toward the nearest square of `ground`.
+   *
+   * @generated from enum value: MOVE_TO_GROUND = 4;
+   */
+  TO_GROUND = 4,
+
+  /**
+   * Toward the task `objective`.
+   *
+   * @generated from enum value: MOVE_TO_TASK = 5;
+   */
+  TO_TASK = 5,
+
+  /**
+   * Toward `target`. Its `kind` is KIND_APPROACH.
+   *
+   * @generated from enum value: MOVE_APPROACH = 6;
+   */
+  APPROACH = 6,
+
+  /**
+   * Toward the nearest square from which `door` can be opened or closed.
+   *
+   * @generated from enum value: MOVE_TO_DOOR = 7;
+   */
+  TO_DOOR = 7,
+
+  /**
+   * Toward the nearest square that no enemy sees.
+   *
+   * @generated from enum value: MOVE_OUT_OF_SIGHT = 8;
+   */
+  OUT_OF_SIGHT = 8,
+
+  /**
+   * Toward the nearest square just behind a narrow opening through which the nearest enemy would come.
+   *
+   * @generated from enum value: MOVE_TO_DOORWAY = 9;
+   */
+  TO_DOORWAY = 9,
+
+  /**
+   * To the square within this turn's movement that is the longest walk for the nearest enemy.
+   *
+   * @generated from enum value: MOVE_RETREAT = 10;
+   */
+  RETREAT = 10,
+}
+
+/**
+ * Describes the enum fracas.v1.Action.Move.
+ */
+export const Action_MoveSchema: GenEnum<Action_Move> = /*@__PURE__*/
+  enumDesc(file_fracas_v1_agent, 11, 1);
 
 /**
  * How a fight ended.
