@@ -65,6 +65,15 @@ def _fully_equipped(combatants):
     return estimate(anchored + f"- members: [{', '.join(['*one'] * (combatants - 56))}]")
 
 
+def _blocking(hero=(), **top):
+    sides = [{"tactics": "simple", "members": [dict(keys)]} for keys in (hero, ())]
+    return estimate(scenario(sides=sides, house_rules={"blocking": True}, **top))
+
+
+def _field_of(squares):
+    return _blocking(progress={"field": {"min": [0, 0], "max": [squares - 1, 0]}})
+
+
 _SQUARE = {"kind": "difficult", "min": [5, 5], "max": [6, 6]}
 
 CASES = [
@@ -93,6 +102,9 @@ CASES = [
     Case("CONDITIONS", _conditions),
     Case("MUTATIONS", lambda n: estimate(scenario(chaos={"mutations": named(n, heal=1)}))),
     Case("GROUND", lambda n: estimate(scenario(ground=[_SQUARE] * n))),
+    Case("BLOCKING_SQUARES", _field_of),
+    Case("BLOCKING_SQUARES", lambda n: _blocking({"at": [n - 24, n - 25]}), "starts", sizes=(256, 257)),
+    Case("BLOCKING_SIZE", lambda n: _blocking({"size": n}, distance=12)),
     Case("OBJECTIVES", lambda n: estimate(scenario(side={"objectives": named(n, rounds=1)}))),
     Case("SCRIPT_LINES", lambda n: _script(*["attack"] * n)),
     Case("SCRIPT_TESTS", lambda n: _script({"when": " and ".join(["round > 0"] * n), "do": "attack"})),

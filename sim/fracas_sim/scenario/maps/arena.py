@@ -110,11 +110,11 @@ def _bodies(
             problems.add_error(f"{entry.path}.size", f"with blocking this is over the limit of {limits.BLOCKING_SIZE}")
         elif rules.blocking and who not in doors and member.size > 1:
             size = int(member.size)
-        start = (f"{entry.path}.start", member.start) if member.HasField("start") else None
-        if not start and side.HasField("start") and not member.HasField("at"):
-            start = f"sides[{entry.side}].start", side.start
+        start = (member.start, f"{entry.path}.start") if member.HasField("start") else ("", "")
+        if side.HasField("start") and not member.HasField("start") and not member.HasField("at"):
+            start = side.start, f"sides[{entry.side}].start"
         if who not in doors:
-            bodies.append(Body(who, entry, size, rules.blocking and is_standing[who], rows[entry.side], start))
+            bodies.append(Body(who, entry, size, rules.blocking and is_standing[who], rows[entry.side], *start))
         rows[entry.side] += size
     return bodies
 

@@ -21,18 +21,19 @@ class Body(NamedTuple):
     size: int
     blocks: bool  # Whether nobody else may start on its squares.
     row: int  # Its y in its side's column.
-    start: tuple[str, str] | None  # The path and the value of the `start` that applies to it.
+    start: str  # The area that it starts in, if it has a `start_path`.
+    start_path: str  # The `start` that applies to it, or empty if none does.
 
     @property
     def is_in_column(self) -> bool:
-        return self.start is None and not self.entry.member.HasField("at")
+        return not self.start_path and not self.entry.member.HasField("at")
 
 
 def stated_squares(body: Body, scenario: Scenario) -> list[Position]:
     """Its `at`, or its square in its side's column at the least and the greatest distance."""
     if body.is_in_column:
         return [(body.entry.side * distance, body.row) for distance in defaults.distance(scenario)]
-    return [] if body.start else [(body.entry.member.at.x, body.entry.member.at.y)]
+    return [] if body.start_path else [(body.entry.member.at.x, body.entry.member.at.y)]
 
 
 class Placer:
@@ -50,11 +51,12 @@ class Placer:
         counted = [body for body in with_at if self._is_blocking and body.entry.member.HasField("count")]
         in_columns, flexible = [body for body in usable if body.is_in_column], {body.who for body in counted}
         exact = [body for body in with_at if body.who not in flexible] + in_columns
-        is_clear = all([self._place_exactly(body) for body in exact])  # noqa: C419
-        is_clear = is_clear and self._reserve_greater_distances(in_columns)
+        for body in exact:
+            self._place_exactly(body)
+        is_clear = len(self._squares) == len(exact) and self._reserve_greater_distances(in_columns)
         self._fill_around(counted)
         if isinstance(self._space, MapSpace):
-            self._fill_areas([body for body in usable if body.start], areas, self._space)
+            self._fill_areas([body for body in usable if body.start_path], areas, self._space)
         return self._squares if is_clear and len(self._squares) == len(bodies) else None
 
     def _has_usable_square(self, body: Body) -> bool:
@@ -84,13 +86,12 @@ class Placer:
         if occupies:
             self._occupants.update(dict.fromkeys(self._space.body(*square, body.size), body))
 
-    def _place_exactly(self, body: Body) -> bool:
+    def _place_exactly(self, body: Body) -> None:
         square = stated_squares(body, self._scenario)[0]
         if body.blocks and (other := self._occupant(body, square)):
             self._add_overlap_error(body, square, other)
-            return False
-        self._put(body, square, occupies=body.blocks)
-        return True
+        else:
+            self._put(body, square, occupies=body.blocks)
 
     def _add_overlap_error(self, body: Body, square: Position, other: Body) -> None:
         label = quote(other.entry.label)
@@ -100,9 +101,9 @@ class Placer:
     def _reserve_greater_distances(self, in_columns: list[Body]) -> bool:
         """The columns move apart as the distance grows, so they can meet only those who have an `at`."""
         for body in in_columns:
-            self._problems.cancel.check()
             (least, y), (greatest, _) = stated_squares(body, self._scenario)
             for x in range(least, greatest + 1, body.entry.side) if body.blocks and greatest > least else ():
+                self._problems.cancel.check()
                 for square in self._space.body(x, y, body.size):
                     if not (other := self._occupants.setdefault(square, body)).is_in_column:
                         self._add_overlap_error(body, (x, y), other)
@@ -138,11 +139,9 @@ class Placer:
     def _fill_areas(self, bodies: list[Body], areas: start_areas.Areas, space: MapSpace) -> None:
         """The largest go first. Those who block nobody go last, and share squares only once their area is full."""
         ordered = sorted(bodies, key=lambda body: (not body.blocks, -body.size))
-        for (start, size), run in itertools.groupby(ordered, lambda body: (body.start, body.size)):
-            assert start is not None
-            (path, name), group = start, list(run)
-            usable = start_areas.usable_squares(areas[name], space.layout)
-            is_tiled = sum(body.size > 1 and body.start is not None and body.start[1] == name for body in bodies) > 1
+        for (name, size), run in itertools.groupby(ordered, lambda body: (body.start, body.size)):
+            group, usable = list(run), start_areas.usable_squares(areas[name], space.layout)
+            is_tiled = sum(body.size > 1 and body.start == name for body in bodies) > 1
             order = start_areas.middle_first(usable, space.layout, size, is_tiled)
             free, shared = start_areas.positions(order, space.layout), start_areas.positions(order, space.layout)
             for body, fallback in zip(group, itertools.cycle(shared), strict=False):
@@ -151,4 +150,4 @@ class Placer:
             if left_out := next((body for body in group if body.who not in self._squares), None):
                 room = f"{len(usable):,} square{'s' * (len(usable) != 1)} outside walls"
                 cause = f"it has {room}, and no room is left for {quote(left_out.entry.label)}"
-                self._problems.add_error(path, f"the area {quote(name)} is too small: {cause}")
+                self._problems.add_error(left_out.start_path, f"the area {quote(name)} is too small: {cause}")

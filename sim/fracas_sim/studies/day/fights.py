@@ -14,6 +14,7 @@ from fracas_sim.scenario.resolve import defaults, roster
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.day import party
 from fracas_sim.studies.variants.changes import Edits, apply_edits, first_error
+from fracas_sim.studies.variants.places import take_places
 
 _FIXED_RULES = ("rolls", "harm", "luck_pool")  # They define what the state that carries over means.
 
@@ -66,14 +67,17 @@ def _build_scenario(fight: DayFight, path: str, spec: StudySpec) -> Scenario:
         raise ParseError("this has a different ruleset from the study's scenario, and a day has one ruleset")
     if fight.HasField("scenario"):
         has_house_rules = rulesets.effective_house_rules(scenario).ListFields()
-        if has_house_rules and rulesets.rules_in_force(scenario) != spec.base.rules:
-            spec.problems.warn(f"{path}.scenario", "its house rules are ignored: a day uses those of the study")
+        own_rules = rulesets.rules_in_force(scenario)
         scenario.house_rules.CopyFrom(base.house_rules)
+        if has_house_rules and own_rules != rulesets.rules_in_force(scenario):
+            spec.problems.warn(f"{path}.scenario", "its house rules are ignored: a day uses those of the study")
         _insert_party(scenario, spec.base)
     if fight.foes:
-        objects = _objects(scenario, side=1)
+        objects, foes = _objects(scenario, side=1), Side(members=fight.foes).members
+        if scenario.HasField("map"):
+            take_places(foes, scenario.sides[1].members, scenario)
         del scenario.sides[1].members[:]
-        scenario.sides[1].members.extend([*fight.foes, *objects])
+        scenario.sides[1].members.extend([*foes, *objects])
     for k, side in enumerate(scenario.sides):  # A plan may name those who are in another of the day's fights.
         if side.HasField("plan") and (fight.foes or fight.HasField("scenario")):
             members = plan_members(scenario, roster.build_roster(scenario))
@@ -82,12 +86,9 @@ def _build_scenario(fight: DayFight, path: str, spec: StudySpec) -> Scenario:
 
 
 def _insert_party(scenario: Scenario, base: Encounter) -> None:
-    """Replace the first side's members with the party. The side keeps its name, objectives, objects and squares."""
+    """Replace the first side's members with the party. The side keeps its name, objectives, objects and places."""
     side, members, objects = scenario.sides[0], party.detached_members(base), _objects(scenario, side=0)
-    replaced = [member for member in side.members if not defaults.is_object(member)]
-    for number, member in enumerate(members):
-        if (before := replaced[min(number, len(replaced) - 1)]).HasField("at"):
-            member.at.CopyFrom(before.at)
+    take_places(members, side.members, scenario)
     for field in "members", *party.SIDE_FIELDS:
         side.ClearField(field)  # type: ignore[arg-type]
     side.MergeFrom(Side(members=[*members, *objects], **party.given_fields(base.scenario.sides[0], party.SIDE_FIELDS)))

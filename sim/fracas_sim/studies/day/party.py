@@ -26,13 +26,14 @@ def roster_entries(encounter: Encounter) -> list[tuple[int, RosterEntry]]:
 
 
 def detached_members(encounter: Encounter) -> list[Member]:
-    """Copies of the party's members, without their squares or any state that lasts only for this fight."""
+    """Copies of the party's members, without their places or any state that lasts only for this fight."""
     starts = {entry.path: (entry.member, encounter.initial_states[index]) for index, entry in roster_entries(encounter)}
     members = []
     for given, start in starts.values():
         members.append(member := Member())
         member.CopyFrom(given)
         member.ClearField("at")
+        member.ClearField("start")
         member.ClearField("state")
         if injuries := given_fields(given.state, _INJURY_FIELDS):
             member.state.CopyFrom(MemberState(**injuries))
@@ -49,6 +50,7 @@ def build_stop_scenario(encounter: Encounter) -> Scenario:
     """The party at dawn, out of sunlight, for stops. A scenario needs an enemy, so it has a dummy that never acts."""
     given = encounter.scenario
     dawn = Scenario(rules=given.rules if given.HasField("rules") else None, house_rules=given.house_rules)
+    dawn.house_rules.ClearField("blocking")
     luck = given_fields(given.sides[0], LUCK_FIELDS)
     for member in dawn.sides.add(name="party", members=detached_members(encounter), **luck).members:
         member.ClearField("tactics")

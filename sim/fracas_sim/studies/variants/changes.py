@@ -22,7 +22,7 @@ from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import paths, values
 
 _HasChanges = Study | Variant | Expectation | DayFight
-_PRESERVED_MEMBER_FIELDS = ("count", "id", "at")  # Kept when a member is replaced.
+_PRESERVED_MEMBER_FIELDS = ("count", "id", "at", "start")  # Kept when a member is replaced.
 _NAME_FIELDS = ("name", "id")  # Changing one removes nothing, so a plan with the old name is an error.
 _MAX_LABEL_LENGTH = 500  # A result repeats it for each setting.
 _MAX_CACHED_BYTES = 2_000  # A short name can expand to a huge entry, so large values are parsed again each time.
@@ -116,6 +116,9 @@ def _replace_item(ref: paths.FieldRef, new: Any) -> None:
     for field, _value in old.ListFields():
         if not (isinstance(old, Member) and field.name in _PRESERVED_MEMBER_FIELDS):
             old.ClearField(field.name)
+    if isinstance(old, Member) and (new.HasField("at") or new.HasField("start")):
+        old.ClearField("at")
+        old.ClearField("start")
     old.MergeFrom(new)
 
 
@@ -131,6 +134,13 @@ def _clear_dependent_fields(ref: paths.FieldRef, has_ap: bool) -> None:
         owner.attributes.ClearField("speed")
     elif field == "style" and isinstance(owner, Tactics) and owner.style != Tactics.STYLE_SCRIPT:
         owner.ClearField("script")
+    elif field == "start" and isinstance(owner, Member) and owner.HasField("start"):
+        owner.ClearField("at")
+    elif field in ("at", "x", "y") and (member := ref.enclosing(Member)) and member.HasField("at"):
+        member.ClearField("start")
+    elif field == "map" and not owner.HasField("map"):
+        for placed in (*owner.sides, *(member for side in owner.sides for member in side.members)):
+            placed.ClearField("start")
 
 
 def apply_edits(scenario: Scenario, edits: Iterable[AxisValue]) -> Scenario:

@@ -14,6 +14,7 @@ from fracas_sim.scenario.plans.references import dropping_removed_names
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.base import check_study_size
 from fracas_sim.studies.variants.axes import ResolvedAxis
+from fracas_sim.studies.variants.places import take_places
 
 _KINDS = {"parties": "Side", "foes": "Member"}
 
@@ -23,11 +24,19 @@ class _Party(NamedTuple):
     entry: Side
 
     def apply(self, scenario: Scenario) -> None:
-        """The side keeps its name, so that paths match for every party, and any tactics or objectives that it has."""
+        """The side keeps its name, so that paths match for every party, and any tactics or objectives that it has.
+
+        On a map it keeps its places too, and its objects, which may be doors.
+        """
         side, entry = scenario.sides[0], Side()
         entry.CopyFrom(self.entry)
         for kept in "name", *["tactics"] * side.HasField("tactics"), *["objectives"] * bool(side.objectives):
             entry.ClearField(kept)  # type: ignore[arg-type]
+        if scenario.HasField("map"):
+            take_places(entry.members, side.members, scenario)
+            entry.members.extend(filter(defaults.is_object, side.members))
+        if side.HasField("start"):
+            entry.ClearField("start")
         with dropping_removed_names(scenario):
             for replaced in "members", "missions", "luck_tokens":
                 side.ClearField(replaced)
@@ -39,13 +48,16 @@ class _Foe(NamedTuple):
     entry: Member
 
     def apply(self, scenario: Scenario) -> None:
-        """The side keeps its objects, because `ground` may refer to them."""
-        members = scenario.sides[1].members
+        """The side keeps its objects, because `ground` may refer to them. On a map it keeps its place too."""
+        members, entry = scenario.sides[1].members, Member()
+        entry.CopyFrom(self.entry)
+        if scenario.HasField("map"):
+            take_places([entry], members, scenario)
         with dropping_removed_names(scenario):
             for number in reversed(range(len(members))):
                 if not defaults.is_object(members[number]):
                     del members[number]
-            members.insert(0, self.entry)
+            members.insert(0, entry)
 
 
 def are_requested(study: Study) -> bool:
