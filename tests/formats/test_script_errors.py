@@ -142,3 +142,72 @@ def test_a_test_written_as_a_key_is_shown_the_form():
 def test_other_spellings_play_the_same(other, usual):
     one, two = (fight({"bullets": 2}, tactics={"script": [line, "surrender"]}) for line in (other, usual))
     assert list(fracas_sim.replay(one))[1:] == list(fracas_sim.replay(two))[1:]
+
+
+def indoors(*script, **layout):
+    """Two rooms with a door between them, unless `layout` says otherwise."""
+    areas = [{"name": name, "min": [x, 0], "max": [x, 0]} for x, name in enumerate(["bar", "ab", "AB", "pillar"])]
+    layout = {
+        "width": 6,
+        "height": 3,
+        "solid": [{"min": [3, 0], "max": [3, 1]}],
+        "doors": [{"name": "cellar door", "line": [3, 2, 3, 3]}],
+        "areas": areas,
+        **layout,
+    }
+    return fight({"at": [0, 2]}, {"at": [5, 2]}, {"script": script}, distance=None, map=layout)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "cause"),
+    [
+        (indoors("open celar door"), 'unknown door "celar door"; did you mean "cellar door"?'),
+        (indoors("close door 2"), 'unknown door "door 2"'),
+        (indoors("open hatch", doors=[]), 'unknown door "hatch"; the map has no doors'),
+        (fight({}, {}, {"script": ["open hatch"]}), "this scenario has no map"),
+        (fight({}, {}, {"script": ["open hatch"]}, house_rules={"blocking": True}), "this scenario has no map"),
+        (indoors("move to the barr"), 'did you mean "bar"?'),
+        (indoors("move to Ab"), '"Ab" could be "ab" or "AB"'),
+        (indoors("move to pillar"), "all its squares are inside walls"),
+        (indoors("move to 3"), '"move to X, Y", in quotes'),
+        (indoors("move to bar", areas=[]), "the map has no areas"),
+        (fight({}, {}, {"script": ["move to cover"]}), "this scenario has no map; the form is"),
+        (indoors("break sight now"), 'cannot read "now" here; the form is "break sight"'),
+        (indoors("hold doorwy"), 'unknown action "hold"; did you mean "hold door"?'),
+    ],
+    ids=lambda value: value[:30] if "{" not in value else "",
+)
+def test_a_bad_door_or_area(scenario, cause):
+    (error,) = validation_errors(scenario)
+    assert error.field == "sides[0].tactics.script[0].do"
+    assert cause in error.message
+
+
+def test_an_error_in_the_map_is_not_blamed_on_the_script():
+    (error,) = validation_errors(indoors("open cellar door", "move to bar", "break sight", width=999))
+    assert error.field == "map.width"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "warning"),
+    [
+        (fight({}, {}, {"script": ["open door", "attack"]}), "needs a map with a door"),
+        (indoors("close door", "attack", doors=[]), "needs a map with a door"),
+        (fight({}, {}, {"script": ["break sight", "attack"]}), "needs a map"),
+        (fight({}, {}, {"script": ["hold doorway", "attack"]}, house_rules={"blocking": True}), "needs a map"),
+        (fight({}, {}, {"script": ["hide", "attack"]}), "needs ground that gives cover, or a map"),
+        (fight({}, {}, {"script": [{"when": "enemy is out of sight", "do": "attack"}]}), "everyone is in sight"),
+        (indoors("move to 3, 1", "attack"), "nobody can get to [3, 1], which is inside a wall"),
+        (indoors("move to 9, 1", "attack"), "which is off the map"),
+    ],
+    ids=lambda value: value[:30] if "{" not in value else "",
+)
+def test_a_line_that_the_place_does_not_suit_gets_a_warning(scenario, warning):
+    (found,) = fracas_sim.validate(scenario).warnings
+    assert warning in found.message
+
+
+def test_on_a_map_its_lines_get_no_warning():
+    lines = "hide", "open door", "break sight", "hold doorway", "move to bar", {"when": "out of sight", "do": "attack"}
+    verdict = fracas_sim.validate(indoors(*lines))
+    assert (verdict.valid, list(verdict.warnings)) == (True, [])

@@ -17,8 +17,10 @@ from fracas_sim.scenario.resolve import roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState
 from fracas_sim.scenario.validate import in_progress
+from fracas_sim.scenario.validate.places import warn_of_unread_places
 from fracas_sim.scenario.validate.plans import validate_plans
 from fracas_sim.scenario.validate.ranges import validate_ranges
+from fracas_sim.scenario.validate.reachability import validate_reachability
 from fracas_sim.scenario.validate.scenario import validate_conditions, validate_ground, validate_parts, validate_rules
 from fracas_sim.scenario.validate.scripts import validate_scripts
 from fracas_sim.scenario.validate.warnings import warn_of_likely_mistakes
@@ -59,6 +61,7 @@ def prepare_scenario(
         if encounter and not problems.has_errors:
             if warns:
                 warn_of_likely_mistakes(scenario, rules, problems)
+                warn_of_unread_places(scenario, encounter.combatants, encounter.arena, problems)
             return encounter._replace(warnings=problems.warnings())
     raise problems.invalid_input()
 
@@ -82,7 +85,9 @@ def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) 
     arena = build_arena(scenario, rules, combatants, initial_states, problems)
     in_progress.validate_progress(scenario, combatants, initial_states, problems)
     in_progress.validate_squares(scenario, rules, combatants, arena, problems)
-    validate_scripts(scenario, rules, combatants, conditions, problems)
+    if arena and arena.map and not problems.has_errors_within("sides"):
+        validate_reachability(scenario, combatants, initial_states, arena, problems)
+    validate_scripts(scenario, rules, combatants, conditions, arena, problems)
     validate_plans(scenario, combatants, problems)
     return Encounter(scenario, rules, combatants, initial_states, conditions, [], arena)
 

@@ -25,7 +25,7 @@ def pack_scripts(fight: Fight, encounter: Encounter, cancel: Cancel) -> None:
     scenario, combatants, setup = encounter.scenario, encounter.combatants, fight.setup
     if not (scripts := scripts_of(scenario, combatants)):
         return
-    binder = ScriptBinder(scenario, combatants, encounter.conditions)
+    binder = ScriptBinder(scenario, combatants, encounter.conditions, encounter.arena)
     line_count = sum(len(s.tactics.script) * len({combatants[who].path for who in s.followers}) for s in scripts)
     resize(fight, lines=line_count)
     for script in scripts:
@@ -39,7 +39,7 @@ def pack_scripts(fight: Fight, encounter: Encounter, cancel: Cancel) -> None:
                 line, setup.line_count = fight.lines[setup.line_count], setup.line_count + 1
                 line.counter, line.is_last = setup.counter_count + number, number == len(lines) - 1
                 try:
-                    bound = binder.bind(do, named[number], entry)
+                    bound = binder.bind(do, named[number], who)
                 except ParseError:  # The line is for other followers. With no groups it never holds.
                     continue
                 default = _DEFAULT_SELECTORS.get(Tactics.Target.ValueType(orders.target), TargetSelector.NEAREST)
@@ -50,7 +50,7 @@ def pack_scripts(fight: Fight, encounter: Encounter, cancel: Cancel) -> None:
 
 def _pack_do(fight: Fight, line: ScriptLine, do: ParsedAction, bound: BoundLine, default: TargetSelector) -> None:
     line.action, item = do.kind, signature_of(do.kind).item
-    line.target_group, line.named, line.slot, line.mutation = bound
+    line.target_group, line.named, line.slot, line.mutation, (line.x, line.y) = bound
     if do.target.selector is not None:
         line.selector = do.target.selector
     elif line.target_group == TargetGroup.ENEMIES:
@@ -58,7 +58,6 @@ def _pack_do(fight: Fight, line: ScriptLine, do: ParsedAction, bound: BoundLine,
     else:
         line.selector = TargetSelector.WEAKEST if item == ActionItem.ABILITY else TargetSelector.NEAREST
     line.metres = _DEFAULT_METRES.get(do.kind, 0) if do.metres is None else do.metres
-    line.x, line.y = do.square
     if item == ActionItem.TASK:
         task = fight.setup.objectives[line.slot]
         line.x, line.y, line.metres = task.x, task.y, TASK_REACH

@@ -8,14 +8,16 @@ from fracas.v1.scenario_pb2 import Member, Scenario
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import scalars
-from fracas_sim.kernel.model.action_kinds import ActionItem, ActionTarget
+from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind, ActionTarget
 from fracas_sim.kernel.model.script import MAX_LINES, Subject, TargetGroup, signature_of
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE
+from fracas_sim.scenario.maps.layout import Arena, Position
 from fracas_sim.scenario.resolve import abilities, defaults, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.roster import RosterEntry
 from fracas_sim.scenario.script.parse_do import SELECTORS, ParsedAction, parse_do
 from fracas_sim.scenario.script.parse_when import ParsedTest, parse_when
+from fracas_sim.scenario.script.places import PlaceBinder
 
 _SIDES = {"enemy": TargetGroup.ENEMIES, "ally": TargetGroup.ALLIES, "self": TargetGroup.SELF}
 _DEFAULT_GROUPS = {ActionTarget.NONE: TargetGroup.NONE, ActionTarget.ALLY: TargetGroup.ALLIES}
@@ -41,6 +43,7 @@ class BoundLine(NamedTuple):
     named: int
     slot: int
     mutation: int
+    square: Position
 
 
 def scripts_of(scenario: Scenario, combatants: list[RosterEntry]) -> list[Script]:
@@ -67,9 +70,11 @@ def parse_line(when: str, do: str) -> tuple[list[list[ParsedTest]], ParsedAction
 
 
 class ScriptBinder:
-    def __init__(self, scenario: Scenario, combatants: list[RosterEntry], table: ConditionTable) -> None:
+    def __init__(
+        self, scenario: Scenario, combatants: list[RosterEntry], table: ConditionTable, arena: Arena | None
+    ) -> None:
         self.scenario, self.combatants, self.conditions = scenario, combatants, table
-        self._index = roster.combatant_index(combatants)
+        self._index, self._places = roster.combatant_index(combatants), PlaceBinder(arena)
         self._mutations = [abilities.name(mutation, n) for n, mutation in enumerate(scenario.chaos.mutations)]
         self._fold = functools.cache(scalars.fold)
 
@@ -85,9 +90,9 @@ class ScriptBinder:
             message = scalars.format_unknown("target", do.target.name, SELECTORS)
             raise ParseError(f"{message} (or name a combatant)") from None
 
-    def bind(self, do: ParsedAction, named: int, entry: RosterEntry) -> BoundLine:
+    def bind(self, do: ParsedAction, named: int, who: int) -> BoundLine:
         """Raises `ParseError` if this follower can never take the action."""
-        signature = signature_of(do.kind)
+        signature, entry, square = signature_of(do.kind), self.combatants[who], do.square
         slot, mutation, group = NONE, NONE, _DEFAULT_GROUPS.get(signature.target, TargetGroup.ENEMIES)
         if signature.item == ActionItem.WEAPON and do.item:
             names = [defaults.weapon_name(weapon, n) for n, weapon in enumerate(entry.member.weapons.items)]
@@ -97,6 +102,10 @@ class ScriptBinder:
             slot, mutation, group = self._bind_ability(do.item, entry.member)
         elif signature.item == ActionItem.TASK:
             slot = self._bind_task(do.item, entry.side)
+        elif signature.item == ActionItem.DOOR and do.item:
+            slot = self._places.find_door(do.item)
+        elif do.kind == ActionKind.MOVE and do.item:
+            square = self._places.find_square(do.item, who)
         requested = _SIDES.get(do.target.side)
         if named != NONE:
             requested = TargetGroup.ALLIES if self.combatants[named].side == entry.side else TargetGroup.ENEMIES
@@ -107,7 +116,7 @@ class ScriptBinder:
         elif requested not in (None, group) or (group == TargetGroup.SELF and do.target.selector is not None):
             what = quote(do.item) if signature.item == ActionItem.ABILITY else do.kind.name.lower()
             raise ParseError(f"{what} is for {_TARGET_DESCRIPTIONS[group]}")
-        return BoundLine(group, named, slot, mutation)
+        return BoundLine(group, named, slot, mutation, square)
 
     def _bind_ability(self, name: str, member: Member) -> tuple[int, int, TargetGroup]:
         own = [abilities.name(ability, n) for n, ability in enumerate(member.abilities.items)]

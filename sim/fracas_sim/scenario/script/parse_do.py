@@ -14,6 +14,13 @@ SELECTORS |= {"closest": TargetSelector.NEAREST, "furthest": TargetSelector.FART
 _KINDS: list[ActionKind | ScriptCommand] = [*ActionKind, *ScriptCommand]
 _ACTIONS = {kind.name.lower().replace("_", " "): kind for kind in _KINDS}
 _ACTIONS |= dict.fromkeys(("wait", "pass"), ActionKind.END_TURN)
+_ACTIONS |= {"shut": ActionKind.CLOSE, "go": ActionKind.MOVE}
+_ACTIONS |= dict.fromkeys(("break line of sight", "get out of sight"), ScriptCommand.BREAK_SIGHT)
+_ACTIONS |= dict.fromkeys(
+    (f"hold {article}{noun}" for noun in ("doorway", "door") for article in ("", "a ", "the ")),
+    ScriptCommand.HOLD_DOORWAY,
+)
+MOVE_HINT = 'the form is "move to X, Y", in quotes, or "move to AREA"; or use approach, retreat or take cover'
 _SPECIAL_SYNTAX: dict[int, str] = {
     ScriptCommand.APPROACH: "approach [WHOM] [to 3 m]",
     ScriptCommand.RETREAT: "retreat [from WHOM] [to 12 m]",
@@ -25,6 +32,7 @@ _SYNTAX_BY_ITEM = {
     ActionItem.TARGET_WEAPON: "{word} [from WHOM]",
     ActionItem.ABILITY: "{word} ABILITY [on WHOM]",
     ActionItem.TASK: "{word} [on TASK]",
+    ActionItem.DOOR: "{word} [DOOR]",
 }
 
 
@@ -39,7 +47,7 @@ class ParsedTarget(NamedTuple):
 class ParsedAction(NamedTuple):
     kind: ActionKind | ScriptCommand
     target: ParsedTarget = ParsedTarget()
-    item: str = ""  # The name of a weapon, an ability or a task.
+    item: str = ""  # The name of a weapon, an ability, a task, a door or an area.
     metres: int | None = None
     square: tuple[int, int] = (0, 0)
 
@@ -64,7 +72,9 @@ def parse_do(text: str) -> ParsedAction:
 def _parse_arguments(kind: ActionKind | ScriptCommand, tokens: Tokens) -> ParsedAction:
     signature, target = signature_of(kind), ParsedTarget()
     if kind == ActionKind.MOVE:
-        return ParsedAction(kind, square=_parse_square(tokens))
+        return _parse_move(tokens)
+    if signature.item == ActionItem.DOOR:
+        return ParsedAction(kind, item=_parse_door(tokens))
     if signature.item == ActionItem.ABILITY:
         ability = tokens.name("an ability", "on")
         return ParsedAction(kind, _parse_target(tokens) if tokens.take("on") else target, ability)
@@ -96,14 +106,26 @@ def _parse_target(tokens: Tokens) -> ParsedTarget:
     return ParsedTarget(selector, side * (side != "target"))
 
 
-def _parse_square(tokens: Tokens) -> tuple[int, int]:
-    has_to, _bracket = tokens.take("to"), tokens.take("[")
-    x, _comma, y, _bracket = tokens.until(","), tokens.take(","), tokens.until("]"), tokens.take("]")
+def _parse_door(tokens: Tokens) -> str:
+    """Its name, or "" for the nearest that needs it."""
+    text = tokens.until()
+    phrase = Tokens(text)
+    phrase.take("the", "a", "any")
+    phrase.take("nearest", "closest")
+    is_any = phrase.take("door", "doors") or not text
+    return "" if is_any and not phrase else Tokens(text).name("a door")
+
+
+def _parse_move(tokens: Tokens) -> ParsedAction:
+    has_to, has_bracket = tokens.take("to", "into"), tokens.take("[")
+    x, has_comma, y, _bracket = tokens.until(","), tokens.take(","), tokens.until("]"), tokens.take("]")
+    if has_to and x and not (has_bracket or has_comma):
+        return ParsedAction(ActionKind.MOVE, item=Tokens(x).name("an area"))
     if x.startswith("(") and y.endswith(")"):
         x, y = x[1:].strip(), y[:-1].strip()
     if not (has_to and x and y):
-        raise ParseError('the form is "move to X, Y", in quotes; or use approach, retreat or take cover')
+        raise ParseError(MOVE_HINT)
     square = scalars.parse_int(x), scalars.parse_int(y)
     if max(map(abs, square)) > limits.COORDINATE:
         raise ParseError(f"this is over the limit of {limits.COORDINATE:,} in either direction")
-    return square
+    return ParsedAction(ActionKind.MOVE, square=square)

@@ -19,6 +19,8 @@ _COMBATANT_VALUES |= {"bullets": Quantity.BULLETS, "armour": Quantity.ARMOUR, "g
 _COMBATANT_VALUES |= {"ammo": Quantity.BULLETS}
 _VALUES = _COMBATANT_VALUES | _FIGHT_VALUES
 _STATES = {"held": Quantity.HELD, "hidden": Quantity.HIDDEN, "in cover": Quantity.IN_COVER, "down": Quantity.DOWN}
+_OUT_OF_SIGHT = "out of sight"
+_STATES |= dict.fromkeys(("in sight", "in line of sight", _OUT_OF_SIGHT), Quantity.IN_SIGHT)
 _STATES |= dict.fromkeys(conditions.BUILT_IN, Quantity.CONDITION)
 _OPERATORS = {"<": LESS, "<=": LESS | EQUAL, "=": EQUAL, "!=": LESS | GREATER, ">=": GREATER | EQUAL, ">": GREATER}
 _OPERATOR_ALIASES = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "=", "is not": "!=", "is": "="}
@@ -92,7 +94,7 @@ def _named_subject_error(text: str) -> ParseError | None:
     return ParseError(f"{message}; or did you mean {quote(suggestion)}?" if suggestion else message)
 
 
-def why_never_true(test: ParsedTest) -> str | None:
+def why_never_true(test: ParsedTest, has_map: bool) -> str | None:
     """The reason why the test is false in every fight, or None if it can be true."""
     if test.quantity == Quantity.ROUND:
         low, high, reason = 1, math.inf, "rounds count from 1"
@@ -100,6 +102,8 @@ def why_never_true(test: ParsedTest) -> str | None:
         low, high, reason = 0, 100, "health is always from 0% to 100%"
     elif test.quantity == Quantity.DOWN and test.subject == Subject.SELF:
         low, high, reason = 0, 0, "a combatant that is down takes no actions"
+    elif test.quantity == Quantity.IN_SIGHT and not has_map:
+        low, high, reason = 1, 1, "without a map everyone is in sight"
     else:
         return None
     possible = LESS * (low < test.number) | EQUAL * (low <= test.number <= high) | GREATER * (high > test.number)
@@ -113,7 +117,8 @@ def _state_test(subject: Subject, word: str, *, holds: bool) -> ParsedTest:
     if quantity == Quantity.HIDDEN and subject == Subject.ENEMY:
         raise ParseError("a script sees only the enemies that are not hidden")
     condition = word if quantity == Quantity.CONDITION else ""
-    return ParsedTest(subject, quantity, GREATER if holds else EQUAL, 0, condition=condition)
+    outcomes = GREATER if holds != (word == _OUT_OF_SIGHT) else EQUAL
+    return ParsedTest(subject, quantity, outcomes, 0, condition=condition)
 
 
 def _parse_comparison(subject: Subject, word: str, quantity: Quantity, tokens: Tokens) -> ParsedTest:

@@ -9,6 +9,7 @@ from fracas_sim.formats import scalars
 
 # A quoted name, an operator or a word. An apostrophe inside a word is part of the word.
 _TOKEN = re.compile(r"""["“][^"“”]*["”]|'[^']*'(?!\w)|[<>=!]=|<>|&&|\|\||[<>=!≤≥≠%,\[\]]|[^\s<>=!≤≥≠%,\[\]]+""")
+_MAX_PHRASE_WORDS = 4
 _fold = functools.lru_cache(1_024)(scalars.fold)
 
 
@@ -18,7 +19,7 @@ def is_quoted(word: str) -> bool:
 
 @functools.cache
 def _phrase_index(phrases: tuple[str, ...]) -> dict[str, str]:
-    """Index one- and two-word phrases by their folded forms, spaced and joined, since `in_cover` is `in cover`."""
+    """Index phrases by their folded forms, spaced and joined, since `in_cover` is `in cover`."""
     whole = {scalars.fold(phrase): phrase for phrase in phrases}
     return whole | {" ".join(map(scalars.fold, phrase.split())): phrase for phrase in phrases}
 
@@ -44,7 +45,7 @@ class Tokens:
     def take(self, *phrases: str) -> str:
         """Consume and return the longest of these phrases that comes next, in any spelling, or else ""."""
         known = _phrase_index(phrases)
-        for length in 2, 1:
+        for length in range(min(_MAX_PHRASE_WORDS, len(self._folded)), 0, -1):
             if phrase := known.get(" ".join(self._folded[:length])):
                 del self._remaining[:length], self._folded[:length]
                 return phrase

@@ -6,8 +6,10 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import rulesets
 from fracas_sim.errors import ParseError, Problems, quote
 from fracas_sim.formats import scalars
-from fracas_sim.kernel.model.action_kinds import ActionKind
-from fracas_sim.kernel.model.script import ScriptCommand
+from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind
+from fracas_sim.kernel.model.script import ScriptCommand, signature_of
+from fracas_sim.scenario.maps.layout import Arena
+from fracas_sim.scenario.maps.spaces import MapSpace
 from fracas_sim.scenario.resolve import conditions
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.roster import RosterEntry
@@ -34,24 +36,36 @@ def validate_script_syntax(tactics: Tactics, path: str, problems: Problems) -> N
 
 
 def validate_scripts(
-    scenario: Scenario, rules: HouseRules, combatants: list[RosterEntry], table: ConditionTable, problems: Problems
+    scenario: Scenario,
+    rules: HouseRules,
+    combatants: list[RosterEntry],
+    table: ConditionTable,
+    arena: Arena | None,
+    problems: Problems,
 ) -> None:
+    """On a map, `arena` is None only after an error, and then doors and areas are not checked."""
     if scripts := scripts_of(scenario, combatants):
-        validator = _ScriptValidator(ScriptBinder(scenario, combatants, table), rules, problems)
+        validator = _ScriptValidator(ScriptBinder(scenario, combatants, table, arena), rules, arena, problems)
         for script in scripts:
             validator.validate(script)
 
 
 class _ScriptValidator:
-    def __init__(self, binder: ScriptBinder, rules: HouseRules, problems: Problems) -> None:
+    def __init__(self, binder: ScriptBinder, rules: HouseRules, arena: Arena | None, problems: Problems) -> None:
         self._binder, self._combatants, self._problems, self._hints = binder, binder.combatants, problems, 0
         self._conditions = [*binder.conditions.sources, *conditions.BUILT_IN]
+        self._has_map = has_map = binder.scenario.HasField("map")
+        self._space = MapSpace(arena.map, arena.layout) if arena and arena.map else None
+        has_doors = bool(self._space.map.doors) if self._space else has_map
         has_cover = any(ground.kind == Ground.KIND_COVER for ground in binder.scenario.ground)
         needs: list[tuple[bool, str, *tuple[int, ...]]] = [
             (rules.turn == HouseRules.TURN_TWO_ACTIONS, "turn: two_actions", ActionKind.AIM, ActionKind.DODGE),
             (rulesets.has_ap(rules), "turn: action_points", ActionKind.ASSIST),
             (rules.harm == HouseRules.HARM_HEALTH_AND_GRIT, "harm: health_and_grit", ActionKind.RECOVER),
-            (has_cover, "ground that gives cover", ActionKind.HIDE, ScriptCommand.TAKE_COVER),
+            (has_cover, "ground that gives cover", ScriptCommand.TAKE_COVER),
+            (has_cover or has_map, "ground that gives cover, or a map", ActionKind.HIDE),
+            (has_map, "a map", ScriptCommand.BREAK_SIGHT, ScriptCommand.HOLD_DOORWAY),
+            (has_doors, "a map with a door", ActionKind.OPEN, ActionKind.CLOSE),
         ]
         self._requirements = {kind: what for is_met, what, *kinds in needs if not is_met for kind in kinds}
 
@@ -63,11 +77,14 @@ class _ScriptValidator:
             if problems.is_invalid(f"{path}.when") or problems.is_invalid(f"{path}.do"):
                 continue
             groups, do = parse_line(line.when, line.do)
-            problems.attempt(f"{path}.do", self._validate_names, do, script)
+            names_place = do.kind == ActionKind.MOVE or signature_of(do.kind).item == ActionItem.DOOR
+            if self._space or not (names_place and self._has_map):
+                problems.attempt(f"{path}.do", self._validate_names, do, script)
+            self._warn_of_unusable_square(do, f"{path}.do")
             for name in {test.condition: None for group in groups for test in group if test.condition}:
                 if scalars.fold(name) not in self._conditions:
                     problems.warn(f"{path}.when", f"nothing in this fight gives the condition {quote(name)}")
-            reasons = [next(filter(None, map(why_never_true, group)), None) for group in groups]
+            reasons = [next(filter(None, (why_never_true(t, self._has_map) for t in group)), None) for group in groups]
             if not is_reached:
                 problems.warn(path, "this line never fires, because one above it always does")
             elif do.kind in self._requirements:
@@ -80,12 +97,16 @@ class _ScriptValidator:
             message = 'this script never attacks, and when no line holds the turn ends; add a last line "do: tactical"'
             problems.warn(f"{script.path}.script", message)
 
+    def _warn_of_unusable_square(self, do: ParsedAction, path: str) -> None:
+        if self._space and do.kind == ActionKind.MOVE and not do.item and (why := self._space.why_unusable(*do.square)):
+            self._problems.warn(path, f"nobody can get to {list(do.square)}, which is {why}")
+
     def _validate_names(self, do: ParsedAction, script: Script) -> None:
         """A line is valid if at least one follower can take its action. The others skip it."""
         named, errors = self._binder.find_named(do), list[ParseError]()
-        for entry in {self._combatants[who].path: self._combatants[who] for who in script.followers}.values():
+        for who in {self._combatants[who].path: who for who in script.followers}.values():
             try:
-                self._binder.bind(do, named, entry)
+                self._binder.bind(do, named, who)
             except ParseError as error:
                 errors.append(error)
             else:
