@@ -2,6 +2,7 @@
 
 from fracas_sim.kernel.model.enums import Feature, Style, Trigger
 from fracas_sim.kernel.model.groups import count_groups
+from fracas_sim.kernel.model.pathfinding import MAX_NEAR_TABLES
 from fracas_sim.kernel.model.setup import NONE, Check, Roll
 from fracas_sim.kernel.model.state import Fight
 
@@ -9,6 +10,7 @@ SLICE_NANOSECONDS = 10_000_000  # At the worst; most scenarios take about half a
 
 _DIE_NS, _HIT_NS, _EVALUATION_NS, _TERRAIN_RECT_NS = 5, 40, 15, 3  # Rough costs.
 _COMMON_EVALUATIONS, _DETOUR_STEPS = 4, 300  # An evaluation is of one weapon or option against one group.
+_SEARCHED_CELL_NS, _TABLED_CELL_NS = 30, 3
 _MAX_CACHED = 256
 
 _cache: dict[int, int] = {}
@@ -35,7 +37,7 @@ def max_action_nanoseconds(fight: Fight) -> int:
     tactical = [who for who in range(setup.count) if lookahead or fight.fresh[who].orders.style >= Style.TACTICAL]
     random = [who for who in range(setup.count) if fight.fresh[who].orders.style == Style.RANDOM]
     deciding = max([0, *map(costs.of_deciding, tactical), *map(costs.of_listing, random)])
-    return 30 + setup.count // 2 + acting + deciding + costs.of_scripts()
+    return 30 + setup.count // 2 + acting + deciding + costs.of_scripts() + costs.of_pathfinding()
 
 
 class _ActionCosts:
@@ -90,6 +92,13 @@ class _ActionCosts:
             cost += self._terrain * _DETOUR_STEPS
             worst, cost = max(worst, cost), cost * (not line.is_last)
         return worst
+
+    def of_pathfinding(self) -> int:
+        """A search of the whole map, testing each cell against the enemies. `tactical` mostly follows its tables."""
+        cells, styles = len(self._fight.map.centres), {combatant.orders.style for combatant in self._fight.fresh}
+        tabled = min(cells, MAX_NEAR_TABLES) if styles <= {Style.TACTICAL, Style.LOOKAHEAD} else 0
+        largest = max((body.size for body in self._fight.map.bodies), default=1)
+        return largest * (_TABLED_CELL_NS * tabled + (_SEARCHED_CELL_NS + self._count) * (cells - tabled))
 
     def _ability(self, number: int) -> int:
         ability = self._fight.abilities[number]

@@ -5,13 +5,14 @@ from typing import Final
 from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.actions.action import Action, act, move
 from fracas_sim.kernel.actions.legal import is_legal_inline, list_legal_inline, listed_action
-from fracas_sim.kernel.actions.moves import approach, move_to, move_to_doorway, move_to_place, retreat
+from fracas_sim.kernel.actions.moves import approach, move_along_route, move_to, move_to_doorway, move_to_place, retreat
 from fracas_sim.kernel.actions.registry import LEAVES_FIGHT, TARGETS
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import is_inside, nearest_edge, nearest_square, square_of
-from fracas_sim.kernel.geometry.maps.bodies import is_free, update_occupants
-from fracas_sim.kernel.geometry.maps.cells import cell_of, neighbour, square_of_cell
+from fracas_sim.kernel.geometry.maps.bodies import is_free, is_plain, update_occupants
+from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, neighbour, square_of_cell
+from fracas_sim.kernel.geometry.maps.routes import steps_to_cell
 from fracas_sim.kernel.geometry.maps.step_costs import metres_to_enter, route_cost
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, ActionTarget
@@ -130,6 +131,9 @@ def _step_on_map(fight: Fight, actor: Combatant, direction: int, steps: int) -> 
         if metres <= metres_left(fight, actor) and is_free(fight, actor, cell):
             x, y = square_of_cell(fight, cell)
             action = move(x, y, metres)
+    if action.metres > 1 and uses(fight, Feature.GROUND) | (not is_plain(fight, actor.index)):  # It may go round.
+        steps_to_cell(fight, actor, cell_at(fight, action.x, action.y))
+        return move_along_route(fight, actor, metres_left(fight, actor))
     return action
 
 

@@ -8,7 +8,8 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import away_from, obstacle_for, square_of
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
 from fracas_sim.kernel.geometry.maps.places import route_away, route_to_place
-from fracas_sim.kernel.geometry.maps.routes import find_route, last_stop
+from fracas_sim.kernel.geometry.maps.route_steps import last_stop
+from fracas_sim.kernel.geometry.maps.routes import find_route
 from fracas_sim.kernel.geometry.paths import next_waypoint
 from fracas_sim.kernel.geometry.reach import range_to, range_to_square
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
@@ -26,7 +27,7 @@ from fracas_sim.kernel.rules.terrain.movement import metres_left
 def move_to(fight: Fight, actor: Combatant, x: int, y: int, within: int) -> Action:
     """Go until `within` range of the square, or as far as the turn allows. That may be 0 m."""
     if uses(fight, Feature.MAP):
-        find_route(fight, actor, NONE, cell_at(fight, x, y), within, NONE, 0)
+        find_route(fight, actor, NONE, cell_at(fight, x, y), within, NONE)
         return move_along_route(fight, actor, metres_left(fight, actor))
     return _move_straight(fight, actor, x, y, within)
 
@@ -34,7 +35,7 @@ def move_to(fight: Fight, actor: Combatant, x: int, y: int, within: int) -> Acti
 @inline
 def approach(fight: Fight, actor: Combatant, target: Combatant, within: int) -> Action:
     if uses(fight, Feature.MAP):
-        find_route(fight, actor, target.index, cell_of(fight, target), within, NONE, 0)
+        find_route(fight, actor, target.index, cell_of(fight, target), within, NONE)
         return move_along_route(fight, actor, metres_left(fight, actor))
     x, y = square_of(fight, target)
     return _move_straight(fight, actor, x, y, within)
@@ -84,7 +85,7 @@ def move_to_doorway(fight: Fight, actor: Combatant) -> Action:
 def move_along_route(fight: Fight, actor: Combatant, metres: int) -> Action:
     """As far as that much movement takes it, up to the first shut door."""
     route = fight.paths.route
-    step = route.steps[last_stop(fight, actor, route.last_open, metres)]
+    step = route.steps[last_stop(fight, route, actor, route.last_open, metres)]
     x, y = square_of_cell(fight, step.cell)
     return move(x, y, step.metres)
 

@@ -13,6 +13,8 @@ from fracas_sim.kernel.ai.targeting import (
     ordered_target_on_map,
 )
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.geometry.maps.cells import cell_of
+from fracas_sim.kernel.geometry.maps.routes import find_route
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.enums import Feature, TurnKind
 from fracas_sim.kernel.model.setup import NONE
@@ -54,8 +56,8 @@ def choose_simple(fight: Fight, actor: Combatant) -> Action:
 @noinline
 def _choose_on_map(fight: Fight, actor: Combatant) -> Action:
     intent = fight.intent
-    if needs_target(fight):
-        intent.target = ordered_target_on_map(fight, actor)
+    if needs_target(fight) or intent.weapon != first_usable(actor):  # With another weapon, it may not get at it.
+        intent.target, intent.weapon = _target_on_map(fight, actor), first_usable(actor)
     if needs_target(fight):
         return approach_hidden(fight, actor)
     target = fight.combatants[intent.target]
@@ -63,6 +65,17 @@ def _choose_on_map(fight: Fight, actor: Combatant) -> Action:
     if is_legal(fight, actor, action):
         return action
     return escape_or_approach(fight, actor, target, weapon_of(fight, actor, action.slot).range)
+
+
+@inline
+def _target_on_map(fight: Fight, actor: Combatant) -> int:
+    """It keeps the one that it has, if it can still get at that."""
+    if not needs_target(fight):
+        target = fight.combatants[fight.intent.target]
+        within = weapon_of(fight, actor, first_safe_weapon(fight, actor, target)).range
+        if find_route(fight, actor, target.index, cell_of(fight, target), within, NONE).arrives:
+            return target.index
+    return ordered_target_on_map(fight, actor)
 
 
 @noinline

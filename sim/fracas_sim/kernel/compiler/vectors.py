@@ -103,8 +103,7 @@ def _emit_lane(builder: Any, vector: Any, lane: Any) -> Any:
 
 
 def _emit_ranks(builder: Any, scores: Any, tag: Any) -> Any:
-    first = builder.insert_element(_INTEGERS(ir.Undefined), builder.trunc(tag, _I32), _I32(0))
-    tags = builder.shl(builder.shuffle_vector(first, first, _INTEGERS(None)), _INTEGERS([_LANE_BITS] * WIDTH))
+    tags = builder.shl(_splat(builder, tag), _INTEGERS([_LANE_BITS] * WIDTH))
     filled = builder.or_(builder.bitcast(scores, _INTEGERS), _INTEGERS([MIN_RANK - 1] * WIDTH))
     return builder.bitcast(builder.xor(filled, builder.or_(tags, _INTEGERS(list(range(WIDTH))))), FLOATS)
 
@@ -119,9 +118,22 @@ def _emit_load(builder: Any, address: Any) -> Any:
     return builder.sitofp(builder.load(builder.inttoptr(address, _INTEGERS.as_pointer()), align=4), FLOATS)
 
 
-def _emit_store(builder: Any, address: Any, vector: Any) -> Any:
-    builder.store(builder.fptosi(vector, _INTEGERS), builder.inttoptr(address, _INTEGERS.as_pointer()), align=4)
-    return vector
+def _emit_gather(builder: Any, address: Any, indices: Any, shift: Any, mask: Any) -> Any:
+    """Gathers from one address share their loads, since LLVM merges calls that only read."""
+    pointers = ir.VectorType(_I32.as_pointer(), WIDTH)
+    offsets = builder.fptosi(indices, _INTEGERS)
+    element = builder.gep(builder.inttoptr(address, _I32.as_pointer()), [_I32(0)])
+    element.indices, element.type = (offsets,), pointers  # llvmlite will not build one with a vector of indices.
+    kind = ir.FunctionType(_INTEGERS, [pointers, _I32, _FLAGS, _INTEGERS])
+    gather = cgutils.get_or_insert_function(builder.module, kind, f"llvm.masked.gather.v{WIDTH}i32.v{WIDTH}p0")
+    words = builder.call(gather, [element, _I32(4), _FLAGS([1] * WIDTH), _INTEGERS(None)])
+    fields = builder.and_(builder.lshr(words, _splat(builder, shift)), _splat(builder, mask))
+    return builder.sitofp(fields, FLOATS)
+
+
+def _splat(builder: Any, integer: Any) -> Any:
+    first = builder.insert_element(_INTEGERS(ir.Undefined), builder.trunc(integer, _I32), _I32(0))
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
 for _name, _instruction in ("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv"):
@@ -156,9 +168,9 @@ def load_integers(address: int) -> Vector:
     raise NotImplementedError
 
 
-@_operation(VECTOR, (types.int64, VECTOR), _emit_store)
-def store_integers(address: int, vector: Vector) -> Vector:
-    """To consecutive `Int32` elements. Returns the vector."""
+@_operation(VECTOR, (types.int64, VECTOR, types.int64, types.int64), _emit_gather)
+def gather_field(address: int, indices: Vector, shift: int, mask: int) -> Vector:
+    """`word >> shift & mask`, for the 32-bit word at each index of the array at that address. Nothing checks those."""
     raise NotImplementedError
 
 

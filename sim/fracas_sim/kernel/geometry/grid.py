@@ -63,7 +63,11 @@ def away_from(fight: Fight, combatant: Combatant, other: Combatant) -> tuple[int
         from_x = x if from_x - size < x < from_x + other_size else from_x
         from_y = y if from_y - size < y < from_y + other_size else from_y
     to_x = bounds.west if x < from_x else bounds.east if x > from_x or y == from_y else x
-    return to_x, bounds.south if y < from_y else bounds.north if y > from_y else y
+    to_y = bounds.south if y < from_y else bounds.north if y > from_y else y
+    if uses(fight, Feature.MAP) and fight.map.is_real and x != from_x and y != from_y:
+        metres = min(abs(to_x - x), abs(to_y - y))  # On a map it does not go on along the edge (M2).
+        return toward(x, to_x, metres), toward(y, to_y, metres)
+    return to_x, to_y
 
 
 @inline

@@ -125,5 +125,5 @@ def in_sight(fight: Fight, combatant: Combatant, other: Combatant) -> bool:
 @inline
 def is_unseen(fight: Fight, combatant: Combatant) -> bool:
     """Whether walls or doors keep it out of every enemy's sight."""
-    is_on_map = uses(fight, Feature.MAP) and fight.map.has_sight_rules
+    is_on_map = uses(fight, Feature.MAP) and fight.map.is_real
     return is_on_map and is_out_of_sight(fight, combatant, cell_of(fight, combatant))

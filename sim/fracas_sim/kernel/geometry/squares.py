@@ -17,16 +17,14 @@ from fracas_sim.kernel.compiler.vectors import (
     mask_of,
     maximum,
     minimum,
-    store_integers,
     where,
 )
 from fracas_sim.kernel.geometry.grid import is_intact, square_of
 from fracas_sim.kernel.geometry.maps.separation import (
-    CELLS,
     Separation,
     metres_by_survey,
     metres_to_close,
-    separation_from_cells,
+    separation_from_squares,
     survey_of,
 )
 from fracas_sim.kernel.model.enums import Feature, GroundKind
@@ -74,9 +72,7 @@ def separation_of(fight: Fight, group: Group, index: int) -> Separation:
 def separation_at(fight: Fight, squares: Squares, mover: Combatant, index: int) -> Separation:
     """From the combatant with that index to the mover, if it stood on each square."""
     if uses(fight, Feature.MAP):
-        cells = (squares.y - fight.map.top) * fight.map.width + (squares.x - fight.map.left)
-        store_integers(pointer_address(fight.paths.lanes) + 4 * CELLS, cells)
-        return separation_from_cells(fight, index, mover.index)
+        return separation_from_squares(fight, index, squares.x, squares.y, mover.index)
     return _in_the_open(ranges_to(fight, squares, index))
 
 

@@ -2,17 +2,18 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.accessors import group_count, uses
 from fracas_sim.kernel.compiler.intrinsics import i32, i64, select, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.vectors import at
+from fracas_sim.kernel.compiler.struct_types import pointer_address
+from fracas_sim.kernel.compiler.structs import WIDTH
+from fracas_sim.kernel.compiler.vectors import best_lane, lane_numbers, load_integers, where
 from fracas_sim.kernel.geometry.grid import metres_between, square_of
 from fracas_sim.kernel.geometry.maps.bodies import range_between
 from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.separation import survey_of
 from fracas_sim.kernel.geometry.reach import is_known_enemy
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.groups import GROUP_BITS
 from fracas_sim.kernel.model.pathfinding import UNREACHABLE
 from fracas_sim.kernel.model.setup import LANES, NONE
 from fracas_sim.kernel.model.state import NO_ENEMY, Combatant, Fight
@@ -70,12 +71,15 @@ def nearest_enemy(fight: Fight, actor: Combatant) -> int:
 @noinline
 def _nearest_on_foot(fight: Fight, actor: Combatant) -> int:
     """An object counts only if there is nobody else."""
-    best, nearest = 2.0 * UNREACHABLE, NONE
-    for index in range(actor.first_enemy, actor.last_enemy + 1):
-        if is_known_enemy(fight, actor, index):
-            walk = at(survey_of(fight, actor.index, index >> GROUP_BITS).walk, index)
-            walk += UNREACHABLE * fight.combatants[index].is_object
-            best, nearest = (walk, index) if walk < best else (best, nearest)
+    best, nearest = -2.0 * UNREACHABLE, NONE
+    for number in range(group_count(fight)):
+        group, enemies = fight.groups[number], pointer_address(fight.positions.visible[actor.side].enemies)
+        is_known = (load_integers(enemies + 4 * WIDTH * number) < NO_ENEMY) & (
+            lane_numbers() < fight.setup.count - WIDTH * number
+        )
+        walks = survey_of(fight, actor.index, number).walk + UNREACHABLE * group.is_object
+        score, lane = best_lane(where(is_known, -walks, best))
+        best, nearest = (score, WIDTH * number + lane) if score > best else (best, nearest)
     return nearest
 
 

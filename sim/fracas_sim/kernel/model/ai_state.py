@@ -48,6 +48,7 @@ class Intent:
     stands_still: Bool  # It will move no more in this turn.
     tried_options: Bool  # It has found nothing better to do than attack or move.
     is_fallback: Bool  # It would rather attack someone who is out of reach.
+    has_last_move: Bool  # On a map, it means to move after its attacks, or has not thought about that.
     stance: UInt16
     reserve: Int32  # The AP or actions that it keeps for a last move.
     point_value: Float32  # The value of an AP or action that is spent on attacking the target.

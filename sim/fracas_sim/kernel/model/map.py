@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Annotated, Final
 
 from fracas_sim.kernel.compiler.structs import Bool, Float64, Int32, PythonObject, UInt8, UInt16, UInt64, record
+from fracas_sim.kernel.model.groups import MAX_GROUPS
 from fracas_sim.kernel.model.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import Check
 
@@ -92,10 +93,11 @@ class Map:
     bucket_columns: Int32
     longest_range: Int32  # Of any weapon or ability.
     blocking: Bool
-    has_sight_rules: Bool  # It is a real map, on which whoever is out of sight may hide.
+    is_real: Bool  # The scenario has a map, and not only `blocking`.
     door_cost: Int32  # In AP or actions.
     hide: Check  # To hide without cover.
     offsets: Annotated[list[Int32], DIRECTIONS]  # From a cell to each neighbour.
+    irregular: Annotated[list[Int32], MAX_GROUPS]  # A bit for each combatant that is not plain.
     cells: list[Cell]  # With one more at the end.
     centres: list[Point]
     door_steps: list[DoorStep]

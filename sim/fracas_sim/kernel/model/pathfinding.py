@@ -26,9 +26,11 @@ from fracas_sim.kernel.model.segments import DIRECTIONS
 
 QUEUE_BUCKETS: Final = 64  # More than the cost of any one step.
 NEAR_METRES: Final = 31  # A near table covers the squares within this range of its source.
-NEAR_WIDTH: Final = 64
-MAX_NEAR_TABLES: Final = 2_048  # Of 16 KiB each. Memory is used only as they are filled in.
+NEAR_WIDTH: Final = 2 * NEAR_METRES + 1
+NEAR_ENTRIES: Final = NEAR_WIDTH * NEAR_WIDTH + 1  # The last stands for any other square, and stays 0.
+MAX_NEAR_TABLES: Final = 2_048  # Of 35 KiB each. Memory is used only as they are filled in.
 FAR_TABLES: Final = 64
+MAX_SIGHT_CODES: Final = 1_024
 UNREACHABLE: Final = 1 << 22  # Metres: more than any route costs.
 
 
@@ -43,6 +45,27 @@ class Place(IntEnum):
     OPEN_DOOR = 5
     OUT_OF_SIGHT = 6
     DOORWAY = 7  # Just behind a narrow opening through which one enemy must come.
+
+
+class Way(IntEnum):
+    """Where a flow field of a near table leads, in relation to that table's source."""
+
+    TOWARD = 0
+    AWAY = 1
+    OUT_OF_SIGHT = 2
+    INTO_SIGHT = 3
+    DOORWAY = 4  # To just behind an opening that is 1 m wide.
+
+
+class View(IntEnum):
+    """Whether a line is open to sight now."""
+
+    UNKNOWN = 0
+    OPEN = 1
+    BARRED = 2
+
+
+WAYS: Final = len(Way)
 
 
 @record()
@@ -110,12 +133,13 @@ class Route:
 class Stops:
     """The squares on which `tactical` considers ending its move, one in each lane. See `Candidates`."""
 
-    x: Annotated[list[Int32], WIDTH]
-    y: Annotated[list[Int32], WIDTH]
-    metres: Annotated[list[Int32], WIDTH]
-    points: Annotated[list[Int32], WIDTH]
-    remaining: Annotated[list[Int32], WIDTH]
-    step: Annotated[list[Int32], WIDTH]  # Of the route, or NONE for a square that the last search found.
+    x: Vector
+    y: Vector
+    metres: Vector
+    points: Vector
+    remaining: Vector
+    sources: Annotated[list[Int32], WIDTH]  # This and the next are for a square that is not on its route.
+    ways: Annotated[list[Int32], WIDTH]
 
 
 @record()
@@ -140,18 +164,30 @@ class NearEntry:
 
 @record()
 class NearTable:
-    entries: Annotated[list[NearEntry], NEAR_WIDTH * NEAR_WIDTH]
+    entries: Annotated[list[NearEntry], NEAR_ENTRIES]
+    ways: Annotated[list[UInt8], WAYS * NEAR_ENTRIES]  # For each square and `Way`, 1 more than a direction, or 0.
 
 
 @record()
 class FarTable:
     walks: list[Int32]  # For each cell.
+    ways: list[UInt8]  # Toward its landmark.
+
+
+@record()
+class DoorSet:
+    """The doors that a line meets: one, and the sight code of the rest."""
+
+    door: UInt16
+    rest: UInt16
 
 
 @record()
 class TableKey:
     cell: Int32  # 1 more than its source, or 0 if the table is unused.
     landmark: Int32  # 1 more than the cell whose far table serves for it, or 0 until the walks are filled in.
+    far: Int32  # Where that far table was last found.
+    filled_ways: Int32  # A bit for each.
     locks: UInt64
 
 
@@ -169,7 +205,13 @@ class Tables:
     near: list[NearTable]
     far_keys: Annotated[list[TableKey], FAR_TABLES]
     far: Annotated[list[FarTable], FAR_TABLES]
-    search: PathSearch
+    code_count: Int32  # Of sight codes in use, or 0 before the first.
+    door_sets: Annotated[list[DoorSet], MAX_SIGHT_CODES]  # By sight code.
+    shut_doors: UInt64  # The hash of the doors for which `views` is right.
+    views: Annotated[list[Int32], MAX_SIGHT_CODES]  # By sight code, a `View`.
+    search: PathSearch  # This and the rest are for filling in a table.
+    scratch: Annotated[list[Int32], NEAR_ENTRIES]
+    depths: Annotated[list[UInt8], NEAR_ENTRIES]
 
 
 @record()
@@ -181,13 +223,13 @@ class Pathfinding:
     occupied: list[Int32]
     search: PathSearch
     route: Route
+    side_route: Route  # One that is only being considered.
     stops: Stops
     surveys: list[Survey]
     tables: list[Tables]  # One: that of the thread that is playing.
     doors_met: Annotated[list[UInt16], limits.MAP_DOORS]  # This and the rest are scratch space.
     costs: Annotated[list[Int32], limits.COMBATANTS]
     ranges: Annotated[list[Int32], limits.COMBATANTS]
-    lanes: Annotated[list[Int32], 4 * WIDTH]
 
 
 class TablesByThread(threading.local):
@@ -203,16 +245,17 @@ class TablesByThread(threading.local):
             tables = self._tables[0]
             resize(tables, near=self._near, near_keys=self._near, near_index=8 << self._cells.bit_length())
             for table in tables.far:
-                resize(table, walks=self._cells)
+                resize(table, walks=self._cells, ways=self._cells)
             _allocate_search(tables.search, self._cells)
         return self._tables
 
 
-def allocate_pathfinding(paths: Pathfinding, cells: int, doors: int, surveys: int) -> None:
+def allocate_pathfinding(paths: Pathfinding, cells: int, surveys: int) -> None:
     resize(paths, occupants=cells, occupied=cells, surveys=surveys)
-    resize(paths.route, steps=2 * cells + doors)
+    for route in paths.route, paths.side_route:
+        resize(route, steps=2 * cells + 2)
     _allocate_search(paths.search, cells)
 
 
 def _allocate_search(search: PathSearch, cells: int) -> None:
-    resize(search, nodes=cells, settled=cells, entries=DIRECTIONS * cells + 1)
+    resize(search, nodes=cells, settled=cells, entries=(DIRECTIONS + 1) * cells)

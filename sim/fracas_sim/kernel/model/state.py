@@ -102,7 +102,8 @@ class CombatantExtra:
     available: Annotated[list[Int32], len(Trigger)]  # For each, a bit for the abilities that it could use.
     uses: Annotated[list[Int32], setup.MUTATION + 1]
     counts: Annotated[list[Int32], tally.EXTRA_COUNTS]
-    queued_in: Int32  # The last round in which `tactical` found no way to its target.
+    queued_in: Int32  # The last round in which `tactical` had to queue to get at its target.
+    next_search: Int32  # The round in which it looks for a way round again.
     stims: Int64  # The value of those it has used, in chips.
     last_attack: LastAttack
     rating: DamageRating
@@ -159,7 +160,8 @@ class FightState:
     sides_standing: Int32  # A bit for each.
     standing: Annotated[list[Int32], limits.SIDES]
     bounds: Rect  # Of the field.
-    locks: UInt64  # A hash of which doors are locked.
+    locks: UInt64  # This and the next are hashes of which doors are so.
+    shut_doors: UInt64
     approach_ends: Int32  # The round by which the sides could have met, on a map.
     hidden_count: Int32
     newly_downed: Int32  # How many have gone down since luck could last heal them.
@@ -241,7 +243,7 @@ def allocate_working_memory(fight: Fight) -> None:
     resize(fight, ability_tables=groups * count * (fight.setup.max_abilities + 1) * bool(fight.abilities))
     if fight.setup.features & Feature.MAP:
         resize(fight, door_states=len(fight.map.doors))
-        allocate_pathfinding(fight.paths, len(fight.map.centres), len(fight.map.doors), groups * count)
+        allocate_pathfinding(fight.paths, len(fight.map.centres), groups * count)
     if fight.setup.features & Feature.LOOKAHEAD:
         resize(fight.search, root=prepare_snapshots(fight) // 8)
 

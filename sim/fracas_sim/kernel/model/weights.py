@@ -43,9 +43,10 @@ class Weights:
     short_turn_floor: Float32
     cover_turns: Float32
     metre_cost: Float32
+    short_detour_metres: Float32
     detour_metres: Float32
     queue_turns: Float32
-    sidestep_metres: Float32
+    search_rounds: Float32
     doorway_turns: Float32
     doorway_patience: Float32
     swap_value: Float32

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fracas_sim import rulesets
-from fracas_sim.kernel.compiler.structs import bytes_of, resize
+from fracas_sim.kernel.compiler.structs import WIDTH, bytes_of, resize
 from fracas_sim.kernel.model.enums import GroundKind
 from fracas_sim.kernel.model.map import DOOR_AP, MAX_DOORWAY_WIDTH, MAX_OBSTACLE_METRES, DoorState, Map
 from fracas_sim.kernel.model.pathfinding import TablesByThread
@@ -32,7 +32,7 @@ def pack_map(fight: Fight, encounter: Encounter, arena: Arena, parts: PartPacker
     packed.left, packed.top, packed.width, packed.height = layout.left, layout.top, layout.width, layout.height
     fight.setup.has_bounds, bounds.west, bounds.south = True, layout.left, layout.top
     bounds.east, bounds.north = layout.left + layout.width - 1, layout.top + layout.height - 1
-    packed.blocking, packed.has_sight_rules = rules.blocking, arena.map is not None
+    packed.blocking, packed.is_real = rules.blocking, arena.map is not None
     packed.door_cost = DOOR_AP if rulesets.has_ap(rules) else 1
     packed.hide = parts.resolved_check(checks.hiding(rules))
     ranges = [w.range for s in fight.stat_blocks for w in (*s.weapons[: s.weapon_count], s.weapons[FISTS])]
@@ -134,4 +134,5 @@ def _pack_bodies(fight: Fight, arena: Arena) -> None:
             cells * sizes.index(size) if size > 1 else 0,
         )
         body.door_metres = min(MAX_OBSTACLE_METRES, max(1, packed.door_cost * stats.stride))
+        packed.irregular[who // WIDTH] |= (not body.is_plain) << who % WIDTH
         stats.placed, stats.x, stats.y = x is not None, x or 0, y

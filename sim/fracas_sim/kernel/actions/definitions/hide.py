@@ -8,10 +8,12 @@ from fracas_sim.kernel.ai.evaluation.threat import incoming_damage
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.visibility import set_visible
 from fracas_sim.kernel.log import log_event
-from fracas_sim.kernel.model.enums import CheckPurpose, Event
+from fracas_sim.kernel.model.enums import CheckPurpose, Event, Feature
 from fracas_sim.kernel.model.groups import Group
+from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import make_check
+from fracas_sim.kernel.rules.terrain.cover import cover_of
 from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES, best_spotter, could_be_hidden, hiding_check
 
 
@@ -39,8 +41,8 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> flo
 
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
-    """Only at the end of its turn, since an attack would reveal it again."""
-    return uses(fight, HIDING_FEATURES) and fight.intent.stands_still
+    """Only at the end of its turn and in cover, since an attack or being seen in the open would reveal it again."""
+    return uses(fight, Feature.GROUND) and fight.intent.stands_still and cover_of(fight, actor) != NONE
 
 
 DEFINITION = ActionDefinition(default_cost, is_allowed, perform, value, might_pay=might_pay)

@@ -8,14 +8,16 @@ from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import broadcast, highest, minimum, total, where
 from fracas_sim.kernel.geometry.maps.cells import cell_of
-from fracas_sim.kernel.geometry.maps.distances import walk_between
-from fracas_sim.kernel.geometry.maps.places import doorway_width
+from fracas_sim.kernel.geometry.maps.distances import near_walk, pin_table
 from fracas_sim.kernel.geometry.maps.separation import FAR_METRES, MAX_REACH, survey_of
+from fracas_sim.kernel.geometry.maps.ways import facing_width
 from fracas_sim.kernel.geometry.reach import range_to
+from fracas_sim.kernel.model.map import MAX_DOORWAY_WIDTH
 from fracas_sim.kernel.model.pathfinding import Route
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.terrain.movement import metres_left
 
 QUEUE_METRES: Final = 3  # An ally this near may be waiting for its place.
 NEAR_METRES: Final = 30  # Those farther off are not yet part of the fight for a doorway.
@@ -54,24 +56,32 @@ def walk_to_front(fight: Fight, actor: Combatant, enemy: Combatant) -> int:
     return int(-highest(-nearest))
 
 
-@noinline
+@inline
 def doorway_on_route(fight: Fight, actor: Combatant, target: Combatant, route: Route) -> tuple[int, float]:
-    """The step on its way to the target at which to stop and hold, or NONE; and the value of that.
-
-    It is the first doorway that no ally is beyond, if it is worth holding and the target is no nearer to it.
-    """
-    goal, front = cell_of(fight, target), NONE
+    """The step on its way to the target at which to stop and hold, or NONE; and the value of that."""
     for number in range(route.last_open + 1):
+        if fight.map.cells[route.steps[number].cell].doorways != 0:
+            return _first_worth_holding(fight, actor, target, route, number)
+    return NONE, 0.0
+
+
+@noinline
+def _first_worth_holding(
+    fight: Fight, actor: Combatant, target: Combatant, route: Route, first: int
+) -> tuple[int, float]:
+    """No ally may be beyond it, and the target must be no nearer to it, unless the actor can get there in this turn."""
+    if doorway_value(fight, actor, 1) <= 0:
+        return NONE, 0.0
+    goal, front, too_wide = cell_of(fight, target), walk_to_front(fight, actor, target), MAX_DOORWAY_WIDTH + 1
+    table = pin_table(fight, goal)
+    for number in range(first, route.last_open + 1):
         step = route.steps[number]
-        width = doorway_width(fight, step.cell, goal)
-        if width > 0:
-            front = walk_to_front(fight, actor, target) if front == NONE else front
-            walk = walk_between(fight, goal, step.cell)
-            if walk <= front:
-                value = doorway_value(fight, actor, width)
-                is_worth_it = value > 0 and step.metres <= max(walk, actor.free_metres + actor.ap_left * actor.stride)
-                if is_worth_it or width == 1:
-                    return (number, value) if is_worth_it else (NONE, 0.0)
+        walk = near_walk(fight, table, goal, step.cell)
+        width = facing_width(fight, table, goal, step.cell) if 0 <= walk <= front else 0
+        if 0 < width < too_wide and step.metres <= max(walk, metres_left(fight, actor)):
+            value, too_wide = doorway_value(fight, actor, width), width
+            if value > 0:
+                return number, value
     return NONE, 0.0
 
 

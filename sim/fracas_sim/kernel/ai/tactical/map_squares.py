@@ -2,110 +2,102 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import group_of, is_fighting, uses, weights_of
-from fracas_sim.kernel.ai.tactical.doorways import (
-    doorway_on_route,
-    doorway_value,
-    may_hold_doorway,
-    swap_value,
-    walk_to_front,
-)
-from fracas_sim.kernel.ai.tactical.exposure import could_be_caught, is_under_attack
-from fracas_sim.kernel.ai.tactical.routes import note_queue, route_to
+from fracas_sim.kernel.accessors import extra_of, group_count, uses
+from fracas_sim.kernel.ai.evaluation.threat import fighting_enemies
+from fracas_sim.kernel.ai.tactical.doorways import doorway_on_route, doorway_value, may_hold_doorway, swap_value
+from fracas_sim.kernel.ai.tactical.exposure import is_under_attack
+from fracas_sim.kernel.ai.tactical.routes import route_to
 from fracas_sim.kernel.ai.tactical.squares import FIRST_AWAY, INTO_RANGE, SPARE_TOWARD, Candidates, spare_metres
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.struct_types import pointer_address
-from fracas_sim.kernel.compiler.structs import WIDTH, Vector
-from fracas_sim.kernel.compiler.vectors import at, lane_numbers, load_integers, where
-from fracas_sim.kernel.geometry.maps.bodies import is_free, range_between, update_occupants
-from fracas_sim.kernel.geometry.maps.cells import cell_of, neighbour, square_of_cell
-from fracas_sim.kernel.geometry.maps.distances import near_walk, pin_table, walk_between
-from fracas_sim.kernel.geometry.maps.places import doorway_width, is_place
-from fracas_sim.kernel.geometry.maps.routes import last_stop
-from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, search_from
-from fracas_sim.kernel.geometry.maps.separation import MAX_REACH
-from fracas_sim.kernel.geometry.reach import in_range
+from fracas_sim.kernel.compiler.structs import WIDTH
+from fracas_sim.kernel.compiler.vectors import best_lane, broadcast, mask_of, where
+from fracas_sim.kernel.geometry.grid import square_of
+from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
+from fracas_sim.kernel.geometry.maps.quick_routes import follow_way
+from fracas_sim.kernel.geometry.maps.route_steps import last_stop
+from fracas_sim.kernel.geometry.maps.separation import MAX_REACH, survey_of
+from fracas_sim.kernel.geometry.reach import in_range, range_to, range_to_square
 from fracas_sim.kernel.geometry.squares import Squares
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.map import DoorState
-from fracas_sim.kernel.model.pathfinding import NEAR_METRES, PathSearch, Place, Route
+from fracas_sim.kernel.model.pathfinding import Route, Way
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.terrain.cover import nearest_square_in_cover
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
 
 # The lanes from `FIRST_AWAY` on. That one and the next two are retreats.
 RETREATS: Final = 3
 OUT_OF_SIGHT, SHOT, COVER, DOORWAY = range(FIRST_AWAY + RETREATS, WIDTH)
-MAX_SHOOTERS: Final = 4  # It breaks the sight of only the first few enemies that could shoot it.
+SWAP_METRES: Final = 4  # The farthest that it steps back to make way.
 
 
 @noinline
 def squares_on_map(fight: Fight, actor: Combatant, target: Combatant, weapon: Weapon, nearest: Combatant) -> Candidates:
     stops, limit = fight.paths.stops, 0 if fight.intent.stands_still else metres_left(fight, actor)
     (spare, left_over), is_in_range = spare_metres(fight, actor, weapon), in_range(fight, actor, target, weapon.range)
-    update_occupants(fight)
-    cost = 0 if is_in_range else route_to(fight, actor, target, weapon.range).cost
-    for lane in range(WIDTH):
-        _set_lane(fight, lane, cell_of(fight, actor), 0, cost)
-    lane, bonus = 0, 0.0
+    cost, (x, y) = 0 if is_in_range else route_to(fight, actor, target, weapon.range).cost, square_of(fight, actor)
+    stops.x, stops.y, stops.remaining = broadcast(x), broadcast(y), broadcast(cost)
+    stops.metres = stops.points = broadcast(0)
+    lane, bonus = NONE, 0.0
     if not is_in_range and not fight.intent.stands_still:
-        lane, bonus = _along_route(fight, actor, target, limit, spare)
-    note_queue(fight, actor, not is_in_range and weapon.melee and (fight.paths.route.is_blocked | (lane == NONE)))
-    is_fleeing = fight.intent.stance >= Stance.GIVE_GROUND
-    is_fleeing = is_fleeing or (not weapon.melee and could_be_caught(fight, actor, weapon.range))
-    radius = limit if is_fleeing else min(limit, max(left_over, int(weights_of(fight, actor).sidestep_metres)))
-    if limit > 0 and (is_fleeing or not weapon.melee or not is_under_attack(fight, actor)):
-        search = search_from(fight, actor, False, radius)
-        _add_retreats(fight, actor, search, cell_of(fight, nearest), min(left_over, radius), cost)
-        _add_shelter(fight, actor, search, cost)
-        _add_shot(fight, actor, search, target, NONE if is_in_range or weapon.melee else weapon.range, cost)
-    if limit > 0 and lane == 0 and bonus == 0:
-        if is_in_range & weapon.melee:
-            bonus = swap_value(fight, actor)
-            lane = _add_swap(fight, actor, target, limit) if bonus > 0 else NONE
-        elif not is_under_attack(fight, actor) and may_hold_doorway(fight, actor):
-            lane, bonus = _add_doorway(fight, actor, nearest, limit, cost)
-    squares, bonuses = Squares(_load(stops.x), _load(stops.y)), where(lane_numbers() == lane, bonus, 0)
-    return Candidates(squares, _load(stops.metres), _load(stops.points), _load(stops.remaining), bonuses)
+        lane, bonus = _add_route(fight, actor, target, limit, spare)
+    is_waiting = not is_in_range and (fight.paths.route.is_blocked or (bonus > 0 and lane == NONE))
+    extra_of(fight, actor).queued_in = fight.now.round * (is_waiting & weapon.melee)
+    is_early = not is_under_attack(fight, actor)
+    if limit > 0 and (not weapon.melee or is_early or fight.intent.stance >= Stance.GIVE_GROUND):
+        _add_retreats(fight, actor, nearest, min(left_over, limit), limit, cost)
+        _add_shelter(fight, actor, limit, cost)
+        if not (is_in_range | weapon.melee):
+            _add_way(fight, actor, SHOT, cell_of(fight, target), Way.INTO_SIGHT, min(limit, cost), cost)
+    if limit > 0 and is_in_range & weapon.melee:
+        lane, bonus = DOORWAY, swap_value(fight, actor)
+        bonus *= bonus > 0 and _add_swap(fight, actor, target, min(limit, SWAP_METRES))
+    elif limit > 0 and bonus == 0 and is_early and may_hold_doorway(fight, actor):
+        lane, bonus = DOORWAY, doorway_value(fight, actor, 1) * (range_to(fight, actor, nearest) > MAX_REACH)
+        bonus *= bonus > 0 and _add_way(fight, actor, DOORWAY, cell_of(fight, nearest), Way.DOORWAY, limit, cost)
+    bonuses = where(mask_of((lane != NONE) << (lane & WIDTH - 1)), bonus, 0)
+    return Candidates(Squares(stops.x, stops.y), stops.metres, stops.points, stops.remaining, bonuses)
 
 
 @inline
-def _load(lanes: list[int]) -> Vector:
-    return load_integers(pointer_address(lanes))
-
-
-@inline
-def _set_lane(fight: Fight, lane: int, cell: int, metres: int, remaining: int) -> None:
+def follow_lane(fight: Fight, actor: Combatant, lane: int, metres: int) -> None:
+    """Make the route the one to that lane's square, which is that far."""
     stops = fight.paths.stops
-    stops.x[lane], stops.y[lane] = square_of_cell(fight, cell)
-    stops.metres[lane], stops.points[lane], stops.remaining[lane], stops.step[lane] = metres, 0, remaining, NONE
+    if lane >= FIRST_AWAY:
+        follow_way(fight, actor, fight.paths.route, stops.sources[lane], stops.ways[lane], metres)
 
 
 @inline
-def _set_nearby(fight: Fight, lane: int, cell: int, remaining: int) -> None:
-    """Its way to the target is at worst back by where it stands."""
-    metres = cost_to(fight.paths.search, cell)
-    _set_lane(fight, lane, cell, metres, remaining + metres)
+def _set_lane(fight: Fight, lane: int, route: Route, number: int, remaining: int) -> None:
+    stops, step, mask = fight.paths.stops, route.steps[number], mask_of(1 << lane)
+    x, y = square_of_cell(fight, step.cell)
+    stops.x, stops.y, stops.metres = (
+        where(mask, x, stops.x),
+        where(mask, y, stops.y),
+        where(mask, step.metres, stops.metres),
+    )
+    stops.points = where(mask, step.doors * fight.map.door_cost, stops.points)
+    stops.remaining = where(mask, remaining, stops.remaining)
 
 
 @inline
-def _along_route(fight: Fight, actor: Combatant, target: Combatant, limit: int, spare: int) -> tuple[int, float]:
-    """Returns the lane of a doorway to hold and its value. The lane is NONE if it must wait behind that."""
+def _add_route(fight: Fight, actor: Combatant, target: Combatant, limit: int, spare: int) -> tuple[int, float]:
+    """Returns the lane of a doorway to hold and its value. The lane is NONE if it cannot get there, as for a queue."""
     route, (doorway, value) = fight.paths.route, (NONE, 0.0)
     if may_hold_doorway(fight, actor):
         doorway, value = doorway_on_route(fight, actor, target, route)
-    last = last_stop(fight, actor, _last_affordable(fight, actor, route) if doorway == NONE else doorway, limit)
-    for lane in range(INTO_RANGE, FIRST_AWAY):
-        number = last if lane == INTO_RANGE else (last * (lane - SPARE_TOWARD)) // (FIRST_AWAY - SPARE_TOWARD)
-        number = (
-            last_stop(fight, actor, last, spare) if lane == SPARE_TOWARD else last_stop(fight, actor, number, limit)
-        )
-        step = route.steps[number]
-        is_locked = step.door != NONE and fight.door_states[step.door] == DoorState.LOCKED
-        _set_lane(fight, lane, step.cell, step.metres, max(route.cost - step.cost, is_locked))
-        fight.paths.stops.points[lane], fight.paths.stops.step[lane] = step.doors * fight.map.door_cost, number
-    return (0, 0.0) if doorway == NONE else (INTO_RANGE if last == doorway else NONE, value)
+    last = last_stop(fight, route, actor, _last_affordable(fight, actor, route) if doorway == NONE else doorway, limit)
+    previous = 0
+    for lane in range(INTO_RANGE, FIRST_AWAY if last > 0 else 0):
+        number = last if lane <= SPARE_TOWARD else (last * (lane - SPARE_TOWARD)) // (FIRST_AWAY - SPARE_TOWARD)
+        number = last_stop(fight, route, actor, number, spare if lane == SPARE_TOWARD else limit)
+        if number != previous:
+            step, previous = route.steps[number], number
+            is_locked = step.door != NONE and fight.door_states[step.door] == DoorState.LOCKED
+            _set_lane(fight, lane, route, number, max(route.cost - step.cost, is_locked))
+    return min(last, INTO_RANGE) if last == doorway else NONE, value
 
 
 @inline
@@ -121,95 +113,56 @@ def _last_affordable(fight: Fight, actor: Combatant, route: Route) -> int:
 
 
 @inline
-def _next_nearby(fight: Fight, actor: Combatant, search: PathSearch, number: int) -> tuple[int, int]:
-    """The next free cell within the search's limit, or NONE, and the number to go on from."""
-    while True:
-        cell, number = nth_cell(fight, search, number), number + 1
-        if cell == NONE or cost_to(search, cell) > search.limit:
-            return NONE, number
-        if is_free(fight, actor, cell):
-            return cell, number
-
-
-@inline
-def _add_retreats(fight: Fight, actor: Combatant, search: PathSearch, enemy: int, left_over: int, cost: int) -> None:
-    """The farthest from the enemy with what its attacks leave, with half of the search's limit, and with all of it."""
-    table, (cell, number), best = pin_table(fight, enemy), _next_nearby(fight, actor, search, 0), 0
-    while cell != NONE and best <= NEAR_METRES:
-        walk = near_walk(fight, table, enemy, cell)
-        if walk > best or walk == NONE:
-            best, metres = NEAR_METRES + 1 if walk == NONE else walk, cost_to(search, cell)
-            for lane in range(RETREATS):
-                if metres <= (left_over if lane == 0 else (search.limit * lane + 1) >> 1):
-                    _set_nearby(fight, FIRST_AWAY + lane, cell, cost)
-        cell, number = _next_nearby(fight, actor, search, number)
-
-
-@inline
-def _add_shelter(fight: Fight, actor: Combatant, search: PathSearch, cost: int) -> None:
-    """The nearest square that the fewest shooters see, and the nearest in cover."""
-    shooters, count = fight.paths.costs, 0
-    for index in range(actor.first_enemy, actor.last_enemy + 1):
-        enemy, reach = fight.combatants[index], int(at(group_of(fight, fight.combatants[index]).longest_range, index))
-        if (enemy.side != actor.side) & is_fighting(fight, enemy) & (reach > MAX_REACH) & (count < MAX_SHOOTERS):
-            shooters[count], fight.paths.ranges[count], count = index, reach, count + 1
-    fewest, needs_cover = count + (count > 0), count > 0 and uses(fight, Feature.GROUND)
-    cell, number = _next_nearby(fight, actor, search, 0)
-    while cell != NONE and (fewest > 0 or needs_cover):
-        seen = 0
-        for n in range(count):
-            source, reach = cell_of(fight, fight.combatants[shooters[n]]), fight.paths.ranges[n] + search.limit
-            seen += seen < fewest and range_between(fight, actor.index, cell, shooters[n], source, reach) <= reach
-        if seen < fewest:
-            fewest = seen
-            _set_nearby(fight, OUT_OF_SIGHT, cell, cost)
-        if needs_cover and is_place(fight, actor, cell, Place.COVER.value, 0):
-            needs_cover = False
-            _set_nearby(fight, COVER, cell, cost)
-        cell, number = _next_nearby(fight, actor, search, number)
-
-
-@inline
-def _add_shot(fight: Fight, actor: Combatant, search: PathSearch, target: Combatant, within: int, cost: int) -> None:
-    """A step aside may bring the target into sight sooner than walking toward it would."""
-    goal, (cell, number) = cell_of(fight, target), _next_nearby(fight, actor, search, 0)
-    while cell != NONE and within != NONE and cost_to(search, cell) < cost:
-        if range_between(fight, actor.index, cell, target.index, goal, within) <= within:
-            _set_lane(fight, SHOT, cell, cost_to(search, cell), 0)
-            return
-        cell, number = _next_nearby(fight, actor, search, number)
+def _add_stop(fight: Fight, actor: Combatant, lane: int, source: int, way: Way, metres: int, cost: int) -> int:
+    """The last free square of the side route within that far. Its way to the target is at worst back by its own."""
+    route, stops = fight.paths.side_route, fight.paths.stops
+    number = last_stop(fight, route, actor, route.last, metres)
+    stops.sources[lane], stops.ways[lane] = source, way.value
+    _set_lane(fight, lane, route, number, cost + route.steps[number].metres)
+    return number
 
 
 @noinline
-def _add_swap(fight: Fight, actor: Combatant, target: Combatant, limit: int) -> int:
-    """The nearest free square behind it."""
-    search, goal = search_from(fight, actor, False, limit), cell_of(fight, target)
-    cell, number = _next_nearby(fight, actor, search, 1)
-    while cell != NONE and walk_between(fight, goal, cell) <= walk_between(fight, goal, cell_of(fight, actor)):
-        cell, number = _next_nearby(fight, actor, search, number)
-    if cell != NONE:
-        _set_nearby(fight, DOORWAY, cell, 0)
-    return NONE if cell == NONE else DOORWAY
+def _add_way(fight: Fight, actor: Combatant, lane: int, source: int, way: Way, limit: int, cost: int) -> bool:
+    """The end of that way, if it can get there and is not there now."""
+    has_ended = follow_way(fight, actor, fight.paths.side_route, source, way.value, limit)
+    return has_ended and _add_stop(fight, actor, lane, source, way, limit, cost) > 0
+
+
+@inline
+def _add_retreats(fight: Fight, actor: Combatant, enemy: Combatant, left_over: int, limit: int, cost: int) -> None:
+    """With what its attacks leave, with half of its movement, and with all of it."""
+    follow_way(fight, actor, fight.paths.side_route, cell_of(fight, enemy), Way.AWAY.value, limit)
+    for lane in range(RETREATS if fight.paths.side_route.last > 0 else 0):
+        metres = left_over if lane == 0 else (limit * lane + 1) >> 1
+        _add_stop(fight, actor, FIRST_AWAY + lane, cell_of(fight, enemy), Way.AWAY, metres, cost)
+
+
+@inline
+def _add_shelter(fight: Fight, actor: Combatant, limit: int, cost: int) -> None:
+    """The nearest square out of the sight of the most dangerous shooter that sees it, and the nearest in cover."""
+    shooter, worst = NONE, 0.0
+    for number in range(group_count(fight)):
+        group, is_seen = fight.groups[number], survey_of(fight, actor.index, number).to_sight == 0
+        shoots = fighting_enemies(actor, group) & (group.longest_range > MAX_REACH) & is_seen
+        threat, lane = best_lane(where(shoots, group.threat, 0))
+        shooter, worst = (WIDTH * number + lane, threat) if threat > worst else (shooter, worst)
+    if shooter != NONE:
+        _add_way(fight, actor, OUT_OF_SIGHT, cell_of(fight, fight.combatants[shooter]), Way.OUT_OF_SIGHT, limit, cost)
+    cover, shortest = NONE, limit + 1
+    for number in range(fight.setup.ground_count if uses(fight, Feature.GROUND) else 0):
+        x, y, is_cover = nearest_square_in_cover(fight, actor, fight.setup.ground[number])
+        if is_cover and 0 < range_to_square(fight, actor, x, y) < shortest:
+            cover, shortest = cell_at(fight, x, y), range_to_square(fight, actor, x, y)
+    if cover != NONE:
+        _add_way(fight, actor, COVER, cover, Way.TOWARD, limit, cost)
 
 
 @noinline
-def _add_doorway(fight: Fight, actor: Combatant, enemy: Combatant, limit: int, cost: int) -> tuple[int, float]:
-    """Before the fighting starts it may fall back to the nearest narrow doorway, or behind whoever holds that."""
-    value, goal = doorway_value(fight, actor, 1), cell_of(fight, enemy)
-    if value <= 0 or walk_to_front(fight, actor, enemy) <= MAX_REACH:
-        return NONE, 0.0
-    search = search_from(fight, actor, False, limit)
-    cell, number = _next_nearby(fight, actor, search, 0)
-    while cell != NONE:
-        behind = cell
-        while doorway_width(fight, behind, goal) != 1 and cost_to(search, behind) > 0:
-            behind = neighbour(fight, behind, search.nodes[behind].direction ^ 4)
-            if is_free(fight, actor, behind):
-                break
-        is_held = behind == cell or not is_free(fight, actor, behind)
-        is_held = is_held and doorway_width(fight, behind, goal) == 1
-        if is_held and walk_between(fight, goal, cell) >= walk_between(fight, goal, behind):
-            _set_nearby(fight, DOORWAY, cell, cost)
-            return DOORWAY, value
-        cell, number = _next_nearby(fight, actor, search, number)
-    return NONE, 0.0
+def _add_swap(fight: Fight, actor: Combatant, target: Combatant, limit: int) -> bool:
+    """The first free square behind it."""
+    follow_way(fight, actor, fight.paths.side_route, cell_of(fight, target), Way.AWAY.value, limit)
+    for metres in range(1, limit + 1):
+        if _add_stop(fight, actor, DOORWAY, cell_of(fight, target), Way.AWAY, metres, 0) > 0:
+            return True
+    return False

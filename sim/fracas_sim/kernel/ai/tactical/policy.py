@@ -13,11 +13,12 @@ from fracas_sim.kernel.actions.moves import approach, move_along_route, move_or_
 from fracas_sim.kernel.ai.evaluation.threat import update_estimates
 from fracas_sim.kernel.ai.simple import approach_hidden
 from fracas_sim.kernel.ai.tactical.banking import choose_follow_up, is_better_banked
-from fracas_sim.kernel.ai.tactical.doorways import swap_value
+from fracas_sim.kernel.ai.tactical.doorways import doorway_on_route, may_hold_doorway, swap_value
 from fracas_sim.kernel.ai.tactical.exposure import could_be_caught, is_under_attack
+from fracas_sim.kernel.ai.tactical.map_squares import follow_lane
 from fracas_sim.kernel.ai.tactical.objectives import pursue_task, quickest_objective
 from fracas_sim.kernel.ai.tactical.options import find_option
-from fracas_sim.kernel.ai.tactical.routes import choose_target_on_map
+from fracas_sim.kernel.ai.tactical.routes import choose_target_on_map, route_to
 from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled, stance_applies
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target, keeps_target, remember_target, set_intent
 from fracas_sim.kernel.ai.tactical.whole_options import WholeOption, best_whole_option
@@ -25,8 +26,6 @@ from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import square_of
-from fracas_sim.kernel.geometry.maps.cells import cell_at
-from fracas_sim.kernel.geometry.maps.routes import trace_route
 from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach, range_to, range_to_square
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
@@ -35,7 +34,6 @@ from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
 from fracas_sim.kernel.rules.gear.weapons import can_wield, weapon_of
-from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
 
 LONG_WALK_TURNS: Final = 3  # A step of a longer walk is worth less, since the fight may be over before it arrives.
@@ -76,6 +74,8 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
             remember_target(fight, actor)
     is_keeping_away = intent.stance == Stance.KEEP_AWAY  # That lasts for the turn, though it throws its last bomb.
     intent.stance, intent.reserve, intent.is_fallback = extra_of(fight, actor).preferences.stance, 0, False
+    if uses(fight, Feature.MAP):
+        intent.has_last_move = False
     if unlikely(intent.stance > Stance.CHARGE) and not (is_keeping_away or stance_applies(fight, actor)):
         intent.stance = Stance.JUDGED.value
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NONE
@@ -106,14 +106,12 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
     if gap == 0:
         return False
     has_one_option = (walk == 0) | (is_under_attack(fight, actor) & (fight.ai.fallback_value == 0))
-    if (
-        is_reachable
-        & has_one_option
-        & (intent.stance != Stance.HOLD)
-        & (weapon.blast == NONE)
-        & (not intent.stands_still)
-    ):
-        return _take(fight, approach(fight, actor, fight.combatants[intent.target], weapon.range))
+    may_walk = (intent.stance != Stance.HOLD) & (weapon.blast == NONE) & (not intent.stands_still)
+    if is_reachable & has_one_option & may_walk:
+        if not uses(fight, Feature.MAP):
+            return _take(fight, approach(fight, actor, fight.combatants[intent.target], weapon.range))
+        if _charges_on_map(fight, actor):
+            return True
     return walk_or_reserve(fight, actor)
 
 
@@ -137,8 +135,7 @@ def _without_target(fight: Fight, actor: Combatant, may_walk: bool) -> Action:
 def _puts_safety_first(fight: Fight, actor: Combatant) -> bool:
     """Whether it might give up an attack to get somewhere safer, or on a map to make way."""
     if uses(fight, Feature.MAP) and fight.intent.stance < Stance.GIVE_GROUND:
-        is_in_melee = weapon_of(fight, actor, fight.intent.weapon).melee and _is_in_range(fight, actor)
-        return not is_in_melee or swap_value(fight, actor) > 0
+        return not weapon_of(fight, actor, fight.intent.weapon).melee or swap_value(fight, actor) > 0
     return (fight.intent.stance >= Stance.GIVE_GROUND) | uses(fight, Feature.GROUND)
 
 
@@ -158,6 +155,10 @@ def _find_spare_option(fight: Fight, actor: Combatant, price: float) -> bool:
 def walk_or_reserve(fight: Fight, actor: Combatant) -> bool:
     """Whether to walk first, by `fight.ai.action`. If not, the intent says how many AP to keep for a last move."""
     intent, option = fight.intent, best_whole_option(fight, actor, True)
+    if uses(fight, Feature.MAP):
+        intent.has_last_move = option.metres > 0 and (
+            _is_in_range(fight, actor) or not weapon_of(fight, actor, intent.weapon).melee
+        )
     if option.falls_back:
         set_intent(fight, actor, fight.ai.fallback.target, fight.ai.fallback.slot, fight.ai.fallback_value)
         intent.is_fallback = True
@@ -192,7 +193,11 @@ def continue_attack(fight: Fight, actor: Combatant) -> Action:
         fight, actor, points
     ):
         return attack(intent.target, intent.weapon)
-    has_spare = (actor.ap_left > cap) | _puts_safety_first(fight, actor)
+    if uses(fight, Feature.MAP):
+        intent.stands_still |= not (intent.has_last_move | intent.is_fallback) and _is_in_range(fight, actor)
+        has_spare = (actor.ap_left > cap) | (not intent.stands_still) | uses(fight, Feature.GROUND)
+    else:
+        has_spare = (actor.ap_left > cap) | _puts_safety_first(fight, actor)
     if has_spare or (actor.free_metres > 0 and not intent.stands_still and _might_gain_by_moving(fight, actor)):
         return _finish_turn(fight, actor)
     return end_turn()
@@ -222,7 +227,7 @@ def _finish_turn(fight: Fight, actor: Combatant) -> Action:
         intent.stands_still, intent.reserve = True, limits.FIGURE
         if option.metres > 0 or option.opens_door:
             return _route(fight, actor, option)
-    if actor.ap_left > cap or (uses(fight, HIDING_FEATURES) and actor.ap_left > 0):
+    if actor.ap_left > cap or (uses(fight, Feature.GROUND) and actor.ap_left > 0):
         intent.stands_still = True
         banked = weights_of(fight, actor).bank_value * intent.point_value
         if _find_spare_option(fight, actor, banked if actor.ap_left - ASSIST_AP < cap and cap > 0 else 0.0):
@@ -252,12 +257,22 @@ def _route(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
 
 @noinline
 def _route_on_map(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
-    """It decides again at a door. So does one who walks to shoot, and may then keep some AP to get out of sight."""
-    intent = fight.intent
-    if fight.paths.stops.step[option.lane] == NONE:
-        trace_route(fight, actor, cell_at(fight, option.x, option.y), NONE)
-    shoots = option.attacks > 0 and intent.weapon != NONE and not weapon_of(fight, actor, intent.weapon).melee
-    if option.opens_door or shoots:
-        intent.weapon, intent.stands_still, intent.tried_options = NONE, False, False
+    """It decides again at a door."""
+    follow_lane(fight, actor, option.lane, option.metres)
+    if option.opens_door:
+        fight.intent.weapon, fight.intent.stands_still, fight.intent.tried_options = NONE, False, False
     action = move_or_door(fight, actor, move_along_route(fight, actor, option.metres))
     return end_turn() if action.kind == NO_ACTION else action
+
+
+@noinline
+def _charges_on_map(fight: Fight, actor: Combatant) -> bool:
+    """Whether it can simply walk up to its target and strike, by `fight.ai.action`, with no doorway to hold instead."""
+    target, weapon = fight.combatants[fight.intent.target], weapon_of(fight, actor, fight.intent.weapon)
+    route = route_to(fight, actor, target, weapon.range)
+    is_clear = route.arrives & (route.last == route.last_open) & (route.last > 0)
+    if not is_clear or cost_of_metres(fight, actor, route.cost) + weapon.cost > actor.ap_left:
+        return False
+    if may_hold_doorway(fight, actor) and doorway_on_route(fight, actor, target, route)[0] != NONE:
+        return False
+    return _take(fight, move_along_route(fight, actor, route.cost))

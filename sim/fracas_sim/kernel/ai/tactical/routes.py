@@ -3,83 +3,91 @@
 from fracas_sim.kernel.accessors import extra_of, group_count, weights_of
 from fracas_sim.kernel.ai.tactical.stances import is_stalled
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target
+from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH
 from fracas_sim.kernel.compiler.vectors import broadcast, lane_numbers, where
-from fracas_sim.kernel.geometry.maps.bodies import is_free, is_plain
-from fracas_sim.kernel.geometry.maps.cells import cell_of, neighbour
+from fracas_sim.kernel.geometry.maps.cells import cell_of
+from fracas_sim.kernel.geometry.maps.quick_routes import quick_route
 from fracas_sim.kernel.geometry.maps.routes import find_route
-from fracas_sim.kernel.geometry.maps.search import cost_to
-from fracas_sim.kernel.geometry.maps.separation import MAX_REACH, survey_of
-from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy, metres_to_reach
+from fracas_sim.kernel.geometry.maps.separation import survey_of
+from fracas_sim.kernel.geometry.reach import metres_to_reach
+from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.pathfinding import UNREACHABLE, Route
-from fracas_sim.kernel.model.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.terrain.movement import metres_left
 
 
-@noinline
+@inline
 def route_to(fight: Fight, actor: Combatant, target: Combatant, within: int) -> Route:
-    """It looks for a way round bodies only so far, unless the fight has stalled."""
-    route, slack = fight.paths.route, int(weights_of(fight, actor).detour_metres)
+    route = fight.paths.route
     is_current = (route.version == fight.paths.version) & (route.mover == actor.index)
     if not is_current & (route.target == target.index) & (route.within == within):
-        horizon = metres_left(fight, actor) + 1
-        horizon = horizon if metres_to_reach(fight, actor, target, within) > horizon + slack else UNREACHABLE
-        slack = NONE if is_stalled(fight, actor) else slack
-        find_route(fight, actor, target.index, cell_of(fight, target), within, slack, horizon)
-        route.target, route.within = target.index, within
+        _plan_route(fight, actor, target, within)
     return route
 
 
 @noinline
+def _plan_route(fight: Fight, actor: Combatant, target: Combatant, within: int) -> None:
+    """Far from its target it plans only this turn's walk. Once the fight has long stalled, it takes any way."""
+    weights, goal, horizon = weights_of(fight, actor), cell_of(fight, target), metres_left(fight, actor) + 1
+    is_far = metres_to_reach(fight, actor, target, within) > horizon + weights.detour_metres
+    route = quick_route(fight, actor, target.index, goal, within, horizon if is_far else UNREACHABLE)
+    if unlikely(route.is_blocked | is_far) and is_stalled(fight, actor, 2 * weights.doorway_patience):
+        find_route(fight, actor, target.index, goal, within, NONE)
+    elif unlikely(route.is_blocked & (fight.now.round >= extra_of(fight, actor).next_search)):
+        _look_for_way_round(fight, actor, target, within)
+    route.target, route.within = target.index, within
+
+
+@noinline
+def _look_for_way_round(fight: Fight, actor: Combatant, target: Combatant, within: int) -> None:
+    """At first only a short one. If it is still held up a round later, it looks farther, and then only now and then.
+
+    It does not look farther while it has someone else to attack from where it stands.
+    """
+    extra, weights = extra_of(fight, actor), weights_of(fight, actor)
+    is_first = extra.next_search == 0
+    if not is_first and fight.ai.fallback_value > 0:
+        return
+    slack = int(weights.short_detour_metres if is_first else weights.detour_metres)
+    if find_route(fight, actor, target.index, cell_of(fight, target), within, slack).is_blocked:
+        extra.next_search = fight.now.round + (1 if is_first else int(weights.search_rounds))
+
+
+@noinline
 def choose_target_on_map(fight: Fight, actor: Combatant) -> None:
-    """Choose by the tables, which ignore bodies. If the real way turns out longer, choose again with that known."""
+    """Choose by the tables, which ignore bodies. If the real way turns out longer, choose again with that known.
+
+    The same detour is assumed for all who are nearer to that target than to the actor, but for the nearest enemy.
+    """
     intent = fight.intent
     for number in range(group_count(fight)):
         survey_of(fight, actor.index, number).detour = broadcast(0)
     choose_target(fight, actor, NO_CEILING)
     if intent.target == NONE:
         return
-    target, within = fight.combatants[intent.target], weapon_of(fight, actor, intent.weapon).range
-    if in_range(fight, actor, target, within):
-        return
-    fight.paths.route.target = NONE  # So that the search is made now, for `_cost_to_stand_beside`.
-    estimate, route = metres_to_reach(fight, actor, target, within), route_to(fight, actor, target, within)
-    doors = route.steps[route.last].cost - route.steps[route.last].metres
-    wait = int(weights_of(fight, actor).queue_turns * max(1, actor.ap) * actor.stride) * route.is_blocked
-    if route.is_blocked or (route.arrives and route.cost - doors > estimate + 1):
-        detour = max(estimate, route.cost) + wait - estimate
-        for index in range(actor.first_enemy, actor.last_enemy + 1):
-            if index == target.index:
-                _set_detour(fight, actor, index, detour)
-            elif within <= MAX_REACH and is_known_enemy(fight, actor, index):
-                enemy = fight.combatants[index]
-                known = _cost_to_stand_beside(fight, actor, enemy) - metres_to_reach(fight, actor, enemy, 1)
-                _set_detour(fight, actor, index, max(0, min(detour, known)))
+    target, within = intent.target, weapon_of(fight, actor, intent.weapon).range
+    detour = _detour_to(fight, actor, fight.combatants[target], within)
+    if unlikely(detour > 1):
+        nearest = nearest_enemy(fight, actor)
+        to_nearest = detour if nearest == target else _detour_to(fight, actor, fight.combatants[nearest], within)
+        for number in range(group_count(fight)):
+            survey = survey_of(fight, actor.index, number)
+            survey.detour = where(survey_of(fight, target, number).walk < survey.walk, detour, 0)
+            survey.detour = where(lane_numbers() == nearest - WIDTH * number, to_nearest, survey.detour)
         choose_target(fight, actor, NO_CEILING)
-    elif doors > 0:
-        _set_detour(fight, actor, target.index, route.cost - estimate)
 
 
-@inline
-def _set_detour(fight: Fight, actor: Combatant, index: int, metres: int) -> None:
-    survey = survey_of(fight, actor.index, index // WIDTH)
-    survey.detour = where(lane_numbers() == index % WIDTH, metres, survey.detour)
-
-
-@inline
-def _cost_to_stand_beside(fight: Fight, actor: Combatant, enemy: Combatant) -> int:
-    """As far as the last search went. It cannot tell for a large one, which it takes to be no harder than it looks."""
-    cell, lowest = cell_of(fight, enemy), UNREACHABLE if is_plain(fight, enemy.index) else 0
-    for direction in range(DIRECTIONS):
-        if fight.map.cells[cell].steps >> direction & 1 and is_free(fight, actor, neighbour(fight, cell, direction)):
-            lowest = min(lowest, cost_to(fight.paths.search, neighbour(fight, cell, direction)))
-    return lowest
-
-
-@inline
-def note_queue(fight: Fight, actor: Combatant, is_waiting: bool) -> None:
-    extra_of(fight, actor).queued_in = fight.now.round * is_waiting
+@noinline
+def _detour_to(fight: Fight, actor: Combatant, target: Combatant, within: int) -> int:
+    """The metres by which its real way is longer than it looks, doors aside, and for a blocked one a wait."""
+    estimate = metres_to_reach(fight, actor, target, within)
+    if estimate == 0:
+        return 0
+    route = route_to(fight, actor, target, within)
+    if route.is_blocked:
+        return int(weights_of(fight, actor).queue_turns * max(1, actor.ap) * actor.stride)
+    return max(0, route.steps[route.last].metres - estimate) * route.arrives

@@ -11,6 +11,7 @@ from fracas_sim.kernel.ai.tactical.squares import Candidates, squares_to_try
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
+from fracas_sim.kernel.geometry.maps.separation import Separation
 from fracas_sim.kernel.geometry.squares import are_in_cover, open_range, separation_at, square_at
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.enums import Feature
@@ -44,8 +45,10 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         candidates = squares_to_try(fight, actor, target, weapon, nearest)
     squares, metres = candidates.squares, candidates.metres
     points = actor.ap_left - points_to_walk(fight, metres, actor.free_metres, actor.stride) - candidates.door_points
-    to_target = _ranges_to_target(fight, actor, candidates, target, weapon)
-    to_nearest = separation_at(fight, squares, actor, nearest.index).walk
+    separation = separation_at(fight, squares, actor, target.index)
+    to_target, to_nearest = _ranges_to_target(fight, candidates, separation, weapon), separation.walk
+    if not uses(fight, Feature.MAP) or nearest.index != target.index:
+        to_nearest = separation_at(fight, squares, actor, nearest.index).walk
     attacks, falls_back = broadcast(0), mask_of(0)
     scores = weights.bank_value * intent.point_value * minimum(points, fight.setup.bonus_ap_cap)
     if may_attack:
@@ -84,11 +87,8 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
 
 
 @inline
-def _ranges_to_target(
-    fight: Fight, actor: Combatant, candidates: Candidates, target: Combatant, weapon: Weapon
-) -> Vector:
+def _ranges_to_target(fight: Fight, candidates: Candidates, separation: Separation, weapon: Weapon) -> Vector:
     """From each square, as on open ground. On a map its route says how far it has to go, unless it has a shot."""
-    separation = separation_at(fight, candidates.squares, actor, target.index)
     if not uses(fight, Feature.MAP):
         return separation.range
     ranges = open_range(fight, separation, weapon.range)

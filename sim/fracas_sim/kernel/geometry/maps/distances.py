@@ -8,12 +8,11 @@ from typing import Final
 
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.maps.cells import cell_range, direction_toward, neighbour, square_of_cell
+from fracas_sim.kernel.geometry.maps.cells import cell_range, neighbour, square_of_cell
 from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, start_search
 from fracas_sim.kernel.geometry.maps.sight import trace
-from fracas_sim.kernel.geometry.maps.tables import entry_of, has_key, near_table, tables_of
-from fracas_sim.kernel.model.pathfinding import FAR_TABLES, NEAR_METRES, UNREACHABLE
-from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.geometry.maps.tables import entry_index, entry_of, has_key, near_table, tables_of
+from fracas_sim.kernel.model.pathfinding import FAR_TABLES, NEAR_METRES, UNREACHABLE, WAYS, PathSearch, Way
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 
@@ -40,7 +39,7 @@ def near_walk(fight: Fight, table: int, source: int, cell: int) -> int:
 def far_walk(fight: Fight, table: int, source: int, cell: int) -> int:
     """For a cell that is not near. `UNREACHABLE` if there is no way."""
     tables = tables_of(fight)
-    walk = tables.far[_far_table(fight, tables.near_keys[table].landmark - 1)].walks[cell]
+    walk = tables.far[far_table(fight, table)].walks[cell]
     return max(NEAR_METRES + 1, cell_range(fight, source, cell), walk)
 
 
@@ -57,7 +56,7 @@ def guide_toward(fight: Fight, goal: int, start: int) -> None:
     tables, table = tables_of(fight), pin_table(fight, goal)
     landmark, tables.guide = tables.near_keys[table].landmark - 1, NONE
     if near_walk(fight, table, goal, start) == NONE:
-        tables.guide, tables.guide_offset = _far_table(fight, landmark), near_walk(fight, table, goal, landmark)
+        tables.guide, tables.guide_offset = far_table(fight, table), near_walk(fight, table, goal, landmark)
 
 
 @inline
@@ -74,48 +73,64 @@ def _find_first_sight(fight: Fight, table: int, source: int, cell: int) -> int:
     """Follow the way back from the cell, for as long as that stays in sight."""
     here, walk = cell, near_walk(fight, table, source, cell)
     while walk > 0:
-        heading, best, shortest = direction_toward(fight, here, source), here, walk
-        for turn in range(DIRECTIONS):
-            direction = heading + turn & 7
-            if fight.map.cells[here].steps >> direction & 1:
-                metres = near_walk(fight, table, source, neighbour(fight, here, direction))
-                if 0 <= metres < shortest:
-                    best, shortest = neighbour(fight, here, direction), metres
-        if best == here or trace(fight, best, cell) != 0:
+        direction = tables_of(fight).near[table].ways[WAYS * entry_index(fight, source, here) + Way.TOWARD] - 1
+        here = neighbour(fight, here, direction)
+        if trace(fight, here, cell) != 0:
             break
-        here, walk = best, shortest
+        walk = near_walk(fight, table, source, here)
     return walk
+
+
+@noinline
+def search_for_table(fight: Fight, source: int, limit: int) -> int:
+    """Run the tables' search, and return how many cells it settles within that many metres."""
+    search, count = tables_of(fight).search, 0
+    start_search(fight, search, NONE, source, False, limit, NONE)
+    while nth_cell(fight, search, count) != NONE and cost_to(search, search.settled[count]) <= limit:
+        count += 1
+    return count
 
 
 @noinline
 def _fill_near_table(fight: Fight, table: int, source: int) -> None:
     """Its landmark is the nearby square with the roundest coordinates, so that its neighbours tend to share that."""
-    search, landmark, best, number = tables_of(fight).search, source, -1, 0
-    start_search(fight, search, NONE, source, False, NEAR_METRES, NONE)
-    cell = nth_cell(fight, search, 0)
-    while cell != NONE and cost_to(search, cell) <= NEAR_METRES:
-        entry_of(fight, table, source, cell).walk = 1 + cost_to(search, cell)
-        x, y = square_of_cell(fight, cell)
-        rank = lowest_bit(x | y | 1 << 8) * UNREACHABLE + cell
-        if cost_to(search, cell) <= LANDMARK_METRES and rank > best:
-            landmark, best = cell, rank
-        number += 1
-        cell = nth_cell(fight, search, number)
-    tables_of(fight).near_keys[table].landmark = 1 + landmark
+    tables, best = tables_of(fight), -1
+    for number in range(search_for_table(fight, source, NEAR_METRES)):
+        cell = tables.search.settled[number]
+        walk, (x, y) = cost_to(tables.search, cell), square_of_cell(fight, cell)
+        entry_of(fight, table, source, cell).walk = 1 + walk
+        tables.near[table].ways[WAYS * entry_index(fight, source, cell) + Way.TOWARD] = _way_back(tables.search, cell)
+        best = max(best, (lowest_bit(x | y | 1 << 8) * UNREACHABLE + cell) if walk <= LANDMARK_METRES else -1)
+    tables.near_keys[table].landmark, tables.near_keys[table].filled_ways = (
+        1 + best % UNREACHABLE,
+        1 << Way.TOWARD.value,
+    )
+
+
+@inline
+def _way_back(search: PathSearch, cell: int) -> int:
+    return 1 + (search.nodes[cell].direction ^ 4) if 0 < cost_to(search, cell) < UNREACHABLE else 0
+
+
+@inline
+def far_table(fight: Fight, table: int) -> int:
+    """The one for that near table's landmark."""
+    tables, key = tables_of(fight), tables_of(fight).near_keys[table]
+    if not has_key(fight, tables.far_keys[key.far], key.landmark - 1):
+        key.far = _find_far_table(fight, key.landmark - 1)
+    return key.far
 
 
 @noinline
-def _far_table(fight: Fight, landmark: int) -> int:
+def _find_far_table(fight: Fight, landmark: int) -> int:
     tables = tables_of(fight)
     for number in range(FAR_TABLES):
         if has_key(fight, tables.far_keys[number], landmark):
             return number
-    number, search, count = tables.next_far, tables.search, 0
-    tables.next_far = (number + 1) % FAR_TABLES
+    number, tables.next_far = tables.next_far, (tables.next_far + 1) % FAR_TABLES
     tables.far_keys[number].cell, tables.far_keys[number].locks = landmark + 1, fight.now.locks
-    start_search(fight, search, NONE, landmark, False, UNREACHABLE, NONE)
-    while nth_cell(fight, search, count) != NONE:
-        count += 1
-    for cell in range(len(search.nodes)):
-        tables.far[number].walks[cell] = min(UNREACHABLE, cost_to(search, cell))
+    search_for_table(fight, landmark, UNREACHABLE - 1)
+    for cell in range(len(tables.search.nodes)):
+        tables.far[number].walks[cell] = min(UNREACHABLE, cost_to(tables.search, cell))
+        tables.far[number].ways[cell] = _way_back(tables.search, cell)
     return number

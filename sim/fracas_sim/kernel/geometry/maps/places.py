@@ -4,10 +4,11 @@ from fracas_sim.kernel.accessors import is_fighting
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import ground_at, is_inside, is_on_border
 from fracas_sim.kernel.geometry.maps.bodies import is_free, part_count, part_of, range_between
-from fracas_sim.kernel.geometry.maps.cells import cell_of, door_steps_of, is_shut, neighbour, square_of_cell
-from fracas_sim.kernel.geometry.maps.distances import walk_between
+from fracas_sim.kernel.geometry.maps.cells import cell_of, door_steps_of, is_shut, square_of_cell
+from fracas_sim.kernel.geometry.maps.distances import near_walk, pin_table, walk_between
 from fracas_sim.kernel.geometry.maps.routes import trace_route
 from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, search_from
+from fracas_sim.kernel.geometry.maps.ways import facing_width
 from fracas_sim.kernel.model.enums import GroundKind
 from fracas_sim.kernel.model.pathfinding import UNREACHABLE, Place, Route
 from fracas_sim.kernel.model.setup import NONE
@@ -35,7 +36,7 @@ def is_place(fight: Fight, mover: Combatant, cell: int, place: int, which: int) 
     if place == Place.OUT_OF_SIGHT:
         return is_out_of_sight(fight, mover, cell)
     if place == Place.DOORWAY:
-        return doorway_width(fight, cell, cell_of(fight, fight.combatants[which])) > 0
+        return _is_doorway(fight, cell, cell_of(fight, fight.combatants[which]))
     for number in range(part_count(fight, mover.index)):
         part = part_of(fight, mover.index, cell, number)
         if part != NONE and (_is_edge(fight, part) if place == Place.EDGE else _has_door(fight, part, place, which)):
@@ -82,21 +83,10 @@ def is_out_of_sight(fight: Fight, combatant: Combatant, cell: int) -> bool:
     return True
 
 
-@inline
-def doorway_width(fight: Fight, cell: int, enemy_cell: int) -> int:
-    """That of the narrow opening through which someone from there would step into the cell, or 0 if there is none."""
-    return 0 if fight.map.cells[cell].doorways == 0 else _facing_width(fight, cell, enemy_cell)
-
-
 @noinline
-def _facing_width(fight: Fight, cell: int, enemy_cell: int) -> int:
-    square, width, walk = fight.map.cells[cell], 0, walk_between(fight, enemy_cell, cell)
-    for direction in range(0, 8, 2):
-        if square.steps >> direction & 1 and walk_between(fight, enemy_cell, neighbour(fight, cell, direction)) < walk:
-            if square.doorways >> direction & 3 == 0:
-                return 0
-            width = max(width, square.doorways >> direction & 3)
-    return width
+def _is_doorway(fight: Fight, cell: int, enemy_cell: int) -> bool:
+    table = pin_table(fight, enemy_cell)
+    return near_walk(fight, table, enemy_cell, cell) != NONE and facing_width(fight, table, enemy_cell, cell) > 0
 
 
 @noinline

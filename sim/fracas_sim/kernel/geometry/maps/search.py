@@ -16,10 +16,6 @@ from fracas_sim.kernel.model.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 
-# A hexadecimal digit for each neighbour, from the last: how far it turns from the heading. The straightest is queued
-# last, and so is taken first among equals.
-_TURNS: Final = 0x07162534
-
 ANYONE_ON_FOOT: Final = -2  # In place of a mover: it counts steps, past any bodies but through no shut door.
 
 
@@ -35,15 +31,21 @@ def search_from(fight: Fight, mover: Combatant, opens_doors: bool, limit: int) -
 
 @noinline
 def start_search(fight: Fight, search: PathSearch, mover: int, cell: int, doors: bool, limit: int, goal: int) -> None:
-    """For A*, call `guide_toward` with the goal first."""
+    """For A*, call `guide_toward` with the goal first. With a `cell` of NONE, call `add_start` next."""
     update_occupants(fight)
     search.base -= 2 * UNREACHABLE
     search.version, search.mover, search.opens_doors = fight.paths.version, mover, doors
     search.limit, search.goal, search.filled = limit, goal, u64(0)
     search.settled_count = search.expanded_count = search.entry_count = 0
     search.priority = 0 if goal == NONE else guided_estimate(fight, goal, cell)
+    if cell != NONE:
+        add_start(search, cell, search.priority)
+
+
+@inline
+def add_start(search: PathSearch, cell: int, priority: int) -> None:
     search.nodes[cell].key, search.nodes[cell].is_settled = search.base, False
-    _push(search, cell, search.priority)
+    _push(search, cell, priority)
 
 
 @inline
@@ -92,14 +94,19 @@ def _settle_next(fight: Fight, search: PathSearch) -> int:
 def _expand(fight: Fight, search: PathSearch, cell: int) -> None:
     square, so_far, goal = fight.map.cells[cell], cost_to(search, cell), search.goal
     special = square.special if is_plain(fight, max(NONE, search.mover)) else -1
-    heading = 0 if goal == NONE else direction_toward(fight, cell, goal)
-    for number in range(DIRECTIONS if so_far < search.limit else 0):
-        direction = heading + (_TURNS >> 4 * number) & 7
-        if square.steps >> direction & 1 == 0:
-            continue
+    first = (
+        0 if goal == NONE else direction_toward(fight, cell, goal) + 1
+    )  # The straightest is queued last, to be next.
+    worth_trying = 0  # A bit for each direction, found with no branch that the CPU would mispredict.
+    for direction in range(DIRECTIONS):
+        to = cell + (square.steps >> direction & 1) * fight.map.offsets[direction]
+        worth_trying |= (cost_to(search, to) > so_far + (goal != NONE)) << direction
+    worth_trying = (worth_trying * 0x101 >> first) & 0xFF * (so_far < search.limit)
+    while worth_trying:
+        direction, worth_trying = first + lowest_bit(worth_trying) & 7, worth_trying & worth_trying - 1
         to, cost = neighbour(fight, cell, direction), 1
         node, known = search.nodes[to], cost_to(search, to)
-        if known <= so_far or (known < UNREACHABLE and node.is_settled):
+        if unlikely((known < UNREACHABLE) & node.is_settled):
             continue
         if unlikely(special >> direction & 1 | fight.paths.occupants[to] != 0):
             cost = _special_cost(fight, search, cell, direction)

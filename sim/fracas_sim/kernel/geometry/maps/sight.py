@@ -5,26 +5,26 @@ from typing import Final
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import cell_range, is_shut
-from fracas_sim.kernel.geometry.maps.tables import entry_of, near_table
+from fracas_sim.kernel.geometry.maps.tables import entry_of, near_table, tables_of
 from fracas_sim.kernel.model import segments
 from fracas_sim.kernel.model.map import Point, Segment
-from fracas_sim.kernel.model.pathfinding import NEAR_METRES, NearEntry
+from fracas_sim.kernel.model.pathfinding import NEAR_METRES, NearEntry, View
 from fracas_sim.kernel.model.segments import BUCKET_METRES
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 
-# What a table says of a line. For one door and nothing else, it is `FIRST_DOOR` plus that door's number.
+# What a table says of a line. From `FIRST_DOOR_SET` on, each code is a set of doors that it meets.
 UNKNOWN: Final = 0
 CLEAR: Final = 1
 WALL: Final = 2
-SEVERAL_DOORS: Final = 3
-FIRST_DOOR: Final = 4
+UNLISTED_DOORS: Final = 3  # There was no room for their set.
+FIRST_DOOR_SET: Final = 4
 
 _MARGIN: Final = 0.01  # Metres. A segment that is farther than this from a line needs no exact test.
 _meets = noinline(segments.meets)
 
 
-@noinline
+@inline
 def sees(fight: Fight, cell: int, other: int) -> bool:
     if cell_range(fight, cell, other) > NEAR_METRES:
         return _is_clear_now(fight, cell, other)
@@ -33,20 +33,68 @@ def sees(fight: Fight, cell: int, other: int) -> bool:
 
 @inline
 def sees_by_entry(fight: Fight, entry: NearEntry, cell: int, other: int) -> bool:
-    if unlikely((entry.sight != CLEAR) & (entry.sight != WALL)):
-        return _sees_past_doors(fight, entry, cell, other)
-    return entry.sight == CLEAR
+    update_views(fight)
+    view = tables_of(fight).views[entry.sight]
+    return _sees_unknown(fight, entry, cell, other) if unlikely(view == View.UNKNOWN) else view == View.OPEN
 
 
 @noinline
-def _sees_past_doors(fight: Fight, entry: NearEntry, cell: int, other: int) -> bool:
-    if entry.sight == UNKNOWN:
-        count = trace(fight, cell, other)
-        doors = FIRST_DOOR + fight.paths.doors_met[0] if count == 1 else SEVERAL_DOORS
-        entry.sight = WALL if count == NONE else CLEAR if count == 0 else doors
-    if entry.sight >= FIRST_DOOR:
-        return not is_shut(fight, entry.sight - FIRST_DOOR)
-    return entry.sight == CLEAR or (entry.sight == SEVERAL_DOORS and _is_clear_now(fight, cell, other))
+def _sees_unknown(fight: Fight, entry: NearEntry, cell: int, other: int) -> bool:
+    code = sight_code(fight, entry, cell, other)
+    return _is_clear_now(fight, cell, other) if code == UNLISTED_DOORS else tables_of(fight).views[code] == View.OPEN
+
+
+@inline
+def update_views(fight: Fight) -> None:
+    if unlikely(tables_of(fight).shut_doors != fight.now.shut_doors):
+        _fill_views(fight)
+
+
+@noinline
+def _fill_views(fight: Fight) -> None:
+    tables = tables_of(fight)
+    tables.views[CLEAR], tables.views[WALL], tables.shut_doors = (
+        View.OPEN.value,
+        View.BARRED.value,
+        fight.now.shut_doors,
+    )
+    for code in range(FIRST_DOOR_SET, tables.code_count):
+        door, rest = tables.door_sets[code].door, tables.door_sets[code].rest
+        tables.views[code] = View.BARRED.value if is_shut(fight, door) else tables.views[rest]
+
+
+@inline
+def sight_code(fight: Fight, entry: NearEntry, cell: int, other: int) -> int:
+    if unlikely(entry.sight == UNKNOWN):
+        entry.sight = _code_for_line(fight, cell, other)
+    return entry.sight
+
+
+@noinline
+def _code_for_line(fight: Fight, cell: int, other: int) -> int:
+    tables, count, code = tables_of(fight), trace(fight, cell, other), CLEAR
+    for met in range(count):
+        door, rest, code = fight.paths.doors_met[met], code, FIRST_DOOR_SET
+        while code < tables.code_count and (tables.door_sets[code].door, tables.door_sets[code].rest) != (door, rest):
+            code += 1
+        if code == len(tables.door_sets):
+            return UNLISTED_DOORS
+        if code >= tables.code_count:
+            tables.door_sets[code].door, tables.door_sets[code].rest, tables.code_count = door, rest, code + 1
+            _fill_views(fight)
+    return WALL if count == NONE else code
+
+
+@noinline
+def doors_between(fight: Fight, cell: int, other: int) -> int:
+    """As `trace`, from the table if it can. The doors come in no fixed order."""
+    code, door_sets, count = UNLISTED_DOORS, tables_of(fight).door_sets, 0
+    if cell_range(fight, cell, other) <= NEAR_METRES:
+        code = sight_code(fight, entry_of(fight, near_table(fight, cell), cell, other), cell, other)
+    while code >= FIRST_DOOR_SET:
+        fight.paths.doors_met[count], count = door_sets[code].door, count + 1
+        code = door_sets[code].rest
+    return NONE if code == WALL else count if code == CLEAR else trace(fight, cell, other)
 
 
 @noinline

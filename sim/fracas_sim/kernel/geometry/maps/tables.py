@@ -3,7 +3,7 @@
 from fracas_sim.kernel.compiler.intrinsics import i64, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import square_of_cell
-from fracas_sim.kernel.model.pathfinding import NEAR_METRES, NEAR_WIDTH, NearEntry, TableKey, Tables
+from fracas_sim.kernel.model.pathfinding import NEAR_METRES, NEAR_WIDTH, WAYS, NearEntry, TableKey, Tables
 from fracas_sim.kernel.model.state import Fight
 
 
@@ -35,12 +35,19 @@ def _take_near_table(fight: Fight, source: int) -> int:
     tables.next_near %= len(tables.near)
     for index in range(len(entries) if key.cell != 0 else 0):
         entries[index].walk = entries[index].to_sight = entries[index].sight = 0
-    key.cell, key.landmark, key.locks = source + 1, 0, fight.now.locks
+        for way in range(WAYS):
+            tables.near[number].ways[WAYS * index + way] = 0
+    key.cell, key.landmark, key.filled_ways, key.locks = source + 1, 0, 0, fight.now.locks
     return number
 
 
 @inline
-def entry_of(fight: Fight, table: int, source: int, cell: int) -> NearEntry:
+def entry_index(fight: Fight, source: int, cell: int) -> int:
     """The cell must be within `NEAR_METRES` of the table's source."""
     (from_x, from_y), (x, y) = square_of_cell(fight, source), square_of_cell(fight, cell)
-    return tables_of(fight).near[table].entries[(y - from_y + NEAR_METRES) * NEAR_WIDTH + x - from_x + NEAR_METRES]
+    return (y - from_y + NEAR_METRES) * NEAR_WIDTH + x - from_x + NEAR_METRES
+
+
+@inline
+def entry_of(fight: Fight, table: int, source: int, cell: int) -> NearEntry:
+    return tables_of(fight).near[table].entries[entry_index(fight, source, cell)]

@@ -11,16 +11,15 @@ from fracas_sim.kernel.model.pathfinding import Place
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import splitmix64
-from fracas_sim.kernel.rules.terrain.hiding import reveal_noticed
+from fracas_sim.kernel.rules.terrain.hiding import reveal_exposed
 
 
 @noinline
 def reset_doors(fight: Fight) -> None:
-    fight.now.locks = u64(0)
+    fight.now.locks, fight.now.shut_doors = u64(0), u64(1)
     for door in range(len(fight.map.doors)):
-        fight.door_states[door] = fight.map.doors[door].state
-        if fight.door_states[door] == DoorState.LOCKED:
-            fight.now.locks += splitmix64(door)
+        fight.door_states[door] = DoorState.OPEN.value
+        _set_state(fight, door, fight.map.doors[door].state)
     mark_moved(fight)
 
 
@@ -32,13 +31,11 @@ def is_at_door(fight: Fight, combatant: Combatant, door: int) -> bool:
 
 @noinline
 def set_door(fight: Fight, who: Combatant, door: int, state: DoorState) -> None:
-    if fight.door_states[door] == DoorState.LOCKED:
-        fight.now.locks -= splitmix64(door)
-    fight.door_states[door] = state.value
+    _set_state(fight, door, state.value)
     mark_moved(fight)
     fight.intent.weapon = NONE  # Make the actor decide again.
     log_event(fight, Event.DOOR_CHANGED, who, door, state.value, i64(who.is_object))
-    reveal_noticed(fight)
+    reveal_exposed(fight)
 
 
 @inline
@@ -46,3 +43,10 @@ def break_door(fight: Fight, downed: Combatant) -> None:
     """If it is a door, that is open for good."""
     if fight.map.bodies[downed.index].door != NONE:
         set_door(fight, downed, fight.map.bodies[downed.index].door, DoorState.OPEN)
+
+
+@inline
+def _set_state(fight: Fight, door: int, state: int) -> None:
+    now, old, fight.door_states[door] = fight.now, fight.door_states[door], state
+    now.locks += splitmix64(door) * u64(i64(state == DoorState.LOCKED) - i64(old == DoorState.LOCKED))
+    now.shut_doors += splitmix64(door) * u64(i64(old == DoorState.OPEN) - i64(state == DoorState.OPEN))

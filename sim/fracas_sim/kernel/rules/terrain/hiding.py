@@ -1,17 +1,16 @@
 """Hiding in cover (G2), or out of sight (M4).
 
-The hidden cannot be targeted until they attack, move to where they could not hide, or have an enemy within 2 m.
+The hidden cannot be targeted until they attack, or could no longer hide where they are.
 """
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, is_fighting, uses
+from fracas_sim.kernel.accessors import extra_of, is_fighting
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import is_inside, square_of
-from fracas_sim.kernel.geometry.reach import in_range, is_unseen
+from fracas_sim.kernel.geometry.reach import in_range, in_sight, is_unseen
 from fracas_sim.kernel.geometry.visibility import set_visible
 from fracas_sim.kernel.log import log_event
-from fracas_sim.kernel.model.enums import Event, Feature, GroundKind
+from fracas_sim.kernel.model.enums import Event, Feature
 from fracas_sim.kernel.model.setup import NONE, Check
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.terrain.cover import cover_of
@@ -22,24 +21,21 @@ HIDING_FEATURES: Final = Feature.GROUND | Feature.MAP
 
 @noinline
 def could_be_hidden(fight: Fight, combatant: Combatant) -> bool:
-    has_place = cover_of(fight, combatant) != NONE or is_unseen(fight, combatant)
-    return has_place and not _is_noticed(fight, combatant)
+    """It must be in cover or out of sight, with no enemy within 2 m."""
+    if cover_of(fight, combatant) == NONE:
+        return is_unseen(fight, combatant)
+    for index in range(fight.setup.count):
+        other = fight.combatants[index]
+        is_enemy = other.side != combatant.side
+        if is_enemy and is_fighting(fight, other) and in_range(fight, combatant, other, NOTICED_WITHIN):
+            return False
+    return True
 
 
 @inline
 def hiding_check(fight: Fight, combatant: Combatant) -> Check:
     cover = cover_of(fight, combatant)
     return fight.map.hide if cover == NONE else fight.setup.ground[cover].check
-
-
-@noinline
-def _is_noticed(fight: Fight, combatant: Combatant) -> bool:
-    for index in range(fight.setup.count):
-        other = fight.combatants[index]
-        is_enemy = other.side != combatant.side
-        if is_enemy and is_fighting(fight, other) and in_range(fight, combatant, other, NOTICED_WITHIN):
-            return True
-    return False
 
 
 @noinline
@@ -69,31 +65,23 @@ def update_hidden(fight: Fight, combatant: Combatant) -> None:
         reveal(fight, combatant)
     for index in range(fight.setup.count if fight.now.hidden_count > 0 else 0):
         other, is_hidden = fight.combatants[index], fight.extras[index].hidden
-        if is_hidden and other.side != combatant.side and in_range(fight, combatant, other, NOTICED_WITHIN):
+        if is_hidden and other.side != combatant.side and _notices(fight, combatant, other):
             reveal(fight, other)
 
 
+@inline
+def _notices(fight: Fight, viewer: Combatant, hidden: Combatant) -> bool:
+    if cover_of(fight, hidden) == NONE:
+        return in_sight(fight, viewer, hidden)
+    return in_range(fight, viewer, hidden, NOTICED_WITHIN)
+
+
 @noinline
-def reveal_noticed(fight: Fight) -> None:
-    """After a door opens."""
+def reveal_exposed(fight: Fight) -> None:
+    """After an object is destroyed or a door opens, reveal whoever could no longer hide."""
     for index in range(fight.setup.count if fight.now.hidden_count > 0 else 0):
-        if fight.extras[index].hidden and _is_noticed(fight, fight.combatants[index]):
+        if fight.extras[index].hidden and not could_be_hidden(fight, fight.combatants[index]):
             reveal(fight, fight.combatants[index])
-
-
-@noinline
-def reveal_uncovered(fight: Fight, destroyed: Combatant) -> None:
-    """Reveal whoever was in the cover of that object, and has nowhere else to hide."""
-    for index in range(fight.setup.count if fight.now.hidden_count > 0 else 0):
-        combatant = fight.combatants[index]
-        x, y = square_of(fight, combatant)
-        for number in range(fight.setup.ground_count if fight.extras[index].hidden else 0):
-            rect = fight.setup.ground[number]
-            was_in_it = (
-                rect.object == destroyed.index and rect.kind == GroundKind.COVER and is_inside(rect.bounds, x, y)
-            )
-            if was_in_it and not could_be_hidden(fight, combatant):
-                reveal(fight, combatant)
 
 
 @noinline
@@ -103,7 +91,5 @@ def init_hidden(fight: Fight) -> None:
             combatant = fight.combatants[index]
             fight.now.hidden_count += 1
             set_visible(fight, combatant, False)
-            is_on_map = uses(fight, Feature.MAP) and fight.map.has_sight_rules  # It may have hidden out of sight.
-            has_place = is_on_map or cover_of(fight, combatant) != NONE
-            if combatant.health == 0 or not has_place or _is_noticed(fight, combatant):
+            if combatant.health == 0 or not could_be_hidden(fight, combatant):
                 reveal(fight, combatant)

@@ -3,12 +3,13 @@
 from typing import Final
 
 from fracas_sim.kernel.accessors import extra_of, uses
-from fracas_sim.kernel.compiler.intrinsics import i64, logging_enabled, unlikely, unsigned_div
+from fracas_sim.kernel.compiler.intrinsics import logging_enabled, unlikely, unsigned_div
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import away_from, metres_between, set_square, square_of, step_toward
+from fracas_sim.kernel.geometry.grid import away_from, set_square, square_of, step_toward
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, mark_moved, square_of_cell
-from fracas_sim.kernel.geometry.maps.routes import last_stop, steps_to_cell
-from fracas_sim.kernel.geometry.reach import range_to
+from fracas_sim.kernel.geometry.maps.route_steps import last_stop
+from fracas_sim.kernel.geometry.maps.routes import steps_to_cell
+from fracas_sim.kernel.geometry.reach import range_to, range_to_square
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Event, Feature
@@ -72,7 +73,7 @@ def _follow_route(fight: Fight, mover: Combatant, x: int, y: int, metres: int) -
     count = steps_to_cell(fight, mover, cell_at(fight, x, y) if metres > 0 else cell_of(fight, mover))
     if uses(fight, Feature.GROUND) and count > 0:
         count, _difficult, slipped = cross_ground(fight, mover, x, y, count, left)
-    count = last_stop(fight, mover, count, left)
+    count = last_stop(fight, fight.paths.route, mover, count, left)
     if unlikely(count == 0) and metres > 0 and not slipped:
         fight.turn.forced_action = ActionKind.END_TURN.value  # Nothing may loop (C12).
     for number in range(1, count + 1 if logging_enabled() else 0):
@@ -98,8 +99,8 @@ def shove(fight: Fight, shover: Combatant, combatant: Combatant, metres: int) ->
     if metres < 0:
         metres = min(-metres, range_to(fight, combatant, shover) - 1)
     else:
-        (x, y), (to_x, to_y) = square_of(fight, combatant), away_from(fight, combatant, shover)
-        metres = min(metres, i64(metres_between(x, y, to_x, to_y)))
+        to_x, to_y = away_from(fight, combatant, shover)
+        metres = min(metres, range_to_square(fight, combatant, to_x, to_y))
     if uses(fight, Feature.MAP):
         metres = metres_until_stopped(fight, combatant, to_x, to_y, metres)
     if metres > 0:

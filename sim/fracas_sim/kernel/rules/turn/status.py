@@ -13,7 +13,7 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import break_holds
 from fracas_sim.kernel.rules.terrain.bodies import make_room_to_stand
 from fracas_sim.kernel.rules.terrain.doors import break_door
-from fracas_sim.kernel.rules.terrain.hiding import reveal, reveal_uncovered, update_hidden
+from fracas_sim.kernel.rules.terrain.hiding import reveal, reveal_exposed, update_hidden
 from fracas_sim.kernel.rules.turn.action_points import forfeit_turn
 from fracas_sim.kernel.rules.turn.initiative import link_order, remove_from_order
 
@@ -68,7 +68,7 @@ def _on_removed(fight: Fight, combatant: Combatant) -> None:
         mark_moved(fight)
         break_door(fight, combatant)
     if combatant.is_object:
-        reveal_uncovered(fight, combatant)
+        reveal_exposed(fight)
 
 
 @noinline
