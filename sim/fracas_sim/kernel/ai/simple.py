@@ -5,13 +5,8 @@ from fracas_sim.kernel.actions.action import Action, act, attack, end_turn
 from fracas_sim.kernel.actions.legal import is_legal, is_legal_inline
 from fracas_sim.kernel.actions.moves import approach, move_or_door
 from fracas_sim.kernel.actions.registry import cost_of
-from fracas_sim.kernel.ai.targeting import (
-    first_safe_weapon,
-    nearest_hidden,
-    needs_target,
-    ordered_target,
-    ordered_target_on_map,
-)
+from fracas_sim.kernel.ai.map_targeting import ordered_target_on_map
+from fracas_sim.kernel.ai.targeting import first_safe_weapon, nearest_hidden, needs_target, ordered_target
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.routes import find_route

@@ -4,14 +4,9 @@ from typing import Final
 
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.maps.bodies import is_free
-from fracas_sim.kernel.geometry.maps.cells import cell_of
-from fracas_sim.kernel.geometry.maps.routes import cost_of_sight
-from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, search_from
 from fracas_sim.kernel.geometry.reach import is_known_enemy, metres_to_reach
 from fracas_sim.kernel.geometry.visibility import INDEX_BITS, INDEX_MASK, nearest_enemy
 from fracas_sim.kernel.model.enums import TargetOrder
-from fracas_sim.kernel.model.pathfinding import UNREACHABLE
 from fracas_sim.kernel.model.setup import FISTS, NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
@@ -56,46 +51,6 @@ def _random_enemy(fight: Fight, actor: Combatant) -> int:
         index += 1
         to_skip -= is_known_enemy(fight, actor, index)
     return index
-
-
-@noinline
-def ordered_target_on_map(fight: Fight, actor: Combatant) -> int:
-    """For `simple`, which goes by the cost of a cheapest way. NONE if it can get at no enemy."""
-    order, costs, best, found = actor.orders.target, fight.paths.costs, NO_TARGET, 0
-    _cost_each_enemy(fight, actor, order != TargetOrder.WEAKEST and order != TargetOrder.RANDOM)
-    for index in range(actor.first_enemy, actor.last_enemy + 1):
-        if costs[index] < UNREACHABLE:
-            found += 1
-            if order != TargetOrder.RANDOM:
-                health = fight.combatants[index].health * (order == TargetOrder.WEAKEST)
-                best = min(best, health << 32 | costs[index] << INDEX_BITS | index)
-            elif random_below(fight, found) == 0:  # Reservoir sampling.
-                best = index
-    return NONE if found == 0 else best & INDEX_MASK
-
-
-@inline
-def _cost_each_enemy(fight: Fight, actor: Combatant, only_nearest: bool) -> None:
-    """Into `paths.costs`. The search stops once no cost that matters could fall."""
-    costs, ranges, search = fight.paths.costs, fight.paths.ranges, search_from(fight, actor, True, UNREACHABLE)
-    for index in range(actor.first_enemy, actor.last_enemy + 1):
-        costs[index], ranges[index] = UNREACHABLE, NONE
-        if is_known_enemy(fight, actor, index):
-            ranges[index] = weapon_of(fight, actor, first_safe_weapon(fight, actor, fight.combatants[index])).range
-    cell, number, enough = nth_cell(fight, search, 0), 0, UNREACHABLE
-    while cell != NONE and cost_to(search, cell) <= enough:
-        if is_free(fight, actor, cell):
-            lowest, highest = UNREACHABLE, 0
-            for index in range(actor.first_enemy, actor.last_enemy + 1):
-                if ranges[index] != NONE:
-                    if cost_to(search, cell) < costs[index]:
-                        goal = cell_of(fight, fight.combatants[index])
-                        doors = cost_of_sight(fight, actor, cell, index, goal, ranges[index])[0]
-                        costs[index] = min(costs[index], cost_to(search, cell) + doors)
-                    lowest, highest = min(lowest, costs[index]), max(highest, costs[index])
-            enough = lowest if only_nearest else highest
-        number += 1
-        cell = nth_cell(fight, search, number)
 
 
 @noinline

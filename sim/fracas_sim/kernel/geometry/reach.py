@@ -12,10 +12,10 @@ from fracas_sim.kernel.geometry.maps.bodies import range_between
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
 from fracas_sim.kernel.geometry.maps.distances import walk_between
 from fracas_sim.kernel.geometry.maps.places import is_out_of_sight, is_place
-from fracas_sim.kernel.geometry.maps.separation import FAR_METRES, metres_by_survey
+from fracas_sim.kernel.geometry.maps.separation import metres_by_survey
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import GROUP_BITS
-from fracas_sim.kernel.model.pathfinding import UNREACHABLE, Place
+from fracas_sim.kernel.model.pathfinding import FAR_METRES, UNREACHABLE, Place
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import NO_ENEMY, Combatant, Fight
 

@@ -23,6 +23,7 @@ from fracas_sim.kernel.compiler.structs import (
     resize,
 )
 from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.setup import Rect
 
 QUEUE_BUCKETS: Final = 64  # More than the cost of any one step.
 NEAR_METRES: Final = 31  # A near table covers the squares within this range of its source.
@@ -32,6 +33,7 @@ MAX_NEAR_TABLES: Final = 2_048  # Of 35 KiB each. Memory is used only as they ar
 FAR_TABLES: Final = 64
 MAX_SIGHT_CODES: Final = 1_024
 UNREACHABLE: Final = 1 << 22  # Metres: more than any route costs.
+FAR_METRES: Final = 1_000  # What the AI counts for a walk that there is no way to make.
 
 
 class Place(IntEnum):
@@ -83,14 +85,16 @@ class QueueEntry:
 
 @record()
 class PathSearch:
-    """Dijkstra's search from one cell, or A* if it has a guide. It goes only as far as it is asked to."""
+    """Dijkstra's search from one cell, or A* if it has a goal. It goes only as far as it is asked to."""
 
     base: Int64  # It falls with each search, so that the keys of earlier ones count as not reached.
     version: Int64
     mover: Int32  # Or NONE for a table, which ignores bodies and closed doors.
     opens_doors: Bool
     limit: Int32  # It takes no step from a cell that costs this much.
-    goal: Int32  # The cell that guides it, or NONE.
+    goal: Int32  # The cell that A* heads for, or NONE.
+    uses_tables: Bool  # For its heuristic. Otherwise that is the range to `aim`, which never overestimates.
+    aim: Rect
     settled_count: Int32
     expanded_count: Int32
     entry_count: Int32
@@ -229,6 +233,7 @@ class Pathfinding:
     tables: list[Tables]  # One: that of the thread that is playing.
     doors_met: Annotated[list[UInt16], limits.MAP_DOORS]  # This and the rest are scratch space.
     costs: Annotated[list[Int32], limits.COMBATANTS]
+    floors: Annotated[list[Int32], limits.COMBATANTS]
     ranges: Annotated[list[Int32], limits.COMBATANTS]
 
 

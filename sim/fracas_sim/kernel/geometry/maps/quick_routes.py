@@ -7,7 +7,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.bodies import is_free, is_plain, update_occupants
 from fracas_sim.kernel.geometry.maps.cells import cell_of, neighbour
 from fracas_sim.kernel.geometry.maps.distances import guide_toward, near_walk, pin_table
-from fracas_sim.kernel.geometry.maps.route_steps import add_door, add_step, last_stop, start_route
+from fracas_sim.kernel.geometry.maps.route_steps import add_door, add_step, last_stop, mark_blocked, start_route
 from fracas_sim.kernel.geometry.maps.routes import cost_of_sight
 from fracas_sim.kernel.geometry.maps.search import guided_estimate
 from fracas_sim.kernel.geometry.maps.step_costs import door_cost, route_cost, table_cost
@@ -86,8 +86,8 @@ def _end_nearest(fight: Fight, mover: Combatant, route: Route, goal: int, within
         walk = guided_estimate(fight, goal, route.steps[number].cell)
         if walk < nearest and last_stop(fight, route, mover, number, UNREACHABLE) == number:
             end, nearest = number, walk
-    route.last, route.last_open, route.is_blocked = end, min(end, route.last_open), True
-    route.cost = route.steps[end].cost + max(1, min(UNREACHABLE >> 8, nearest) - within)
+    route.last, route.last_open = end, min(end, route.last_open)
+    mark_blocked(route, nearest - within)
     return route
 
 

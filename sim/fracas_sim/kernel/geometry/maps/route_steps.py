@@ -5,7 +5,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.bodies import is_free, is_plain, update_occupants
 from fracas_sim.kernel.geometry.maps.cells import cell_of, neighbour, shut_door_on_step
 from fracas_sim.kernel.geometry.maps.step_costs import metres_to_enter
-from fracas_sim.kernel.model.pathfinding import Route
+from fracas_sim.kernel.model.pathfinding import FAR_METRES, Route
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 
@@ -53,6 +53,12 @@ def _append(route: Route, cell: int, door: int, metres: int, cost: int) -> None:
     step.cell, step.door, step.metres, step.cost = cell, door, previous.metres + metres, previous.cost + cost
     step.doors, route.cost, route.last = previous.doors + (door != NONE), step.cost, route.last + 1
     route.last_open += step.doors == 0
+
+
+@inline
+def mark_blocked(route: Route, metres_short: int) -> None:
+    route.cost = route.steps[route.last].cost + max(1, min(FAR_METRES, metres_short))
+    route.arrives, route.is_blocked = False, True
 
 
 @inline

@@ -11,8 +11,8 @@ from fracas_sim.kernel.geometry.maps.cells import (
     neighbour,
 )
 from fracas_sim.kernel.geometry.maps.distances import guide_toward
-from fracas_sim.kernel.geometry.maps.route_steps import add_door, add_step, start_route
-from fracas_sim.kernel.geometry.maps.search import cost_to, guided_estimate, nth_cell, search_from, start_search
+from fracas_sim.kernel.geometry.maps.route_steps import add_door, add_step, mark_blocked, start_route
+from fracas_sim.kernel.geometry.maps.search import aim_at, cost_to, guided_estimate, nth_cell, search_from, start_search
 from fracas_sim.kernel.geometry.maps.sight import doors_between
 from fracas_sim.kernel.geometry.maps.step_costs import door_cost
 from fracas_sim.kernel.model.pathfinding import UNREACHABLE, Route
@@ -24,33 +24,41 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 def find_route(fight: Fight, mover: Combatant, target: int, goal: int, within: int, slack: int) -> Route:
     """To a free square from which the target, whose cell is `goal`, is in sight and `within` range.
 
-    The target may be NONE, for that cell alone. With a `slack` of NONE the route is a cheapest one. Otherwise it is
-    found much sooner, by A*, and may be up to that many metres longer than the tables say.
+    The target may be NONE, for that cell alone. With a `slack` of NONE the route is a cheapest one. Otherwise the
+    tables guide the search, which is quicker indoors, and it gives up on ways that many metres longer than they say.
     """
-    search, start = fight.paths.search, cell_of(fight, mover)
-    guide_toward(fight, goal, start)
-    nearest = guided_estimate(fight, goal, start)
-    is_guided, bound = (slack != NONE) & (nearest < UNREACHABLE), nearest + slack
-    if is_guided:
-        start_search(fight, search, mover.index, start, True, UNREACHABLE, goal)
-    else:
-        search_from(fight, mover, True, UNREACHABLE)
-    best, end, door, is_blocked, number = UNREACHABLE, start, NONE, True, 0
-    cell = nth_cell(fight, search, 0)
-    while cell != NONE and cost_to(search, cell) < best and not (is_guided and search.priority > bound):
+    search, start, bound = fight.paths.search, cell_of(fight, mover), UNREACHABLE
+    aim_at(fight, mover, target, goal, within, True)
+    if slack != NONE:
+        guide_toward(fight, goal, start)
+        bound = guided_estimate(fight, goal, start) + slack
+        search.uses_tables = bound < UNREACHABLE
+    start_search(fight, search, mover.index, start, True, UNREACHABLE, goal)
+    cell, number, best, end, door = nth_cell(fight, search, 0), 0, UNREACHABLE, NONE, NONE
+    while cell != NONE and search.priority <= bound:
         if is_free(fight, mover, cell):
             extra, needed = cost_of_sight(fight, mover, cell, target, goal, within)
             if cost_to(search, cell) + extra < best:
-                best, end, door, is_blocked = cost_to(search, cell) + extra, cell, needed, False
-            elif is_blocked and guided_estimate(fight, goal, cell) < nearest:
-                end, nearest = cell, guided_estimate(fight, goal, cell)
-            if is_guided and not is_blocked:
-                break
+                best, end, door = cost_to(search, cell) + extra, cell, needed
+        if best <= search.priority or (end != NONE and search.uses_tables):
+            break
         number += 1
         cell = nth_cell(fight, search, number)
-    route = trace_route(fight, mover, end, door)
-    route.arrives, route.is_blocked = not is_blocked, is_blocked
-    route.cost += 0 if route.arrives else max(1, min(UNREACHABLE >> 8, nearest) - within)
+    return _route_to_nearest(fight, mover, goal, within) if end == NONE else trace_route(fight, mover, end, door)
+
+
+@noinline
+def _route_to_nearest(fight: Fight, mover: Combatant, goal: int, within: int) -> Route:
+    """To the free square that is nearest to the goal, of those that the last search reached."""
+    search, end = fight.paths.search, cell_of(fight, mover)
+    guide_toward(fight, goal, end)
+    nearest = guided_estimate(fight, goal, end)
+    for number in range(search.settled_count):
+        cell = search.settled[number]
+        if guided_estimate(fight, goal, cell) < nearest and is_free(fight, mover, cell):
+            end, nearest = cell, guided_estimate(fight, goal, cell)
+    route = trace_route(fight, mover, end, NONE)
+    mark_blocked(route, nearest - within)
     return route
 
 

@@ -1,14 +1,22 @@
-"""The one search for cheapest ways on a map: Dijkstra's with a bucket queue, or A* with a table as its heuristic.
+"""The one search for cheapest ways on a map: Dijkstra's with a bucket queue, or A*.
 
 Callers ask for the cells in order, with `nth_cell`, and it goes no further than they do.
 """
 
 from typing import Final
 
+from fracas_sim import limits
 from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.maps.bodies import is_plain, update_occupants
-from fracas_sim.kernel.geometry.maps.cells import cell_of, cell_range, direction_toward, is_step_open, neighbour
+from fracas_sim.kernel.geometry.maps.bodies import is_door, is_plain, update_occupants
+from fracas_sim.kernel.geometry.maps.cells import (
+    cell_of,
+    cell_range,
+    direction_toward,
+    is_step_open,
+    neighbour,
+    square_of_cell,
+)
 from fracas_sim.kernel.geometry.maps.step_costs import route_cost, table_cost
 from fracas_sim.kernel.geometry.maps.tables import entry_of, tables_of
 from fracas_sim.kernel.model.pathfinding import NEAR_METRES, QUEUE_BUCKETS, UNREACHABLE, PathSearch
@@ -31,15 +39,38 @@ def search_from(fight: Fight, mover: Combatant, opens_doors: bool, limit: int) -
 
 @noinline
 def start_search(fight: Fight, search: PathSearch, mover: int, cell: int, doors: bool, limit: int, goal: int) -> None:
-    """For A*, call `guide_toward` with the goal first. With a `cell` of NONE, call `add_start` next."""
+    """For A*, first call `aim_at`, or set `uses_tables`. With a `cell` of NONE, call `add_start` next."""
     update_occupants(fight)
     search.base -= 2 * UNREACHABLE
     search.version, search.mover, search.opens_doors = fight.paths.version, mover, doors
     search.limit, search.goal, search.filled = limit, goal, u64(0)
     search.settled_count = search.expanded_count = search.entry_count = 0
-    search.priority = 0 if goal == NONE else guided_estimate(fight, goal, cell)
+    search.priority = _heuristic(fight, search, cell)
     if cell != NONE:
         add_start(search, cell, search.priority)
+
+
+@inline
+def aim_at(fight: Fight, mover: Combatant, target: int, goal: int, within: int, is_first: bool) -> None:
+    """Add to the next search's aim every square from which the mover could have that target `within` range."""
+    search, (x, y) = fight.paths.search, square_of_cell(fight, goal)
+    before = within + fight.map.bodies[mover.index].size - 1 + limits.MAP_METRES * is_door(fight, target)
+    after = before if is_door(fight, target) else within + (0 if target == NONE else fight.map.bodies[target].size - 1)
+    aim, search.uses_tables = search.aim, False
+    if is_first:
+        aim.west, aim.south, aim.east, aim.north = x, y, x, y
+    aim.west, aim.south = min(aim.west, x - before), min(aim.south, y - before)
+    aim.east, aim.north = max(aim.east, x + after), max(aim.north, y + after)
+
+
+@inline
+def _heuristic(fight: Fight, search: PathSearch, cell: int) -> int:
+    if search.goal == NONE:
+        return 0
+    if search.uses_tables:
+        return guided_estimate(fight, search.goal, cell)
+    (x, y), aim = square_of_cell(fight, cell), search.aim
+    return max(0, aim.west - x, x - aim.east, aim.south - y, y - aim.north)
 
 
 @inline
@@ -112,7 +143,7 @@ def _expand(fight: Fight, search: PathSearch, cell: int) -> None:
             cost = _special_cost(fight, search, cell, direction)
         if cost != NONE and so_far + cost < known:
             node.key, node.direction, node.is_settled = search.base + so_far + cost, direction, False
-            _push(search, to, so_far + cost + (0 if goal == NONE else guided_estimate(fight, goal, to)))
+            _push(search, to, so_far + cost + _heuristic(fight, search, to))
         elif goal == NONE:  # Of equal ways, prefer the one that ends with a straight step.
             is_straighter = (cost != NONE) & (so_far + cost == known) & (direction & 1 == 0)
             node.direction = select(is_straighter, direction, node.direction)

@@ -26,13 +26,20 @@ from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, cell_range
 from fracas_sim.kernel.geometry.maps.distances import far_table, far_walk, near_walk, pin_table, walk_to_sight
 from fracas_sim.kernel.geometry.maps.sight import sees_by_entry, update_views
 from fracas_sim.kernel.geometry.maps.tables import entry_of, tables_of
-from fracas_sim.kernel.model.pathfinding import NEAR_ENTRIES, NEAR_METRES, NEAR_WIDTH, UNREACHABLE, Survey, View
+from fracas_sim.kernel.model.pathfinding import (
+    FAR_METRES,
+    NEAR_ENTRIES,
+    NEAR_METRES,
+    NEAR_WIDTH,
+    UNREACHABLE,
+    Survey,
+    View,
+)
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 
 MAX_REACH: Final = 2  # A weapon with a longer range is assumed to gain nothing by following the way round a wall.
 LAST_LEG_METRES: Final = 6  # A guess at how much of a long walk is in sight of its end.
-FAR_METRES: Final = 1_000  # In place of a walk that there is no way to make.
 
 
 class Separation(NamedTuple):
