@@ -65,7 +65,7 @@ ladder: .venv/runtime
 	$(BIN)/python -m benchmarks.ladder
 
 probes: .venv/runtime
-	$(BIN)/python -m benchmarks.probes $${SEED:+--seed $$SEED}
+	$(BIN)/python -m benchmarks.probes $${SEED:+--seed $$SEED} $${INDOORS:+--indoors}
 
 tune: .venv/runtime
 	$(BIN)/python -m tools.tune_weights

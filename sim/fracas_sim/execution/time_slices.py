@@ -97,7 +97,7 @@ class _ActionCosts:
         """A search of the whole map, testing each cell against the enemies. `tactical` mostly follows its tables."""
         cells, styles = len(self._fight.map.centres), {combatant.orders.style for combatant in self._fight.fresh}
         tabled = min(cells, MAX_NEAR_TABLES) if styles <= {Style.TACTICAL, Style.LOOKAHEAD} else 0
-        largest = max((body.size for body in self._fight.map.bodies), default=1)
+        largest = 1 + max(self._fight.map.extents[: self._count])
         return largest * (_TABLED_CELL_NS * tabled + (_SEARCHED_CELL_NS + self._count) * (cells - tabled))
 
     def _ability(self, number: int) -> int:

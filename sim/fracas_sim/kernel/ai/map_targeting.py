@@ -2,7 +2,7 @@
 
 from fracas_sim.kernel.ai.targeting import NO_TARGET, first_safe_weapon
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.maps.bodies import is_free
+from fracas_sim.kernel.geometry.maps.bodies import extent_of, is_free
 from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.routes import cost_of_sight
 from fracas_sim.kernel.geometry.maps.search import aim_at, cost_to, nth_cell, start_search
@@ -47,7 +47,7 @@ def _aim_at_enemies(fight: Fight, actor: Combatant) -> int:
         enemy, paths.costs[index], paths.floors[index] = fight.combatants[index], UNREACHABLE, UNREACHABLE
         if is_known_enemy(fight, actor, index):
             within = paths.ranges[index] = weapon_of(fight, actor, first_safe_weapon(fight, actor, enemy)).range
-            unfolding = fight.map.bodies[actor.index].size - 1  # A step out of a squeeze can bring it this much nearer.
+            unfolding = extent_of(fight, actor.index)  # A step out of a squeeze can bring it this much nearer.
             paths.floors[index] = max(0, range_to(fight, actor, enemy) - within - unfolding)
             aim_at(fight, actor, index, cell_of(fight, enemy), within, goal == NONE)
             if paths.floors[index] < nearest:

@@ -59,9 +59,9 @@ def away_from(fight: Fight, combatant: Combatant, other: Combatant) -> tuple[int
     """The square where moving straight away from `other` meets the field's edge. East, if they share a square."""
     (x, y), (from_x, from_y), bounds = square_of(fight, combatant), square_of(fight, other), fight.now.bounds
     if uses(fight, Feature.MAP):  # Large bodies are level with each other wherever their blocks overlap.
-        size, other_size = fight.map.bodies[combatant.index].size, fight.map.bodies[other.index].size
-        from_x = x if from_x - size < x < from_x + other_size else from_x
-        from_y = y if from_y - size < y < from_y + other_size else from_y
+        extent, other_extent = fight.map.extents[combatant.index], fight.map.extents[other.index]
+        from_x = x if from_x - extent <= x <= from_x + other_extent else from_x
+        from_y = y if from_y - extent <= y <= from_y + other_extent else from_y
     to_x = bounds.west if x < from_x else bounds.east if x > from_x or y == from_y else x
     to_y = bounds.south if y < from_y else bounds.north if y > from_y else y
     if uses(fight, Feature.MAP) and fight.map.is_real and x != from_x and y != from_y:

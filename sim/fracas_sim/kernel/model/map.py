@@ -6,6 +6,7 @@ A cell is a square's number, counted row by row.
 from enum import IntEnum
 from typing import Annotated, Final
 
+from fracas_sim import limits
 from fracas_sim.kernel.compiler.structs import Bool, Float64, Int32, PythonObject, UInt8, UInt16, UInt64, record
 from fracas_sim.kernel.model.groups import MAX_GROUPS
 from fracas_sim.kernel.model.segments import DIRECTIONS
@@ -70,7 +71,6 @@ class Footprint:
 @record(fixed=True)
 class Body:
     is_plain: Bool  # It takes one square.
-    size: UInt16
     door: Int32  # The door that it is, or NONE.
     first_footprint: Int32  # If it is large, its size has one for each cell.
     door_metres: Int32  # How far it could walk for the cost of opening a door.
@@ -97,7 +97,8 @@ class Map:
     door_cost: Int32  # In AP or actions.
     hide: Check  # To hide without cover.
     offsets: Annotated[list[Int32], DIRECTIONS]  # From a cell to each neighbour.
-    irregular: Annotated[list[Int32], MAX_GROUPS]  # A bit for each combatant that is not plain.
+    extents: Annotated[list[Int32], limits.COMBATANTS]  # How far each combatant's block goes beyond its `at`.
+    door_bits: Annotated[list[Int32], MAX_GROUPS]  # A bit for each combatant that is a door.
     cells: list[Cell]  # With one more at the end.
     centres: list[Point]
     door_steps: list[DoorStep]

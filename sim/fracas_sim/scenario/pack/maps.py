@@ -128,11 +128,11 @@ def _pack_bodies(fight: Fight, arena: Arena) -> None:
     resize(packed, bodies=len(arena.sizes))
     for who, (size, (x, y)) in enumerate(zip(arena.sizes, arena.squares, strict=True)):
         body, stats = packed.bodies[who], fight.stat_blocks[who]
-        body.size, body.door = size, arena.door_objects.index(who) if who in arena.door_objects else NONE
+        packed.extents[who], body.door = size - 1, arena.door_objects.index(who) if who in arena.door_objects else NONE
         body.is_plain, body.first_footprint = (
             size == 1 and body.door == NONE,
             cells * sizes.index(size) if size > 1 else 0,
         )
         body.door_metres = min(MAX_OBSTACLE_METRES, max(1, packed.door_cost * stats.stride))
-        packed.irregular[who // WIDTH] |= (not body.is_plain) << who % WIDTH
+        packed.door_bits[who // WIDTH] |= (body.door != NONE) << who % WIDTH
         stats.placed, stats.x, stats.y = x is not None, x or 0, y

@@ -21,6 +21,7 @@ from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, where
+from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.geometry.squares import metres_to_reach_each, visible_enemies
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind, ActionTarget
 from fracas_sim.kernel.model.enums import Feature
@@ -108,7 +109,7 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
         target = fight.combatants[WIDTH * targets.index + lane]
         action = act(kind, target.index, slot)
         if is_allowed(fight, actor, action):
-            action = _walk_into_reach(fight, actor, action, reach) if at(gap, lane) > 0 else action
+            action = action if in_range(fight, actor, target, reach) else _walk_into_reach(fight, actor, action, reach)
             if action.kind != NO_ACTION:
                 ai.best_gain = at(gains, lane)
                 store_action(ai.action, action)
@@ -125,6 +126,6 @@ def _walk_into_reach(fight: Fight, actor: Combatant, action: Action, reach: int)
         walk = cost_of_metres(fight, actor, route.cost) + cost_of(fight, actor, action)
         fits = route.arrives & (route.last == route.last_open) & (walk <= actor.ap_left)
         step = move_along_route(fight, actor, metres_left(fight, actor))
-        return step if fits and step.metres > 0 else no_action()
+        return step if fits and step.metres > 0 and not fight.intent.stands_still else no_action()
     step = approach(fight, actor, target, reach)
     return reroute(fight, actor, step, reach) if uses(fight, Feature.GROUND) else step

@@ -11,6 +11,7 @@ from fracas_sim.kernel.ai.tactical.squares import Candidates, squares_to_try
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
+from fracas_sim.kernel.geometry.maps.bodies import is_plain
 from fracas_sim.kernel.geometry.maps.separation import Separation
 from fracas_sim.kernel.geometry.squares import are_in_cover, open_range, separation_at, square_at
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
@@ -46,7 +47,7 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
     squares, metres = candidates.squares, candidates.metres
     points = actor.ap_left - points_to_walk(fight, metres, actor.free_metres, actor.stride) - candidates.door_points
     separation = separation_at(fight, squares, actor, target.index)
-    to_target, to_nearest = _ranges_to_target(fight, candidates, separation, weapon), separation.walk
+    to_target, to_nearest = _ranges_to_target(fight, actor, candidates, separation, weapon), separation.walk
     if not uses(fight, Feature.MAP) or nearest.index != target.index:
         to_nearest = separation_at(fight, squares, actor, nearest.index).walk
     attacks, falls_back = broadcast(0), mask_of(0)
@@ -87,12 +88,16 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
 
 
 @inline
-def _ranges_to_target(fight: Fight, candidates: Candidates, separation: Separation, weapon: Weapon) -> Vector:
+def _ranges_to_target(
+    fight: Fight, actor: Combatant, candidates: Candidates, separation: Separation, weapon: Weapon
+) -> Vector:
     """From each square, as on open ground. On a map its route says how far it has to go, unless it has a shot."""
     if not uses(fight, Feature.MAP):
         return separation.range
     ranges = open_range(fight, separation, weapon.range)
     is_direct = (separation.to_sight == 0) & ((ranges <= weapon.range) | (not weapon.melee))
+    if not (is_plain(fight, actor.index) & is_plain(fight, fight.intent.target)):  # Only the route is sure of a shot.
+        ranges = where(candidates.remaining > 0, maximum(ranges, weapon.range + 1), ranges)
     return minimum(where(is_direct, ranges, FAR), candidates.remaining + weapon.range)
 
 

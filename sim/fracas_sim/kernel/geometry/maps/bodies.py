@@ -1,8 +1,8 @@
 """The squares that combatants take, who may enter them, and the range between two bodies (M5)."""
 
-from fracas_sim.kernel.compiler.intrinsics import i64, u64, unlikely
+from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.maps.cells import cell_of, cell_range
+from fracas_sim.kernel.geometry.maps.cells import cell_of, cell_range, square_of_cell
 from fracas_sim.kernel.geometry.maps.sight import sees
 from fracas_sim.kernel.model.pathfinding import UNREACHABLE
 from fracas_sim.kernel.model.setup import NONE
@@ -21,27 +21,22 @@ def is_door(fight: Fight, who: int) -> bool:
 
 
 @inline
-def part_count(fight: Fight, who: int) -> int:
-    if is_plain(fight, who):
+def parts_of(fight: Fight, who: int, cell: int) -> int:
+    """A bit for each square that it would take with its `at` in that cell, to pass to `first_part`."""
+    if is_plain(fight, who) or is_door(fight, who):
         return 1
-    body = fight.map.bodies[who]
-    return body.size * body.size if body.door == NONE else fight.map.doors[body.door].cell_count
+    return i64(fight.map.footprints[fight.map.bodies[who].first_footprint + cell].taken)
 
 
 @inline
-def part_of(fight: Fight, who: int, cell: int, number: int) -> int:
-    """One of the cells that it has with its `at` in `cell`, or NONE. A door has those from which it can be opened."""
-    return cell if is_plain(fight, who) else _other_part_of(fight, who, cell, number)
+def first_part(fight: Fight, cell: int, parts: int) -> int:
+    return cell + (lowest_bit(parts) >> 3) * fight.map.width + (lowest_bit(parts) & 7)
 
 
-@noinline
-def _other_part_of(fight: Fight, who: int, cell: int, number: int) -> int:
-    layout, body = fight.map, fight.map.bodies[who]
-    if body.door != NONE:
-        return layout.door_cells[layout.doors[body.door].first_cell + number]
-    across, down = number % body.size, number // body.size
-    is_taken = i64(layout.footprints[body.first_footprint + cell].taken >> u64(8 * down + across)) & 1 != 0
-    return cell + down * layout.width + across if is_taken else NONE
+@inline
+def extent_of(fight: Fight, who: int) -> int:
+    """How far its block goes beyond its `at`."""
+    return 0 if who == NONE else fight.map.extents[who]
 
 
 @inline
@@ -56,6 +51,8 @@ def range_between(fight: Fight, who: int, cell: int, other: int, other_cell: int
     With a `max_range` of NONE it is the plain range, whatever is in the way.
     """
     if unlikely(not (is_plain(fight, who) & is_plain(fight, other))):
+        if is_door(fight, who) | is_door(fight, other):
+            return _range_to_door(fight, who, cell, other, other_cell, max_range)
         return _range_between_parts(fight, who, cell, other, other_cell, max_range)
     metres = cell_range(fight, cell, other_cell)
     return metres if max_range == NONE or (metres <= max_range and sees(fight, other_cell, cell)) else UNREACHABLE
@@ -63,16 +60,31 @@ def range_between(fight: Fight, who: int, cell: int, other: int, other_cell: int
 
 @noinline
 def _range_between_parts(fight: Fight, who: int, cell: int, other: int, other_cell: int, max_range: int) -> int:
-    best, to_door = UNREACHABLE, i64(is_door(fight, who) != is_door(fight, other))
-    if who == other and cell == other_cell:
-        return 0
-    for second in range(part_count(fight, other)):
-        far = part_of(fight, other, other_cell, second)
-        for first in range(0 if far == NONE else part_count(fight, who)):
-            near = part_of(fight, who, cell, first)
-            metres = UNREACHABLE if near == NONE else cell_range(fight, near, far) + to_door
+    (x, y), (to_x, to_y), best = square_of_cell(fight, cell), square_of_cell(fight, other_cell), UNREACHABLE
+    least = max(0, max(to_x - x, to_y - y) - extent_of(fight, who), max(x - to_x, y - to_y) - extent_of(fight, other))
+    far_parts = parts_of(fight, other, other_cell) * (max_range == NONE or least <= max_range)
+    while far_parts and best > least:
+        far, near_parts = first_part(fight, other_cell, far_parts), parts_of(fight, who, cell)
+        far_parts &= far_parts - 1
+        while near_parts and best > least:
+            near, near_parts = first_part(fight, cell, near_parts), near_parts & near_parts - 1
+            metres = cell_range(fight, near, far)
             if metres < best and (max_range == NONE or (metres <= max_range and sees(fight, far, near))):
                 best = metres
+    return best
+
+
+@noinline
+def _range_to_door(fight: Fight, who: int, cell: int, other: int, other_cell: int, max_range: int) -> int:
+    """1 m more than to the nearest square from which it can be opened (M4). Either may be the door, or both."""
+    if who == other:
+        return 0
+    if not is_door(fight, other):
+        who, cell, other = other, other_cell, who
+    door, best = fight.map.doors[fight.map.bodies[other].door], UNREACHABLE
+    for number in range(door.first_cell, door.first_cell + door.cell_count * (max_range != 0)):
+        within = NONE if max_range == NONE else max_range - 1
+        best = min(best, 1 + _range_between_parts(fight, who, cell, NONE, fight.map.door_cells[number], within))
     return best
 
 
@@ -90,11 +102,12 @@ def list_occupants(fight: Fight, without: int) -> None:
         paths.occupants[paths.occupied[number]] = 0
     for who in range(fight.setup.count if fight.map.blocking else 0):
         combatant = fight.combatants[who]
-        takes_room = combatant.health > 0 and who != without and not is_door(fight, who)
-        for number in range(part_count(fight, who) if takes_room else 0):
-            cell = part_of(fight, who, cell_of(fight, combatant), number)
-            if cell != NONE and paths.occupants[cell] == 0:
-                paths.occupants[cell], paths.occupied[count], count = who + 1, cell, count + 1
+        cell = cell_of(fight, combatant)
+        parts = parts_of(fight, who, cell) * (combatant.health > 0 and who != without and not is_door(fight, who))
+        while parts:
+            part, parts = first_part(fight, cell, parts), parts & parts - 1
+            if paths.occupants[part] == 0:
+                paths.occupants[part], paths.occupied[count], count = who + 1, part, count + 1
     paths.occupied_count, paths.occupants_version = count, paths.version
 
 
@@ -114,9 +127,9 @@ def is_free(fight: Fight, mover: Combatant, cell: int) -> bool:
 
 @noinline
 def _has_room(fight: Fight, mover: Combatant, cell: int, passes_allies: bool) -> bool:
-    for number in range(part_count(fight, mover.index)):
-        part = part_of(fight, mover.index, cell, number)
-        who = NONE if part == NONE else fight.paths.occupants[part] - 1
+    parts = parts_of(fight, mover.index, cell)
+    while parts:
+        who, parts = fight.paths.occupants[first_part(fight, cell, parts)] - 1, parts & parts - 1
         if who != NONE and who != mover.index:
             other = fight.combatants[who]
             if not passes_allies or other.side != mover.side or other.is_object:

@@ -3,7 +3,7 @@
 from fracas_sim.kernel.accessors import is_fighting
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import ground_at, is_inside, is_on_border
-from fracas_sim.kernel.geometry.maps.bodies import is_free, part_count, part_of, range_between
+from fracas_sim.kernel.geometry.maps.bodies import first_part, is_free, parts_of, range_between
 from fracas_sim.kernel.geometry.maps.cells import cell_of, door_steps_of, is_shut, square_of_cell
 from fracas_sim.kernel.geometry.maps.distances import near_walk, pin_table, walk_between
 from fracas_sim.kernel.geometry.maps.routes import trace_route
@@ -37,9 +37,10 @@ def is_place(fight: Fight, mover: Combatant, cell: int, place: int, which: int) 
         return is_out_of_sight(fight, mover, cell)
     if place == Place.DOORWAY:
         return _is_doorway(fight, cell, cell_of(fight, fight.combatants[which]))
-    for number in range(part_count(fight, mover.index)):
-        part = part_of(fight, mover.index, cell, number)
-        if part != NONE and (_is_edge(fight, part) if place == Place.EDGE else _has_door(fight, part, place, which)):
+    parts = parts_of(fight, mover.index, cell)
+    while parts:
+        part, parts = first_part(fight, cell, parts), parts & parts - 1
+        if _is_edge(fight, part) if place == Place.EDGE else _has_door(fight, part, place, which):
             return True
     return False
 

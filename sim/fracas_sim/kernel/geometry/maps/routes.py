@@ -1,7 +1,7 @@
 """Routes to a combatant or a square. There is one route at a time, in `fight.paths.route`."""
 
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.maps.bodies import is_door, is_free, is_plain, part_count, part_of, range_between
+from fracas_sim.kernel.geometry.maps.bodies import first_part, is_door, is_free, is_plain, parts_of, range_between
 from fracas_sim.kernel.geometry.maps.cells import (
     cell_of,
     cell_range,
@@ -77,10 +77,10 @@ def cost_of_sight(fight: Fight, mover: Combatant, cell: int, target: int, goal: 
 def _cost_of_doors_to_see(
     fight: Fight, mover: Combatant, cell: int, target: int, goal: int, within: int
 ) -> tuple[int, int]:
-    best, first = UNREACHABLE, NONE
-    for number in range(part_count(fight, target)):
-        part, cost, opened = part_of(fight, target, goal, number), 0, NONE
-        count = doors_between(fight, part, cell) if part != NONE and cell_range(fight, cell, part) <= within else NONE
+    best, first, parts = UNREACHABLE, NONE, parts_of(fight, target, goal)
+    while parts:
+        part, parts, cost, opened = first_part(fight, goal, parts), parts & parts - 1, 0, NONE
+        count = doors_between(fight, part, cell) if cell_range(fight, cell, part) <= within else NONE
         for met in range(count):
             door = fight.paths.doors_met[met]
             if is_shut(fight, door):

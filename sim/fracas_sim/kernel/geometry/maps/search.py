@@ -8,7 +8,7 @@ from typing import Final
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.maps.bodies import is_door, is_plain, update_occupants
+from fracas_sim.kernel.geometry.maps.bodies import extent_of, is_door, is_plain, update_occupants
 from fracas_sim.kernel.geometry.maps.cells import (
     cell_of,
     cell_range,
@@ -54,8 +54,8 @@ def start_search(fight: Fight, search: PathSearch, mover: int, cell: int, doors:
 def aim_at(fight: Fight, mover: Combatant, target: int, goal: int, within: int, is_first: bool) -> None:
     """Add to the next search's aim every square from which the mover could have that target `within` range."""
     search, (x, y) = fight.paths.search, square_of_cell(fight, goal)
-    before = within + fight.map.bodies[mover.index].size - 1 + limits.MAP_METRES * is_door(fight, target)
-    after = before if is_door(fight, target) else within + (0 if target == NONE else fight.map.bodies[target].size - 1)
+    within += limits.MAP_METRES * is_door(fight, target)
+    before, after = within + extent_of(fight, mover.index), within + extent_of(fight, target)
     aim, search.uses_tables = search.aim, False
     if is_first:
         aim.west, aim.south, aim.east, aim.north = x, y, x, y

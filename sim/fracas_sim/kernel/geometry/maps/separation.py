@@ -18,14 +18,15 @@ from fracas_sim.kernel.compiler.vectors import (
     load_integers,
     mask_of,
     maximum,
+    minimum,
     where,
 )
 from fracas_sim.kernel.geometry.grid import square_of
-from fracas_sim.kernel.geometry.maps.bodies import is_plain, range_between
-from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, cell_range
-from fracas_sim.kernel.geometry.maps.distances import far_table, far_walk, near_walk, pin_table, walk_to_sight
-from fracas_sim.kernel.geometry.maps.sight import sees_by_entry, update_views
-from fracas_sim.kernel.geometry.maps.tables import entry_of, tables_of
+from fracas_sim.kernel.geometry.maps.bodies import extent_of, is_door, range_between
+from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of
+from fracas_sim.kernel.geometry.maps.distances import far_table, near_walk, pin_table, walk_to_sight
+from fracas_sim.kernel.geometry.maps.sight import sees, update_views
+from fracas_sim.kernel.geometry.maps.tables import tables_of
 from fracas_sim.kernel.model.pathfinding import (
     FAR_METRES,
     NEAR_ENTRIES,
@@ -43,7 +44,10 @@ LAST_LEG_METRES: Final = 6  # A guess at how much of a long walk is in sight of 
 
 
 class Separation(NamedTuple):
-    """From a combatant to each of some squares. On open ground, the walk is the range and everything is in sight."""
+    """From a combatant to each of some squares. On open ground, the walk is the range and everything is in sight.
+
+    On a map it is exact for bodies of one square. For large ones, it goes by the line between their `at` squares.
+    """
 
     range: Vector
     walk: Vector  # The metres to get there.
@@ -78,73 +82,61 @@ def survey_of(fight: Fight, who: int, group_number: int) -> Survey:
 def _fill_survey(fight: Fight, survey: Survey, who: int, first: int) -> None:
     x = load_integers(pointer_address(fight.positions.x) + 4 * first)
     y, used = load_integers(pointer_address(fight.positions.y) + 4 * first), lane_numbers() < fight.setup.count - first
-    separation = _measure(fight, who, x, y, used, NONE, first, fight.map.irregular[first // WIDTH])
-    survey.range, survey.walk = where(used, separation.range, FAR_METRES), where(used, separation.walk, FAR_METRES)
-    survey.to_sight, survey.detour = where(used, separation.to_sight, FAR_METRES), broadcast(0)
+    extents = load_integers(pointer_address(fight.map.extents) + 4 * first)
+    ranges, walk, to_sight = _measure(fight, who, x, y, extents, used, True)
+    doors = bits_of(used) if is_door(fight, who) else fight.map.door_bits[first // WIDTH]
+    while doors:  # A door can be got at from both its sides.
+        lane, other, doors = mask_of(doors & -doors), first + lowest_bit(doors), doors & doors - 1
+        cell, other_cell = cell_of(fight, fight.combatants[who]), cell_of(fight, fight.combatants[other])
+        seen = range_between(fight, who, cell, other, other_cell, fight.map.longest_range)
+        ranges, to_sight = where(lane & (seen < UNREACHABLE), seen, ranges), where(lane, seen == UNREACHABLE, to_sight)
+    survey.range, survey.walk = where(used, ranges, FAR_METRES), where(used, walk, FAR_METRES)
+    survey.to_sight, survey.detour = where(used, to_sight, FAR_METRES), broadcast(0)
     survey.version = fight.paths.version
 
 
 @noinline
 def separation_from_squares(fight: Fight, who: int, x: Vector, y: Vector, mover: int) -> Separation:
     """To the mover, if it stood on each square. Walks that are not near count as just beyond."""
-    return _measure(fight, who, x, y, mask_of(-1), mover, 0, 0 if is_plain(fight, mover) else -1)
+    return _measure(fight, who, x, y, broadcast(extent_of(fight, mover)), mask_of(-1), False)
 
 
 @inline
-def _measure(
-    fight: Fight, who: int, x: Vector, y: Vector, used: Mask, mover: int, first: int, irregular: int
-) -> Separation:
-    """Read all the lanes from the table at once, and then see to those that it does not settle, one by one.
-
-    On them is the mover, or if that is NONE, each combatant from `first` on. `irregular` has a bit for any not plain.
-    """
+def _measure(fight: Fight, who: int, x: Vector, y: Vector, extents: Vector, used: Mask, goes_far: bool) -> Separation:
+    """Read all the lanes from the table at once. Beyond the range of anything in the fight, sight does not matter."""
     source, (from_x, from_y) = cell_of(fight, fight.combatants[who]), square_of(fight, fight.combatants[who])
-    tables, table = tables_of(fight), pin_table(fight, source)
-    ranges = maximum(absolute(x - from_x), absolute(y - from_y))
-    indices = (y - (from_y - NEAR_METRES)) * NEAR_WIDTH + (x - (from_x - NEAR_METRES))
-    address, indices = pointer_address(tables.near[table]), where(ranges <= NEAR_METRES, indices, NEAR_ENTRIES - 1)
+    tables, table, across, down = tables_of(fight), pin_table(fight, source), x - from_x, y - from_y
+    between_ats = maximum(absolute(across), absolute(down))
+    ranges = maximum(maximum(across, down) - extent_of(fight, who), maximum(-minimum(across, down) - extents, 0))
+    indices = where(
+        between_ats <= NEAR_METRES, (down + NEAR_METRES) * NEAR_WIDTH + across + NEAR_METRES, NEAR_ENTRIES - 1
+    )
+    address = pointer_address(tables.near[table])
     walk, to_sight = gather_field(address, indices, 0, 0xFF) - 1, gather_field(address, indices, 8, 0xFF) - 1
+    codes, is_near = gather_field(address, indices, 16, 0xFFFF), walk >= 0
     update_views(fight)
-    view = gather_field(pointer_address(tables.views), gather_field(address, indices, 16, 0xFFFF), 0, 0xFF)
-    is_near = walk >= 0
-    is_known = is_near & ((view == View.OPEN.value) | ((view == View.BARRED.value) & (to_sight >= 0)))
-    to_sight = where(view == View.OPEN.value, 0, maximum(to_sight, 1))
+    view = gather_field(pointer_address(tables.views), codes, 0, 0xFF)
+    is_known = (view == View.OPEN.value) | ((view == View.BARRED.value) & ((to_sight >= 0) | ~is_near))
     if unlikely(bits_of(used & ~is_near) != 0):
-        far = maximum(ranges, NEAR_METRES + 1)
-        if mover == NONE:
+        far = maximum(between_ats, NEAR_METRES + 1)
+        if goes_far:
             cells = where(used, (y - fight.map.top) * fight.map.width + (x - fight.map.left), 0)
             far = maximum(far, gather_field(pointer_address(tables.far[far_table(fight, table)].walks), cells, 0, -1))
-        is_known |= ~is_near & ((ranges > fight.map.longest_range) | (view == View.BARRED.value))
-        to_sight = where(is_near, to_sight, where(far < UNREACHABLE, far - LAST_LEG_METRES, maximum(ranges, 1)))
+        is_too_far = ~is_near & (ranges > fight.map.longest_range)
+        view, is_known = where(is_too_far, View.BARRED.value, view), is_known | is_too_far
+        to_sight = where(is_near, to_sight, where(far < UNREACHABLE, far - LAST_LEG_METRES, ranges))
         walk = where(is_near, walk, where(far < UNREACHABLE, far, FAR_METRES))
-    irregular = irregular if is_plain(fight, who) else -1
-    lanes = bits_of(used & (~is_known | mask_of(irregular)))
-    while lanes:
-        lane, cell = lowest_bit(lanes), cell_at(fight, int(at(x, lowest_bit(lanes))), int(at(y, lowest_bit(lanes))))
-        same = used & (x == at(x, lane)) & (y == at(y, lane)) if mover != NONE else mask_of(1 << lane)
-        if unlikely((irregular | bits_of(~is_near)) >> lane & 1 != 0):
-            other = first + lane if mover == NONE else mover
-            metres, steps, until = _measure_in_full(fight, table, who, source, other, cell, mover == NONE)
-            ranges, walk = where(same, metres, ranges), where(same, steps, walk)
-        elif sees_by_entry(fight, entry_of(fight, table, source, cell), source, cell):
-            until = 0
-        else:
-            until = max(1, walk_to_sight(fight, table, source, cell))
-        to_sight, lanes = where(same, until, to_sight), lanes & ~bits_of(same)
-    return Separation(ranges, walk, to_sight)
+    to_sight, lanes = where(view == View.OPEN.value, 0, maximum(to_sight, 1)), bits_of(used & ~is_known)
+    while unlikely(lanes != 0):  # The table has yet to learn these.
+        lane, lanes = lowest_bit(lanes), lanes & lanes - 1
+        until = _learn_sight(fight, table, source, cell_at(fight, int(at(x, lane)), int(at(y, lane))))
+        to_sight = where(mask_of((until != NONE) << lane), until, to_sight)
+    return Separation(ranges, maximum(walk - (between_ats - ranges), ranges), to_sight)
 
 
 @noinline
-def _measure_in_full(
-    fight: Fight, table: int, who: int, source: int, other: int, cell: int, is_far: bool
-) -> tuple[int, int, int]:
-    """For large bodies, doors and long walks. Beyond the range of anything in the fight, sight does not matter."""
-    walk, metres = near_walk(fight, table, source, cell), range_between(fight, other, cell, who, source, NONE)
-    if walk != NONE:
-        to_sight = walk_to_sight(fight, table, source, cell)
-    else:
-        walk = far_walk(fight, table, source, cell) if is_far else max(NEAR_METRES + 1, metres)
-        walk, to_sight = (FAR_METRES, metres) if walk >= UNREACHABLE else (walk, walk - LAST_LEG_METRES)
-    walk = max(metres, walk - (cell_range(fight, source, cell) - metres))
-    seen = range_between(fight, other, cell, who, source, fight.map.longest_range)
-    return (metres, walk, max(1, min(to_sight, walk))) if seen == UNREACHABLE else (seen, max(seen, walk), 0)
+def _learn_sight(fight: Fight, table: int, source: int, cell: int) -> int:
+    """Its `to_sight`, or NONE if it is out of sight and not near."""
+    if sees(fight, source, cell):
+        return 0
+    return NONE if near_walk(fight, table, source, cell) == NONE else max(1, walk_to_sight(fight, table, source, cell))
