@@ -4,6 +4,7 @@ from typing import Final
 
 from fracas_sim.kernel.accessors import extra_of, group_count, is_fighting, weights_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of, threat_of
+from fracas_sim.kernel.ai.tactical.exposure import is_under_attack
 from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import broadcast, highest, minimum, total, where
@@ -20,7 +21,7 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.terrain.movement import metres_left
 
 QUEUE_METRES: Final = 3  # An ally this near may be waiting for its place.
-NEAR_METRES: Final = 30  # Those farther off are not yet part of the fight for a doorway.
+FIGHTING_METRES: Final = 30  # Those farther off are not yet part of the fight for a doorway.
 
 
 @inline
@@ -34,10 +35,17 @@ def may_hold_doorway(fight: Fight, actor: Combatant) -> bool:
 
 @noinline
 def doorway_value(fight: Fight, actor: Combatant, width: int) -> float:
-    """The melee attacks that it keeps the enemy from making, less those that its own side would lose."""
+    """The melee attacks that it keeps the enemy from making, less those that its own side would lose.
+
+    Once its side is under attack, only enemies that could strike next turn count, or it would stand there to be shot.
+    """
     ours = theirs = our_threat = their_threat = broadcast(0)
     for number in range(group_count(fight)):
-        group, is_near = fight.groups[number], survey_of(fight, actor.index, number).walk <= NEAR_METRES
+        group = fight.groups[number]
+        must_be_close = is_under_attack(fight, actor) & (group.side != actor.side)
+        is_near = survey_of(fight, actor.index, number).walk <= where(
+            must_be_close, group.reply.limit + QUEUE_METRES, FIGHTING_METRES
+        )
         melee, is_ours = where(is_near & (group.best_range <= MAX_REACH), group.fighting, 0), group.side == actor.side
         ours, our_threat = ours + where(is_ours, melee, 0), our_threat + where(is_ours, melee * group.threat, 0)
         theirs, their_threat = theirs + where(is_ours, 0, melee), their_threat + where(is_ours, 0, melee * group.threat)
