@@ -68,10 +68,13 @@ def test_each_action_is_in_the_manual(kind):
 
 
 def test_random_takes_every_action_that_does_not_leave_the_fight():
-    # Random scenarios seldom put anyone beside a task, so one fight starts there.
+    # Random scenarios seldom put anyone beside a task, so one fight starts there, and another beside a door.
     task = {"at": [0, 0], "successes": 99, "test": {"attribute": "vigor"}}
     beside_task = with_side(fight(armed(0), tactics="random", round_limit=20), objectives=[task])
     taken = {Acted.Kind.Name(acted.kind) for acted in events(beside_task, "acted")}
+    door = {"width": 2, "height": 1, "doors": [{"line": [1, 0, 1, 1]}]}
+    beside_door = fight(armed(0), tactics="random", round_limit=20, map=door)
+    taken |= {Acted.Kind.Name(acted.kind) for acted in events(beside_door, "acted")}
     for seed in range(300):
         text = re.sub('"style": "(simple|tactical)"', '"style": "random"', json.dumps(legal_scenario(seed)))
         if '"script"' not in text:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import json
 import operator
 
 import pytest
@@ -14,6 +15,8 @@ from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Feature, Status, Style
 from support.helpers import AMBUSH, DUMMY, armed, fight
+from support.indoor_fights import CELLAR
+from support.legal_maps import legal_map_scenario
 from support.records import packed, tally_of
 
 
@@ -31,9 +34,10 @@ def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypa
     assert len(tallies) == 1
 
 
-def test_the_benchmark_fight_has_no_features_and_everything_has_the_rest():
+def test_the_benchmark_fight_has_no_features_and_everything_and_a_map_have_the_rest():
     assert loader.build_for(packed(AMBUSH)).features == 0
     features = functools.reduce(operator.or_, (packed(everything(rules)).setup.features for rules in RULESETS))
+    features |= packed(CELLAR).setup.features
     assert features | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
 
 
@@ -45,6 +49,17 @@ def test_one_action_at_a_time_ends_as_all_at_once(rules):
     while loader.play(stepped) == Status.PAUSED:
         stepped.now.budget, pauses = 1, pauses + 1
     assert pauses > 1000
+    assert tally_of(stepped) == tally_of(whole)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_one_action_at_a_time_on_a_map_ends_as_all_at_once(seed):
+    whole, stepped = (packed(json.dumps(legal_map_scenario(seed)), 20) for _ in range(2))
+    assert loader.play(whole) == Status.DONE
+    stepped.now.budget, pauses = 1, 0
+    while loader.play(stepped) == Status.PAUSED:
+        stepped.now.budget, pauses = 1, pauses + 1
+    assert pauses >= 20
     assert tally_of(stepped) == tally_of(whole)
 
 
@@ -71,6 +86,15 @@ def test_results_are_identical_however_the_run_is_cut(scenario, monkeypatch):
     for count, actions in itertools.product((2, 7), (997, 200_000)):
         monkeypatch.setattr(fights_work, "cached_actions_per_slice", lambda *_, actions=actions: actions)
         assert fracas_sim.estimate(scenario, fights=3_001, threads=count) == alone
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_results_on_a_map_are_identical_however_the_run_is_cut(seed, monkeypatch):
+    scenario = json.dumps(legal_map_scenario(seed))
+    alone = fracas_sim.estimate(scenario, fights=301, threads=1)
+    monkeypatch.setattr(fights_work, "cached_actions_per_slice", lambda *_: 997)
+    for count in 2, 7:
+        assert fracas_sim.estimate(scenario, fights=301, threads=count) == alone
 
 
 def test_neighbouring_seeds_share_no_fights():

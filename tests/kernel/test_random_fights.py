@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import random
+from collections import Counter
 
 import pytest
 
@@ -12,23 +13,26 @@ from fracas.v1.estimate_pb2 import Mean
 from fracas.v1.replay_pb2 import Event
 from referee.defaults import enum_word
 from referee.fight import check_replay
+from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
 
 SCENARIOS = int(os.environ.get("FRACAS_SCENARIOS", "300"))
+MAP_SCENARIOS = SCENARIOS // 3
 FIGHTS = 2
+ONLY_ON_MAPS = {"acted open", "acted close", "checked lock", "door_changed", "door_changed open", "door_changed closed"}
 
 
 @contextlib.contextmanager
-def note_seed_on_failure(seed):
+def note_seed_on_failure(generate, seed):
     try:
         yield
     except Exception as error:
-        error.add_note(f"This is legal_scenario({seed}), played with seed={seed}.")
+        error.add_note(f"This is {generate.__name__}({seed}), played with seed={seed}.")
         raise
 
 
-def load(seed):
-    return fracas_sim.load_scenario(json.dumps(legal_scenario(seed)))
+def load(generate, seed):
+    return fracas_sim.load_scenario(json.dumps(generate(seed)))
 
 
 def run_referee(scenario, seed, fight=0, note_turn=None):
@@ -90,28 +94,50 @@ def all_event_types():
         for field in kind.message_type.fields:
             for number in field.enum_type.values_by_number if field.enum_type else ():
                 choice = enum_word(type(getattr(Event(), kind.name))(**{field.name: number}), field.name)
-                if choice not in ("", "never", "judged"):
+                if choice not in ("", "never", "judged", "locked"):
                     yield f"{kind.name} {choice}"
 
 
-def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_event_type():
+def check_fights(generate, seed):
     """This also shows that a fight is the same alone as inside a run."""
-    unseen = set(all_event_types())
+    with note_seed_on_failure(generate, seed):
+        scenario = load(generate, seed)
+        states = [run_referee(scenario, seed, fight) for fight in range(FIGHTS)]
+        check_estimate(fracas_sim.estimate(scenario, seed=seed, fights=FIGHTS, threads=1), states)
+    return states
+
+
+def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_event_type():
+    unseen = set(all_event_types()) - ONLY_ON_MAPS
     for seed in range(3 * SCENARIOS):  # A fumble is rare, so it may take more than the usual number to see one.
         if seed >= SCENARIOS and not unseen:
             break
-        with note_seed_on_failure(seed):
-            scenario = load(seed)
-            states = [run_referee(scenario, seed, fight) for fight in range(FIGHTS)]
-            check_estimate(fracas_sim.estimate(scenario, seed=seed, fights=FIGHTS, threads=1), states)
-            unseen.difference_update(*(event_types(event) for state in states for event in state.events))
+        states = check_fights(legal_scenario, seed)
+        unseen.difference_update(*(event_types(event) for state in states for event in state.events))
     assert not unseen
 
 
-def test_an_exported_turn_round_trips_is_a_fixed_point_and_states_the_same_fight():
-    for seed in range(SCENARIOS // 4):
-        with note_seed_on_failure(seed):
-            scenario = load(seed)
+def test_replays_on_maps_obey_the_rules_add_up_to_the_estimate_and_show_every_case():
+    cases = {"squeezes", "passes an ally", "forced move cut short", "gets up elsewhere", "simple moves", "simple opens"}
+    unseen = ONLY_ON_MAPS | cases | {"hid", "revealed", "acted flee", "acted work", "checked blast", "checked climb"}
+    for seed in range(5 * MAP_SCENARIOS):
+        if seed >= MAP_SCENARIOS and not unseen:
+            break
+        states = check_fights(legal_map_scenario, seed)
+        unseen.difference_update(*(event_types(event) for state in states for event in state.events))
+        unseen.difference_update(sum((state.seen for state in states), Counter()))
+    assert not unseen
+
+
+@pytest.mark.parametrize(
+    ("generate", "count"),
+    [(legal_scenario, SCENARIOS // 4), (legal_map_scenario, MAP_SCENARIOS // 3)],
+    ids=["open", "maps"],
+)
+def test_an_exported_turn_round_trips_is_a_fixed_point_and_states_the_same_fight(generate, count):
+    for seed in range(count):
+        with note_seed_on_failure(generate, seed):
+            scenario = load(generate, seed)
             *_, last = fracas_sim.replay(scenario, seed=seed)
             if last.turn == 0:  # The first mutations ended it.
                 continue

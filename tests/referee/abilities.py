@@ -4,8 +4,8 @@ from referee.conditions import draw_first_mutation, inflict
 from referee.damage import can_be_healed, heal, heal_by_luck, hit
 from referee.defaults import UNLIMITED, chips, enum_word, expand_condition, field_or
 from referee.dice import expect_amount, passes
-from referee.movement import reveal, shove
-from referee.state import distance
+from referee.hiding import reveal
+from referee.movement import shove
 
 _EFFECTS = {"damage", "heal", "push", "pull", "grant_ap", "condition"}
 
@@ -30,7 +30,7 @@ def _can_affect(who, spec, other):
 
 
 def _affected_combatants(fight, who, spec, centre):
-    near = [other for other in fight.combatants if distance(other.at, centre.at) <= spec.radius]
+    near = [other for other in fight.combatants if fight.field.reaches(centre, other, spec.radius)]
     return [other for other in (near if spec.HasField("radius") else [centre]) if _can_affect(who, spec, other)]
 
 
@@ -42,7 +42,7 @@ def _is_centred(spec):
     return spec.HasField("radius") and not spec.HasField("range")
 
 
-def _can_aim(who, ability, target):
+def _can_aim(fight, who, ability, target):
     spec = ability.spec
     if _is_centred(spec):
         return target is who
@@ -50,7 +50,7 @@ def _can_aim(who, ability, target):
     if at_enemy and (target.hidden or (who.holder and spec.HasField("range") and not ability.when)):
         return False
     is_right_side = (target.side != who.side and not target.down) if at_enemy else target.side == who.side
-    return is_right_side and distance(who.at, target.at) <= field_or(spec, "range", UNLIMITED if ability.when else 1)
+    return is_right_side and fight.field.reaches(who, target, field_or(spec, "range", UNLIMITED if ability.when else 1))
 
 
 def use_ability(fight, who):
@@ -60,7 +60,7 @@ def use_ability(fight, who):
     assert ability in who.working_abilities()
     assert not ability.when
     assert _is_ready(fight, who, ability)
-    assert _can_aim(who, ability, target)
+    assert _can_aim(fight, who, ability, target)
     assert _affected_combatants(fight, who, ability.spec, target)
     fight.pay(who, event, field_or(ability.spec, "ap", 4), field_or(ability.spec, "actions", 1))
     who.sums.update(abilities_used=1, stims=chips(ability.spec) * (ability.use == "stim"))
@@ -73,8 +73,8 @@ def trigger(fight, who, when, enemy=None):
             continue
         targets = [who]
         if _target_kind(ability.spec, who.rules) == "enemy" and not _is_centred(ability.spec):
-            targets = [enemy] if enemy else sorted(fight.enemies(who), key=lambda other: distance(other.at, who.at))
-        target = next((other for other in targets if _can_aim(who, ability, other)), None)
+            targets = [enemy] if enemy else sorted(fight.enemies(who), key=lambda other: fight.field.range(who, other))
+        target = next((other for other in targets if _can_aim(fight, who, ability, other)), None)
         if target and _affected_combatants(fight, who, ability.spec, target):
             _resolve(fight, who, ability, target)
 

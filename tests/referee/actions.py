@@ -6,13 +6,15 @@ from referee.attacks import Attack, check_aim, check_target
 from referee.damage import heal, heal_by_luck, lose_health
 from referee.defaults import enum_word, field_or
 from referee.dice import expect_amount, passes
-from referee.movement import can_hide, release, reveal, reveal_exposed
-from referee.state import distance, square
+from referee.doors import change_door, door_in_reach
+from referee.hiding import can_hide, is_out_of_sight, reveal, reveal_exposed
+from referee.movement import release
+from referee.squares import square
 
 
 def act(fight, who):
     event = fight.expect("acted", who)
-    action = {function.__name__: function for function in ACTIONS}[enum_word(event, "kind")]
+    action = {function.__name__.removesuffix("_door"): function for function in ACTIONS}[enum_word(event, "kind")]
     action(fight, who, event, fight.combatants[event.target.index])
 
 
@@ -31,7 +33,7 @@ def dodge(fight, who, event, _):
 def assist(fight, who, event, ally):
     assert fight.rules.has_ap
     assert (ally.side, ally.is_standing, ally is who) == (who.side, True, False)
-    assert distance(who.at, ally.at) <= 6
+    assert fight.field.reaches(who, ally, 6)
     assert ally.bonus_ap < fight.rules.bonus_ap_cap
     fight.pay(who, event, 2)
     grant_ap(fight, ally, 1)
@@ -40,7 +42,7 @@ def assist(fight, who, event, ally):
 def _passes_grapple_check(fight, who, event, other, purpose):
     fight.pay(who, event, 4)
     if purpose == "grapple":
-        check_target(who, other, who.reach(who.fists))
+        check_target(fight, who, other, who.reach(who.fists))
         assert not other.object
         reveal(fight, [who])
     return passes(fight, who, purpose, Check(attribute=fight.rules.grapple, against=fight.rules.grapple), other)
@@ -77,7 +79,8 @@ def hide(fight, who, event, _):
     usual, difficulty = fight.rules.difficulty, fight.peek("checked", who).difficulty
     if fight.rules.rolls == "d20":
         usual += max(enemy.scores("eyes")[0] for enemy in fight.enemies(who) if enemy.is_standing)
-    assert difficulty in {field_or(cover, "difficulty", usual) for cover in fight.ground("cover", who.at)}
+    allowed = {field_or(cover, "difficulty", usual) for cover in fight.ground("cover", who.at)}
+    assert difficulty in allowed | ({usual} if is_out_of_sight(fight, who) else set())
     if passes(fight, who, "hide", Check(attribute=fight.rules.hide, difficulty=difficulty)):
         fight.expect("hid", who)
         who.hidden = True
@@ -97,7 +100,7 @@ def work(fight, who, event, _):
     number = [task.name or f"objective {n + 1}" for n, task in enumerate(tasks)].index(event.name)
     task, needed = tasks[number], tasks[number].effort or tasks[number].successes
     assert needed
-    assert distance(who.at, square(task.at)) <= 1
+    assert fight.field.range_to_square(who, square(task.at)) <= 1
     fight.pay(who, event, task.ap or 4)
     if passes(fight, who, "task", task.test):
         done[number] += expect_amount(fight, who, "effort", "1d6") if task.effort else 1
@@ -113,7 +116,7 @@ def work(fight, who, event, _):
 
 def ready(fight, who, event, target):
     weapon = next(w for n, w in enumerate(who.weapons) if event.name == (w.spec.name or f"weapon {n + 1}"))
-    check_aim(who, weapon, target)
+    check_aim(fight, who, weapon, target)
     fight.pay(who, event, weapon.spec.ap or 4)
     weapon.used = True
     if passes(fight, who, "item", weapon.spec.test):
@@ -121,9 +124,26 @@ def ready(fight, who, event, target):
         Attack(fight, who, readied=True).resolve()
 
 
+def open_door(fight, who, event, _):
+    door = door_in_reach(fight, who, event.name)
+    assert door.state != "open"
+    fight.pay(who, event, 3)
+    if door.state == "closed" or passes(fight, who, "lock", door.lock):
+        change_door(fight, who, door, "open")
+        reveal_exposed(fight)
+
+
+def close_door(fight, who, event, _):
+    door = door_in_reach(fight, who, event.name)
+    assert door.state == "open"
+    assert not (door.object and door.object.down)
+    fight.pay(who, event, 3)
+    change_door(fight, who, door, "closed")
+
+
 def flee(fight, who, event, _):
     (west, south), (east, north) = fight.edges
-    assert who.at[0] in (west, east) or who.at[1] in (south, north)
+    assert any(x in (west, east) or y in (south, north) for x, y in fight.field.squares(who))
     assert not who.holder
     _leave(fight, who, event, "fled")
 
@@ -141,4 +161,4 @@ def _leave(fight, who, event, how):
     reveal_exposed(fight)
 
 
-ACTIONS = aim, dodge, assist, grapple, seize, escape, hide, recover, work, ready, flee, surrender
+ACTIONS = aim, dodge, assist, grapple, seize, escape, hide, recover, work, ready, open_door, close_door, flee, surrender

@@ -5,24 +5,23 @@ from referee.abilities import trigger
 from referee.damage import damage_to_down, deadly_critical, heal_by_luck, hit, lose_durability, reduction, spends_luck
 from referee.defaults import UNLIMITED, enum_word, field_or, read_dice
 from referee.dice import check_kept_roll, check_roll, expect_check, passes
-from referee.state import distance
 
 
 def weapon_of(who, item):
     return who.fists if enum_word(item, "kind") == "fists" else who.weapons[item.index]
 
 
-def check_target(who, target, reach):
+def check_target(fight, who, target, reach):
     assert target.side != who.side
     assert not target.down
     assert not target.hidden
-    assert distance(who.at, target.at) <= reach
+    assert fight.field.reaches(who, target, reach), "the target is out of range or out of sight"
 
 
-def check_aim(who, weapon, target):
+def check_aim(fight, who, weapon, target):
     assert who.can_use(weapon)
     assert not (weapon.ranged and who.holder)
-    check_target(who, target, who.reach(weapon))
+    check_target(fight, who, target, who.reach(weapon))
 
 
 class Attack:
@@ -33,7 +32,7 @@ class Attack:
         self.dice = read_dice(self.spec.damage, self.rules, self.rules.exploding_dice)
         self.blast = field_or(self.spec, "blast", None)
         self.covered = self.weapon.ranged and self.blast is None and bool(fight.ground("cover", self.target.at))
-        check_aim(who, self.weapon, self.target)
+        check_aim(fight, who, self.weapon, self.target)
         assert readied == self.spec.HasField("test")
         fight.pay(who, self.event, *((0, 0) if readied else (self.spec.ap or 4, 1)))
 
@@ -78,9 +77,12 @@ class Attack:
 
     def _explode(self):
         """C10."""
-        rolled, centre = max(0, self._own_damage(self.event.damage)), self.target.at
-        for victim in self.fight.combatants:
-            if distance(victim.at, centre) <= self.blast and victim.is_present:
+        rolled = max(0, self._own_damage(self.event.damage))
+        caught = [who for who in self.fight.combatants if self.fight.field.reaches(self.target, who, self.blast)]
+        if self.who.orders.style == "simple":
+            assert not any(who.side == self.who.side and who.is_present for who in caught), "simple spares its side"
+        for victim in caught:
+            if victim.is_present:
                 dives = self.rules.dive and victim.is_standing
                 saved = dives and passes(self.fight, victim, "blast", Check(attribute=self.rules.dive))
                 self._apply_hit(victim, rolled // 2 if saved else rolled)
@@ -161,7 +163,7 @@ class Attack:
         friends = (
             other for other in fight.combatants if other.side == who.side and other.is_standing and other is not who
         )
-        if ally := next((other for other in friends if distance(other.at, self.target.at) <= 1), None):
+        if ally := next((other for other in friends if fight.field.reaches(other, self.target, 1)), None):
             fight.expect("fumbled", who, ally=ally.index)
             self._apply_hit(ally, check_roll(fight.expect("rolled", who, purpose="damage", margin=0).roll, self.dice))
         elif self.weapon.can_break:

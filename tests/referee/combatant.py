@@ -43,6 +43,9 @@ class Combatant:
         self.index, self.label, self.at = start.ref.index, start.ref.label, (start.at.x, start.at.y)
         self.orders = orders_of(scenario.sides[side], member)
         self.object, self.vehicle = Member.TRAIT_OBJECT in member.traits, Member.TRAIT_VEHICLE in member.traits
+        self.size, self.door = max(1, int(member.size)) if rules.blocking else 1, None
+        self.base_health = member.health or self._default_health()
+        self.speed = member.speed if rules.has_ap and member.HasField("speed") else member.attributes.speed
         self.threshold = (member.threshold or 5) if rules.harm == "threshold" else 1
         self.bullets, self.grit, self.energy = field_or(member, "bullets"), member.grit, member.supplies.energy
         self._equip(member, scenario.sunlight)
@@ -50,6 +53,13 @@ class Combatant:
 
     def __repr__(self):
         return f"<{self.index}: {self.label}>"
+
+    def _default_health(self):
+        """F12, D8, P10 and S3."""
+        attributes = self.member.attributes
+        life_points = sum(2 * read_step(dice or "d6") for dice in (attributes.vitality, attributes.willpower))
+        by_harm = {"threshold": 3 + attributes.vigor, "health": 15, "health_and_grit": field_or(attributes, "meat", 10)}
+        return by_harm.get(self.rules.harm, life_points)
 
     def _equip(self, member, sunlight):
         self.weapons = [Item(weapon, sunlight, used=weapon.used) for weapon in member.weapons.items]
@@ -122,7 +132,7 @@ class Combatant:
 
     @property
     def full_health(self):
-        return self.member.health + self.modifier("health")
+        return self.base_health + self.modifier("health")
 
     @property
     def health(self):
@@ -155,7 +165,8 @@ class Combatant:
 
     def metres_per_point(self):
         """The metres that one AP or one action buys."""
-        usual = 6 if self.rules.turn == "two_actions" else self.member.speed
+        default = 5 if self.rules.rolls == "step_dice" else field_or(self.member.attributes, "feet", 10) // 2
+        usual = 6 if self.rules.turn == "two_actions" else field_or(self.member, "speed", default)
         return 1 if self.rules.has_ap else max(0, usual + self.modifier("speed"))
 
     def reach(self, weapon):

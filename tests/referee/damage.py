@@ -3,7 +3,9 @@
 from fracas.v1.tactics_pb2 import Tactics
 from referee.defaults import chips
 from referee.dice import expect_amount
-from referee.movement import release, reveal_exposed
+from referee.doors import change_door
+from referee.hiding import reveal_exposed
+from referee.movement import get_up, release
 
 
 def lose_durability(who, item, points):
@@ -108,6 +110,8 @@ def resolve_downed(fight, who, *, is_hit=False, kills=False):
         if who is fight.simple_target:
             fight.simple_target = None
         release(fight, who, held_too=True)
+        if who.door:
+            change_door(fight, who, who.door, "open")
         reveal_exposed(fight)
     if kills or (who.rules.harm == "health_and_grit" and who.full_health <= 0):
         kill(fight, who)
@@ -131,8 +135,7 @@ def heal(fight, who, points):
     who.stun, who.wounds = who.stun - stun, who.wounds - wounds
     fight.expect("healed", who, amount=stun + wounds, health=who.health)
     if who.down and who.health:
-        fight.expect("revived", who)
-        who.down = False
+        get_up(fight, who)
         reveal_exposed(fight)
 
 

@@ -76,7 +76,8 @@ def switches(house_rules):
 
 
 def rules_of(scenario):
-    chosen = PRESETS[enum_word(scenario, "rules") or "wasteland"] | switches(scenario.house_rules)
+    preset = PRESETS[enum_word(scenario, "rules") or "wasteland"] | {"blocking": scenario.HasField("map")}
+    chosen = preset | switches(scenario.house_rules)
     system = list(ATTRIBUTES).index(chosen["rolls"])
     by_system = {key: row[system] for key, row in _BY_DICE_SYSTEM.items()}
     return SimpleNamespace(**chosen, **by_system, switches=chosen, has_ap=chosen["turn"] == "action_points")

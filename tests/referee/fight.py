@@ -3,6 +3,7 @@
 from google.protobuf.text_format import MessageToString
 
 from fracas.v1.abilities_pb2 import Check
+from referee import simple_on_maps, simple_style
 from referee.abilities import trigger, use_ability
 from referee.actions import act
 from referee.attacks import Attack
@@ -10,8 +11,10 @@ from referee.conditions import draw_first_mutation, expire_conditions, redraw_mu
 from referee.damage import heal_by_luck, kill, lose_durability
 from referee.defaults import enum_word, field_or, step_dice
 from referee.dice import check_total, passes
-from referee.movement import move, reveal, reveal_exposed
-from referee.simple_style import check_decision, wants_to_recover
+from referee.hiding import reveal, reveal_exposed
+from referee.movement import move
+from referee.simple_style import wants_to_recover
+from referee.squares import square, within
 from referee.state import FightState
 
 
@@ -33,6 +36,12 @@ def _start(fight):
     for who, event in zip(fight.combatants, fight.events[0].fight_started.combatants, strict=True):
         assert (event.side, event.health, event.threshold) == (who.side, who.health, who.threshold)
         assert enum_word(event, "left") == who.left
+        assert field_or(event, "door", None) == (who.door and who.door.number)
+        assert who.door or (event.size == who.size and within(who.at, *fight.edges))
+    started = fight.events[0].fight_started
+    assert (square(started.field.min), square(started.field.max)) == fight.edges
+    assert [enum_word(door, "state") for door in started.map.doors] == [door.state for door in fight.field.doors]
+    fight.field.check_no_square_is_shared()
     assert sorted(who.index for who in fight.order) == list(range(len(fight.combatants)))
     if stated := [fight.find(name) for name in fight.scenario.progress.order]:
         assert fight.order[: len(stated)] == stated
@@ -63,9 +72,7 @@ def _check_order(fight):
 
     def led_by(side):
         speed = "speed" in order
-        return sorted(
-            fight.combatants, key=lambda who: (-who.member.attributes.speed * speed, (who.side - side) % len(names))
-        )
+        return sorted(fight.combatants, key=lambda who: (-who.speed * speed, (who.side - side) % len(names)))
 
     assert fight.order in map(led_by, leaders)
 
@@ -112,7 +119,7 @@ def _start_turn(fight, who):
     rules = fight.rules
     fight.turn, fight.actor, fight.stopped, fight.aim, fight.climb_metres = fight.turn + 1, who, False, 0, 0
     fight.leader, fight.simple_target = fight.leader or who, None
-    speed = who.member.attributes.speed + who.modifier("speed")
+    speed = who.speed + who.modifier("speed")
     fight.ap = max(0, rules.base_ap + speed + who.bonus_ap) * rules.has_ap
     fight.actions = {"two_actions": 2, "move_and_action": 1}.get(rules.turn, 0)
     fight.metres = who.metres_per_point() * (rules.turn == "move_and_action")
@@ -137,8 +144,9 @@ def _take_turn(fight, who):
         assert enum_word(fight.peek("acted", who), "kind") == "recover"
         act(fight, who)
     else:
-        while not fight.stopped and not fight.over and _takes_action(fight, who):
-            pass
+        check_decision = _decision_checker(fight, who)
+        while not fight.stopped and not fight.over and _takes_action(fight, who, check_decision):
+            fight.field.check_no_square_is_shared()
     if not fight.over:
         expire_conditions(fight, who)
     if not fight.over:
@@ -149,11 +157,19 @@ def _take_turn(fight, who):
     fight.actor = None
 
 
-def _takes_action(fight, who):
+def _decision_checker(fight, who):
+    """None unless the rules say what it will do in this turn."""
+    if who.orders.style != "simple" or who.orders.target == "random":
+        return None
+    if not fight.has_paths:
+        return simple_style.check_decision
+    return simple_on_maps.check_decision if simple_on_maps.is_predictable(fight, who) else None
+
+
+def _takes_action(fight, who, check_decision):
     if fight.peek("revealed", who) is not None and fight.events[fight.cursor + 1].HasField("attacked"):
         reveal(fight, [who])  # This event comes before the attack that causes it.
-    predictable = who.orders.style == "simple" and who.orders.target != "random"
-    if predictable and not check_decision(fight, who):
+    if check_decision and not check_decision(fight, who):
         return False
     check = fight.peek("checked", who)
     if fight.peek("moved", who) is not None or (check is not None and enum_word(check, "purpose") == "climb"):

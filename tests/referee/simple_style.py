@@ -1,18 +1,21 @@
-"""What `simple` must do next (T)."""
+"""What `simple` must do next on open ground (T)."""
 
 from referee.attacks import weapon_of
 from referee.defaults import enum_word
-from referee.movement import step
-from referee.state import distance, square
+from referee.squares import distance, square, step
 
 
 def wants_to_recover(fight, who):
     hurt = who.orders.recover == "when_hurt" and 2 * who.health <= who.full_health and not who.vehicle
-    return hurt and fight.rules.harm == "health_and_grit" and who.grit > 0 and _can_pay(fight, 4)
+    return hurt and fight.rules.harm == "health_and_grit" and who.grit > 0 and can_pay(fight, 4)
 
 
-def _can_pay(fight, ap):
+def can_pay(fight, ap):
     return fight.ap >= ap if fight.rules.has_ap else fight.actions > 0
+
+
+def metres_left(fight, who):
+    return fight.metres + (fight.ap + fight.actions) * who.metres_per_point()
 
 
 def _route(who, target, reach):
@@ -33,7 +36,7 @@ def _choose_weapon(fight, who, target):
 
 def _affordable_route(fight, who, route):
     """The squares of the route that it can pay for."""
-    left = fight.metres + (fight.ap + fight.actions) * who.metres_per_point()
+    left = metres_left(fight, who)
     for n, at in enumerate(route):
         if (left := left - 1 - bool(fight.ground("difficult", at))) < 0:
             return route[:n]
@@ -53,10 +56,10 @@ def _plan(fight, who):
     route = _route(who, target, who.reach(weapon) if visible else 2)
     if not visible:
         fight.simple_target = None
-    elif not route and not (who.holder and weapon.ranged) and _can_pay(fight, weapon.spec.ap or 4):
+    elif not route and not (who.holder and weapon.ranged) and can_pay(fight, weapon.spec.ap or 4):
         return "attack", (weapon, target)
     if who.holder:
-        return "escape" if _can_pay(fight, 4) else "end", None
+        return "escape" if can_pay(fight, 4) else "end", None
     return ("move", walk) if (walk := _affordable_route(fight, who, route)) else ("end", None)
 
 

@@ -1,19 +1,11 @@
 """The fight as the referee sees it, and a cursor into its events."""
 
+from collections import Counter
+
 from referee.combatant import Combatant
 from referee.defaults import condition_names, enum_word, field_or, rules_of, switches
-
-
-def distance(one, other):
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]))
-
-
-def square(message):
-    return message.x, message.y
-
-
-def within(at, low, high):
-    return low[0] <= at[0] <= high[0] and low[1] <= at[1] <= high[1]
+from referee.field import Field
+from referee.squares import square, within
 
 
 class FightState:
@@ -36,6 +28,10 @@ class FightState:
         self.met = set()  # The sides that have met an objective.
         self.awaiting_luck = []  # The newly downed, whom a luck token may still heal.
         self.edges, self.condition_names = self._edges(), condition_names(scenario)
+        self.has_map = scenario.HasField("map")
+        self.has_paths = self.has_map or self.rules.blocking  # Whether moves list their squares.
+        self.field = Field(self._map(), self.edges, self.combatants, self.find, blocking=self.rules.blocking)
+        self.seen = Counter()  # The rarer cases that were checked, so that a test can show that it reached them.
         self.note_turn, self.noted = note_turn, None  # The state is noted as this turn starts.
 
     def _tokens(self, side):
@@ -44,16 +40,29 @@ class FightState:
             return 0, 0
         return field_or(side, "luck_tokens", side.missions + 1), field_or(side, "luck_tokens", side.missions + 6)
 
+    def _map(self):
+        """Only the segments of a drawing or a file are taken from the replay."""
+        is_plain = not (self.scenario.map.drawing or self.scenario.map.HasField("imported"))
+        return self.scenario.map if is_plain else self.events[0].fight_started.map
+
     def _edges(self):
+        if self.scenario.HasField("map"):
+            return (0, 0), (self._map().width - 1, self._map().height - 1)
         if self.scenario.progress.HasField("field"):
             return square(self.scenario.progress.field.min), square(self.scenario.progress.field.max)
         tasks = [square(task.at) for side in self.scenario.sides for task in side.objectives if not task.rounds]
-        xs, ys = zip(*tasks, *(who.at for who in self.combatants), strict=True)
+        starts = [who.at for who in self.combatants]
+        if self.rules.blocking:  # The field covers every distance that could have been drawn.
+            ends = [field_or(self.scenario.distance, end, 12) for end in ("min", "max")]
+            in_columns = [who for who in self.combatants if not who.member.HasField("at")]
+            starts += [(who.side * metres, who.at[1]) for who in in_columns for metres in ends]
+        xs, ys = zip(*tasks, *starts, strict=True)
         return (min(xs) - 12, min(ys) - 12), (max(xs) + 12, max(ys) + 12)
 
     def state(self):
         fight = (self.round, self.actor.index, self.ap, [*map(list, self.done)], [who.index for who in self.order])
-        return [(*fight, self.edges), *(who.state() for who in self.combatants)]
+        doors = [door.state for door in self.field.doors]
+        return [(*fight, self.edges, doors), *(who.state() for who in self.combatants)]
 
     def find(self, name):
         return next(who for who in self.combatants if name in (who.label, who.member.id))
@@ -94,6 +103,10 @@ class FightState:
             if enum_word(ground, "kind") == kind and within(at, square(ground.min), square(ground.max))
             if not (ground.object and self.find(ground.object).down)
         ]
+
+    def step_metres(self, who, to):
+        """The movement that a step to this square costs."""
+        return (1 + bool(self.ground("difficult", to))) * (1 + self.field.plan.squeezes(to, who.size))
 
     def enemies(self, who):
         return [other for other in self.combatants if other.side != who.side and not other.down]
