@@ -147,3 +147,16 @@ def test_an_exported_turn_round_trips_is_a_fixed_point_and_states_the_same_fight
             assert fracas_sim.export_turn(exported.scenario, 1, seed=99).scenario == exported.scenario
             original = run_referee(scenario, seed, note_turn=turn)
             assert run_referee(exported.scenario, seed, note_turn=1).noted == original.noted
+
+
+@pytest.mark.parametrize("style", ["adaptive", "lookahead"])
+def test_the_styles_that_search_obey_the_rules_on_maps(style):
+    """They are slow, so they play only a few, in the place of `tactical`."""
+    played = set()
+    for seed in range(MAP_SCENARIOS // 8):
+        with note_seed_on_failure(legal_map_scenario, seed):
+            text = json.dumps(legal_map_scenario(seed)).replace('"style": "tactical"', f'"style": "{style}"')
+            scenario = fracas_sim.load_scenario(text)
+            state = check_replay(scenario, list(fracas_sim.replay(scenario, seed=seed, effort=10)))
+            played |= {who.orders.style for who in state.combatants}
+    assert style in played

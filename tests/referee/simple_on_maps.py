@@ -44,8 +44,8 @@ def check_decision(fight, who):
     if fight.rules.turn == "move_and_action" and fight.actions == 0:
         return False
     ways, weapon = _ways_to_target(fight, who), _weapon(who)
-    if ways is None:
-        return False
+    if ways is None:  # T does not say how it walks toward a hidden enemy to whom there is no way.
+        return any(enemy.hidden for enemy in fight.enemies(who))
     in_range = fight.simple_target and fight.field.reaches(who, fight.simple_target, who.reach(weapon))
     if in_range and not (who.holder and weapon.ranged) and can_pay(fight, weapon.spec.ap or 4):
         assert _next_attack(fight, who, weapon) == (weapon, ways.target), "simple attacks the nearest"
