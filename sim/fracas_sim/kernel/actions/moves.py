@@ -107,14 +107,15 @@ def _pass_door(fight: Fight, actor: Combatant) -> Action:
     action = act(ActionKind.OPEN.value, 0, door)
     is_locked = fight.door_states[door] == DoorState.LOCKED
     if is_locked and obstacle_for(fight, actor.index, fight.setup.ground_count + door).breaks:
-        action = _hardest_blow(fight, actor, fight.map.doors[door].object)
+        action = blow_at_door(fight, actor, door)
     return action if action.kind != NO_ACTION and is_legal(fight, actor, action) else no_action()
 
 
-@inline
-def _hardest_blow(fight: Fight, actor: Combatant, target: int) -> Action:
-    """It is too near for a blast."""
-    best, most, slots = no_action(), -1.0, actor.usable | 1 << FISTS
+@noinline
+def blow_at_door(fight: Fight, actor: Combatant, door: int) -> Action:
+    """Its hardest legal attack on that door, if any. It is too near for a blast."""
+    best, most, target = no_action(), -1.0, fight.map.doors[door].object
+    slots = (actor.usable | 1 << FISTS) * (target != NONE)
     while slots:
         action, weapon = attack(target, lowest_bit(slots)), weapon_of(fight, actor, lowest_bit(slots))
         slots &= slots - 1

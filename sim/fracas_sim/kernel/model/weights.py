@@ -48,7 +48,7 @@ class Weights:
     queue_turns: Float32
     search_rounds: Float32
     doorway_turns: Float32
-    doorway_patience: Float32
+    careful_rounds: Float32
     swap_value: Float32
     charge_urgency: Float32
     hold_metres: Float32
@@ -101,9 +101,11 @@ class Weights:
 
 
 @functools.cache
-def default_weights(turn: TurnKind) -> Weights:
+def default_weights(turn: TurnKind, on_map: bool = False) -> Weights:
     """Shared between calls, so it must not be changed."""
     values = tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    changes = values.pop("map")
+    values |= changes if on_map else {}
     if mismatched := values.keys() ^ {name for name, _type in cast(Any, Weights)._fields_}:
         raise ValueError(f"weights.toml and Weights must have the same names: {', '.join(sorted(mismatched))}")
     return Weights(**{name: value[turn - 1] if isinstance(value, list) else value for name, value in values.items()})

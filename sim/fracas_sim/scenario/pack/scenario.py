@@ -60,7 +60,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     setup.max_weapons = max(stats.weapon_count for stats in fight.stat_blocks)
     setup.max_abilities = max(stats.ability_count for stats in fight.stat_blocks)
     for side in range(setup.sides):
-        setup.weights[side] = default_weights(TurnKind(setup.turn_kind))
+        setup.weights[side] = default_weights(TurnKind(setup.turn_kind), encounter.scenario.HasField("map"))
     setup.features = _feature_mask(fight, encounter)
     allocate_working_memory(fight)
     return fight

@@ -2,10 +2,9 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, group_count, is_fighting, weights_of
+from fracas_sim.kernel.accessors import group_count, is_fighting, weights_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of, threat_of
 from fracas_sim.kernel.ai.tactical.exposure import is_under_attack
-from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import broadcast, highest, minimum, total, where
 from fracas_sim.kernel.geometry.maps.cells import cell_of
@@ -25,12 +24,8 @@ FIGHTING_METRES: Final = 30  # Those farther off are not yet part of the fight f
 
 
 @inline
-def may_hold_doorway(fight: Fight, actor: Combatant) -> bool:
-    """One who holds a doorway waits a little longer than the rest, so that in a stand-off the enemy comes to it."""
-    if fight.intent.stance != Stance.CHARGE:
-        return True
-    is_patient = not is_short_of_time(fight, actor, weights_of(fight, actor).doorway_patience)
-    return is_patient and is_stalled(fight, actor) and extra_of(fight, actor).preferences.stance != Stance.CHARGE
+def may_hold_doorway(fight: Fight) -> bool:
+    return fight.intent.stance != Stance.CHARGE
 
 
 @noinline

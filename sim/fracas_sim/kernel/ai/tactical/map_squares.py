@@ -54,7 +54,7 @@ def squares_on_map(fight: Fight, actor: Combatant, target: Combatant, weapon: We
     if limit > 0 and is_in_range & weapon.melee:
         lane, bonus = DOORWAY, swap_value(fight, actor)
         bonus *= bonus > 0 and _add_swap(fight, actor, target, min(limit, SWAP_METRES))
-    elif limit > 0 and bonus == 0 and is_early and may_hold_doorway(fight, actor):
+    elif limit > 0 and bonus == 0 and is_early and may_hold_doorway(fight):
         lane, bonus = DOORWAY, doorway_value(fight, actor, 1) * (range_to(fight, actor, nearest) > MAX_REACH)
         bonus *= bonus > 0 and _add_way(fight, actor, DOORWAY, cell_of(fight, nearest), Way.DOORWAY, limit, cost)
     bonuses = where(mask_of((lane != NONE) << (lane & WIDTH - 1)), bonus, 0)
@@ -86,7 +86,7 @@ def _set_lane(fight: Fight, lane: int, route: Route, number: int, remaining: int
 def _add_route(fight: Fight, actor: Combatant, target: Combatant, limit: int, spare: int) -> tuple[int, float]:
     """Returns the lane of a doorway to hold and its value. The lane is NONE if it cannot get there, as for a queue."""
     route, (doorway, value) = fight.paths.route, (NONE, 0.0)
-    if may_hold_doorway(fight, actor):
+    if may_hold_doorway(fight):
         doorway, value = doorway_on_route(fight, actor, target, route)
     last = last_stop(fight, route, actor, _last_affordable(fight, actor, route) if doorway == NONE else doorway, limit)
     previous = 0

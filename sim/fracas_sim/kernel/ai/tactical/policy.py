@@ -9,16 +9,16 @@ from fracas_sim import limits
 from fracas_sim.kernel.accessors import extra_of, uses, weights_of
 from fracas_sim.kernel.actions.action import Action, attack, end_turn, load_action, move, store_action
 from fracas_sim.kernel.actions.definitions.assist import ASSIST_AP
-from fracas_sim.kernel.actions.moves import approach, move_along_route, move_or_door, reroute
+from fracas_sim.kernel.actions.moves import approach, reroute
 from fracas_sim.kernel.ai.evaluation.threat import update_estimates
 from fracas_sim.kernel.ai.simple import approach_hidden
 from fracas_sim.kernel.ai.tactical.banking import choose_follow_up, is_better_banked
-from fracas_sim.kernel.ai.tactical.doorways import doorway_on_route, may_hold_doorway, swap_value
+from fracas_sim.kernel.ai.tactical.doorways import swap_value
 from fracas_sim.kernel.ai.tactical.exposure import could_be_caught, is_under_attack
-from fracas_sim.kernel.ai.tactical.map_squares import follow_lane
+from fracas_sim.kernel.ai.tactical.map_moves import charge_on_map, follow_option
 from fracas_sim.kernel.ai.tactical.objectives import pursue_task, quickest_objective
 from fracas_sim.kernel.ai.tactical.options import find_option
-from fracas_sim.kernel.ai.tactical.routes import choose_target_on_map, route_to
+from fracas_sim.kernel.ai.tactical.routes import choose_target_on_map
 from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled, stance_applies
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target, keeps_target, remember_target, set_intent
 from fracas_sim.kernel.ai.tactical.whole_options import WholeOption, best_whole_option
@@ -88,6 +88,8 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
                 return _take(fight, action)
     elif unlikely(is_short_of_time(fight, actor)):
         intent.stance = Stance.CHARGE.value
+    elif uses(fight, Feature.MAP) and intent.stance > Stance.CHARGE and is_stalled(fight, actor):
+        intent.stance = Stance.JUDGED.value
     if unlikely(needs_target(fight)):
         return _take(fight, _without_target(fight, actor, objective == NONE))
     weapon = weapon_of(fight, actor, intent.weapon)
@@ -110,8 +112,9 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
     if is_reachable & has_one_option & may_walk:
         if not uses(fight, Feature.MAP):
             return _take(fight, approach(fight, actor, fight.combatants[intent.target], weapon.range))
-        if _charges_on_map(fight, actor):
-            return True
+        charge = charge_on_map(fight, actor)
+        if charge.kind != NO_ACTION:
+            return _take(fight, charge)
     return walk_or_reserve(fight, actor)
 
 
@@ -239,7 +242,7 @@ def _finish_turn(fight: Fight, actor: Combatant) -> Action:
 def _route(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
     """A walk toward its target goes round slow ground. It may be cut short, so it decides again after that."""
     if uses(fight, Feature.MAP):
-        return _route_on_map(fight, actor, option)
+        return follow_option(fight, actor, option)
     step = move(option.x, option.y, option.metres)
     if not uses(fight, Feature.GROUND):
         return step
@@ -253,26 +256,3 @@ def _route(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
     detour = reroute(fight, actor, move(x, y, step.metres), reach)
     intent.weapon, intent.stands_still, intent.tried_options = NONE, False, False
     return step if (detour.x, detour.y) == (x, y) else detour
-
-
-@noinline
-def _route_on_map(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
-    """It decides again at a door."""
-    follow_lane(fight, actor, option.lane, option.metres)
-    if option.opens_door:
-        fight.intent.weapon, fight.intent.stands_still, fight.intent.tried_options = NONE, False, False
-    action = move_or_door(fight, actor, move_along_route(fight, actor, option.metres))
-    return end_turn() if action.kind == NO_ACTION else action
-
-
-@noinline
-def _charges_on_map(fight: Fight, actor: Combatant) -> bool:
-    """Whether it can simply walk up to its target and strike, by `fight.ai.action`, with no doorway to hold instead."""
-    target, weapon = fight.combatants[fight.intent.target], weapon_of(fight, actor, fight.intent.weapon)
-    route = route_to(fight, actor, target, weapon.range)
-    is_clear = route.arrives & (route.last == route.last_open) & (route.last > 0)
-    if not is_clear or cost_of_metres(fight, actor, route.cost) + weapon.cost > actor.ap_left:
-        return False
-    if may_hold_doorway(fight, actor) and doorway_on_route(fight, actor, target, route)[0] != NONE:
-        return False
-    return _take(fight, move_along_route(fight, actor, route.cost))

@@ -35,7 +35,7 @@ def _plan_route(fight: Fight, actor: Combatant, target: Combatant, within: int) 
     weights, goal, horizon = weights_of(fight, actor), cell_of(fight, target), metres_left(fight, actor) + 1
     is_far = metres_to_reach(fight, actor, target, within) > horizon + weights.detour_metres
     route = quick_route(fight, actor, target.index, goal, within, horizon if is_far else UNREACHABLE)
-    if unlikely(route.is_blocked | is_far) and is_stalled(fight, actor, 2 * weights.doorway_patience):
+    if unlikely(route.is_blocked | is_far) and is_stalled(fight, actor, weights.careful_rounds):
         find_route(fight, actor, target.index, goal, within, NONE)
     elif unlikely(route.is_blocked & (fight.now.round >= extra_of(fight, actor).next_search)):
         _look_for_way_round(fight, actor, target, within)

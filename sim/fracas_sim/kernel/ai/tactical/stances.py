@@ -55,11 +55,12 @@ def estimate_approach(fight: Fight) -> None:
 
 
 @inline
-def is_short_of_time(fight: Fight, actor: Combatant, patience: float = 0.0) -> bool:
+def is_short_of_time(fight: Fight, actor: Combatant) -> bool:
     """Whether waiting helps the enemy, which has a task or will soon win on time, or the fight has stalled."""
     deadline = fight.setup.round_limit if fight.setup.attacker == actor.side else 2 * limits.ROUNDS
     for number in range(fight.setup.objective_count if uses(fight, Feature.OBJECTIVES) else 0):
         objective = fight.setup.objectives[number]
         if objective.side != actor.side:
             deadline = min(deadline, objective.needed if objective.kind == ObjectiveKind.ROUNDS else 0)
+    patience = weights_of(fight, actor).careful_rounds if uses(fight, Feature.MAP) else 0.0
     return is_stalled(fight, actor, patience) | (deadline - fight.now.round < weights_of(fight, actor).min_rounds_left)

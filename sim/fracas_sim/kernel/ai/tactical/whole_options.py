@@ -8,6 +8,7 @@ from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, incoming_dama
 from fracas_sim.kernel.ai.tactical.exposure import FAR, Exposure, exposure
 from fracas_sim.kernel.ai.tactical.map_squares import squares_on_map
 from fracas_sim.kernel.ai.tactical.squares import Candidates, squares_to_try
+from fracas_sim.kernel.ai.tactical.stances import is_stalled
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
@@ -81,6 +82,9 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         leaves = (metres + candidates.door_points > 0) & ~are_in_cover(fight, squares) & (candidates.bonus <= 0)
         is_safe_shot = (attacks > 0) & (exposed.damage <= 0)
         scores = where(leaves & ~is_safe_shot & ((attacks <= 0) | (metres > weights.hold_metres)), EXCLUDED, scores)
+    if uses(fight, Feature.MAP) and intent.stance <= Stance.CHARGE and is_stalled(fight, actor):  # It must advance.
+        advances = candidates.remaining < at(candidates.remaining, 0)
+        scores = where(advances | (attacks > 0) | (bits_of(advances) == 0), scores, EXCLUDED)
     lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
     x, y = square_at(squares, lane)
     has_fallback, has_door = bits_of(falls_back) >> lane & 1 != 0, at(candidates.door_points, lane) > 0

@@ -1,0 +1,90 @@
+"""What a map costs: the benchmark fight's combatants under `tactical` indoors, against the same on open ground.
+
+With no arguments it uses the maps of the indoor probes. For another, give a scenario file whose map has areas A and B.
+"""
+
+import itertools
+import statistics
+import sys
+import tracemalloc
+from pathlib import Path
+
+import yaml
+
+import fracas_sim
+from benchmarks.probes.close_fights import HERE
+from benchmarks.scenarios import ambush
+from benchmarks.timing import Rows, median_ratio, print_rows, time_interleaved, timed
+from fracas.v1.scenario_pb2 import Map, Scenario
+from fracas.v1.simulator_pb2 import ValidateRequest
+from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.errors import Problems
+from fracas_sim.kernel.compiler import loader
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.scenario.pack.scenario import pack
+from fracas_sim.scenario.prepare import prepare
+
+FIGHTS = 2_000  # In each timed run.
+RUNS = 9
+TEN_TIMES = 10**0.5  # Each way.
+
+_serial = itertools.count(1)
+
+
+def on_map(given: Map | None) -> Scenario:
+    scenario = ambush(style=Tactics.STYLE_TACTICAL)
+    if given is not None:
+        scenario.ClearField("distance")
+        scenario.map.CopyFrom(given)
+        scenario.sides[0].start, scenario.sides[1].start = "A", "B"
+    return scenario
+
+
+def packed(scenario: Scenario) -> Fight:
+    return pack(prepare(ValidateRequest(scenario=scenario), Problems()))
+
+
+def play(fight: Fight, first: int, last: int) -> int:
+    """Returns the turns of the last fight."""
+    fight.now.seed, fight.now.number, fight.now.last_number, fight.now.budget = 1, first, last, 2**62
+    loader.play(fight)
+    return fight.turn.number
+
+
+def time_preparing(given: Map) -> tuple[float, float]:
+    """In seconds, and MB at the peak. A wall off the map makes each try a map that no cache has seen."""
+
+    def prepare_new() -> None:
+        scenario = on_map(given)
+        scenario.map.walls.add(x1=-9, y1=-9, x2=-9, y2=-9 - next(_serial))
+        packed(scenario)
+
+    seconds = statistics.median(timed(prepare_new) for _ in range(RUNS))
+    tracemalloc.start()
+    prepare_new()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, peak / 1e6
+
+
+def measure_maps(maps: dict[str, Map]) -> Rows:
+    fights = [packed(on_map(given)) for given in (None, *maps.values())]
+    turns = [statistics.mean(play(fight, n, n + 1) for n in range(FIGHTS)) for fight in fights]
+    times = time_interleaved(RUNS, *(lambda fight=fight: play(fight, 0, FIGHTS) for fight in fights))  # type: ignore[misc]
+    per_turn = [[seconds / FIGHTS / count for seconds in runs] for runs, count in zip(times, turns, strict=True)]
+    yield "Open ground", f"{1e9 * statistics.median(per_turn[0]):,.0f} ns a turn"
+    for (name, given), seconds in zip(maps.items(), per_turn[1:], strict=True):
+        preparing, megabytes = time_preparing(given)
+        ratio = median_ratio(seconds, per_turn[0])
+        yield name, f"{ratio:.1f} x as long a turn; prepared in {1000 * preparing:.0f} ms and {megabytes:.1f} MB"
+
+
+def own_maps() -> dict[str, Map]:
+    drawings = yaml.safe_load((HERE / "maps.yaml").read_text(encoding="utf-8"))
+    maps = {name: Map(drawing=drawing) for name, drawing in drawings.items()}
+    return maps | {"inn, ten times the area": Map(drawing=drawings["inn"], square=TEN_TIMES)}
+
+
+if __name__ == "__main__":
+    named = {Path(file).stem: fracas_sim.load_scenario(Path(file)).map for file in sys.argv[1:]}
+    print_rows(measure_maps(named or own_maps()))
