@@ -69,10 +69,10 @@ def separation_of(fight: Fight, group: Group, index: int) -> Separation:
 
 
 @inline
-def separation_at(fight: Fight, squares: Squares, mover: Combatant, index: int) -> Separation:
+def separation_at(fight: Fight, squares: Squares, mover: Combatant, index: int, opens: int = 0) -> Separation:
     """From the combatant with that index to the mover, if it stood on each square."""
     if uses(fight, Feature.MAP):
-        return separation_from_squares(fight, index, squares.x, squares.y, mover.index)
+        return separation_from_squares(fight, index, squares.x, squares.y, mover.index, opens)
     return _in_the_open(ranges_to(fight, squares, index))
 
 

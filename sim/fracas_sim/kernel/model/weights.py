@@ -49,6 +49,8 @@ class Weights:
     search_rounds: Float32
     doorway_turns: Float32
     careful_rounds: Float32
+    doorway_margin: Float32
+    strike_margin: Float32
     swap_value: Float32
     charge_urgency: Float32
     hold_metres: Float32

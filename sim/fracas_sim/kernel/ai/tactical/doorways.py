@@ -17,7 +17,8 @@ from fracas_sim.kernel.model.pathfinding import FAR_METRES, Route
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.terrain.movement import metres_left
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
+from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
 
 QUEUE_METRES: Final = 3  # An ally this near may be waiting for its place.
 FIGHTING_METRES: Final = 30  # Those farther off are not yet part of the fight for a doorway.
@@ -29,7 +30,7 @@ def may_hold_doorway(fight: Fight) -> bool:
 
 
 @noinline
-def doorway_value(fight: Fight, actor: Combatant, width: int) -> float:
+def doorway_value(fight: Fight, actor: Combatant, width: int, could_strike: bool) -> float:
     """The melee attacks that it keeps the enemy from making, less those that its own side would lose.
 
     Once its side is under attack, only enemies that could strike next turn count, or it would stand there to be shot.
@@ -46,7 +47,10 @@ def doorway_value(fight: Fight, actor: Combatant, width: int) -> float:
         theirs, their_threat = theirs + where(is_ours, 0, melee), their_threat + where(is_ours, 0, melee * group.threat)
     kept_out = total(their_threat) * max(0.0, 1 - width / max(1.0, total(theirs)))
     lost = total(our_threat) * max(0.0, 1 - width / max(1.0, total(ours))) * balance_of(fight, actor).exchange_rate
-    return weights_of(fight, actor).doorway_turns * (kept_out - lost) / width
+    balance, weights = balance_of(fight, actor), weights_of(fight, actor)
+    margin = (weights.strike_margin if could_strike else weights.doorway_margin) * (fight.intent.stance != Stance.HOLD)
+    is_enough = kept_out - lost > margin * balance.threat * balance.exchange_rate
+    return weights.doorway_turns * (kept_out - lost) / width * is_enough
 
 
 @noinline
@@ -73,7 +77,9 @@ def _first_worth_holding(
     fight: Fight, actor: Combatant, target: Combatant, route: Route, first: int
 ) -> tuple[int, float]:
     """No ally may be beyond it, and the target must be no nearer to it, unless the actor can get there in this turn."""
-    if doorway_value(fight, actor, 1) <= 0:
+    to_strike = cost_of_metres(fight, actor, route.cost) + weapon_of(fight, actor, fight.intent.weapon).cost
+    could_strike = route.arrives and to_strike <= actor.ap_left
+    if doorway_value(fight, actor, 1, could_strike) <= 0:
         return NONE, 0.0
     goal, front, too_wide = cell_of(fight, target), walk_to_front(fight, actor, target), MAX_DOORWAY_WIDTH + 1
     table = pin_table(fight, goal)
@@ -82,7 +88,7 @@ def _first_worth_holding(
         walk = near_walk(fight, table, goal, step.cell)
         width = facing_width(fight, table, goal, step.cell) if 0 <= walk <= front else 0
         if 0 < width < too_wide and step.metres <= max(walk, metres_left(fight, actor)):
-            value, too_wide = doorway_value(fight, actor, width), width
+            value, too_wide = doorway_value(fight, actor, width, could_strike), width
             if value > 0:
                 return number, value
     return NONE, 0.0

@@ -38,7 +38,7 @@ def is_under_attack(fight: Fight, actor: Combatant) -> bool:
 
 
 @inline
-def exposure(fight: Fight, actor: Combatant, squares: Squares, own_range: int) -> Exposure:
+def exposure(fight: Fight, actor: Combatant, squares: Squares, opens: int, own_range: int) -> Exposure:
     """What an enemy could do to an ally anyway counts only as far as the actor is the worse one to lose.
 
     An enemy that outranges it counts for less, since waiting out of reach only puts off the walk through its fire.
@@ -74,7 +74,7 @@ def exposure(fight: Fight, actor: Combatant, squares: Squares, own_range: int) -
         while lanes:
             index = WIDTH * number + lowest_bit(lanes)
             lanes &= lanes - 1
-            ranges = reply_ranges(fight, group, index, separation_at(fight, squares, actor, index))
+            ranges = reply_ranges(fight, group, index, separation_at(fight, squares, actor, index, opens))
             direct = reply_at(group.reply, index, ranges, 0.0)
             direct *= where(at(group.threat, index) > at(group.melee_threat, index), cover, 1)
             damage += at(shares, index) * (maximum(direct - at(anyway, index), 0) + personal * direct)

@@ -55,7 +55,7 @@ def squares_on_map(fight: Fight, actor: Combatant, target: Combatant, weapon: We
         lane, bonus = DOORWAY, swap_value(fight, actor)
         bonus *= bonus > 0 and _add_swap(fight, actor, target, min(limit, SWAP_METRES))
     elif limit > 0 and bonus == 0 and is_early and may_hold_doorway(fight):
-        lane, bonus = DOORWAY, doorway_value(fight, actor, 1) * (range_to(fight, actor, nearest) > MAX_REACH)
+        lane, bonus = DOORWAY, doorway_value(fight, actor, 1, False) * (range_to(fight, actor, nearest) > MAX_REACH)
         bonus *= bonus > 0 and _add_way(fight, actor, DOORWAY, cell_of(fight, nearest), Way.DOORWAY, limit, cost)
     bonuses = where(mask_of((lane != NONE) << (lane & WIDTH - 1)), bonus, 0)
     return Candidates(Squares(stops.x, stops.y), stops.metres, stops.points, stops.remaining, bonuses)

@@ -55,7 +55,7 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
     scores = weights.bank_value * intent.point_value * minimum(points, fight.setup.bonus_ap_cap)
     if may_attack:
         scores, attacks = _attack_scores(fight, actor, to_target, points, target, intent.weapon, intent.point_value)
-    exposed = exposure(fight, actor, squares, weapon.range)
+    exposed = exposure(fight, actor, squares, bits_of(candidates.door_points > 0), weapon.range)
     # Once its side is under attack, hanging back only leaves the fight to its allies.
     is_committed = may_attack & exposed.is_engaged & (intent.stance <= Stance.CHARGE)
     must_close = is_committed & (bits_of(attacks > 0) == 0)

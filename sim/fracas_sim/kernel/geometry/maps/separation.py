@@ -25,7 +25,7 @@ from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.bodies import extent_of, is_door, range_between
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of
 from fracas_sim.kernel.geometry.maps.distances import far_table, near_walk, pin_table, walk_to_sight
-from fracas_sim.kernel.geometry.maps.sight import sees, update_views
+from fracas_sim.kernel.geometry.maps.sight import UNLISTED_DOORS, sees, update_views
 from fracas_sim.kernel.geometry.maps.tables import tables_of
 from fracas_sim.kernel.model.pathfinding import (
     FAR_METRES,
@@ -83,7 +83,7 @@ def _fill_survey(fight: Fight, survey: Survey, who: int, first: int) -> None:
     x = load_integers(pointer_address(fight.positions.x) + 4 * first)
     y, used = load_integers(pointer_address(fight.positions.y) + 4 * first), lane_numbers() < fight.setup.count - first
     extents = load_integers(pointer_address(fight.map.extents) + 4 * first)
-    ranges, walk, to_sight = _measure(fight, who, x, y, extents, used, True)
+    ranges, walk, to_sight = _measure(fight, who, x, y, extents, used, mask_of(0), True)
     doors = bits_of(used) if is_door(fight, who) else fight.map.door_bits[first // WIDTH]
     while doors:  # A door can be got at from both its sides.
         lane, other, doors = mask_of(doors & -doors), first + lowest_bit(doors), doors & doors - 1
@@ -96,13 +96,18 @@ def _fill_survey(fight: Fight, survey: Survey, who: int, first: int) -> None:
 
 
 @noinline
-def separation_from_squares(fight: Fight, who: int, x: Vector, y: Vector, mover: int) -> Separation:
-    """To the mover, if it stood on each square. Walks that are not near count as just beyond."""
-    return _measure(fight, who, x, y, broadcast(extent_of(fight, mover)), mask_of(-1), False)
+def separation_from_squares(fight: Fight, who: int, x: Vector, y: Vector, mover: int, opens: int) -> Separation:
+    """To the mover, if it stood on each square. Walks that are not near count as just beyond.
+
+    `opens` has a bit for each square to which it would open a door. For those, every door counts as open.
+    """
+    return _measure(fight, who, x, y, broadcast(extent_of(fight, mover)), mask_of(-1), mask_of(opens), False)
 
 
 @inline
-def _measure(fight: Fight, who: int, x: Vector, y: Vector, extents: Vector, used: Mask, goes_far: bool) -> Separation:
+def _measure(
+    fight: Fight, who: int, x: Vector, y: Vector, extents: Vector, used: Mask, opens: Mask, goes_far: bool
+) -> Separation:
     """Read all the lanes from the table at once. Beyond the range of anything in the fight, sight does not matter."""
     source, (from_x, from_y) = cell_of(fight, fight.combatants[who]), square_of(fight, fight.combatants[who])
     tables, table, across, down = tables_of(fight), pin_table(fight, source), x - from_x, y - from_y
@@ -131,6 +136,11 @@ def _measure(fight: Fight, who: int, x: Vector, y: Vector, extents: Vector, used
         lane, lanes = lowest_bit(lanes), lanes & lanes - 1
         until = _learn_sight(fight, table, source, cell_at(fight, int(at(x, lane)), int(at(y, lane))))
         to_sight = where(mask_of((until != NONE) << lane), until, to_sight)
+    if unlikely(bits_of(opens) != 0):
+        is_in_range = is_near | (ranges <= fight.map.longest_range)
+        to_sight = where(
+            opens & is_in_range & (gather_field(address, indices, 16, 0xFFFF) >= UNLISTED_DOORS), 0, to_sight
+        )
     return Separation(ranges, maximum(walk - (between_ats - ranges), ranges), to_sight)
 
 
