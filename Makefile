@@ -51,6 +51,7 @@ surface: .venv/dev
 
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.bench
+	$(BIN)/python -m benchmarks.maps
 
 bench-scale: .venv/dev
 	$(BIN)/python -m benchmarks.studies

@@ -3,6 +3,7 @@
 With no arguments it uses the maps of the indoor probes. For another, give a scenario file whose map has areas A and B.
 """
 
+import functools
 import itertools
 import statistics
 import sys
@@ -70,7 +71,7 @@ def time_preparing(given: Map) -> tuple[float, float]:
 def measure_maps(maps: dict[str, Map]) -> Rows:
     fights = [packed(on_map(given)) for given in (None, *maps.values())]
     turns = [statistics.mean(play(fight, n, n + 1) for n in range(FIGHTS)) for fight in fights]
-    times = time_interleaved(RUNS, *(lambda fight=fight: play(fight, 0, FIGHTS) for fight in fights))  # type: ignore[misc]
+    times = time_interleaved(RUNS, *(functools.partial(play, fight, 0, FIGHTS) for fight in fights))
     per_turn = [[seconds / FIGHTS / count for seconds in runs] for runs, count in zip(times, turns, strict=True)]
     yield "Open ground", f"{1e9 * statistics.median(per_turn[0]):,.0f} ns a turn"
     for (name, given), seconds in zip(maps.items(), per_turn[1:], strict=True):

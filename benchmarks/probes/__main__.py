@@ -23,7 +23,9 @@ parser.add_argument("--indoors", action="store_true", help="the fights on maps, 
 arguments = parser.parse_args()
 draw, failures = draw_indoor_fights if arguments.indoors else draw_fights, []
 fights = stored_fights(arguments.indoors) if arguments.seed is None else draw(arguments.seed)
-for name in [arguments.only] if arguments.only else [name for name in PROBES if name != "speed" or not arguments.indoors]:
+for name in (
+    [arguments.only] if arguments.only else [name for name in PROBES if name != "speed" or not arguments.indoors]
+):
     result = PROBES[name](fights)
     print(result, flush=True)
     failures += result.failures()

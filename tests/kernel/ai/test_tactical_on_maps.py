@@ -112,7 +112,10 @@ def test_it_picks_a_lock_or_breaks_the_door_whichever_is_quicker(difficulty, hea
 def test_one_too_hurt_to_pick_a_lock_leaves_it_to_an_ally():
     clever = {"attributes": {"intelligence": "d6"}, "weapons": [{"damage": "1d6"}]}
     party = [{"name": "Hurt", "at": [5, 1], "state": {"wounds": 6}, **clever}, {"name": "Well", "at": [4, 1], **clever}]
-    locked = {"drawing": CORRIDOR, "doors": [{"line": [6, 1, 6, 2], "lock": {"attribute": "intelligence", "difficulty": 5}}]}
+    locked = {
+        "drawing": CORRIDOR,
+        "doors": [{"line": [6, 1, 6, 2], "lock": {"attribute": "intelligence", "difficulty": 5}}],
+    }
     foe = {"name": "Guard", "at": [9, 1], "tactics": script("end turn")}
     scenario = map_fight(locked, party, foe, "tactical", rules="serenity", round_limit=30)
     assert events_of(scenario, "door_changed", "Well")
@@ -125,7 +128,10 @@ def test_it_goes_round_a_lock_that_it_cannot_open():
 
 @pytest.mark.parametrize("rules", ["wasteland", "dallaire", "punkapocalyptic", "serenity"])
 def test_two_sides_that_each_wait_behind_a_closed_door_still_fight(rules):
-    sides = [{"name": name, "count": 3, "at": at, "weapons": [{"damage": "2d6"}]} for name, at in (("L", [2, 3]), ("R", [11, 3]))]
+    sides = [
+        {"name": name, "count": 3, "at": at, "weapons": [{"damage": "2d6"}]}
+        for name, at in (("L", [2, 3]), ("R", [11, 3]))
+    ]
     closed = {"drawing": HALL_AND_YARD.replace("/", "+")}
     scenario = fight(*sides, "tactical", rules=rules, distance=None, map=closed, round_limit=40)
     assert fracas_sim.estimate(scenario, fights=500, falls=False).draw.value < 0.01

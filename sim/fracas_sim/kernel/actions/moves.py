@@ -7,9 +7,9 @@ from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import away_from, obstacle_for, square_of
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
-from fracas_sim.kernel.geometry.maps.places import route_away, route_to_place
+from fracas_sim.kernel.geometry.maps.places import cell_away, route_to_place
 from fracas_sim.kernel.geometry.maps.route_steps import last_stop
-from fracas_sim.kernel.geometry.maps.routes import find_route
+from fracas_sim.kernel.geometry.maps.routes import find_route, trace_route
 from fracas_sim.kernel.geometry.paths import next_waypoint
 from fracas_sim.kernel.geometry.reach import range_to, range_to_square
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
@@ -50,7 +50,7 @@ def _move_straight(fight: Fight, actor: Combatant, x: int, y: int, within: int) 
 def retreat(fight: Fight, actor: Combatant, other: Combatant, enough: int) -> Action:
     """Go away from the other, until it is that far off."""
     if uses(fight, Feature.MAP):
-        route_away(fight, actor, other, metres_left(fight, actor), enough)
+        trace_route(fight, actor, cell_away(fight, actor, other, metres_left(fight, actor), enough), NONE)
         return move_along_route(fight, actor, metres_left(fight, actor))
     x, y = away_from(fight, actor, other)
     return move(x, y, min(enough - range_to(fight, actor, other), _move_straight(fight, actor, x, y, 0).metres))

@@ -143,7 +143,7 @@ class Stops:
     points: Vector
     remaining: Vector
     sources: Annotated[list[Int32], WIDTH]  # This and the next are for a square that is not on its route.
-    ways: Annotated[list[Int32], WIDTH]
+    ways: Annotated[list[Int32], WIDTH]  # NONE if a search found it.
 
 
 @record()

@@ -51,6 +51,7 @@ class Weights:
     careful_rounds: Float32
     doorway_margin: Float32
     strike_margin: Float32
+    opening_noise: Float32
     swap_value: Float32
     charge_urgency: Float32
     hold_metres: Float32

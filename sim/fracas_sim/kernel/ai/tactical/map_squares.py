@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, group_count, uses
+from fracas_sim.kernel.accessors import extra_of, group_count, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.threat import fighting_enemies
 from fracas_sim.kernel.ai.tactical.doorways import doorway_on_route, doorway_value, may_hold_doorway, swap_value
 from fracas_sim.kernel.ai.tactical.exposure import is_under_attack
@@ -10,11 +10,14 @@ from fracas_sim.kernel.ai.tactical.routes import route_to
 from fracas_sim.kernel.ai.tactical.squares import FIRST_AWAY, INTO_RANGE, SPARE_TOWARD, Candidates, spare_metres
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH
-from fracas_sim.kernel.compiler.vectors import best_lane, broadcast, mask_of, where
+from fracas_sim.kernel.compiler.vectors import at, best_lane, broadcast, mask_of, where
 from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
+from fracas_sim.kernel.geometry.maps.places import cell_away
 from fracas_sim.kernel.geometry.maps.quick_routes import follow_way
 from fracas_sim.kernel.geometry.maps.route_steps import last_stop
+from fracas_sim.kernel.geometry.maps.routes import steps_to_cell
+from fracas_sim.kernel.geometry.maps.search import cost_to, search_from
 from fracas_sim.kernel.geometry.maps.separation import MAX_REACH, survey_of
 from fracas_sim.kernel.geometry.reach import in_range, range_to, range_to_square
 from fracas_sim.kernel.geometry.squares import Squares
@@ -49,7 +52,9 @@ def squares_on_map(fight: Fight, actor: Combatant, target: Combatant, weapon: We
     if limit > 0 and (not weapon.melee or is_early or fight.intent.stance >= Stance.GIVE_GROUND):
         _add_retreats(fight, actor, nearest, min(left_over, limit), limit, cost)
         _add_shelter(fight, actor, limit, cost)
-        if not (is_in_range | weapon.melee):
+        if fight.intent.stance == Stance.GIVE_GROUND:
+            _add_far_retreat(fight, actor, nearest, limit, cost)
+        elif not (is_in_range | weapon.melee):
             _add_way(fight, actor, SHOT, cell_of(fight, target), Way.INTO_SIGHT, min(limit, cost), cost)
     if limit > 0 and is_in_range & weapon.melee:
         lane, bonus = DOORWAY, swap_value(fight, actor)
@@ -65,20 +70,23 @@ def squares_on_map(fight: Fight, actor: Combatant, target: Combatant, weapon: We
 def follow_lane(fight: Fight, actor: Combatant, lane: int, metres: int) -> None:
     """Make the route the one to that lane's square, which is that far."""
     stops = fight.paths.stops
-    if lane >= FIRST_AWAY:
+    if lane >= FIRST_AWAY and stops.ways[lane] == NONE:
+        steps_to_cell(fight, actor, cell_at(fight, int(at(stops.x, lane)), int(at(stops.y, lane))))
+    elif lane >= FIRST_AWAY:
         follow_way(fight, actor, fight.paths.route, stops.sources[lane], stops.ways[lane], metres)
 
 
 @inline
 def _set_lane(fight: Fight, lane: int, route: Route, number: int, remaining: int) -> None:
-    stops, step, mask = fight.paths.stops, route.steps[number], mask_of(1 << lane)
-    x, y = square_of_cell(fight, step.cell)
-    stops.x, stops.y, stops.metres = (
-        where(mask, x, stops.x),
-        where(mask, y, stops.y),
-        where(mask, step.metres, stops.metres),
-    )
-    stops.points = where(mask, step.doors * fight.map.door_cost, stops.points)
+    step = route.steps[number]
+    _set_square(fight, lane, step.cell, step.metres, step.doors * fight.map.door_cost, remaining)
+
+
+@inline
+def _set_square(fight: Fight, lane: int, cell: int, metres: int, points: int, remaining: int) -> None:
+    stops, mask, (x, y) = fight.paths.stops, mask_of(1 << lane), square_of_cell(fight, cell)
+    stops.x, stops.y = where(mask, x, stops.x), where(mask, y, stops.y)
+    stops.metres, stops.points = where(mask, metres, stops.metres), where(mask, points, stops.points)
     stops.remaining = where(mask, remaining, stops.remaining)
 
 
@@ -136,6 +144,18 @@ def _add_retreats(fight: Fight, actor: Combatant, enemy: Combatant, left_over: i
     for lane in range(RETREATS if fight.paths.side_route.last > 0 else 0):
         metres = left_over if lane == 0 else (limit * lane + 1) >> 1
         _add_stop(fight, actor, FIRST_AWAY + lane, cell_of(fight, enemy), Way.AWAY, metres, cost)
+
+
+@noinline
+def _add_far_retreat(fight: Fight, actor: Combatant, enemy: Combatant, limit: int, cost: int) -> None:
+    """By a search, since a flow field never leads out of a corner. It takes the lane of a shot."""
+    search = search_from(fight, actor, False, limit)
+    cell, stops = (
+        cell_away(fight, actor, enemy, limit, int(weights_of(fight, actor).give_ground_metres)),
+        fight.paths.stops,
+    )
+    _set_square(fight, SHOT, cell, cost_to(search, cell), 0, cost + cost_to(search, cell))
+    stops.ways[SHOT] = NONE
 
 
 @inline

@@ -5,13 +5,25 @@ from typing import Final, NamedTuple
 from fracas_sim.kernel.accessors import group_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for
 from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, incoming_damage, points_to_walk, threat_of
-from fracas_sim.kernel.ai.tactical.exposure import FAR, Exposure, exposure
+from fracas_sim.kernel.ai.tactical.exposure import FAR, Exposure, exposure, is_under_attack
 from fracas_sim.kernel.ai.tactical.map_squares import squares_on_map
 from fracas_sim.kernel.ai.tactical.squares import Candidates, squares_to_try
 from fracas_sim.kernel.ai.tactical.stances import is_stalled
+from fracas_sim.kernel.compiler.intrinsics import i64, u64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import at, best_lane, bits_of, broadcast, mask_of, maximum, minimum, where
+from fracas_sim.kernel.compiler.vectors import (
+    at,
+    best_lane,
+    bits_of,
+    broadcast,
+    floor,
+    lane_numbers,
+    mask_of,
+    maximum,
+    minimum,
+    where,
+)
 from fracas_sim.kernel.geometry.maps.bodies import is_plain
 from fracas_sim.kernel.geometry.maps.separation import Separation
 from fracas_sim.kernel.geometry.squares import are_in_cover, open_range, separation_at, square_at
@@ -20,6 +32,7 @@ from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rng import splitmix64
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 EXCLUDED: Final = -1e30  # In place of a score.
@@ -85,10 +98,23 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
     if uses(fight, Feature.MAP) and intent.stance <= Stance.CHARGE and is_stalled(fight, actor):  # It must advance.
         advances = candidates.remaining < at(candidates.remaining, 0)
         scores = where(advances | (attacks > 0) | (bits_of(advances) == 0), scores, EXCLUDED)
+    if uses(fight, Feature.MAP) and not is_under_attack(fight, actor):
+        scores += weights.opening_noise * intent.point_value * actor.ap * _noise(fight)
     lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
     x, y = square_at(squares, lane)
     has_fallback, has_door = bits_of(falls_back) >> lane & 1 != 0, at(candidates.door_points, lane) > 0
     return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), has_fallback, lane, has_door)
+
+
+@inline
+def _noise(fight: Fight) -> Vector:
+    """From 0 to 1 in each lane. It takes nothing from the stream of dice.
+
+    Among walls a square or two decides who strikes first. If all fights opened alike, an estimate would hang on that.
+    """
+    word = splitmix64(splitmix64(~fight.now.seed ^ u64(fight.now.number)) + u64(fight.turn.number))
+    steps = (lane_numbers() + 1) * (i64(word & u64(0xFFFF)) / 0x10000) + i64(word >> u64(48)) / 0x10000
+    return steps - floor(steps)
 
 
 @inline

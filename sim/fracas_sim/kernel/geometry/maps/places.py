@@ -91,8 +91,8 @@ def _is_doorway(fight: Fight, cell: int, enemy_cell: int) -> bool:
 
 
 @noinline
-def route_away(fight: Fight, mover: Combatant, other: Combatant, metres: int, enough: int) -> Route:
-    """The shortest of up to that many metres that most lengthens the other's walk to it, up to `enough`."""
+def cell_away(fight: Fight, mover: Combatant, other: Combatant, metres: int, enough: int) -> int:
+    """The nearest within that many metres that most lengthens the other's walk to it, up to `enough`."""
     search, source, number = search_from(fight, mover, False, metres), cell_of(fight, other), 0
     cell = end = nth_cell(fight, search, 0)
     best = NONE
@@ -102,4 +102,4 @@ def route_away(fight: Fight, mover: Combatant, other: Combatant, metres: int, en
             end, best = cell, walk
         number += 1
         cell = nth_cell(fight, search, number)
-    return trace_route(fight, mover, end, NONE)
+    return end
