@@ -14,7 +14,7 @@ from fracas_sim.kernel.model.action_kinds import ActionItem
 from fracas_sim.kernel.model.batch import CombatantFeature, GlobalFeature, MapFeature
 from fracas_sim.kernel.model.map import DoorState
 from fracas_sim.kernel.model.menu import MoveKind, Option
-from fracas_sim.kernel.model.pathfinding import UNREACHABLE
+from fracas_sim.kernel.model.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, UNLIMITED
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults

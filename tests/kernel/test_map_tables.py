@@ -5,7 +5,7 @@ import json
 import pytest
 
 from fracas_sim.kernel.compiler import loader
-from fracas_sim.kernel.model import pathfinding
+from fracas_sim.kernel.model import map_tables
 from fracas_sim.kernel.model.enums import Status
 from support.legal_maps import legal_map_scenario
 from support.records import packed, tally_of
@@ -36,7 +36,7 @@ HALLS = {
 
 def new_tables(scenario):
     record = packed(scenario)
-    return pathfinding.TablesByThread(len(record.map.cells), has_locks=True)
+    return map_tables.TablesByThread(len(record.map.cells), has_locks=True)
 
 
 def tally_with(tables, scenario):
@@ -50,7 +50,7 @@ def check_tables(scenario, monkeypatch):
     """Returns the tables that had room for all."""
     large = new_tables(scenario)
     cold, warm = tally_with(large, scenario), tally_with(large, scenario)
-    monkeypatch.setattr(pathfinding, "MAX_NEAR_TABLES", 2)
+    monkeypatch.setattr(map_tables, "MAX_NEAR_TABLES", 2)
     small = new_tables(scenario)
     assert len(small.get()[0].near) == 2
     assert cold == warm == tally_with(small, scenario) == tally_with(small, scenario)

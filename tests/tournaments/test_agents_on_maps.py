@@ -99,7 +99,7 @@ def test_each_move_ends_where_it_says_and_each_door_changes_as_it_says(client, r
         if before is None or (before.round, before.actor) != (seen.round, seen.actor):
             continue
         spent = before.points - seen.points
-        assert spent <= taken.cost if taken.move == Action.MOVE_LONG_STEP else spent == taken.cost
+        assert spent == taken.cost
         assert taken.HasField("ground") == (taken.move == Action.MOVE_TO_GROUND)
         if taken.move:
             assert seen.combatants[seen.actor].at == taken.toward

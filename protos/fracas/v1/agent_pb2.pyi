@@ -844,8 +844,7 @@ class Action(_message.Message):
     """An index into `Observation.objectives_done`, from 0. Absent unless it works on a task or moves toward one."""
     metres: _builtins.int
     """How far a move goes, in metres, unless difficult ground or a climb cuts it short. On a map or with `blocking`, the
-    movement that it takes, in which a step into difficult ground counts twice. A long step takes less if there is
-    a cheaper way to its square than the straight one.
+    movement that it takes, in which a step into difficult ground counts twice.
     """
     door: _builtins.int
     """An index into `Observation.doors`, from 0. Absent unless it opens or closes a door, or moves toward one."""

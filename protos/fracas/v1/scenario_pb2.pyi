@@ -1009,7 +1009,9 @@ class Member(_message.Message):
     """The name of the area of the map in which it stands, in place of `at`. Default: its side's."""
     @_builtins.property
     def at(self) -> Global___Square:
-        """Where it stands. Default: side k is at x = k * distance, and its n-th combatant at y = n, both from 0."""
+        """Where it stands. With `blocking` and a `count`, the nearest free squares. Default: its `start`, or else side k is at
+        x = k * distance, and its n-th combatant at y = n, both from 0.
+        """
 
     @_builtins.property
     def attributes(self) -> Global___Attributes:

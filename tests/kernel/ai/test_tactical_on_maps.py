@@ -1,5 +1,7 @@
 """What `tactical` does among walls, doors and bodies. Each behaviour is set against a case in which it has no use."""
 
+import json
+
 import pytest
 
 import fracas_sim
@@ -119,6 +121,12 @@ def test_one_too_hurt_to_pick_a_lock_leaves_it_to_an_ally():
     foe = {"name": "Guard", "at": [9, 1], "tactics": script("end turn")}
     scenario = map_fight(locked, party, foe, "tactical", rules="serenity", round_limit=30)
     assert events_of(scenario, "door_changed", "Well")
+
+
+def test_it_fights_whoever_bars_the_way_to_its_task():
+    scenario = json.loads(map_fight({"drawing": CORRIDOR}, brawler("Hero", 2, 1), brawler("Ogre", 5, 1), "tactical"))
+    scenario["sides"][0]["objectives"] = [{"at": [9, 1], "successes": 1}]
+    assert "Hero" in attackers_by_round(json.dumps(scenario))[1]
 
 
 def test_it_goes_round_a_lock_that_it_cannot_open():

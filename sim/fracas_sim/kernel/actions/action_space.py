@@ -19,7 +19,8 @@ from fracas_sim.kernel.model.action_kinds import LAST_KIND, ActionTarget
 from fracas_sim.kernel.model.batch import ActionMask
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
 from fracas_sim.kernel.model.menu import Menu, MoveKind, PackedOption
-from fracas_sim.kernel.model.pathfinding import UNREACHABLE, Place
+from fracas_sim.kernel.model.path_search import UNREACHABLE
+from fracas_sim.kernel.model.pathfinding import Place
 from fracas_sim.kernel.model.segments import DIRECTIONS, STEP_X, STEP_Y
 from fracas_sim.kernel.model.setup import FISTS, NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Combatant, Fight

@@ -109,7 +109,7 @@ def _compile() -> dict[Build, bytes]:
 
     if numba.config.DISABLE_JIT:
         raise CannotCompile("the fight kernel cannot run as plain Python; unset NUMBA_DISABLE_JIT to compile it")
-    _log.warning("Compiling the fight kernel, which takes up to a minute. Later runs start at once.")
+    _log.warning("Compiling the fight kernel, which takes a minute or two. Later runs start at once.")
     from fracas_sim.kernel.compiler.jit import compile_to_bitcode
     from fracas_sim.kernel.entry import play_fights
 

@@ -14,7 +14,7 @@ from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.separation import survey_of
 from fracas_sim.kernel.geometry.reach import is_known_enemy
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.pathfinding import UNREACHABLE
+from fracas_sim.kernel.model.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import LANES, NONE
 from fracas_sim.kernel.model.state import NO_ENEMY, Combatant, Fight
 

@@ -84,7 +84,7 @@ def _centres(segments: Floats, width: int, height: int, cancel: Cancel) -> Float
         near, squares = near[~is_moved[squares]], squares[~is_moved[squares]]
         is_moved[squares[lines_meet(centres[squares], centres[squares], segments[near])]] = True
     centres[is_moved] += NUDGE
-    return centres
+    return np.asarray(centres, np.float64)
 
 
 def _steps_on_grid(width: int, height: int) -> NDArray[np.bool_]:

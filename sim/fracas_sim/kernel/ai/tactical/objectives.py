@@ -2,8 +2,8 @@
 
 import math
 
-from fracas_sim.kernel.accessors import extra_of, is_fighting, weights_of
-from fracas_sim.kernel.actions.action import Action, act, end_turn
+from fracas_sim.kernel.accessors import extra_of, is_fighting, uses, weights_of
+from fracas_sim.kernel.actions.action import Action, act, end_turn, no_action
 from fracas_sim.kernel.actions.legal import is_legal
 from fracas_sim.kernel.actions.moves import move_or_door, move_to, reroute
 from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
@@ -11,7 +11,7 @@ from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import metres_to_square
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
-from fracas_sim.kernel.model.enums import ObjectiveKind, TurnKind
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.plans import OBJECTIVES
 from fracas_sim.kernel.model.setup import NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -59,9 +59,11 @@ def _rounds_to_complete(fight: Fight, actor: Combatant, number: int) -> float:
 
 @noinline
 def pursue_task(fight: Fight, actor: Combatant, number: int) -> Action:
-    """Walk to the task and work on it."""
+    """Walk to the task and work on it. No action, if on a map it must fight its way there."""
     task, work = fight.setup.objectives[number], act(ActionKind.WORK.value, 0, number)
     step = move_to(fight, actor, task.x, task.y, TASK_REACH)
+    if uses(fight, Feature.MAP) and fight.paths.route.is_blocked:
+        return no_action()
     if step.metres > 0:
         return reroute(fight, actor, step, TASK_REACH)
     action = work if is_legal(fight, actor, work) else move_or_door(fight, actor, step)

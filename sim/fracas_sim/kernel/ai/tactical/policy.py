@@ -79,13 +79,15 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
     if unlikely(intent.stance > Stance.CHARGE) and not (is_keeping_away or stance_applies(fight, actor)):
         intent.stance = Stance.JUDGED.value
     objective = quickest_objective(fight, actor) if uses(fight, Feature.OBJECTIVES) else NONE
+    if unlikely(objective != NONE) and fight.setup.objectives[objective].kind != ObjectiveKind.ROUNDS:
+        action = pursue_task(fight, actor, objective)
+        if action.kind == NO_ACTION:
+            objective = NONE
+        elif action.kind != ActionKind.END_TURN or not is_held(fight, actor):
+            intent.weapon, intent.stance = NONE, max(intent.stance, Stance.HOLD.value)
+            return _take(fight, action)
     if unlikely(objective != NONE):
         intent.stance = max(intent.stance, Stance.HOLD.value)
-        if fight.setup.objectives[objective].kind != ObjectiveKind.ROUNDS:
-            action = pursue_task(fight, actor, objective)
-            if action.kind != ActionKind.END_TURN or not is_held(fight, actor):
-                intent.weapon = NONE
-                return _take(fight, action)
     elif unlikely(is_short_of_time(fight, actor)):
         intent.stance = Stance.CHARGE.value
     elif uses(fight, Feature.MAP) and intent.stance > Stance.CHARGE and is_stalled(fight, actor):

@@ -13,7 +13,9 @@ from fracas_sim.kernel.geometry.maps.search import guided_estimate
 from fracas_sim.kernel.geometry.maps.step_costs import door_cost, route_cost, table_cost
 from fracas_sim.kernel.geometry.maps.tables import tables_of
 from fracas_sim.kernel.geometry.maps.ways import fill_way, way_from
-from fracas_sim.kernel.model.pathfinding import NEAR_METRES, UNREACHABLE, Route, Way
+from fracas_sim.kernel.model.map_tables import NEAR_METRES, Way
+from fracas_sim.kernel.model.path_search import UNREACHABLE
+from fracas_sim.kernel.model.pathfinding import Route
 from fracas_sim.kernel.model.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
