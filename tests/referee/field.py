@@ -1,7 +1,7 @@
 """The field as it now stands: its doors, the bodies on it, and who has range and sight of whom."""
 
 from referee.defaults import UNLIMITED, enum_word
-from referee.floor_plan import floor_plan
+from referee.maps.floor_plan import floor_plan
 from referee.squares import distance
 
 

@@ -3,7 +3,7 @@
 from google.protobuf.text_format import MessageToString
 
 from fracas.v1.abilities_pb2 import Check
-from referee import simple_on_maps, simple_style
+from referee import simple_style
 from referee.abilities import trigger, use_ability
 from referee.actions import act
 from referee.attacks import Attack
@@ -12,6 +12,7 @@ from referee.damage import heal_by_luck, kill, lose_durability
 from referee.defaults import enum_word, field_or, step_dice
 from referee.dice import check_total, passes
 from referee.hiding import reveal, reveal_exposed
+from referee.maps import simple_on_maps
 from referee.movement import move
 from referee.simple_style import wants_to_recover
 from referee.squares import square, within

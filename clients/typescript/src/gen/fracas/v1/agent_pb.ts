@@ -807,8 +807,7 @@ export type Action = Message<"fracas.v1.Action"> & {
 
   /**
    * How far a move goes, in metres, unless difficult ground or a climb cuts it short. On a map or with `blocking`, the
-   * movement that it takes, in which a step into difficult ground counts twice. A long step takes less if there is
-   * a cheaper way to its square than the straight one.
+   * movement that it takes, in which a step into difficult ground counts twice.
    *
    * @generated from field: int32 metres = 9;
    */

@@ -912,7 +912,8 @@ export type Member = Message<"fracas.v1.Member"> & {
   count?: number | undefined;
 
   /**
-   * Where it stands. Default: side k is at x = k * distance, and its n-th combatant at y = n, both from 0.
+   * Where it stands. With `blocking` and a `count`, the nearest free squares. Default: its `start`, or else side k is at
+   * x = k * distance, and its n-th combatant at y = n, both from 0.
    *
    * @generated from field: fracas.v1.Square at = 5;
    */

@@ -4,7 +4,7 @@ import functools
 from typing import NamedTuple
 
 from fracas.v1.scenario_pb2 import Map
-from referee.segments import METRE, is_near, meets, read_segment
+from referee.maps.segments import METRE, is_near, meets, read_segment
 from referee.squares import block, neighbours, within
 
 

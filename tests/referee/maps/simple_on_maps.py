@@ -2,9 +2,9 @@
 
 from referee.attacks import weapon_of
 from referee.defaults import UNLIMITED, enum_word
+from referee.maps.ways import Ways
 from referee.simple_style import can_pay, metres_left
 from referee.squares import square
-from referee.ways import Ways
 
 
 def is_predictable(fight, who):
