@@ -123,7 +123,7 @@ def main() -> None:
                 weights[name][column] = float(f"{value:.2g}")
             print(f"Tuned for {turn.name.lower()}, on {len(templates)} fights.", flush=True)
     for name, values in weights.items():
-        text = re.sub(rf"(?m)^{name} = \[.*?\]", f"{name} = {values}", text)
+        text = re.sub(rf"(?m)^{name} = \[.*?\]", f"{name} = {values}", text, count=1)  # Not the one in [map].
     WEIGHTS_FILE.write_text(text, encoding="utf-8")
 
 

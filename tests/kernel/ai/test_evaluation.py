@@ -72,6 +72,6 @@ def test_the_ai_reads_every_weight():
 @pytest.mark.parametrize("edit", [{"horizon": None}, {"horizno": 1}], ids=["missing", "unknown"])
 def test_a_weight_that_is_missing_or_unknown_is_an_error(edit, monkeypatch):
     values = {name: 1 for name, _type in weights.Weights._fields_} | edit
-    monkeypatch.setattr(weights.tomllib, "loads", lambda _text: {name: 1 for name in values if values[name]})
+    monkeypatch.setattr(weights.tomllib, "loads", lambda _text: {"map": {}} | {n: 1 for n in values if values[n]})
     with pytest.raises(ValueError, match=next(iter(edit))):
         weights.default_weights.__wrapped__(TurnKind.ACTION_POINTS)

@@ -126,7 +126,7 @@ def test_one_too_hurt_to_pick_a_lock_leaves_it_to_an_ally():
 def test_it_fights_whoever_bars_the_way_to_its_task():
     scenario = json.loads(map_fight({"drawing": CORRIDOR}, brawler("Hero", 2, 1), brawler("Ogre", 5, 1), "tactical"))
     scenario["sides"][0]["objectives"] = [{"at": [9, 1], "successes": 1}]
-    assert "Hero" in attackers_by_round(json.dumps(scenario))[1]
+    assert "Hero" in attackers_by_round(json.dumps(scenario | {"round_limit": 2}))[2]
 
 
 def test_it_goes_round_a_lock_that_it_cannot_open():
