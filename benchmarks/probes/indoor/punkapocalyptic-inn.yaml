@@ -1,0 +1,172 @@
+format_version: 1
+rules: punkapocalyptic
+sides:
+- name: Party
+  missions: 1
+  members:
+  - name: Big Doris
+    at: [2, 1]
+    attributes: {muscles: 13, meat: 13, feet: 10, brains: 8, guts: 12}
+    health: 20
+    grit: 3
+    armour: {reduction: 2, name: bathtub plate}
+    weapons:
+    - {name: parking meter, damage: 2d6+1, skill: '1'}
+    abilities:
+    - name: headbutt
+      use: encounter
+      uses: 1
+      roll: {attribute: muscles, against: meat}
+      damage: 2d6
+      condition: stunned
+    - name: see red
+      use: encounter
+      uses: 1
+      actions: 0
+      condition: {name: raging, turns: 3, advantage: 1, health: 5}
+    role: hero
+    description: Pulled up a parking meter in an argument, and has won them all since.
+  - name: Squint
+    at: [2, 2]
+    attributes: {muscles: 9, hands: 13, feet: 11, eyes: 13, mouth: 8}
+    health: 14
+    grit: 2
+    bullets: 8
+    weapons:
+    - {name: pipe rifle, damage: 2d6, range: 30, durability: 1, skill: '1'}
+    - {name: broken bottle, damage: 1d3+1, attribute: hands}
+    abilities:
+    - name: trick shot
+      use: daily
+      uses: 1
+      range: 30
+      roll: {attribute: hands, advantage: 2, against: defence}
+      damage: 3d6
+    role: hero
+    description: Has one good eye, and it is very good.
+  - name: Staples
+    at: [1, 1]
+    attributes: {hands: 12, brains: 13, eyes: 12}
+    health: 14
+    grit: 2
+    bullets: 6
+    armour: {reduction: 1, name: studded jacket}
+    weapons:
+    - {name: sawn-off, damage: 2d6, range: 5, durability: 1, advantage: 1}
+    - {name: broken bottle, damage: 1d3+1, attribute: hands}
+    abilities:
+    - name: staple gun surgery
+      use: encounter
+      uses: 2
+      range: 1
+      roll: {attribute: brains, advantage: 1}
+      heal: 2d6
+    - name: mystery pills
+      use: stim
+      uses: 1
+      actions: 0
+      heal: 1d6
+      condition: {name: buzzing, turns: 2, speed: 2}
+    role: hero
+    description: Not a doctor, but owns the coat.
+  - name: Gobshite
+    at: [3, 1]
+    attributes: {hands: 12, feet: 13, eyes: 11, mouth: 13, guts: 9}
+    health: 14
+    grit: 2
+    bullets: 8
+    armour: {reduction: 1, name: studded jacket}
+    weapons:
+    - {name: zip gun, damage: 1d6+1, range: 12, durability: 1}
+    - {name: petrol bomb, damage: 2d6, range: 10, shots: 1, blast: 1}
+    - {name: broken bottle, damage: 1d3+1, attribute: hands}
+    abilities:
+    - name: filthy insult
+      actions: 0
+      range: 10
+      roll: {attribute: mouth, against: guts}
+      condition: {name: rattled, turns: 1, advantage: -1}
+    - name: slippery
+      use: passive
+      condition: {name: greased, defence: 1}
+    role: hero
+    description: Starts every fight, and is hard to find in the middle of it.
+- name: Foes
+  members:
+  - name: Foe 1
+    at: [9, 7]
+    attributes: {muscles: 15, meat: 15, feet: 8}
+    health: 44
+    size: 2
+    weapons:
+    - {name: sucker, damage: 2d6+1}
+    abilities:
+    - name: wasting bite
+      when: hits
+      save: meat
+      condition: {name: wasting, health: -3}
+    - {name: gorge, when: hits, target: self, heal: 1d6}
+    role: elite
+    description: Fills a skip exactly, and looks like a free mattress.
+  - name: Foe 2
+    at: [9, 9]
+    attributes: {hands: 13, eyes: 12}
+    health: 16
+    bullets: 8
+    armour: {reduction: 1, name: studded jacket}
+    weapons:
+    - {name: zip gun, damage: 1d6+3, range: 12, durability: 1}
+    - {name: meat cleaver, damage: 1d6+2}
+    role: soldier
+    description: Says that you have been standing on his rubbish.
+  - name: Foe 3
+    at: [8, 9]
+    attributes: {muscles: 14, feet: 14}
+    health: 16
+    weapons:
+    - {name: bite, damage: 1d6+3}
+    abilities:
+    - {name: septic, when: hits, save: meat, condition: poisoned}
+    role: soldier
+    description: Mostly teeth, and none of them clean.
+  - name: Foe 4
+    at: [7, 7]
+    attributes: {muscles: 15, meat: 15, feet: 8}
+    health: 44
+    size: 2
+    weapons:
+    - {name: sucker, damage: 2d6+1}
+    abilities:
+    - name: wasting bite
+      when: hits
+      save: meat
+      condition: {name: wasting, health: -3}
+    - {name: gorge, when: hits, target: self, heal: 1d6}
+    role: elite
+    description: Fills a skip exactly, and looks like a free mattress.
+  - name: Foe 5
+    at: [10, 9]
+    attributes: {hands: 13, eyes: 12}
+    health: 16
+    bullets: 8
+    armour: {reduction: 1, name: studded jacket}
+    weapons:
+    - {name: zip gun, damage: 1d6+3, range: 12, durability: 1}
+    - {name: meat cleaver, damage: 1d6+2}
+    role: soldier
+    description: Says that you have been standing on his rubbish.
+map:
+  drawing: |
+    ....................
+    .AAA................
+    .AAA................
+    ..####=##++##=######
+    ..#............#...#
+    ..#..##....##..+...#
+    ..=............#...#
+    ..#....BBBBB...##+##
+    ..#..#.BBBBB.#.#...#
+    ..#....BBBBB...#...#
+    ..#..########../...#
+    ..+............#...#
+    ..##################
