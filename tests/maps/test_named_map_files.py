@@ -97,6 +97,11 @@ def test_a_file_that_cannot_be_read_is_reported_at_its_key(write, name, cause):
     assert cause in result.stderr
 
 
+def test_a_map_is_not_taken_for_a_scenario(write):
+    path = write(vtt(), "inn.DD2VTT")
+    assert "this is a map, not a scenario" in fracas("estimate", str(path)).stderr
+
+
 def test_every_call_takes_the_path(write, client):
     file, loaded = write(SCENARIO), fracas_sim.load_scenario(write(SCENARIO))
     expected = fracas_sim.estimate(loaded, fights=20).sides

@@ -48,6 +48,8 @@ def named_path(folder: Path, name: str) -> Path:
 
 def read_with_maps(path: os.PathLike[str], kind: type[Scenario | Study]) -> str:
     """The text of a scenario file or a study file, with the maps that it names. Raises `InvalidInput`."""
+    if Path(path).suffix.lower() in vtt_json.EXTENSIONS:
+        raise invalid_input("this is a map, not a scenario; write a scenario that names it in map.file")
     text = files.read_file(path)
     files.validate_size(text)
     return include_maps(text, kind, Path(path).parent)

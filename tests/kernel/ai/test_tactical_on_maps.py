@@ -111,16 +111,21 @@ def test_it_picks_a_lock_or_breaks_the_door_whichever_is_quicker(difficulty, hea
     assert "Dummy" in {attack.target.label for attack in events_of(locked, "attacked")}
 
 
-def test_one_too_hurt_to_pick_a_lock_leaves_it_to_an_ally():
+@pytest.mark.parametrize("objectives", [[], [{"at": [8, 1], "successes": 1}]], ids=["to fight", "for a task"])
+@pytest.mark.parametrize(
+    "flaw", [{"state": {"wounds": 6}}, {"attributes": {"intelligence": "d4"}}], ids=["hurt", "slow"]
+)
+def test_one_who_cannot_pick_a_lock_leaves_it_to_an_ally(flaw, objectives):
     clever = {"attributes": {"intelligence": "d6"}, "weapons": [{"damage": "1d6"}]}
-    party = [{"name": "Hurt", "at": [5, 1], "state": {"wounds": 6}, **clever}, {"name": "Well", "at": [4, 1], **clever}]
+    party = [{"name": "First", "at": [5, 1], **clever, **flaw}, {"name": "Second", "at": [4, 1], **clever}]
     locked = {
         "drawing": CORRIDOR,
         "doors": [{"line": [6, 1, 6, 2], "lock": {"attribute": "intelligence", "difficulty": 5}}],
     }
     foe = {"name": "Guard", "at": [9, 1], "tactics": script("end turn")}
-    scenario = map_fight(locked, party, foe, "tactical", rules="serenity", round_limit=30)
-    assert events_of(scenario, "door_changed", "Well")
+    scenario = json.loads(map_fight(locked, party, foe, "tactical", rules="serenity", round_limit=30))
+    scenario["sides"][0]["objectives"] = objectives
+    assert events_of(json.dumps(scenario), "door_changed", "Second")
 
 
 def test_it_fights_whoever_bars_the_way_to_its_task():
@@ -143,3 +148,13 @@ def test_two_sides_that_each_wait_behind_a_closed_door_still_fight(rules):
     closed = {"drawing": HALL_AND_YARD.replace("/", "+")}
     scenario = fight(*sides, "tactical", rules=rules, distance=None, map=closed, round_limit=40)
     assert fracas_sim.estimate(scenario, fights=500, falls=False).draw.value < 0.01
+
+
+def test_it_opens_a_door_that_a_lesser_enemy_blocks_from_behind():
+    hero, rat = brawler("Hero", 3, 1), brawler("Rat", 4, 1, weapons=[{"damage": "1d2", "ap": 4}])
+    ogre = brawler("Ogre", 5, 1, health=5, weapons=[{"damage": "3d6", "ap": 4}])
+    door = {"line": [4, 1, 4, 2], "lock": {"difficulty": 6}}
+    foes = {"name": "Foes", "tactics": script("end turn"), "members": [rat, ogre]}
+    sides = [{"name": "Crew", "tactics": "tactical", "members": [hero]}, foes]
+    scenario = {"map": {"drawing": CORRIDOR, "doors": [door]}, "sides": sides, "round_limit": 20}
+    assert any("Hero" in attackers for attackers in attackers_by_round(json.dumps(scenario)).values())

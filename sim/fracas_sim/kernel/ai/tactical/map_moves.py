@@ -30,10 +30,15 @@ def follow_option(fight: Fight, actor: Combatant, option: WholeOption) -> Action
     if option.opens_door:
         fight.intent.weapon, fight.intent.stands_still, fight.intent.tried_options = NONE, False, False
     action = move_or_door(fight, actor, move_along_route(fight, actor, option.metres))
-    is_lock = action.kind == ActionKind.OPEN and fight.door_states[action.slot] == DoorState.LOCKED
-    if is_lock and chance_of(fight, actor, fight.map.doors[action.slot].lock, actor) < HOPELESS_CHANCE:
+    if is_hopeless_lock(fight, actor, action):
         action = _instead_of_lock(fight, actor, action)
     return end_turn() if action.kind == NO_ACTION else action
+
+
+@inline
+def is_hopeless_lock(fight: Fight, actor: Combatant, action: Action) -> bool:
+    is_lock = action.kind == ActionKind.OPEN and fight.door_states[action.slot] == DoorState.LOCKED
+    return is_lock and chance_of(fight, actor, fight.map.doors[action.slot].lock, actor) < HOPELESS_CHANCE
 
 
 @inline

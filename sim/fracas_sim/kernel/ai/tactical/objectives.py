@@ -8,6 +8,7 @@ from fracas_sim.kernel.actions.legal import is_legal
 from fracas_sim.kernel.actions.moves import move_or_door, move_to, reroute
 from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of
+from fracas_sim.kernel.ai.tactical.map_moves import is_hopeless_lock
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import metres_to_square
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
@@ -59,7 +60,7 @@ def _rounds_to_complete(fight: Fight, actor: Combatant, number: int) -> float:
 
 @noinline
 def pursue_task(fight: Fight, actor: Combatant, number: int) -> Action:
-    """Walk to the task and work on it. No action, if on a map it must fight its way there."""
+    """Walk to the task and work on it. No action, if on a map enemies or a lock keep it from getting there."""
     task, work = fight.setup.objectives[number], act(ActionKind.WORK.value, 0, number)
     step = move_to(fight, actor, task.x, task.y, TASK_REACH)
     if uses(fight, Feature.MAP) and fight.paths.route.is_blocked:
@@ -67,4 +68,6 @@ def pursue_task(fight: Fight, actor: Combatant, number: int) -> Action:
     if step.metres > 0:
         return reroute(fight, actor, step, TASK_REACH)
     action = work if is_legal(fight, actor, work) else move_or_door(fight, actor, step)
+    if uses(fight, Feature.MAP) and is_hopeless_lock(fight, actor, action):
+        return no_action()
     return end_turn() if action.kind == NO_ACTION else action

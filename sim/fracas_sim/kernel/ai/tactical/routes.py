@@ -14,7 +14,7 @@ from fracas_sim.kernel.geometry.maps.separation import survey_of
 from fracas_sim.kernel.geometry.reach import metres_to_reach
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import Route
+from fracas_sim.kernel.model.pathfinding import FAR_METRES, Route
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
@@ -73,8 +73,11 @@ def choose_target_on_map(fight: Fight, actor: Combatant) -> None:
     target, within = intent.target, weapon_of(fight, actor, intent.weapon).range
     detour = _detour_to(fight, actor, fight.combatants[target], within)
     if unlikely(detour > 1):
-        nearest = nearest_enemy(fight, actor)
+        nearest, route = nearest_enemy(fight, actor), fight.paths.route
+        is_blocked = route.is_blocked
         to_nearest = detour if nearest == target else _detour_to(fight, actor, fight.combatants[nearest], within)
+        if is_blocked & (not route.is_blocked) & (route.last_open == 0) & (route.last > 0):
+            detour = FAR_METRES  # It stands at a shut door, where waiting would clear nobody out of its way.
         for number in range(group_count(fight)):
             survey = survey_of(fight, actor.index, number)
             survey.detour = where(survey_of(fight, target, number).walk < survey.walk, detour, 0)

@@ -10,7 +10,7 @@ from fracas_sim.kernel.geometry.maps.distances import guide_toward, near_walk, p
 from fracas_sim.kernel.geometry.maps.route_steps import add_door, add_step, last_stop, mark_blocked, start_route
 from fracas_sim.kernel.geometry.maps.routes import cost_of_sight
 from fracas_sim.kernel.geometry.maps.search import guided_estimate
-from fracas_sim.kernel.geometry.maps.step_costs import door_cost, route_cost, table_cost
+from fracas_sim.kernel.geometry.maps.step_costs import door_cost, is_at_impassable_door, route_cost, table_cost
 from fracas_sim.kernel.geometry.maps.tables import tables_of
 from fracas_sim.kernel.geometry.maps.ways import fill_way, way_from
 from fracas_sim.kernel.model.map_tables import NEAR_METRES, Way
@@ -86,7 +86,8 @@ def _end_nearest(fight: Fight, mover: Combatant, route: Route, goal: int, within
     end, nearest = 0, guided_estimate(fight, goal, route.steps[0].cell)
     for number in range(1, route.last + 1):
         walk = guided_estimate(fight, goal, route.steps[number].cell)
-        if walk < nearest and last_stop(fight, route, mover, number, UNREACHABLE) == number:
+        is_nearer = walk < nearest and last_stop(fight, route, mover, number, UNREACHABLE) == number
+        if is_nearer and not is_at_impassable_door(fight, mover, route.steps[number].cell):
             end, nearest = number, walk
     route.last, route.last_open = end, min(end, route.last_open)
     mark_blocked(route, nearest - within)

@@ -14,7 +14,7 @@ from fracas_sim.kernel.geometry.maps.distances import guide_toward
 from fracas_sim.kernel.geometry.maps.route_steps import add_door, add_step, mark_blocked, start_route
 from fracas_sim.kernel.geometry.maps.search import aim_at, cost_to, guided_estimate, nth_cell, search_from, start_search
 from fracas_sim.kernel.geometry.maps.sight import doors_between
-from fracas_sim.kernel.geometry.maps.step_costs import door_cost
+from fracas_sim.kernel.geometry.maps.step_costs import door_cost, is_at_impassable_door
 from fracas_sim.kernel.model.path_search import UNREACHABLE
 from fracas_sim.kernel.model.pathfinding import Route
 from fracas_sim.kernel.model.setup import NONE
@@ -53,10 +53,11 @@ def _route_to_nearest(fight: Fight, mover: Combatant, goal: int, within: int) ->
     """To the free square that is nearest to the goal, of those that the last search reached."""
     search, end = fight.paths.search, cell_of(fight, mover)
     guide_toward(fight, goal, end)
-    nearest = guided_estimate(fight, goal, end)
+    nearest = UNREACHABLE if is_at_impassable_door(fight, mover, end) else guided_estimate(fight, goal, end)
     for number in range(search.settled_count):
         cell = search.settled[number]
-        if guided_estimate(fight, goal, cell) < nearest and is_free(fight, mover, cell):
+        is_nearer = guided_estimate(fight, goal, cell) < nearest and is_free(fight, mover, cell)
+        if is_nearer and not is_at_impassable_door(fight, mover, cell):
             end, nearest = cell, guided_estimate(fight, goal, cell)
     route = trace_route(fight, mover, end, NONE)
     mark_blocked(route, nearest - within)

@@ -26,6 +26,17 @@ def door_cost(fight: Fight, mover: Combatant, door: int) -> int:
 
 
 @noinline
+def is_at_impassable_door(fight: Fight, mover: Combatant, cell: int) -> bool:
+    """It has no reason to wait there, where it would keep an ally from the lock."""
+    first, last = door_steps_of(fight, cell)
+    for number in range(first, last):
+        door = fight.map.door_steps[number].door
+        if is_shut(fight, door) and door_cost(fight, mover, door) == NONE:
+            return True
+    return False
+
+
+@noinline
 def route_cost(fight: Fight, mover: Combatant, cell: int, direction: int, opens_doors: bool) -> int:
     """For a step that no wall or window bars. NONE if anything else does. It must be able to stop to open a door."""
     to, (first, last) = neighbour(fight, cell, direction), door_steps_of(fight, cell)
