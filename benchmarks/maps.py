@@ -4,12 +4,12 @@ With no arguments it uses the maps of the indoor probes. For another, give a sce
 """
 
 import functools
-import itertools
+import multiprocessing
 import statistics
 import sys
-import tracemalloc
 from pathlib import Path
 
+import psutil
 import yaml
 
 import fracas_sim
@@ -22,14 +22,13 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.errors import Problems
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.scenario.maps import geometry_cache
 from fracas_sim.scenario.pack.scenario import pack
 from fracas_sim.scenario.prepare import prepare
 
 FIGHTS = 2_000  # In each timed run.
 RUNS = 9
 TEN_TIMES = 10**0.5  # Each way.
-
-_serial = itertools.count(1)
 
 
 def on_map(given: Map | None) -> Scenario:
@@ -52,20 +51,23 @@ def play(fight: Fight, first: int, last: int) -> int:
     return fight.turn.number
 
 
-def time_preparing(given: Map) -> tuple[float, float]:
-    """In seconds, and MB at the peak. A wall off the map makes each try a map that no cache has seen."""
+def time_preparing(given: Map) -> float:
+    """With the first fight, which fills the tables that it needs."""
 
     def prepare_new() -> None:
-        scenario = on_map(given)
-        scenario.map.walls.add(x1=-9, y1=-9, x2=-9, y2=-9 - next(_serial))
-        packed(scenario)
+        geometry_cache.clear()
+        play(packed(on_map(given)), 0, 1)
 
-    seconds = statistics.median(timed(prepare_new) for _ in range(RUNS))
-    tracemalloc.start()
-    prepare_new()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return seconds, peak / 1e6
+    return statistics.median(timed(prepare_new) for _ in range(RUNS))
+
+
+def memory_growth(serialized_map: bytes) -> float:
+    """In MB, from preparing the map and playing on it. Call it in a new process, which has no freed memory to reuse."""
+    play(packed(on_map(None)), 0, 1)
+    before = psutil.Process().memory_info().rss
+    fight = packed(on_map(Map.FromString(serialized_map)))
+    play(fight, 0, FIGHTS)
+    return (psutil.Process().memory_info().rss - before) / 1e6
 
 
 def measure_maps(maps: dict[str, Map]) -> Rows:
@@ -75,9 +77,10 @@ def measure_maps(maps: dict[str, Map]) -> Rows:
     per_turn = [[seconds / FIGHTS / count for seconds in runs] for runs, count in zip(times, turns, strict=True)]
     yield "Open ground", f"{1e9 * statistics.median(per_turn[0]):,.0f} ns a turn"
     for (name, given), seconds in zip(maps.items(), per_turn[1:], strict=True):
-        preparing, megabytes = time_preparing(given)
-        ratio = median_ratio(seconds, per_turn[0])
-        yield name, f"{ratio:.1f} x as long a turn; prepared in {1000 * preparing:.0f} ms and {megabytes:.1f} MB"
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            megabytes = pool.apply(memory_growth, [given.SerializeToString()])
+        preparing, ratio = time_preparing(given), median_ratio(seconds, per_turn[0])
+        yield name, f"{ratio:.1f} x as long a turn; prepared in {1000 * preparing:.0f} ms; {megabytes:.1f} MB"
 
 
 def own_maps() -> dict[str, Map]:
