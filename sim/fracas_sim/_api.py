@@ -21,7 +21,7 @@ from fracas.v1.simulator_pb2 import (
 )
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_sim.cancellation import Cancel
-from fracas_sim.catalogue import gear, listings, map_import
+from fracas_sim.catalogue import gear, listings
 from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.request_builders import estimate as builders
 from fracas_sim.request_builders import tournament
@@ -29,16 +29,19 @@ from fracas_sim.request_builders.estimate import Bestiaries, EstimateOptions, Qu
 from fracas_sim.request_builders.map_files import MapSource, import_map_request
 from fracas_sim.request_builders.study import StudyOptions, StudySource, study_request
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
-from fracas_sim.scenario import prepare
 
 
 def load_scenario(scenario: Source, *, bestiaries: Bestiaries = None) -> Scenario:
     """Read and check a scenario, to change it in code. Raises `InvalidInput`."""
+    from fracas_sim.scenario import prepare
+
     return prepare.prepare(builders.validate_request(scenario, bestiaries), Problems()).scenario
 
 
 def validate(scenario: Source, *, bestiaries: Bestiaries = None) -> ValidateResponse:
     """List a scenario's errors and warnings without playing it."""
+    from fracas_sim.scenario import prepare
+
     try:
         return prepare.validate(builders.validate_request(scenario, bestiaries), Cancel())
     except InvalidInput as error:
@@ -131,6 +134,8 @@ def appraise_gear(scenario: Source, *, bestiaries: Bestiaries = None) -> list[Si
 
 def import_map(file: MapSource, *, square: float | None = None, open_doors: bool | None = None) -> ImportMapResponse:
     """A Universal VTT file as a map, with `square` metres in each of its squares. Raises `InvalidInput`."""
+    from fracas_sim.catalogue import map_import
+
     return map_import.import_map(import_map_request(file, square, open_doors), Cancel())
 
 

@@ -12,8 +12,9 @@ from fracas_sim.kernel.model.setup import NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve.conditions import ConditionTable
-from fracas_sim.scenario.script.bind import BoundLine, ScriptBinder, parse_line, scripts_of
+from fracas_sim.scenario.script.bind import BoundLine, ScriptBinder, scripts_of
 from fracas_sim.scenario.script.parse_do import ParsedAction
+from fracas_sim.scenario.script.parse_line import parse_line
 from fracas_sim.scenario.script.parse_when import ParsedTest
 
 _DEFAULT_SELECTORS = {Tactics.TARGET_WEAKEST: TargetSelector.WEAKEST, Tactics.TARGET_RANDOM: TargetSelector.RANDOM}

@@ -9,14 +9,13 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import scalars
 from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind, ActionTarget
-from fracas_sim.kernel.model.script import MAX_LINES, Subject, TargetGroup, signature_of
+from fracas_sim.kernel.model.script import TargetGroup, signature_of
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE
 from fracas_sim.scenario.maps.layout import Arena, Position
 from fracas_sim.scenario.resolve import abilities, defaults, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.roster import RosterEntry
-from fracas_sim.scenario.script.parse_do import SELECTORS, ParsedAction, parse_do
-from fracas_sim.scenario.script.parse_when import ParsedTest, parse_when
+from fracas_sim.scenario.script.parse_do import SELECTORS, ParsedAction
 from fracas_sim.scenario.script.places import PlaceBinder
 
 _SIDES = {"enemy": TargetGroup.ENEMIES, "ally": TargetGroup.ALLIES, "self": TargetGroup.SELF}
@@ -57,16 +56,6 @@ def scripts_of(scenario: Scenario, combatants: list[RosterEntry]) -> list[Script
             key = entry.side, *((line.when, line.do) for line in tactics.script)
             scripts.setdefault(key, Script(path, tactics, entry.side, [])).followers.append(who)
     return list(scripts.values())
-
-
-@functools.lru_cache(MAX_LINES)  # A line is parsed three times: to validate, to bind and to pack it.
-def parse_line(when: str, do: str) -> tuple[list[list[ParsedTest]], ParsedAction]:
-    """The result is cached, so do not modify it. Raises `ParseError`."""
-    groups, action = parse_when(when), parse_do(do)
-    tests_target = any(test.subject == Subject.TARGET for group in groups for test in group)
-    if tests_target and not signature_of(action.kind).target:
-        raise ParseError(f"{quote(do)} has no target to test; for any enemy or ally, write enemy or ally")
-    return groups, action
 
 
 class ScriptBinder:

@@ -8,7 +8,7 @@ from fracas_sim import rulesets
 from fracas_sim.errors import ParseError, Problems
 from fracas_sim.formats import dice_notation
 from fracas_sim.scenario.resolve import abilities, attributes, checks, defaults
-from fracas_sim.scenario.validate.scripts import validate_script_syntax
+from fracas_sim.scenario.validate.script_syntax import validate_script_syntax
 
 _ANY_RULES = HouseRules()
 _STEP_ATTRIBUTES = attributes.NAMES[HouseRules.ROLLS_STEP_DICE]

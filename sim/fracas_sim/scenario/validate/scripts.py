@@ -1,8 +1,7 @@
-"""Validates scripts: first their syntax, then their names against the combatants who follow them."""
+"""Validates the names in scripts against the combatants who follow them."""
 
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Ground, Scenario
-from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import rulesets
 from fracas_sim.errors import ParseError, Problems, quote
 from fracas_sim.formats import scalars
@@ -13,26 +12,14 @@ from fracas_sim.scenario.maps.spaces import MapSpace
 from fracas_sim.scenario.resolve import conditions
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.roster import RosterEntry
-from fracas_sim.scenario.script.bind import Script, ScriptBinder, parse_line, scripts_of
-from fracas_sim.scenario.script.parse_do import ParsedAction, parse_do
+from fracas_sim.scenario.script.bind import Script, ScriptBinder, scripts_of
+from fracas_sim.scenario.script.parse_do import ParsedAction
+from fracas_sim.scenario.script.parse_line import parse_line
 from fracas_sim.scenario.script.parse_when import why_never_true
 
 _STYLES = (ScriptCommand.SIMPLE, ScriptCommand.TACTICAL)
 _ALWAYS_POSSIBLE = (ActionKind.SURRENDER, ActionKind.END_TURN, *_STYLES)
 _OFFENSIVE_ACTIONS = (ActionKind.ATTACK, ActionKind.USE, ActionKind.WORK, *_STYLES)
-
-
-def validate_script_syntax(tactics: Tactics, path: str, problems: Problems) -> None:
-    if tactics.style == Tactics.STYLE_SCRIPT and not tactics.script:
-        problems.add_error(f"{path}.script", 'the script style needs a script: a list of lines such as "do: attack"')
-    for number, line in enumerate(tactics.script):
-        problems.cancel.check()
-        inner = f"{path}.script[{number}]"
-        if not problems.is_invalid(f"{inner}.do"):
-            problems.attempt(f"{inner}.do", parse_do, line.do)
-        if not problems.is_invalid(f"{inner}.when"):
-            do = "attack" if problems.is_invalid(f"{inner}.do") else line.do  # To report both errors at once.
-            problems.attempt(f"{inner}.when", parse_line, line.when, do)
 
 
 def validate_scripts(
