@@ -67,7 +67,7 @@ def memory_growth(serialized_map: bytes) -> float:
     before = psutil.Process().memory_info().rss
     fight = packed(on_map(Map.FromString(serialized_map)))
     play(fight, 0, FIGHTS)
-    return (psutil.Process().memory_info().rss - before) / 1e6
+    return float(psutil.Process().memory_info().rss - before) / 1e6
 
 
 def measure_maps(maps: dict[str, Map]) -> Rows:

@@ -21,7 +21,6 @@ from fracas.v1.simulator_pb2 import (
 )
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_sim.cancellation import Cancel
-from fracas_sim.catalogue import gear, listings
 from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.request_builders import estimate as builders
 from fracas_sim.request_builders import tournament
@@ -129,6 +128,8 @@ def play_match(agent: AgentFunction, scenario: Source, **options: Unpack[MatchOp
 
 def appraise_gear(scenario: Source, *, bestiaries: Bestiaries = None) -> list[SideAppraisal]:
     """What each side's gear is worth, and who can craft it. Raises `InvalidInput`."""
+    from fracas_sim.catalogue import gear
+
     return list(gear.appraise_gear(builders.gear_request(scenario, bestiaries), Cancel()).sides)
 
 
@@ -141,11 +142,15 @@ def import_map(file: MapSource, *, square: float | None = None, open_doors: bool
 
 def list_rulesets() -> ListRulesetsResponse:
     """The rulesets, and the switches that they are made of."""
+    from fracas_sim.catalogue import listings
+
     return listings.list_rulesets()
 
 
 def list_bestiaries(*, rules: Ruleset.ValueType | str | None = None, bestiaries: Bestiaries = None) -> list[Bestiary]:
     """The bestiaries that `from` searches, in that order, for one game or for all. Raises `InvalidInput`."""
+    from fracas_sim.catalogue import listings
+
     return list(listings.list_bestiaries(builders.bestiaries_request(rules, bestiaries), Cancel()).bestiaries)
 
 
