@@ -95,6 +95,9 @@ class Condition(_message.Message):
     DAMAGE_FIELD_NUMBER: _builtins.int
     LOSE_TURNS_FIELD_NUMBER: _builtins.int
     ENDS_ON_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
+    ATTACKERS_ADVANTAGE_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its source. Two of one name never stack. `sickened`, `poisoned` and `stunned` have defaults for the other fields,
     and a name with no effects of its own stands for the scenario's first condition of that name. Required.
@@ -117,6 +120,12 @@ class Condition(_message.Message):
     """Dice of health lost as each of its bearer's turns starts. Gear does not stop it. Default: none."""
     lose_turns: _builtins.bool
     """Whether its bearer loses its turns. Nobody loses two in a row. Default false."""
+    threshold: _builtins.int
+    """Added to its bearer's threshold, which stays at least 1, -100,000 to 100,000. Default 0."""
+    attackers_advantage: _builtins.int
+    """Advantage under d12 rolls, or assets under d20, for those who attack its bearer, -100 to 100. Default 0."""
+    type: _builtins.str
+    """The type of its damage. Default: the label in its `damage`, or none; `poison` for `poisoned`."""
     @_builtins.property
     def ends_on(self) -> Global___Check:
         """A check made at the end of each of its bearer's turns. A success ends the condition. Default: none."""
@@ -134,13 +143,18 @@ class Condition(_message.Message):
         damage: _builtins.str | None = ...,
         lose_turns: _builtins.bool | None = ...,
         ends_on: Global___Check | None = ...,
+        threshold: _builtins.int | None = ...,
+        attackers_advantage: _builtins.int | None = ...,
+        type: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_damage", b"_damage", "_defence", b"_defence", "_health", b"_health", "_lose_turns", b"_lose_turns", "_name", b"_name", "_rolls", b"_rolls", "_speed", b"_speed", "_turns", b"_turns", "advantage", b"advantage", "damage", b"damage", "defence", b"defence", "ends_on", b"ends_on", "health", b"health", "lose_turns", b"lose_turns", "name", b"name", "rolls", b"rolls", "speed", b"speed", "turns", b"turns"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_attackers_advantage", b"_attackers_advantage", "_damage", b"_damage", "_defence", b"_defence", "_health", b"_health", "_lose_turns", b"_lose_turns", "_name", b"_name", "_rolls", b"_rolls", "_speed", b"_speed", "_threshold", b"_threshold", "_turns", b"_turns", "_type", b"_type", "advantage", b"advantage", "attackers_advantage", b"attackers_advantage", "damage", b"damage", "defence", b"defence", "ends_on", b"ends_on", "health", b"health", "lose_turns", b"lose_turns", "name", b"name", "rolls", b"rolls", "speed", b"speed", "threshold", b"threshold", "turns", b"turns", "type", b"type"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_damage", b"_damage", "_defence", b"_defence", "_health", b"_health", "_lose_turns", b"_lose_turns", "_name", b"_name", "_rolls", b"_rolls", "_speed", b"_speed", "_turns", b"_turns", "advantage", b"advantage", "damage", b"damage", "defence", b"defence", "ends_on", b"ends_on", "health", b"health", "lose_turns", b"lose_turns", "name", b"name", "rolls", b"rolls", "speed", b"speed", "turns", b"turns"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_attackers_advantage", b"_attackers_advantage", "_damage", b"_damage", "_defence", b"_defence", "_health", b"_health", "_lose_turns", b"_lose_turns", "_name", b"_name", "_rolls", b"_rolls", "_speed", b"_speed", "_threshold", b"_threshold", "_turns", b"_turns", "_type", b"_type", "advantage", b"advantage", "attackers_advantage", b"attackers_advantage", "damage", b"damage", "defence", b"defence", "ends_on", b"ends_on", "health", b"health", "lose_turns", b"lose_turns", "name", b"name", "rolls", b"rolls", "speed", b"speed", "threshold", b"threshold", "turns", b"turns", "type", b"type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__advantage: _TypeAlias = _typing.Literal["advantage"]  # noqa: Y015
     _WhichOneofArgType__advantage: _TypeAlias = _typing.Literal["_advantage", b"_advantage"]  # noqa: Y015
+    _WhichOneofReturnType__attackers_advantage: _TypeAlias = _typing.Literal["attackers_advantage"]  # noqa: Y015
+    _WhichOneofArgType__attackers_advantage: _TypeAlias = _typing.Literal["_attackers_advantage", b"_attackers_advantage"]  # noqa: Y015
     _WhichOneofReturnType__damage: _TypeAlias = _typing.Literal["damage"]  # noqa: Y015
     _WhichOneofArgType__damage: _TypeAlias = _typing.Literal["_damage", b"_damage"]  # noqa: Y015
     _WhichOneofReturnType__defence: _TypeAlias = _typing.Literal["defence"]  # noqa: Y015
@@ -155,10 +169,16 @@ class Condition(_message.Message):
     _WhichOneofArgType__rolls: _TypeAlias = _typing.Literal["_rolls", b"_rolls"]  # noqa: Y015
     _WhichOneofReturnType__speed: _TypeAlias = _typing.Literal["speed"]  # noqa: Y015
     _WhichOneofArgType__speed: _TypeAlias = _typing.Literal["_speed", b"_speed"]  # noqa: Y015
+    _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
+    _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
     _WhichOneofReturnType__turns: _TypeAlias = _typing.Literal["turns"]  # noqa: Y015
     _WhichOneofArgType__turns: _TypeAlias = _typing.Literal["_turns", b"_turns"]  # noqa: Y015
+    _WhichOneofReturnType__type: _TypeAlias = _typing.Literal["type"]  # noqa: Y015
+    _WhichOneofArgType__type: _TypeAlias = _typing.Literal["_type", b"_type"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__advantage) -> _WhichOneofReturnType__advantage | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attackers_advantage) -> _WhichOneofReturnType__attackers_advantage | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__damage) -> _WhichOneofReturnType__damage | None: ...
     @_typing.overload
@@ -174,7 +194,11 @@ class Condition(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__speed) -> _WhichOneofReturnType__speed | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turns) -> _WhichOneofReturnType__turns | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__type) -> _WhichOneofReturnType__type | None: ...
 
 Global___Condition: _TypeAlias = Condition  # noqa: Y015
 
@@ -199,14 +223,14 @@ class Ability(_message.Message):
         USE_DAILY: Ability._Use.ValueType  # 3
         """Once a day."""
         USE_PASSIVE: Ability._Use.ValueType  # 4
-        """It triggers automatically, at no cost."""
+        """An event sets it off, at no cost unless it is a `reaction`."""
         USE_STIM: Ability._Use.ValueType  # 5
         """Each use consumes a dose."""
         USE_PRISM: Ability._Use.ValueType  # 6
         """Each use costs 1 energy from its user's supplies."""
 
     class Use(_Use, metaclass=_UseEnumTypeWrapper):
-        """How often it can be used. None can be used twice in one turn."""
+        """How often it can be used. None can be used twice in one turn, unless it `repeats`."""
 
     USE_UNSPECIFIED: Ability.Use.ValueType  # 0
     """Means `USE_PASSIVE` with `when` or `crafting`, and otherwise `USE_AT_WILL`."""
@@ -217,7 +241,7 @@ class Ability(_message.Message):
     USE_DAILY: Ability.Use.ValueType  # 3
     """Once a day."""
     USE_PASSIVE: Ability.Use.ValueType  # 4
-    """It triggers automatically, at no cost."""
+    """An event sets it off, at no cost unless it is a `reaction`."""
     USE_STIM: Ability.Use.ValueType  # 5
     """Each use consumes a dose."""
     USE_PRISM: Ability.Use.ValueType  # 6
@@ -234,25 +258,100 @@ class Ability(_message.Message):
         WHEN_ALWAYS: Ability._When.ValueType  # 1
         """Its owner has its condition at all times."""
         WHEN_TURN_STARTS: Ability._When.ValueType  # 2
-        """As each of its owner's turns starts."""
+        """As each of its turns starts."""
         WHEN_HITS: Ability._When.ValueType  # 3
-        """After its owner hits with a weapon that has no blast. The enemy is whoever was hit."""
+        """After it hits with a weapon. A blast sets off only that weapon's own effects."""
         WHEN_IS_HIT: Ability._When.ValueType  # 4
-        """After such a hit leaves its owner standing. The enemy is the attacker."""
+        """After it is hit with a weapon that has no blast."""
+        WHEN_TURN_ENDS: Ability._When.ValueType  # 5
+        """As each of its turns ends."""
+        WHEN_ROUND_STARTS: Ability._When.ValueType  # 6
+        """As each round starts."""
+        WHEN_ROUND_ENDS: Ability._When.ValueType  # 7
+        """As each round ends."""
+        WHEN_ATTACKS: Ability._When.ValueType  # 8
+        """Just before it attacks with a weapon that has no blast."""
+        WHEN_IS_ATTACKED: Ability._When.ValueType  # 9
+        """Just before it is attacked with such a weapon."""
+        WHEN_ROLLS: Ability._When.ValueType  # 10
+        """After it attacks with such a weapon, hit or miss. A `test` of `roll` picks the totals."""
+        WHEN_CRITICAL: Ability._When.ValueType  # 11
+        """After it hits with the best possible dice, or where attacks always hit, with a die that explodes."""
+        WHEN_DROPS: Ability._When.ValueType  # 12
+        """After its damage drops an enemy."""
+        WHEN_HALF_HEALTH: Ability._When.ValueType  # 13
+        """After damage takes it from over half of its health to half or less, and leaves it standing."""
+        WHEN_GOES_DOWN: Ability._When.ValueType  # 14
+        """After it goes down."""
+        WHEN_ENEMY_ENTERS: Ability._When.ValueType  # 15
+        """Just after an enemy takes a willing step into the ability's range."""
+        WHEN_ENEMY_LEAVES: Ability._When.ValueType  # 16
+        """Just before an enemy takes a willing step out of the ability's range."""
 
     class When(_When, metaclass=_WhenEnumTypeWrapper):
-        """When a passive ability triggers."""
+        """The event that sets off a passive ability. `who` says whom that must happen to: here, "it"."""
 
     WHEN_UNSPECIFIED: Ability.When.ValueType  # 0
     """Means `WHEN_ALWAYS`."""
     WHEN_ALWAYS: Ability.When.ValueType  # 1
     """Its owner has its condition at all times."""
     WHEN_TURN_STARTS: Ability.When.ValueType  # 2
-    """As each of its owner's turns starts."""
+    """As each of its turns starts."""
     WHEN_HITS: Ability.When.ValueType  # 3
-    """After its owner hits with a weapon that has no blast. The enemy is whoever was hit."""
+    """After it hits with a weapon. A blast sets off only that weapon's own effects."""
     WHEN_IS_HIT: Ability.When.ValueType  # 4
-    """After such a hit leaves its owner standing. The enemy is the attacker."""
+    """After it is hit with a weapon that has no blast."""
+    WHEN_TURN_ENDS: Ability.When.ValueType  # 5
+    """As each of its turns ends."""
+    WHEN_ROUND_STARTS: Ability.When.ValueType  # 6
+    """As each round starts."""
+    WHEN_ROUND_ENDS: Ability.When.ValueType  # 7
+    """As each round ends."""
+    WHEN_ATTACKS: Ability.When.ValueType  # 8
+    """Just before it attacks with a weapon that has no blast."""
+    WHEN_IS_ATTACKED: Ability.When.ValueType  # 9
+    """Just before it is attacked with such a weapon."""
+    WHEN_ROLLS: Ability.When.ValueType  # 10
+    """After it attacks with such a weapon, hit or miss. A `test` of `roll` picks the totals."""
+    WHEN_CRITICAL: Ability.When.ValueType  # 11
+    """After it hits with the best possible dice, or where attacks always hit, with a die that explodes."""
+    WHEN_DROPS: Ability.When.ValueType  # 12
+    """After its damage drops an enemy."""
+    WHEN_HALF_HEALTH: Ability.When.ValueType  # 13
+    """After damage takes it from over half of its health to half or less, and leaves it standing."""
+    WHEN_GOES_DOWN: Ability.When.ValueType  # 14
+    """After it goes down."""
+    WHEN_ENEMY_ENTERS: Ability.When.ValueType  # 15
+    """Just after an enemy takes a willing step into the ability's range."""
+    WHEN_ENEMY_LEAVES: Ability.When.ValueType  # 16
+    """Just before an enemy takes a willing step out of the ability's range."""
+
+    class _Who:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _WhoEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Ability._Who.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        WHO_UNSPECIFIED: Ability._Who.ValueType  # 0
+        """Means `WHO_SELF`."""
+        WHO_SELF: Ability._Who.ValueType  # 1
+        """The ability's owner."""
+        WHO_ALLY: Ability._Who.ValueType  # 2
+        """Anyone else on its side."""
+        WHO_ENEMY: Ability._Who.ValueType  # 3
+        """Anyone on another side."""
+
+    class Who(_Who, metaclass=_WhoEnumTypeWrapper):
+        """Whom an event must happen to."""
+
+    WHO_UNSPECIFIED: Ability.Who.ValueType  # 0
+    """Means `WHO_SELF`."""
+    WHO_SELF: Ability.Who.ValueType  # 1
+    """The ability's owner."""
+    WHO_ALLY: Ability.Who.ValueType  # 2
+    """Anyone else on its side."""
+    WHO_ENEMY: Ability.Who.ValueType  # 3
+    """Anyone on another side."""
 
     class _Target:
         ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -330,6 +429,19 @@ class Ability(_message.Message):
     CONDITION_FIELD_NUMBER: _builtins.int
     CRAFTING_FIELD_NUMBER: _builtins.int
     RECIPE_FIELD_NUMBER: _builtins.int
+    WHO_FIELD_NUMBER: _builtins.int
+    TEST_FIELD_NUMBER: _builtins.int
+    REACTION_FIELD_NUMBER: _builtins.int
+    REPEATS_FIELD_NUMBER: _builtins.int
+    RECHARGE_FIELD_NUMBER: _builtins.int
+    HALF_ON_SAVE_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    MAX_TARGETS_FIELD_NUMBER: _builtins.int
+    GRANT_ACTIONS_FIELD_NUMBER: _builtins.int
+    ATTACK_FIELD_NUMBER: _builtins.int
+    MODIFY_FIELD_NUMBER: _builtins.int
+    REDIRECT_FIELD_NUMBER: _builtins.int
+    SUMMON_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: "ability 1", "ability 2" and so on."""
     base: _builtins.str
@@ -341,15 +453,19 @@ class Ability(_message.Message):
     when: Global___Ability.When.ValueType
     """When it triggers, if it is passive. Default `always`."""
     uses: _builtins.int
-    """Uses or doses left, 0 to 100,000. Default: 1 for `encounter`, `daily` and `stim`, and otherwise no limit."""
+    """Uses or doses left, 0 to 100,000. Default: 1 for `encounter`, `daily`, `stim` and with a `recharge`, and otherwise
+    no limit.
+    """
     ap: _builtins.int
-    """Its cost under action points, 0 to 100,000. Default 4."""
+    """Its cost under action points, 0 to 100,000. Default 4, or for a reaction that is an `attack`, the weapon's."""
     actions: _builtins.int
     """Its cost in actions where turns have no AP, 0 to 2. Default 1."""
     target: Global___Ability.Target.ValueType
     """Whom it affects. Default: see `TARGET_UNSPECIFIED`."""
     range: _builtins.int
-    """How far away its target may be, in metres, 0 to 100,000. Default: 1 m, as a melee hit; no limit if passive."""
+    """How far away its target may be, in metres, 0 to 100,000. Default: that of the weapon of its `attack`; or else 1 m,
+    as a melee hit; no limit if passive, unless an enemy's step sets it off.
+    """
     radius: _builtins.int
     """It affects every ally, or every enemy, this many metres from its target, or with no `range` from its user.
     0 to 100,000. Default: the target alone.
@@ -368,6 +484,38 @@ class Ability(_message.Message):
     """AP granted under action points, 0 to 100: at once in the recipient's own turn, or else as bonus AP. Default 0."""
     crafting: _builtins.bool
     """Whether it raises by 1 the tech level that its owner can craft. Default false."""
+    who: Global___Ability.Who.ValueType
+    """Whom the event of `when` must happen to. Default `self`."""
+    test: _builtins.str
+    """A test in the language of scripts that must hold for it to work, such as `roll >= 20` or `target.health = 100%`, in
+    up to 500 characters. Default: none.
+    """
+    reaction: _builtins.bool
+    """Whether this passive ability costs its owner's reaction, or under action points its `ap` from the next turn. It then
+    works only if the order `react` says so. Default false.
+    """
+    repeats: _builtins.bool
+    """Whether this passive ability can work more than once in a turn. Default: true for a weapon's effect and with
+    `modify`, and otherwise false. One that grants AP or actions never can.
+    """
+    recharge: _builtins.int
+    """As each of its owner's turns starts with no use left, it regains one on a d6 of this or more, 1 to 6. Default: never."""
+    half_on_save: _builtins.bool
+    """Whether a successful `save` still takes half of the damage. Default false."""
+    type: _builtins.str
+    """The type of its damage, which is any word. Default: the label in its `damage`, or none."""
+    max_targets: _builtins.int
+    """With a `radius`, the most whom it affects, nearest first, 1 to 256. Default: no limit."""
+    grant_actions: _builtins.int
+    """Actions granted to one whose turn has actions, 0 to 100: at once in its own turn, or else for its next. Default 0."""
+    attack: _builtins.str
+    """One attack on its target: with `melee`, the first melee weapon or fists; with `any`, the first that reaches; or with
+    the weapon of this name. Default: none.
+    """
+    redirect: _builtins.bool
+    """With `when: is_attacked`, whether the attack strikes someone else: the nearest ally in range in place of its owner,
+    or its owner in place of an ally. Default false.
+    """
     @_builtins.property
     def roll(self) -> Global___Check:
         """What its user must roll, for each one affected. Default: nothing."""
@@ -383,6 +531,14 @@ class Ability(_message.Message):
     @_builtins.property
     def recipe(self) -> _crafting_pb2.Recipe:
         """How it is made, if it is an item. For a stim, one dose. Default: it has no value."""
+
+    @_builtins.property
+    def modify(self) -> Global___AttackChange:
+        """Changes to the attack that sets it off, or to its own `attack`. Default: none."""
+
+    @_builtins.property
+    def summon(self) -> Global___Summon:
+        """Members that it brings into the fight. Default: none."""
 
     def __init__(
         self,
@@ -409,15 +565,30 @@ class Ability(_message.Message):
         condition: Global___Condition | None = ...,
         crafting: _builtins.bool | None = ...,
         recipe: _crafting_pb2.Recipe | None = ...,
+        who: Global___Ability.Who.ValueType | None = ...,
+        test: _builtins.str | None = ...,
+        reaction: _builtins.bool | None = ...,
+        repeats: _builtins.bool | None = ...,
+        recharge: _builtins.int | None = ...,
+        half_on_save: _builtins.bool | None = ...,
+        type: _builtins.str | None = ...,
+        max_targets: _builtins.int | None = ...,
+        grant_actions: _builtins.int | None = ...,
+        attack: _builtins.str | None = ...,
+        modify: Global___AttackChange | None = ...,
+        redirect: _builtins.bool | None = ...,
+        summon: Global___Summon | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_actions", b"_actions", "_ap", b"_ap", "_base", b"_base", "_crafting", b"_crafting", "_damage", b"_damage", "_description", b"_description", "_grant_ap", b"_grant_ap", "_harm", b"_harm", "_heal", b"_heal", "_name", b"_name", "_pull", b"_pull", "_push", b"_push", "_radius", b"_radius", "_range", b"_range", "_target", b"_target", "_use", b"_use", "_uses", b"_uses", "_when", b"_when", "actions", b"actions", "ap", b"ap", "base", b"base", "condition", b"condition", "crafting", b"crafting", "damage", b"damage", "description", b"description", "grant_ap", b"grant_ap", "harm", b"harm", "heal", b"heal", "name", b"name", "pull", b"pull", "push", b"push", "radius", b"radius", "range", b"range", "recipe", b"recipe", "roll", b"roll", "save", b"save", "target", b"target", "use", b"use", "uses", b"uses", "when", b"when"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_actions", b"_actions", "_ap", b"_ap", "_attack", b"_attack", "_base", b"_base", "_crafting", b"_crafting", "_damage", b"_damage", "_description", b"_description", "_grant_actions", b"_grant_actions", "_grant_ap", b"_grant_ap", "_half_on_save", b"_half_on_save", "_harm", b"_harm", "_heal", b"_heal", "_max_targets", b"_max_targets", "_name", b"_name", "_pull", b"_pull", "_push", b"_push", "_radius", b"_radius", "_range", b"_range", "_reaction", b"_reaction", "_recharge", b"_recharge", "_redirect", b"_redirect", "_repeats", b"_repeats", "_target", b"_target", "_test", b"_test", "_type", b"_type", "_use", b"_use", "_uses", b"_uses", "_when", b"_when", "_who", b"_who", "actions", b"actions", "ap", b"ap", "attack", b"attack", "base", b"base", "condition", b"condition", "crafting", b"crafting", "damage", b"damage", "description", b"description", "grant_actions", b"grant_actions", "grant_ap", b"grant_ap", "half_on_save", b"half_on_save", "harm", b"harm", "heal", b"heal", "max_targets", b"max_targets", "modify", b"modify", "name", b"name", "pull", b"pull", "push", b"push", "radius", b"radius", "range", b"range", "reaction", b"reaction", "recharge", b"recharge", "recipe", b"recipe", "redirect", b"redirect", "repeats", b"repeats", "roll", b"roll", "save", b"save", "summon", b"summon", "target", b"target", "test", b"test", "type", b"type", "use", b"use", "uses", b"uses", "when", b"when", "who", b"who"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actions", b"_actions", "_ap", b"_ap", "_base", b"_base", "_crafting", b"_crafting", "_damage", b"_damage", "_description", b"_description", "_grant_ap", b"_grant_ap", "_harm", b"_harm", "_heal", b"_heal", "_name", b"_name", "_pull", b"_pull", "_push", b"_push", "_radius", b"_radius", "_range", b"_range", "_target", b"_target", "_use", b"_use", "_uses", b"_uses", "_when", b"_when", "actions", b"actions", "ap", b"ap", "base", b"base", "condition", b"condition", "crafting", b"crafting", "damage", b"damage", "description", b"description", "grant_ap", b"grant_ap", "harm", b"harm", "heal", b"heal", "name", b"name", "pull", b"pull", "push", b"push", "radius", b"radius", "range", b"range", "recipe", b"recipe", "roll", b"roll", "save", b"save", "target", b"target", "use", b"use", "uses", b"uses", "when", b"when"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actions", b"_actions", "_ap", b"_ap", "_attack", b"_attack", "_base", b"_base", "_crafting", b"_crafting", "_damage", b"_damage", "_description", b"_description", "_grant_actions", b"_grant_actions", "_grant_ap", b"_grant_ap", "_half_on_save", b"_half_on_save", "_harm", b"_harm", "_heal", b"_heal", "_max_targets", b"_max_targets", "_name", b"_name", "_pull", b"_pull", "_push", b"_push", "_radius", b"_radius", "_range", b"_range", "_reaction", b"_reaction", "_recharge", b"_recharge", "_redirect", b"_redirect", "_repeats", b"_repeats", "_target", b"_target", "_test", b"_test", "_type", b"_type", "_use", b"_use", "_uses", b"_uses", "_when", b"_when", "_who", b"_who", "actions", b"actions", "ap", b"ap", "attack", b"attack", "base", b"base", "condition", b"condition", "crafting", b"crafting", "damage", b"damage", "description", b"description", "grant_actions", b"grant_actions", "grant_ap", b"grant_ap", "half_on_save", b"half_on_save", "harm", b"harm", "heal", b"heal", "max_targets", b"max_targets", "modify", b"modify", "name", b"name", "pull", b"pull", "push", b"push", "radius", b"radius", "range", b"range", "reaction", b"reaction", "recharge", b"recharge", "recipe", b"recipe", "redirect", b"redirect", "repeats", b"repeats", "roll", b"roll", "save", b"save", "summon", b"summon", "target", b"target", "test", b"test", "type", b"type", "use", b"use", "uses", b"uses", "when", b"when", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__actions: _TypeAlias = _typing.Literal["actions"]  # noqa: Y015
     _WhichOneofArgType__actions: _TypeAlias = _typing.Literal["_actions", b"_actions"]  # noqa: Y015
     _WhichOneofReturnType__ap: _TypeAlias = _typing.Literal["ap"]  # noqa: Y015
     _WhichOneofArgType__ap: _TypeAlias = _typing.Literal["_ap", b"_ap"]  # noqa: Y015
+    _WhichOneofReturnType__attack: _TypeAlias = _typing.Literal["attack"]  # noqa: Y015
+    _WhichOneofArgType__attack: _TypeAlias = _typing.Literal["_attack", b"_attack"]  # noqa: Y015
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
     _WhichOneofReturnType__crafting: _TypeAlias = _typing.Literal["crafting"]  # noqa: Y015
@@ -426,12 +597,18 @@ class Ability(_message.Message):
     _WhichOneofArgType__damage: _TypeAlias = _typing.Literal["_damage", b"_damage"]  # noqa: Y015
     _WhichOneofReturnType__description: _TypeAlias = _typing.Literal["description"]  # noqa: Y015
     _WhichOneofArgType__description: _TypeAlias = _typing.Literal["_description", b"_description"]  # noqa: Y015
+    _WhichOneofReturnType__grant_actions: _TypeAlias = _typing.Literal["grant_actions"]  # noqa: Y015
+    _WhichOneofArgType__grant_actions: _TypeAlias = _typing.Literal["_grant_actions", b"_grant_actions"]  # noqa: Y015
     _WhichOneofReturnType__grant_ap: _TypeAlias = _typing.Literal["grant_ap"]  # noqa: Y015
     _WhichOneofArgType__grant_ap: _TypeAlias = _typing.Literal["_grant_ap", b"_grant_ap"]  # noqa: Y015
+    _WhichOneofReturnType__half_on_save: _TypeAlias = _typing.Literal["half_on_save"]  # noqa: Y015
+    _WhichOneofArgType__half_on_save: _TypeAlias = _typing.Literal["_half_on_save", b"_half_on_save"]  # noqa: Y015
     _WhichOneofReturnType__harm: _TypeAlias = _typing.Literal["harm"]  # noqa: Y015
     _WhichOneofArgType__harm: _TypeAlias = _typing.Literal["_harm", b"_harm"]  # noqa: Y015
     _WhichOneofReturnType__heal: _TypeAlias = _typing.Literal["heal"]  # noqa: Y015
     _WhichOneofArgType__heal: _TypeAlias = _typing.Literal["_heal", b"_heal"]  # noqa: Y015
+    _WhichOneofReturnType__max_targets: _TypeAlias = _typing.Literal["max_targets"]  # noqa: Y015
+    _WhichOneofArgType__max_targets: _TypeAlias = _typing.Literal["_max_targets", b"_max_targets"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__pull: _TypeAlias = _typing.Literal["pull"]  # noqa: Y015
@@ -442,18 +619,34 @@ class Ability(_message.Message):
     _WhichOneofArgType__radius: _TypeAlias = _typing.Literal["_radius", b"_radius"]  # noqa: Y015
     _WhichOneofReturnType__range: _TypeAlias = _typing.Literal["range"]  # noqa: Y015
     _WhichOneofArgType__range: _TypeAlias = _typing.Literal["_range", b"_range"]  # noqa: Y015
+    _WhichOneofReturnType__reaction: _TypeAlias = _typing.Literal["reaction"]  # noqa: Y015
+    _WhichOneofArgType__reaction: _TypeAlias = _typing.Literal["_reaction", b"_reaction"]  # noqa: Y015
+    _WhichOneofReturnType__recharge: _TypeAlias = _typing.Literal["recharge"]  # noqa: Y015
+    _WhichOneofArgType__recharge: _TypeAlias = _typing.Literal["_recharge", b"_recharge"]  # noqa: Y015
+    _WhichOneofReturnType__redirect: _TypeAlias = _typing.Literal["redirect"]  # noqa: Y015
+    _WhichOneofArgType__redirect: _TypeAlias = _typing.Literal["_redirect", b"_redirect"]  # noqa: Y015
+    _WhichOneofReturnType__repeats: _TypeAlias = _typing.Literal["repeats"]  # noqa: Y015
+    _WhichOneofArgType__repeats: _TypeAlias = _typing.Literal["_repeats", b"_repeats"]  # noqa: Y015
     _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
     _WhichOneofArgType__target: _TypeAlias = _typing.Literal["_target", b"_target"]  # noqa: Y015
+    _WhichOneofReturnType__test: _TypeAlias = _typing.Literal["test"]  # noqa: Y015
+    _WhichOneofArgType__test: _TypeAlias = _typing.Literal["_test", b"_test"]  # noqa: Y015
+    _WhichOneofReturnType__type: _TypeAlias = _typing.Literal["type"]  # noqa: Y015
+    _WhichOneofArgType__type: _TypeAlias = _typing.Literal["_type", b"_type"]  # noqa: Y015
     _WhichOneofReturnType__use: _TypeAlias = _typing.Literal["use"]  # noqa: Y015
     _WhichOneofArgType__use: _TypeAlias = _typing.Literal["_use", b"_use"]  # noqa: Y015
     _WhichOneofReturnType__uses: _TypeAlias = _typing.Literal["uses"]  # noqa: Y015
     _WhichOneofArgType__uses: _TypeAlias = _typing.Literal["_uses", b"_uses"]  # noqa: Y015
     _WhichOneofReturnType__when: _TypeAlias = _typing.Literal["when"]  # noqa: Y015
     _WhichOneofArgType__when: _TypeAlias = _typing.Literal["_when", b"_when"]  # noqa: Y015
+    _WhichOneofReturnType__who: _TypeAlias = _typing.Literal["who"]  # noqa: Y015
+    _WhichOneofArgType__who: _TypeAlias = _typing.Literal["_who", b"_who"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__actions) -> _WhichOneofReturnType__actions | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ap) -> _WhichOneofReturnType__ap | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attack) -> _WhichOneofReturnType__attack | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
     @_typing.overload
@@ -463,11 +656,17 @@ class Ability(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__description) -> _WhichOneofReturnType__description | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__grant_actions) -> _WhichOneofReturnType__grant_actions | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__grant_ap) -> _WhichOneofReturnType__grant_ap | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__half_on_save) -> _WhichOneofReturnType__half_on_save | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__harm) -> _WhichOneofReturnType__harm | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__heal) -> _WhichOneofReturnType__heal | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_targets) -> _WhichOneofReturnType__max_targets | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
@@ -479,15 +678,121 @@ class Ability(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__range) -> _WhichOneofReturnType__range | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reaction) -> _WhichOneofReturnType__reaction | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__recharge) -> _WhichOneofReturnType__recharge | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__redirect) -> _WhichOneofReturnType__redirect | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__repeats) -> _WhichOneofReturnType__repeats | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__target) -> _WhichOneofReturnType__target | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__test) -> _WhichOneofReturnType__test | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__type) -> _WhichOneofReturnType__type | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__use) -> _WhichOneofReturnType__use | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__uses) -> _WhichOneofReturnType__uses | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__when) -> _WhichOneofReturnType__when | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__who) -> _WhichOneofReturnType__who | None: ...
 
 Global___Ability: _TypeAlias = Ability  # noqa: Y015
+
+@_typing.final
+class AttackChange(_message.Message):
+    """Changes to one attack."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROLLS_FIELD_NUMBER: _builtins.int
+    ADVANTAGE_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
+    IGNORE_COVER_FIELD_NUMBER: _builtins.int
+    rolls: _builtins.int
+    """Added to the roll to hit, or where attacks always hit, to the damage. -100,000 to 100,000. Default 0."""
+    advantage: _builtins.int
+    """Advantage under d12 rolls, or assets under d20, -100 to 100. Default 0."""
+    damage: _builtins.str
+    """Dice added to its damage, of the weapon's own type. Default: none."""
+    ignore_cover: _builtins.bool
+    """Whether cover does not hinder it. Default false."""
+    def __init__(
+        self,
+        *,
+        rolls: _builtins.int | None = ...,
+        advantage: _builtins.int | None = ...,
+        damage: _builtins.str | None = ...,
+        ignore_cover: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_damage", b"_damage", "_ignore_cover", b"_ignore_cover", "_rolls", b"_rolls", "advantage", b"advantage", "damage", b"damage", "ignore_cover", b"ignore_cover", "rolls", b"rolls"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_damage", b"_damage", "_ignore_cover", b"_ignore_cover", "_rolls", b"_rolls", "advantage", b"advantage", "damage", b"damage", "ignore_cover", b"ignore_cover", "rolls", b"rolls"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__advantage: _TypeAlias = _typing.Literal["advantage"]  # noqa: Y015
+    _WhichOneofArgType__advantage: _TypeAlias = _typing.Literal["_advantage", b"_advantage"]  # noqa: Y015
+    _WhichOneofReturnType__damage: _TypeAlias = _typing.Literal["damage"]  # noqa: Y015
+    _WhichOneofArgType__damage: _TypeAlias = _typing.Literal["_damage", b"_damage"]  # noqa: Y015
+    _WhichOneofReturnType__ignore_cover: _TypeAlias = _typing.Literal["ignore_cover"]  # noqa: Y015
+    _WhichOneofArgType__ignore_cover: _TypeAlias = _typing.Literal["_ignore_cover", b"_ignore_cover"]  # noqa: Y015
+    _WhichOneofReturnType__rolls: _TypeAlias = _typing.Literal["rolls"]  # noqa: Y015
+    _WhichOneofArgType__rolls: _TypeAlias = _typing.Literal["_rolls", b"_rolls"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__advantage) -> _WhichOneofReturnType__advantage | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__damage) -> _WhichOneofReturnType__damage | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ignore_cover) -> _WhichOneofReturnType__ignore_cover | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rolls) -> _WhichOneofReturnType__rolls | None: ...
+
+Global___AttackChange: _TypeAlias = AttackChange  # noqa: Y015
+
+@_typing.final
+class Summon(_message.Message):
+    """A call for the absent members of a side whose `summoned_by` is the ability's name. In a file, a lone word is `from`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BASE_FIELD_NUMBER: _builtins.int
+    COUNT_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    base: _builtins.str
+    """A bestiary entry from which such members are added to the side, if it lists none. In a file: `from`. Default: none."""
+    count: _builtins.str
+    """How many come with each use, as a number or dice. Default 1."""
+    limit: _builtins.int
+    """How many are added from the entry for each owner, 1 to 256. Default: the most that all its uses could call, or
+    three uses if they have no limit.
+    """
+    def __init__(
+        self,
+        *,
+        base: _builtins.str | None = ...,
+        count: _builtins.str | None = ...,
+        limit: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_count", b"_count", "_limit", b"_limit", "base", b"base", "count", b"count", "limit", b"limit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_count", b"_count", "_limit", b"_limit", "base", b"base", "count", b"count", "limit", b"limit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
+    _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
+    _WhichOneofReturnType__count: _TypeAlias = _typing.Literal["count"]  # noqa: Y015
+    _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__count) -> _WhichOneofReturnType__count | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+
+Global___Summon: _TypeAlias = Summon  # noqa: Y015
 
 @_typing.final
 class Abilities(_message.Message):

@@ -439,6 +439,9 @@ class Observation(_message.Message):
     DOORS_FIELD_NUMBER: _builtins.int
     IN_SIGHT_FIELD_NUMBER: _builtins.int
     WALKING_DISTANCES_FIELD_NUMBER: _builtins.int
+    ATTACKS_LEFT_FIELD_NUMBER: _builtins.int
+    EXTRA_ACTIONS_FIELD_NUMBER: _builtins.int
+    SAFE_METRES_FIELD_NUMBER: _builtins.int
     fight: _builtins.int
     """An id that is unique within the call, from 1. It is not the fight number that determines the dice."""
     player: _builtins.int
@@ -459,6 +462,12 @@ class Observation(_message.Message):
     """The bonus from aiming on its next attack."""
     quiet_rounds: _builtins.int
     """How many whole rounds have passed since the last attack."""
+    attacks_left: _builtins.int
+    """The attacks that are left of those that the actor last paid for. They cost nothing, and any other action loses them."""
+    extra_actions: _builtins.int
+    """The extra actions that the actor has taken for this turn, each of which lowers its skills a step."""
+    safe_metres: _builtins.int
+    """The metres that the actor can still move with no free attacks, after withdrawing."""
     @_builtins.property
     def order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The combatants in turn order."""
@@ -525,10 +534,13 @@ class Observation(_message.Message):
         doors: _abc.Iterable[_scenario_pb2.Door.State.ValueType] | None = ...,
         in_sight: _abc.Iterable[_builtins.bool] | None = ...,
         walking_distances: _abc.Iterable[_builtins.int] | None = ...,
+        attacks_left: _builtins.int = ...,
+        extra_actions: _builtins.int = ...,
+        safe_metres: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["field", b"field"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "doors", b"doors", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "in_sight", b"in_sight", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "side", b"side", "walking_distances", b"walking_distances"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "attacks_left", b"attacks_left", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "doors", b"doors", "extra_actions", b"extra_actions", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "in_sight", b"in_sight", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "safe_metres", b"safe_metres", "side", b"side", "walking_distances", b"walking_distances"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -554,6 +566,9 @@ class CombatantView(_message.Message):
     ABILITY_USES_FIELD_NUMBER: _builtins.int
     GRIT_FIELD_NUMBER: _builtins.int
     ENERGY_FIELD_NUMBER: _builtins.int
+    PLOT_POINTS_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
     side: _builtins.int
     """Its side, from 0."""
     health: _builtins.int
@@ -574,6 +589,12 @@ class CombatantView(_message.Message):
     """Its grit left."""
     energy: _builtins.int
     """Its energy left, for prisms. Absent if its supplies give none."""
+    plot_points: _builtins.int
+    """Its plot points left."""
+    absent: _builtins.bool
+    """Whether it has yet to arrive or to be summoned. Its health is then 0."""
+    threshold: _builtins.int
+    """The damage within one turn that now costs it 1 health. 1 where there are no thresholds."""
     @_builtins.property
     def at(self) -> _scenario_pb2.Square:
         """Its square."""
@@ -607,10 +628,13 @@ class CombatantView(_message.Message):
         ability_uses: _abc.Iterable[_builtins.int] | None = ...,
         grit: _builtins.int = ...,
         energy: _builtins.int | None = ...,
+        plot_points: _builtins.int = ...,
+        absent: _builtins.bool = ...,
+        threshold: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_armour", b"_armour", "_bullets", b"_bullets", "_energy", b"_energy", "_shield", b"_shield", "armour", b"armour", "at", b"at", "bullets", b"bullets", "energy", b"energy", "shield", b"shield", "state", b"state"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour", b"_armour", "_bullets", b"_bullets", "_energy", b"_energy", "_shield", b"_shield", "ability_uses", b"ability_uses", "armour", b"armour", "at", b"at", "bullets", b"bullets", "carried", b"carried", "energy", b"energy", "full_health", b"full_health", "grit", b"grit", "health", b"health", "in_cover", b"in_cover", "shield", b"shield", "side", b"side", "state", b"state", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour", b"_armour", "_bullets", b"_bullets", "_energy", b"_energy", "_shield", b"_shield", "ability_uses", b"ability_uses", "absent", b"absent", "armour", b"armour", "at", b"at", "bullets", b"bullets", "carried", b"carried", "energy", b"energy", "full_health", b"full_health", "grit", b"grit", "health", b"health", "in_cover", b"in_cover", "plot_points", b"plot_points", "shield", b"shield", "side", b"side", "state", b"state", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__armour: _TypeAlias = _typing.Literal["armour"]  # noqa: Y015
     _WhichOneofArgType__armour: _TypeAlias = _typing.Literal["_armour", b"_armour"]  # noqa: Y015
@@ -640,29 +664,37 @@ class WeaponView(_message.Message):
     USABLE_FIELD_NUMBER: _builtins.int
     DURABILITY_FIELD_NUMBER: _builtins.int
     SHOTS_FIELD_NUMBER: _builtins.int
+    LOADED_FIELD_NUMBER: _builtins.int
     usable: _builtins.bool
-    """Whether it is unbroken, loaded and in its owner's hands."""
+    """Whether it is unbroken, has ammunition and is in its owner's hands."""
     durability: _builtins.int
     """Its durability left. Absent if it never wears."""
     shots: _builtins.int
     """Its own ammunition left. Absent if it has none of its own."""
+    loaded: _builtins.int
+    """The attacks left before it must be reloaded. Absent if it has no clip."""
     def __init__(
         self,
         *,
         usable: _builtins.bool = ...,
         durability: _builtins.int | None = ...,
         shots: _builtins.int | None = ...,
+        loaded: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_shots", b"_shots", "durability", b"durability", "shots", b"shots"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_loaded", b"_loaded", "_shots", b"_shots", "durability", b"durability", "loaded", b"loaded", "shots", b"shots"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_shots", b"_shots", "durability", b"durability", "shots", b"shots", "usable", b"usable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_loaded", b"_loaded", "_shots", b"_shots", "durability", b"durability", "loaded", b"loaded", "shots", b"shots", "usable", b"usable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__durability: _TypeAlias = _typing.Literal["durability"]  # noqa: Y015
     _WhichOneofArgType__durability: _TypeAlias = _typing.Literal["_durability", b"_durability"]  # noqa: Y015
+    _WhichOneofReturnType__loaded: _TypeAlias = _typing.Literal["loaded"]  # noqa: Y015
+    _WhichOneofArgType__loaded: _TypeAlias = _typing.Literal["_loaded", b"_loaded"]  # noqa: Y015
     _WhichOneofReturnType__shots: _TypeAlias = _typing.Literal["shots"]  # noqa: Y015
     _WhichOneofArgType__shots: _TypeAlias = _typing.Literal["_shots", b"_shots"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__durability) -> _WhichOneofReturnType__durability | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loaded) -> _WhichOneofReturnType__loaded | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__shots) -> _WhichOneofReturnType__shots | None: ...
 
@@ -718,6 +750,14 @@ class Action(_message.Message):
         """Open `door`, with a check if it is locked."""
         KIND_CLOSE: Action._Kind.ValueType  # 18
         """Close `door`."""
+        KIND_RELOAD: Action._Kind.ValueType  # 19
+        """Reload `weapon`."""
+        KIND_WITHDRAW: Action._Kind.ValueType  # 20
+        """Gain half a move that draws no free attacks."""
+        KIND_EXTRA_ACTION: Action._Kind.ValueType  # 21
+        """Gain one more action in this turn, at a step down on the skill of them all."""
+        KIND_AIM_AT: Action._Kind.ValueType  # 22
+        """Aim at `target`, under action points."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """The kind of action. Later versions may offer more kinds."""
@@ -760,6 +800,14 @@ class Action(_message.Message):
     """Open `door`, with a check if it is locked."""
     KIND_CLOSE: Action.Kind.ValueType  # 18
     """Close `door`."""
+    KIND_RELOAD: Action.Kind.ValueType  # 19
+    """Reload `weapon`."""
+    KIND_WITHDRAW: Action.Kind.ValueType  # 20
+    """Gain half a move that draws no free attacks."""
+    KIND_EXTRA_ACTION: Action.Kind.ValueType  # 21
+    """Gain one more action in this turn, at a step down on the skill of them all."""
+    KIND_AIM_AT: Action.Kind.ValueType  # 22
+    """Aim at `target`, under action points."""
 
     class _Move:
         ValueType = _typing.NewType("ValueType", _builtins.int)

@@ -873,6 +873,10 @@ class MemberEstimate(_message.Message):
     BROKEN_GEAR_CHIPS_FIELD_NUMBER: _builtins.int
     FLED_FIELD_NUMBER: _builtins.int
     SURRENDERED_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
+    RELOADS_FIELD_NUMBER: _builtins.int
+    REACTIONS_FIELD_NUMBER: _builtins.int
+    PLOT_POINTS_SPENT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name, numbered if its member has a `count`."""
     id: _builtins.str
@@ -977,6 +981,22 @@ class MemberEstimate(_message.Message):
     def surrendered(self) -> Global___Chance:
         """It gives up. Then it is not down."""
 
+    @_builtins.property
+    def absent(self) -> Global___Chance:
+        """It has not arrived, or been summoned, when the fight ends. Then it is not down."""
+
+    @_builtins.property
+    def reloads(self) -> Global___Mean:
+        """How many times it reloaded."""
+
+    @_builtins.property
+    def reactions(self) -> Global___Mean:
+        """How many reactions it took, free attacks included."""
+
+    @_builtins.property
+    def plot_points_spent(self) -> Global___Mean:
+        """Plot points that it spent."""
+
     def __init__(
         self,
         *,
@@ -1008,10 +1028,14 @@ class MemberEstimate(_message.Message):
         broken_gear_chips: Global___Mean | None = ...,
         fled: Global___Chance | None = ...,
         surrendered: Global___Chance | None = ...,
+        absent: Global___Chance | None = ...,
+        reloads: Global___Mean | None = ...,
+        reactions: Global___Mean | None = ...,
+        plot_points_spent: Global___Mean | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

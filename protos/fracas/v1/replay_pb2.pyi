@@ -4,6 +4,7 @@ isort:skip_file
 One fight as a sequence of events."""
 
 from collections import abc as _abc
+from fracas.v1 import abilities_pb2 as _abilities_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
@@ -68,6 +69,13 @@ class Event(_message.Message):
     PROGRESSED_FIELD_NUMBER: _builtins.int
     OBJECTIVE_MET_FIELD_NUMBER: _builtins.int
     DOOR_CHANGED_FIELD_NUMBER: _builtins.int
+    ARRIVED_FIELD_NUMBER: _builtins.int
+    AIM_ENDED_FIELD_NUMBER: _builtins.int
+    REDIRECTED_FIELD_NUMBER: _builtins.int
+    ATTACK_LOST_FIELD_NUMBER: _builtins.int
+    RECHARGE_ROLLED_FIELD_NUMBER: _builtins.int
+    MORALE_BROKEN_FIELD_NUMBER: _builtins.int
+    PLOT_POINTS_SPENT_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     """The round, from 1."""
     turn: _builtins.int
@@ -224,6 +232,34 @@ class Event(_message.Message):
     def door_changed(self) -> Global___DoorChanged:
         """The combatant opened or closed a door. If the door was broken, the combatant is the object that it was."""
 
+    @_builtins.property
+    def arrived(self) -> Global___Arrived:
+        """The combatant joined the fight."""
+
+    @_builtins.property
+    def aim_ended(self) -> Global___AimEnded:
+        """The combatant is no longer aiming at anyone."""
+
+    @_builtins.property
+    def redirected(self) -> Global___Redirected:
+        """The combatant is attacked in place of someone else."""
+
+    @_builtins.property
+    def attack_lost(self) -> Global___AttackLost:
+        """The combatant paid for an attack, and what that set off made it impossible."""
+
+    @_builtins.property
+    def recharge_rolled(self) -> Global___RechargeRolled:
+        """The combatant rolled to regain a use of an ability."""
+
+    @_builtins.property
+    def morale_broken(self) -> Global___MoraleBroken:
+        """The combatant lost its nerve."""
+
+    @_builtins.property
+    def plot_points_spent(self) -> Global___PlotPointsSpent:
+        """The combatant spent plot points, on the check before this event or on the damage after it."""
+
     def __init__(
         self,
         *,
@@ -267,12 +303,19 @@ class Event(_message.Message):
         progressed: Global___Progressed | None = ...,
         objective_met: Global___ObjectiveMet | None = ...,
         door_changed: Global___DoorChanged | None = ...,
+        arrived: Global___Arrived | None = ...,
+        aim_ended: Global___AimEnded | None = ...,
+        redirected: Global___Redirected | None = ...,
+        attack_lost: Global___AttackLost | None = ...,
+        recharge_rolled: Global___RechargeRolled | None = ...,
+        morale_broken: Global___MoraleBroken | None = ...,
+        plot_points_spent: Global___PlotPointsSpent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "door_changed", b"door_changed", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "aim_ended", b"aim_ended", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "arrived", b"arrived", "attack_lost", b"attack_lost", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "door_changed", b"door_changed", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "morale_broken", b"morale_broken", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "plot_points_spent", b"plot_points_spent", "progressed", b"progressed", "recharge_rolled", b"recharge_rolled", "redirected", b"redirected", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "door_changed", b"door_changed", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "progressed", b"progressed", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "round", b"round", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn", b"turn", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ability_used", b"ability_used", "acted", b"acted", "aim_ended", b"aim_ended", "ap_granted", b"ap_granted", "armour_sacrificed", b"armour_sacrificed", "arrived", b"arrived", "attack_lost", b"attack_lost", "attacked", b"attacked", "checked", b"checked", "combatant", b"combatant", "condition_ended", b"condition_ended", "condition_gained", b"condition_gained", "damaged", b"damaged", "door_changed", b"door_changed", "downed", b"downed", "fight_ended", b"fight_ended", "fight_started", b"fight_started", "fumbled", b"fumbled", "grappled", b"grappled", "grit_lost", b"grit_lost", "healed", b"healed", "hid", b"hid", "killed", b"killed", "kind", b"kind", "luck_pushed", b"luck_pushed", "luck_spent", b"luck_spent", "morale_broken", b"morale_broken", "moved", b"moved", "mutated", b"mutated", "objective_met", b"objective_met", "plot_points_spent", b"plot_points_spent", "progressed", b"progressed", "recharge_rolled", b"recharge_rolled", "redirected", b"redirected", "released", b"released", "revealed", b"revealed", "revived", b"revived", "rolled", b"rolled", "round", b"round", "shield_sacrificed", b"shield_sacrificed", "shoved", b"shoved", "stunt_spent", b"stunt_spent", "turn", b"turn", "turn_ended", b"turn_ended", "turn_lost", b"turn_lost", "turn_started", b"turn_started", "weapon_sacrificed", b"weapon_sacrificed", "wear_rolled", b"wear_rolled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["fight_started", "turn_started", "moved", "attacked", "weapon_sacrificed", "shield_sacrificed", "armour_sacrificed", "damaged", "downed", "turn_ended", "wear_rolled", "fight_ended", "checked", "rolled", "acted", "luck_pushed", "luck_spent", "stunt_spent", "fumbled", "killed", "healed", "revived", "grit_lost", "grappled", "released", "hid", "revealed", "ability_used", "shoved", "ap_granted", "condition_gained", "condition_ended", "turn_lost", "mutated", "progressed", "objective_met", "door_changed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["fight_started", "turn_started", "moved", "attacked", "weapon_sacrificed", "shield_sacrificed", "armour_sacrificed", "damaged", "downed", "turn_ended", "wear_rolled", "fight_ended", "checked", "rolled", "acted", "luck_pushed", "luck_spent", "stunt_spent", "fumbled", "killed", "healed", "revived", "grit_lost", "grappled", "released", "hid", "revealed", "ability_used", "shoved", "ap_granted", "condition_gained", "condition_ended", "turn_lost", "mutated", "progressed", "objective_met", "door_changed", "arrived", "aim_ended", "redirected", "attack_lost", "recharge_rolled", "morale_broken", "plot_points_spent"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -324,6 +367,7 @@ class Combatant(_message.Message):
     LEFT_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     DOOR_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
     side: _builtins.int
     """Its index in `FightStarted.sides`, from 0."""
     health: _builtins.int
@@ -338,6 +382,8 @@ class Combatant(_message.Message):
     """The squares that it takes each way from `at`, where it has the room. 1 without `blocking`."""
     door: _builtins.int
     """If it is a door, that door's index in the map's `doors`, from 0. It then takes no square."""
+    absent: _builtins.bool
+    """Whether it has yet to arrive or to be summoned. Its `health` is what it will come with."""
     @_builtins.property
     def ref(self) -> Global___CombatantRef:
         """Who it is."""
@@ -363,10 +409,11 @@ class Combatant(_message.Message):
         left: _scenario_pb2.MemberState.Left.ValueType = ...,
         size: _builtins.int = ...,
         door: _builtins.int | None = ...,
+        absent: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "at", b"at", "door", b"door", "ref", b"ref"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "at", b"at", "door", b"door", "health", b"health", "left", b"left", "object", b"object", "ref", b"ref", "side", b"side", "size", b"size", "stopped_by_sunlight", b"stopped_by_sunlight", "threshold", b"threshold"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "absent", b"absent", "at", b"at", "door", b"door", "health", b"health", "left", b"left", "object", b"object", "ref", b"ref", "side", b"side", "size", b"size", "stopped_by_sunlight", b"stopped_by_sunlight", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__door: _TypeAlias = _typing.Literal["door"]  # noqa: Y015
     _WhichOneofArgType__door: _TypeAlias = _typing.Literal["_door", b"_door"]  # noqa: Y015
@@ -446,6 +493,8 @@ class Die(_message.Message):
     EXPLODED_FIELD_NUMBER: _builtins.int
     SUBTRACTED_FIELD_NUMBER: _builtins.int
     DROPPED_FIELD_NUMBER: _builtins.int
+    REROLLED_FIELD_NUMBER: _builtins.int
+    MULTIPLIER_FIELD_NUMBER: _builtins.int
     faces: _builtins.int
     """How many faces it has."""
     face: _builtins.int
@@ -456,6 +505,10 @@ class Die(_message.Message):
     """Whether it is taken off the total, as the d4 of `1d6-1d4` is."""
     dropped: _builtins.bool
     """Whether it does not count, as the lower d12 of a check with advantage does not."""
+    rerolled: _builtins.bool
+    """Whether it was rolled again, in which case it is dropped and the next die replaces it."""
+    multiplier: _builtins.int
+    """What its face is multiplied by, as the 2 of `2*1d6`. Absent for 1."""
     def __init__(
         self,
         *,
@@ -464,12 +517,16 @@ class Die(_message.Message):
         exploded: _builtins.bool = ...,
         subtracted: _builtins.bool = ...,
         dropped: _builtins.bool = ...,
+        rerolled: _builtins.bool = ...,
+        multiplier: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_multiplier", b"_multiplier", "multiplier", b"multiplier"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["dropped", b"dropped", "exploded", b"exploded", "face", b"face", "faces", b"faces", "subtracted", b"subtracted"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_multiplier", b"_multiplier", "dropped", b"dropped", "exploded", b"exploded", "face", b"face", "faces", b"faces", "multiplier", b"multiplier", "rerolled", b"rerolled", "subtracted", b"subtracted"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__multiplier: _TypeAlias = _typing.Literal["multiplier"]  # noqa: Y015
+    _WhichOneofArgType__multiplier: _TypeAlias = _typing.Literal["_multiplier", b"_multiplier"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__multiplier) -> _WhichOneofReturnType__multiplier | None: ...
 
 Global___Die: _TypeAlias = Die  # noqa: Y015
 
@@ -483,6 +540,7 @@ class Roll(_message.Message):
     BONUS_FIELD_NUMBER: _builtins.int
     TOTAL_FIELD_NUMBER: _builtins.int
     KEPT_FIELD_NUMBER: _builtins.int
+    MODIFIERS_FIELD_NUMBER: _builtins.int
     bonus: _builtins.int
     """The flat bonus, any attribute included."""
     total: _builtins.int
@@ -493,6 +551,10 @@ class Roll(_message.Message):
     def dice(self) -> _containers.RepeatedCompositeFieldContainer[Global___Die]:
         """The dice, in the order rolled."""
 
+    @_builtins.property
+    def modifiers(self) -> _containers.RepeatedCompositeFieldContainer[Global___Modifier]:
+        """Why the roll is not just its dice. Those of `KIND_BONUS` add up to `bonus`."""
+
     def __init__(
         self,
         *,
@@ -500,14 +562,167 @@ class Roll(_message.Message):
         bonus: _builtins.int = ...,
         total: _builtins.int = ...,
         kept: _builtins.bool = ...,
+        modifiers: _abc.Iterable[Global___Modifier] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bonus", b"bonus", "dice", b"dice", "kept", b"kept", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bonus", b"bonus", "dice", b"dice", "kept", b"kept", "modifiers", b"modifiers", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Roll: _TypeAlias = Roll  # noqa: Y015
+
+@_typing.final
+class Modifier(_message.Message):
+    """One reason for a change to a roll."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Source:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _SourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Modifier._Source.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        SOURCE_UNSPECIFIED: Modifier._Source.ValueType  # 0
+        """Not used."""
+        SOURCE_BASE: Modifier._Source.ValueType  # 1
+        """The flat part of the dice as they are written, or the advantage that the weapon or the check states."""
+        SOURCE_ATTRIBUTE: Modifier._Source.ValueType  # 2
+        """The attribute that `name` gives."""
+        SOURCE_SKILL: Modifier._Source.ValueType  # 3
+        """A skill."""
+        SOURCE_CONDITION: Modifier._Source.ValueType  # 4
+        """The condition that `name` gives, of either party."""
+        SOURCE_ABILITY: Modifier._Source.ValueType  # 5
+        """The ability that `name` gives."""
+        SOURCE_AIM: Modifier._Source.ValueType  # 6
+        """Aiming."""
+        SOURCE_DODGE: Modifier._Source.ValueType  # 7
+        """The target's dodge."""
+        SOURCE_STUNT: Modifier._Source.ValueType  # 8
+        """The target's stunt."""
+        SOURCE_COVER: Modifier._Source.ValueType  # 9
+        """The target's cover."""
+        SOURCE_ARMOUR: Modifier._Source.ValueType  # 10
+        """The target's armour."""
+        SOURCE_LONG_RANGE: Modifier._Source.ValueType  # 11
+        """Long range."""
+        SOURCE_RESISTANCE: Modifier._Source.ValueType  # 12
+        """The target resists the type of damage."""
+        SOURCE_VULNERABILITY: Modifier._Source.ValueType  # 13
+        """The target is vulnerable to the type of damage."""
+        SOURCE_EXTRA_ACTIONS: Modifier._Source.ValueType  # 14
+        """Extra actions in this turn."""
+        SOURCE_WOUNDED: Modifier._Source.ValueType  # 15
+        """Being wounded."""
+        SOURCE_LUCK: Modifier._Source.ValueType  # 16
+        """A luck token."""
+
+    class Source(_Source, metaclass=_SourceEnumTypeWrapper):
+        """Where it comes from."""
+
+    SOURCE_UNSPECIFIED: Modifier.Source.ValueType  # 0
+    """Not used."""
+    SOURCE_BASE: Modifier.Source.ValueType  # 1
+    """The flat part of the dice as they are written, or the advantage that the weapon or the check states."""
+    SOURCE_ATTRIBUTE: Modifier.Source.ValueType  # 2
+    """The attribute that `name` gives."""
+    SOURCE_SKILL: Modifier.Source.ValueType  # 3
+    """A skill."""
+    SOURCE_CONDITION: Modifier.Source.ValueType  # 4
+    """The condition that `name` gives, of either party."""
+    SOURCE_ABILITY: Modifier.Source.ValueType  # 5
+    """The ability that `name` gives."""
+    SOURCE_AIM: Modifier.Source.ValueType  # 6
+    """Aiming."""
+    SOURCE_DODGE: Modifier.Source.ValueType  # 7
+    """The target's dodge."""
+    SOURCE_STUNT: Modifier.Source.ValueType  # 8
+    """The target's stunt."""
+    SOURCE_COVER: Modifier.Source.ValueType  # 9
+    """The target's cover."""
+    SOURCE_ARMOUR: Modifier.Source.ValueType  # 10
+    """The target's armour."""
+    SOURCE_LONG_RANGE: Modifier.Source.ValueType  # 11
+    """Long range."""
+    SOURCE_RESISTANCE: Modifier.Source.ValueType  # 12
+    """The target resists the type of damage."""
+    SOURCE_VULNERABILITY: Modifier.Source.ValueType  # 13
+    """The target is vulnerable to the type of damage."""
+    SOURCE_EXTRA_ACTIONS: Modifier.Source.ValueType  # 14
+    """Extra actions in this turn."""
+    SOURCE_WOUNDED: Modifier.Source.ValueType  # 15
+    """Being wounded."""
+    SOURCE_LUCK: Modifier.Source.ValueType  # 16
+    """A luck token."""
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Modifier._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: Modifier._Kind.ValueType  # 0
+        """Not used."""
+        KIND_BONUS: Modifier._Kind.ValueType  # 1
+        """It is added to the total."""
+        KIND_ADVANTAGE: Modifier._Kind.ValueType  # 2
+        """It is advantage under d12 rolls, or assets under d20."""
+        KIND_SKILL_STEPS: Modifier._Kind.ValueType  # 3
+        """It moves the skill's dice along the ladder."""
+        KIND_ATTRIBUTE_STEPS: Modifier._Kind.ValueType  # 4
+        """It moves each attribute's dice along the ladder."""
+        KIND_DIFFICULTY: Modifier._Kind.ValueType  # 5
+        """It is added to the number to reach."""
+        KIND_DAMAGE: Modifier._Kind.ValueType  # 6
+        """It is added to the damage of the hit that follows."""
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """What it changes."""
+
+    KIND_UNSPECIFIED: Modifier.Kind.ValueType  # 0
+    """Not used."""
+    KIND_BONUS: Modifier.Kind.ValueType  # 1
+    """It is added to the total."""
+    KIND_ADVANTAGE: Modifier.Kind.ValueType  # 2
+    """It is advantage under d12 rolls, or assets under d20."""
+    KIND_SKILL_STEPS: Modifier.Kind.ValueType  # 3
+    """It moves the skill's dice along the ladder."""
+    KIND_ATTRIBUTE_STEPS: Modifier.Kind.ValueType  # 4
+    """It moves each attribute's dice along the ladder."""
+    KIND_DIFFICULTY: Modifier.Kind.ValueType  # 5
+    """It is added to the number to reach."""
+    KIND_DAMAGE: Modifier.Kind.ValueType  # 6
+    """It is added to the damage of the hit that follows."""
+
+    SOURCE_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    source: Global___Modifier.Source.ValueType
+    """Where it comes from."""
+    kind: Global___Modifier.Kind.ValueType
+    """What it changes."""
+    amount: _builtins.int
+    """By how much. Never 0."""
+    name: _builtins.str
+    """The name of the attribute, the condition or the ability."""
+    def __init__(
+        self,
+        *,
+        source: Global___Modifier.Source.ValueType = ...,
+        kind: Global___Modifier.Kind.ValueType = ...,
+        amount: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "kind", b"kind", "name", b"name", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Modifier: _TypeAlias = Modifier  # noqa: Y015
 
 @_typing.final
 class FightStarted(_message.Message):
@@ -611,6 +826,7 @@ class TurnStarted(_message.Message):
     BONUS_AP_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
     METRES_FIELD_NUMBER: _builtins.int
+    AP_OWED_FIELD_NUMBER: _builtins.int
     ap: _builtins.int
     """AP to spend, bonus AP included."""
     bonus_ap: _builtins.int
@@ -619,6 +835,8 @@ class TurnStarted(_message.Message):
     """Actions to spend, where turns have no AP."""
     metres: _builtins.int
     """Metres that it may move without an action."""
+    ap_owed: _builtins.int
+    """AP that its reactions took from this turn. They are already taken off `ap`."""
     def __init__(
         self,
         *,
@@ -626,10 +844,11 @@ class TurnStarted(_message.Message):
         bonus_ap: _builtins.int = ...,
         actions: _builtins.int = ...,
         metres: _builtins.int = ...,
+        ap_owed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "bonus_ap", b"bonus_ap", "metres", b"metres"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "ap_owed", b"ap_owed", "bonus_ap", b"bonus_ap", "metres", b"metres"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -637,7 +856,7 @@ Global___TurnStarted: _TypeAlias = TurnStarted  # noqa: Y015
 
 @_typing.final
 class Moved(_message.Message):
-    """A move."""
+    """A move, or the part of one before or after something that it set off."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -740,6 +959,10 @@ class Attacked(_message.Message):
     ACTIONS_FIELD_NUMBER: _builtins.int
     BLAST_FIELD_NUMBER: _builtins.int
     COVERED_FIELD_NUMBER: _builtins.int
+    LOADED_FIELD_NUMBER: _builtins.int
+    LONG_RANGE_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    GRANTED_FIELD_NUMBER: _builtins.int
     ap: _builtins.int
     """Its cost in AP."""
     ranged: _builtins.bool
@@ -752,6 +975,14 @@ class Attacked(_message.Message):
     """The radius of its blast, in metres. Absent if it has none."""
     covered: _builtins.bool
     """Whether cover hindered it."""
+    loaded: _builtins.int
+    """The attacks left in its clip. Absent if it has none."""
+    long_range: _builtins.bool
+    """Whether the target was past its range."""
+    type: _builtins.str
+    """The type of its damage."""
+    granted: _builtins.bool
+    """Whether an ability or a free attack granted it. It then has no cost, and nor has a weapon's further attack."""
     @_builtins.property
     def target(self) -> Global___CombatantRef:
         """Who was attacked."""
@@ -776,19 +1007,27 @@ class Attacked(_message.Message):
         actions: _builtins.int = ...,
         blast: _builtins.int | None = ...,
         covered: _builtins.bool = ...,
+        loaded: _builtins.int | None = ...,
+        long_range: _builtins.bool = ...,
+        type: _builtins.str = ...,
+        granted: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "_blast", b"_blast", "ammunition_left", b"ammunition_left", "blast", b"blast", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "_blast", b"_blast", "_loaded", b"_loaded", "ammunition_left", b"ammunition_left", "blast", b"blast", "loaded", b"loaded", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "_blast", b"_blast", "actions", b"actions", "ammunition_left", b"ammunition_left", "ap", b"ap", "blast", b"blast", "covered", b"covered", "damage", b"damage", "ranged", b"ranged", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left", "_blast", b"_blast", "_loaded", b"_loaded", "actions", b"actions", "ammunition_left", b"ammunition_left", "ap", b"ap", "blast", b"blast", "covered", b"covered", "damage", b"damage", "granted", b"granted", "loaded", b"loaded", "long_range", b"long_range", "ranged", b"ranged", "target", b"target", "type", b"type", "weapon", b"weapon"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ammunition_left: _TypeAlias = _typing.Literal["ammunition_left"]  # noqa: Y015
     _WhichOneofArgType__ammunition_left: _TypeAlias = _typing.Literal["_ammunition_left", b"_ammunition_left"]  # noqa: Y015
     _WhichOneofReturnType__blast: _TypeAlias = _typing.Literal["blast"]  # noqa: Y015
     _WhichOneofArgType__blast: _TypeAlias = _typing.Literal["_blast", b"_blast"]  # noqa: Y015
+    _WhichOneofReturnType__loaded: _TypeAlias = _typing.Literal["loaded"]  # noqa: Y015
+    _WhichOneofArgType__loaded: _TypeAlias = _typing.Literal["_loaded", b"_loaded"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ammunition_left) -> _WhichOneofReturnType__ammunition_left | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__blast) -> _WhichOneofReturnType__blast | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loaded) -> _WhichOneofReturnType__loaded | None: ...
 
 Global___Attacked: _TypeAlias = Attacked  # noqa: Y015
 
@@ -884,6 +1123,11 @@ class Damaged(_message.Message):
     STUN_FIELD_NUMBER: _builtins.int
     WOUNDS_FIELD_NUMBER: _builtins.int
     SHOCK_FIELD_NUMBER: _builtins.int
+    SOAKED_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    RESISTED_FIELD_NUMBER: _builtins.int
+    VULNERABLE_FIELD_NUMBER: _builtins.int
+    IMMUNE_FIELD_NUMBER: _builtins.int
     damage: _builtins.int
     """The damage that got through."""
     reduced: _builtins.int
@@ -900,6 +1144,16 @@ class Damaged(_message.Message):
     """How much of it was wounds."""
     shock: _builtins.int
     """How much of it was shock."""
+    soaked: _builtins.int
+    """The damage that cover soaked, before armour."""
+    type: _builtins.str
+    """The type of the damage, if that mattered to this combatant."""
+    resisted: _builtins.bool
+    """Whether it resists that type. Except under d12 rolls, the damage was halved."""
+    vulnerable: _builtins.bool
+    """Whether it is vulnerable to that type. Except under d12 rolls, the damage was doubled."""
+    immune: _builtins.bool
+    """Whether it is immune to that type."""
     def __init__(
         self,
         *,
@@ -911,10 +1165,15 @@ class Damaged(_message.Message):
         stun: _builtins.int = ...,
         wounds: _builtins.int = ...,
         shock: _builtins.int = ...,
+        soaked: _builtins.int = ...,
+        type: _builtins.str = ...,
+        resisted: _builtins.bool = ...,
+        vulnerable: _builtins.bool = ...,
+        immune: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "damage", b"damage", "health", b"health", "health_lost", b"health_lost", "reduced", b"reduced", "shock", b"shock", "stun", b"stun", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "damage", b"damage", "health", b"health", "health_lost", b"health_lost", "immune", b"immune", "reduced", b"reduced", "resisted", b"resisted", "shock", b"shock", "soaked", b"soaked", "stun", b"stun", "type", b"type", "vulnerable", b"vulnerable", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1077,6 +1336,8 @@ class Checked(_message.Message):
         """To make a weapon work."""
         PURPOSE_LOCK: Checked._Purpose.ValueType  # 13
         """To open a locked door."""
+        PURPOSE_MORALE: Checked._Purpose.ValueType  # 14
+        """To keep its nerve."""
 
     class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper):
         """What it was for."""
@@ -1109,6 +1370,8 @@ class Checked(_message.Message):
     """To make a weapon work."""
     PURPOSE_LOCK: Checked.Purpose.ValueType  # 13
     """To open a locked door."""
+    PURPOSE_MORALE: Checked.Purpose.ValueType  # 14
+    """To keep its nerve."""
 
     PURPOSE_FIELD_NUMBER: _builtins.int
     ROLL_FIELD_NUMBER: _builtins.int
@@ -1184,6 +1447,10 @@ class Rolled(_message.Message):
         """The damage of a failed try at a task."""
         PURPOSE_INITIATIVE: Rolled._Purpose.ValueType  # 6
         """Initiative, before the first turn."""
+        PURPOSE_EXTRA_DAMAGE: Rolled._Purpose.ValueType  # 7
+        """Damage that an ability adds to the attack that follows."""
+        PURPOSE_SUMMONS: Rolled._Purpose.ValueType  # 8
+        """How many a summons brings."""
 
     class Purpose(_Purpose, metaclass=_PurposeEnumTypeWrapper):
         """What they were for."""
@@ -1202,11 +1469,16 @@ class Rolled(_message.Message):
     """The damage of a failed try at a task."""
     PURPOSE_INITIATIVE: Rolled.Purpose.ValueType  # 6
     """Initiative, before the first turn."""
+    PURPOSE_EXTRA_DAMAGE: Rolled.Purpose.ValueType  # 7
+    """Damage that an ability adds to the attack that follows."""
+    PURPOSE_SUMMONS: Rolled.Purpose.ValueType  # 8
+    """How many a summons brings."""
 
     PURPOSE_FIELD_NUMBER: _builtins.int
     ROLL_FIELD_NUMBER: _builtins.int
     MARGIN_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    DISCARDED_FIELD_NUMBER: _builtins.int
     purpose: Global___Rolled.Purpose.ValueType
     """What they were for."""
     margin: _builtins.int
@@ -1217,6 +1489,10 @@ class Rolled(_message.Message):
     def roll(self) -> Global___Roll:
         """The dice and the total."""
 
+    @_builtins.property
+    def discarded(self) -> _containers.RepeatedCompositeFieldContainer[Global___Roll]:
+        """With advantage or disadvantage, the rolls that were not kept."""
+
     def __init__(
         self,
         *,
@@ -1224,10 +1500,11 @@ class Rolled(_message.Message):
         roll: Global___Roll | None = ...,
         margin: _builtins.int = ...,
         name: _builtins.str = ...,
+        discarded: _abc.Iterable[Global___Roll] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["roll", b"roll"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["margin", b"margin", "name", b"name", "purpose", b"purpose", "roll", b"roll"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["discarded", b"discarded", "margin", b"margin", "name", b"name", "purpose", b"purpose", "roll", b"roll"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1275,6 +1552,14 @@ class Acted(_message.Message):
         """It opens a door, or tries to if that is locked."""
         KIND_CLOSE: Acted._Kind.ValueType  # 14
         """It closes a door."""
+        KIND_RELOAD: Acted._Kind.ValueType  # 15
+        """It fills a weapon's clip."""
+        KIND_WITHDRAW: Acted._Kind.ValueType  # 16
+        """It gains half a move that draws no free attacks."""
+        KIND_EXTRA_ACTION: Acted._Kind.ValueType  # 17
+        """It gains one more action in this turn, at a step down on the skill of them all."""
+        KIND_AIM_AT: Acted._Kind.ValueType  # 18
+        """It aims at an enemy, under action points."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """Which action."""
@@ -1309,6 +1594,14 @@ class Acted(_message.Message):
     """It opens a door, or tries to if that is locked."""
     KIND_CLOSE: Acted.Kind.ValueType  # 14
     """It closes a door."""
+    KIND_RELOAD: Acted.Kind.ValueType  # 15
+    """It fills a weapon's clip."""
+    KIND_WITHDRAW: Acted.Kind.ValueType  # 16
+    """It gains half a move that draws no free attacks."""
+    KIND_EXTRA_ACTION: Acted.Kind.ValueType  # 17
+    """It gains one more action in this turn, at a step down on the skill of them all."""
+    KIND_AIM_AT: Acted.Kind.ValueType  # 18
+    """It aims at an enemy, under action points."""
 
     KIND_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
@@ -1632,10 +1925,14 @@ class AbilityUsed(_message.Message):
     ACTIONS_FIELD_NUMBER: _builtins.int
     USES_LEFT_FIELD_NUMBER: _builtins.int
     ENERGY_LEFT_FIELD_NUMBER: _builtins.int
+    REACTION_FIELD_NUMBER: _builtins.int
+    FREE_ATTACK_FIELD_NUMBER: _builtins.int
+    WEAPON_FIELD_NUMBER: _builtins.int
+    WHEN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     index: _builtins.int
-    """Its index in its owner's list, from 0. Absent for a mutation."""
+    """Its index in its owner's list, from 0. Absent for a mutation, a weapon's effect and a free attack."""
     passive: _builtins.bool
     """Whether it is passive."""
     ap: _builtins.int
@@ -1646,9 +1943,19 @@ class AbilityUsed(_message.Message):
     """Its uses left. Absent when there is no limit."""
     energy_left: _builtins.int
     """For a prism, its user's energy left."""
+    reaction: _builtins.bool
+    """Whether it is a reaction. Any `ap` then come from its user's next turn."""
+    free_attack: _builtins.bool
+    """Whether it is the free attack that anyone has under `free_attacks`."""
+    when: _abilities_pb2.Ability.When.ValueType
+    """The event that set it off. Unspecified if it is not passive."""
     @_builtins.property
     def target(self) -> Global___CombatantRef:
         """Its target, or whoever is at the centre of its radius."""
+
+    @_builtins.property
+    def weapon(self) -> Global___ItemRef:
+        """The weapon whose effect it is. Absent for any other ability."""
 
     def __init__(
         self,
@@ -1661,10 +1968,14 @@ class AbilityUsed(_message.Message):
         actions: _builtins.int = ...,
         uses_left: _builtins.int | None = ...,
         energy_left: _builtins.int | None = ...,
+        reaction: _builtins.bool = ...,
+        free_attack: _builtins.bool = ...,
+        weapon: Global___ItemRef | None = ...,
+        when: _abilities_pb2.Ability.When.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left", "_index", b"_index", "_uses_left", b"_uses_left", "energy_left", b"energy_left", "index", b"index", "target", b"target", "uses_left", b"uses_left"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left", "_index", b"_index", "_uses_left", b"_uses_left", "energy_left", b"energy_left", "index", b"index", "target", b"target", "uses_left", b"uses_left", "weapon", b"weapon"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left", "_index", b"_index", "_uses_left", b"_uses_left", "actions", b"actions", "ap", b"ap", "energy_left", b"energy_left", "index", b"index", "name", b"name", "passive", b"passive", "target", b"target", "uses_left", b"uses_left"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left", "_index", b"_index", "_uses_left", b"_uses_left", "actions", b"actions", "ap", b"ap", "energy_left", b"energy_left", "free_attack", b"free_attack", "index", b"index", "name", b"name", "passive", b"passive", "reaction", b"reaction", "target", b"target", "uses_left", b"uses_left", "weapon", b"weapon", "when", b"when"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__energy_left: _TypeAlias = _typing.Literal["energy_left"]  # noqa: Y015
     _WhichOneofArgType__energy_left: _TypeAlias = _typing.Literal["_energy_left", b"_energy_left"]  # noqa: Y015
@@ -1711,25 +2022,29 @@ Global___Shoved: _TypeAlias = Shoved  # noqa: Y015
 
 @_typing.final
 class ApGranted(_message.Message):
-    """AP from an assist or an ability."""
+    """AP or actions from an assist or an ability."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     AP_FIELD_NUMBER: _builtins.int
     AT_ONCE_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
     ap: _builtins.int
     """How many it gained, after any cap."""
     at_once: _builtins.bool
     """True if they are for the present turn, and false if they are bonus AP for its next."""
+    actions: _builtins.int
+    """How many actions it gained, if its turns have actions."""
     def __init__(
         self,
         *,
         ap: _builtins.int = ...,
         at_once: _builtins.bool = ...,
+        actions: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ap", b"ap", "at_once", b"at_once"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "at_once", b"at_once"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1887,3 +2202,200 @@ class ObjectiveMet(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ObjectiveMet: _TypeAlias = ObjectiveMet  # noqa: Y015
+
+@_typing.final
+class Arrived(_message.Message):
+    """A reinforcement, or someone summoned."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def at(self) -> _scenario_pb2.Square:
+        """Where it stands."""
+
+    def __init__(
+        self,
+        *,
+        at: _scenario_pb2.Square | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Arrived: _TypeAlias = Arrived  # noqa: Y015
+
+@_typing.final
+class AimEnded(_message.Message):
+    """The end of an aim under action points."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AimEnded: _TypeAlias = AimEnded  # noqa: Y015
+
+@_typing.final
+class Redirected(_message.Message):
+    """An attack turned onto the combatant."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INSTEAD_OF_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def instead_of(self) -> Global___CombatantRef:
+        """Whom it was meant for."""
+
+    def __init__(
+        self,
+        *,
+        instead_of: Global___CombatantRef | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["instead_of", b"instead_of"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["instead_of", b"instead_of"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Redirected: _TypeAlias = Redirected  # noqa: Y015
+
+@_typing.final
+class AttackLost(_message.Message):
+    """An attack that was never made, since the attacker or its target went down or was moved out of range first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TARGET_FIELD_NUMBER: _builtins.int
+    WEAPON_FIELD_NUMBER: _builtins.int
+    AP_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    ap: _builtins.int
+    """Its cost in AP."""
+    actions: _builtins.int
+    """Its cost in actions."""
+    @_builtins.property
+    def target(self) -> Global___CombatantRef:
+        """Whom it was meant for."""
+
+    @_builtins.property
+    def weapon(self) -> Global___ItemRef:
+        """With what."""
+
+    def __init__(
+        self,
+        *,
+        target: Global___CombatantRef | None = ...,
+        weapon: Global___ItemRef | None = ...,
+        ap: _builtins.int = ...,
+        actions: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "ap", b"ap", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AttackLost: _TypeAlias = AttackLost  # noqa: Y015
+
+@_typing.final
+class RechargeRolled(_message.Message):
+    """A d6 for an ability that has no use left."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DIE_FIELD_NUMBER: _builtins.int
+    SUCCESS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The ability's name."""
+    success: _builtins.bool
+    """Whether it regained a use."""
+    @_builtins.property
+    def die(self) -> Global___Die:
+        """The d6."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        die: Global___Die | None = ...,
+        success: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["die", b"die"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["die", b"die", "name", b"name", "success", b"success"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RechargeRolled: _TypeAlias = RechargeRolled  # noqa: Y015
+
+@_typing.final
+class MoraleBroken(_message.Message):
+    """The combatant flees or surrenders, whatever its style."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    outcome: _scenario_pb2.Morale.Outcome.ValueType
+    """Which of those it means to do."""
+    def __init__(
+        self,
+        *,
+        outcome: _scenario_pb2.Morale.Outcome.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MoraleBroken: _TypeAlias = MoraleBroken  # noqa: Y015
+
+@_typing.final
+class PlotPointsSpent(_message.Message):
+    """A die bought with plot points."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    POINTS_FIELD_NUMBER: _builtins.int
+    DICE_FIELD_NUMBER: _builtins.int
+    AMOUNT_FIELD_NUMBER: _builtins.int
+    ON_DAMAGE_FIELD_NUMBER: _builtins.int
+    POINTS_LEFT_FIELD_NUMBER: _builtins.int
+    points: _builtins.int
+    """How many were spent."""
+    amount: _builtins.int
+    """What they gave, which is at least `points`."""
+    on_damage: _builtins.bool
+    """True if that comes off the damage that follows. Otherwise it adds to the check before, which then succeeds."""
+    points_left: _builtins.int
+    """The points left."""
+    @_builtins.property
+    def dice(self) -> _containers.RepeatedCompositeFieldContainer[Global___Die]:
+        """The dice of that step."""
+
+    def __init__(
+        self,
+        *,
+        points: _builtins.int = ...,
+        dice: _abc.Iterable[Global___Die] | None = ...,
+        amount: _builtins.int = ...,
+        on_damage: _builtins.bool = ...,
+        points_left: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amount", b"amount", "dice", b"dice", "on_damage", b"on_damage", "points", b"points", "points_left", b"points_left"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlotPointsSpent: _TypeAlias = PlotPointsSpent  # noqa: Y015

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66racas/v1/rules.proto\x12\tfracas.v1\"\xe0\x08\n\nHouseRules\x12-\n\x04turn\x18\x01 \x01(\x0e\x32\x1a.fracas.v1.HouseRules.TurnH\x00\x88\x01\x01\x12/\n\x05order\x18\x02 \x01(\x0e\x32\x1b.fracas.v1.HouseRules.OrderH\x01\x88\x01\x01\x12/\n\x05rolls\x18\x03 \x01(\x0e\x32\x1b.fracas.v1.HouseRules.RollsH\x02\x88\x01\x01\x12-\n\x04harm\x18\x04 \x01(\x0e\x32\x1a.fracas.v1.HouseRules.HarmH\x03\x88\x01\x01\x12\x1b\n\x0e\x65xploding_dice\x18\x05 \x01(\x08H\x04\x88\x01\x01\x12\x1d\n\x10\x61rmour_sacrifice\x18\x06 \x01(\x08H\x05\x88\x01\x01\x12\x11\n\x04wear\x18\x07 \x01(\x08H\x06\x88\x01\x01\x12\x16\n\tluck_pool\x18\x08 \x01(\x08H\x07\x88\x01\x01\x12\x14\n\x07\x62\x61se_ap\x18\t \x01(\x05H\x08\x88\x01\x01\x12\x19\n\x0c\x62onus_ap_cap\x18\n \x01(\x05H\t\x88\x01\x01\x12\x15\n\x08ties_hit\x18\x0b \x01(\x08H\n\x88\x01\x01\x12\x1d\n\x10\x64\x65\x61\x64ly_criticals\x18\x0c \x01(\x08H\x0b\x88\x01\x01\x12\x19\n\x0c\x66ixed_damage\x18\r \x01(\x08H\x0c\x88\x01\x01\x12\x15\n\x08\x62locking\x18\x0e \x01(\x08H\r\x88\x01\x01\"d\n\x04Turn\x12\x14\n\x10TURN_UNSPECIFIED\x10\x00\x12\x16\n\x12TURN_ACTION_POINTS\x10\x01\x12\x14\n\x10TURN_TWO_ACTIONS\x10\x02\x12\x18\n\x14TURN_MOVE_AND_ACTION\x10\x03\"\x8b\x01\n\x05Order\x12\x15\n\x11ORDER_UNSPECIFIED\x10\x00\x12\x1b\n\x17ORDER_SPEED_THEN_RANDOM\x10\x01\x12\x0f\n\x0bORDER_SPEED\x10\x02\x12\x15\n\x11ORDER_RANDOM_SIDE\x10\x03\x12\x10\n\x0cORDER_LISTED\x10\x04\x12\x14\n\x10ORDER_INITIATIVE\x10\x05\"e\n\x05Rolls\x12\x15\n\x11ROLLS_UNSPECIFIED\x10\x00\x12\r\n\tROLLS_D12\x10\x01\x12\x12\n\x0eROLLS_THREE_D6\x10\x02\x12\r\n\tROLLS_D20\x10\x03\x12\x13\n\x0fROLLS_STEP_DICE\x10\x04\"u\n\x04Harm\x12\x14\n\x10HARM_UNSPECIFIED\x10\x00\x12\x12\n\x0eHARM_THRESHOLD\x10\x01\x12\x0f\n\x0bHARM_HEALTH\x10\x02\x12\x18\n\x14HARM_HEALTH_AND_GRIT\x10\x03\x12\x18\n\x14HARM_STUN_AND_WOUNDS\x10\x04\x42\x07\n\x05_turnB\x08\n\x06_orderB\x08\n\x06_rollsB\x07\n\x05_harmB\x11\n\x0f_exploding_diceB\x13\n\x11_armour_sacrificeB\x07\n\x05_wearB\x0c\n\n_luck_poolB\n\n\x08_base_apB\x0f\n\r_bonus_ap_capB\x0b\n\t_ties_hitB\x13\n\x11_deadly_criticalsB\x0f\n\r_fixed_damageB\x0b\n\t_blocking\"u\n\x0bRulesetInfo\x12!\n\x05rules\x18\x01 \x01(\x0e\x32\x12.fracas.v1.Ruleset\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\'\n\x08switches\x18\x04 \x01(\x0b\x32\x15.fracas.v1.HouseRules\"X\n\nSwitchInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x65\x63ides\x18\x02 \x01(\t\x12\x0f\n\x07\x63hoices\x18\x03 \x03(\t\x12\x11\n\x04most\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_most*\x9a\x01\n\x07Ruleset\x12\x17\n\x13RULESET_UNSPECIFIED\x10\x00\x12\x15\n\x11RULESET_WASTELAND\x10\x01\x12\x16\n\x12RULESET_FLARE_FALL\x10\x02\x12\x14\n\x10RULESET_DALLAIRE\x10\x03\x12\x1b\n\x17RULESET_PUNKAPOCALYPTIC\x10\x04\x12\x14\n\x10RULESET_SERENITY\x10\x05\x42\x39\n\tfracas.v1B\nRulesProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x66racas/v1/rules.proto\x12\tfracas.v1\"\xc4\n\n\nHouseRules\x12-\n\x04turn\x18\x01 \x01(\x0e\x32\x1a.fracas.v1.HouseRules.TurnH\x00\x88\x01\x01\x12/\n\x05order\x18\x02 \x01(\x0e\x32\x1b.fracas.v1.HouseRules.OrderH\x01\x88\x01\x01\x12/\n\x05rolls\x18\x03 \x01(\x0e\x32\x1b.fracas.v1.HouseRules.RollsH\x02\x88\x01\x01\x12-\n\x04harm\x18\x04 \x01(\x0e\x32\x1a.fracas.v1.HouseRules.HarmH\x03\x88\x01\x01\x12\x1b\n\x0e\x65xploding_dice\x18\x05 \x01(\x08H\x04\x88\x01\x01\x12\x1d\n\x10\x61rmour_sacrifice\x18\x06 \x01(\x08H\x05\x88\x01\x01\x12\x11\n\x04wear\x18\x07 \x01(\x08H\x06\x88\x01\x01\x12\x16\n\tluck_pool\x18\x08 \x01(\x08H\x07\x88\x01\x01\x12\x14\n\x07\x62\x61se_ap\x18\t \x01(\x05H\x08\x88\x01\x01\x12\x19\n\x0c\x62onus_ap_cap\x18\n \x01(\x05H\t\x88\x01\x01\x12\x15\n\x08ties_hit\x18\x0b \x01(\x08H\n\x88\x01\x01\x12\x1d\n\x10\x64\x65\x61\x64ly_criticals\x18\x0c \x01(\x08H\x0b\x88\x01\x01\x12\x19\n\x0c\x66ixed_damage\x18\r \x01(\x08H\x0c\x88\x01\x01\x12\x15\n\x08\x62locking\x18\x0e \x01(\x08H\r\x88\x01\x01\x12\x19\n\x0c\x66ree_attacks\x18\x0f \x01(\x08H\x0e\x88\x01\x01\x12\x38\n\nlong_range\x18\x10 \x01(\x0e\x32\x1f.fracas.v1.HouseRules.LongRangeH\x0f\x88\x01\x01\"d\n\x04Turn\x12\x14\n\x10TURN_UNSPECIFIED\x10\x00\x12\x16\n\x12TURN_ACTION_POINTS\x10\x01\x12\x14\n\x10TURN_TWO_ACTIONS\x10\x02\x12\x18\n\x14TURN_MOVE_AND_ACTION\x10\x03\"\x8b\x01\n\x05Order\x12\x15\n\x11ORDER_UNSPECIFIED\x10\x00\x12\x1b\n\x17ORDER_SPEED_THEN_RANDOM\x10\x01\x12\x0f\n\x0bORDER_SPEED\x10\x02\x12\x15\n\x11ORDER_RANDOM_SIDE\x10\x03\x12\x10\n\x0cORDER_LISTED\x10\x04\x12\x14\n\x10ORDER_INITIATIVE\x10\x05\"e\n\x05Rolls\x12\x15\n\x11ROLLS_UNSPECIFIED\x10\x00\x12\r\n\tROLLS_D12\x10\x01\x12\x12\n\x0eROLLS_THREE_D6\x10\x02\x12\r\n\tROLLS_D20\x10\x03\x12\x13\n\x0fROLLS_STEP_DICE\x10\x04\"u\n\x04Harm\x12\x14\n\x10HARM_UNSPECIFIED\x10\x00\x12\x12\n\x0eHARM_THRESHOLD\x10\x01\x12\x0f\n\x0bHARM_HEALTH\x10\x02\x12\x18\n\x14HARM_HEALTH_AND_GRIT\x10\x03\x12\x18\n\x14HARM_STUN_AND_WOUNDS\x10\x04\"m\n\tLongRange\x12\x1a\n\x16LONG_RANGE_UNSPECIFIED\x10\x00\x12\x13\n\x0fLONG_RANGE_NONE\x10\x01\x12\x15\n\x11LONG_RANGE_DOUBLE\x10\x02\x12\x18\n\x14LONG_RANGE_UNLIMITED\x10\x03\x42\x07\n\x05_turnB\x08\n\x06_orderB\x08\n\x06_rollsB\x07\n\x05_harmB\x11\n\x0f_exploding_diceB\x13\n\x11_armour_sacrificeB\x07\n\x05_wearB\x0c\n\n_luck_poolB\n\n\x08_base_apB\x0f\n\r_bonus_ap_capB\x0b\n\t_ties_hitB\x13\n\x11_deadly_criticalsB\x0f\n\r_fixed_damageB\x0b\n\t_blockingB\x0f\n\r_free_attacksB\r\n\x0b_long_range\"u\n\x0bRulesetInfo\x12!\n\x05rules\x18\x01 \x01(\x0e\x32\x12.fracas.v1.Ruleset\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\'\n\x08switches\x18\x04 \x01(\x0b\x32\x15.fracas.v1.HouseRules\"X\n\nSwitchInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x64\x65\x63ides\x18\x02 \x01(\t\x12\x0f\n\x07\x63hoices\x18\x03 \x03(\t\x12\x11\n\x04most\x18\x04 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_most*\x9a\x01\n\x07Ruleset\x12\x17\n\x13RULESET_UNSPECIFIED\x10\x00\x12\x15\n\x11RULESET_WASTELAND\x10\x01\x12\x16\n\x12RULESET_FLARE_FALL\x10\x02\x12\x14\n\x10RULESET_DALLAIRE\x10\x03\x12\x1b\n\x17RULESET_PUNKAPOCALYPTIC\x10\x04\x12\x14\n\x10RULESET_SERENITY\x10\x05\x42\x39\n\tfracas.v1B\nRulesProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,20 +32,22 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'fracas.v1.rules_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\tfracas.v1B\nRulesProtoP\001Z\022fracas/v1;fracasv1\252\002\tFracas.V1'
-  _globals['_RULESET']._serialized_start=1369
-  _globals['_RULESET']._serialized_end=1523
+  _globals['_RULESET']._serialized_start=1597
+  _globals['_RULESET']._serialized_end=1751
   _globals['_HOUSERULES']._serialized_start=37
-  _globals['_HOUSERULES']._serialized_end=1157
-  _globals['_HOUSERULES_TURN']._serialized_start=499
-  _globals['_HOUSERULES_TURN']._serialized_end=599
-  _globals['_HOUSERULES_ORDER']._serialized_start=602
-  _globals['_HOUSERULES_ORDER']._serialized_end=741
-  _globals['_HOUSERULES_ROLLS']._serialized_start=743
-  _globals['_HOUSERULES_ROLLS']._serialized_end=844
-  _globals['_HOUSERULES_HARM']._serialized_start=846
-  _globals['_HOUSERULES_HARM']._serialized_end=963
-  _globals['_RULESETINFO']._serialized_start=1159
-  _globals['_RULESETINFO']._serialized_end=1276
-  _globals['_SWITCHINFO']._serialized_start=1278
-  _globals['_SWITCHINFO']._serialized_end=1366
+  _globals['_HOUSERULES']._serialized_end=1385
+  _globals['_HOUSERULES_TURN']._serialized_start=584
+  _globals['_HOUSERULES_TURN']._serialized_end=684
+  _globals['_HOUSERULES_ORDER']._serialized_start=687
+  _globals['_HOUSERULES_ORDER']._serialized_end=826
+  _globals['_HOUSERULES_ROLLS']._serialized_start=828
+  _globals['_HOUSERULES_ROLLS']._serialized_end=929
+  _globals['_HOUSERULES_HARM']._serialized_start=931
+  _globals['_HOUSERULES_HARM']._serialized_end=1048
+  _globals['_HOUSERULES_LONGRANGE']._serialized_start=1050
+  _globals['_HOUSERULES_LONGRANGE']._serialized_end=1159
+  _globals['_RULESETINFO']._serialized_start=1387
+  _globals['_RULESETINFO']._serialized_end=1504
+  _globals['_SWITCHINFO']._serialized_start=1506
+  _globals['_SWITCHINFO']._serialized_end=1594
 # @@protoc_insertion_point(module_scope)

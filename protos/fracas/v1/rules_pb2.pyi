@@ -185,6 +185,33 @@ class HouseRules(_message.Message):
     HARM_STUN_AND_WOUNDS: HouseRules.Harm.ValueType  # 4
     """Stun and wounds add up against Life Points."""
 
+    class _LongRange:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _LongRangeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[HouseRules._LongRange.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        LONG_RANGE_UNSPECIFIED: HouseRules._LongRange.ValueType  # 0
+        """The ruleset's."""
+        LONG_RANGE_NONE: HouseRules._LongRange.ValueType  # 1
+        """No farther than its range."""
+        LONG_RANGE_DOUBLE: HouseRules._LongRange.ValueType  # 2
+        """Twice its range."""
+        LONG_RANGE_UNLIMITED: HouseRules._LongRange.ValueType  # 3
+        """Anything in sight."""
+
+    class LongRange(_LongRange, metaclass=_LongRangeEnumTypeWrapper):
+        """How far a ranged weapon with no `long_range` of its own reaches, at a penalty."""
+
+    LONG_RANGE_UNSPECIFIED: HouseRules.LongRange.ValueType  # 0
+    """The ruleset's."""
+    LONG_RANGE_NONE: HouseRules.LongRange.ValueType  # 1
+    """No farther than its range."""
+    LONG_RANGE_DOUBLE: HouseRules.LongRange.ValueType  # 2
+    """Twice its range."""
+    LONG_RANGE_UNLIMITED: HouseRules.LongRange.ValueType  # 3
+    """Anything in sight."""
+
     TURN_FIELD_NUMBER: _builtins.int
     ORDER_FIELD_NUMBER: _builtins.int
     ROLLS_FIELD_NUMBER: _builtins.int
@@ -199,6 +226,8 @@ class HouseRules(_message.Message):
     DEADLY_CRITICALS_FIELD_NUMBER: _builtins.int
     FIXED_DAMAGE_FIELD_NUMBER: _builtins.int
     BLOCKING_FIELD_NUMBER: _builtins.int
+    FREE_ATTACKS_FIELD_NUMBER: _builtins.int
+    LONG_RANGE_FIELD_NUMBER: _builtins.int
     turn: Global___HouseRules.Turn.ValueType
     """What a combatant may do in a turn."""
     order: Global___HouseRules.Order.ValueType
@@ -227,6 +256,10 @@ class HouseRules(_message.Message):
     """Damage words stand for fixed numbers instead of dice. Default false."""
     blocking: _builtins.bool
     """Nobody may enter an enemy's square, or stop on anyone's. Default: true on a map, and otherwise false."""
+    free_attacks: _builtins.bool
+    """Whoever steps out of an enemy's melee reach is attacked first."""
+    long_range: Global___HouseRules.LongRange.ValueType
+    """How far ranged weapons reach past their range by default."""
     def __init__(
         self,
         *,
@@ -244,10 +277,12 @@ class HouseRules(_message.Message):
         deadly_criticals: _builtins.bool | None = ...,
         fixed_damage: _builtins.bool | None = ...,
         blocking: _builtins.bool | None = ...,
+        free_attacks: _builtins.bool | None = ...,
+        long_range: Global___HouseRules.LongRange.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_blocking", b"_blocking", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_harm", b"_harm", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "blocking", b"blocking", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "harm", b"harm", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_blocking", b"_blocking", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_free_attacks", b"_free_attacks", "_harm", b"_harm", "_long_range", b"_long_range", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "blocking", b"blocking", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "free_attacks", b"free_attacks", "harm", b"harm", "long_range", b"long_range", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_blocking", b"_blocking", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_harm", b"_harm", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "blocking", b"blocking", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "harm", b"harm", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice", "_base_ap", b"_base_ap", "_blocking", b"_blocking", "_bonus_ap_cap", b"_bonus_ap_cap", "_deadly_criticals", b"_deadly_criticals", "_exploding_dice", b"_exploding_dice", "_fixed_damage", b"_fixed_damage", "_free_attacks", b"_free_attacks", "_harm", b"_harm", "_long_range", b"_long_range", "_luck_pool", b"_luck_pool", "_order", b"_order", "_rolls", b"_rolls", "_ties_hit", b"_ties_hit", "_turn", b"_turn", "_wear", b"_wear", "armour_sacrifice", b"armour_sacrifice", "base_ap", b"base_ap", "blocking", b"blocking", "bonus_ap_cap", b"bonus_ap_cap", "deadly_criticals", b"deadly_criticals", "exploding_dice", b"exploding_dice", "fixed_damage", b"fixed_damage", "free_attacks", b"free_attacks", "harm", b"harm", "long_range", b"long_range", "luck_pool", b"luck_pool", "order", b"order", "rolls", b"rolls", "ties_hit", b"ties_hit", "turn", b"turn", "wear", b"wear"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__armour_sacrifice: _TypeAlias = _typing.Literal["armour_sacrifice"]  # noqa: Y015
     _WhichOneofArgType__armour_sacrifice: _TypeAlias = _typing.Literal["_armour_sacrifice", b"_armour_sacrifice"]  # noqa: Y015
@@ -263,8 +298,12 @@ class HouseRules(_message.Message):
     _WhichOneofArgType__exploding_dice: _TypeAlias = _typing.Literal["_exploding_dice", b"_exploding_dice"]  # noqa: Y015
     _WhichOneofReturnType__fixed_damage: _TypeAlias = _typing.Literal["fixed_damage"]  # noqa: Y015
     _WhichOneofArgType__fixed_damage: _TypeAlias = _typing.Literal["_fixed_damage", b"_fixed_damage"]  # noqa: Y015
+    _WhichOneofReturnType__free_attacks: _TypeAlias = _typing.Literal["free_attacks"]  # noqa: Y015
+    _WhichOneofArgType__free_attacks: _TypeAlias = _typing.Literal["_free_attacks", b"_free_attacks"]  # noqa: Y015
     _WhichOneofReturnType__harm: _TypeAlias = _typing.Literal["harm"]  # noqa: Y015
     _WhichOneofArgType__harm: _TypeAlias = _typing.Literal["_harm", b"_harm"]  # noqa: Y015
+    _WhichOneofReturnType__long_range: _TypeAlias = _typing.Literal["long_range"]  # noqa: Y015
+    _WhichOneofArgType__long_range: _TypeAlias = _typing.Literal["_long_range", b"_long_range"]  # noqa: Y015
     _WhichOneofReturnType__luck_pool: _TypeAlias = _typing.Literal["luck_pool"]  # noqa: Y015
     _WhichOneofArgType__luck_pool: _TypeAlias = _typing.Literal["_luck_pool", b"_luck_pool"]  # noqa: Y015
     _WhichOneofReturnType__order: _TypeAlias = _typing.Literal["order"]  # noqa: Y015
@@ -292,7 +331,11 @@ class HouseRules(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__fixed_damage) -> _WhichOneofReturnType__fixed_damage | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__free_attacks) -> _WhichOneofReturnType__free_attacks | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__harm) -> _WhichOneofReturnType__harm | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__long_range) -> _WhichOneofReturnType__long_range | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__luck_pool) -> _WhichOneofReturnType__luck_pool | None: ...
     @_typing.overload

@@ -524,6 +524,7 @@ class Ground(_message.Message):
     MAX_FIELD_NUMBER: _builtins.int
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     OBJECT_FIELD_NUMBER: _builtins.int
+    GRADE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: none."""
     kind: Global___Ground.Kind.ValueType
@@ -534,6 +535,10 @@ class Ground(_message.Message):
     """
     object: _builtins.str
     """The label or id of an object, such as a barricade. The ground lasts while that stands. Default: it always lasts."""
+    grade: _builtins.int
+    """How heavy its cover is, 1 to 3. It counts that many times, or where attacks always hit soaks 2, 6 or 10 damage in
+    each turn. Default 1.
+    """
     @_builtins.property
     def min(self) -> Global___Square:
         """The corner with the least x and y. Required."""
@@ -551,13 +556,16 @@ class Ground(_message.Message):
         max: Global___Square | None = ...,
         difficulty: _builtins.int | None = ...,
         object: _builtins.str | None = ...,
+        grade: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_kind", b"_kind", "_name", b"_name", "_object", b"_object", "difficulty", b"difficulty", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "object", b"object"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_grade", b"_grade", "_kind", b"_kind", "_name", b"_name", "_object", b"_object", "difficulty", b"difficulty", "grade", b"grade", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "object", b"object"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_kind", b"_kind", "_name", b"_name", "_object", b"_object", "difficulty", b"difficulty", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "object", b"object"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_grade", b"_grade", "_kind", b"_kind", "_name", b"_name", "_object", b"_object", "difficulty", b"difficulty", "grade", b"grade", "kind", b"kind", "max", b"max", "min", b"min", "name", b"name", "object", b"object"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__difficulty: _TypeAlias = _typing.Literal["difficulty"]  # noqa: Y015
     _WhichOneofArgType__difficulty: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty"]  # noqa: Y015
+    _WhichOneofReturnType__grade: _TypeAlias = _typing.Literal["grade"]  # noqa: Y015
+    _WhichOneofArgType__grade: _TypeAlias = _typing.Literal["_grade", b"_grade"]  # noqa: Y015
     _WhichOneofReturnType__kind: _TypeAlias = _typing.Literal["kind"]  # noqa: Y015
     _WhichOneofArgType__kind: _TypeAlias = _typing.Literal["_kind", b"_kind"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
@@ -566,6 +574,8 @@ class Ground(_message.Message):
     _WhichOneofArgType__object: _TypeAlias = _typing.Literal["_object", b"_object"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__difficulty) -> _WhichOneofReturnType__difficulty | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__grade) -> _WhichOneofReturnType__grade | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__kind) -> _WhichOneofReturnType__kind | None: ...
     @_typing.overload
@@ -973,6 +983,15 @@ class Member(_message.Message):
     OMIT_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    MOVE_FIELD_NUMBER: _builtins.int
+    ARRIVES_FIELD_NUMBER: _builtins.int
+    SUMMONED_BY_FIELD_NUMBER: _builtins.int
+    RESISTS_FIELD_NUMBER: _builtins.int
+    VULNERABLE_FIELD_NUMBER: _builtins.int
+    IMMUNE_FIELD_NUMBER: _builtins.int
+    PLOT_POINTS_FIELD_NUMBER: _builtins.int
+    MORALE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: the side's name and its position in that side."""
     id: _builtins.str
@@ -998,7 +1017,9 @@ class Member(_message.Message):
     Under `blocking` it takes that many squares each way from its `at`, and may be up to 8. Default 1.
     """
     grit: _builtins.int
-    """Uses of healing under `health_and_grit`, 0 to 100,000. Default 0."""
+    """Uses of healing under `health_and_grit`, 0 to 100,000. Default: in the party, 3 + its Guts modifier and at least 4,
+    and for anyone else 0.
+    """
     bullets: _builtins.int
     """Bullets left, which fit all its guns, 0 to 100,000. Default: no limit."""
     role: _builtins.str
@@ -1007,6 +1028,22 @@ class Member(_message.Message):
     """Free text of up to 2,000 characters. Default: none."""
     start: _builtins.str
     """The name of the area of the map in which it stands, in place of `at`. Default: its side's."""
+    actions: _builtins.int
+    """The actions in its turn, in place of its ruleset's, 1 to 100. Under action points it then has no AP, and each
+    attack, move or other action takes one of these. Default: the ruleset's.
+    """
+    move: _builtins.int
+    """The metres that one of its `actions` moves it under action points, or a move under `two_actions`, 0 to 100.
+    Default 6.
+    """
+    arrives: _builtins.int
+    """The round in which it joins the fight, 1 to 1,000. Until then it is absent, and keeps its side in the fight.
+    Default 1.
+    """
+    summoned_by: _builtins.str
+    """The name of an ability on its side that can `summon` it. Until then it is absent. Default: it needs no summons."""
+    plot_points: _builtins.int
+    """Points that buy a die to add to a roll or to take off damage, 0 to 100,000. Default 0."""
     @_builtins.property
     def at(self) -> Global___Square:
         """Where it stands. With `blocking` and a `count`, the nearest free squares. Default: its `start`, or else side k is at
@@ -1059,6 +1096,22 @@ class Member(_message.Message):
     def plan(self) -> _plan_pb2.MemberPlan:
         """Its own part of its side's plan, such as a beast's charge. Default: none."""
 
+    @_builtins.property
+    def resists(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 60 types of damage, which are any words. It takes half of these, or under d12 rolls they have disadvantage."""
+
+    @_builtins.property
+    def vulnerable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 60 types of damage. It takes double, or under d12 rolls they have advantage."""
+
+    @_builtins.property
+    def immune(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 60 types of damage of which it takes none, or names of conditions that it never gains."""
+
+    @_builtins.property
+    def morale(self) -> Global___Morale:
+        """When it gives up the fight, whatever its style. Default: never."""
+
     def __init__(
         self,
         *,
@@ -1088,11 +1141,24 @@ class Member(_message.Message):
         omit: _abc.Iterable[_builtins.str] | None = ...,
         plan: _plan_pb2.MemberPlan | None = ...,
         start: _builtins.str | None = ...,
+        actions: _builtins.int | None = ...,
+        move: _builtins.int | None = ...,
+        arrives: _builtins.int | None = ...,
+        summoned_by: _builtins.str | None = ...,
+        resists: _abc.Iterable[_builtins.str] | None = ...,
+        vulnerable: _abc.Iterable[_builtins.str] | None = ...,
+        immune: _abc.Iterable[_builtins.str] | None = ...,
+        plot_points: _builtins.int | None = ...,
+        morale: Global___Morale | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_start", b"_start", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "start", b"start", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_actions", b"_actions", "_arrives", b"_arrives", "_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_move", b"_move", "_name", b"_name", "_plot_points", b"_plot_points", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_start", b"_start", "_summoned_by", b"_summoned_by", "_threshold", b"_threshold", "abilities", b"abilities", "actions", b"actions", "armour", b"armour", "arrives", b"arrives", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "morale", b"morale", "move", b"move", "name", b"name", "plan", b"plan", "plot_points", b"plot_points", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "start", b"start", "state", b"state", "summoned_by", b"summoned_by", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_name", b"_name", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_start", b"_start", "_threshold", b"_threshold", "abilities", b"abilities", "armour", b"armour", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "name", b"name", "omit", b"omit", "plan", b"plan", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "start", b"start", "state", b"state", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_actions", b"_actions", "_arrives", b"_arrives", "_base", b"_base", "_bullets", b"_bullets", "_count", b"_count", "_defence", b"_defence", "_description", b"_description", "_grit", b"_grit", "_health", b"_health", "_id", b"_id", "_move", b"_move", "_name", b"_name", "_plot_points", b"_plot_points", "_role", b"_role", "_size", b"_size", "_speed", b"_speed", "_start", b"_start", "_summoned_by", b"_summoned_by", "_threshold", b"_threshold", "abilities", b"abilities", "actions", b"actions", "armour", b"armour", "arrives", b"arrives", "at", b"at", "attributes", b"attributes", "base", b"base", "bullets", b"bullets", "count", b"count", "defence", b"defence", "description", b"description", "grit", b"grit", "health", b"health", "id", b"id", "immune", b"immune", "morale", b"morale", "move", b"move", "name", b"name", "omit", b"omit", "plan", b"plan", "plot_points", b"plot_points", "resists", b"resists", "role", b"role", "shield", b"shield", "size", b"size", "speed", b"speed", "start", b"start", "state", b"state", "summoned_by", b"summoned_by", "supplies", b"supplies", "tactics", b"tactics", "threshold", b"threshold", "traits", b"traits", "vulnerable", b"vulnerable", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__actions: _TypeAlias = _typing.Literal["actions"]  # noqa: Y015
+    _WhichOneofArgType__actions: _TypeAlias = _typing.Literal["_actions", b"_actions"]  # noqa: Y015
+    _WhichOneofReturnType__arrives: _TypeAlias = _typing.Literal["arrives"]  # noqa: Y015
+    _WhichOneofArgType__arrives: _TypeAlias = _typing.Literal["_arrives", b"_arrives"]  # noqa: Y015
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
     _WhichOneofReturnType__bullets: _TypeAlias = _typing.Literal["bullets"]  # noqa: Y015
@@ -1109,8 +1175,12 @@ class Member(_message.Message):
     _WhichOneofArgType__health: _TypeAlias = _typing.Literal["_health", b"_health"]  # noqa: Y015
     _WhichOneofReturnType__id: _TypeAlias = _typing.Literal["id"]  # noqa: Y015
     _WhichOneofArgType__id: _TypeAlias = _typing.Literal["_id", b"_id"]  # noqa: Y015
+    _WhichOneofReturnType__move: _TypeAlias = _typing.Literal["move"]  # noqa: Y015
+    _WhichOneofArgType__move: _TypeAlias = _typing.Literal["_move", b"_move"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__plot_points: _TypeAlias = _typing.Literal["plot_points"]  # noqa: Y015
+    _WhichOneofArgType__plot_points: _TypeAlias = _typing.Literal["_plot_points", b"_plot_points"]  # noqa: Y015
     _WhichOneofReturnType__role: _TypeAlias = _typing.Literal["role"]  # noqa: Y015
     _WhichOneofArgType__role: _TypeAlias = _typing.Literal["_role", b"_role"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
@@ -1119,8 +1189,14 @@ class Member(_message.Message):
     _WhichOneofArgType__speed: _TypeAlias = _typing.Literal["_speed", b"_speed"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__summoned_by: _TypeAlias = _typing.Literal["summoned_by"]  # noqa: Y015
+    _WhichOneofArgType__summoned_by: _TypeAlias = _typing.Literal["_summoned_by", b"_summoned_by"]  # noqa: Y015
     _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
     _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__actions) -> _WhichOneofReturnType__actions | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__arrives) -> _WhichOneofReturnType__arrives | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
     @_typing.overload
@@ -1138,7 +1214,11 @@ class Member(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__id) -> _WhichOneofReturnType__id | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__move) -> _WhichOneofReturnType__move | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__plot_points) -> _WhichOneofReturnType__plot_points | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__role) -> _WhichOneofReturnType__role | None: ...
     @_typing.overload
@@ -1148,9 +1228,73 @@ class Member(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__summoned_by) -> _WhichOneofReturnType__summoned_by | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
 
 Global___Member: _TypeAlias = Member  # noqa: Y015
+
+@_typing.final
+class Morale(_message.Message):
+    """When a member loses its nerve. It is tested as each of its turns starts. In a file, a lone phrase is its `when`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Outcome:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Morale._Outcome.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        OUTCOME_UNSPECIFIED: Morale._Outcome.ValueType  # 0
+        """Means `OUTCOME_FLEE`."""
+        OUTCOME_FLEE: Morale._Outcome.ValueType  # 1
+        """It spends its turns running for the edge of the field, and surrenders if there is no way there."""
+        OUTCOME_SURRENDER: Morale._Outcome.ValueType  # 2
+        """It gives up where it stands."""
+
+    class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper):
+        """How it leaves."""
+
+    OUTCOME_UNSPECIFIED: Morale.Outcome.ValueType  # 0
+    """Means `OUTCOME_FLEE`."""
+    OUTCOME_FLEE: Morale.Outcome.ValueType  # 1
+    """It spends its turns running for the edge of the field, and surrenders if there is no way there."""
+    OUTCOME_SURRENDER: Morale.Outcome.ValueType  # 2
+    """It gives up where it stands."""
+
+    WHEN_FIELD_NUMBER: _builtins.int
+    CHECK_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    when: _builtins.str
+    """A test in the language of scripts, such as `health < 50% or allies = 0`, in up to 500 characters. Required."""
+    outcome: Global___Morale.Outcome.ValueType
+    """How it leaves. In a file also `then`. Default `flee`."""
+    @_builtins.property
+    def check(self) -> _abilities_pb2.Check:
+        """A check that keeps it fighting for this turn although the test holds. Default: none."""
+
+    def __init__(
+        self,
+        *,
+        when: _builtins.str | None = ...,
+        check: _abilities_pb2.Check | None = ...,
+        outcome: Global___Morale.Outcome.ValueType | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_outcome", b"_outcome", "_when", b"_when", "check", b"check", "outcome", b"outcome", "when", b"when"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_outcome", b"_outcome", "_when", b"_when", "check", b"check", "outcome", b"outcome", "when", b"when"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__outcome: _TypeAlias = _typing.Literal["outcome"]  # noqa: Y015
+    _WhichOneofArgType__outcome: _TypeAlias = _typing.Literal["_outcome", b"_outcome"]  # noqa: Y015
+    _WhichOneofReturnType__when: _TypeAlias = _typing.Literal["when"]  # noqa: Y015
+    _WhichOneofArgType__when: _TypeAlias = _typing.Literal["_when", b"_when"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__outcome) -> _WhichOneofReturnType__outcome | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__when) -> _WhichOneofReturnType__when | None: ...
+
+Global___Morale: _TypeAlias = Morale  # noqa: Y015
 
 @_typing.final
 class Attributes(_message.Message):
@@ -1179,10 +1323,12 @@ class Attributes(_message.Message):
     ALERTNESS_FIELD_NUMBER: _builtins.int
     INTELLIGENCE_FIELD_NUMBER: _builtins.int
     WILLPOWER_FIELD_NUMBER: _builtins.int
+    TECHNIQUE_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     speed: _builtins.int
     """Flare Fall's Speed, which adds to AP and sets the turn order, -100 to 100. Default 0."""
     vigor: _builtins.int
-    """Flare Fall's Vigor, which adds to the default health, -100,000 to 100,000. Default 0."""
+    """Flare Fall's Vigor, which adds to the default health and to melee damage, -100,000 to 100,000. Default 0."""
     luck: _builtins.int
     """Luck in Flare Fall: -100,000 to 100,000. Default 0."""
     might: _builtins.int
@@ -1221,6 +1367,10 @@ class Attributes(_message.Message):
     """Intelligence in Serenity: dice such as `d8` or `d12+d2`. Default `d6`."""
     willpower: _builtins.str
     """Willpower in Serenity: dice such as `d8` or `d12+d2`. Default `d6`."""
+    technique: _builtins.int
+    """Technique in Flare Fall: -100,000 to 100,000. Default 0."""
+    presence: _builtins.int
+    """Presence in Flare Fall: -100,000 to 100,000. Default 0."""
     def __init__(
         self,
         *,
@@ -1245,10 +1395,12 @@ class Attributes(_message.Message):
         alertness: _builtins.str | None = ...,
         intelligence: _builtins.str | None = ...,
         willpower: _builtins.str | None = ...,
+        technique: _builtins.int | None = ...,
+        presence: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_agility", b"_agility", "_alertness", b"_alertness", "_brains", b"_brains", "_clever", b"_clever", "_deft", b"_deft", "_eyes", b"_eyes", "_feet", b"_feet", "_guts", b"_guts", "_hands", b"_hands", "_intelligence", b"_intelligence", "_luck", b"_luck", "_meat", b"_meat", "_might", b"_might", "_mouth", b"_mouth", "_muscles", b"_muscles", "_social", b"_social", "_speed", b"_speed", "_strength", b"_strength", "_vigor", b"_vigor", "_vitality", b"_vitality", "_willpower", b"_willpower", "agility", b"agility", "alertness", b"alertness", "brains", b"brains", "clever", b"clever", "deft", b"deft", "eyes", b"eyes", "feet", b"feet", "guts", b"guts", "hands", b"hands", "intelligence", b"intelligence", "luck", b"luck", "meat", b"meat", "might", b"might", "mouth", b"mouth", "muscles", b"muscles", "social", b"social", "speed", b"speed", "strength", b"strength", "vigor", b"vigor", "vitality", b"vitality", "willpower", b"willpower"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_agility", b"_agility", "_alertness", b"_alertness", "_brains", b"_brains", "_clever", b"_clever", "_deft", b"_deft", "_eyes", b"_eyes", "_feet", b"_feet", "_guts", b"_guts", "_hands", b"_hands", "_intelligence", b"_intelligence", "_luck", b"_luck", "_meat", b"_meat", "_might", b"_might", "_mouth", b"_mouth", "_muscles", b"_muscles", "_presence", b"_presence", "_social", b"_social", "_speed", b"_speed", "_strength", b"_strength", "_technique", b"_technique", "_vigor", b"_vigor", "_vitality", b"_vitality", "_willpower", b"_willpower", "agility", b"agility", "alertness", b"alertness", "brains", b"brains", "clever", b"clever", "deft", b"deft", "eyes", b"eyes", "feet", b"feet", "guts", b"guts", "hands", b"hands", "intelligence", b"intelligence", "luck", b"luck", "meat", b"meat", "might", b"might", "mouth", b"mouth", "muscles", b"muscles", "presence", b"presence", "social", b"social", "speed", b"speed", "strength", b"strength", "technique", b"technique", "vigor", b"vigor", "vitality", b"vitality", "willpower", b"willpower"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agility", b"_agility", "_alertness", b"_alertness", "_brains", b"_brains", "_clever", b"_clever", "_deft", b"_deft", "_eyes", b"_eyes", "_feet", b"_feet", "_guts", b"_guts", "_hands", b"_hands", "_intelligence", b"_intelligence", "_luck", b"_luck", "_meat", b"_meat", "_might", b"_might", "_mouth", b"_mouth", "_muscles", b"_muscles", "_social", b"_social", "_speed", b"_speed", "_strength", b"_strength", "_vigor", b"_vigor", "_vitality", b"_vitality", "_willpower", b"_willpower", "agility", b"agility", "alertness", b"alertness", "brains", b"brains", "clever", b"clever", "deft", b"deft", "eyes", b"eyes", "feet", b"feet", "guts", b"guts", "hands", b"hands", "intelligence", b"intelligence", "luck", b"luck", "meat", b"meat", "might", b"might", "mouth", b"mouth", "muscles", b"muscles", "social", b"social", "speed", b"speed", "strength", b"strength", "vigor", b"vigor", "vitality", b"vitality", "willpower", b"willpower"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agility", b"_agility", "_alertness", b"_alertness", "_brains", b"_brains", "_clever", b"_clever", "_deft", b"_deft", "_eyes", b"_eyes", "_feet", b"_feet", "_guts", b"_guts", "_hands", b"_hands", "_intelligence", b"_intelligence", "_luck", b"_luck", "_meat", b"_meat", "_might", b"_might", "_mouth", b"_mouth", "_muscles", b"_muscles", "_presence", b"_presence", "_social", b"_social", "_speed", b"_speed", "_strength", b"_strength", "_technique", b"_technique", "_vigor", b"_vigor", "_vitality", b"_vitality", "_willpower", b"_willpower", "agility", b"agility", "alertness", b"alertness", "brains", b"brains", "clever", b"clever", "deft", b"deft", "eyes", b"eyes", "feet", b"feet", "guts", b"guts", "hands", b"hands", "intelligence", b"intelligence", "luck", b"luck", "meat", b"meat", "might", b"might", "mouth", b"mouth", "muscles", b"muscles", "presence", b"presence", "social", b"social", "speed", b"speed", "strength", b"strength", "technique", b"technique", "vigor", b"vigor", "vitality", b"vitality", "willpower", b"willpower"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__agility: _TypeAlias = _typing.Literal["agility"]  # noqa: Y015
     _WhichOneofArgType__agility: _TypeAlias = _typing.Literal["_agility", b"_agility"]  # noqa: Y015
@@ -1280,12 +1432,16 @@ class Attributes(_message.Message):
     _WhichOneofArgType__mouth: _TypeAlias = _typing.Literal["_mouth", b"_mouth"]  # noqa: Y015
     _WhichOneofReturnType__muscles: _TypeAlias = _typing.Literal["muscles"]  # noqa: Y015
     _WhichOneofArgType__muscles: _TypeAlias = _typing.Literal["_muscles", b"_muscles"]  # noqa: Y015
+    _WhichOneofReturnType__presence: _TypeAlias = _typing.Literal["presence"]  # noqa: Y015
+    _WhichOneofArgType__presence: _TypeAlias = _typing.Literal["_presence", b"_presence"]  # noqa: Y015
     _WhichOneofReturnType__social: _TypeAlias = _typing.Literal["social"]  # noqa: Y015
     _WhichOneofArgType__social: _TypeAlias = _typing.Literal["_social", b"_social"]  # noqa: Y015
     _WhichOneofReturnType__speed: _TypeAlias = _typing.Literal["speed"]  # noqa: Y015
     _WhichOneofArgType__speed: _TypeAlias = _typing.Literal["_speed", b"_speed"]  # noqa: Y015
     _WhichOneofReturnType__strength: _TypeAlias = _typing.Literal["strength"]  # noqa: Y015
     _WhichOneofArgType__strength: _TypeAlias = _typing.Literal["_strength", b"_strength"]  # noqa: Y015
+    _WhichOneofReturnType__technique: _TypeAlias = _typing.Literal["technique"]  # noqa: Y015
+    _WhichOneofArgType__technique: _TypeAlias = _typing.Literal["_technique", b"_technique"]  # noqa: Y015
     _WhichOneofReturnType__vigor: _TypeAlias = _typing.Literal["vigor"]  # noqa: Y015
     _WhichOneofArgType__vigor: _TypeAlias = _typing.Literal["_vigor", b"_vigor"]  # noqa: Y015
     _WhichOneofReturnType__vitality: _TypeAlias = _typing.Literal["vitality"]  # noqa: Y015
@@ -1323,11 +1479,15 @@ class Attributes(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__muscles) -> _WhichOneofReturnType__muscles | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__presence) -> _WhichOneofReturnType__presence | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__social) -> _WhichOneofReturnType__social | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__speed) -> _WhichOneofReturnType__speed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__strength) -> _WhichOneofReturnType__strength | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__technique) -> _WhichOneofReturnType__technique | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__vigor) -> _WhichOneofReturnType__vigor | None: ...
     @_typing.overload
@@ -1385,6 +1545,12 @@ class MemberState(_message.Message):
     MUTATION_FIELD_NUMBER: _builtins.int
     MUTATION_USES_FIELD_NUMBER: _builtins.int
     LEFT_FIELD_NUMBER: _builtins.int
+    AIMING_AT_FIELD_NUMBER: _builtins.int
+    REACTED_FIELD_NUMBER: _builtins.int
+    AP_OWED_FIELD_NUMBER: _builtins.int
+    BONUS_ACTIONS_FIELD_NUMBER: _builtins.int
+    SUMMONED_FIELD_NUMBER: _builtins.int
+    FLEEING_FIELD_NUMBER: _builtins.int
     health_lost: _builtins.int
     """The damage it has taken, counted in health, 0 to its full health. Under `stun_and_wounds`, an
     alias for `wounds`. Default 0.
@@ -1419,6 +1585,18 @@ class MemberState(_message.Message):
     """The uses that its mutation has left, 0 to 100,000. Default: all of them."""
     left: Global___MemberState.Left.ValueType
     """How it left the fight. Default: it has not."""
+    aiming_at: _builtins.str
+    """The label or id of the enemy that it is aiming at, under action points. Default: nobody."""
+    reacted: _builtins.bool
+    """Whether it has used its reaction since its last turn started. Default false."""
+    ap_owed: _builtins.int
+    """AP that its reactions have taken from its next turn, 0 to 100,000. Default 0."""
+    bonus_actions: _builtins.int
+    """Actions that it has been granted for its next turn, 0 to 100. Default 0."""
+    summoned: _builtins.bool
+    """Whether it has been summoned already, if it has a `summoned_by`. Default false."""
+    fleeing: _builtins.bool
+    """Whether its morale has broken, so that it is running for the edge of the field. Default false."""
     @_builtins.property
     def conditions(self) -> _containers.RepeatedCompositeFieldContainer[_abilities_pb2.Condition]:
         """Its conditions, each with the `turns` that it has left. Default: none."""
@@ -1443,11 +1621,23 @@ class MemberState(_message.Message):
         mutation: _builtins.str | None = ...,
         mutation_uses: _builtins.int | None = ...,
         left: Global___MemberState.Left.ValueType | None = ...,
+        aiming_at: _builtins.str | None = ...,
+        reacted: _builtins.bool | None = ...,
+        ap_owed: _builtins.int | None = ...,
+        bonus_actions: _builtins.int | None = ...,
+        summoned: _builtins.bool | None = ...,
+        fleeing: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at", "_ap_owed", b"_ap_owed", "_bonus_actions", b"_bonus_actions", "_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_fleeing", b"_fleeing", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_reacted", b"_reacted", "_shock", b"_shock", "_stun", b"_stun", "_summoned", b"_summoned", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "aiming_at", b"aiming_at", "ap_owed", b"ap_owed", "bonus_actions", b"bonus_actions", "bonus_ap", b"bonus_ap", "dead", b"dead", "dodging", b"dodging", "down", b"down", "fleeing", b"fleeing", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "reacted", b"reacted", "shock", b"shock", "stun", b"stun", "summoned", b"summoned", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_shock", b"_shock", "_stun", b"_stun", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "bonus_ap", b"bonus_ap", "conditions", b"conditions", "dead", b"dead", "dodging", b"dodging", "down", b"down", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "shock", b"shock", "stun", b"stun", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at", "_ap_owed", b"_ap_owed", "_bonus_actions", b"_bonus_actions", "_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_fleeing", b"_fleeing", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_reacted", b"_reacted", "_shock", b"_shock", "_stun", b"_stun", "_summoned", b"_summoned", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "aiming_at", b"aiming_at", "ap_owed", b"ap_owed", "bonus_actions", b"bonus_actions", "bonus_ap", b"bonus_ap", "conditions", b"conditions", "dead", b"dead", "dodging", b"dodging", "down", b"down", "fleeing", b"fleeing", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "reacted", b"reacted", "shock", b"shock", "stun", b"stun", "summoned", b"summoned", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__aiming_at: _TypeAlias = _typing.Literal["aiming_at"]  # noqa: Y015
+    _WhichOneofArgType__aiming_at: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at"]  # noqa: Y015
+    _WhichOneofReturnType__ap_owed: _TypeAlias = _typing.Literal["ap_owed"]  # noqa: Y015
+    _WhichOneofArgType__ap_owed: _TypeAlias = _typing.Literal["_ap_owed", b"_ap_owed"]  # noqa: Y015
+    _WhichOneofReturnType__bonus_actions: _TypeAlias = _typing.Literal["bonus_actions"]  # noqa: Y015
+    _WhichOneofArgType__bonus_actions: _TypeAlias = _typing.Literal["_bonus_actions", b"_bonus_actions"]  # noqa: Y015
     _WhichOneofReturnType__bonus_ap: _TypeAlias = _typing.Literal["bonus_ap"]  # noqa: Y015
     _WhichOneofArgType__bonus_ap: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap"]  # noqa: Y015
     _WhichOneofReturnType__dead: _TypeAlias = _typing.Literal["dead"]  # noqa: Y015
@@ -1456,6 +1646,8 @@ class MemberState(_message.Message):
     _WhichOneofArgType__dodging: _TypeAlias = _typing.Literal["_dodging", b"_dodging"]  # noqa: Y015
     _WhichOneofReturnType__down: _TypeAlias = _typing.Literal["down"]  # noqa: Y015
     _WhichOneofArgType__down: _TypeAlias = _typing.Literal["_down", b"_down"]  # noqa: Y015
+    _WhichOneofReturnType__fleeing: _TypeAlias = _typing.Literal["fleeing"]  # noqa: Y015
+    _WhichOneofArgType__fleeing: _TypeAlias = _typing.Literal["_fleeing", b"_fleeing"]  # noqa: Y015
     _WhichOneofReturnType__guard: _TypeAlias = _typing.Literal["guard"]  # noqa: Y015
     _WhichOneofArgType__guard: _TypeAlias = _typing.Literal["_guard", b"_guard"]  # noqa: Y015
     _WhichOneofReturnType__health_lost: _TypeAlias = _typing.Literal["health_lost"]  # noqa: Y015
@@ -1472,14 +1664,24 @@ class MemberState(_message.Message):
     _WhichOneofArgType__mutation: _TypeAlias = _typing.Literal["_mutation", b"_mutation"]  # noqa: Y015
     _WhichOneofReturnType__mutation_uses: _TypeAlias = _typing.Literal["mutation_uses"]  # noqa: Y015
     _WhichOneofArgType__mutation_uses: _TypeAlias = _typing.Literal["_mutation_uses", b"_mutation_uses"]  # noqa: Y015
+    _WhichOneofReturnType__reacted: _TypeAlias = _typing.Literal["reacted"]  # noqa: Y015
+    _WhichOneofArgType__reacted: _TypeAlias = _typing.Literal["_reacted", b"_reacted"]  # noqa: Y015
     _WhichOneofReturnType__shock: _TypeAlias = _typing.Literal["shock"]  # noqa: Y015
     _WhichOneofArgType__shock: _TypeAlias = _typing.Literal["_shock", b"_shock"]  # noqa: Y015
     _WhichOneofReturnType__stun: _TypeAlias = _typing.Literal["stun"]  # noqa: Y015
     _WhichOneofArgType__stun: _TypeAlias = _typing.Literal["_stun", b"_stun"]  # noqa: Y015
+    _WhichOneofReturnType__summoned: _TypeAlias = _typing.Literal["summoned"]  # noqa: Y015
+    _WhichOneofArgType__summoned: _TypeAlias = _typing.Literal["_summoned", b"_summoned"]  # noqa: Y015
     _WhichOneofReturnType__was_hit: _TypeAlias = _typing.Literal["was_hit"]  # noqa: Y015
     _WhichOneofArgType__was_hit: _TypeAlias = _typing.Literal["_was_hit", b"_was_hit"]  # noqa: Y015
     _WhichOneofReturnType__wounds: _TypeAlias = _typing.Literal["wounds"]  # noqa: Y015
     _WhichOneofArgType__wounds: _TypeAlias = _typing.Literal["_wounds", b"_wounds"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__aiming_at) -> _WhichOneofReturnType__aiming_at | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ap_owed) -> _WhichOneofReturnType__ap_owed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bonus_actions) -> _WhichOneofReturnType__bonus_actions | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bonus_ap) -> _WhichOneofReturnType__bonus_ap | None: ...
     @_typing.overload
@@ -1488,6 +1690,8 @@ class MemberState(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__dodging) -> _WhichOneofReturnType__dodging | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__down) -> _WhichOneofReturnType__down | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__fleeing) -> _WhichOneofReturnType__fleeing | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__guard) -> _WhichOneofReturnType__guard | None: ...
     @_typing.overload
@@ -1505,9 +1709,13 @@ class MemberState(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__mutation_uses) -> _WhichOneofReturnType__mutation_uses | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reacted) -> _WhichOneofReturnType__reacted | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__shock) -> _WhichOneofReturnType__shock | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stun) -> _WhichOneofReturnType__stun | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__summoned) -> _WhichOneofReturnType__summoned | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__was_hit) -> _WhichOneofReturnType__was_hit | None: ...
     @_typing.overload
@@ -1526,6 +1734,8 @@ class Armour(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     BASE_FIELD_NUMBER: _builtins.int
     RECIPE_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
+    DEFENCE_FIELD_NUMBER: _builtins.int
     reduction: _builtins.int
     """Damage taken off every hit while it is unbroken, 0 to 100,000. Default 0."""
     durability: _builtins.int
@@ -1534,6 +1744,10 @@ class Armour(_message.Message):
     """Its name. Default "armour"."""
     base: _builtins.str
     """A bestiary entry to start from. In a file: `from`. Default: none."""
+    threshold: _builtins.int
+    """Added to its wearer's threshold while it is unbroken, 0 to 100,000. Default 0."""
+    defence: _builtins.int
+    """Added to its wearer's defence while it is unbroken, 0 to 100,000. Default 0."""
     @_builtins.property
     def recipe(self) -> _crafting_pb2.Recipe:
         """How it is made. Default: it has no value."""
@@ -1546,27 +1760,37 @@ class Armour(_message.Message):
         name: _builtins.str | None = ...,
         base: _builtins.str | None = ...,
         recipe: _crafting_pb2.Recipe | None = ...,
+        threshold: _builtins.int | None = ...,
+        defence: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_durability", b"_durability", "_name", b"_name", "_reduction", b"_reduction", "base", b"base", "durability", b"durability", "name", b"name", "recipe", b"recipe", "reduction", b"reduction"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_defence", b"_defence", "_durability", b"_durability", "_name", b"_name", "_reduction", b"_reduction", "_threshold", b"_threshold", "base", b"base", "defence", b"defence", "durability", b"durability", "name", b"name", "recipe", b"recipe", "reduction", b"reduction", "threshold", b"threshold"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_durability", b"_durability", "_name", b"_name", "_reduction", b"_reduction", "base", b"base", "durability", b"durability", "name", b"name", "recipe", b"recipe", "reduction", b"reduction"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_defence", b"_defence", "_durability", b"_durability", "_name", b"_name", "_reduction", b"_reduction", "_threshold", b"_threshold", "base", b"base", "defence", b"defence", "durability", b"durability", "name", b"name", "recipe", b"recipe", "reduction", b"reduction", "threshold", b"threshold"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
+    _WhichOneofReturnType__defence: _TypeAlias = _typing.Literal["defence"]  # noqa: Y015
+    _WhichOneofArgType__defence: _TypeAlias = _typing.Literal["_defence", b"_defence"]  # noqa: Y015
     _WhichOneofReturnType__durability: _TypeAlias = _typing.Literal["durability"]  # noqa: Y015
     _WhichOneofArgType__durability: _TypeAlias = _typing.Literal["_durability", b"_durability"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__reduction: _TypeAlias = _typing.Literal["reduction"]  # noqa: Y015
     _WhichOneofArgType__reduction: _TypeAlias = _typing.Literal["_reduction", b"_reduction"]  # noqa: Y015
+    _WhichOneofReturnType__threshold: _TypeAlias = _typing.Literal["threshold"]  # noqa: Y015
+    _WhichOneofArgType__threshold: _TypeAlias = _typing.Literal["_threshold", b"_threshold"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__defence) -> _WhichOneofReturnType__defence | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__durability) -> _WhichOneofReturnType__durability | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reduction) -> _WhichOneofReturnType__reduction | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__threshold) -> _WhichOneofReturnType__threshold | None: ...
 
 Global___Armour: _TypeAlias = Armour  # noqa: Y015
 
@@ -1692,16 +1916,25 @@ class Weapon(_message.Message):
     RECIPE_FIELD_NUMBER: _builtins.int
     TEST_FIELD_NUMBER: _builtins.int
     SEIZED_FIELD_NUMBER: _builtins.int
+    CLIP_FIELD_NUMBER: _builtins.int
+    RELOAD_FIELD_NUMBER: _builtins.int
+    LOADED_FIELD_NUMBER: _builtins.int
+    ATTACKS_FIELD_NUMBER: _builtins.int
+    RATE_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    LONG_RANGE_FIELD_NUMBER: _builtins.int
+    THROWN_FIELD_NUMBER: _builtins.int
+    EFFECTS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: "weapon 1", "weapon 2" and so on."""
     damage: _builtins.str
-    """Dice such as `2d6+1`, `1d6!` or `5`, or `light`, `medium`, `heavy` or `extreme`.
+    """Dice such as `2d6+1`, `1d6!`, `2d6kh`, `1d8 slashing` or `5`, or `light`, `medium`, `heavy` or `extreme`.
     Up to 100 dice of up to 1,000 faces. Required, unless `base` gives it.
     """
     ap: _builtins.int
     """AP for one attack, 1 to 100,000. Default 4."""
     range: _builtins.int
-    """How far it shoots, in metres, 0 to 100,000. Default: it is a melee weapon."""
+    """How far it shoots with no penalty, in metres, 0 to 100,000. Default: it is a melee weapon."""
     reach: _builtins.int
     """How far a melee weapon reaches, in metres, 0 to 100,000; at least 1 is used. Default: its owner's size."""
     shots: _builtins.int
@@ -1711,7 +1944,9 @@ class Weapon(_message.Message):
     durability: _builtins.int
     """Points left, 0 (broken) to 100,000. Default: it never wears or breaks, and cannot be sacrificed or seized."""
     attribute: _builtins.str
-    """The attribute that it uses. Where attacks always hit, it adds to damage. Default: the ruleset's."""
+    """The attribute that it uses. Where attacks always hit, it adds to damage, and `none` adds nothing.
+    Default: the ruleset's, which there is Vigor for a melee weapon.
+    """
     skill: _builtins.str
     """A number added to the roll to hit, or under step dice, the skill's dice. Default: none."""
     advantage: _builtins.int
@@ -1728,6 +1963,26 @@ class Weapon(_message.Message):
     """A bestiary entry to start from. In a file: `from`. Default: none."""
     seized: _builtins.bool
     """Whether an enemy has seized it in the fight in progress. Default false."""
+    clip: _builtins.int
+    """The attacks after which it must be reloaded, 1 to 100,000. Default: it needs no reloading."""
+    reload: _builtins.int
+    """The AP that reloading takes under action points, 0 to 100,000. Otherwise it takes one action. Default 5."""
+    loaded: _builtins.int
+    """The attacks left in its clip in the fight in progress, 0 to `clip`. Default: it is full."""
+    attacks: _builtins.int
+    """The attacks that it makes for one payment, 1 to 100. Default 1."""
+    rate: _builtins.int
+    """The most times that it can be paid for in one turn, 1 to 100. Default: under step dice with a move and an action,
+    its owner's `actions` or 1, and otherwise no limit.
+    """
+    type: _builtins.str
+    """The type of its damage, which is any word. Default: the label in its `damage`, or none."""
+    long_range: _builtins.int
+    """How far it shoots at a penalty, in metres, `range` to 100,000. Default: by the switch `long_range`, but no farther
+    than its range if it is `thrown` or has a `blast`.
+    """
+    thrown: _builtins.bool
+    """Whether it is thrown. Under d20 rolls it then uses Muscles. Default false."""
     @_builtins.property
     def recipe(self) -> _crafting_pb2.Recipe:
         """How it is made. Default: it has no value."""
@@ -1736,6 +1991,12 @@ class Weapon(_message.Message):
     def test(self) -> _abilities_pb2.Check:
         """A check that each attack needs for the weapon to work. A failure spends the action but no ammunition.
         Default: it always works.
+        """
+
+    @_builtins.property
+    def effects(self) -> _abilities_pb2.Abilities:
+        """Passive abilities that only its own attacks set off, by default when they hit. They count toward its owner's 16
+        abilities. Default: none.
         """
 
     def __init__(
@@ -1759,10 +2020,19 @@ class Weapon(_message.Message):
         recipe: _crafting_pb2.Recipe | None = ...,
         test: _abilities_pb2.Check | None = ...,
         seized: _builtins.bool | None = ...,
+        clip: _builtins.int | None = ...,
+        reload: _builtins.int | None = ...,
+        loaded: _builtins.int | None = ...,
+        attacks: _builtins.int | None = ...,
+        rate: _builtins.int | None = ...,
+        type: _builtins.str | None = ...,
+        long_range: _builtins.int | None = ...,
+        thrown: _builtins.bool | None = ...,
+        effects: _abilities_pb2.Abilities | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attribute", b"_attribute", "_base", b"_base", "_blast", b"_blast", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_name", b"_name", "_range", b"_range", "_reach", b"_reach", "_seized", b"_seized", "_shots", b"_shots", "_skill", b"_skill", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attribute", b"attribute", "base", b"base", "blast", b"blast", "damage", b"damage", "durability", b"durability", "harm", b"harm", "name", b"name", "range", b"range", "reach", b"reach", "recipe", b"recipe", "seized", b"seized", "shots", b"shots", "skill", b"skill", "test", b"test", "used", b"used"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attacks", b"_attacks", "_attribute", b"_attribute", "_base", b"_base", "_blast", b"_blast", "_clip", b"_clip", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_loaded", b"_loaded", "_long_range", b"_long_range", "_name", b"_name", "_range", b"_range", "_rate", b"_rate", "_reach", b"_reach", "_reload", b"_reload", "_seized", b"_seized", "_shots", b"_shots", "_skill", b"_skill", "_thrown", b"_thrown", "_type", b"_type", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attacks", b"attacks", "attribute", b"attribute", "base", b"base", "blast", b"blast", "clip", b"clip", "damage", b"damage", "durability", b"durability", "effects", b"effects", "harm", b"harm", "loaded", b"loaded", "long_range", b"long_range", "name", b"name", "range", b"range", "rate", b"rate", "reach", b"reach", "recipe", b"recipe", "reload", b"reload", "seized", b"seized", "shots", b"shots", "skill", b"skill", "test", b"test", "thrown", b"thrown", "type", b"type", "used", b"used"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attribute", b"_attribute", "_base", b"_base", "_blast", b"_blast", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_name", b"_name", "_range", b"_range", "_reach", b"_reach", "_seized", b"_seized", "_shots", b"_shots", "_skill", b"_skill", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attribute", b"attribute", "base", b"base", "blast", b"blast", "damage", b"damage", "durability", b"durability", "harm", b"harm", "name", b"name", "range", b"range", "reach", b"reach", "recipe", b"recipe", "seized", b"seized", "shots", b"shots", "skill", b"skill", "test", b"test", "used", b"used"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_advantage", b"_advantage", "_against", b"_against", "_ap", b"_ap", "_attacks", b"_attacks", "_attribute", b"_attribute", "_base", b"_base", "_blast", b"_blast", "_clip", b"_clip", "_damage", b"_damage", "_durability", b"_durability", "_harm", b"_harm", "_loaded", b"_loaded", "_long_range", b"_long_range", "_name", b"_name", "_range", b"_range", "_rate", b"_rate", "_reach", b"_reach", "_reload", b"_reload", "_seized", b"_seized", "_shots", b"_shots", "_skill", b"_skill", "_thrown", b"_thrown", "_type", b"_type", "_used", b"_used", "advantage", b"advantage", "against", b"against", "ap", b"ap", "attacks", b"attacks", "attribute", b"attribute", "base", b"base", "blast", b"blast", "clip", b"clip", "damage", b"damage", "durability", b"durability", "effects", b"effects", "harm", b"harm", "loaded", b"loaded", "long_range", b"long_range", "name", b"name", "range", b"range", "rate", b"rate", "reach", b"reach", "recipe", b"recipe", "reload", b"reload", "seized", b"seized", "shots", b"shots", "skill", b"skill", "test", b"test", "thrown", b"thrown", "type", b"type", "used", b"used"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__advantage: _TypeAlias = _typing.Literal["advantage"]  # noqa: Y015
     _WhichOneofArgType__advantage: _TypeAlias = _typing.Literal["_advantage", b"_advantage"]  # noqa: Y015
@@ -1770,30 +2040,46 @@ class Weapon(_message.Message):
     _WhichOneofArgType__against: _TypeAlias = _typing.Literal["_against", b"_against"]  # noqa: Y015
     _WhichOneofReturnType__ap: _TypeAlias = _typing.Literal["ap"]  # noqa: Y015
     _WhichOneofArgType__ap: _TypeAlias = _typing.Literal["_ap", b"_ap"]  # noqa: Y015
+    _WhichOneofReturnType__attacks: _TypeAlias = _typing.Literal["attacks"]  # noqa: Y015
+    _WhichOneofArgType__attacks: _TypeAlias = _typing.Literal["_attacks", b"_attacks"]  # noqa: Y015
     _WhichOneofReturnType__attribute: _TypeAlias = _typing.Literal["attribute"]  # noqa: Y015
     _WhichOneofArgType__attribute: _TypeAlias = _typing.Literal["_attribute", b"_attribute"]  # noqa: Y015
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
     _WhichOneofReturnType__blast: _TypeAlias = _typing.Literal["blast"]  # noqa: Y015
     _WhichOneofArgType__blast: _TypeAlias = _typing.Literal["_blast", b"_blast"]  # noqa: Y015
+    _WhichOneofReturnType__clip: _TypeAlias = _typing.Literal["clip"]  # noqa: Y015
+    _WhichOneofArgType__clip: _TypeAlias = _typing.Literal["_clip", b"_clip"]  # noqa: Y015
     _WhichOneofReturnType__damage: _TypeAlias = _typing.Literal["damage"]  # noqa: Y015
     _WhichOneofArgType__damage: _TypeAlias = _typing.Literal["_damage", b"_damage"]  # noqa: Y015
     _WhichOneofReturnType__durability: _TypeAlias = _typing.Literal["durability"]  # noqa: Y015
     _WhichOneofArgType__durability: _TypeAlias = _typing.Literal["_durability", b"_durability"]  # noqa: Y015
     _WhichOneofReturnType__harm: _TypeAlias = _typing.Literal["harm"]  # noqa: Y015
     _WhichOneofArgType__harm: _TypeAlias = _typing.Literal["_harm", b"_harm"]  # noqa: Y015
+    _WhichOneofReturnType__loaded: _TypeAlias = _typing.Literal["loaded"]  # noqa: Y015
+    _WhichOneofArgType__loaded: _TypeAlias = _typing.Literal["_loaded", b"_loaded"]  # noqa: Y015
+    _WhichOneofReturnType__long_range: _TypeAlias = _typing.Literal["long_range"]  # noqa: Y015
+    _WhichOneofArgType__long_range: _TypeAlias = _typing.Literal["_long_range", b"_long_range"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__range: _TypeAlias = _typing.Literal["range"]  # noqa: Y015
     _WhichOneofArgType__range: _TypeAlias = _typing.Literal["_range", b"_range"]  # noqa: Y015
+    _WhichOneofReturnType__rate: _TypeAlias = _typing.Literal["rate"]  # noqa: Y015
+    _WhichOneofArgType__rate: _TypeAlias = _typing.Literal["_rate", b"_rate"]  # noqa: Y015
     _WhichOneofReturnType__reach: _TypeAlias = _typing.Literal["reach"]  # noqa: Y015
     _WhichOneofArgType__reach: _TypeAlias = _typing.Literal["_reach", b"_reach"]  # noqa: Y015
+    _WhichOneofReturnType__reload: _TypeAlias = _typing.Literal["reload"]  # noqa: Y015
+    _WhichOneofArgType__reload: _TypeAlias = _typing.Literal["_reload", b"_reload"]  # noqa: Y015
     _WhichOneofReturnType__seized: _TypeAlias = _typing.Literal["seized"]  # noqa: Y015
     _WhichOneofArgType__seized: _TypeAlias = _typing.Literal["_seized", b"_seized"]  # noqa: Y015
     _WhichOneofReturnType__shots: _TypeAlias = _typing.Literal["shots"]  # noqa: Y015
     _WhichOneofArgType__shots: _TypeAlias = _typing.Literal["_shots", b"_shots"]  # noqa: Y015
     _WhichOneofReturnType__skill: _TypeAlias = _typing.Literal["skill"]  # noqa: Y015
     _WhichOneofArgType__skill: _TypeAlias = _typing.Literal["_skill", b"_skill"]  # noqa: Y015
+    _WhichOneofReturnType__thrown: _TypeAlias = _typing.Literal["thrown"]  # noqa: Y015
+    _WhichOneofArgType__thrown: _TypeAlias = _typing.Literal["_thrown", b"_thrown"]  # noqa: Y015
+    _WhichOneofReturnType__type: _TypeAlias = _typing.Literal["type"]  # noqa: Y015
+    _WhichOneofArgType__type: _TypeAlias = _typing.Literal["_type", b"_type"]  # noqa: Y015
     _WhichOneofReturnType__used: _TypeAlias = _typing.Literal["used"]  # noqa: Y015
     _WhichOneofArgType__used: _TypeAlias = _typing.Literal["_used", b"_used"]  # noqa: Y015
     @_typing.overload
@@ -1803,11 +2089,15 @@ class Weapon(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ap) -> _WhichOneofReturnType__ap | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attacks) -> _WhichOneofReturnType__attacks | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__attribute) -> _WhichOneofReturnType__attribute | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__blast) -> _WhichOneofReturnType__blast | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clip) -> _WhichOneofReturnType__clip | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__damage) -> _WhichOneofReturnType__damage | None: ...
     @_typing.overload
@@ -1815,17 +2105,29 @@ class Weapon(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__harm) -> _WhichOneofReturnType__harm | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__loaded) -> _WhichOneofReturnType__loaded | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__long_range) -> _WhichOneofReturnType__long_range | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__range) -> _WhichOneofReturnType__range | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rate) -> _WhichOneofReturnType__rate | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reach) -> _WhichOneofReturnType__reach | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reload) -> _WhichOneofReturnType__reload | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seized) -> _WhichOneofReturnType__seized | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__shots) -> _WhichOneofReturnType__shots | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__skill) -> _WhichOneofReturnType__skill | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__thrown) -> _WhichOneofReturnType__thrown | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__type) -> _WhichOneofReturnType__type | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__used) -> _WhichOneofReturnType__used | None: ...
 

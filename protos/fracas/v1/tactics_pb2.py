@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66racas/v1/tactics.proto\x12\tfracas.v1\"\xe5\x0e\n\x07Tactics\x12,\n\x05style\x18\x01 \x01(\x0e\x32\x18.fracas.v1.Tactics.StyleH\x00\x88\x01\x01\x12.\n\x06target\x18\x02 \x01(\x0e\x32\x19.fracas.v1.Tactics.TargetH\x01\x88\x01\x01\x12\x41\n\x10sacrifice_armour\x18\x03 \x01(\x0e\x32\".fracas.v1.Tactics.SacrificeArmourH\x02\x88\x01\x01\x12\x1e\n\x11\x61rmour_per_health\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\x41\n\x10sacrifice_shield\x18\x05 \x01(\x0e\x32\".fracas.v1.Tactics.SacrificeShieldH\x04\x88\x01\x01\x12\x41\n\x10sacrifice_weapon\x18\x06 \x01(\x0e\x32\".fracas.v1.Tactics.SacrificeWeaponH\x05\x88\x01\x01\x12*\n\x04luck\x18\x07 \x01(\x0e\x32\x17.fracas.v1.Tactics.LuckH\x06\x88\x01\x01\x12\x30\n\x07recover\x18\x08 \x01(\x0e\x32\x1a.fracas.v1.Tactics.RecoverH\x07\x88\x01\x01\x12,\n\x05stunt\x18\t \x01(\x0e\x32\x18.fracas.v1.Tactics.StuntH\x08\x88\x01\x01\x12\x33\n\tpush_luck\x18\n \x01(\x0e\x32\x1b.fracas.v1.Tactics.PushLuckH\t\x88\x01\x01\x12\x15\n\x08rollouts\x18\x0b \x01(\x05H\n\x88\x01\x01\x12%\n\x06script\x18\x0c \x03(\x0b\x32\x15.fracas.v1.ScriptLine\"\x91\x01\n\x05Style\x12\x15\n\x11STYLE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTYLE_SIMPLE\x10\x01\x12\x10\n\x0cSTYLE_RANDOM\x10\x02\x12\x12\n\x0eSTYLE_TACTICAL\x10\x03\x12\x13\n\x0fSTYLE_LOOKAHEAD\x10\x04\x12\x10\n\x0cSTYLE_SCRIPT\x10\x05\x12\x12\n\x0eSTYLE_ADAPTIVE\x10\x06\"[\n\x06Target\x12\x16\n\x12TARGET_UNSPECIFIED\x10\x00\x12\x12\n\x0eTARGET_NEAREST\x10\x01\x12\x12\n\x0eTARGET_WEAKEST\x10\x02\x12\x11\n\rTARGET_RANDOM\x10\x03\"\xb2\x01\n\x0fSacrificeArmour\x12 \n\x1cSACRIFICE_ARMOUR_UNSPECIFIED\x10\x00\x12\x1a\n\x16SACRIFICE_ARMOUR_NEVER\x10\x01\x12\x1f\n\x1bSACRIFICE_ARMOUR_TO_SURVIVE\x10\x02\x12#\n\x1fSACRIFICE_ARMOUR_TO_SAVE_HEALTH\x10\x03\x12\x1b\n\x17SACRIFICE_ARMOUR_ALWAYS\x10\x04\"\x8d\x01\n\x0fSacrificeShield\x12 \n\x1cSACRIFICE_SHIELD_UNSPECIFIED\x10\x00\x12\x1a\n\x16SACRIFICE_SHIELD_NEVER\x10\x01\x12\x1f\n\x1bSACRIFICE_SHIELD_TO_SURVIVE\x10\x02\x12\x1b\n\x17SACRIFICE_SHIELD_ALWAYS\x10\x03\"\xaa\x01\n\x0fSacrificeWeapon\x12 \n\x1cSACRIFICE_WEAPON_UNSPECIFIED\x10\x00\x12\x1a\n\x16SACRIFICE_WEAPON_NEVER\x10\x01\x12\x1c\n\x18SACRIFICE_WEAPON_ON_MISS\x10\x02\x12\x1e\n\x1aSACRIFICE_WEAPON_TO_FINISH\x10\x03\x12\x1b\n\x17SACRIFICE_WEAPON_JUDGED\x10\x04\"p\n\x04Luck\x12\x14\n\x10LUCK_UNSPECIFIED\x10\x00\x12\x0e\n\nLUCK_NEVER\x10\x01\x12\x0f\n\x0bLUCK_ASSETS\x10\x02\x12\x11\n\rLUCK_MAXIMISE\x10\x03\x12\r\n\tLUCK_HEAL\x10\x04\x12\x0f\n\x0bLUCK_JUDGED\x10\x05\"L\n\x07Recover\x12\x17\n\x13RECOVER_UNSPECIFIED\x10\x00\x12\x11\n\rRECOVER_NEVER\x10\x01\x12\x15\n\x11RECOVER_WHEN_HURT\x10\x02\"e\n\x05Stunt\x12\x15\n\x11STUNT_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTUNT_DAMAGE\x10\x01\x12\x0e\n\nSTUNT_MOVE\x10\x02\x12\x11\n\rSTUNT_DEFENCE\x10\x03\x12\x10\n\x0cSTUNT_JUDGED\x10\x04\"f\n\x08PushLuck\x12\x19\n\x15PUSH_LUCK_UNSPECIFIED\x10\x00\x12\x13\n\x0fPUSH_LUCK_NEVER\x10\x01\x12\x14\n\x10PUSH_LUCK_ALWAYS\x10\x02\x12\x14\n\x10PUSH_LUCK_JUDGED\x10\x03\x42\x08\n\x06_styleB\t\n\x07_targetB\x13\n\x11_sacrifice_armourB\x14\n\x12_armour_per_healthB\x13\n\x11_sacrifice_shieldB\x13\n\x11_sacrifice_weaponB\x07\n\x05_luckB\n\n\x08_recoverB\x08\n\x06_stuntB\x0c\n\n_push_luckB\x0b\n\t_rollouts\"@\n\nScriptLine\x12\x11\n\x04when\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x02\x64o\x18\x02 \x01(\tH\x01\x88\x01\x01\x42\x07\n\x05_whenB\x05\n\x03_doB;\n\tfracas.v1B\x0cTacticsProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17\x66racas/v1/tactics.proto\x12\tfracas.v1\"\xe6\x11\n\x07Tactics\x12,\n\x05style\x18\x01 \x01(\x0e\x32\x18.fracas.v1.Tactics.StyleH\x00\x88\x01\x01\x12.\n\x06target\x18\x02 \x01(\x0e\x32\x19.fracas.v1.Tactics.TargetH\x01\x88\x01\x01\x12\x41\n\x10sacrifice_armour\x18\x03 \x01(\x0e\x32\".fracas.v1.Tactics.SacrificeArmourH\x02\x88\x01\x01\x12\x1e\n\x11\x61rmour_per_health\x18\x04 \x01(\x05H\x03\x88\x01\x01\x12\x41\n\x10sacrifice_shield\x18\x05 \x01(\x0e\x32\".fracas.v1.Tactics.SacrificeShieldH\x04\x88\x01\x01\x12\x41\n\x10sacrifice_weapon\x18\x06 \x01(\x0e\x32\".fracas.v1.Tactics.SacrificeWeaponH\x05\x88\x01\x01\x12*\n\x04luck\x18\x07 \x01(\x0e\x32\x17.fracas.v1.Tactics.LuckH\x06\x88\x01\x01\x12\x30\n\x07recover\x18\x08 \x01(\x0e\x32\x1a.fracas.v1.Tactics.RecoverH\x07\x88\x01\x01\x12,\n\x05stunt\x18\t \x01(\x0e\x32\x18.fracas.v1.Tactics.StuntH\x08\x88\x01\x01\x12\x33\n\tpush_luck\x18\n \x01(\x0e\x32\x1b.fracas.v1.Tactics.PushLuckH\t\x88\x01\x01\x12\x15\n\x08rollouts\x18\x0b \x01(\x05H\n\x88\x01\x01\x12%\n\x06script\x18\x0c \x03(\x0b\x32\x15.fracas.v1.ScriptLine\x12,\n\x05react\x18\r \x01(\x0e\x32\x18.fracas.v1.Tactics.ReactH\x0b\x88\x01\x01\x12\x37\n\x0bplot_points\x18\x0e \x01(\x0e\x32\x1d.fracas.v1.Tactics.PlotPointsH\x0c\x88\x01\x01\"\x91\x01\n\x05Style\x12\x15\n\x11STYLE_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTYLE_SIMPLE\x10\x01\x12\x10\n\x0cSTYLE_RANDOM\x10\x02\x12\x12\n\x0eSTYLE_TACTICAL\x10\x03\x12\x13\n\x0fSTYLE_LOOKAHEAD\x10\x04\x12\x10\n\x0cSTYLE_SCRIPT\x10\x05\x12\x12\n\x0eSTYLE_ADAPTIVE\x10\x06\"[\n\x06Target\x12\x16\n\x12TARGET_UNSPECIFIED\x10\x00\x12\x12\n\x0eTARGET_NEAREST\x10\x01\x12\x12\n\x0eTARGET_WEAKEST\x10\x02\x12\x11\n\rTARGET_RANDOM\x10\x03\"\xb2\x01\n\x0fSacrificeArmour\x12 \n\x1cSACRIFICE_ARMOUR_UNSPECIFIED\x10\x00\x12\x1a\n\x16SACRIFICE_ARMOUR_NEVER\x10\x01\x12\x1f\n\x1bSACRIFICE_ARMOUR_TO_SURVIVE\x10\x02\x12#\n\x1fSACRIFICE_ARMOUR_TO_SAVE_HEALTH\x10\x03\x12\x1b\n\x17SACRIFICE_ARMOUR_ALWAYS\x10\x04\"\x8d\x01\n\x0fSacrificeShield\x12 \n\x1cSACRIFICE_SHIELD_UNSPECIFIED\x10\x00\x12\x1a\n\x16SACRIFICE_SHIELD_NEVER\x10\x01\x12\x1f\n\x1bSACRIFICE_SHIELD_TO_SURVIVE\x10\x02\x12\x1b\n\x17SACRIFICE_SHIELD_ALWAYS\x10\x03\"\xaa\x01\n\x0fSacrificeWeapon\x12 \n\x1cSACRIFICE_WEAPON_UNSPECIFIED\x10\x00\x12\x1a\n\x16SACRIFICE_WEAPON_NEVER\x10\x01\x12\x1c\n\x18SACRIFICE_WEAPON_ON_MISS\x10\x02\x12\x1e\n\x1aSACRIFICE_WEAPON_TO_FINISH\x10\x03\x12\x1b\n\x17SACRIFICE_WEAPON_JUDGED\x10\x04\"p\n\x04Luck\x12\x14\n\x10LUCK_UNSPECIFIED\x10\x00\x12\x0e\n\nLUCK_NEVER\x10\x01\x12\x0f\n\x0bLUCK_ASSETS\x10\x02\x12\x11\n\rLUCK_MAXIMISE\x10\x03\x12\r\n\tLUCK_HEAL\x10\x04\x12\x0f\n\x0bLUCK_JUDGED\x10\x05\"L\n\x07Recover\x12\x17\n\x13RECOVER_UNSPECIFIED\x10\x00\x12\x11\n\rRECOVER_NEVER\x10\x01\x12\x15\n\x11RECOVER_WHEN_HURT\x10\x02\"e\n\x05Stunt\x12\x15\n\x11STUNT_UNSPECIFIED\x10\x00\x12\x10\n\x0cSTUNT_DAMAGE\x10\x01\x12\x0e\n\nSTUNT_MOVE\x10\x02\x12\x11\n\rSTUNT_DEFENCE\x10\x03\x12\x10\n\x0cSTUNT_JUDGED\x10\x04\"f\n\x08PushLuck\x12\x19\n\x15PUSH_LUCK_UNSPECIFIED\x10\x00\x12\x13\n\x0fPUSH_LUCK_NEVER\x10\x01\x12\x14\n\x10PUSH_LUCK_ALWAYS\x10\x02\x12\x14\n\x10PUSH_LUCK_JUDGED\x10\x03\"k\n\x05React\x12\x15\n\x11REACT_UNSPECIFIED\x10\x00\x12\x0f\n\x0bREACT_NEVER\x10\x01\x12\x16\n\x12REACT_FREE_ATTACKS\x10\x02\x12\x10\n\x0cREACT_ALWAYS\x10\x03\x12\x10\n\x0cREACT_JUDGED\x10\x04\"\x90\x01\n\nPlotPoints\x12\x1b\n\x17PLOT_POINTS_UNSPECIFIED\x10\x00\x12\x15\n\x11PLOT_POINTS_NEVER\x10\x01\x12\x1a\n\x16PLOT_POINTS_TO_SUCCEED\x10\x02\x12\x1a\n\x16PLOT_POINTS_TO_SURVIVE\x10\x03\x12\x16\n\x12PLOT_POINTS_JUDGED\x10\x04\x42\x08\n\x06_styleB\t\n\x07_targetB\x13\n\x11_sacrifice_armourB\x14\n\x12_armour_per_healthB\x13\n\x11_sacrifice_shieldB\x13\n\x11_sacrifice_weaponB\x07\n\x05_luckB\n\n\x08_recoverB\x08\n\x06_stuntB\x0c\n\n_push_luckB\x0b\n\t_rolloutsB\x08\n\x06_reactB\x0e\n\x0c_plot_points\"@\n\nScriptLine\x12\x11\n\x04when\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0f\n\x02\x64o\x18\x02 \x01(\tH\x01\x88\x01\x01\x42\x07\n\x05_whenB\x05\n\x03_doB;\n\tfracas.v1B\x0cTacticsProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,25 +33,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\tfracas.v1B\014TacticsProtoP\001Z\022fracas/v1;fracasv1\252\002\tFracas.V1'
   _globals['_TACTICS']._serialized_start=39
-  _globals['_TACTICS']._serialized_end=1932
-  _globals['_TACTICS_STYLE']._serialized_start=633
-  _globals['_TACTICS_STYLE']._serialized_end=778
-  _globals['_TACTICS_TARGET']._serialized_start=780
-  _globals['_TACTICS_TARGET']._serialized_end=871
-  _globals['_TACTICS_SACRIFICEARMOUR']._serialized_start=874
-  _globals['_TACTICS_SACRIFICEARMOUR']._serialized_end=1052
-  _globals['_TACTICS_SACRIFICESHIELD']._serialized_start=1055
-  _globals['_TACTICS_SACRIFICESHIELD']._serialized_end=1196
-  _globals['_TACTICS_SACRIFICEWEAPON']._serialized_start=1199
-  _globals['_TACTICS_SACRIFICEWEAPON']._serialized_end=1369
-  _globals['_TACTICS_LUCK']._serialized_start=1371
-  _globals['_TACTICS_LUCK']._serialized_end=1483
-  _globals['_TACTICS_RECOVER']._serialized_start=1485
-  _globals['_TACTICS_RECOVER']._serialized_end=1561
-  _globals['_TACTICS_STUNT']._serialized_start=1563
-  _globals['_TACTICS_STUNT']._serialized_end=1664
-  _globals['_TACTICS_PUSHLUCK']._serialized_start=1666
-  _globals['_TACTICS_PUSHLUCK']._serialized_end=1768
-  _globals['_SCRIPTLINE']._serialized_start=1934
-  _globals['_SCRIPTLINE']._serialized_end=1998
+  _globals['_TACTICS']._serialized_end=2317
+  _globals['_TACTICS_STYLE']._serialized_start=736
+  _globals['_TACTICS_STYLE']._serialized_end=881
+  _globals['_TACTICS_TARGET']._serialized_start=883
+  _globals['_TACTICS_TARGET']._serialized_end=974
+  _globals['_TACTICS_SACRIFICEARMOUR']._serialized_start=977
+  _globals['_TACTICS_SACRIFICEARMOUR']._serialized_end=1155
+  _globals['_TACTICS_SACRIFICESHIELD']._serialized_start=1158
+  _globals['_TACTICS_SACRIFICESHIELD']._serialized_end=1299
+  _globals['_TACTICS_SACRIFICEWEAPON']._serialized_start=1302
+  _globals['_TACTICS_SACRIFICEWEAPON']._serialized_end=1472
+  _globals['_TACTICS_LUCK']._serialized_start=1474
+  _globals['_TACTICS_LUCK']._serialized_end=1586
+  _globals['_TACTICS_RECOVER']._serialized_start=1588
+  _globals['_TACTICS_RECOVER']._serialized_end=1664
+  _globals['_TACTICS_STUNT']._serialized_start=1666
+  _globals['_TACTICS_STUNT']._serialized_end=1767
+  _globals['_TACTICS_PUSHLUCK']._serialized_start=1769
+  _globals['_TACTICS_PUSHLUCK']._serialized_end=1871
+  _globals['_TACTICS_REACT']._serialized_start=1873
+  _globals['_TACTICS_REACT']._serialized_end=1980
+  _globals['_TACTICS_PLOTPOINTS']._serialized_start=1983
+  _globals['_TACTICS_PLOTPOINTS']._serialized_end=2127
+  _globals['_SCRIPTLINE']._serialized_start=2319
+  _globals['_SCRIPTLINE']._serialized_end=2383
 # @@protoc_insertion_point(module_scope)

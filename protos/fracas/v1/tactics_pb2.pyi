@@ -300,6 +300,68 @@ class Tactics(_message.Message):
     PUSH_LUCK_JUDGED: Tactics.PushLuck.ValueType  # 3
     """When a mishap would cost no more than 6 AP."""
 
+    class _React:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _ReactEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Tactics._React.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        REACT_UNSPECIFIED: Tactics._React.ValueType  # 0
+        """The style's choice."""
+        REACT_NEVER: Tactics._React.ValueType  # 1
+        """None."""
+        REACT_FREE_ATTACKS: Tactics._React.ValueType  # 2
+        """Every free attack, and no other."""
+        REACT_ALWAYS: Tactics._React.ValueType  # 3
+        """Every one that it can."""
+        REACT_JUDGED: Tactics._React.ValueType  # 4
+        """Every free attack, and any other that should gain more than it costs."""
+
+    class React(_React, metaclass=_ReactEnumTypeWrapper):
+        """Which reactions to take."""
+
+    REACT_UNSPECIFIED: Tactics.React.ValueType  # 0
+    """The style's choice."""
+    REACT_NEVER: Tactics.React.ValueType  # 1
+    """None."""
+    REACT_FREE_ATTACKS: Tactics.React.ValueType  # 2
+    """Every free attack, and no other."""
+    REACT_ALWAYS: Tactics.React.ValueType  # 3
+    """Every one that it can."""
+    REACT_JUDGED: Tactics.React.ValueType  # 4
+    """Every free attack, and any other that should gain more than it costs."""
+
+    class _PlotPoints:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _PlotPointsEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Tactics._PlotPoints.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        PLOT_POINTS_UNSPECIFIED: Tactics._PlotPoints.ValueType  # 0
+        """The style's choice."""
+        PLOT_POINTS_NEVER: Tactics._PlotPoints.ValueType  # 1
+        """Nothing."""
+        PLOT_POINTS_TO_SUCCEED: Tactics._PlotPoints.ValueType  # 2
+        """After a failed roll, as many as it fell short by, if it can spend that many."""
+        PLOT_POINTS_TO_SURVIVE: Tactics._PlotPoints.ValueType  # 3
+        """After a hit that would drop it, as many as make sure that it does not, or else all that it can if they might."""
+        PLOT_POINTS_JUDGED: Tactics._PlotPoints.ValueType  # 4
+        """As `to_survive`, and as `to_succeed` for a roll to live, or a near miss that leaves it some in reserve."""
+
+    class PlotPoints(_PlotPoints, metaclass=_PlotPointsEnumTypeWrapper):
+        """What to spend plot points on."""
+
+    PLOT_POINTS_UNSPECIFIED: Tactics.PlotPoints.ValueType  # 0
+    """The style's choice."""
+    PLOT_POINTS_NEVER: Tactics.PlotPoints.ValueType  # 1
+    """Nothing."""
+    PLOT_POINTS_TO_SUCCEED: Tactics.PlotPoints.ValueType  # 2
+    """After a failed roll, as many as it fell short by, if it can spend that many."""
+    PLOT_POINTS_TO_SURVIVE: Tactics.PlotPoints.ValueType  # 3
+    """After a hit that would drop it, as many as make sure that it does not, or else all that it can if they might."""
+    PLOT_POINTS_JUDGED: Tactics.PlotPoints.ValueType  # 4
+    """As `to_survive`, and as `to_succeed` for a roll to live, or a near miss that leaves it some in reserve."""
+
     STYLE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     SACRIFICE_ARMOUR_FIELD_NUMBER: _builtins.int
@@ -312,6 +374,8 @@ class Tactics(_message.Message):
     PUSH_LUCK_FIELD_NUMBER: _builtins.int
     ROLLOUTS_FIELD_NUMBER: _builtins.int
     SCRIPT_FIELD_NUMBER: _builtins.int
+    REACT_FIELD_NUMBER: _builtins.int
+    PLOT_POINTS_FIELD_NUMBER: _builtins.int
     style: Global___Tactics.Style.ValueType
     """The player. Default: `script` if there is a script, otherwise `adaptive`. Under `script`, `adaptive` and
     `lookahead`, standing orders default to those of `tactical`, unless a plan chooses them.
@@ -336,6 +400,10 @@ class Tactics(_message.Message):
     """When to push its luck. Default: `judged` for `tactical`, otherwise `never`."""
     rollouts: _builtins.int
     """For `lookahead`, how many rollouts it simulates before each choice, 1 to 100,000. Default 200."""
+    react: Global___Tactics.React.ValueType
+    """Which reactions to take. Default: `judged` for `tactical`, otherwise `free_attacks`."""
+    plot_points: Global___Tactics.PlotPoints.ValueType
+    """What to spend plot points on. Default: `judged` for `tactical`, otherwise `never`."""
     @_builtins.property
     def script(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScriptLine]:
         """For `script`, 1 to 32 lines. Before each action, the first line whose `when` is true and whose `do` is possible
@@ -357,17 +425,23 @@ class Tactics(_message.Message):
         push_luck: Global___Tactics.PushLuck.ValueType | None = ...,
         rollouts: _builtins.int | None = ...,
         script: _abc.Iterable[Global___ScriptLine] | None = ...,
+        react: Global___Tactics.React.ValueType | None = ...,
+        plot_points: Global___Tactics.PlotPoints.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_plot_points", b"_plot_points", "_push_luck", b"_push_luck", "_react", b"_react", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "plot_points", b"plot_points", "push_luck", b"push_luck", "react", b"react", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_push_luck", b"_push_luck", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "push_luck", b"push_luck", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "script", b"script", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health", "_luck", b"_luck", "_plot_points", b"_plot_points", "_push_luck", b"_push_luck", "_react", b"_react", "_recover", b"_recover", "_rollouts", b"_rollouts", "_sacrifice_armour", b"_sacrifice_armour", "_sacrifice_shield", b"_sacrifice_shield", "_sacrifice_weapon", b"_sacrifice_weapon", "_stunt", b"_stunt", "_style", b"_style", "_target", b"_target", "armour_per_health", b"armour_per_health", "luck", b"luck", "plot_points", b"plot_points", "push_luck", b"push_luck", "react", b"react", "recover", b"recover", "rollouts", b"rollouts", "sacrifice_armour", b"sacrifice_armour", "sacrifice_shield", b"sacrifice_shield", "sacrifice_weapon", b"sacrifice_weapon", "script", b"script", "stunt", b"stunt", "style", b"style", "target", b"target"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__armour_per_health: _TypeAlias = _typing.Literal["armour_per_health"]  # noqa: Y015
     _WhichOneofArgType__armour_per_health: _TypeAlias = _typing.Literal["_armour_per_health", b"_armour_per_health"]  # noqa: Y015
     _WhichOneofReturnType__luck: _TypeAlias = _typing.Literal["luck"]  # noqa: Y015
     _WhichOneofArgType__luck: _TypeAlias = _typing.Literal["_luck", b"_luck"]  # noqa: Y015
+    _WhichOneofReturnType__plot_points: _TypeAlias = _typing.Literal["plot_points"]  # noqa: Y015
+    _WhichOneofArgType__plot_points: _TypeAlias = _typing.Literal["_plot_points", b"_plot_points"]  # noqa: Y015
     _WhichOneofReturnType__push_luck: _TypeAlias = _typing.Literal["push_luck"]  # noqa: Y015
     _WhichOneofArgType__push_luck: _TypeAlias = _typing.Literal["_push_luck", b"_push_luck"]  # noqa: Y015
+    _WhichOneofReturnType__react: _TypeAlias = _typing.Literal["react"]  # noqa: Y015
+    _WhichOneofArgType__react: _TypeAlias = _typing.Literal["_react", b"_react"]  # noqa: Y015
     _WhichOneofReturnType__recover: _TypeAlias = _typing.Literal["recover"]  # noqa: Y015
     _WhichOneofArgType__recover: _TypeAlias = _typing.Literal["_recover", b"_recover"]  # noqa: Y015
     _WhichOneofReturnType__rollouts: _TypeAlias = _typing.Literal["rollouts"]  # noqa: Y015
@@ -389,7 +463,11 @@ class Tactics(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__luck) -> _WhichOneofReturnType__luck | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__plot_points) -> _WhichOneofReturnType__plot_points | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__push_luck) -> _WhichOneofReturnType__push_luck | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__react) -> _WhichOneofReturnType__react | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__recover) -> _WhichOneofReturnType__recover | None: ...
     @_typing.overload

@@ -27,6 +27,17 @@ _FIELDS_BY_RANGE = [  # Any other integer is from 0 to limits.FIGURE.
     (-limits.ADVANTAGE, limits.ADVANTAGE, ["Weapon.advantage", "Check.advantage", "Condition.advantage"]),
     (0, limits.DAMAGE_TAKEN, [f"MemberState.{name}" for name in ("health_lost", "stun", "wounds", "shock")]),
     (1, limits.COMBATANTS, ["Member.count"]),
+    (1, limits.COMBATANTS, ["Ability.max_targets", "Summon.limit"]),
+    (1, limits.ACTIONS, ["Member.actions"]),
+    (0, limits.ACTIONS, ["Ability.grant_actions", "MemberState.bonus_actions"]),
+    (1, limits.ATTACKS, ["Weapon.attacks", "Weapon.rate"]),
+    (0, limits.SPEED, ["Member.move"]),
+    (1, limits.ROUNDS, ["Member.arrives"]),
+    (1, limits.FIGURE, ["Weapon.clip"]),
+    (-limits.FIGURE, limits.FIGURE, ["Condition.threshold", "AttackChange.rolls"]),
+    (-limits.ADVANTAGE, limits.ADVANTAGE, ["Condition.attackers_advantage", "AttackChange.advantage"]),
+    (1, 3, ["Ground.grade"]),
+    (1, 6, ["Ability.recharge"]),
     (1, limits.MAP_METRES, ["Map.width", "Map.height"]),
     (1, limits.MAP_DOORS, ["Door.number"]),
     (1, limits.ODDS_ATTACKS, ["OddsQuestion.attacks"]),
@@ -65,6 +76,7 @@ MAX_LIST_LENGTHS = {
     **dict.fromkeys(("Plan.targets", "Plan.members"), (limits.COMBATANTS, "members")),
     "MemberPlan.uses": (limits.WEAPONS + limits.ABILITIES, "weapons and abilities"),
     "Member.traits": (3, "traits"),
+    **{f"Member.{name}": (limits.DAMAGE_TYPES, "types of damage") for name in ("resists", "vulnerable", "immune")},
     **dict.fromkeys(("Member.omit", "Side.omit"), (32, "fields")),
     "MemberState.conditions": (limits.CONDITIONS, "conditions"),
     "MutationTable.mutations": (limits.MUTATIONS, "mutations"),
@@ -95,7 +107,7 @@ REQUIRED = {
 
 SPEEDS = {"Member.speed", "Condition.speed"}  # Under action points these are not distances.
 METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapon.blast"}
-METRES |= {"Map.width", "Map.height"}
+METRES |= {"Map.width", "Map.height", "Weapon.long_range", "Member.move"}
 METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", *SPEEDS}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 PROPORTIONS = {"Study.confidence", "Tune.target", "Tune.tolerance", "Bounds.min", "Bounds.max"}  # These may end in %.
@@ -106,10 +118,10 @@ NAMES = {"name", "id", "item"}
 MAX_TEXT_LENGTHS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
 MAX_TEXT_LENGTHS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH)
 MAX_TEXT_LENGTHS |= dict.fromkeys(("path", "stats"), limits.PATH_LENGTH)
-FILE_KEYS = {f"{kind}.base": "from" for kind in _ENTRY_TYPES}
+FILE_KEYS = {f"{kind}.base": "from" for kind in (*_ENTRY_TYPES, "Summon")}
 KEY_ALIASES = {"Member.health": ["hp", "lifepoints"], "Member.threshold": ["dt"], "Member.attributes": ["stats"]}
 KEY_ALIASES |= {f"{kind}.advantage": ["assets"] for kind in ("Weapon", "Check", "Condition")}
-KEY_ALIASES |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"]}
+KEY_ALIASES |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"], "Morale.when": ["if"], "Morale.outcome": ["then"]}
 KEY_ALIASES |= {"Study.fights": ["days"], "Study.check": ["checks", "expect"], "Expectation.win": ["wins"]}
 KEY_ALIASES |= {"DayFight.foes": ["enemies"], "DayStop.patch_up": ["patch"], "Prices.bullet": ["bullets"]}
 DISADVANTAGE_KEYS = ("complication", "complications", "disadvantage", "disadvantages")  # Rejected, with a hint.
@@ -122,7 +134,7 @@ OMITTED_WHEN_UNLIMITED = {"Member.bullets"}
 FROM_SCALAR = {"Tactics": ("style",), "Distance": ("min", "max"), "Check": ("attribute",), "Condition": ("name",)}
 FROM_SCALAR |= dict.fromkeys(_ENTRY_TYPES, ("base",)) | {"OddsQuestion": ("dice",), "ScriptLine": ("do",)}
 FROM_SCALAR |= dict.fromkeys(("Variant", "DayFight"), ("name",)) | {"Restock": ("item",)}
-FROM_SCALAR |= dict.fromkeys(("Goods", "Loot"), ("chips",))
+FROM_SCALAR |= dict.fromkeys(("Goods", "Loot"), ("chips",)) | {"Morale": ("when",), "Summon": ("base",)}
 # A list stands for these fields in turn: `at: [3, 4]`.
 FROM_LIST = {"Square": ("x", "y"), "Bounds": ("min", "max"), "Segment": ("x1", "y1", "x2", "y2")}
 # A list stands for the message's one repeated field.
