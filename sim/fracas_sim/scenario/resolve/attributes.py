@@ -39,9 +39,10 @@ def parse_step(text: str) -> int:
     """The step of dice such as `d8` or `d12+d2`. `none` and `0` are step 0."""
     if scalars.fold(text) in ("none", "d0"):
         return 0
-    dice, bonus = dice_notation.parse(text)
+    dice, bonus, label = dice_notation.parse(text)
     faces = tuple(sorted((term.faces for term in dice for _ in range(term.number)), reverse=True))
-    if bonus or faces not in _STEPS or any(term.explodes or term.subtracted for term in dice):
+    modified = any(term != dice_notation.Dice(term.number, term.faces, explodes=False) for term in dice)
+    if bonus or label or modified or faces not in _STEPS:
         raise ParseError(f"{quote(text)} is not on the ladder of step dice: none, d2, d4 ... d12, d12+d2 ... d12+d12")
     return _STEPS[faces]
 

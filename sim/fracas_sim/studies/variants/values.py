@@ -6,7 +6,7 @@ from typing import Any
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member
 from fracas_sim.errors import ParseError
-from fracas_sim.formats import scalars
+from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.rulesets import has_ap
 from fracas_sim.scenario.resolve import abilities, attributes, defaults
 from fracas_sim.studies.variants.paths import FieldRef
@@ -91,6 +91,5 @@ def _value_plus(ref: FieldRef, amount: int, rules: HouseRules) -> Any:
 
 
 def _with_bonus(text: str, amount: int, rules: HouseRules) -> str:
-    dice, bonus = defaults.amount(text, rules)
-    terms = [f"{'-' if d.subtracted else '+'}{d.number}d{d.faces}{'!' * d.explodes}" for d in dice]
-    return ("".join(terms) + (f"{bonus + amount:+}" if bonus + amount or not dice else "")).removeprefix("+")
+    roll = defaults.amount(text, rules)
+    return dice_notation.format_expression(roll._replace(bonus=roll.bonus + amount))
