@@ -9,7 +9,7 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto,
 from fracas.v1.plan_pb2 import Stance
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
-from fracas_sim.formats import field_specs, plan_shorthand, scalars
+from fracas_sim.formats import field_specs, plan_shorthand, scalars, stat_block_shorthand
 
 Schema = dict[str, Any]
 
@@ -66,6 +66,8 @@ class _SchemaBuilder:
             schema = self._value(field, key)
             if field.is_repeated:
                 schema = {"type": "array", "items": schema, "maxItems": field_specs.MAX_LIST_LENGTHS[key][0]}
+            if key in stat_block_shorthand.EXPANDERS:
+                schema = {"anyOf": [schema, {"type": "string"}]}
             if key in plan_shorthand.KEYED_BY_NAME:
                 schema = {"anyOf": [schema, {"type": "object", "additionalProperties": schema["items"]}]}
             properties[_file_key(message.name, field.name)] = {"description": self._comments[key], **schema}
@@ -122,6 +124,8 @@ class _SchemaBuilder:
         if key in field_specs.METRES:
             words = [*scalars.RANGE_WORDS, "very far"]
             return {"anyOf": [schema, {"enum": words}, _WITH_UNIT]}
+        if key == "Ability.recharge":
+            return {"anyOf": [schema, {"type": "string", "pattern": f"^{stat_block_shorthand.RECHARGE}$"}]}
         if key in field_specs.OMITTED_WHEN_UNLIMITED:
             return {"anyOf": [schema, {"enum": ["unlimited"]}]}
         if key in field_specs.TARGET_NUMBERS:

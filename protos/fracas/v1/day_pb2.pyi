@@ -160,8 +160,9 @@ class DayStop(_message.Message):
     name: _builtins.str
     """Its name. Default: "stop 1", "stop 2" and so on."""
     rest: _builtins.int
-    """Hours of rest, 0 to 24. Each takes off a point of shock, or with none left heals a quarter of full health, and at
-    least 1. Rest heals stun and not wounds. Default 0.
+    """Hours of rest, 0 to 24. Under thresholds each heals an eighth of full health, rounded down in all. Otherwise each
+    takes off a point of shock, or with none left heals a quarter of full health, and at least 1. Rest heals stun and
+    not wounds. Default 0.
     """
     patch_up: _builtins.str
     """Dice of health restored to each member who is still hurt, such as `1d4`. Default: none."""
@@ -428,7 +429,9 @@ class Prices(_message.Message):
     """The value in chips of a unit of any ingredient, 0 to 100,000. Default 1."""
     @_builtins.property
     def rest(self) -> Global___Goods:
-        """One member's rest, however long. Default: 1 biomass where `harm` is `threshold`, and otherwise nothing."""
+        """One member's rest, however long. Default: where `harm` is `threshold`, 10 biomass for 8 hours or more and 5 for
+        fewer, and otherwise nothing.
+        """
 
     @_builtins.property
     def patch_up(self) -> Global___Goods:

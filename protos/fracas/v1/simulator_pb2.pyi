@@ -978,6 +978,9 @@ class Limits(_message.Message):
     MAP_FILE_BYTES_FIELD_NUMBER: _builtins.int
     BLOCKING_SQUARES_FIELD_NUMBER: _builtins.int
     BLOCKING_SIZE_FIELD_NUMBER: _builtins.int
+    DAMAGE_TYPES_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    ATTACKS_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
@@ -1021,7 +1024,7 @@ class Limits(_message.Message):
     request_bytes: _builtins.int
     """Bytes in one request."""
     abilities: _builtins.int
-    """Abilities for one member."""
+    """Abilities for one member, with its weapons' effects."""
     conditions: _builtins.int
     """Conditions with different names in a scenario."""
     mutations: _builtins.int
@@ -1043,7 +1046,7 @@ class Limits(_message.Message):
     script_tests: _builtins.int
     """Tests in one line of a script."""
     script_text_length: _builtins.int
-    """Characters in a line's `when`, and in its `do`."""
+    """Characters in a line's `when`, in its `do`, in an ability's `test` and in the `when` of morale."""
     fight_numbers: _builtins.int
     """Fights of a run that can be replayed: `fight` is below this."""
     study_fights: _builtins.int
@@ -1114,6 +1117,12 @@ class Limits(_message.Message):
     """Squares in an open field with `blocking`."""
     blocking_size: _builtins.int
     """A member's `size` with `blocking`."""
+    damage_types: _builtins.int
+    """Different words in all the `resists`, `vulnerable` and `immune` of a scenario."""
+    actions: _builtins.int
+    """A member's `actions`, and those that it is granted."""
+    attacks: _builtins.int
+    """A weapon's `attacks`, and its `rate`."""
     def __init__(
         self,
         *,
@@ -1185,10 +1194,13 @@ class Limits(_message.Message):
         map_file_bytes: _builtins.int = ...,
         blocking_squares: _builtins.int = ...,
         blocking_size: _builtins.int = ...,
+        damage_types: _builtins.int = ...,
+        actions: _builtins.int = ...,
+        attacks: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "blocking_size", b"blocking_size", "blocking_squares", b"blocking_squares", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "map_areas", b"map_areas", "map_doors", b"map_doors", "map_file_bytes", b"map_file_bytes", "map_metres", b"map_metres", "map_segments", b"map_segments", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "actions", b"actions", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "attacks", b"attacks", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "blocking_size", b"blocking_size", "blocking_squares", b"blocking_squares", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "damage_types", b"damage_types", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "map_areas", b"map_areas", "map_doors", b"map_doors", "map_file_bytes", b"map_file_bytes", "map_metres", b"map_metres", "map_segments", b"map_segments", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

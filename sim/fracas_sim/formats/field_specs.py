@@ -7,6 +7,7 @@ from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.scenario_pb2 import Attributes
 from fracas_sim import limits
 from fracas_sim.formats import plan_shorthand
+from fracas_sim.formats.stat_block_shorthand import TYPE_LISTS
 
 FORMAT_VERSION = 1
 SEGMENT_DECIMALS = 4  # A tenth of a millimetre. With more, the largest map would not fit in a scenario's text.
@@ -26,8 +27,7 @@ _FIELDS_BY_RANGE = [  # Any other integer is from 0 to limits.FIGURE.
     (-limits.SPEED, limits.SPEED, ["Member.speed", "Attributes.speed", "Condition.speed"]),
     (-limits.ADVANTAGE, limits.ADVANTAGE, ["Weapon.advantage", "Check.advantage", "Condition.advantage"]),
     (0, limits.DAMAGE_TAKEN, [f"MemberState.{name}" for name in ("health_lost", "stun", "wounds", "shock")]),
-    (1, limits.COMBATANTS, ["Member.count"]),
-    (1, limits.COMBATANTS, ["Ability.max_targets", "Summon.limit"]),
+    (1, limits.COMBATANTS, ["Member.count", "Ability.max_targets", "Summon.limit"]),
     (1, limits.ACTIONS, ["Member.actions"]),
     (0, limits.ACTIONS, ["Ability.grant_actions", "MemberState.bonus_actions"]),
     (1, limits.ATTACKS, ["Weapon.attacks", "Weapon.rate"]),
@@ -76,7 +76,7 @@ MAX_LIST_LENGTHS = {
     **dict.fromkeys(("Plan.targets", "Plan.members"), (limits.COMBATANTS, "members")),
     "MemberPlan.uses": (limits.WEAPONS + limits.ABILITIES, "weapons and abilities"),
     "Member.traits": (3, "traits"),
-    **{f"Member.{name}": (limits.DAMAGE_TYPES, "types of damage") for name in ("resists", "vulnerable", "immune")},
+    **{f"Member.{name}": (limits.DAMAGE_TYPES, "types of damage") for name in TYPE_LISTS},
     **dict.fromkeys(("Member.omit", "Side.omit"), (32, "fields")),
     "MemberState.conditions": (limits.CONDITIONS, "conditions"),
     "MutationTable.mutations": (limits.MUTATIONS, "mutations"),
@@ -100,6 +100,7 @@ REQUIRED = {
     "Segment": ("x1", "y1", "x2", "y2"),
     "ImportedMap": ("width", "height"),
     "Condition": ("name",),
+    "Morale": ("when",),
     "Change": ("path", "value"),
     "Axis": ("path",),
     "Tune": ("target",),
@@ -116,18 +117,23 @@ PROPORTIONS |= {
 }
 NAMES = {"name", "id", "item"}
 MAX_TEXT_LENGTHS = dict.fromkeys([*NAMES, "role"], limits.NAME_LENGTH) | {"description": limits.DESCRIPTION_LENGTH}
-MAX_TEXT_LENGTHS |= dict.fromkeys(("when", "do"), limits.SCRIPT_TEXT_LENGTH)
+MAX_TEXT_LENGTHS |= dict.fromkeys(("when", "do", "test"), limits.SCRIPT_TEXT_LENGTH)
+MAX_TEXT_LENGTHS |= dict.fromkeys(("type", "attack", "summoned_by", *TYPE_LISTS), limits.NAME_LENGTH)
 MAX_TEXT_LENGTHS |= dict.fromkeys(("path", "stats"), limits.PATH_LENGTH)
 FILE_KEYS = {f"{kind}.base": "from" for kind in (*_ENTRY_TYPES, "Summon")}
 KEY_ALIASES = {"Member.health": ["hp", "lifepoints"], "Member.threshold": ["dt"], "Member.attributes": ["stats"]}
-KEY_ALIASES |= {f"{kind}.advantage": ["assets"] for kind in ("Weapon", "Check", "Condition")}
+KEY_ALIASES |= {f"{kind}.advantage": ["assets"] for kind in ("Weapon", "Check", "Condition", "AttackChange")}
+KEY_ALIASES |= {f"{kind}.type": ["damagetype"] for kind in ("Weapon", "Ability", "Condition")}
+KEY_ALIASES |= {"Weapon.clip": ["magazine"], "Armour.threshold": ["dt"], "Condition.threshold": ["dt"]}
+KEY_ALIASES |= {"Member.resists": ["resistances"], "Member.immune": ["immunities"]}
+KEY_ALIASES |= {"Member.vulnerable": ["vulnerabilities"]}
 KEY_ALIASES |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"], "Morale.when": ["if"], "Morale.outcome": ["then"]}
 KEY_ALIASES |= {"Study.fights": ["days"], "Study.check": ["checks", "expect"], "Expectation.win": ["wins"]}
 KEY_ALIASES |= {"DayFight.foes": ["enemies"], "DayStop.patch_up": ["patch"], "Prices.bullet": ["bullets"]}
 DISADVANTAGE_KEYS = ("complication", "complications", "disadvantage", "disadvantages")  # Rejected, with a hint.
 
 # An empty value of these would be lost in a message, so it is written as the field's name in `omit`.
-OMITTED_WHEN_EMPTY = {"Member.traits", "Side.objectives"}
+OMITTED_WHEN_EMPTY = {"Member.traits", "Side.objectives", "Member.morale", *(f"Member.{name}" for name in TYPE_LISTS)}
 OMITTED_WHEN_UNLIMITED = {"Member.bullets"}
 
 # A lone value stands for a message with these fields set to it: `tactics: simple`, `distance: 12`.

@@ -10,7 +10,14 @@ from google.protobuf.message import Message
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError, Problems, escape_unprintable, invalid_input, join_path, quote
-from fracas_sim.formats import field_specs, map_shorthand, plan_shorthand, scalars, study_shorthand
+from fracas_sim.formats import (
+    field_specs,
+    map_shorthand,
+    plan_shorthand,
+    scalars,
+    stat_block_shorthand,
+    study_shorthand,
+)
 from fracas_sim.formats.speeds import validate_speeds
 from fracas_sim.formats.yaml_nodes import Document, Node, list_node, mapping_node
 
@@ -38,6 +45,7 @@ class _Field:
         self.max_items, _what = field_specs.MAX_LIST_LENGTHS.get(self.full_name, (0, ""))
         self.convert = _converter(field, self.full_name)
         expanders = study_shorthand.EXPANDERS | plan_shorthand.EXPANDERS | {"Map": map_shorthand.expand_map}
+        expanders |= stat_block_shorthand.EXPANDERS
         oneof = field.containing_oneof
         self.expand = expanders.get(self.full_name) or expanders.get(self.message.name if self.message else "")
         self.oneof = oneof.name if oneof and len(oneof.fields) > 1 else ""  # An optional field is a oneof by itself.
@@ -149,6 +157,9 @@ class _Reader:
             elif index and previous[-1:].isdigit() and word[:1].isdigit() and value.text == "":
                 message = f"inside braces, the comma in {quote(f'{previous},{word}')} starts a new key"
                 self._problems.add_error(path, f"{message}; {scalars.COMMA_ADVICE}", key.line)
+            elif value.text == "" and _ends_with_types(entries):
+                message = f"inside braces, the comma before {quote(word)} starts a new key; put the list in [ ]"
+                self._problems.add_error(path, message, key.line)
             elif not (allows_extras and (word == "$schema" or word.startswith("x-"))):
                 self._report_unknown_key(key, descriptor, path)
         for source in merged:
@@ -253,6 +264,12 @@ def _means_omit(node: Node, field: _Field) -> bool:
     return can_be_unlimited and scalars.fold(node.text or "") in scalars.UNLIMITED_WORDS
 
 
+def _ends_with_types(entries: dict[_Field, tuple[Node, Node]]) -> bool:
+    """Whether the last key so far is one such as `resists`, with a lone word."""
+    last = next(reversed(entries), None)
+    return last is not None and last.full_name in stat_block_shorthand.EXPANDERS and bool(entries[last][1].text)
+
+
 def _is_one_item(node: Node, field: _Field) -> bool:
     """Whether the node is one item, which needs no list. Comma-separated or name-keyed items do need one."""
     if node.text is not None:
@@ -273,6 +290,8 @@ def _field_index(message: Descriptor) -> dict[str, _Field]:
 
 
 def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
+    if parse_own := stat_block_shorthand.PARSERS.get(full_name):
+        return lambda text: _clamp_int32(parse_own(text))
     if field.enum_type is not None:
         return functools.partial(_parse_enum, field.enum_type, field.name.replace("_", " "))
     if field.type == FieldDescriptor.TYPE_BOOL:
@@ -289,7 +308,12 @@ def _converter(field: FieldDescriptor, full_name: str) -> Callable[[str], Any]:
     parse = scalars.parse_target_number if full_name in field_specs.TARGET_NUMBERS else scalars.parse_int
     parse = scalars.parse_count if full_name == "Sweep.sample" else parse
     parse = scalars.parse_metres if full_name in field_specs.METRES else parse
-    return lambda text: max(-_MAX_INT32, min(_MAX_INT32, parse(text)))  # Clamped values still fail validation.
+    return lambda text: _clamp_int32(parse(text))
+
+
+def _clamp_int32(value: int) -> int:
+    """A clamped value still fails validation."""
+    return max(-_MAX_INT32, min(_MAX_INT32, value))
 
 
 def _parse_uint64(text: str) -> int:
