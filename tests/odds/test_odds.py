@@ -17,6 +17,7 @@ from fracas.v1.simulator_pb2 import CalculateOddsRequest
 from fracas_cli.main import app
 from fracas_sim.cancellation import Cancel, Cancelled
 from fracas_sim.exact_odds.answer import calculate_odds
+from odds.dice_forms import FORMS, exploding
 
 
 def odds(rules="wasteland", **question):
@@ -40,10 +41,6 @@ def assert_same(distribution, die):
     assert (distribution.mean, distribution.deviation) == pytest.approx((float(die.mean()), die.sd()), abs=1e-9)
 
 
-def exploding(faces):
-    return d(faces).explode(depth=math.ceil(28 / math.log10(faces)))
-
-
 @pytest.mark.parametrize(
     ("text", "die"),
     [
@@ -60,6 +57,17 @@ def exploding(faces):
 )
 def test_dice(text, die):
     assert_same(fracas_sim.odds(text).total, die)
+
+
+@pytest.mark.parametrize("text", FORMS)
+def test_each_form_of_notation(text):
+    assert_same(fracas_sim.odds(OddsQuestion(dice=text)).total, FORMS[text]())
+
+
+def test_many_large_dice_of_which_few_are_kept():
+    values = fracas_sim.odds("100d1000kh2").total.values
+    top = 1 - Fraction(999, 1000) ** 100 - Fraction(100, 1000) * Fraction(999, 1000) ** 99
+    assert (values[1].chance, values[-1].chance) == (exactly(Fraction(100, 1000**100)), exactly(top))
 
 
 def test_the_largest_dice_keep_their_smallest_chances_and_fit_in_a_reply():
@@ -252,7 +260,9 @@ def test_weapon_names_resolve():
     [
         ("", "the question is empty"),
         ("rules: dallaire", "nothing to calculate"),
-        ("4d6kh3", '"kh3"'),
+        ("4d6cs3", '"cs3"'),
+        ("100d1000kh50", "steps of arithmetic"),
+        ("50000*1d2!", "intermediate result"),
         ("{dice: 2d6, effort: 3}", "one at a time"),
         ("{effort: 1, successes: 1}", "not both"),
         ("effort: 0", "at least 1"),
@@ -295,7 +305,9 @@ def test_one_warning(question, cause):
     assert cause in warning.message
 
 
-@pytest.mark.parametrize("question", ["100d1000", "effort: 100000", "{weapon: 9d6, attacks: 99, target: {hp: 9999}}"])
+@pytest.mark.parametrize(
+    "question", ["100d1000", "9d999kh3", "effort: 100000", "{weapon: 9d6, attacks: 99, target: {hp: 9999}}"]
+)
 def test_the_calculation_can_be_cancelled_midway(question):
     class CancelMidway(Cancel):
         checks = 0
@@ -322,6 +334,12 @@ def command(*arguments, stdin=None):
     ("typed", "question"),
     [
         ("2d6 - 1", "2d6-1"),
+        ("heavy fire", "2d6"),
+        ("2×(1d6+1) fire", "2*1d6+2"),
+        ("-(1d6)", "0-1d6"),
+        ("2d6r<=2", "2d6r<3"),
+        ("5 fire", "5"),
+        ("--weapon 1d6[fire] --target {resists:\t[fire]}", "{weapon: '1d6[fire]', target: {resists: [fire]}}"),
         ("heavy --house-rule fixed_damage", "7"),
         (
             "Might = 2 --difficulty tough",

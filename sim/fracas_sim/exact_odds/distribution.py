@@ -107,6 +107,16 @@ class Distribution:
         negative, rest = self.split(0)
         return self.budget.constant(0).scaled(negative.chance) | rest
 
+    def times(self, factor: int) -> "Distribution":
+        """With each value multiplied by a number other than 0."""
+        if factor < 0:
+            return self.times(-factor).negated()
+        if factor == 1 or not self:
+            return self
+        spaced = self.budget.zeros((len(self) - 1) * factor + 1)
+        spaced[::factor] = self.chances
+        return Distribution(self.low * factor, spaced, self.budget)
+
     def divided(self, by: int) -> "Distribution":
         """With each value divided, rounding down."""
         values = np.arange(self.low, self.low + len(self)) // by

@@ -43,7 +43,7 @@ class OddsCommand(TyperCommand):
         for flag in (word.partition("=")[0] for word in args if word.startswith("--")):
             if scalars.fold(flag) in field_specs.DISADVANTAGE_KEYS:
                 fail(f"{flag}: write a negative advantage, such as --advantage -1", INVALID)
-        return super().parse_args(ctx, [f" {word}" if re.match(r"-d?[0-9]", word) else word for word in args])
+        return super().parse_args(ctx, [f" {word}" if re.match(r"-(d?[0-9(]|d%)", word) else word for word in args])
 
 
 def odds(
@@ -119,7 +119,7 @@ def _build_question(
     for rule in house_rules:
         switch, _, value = rule.replace(":", "=").partition("=")
         _merge(question, problems, {"house_rules": {switch.strip(): value.strip() or "on"}})
-    if dice_notation.looks_like_dice(line):
+    if dice_notation.looks_like_damage(line):
         if roll:
             message = "it does not apply to plain dice; name an attribute to roll, or use --at-least"
             raise invalid_input(message, f"check.{min(roll)}")

@@ -47,6 +47,11 @@ def looks_like_dice(text: str) -> bool:
     return bool(_DICE_PREFIX.match(normalise(text))) or text.strip().lower() in DAMAGE_WORDS
 
 
+def looks_like_damage(text: str) -> bool:
+    """As `looks_like_dice`, and also "5 fire" or "heavy fire". Use it where "heavy crossbow" cannot be a name."""
+    return looks_like_dice(text) or looks_like_dice(re.split(r"[\s\[]", text.strip(), maxsplit=1)[0])
+
+
 def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
     """A weapon's damage, under the `exploding_dice` and `fixed_damage` switches."""
     if text.strip().isalpha() and len(text.strip()) > 2:

@@ -91,6 +91,8 @@ def _print_distribution(distribution: Distribution, what: str, *, cumulative_up:
 
 def _format_chance(chance: float) -> str:
     """Rounding must not make a risk look like nothing, or like a certainty."""
+    if 0 < chance < sys.float_info.min:  # Its reciprocal may overflow.
+        return "under 1 in 1e307"
     if 0 < chance < 0.0001:
         return f"1 in {1 / chance:,.0f}" if chance > 1e-9 else f"1 in {1 / chance:.1e}".replace("e+", "e")
     return ">99.99%" if 0.9999 < chance < 1 - 1e-14 else f"{chance:.2%}"
