@@ -177,6 +177,29 @@ def test_an_entry_is_shown_filled_in_as_a_bestiary_of_its_own():
     assert (missed.exit_code, 'did you mean "Big Grunt"' in missed.stderr) == (2, True)
 
 
+def test_the_list_of_entries_has_their_stats_and_a_members_inherited_ones(tmp_path):
+    own = {
+        "weapons": [{"name": "burner", "damage": "1d6", "type": "fire", "range": 5, "clip": 2, "attacks": 3}],
+        "armour": [{"name": "plate", "threshold": 2, "defence": 1}],
+        "abilities": [{"name": "snap", "when": "is_hit", "reaction": True, "damage": 1}],
+        "members": [
+            {"name": "imp", "actions": 2, "resists": ["fire", "acid"], "abilities": ["snap"]},
+            {"name": "old imp", "from": "imp", "immune": ["fear"]},
+        ],
+    }
+    (tmp_path / "own.json").write_text(json.dumps(own))
+    listed = fracas("bestiary", "--rules", "serenity", "--bestiary", tmp_path / "own.json").stdout
+    assert [" ".join(line.split()) for line in listed.split("\n\n")[0].splitlines()[1:]] == [
+        "weapons burner 1d6 fire, range 5, clip 2, attacks 3",
+        "armour plate threshold 2, defence 1",
+        "abilities snap reaction, damage",
+        "members imp",
+        "actions 2; resists fire, acid; reacts with snap",
+        "old imp from imp",
+        "actions 2; resists fire, acid; immune fear; reacts with snap",
+    ]
+
+
 def test_the_environment_adds_bestiaries_after_the_flags(tmp_path):
     for name in "flag", "standing":
         (tmp_path / name).write_text(f"name: {name}")

@@ -7,7 +7,8 @@ import pytest
 from google.protobuf import text_format
 
 import fracas_sim
-from fracas.v1.replay_pb2 import Acted, Checked, Event, Rolled
+from fracas.v1.abilities_pb2 import Ability
+from fracas.v1.replay_pb2 import Acted, Checked, Event, Modifier, Rolled
 from fracas.v1.rules_pb2 import Ruleset
 from fracas_cli.reports.terminal.estimate_summary import print_summary
 from fracas_cli.story import narrate
@@ -66,6 +67,37 @@ NARRATION = {
         "shoved {to {x: 4 y: 0} metres: 2}": "Al is forced 2 m to [4, 0].",
         'progressed {name: "the gate" done: 4 needed: 9}': "Al brings the gate to 4 of 9.",
         'objective_met {side: 1 name: "dawn"}': "Objective met by Foes: dawn.",
+        "turn_started {ap: 6 ap_owed: 4}": "Turn 1: Al has 6 AP, after paying 4 for reactions.",
+        "turn_started {actions: 2}": "Turn 1: Al has 2 actions.",
+        "moved {to {x: 5} metres: 5 actions: 1}": "Moves 5 m to [5, 0] (1 action).",
+        "ap_granted {actions: 1 at_once: true}": "Al gains 1 action at once.",
+        f'attacked {{target {BO} weapon {{name: "gun"}} ap: 4 ranged: true long_range: true loaded: 1 type: "fire"}}': (
+            "Shoots at Bo at long range (gun, fire damage, 4 AP, 1 in the clip)."
+        ),
+        f'attacked {{target {BO} weapon {{name: "gun"}} ranged: true ammunition_left: 7 loaded: 0}}': (
+            "Shoots at Bo (gun, further attack, 7 left, clip empty)."
+        ),
+        f'attacked {{target {BO} weapon {{name: "axe"}} granted: true damage {D6}}}': (
+            "Al strikes Bo (axe): d6 [4] = 4."
+        ),
+        f'attack_lost {{target {BO} weapon {{name: "axe"}} ap: 4}}': "Loses the attack on Bo (axe, 4 AP).",
+        f"redirected {{instead_of {BO}}}": "Al is attacked in place of Bo.",
+        'acted {kind: KIND_RELOAD name: "gun" ap: 5}': "Reloads the gun (5 AP).",
+        f"acted {{kind: KIND_AIM_AT target {BO} ap: 5}}": "Takes aim at Bo (5 AP).",
+        "aim_ended {}": "Al is no longer aiming.",
+        'damaged {soaked: 6 type: "fire" resisted: true}': "Al takes no damage (resists fire, 6 soaked by cover).",
+        'damaged {type: "fire" immune: true}': "Al takes no damage (immune to fire).",
+        f'ability_used {{name: "riposte" target {BO} passive: true reaction: true ap: 3 when: WHEN_ROLLS}}': (
+            "After the attack, Al reacts with riposte on Bo (3 AP from their next turn)."
+        ),
+        f'ability_used {{name: "gash" target {BO} passive: true weapon {{name: "axe"}} when: WHEN_HITS}}': (
+            "On the hit, Al's axe sets off gash on Bo."
+        ),
+        'recharge_rolled {name: "spit" die {faces: 6 face: 5} success: true}': (
+            "Rolls to recharge spit: d6 [5], it is ready again."
+        ),
+        "morale_broken {outcome: OUTCOME_FLEE}": "Loses their nerve, and looks for a way out!",
+        "arrived {at {x: 2 y: 3}}": "Al arrives at [2, 3] with 9 health.",
         "fight_ended {winner: 0 health: [2, 0, 0] dead: 1}": "Foes: Bo (dead), Door (destroyed)",
     },
     "dallaire": {
@@ -83,6 +115,18 @@ NARRATION = {
         f"fumbled {{ally {BO}}}": "Al fumbles, and hits Bo instead!",
         'fumbled {weapon {name: "axe"}}': "Al fumbles, and the axe breaks!",
         "killed {}": "Al dies!",
+        'damaged {damage: 2 type: "fire" resisted: true}': "Al takes 2 (halved: resists fire).",
+        'damaged {damage: 8 type: "fire" vulnerable: true}': "Al takes 8 (doubled: vulnerable to fire).",
+        'damaged {damage: 4 type: "fire" resisted: true vulnerable: true}': (
+            "Al takes 4 (resistance and vulnerability to fire cancel)."
+        ),
+        """rolled {purpose: PURPOSE_DAMAGE roll {total: 9 dice {faces: 6 face: 1 rerolled: true dropped: true}
+        dice {faces: 6 face: 3} dice {faces: 6 face: 2 dropped: true} dice {faces: 6 face: 3 multiplier: 2}}}""": (
+            "Damage: d6 [(1r) 3 (2)] + 2 x d6 [3] = 9."
+        ),
+        f"rolled {{purpose: PURPOSE_DAMAGE roll {D6} discarded {{dice {{faces: 6 face: 5}} total: 5}}}}": (
+            "Damage: d6 [4] = 4, kept over d6 [5] = 5."
+        ),
         'mutated {name: "gills"}': "Al mutates: gills.",
     },
     "punkapocalyptic": {
@@ -95,6 +139,10 @@ NARRATION = {
         "downed {}": "Al is incapacitated!",
         "revived {}": "Al is back in the fight!",
         "revived {at {x: 2 y: 0}}": "Al gets up at [2, 0], and is back in the fight!",
+        f"ability_used {{target {BO} passive: true reaction: true free_attack: true when: WHEN_ENEMY_LEAVES}}": (
+            "As Bo moves away, Al takes a free attack (their reaction)."
+        ),
+        "ap_granted {actions: 2}": "Al gains 2 actions for their next turn.",
         "grit_lost {grit: 2}": "Al loses 1 grit, leaving 2.",
         'condition_gained {name: "sickened" turns: 1 health: 9}': "Al gains the condition sickened for 1 turn.",
         'condition_ended {name: "raging" health: 4}': "Al loses the condition raging, and has 4 health.",
@@ -106,6 +154,12 @@ NARRATION = {
             "Al takes 2 stun and 1 wound, leaving 6 Life Points."
         ),
         "damaged {damage: 2 shock: 2}": "Al takes 2 shock.",
+        "plot_points_spent {points: 2 dice {faces: 4 face: 1} amount: 2 points_left: 3}": (
+            "Al spends 2 plot points (3 left): d4 [1], raised to the points spent, adds 2, for a success."
+        ),
+        "plot_points_spent {points: 1 dice {faces: 2 face: 2} amount: 2 on_damage: true}": (
+            "Al spends 1 plot point (0 left): d2 [2] takes 2 off the damage."
+        ),
         "healed {amount: 3 health: 12}": "Al regains 3, and has 12 Life Points.",
     },
 }
@@ -138,6 +192,59 @@ def test_every_kind_of_event_is_narrated():
 def test_each_action_and_purpose_has_its_own_text_and_so_has_an_unknown_one(kind, field, values):
     numbers = [*values.values()[1:], 99]
     assert len({story("dallaire", f"{kind} {{{field}: {number}}}")[-1] for number in numbers}) == len(numbers)
+
+
+@pytest.mark.parametrize(
+    ("game", "modifiers", "told"),
+    [
+        ("flare_fall", ["BASE BONUS 1"], "9 against 12"),
+        ("flare_fall", ["BASE BONUS 1", "ATTRIBUTE BONUS 2 vigor"], "9 (+1 base, +2 Vigor) against 12"),
+        ("flare_fall", ["BASE ADVANTAGE 2", "LONG_RANGE ADVANTAGE -1"], "9 (2 advantages, disadvantage: long range)"),
+        ("dallaire", ["CONDITION BONUS -1 sickened", "COVER DIFFICULTY 2"], "9 (-1 sickened) against 12 (+2 cover)"),
+        ("dallaire", ["ABILITY DAMAGE 3 smite"], "9 (+3 damage: smite)"),
+        ("punkapocalyptic", ["LUCK ADVANTAGE 2", "COVER ADVANTAGE -1"], "9 (2 assets: luck, 1 complication: cover)"),
+        ("serenity", ["AIM SKILL_STEPS 1"], "9 (skill 1 step up: aim)"),
+        ("serenity", ["WOUNDED ATTRIBUTE_STEPS -2"], "9 (attributes 2 steps down: wounded)"),
+    ],
+)
+def test_a_rolls_modifiers_are_itemised_in_its_games_terms(game, modifiers, told):
+    parts = ([*modifier.split(), ""] for modifier in modifiers)
+    listed = " ".join('modifiers {{source: SOURCE_{} kind: KIND_{} amount: {} name: "{}"}}'.format(*p) for p in parts)
+    assert story(game, f"checked {{roll {{total: 9 {listed}}} difficulty: 12}}")[-1].startswith(f"Al rolls: {told}")
+
+
+def test_each_source_of_a_modifier_has_its_own_text_and_so_has_an_unknown_one():
+    numbers = [*Modifier.Source.values()[1:], 99]
+    rolls = (f"rolled {{roll {{modifiers {{source: {number} kind: KIND_DAMAGE amount: 1}}}}}}" for number in numbers)
+    assert len(set(story("dallaire", *rolls)[-len(numbers) :])) == len(numbers)
+
+
+def test_every_trigger_says_when_it_happened():
+    for when in set(Ability.When.keys()) - {"WHEN_UNSPECIFIED", "WHEN_ALWAYS"}:
+        line = story("dallaire", f'ability_used {{name: "it" passive: true when: {when}}}')[-1]
+        assert line.endswith(", Al sets off it."), when
+
+
+def test_an_attack_that_its_weapons_test_paid_for_is_not_a_further_one():
+    paid, free = (f'acted {{kind: KIND_READY name: "gun" {cost}}}' for cost in ("actions: 1", ""))
+    attack = f'attacked {{target {BO} weapon {{name: "gun"}}}}'
+    lines = story("dallaire", paid, attack, free, attack)
+    assert (lines[-3], lines[-1]) == ("Swings at Bo (gun).", "Swings at Bo (gun, further attack).")
+
+
+def test_whoever_acts_outside_its_own_turn_is_named():
+    bos_turn = text_format.Parse(f"round: 1 combatant {BO} turn_started {{actions: 2}}", Event())
+    ready = event('acted {kind: KIND_READY name: "gun"}')
+    *_, line = narrate([event(f"fight_started {{{CAST}}}"), bos_turn, ready])
+    assert line == "      Al tries to get the gun working."
+
+
+def test_the_absent_are_listed_as_such_until_they_arrive():
+    cast, end = CAST.replace("health: 9", "health: 9 absent: true"), "fight_ended {health: [9, 1, 3]}"
+    assert story("wasteland", end, cast=cast).count("Crew: Al (absent)") == 2
+    summons = 'ability_used {name: "call"}', "arrived {at {x: 1}}", end
+    lines = story("wasteland", *summons, cast=cast)
+    assert {"Al is summoned, and stands at [1, 0] with 9 health.", "Crew: Al (9 health)"} < set(lines)
 
 
 def test_the_opening_has_the_ground_and_the_sun_and_gives_objects_no_turn():

@@ -35,6 +35,8 @@ _SWITCH_DESCRIPTIONS = {
     "deadly_criticals": "whether three 6s kill outright",
     "fixed_damage": "whether damage words stand for flat numbers",
     "blocking": "whether bodies block the way; on a map it is on by default",
+    "free_attacks": "whether whoever steps out of an enemy's melee reach is attacked first",
+    "long_range": "how far past its range a ranged weapon reaches by default, at a penalty",
 }
 
 

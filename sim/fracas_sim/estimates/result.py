@@ -19,9 +19,10 @@ from fracas_sim.scenario.resolve import defaults, roster
 from fracas_sim.scenario.script.bind import scripts_of
 
 DRAW_WARNING_SHARE = 0.05
-_MEANS = {count.name.lower(): count.value for count in Count if count not in (Count.DOWN, Count.DEAD)}
-_MEANS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
-_CHANCES = {name: _MEANS.pop(name) for name in ("fled", "surrendered")} | {"down": Count.DOWN, "dead": Count.DEAD}
+_COUNTERS = {count.name.lower(): count.value for count in Count}
+_COUNTERS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
+_CHANCES = {name: index for name, index in _COUNTERS.items() if isinstance(getattr(MemberEstimate(), name), Chance)}
+_MEANS = {name: index for name, index in _COUNTERS.items() if name not in _CHANCES}
 _MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear_chips": BROKEN_GEAR}
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 

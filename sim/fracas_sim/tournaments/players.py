@@ -16,7 +16,17 @@ from fracas_sim.scenario.validate.members import validate_tactics
 from fracas_sim.scenario.validate.ranges import validate_ranges
 from fracas_sim.tournaments.options import collect_errors
 
-_ORDERS = "sacrifice_armour", "armour_per_health", "sacrifice_shield", "sacrifice_weapon", "luck", "stunt", "push_luck"
+_ORDERS = (
+    "sacrifice_armour",
+    "armour_per_health",
+    "sacrifice_shield",
+    "sacrifice_weapon",
+    "luck",
+    "stunt",
+    "push_luck",
+    "react",
+    "plot_points",
+)
 
 
 class PlayerSpec(NamedTuple):

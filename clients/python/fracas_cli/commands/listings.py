@@ -57,7 +57,7 @@ def bestiary(
     elif name is not None:
         sys.stdout.buffer.write("---\n".join(map(write_scenario, listed)).encode())
     else:
-        bestiary_entries.print_entries(listed)
+        bestiary_entries.print_entries(listed, game)
 
 
 def gear(file: File, bestiary: Bestiaries = None, server: Server = None, as_json: Json = False) -> None:

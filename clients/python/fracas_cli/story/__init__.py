@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from fracas.v1.replay_pb2 import Event
+from fracas_cli.story.abilities import Abilities
 from fracas_cli.story.actions import Actions
+from fracas_cli.story.attacks import Attacks
 from fracas_cli.story.effects import Effects
 from fracas_cli.story.phases import Phases
 from fracas_cli.story.rolls import Rolls
 from fracas_sim.errors import escape_unprintable
 
 
-class Narrator(Phases, Actions, Rolls, Effects):
+class Narrator(Phases, Actions, Attacks, Abilities, Rolls, Effects):
     """A method for each kind of event, named as in `Event`."""
 
     def tell(self, event: Event) -> Iterator[str]:

@@ -1,28 +1,32 @@
-"""Text for a combatant's actions, and for the gear and luck that it spends."""
+"""Text for a combatant's actions, and for the gear, luck and plot points that it spends."""
 
 from collections.abc import Iterator
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.scenario_pb2 import Door, Ground, MemberState
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_cli.story.dice import format_rolls
+from fracas_cli.story.dice import format_dice, format_rolls
 from fracas_cli.story.state import StoryState, format_cost, format_square, in_brackets, pluralise
 
 _ACTS = {
-    pb.Acted.KIND_AIM: "Takes aim",
-    pb.Acted.KIND_DODGE: "Gets ready to dodge",
-    pb.Acted.KIND_ASSIST: "Assists {target}",
-    pb.Acted.KIND_GRAPPLE: "Grapples {target}",
-    pb.Acted.KIND_SEIZE: "Grabs at {target}'s {name}",
-    pb.Acted.KIND_ESCAPE: "Struggles to get free",
-    pb.Acted.KIND_HIDE: "Tries to hide",
-    pb.Acted.KIND_RECOVER: "Spends 1 grit to recover",
-    pb.Acted.KIND_WORK: "Works on {name}",
-    pb.Acted.KIND_READY: "Tries to get the {name} working",
-    pb.Acted.KIND_FLEE: "Flees the field",
-    pb.Acted.KIND_SURRENDER: "Surrenders",
-    pb.Acted.KIND_OPEN: "Opens {name}",
-    pb.Acted.KIND_CLOSE: "Closes {name}",
+    pb.Acted.KIND_AIM: "takes aim",
+    pb.Acted.KIND_DODGE: "gets ready to dodge",
+    pb.Acted.KIND_ASSIST: "assists {target}",
+    pb.Acted.KIND_GRAPPLE: "grapples {target}",
+    pb.Acted.KIND_SEIZE: "grabs at {target}'s {name}",
+    pb.Acted.KIND_ESCAPE: "struggles to get free",
+    pb.Acted.KIND_HIDE: "tries to hide",
+    pb.Acted.KIND_RECOVER: "spends 1 grit to recover",
+    pb.Acted.KIND_WORK: "works on {name}",
+    pb.Acted.KIND_READY: "tries to get the {name} working",
+    pb.Acted.KIND_FLEE: "flees the field",
+    pb.Acted.KIND_SURRENDER: "surrenders",
+    pb.Acted.KIND_OPEN: "opens {name}",
+    pb.Acted.KIND_CLOSE: "closes {name}",
+    pb.Acted.KIND_RELOAD: "reloads the {name}",
+    pb.Acted.KIND_WITHDRAW: "withdraws, to move with no free attacks",
+    pb.Acted.KIND_EXTRA_ACTION: "takes an extra action, at a step down on every skill this turn",
+    pb.Acted.KIND_AIM_AT: "takes aim at {target}",
 }
 _LEFT = {pb.Acted.KIND_FLEE: MemberState.LEFT_FLED, pb.Acted.KIND_SURRENDER: MemberState.LEFT_SURRENDERED}
 _LUCK = {
@@ -54,25 +58,14 @@ class Actions(StoryState):
         is_difficult = any(ground.kind == Ground.KIND_DIFFICULT for ground in self.start.ground)
         return "difficult or squeezing" if is_difficult else "squeezing"
 
-    def attacked(self, attack: pb.Attacked) -> Iterator[str]:
-        is_blast = attack.HasField("blast")
-        verb = "Blasts" if is_blast else "Shoots at" if attack.ranged else "Swings at"
-        if attack.damage and not is_blast:  # There is no roll to hit.
-            verb = "Shoots" if attack.ranged else "Strikes"
-        notes = in_brackets(
-            attack.weapon.name,
-            f"{attack.blast} m radius" * is_blast,
-            format_cost(attack.ap, attack.actions),
-            f"{attack.ammunition_left} left" * attack.HasField("ammunition_left"),
-        )
-        yield f"    {verb} {attack.target.label}{' in cover' * attack.covered}{notes}{format_rolls(attack.damage)}."
-
     def acted(self, act: pb.Acted) -> Iterator[str]:
         if act.kind in _LEFT:
             self.combatant.left = _LEFT[act.kind]
-        wording = "Tries to open {name}" if self._may_be_locked(act) else _ACTS.get(act.kind, "Acts")
+        if act.kind == pb.Acted.KIND_READY and self.is_actor:
+            self.has_paid_for_test = bool(act.ap or act.actions)
+        wording = "tries to open {name}" if self._may_be_locked(act) else _ACTS.get(act.kind, "acts")
         action = wording.format(target=act.target.label, name=act.name or "weapon")
-        yield f"    {action}{in_brackets(format_cost(act.ap, act.actions))}."
+        yield self.action_line(f"{action}{in_brackets(format_cost(act.ap, act.actions))}.")
 
     def _may_be_locked(self, act: pb.Acted) -> bool:
         """The event has only the door's name, which other doors may share."""
@@ -88,21 +81,9 @@ class Actions(StoryState):
         elif not is_told:
             yield self.effect_line(f"{'opens' if change.state == Door.STATE_OPEN else 'closes'} {change.name}.")
 
-    def ability_used(self, use: pb.AbilityUsed) -> Iterator[str]:
-        on_another = use.HasField("target") and use.target.index != self.event.combatant.index
-        target = f" on {use.target.label}" * on_another
-        notes = in_brackets(
-            format_cost(use.ap, use.actions),
-            f"{pluralise(use.uses_left, 'use')} left" * use.HasField("uses_left"),
-            f"{use.energy_left} energy left" * use.HasField("energy_left"),
-        )
-        if use.passive:
-            yield f"    {self.label} sets off {use.name}{target}{notes}."
-        else:
-            yield f"    Uses {use.name}{target}{notes}."
-
     def weapon_sacrificed(self, sacrifice: pb.WeaponSacrificed) -> Iterator[str]:
-        yield self.effect_line(f"breaks the {sacrifice.weapon.name} to roll again{format_rolls(sacrifice.damage)}.")
+        rolls = format_rolls(sacrifice.damage, self.rules)
+        yield self.effect_line(f"breaks the {sacrifice.weapon.name} to roll again{rolls}.")
 
     def shield_sacrificed(self, sacrifice: pb.ShieldSacrificed) -> Iterator[str]:
         yield self.effect_line(f"gives up the shield to block {sacrifice.blocked}.")
@@ -116,6 +97,12 @@ class Actions(StoryState):
 
     def luck_spent(self, luck: pb.LuckSpent) -> Iterator[str]:
         yield self.effect_line(f"spends a luck token{_LUCK.get(luck.use, '').format(damage=luck.damage)}.")
+
+    def plot_points_spent(self, spent: pb.PlotPointsSpent) -> Iterator[str]:
+        points = f"{pluralise(spent.points, 'plot point')} ({spent.points_left} left)"
+        raised = ", raised to the points spent," * (spent.amount > sum(die.face for die in spent.dice))
+        effect = f"takes {spent.amount} off the damage" if spent.on_damage else f"adds {spent.amount}, for a success"
+        yield self.effect_line(f"spends {points}: {format_dice(spent.dice)}{raised} {effect}.")
 
     def stunt_spent(self, stunt: pb.StuntSpent) -> Iterator[str]:
         yield self.effect_line(f"spends the stunt{_STUNTS.get(stunt.use, '').format(amount=stunt.amount)}.")

@@ -4,19 +4,31 @@ import itertools
 from collections.abc import Iterable
 
 from fracas.v1.replay_pb2 import Die, Roll
+from fracas.v1.rules_pb2 import HouseRules
+from fracas_cli.story.modifiers import roll_modifiers
+from fracas_cli.story.state import in_brackets
 
 
 def format_dice(dice: Iterable[Die]) -> str:
-    """Such as `d20 [14] - d6 [5 (2)]`. A die that exploded has a !, and one that does not count is in brackets."""
-    groups = itertools.groupby(dice, key=lambda die: f"{'-' if die.subtracted else '+'} d{die.faces}")
+    """Such as `d20 [14] - 2 x d6 [5 (2)]`.
+
+    A die that exploded has a !, one that was rerolled has an r, and one that does not count is in brackets.
+    """
+    groups = itertools.groupby(dice, key=_format_kind)
     return " ".join(f"{kind} [{' '.join(map(_format_face, group))}]" for kind, group in groups).removeprefix("+ ")
 
 
+def _format_kind(die: Die) -> str:
+    times = f"{die.multiplier} x " * die.HasField("multiplier")
+    return f"{'-' if die.subtracted else '+'} {times}d{die.faces}"
+
+
 def _format_face(die: Die) -> str:
-    return f"({die.face})" if die.dropped else f"{die.face}{'!' * die.exploded}"
+    face = f"{die.face}{'!' * die.exploded}{'r' * die.rerolled}"
+    return f"({face})" if die.dropped else face
 
 
-def format_roll(roll: Roll) -> str:
+def _format_sum(roll: Roll) -> str:
     """Such as `d6 [6! 2 3] + 1 = 12`."""
     if not roll.dice:
         return str(roll.total)
@@ -24,8 +36,11 @@ def format_roll(roll: Roll) -> str:
     return f"{format_dice(roll.dice)}{bonus} = {roll.total}"
 
 
-def format_rolls(rolls: Iterable[Roll]) -> str:
-    """The roll that counts and any that it was kept over, after a colon. Nothing if there are none."""
-    shown = [format_roll(roll) for roll in sorted(rolls, key=lambda roll: not roll.kept)]
-    others = f", kept over {' and '.join(shown[1:])}" if shown[1:] else ""
-    return f": {shown[0]}{others}" if shown else ""
+def format_rolls(rolls: Iterable[Roll], rules: HouseRules) -> str:
+    """After a colon, the roll that counts, any that it was kept over, and its modifiers. Nothing if there are none."""
+    ordered = sorted(rolls, key=lambda roll: not roll.kept)
+    if not ordered:
+        return ""
+    kept, *discarded = map(_format_sum, ordered)
+    others = f", kept over {' and '.join(discarded)}" if discarded else ""
+    return f": {kept}{others}{in_brackets(*roll_modifiers(ordered[0], rules))}"

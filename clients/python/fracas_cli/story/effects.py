@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fracas.v1 import replay_pb2 as pb
 from fracas.v1.rules_pb2 import HouseRules
+from fracas.v1.scenario_pb2 import Morale
 from fracas_cli.story.state import StoryState, format_square, in_brackets, pluralise
 
 _COUNTED_IN_HEALTH = (pb.Rolled.PURPOSE_CONDITION, pb.Rolled.PURPOSE_SETBACK)
@@ -12,7 +13,11 @@ _COUNTED_IN_HEALTH = (pb.Rolled.PURPOSE_CONDITION, pb.Rolled.PURPOSE_SETBACK)
 class Effects(StoryState):
     def damaged(self, hit: pb.Damaged) -> Iterator[str]:
         self.combatant.health = hit.health
-        stopped = in_brackets(f"{hit.reduced} stopped" if hit.reduced else "")
+        stopped = in_brackets(
+            self._format_susceptibility(hit),
+            f"{hit.soaked} soaked by cover" if hit.soaked else "",
+            f"{hit.reduced} stopped" if hit.reduced else "",
+        )
         if not hit.damage:
             yield self.effect_line(f"takes no damage{stopped}.")
         elif self.rules.harm == HouseRules.HARM_THRESHOLD:
@@ -24,10 +29,18 @@ class Effects(StoryState):
             left = f", leaving {self.format_health(hit.health)}" if hit.health_lost else ""
             yield self.effect_line(f"takes {taken}{stopped}{left}.")
 
+    def _format_susceptibility(self, hit: pb.Damaged) -> str:
+        if hit.immune:
+            return f"immune to {hit.type}"
+        if hit.resisted == hit.vulnerable:
+            return f"resistance and vulnerability to {hit.type} cancel" * hit.resisted
+        scaled, cause = ("halved", "resists") if hit.resisted else ("doubled", "vulnerable to")
+        return f"{scaled}: " * (self.rules.rolls != HouseRules.ROLLS_D12) + f"{cause} {hit.type}"
+
     def _format_threshold_damage(self, hit: pb.Damaged, stopped: str) -> str:
         loss = f"loses {hit.health_lost} health, leaving {hit.health}"
         if self.previous.rolled.purpose in _COUNTED_IN_HEALTH:
-            return f"{loss}."
+            return f"{loss}{stopped}."
         line = f"takes {hit.damage}{stopped}" + (f" and {loss}" if hit.health_lost else "")
         if hit.carried and hit.health:
             line += f"; {hit.carried} of {self.combatant.threshold} toward a threshold"
@@ -69,7 +82,18 @@ class Effects(StoryState):
         yield self.effect_line(f"is forced {shove.metres} m to {format_square(shove.to)}.")
 
     def ap_granted(self, grant: pb.ApGranted) -> Iterator[str]:
-        yield self.effect_line(f"gains {grant.ap} {'AP at once' if grant.at_once else 'bonus AP'}.")
+        if grant.actions or self.rules.turn != HouseRules.TURN_ACTION_POINTS:
+            gain = f"{pluralise(grant.actions, 'action')} {'at once' if grant.at_once else 'for their next turn'}"
+        else:
+            gain = f"{grant.ap} {'AP at once' if grant.at_once else 'bonus AP'}"
+        yield self.effect_line(f"gains {gain}.")
+
+    def aim_ended(self, _end: pb.AimEnded) -> Iterator[str]:
+        yield self.effect_line("is no longer aiming.")
+
+    def morale_broken(self, morale: pb.MoraleBroken) -> Iterator[str]:
+        outcome = "will fight no more" if morale.outcome == Morale.OUTCOME_SURRENDER else "looks for a way out"
+        yield self.action_line(f"loses their nerve, and {outcome}!")
 
     def condition_gained(self, condition: pb.ConditionGained) -> Iterator[str]:
         lasts = f" for {pluralise(condition.turns, 'turn')}" if condition.HasField("turns") else ""

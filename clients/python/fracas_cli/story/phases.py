@@ -32,7 +32,8 @@ class Phases(StoryState):
         for ground in start.ground:
             place = f"from {format_square(ground.min)} to {format_square(ground.max)}"
             lasts = f", while {ground.object} stands" if ground.object else ""
-            yield f"{_GROUND.get(ground.kind, 'Ground')}{in_brackets(ground.name)} {place}{lasts}."
+            notes = in_brackets(ground.name, f"grade {ground.grade}" * (ground.grade > 1))
+            yield f"{_GROUND.get(ground.kind, 'Ground')}{notes} {place}{lasts}."
         for combatant in start.combatants:
             if combatant.stopped_by_sunlight:
                 yield f"Sunlight stops {combatant.ref.label}'s {' and '.join(combatant.stopped_by_sunlight)}."
@@ -40,9 +41,11 @@ class Phases(StoryState):
         yield f"Turn order: {', '.join(c.ref.label for c in order if c.health and not (c.object or c.left))}."
 
     def turn_started(self, turn: pb.TurnStarted) -> Iterator[str]:
-        yield from self.section(f"Round {self.event.round}")
-        if self.rules.turn == HouseRules.TURN_ACTION_POINTS:
+        self.actor, self.has_paid_for_test = self.event.combatant.index, False
+        yield from self.round_section()
+        if self.rules.turn == HouseRules.TURN_ACTION_POINTS and not turn.actions:
             budget = f"{turn.ap} AP" + (f", {turn.bonus_ap} of them banked" if turn.bonus_ap else "")
+            budget += f", after paying {turn.ap_owed} for reactions" if turn.ap_owed else ""
         else:
             budget = pluralise(turn.actions, "action") + (f" and a move of {turn.metres} m" if turn.metres else "")
         yield f"  Turn {self.event.turn}: {self.label} has {budget}."
@@ -78,6 +81,8 @@ class Phases(StoryState):
 
     def _list_sides(self, health: Sequence[int], dead: Container[int]) -> Iterator[str]:
         def entry(index: int, combatant: pb.Combatant) -> str:
+            if combatant.absent:
+                return f"{combatant.ref.label} (absent)"
             fallen = "destroyed" if combatant.object else "dead" if index in dead else "down"
             left = f"{enum_word(MemberState.Left.DESCRIPTOR, combatant.left)} with " if combatant.left else ""
             return f"{combatant.ref.label} ({left}{self.format_health(health[index]) if health[index] else fallen})"

@@ -28,6 +28,8 @@ class StoryState:
     def __init__(self) -> None:
         self.start = pb.FightStarted()  # Our own copy, in which health and doors are kept up to date.
         self.event = self.previous = pb.Event()
+        self.actor: int | None = None  # Whose turn it is.
+        self.has_paid_for_test = False  # If so, the actor's next attack has no cost, but is not a further attack.
         self._heading = ""
 
     @property
@@ -37,6 +39,10 @@ class StoryState:
     @property
     def combatant(self) -> pb.Combatant:
         return self.start.combatants[self.event.combatant.index]
+
+    @property
+    def is_actor(self) -> bool:
+        return self.actor in (None, self.event.combatant.index)
 
     @property
     def rules(self) -> HouseRules:
@@ -53,6 +59,13 @@ class StoryState:
             self._heading = heading
             yield ""
             yield heading
+
+    def round_section(self) -> Iterator[str]:
+        return self.section(f"Round {self.event.round}")
+
+    def action_line(self, text: str) -> str:
+        """A line about something that the event's combatant does. It is named only outside its own turn."""
+        return f"    {text[0].upper()}{text[1:]}" if self.is_actor else self.effect_line(text)
 
     def effect_line(self, text: str) -> str:
         """A line about the event's combatant. Within a round it is indented under the action that caused it."""

@@ -5,11 +5,12 @@ from typing import Any
 
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.rules_pb2 import Ruleset
+from fracas.v1.scenario_pb2 import Member
 from fracas_cli.reports.terminal.tables import print_table
 from fracas_sim import rulesets
 from fracas_sim.errors import ParseError, escape_unprintable, invalid_input, quote, truncate
 from fracas_sim.formats import scalars
-from fracas_sim.scenario.bestiary.bestiary import KINDS, BestiaryChain, IndexedBestiary, entries_of
+from fracas_sim.scenario.bestiary.bestiary import KINDS, BestiaryChain, EntryMatch, IndexedBestiary, entries_of
 from fracas_sim.scenario.bestiary.inherit import resolve_entry
 from fracas_sim.scenario.resolve import abilities
 
@@ -42,26 +43,55 @@ def _entry_names(listed: list[Bestiary], game: int) -> Iterator[str]:
         yield from (prefix + entry.name for _, _, entry in entries_of(bestiary, ""))
 
 
-def print_entries(listed: list[Bestiary]) -> None:
-    for bestiary in listed:
-        rows = [(KINDS[kind][0], entry.name, _summarise(kind, entry)) for kind, _, entry in entries_of(bestiary, "")]
+def print_entries(listed: list[Bestiary], game: int) -> None:
+    chain = BestiaryChain([IndexedBestiary(bestiary) for bestiary in listed])
+    for source in chain.bestiaries:
+        bestiary, rows, last_kind = source.bestiary, [], ""
+        for kind, _, entry in entries_of(bestiary, ""):
+            rows.append((KINDS[kind][0] * (kind != last_kind), entry.name, _summarise(kind, entry)))
+            last_kind = kind
+            if kind == "Member" and (stats := _member_stats(_filled_in(EntryMatch(source, entry), game, chain))):
+                rows.append(("", "", truncate(stats, _MAX_SUMMARY_LENGTH)))
         if rows:
-            game = scalars.enum_word(Ruleset.DESCRIPTOR, bestiary.rules) if bestiary.rules else "every game"
-            print(f"{escape_unprintable(bestiary.name)} ({game})" if bestiary.name else game)
-            kinds = [kind if n == 0 or kind != rows[n - 1][0] else "" for n, (kind, _, _) in enumerate(rows)]
-            print_table([(kind, *row[1:]) for kind, row in zip(kinds, rows, strict=True)], indent="  ")
+            title = scalars.enum_word(Ruleset.DESCRIPTOR, bestiary.rules) if bestiary.rules else "every game"
+            print(f"{escape_unprintable(bestiary.name)} ({title})" if bestiary.name else title)
+            print_table(rows, indent="  ")
             print()
     print("See one with: fracas bestiary NAME")
+
+
+def _filled_in(found: EntryMatch, game: int, chain: BestiaryChain) -> Any:
+    """The entry as it is written if it inherits from one that is not listed, such as a server's for another game."""
+    try:
+        return resolve_entry(found, found.source.bestiary.rules or game, chain)
+    except ParseError:
+        return found.entry
+
+
+def _member_stats(member: Member) -> str:
+    lists = {
+        "resists": member.resists,
+        "vulnerable": member.vulnerable,
+        "immune": member.immune,
+        "reacts with": [abilities.name(one, n) for n, one in enumerate(member.abilities.items) if one.reaction],
+    }
+    stats = _stated(member, "actions", "plot_points")
+    return "; ".join(stats + [f"{key} {', '.join(words)}" for key, words in lists.items() if words])
+
+
+def _stated(entry: Any, *keys: str) -> list[str]:
+    return [f"{key.replace('_', ' ')} {getattr(entry, key)}" for key in keys if entry.HasField(key)]
 
 
 def _summarise(kind: str, entry: Any) -> str:
     parts: list[str] = []
     if kind == "Weapon":
-        parts = [entry.damage, *(f"{key} {getattr(entry, key)}" for key in ("range", "blast") if entry.HasField(key))]
-    elif kind == "Armour" and entry.HasField("reduction"):
-        parts = [f"reduction {entry.reduction}"]
+        parts = [f"{entry.damage} {entry.type}".strip(), *_stated(entry, "range", "blast", "clip", "attacks", "rate")]
+        parts += [f"with {effect.name or effect.base or 'an effect'}" for effect in entry.effects.items]
+    elif kind == "Armour":
+        parts = _stated(entry, "reduction", "threshold", "defence")
     elif kind == "Ability":
-        parts = [entry.description or ", ".join(abilities.effects(entry))]
+        parts = ["reaction" * entry.reaction, entry.description or ", ".join(abilities.effects(entry))]
     elif kind == "Member":
         parts = [entry.role, entry.description]
     elif kind == "Side":

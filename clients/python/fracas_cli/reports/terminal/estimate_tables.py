@@ -21,13 +21,16 @@ _Columns = dict[str, tuple[str, ...]]
 _GEAR = "gear\nlost"
 _SPENT: _Columns = {
     "ammo\nspent": ("bullets_spent", "shots_spent"),
+    "reloads": ("reloads",),
     _GEAR: ("armour_lost", "shield_lost", "weapons_lost"),
     "grit\nspent": ("grit_spent",),
     "luck\nspent": ("luck_spent",),
+    "plot\npoints": ("plot_points_spent",),
     "ability\nuses": ("abilities_used",),
+    "reactions": ("reactions",),
     "energy\nspent": ("energy_spent",),
 }
-_LEAVING = {"flees": "fled", "gives\nup": "surrendered"}
+_NOT_PRESENT = {"flees": "fled", "gives\nup": "surrendered", "stays\nabsent": "absent"}
 _AP: _Columns = {"AP\nused": ("ap_used",), "AP\nbanked": ("ap_banked",), "AP\nwasted": ("ap_wasted",)}
 
 
@@ -47,19 +50,25 @@ def member_tables(estimate: Estimate) -> Iterator[RenderableType]:
     spent = {heading: fields for heading, fields in _SPENT.items() if any(_mean(m, fields) for m in everyone)}
     if rulesets.has_ap(rules):
         spent |= _AP
-    if len(harm | spent) <= MAX_COLUMNS:
-        yield _member_table(estimate, harm | spent)
-    else:
-        yield from (_member_table(estimate, harm), Text(), _member_table(estimate, spent))
+    groups = [harm | spent] if len(harm | spent) <= MAX_COLUMNS else [*_split(harm), *_split(spent)]
+    for number, columns in enumerate(groups):
+        yield from [Text()] * bool(number)
+        yield _member_table(estimate, columns)
     gear = " Gear is in points of durability." * (_GEAR in spent)
     yield Text(f"Means are over all fights, the fallen included.{gear}", style="dim")
+
+
+def _split(columns: _Columns) -> Iterator[_Columns]:
+    """Into as few tables as hold them, of about equal width."""
+    items, tables = list(columns.items()), math.ceil(len(columns) / MAX_COLUMNS)
+    return (dict(items[n * len(items) // tables : (n + 1) * len(items) // tables]) for n in range(tables))
 
 
 def _harm_columns(rules: HouseRules, everyone: list[MemberEstimate]) -> _Columns:
     columns: _Columns = {"goes\ndown": ("down",)}
     if any(member.dead.value for member in everyone) or rulesets.can_kill(rules):
         columns["dies"] = ("dead",)
-    columns |= {heading: (way,) for heading, way in _LEAVING.items() if any(getattr(m, way).value for m in everyone)}
+    columns |= {title: (way,) for title, way in _NOT_PRESENT.items() if any(getattr(m, way).value for m in everyone)}
     columns["damage\ndealt"] = ("damage_dealt",)
     if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
         return columns | {track: (track,) for track in ("stun", "wounds", "shock")}

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fracas.v1.replay_pb2 import Combatant, FightStarted
+from fracas.v1.abilities_pb2 import Ability
+from fracas.v1.replay_pb2 import AbilityUsed, Combatant, FightStarted
 from fracas.v1.scenario_pb2 import Member, MemberState, Scenario
 from fracas_cli.reports.html.maps.scene import Scene, scene_of
 from fracas_cli.reports.html.markup import printable
@@ -18,7 +19,7 @@ class Token:
     x: int
     y: int
     health: int
-    status: str  # standing, hidden, down, dead, fled or surrendered.
+    status: str  # standing, hidden, down, dead, fled, surrendered or absent.
 
 
 class Cast:
@@ -54,17 +55,25 @@ class Cast:
         index = roster.combatant_index(self._roster)
         return [index.find(ground.object) if ground.HasField("object") else None for ground in self.start.ground]
 
-    def ability_radius(self, who: int, index: int | None, name: str) -> int | None:
-        """With no `index` it is a mutation. None if it has no area."""
-        mutations = self._scenario.chaos.mutations
-        if index is None:
-            ability = next((one for n, one in enumerate(mutations) if abilities.name(one, n) == name), None)
+    def ability_radius(self, who: int, use: AbilityUsed) -> int | None:
+        """None if it has no area."""
+        member = self.members[who]
+        if use.free_attack:
+            return None
+        if use.HasField("index"):
+            ability: Ability | None = member.abilities.items[use.index]
         else:
-            ability = self.members[who].abilities.items[index]
+            is_effect = use.HasField("weapon")
+            listed = (
+                member.weapons.items[use.weapon.index].effects.items if is_effect else self._scenario.chaos.mutations
+            )
+            ability = next((one for n, one in enumerate(listed) if abilities.name(one, n) == use.name), None)
         return ability.radius if ability is not None and ability.HasField("radius") else None
 
 
 def _first_status(combatant: Combatant, member: Member) -> str:
+    if combatant.absent:
+        return "absent"
     if combatant.left:
         return enum_word(MemberState.Left.DESCRIPTOR, combatant.left)
     if not combatant.health:

@@ -40,6 +40,7 @@ function playNextStep() {
 }
 
 function locate(who) {
+  if (!isPresent(timeline.after.tokens[who])) return;
   camera.centreOn(timeline.boxOf(who, timeline.after.tokens[who]), Math.max(camera.scale, CLOSE_SCALE));
   board.draw();
   byId("tokens").querySelector(`[data-who="${who}"]`).classList.add("found");

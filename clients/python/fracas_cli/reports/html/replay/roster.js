@@ -24,6 +24,7 @@ class Roster {
       const health = `${token.health}/${fullHealth}${token.status === "standing" ? "" : ` ${token.status}`}`;
       const text = token.health ? health : this.timeline.condition(who);
       if (row.lastChild.textContent !== text) row.lastChild.textContent = text;
+      row.setAttribute("aria-disabled", !isPresent(token));
       row.className = `${token.status}${who === step.actor ? " acting" : ""}`;
       row.style.setProperty("--health", Math.min(1, token.health / fullHealth));
     });

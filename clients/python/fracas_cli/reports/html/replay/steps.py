@@ -5,14 +5,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fracas.v1 import replay_pb2 as pb
+from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.scenario_pb2 import Door, Square
 from fracas_cli.reports.html.replay.cast import Cast, Token
 from fracas_cli.story import Narrator
 from fracas_sim.formats.scalars import enum_word
 
-_ACTIONS = {"turn_started", "moved", "attacked", "acted", "ability_used"}
+_ATTACKS = {"attacked", "attack_lost"}
+_BEFORE_ATTACK = {Ability.WHEN_ATTACKS, Ability.WHEN_IS_ATTACKED}
+_DURING_MOVE = {Ability.WHEN_ENEMY_ENTERS, Ability.WHEN_ENEMY_LEAVES}
 _WITH_HEALTH = {"damaged", "healed", "condition_gained", "condition_ended"}
-_STATUSES = {"downed": "down", "killed": "dead", "revived": "standing", "hid": "hidden"}
+_STATUSES = {"downed": "down", "killed": "dead", "revived": "standing", "arrived": "standing", "hid": "hidden"}
 _LEAVING = {pb.Acted.KIND_FLEE: "fled", pb.Acted.KIND_SURRENDER: "surrendered"}
 
 
@@ -32,9 +35,14 @@ class Step:
 def steps_of(events: Iterable[pb.Event], cast: Cast) -> Iterator[Step]:
     """It reads no more than one event ahead of the step that it yields."""
     narrator, tokens, step = Narrator(), cast.tokens(), None
+    awaits_attack = False  # The step began with what an attack set off, which is told before the attack itself.
     for event in events:
         kind, lines = event.WhichOneof("kind") or "", list(narrator.tell(event))
-        is_action = kind in _ACTIONS and not event.ability_used.passive
+        is_action = _is_action(kind, event, lines)
+        if awaits_attack and step and (kind in _ATTACKS or event.ability_used.when in _BEFORE_ATTACK):
+            step.actor, awaits_attack, is_action = event.combatant.index, kind not in _ATTACKS, False
+        elif is_action:
+            awaits_attack = event.ability_used.when in _BEFORE_ATTACK
         is_ending = kind in ("fight_ended", "wear_rolled") or event.checked.purpose == pb.Checked.PURPOSE_DYING
         if step is None:
             step = Step(event.round, 0, tokens=dict(enumerate(map(dataclasses.astuple, tokens))))
@@ -56,11 +64,21 @@ def steps_of(events: Iterable[pb.Event], cast: Cast) -> Iterator[Step]:
         yield step
 
 
+def _is_action(kind: str, event: pb.Event, lines: list[str]) -> bool:
+    """A reaction is a step of its own, and so is whatever opens a round or interrupts a move."""
+    use, opens_section = event.ability_used, lines[:1] == [""]
+    if kind == "ability_used":
+        return not use.passive or use.reaction or use.when in _BEFORE_ATTACK | _DURING_MOVE or opens_section
+    if kind == "arrived":
+        return opens_section
+    return kind in ("turn_started", "moved", "acted", *_ATTACKS) and not event.attacked.granted
+
+
 def _update(token: Token, kind: str, event: pb.Event) -> None:
     if kind in ("moved", "shoved"):
         token.x, token.y = getattr(event, kind).to.x, getattr(event, kind).to.y
-    elif event.revived.HasField("at"):
-        token.x, token.y = event.revived.at.x, event.revived.at.y
+    elif kind in ("revived", "arrived") and getattr(event, kind).HasField("at"):
+        token.x, token.y = getattr(event, kind).at.x, getattr(event, kind).at.y
     if kind in _WITH_HEALTH:
         token.health = getattr(event, kind).health
     elif kind in ("downed", "killed"):
@@ -81,14 +99,14 @@ def _marks(kind: str, event: pb.Event, token: Token, cast: Cast) -> Iterator[dic
     elif kind == "fumbled" and event.fumbled.HasField("ally"):
         yield {"kind": "attack", "who": who, "target": event.fumbled.ally.index}
     elif kind in ("attacked", "acted", "ability_used") and getattr(event, kind).HasField("target"):
-        target, use = getattr(event, kind).target.index, event.ability_used
+        target = getattr(event, kind).target.index
         if event.attacked.HasField("blast"):
             radius = event.attacked.blast
         elif kind == "ability_used":
-            radius = cast.ability_radius(who, use.index if use.HasField("index") else None, use.name)
+            radius = cast.ability_radius(who, event.ability_used)
         if radius is not None:
             yield {"kind": "area", "who": who, "target": target, "radius": radius}
-        if target != who:
+        if target != who and not event.ability_used.free_attack:  # Its attack follows, along the same line.
             yield {"kind": "attack" if kind == "attacked" else "effect", "who": who, "target": target}
 
 

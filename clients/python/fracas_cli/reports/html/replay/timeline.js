@@ -4,6 +4,7 @@ const centreOf = ([left, top, right, bottom]) => [(left + right) / 2, (top + bot
 const grown = ([left, top, right, bottom], by) => [left - by, top - by, right + by, bottom + by];
 const union = (a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])];
 const isFighting = (token) => token.status === "standing" || token.status === "hidden";
+const isPresent = (token) => token.status !== "absent";
 
 class Timeline {
   constructor(fight) {
@@ -32,6 +33,9 @@ class Timeline {
       Object.assign(this.after.doors, this.step.doors);
     }
     if (index === 0) this.before = copy(this.after);
+    // Marks are drawn to where a combatant was before the step. One who arrived in it was nowhere.
+    const placed = (token, who) => (isPresent(token) ? token : { ...this.after.tokens[who], health: token.health });
+    this.before.tokens = this.before.tokens.map(placed);
   }
 
   nextTurn() {
@@ -56,7 +60,9 @@ class Timeline {
   /** All of a map. On an open field, everywhere that anyone goes, and the tasks. */
   extent() {
     if (this.fight.isMap) return this.fight.floor;
-    const visited = this.steps.flatMap((step) => Object.entries(step.tokens));
+    const listed = this.steps.flatMap((step) => Object.entries(step.tokens));
+    const present = listed.filter(([, [, , , status]]) => isPresent({ status }));
+    const visited = present.length > 0 ? present : listed;
     return grown([...visited.map(([who, [x, y]]) => this.boxOf(who, { x, y })), ...this.fight.tasks].reduce(union), 2);
   }
 

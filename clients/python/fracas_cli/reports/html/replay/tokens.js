@@ -15,7 +15,7 @@ function initials(label) {
 function placeTokens(timeline, tokens, camera) {
   const groups = new Map();
   tokens.forEach((token, who) => {
-    const key = timeline.boxOf(who, token).join();
+    const key = [...timeline.boxOf(who, token), isPresent(token)].join(); // The absent take no one's space.
     groups.set(key, [...(groups.get(key) ?? []), who]);
   });
   const places = [];
@@ -67,10 +67,11 @@ function drawToken(timeline, who, { x, y, radius }) {
   return element;
 }
 
-/** The fallen are at the bottom, and the actor is on top. */
+/** The fallen are at the bottom, and the actor is on top. The absent have no token. */
 function drawTokens(timeline, places) {
   const height = (who) => isFighting(timeline.after.tokens[who]) + (who === timeline.step.actor);
-  const order = [...places.keys()].sort((one, other) => height(one) - height(other));
+  const present = [...places.keys()].filter((who) => isPresent(timeline.after.tokens[who]));
+  const order = present.sort((one, other) => height(one) - height(other));
   return order.map((who) => drawToken(timeline, who, places[who]));
 }
 
