@@ -4,7 +4,7 @@ import itertools
 import json
 
 import fracas_sim
-from fracas.v1.replay_pb2 import Acted, Checked
+from fracas.v1.replay_pb2 import Acted, Checked, Modifier
 from support.helpers import DUMMY, approx_chance, approx_mean, fight
 
 FIGHTS = 60_000
@@ -23,6 +23,12 @@ def idle_foe(state=(), **stats):
     return {"name": "Post", "health": 100_000, "threshold": 1, "state": state, **stats}
 
 
+def bystander(name, x, y=0, *abilities, **stats):
+    """Under any rules, it only ends its turns and takes every reaction. Each point of damage costs it 1 health."""
+    member = {"name": name, "at": [x, y], "health": 100, "threshold": 1, "abilities": list(abilities)}
+    return {**member, "tactics": script("end turn", react="always"), **stats}
+
+
 def hero(*abilities, **stats):
     return {"name": "Hero", "abilities": list(abilities), **stats}
 
@@ -38,6 +44,12 @@ def each_turn(**effects):
 
 def simple(**orders):
     return {"style": "simple", **orders}
+
+
+def script(*lines, **orders):
+    """A line is its `do`, or a pair of its `when` and its `do`."""
+    lines = [{"when": line[0], "do": line[1]} if isinstance(line, tuple) else line for line in lines]
+    return {"script": lines, **orders}
 
 
 def terrain(kind, west, east, **more):
@@ -134,6 +146,48 @@ def actions(scenario, kind, who=None, fights=1):
 def hits(scenario, who=None):
     """The damage of each hit, and the health that it left."""
     return [(hit.damage, hit.health) for hit in events_of(scenario, "damaged", who)]
+
+
+def damage_taken(scenario):
+    """Who took each hit, and its damage."""
+    damaged = [event for event in replay_events(scenario) if event.HasField("damaged")]
+    return [(event.combatant.label, event.damaged.damage) for event in damaged]
+
+
+def attacks_made(scenario):
+    """The attacker and the target of each attack."""
+    attacked = [event for event in replay_events(scenario) if event.HasField("attacked")]
+    return [(event.combatant.label, event.attacked.target.label) for event in attacked]
+
+
+def abilities_used(scenario, who=None):
+    return [used.name for used in events_of(scenario, "ability_used", who)]
+
+
+def turn_summaries(scenario, who="Hero"):
+    """What one combatant did from the start of each of its turns to the next, such as "move attack reload"."""
+    turns = []
+    for event in replay_events(scenario, who):
+        kind = event.WhichOneof("kind")
+        if kind == "turn_started":
+            turns.append([])
+        elif turns and kind == "acted":
+            turns[-1].append(Acted.Kind.Name(event.acted.kind).removeprefix("KIND_").lower())
+        elif turns and kind in ("moved", "attacked"):
+            turns[-1].append({"moved": "move", "attacked": "attack"}[kind])
+    return [" ".join(words) for words in turns]
+
+
+def modifiers(roll):
+    """Each of a roll's modifiers, such as ("cover", "difficulty", 2)."""
+    return {
+        (
+            Modifier.Source.Name(modifier.source).removeprefix("SOURCE_").lower(),
+            Modifier.Kind.Name(modifier.kind).removeprefix("KIND_").lower(),
+            modifier.amount,
+        )
+        for modifier in roll.modifiers
+    }
 
 
 def weapons_used(scenario, who=None):

@@ -19,6 +19,7 @@ class Rules:
     armour_sacrifice: bool = False
     wear: bool = False
     luck_pool: bool = False
+    free_attacks: bool = False
     base_ap: int = 10
     bonus_ap_cap: int = 5
     ties_hit: bool = True
@@ -32,7 +33,7 @@ RULESETS = {
     ),
     "flare_fall": Rules("action_points", "speed", "d12", "threshold", exploding_dice=True),
     "dallaire": Rules("two_actions", "random_side", "three_d6", "health", armour_sacrifice=True, wear=True),
-    "punkapocalyptic": Rules("move_and_action", "listed", "d20", "health_and_grit", luck_pool=True),
+    "punkapocalyptic": Rules("move_and_action", "listed", "d20", "health_and_grit", luck_pool=True, free_attacks=True),
     "serenity": Rules("move_and_action", "initiative", "step_dice", "stun_and_wounds"),
 }
 
@@ -47,6 +48,7 @@ class StandingOrders:
     sacrifice_weapon: str
     luck: str
     recover: str
+    react: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,11 +60,15 @@ class Weapon:
     reach: int  # C3: in metres. For a ranged weapon, its range.
     shots: int | None  # C4: None if it has no ammunition of its own.
     durability: int | None  # A7: None if it never breaks.
-    attribute: str | None  # None only under d12, where nothing need be added to the damage.
+    attribute: str | None  # None only under d12, where nothing need be added to the damage (F3).
     skill: int  # Under step dice, the sum of its top faces.
     advantage: int
     against: str | None  # P1
     harm: str  # S4
+    clip: int | None  # N1: None if it needs no reloading.
+    reload_cost: int  # In AP or actions.
+    attacks: int  # N3: for one payment.
+    damage_type: str | None  # N4: in lower case.
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,8 @@ class Gear:
 
     reduction: int
     durability: int | None  # A7: None if it never breaks.
+    threshold: int = 0  # N5
+    defence: int = 0  # N5
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +92,14 @@ class Combatant:
     threshold: int  # F4. It is 1 under any other harm, where each point of damage costs 1 health.
     defence: int | None  # None if attacks always hit (F3), or if it rolls Agility instead (S4).
     speed: int
+    actions: int | None  # D2, P4, N2: in each turn. None if it has AP.
+    move: int  # The metres that 1 AP or one action buys.
+    arrives: int  # N6: the round.
     grit: int
     bullets: int | None  # None if there is no limit.
+    resists: frozenset[str]  # N4: types of damage, in lower case.
+    vulnerable: frozenset[str]
+    immune: frozenset[str]
     armour: Gear
     shield: Gear
     weapons: tuple[Weapon, ...]  # In order of preference. The last is its fists (C5).

@@ -1,7 +1,17 @@
-"""Armour, shields and the three sacrifices (A1 to A7), used as the standing orders in docs/tactics.md say."""
+"""Armour, shields and the three sacrifices (A1 to A7, N5), used as the standing orders in docs/tactics.md say."""
 
 from tools.exact.case import Combatant, Rules, Weapon
 from tools.exact.state import Status
+
+
+def threshold(target: Combatant, status: Status) -> int:
+    """F4, N5"""
+    return target.threshold + (target.armour.threshold if status.armour != 0 else 0)
+
+
+def defence_bonus(target: Combatant, status: Status) -> int:
+    """N5"""
+    return target.armour.defence if status.armour != 0 else 0
 
 
 def reduce_damage(rules: Rules, target: Combatant, status: Status, damage: int, melee: bool) -> int:
@@ -16,7 +26,7 @@ def reduce_damage(rules: Rules, target: Combatant, status: Status, damage: int, 
 def sacrifice(target: Combatant, status: Status, damage: int, melee: bool) -> tuple[Status, int]:
     """A3, A4: the target's status, and the damage that is left. Gear with no durability is never sacrificed (A7)."""
     orders, durability = target.orders, status.armour or 0
-    survivable = status.health * target.threshold - status.turn_damage - 1
+    survivable = status.health * threshold(target, status) - status.turn_damage - 1
 
     absorbed = 0
     if orders.sacrifice_armour == "always":

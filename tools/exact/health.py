@@ -1,7 +1,7 @@
 """What a hit does to its target, and who dies after the fight."""
 
-from tools.exact import gear
-from tools.exact.case import Combatant, Rules
+from tools.exact import damage_types, gear
+from tools.exact.case import Combatant, Rules, Weapon
 from tools.exact.dice import Dice, Die, dice_distribution, die, step_dice
 from tools.exact.distributions import Roll, total
 from tools.exact.state import State, Status, may_spend_luck, spend_luck
@@ -11,18 +11,25 @@ BASIC_ROLL = 10  # P1
 ENDURANCE_DIFFICULTY = 7  # S7
 
 
+def damage_after_gear(rules: Rules, weapon: Weapon, target: Combatant, status: Status, damage: int) -> int:
+    """What is left of a whole hit after N4, A1 and A2."""
+    return gear.reduce_damage(rules, target, status, damage_types.scale(rules, weapon, target, damage), weapon.melee)
+
+
 def take_hit(
-    roll: Roll, rules: Rules, state: State, target: Combatant, damage: int, melee: bool, wounds: int = 0
+    roll: Roll, rules: Rules, state: State, weapon: Weapon, target: Combatant, damage: int, stun: int = 0
 ) -> State:
-    """`damage` is the whole hit, before gear. Under S4, `wounds` is the part of it that is not stun."""
+    """`damage` is the whole hit, before its type and gear count. Under S4, `stun` is part of it."""
     status = gear.mark_for_wear(rules, target, state.of(target))
-    status, taken = gear.sacrifice(target, status, gear.reduce_damage(rules, target, status, damage, melee), melee)
+    threshold = gear.threshold(target, status)  # N5: armour counts for the hit that breaks it.
+    reduced = damage_after_gear(rules, weapon, target, status, damage)
+    status, taken = gear.sacrifice(target, status, reduced, weapon.melee)
     lost = taken
     if rules.harm == "threshold":  # F4
-        lost, remainder = divmod(status.turn_damage + taken, target.threshold)
-        status = status._replace(turn_damage=remainder)
+        lost, remainder = divmod(status.turn_damage + taken, threshold)
+        status = status._replace(turn_damage=min(remainder, gear.threshold(target, status) - 1))
     elif rules.harm == "stun_and_wounds":
-        wounds = max(0, wounds - (damage - taken))  # S4: gear comes off wounds first.
+        wounds = max(0, taken - damage_types.scale(rules, weapon, target, stun))  # S4: gear comes off wounds first.
         # S7 asks only whether wounds are past Life Points, and not by how many.
         status = status._replace(wounds=min(status.wounds + wounds, target.health + 1))
     if lost:
@@ -46,7 +53,8 @@ def kill(rules: Rules, state: State, target: Combatant) -> State:
 def max_useful_damage(target: Combatant) -> int:
     """All hits of this much or more have the same effect on the target, whatever its status. They can be merged."""
     absorbable = target.armour.reduction + target.shield.reduction + (target.armour.durability or 0)
-    return target.health * target.threshold + absorbable
+    enough = target.health * (target.threshold + target.armour.threshold) + absorbable
+    return 2 * enough if target.resists else enough  # N4
 
 
 def attribute_dice(combatant: Combatant, status: Status, attribute: str) -> Dice:

@@ -13,18 +13,28 @@ from tools.exact.yaml_fields import MAX_NUMBER, Fields, load
 
 MAX_COMBATANTS = 6
 
-SWITCHES = ("exploding_dice", "armour_sacrifice", "wear", "ties_hit", "deadly_criticals", "fixed_damage")
+SWITCHES = (
+    "exploding_dice",
+    "armour_sacrifice",
+    "wear",
+    "free_attacks",
+    "ties_hit",
+    "deadly_criticals",
+    "fixed_damage",
+)
 ATTRIBUTES = {
-    "d12": ("speed", "vigor", "luck"),
+    "d12": ("speed", "vigor", "technique", "presence", "luck"),
     "three_d6": ("might", "deft", "clever", "social"),
     "d20": ("muscles", "meat", "hands", "feet", "brains", "eyes", "mouth", "guts"),
     "step_dice": ("agility", "strength", "vitality", "alertness", "intelligence", "willpower"),
 }
 # The table of checks in docs/rules.md.
-MELEE_ATTRIBUTE = {"d12": None, "three_d6": "might", "d20": "muscles", "step_dice": "strength"}
+MELEE_ATTRIBUTE = {"d12": "vigor", "three_d6": "might", "d20": "muscles", "step_dice": "strength"}
 RANGED_ATTRIBUTE = {"d12": None, "three_d6": "deft", "d20": "hands", "step_dice": "agility"}
-FISTS_DAMAGE = {"d12": "1d4", "three_d6": "1d3", "d20": "1d3", "step_dice": "0"}
+FISTS_DAMAGE = {"d12": "1d4", "three_d6": "1d3", "d20": "1", "step_dice": "0"}
 FISTS_AP = 3  # C5
+ACTIONS = {"action_points": None, "two_actions": 2, "move_and_action": 1}  # F1, D2, P4
+METRES_PER_ACTION = 6  # D2, N2
 
 
 def read_case(text: str | bytes) -> Case:
@@ -100,6 +110,7 @@ def _read_orders(owner: Fields, rules: Rules) -> StandingOrders | None:
         sacrifice_weapon=order("sacrifice_weapon", "on_miss", available=rerolls),
         luck=order("luck", *luck_uses, available=rules.luck_pool),
         recover=order("recover", "when_hurt", available=rules.harm == "health_and_grit"),
+        react=tactics.word("react", "free_attacks", ("never", "free_attacks")),
     )
 
 
@@ -140,7 +151,7 @@ def _read_combatant(
             health = attributes["meat"]
             defence = member.number("defence", (attributes["feet"] + attributes["eyes"]) // 2)
             speed = member.number("speed", attributes["feet"] // 2, high=100)
-            grit = member.number("grit", 0)
+            grit = member.number("grit", max(4, 3 + attributes["guts"] - 10) if side == 0 else 0)
         case "step_dice":  # S3, S4
             health = attributes["vitality"] + attributes["willpower"]
             defence = member.number("defence", None)
@@ -149,9 +160,17 @@ def _read_combatant(
     if health < 1:
         raise member.error("health", f"its default here is {health}, so it must be given")
 
+    actions = member.number("actions", ACTIONS[rules.turn], low=1, high=100)
+    if actions is None:  # F1
+        move = 1
+    elif rules.turn == "move_and_action":  # P4
+        move = speed
+    else:
+        move = member.number("move", METRES_PER_ACTION, high=100)
+
     size = 1 if member.value("size") == 0.5 else member.number("size", 1, low=1)  # C3: a reach is at least 1 m.
     listed = [*member.mappings("weapons"), Fields({"damage": FISTS_DAMAGE[rules.rolls], "ap": FISTS_AP})]
-    weapons = tuple(_read_weapon(weapon, rules, slot, size) for slot, weapon in enumerate(listed))
+    weapons = tuple(_read_weapon(weapon, rules, slot, size, actions is None) for slot, weapon in enumerate(listed))
     dice = [die for weapon in weapons for die in weapon.damage.dice]
     if orders.luck == "maximise" and any(die.explodes or die.subtracted for die in dice):
         raise member.error("weapons", "the solver cannot maximise dice that explode or are subtracted")
@@ -165,24 +184,37 @@ def _read_combatant(
         threshold=threshold,
         defence=defence,
         speed=speed,
+        actions=actions,
+        move=move,
+        arrives=member.number("arrives", 1, low=1, high=1000),
         grit=grit,
         bullets=member.number("bullets", None),
-        armour=_read_gear(member, "armour"),
-        shield=_read_gear(member, "shield"),
+        resists=member.texts("resists"),
+        vulnerable=member.texts("vulnerable"),
+        immune=member.texts("immune"),
+        armour=_read_gear(member, "armour", rules),
+        shield=_read_gear(member, "shield", rules),
         weapons=weapons,
     )
 
 
-def _read_gear(member: Fields, key: str) -> Gear:
+def _read_gear(member: Fields, key: str, rules: Rules) -> Gear:
     if key not in member:
         return Gear(reduction=0, durability=0)
     gear = member.mapping(key)
     gear.value("name")
-    reduction = 1 if key == "shield" else gear.number("reduction", 0)  # A2
-    return Gear(reduction, gear.number("durability", None))
+    durability = gear.number("durability", None)
+    if key == "shield":
+        return Gear(1, durability)  # A2
+    return Gear(
+        gear.number("reduction", 0),
+        durability,
+        threshold=gear.number("threshold", 0) if rules.harm == "threshold" else 0,
+        defence=gear.number("defence", 0) if rules.rolls != "d12" else 0,
+    )
 
 
-def _read_weapon(weapon: Fields, rules: Rules, slot: int, size: int) -> Weapon:
+def _read_weapon(weapon: Fields, rules: Rules, slot: int, size: int, has_ap: bool) -> Weapon:
     weapon.value("name")
     rolls, melee = rules.rolls, "range" not in weapon
     damage = read_damage(weapon, rules)
@@ -194,17 +226,28 @@ def _read_weapon(weapon: Fields, rules: Rules, slot: int, size: int) -> Weapon:
     elif rolls in ("three_d6", "d20"):
         skill = weapon.number("skill", 0, low=-MAX_NUMBER)
     usual_attribute = (MELEE_ATTRIBUTE if melee else RANGED_ATTRIBUTE)[rolls]
+    if rolls == "d20" and not melee and weapon.switch("thrown", False):  # P3
+        usual_attribute = "muscles"
+    attribute = weapon.word("attribute", usual_attribute, ATTRIBUTES[rolls] + (("none",) if rolls == "d12" else ()))
+    clip = weapon.number("clip", None, low=1)
+    ap = reload_ap = 0
+    if rules.turn == "action_points":  # F12, N1
+        ap, reload_ap = weapon.number("ap", 4, low=1), weapon.number("reload", 5) if clip else 0
     return Weapon(
         slot=slot,
         damage=damage,
-        cost=weapon.number("ap", 4, low=1) if rules.turn == "action_points" else 1,  # F12
+        cost=ap if has_ap else 1,  # N2
         melee=melee,
         reach=weapon.number("reach" if melee else "range", size, low=1, words=DISTANCES),  # C3
         shots=None if melee else weapon.number("shots", None),
         durability=weapon.number("durability", None),
-        attribute=weapon.word("attribute", usual_attribute, ATTRIBUTES[rolls]),
+        attribute=None if attribute == "none" else attribute,
         skill=skill,
         advantage=weapon.number("advantage", 0, low=-100, high=100) if rolls in ("d12", "d20") else 0,
         against=weapon.word("against", None, ATTRIBUTES[rolls]) if rolls == "d20" else None,
         harm=weapon.word("harm", "wounds", ("wounds", "stun", "basic")) if rolls == "step_dice" else "wounds",
+        clip=clip,
+        reload_cost=reload_ap if has_ap else 1,
+        attacks=weapon.number("attacks", 1, low=1, high=100),
+        damage_type=weapon.text("type"),
     )

@@ -10,7 +10,7 @@ from tools.exact.distributions import Distribution, merge, outcomes
 from tools.exact.errors import UnsupportedCase
 from tools.exact.markov_chain import MarkovChain
 from tools.exact.metrics import Answer, compute_metrics
-from tools.exact.state import State, starting_status
+from tools.exact.state import State, arrive, starting_status
 from tools.exact.turn_order import Order, turn_orders
 
 # C7, for a fight with no `round_limit`.
@@ -51,6 +51,9 @@ def _endings(
     ongoing = {0: defaultdict(float, {chain.number(state): chance for state, chance in _initial_states(case).items()})}
     last_round = case.round_limit or MAX_ROUNDS
     for round_number in range(1, last_round + 1):
+        for combatant in case.combatants:
+            if combatant.arrives == round_number:
+                ongoing = _arrive(chain, ongoing, combatant)
         for actor in order:
             # With a `round_limit`, it does not matter when health was last lost, so all fights stay in one group.
             ongoing = _play_turn(chain, ongoing, actor, 0 if case.round_limit else round_number, updates)
@@ -64,6 +67,16 @@ def _endings(
                     yield (number, round_number), chance
         if not ongoing:
             return
+
+
+def _arrive(chain: MarkovChain, ongoing: Ongoing, combatant: Combatant) -> Ongoing:
+    """N6. It was absent in every state, so no two of them become one."""
+    return {
+        last_loss: defaultdict(
+            float, {chain.number(arrive(chain.states[number], combatant)): chance for number, chance in chances.items()}
+        )
+        for last_loss, chances in ongoing.items()
+    }
 
 
 def _play_turn(

@@ -17,9 +17,13 @@ class Status(NamedTuple):
     bullets: int | None
     shots: tuple[int | None, ...]  # For each weapon.
     broken: tuple[bool, ...]  # For each weapon.
+    loaded: tuple[int | None, ...]  # N1: for each weapon.
     grit: int
+    absent: bool  # N6
     wounds: int = 0
     bonus_ap: int = 0  # F2
+    reacted: bool = False  # N7: since its turn last started.
+    ap_owed: int = 0  # F15
     turn_damage: int = 0  # F4: the damage taken in this turn that has not yet cost any health.
     was_hit: bool = False  # A6: kept only where armour can wear.
     dead: bool = False
@@ -46,17 +50,28 @@ def starting_status(combatant: Combatant) -> Status:
         bullets=combatant.bullets,
         shots=tuple(weapon.shots for weapon in combatant.weapons),
         broken=tuple(weapon.durability == 0 for weapon in combatant.weapons),
+        loaded=tuple(weapon.clip for weapon in combatant.weapons),
         grit=combatant.grit,
+        absent=combatant.arrives > 1,
     )
 
 
+def arrive(state: State, combatant: Combatant) -> State:
+    return state.with_status(combatant, state.of(combatant)._replace(absent=False))
+
+
 def standing(case: Case, state: State) -> list[Combatant]:
-    """In listed order."""
-    return [combatant for combatant in case.combatants if state.of(combatant).health]
+    """In listed order, without the absent."""
+    return [
+        combatant
+        for combatant, status in zip(case.combatants, state.statuses, strict=True)
+        if status.health and not status.absent
+    ]
 
 
 def standing_sides(case: Case, state: State) -> set[int]:
-    return {combatant.side for combatant in standing(case, state)}
+    """N6: the absent keep their side in the fight."""
+    return {combatant.side for combatant in case.combatants if state.of(combatant).health}
 
 
 def distance(state: State, one: Combatant, other: Combatant) -> int:
@@ -73,6 +88,8 @@ def is_usable(status: Status, weapon: Weapon) -> bool:
 
 def spend_ammunition(state: State, owner: Combatant, weapon: Weapon) -> State:
     """C4: a ranged attack spends one of the weapon's own shots if it has them, and otherwise a bullet."""
+    if (loaded := state.of(owner).loaded[weapon.slot]) is not None:  # N1
+        state = set_loaded(state, owner, weapon, loaded - 1)
     status = state.of(owner)
     shots = status.shots[weapon.slot]
     if shots is not None:
@@ -80,6 +97,16 @@ def spend_ammunition(state: State, owner: Combatant, weapon: Weapon) -> State:
     if not weapon.melee and status.bullets is not None:
         return state.with_status(owner, status._replace(bullets=status.bullets - 1))
     return state
+
+
+def is_empty(status: Status, weapon: Weapon) -> bool:
+    """N1: it must be reloaded."""
+    return status.loaded[weapon.slot] == 0
+
+
+def set_loaded(state: State, owner: Combatant, weapon: Weapon, attacks: int | None) -> State:
+    status = state.of(owner)
+    return state.with_status(owner, status._replace(loaded=_with_item(status.loaded, weapon.slot, attacks)))
 
 
 def break_weapon(state: State, owner: Combatant, weapon: Weapon) -> State:

@@ -54,6 +54,20 @@ class Fields:
             raise self.error(key, f"the solver does not model {value!r} here, only {', '.join(words)}")
         return value
 
+    def text(self, key: str) -> str | None:
+        """Any word, in lower case."""
+        value = self.value(key)
+        if key in self and not isinstance(value, str):
+            raise self.error(key, f"{value!r} must be a word")
+        return value.lower() if isinstance(value, str) else None
+
+    def texts(self, key: str) -> frozenset[str]:
+        """A list of any words, in lower case."""
+        items = self.value(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise self.error(key, "must be a list of words")
+        return frozenset(item.lower() for item in items)
+
     def switch(self, key: str, default: bool) -> bool:
         value = self.value(key, default)
         if not isinstance(value, bool):

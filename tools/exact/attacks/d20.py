@@ -17,7 +17,10 @@ class Result(NamedTuple):
 
 
 def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: Weapon, target: Combatant) -> State:
-    result = roll(_to_hit(attacker, weapon, target, may_spend_luck(state, attacker, "assets")))
+    assert target.defence is not None
+    defence = target.defence + gear.defence_bonus(target, state.of(target))
+    target_number = target.attributes[weapon.against] if weapon.against else defence
+    result = roll(_to_hit(attacker, weapon, target_number, may_spend_luck(state, attacker, "assets")))
     if result.luck_spent:
         state = spend_luck(state, attacker)
     if not result.hit:
@@ -25,17 +28,15 @@ def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: We
     damage = roll(dice_distribution(weapon.damage))  # P3
     if may_spend_luck(state, attacker, "maximise"):  # P7: if the maximum would drop the target, and the roll would not.
         status, maximum = state.of(target), max(dice_distribution(weapon.damage))
-        as_rolled = gear.reduce_damage(case.rules, target, status, damage, weapon.melee)
-        if as_rolled < status.health <= gear.reduce_damage(case.rules, target, status, maximum, weapon.melee):
+        as_rolled = health.damage_after_gear(case.rules, weapon, target, status, damage)
+        if as_rolled < status.health <= health.damage_after_gear(case.rules, weapon, target, status, maximum):
             state, damage = spend_luck(state, attacker), maximum
-    return health.take_hit(roll, case.rules, state, target, damage, weapon.melee)
+    return health.take_hit(roll, case.rules, state, weapon, target, damage)
 
 
 @cached_outcomes
-def _to_hit(roll: Roll, attacker: Combatant, weapon: Weapon, target: Combatant, has_luck: bool) -> Result:
+def _to_hit(roll: Roll, attacker: Combatant, weapon: Weapon, target_number: int, has_luck: bool) -> Result:
     assert weapon.attribute is not None
-    assert target.defence is not None
-    target_number = target.attributes[weapon.against] if weapon.against else target.defence
     subtotal = roll(die(20)) + attacker.attributes[weapon.attribute] - 10 + weapon.skill  # P1, P3
     hit = subtotal + roll(_assets(weapon.advantage)) >= target_number
     if hit or not has_luck:

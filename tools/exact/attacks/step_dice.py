@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tools.exact import health
+from tools.exact import gear, health
 from tools.exact.case import Case, Combatant, Weapon
 from tools.exact.dice import Dice, dice_distribution, step_dice
 from tools.exact.distributions import Roll, cached_outcomes
@@ -11,7 +11,7 @@ from tools.exact.state import State
 
 class Hit(NamedTuple):
     damage: int
-    wounds: int  # The rest of the damage is stun.
+    stun: int  # The rest of the damage is wounds.
 
 
 def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: Weapon, target: Combatant) -> State:
@@ -22,10 +22,10 @@ def attack(roll: Roll, case: Case, state: State, attacker: Combatant, weapon: We
         defence = health.attribute_dice(target, state.of(target), "agility")
     else:
         defence = Dice(bonus=target.defence)
-    hit = roll(_hit(dice, defence, weapon))
+    hit = roll(_hit(dice, Dice(defence.dice, defence.bonus + gear.defence_bonus(target, state.of(target))), weapon))
     if hit is None:
         return state
-    return health.take_hit(roll, case.rules, state, target, hit.damage, weapon.melee, hit.wounds)
+    return health.take_hit(roll, case.rules, state, weapon, target, hit.damage, hit.stun)
 
 
 @cached_outcomes
@@ -37,4 +37,5 @@ def _hit(roll: Roll, dice: Dice, defence: Dice, weapon: Weapon) -> Hit | None:
         return None
     damage = roll(dice_distribution(weapon.damage))
     weapon_wounds = {"wounds": damage, "stun": 0, "basic": damage // 2}[weapon.harm]
-    return Hit(margin + damage, wounds=margin // 2 + weapon_wounds)  # In each split, the odd point goes to stun.
+    wounds = margin // 2 + weapon_wounds  # In each split, the odd point goes to stun.
+    return Hit(margin + damage, stun=margin + damage - wounds)
