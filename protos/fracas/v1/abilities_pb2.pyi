@@ -495,8 +495,8 @@ class Ability(_message.Message):
     works only if the order `react` says so. Default false.
     """
     repeats: _builtins.bool
-    """Whether this passive ability can work more than once in a turn. Default: true for a weapon's effect and with
-    `modify`, and otherwise false. One that grants AP or actions never can.
+    """Whether it can work, or be chosen, more than once in a turn. Default: true for a weapon's effect and for a passive
+    with `modify`, and otherwise false. One that grants AP or actions never can, nor one that is chosen and is free.
     """
     recharge: _builtins.int
     """As each of its owner's turns starts with no use left, it regains one on a d6 of this or more, 1 to 6. Default: never."""

@@ -43,6 +43,8 @@ class OddsQuestion(_message.Message):
     ATTACKS_FIELD_NUMBER: _builtins.int
     AIM_FIELD_NUMBER: _builtins.int
     COVER_FIELD_NUMBER: _builtins.int
+    COVER_GRADE_FIELD_NUMBER: _builtins.int
+    LONG_RANGE_FIELD_NUMBER: _builtins.int
     rules: _rules_pb2.Ruleset.ValueType
     """The game. Default `wasteland`."""
     wounded: _builtins.bool
@@ -56,11 +58,17 @@ class OddsQuestion(_message.Message):
     successes: _builtins.int
     """Count the tries until this many successes, 1 to 100,000. Not with `effort`. Default: do not."""
     attacks: _builtins.int
-    """How many attacks it pays for, 1 to 1,000. Default: as many as a whole turn buys."""
+    """How many attacks it makes, whatever their cost and the weapon's `rate` and `clip`, 1 to 1,000.
+    Default: as many as a whole turn buys, with any reloading.
+    """
     aim: _builtins.bool
-    """Under `two_actions`, it spends an action on aiming first. Default false."""
+    """It aims first, under `two_actions` or `action_points`. Default false."""
     cover: _builtins.bool
-    """The target is in cover. Default false."""
+    """The target is in cover. Default: whether there is a `cover_grade`."""
+    cover_grade: _builtins.int
+    """The grade of that cover, 1 to 3. Default 1."""
+    long_range: _builtins.bool
+    """The target is past the weapon's `range`, and within its `long_range`. Default false."""
     @_builtins.property
     def house_rules(self) -> _rules_pb2.HouseRules:
         """Changes to the game's rules. Default: none."""
@@ -100,10 +108,12 @@ class OddsQuestion(_message.Message):
         attacks: _builtins.int | None = ...,
         aim: _builtins.bool | None = ...,
         cover: _builtins.bool | None = ...,
+        cover_grade: _builtins.int | None = ...,
+        long_range: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_attacks", b"_attacks", "_cover", b"_cover", "_dice", b"_dice", "_effort", b"_effort", "_luck", b"_luck", "_rules", b"_rules", "_successes", b"_successes", "_wounded", b"_wounded", "actor", b"actor", "aim", b"aim", "attacks", b"attacks", "check", b"check", "cover", b"cover", "dice", b"dice", "effort", b"effort", "house_rules", b"house_rules", "luck", b"luck", "rules", b"rules", "successes", b"successes", "target", b"target", "weapon", b"weapon", "wounded", b"wounded"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_attacks", b"_attacks", "_cover", b"_cover", "_cover_grade", b"_cover_grade", "_dice", b"_dice", "_effort", b"_effort", "_long_range", b"_long_range", "_luck", b"_luck", "_rules", b"_rules", "_successes", b"_successes", "_wounded", b"_wounded", "actor", b"actor", "aim", b"aim", "attacks", b"attacks", "check", b"check", "cover", b"cover", "cover_grade", b"cover_grade", "dice", b"dice", "effort", b"effort", "house_rules", b"house_rules", "long_range", b"long_range", "luck", b"luck", "rules", b"rules", "successes", b"successes", "target", b"target", "weapon", b"weapon", "wounded", b"wounded"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_attacks", b"_attacks", "_cover", b"_cover", "_dice", b"_dice", "_effort", b"_effort", "_luck", b"_luck", "_rules", b"_rules", "_successes", b"_successes", "_wounded", b"_wounded", "actor", b"actor", "aim", b"aim", "attacks", b"attacks", "check", b"check", "cover", b"cover", "dice", b"dice", "effort", b"effort", "house_rules", b"house_rules", "luck", b"luck", "rules", b"rules", "successes", b"successes", "target", b"target", "weapon", b"weapon", "wounded", b"wounded"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_attacks", b"_attacks", "_cover", b"_cover", "_cover_grade", b"_cover_grade", "_dice", b"_dice", "_effort", b"_effort", "_long_range", b"_long_range", "_luck", b"_luck", "_rules", b"_rules", "_successes", b"_successes", "_wounded", b"_wounded", "actor", b"actor", "aim", b"aim", "attacks", b"attacks", "check", b"check", "cover", b"cover", "cover_grade", b"cover_grade", "dice", b"dice", "effort", b"effort", "house_rules", b"house_rules", "long_range", b"long_range", "luck", b"luck", "rules", b"rules", "successes", b"successes", "target", b"target", "weapon", b"weapon", "wounded", b"wounded"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__aim: _TypeAlias = _typing.Literal["aim"]  # noqa: Y015
     _WhichOneofArgType__aim: _TypeAlias = _typing.Literal["_aim", b"_aim"]  # noqa: Y015
@@ -111,10 +121,14 @@ class OddsQuestion(_message.Message):
     _WhichOneofArgType__attacks: _TypeAlias = _typing.Literal["_attacks", b"_attacks"]  # noqa: Y015
     _WhichOneofReturnType__cover: _TypeAlias = _typing.Literal["cover"]  # noqa: Y015
     _WhichOneofArgType__cover: _TypeAlias = _typing.Literal["_cover", b"_cover"]  # noqa: Y015
+    _WhichOneofReturnType__cover_grade: _TypeAlias = _typing.Literal["cover_grade"]  # noqa: Y015
+    _WhichOneofArgType__cover_grade: _TypeAlias = _typing.Literal["_cover_grade", b"_cover_grade"]  # noqa: Y015
     _WhichOneofReturnType__dice: _TypeAlias = _typing.Literal["dice"]  # noqa: Y015
     _WhichOneofArgType__dice: _TypeAlias = _typing.Literal["_dice", b"_dice"]  # noqa: Y015
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    _WhichOneofReturnType__long_range: _TypeAlias = _typing.Literal["long_range"]  # noqa: Y015
+    _WhichOneofArgType__long_range: _TypeAlias = _typing.Literal["_long_range", b"_long_range"]  # noqa: Y015
     _WhichOneofReturnType__luck: _TypeAlias = _typing.Literal["luck"]  # noqa: Y015
     _WhichOneofArgType__luck: _TypeAlias = _typing.Literal["_luck", b"_luck"]  # noqa: Y015
     _WhichOneofReturnType__rules: _TypeAlias = _typing.Literal["rules"]  # noqa: Y015
@@ -130,9 +144,13 @@ class OddsQuestion(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__cover) -> _WhichOneofReturnType__cover | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cover_grade) -> _WhichOneofReturnType__cover_grade | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__dice) -> _WhichOneofReturnType__dice | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__long_range) -> _WhichOneofReturnType__long_range | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__luck) -> _WhichOneofReturnType__luck | None: ...
     @_typing.overload

@@ -1128,6 +1128,7 @@ class Damaged(_message.Message):
     RESISTED_FIELD_NUMBER: _builtins.int
     VULNERABLE_FIELD_NUMBER: _builtins.int
     IMMUNE_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
     damage: _builtins.int
     """The damage that got through."""
     reduced: _builtins.int
@@ -1154,6 +1155,8 @@ class Damaged(_message.Message):
     """Whether it is vulnerable to that type. Except under d12 rolls, the damage was doubled."""
     immune: _builtins.bool
     """Whether it is immune to that type."""
+    threshold: _builtins.int
+    """The threshold in force for this hit. 1 where there are none."""
     def __init__(
         self,
         *,
@@ -1170,10 +1173,11 @@ class Damaged(_message.Message):
         resisted: _builtins.bool = ...,
         vulnerable: _builtins.bool = ...,
         immune: _builtins.bool = ...,
+        threshold: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "damage", b"damage", "health", b"health", "health_lost", b"health_lost", "immune", b"immune", "reduced", b"reduced", "resisted", b"resisted", "shock", b"shock", "soaked", b"soaked", "stun", b"stun", "type", b"type", "vulnerable", b"vulnerable", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["carried", b"carried", "damage", b"damage", "health", b"health", "health_lost", b"health_lost", "immune", b"immune", "reduced", b"reduced", "resisted", b"resisted", "shock", b"shock", "soaked", b"soaked", "stun", b"stun", "threshold", b"threshold", "type", b"type", "vulnerable", b"vulnerable", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -202,7 +202,8 @@ class Agent(_message.Message):
     @_builtins.property
     def orders(self) -> _tactics_pb2.Tactics:
         """The standing orders that its combatants start with: any of `sacrifice_armour`, `armour_per_health`,
-        `sacrifice_shield`, `sacrifice_weapon`, `luck`, `stunt` and `push_luck`. Default: those of `tactical`.
+        `sacrifice_shield`, `sacrifice_weapon`, `luck`, `stunt`, `push_luck`, `react` and `plot_points`.
+        Default: those of `tactical`.
         """
 
     def __init__(

@@ -36,7 +36,7 @@ _FIELDS_BY_RANGE = [  # Any other integer is from 0 to limits.FIGURE.
     (1, limits.FIGURE, ["Weapon.clip"]),
     (-limits.FIGURE, limits.FIGURE, ["Condition.threshold", "AttackChange.rolls"]),
     (-limits.ADVANTAGE, limits.ADVANTAGE, ["Condition.attackers_advantage", "AttackChange.advantage"]),
-    (1, 3, ["Ground.grade"]),
+    (1, 3, ["Ground.grade", "OddsQuestion.cover_grade"]),
     (1, 6, ["Ability.recharge"]),
     (1, limits.MAP_METRES, ["Map.width", "Map.height"]),
     (1, limits.MAP_DOORS, ["Door.number"]),
