@@ -19,6 +19,8 @@ _preset = functools.partial(
     deadly_criticals=True,
     fixed_damage=False,
     blocking=False,
+    free_attacks=False,
+    long_range=HouseRules.LONG_RANGE_NONE,
 )
 PRESETS = {
     rules_pb2.RULESET_WASTELAND: _preset(
@@ -36,6 +38,7 @@ PRESETS = {
         rolls=HouseRules.ROLLS_D12,
         harm=HouseRules.HARM_THRESHOLD,
         exploding_dice=True,
+        long_range=HouseRules.LONG_RANGE_UNLIMITED,
     ),
     rules_pb2.RULESET_DALLAIRE: _preset(
         turn=HouseRules.TURN_TWO_ACTIONS,
@@ -51,12 +54,15 @@ PRESETS = {
         rolls=HouseRules.ROLLS_D20,
         harm=HouseRules.HARM_HEALTH_AND_GRIT,
         luck_pool=True,
+        free_attacks=True,
+        long_range=HouseRules.LONG_RANGE_DOUBLE,
     ),
     rules_pb2.RULESET_SERENITY: _preset(
         turn=HouseRules.TURN_MOVE_AND_ACTION,
         order=HouseRules.ORDER_INITIATIVE,
         rolls=HouseRules.ROLLS_STEP_DICE,
         harm=HouseRules.HARM_STUN_AND_WOUNDS,
+        long_range=HouseRules.LONG_RANGE_DOUBLE,
     ),
 }
 STYLES = tuple(Tactics.Style.values()[1:])
@@ -86,6 +92,11 @@ def effective_house_rules(scenario: Scenario) -> HouseRules:
 
 def has_ap(rules: HouseRules) -> bool:
     return rules.turn == HouseRules.TURN_ACTION_POINTS
+
+
+def has_extra_actions(rules: HouseRules) -> bool:
+    """Whether S9 applies."""
+    return rules.rolls == HouseRules.ROLLS_STEP_DICE and rules.turn == HouseRules.TURN_MOVE_AND_ACTION
 
 
 def can_kill(rules: HouseRules) -> bool:

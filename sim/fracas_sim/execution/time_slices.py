@@ -1,16 +1,19 @@
 """Sizes the time slice. The kernel cannot be interrupted, so cancellation and fair sharing act between slices."""
 
-from fracas_sim.kernel.model.enums import Feature, Style, Trigger
+from fracas_sim.kernel.model.enums import Feature, Style, Trigger, Who
 from fracas_sim.kernel.model.groups import count_groups
 from fracas_sim.kernel.model.map_tables import MAX_NEAR_TABLES
 from fracas_sim.kernel.model.setup import NONE, Check, Roll
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.model.triggers import HEALTH_EVENTS, STEP_EVENTS
 
 SLICE_NANOSECONDS = 10_000_000  # At the worst; most scenarios take about half as long.
 
 _DIE_NS, _HIT_NS, _EVALUATION_NS, _TERRAIN_RECT_NS = 5, 40, 15, 3  # Rough costs.
 _COMMON_EVALUATIONS, _DETOUR_STEPS = 4, 300  # An evaluation is of one weapon or option against one group.
 _SEARCHED_CELL_NS, _TABLED_CELL_NS = 30, 3
+_USUAL_NEIGHBOURS = 2  # Who make free attacks on one mover.
+_EVERYONES_EVENTS = 1 << Trigger.ROUND_STARTS | 1 << Trigger.ROUND_ENDS | HEALTH_EVENTS  # A blast can harm all.
 _MAX_CACHED = 256
 
 _cache: dict[int, int] = {}
@@ -30,14 +33,22 @@ def actions_per_slice(fight: Fight) -> int:
 def max_action_nanoseconds(fight: Fight) -> int:
     """The rough cost of the most expensive action that the scenario allows. It also limits a search for plans."""
     setup = fight.setup
-    assets = min(100, sum(abs(condition.advantage) for condition in fight.conditions))
+    assets = min(100, sum(abs(c.advantage) + abs(c.attackers_advantage) for c in fight.conditions))
     costs = _ActionCosts(fight, assets)
     acting = max(map(costs.of_acting, range(setup.count)))
     lookahead = setup.features & Feature.LOOKAHEAD  # In a rollout everyone plays as `tactical`.
     tactical = [who for who in range(setup.count) if lookahead or fight.fresh[who].orders.style >= Style.TACTICAL]
     random = [who for who in range(setup.count) if fight.fresh[who].orders.style == Style.RANDOM]
     deciding = max([0, *map(costs.of_deciding, tactical), *map(costs.of_listing, random)])
-    return 30 + setup.count // 2 + acting + deciding + costs.of_scripts() + costs.of_pathfinding()
+    return (
+        30
+        + setup.count // 2
+        + acting
+        + costs.of_triggers(acting)
+        + deciding
+        + costs.of_scripts()
+        + costs.of_pathfinding()
+    )
 
 
 class _ActionCosts:
@@ -52,8 +63,8 @@ class _ActionCosts:
         self._conditions = sum(conditions[-64:])
 
     def of_acting(self, who: int) -> int:
-        """Its most expensive weapon or ability, plus its passive abilities and as many for its target."""
-        stats, worst, passives = self._fight.stat_blocks[who], 0, 0
+        """Its most expensive weapon, ability or move."""
+        stats, worst = self._fight.stat_blocks[who], 0
         for weapon in stats.weapons[: stats.weapon_count]:
             rolls = self._roll(weapon.damage) * (1 + min(2, abs(weapon.advantage) + self._assets))
             checks = self._check(weapon.attack) * (self._fight.setup.features & Feature.TO_HIT != 0)
@@ -62,10 +73,25 @@ class _ActionCosts:
         for number in range(stats.first_ability, stats.first_ability + stats.ability_count):
             if self._fight.abilities[number].trigger == Trigger.CHOSEN:
                 worst = max(worst, self._ability(number))
-            else:
-                passives += self._ability(number)
         walking = self._terrain * max(1, stats.ap) * stats.stride + self._hiding
-        return max(worst, walking, self._conditions) + 2 * (passives + self._mutations)
+        return max(worst, walking, self._conditions) + 2 * self._mutations
+
+    def of_triggers(self, worst_attack: int) -> int:
+        """The passive abilities that one action can set off: those of two parties, and any that watch everyone."""
+        fight, own, shared = self._fight, 0, 0
+        for stats in fight.stat_blocks:
+            numbers, costs = range(stats.first_ability, stats.first_ability + stats.ability_count), [0, 0]
+            for number in numbers if fight.setup.triggers >> Trigger.TURN_STARTS else ():
+                ability = fight.abilities[number]
+                if ability.trigger > Trigger.ALWAYS:
+                    cost = self._ability(number) + worst_attack * (ability.attack != NONE)
+                    costs[ability.who != Who.SELF or _EVERYONES_EVENTS >> ability.trigger & 1] += cost
+            own, shared = max(own, costs[0]), shared + costs[1]
+        steps = max(max(1, stats.ap) * stats.stride for stats in fight.stat_blocks) * bool(
+            fight.setup.triggers & STEP_EVENTS
+        )
+        free_attacks = min(self._count, _USUAL_NEIGHBOURS) * worst_attack * (fight.setup.free_attack != NONE)
+        return 2 * own + shared + free_attacks + steps * self._count
 
     def of_deciding(self, who: int) -> int:
         """The evaluation that `tactical` does before it acts. An area is summed over everyone, for each group."""
@@ -88,7 +114,7 @@ class _ActionCosts:
         """The most expensive script, run to its end, with every line and predicate scanning all combatants."""
         worst = cost = 0
         for line in self._fight.lines:
-            cost += self._count * (_EVALUATION_NS + line.test_count * (_DIE_NS + self._terrain))
+            cost += self._count * (_EVALUATION_NS + line.when.count * (_DIE_NS + self._terrain))
             cost += self._terrain * _DETOUR_STEPS
             worst, cost = max(worst, cost), cost * (not line.is_last)
         return worst
@@ -104,11 +130,17 @@ class _ActionCosts:
         ability = self._fight.abilities[number]
         each = self._check(ability.roll) + self._check(ability.save) + self._roll(ability.damage)
         each += self._roll(ability.heal) + _HIT_NS + self._hiding * (ability.shove != 0)
+        each += self._roll(ability.modify.damage) + self._count * (
+            ability.test.count + self._count * (ability.summons != 0)
+        )
         return each * (1 if ability.radius == NONE else self._count)
 
     def _roll(self, roll: Roll) -> int:
         terms = self._fight.terms[roll.first_term : roll.first_term + roll.more_terms] if roll.more_terms else ()
-        return _DIE_NS * (roll.dice.count + sum(term.count + 3 for term in terms))
+        return _DIE_NS * (
+            roll.dice.count
+            + sum((term.dice.count + 3) * (1 + term.dice.count // 16 * (term.keep != 0)) for term in terms)
+        )
 
     def _check(self, check: Check) -> int:
         return _DIE_NS * (6 + abs(check.advantage) + self._assets) * check.given

@@ -5,7 +5,7 @@ from typing import Final
 from fracas_sim.kernel.compiler.intrinsics import build_features
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import WIDTH
-from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.enums import ExitKind, Feature
 from fracas_sim.kernel.model.groups import GROUP_BITS, Group, SideView
 from fracas_sim.kernel.model.setup import StatBlock
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
@@ -13,6 +13,7 @@ from fracas_sim.kernel.model.weights import Weights
 
 # Assuming that a scenario uses these changes no outcome, and is cheaper than testing. So a build with them assumes it.
 _ALWAYS_ON: Final = Feature.MANOEUVRES | Feature.LOOKAHEAD
+ACTION_FEATURES: Final = Feature.ACTIONS | Feature.MEMBER_ACTIONS
 
 
 @inline
@@ -74,3 +75,25 @@ def mark_modified(fight: Fight, combatant: Combatant) -> None:
 @inline
 def current_actor(fight: Fight) -> Combatant:
     return fight.combatants[fight.turn.actor]
+
+
+@inline
+def is_acting(fight: Fight, combatant: Combatant) -> bool:
+    return (combatant.index == fight.turn.actor) & (not fight.turn.has_ended)
+
+
+@inline
+def has_actions(fight: Fight, combatant: Combatant) -> bool:
+    """In place of AP, by its ruleset or as a monster (N2)."""
+    return uses(fight, ACTION_FEATURES) and combatant.has_actions
+
+
+@inline
+def has_triggers(fight: Fight, triggers: int) -> bool:
+    """Whether any ability in the scenario answers one of these events, given as a bit for each `Trigger`."""
+    return uses(fight, Feature.ABILITIES) and fight.setup.triggers & triggers != 0
+
+
+@inline
+def is_absent(fight: Fight, combatant: Combatant) -> bool:
+    return uses(fight, Feature.ARRIVALS) and extra_of(fight, combatant).left == ExitKind.ABSENT

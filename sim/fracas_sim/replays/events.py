@@ -9,12 +9,22 @@ from fracas.v1.scenario_pb2 import Area, Square
 from fracas_sim import rulesets
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionItem, ActionKind
-from fracas_sim.kernel.model.enums import Event, Trigger
-from fracas_sim.kernel.model.setup import MUTATION, NONE, PERMANENT
+from fracas_sim.kernel.model.enums import (
+    AttackFlag,
+    CheckPurpose,
+    Event,
+    ExitKind,
+    ModifierSource,
+    RollPurpose,
+    Susceptibility,
+    Trigger,
+)
+from fracas_sim.kernel.model.setup import FISTS, FREE_ATTACK, MUTATION, NONE, PERMANENT
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.replays.rolls import RollBuilder, on_damage
 from fracas_sim.scenario.pack.names import Names
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import crafting, defaults
+from fracas_sim.scenario.resolve import crafting, damage_types, defaults
 
 Fields = dict[str, Any]  # Keyword arguments for an `Event` message.
 
@@ -23,7 +33,20 @@ _ACTED_KINDS = {
     kind: pb.Acted.Kind.Value("KIND_READY" if kind == ActionKind.ATTACK else f"KIND_{kind.name}")
     for kind in set(ActionKind) - {ActionKind.END_TURN, ActionKind.MOVE, ActionKind.USE}
 }
-_EMPTY_EVENTS = (Event.TURN_LOST, Event.DOWNED, Event.KILLED, Event.RELEASED, Event.HID, Event.REVEALED)
+_EMPTY_EVENTS = (
+    Event.TURN_LOST,
+    Event.DOWNED,
+    Event.KILLED,
+    Event.RELEASED,
+    Event.HID,
+    Event.REVEALED,
+    Event.AIM_ENDED,
+)
+_SUSCEPTIBILITIES = {
+    Susceptibility.IMMUNE: "immune",
+    Susceptibility.RESISTS: "resisted",
+    Susceptibility.VULNERABLE: "vulnerable",
+}
 
 
 def _empty_event(kind: str, *_: object) -> Fields:
@@ -35,13 +58,15 @@ class EventDecoder:
 
     def __init__(self, encounter: Encounter, fight: Fight) -> None:
         self._encounter, self._fight, self._names = encounter, fight, Names(encounter)
-        self._refs, self._has_ap = self._names.combatants, rulesets.has_ap(encounter.rules)
+        self._refs, self._rolls = self._names.combatants, RollBuilder()
         self._round, self._turn = fight.now.round, 0
-        self._dice: list[pb.Die] = []
         self._opposing: list[pb.Die] = []
-        self._rolls: list[pb.Roll] = []
+        self._payment, self._last_ability, self._last_check = 0, "", 0
+        self._from_abilities: list[pb.Modifier] = []  # For the next attack.
+        self._of_attack: list[pb.Modifier] = []  # For every roll of the last one.
+        self._added_damage: list[pb.Modifier] = []  # For the damage of a roll that has just hit.
         self._path: list[Square] = []
-        self._damage_details: dict[str, int] = {}  # Collected for the next `damaged` event.
+        self._damage_details: Fields = {}  # Collected for the next `damaged` event.
 
     def first_event(self, effort: int | None) -> Fields:
         scenario, fight, arena, bounds = (
@@ -77,6 +102,7 @@ class EventDecoder:
                 size=arena.sizes[who] if arena else 1,
                 door=arena.door_objects.index(who) if arena and who in arena.door_objects else None,
                 left=entry.member.state.left,
+                absent=fight.extras[who].left == ExitKind.ABSENT,
                 stopped_by_sunlight=[name for name, item in items if crafting.stopped_by_sunlight(item, scenario)],
             )
         return {"round": self._round, "fight_started": started}
@@ -100,52 +126,114 @@ class EventDecoder:
         )
         return {"round": self._round, "turn": self._turn, "fight_ended": ended}
 
-    def _cost(self, points: int) -> dict[str, int]:
-        return {"ap" if self._has_ap else "actions": points}
+    def _cost(self, who: int, points: int) -> dict[str, int]:
+        return {"actions" if self._fight.fresh[who].has_actions else "ap": points}
 
-    def _take_rolls(self, kept: int | None = None) -> list[pb.Roll]:
-        rolls, self._rolls = self._rolls, []
-        if rolls:
-            next(roll for roll in rolls if kept in (None, roll.total)).kept = True
-        return rolls
+    def _take_payment(self, who: int) -> dict[str, int]:
+        points, self._payment = self._payment, 0
+        return self._cost(who, points)
 
-    def _die(self, _who: int, faces: int, face: int, exploded: int, subtracted: int, *_: int) -> None:
-        self._dice.append(pb.Die(faces=faces, face=face, exploded=bool(exploded), subtracted=bool(subtracted)))
+    def _ability_name(self, who: int, slot: int, mutation: int) -> str:
+        return self._names.mutations[mutation] if slot == MUTATION else self._names.ability(who, slot)
+
+    def _die(self, _who: int, faces: int, face: int, exploded: int, rerolled: int, *_: int) -> None:
+        self._rolls.add_die(faces, face, bool(exploded), bool(rerolled))
 
     def _kept(self, _who: int, count: int, face: int, subtracted: int, *_: int) -> None:
-        dice = self._dice[len(self._dice) - count :]
-        kept = next((die for die in dice if die.face == face), None)
-        for die in dice:
-            die.dropped, die.subtracted = die is not kept, bool(subtracted)
+        self._rolls.keep_one(count, face, bool(subtracted))
+
+    def _term(self, _who: int, count: int, keep: int, factor: int, *_: int) -> None:
+        self._rolls.close_term(count, keep, factor)
+
+    def _modifier(self, _who: int, source: int, kind: int, amount: int, number: int, *_: int) -> None:
+        modifier = pb.Modifier(
+            source=pb.Modifier.Source.ValueType(source), kind=pb.Modifier.Kind.ValueType(kind), amount=amount
+        )
+        if source == ModifierSource.ABILITY:
+            modifier.name = self._last_ability
+            self._from_abilities.append(modifier)
+            return
+        if source in (ModifierSource.ATTRIBUTE, ModifierSource.CONDITION):
+            modifier.name = (self._names.conditions if source == ModifierSource.CONDITION else self._names.attributes)[
+                number
+            ]
+        self._rolls.add_modifier(modifier)
 
     def _opposed(self, *_: int) -> None:
-        self._opposing, self._dice = self._dice, []
+        self._opposing = self._rolls.take_dice()
 
     def _rolled(self, _who: int, bonus: int, total: int, *_: int) -> None:
-        self._rolls.append(pb.Roll(dice=self._dice, bonus=bonus, total=total))
-        self._dice = []
+        self._rolls.close_roll(bonus, total)
 
-    def _rolled_for(self, _who: int, purpose: int, margin: int, source: int, *_: int) -> Fields:
+    def _rolled_for(self, _who: int, purpose: int, margin: int, source: int, total: int, *_: int) -> Fields:
         name = "" if source == NONE else self._names.conditions[source]
-        return {"rolled": {"purpose": purpose, "roll": self._take_rolls()[0], "margin": margin, "name": name}}
+        added, self._added_damage = self._added_damage if purpose == RollPurpose.DAMAGE else [], []
+        rolls = self._rolls.take_rolls(total, on_damage(added))
+        kept, discarded = next(roll for roll in rolls if roll.kept), [roll for roll in rolls if not roll.kept]
+        return {"rolled": {"purpose": purpose, "roll": kept, "discarded": discarded, "margin": margin, "name": name}}
 
     def _checked(self, _who: int, purpose: int, number: int, success: int, crit: int, stunt: int, *_: int) -> Fields:
         opposed, self._opposing = self._opposing, []
-        checked = {"purpose": purpose, "roll": self._take_rolls()[0], "difficulty": number, "opposed": opposed}
+        of_attack = self._of_attack if purpose == CheckPurpose.ATTACK else []
+        self._added_damage = [one for one in of_attack if one.kind == pb.Modifier.KIND_DAMAGE and success]
+        if purpose == CheckPurpose.ITEM and not success:
+            self._from_abilities = []
+        roll = self._rolls.take_rolls(None, of_attack)[0]
+        checked = {"purpose": purpose, "roll": roll, "difficulty": number, "opposed": opposed}
         outcome = {"success": bool(success), "critical_success": crit > 0, "critical_failure": crit < 0, "stunt": stunt}
+        self._last_check = purpose
         return {"checked": checked | outcome}
 
-    def _turn_started(self, _who: int, points: int, bonus_ap: int, round_number: int, metres: int, *_: int) -> Fields:
+    def _plot_points_spent(self, _who: int, points: int, amount: int, for_damage: int, left: int, *_: int) -> Fields:
+        if self._last_check == CheckPurpose.ATTACK and not for_damage:
+            self._added_damage = [one for one in self._of_attack if one.kind == pb.Modifier.KIND_DAMAGE]
+        spent = {"points": points, "amount": amount, "on_damage": bool(for_damage), "points_left": left}
+        return {"plot_points_spent": {"dice": self._rolls.take_dice(), **spent}}
+
+    def _round_started(self, _who: int, round_number: int, *_: int) -> None:
+        self._round = round_number
+
+    def _turn_started(
+        self, who: int, points: int, bonus: int, round_number: int, metres: int, owed: int, _: int
+    ) -> Fields:
         self._round, self._turn = round_number, self._turn + 1
-        return {"turn_started": {**self._cost(points), "bonus_ap": bonus_ap, "metres": metres}}
+        bonus_ap = 0 if self._fight.fresh[who].has_actions else bonus
+        return {"turn_started": {**self._cost(who, points), "bonus_ap": bonus_ap, "metres": metres, "ap_owed": owed}}
 
-    def _turn_ended(self, _who: int, banked: int, wasted: int, *_: int) -> Fields:
-        return {"turn_ended": {"ap_banked": banked, "ap_wasted": wasted * self._has_ap}}
+    def _turn_ended(self, who: int, banked: int, wasted: int, *_: int) -> Fields:
+        return {"turn_ended": {"ap_banked": banked, "ap_wasted": 0 if self._fight.fresh[who].has_actions else wasted}}
 
-    def _moved(self, _who: int, x: int, y: int, metres: int, points: int, difficult: int, flags: int) -> Fields:
+    def _moved(self, who: int, x: int, y: int, metres: int, points: int, difficult: int, flags: int) -> Fields:
         ground = {"difficult_metres": difficult, "in_cover": bool(flags & 1), "slipped": bool(flags & 2)}
         path, self._path = self._path, []
-        return {"moved": {"to": Square(x=x, y=y), "metres": metres, "path": path, **self._cost(points), **ground}}
+        return {"moved": {"to": Square(x=x, y=y), "metres": metres, "path": path, **self._cost(who, points), **ground}}
+
+    def _arrived(self, _who: int, _has_moved: int, x: int, y: int, *_: int) -> Fields:
+        return {"arrived": {"at": Square(x=x, y=y)}}
+
+    def _morale_broken(self, _who: int, outcome: int, *_: int) -> Fields:
+        return {"morale_broken": {"outcome": outcome}}
+
+    def _paid(self, _who: int, points: int, *_: int) -> None:
+        self._payment = points
+
+    def _redirected(self, _who: int, meant_for: int, *_: int) -> Fields:
+        return {"redirected": {"instead_of": self._refs[meant_for]}}
+
+    def _attack_lost(self, who: int, target: int, slot: int, *_: int) -> Fields:
+        self._from_abilities = []
+        lost = {"target": self._refs[target], "weapon": self._names.item(who, slot)}
+        return {"attack_lost": lost | self._take_payment(who)}
+
+    def _soaked(self, _who: int, soaked: int, *_: int) -> None:
+        self._damage_details["soaked"] = soaked
+
+    def _typed(self, _who: int, number: int, level: int, *_: int) -> None:
+        self._damage_details |= {"type": self._names.types[number], _SUSCEPTIBILITIES[Susceptibility(level)]: True}
+
+    def _recharge_rolled(self, who: int, slot: int, face: int, success: int, mutation: int, *_: int) -> Fields:
+        name, die = self._ability_name(who, slot, mutation), pb.Die(faces=6, face=face)
+        return {"recharge_rolled": {"name": name, "die": die, "success": bool(success)}}
 
     def _stepped(self, _who: int, x: int, y: int, *_: int) -> None:
         self._path.append(Square(x=x, y=y))
@@ -160,7 +248,8 @@ class EventDecoder:
         return {"shoved": {"to": Square(x=x, y=y), "metres": metres}}
 
     def _acted(self, who: int, kind: int, target: int, slot: int, points: int, *_: int) -> Fields:
-        acted: Fields = {"kind": _ACTED_KINDS[ActionKind(kind)], **self._cost(points)}
+        cost = self._take_payment(who) if kind == ActionKind.ATTACK else self._cost(who, points)
+        acted: Fields = {"kind": _ACTED_KINDS[ActionKind(kind)], **cost}
         signature = SIGNATURES[ActionKind(kind)]
         if signature.target:
             acted["target"] = self._refs[target]
@@ -172,22 +261,27 @@ class EventDecoder:
             acted["name"] = self._names.doors[slot]
         return {"acted": acted}
 
-    def _attacked(self, who: int, target: int, slot: int, ammunition: int, kept: int, covered: int, *_: int) -> Fields:
-        weapon = self._fight.stat_blocks[who].weapons[slot]
-        attacked = pb.Attacked(
-            target=self._refs[target],
-            weapon=self._names.item(who, slot),
-            ranged=not weapon.melee,
-            ammunition_left=ammunition if ammunition >= 0 else None,
-            damage=self._take_rolls(kept),
-            blast=None if weapon.blast == NONE else weapon.blast,
-            covered=bool(covered),
-        )
-        setattr(attacked, "ap" if self._has_ap else "actions", 0 if weapon.test.given else weapon.cost)
-        return {"attacked": attacked}
+    def _attacked(
+        self, who: int, target: int, slot: int, ammunition: int, kept: int, flags: int, loaded: int
+    ) -> Fields:
+        weapon, member = self._fight.stat_blocks[who].weapons[slot], self._encounter.combatants[who].member
+        self._of_attack, self._from_abilities = [*self._rolls.take_modifiers(), *self._from_abilities], []
+        attacked = {
+            "target": self._refs[target],
+            "weapon": self._names.item(who, slot),
+            "ranged": not weapon.melee,
+            "ammunition_left": ammunition if ammunition >= 0 else None,
+            "damage": self._rolls.take_rolls(kept, on_damage(self._of_attack)),
+            "blast": None if weapon.blast == NONE else weapon.blast,
+            "loaded": loaded if weapon.clip else None,
+            "type": "" if slot == FISTS else damage_types.type_of(member.weapons.items[slot]),
+        }
+        flagged = {flag.name.lower(): bool(flags & flag) for flag in AttackFlag}
+        return {"attacked": attacked | flagged | self._take_payment(who)}
 
     def _weapon_sacrificed(self, who: int, slot: int, kept: int, *_: int) -> Fields:
-        return {"weapon_sacrificed": {"weapon": self._names.item(who, slot), "damage": self._take_rolls(kept)}}
+        rolls = self._rolls.take_rolls(kept, on_damage(self._of_attack))
+        return {"weapon_sacrificed": {"weapon": self._names.item(who, slot), "damage": rolls}}
 
     def _shield_sacrificed(self, _who: int, blocked: int, *_: int) -> Fields:
         return {"shield_sacrificed": {"blocked": blocked}}
@@ -213,8 +307,9 @@ class EventDecoder:
     def _split(self, _who: int, stun: int, wounds: int, shock: int, *_: int) -> None:
         self._damage_details |= {"stun": stun, "wounds": wounds, "shock": shock}
 
-    def _damaged(self, _who: int, damage: int, lost: int, health: int, carried: int, *_: int) -> Fields:
-        details, self._damage_details = self._damage_details, {}
+    def _damaged(self, _who: int, damage: int, lost: int, health: int, carried: int, threshold: int, _: int) -> Fields:
+        self._added_damage = []
+        details, self._damage_details = self._damage_details | {"threshold": threshold}, {}
         return {"damaged": {"damage": damage, "health_lost": lost, "health": health, "carried": carried, **details}}
 
     def _healed(self, _who: int, amount: int, health: int, *_: int) -> Fields:
@@ -226,21 +321,29 @@ class EventDecoder:
     def _grappled(self, who: int, by: int, slot: int, *_: int) -> Fields:
         return {"grappled": {"by": self._refs[by], "weapon": None if slot == NONE else self._names.item(who, slot)}}
 
-    def _ability_used(self, who: int, slot: int, target: int, uses: int, energy: int, mutation: int, *_: int) -> Fields:
-        is_mutation = slot == MUTATION
-        ability = self._fight.abilities[mutation if is_mutation else self._fight.stat_blocks[who].first_ability + slot]
+    def _ability_used(
+        self, who: int, slot: int, target: int, uses: int, energy: int, mutation: int, cost: int
+    ) -> Fields:
+        shared = {MUTATION: mutation, FREE_ATTACK: self._fight.setup.free_attack}
+        ability = self._fight.abilities[shared.get(slot, self._fight.stat_blocks[who].first_ability + slot)]
+        weapon = None if slot in shared else self._names.owned(who)[slot].weapon_slot
+        self._last_ability = self._ability_name(who, slot, mutation)
         used = {
-            "name": self._names.mutations[mutation] if is_mutation else self._names.ability(who, slot),
-            "index": None if is_mutation else slot,
+            "name": self._last_ability,
+            "index": None if slot in shared or weapon is not None else slot,
+            "weapon": None if weapon is None else self._names.item(who, weapon),
             "target": self._refs[target],
             "passive": ability.trigger != Trigger.CHOSEN,
+            "when": ability.trigger,
+            "reaction": ability.is_reaction,
+            "free_attack": slot == FREE_ATTACK,
             "uses_left": uses if uses >= 0 else None,
             "energy_left": energy if ability.prism else None,
         }
-        return {"ability_used": used | self._cost(ability.cost)}
+        return {"ability_used": used | self._cost(who, cost)}
 
-    def _ap_granted(self, _who: int, ap: int, at_once: int, *_: int) -> Fields:
-        return {"ap_granted": {"ap": ap, "at_once": bool(at_once)}}
+    def _ap_granted(self, who: int, points: int, at_once: int, *_: int) -> Fields:
+        return {"ap_granted": {**self._cost(who, points), "at_once": bool(at_once)}}
 
     def _condition_gained(self, _who: int, source: int, turns: int, health: int, *_: int) -> Fields:
         name = self._names.conditions[source]

@@ -6,6 +6,8 @@ from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.ai_state import StoredAction
+from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.gear.weapons import is_empty
 
 
 class Action(NamedTuple):
@@ -54,3 +56,8 @@ def load_action(stored: StoredAction) -> Action:
 @inline
 def store_action(stored: StoredAction, action: Action) -> None:
     stored.kind, stored.target, stored.slot, stored.x, stored.y, stored.metres = action
+
+
+@inline
+def attack_or_reload(fight: Fight, actor: Combatant, target: int, weapon: int) -> Action:
+    return act(ActionKind.RELOAD.value, 0, weapon) if is_empty(fight, actor, weapon) else attack(target, weapon)

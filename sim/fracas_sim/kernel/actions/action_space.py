@@ -2,11 +2,11 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.accessors import has_actions, uses
 from fracas_sim.kernel.actions.action import Action, act, move
 from fracas_sim.kernel.actions.legal import is_legal_inline, list_legal_inline, listed_action
 from fracas_sim.kernel.actions.moves import approach, move_along_route, move_to, move_to_doorway, move_to_place, retreat
-from fracas_sim.kernel.actions.registry import LEAVES_FIGHT, TARGETS
+from fracas_sim.kernel.actions.registry import LEAVES_FIGHT
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import is_inside, nearest_edge, nearest_square, square_of
@@ -15,7 +15,7 @@ from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, neighbour, s
 from fracas_sim.kernel.geometry.maps.routes import steps_to_cell
 from fracas_sim.kernel.geometry.maps.step_costs import metres_to_enter, route_cost
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
-from fracas_sim.kernel.model.action_kinds import LAST_KIND, ActionTarget
+from fracas_sim.kernel.model.action_kinds import LAST_KIND
 from fracas_sim.kernel.model.batch import ActionMask
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
 from fracas_sim.kernel.model.menu import Menu, MoveKind, PackedOption
@@ -38,16 +38,16 @@ def mark_legal(fight: Fight, actor: Combatant, mask: ActionMask) -> None:
     for kind in range(1, LAST_KIND + 1):
         if fight.batch.may_leave or not LEAVES_FIGHT[kind]:
             for number in range(list_legal_inline(kind, fight, actor)):
-                action, has_target = listed_action(fight, kind, number), TARGETS[kind] != ActionTarget.NONE
-                mask.legal[_option_for(menu, kind, has_target, action.target, action.slot)] = True
+                action = listed_action(fight, kind, number)
+                mask.legal[_option_for(menu, kind, action.target, action.slot)] = True
     if metres_left(fight, actor) > 0:
         _mark_moves(fight, actor, mask)
 
 
 @inline
-def _option_for(menu: Menu, kind: int, has_target: bool, target: int, slot: int) -> int:
+def _option_for(menu: Menu, kind: int, target: int, slot: int) -> int:
     block = menu.blocks[kind]  # Fists and the mutation have the highest slots, and the last option of their block.
-    return block.first + min(slot, block.count - 1) + has_target * (menu.first_with_target + target * menu.per_target)
+    return block.first + min(slot, block.count - 1) + target * block.stride
 
 
 @inline
@@ -70,7 +70,7 @@ def _mark_moves(fight: Fight, actor: Combatant, mask: ActionMask) -> None:
             slot = lowest_bit(slots)
             slots &= slots - 1
             step = approach(fight, actor, target, weapon_of(fight, actor, slot).range)
-            option = _option_for(menu, MoveKind.APPROACH.value, True, who, slot)
+            option = _option_for(menu, MoveKind.APPROACH.value, who, slot)
             mask.legal[option] = is_legal_inline(fight, actor, step)
 
 
@@ -86,7 +86,7 @@ def _decode_move(fight: Fight, actor: Combatant, option: PackedOption) -> Action
     """A move of 0 m, if the option leads nowhere."""
     (x, y), bounds, slot, within = square_of(fight, actor), fight.now.bounds, option.slot, 0
     if option.kind == MoveKind.STEP or option.kind == MoveKind.LONG_STEP:
-        long_step = actor.free_metres or (actor.stride if uses(fight, Feature.ACTIONS) else LONG_STEP_AP)
+        long_step = actor.free_metres or (actor.stride if has_actions(fight, actor) else LONG_STEP_AP)
         return _step(fight, actor, slot, 1 if option.kind == MoveKind.STEP else long_step)
     if option.kind == MoveKind.APPROACH:
         return approach(fight, actor, fight.combatants[option.target], weapon_of(fight, actor, slot).range)

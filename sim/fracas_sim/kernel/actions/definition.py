@@ -10,6 +10,7 @@ from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import FISTS
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
+from fracas_sim.kernel.rules.turn.action_points import action_cost, usual_cost
 
 
 @inline
@@ -41,15 +42,18 @@ class ActionDefinition(NamedTuple):
     might_pay: Callable[[Fight, Combatant], bool] = always
     """A quick test that lets the AI skip the action, when its value could not reach `fight.ai.price` for each AP."""
 
+    long_reach: Callable[[Fight, Combatant, Action], int] | None = None
+    """The range at which it still works with a penalty, if that can be more than `reach`, which is where walks end."""
+
 
 @inline
 def default_cost(fight: Fight, actor: Combatant, action: Action) -> int:
-    return fight.setup.default_cost
+    return usual_cost(fight, actor)
 
 
 @inline
 def door_cost(fight: Fight, actor: Combatant, action: Action) -> int:
-    return fight.map.door_cost
+    return action_cost(fight, actor, fight.map.door_cost)
 
 
 @inline

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.actions.action import Action, act
-from fracas_sim.kernel.actions.registry import ITEMS, TARGETS, cost_of, is_allowed, reach_of
+from fracas_sim.kernel.actions.action import Action, act, no_action
+from fracas_sim.kernel.actions.registry import ITEMS, TARGETS, cost_of, is_allowed, long_reach_of
 from fracas_sim.kernel.compiler.dispatch import dispatch
 from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy
 from fracas_sim.kernel.geometry.visibility import INDEX_BITS, INDEX_MASK
-from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind, ActionTarget
-from fracas_sim.kernel.model.enums import Feature, Trigger
+from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionItem, ActionKind, ActionTarget
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import FISTS
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.availability import ready_abilities
+from fracas_sim.kernel.rules.abilities.availability import choosable_abilities
 
 
 @inline
@@ -31,6 +31,12 @@ def is_legal(fight: Fight, actor: Combatant, action: Action) -> bool:
     return is_legal_inline(fight, actor, action)
 
 
+@noinline
+def if_legal(fight: Fight, actor: Combatant, action: Action) -> Action:
+    """Otherwise no action."""
+    return action if action.kind != NO_ACTION and is_legal(fight, actor, action) else no_action()
+
+
 @inline
 def _is_possible(fight: Fight, actor: Combatant, action: Action) -> bool:
     """Any target must be of the right kind and in reach, and the definition must allow the action."""
@@ -40,7 +46,7 @@ def _is_possible(fight: Fight, actor: Combatant, action: Action) -> bool:
             fits = is_known_enemy(fight, actor, target.index)
         else:
             fits = (wanted == ActionTarget.ANY) | ((target.side == actor.side) & (target.index != actor.index))
-        if not fits & in_range(fight, actor, target, reach_of(fight, actor, action)):
+        if not fits & in_range(fight, actor, target, long_reach_of(fight, actor, action)):
             return False
     return is_allowed(fight, actor, action)
 
@@ -59,7 +65,7 @@ def available_slots(fight: Fight, actor: Combatant, kind: int) -> int:
     if item == ActionItem.TARGET_WEAPON:
         return (1 << fight.setup.max_weapons) - 1
     if item == ActionItem.ABILITY:
-        return ready_abilities(fight, actor, Trigger.CHOSEN) if uses(fight, Feature.ABILITIES) else 0
+        return choosable_abilities(fight, actor) if uses(fight, Feature.ABILITIES) else 0
     return (1 << fight.setup.objective_count) - 1 if item == ActionItem.TASK else 1
 
 

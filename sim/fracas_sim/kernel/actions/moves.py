@@ -1,11 +1,11 @@
 """Builds moves: straight ones on open ground, and on a map those that follow a route, with the doors on it."""
 
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.actions.action import Action, act, attack, move, no_action
-from fracas_sim.kernel.actions.legal import is_legal
+from fracas_sim.kernel.actions.action import Action, act, attack_or_reload, move, no_action
+from fracas_sim.kernel.actions.legal import if_legal, is_legal
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import away_from, obstacle_for, square_of
+from fracas_sim.kernel.geometry.grid import away_from, nearest_edge, obstacle_for, square_of
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
 from fracas_sim.kernel.geometry.maps.places import cell_away, route_to_place
 from fracas_sim.kernel.geometry.maps.route_steps import last_stop
@@ -13,7 +13,7 @@ from fracas_sim.kernel.geometry.maps.routes import find_route, trace_route
 from fracas_sim.kernel.geometry.paths import next_waypoint
 from fracas_sim.kernel.geometry.reach import range_to, range_to_square
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
-from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
+from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.map import DoorState
 from fracas_sim.kernel.model.pathfinding import Place
@@ -21,6 +21,8 @@ from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.terrain.movement import metres_left
+from fracas_sim.kernel.rules.triggers.steps import would_draw_free_attack
+from fracas_sim.kernel.rules.turn.action_points import usual_cost
 
 
 @inline
@@ -73,6 +75,14 @@ def move_to_place(fight: Fight, actor: Combatant, place: Place, which: int) -> A
 
 
 @noinline
+def move_to_edge(fight: Fight, actor: Combatant) -> Action:
+    if uses(fight, Feature.MAP):
+        return move_to_place(fight, actor, Place.EDGE, 0)
+    x, y = nearest_edge(fight, actor)
+    return _move_straight(fight, actor, x, y, 0)
+
+
+@noinline
 def move_to_doorway(fight: Fight, actor: Combatant) -> Action:
     """The nearest through which the nearest enemy would come."""
     nearest = nearest_enemy(fight, actor)
@@ -108,17 +118,36 @@ def _pass_door(fight: Fight, actor: Combatant) -> Action:
     is_locked = fight.door_states[door] == DoorState.LOCKED
     if is_locked and obstacle_for(fight, actor.index, fight.setup.ground_count + door).breaks:
         action = blow_at_door(fight, actor, door)
-    return action if action.kind != NO_ACTION and is_legal(fight, actor, action) else no_action()
+    return if_legal(fight, actor, action)
 
 
 @noinline
 def blow_at_door(fight: Fight, actor: Combatant, door: int) -> Action:
-    """Its hardest legal attack on that door, if any. It is too near for a blast."""
+    """Its hardest legal attack on that door, if any, or the reload for it. It is too near for a blast."""
     best, most, target = no_action(), -1.0, fight.map.doors[door].object
     slots = (actor.usable | 1 << FISTS) * (target != NONE)
     while slots:
-        action, weapon = attack(target, lowest_bit(slots)), weapon_of(fight, actor, lowest_bit(slots))
+        action, weapon = (
+            attack_or_reload(fight, actor, target, lowest_bit(slots)),
+            weapon_of(fight, actor, lowest_bit(slots)),
+        )
         slots &= slots - 1
         if weapon.blast == NONE and weapon.damage.average / weapon.cost > most and is_legal(fight, actor, action):
             best, most = action, weapon.damage.average / weapon.cost
     return best
+
+
+@inline
+def withdraw_before(fight: Fight, actor: Combatant, action: Action, kept: int) -> Action:
+    """Withdraw first, if the action is a move that would draw a free attack, and that leaves it `kept` points."""
+    if uses(fight, Feature.REACTIONS) and action.kind == ActionKind.MOVE and fight.turn.safe_metres == 0:
+        withdraw = act(ActionKind.WITHDRAW.value, 0, 0)
+        if actor.ap_left - usual_cost(fight, actor) >= kept and _should_withdraw(fight, actor, action.x, action.y):
+            return withdraw
+    return action
+
+
+@noinline
+def _should_withdraw(fight: Fight, actor: Combatant, x: int, y: int) -> bool:
+    is_possible = is_legal(fight, actor, act(ActionKind.WITHDRAW.value, 0, 0))
+    return is_possible and would_draw_free_attack(fight, actor, x, y)

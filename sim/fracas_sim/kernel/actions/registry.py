@@ -19,7 +19,7 @@ def load_definition(kind: ActionKind) -> ActionDefinition:
     definition: ActionDefinition = importlib.import_module(f"{__package__}.definitions.{kind.name.lower()}").DEFINITION
     if bool(SIGNATURES[kind].target) != (definition.reach is not None):
         raise TypeError(f"{kind.name} must have a reach if it has a target, and not otherwise")
-    return definition
+    return definition._replace(long_reach=definition.long_reach or definition.reach)
 
 
 DEFINITIONS: Final = {kind: load_definition(kind) for kind in ActionKind}
@@ -38,4 +38,5 @@ def dispatch_part(part: str, without: Collection[ActionKind] = ()) -> Callable[[
 
 cost_of: Callable[[Fight, Combatant, Action], int] = dispatch_part("cost")
 reach_of: Callable[[Fight, Combatant, Action], int] = dispatch_part("reach")
+long_reach_of: Callable[[Fight, Combatant, Action], int] = dispatch_part("long_reach")
 is_allowed: Callable[[Fight, Combatant, Action], bool] = dispatch_part("is_allowed")

@@ -1,7 +1,8 @@
 """Asks the actor's style for its next action."""
 
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.actions.action import Action, act, load_action, no_action
+from fracas_sim.kernel.actions.action import Action, load_action, no_action
+from fracas_sim.kernel.ai.forced_actions import forced_action
 from fracas_sim.kernel.ai.lookahead.candidates import choose_lookahead
 from fracas_sim.kernel.ai.random import choose_random
 from fracas_sim.kernel.ai.script.interpreter import follow_script
@@ -18,7 +19,9 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 def choose(fight: Fight, actor: Combatant) -> Action:
     """No action means that the decision must come from an agent or from the search."""
     if uses(fight, Feature.ANY) and unlikely(fight.turn.forced_action != NO_ACTION):
-        return act(fight.turn.forced_action, 0, 0)
+        forced = forced_action(fight, actor)
+        if forced.kind != NO_ACTION:
+            return forced
     in_rollout = uses(fight, Feature.LOOKAHEAD) and fight.search.in_rollout
     style = select(in_rollout, Style.TACTICAL.value, actor.orders.style)
     if not uses(fight, Feature.MANOEUVRES) or style == Style.SIMPLE:

@@ -3,10 +3,10 @@
 from typing import Final
 
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.actions.action import Action, attack, end_turn, move, no_action
+from fracas_sim.kernel.actions.action import Action, attack_or_reload, end_turn, move, no_action
 from fracas_sim.kernel.actions.legal import is_legal_inline, list_legal_actions, listed_action
 from fracas_sim.kernel.actions.moves import move_along_route, move_to
-from fracas_sim.kernel.actions.registry import LEAVES_FIGHT, reach_of
+from fracas_sim.kernel.actions.registry import LEAVES_FIGHT
 from fracas_sim.kernel.ai.simple import approach_hidden, escape_or_approach
 from fracas_sim.kernel.ai.targeting import needs_target, ordered_target
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
@@ -15,7 +15,7 @@ from fracas_sim.kernel.model.action_kinds import LAST_KIND, NO_ACTION, ActionKin
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
-from fracas_sim.kernel.rules.gear.weapons import first_usable
+from fracas_sim.kernel.rules.gear.weapons import first_usable, weapon_of
 
 ONE_IN: Final = 8  # One action in this many ends the turn, one wanders, and one tries another kind.
 WANDER_METRES: Final = 3
@@ -36,10 +36,11 @@ def choose_random(fight: Fight, actor: Combatant) -> Action:
         intent.target = ordered_target(fight, actor)
     if needs_target(fight):
         return approach_hidden(fight, actor)
-    action = attack(intent.target, _random_weapon(fight, actor))
+    slot = _random_weapon(fight, actor)
+    action = attack_or_reload(fight, actor, intent.target, slot)
     if is_legal_inline(fight, actor, action):
         return action
-    return escape_or_approach(fight, actor, fight.combatants[intent.target], reach_of(fight, actor, action))
+    return escape_or_approach(fight, actor, fight.combatants[intent.target], weapon_of(fight, actor, slot).range)
 
 
 @inline

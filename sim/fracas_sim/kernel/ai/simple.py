@@ -2,7 +2,7 @@
 
 from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.actions.action import Action, act, attack, end_turn
-from fracas_sim.kernel.actions.legal import is_legal, is_legal_inline
+from fracas_sim.kernel.actions.legal import is_legal_inline
 from fracas_sim.kernel.actions.moves import approach, move_or_door
 from fracas_sim.kernel.actions.registry import cost_of
 from fracas_sim.kernel.ai.map_targeting import ordered_target_on_map
@@ -10,11 +10,12 @@ from fracas_sim.kernel.ai.targeting import first_safe_weapon, nearest_hidden, ne
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.routes import find_route
+from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.enums import Feature, TurnKind
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.gear.weapons import first_usable, weapon_of
+from fracas_sim.kernel.rules.gear.weapons import first_usable, is_empty, weapon_of
 from fracas_sim.kernel.rules.terrain.hiding import NOTICED_WITHIN
 
 
@@ -23,16 +24,22 @@ def choose_simple(fight: Fight, actor: Combatant) -> Action:
     """With each new target or weapon, close in. Then attack while it can pay."""
     intent, slot = fight.intent, first_usable(actor)
     if uses(fight, Feature.ACTIONS) and actor.ap_left == 0 and fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION:
-        return end_turn()
+        return (
+            _use_free_move(fight, actor) if uses(fight, Feature.WEAPON_LIMITS) and intent.has_reloaded else end_turn()
+        )
     if uses(fight, Feature.MAP):
         return _choose_on_map(fight, actor)
-    if uses(fight, Feature.GROUND | Feature.BLASTS):
+    if uses(fight, Feature.GROUND | Feature.BLASTS | Feature.ARRIVALS):
         if needs_target(fight):
             intent.target = ordered_target(fight, actor)
         if needs_target(fight):
             return approach_hidden(fight, actor)
         slot = first_safe_weapon(fight, actor, fight.combatants[intent.target])
     weapon = weapon_of(fight, actor, slot)
+    if is_empty(fight, actor, slot):
+        if needs_target(fight):
+            intent.target = ordered_target(fight, actor)
+        return _reload(fight, actor, slot)
     if intent.weapon != slot:
         if needs_target(fight):
             intent.target = ordered_target(fight, actor)
@@ -41,7 +48,7 @@ def choose_simple(fight: Fight, actor: Combatant) -> Action:
         if step.metres > 0 or uses(fight, Feature.SCRIPTS):  # After a move of 0 m, a script is read from the top.
             return step
     action = attack(intent.target, slot)
-    if uses(fight, Feature.ANY) and not is_legal_inline(fight, actor, action):
+    if uses(fight, Feature.ANY) and not _can_attack(fight, actor, action):
         return escape_or_approach(fight, actor, fight.combatants[intent.target], weapon.range)
     if cost_of(fight, actor, action) <= actor.ap_left:
         return attack(intent.target, slot)  # Returning `action` compiles to a conditional move, which is slower.
@@ -57,9 +64,39 @@ def _choose_on_map(fight: Fight, actor: Combatant) -> Action:
         return approach_hidden(fight, actor)
     target = fight.combatants[intent.target]
     action = attack(intent.target, first_safe_weapon(fight, actor, target))
-    if is_legal(fight, actor, action):
+    if is_empty(fight, actor, action.slot):
+        return _reload(fight, actor, action.slot)
+    if _can_attack(fight, actor, action):
         return action
     return escape_or_approach(fight, actor, target, weapon_of(fight, actor, action.slot).range)
+
+
+@inline
+def _can_attack(fight: Fight, actor: Combatant, action: Action) -> bool:
+    """For an attack: it never shoots at long range."""
+    weapon, target = weapon_of(fight, actor, action.slot), fight.combatants[action.target]
+    return is_legal_inline(fight, actor, action) and (
+        weapon.long_range == weapon.range or in_range(fight, actor, target, weapon.range)
+    )
+
+
+@noinline
+def _reload(fight: Fight, actor: Combatant, slot: int) -> Action:
+    """If it cannot pay for that, the turn ends."""
+    cost = weapon_of(fight, actor, slot).reload
+    fight.intent.has_reloaded = cost == actor.ap_left
+    return act(ActionKind.RELOAD.value, 0, slot) if cost <= actor.ap_left else end_turn()
+
+
+@noinline
+def _use_free_move(fight: Fight, actor: Combatant) -> Action:
+    fight.intent.has_reloaded = False
+    if needs_target(fight):
+        return end_turn()
+    target = fight.combatants[fight.intent.target]
+    return escape_or_approach(
+        fight, actor, target, weapon_of(fight, actor, first_safe_weapon(fight, actor, target)).range
+    )
 
 
 @inline

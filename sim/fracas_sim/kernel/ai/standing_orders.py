@@ -4,24 +4,33 @@ The rules say when a choice arises and what it does, and ask these functions wha
 only part of the AI that the rules call. docs/tactics.md describes each order.
 """
 
-from fracas_sim.kernel.accessors import extra_of, is_fighting, weights_of
+from typing import Final
+
+from fracas_sim import limits
+from fracas_sim.kernel.accessors import extra_of, is_fighting, stat_block_of, weights_of
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import (
     ArmourOrder,
     LuckOrder,
+    PlotOrder,
     PushOrder,
+    ReactOrder,
     RecoverOrder,
     ShieldOrder,
     StuntOrder,
     WeaponOrder,
 )
-from fracas_sim.kernel.model.setup import ARMOUR, FISTS, Weapon
+from fracas_sim.kernel.model.setup import ARMOUR, FISTS, FREE_ATTACK, NONE, Ability, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.abilities.availability import ability_of
+from fracas_sim.kernel.rules.damage.damage_types import scaled
 from fracas_sim.kernel.rules.damage.reduction import reduced
-from fracas_sim.kernel.rules.damage.threshold import health_cost, max_survivable, would_drop
+from fracas_sim.kernel.rules.damage.threshold import carried, health_cost, max_survivable, would_drop
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.turn.sides import is_last_enemy
+
+ADVANTAGE_SHARE: Final = 0.4  # Of an attack's damage, for each advantage.
 
 
 @inline
@@ -68,10 +77,10 @@ def considers_reroll(attacker: Combatant, weapon: Weapon) -> bool:
 @noinline
 def wants_reroll(fight: Fight, attacker: Combatant, target: Combatant, slot: int, rolled: int) -> bool:
     weapon = weapon_of(fight, attacker, slot)
-    damage = reduced(fight, target, weapon.melee, rolled)
+    damage = reduced(fight, target, weapon.melee, scaled(fight, target, weapon.damage, rolled))
     if attacker.orders.weapon == WeaponOrder.ON_MISS:
         return health_cost(fight, target, damage)[0] == 0
-    average = reduced(fight, target, weapon.melee, int(weapon.damage.average))
+    average = reduced(fight, target, weapon.melee, scaled(fight, target, weapon.damage, int(weapon.damage.average)))
     has_spare, survivable = attacker.usable != 1 << slot, max_survivable(fight, target)
     if not single_branch((damage <= survivable) & (survivable < average)):
         return False
@@ -91,7 +100,10 @@ def _turn_damage(fight: Fight, combatant: Combatant, slots: int) -> float:
     best, slots = 0.0, slots | 1 << FISTS
     while slots:
         weapon = weapon_of(fight, combatant, lowest_bit(slots))
-        best, slots = max(best, weapon.damage.average * combatant.ap / weapon.cost), slots & (slots - 1)
+        best, slots = (
+            max(best, weapon.damage.average * weapon.attacks * combatant.ap / weapon.cost),
+            slots & (slots - 1),
+        )
     return best
 
 
@@ -101,7 +113,9 @@ def choose_stunt(fight: Fight, attacker: Combatant, target: Combatant, weapon: W
     if attacker.orders.stunt != StuntOrder.JUDGED:
         return attacker.orders.stunt
     armour = max(0, target.durability[ARMOUR]) * fight.setup.armour_sacrifice
-    if reduced(fight, target, weapon.melee, damage) - armour <= max_survivable(fight, target):
+    if reduced(fight, target, weapon.melee, scaled(fight, target, weapon.damage, damage)) - armour <= max_survivable(
+        fight, target
+    ):
         return StuntOrder.DAMAGE.value
     return StuntOrder.MOVE.value if weapon.melee and attacker.ap_left > 0 else StuntOrder.DEFENCE.value
 
@@ -142,3 +156,68 @@ def wants_to_push_luck(fight: Fight, roller: Combatant) -> bool:
 def wants_to_recover(fight: Fight, actor: Combatant) -> bool:
     """The order `when_hurt`, as a turn starts (T)."""
     return (2 * actor.health <= extra_of(fight, actor).full_health) & (actor.orders.recover == RecoverOrder.WHEN_HURT)
+
+
+@inline
+def wants_plot_success(fight: Fight, roller: Combatant, points: int, is_dying: bool) -> bool:
+    weights, order = weights_of(fight, roller), roller.orders.plot_points
+    is_cheap = points <= min(weights.plot_near_miss, extra_of(fight, roller).plot_points - weights.plot_points_kept)
+    return order == PlotOrder.TO_SUCCEED or (order == PlotOrder.JUDGED and (is_cheap or is_dying))
+
+
+@inline
+def wants_plot_survival(target: Combatant) -> bool:
+    return target.orders.plot_points >= PlotOrder.TO_SURVIVE
+
+
+@noinline
+def wants_to_react(fight: Fight, owner: Combatant, slot: int, target: Combatant, weapon: int, cost: int) -> bool:
+    """`weapon` is the one that it would attack with, if any, and `cost` is in AP."""
+    order, ability = owner.orders.react, ability_of(fight, owner, slot)
+    if order != ReactOrder.JUDGED or slot == FREE_ATTACK:
+        return order == ReactOrder.ALWAYS or (order != ReactOrder.NEVER and slot == FREE_ATTACK)
+    if ability.redirects:
+        return _is_better_struck(fight, owner, target)
+    price = (
+        weights_of(fight, owner).reaction_margin * cost * _turn_damage(fight, owner, owner.usable) / max(1, owner.ap)
+    )
+    return cost == 0 or _reaction_gain(fight, owner, ability, target, weapon) >= price
+
+
+@inline
+def _is_better_struck(fight: Fight, owner: Combatant, ally: Combatant) -> bool:
+    """Whether its side would rather the one of the two that the attack is not meant for took it."""
+    own = _turn_damage(fight, owner, owner.usable) * (1 + max_survivable(fight, ally))
+    theirs = _turn_damage(fight, ally, ally.usable) * (1 + max_survivable(fight, owner))
+    is_for_owner = fight.triggers.attack.target == owner.index
+    return (own > theirs or _costs_less(fight, ally, owner)) if is_for_owner else theirs > own
+
+
+@inline
+def _costs_less(fight: Fight, ally: Combatant, owner: Combatant) -> bool:
+    """A leader hides behind anyone weaker."""
+    return stat_block_of(fight, ally).health * ally.threshold < stat_block_of(fight, owner).health * owner.threshold
+
+
+@inline
+def _reaction_gain(fight: Fight, owner: Combatant, ability: Ability, target: Combatant, weapon: int) -> float:
+    """Roughly, in damage. That of an attack counts only as far as it is likely to reach a threshold."""
+    change, damage = ability.modify, ability.damage.average
+    if weapon != NONE:
+        damage += weapon_of(fight, owner, weapon).damage.average
+    if damage > 0 and fight.setup.has_thresholds:
+        total = carried(fight, target) + damage
+        damage = (
+            target.threshold * max(0.0, total / target.threshold - 0.25) * (0.5 + 0.5 * (total >= target.threshold))
+        )
+    attack = fight.triggers.attack
+    changed = (
+        change.damage.average + abs(change.rolls) + ADVANTAGE_SHARE * abs(change.advantage) * attack.average_damage
+    )
+    others = (
+        ability.condition != NONE
+        or ability.shove != 0
+        or ability.summons != 0
+        or ability.grant_ap + ability.grant_actions > 0
+    )
+    return damage + changed + ability.heal.average * target.threshold + limits.FIGURE * others

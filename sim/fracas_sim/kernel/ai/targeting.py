@@ -71,13 +71,13 @@ def first_safe_weapon(fight: Fight, actor: Combatant, target: Combatant) -> int:
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        if not _catches_own_side(fight, actor, target, weapon_of(fight, actor, slot)):
+        if not catches_own_side(fight, actor, target, weapon_of(fight, actor, slot)):
             return slot
     return FISTS
 
 
 @inline
-def _catches_own_side(fight: Fight, actor: Combatant, target: Combatant, weapon: Weapon) -> bool:
+def catches_own_side(fight: Fight, actor: Combatant, target: Combatant, weapon: Weapon) -> bool:
     for who in range(fight.setup.count if weapon.blast != NONE else 0):
         if fight.combatants[who].side == actor.side and is_in_blast(fight, fight.combatants[who], target, weapon.blast):
             return True

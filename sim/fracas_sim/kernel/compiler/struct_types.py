@@ -32,6 +32,7 @@ _SCALARS = {
     ctypes.c_bool: (types.boolean, types.boolean),
     ctypes.c_uint8: (types.uint8, types.int64),
     ctypes.c_uint16: (types.uint16, types.int64),
+    ctypes.c_int16: (types.int16, types.int64),
     ctypes.c_int32: (types.int32, types.int64),
     ctypes.c_int64: (types.int64, types.int64),
     ctypes.c_uint64: (types.uint64, types.uint64),

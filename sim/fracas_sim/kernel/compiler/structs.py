@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Final, TypeVar, cast, get_args
 Bool = Annotated[bool, ctypes.c_bool]
 UInt8 = Annotated[int, ctypes.c_uint8]
 UInt16 = Annotated[int, ctypes.c_uint16]
+Int16 = Annotated[int, ctypes.c_int16]
 Int32 = Annotated[int, ctypes.c_int32]
 Int64 = Annotated[int, ctypes.c_int64]
 UInt64 = Annotated[int, ctypes.c_uint64]

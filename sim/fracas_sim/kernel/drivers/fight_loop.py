@@ -19,6 +19,8 @@ from fracas_sim.kernel.rng import seed_rng
 from fracas_sim.kernel.rules.abilities.availability import update_available
 from fracas_sim.kernel.rules.abilities.conditions import sum_conditions
 from fracas_sim.kernel.rules.abilities.mutations import draw_first_mutations
+from fracas_sim.kernel.rules.abilities.summons import remove_absent
+from fracas_sim.kernel.rules.attack.aim import update_aims
 from fracas_sim.kernel.rules.checks.luck_pool import fill_pools
 from fracas_sim.kernel.rules.damage.dying import resolve_dying
 from fracas_sim.kernel.rules.day.carry_over import load_carried_state, load_luck
@@ -26,10 +28,12 @@ from fracas_sim.kernel.rules.gear.weapons import update_usable
 from fracas_sim.kernel.rules.gear.wear import roll_for_wear
 from fracas_sim.kernel.rules.terrain.doors import reset_doors
 from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES, init_hidden
+from fracas_sim.kernel.rules.triggers.granted_attacks import resolve_triggers
 from fracas_sim.kernel.rules.turn.flee import restore_health_of_leavers
-from fracas_sim.kernel.rules.turn.initiative import draw_order, first_fighting
+from fracas_sim.kernel.rules.turn.initiative import draw_order
+from fracas_sim.kernel.rules.turn.sides import is_anyone_present
 from fracas_sim.kernel.rules.turn.status import count_standing
-from fracas_sim.kernel.rules.turn.turns import start_turn
+from fracas_sim.kernel.rules.turn.turns import ROUND_FEATURES, start_first_turn, start_round
 
 
 @noinline
@@ -54,15 +58,20 @@ def begin(fight: Fight) -> None:
     if uses(fight, Feature.MANOEUVRES) and len(fight.choices) > 0:
         draw_plans(fight)
     place_combatants(fight)
+    if uses(fight, Feature.ARRIVALS):
+        remove_absent(fight)
     count_standing(fight)
     draw_order(fight)
     first = fight.combatants[fight.order[0] if fight.setup.next_actor == NONE else fight.setup.next_actor]
+    now.first_side, fight.turn.actor = first.side, first.index
     if uses(fight, Feature.ANY):
         _init_features(fight)
-    if not now.over:
-        first = first_fighting(fight, first)
-        start_turn(fight, first)
-    now.first_side = first.side
+    if now.over:
+        return
+    if uses(fight, ROUND_FEATURES) and not (fight.setup.is_in_progress and is_anyone_present(fight)):
+        start_round(fight)
+    else:
+        start_first_turn(fight, first)
 
 
 @inline
@@ -102,6 +111,7 @@ def _reset_extras(fight: Fight) -> None:
 def _init_features(fight: Fight) -> None:
     now = fight.now
     now.by_objective, now.hidden_count, now.newly_downed, now.dying = False, 0, 0, 0
+    now.anyone_aims, fight.turn.has_ended = True, True
     if uses(fight, Feature.LUCK):
         fill_pools(fight)
         if fight.setup.in_day:
@@ -116,6 +126,8 @@ def _init_features(fight: Fight) -> None:
         init_hidden(fight)
     if uses(fight, Feature.ABILITIES):
         draw_first_mutations(fight)
+        resolve_triggers(fight)
+    update_aims(fight)
 
 
 @noinline
@@ -142,7 +154,7 @@ def finish(fight: Fight) -> bool:
     """Resolve dying and wear after the fight. False if the budget ran out first."""
     if uses(fight, Feature.GRIT | Feature.WOUNDS) and not resolve_dying(fight):
         return False
-    if uses(fight, Feature.MANOEUVRES):
+    if uses(fight, Feature.MANOEUVRES | Feature.ARRIVALS | Feature.MORALE):
         restore_health_of_leavers(fight)
     if fight.setup.wear:
         roll_for_wear(fight)

@@ -24,10 +24,11 @@ def add_to_tally(fight: Fight) -> None:
     margin = downed = still_fighting = 0
     for index in range(fight.setup.count):
         combatant, in_party = fight.combatants[index], index < fight.setup.party
+        is_member = in_party & (not _is_summoned(fight, index))
         _count_losses(fight, combatant, fight.fresh[index])
         margin += combatant.health if in_party else -combatant.health
-        downed += in_party & (combatant.health == 0) & is_fighting(fight, fight.fresh[index])
-        still_fighting += uses(fight, Feature.MANOEUVRES) and in_party & is_fighting(fight, combatant)
+        downed += is_member & (combatant.health == 0) & is_fighting(fight, fight.fresh[index])
+        still_fighting += uses(fight, Feature.ANY) and is_member & is_fighting(fight, combatant)
     if uses(fight, Feature.ANY):
         _add_extra_counts(fight)
     for index in range(fight.setup.count):
@@ -60,6 +61,12 @@ def add_to_tally(fight: Fight) -> None:
         _record_row(fight, wiped_out, downed)
 
 
+@inline
+def _is_summoned(fight: Fight, index: int) -> bool:
+    """The loss of those whom the party summons is not counted as its own."""
+    return uses(fight, Feature.ARRIVALS) and fight.stat_blocks[index].summoned_by != 0
+
+
 @noinline
 def _record_row(fight: Fight, wiped_out: bool, downed: int) -> None:
     """Store the party's measures, in the order of the API's `Measure`."""
@@ -71,7 +78,7 @@ def _record_row(fight: Fight, wiped_out: bool, downed: int) -> None:
         bullets += combatant.counts[Count.BULLETS_SPENT]
         armour += combatant.counts[Count.ARMOUR_LOST]
         if uses(fight, Feature.ANY):
-            dead += extra.dead
+            dead += extra.dead & (not _is_summoned(fight, index))
             chips += _broken_gear_value(fight, combatant) + extra.stims if uses(fight, Feature.VALUES) else 0
             grit += extra.counts[ExtraCount.GRIT_SPENT]
             luck += extra.counts[ExtraCount.LUCK_SPENT]
@@ -108,13 +115,14 @@ def _add_extra_counts(fight: Fight) -> None:
         combatant, extra, fresh = fight.combatants[index], fight.extras[index], fight.fresh_extras[index]
         tally, counts = fight.member_tallies[index], extra.counts
         combatant.counts[Count.DEAD] = extra.dead
-        anyone_died |= (index < fight.setup.party) & extra.dead & (not fresh.dead)
+        anyone_died |= (index < fight.setup.party) & extra.dead & (not (fresh.dead | _is_summoned(fight, index)))
         counts[ExtraCount.GRIT_SPENT] = fresh.grit - extra.grit
         counts[ExtraCount.ENERGY_SPENT] = fresh.energy - extra.energy
         counts[ExtraCount.STUN], counts[ExtraCount.WOUNDS] = extra.stun, extra.wounds
         counts[ExtraCount.SHOCK] = extra.shock
         counts[ExtraCount.FLED] = extra.left == ExitKind.FLED
         counts[ExtraCount.SURRENDERED] = extra.left == ExitKind.SURRENDERED
+        counts[ExtraCount.ABSENT] = extra.left == ExitKind.ABSENT
         for kind in range(EXTRA_COUNTS):
             _add_count(tally, COUNTS + kind, counts[kind])
         if uses(fight, Feature.VALUES):

@@ -1,6 +1,6 @@
 """What a player can see of a fight, as an array of floats. Future dice and luck pools are not included."""
 
-from fracas_sim.kernel.accessors import current_actor, extra_of, uses
+from fracas_sim.kernel.accessors import current_actor, extra_of, is_absent, uses
 from fracas_sim.kernel.ai.evaluation.damage_rating import damage_rating
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_to
@@ -9,12 +9,21 @@ from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.separation import survey_of
 from fracas_sim.kernel.geometry.reach import in_sight, range_to
 from fracas_sim.kernel.model import batch
-from fracas_sim.kernel.model.batch import CombatantFeature, FeatureValues, GlobalFeature, MapFeature
+from fracas_sim.kernel.model.batch import (
+    STAT_BLOCK_FEATURES,
+    CombatantFeature,
+    FeatureValues,
+    GlobalFeature,
+    MapFeature,
+    StatBlockFeature,
+    TurnFeature,
+)
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
 from fracas_sim.kernel.model.groups import GROUP_BITS
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, NONE, SHIELD, UNLIMITED
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
+from fracas_sim.kernel.rules.damage.damage_types import susceptibility
 from fracas_sim.kernel.rules.damage.threshold import carried
 from fracas_sim.kernel.rules.gear.armour import armour_reduction
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
@@ -23,6 +32,7 @@ from fracas_sim.kernel.rules.turn.stalemate import last_round
 
 _values_at = pointer_to(FeatureValues)
 _GLOBAL_BYTES, _COMBATANT_BYTES = 4 * batch.GLOBAL_FEATURES, 4 * batch.COMBATANT_FEATURES  # Of 32-bit floats.
+_TURN_BYTES, _STAT_BLOCK_BYTES = 4 * len(TurnFeature), 4 * len(StatBlockFeature)
 
 
 @noinline
@@ -32,7 +42,10 @@ def observe(fight: Fight, viewer: Combatant) -> None:
     now, values = fight.now, _values_at(address).values
     values[GlobalFeature.ROUND], values[GlobalFeature.ROUNDS_LEFT] = now.round, last_round(fight) - now.round
     in_play, actor = not now.over, current_actor(fight)
-    values[GlobalFeature.POINTS], values[GlobalFeature.AIM] = in_play * actor.ap_left, in_play * actor.aim
+    values[GlobalFeature.POINTS], values[GlobalFeature.AIM] = (
+        in_play * actor.ap_left,
+        in_play * (actor.aim + (actor.aimed_at != NONE)),
+    )
     values[GlobalFeature.FREE_METRES] = in_play * actor.free_metres
     values[GlobalFeature.QUIET_ROUNDS] = max(0, now.round - 1 - now.last_attack)
     values[GlobalFeature.OWN_PROGRESS] = values[GlobalFeature.ENEMY_PROGRESS] = 0.0
@@ -43,8 +56,39 @@ def observe(fight: Fight, viewer: Combatant) -> None:
         values[feature] = max(values[feature], min(1.0, done / objective.needed))
     for index in range(fight.setup.count):
         _observe_combatant(fight, viewer, fight.combatants[index], address + _GLOBAL_BYTES + index * _COMBATANT_BYTES)
+    address += _GLOBAL_BYTES + fight.setup.count * _COMBATANT_BYTES
     if uses(fight, Feature.MAP):
-        _observe_map(fight, viewer, address + _GLOBAL_BYTES + fight.setup.count * _COMBATANT_BYTES)
+        _observe_map(fight, viewer, address)
+        address += 4 * (batch.MAP_FEATURES * fight.setup.count + len(fight.door_states))
+    if uses(fight, STAT_BLOCK_FEATURES):
+        _observe_stat_blocks(fight, viewer, address)
+
+
+@noinline
+def _observe_stat_blocks(fight: Fight, viewer: Combatant, address: int) -> None:
+    turn, values, in_play = fight.turn, _values_at(address).values, not fight.now.over
+    values[TurnFeature.ATTACKS_LEFT], values[TurnFeature.SAFE_METRES] = (
+        in_play * turn.attacks_left,
+        in_play * turn.safe_metres,
+    )
+    values[TurnFeature.EXTRA_ACTIONS] = in_play * turn.extra_actions
+    own_damage = weapon_of(fight, viewer, damage_rating(fight, viewer).weapon).damage
+    for index in range(fight.setup.count):
+        combatant, extra = fight.combatants[index], fight.extras[index]
+        values, slot = (
+            _values_at(address + _TURN_BYTES + index * _STAT_BLOCK_BYTES).values,
+            damage_rating(fight, combatant).weapon,
+        )
+        values[StatBlockFeature.ABSENT], values[StatBlockFeature.CAN_REACT] = (
+            is_absent(fight, combatant),
+            not extra.has_reacted,
+        )
+        values[StatBlockFeature.LOADED] = (
+            extra.loaded[slot] if weapon_of(fight, combatant, slot).clip > 0 else UNLIMITED
+        )
+        values[StatBlockFeature.AP_OWED], values[StatBlockFeature.PLOT_POINTS] = extra.ap_owed, extra.plot_points
+        values[StatBlockFeature.AIMED_AT] = viewer.aimed_at == index
+        values[StatBlockFeature.SUSCEPTIBILITY] = susceptibility(fight, combatant, own_damage)
 
 
 @noinline

@@ -55,6 +55,15 @@ def _range_on_map(fight: Fight, combatant: Combatant, other: Combatant, max_rang
 
 
 @noinline
+def would_be_in_range(fight: Fight, combatant: Combatant, mover: Combatant, x: int, y: int, metres: int) -> bool:
+    """As `in_range`, if the mover stood on that square."""
+    if uses(fight, Feature.MAP):
+        cell = cell_of(fight, combatant)
+        return range_between(fight, combatant.index, cell, mover.index, cell_at(fight, x, y), metres) <= metres
+    return range_to_square(fight, combatant, x, y) <= metres
+
+
+@noinline
 def reaches_square(fight: Fight, combatant: Combatant, x: int, y: int, metres: int) -> bool:
     if uses(fight, Feature.MAP):
         cell = cell_of(fight, combatant)

@@ -132,17 +132,17 @@ def are_inside(bounds: Rect, squares: Squares) -> Mask:
 
 @inline
 def are_in_cover(fight: Fight, squares: Squares) -> Mask:
-    return mask_of(_cover_bits(fight, squares) if uses(fight, Feature.GROUND) else 0)
+    return cover_grades(fight, squares) > 0 if uses(fight, Feature.GROUND) else mask_of(0)
 
 
 @noinline
-def _cover_bits(fight: Fight, squares: Squares) -> int:
-    bits = 0
+def cover_grades(fight: Fight, squares: Squares) -> Vector:
+    grades = broadcast(0)
     for number in range(fight.setup.ground_count):
         rect = fight.setup.ground[number]
         if rect.kind == GroundKind.COVER and is_intact(fight, rect):
-            bits |= bits_of(are_inside(rect.bounds, squares))
-    return bits
+            grades = maximum(grades, where(are_inside(rect.bounds, squares), rect.grade, 0))
+    return grades
 
 
 @inline

@@ -9,10 +9,7 @@ from fracas_sim.kernel.compiler.struct_types import pointer_address
 from fracas_sim.kernel.compiler.structs import WIDTH
 from fracas_sim.kernel.compiler.vectors import best_lane, lane_numbers, load_integers, where
 from fracas_sim.kernel.geometry.grid import metres_between, square_of
-from fracas_sim.kernel.geometry.maps.bodies import range_between
-from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.separation import survey_of
-from fracas_sim.kernel.geometry.reach import is_known_enemy
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import LANES, NONE
@@ -52,7 +49,7 @@ def set_enemy_span(fight: Fight, combatant: Combatant) -> None:
 
 @inline
 def nearest_enemy(fight: Fight, actor: Combatant) -> int:
-    """The index of the nearest visible enemy, the first listed among equals. NONE if all are hidden."""
+    """The index of the nearest visible enemy, the first listed among equals. NONE if all are hidden or absent."""
     if uses(fight, Feature.MAP):
         return _nearest_on_foot(fight, actor)
     positions, visible = fight.positions, fight.positions.visible[actor.side]
@@ -65,7 +62,7 @@ def nearest_enemy(fight: Fight, actor: Combatant) -> int:
         first += LANES
         if not unlikely(first <= actor.last_enemy):
             break
-    return NONE if uses(fight, Feature.GROUND) and best == NO_ENEMY else i64(best) & INDEX_MASK
+    return NONE if uses(fight, Feature.GROUND | Feature.ARRIVALS) and best == NO_ENEMY else i64(best) & INDEX_MASK
 
 
 @noinline
@@ -80,17 +77,4 @@ def _nearest_on_foot(fight: Fight, actor: Combatant) -> int:
         walks = survey_of(fight, actor.index, number).walk + UNREACHABLE * group.is_object
         score, lane = best_lane(where(is_known, -walks, best))
         best, nearest = (score, WIDTH * number + lane) if score > best else (best, nearest)
-    return nearest
-
-
-@noinline
-def nearest_enemy_in_sight(fight: Fight, actor: Combatant) -> int:
-    """By range, for the rules. NONE if there is none."""
-    if not uses(fight, Feature.MAP):
-        return nearest_enemy(fight, actor)
-    best, nearest, cell = UNREACHABLE, NONE, cell_of(fight, actor)
-    for index in range(actor.first_enemy, actor.last_enemy + 1):
-        if is_known_enemy(fight, actor, index):
-            metres = range_between(fight, actor.index, cell, index, cell_of(fight, fight.combatants[index]), best)
-            best, nearest = (metres, index) if metres < best else (best, nearest)
     return nearest

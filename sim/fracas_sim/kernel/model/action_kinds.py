@@ -8,6 +8,9 @@ from typing import Final, NamedTuple
 
 NO_ACTION: Final = 0  # In place of a kind: nothing has been chosen.
 OPEN_TURN: Final = -1  # In place of a kind: what the rules do at the start of a turn, before the actor chooses.
+OPEN_ROUND: Final = -2  # The same, at the start of a round.
+FURTHER_ATTACK: Final = -3  # The same: the next of the attacks that one payment bought (N3).
+RUN_AWAY: Final = -4  # The same: whatever gets it off the field, once its morale has broken (N10).
 
 
 class ActionKind(IntEnum):
@@ -30,6 +33,10 @@ class ActionKind(IntEnum):
     ASSIST = auto()
     OPEN = auto()
     CLOSE = auto()
+    RELOAD = auto()
+    WITHDRAW = auto()
+    EXTRA_ACTION = auto()
+    AIM_AT = auto()
 
 
 class ActionTarget(IntEnum):
@@ -77,5 +84,9 @@ SIGNATURES: Final = {
     ActionKind.ASSIST: Signature("assist {target}", ActionTarget.ALLY),
     ActionKind.OPEN: Signature("open {item}", item=ActionItem.DOOR),
     ActionKind.CLOSE: Signature("close {item}", item=ActionItem.DOOR),
+    ActionKind.RELOAD: Signature("reload {item}", item=ActionItem.WEAPON),
+    ActionKind.WITHDRAW: Signature("withdraw"),
+    ActionKind.EXTRA_ACTION: Signature("extra action"),
+    ActionKind.AIM_AT: Signature("aim at {target}", ActionTarget.ENEMY),
 }
 LAST_KIND: Final = len(ActionKind)

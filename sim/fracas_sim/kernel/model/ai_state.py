@@ -21,6 +21,8 @@ class Orders:
     recover: UInt16
     stunt: UInt16
     push_luck: UInt16
+    react: UInt16
+    plot_points: UInt16
     script: UInt16  # Its first line, in `fight.lines`.
     armour_per_health: Int32
     rollouts: Int32
@@ -49,6 +51,8 @@ class Intent:
     tried_options: Bool  # It has found nothing better to do than attack or move.
     is_fallback: Bool  # It would rather attack someone who is out of reach.
     has_last_move: Bool  # On a map, it means to move after its attacks, or has not thought about that.
+    at_long_range: Bool  # It attacks from where it stands, though its target is past its range.
+    has_reloaded: Bool  # For `simple`: its last action went on that, which leaves it the free move.
     stance: UInt16
     reserve: Int32  # The AP or actions that it keeps for a last move.
     point_value: Float32  # The value of an AP or action that is spent on attacking the target.
@@ -117,6 +121,7 @@ class AiScratch:
     best_gain: Float64  # What that would gain.
     fallback: StoredAction  # The best attack that needs no walk, for when the intended one is out of reach.
     fallback_value: Float64  # For each AP or action, or 0 if there is none.
+    leaving_damage: Float64  # What it expects to take if it walks away from where it stands.
     always_refresh: Bool  # Every lane of every group counts as stale. Results must be the same.
     legal: Annotated[list[UInt16], (limits.ABILITIES + 1) * limits.COMBATANTS]  # Written by `list_legal_actions`.
 

@@ -5,6 +5,7 @@ from typing import Annotated, Final
 
 from fracas_sim.kernel.compiler.structs import Bool, Float32, Int32, Int64, UInt64, record
 from fracas_sim.kernel.model.ai_state import Orders, StoredAction
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.menu import Menu
 
 MAX_BATCH_SIZE: Final = 1 << 20
@@ -68,6 +69,29 @@ class MapFeature(IntEnum):
     WALK = 1
 
 
+class TurnFeature(IntEnum):
+    """With any of `STAT_BLOCK_FEATURES`, these come last but for the next."""
+
+    ATTACKS_LEFT = 0
+    EXTRA_ACTIONS = 1
+    SAFE_METRES = 2
+
+
+class StatBlockFeature(IntEnum):
+    """These follow for each combatant."""
+
+    ABSENT = 0
+    LOADED = 1  # Of its best weapon, or -1 if that has no clip.
+    CAN_REACT = 2  # It has not used its reaction.
+    AP_OWED = 3
+    PLOT_POINTS = 4
+    AIMED_AT = 5  # By the viewer.
+    SUSCEPTIBILITY = 6  # To the viewer's best weapon.
+
+
+STAT_BLOCK_FEATURES: Final = (
+    Feature.WEAPON_LIMITS | Feature.DAMAGE_TYPES | Feature.ARRIVALS | Feature.REACTIONS | Feature.PLOT_POINTS
+)
 MAP_FEATURES: Final = len(MapFeature)
 GLOBAL_FEATURES: Final = len(GlobalFeature)
 COMBATANT_FEATURES: Final = len(CombatantFeature)

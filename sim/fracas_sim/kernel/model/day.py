@@ -12,6 +12,8 @@ from fracas_sim.kernel.compiler.structs import Bool, Int32, Int64, UInt16, UInt6
 from fracas_sim.kernel.model.setup import SHIELD, Roll
 from fracas_sim.kernel.model.tally import WideSum
 
+LONG_REST_HOURS: Final = 8
+
 
 class Currency(IntEnum):
     """What the party loots and pays with. The first two are personal: members also carry their own."""
@@ -85,6 +87,7 @@ class CarriedState:
     wounds: Int32
     shock: Int32
     grit: Int32
+    plot_points: Int32
     goods: Annotated[list[Int32], PERSONAL_CURRENCIES]
     durability: Annotated[list[Int32], SHIELD + 1]
     shots: Annotated[list[Int32], limits.WEAPONS]

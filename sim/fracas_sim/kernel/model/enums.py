@@ -30,8 +30,16 @@ class Feature(IntEnum):
     LOOKAHEAD = 1 << 13
     SCRIPTS = 1 << 14
     MAP = 1 << 15  # Or `blocking`.
-    ANY = (1 << 16) - 1
-    STOP = 1 << 16  # The record holds a stop between the fights of a day, instead of a fight.
+    WEAPON_LIMITS = 1 << 16  # A weapon has a clip, a rate or several attacks.
+    MEMBER_ACTIONS = 1 << 17  # Someone has actions where the rest have AP.
+    DAMAGE_TYPES = 1 << 18
+    ARMOUR_BONUS = 1 << 19  # Armour adds to defence, or adds to a threshold and can break.
+    ARRIVALS = 1 << 20  # Or summons.
+    REACTIONS = 1 << 21
+    PLOT_POINTS = 1 << 22
+    MORALE = 1 << 23
+    ANY = (1 << 24) - 1
+    STOP = 1 << 24  # The record holds a stop between the fights of a day, instead of a fight.
 
 
 class TurnKind(IntEnum):
@@ -110,9 +118,35 @@ class PushOrder(IntEnum):
     JUDGED = 3
 
 
+class ReactOrder(IntEnum):
+    NEVER = 1
+    FREE_ATTACKS = 2
+    ALWAYS = 3
+    JUDGED = 4
+
+
+class PlotOrder(IntEnum):
+    NEVER = 1
+    TO_SUCCEED = 2
+    TO_SURVIVE = 3
+    JUDGED = 4
+
+
+class Susceptibility(IntEnum):
+    """To a type of damage. Under d12 rolls, -1 and 1 are also the advantage that it gives."""
+
+    IMMUNE = -2
+    RESISTS = -1
+    NORMAL = 0
+    VULNERABLE = 1
+
+
 class ExitKind(IntEnum):
+    """Why a combatant is not in the fight, though it is not down."""
+
     FLED = 1
     SURRENDERED = 2
+    ABSENT = 3  # It has yet to arrive, or to be summoned.
 
 
 class DamageTrack(IntEnum):
@@ -135,6 +169,26 @@ class Trigger(IntEnum):
     TURN_STARTS = 2
     HITS = 3
     IS_HIT = 4
+    TURN_ENDS = 5
+    ROUND_STARTS = 6
+    ROUND_ENDS = 7
+    ATTACKS = 8
+    IS_ATTACKED = 9
+    ROLLS = 10
+    CRITICAL = 11
+    DROPS = 12
+    HALF_HEALTH = 13
+    GOES_DOWN = 14
+    ENEMY_ENTERS = 15
+    ENEMY_LEAVES = 16
+
+
+class Who(IntEnum):
+    """Whom an event must happen to, to set off an ability."""
+
+    SELF = 1
+    ALLY = 2
+    ENEMY = 3
 
 
 class TargetKind(IntEnum):
@@ -163,6 +217,7 @@ class CheckPurpose(IntEnum):
     DYING = 11
     ITEM = 12
     LOCK = 13
+    MORALE = 14
 
 
 class RollPurpose(IntEnum):
@@ -172,6 +227,36 @@ class RollPurpose(IntEnum):
     CONDITION = 4
     SETBACK = 5
     INITIATIVE = 6
+    EXTRA_DAMAGE = 7
+    SUMMONS = 8
+
+
+class ModifierSource(IntEnum):
+    BASE = 1
+    ATTRIBUTE = 2
+    SKILL = 3
+    CONDITION = 4
+    ABILITY = 5
+    AIM = 6
+    DODGE = 7
+    STUNT = 8
+    COVER = 9
+    ARMOUR = 10
+    LONG_RANGE = 11
+    RESISTANCE = 12
+    VULNERABILITY = 13
+    EXTRA_ACTIONS = 14
+    WOUNDED = 15
+    LUCK = 16
+
+
+class ModifierKind(IntEnum):
+    BONUS = 1
+    ADVANTAGE = 2
+    SKILL_STEPS = 3
+    ATTRIBUTE_STEPS = 4
+    DIFFICULTY = 5
+    DAMAGE = 6
 
 
 class Outcome(IntEnum):
@@ -211,24 +296,34 @@ class ExtraCount(IntEnum):
     ENERGY_SPENT = 6
     FLED = 7
     SURRENDERED = 8
+    ABSENT = 9
+    RELOADS = 10
+    REACTIONS = 11
+    PLOT_POINTS_SPENT = 12
+
+
+class AttackFlag(IntEnum):
+    COVERED = 1
+    LONG_RANGE = 2
+    GRANTED = 4
 
 
 class Event(IntEnum):
     """Logged for replays, with a combatant and these values. One that "closes" earlier events has them as parts."""
 
-    DIE = 0  # faces, face, exploded, subtracted
+    DIE = 0  # faces, face, exploded, rerolled
     KEPT = 1  # how many of the last dice were rolled together, the one face that counts, whether it is subtracted
     OPPOSED = 2  # closes the dice before it, which set the next check's number
     ROLLED = 3  # bonus, total; closes the dice before it
-    ROLLED_FOR = 4  # amount, margin, a condition's source; closes the roll before it
+    ROLLED_FOR = 4  # purpose, margin, a condition's source, the total kept; closes the rolls before it
     CHECKED = 5  # purpose, number, success, automatic result, stunt; closes the roll before it
-    TURN_STARTED = 6  # points, bonus AP, round, free metres
+    TURN_STARTED = 6  # points, bonus AP, round, free metres, AP owed
     TURN_LOST = 7
     TURN_ENDED = 8  # AP banked, AP wasted
     MOVED = 9  # x, y, metres, points, difficult metres, 1 for cover + 2 for a failed climb; closes its steps
     SHOVED = 10  # x, y, metres
     ACTED = 11  # action kind, target, slot, points; an attack means its weapon's test (D10)
-    ATTACKED = 12  # target, weapon, ammunition left, damage kept, covered; closes any rolls before it
+    ATTACKED = 12  # target, weapon, ammunition left, damage kept, `AttackFlag`s, loaded; closes any rolls before it
     WEAPON_SACRIFICED = 13  # weapon, damage kept; closes any rolls before it
     SHIELD_SACRIFICED = 14  # damage blocked
     ARMOUR_SACRIFICED = 15  # points, durability left
@@ -238,7 +333,7 @@ class Event(IntEnum):
     LUCK_SPENT = 19  # use, damage
     REDUCED = 20  # damage taken off the next hit
     SPLIT = 21  # the stun, wounds and shock of the next damage
-    DAMAGED = 22  # damage, health lost, health left, damage carried
+    DAMAGED = 22  # damage, health lost, health left, damage carried, threshold
     DOWNED = 23
     KILLED = 24
     HEALED = 25  # amount, health
@@ -248,8 +343,8 @@ class Event(IntEnum):
     RELEASED = 29
     HID = 30
     REVEALED = 31
-    ABILITY_USED = 32  # slot, target, uses left, energy left, mutation
-    AP_GRANTED = 33  # AP, whether usable at once
+    ABILITY_USED = 32  # slot, target, uses left, energy left, mutation, points
+    AP_GRANTED = 33  # AP or actions, whether usable at once
     CONDITION_GAINED = 34  # source, turns, health
     CONDITION_ENDED = 35  # source, health
     MUTATED = 36  # mutation
@@ -258,3 +353,16 @@ class Event(IntEnum):
     WEAR_ROLLED = 39  # item, face, durability left
     STEPPED = 40  # x, y
     DOOR_CHANGED = 41  # door, state, broken
+    TERM = 42  # how many of the last dice make a term, explosions and rerolls aside; its `keep`; its factor
+    MODIFIER = 43  # source, kind, amount, an attribute or a condition's source; for the next roll or attack
+    PAID = 44  # the points for the next attack
+    ROUND_STARTED = 45  # round; its combatant is meaningless
+    SOAKED = 46  # what cover takes off the next hit
+    TYPED = 47  # the type of the next damage, and the `Susceptibility` to it
+    ARRIVED = 48  # as `REVIVED`
+    AIM_ENDED = 49
+    REDIRECTED = 50  # whom the attack was meant for
+    ATTACK_LOST = 51  # target, weapon
+    RECHARGE_ROLLED = 52  # slot, face, success, mutation
+    MORALE_BROKEN = 53  # exit kind
+    PLOT_POINTS_SPENT = 54  # points, amount, whether on damage, points left; closes its dice

@@ -34,6 +34,7 @@ class Group:
     # These change with its conditions and gear.
     armour: Vector  # Its reduction of ranged hits.
     melee_armour: Vector
+    threshold: Vector
     defence_bonus: Vector
     weakening: Vector  # The points of armour and defence that it has lost since the fight began.
     wounded: Vector
@@ -52,13 +53,15 @@ class Group:
     # These never change.
     side: Vector  # NONE in a lane with nobody.
     is_object: Vector
-    threshold: Vector
+    has_actions: Vector
     defence: Vector
+    retaliation: Vector  # The damage that its passive abilities deal in a turn to one who attacks it.
+    retaliation_range: Vector
     attributes: Annotated[list[Vector], NO_ATTRIBUTE + 1]
     reply: Reply
     index: Int64
     stale: Int64  # A bit for each combatant that has changed since its lane was filled in.
-    with_conditions: Int64  # A bit for each that has any.
+    with_conditions: Int64  # A bit for each that has any, or is immune to any.
 
 
 @record()

@@ -2,7 +2,8 @@
 
 First come the actions with no target, in the order of `ActionKind`, with the moves among them. Then, for each
 combatant, come the actions that have a target. An action with an item has an option for each. The last weapon is fists,
-and in a chaos zone the last ability is the mutation.
+and in a chaos zone the last ability is the mutation. The kinds from `RELOAD` on follow all that, laid out in the same
+way, each only if the scenario's rules and weapons allow it.
 """
 
 from collections.abc import Sequence
@@ -11,9 +12,9 @@ from typing import Annotated, Final, NamedTuple
 
 from fracas_sim.kernel.compiler.structs import Int32, record, resize
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, SIGNATURES, ActionItem, ActionKind, ActionTarget, Signature
-from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.enums import Feature, TurnKind
 from fracas_sim.kernel.model.segments import DIRECTIONS
-from fracas_sim.kernel.model.setup import FISTS, MUTATION, Setup, StatBlock
+from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE, Setup, StatBlock
 
 END_TURN_OPTION: Final = 0
 
@@ -71,14 +72,13 @@ class OptionBlock:
 
     first: Int32
     count: Int32
+    stride: Int32  # From one combatant's options to the next's.
 
 
 @record(fixed=True)
 class Menu:
     options: list[PackedOption]
     blocks: Annotated[list[OptionBlock], max(MoveKind) + 1]  # By kind.
-    first_with_target: Int32
-    per_target: Int32
 
 
 def lay_out_menu(menu: Menu, setup: Setup, stat_blocks: list[StatBlock], doors: int) -> list[Option]:
@@ -94,20 +94,38 @@ def lay_out_menu(menu: Menu, setup: Setup, stat_blocks: list[StatBlock], doors: 
         ActionItem.DOOR: range(doors),
     }
     counts = {MoveKind.STEP: DIRECTIONS, MoveKind.LONG_STEP: DIRECTIONS, MoveKind.TO_GROUND: setup.ground_count}
-    shared, per_target = list[Option](), list[Option]()
-    for kind in _kinds_in_order():
-        signature = Option(kind, None, None).signature
-        slots = range(counts[MoveKind(kind)]) if kind in counts else items[signature.item]
-        slots = [] if kind in MAP_MOVES and not setup.features & Feature.MAP else slots
-        section = per_target if signature.target else shared
-        menu.blocks[kind].first, menu.blocks[kind].count = len(section), len(slots)
-        section += [Option(kind, None, slot) for slot in slots]
-    menu.first_with_target, menu.per_target = len(shared), len(per_target)
-    options = shared + [Option(kind, who, slot) for who in range(setup.count) for kind, _, slot in per_target]
+    unused = _unused_kinds(setup, stat_blocks)
+
+    def options_of(kind: ActionKind | MoveKind) -> list[Option]:
+        slots = range(counts[MoveKind(kind)]) if kind in counts else items[Option(kind, None, None).signature.item]
+        return [Option(kind, None, slot) for slot in slots if kind not in unused]
+
+    kinds, options = _kinds_in_order(), list[Option]()
+    for part in kinds[: kinds.index(ActionKind.RELOAD)], kinds[kinds.index(ActionKind.RELOAD) :]:
+        for targets in [None], range(setup.count):
+            section = list[Option]()
+            blocks = [kind for kind in part if (None in targets) != bool(Option(kind, None, None).signature.target)]
+            for kind in blocks:
+                menu.blocks[kind].first, menu.blocks[kind].count = len(options) + len(section), len(options_of(kind))
+                section += options_of(kind)
+            for kind in blocks:
+                menu.blocks[kind].stride = len(section)
+            options += [option._replace(target=who) for who in targets for option in section]
     resize(menu, options=len(options))
     for packed, option in zip(menu.options, options, strict=True):
         packed.kind, packed.target, packed.slot = option.kind, option.target or 0, option.slot or 0
     return options
+
+
+def _unused_kinds(setup: Setup, stat_blocks: list[StatBlock]) -> set[ActionKind | MoveKind]:
+    is_used: dict[ActionKind | MoveKind, bool] = {
+        ActionKind.RELOAD: any(weapon.clip for stats in stat_blocks for weapon in stats.weapons),
+        ActionKind.WITHDRAW: setup.free_attack != NONE,
+        ActionKind.EXTRA_ACTION: setup.has_extra_actions,
+        ActionKind.AIM_AT: setup.turn_kind == TurnKind.ACTION_POINTS,
+        **dict.fromkeys(MAP_MOVES, bool(setup.features & Feature.MAP)),
+    }
+    return {kind for kind, used in is_used.items() if not used}
 
 
 def _kinds_in_order() -> list[ActionKind | MoveKind]:

@@ -38,6 +38,17 @@ class Quantity(IntEnum):
     DOWN = 12
     CONDITION = 13
     IN_SIGHT = 14
+    LOADED = 15
+    PLOT_POINTS = 16
+    ENGAGED = 17
+    AIMED_AT = 18
+    AIMING = 19
+    YET_TO_ACT = 20
+    BESIDE_ALLY = 21
+    ROBOT = 22
+    ROLL = 23  # This and the rest are of the attack in progress, so only an ability can test them.
+    MARGIN = 24
+    MELEE = 25
 
 
 class ScriptCommand(IntEnum):
@@ -71,7 +82,7 @@ class TargetGroup(IntEnum):
 
 @record(fixed=True)
 class Predicate:
-    group: UInt16  # A bit shared by predicates that are joined by "and". A line holds if any group does.
+    group: UInt16  # A bit shared by predicates that are joined by "and". A test holds if any group does.
     subject: UInt16
     quantity: UInt16
     outcomes: UInt16  # Those of LESS, EQUAL and GREATER that pass.
@@ -82,23 +93,31 @@ class Predicate:
 
 
 @record(fixed=True)
+class Predicates:
+    """A test in the language of scripts: the `when` of a line or of morale, or an ability's `test`."""
+
+    groups: UInt16  # The bits of its predicates' groups. With none it never holds.
+    count: UInt16
+    items: Annotated[list[Predicate], limits.SCRIPT_TESTS]
+
+
+@record(fixed=True)
 class ScriptLine:
     """A line as bound to one member, since each member numbers its own weapons and abilities."""
 
     action: UInt16  # An `ActionKind` or a `ScriptCommand`.
     selector: UInt16
     target_group: UInt16  # A `TargetGroup`.
-    groups: UInt16  # The bits of its predicates' groups. With none it never fires, as if a member lacks the weapon.
-    test_count: UInt16
     counter: UInt16  # In `fight.firings`. All who follow one script share it.
     is_last: Bool
+    at_long_range: Bool
     named: Int32  # The only target that it will take, or NONE.
     slot: Int32  # A weapon, an ability, a task or a door, or NONE for the first that fits.
     mutation: Int32
     metres: Int32  # How near to come, or how far to get.
     x: Int32
     y: Int32
-    tests: Annotated[list[Predicate], limits.SCRIPT_TESTS]
+    when: Predicates  # It never holds for a member that lacks the weapon or the ability.
 
 
 def signature_of(kind: ActionKind | ScriptCommand) -> Signature:

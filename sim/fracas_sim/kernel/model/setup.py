@@ -3,12 +3,14 @@
 from typing import Annotated, Final
 
 from fracas_sim import limits
-from fracas_sim.kernel.compiler.structs import Bool, Float64, Int32, Int64, UInt16, record
+from fracas_sim.kernel.compiler.structs import Bool, Float64, Int16, Int32, Int64, UInt16, record
+from fracas_sim.kernel.model.script import Predicates
 from fracas_sim.kernel.model.weights import Weights
 
 NONE: Final = -1  # In place of an index or a number: no combatant, no weapon, no blast and so on.
 LANES: Final = 8  # Combatants that one vector instruction compares.
 TASK_REACH: Final = 1  # Metres.
+ANY_RANGE: Final = 2 * limits.COORDINATE
 UNLIMITED: Final = -1  # Durability that never wears (A7), or endless ammunition or uses. So is any negative number.
 PERMANENT: Final = 2**16 - 1  # The turns of a condition that lasts the whole fight.
 
@@ -21,8 +23,12 @@ SHIELD: Final = FISTS + 2
 BULLETS: Final = limits.WEAPONS
 NO_AMMUNITION: Final = BULLETS + 1  # An endless stock for melee weapons, so that attacks need no special case.
 
-# Its abilities: those listed from 0, then this.
+# Its abilities: those listed from 0, its weapons' effects, and then these.
 MUTATION: Final = limits.ABILITIES
+FREE_ATTACK: Final = MUTATION + 1
+# What an ability attacks with: a listed weapon or fists, or one of these.
+ANY_MELEE: Final = FISTS + 1
+ANY_WEAPON: Final = FISTS + 2
 
 # Its attributes: those of the dice system from 0, then these.
 AVERAGE: Final = 8
@@ -37,14 +43,26 @@ class DiceTerm:
     count: UInt16
     faces: UInt16
     non_exploding: UInt16  # How many faces do not explode: all of them, or all but the top one.
-    subtracted: Bool
+
+
+@record(fixed=True)
+class ModifiedTerm:
+    """Any term of a roll but a plain first one, such as the 4d6kh3 or the -1d4 of 4d6kh3-1d4."""
+
+    dice: DiceTerm
+    keep: Int16  # So many of the highest, or if negative of the lowest. 0 for all.
+    reroll_low: UInt16  # A die whose first face is from this to the next is rolled again.
+    reroll_high: UInt16
+    rerolls_again: Bool  # For as long as that holds, and not only once.
+    factor: Int32
 
 
 @record(fixed=True)
 class Roll:
     """Dice for an amount, such as damage."""
 
-    dice: DiceTerm  # The first term, which is never subtracted but may have no dice.
+    dice: DiceTerm  # The first term, if it is only added. It may have no dice.
+    type: UInt16  # Of its damage, from 1. 0 if it has none that matters to anyone (N4).
     more_terms: Int32  # Any others are in `fight.terms`, from `first_term` on.
     first_term: Int32
     bonus: Int32
@@ -83,6 +101,12 @@ class Weapon:
     melee: Bool
     attack: Check  # The roll to hit.
     test: Check  # The test that it must pass to work (D10).
+    long_range: Int32  # At least its `range`.
+    clip: Int32  # Or 0.
+    reload: Int32  # In AP or actions.
+    attacks: UInt16
+    rate: UInt16  # Or 0 for no limit.
+    effects: Int32  # A bit for each of its owner's abilities that is an effect of this weapon.
 
 
 @record(fixed=True)
@@ -94,14 +118,25 @@ class Condition:
     defence: Int32
     speed: Int32
     health: Int32
+    threshold: Int32
+    attackers_advantage: Int32
     loses_turns: Bool
     damage: Roll
     ends_on: Check
 
 
 @record(fixed=True)
+class AttackChange:
+    rolls: Int32
+    advantage: Int32
+    ignores_cover: Bool
+    damage: Roll
+
+
+@record(fixed=True)
 class Ability:
     trigger: UInt16
+    who: UInt16
     target_kind: UInt16
     track: UInt16
     centred: Bool  # On its user, so that it needs no target.
@@ -109,18 +144,39 @@ class Ability:
     melee: Bool
     prism: Bool
     only_heals: Bool
+    repeats: Bool  # It can work more than once in a turn.
+    is_reaction: Bool
+    half_on_save: Bool
+    redirects: Bool
+    modifies: Bool
     uses: Int32
-    cost: Int32
-    range: Int32
+    recharge: Int32  # Or 0.
+    ap: Int32  # Its cost to one who has AP, or NONE for that of the weapon that it attacks with.
+    actions: Int32  # Its cost to one who has actions.
+    range: Int32  # Or NONE for that of the weapons that it could attack with.
     radius: Int32
+    max_targets: Int32
     shove: Int32  # Metres away from its user, or if negative toward it.
     grant_ap: Int32
+    grant_actions: Int32
+    attack: Int32  # What it attacks with, or NONE.
+    summons: Int32  # The `summoned_by` of those whom it calls, or 0.
     condition: Int32  # In `fight.conditions`.
     chips: Int32  # The value of what one use consumes.
     roll: Check
     save: Check
     damage: Roll
     heal: Roll
+    summon_count: Roll
+    modify: AttackChange
+    test: Predicates
+
+
+@record(fixed=True)
+class Morale:
+    outcome: UInt16  # An `ExitKind`, or 0 if it never breaks.
+    check: Check
+    when: Predicates
 
 
 @record(fixed=True)
@@ -131,7 +187,10 @@ class StatBlock:
     weapon_count: UInt16
     placed: Bool  # It has a square of its own to start on, whatever the distance.
     vehicle: Bool
+    robot: Bool
     mutates: Bool
+    starts_absent: Bool
+    joins_summoner: Bool  # It has no place of its own to be summoned to.
     x: Int32
     y: Int32
     health: Int32
@@ -139,9 +198,20 @@ class StatBlock:
     stride: Int32
     defence: Int32  # Or NONE, if it rolls its defence.
     first_ability: Int32  # In `fight.abilities`.
-    ability_count: Int32
+    ability_count: Int32  # Its weapons' effects included.
+    effects: Int32  # A bit for each of those.
+    threshold: Int32  # Before armour.
+    armour_threshold: Int32
+    armour_defence: Int32
+    arrives: Int32  # The round.
+    summoned_by: Int32  # The number of that name, from 1, or 0.
+    resists: Int64  # This and the next two have a bit for each type of damage.
+    vulnerable: Int64
+    immune: Int64
+    immune_to_conditions: Int64  # A bit for each source.
     attributes: Annotated[list[Int32], NO_ATTRIBUTE + 1]  # Modifiers, or steps of the ladder (S1).
     chips: Annotated[list[Int32], SHIELD + 1]  # The value of each item.
+    morale: Morale
 
 
 @record()
@@ -156,6 +226,7 @@ class Rect:
 class TerrainRect:
     bounds: Rect
     kind: UInt16
+    grade: UInt16  # Of cover.
     object: Int32  # It lasts while this combatant stands. NONE for ground that always lasts.
     check: Check  # To climb it, or to hide in it.
 
@@ -197,14 +268,15 @@ class Setup:
     party: UInt16  # The party is the first this many combatants.
     turn_kind: UInt16
     rolls: UInt16  # A `DiceSystem`.
-    bonus_ap_cap: Int32
-    default_cost: Int32  # Of an action with no cost of its own.
+    default_cost: Int32  # Of an action with no cost of its own, in the ruleset's AP or actions.
     has_thresholds: Bool
     armour_sacrifice: Bool
     wear: Bool
     ties_hit: Bool
     deadly_criticals: Bool
     rolls_initiative: Bool
+    has_extra_actions: Bool  # S9 applies.
+    is_in_progress: Bool  # Its first round has started already.
     first_round: Int32
     round_limit: Int32
     stalemate_rounds: Int32  # This many in a row with no progress end the fight.
@@ -221,6 +293,10 @@ class Setup:
     max_weapons: Int32  # The most that any combatant lists.
     max_abilities: Int32
     mutation_count: Int32  # The mutations are the first abilities.
+    free_attack: Int32  # In `fight.abilities`, or NONE without that switch.
+    triggers: Int32  # A bit for each `Trigger` that any ability has.
+    shared_triggers: Int32  # Those of them for which an ability answers what happens to someone else.
+    step_range: Int32  # No step sets off an ability of anyone whose square is farther from the mover's.
     ground_count: Int32
     objective_count: Int32
     line_count: Int32

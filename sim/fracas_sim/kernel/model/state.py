@@ -8,7 +8,18 @@ that each fight starts from) apart from what changes (`now`, `turn`, `intent`, `
 from typing import Annotated, Any, Final, cast
 
 from fracas_sim import limits
-from fracas_sim.kernel.compiler.structs import Bool, Int32, Int64, UInt16, UInt64, allocate, bytes_of, record, resize
+from fracas_sim.kernel.compiler.structs import (
+    Bool,
+    Int16,
+    Int32,
+    Int64,
+    UInt16,
+    UInt64,
+    allocate,
+    bytes_of,
+    record,
+    resize,
+)
 from fracas_sim.kernel.model import setup, tally
 from fracas_sim.kernel.model.ai_state import (
     AiScratch,
@@ -23,15 +34,16 @@ from fracas_sim.kernel.model.ai_state import (
 )
 from fracas_sim.kernel.model.batch import Batch
 from fracas_sim.kernel.model.day import Step
-from fracas_sim.kernel.model.enums import Feature, Trigger
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import MAX_GROUPS, AbilityTable, DamageTable, Group, SideView, count_groups
 from fracas_sim.kernel.model.map import Map, Obstacle
 from fracas_sim.kernel.model.pathfinding import Pathfinding, allocate_pathfinding
 from fracas_sim.kernel.model.plans import Choice, Preferences, Trials
 from fracas_sim.kernel.model.script import ScriptLine
-from fracas_sim.kernel.model.setup import Ability, Condition, DiceTerm, Rect, Setup, StatBlock
+from fracas_sim.kernel.model.setup import Ability, Condition, ModifiedTerm, Rect, Setup, StatBlock
 from fracas_sim.kernel.model.snapshot import MemoryRegion, prepare_snapshots
 from fracas_sim.kernel.model.tally import LogEntry, MeasureRow, MemberTally, ScriptLineTally, Tally, WideSum
+from fracas_sim.kernel.model.triggers import TriggerState
 
 NO_ENEMY: Final = 2**31 - 1
 
@@ -51,6 +63,8 @@ class Combatant:
     used: UInt16  # A bit for each item that must roll for wear.
     seized: UInt16  # A bit for each weapon that an enemy took.
     is_object: Bool
+    has_actions: Bool  # In place of AP.
+    bonus_ap_cap: UInt16
     health: Int32
     threshold: Int32
     reduction: Int32
@@ -62,10 +76,11 @@ class Combatant:
     orders: Orders
     durability: Annotated[list[Int32], setup.SHIELD + 1]
     ammunition: Annotated[list[Int32], setup.NO_AMMUNITION + 1]
+    aim: Int16  # For its next attack in this turn (D2).
+    aimed_at: Int16  # A combatant (F13), or NONE.
     counts: Annotated[list[Int32], tally.COUNTS]
-    ap_left: Int32  # AP or actions. This and the next two last for its turn, and are 0 between its turns.
+    ap_left: Int32  # AP or actions. This and the next last for its turn.
     free_metres: Int32
-    aim: Int32
     damage_dealt: Int64
     damage_taken: Int64
     threshold_reciprocal: UInt64  # 2**63 / threshold, rounded up, to divide by multiplying.
@@ -83,6 +98,9 @@ class CombatantExtra:
     loses_turns: Bool  # It has a condition that costs turns.
     has_harmful_condition: Bool  # It has one that deals damage.
     holding: Bool  # It may have someone in a hold.
+    has_reacted: Bool
+    fleeing: Bool  # Its morale has broken.
+    empty_clips: UInt16  # A bit for each weapon.
     left: UInt16  # An `ExitKind`, or 0. Whoever has left has 0 health until the fight is over.
     health_on_leaving: Int32
     held_by: Int32
@@ -93,15 +111,28 @@ class CombatantExtra:
     shock: Int32
     grit: Int32
     energy: Int32
-    rolls: Int32  # This and the next two are sums over its conditions.
+    plot_points: Int32
+    ap_owed: Int32  # For reactions, from its next turn.
+    rolls: Int32  # This and the next four are sums over its conditions.
     advantage: Int32
     defence: Int32
+    threshold: Int32
+    attackers_advantage: Int32
     mutation: Int32
     abilities_turn: Int32  # The turn that `spent_abilities` belongs to.
     spent_abilities: Int32  # A bit for each ability used in that turn.
-    available: Annotated[list[Int32], len(Trigger)]  # For each, a bit for the abilities that it could use.
-    uses: Annotated[list[Int32], setup.MUTATION + 1]
+    available: Int32  # A bit for each ability that it could use.
+    chosen: Int32  # Those of them that are not passive.
+    triggers: Int32  # A bit for the `Trigger` of each of them.
+    recharging: Int32  # A bit for each ability that waits for a roll to recharge.
+    uses: Annotated[list[Int32], setup.FREE_ATTACK + 1]
+    loaded: Annotated[list[Int32], setup.FISTS + 1]  # The attacks left in each weapon's clip.
     counts: Annotated[list[Int32], tally.EXTRA_COUNTS]
+    soaked_turn: Int32  # The turn that `soaked` belongs to.
+    soaked: Int32  # By its cover (F14).
+    harm_events: Int32  # A bit for each `Trigger` of health that has yet to be raised for it.
+    harmed_by: Int32
+    waiting: Int32  # A bit for each of its abilities that is a `WaitingAttack`.
     queued_in: Int32  # The last round in which `tactical` had to queue to get at its target.
     next_search: Int32  # The round in which it looks for a way round again.
     stims: Int64  # The value of those it has used, in chips.
@@ -159,6 +190,8 @@ class FightState:
     winner: Int32
     sides_standing: Int32  # A bit for each.
     standing: Annotated[list[Int32], limits.SIDES]
+    arriving: Annotated[list[Int32], limits.SIDES]  # Reinforcements still to come.
+    anyone_aims: Bool  # Someone may have an `aimed_at`.
     bounds: Rect  # Of the field.
     locks: UInt64  # This and the next are hashes of which doors are so.
     shut_doors: UInt64
@@ -182,7 +215,16 @@ class TurnState:
     number: Int32  # Counts all turns of the fight, from 1.
     actor: UInt16
     forfeit: Bool  # The turn's AP are lost.
-    forced_action: Int32  # The kind of action that the rules force next, or OPEN_TURN, or NO_ACTION.
+    has_ended: Bool  # The fight is between two rounds.
+    has_acted: Bool  # The actor has done more than move, so it is too late for extra actions (S9).
+    forced_action: Int32  # The kind of action that the rules force next, or a stand-in for one, or NO_ACTION.
+    extra_actions: Int32
+    safe_metres: Int32  # Left from withdrawing (N7).
+    attacks_left: Int32  # Of those that it last paid for (N3), with this weapon on this target.
+    attack_slot: Int32
+    attack_target: Int32
+    barred: Int32  # A bit for each weapon that its rate, or a lowered skill, rules out for the rest of the turn.
+    payments: Annotated[list[UInt16], setup.FISTS + 1]  # For each weapon's attacks.
     climbed: Int32  # Consecutive metres.
     new_conditions: Int64  # A bit for each source of a condition that the actor gained in this turn.
     decision: StoredAction  # From an agent or the search. The driver that writes it has checked that it is legal.
@@ -198,6 +240,8 @@ class Fight:
     order: Annotated[list[UInt16], limits.COMBATANTS]  # The turn order.
     initiative: Annotated[list[Int64], limits.COMBATANTS]  # Scratch space for sorting `order`.
     affected: Annotated[list[Bool], limits.COMBATANTS]  # Scratch space for the ability in use.
+    die_totals: Annotated[list[Int64], limits.DICE]  # Scratch space for choosing the dice to keep.
+    triggers: TriggerState
     combatants: Annotated[list[Combatant], limits.COMBATANTS]  # The hot loop reaches these two with no pointer to load.
     extras: Annotated[list[CombatantExtra], limits.COMBATANTS]
     groups: Annotated[list[Group], MAX_GROUPS]
@@ -212,7 +256,7 @@ class Fight:
     stat_blocks: list[StatBlock]
     abilities: list[Ability]
     conditions: list[Condition]
-    terms: list[DiceTerm]
+    terms: list[ModifiedTerm]
     lines: list[ScriptLine]
     choices: list[Choice]  # Of all the sides' plans.
     firings: list[Int64]  # How often each line of a script has fired in this fight. Tallying clears them.
@@ -241,6 +285,8 @@ def allocate_working_memory(fight: Fight) -> None:
     groups = count_groups(count)
     resize(fight, side_views=groups * fight.setup.sides, damage_tables=groups * count * (fight.setup.max_weapons + 1))
     resize(fight, ability_tables=groups * count * (fight.setup.max_abilities + 1) * bool(fight.abilities))
+    has_attacks = any(ability.attack != setup.NONE for ability in fight.abilities)
+    resize(fight.triggers, waiting=count * (fight.setup.max_abilities + 2) * has_attacks)
     if fight.setup.features & Feature.MAP:
         resize(fight, door_states=len(fight.map.doors))
         allocate_pathfinding(fight.paths, len(fight.map.centres), groups * count)

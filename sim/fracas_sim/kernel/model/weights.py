@@ -24,6 +24,9 @@ class Weights:
     shot_reserve: Float32
     fallback_share: Float32
     target_rounds: Float32
+    long_range_share: Float32
+    long_range_turns: Float32
+    retaliation_floor: Float32
     friendly_fire: Float32
     downed_ally_risk: Float32
     bank_value: Float32
@@ -85,6 +88,9 @@ class Weights:
     hide_saving: Float32
     shove_discount: Float32
     broken_hold_share: Float32
+    reload_value: Float32
+    aim_turns: Float32
+    summon_value: Float32
     roll_point: Float32
     d20_point: Float32
     advantage_edge: Float32
@@ -99,6 +105,9 @@ class Weights:
     luck_near_miss: Float32
     luck_kept_for_healing: Float32
     push_luck_max_stake: Float32
+    reaction_margin: Float32
+    plot_near_miss: Float32
+    plot_points_kept: Float32
     default_action_prior: Float32
     progress_value: Float32
 

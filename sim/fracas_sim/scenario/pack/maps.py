@@ -133,6 +133,8 @@ def _pack_bodies(fight: Fight, arena: Arena) -> None:
             size == 1 and body.door == NONE,
             cells * sizes.index(size) if size > 1 else 0,
         )
-        body.door_metres = min(MAX_OBSTACLE_METRES, max(1, packed.door_cost * stats.stride))
+        body.door_metres = min(
+            MAX_OBSTACLE_METRES, max(1, (1 if fight.fresh[who].has_actions else packed.door_cost) * stats.stride)
+        )
         packed.door_bits[who // WIDTH] |= (body.door != NONE) << who % WIDTH
         stats.placed, stats.x, stats.y = x is not None, x or 0, y

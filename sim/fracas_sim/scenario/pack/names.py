@@ -1,9 +1,10 @@
 """Maps the kernel's indices back to the scenario's names."""
 
 from fracas.v1.replay_pb2 import CombatantRef, ItemRef
-from fracas_sim.kernel.model.setup import ARMOUR, FISTS, SHIELD
+from fracas_sim.kernel.model.setup import ARMOUR, FISTS, FREE_ATTACK, SHIELD
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import abilities, conditions, defaults
+from fracas_sim.scenario.resolve import abilities, attributes, conditions, damage_types, defaults
+from fracas_sim.scenario.resolve.owned import OwnedAbility
 
 
 class Names:
@@ -15,12 +16,21 @@ class Names:
         self.doors = (
             [door.name for door in encounter.arena.map.doors] if encounter.arena and encounter.arena.map else []
         )
+        self.types = ["", *damage_types.listed_types(scenario).values()]
+        self.attributes = attributes.NAMES[self._rules.rolls]
+        self._owned: dict[int, list[OwnedAbility]] = {}
         self.conditions: dict[int, str] = {}  # By source, in the first spelling used.
         for _path, condition in conditions.conditions_of(scenario):
             self.conditions.setdefault(encounter.conditions.sources[conditions.source_of(condition)], condition.name)
 
     def ability(self, who: int, slot: int) -> str:
-        return abilities.name(self._combatants[who].member.abilities.items[slot], slot)
+        """A listed one, an effect of a weapon, or the free attack."""
+        return abilities.name(abilities.FREE_ATTACK if slot == FREE_ATTACK else self.owned(who)[slot].ability, slot)
+
+    def owned(self, who: int) -> list[OwnedAbility]:
+        if who not in self._owned:
+            self._owned[who] = abilities.owned(self._combatants[who].member)
+        return self._owned[who]
 
     def item(self, who: int, item: int) -> ItemRef:
         member = self._combatants[who].member

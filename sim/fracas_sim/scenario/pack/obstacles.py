@@ -56,9 +56,14 @@ def _cost_to_break(fight: Fight, stats: StatBlock, who: int) -> float:
     door, best = fight.fresh[who], math.inf
     for weapon in *stats.weapons[: stats.weapon_count], stats.weapons[FISTS]:
         has_margin = fight.setup.rolls in (DiceSystem.THREE_D6, DiceSystem.STEP_DICE)
-        if weapon.blast == NONE and (weapon.damage.explodes or has_margin or weapon.damage.maximum > door.reduction):
+        is_immune = fight.stat_blocks[who].immune >> weapon.damage.type & 1
+        if (
+            weapon.blast == NONE
+            and not is_immune
+            and (weapon.damage.explodes or has_margin or weapon.damage.maximum > door.reduction)
+        ):
             damage = HIT_CHANCE * max(0.5, weapon.damage.average + 2 * has_margin - door.reduction)
-            best = min(best, weapon.cost * max(1, door.health * door.threshold / damage))
+            best = min(best, weapon.cost * max(1, door.health * door.threshold / (weapon.attacks * damage)))
     return best
 
 

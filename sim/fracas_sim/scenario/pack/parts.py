@@ -1,22 +1,21 @@
-"""Packs dice, checks, weapons, abilities and conditions."""
+"""Packs dice, checks, weapons and conditions."""
 
 import math
+from collections.abc import Iterable
 
 from fracas.v1 import abilities_pb2 as pb
 from fracas.v1 import scenario_pb2
 from fracas.v1.rules_pb2 import HouseRules
-from fracas_sim import limits, rulesets
-from fracas_sim.formats import dice_notation
-from fracas_sim.kernel.compiler.structs import resize
+from fracas_sim.formats import dice_notation, scalars
+from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model import setup
 from fracas_sim.kernel.model.enums import DamageTrack
-from fracas_sim.kernel.model.setup import BULLETS, NO_AMMUNITION, NO_ATTRIBUTE, NONE, PERMANENT, UNLIMITED
+from fracas_sim.kernel.model.setup import BULLETS, NO_AMMUNITION, NO_ATTRIBUTE, NONE, PERMANENT
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import abilities, attributes, checks, conditions, crafting, defaults
+from fracas_sim.scenario.resolve import attributes, checks, conditions, damage_types, defaults
 
 _GAIN_FROM_ADVANTAGE = (0.0, 0.5, 0.8)  # The best of one, two or three rolls, in standard deviations, roughly.
-_ANY_DISTANCE = 2 * limits.COORDINATE
 
 
 def distinct_conditions(encounter: Encounter) -> dict[bytes, pb.Condition]:
@@ -26,7 +25,7 @@ def distinct_conditions(encounter: Encounter) -> dict[bytes, pb.Condition]:
 
 
 class PartPacker:
-    """Fills a fight's arrays of abilities, conditions and dice terms. Each distinct roll is stored once."""
+    """Fills a fight's arrays of conditions and dice terms. Each distinct roll is stored once."""
 
     def __init__(self, fight: Fight, encounter: Encounter) -> None:
         self._fight, self._encounter, self._rules = fight, encounter, encounter.rules
@@ -34,6 +33,8 @@ class PartPacker:
         self._checks: dict[checks.ResolvedCheck, setup.Check] = {}
         self._slots = {name: slot for slot, name in enumerate(attributes.NAMES[self._rules.rolls])}
         self._slots |= {attributes.AVERAGE: setup.AVERAGE, checks.DEFENCE[0]: setup.DEFENCE}
+        self._types = {word: number for number, word in enumerate(damage_types.listed_types(encounter.scenario), 1)}
+        self._summons: dict[str, int] = {}
         self._terms, distinct = list(fight.terms), distinct_conditions(encounter)
         self._conditions = {key: number for number, key in enumerate(distinct)}
         resize(fight, conditions=len(distinct))
@@ -52,6 +53,21 @@ class PartPacker:
     def amount(self, text: str) -> setup.Roll:
         return self._pack_roll(defaults.amount(text, self._rules)) if text else setup.Roll()
 
+    def damage(self, part: scenario_pb2.Weapon | pb.Ability | pb.Condition) -> setup.Roll:
+        """A condition's counts in health, so its dice do not explode unless they say so."""
+        parse = defaults.amount if isinstance(part, pb.Condition) else defaults.damage
+        roll = setup.Roll()
+        bytes_of(roll)[:] = bytes_of(self._pack_roll(parse(part.damage, self._rules)))
+        roll.type = self._types.get(scalars.fold(damage_types.type_of(part)), 0) if self._types else 0
+        return roll
+
+    def type_bits(self, words: Iterable[str]) -> int:
+        return sum({1 << self._types[scalars.fold(word)] for word in words})
+
+    def summons_number(self, name: str) -> int:
+        """The same for an ability's name and a `summoned_by` that matches it."""
+        return self._summons.setdefault(scalars.fold(name), len(self._summons) + 1)
+
     def resolved_check(self, resolved: checks.ResolvedCheck) -> setup.Check:
         if resolved not in self._checks:
             check = self._checks[resolved] = setup.Check()
@@ -66,61 +82,35 @@ class PartPacker:
 
     def weapon(self, packed: setup.Weapon, weapon: scenario_pb2.Weapon, slot: int, owner: scenario_pb2.Member) -> None:
         rules, attack = self._rules, checks.resolve_attack(weapon, self._rules)
-        packed.damage = self._pack_roll(defaults.damage(weapon.damage, rules))
+        packed.damage = self.damage(weapon)
         packed.attack = self.resolved_check(attack)
         packed.advantage = weapon.advantage if rules.rolls == HouseRules.ROLLS_D12 else 0
         damage, bonus = packed.damage, defaults.damage_bonus(weapon, owner, rules)
         gain = _GAIN_FROM_ADVANTAGE[min(2, abs(packed.advantage))] * math.sqrt(damage.variance)
         damage.bonus, damage.maximum = damage.bonus + bonus, damage.maximum + bonus
         damage.average += bonus + math.copysign(gain, packed.advantage)
-        packed.cost = defaults.weapon_ap(weapon) if rulesets.has_ap(rules) else 1
+        packed.cost = defaults.attack_cost(weapon, owner, rules)
         packed.cost_reciprocal = -(-(2**40) // packed.cost)
         packed.range, packed.melee = defaults.weapon_range(weapon, owner), not weapon.HasField("range")
         packed.stock = NO_AMMUNITION if packed.melee else slot if weapon.HasField("shots") else BULLETS
         packed.blast = weapon.blast if weapon.HasField("blast") else NONE
         packed.track = weapon.harm or DamageTrack.WOUNDS
+        packed.long_range, packed.attacks = defaults.long_range(weapon, owner, rules), weapon.attacks or 1
+        packed.clip, packed.reload = weapon.clip, defaults.reload_cost(weapon, owner, rules)
+        packed.rate = defaults.rate(weapon, owner, rules) or 0
         if weapon.HasField("test"):
             packed.test = self.check(weapon.test)
-
-    def add_ability(self, ability: pb.Ability) -> setup.Ability:
-        packed = self._fight.abilities[self._fight.setup.ability_count]
-        self._fight.setup.ability_count += 1
-        packed.trigger, packed.cost = abilities.when(ability), abilities.cost(ability, self._rules)
-        self._pack_targeting(packed, ability)
-        uses, works = abilities.uses(ability), not crafting.stopped_by_sunlight(ability, self._encounter.scenario)
-        packed.uses = works * (UNLIMITED if uses is None else uses)
-        packed.prism = ability.use == pb.Ability.USE_PRISM
-        packed.chips = crafting.chips(ability.recipe) if ability.use == pb.Ability.USE_STIM else 0
-        if ability.HasField("roll"):
-            packed.roll = self.check(ability.roll)
-        if ability.HasField("save"):
-            packed.save = self.check(ability.save)
-        if ability.HasField("damage"):
-            packed.damage = self._pack_roll(defaults.damage(ability.damage, self._rules))
-        packed.track, packed.heal = ability.harm or DamageTrack.WOUNDS, self.amount(ability.heal)
-        packed.only_heals, packed.shove = abilities.effects(ability) == ["heal"], ability.push - ability.pull
-        packed.grant_ap = ability.grant_ap * rulesets.has_ap(self._rules)
-        gives = works and ability.HasField("condition")
-        table = self._encounter.conditions
-        packed.condition = self.condition_index(table.resolve(ability.condition)) if gives else NONE
-        return packed
-
-    def _pack_targeting(self, packed: setup.Ability, ability: pb.Ability) -> None:
-        packed.target_kind = target = abilities.target(ability, self._encounter.conditions)
-        for_self, is_passive = target == pb.Ability.TARGET_SELF, bool(packed.trigger)
-        packed.ranged = ability.HasField("range")
-        packed.radius = ability.radius if ability.HasField("radius") and not for_self else NONE
-        packed.melee = not packed.ranged and not ability.HasField("radius")
-        packed.range = ability.range if packed.ranged else _ANY_DISTANCE if is_passive else 1
-        around_user = packed.radius != NONE and not packed.ranged
-        packed.centred = for_self or around_user or (is_passive and target == pb.Ability.TARGET_ALLY)
 
     def _pack_condition(self, packed: setup.Condition, condition: pb.Condition) -> None:
         packed.source = self._encounter.conditions.sources[conditions.source_of(condition)]
         packed.turns, packed.loses_turns = condition.turns or PERMANENT, condition.lose_turns
         packed.rolls, packed.defence = condition.rolls, condition.defence
-        packed.speed, packed.health, packed.damage = condition.speed, condition.health, self.amount(condition.damage)
-        packed.advantage = condition.advantage * (self._rules.rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20))
+        packed.speed, packed.health = condition.speed, condition.health
+        packed.threshold = condition.threshold * (self._rules.harm == HouseRules.HARM_THRESHOLD)
+        packed.advantage = checks.advantage(condition.advantage, self._rules)
+        packed.attackers_advantage = checks.advantage(condition.attackers_advantage, self._rules)
+        if condition.damage:
+            packed.damage = self.damage(condition)
         if condition.HasField("ends_on"):
             packed.ends_on = self.check(condition.ends_on)
 
@@ -131,12 +121,12 @@ class PartPacker:
     def _pack_roll(self, expression: dice_notation.Expression) -> setup.Roll:
         if expression not in self._rolls:
             roll, terms = setup.Roll(), [_pack_term(dice) for dice in expression.dice]
-            if terms and not terms[0].subtracted:
-                roll.dice = terms.pop(0)
+            if terms and (terms[0].factor, terms[0].keep, terms[0].reroll_high) == (1, 0, 0):
+                roll.dice = terms.pop(0).dice
             roll.given, roll.bonus = True, expression.bonus
             roll.first_term, roll.more_terms = len(self._terms), len(terms)
             self._terms += terms
-            roll.maximum = expression.bonus + sum(d.number * (-1 if d.subtracted else d.faces) for d in expression.dice)
+            roll.maximum = expression.bonus + sum(map(_maximum, expression.dice))
             roll.explodes = any(dice.explodes for dice in expression.dice)
             roll.average, roll.variance = dice_notation.mean_and_variance(expression)
             roll.spread = math.sqrt(roll.variance)
@@ -144,8 +134,19 @@ class PartPacker:
         return self._rolls[expression]
 
 
-def _pack_term(dice: dice_notation.Dice) -> setup.DiceTerm:
-    term = setup.DiceTerm()
-    term.count, term.faces, term.subtracted = dice.number, dice.faces, dice.subtracted
-    term.non_exploding = dice.faces - dice.explodes
+def _pack_term(dice: dice_notation.Dice) -> setup.ModifiedTerm:
+    term = setup.ModifiedTerm()
+    term.dice.count, term.dice.faces, term.dice.non_exploding = dice.number, dice.faces, dice.faces - dice.explodes
+    term.factor, term.keep = dice.factor, dice.keep
+    term.reroll_low, term.reroll_high, term.rerolls_again = dice.reroll_low, dice.reroll_high, dice.rerolls_again
     return term
+
+
+def _maximum(dice: dice_notation.Dice) -> int:
+    """The most that it adds to a total, if it does not explode."""
+    barred = range(dice.reroll_low, dice.reroll_high + 1) if dice.rerolls_again else range(0)
+    if dice.subtracted:
+        face = barred.stop if 1 in barred else 1
+    else:
+        face = barred.start - 1 if dice.faces in barred else dice.faces
+    return dice.factor * (abs(dice.keep) or dice.number) * face

@@ -1,5 +1,7 @@
 """Packs a validated scenario into the kernel's `Fight` struct."""
 
+import functools
+
 from fracas.v1.abilities_pb2 import Check
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Ground
@@ -7,10 +9,12 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.compiler.structs import allocate, resize
-from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
-from fracas_sim.kernel.model.setup import NONE, Setup
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, Trigger, TurnKind, Who
+from fracas_sim.kernel.model.setup import ANY_MELEE, ARMOUR, FISTS, NONE, Setup
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
+from fracas_sim.kernel.model.triggers import STEP_EVENTS
 from fracas_sim.kernel.model.weights import default_weights
+from fracas_sim.scenario.pack.abilities import add_ability
 from fracas_sim.scenario.pack.maps import pack_map, share_tables
 from fracas_sim.scenario.pack.member import pack_member
 from fracas_sim.scenario.pack.obstacles import pack_obstacles
@@ -19,7 +23,7 @@ from fracas_sim.scenario.pack.plans import pack_choices
 from fracas_sim.scenario.pack.scripts import pack_scripts
 from fracas_sim.scenario.plans.choices import list_choices
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import attributes, checks, defaults, roster
+from fracas_sim.scenario.resolve import abilities, attributes, checks, defaults, roster
 from fracas_sim.scenario.resolve.checks import ResolvedCheck
 from fracas_sim.scenario.resolve.turn_order import possible_orders, rolls_initiative
 
@@ -27,16 +31,19 @@ from fracas_sim.scenario.resolve.turn_order import possible_orders, rolls_initia
 def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     fight, combatants, cancel = allocate(Fight), encounter.combatants, cancel or Cancel()
     resize(fight, **dict.fromkeys(("fresh", "fresh_extras", "fresh_conditions", "stat_blocks"), len(combatants)))
-    listed = sum(len(member.abilities.items) for _path, _side, member in roster.members_of(encounter.scenario))
-    resize(fight, abilities=len(encounter.scenario.chaos.mutations) + listed)
+    listed = sum(len(abilities.owned(member)) for _path, _side, member in roster.members_of(encounter.scenario))
+    resize(fight, abilities=len(encounter.scenario.chaos.mutations) + encounter.rules.free_attacks + listed)
     setup, parts = fight.setup, PartPacker(fight, encounter)
     _pack_rules(setup, encounter.rules, parts)
     _pack_start(setup, encounter)
     _pack_ground(setup, encounter, parts)
     _pack_objectives(setup, encounter, parts)
     for mutation in encounter.scenario.chaos.mutations:
-        parts.add_ability(mutation)
-    setup.mutation_count = setup.ability_count
+        add_ability(fight, encounter, parts, mutation)
+    setup.mutation_count, setup.free_attack = setup.ability_count, NONE
+    if encounter.rules.free_attacks:
+        setup.free_attack = setup.ability_count
+        add_ability(fight, encounter, parts, abilities.FREE_ATTACK)
     for who, entry in enumerate(combatants):
         cancel.check()
         if who and entry.member is combatants[who - 1].member:
@@ -48,7 +55,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
         stats = fight.stat_blocks[who]
         fight.fresh[who].index, stats.placed = who, entry.member.HasField("at")
         stats.x, stats.y = (entry.member.at.x, entry.member.at.y) if stats.placed else (0, entry.row)
-    _pack_holds(fight, combatants)
+    _pack_holds_and_aims(fight, encounter)
     if encounter.arena:
         pack_map(fight, encounter, encounter.arena, parts)
     pack_obstacles(fight)
@@ -61,6 +68,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     setup.max_abilities = max(stats.ability_count for stats in fight.stat_blocks)
     for side in range(setup.sides):
         setup.weights[side] = default_weights(TurnKind(setup.turn_kind), encounter.scenario.HasField("map"))
+    _pack_triggers(fight)
     setup.features = _feature_mask(fight, encounter)
     allocate_working_memory(fight)
     return fight
@@ -69,7 +77,10 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
 def _pack_rules(setup: Setup, rules: HouseRules, parts: PartPacker) -> None:
     system, has_ap = checks.SYSTEMS[rules.rolls], rulesets.has_ap(rules)
     setup.turn_kind, setup.rolls, setup.wear = rules.turn, rules.rolls, rules.wear
-    setup.bonus_ap_cap, setup.default_cost = (rules.bonus_ap_cap, defaults.DEFAULT_AP) if has_ap else (0, 1)
+    setup.default_cost, setup.has_extra_actions = (
+        defaults.DEFAULT_AP if has_ap else 1,
+        rulesets.has_extra_actions(rules),
+    )
     setup.armour_sacrifice, setup.deadly_criticals = rules.armour_sacrifice, rules.deadly_criticals
     setup.has_thresholds = rules.harm == HouseRules.HARM_THRESHOLD
     setup.ties_hit = rules.ties_hit or rules.rolls != HouseRules.ROLLS_THREE_D6
@@ -90,6 +101,7 @@ def _pack_start(setup: Setup, encounter: Encounter) -> None:
     setup.party = sum(entry.side == 0 for entry in combatants)
     setup.first_round, setup.round_limit = progress.round or 1, defaults.round_limit(scenario)
     setup.stalemate_rounds = defaults.STALEMATE_ROUNDS if defaults.is_played_to_a_finish(scenario) else limits.ROUNDS
+    setup.is_in_progress = scenario.HasField("progress")
     setup.last_progress = defaults.last_progress(progress)
     setup.min_distance, setup.max_distance = defaults.distance(scenario)
     if progress.HasField("field"):
@@ -110,7 +122,7 @@ def _pack_start(setup: Setup, encounter: Encounter) -> None:
 def _pack_ground(setup: Setup, encounter: Encounter, parts: PartPacker) -> None:
     system, setup.ground_count = checks.SYSTEMS[encounter.rules.rolls], len(encounter.scenario.ground)
     for rect, ground in zip(setup.ground, encounter.scenario.ground, strict=False):
-        rect.kind, rect.object, bounds = ground.kind, NONE, rect.bounds
+        rect.kind, rect.grade, rect.object, bounds = ground.kind, ground.grade or 1, NONE, rect.bounds
         bounds.west, bounds.south, bounds.east, bounds.north = roster.corners(ground)
         if ground.HasField("object"):
             rect.object = roster.combatant_index(encounter.combatants).find(ground.object)
@@ -133,12 +145,31 @@ def _pack_objectives(setup: Setup, encounter: Encounter, parts: PartPacker) -> N
             packed.test, packed.setback = parts.check(objective.test), parts.amount(objective.setback)
 
 
-def _pack_holds(fight: Fight, combatants: list[roster.RosterEntry]) -> None:
-    if held := [who for who, entry in enumerate(combatants) if entry.member.state.HasField("held_by")]:
-        index = roster.combatant_index(combatants)
-        for who in held:
-            fight.fresh_extras[who].held_by = holder = index.find(combatants[who].member.state.held_by)
+def _pack_holds_and_aims(fight: Fight, encounter: Encounter) -> None:
+    index = functools.cache(lambda: roster.combatant_index(encounter.combatants))
+    for who, entry in enumerate(encounter.combatants):
+        state = entry.member.state
+        if state.HasField("held_by"):
+            fight.fresh_extras[who].held_by = holder = index().find(state.held_by)
             fight.fresh_extras[holder].holding = True
+        if state.HasField("aiming_at") and rulesets.has_ap(encounter.rules):
+            fight.fresh[who].aimed_at = index().find(state.aiming_at)
+
+
+def _pack_triggers(fight: Fight) -> None:
+    """Which events any ability answers, and how far away a step can be."""
+    setup, longest = fight.setup, 0
+    for ability in fight.abilities:
+        setup.triggers |= 1 << ability.trigger | ability.modifies << Trigger.ATTACKS
+        setup.shared_triggers |= (ability.who != Who.SELF) << ability.trigger
+    watchers = [ability for ability in fight.abilities if STEP_EVENTS >> ability.trigger & 1]
+    for attack, metres in {(ability.attack, ability.range) for ability in watchers}:
+        weapons = (
+            w for stats in fight.stat_blocks for w in (*stats.weapons[: stats.weapon_count], stats.weapons[FISTS])
+        )
+        ranges = (w.range for w in weapons if w.melee or attack != ANY_MELEE) if metres == NONE else [metres]
+        longest = max(longest, *ranges)
+    setup.step_range = longest + (max(fight.map.extents[: setup.count]) if watchers else 0)
 
 
 def _feature_mask(fight: Fight, encounter: Encounter) -> int:
@@ -147,6 +178,9 @@ def _feature_mask(fight: Fight, encounter: Encounter) -> int:
     weapons = [weapon for stats in stat_blocks for weapon in stats.weapons[: stats.weapon_count]]
     styles = {combatant.orders.style for combatant in combatants}
     is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
+    is_stated |= any(combatant.aimed_at != NONE for combatant in combatants)
+    has_reacted = any(extra.ap_owed or extra.has_reacted for extra in extras)
+    wearers = zip(stat_blocks, combatants, strict=True)
     used = {
         Feature.ACTIONS: not rulesets.has_ap(rules),
         Feature.TO_HIT: rules.rolls != HouseRules.ROLLS_D12,
@@ -159,10 +193,23 @@ def _feature_mask(fight: Fight, encounter: Encounter) -> int:
         Feature.BLASTS: any(weapon.blast != NONE for weapon in weapons),
         Feature.MAP: encounter.arena is not None,
         Feature.GROUND: setup.ground_count,
-        Feature.ABILITIES: setup.ability_count or fight.conditions or any(extra.lost_turn for extra in extras),
+        Feature.ABILITIES: setup.ability_count
+        or fight.conditions
+        or has_reacted
+        or any(extra.lost_turn for extra in extras),
         Feature.OBJECTIVES: setup.objective_count,
         Feature.OBJECTS: any(combatant.is_object for combatant in combatants),
         Feature.ITEM_TESTS: any(weapon.test.given for weapon in weapons),
         Feature.VALUES: any(any(stats.chips) for stats in stat_blocks) or setup.ability_count,
+        Feature.WEAPON_LIMITS: setup.has_extra_actions or any(w.clip or w.rate or w.attacks > 1 for w in weapons),
+        Feature.MEMBER_ACTIONS: rulesets.has_ap(rules) and any(combatant.has_actions for combatant in combatants),
+        Feature.DAMAGE_TYPES: any(stats.resists or stats.vulnerable or stats.immune for stats in stat_blocks),
+        Feature.ARMOUR_BONUS: any(
+            s.armour_defence or (s.armour_threshold and c.durability[ARMOUR] > 0) for s, c in wearers
+        ),
+        Feature.ARRIVALS: any(stats.starts_absent or stats.summoned_by for stats in stat_blocks),
+        Feature.REACTIONS: has_reacted or any(ability.is_reaction for ability in fight.abilities),
+        Feature.PLOT_POINTS: any(extra.plot_points for extra in extras),
+        Feature.MORALE: any(stats.morale.outcome for stats in stat_blocks),
     }
     return sum(feature for feature, is_used in used.items() if is_used)

@@ -4,18 +4,16 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError
-from fracas_sim.formats import scalars
 from fracas_sim.kernel.compiler.structs import resize
 from fracas_sim.kernel.model.action_kinds import ActionItem
 from fracas_sim.kernel.model.script import ScriptCommand, ScriptLine, TargetGroup, TargetSelector, signature_of
-from fracas_sim.kernel.model.setup import NONE, TASK_REACH
+from fracas_sim.kernel.model.setup import TASK_REACH
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.scenario.pack.predicates import pack_predicates
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.script.bind import BoundLine, ScriptBinder, scripts_of
 from fracas_sim.scenario.script.parse_do import ParsedAction
 from fracas_sim.scenario.script.parse_line import parse_line
-from fracas_sim.scenario.script.parse_when import ParsedTest
 
 _DEFAULT_SELECTORS = {Tactics.TARGET_WEAKEST: TargetSelector.WEAKEST, Tactics.TARGET_RANDOM: TargetSelector.RANDOM}
 _DEFAULT_METRES: dict[int, int] = {ScriptCommand.APPROACH: 1, ScriptCommand.RETREAT: 2 * limits.COORDINATE + 1}
@@ -45,12 +43,12 @@ def pack_scripts(fight: Fight, encounter: Encounter, cancel: Cancel) -> None:
                     continue
                 default = _DEFAULT_SELECTORS.get(Tactics.Target.ValueType(orders.target), TargetSelector.NEAREST)
                 _pack_do(fight, line, do, bound, default)
-                _pack_when(line, groups, encounter.conditions)
+                pack_predicates(line.when, groups, encounter.conditions)
         setup.counter_count += len(lines)
 
 
 def _pack_do(fight: Fight, line: ScriptLine, do: ParsedAction, bound: BoundLine, default: TargetSelector) -> None:
-    line.action, item = do.kind, signature_of(do.kind).item
+    line.action, line.at_long_range, item = do.kind, do.at_long_range, signature_of(do.kind).item
     line.target_group, line.named, line.slot, line.mutation, (line.x, line.y) = bound
     if do.target.selector is not None:
         line.selector = do.target.selector
@@ -62,14 +60,3 @@ def _pack_do(fight: Fight, line: ScriptLine, do: ParsedAction, bound: BoundLine,
     if item == ActionItem.TASK:
         task = fight.setup.objectives[line.slot]
         line.x, line.y, line.metres = task.x, task.y, TASK_REACH
-
-
-def _pack_when(line: ScriptLine, groups: list[list[ParsedTest]], table: ConditionTable) -> None:
-    line.groups = (1 << len(groups)) - 1
-    for number, group in enumerate(groups):
-        for test in group:
-            packed, line.test_count = line.tests[line.test_count], line.test_count + 1
-            packed.group, packed.subject, packed.quantity = 1 << number, test.subject, test.quantity
-            packed.outcomes, packed.number = test.outcomes, test.number
-            packed.negated, packed.percent = test.negated, test.percent
-            packed.source = table.sources.get(scalars.fold(test.condition), NONE)

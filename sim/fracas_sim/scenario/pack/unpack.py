@@ -7,6 +7,7 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Area, Armour, Door, Map, Member, MemberState, Scenario, Shield, Square, Weapon
 from fracas_sim import limits
 from fracas_sim.formats.field_specs import FORMAT_VERSION
+from fracas_sim.kernel.model.enums import ExitKind
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, MUTATION, NONE, PERMANENT, SHIELD
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
 from fracas_sim.scenario.maps.layout import Arena
@@ -26,8 +27,8 @@ def unpack_scenario(encounter: Encounter, fight: Fight) -> Scenario:
         entry.member.ClearField("state")
         if state.ByteSize():
             entry.member.state.CopyFrom(state)
-        _unpack_gear(entry.member, fight.combatants[who], scenario)
-        _unpack_abilities(entry.member, fight.extras[who], scenario)
+        _unpack_gear(entry.member, fight.combatants[who], fight.extras[who], scenario)
+        _unpack_abilities(entry.member, fight.extras[who], fight.fresh_extras[who], scenario)
     for _path, ability in conditions.abilities_of(scenario):  # Its name may refer to a state that has ended.
         given = ability.condition
         if given.name and not conditions.has_effects(given) and conditions.source_of(given) not in conditions.BUILT_IN:
@@ -67,6 +68,10 @@ def _split_members(encounter: Encounter, fight: Fight) -> Scenario:
         member.ClearField("count")
         member.ClearField("start")
         member.name, member.at.x, member.at.y = entry.name, fight.positions.x[who], fight.positions.y[who]
+        if fight.stat_blocks[who].joins_summoner and fight.extras[who].left == ExitKind.ABSENT:
+            member.ClearField("at")
+        if member.arrives > fight.now.round and fight.extras[who].left != ExitKind.ABSENT:
+            member.ClearField("arrives")  # It started down.
     return scenario
 
 
@@ -108,16 +113,20 @@ def unpack_state(
     """A combatant's current state. `known` holds the scenario's distinct conditions."""
     scenario, combatant, extra = encounter.scenario, fight.combatants[who], fight.extras[who]
     has_wounds = encounter.rules.harm == HouseRules.HARM_STUN_AND_WOUNDS
-    health = extra.health_on_leaving if extra.left else combatant.health
+    health, is_absent = extra.health_on_leaving if extra.left else combatant.health, extra.left == ExitKind.ABSENT
     state = MemberState(
         health_lost=None if has_wounds else max(0, extra.full_health - health) or None,
         down=health == 0 or None,
-        left=MemberState.Left.ValueType(extra.left) or None,
-        bonus_ap=combatant.bonus_ap or None,
+        left=None if is_absent else MemberState.Left.ValueType(extra.left) or None,
+        bonus_ap=None if combatant.has_actions else combatant.bonus_ap or None,
+        bonus_actions=combatant.bonus_ap or None if combatant.has_actions else None,
+        aiming_at=None if combatant.aimed_at == NONE else labels[combatant.aimed_at],
+        reacted=extra.has_reacted or None,
+        summoned=(fight.stat_blocks[who].summoned_by != 0 and not is_absent) or None,
         was_hit=bool(combatant.used >> ARMOUR & 1) or None,
         held_by=None if extra.held_by == NONE else labels[extra.held_by],
         **{name: getattr(extra, name) or None for name in ("dead", "hidden", "dodging", "guard", "lost_turn")},
-        **{name: getattr(extra, name) or None for name in ("stun", "wounds", "shock")},
+        **{name: getattr(extra, name) or None for name in ("stun", "wounds", "shock", "ap_owed", "fleeing")},
     )
     if extra.mutation != NONE:
         mutation = scenario.chaos.mutations[extra.mutation]
@@ -134,7 +143,7 @@ def unpack_state(
     return state
 
 
-def _unpack_gear(member: Member, combatant: Combatant, scenario: Scenario) -> None:
+def _unpack_gear(member: Member, combatant: Combatant, extra: CombatantExtra, scenario: Scenario) -> None:
     if member.HasField("bullets"):
         member.bullets = combatant.ammunition[BULLETS]
     items: list[tuple[int, Armour | Shield | Weapon]] = [(ARMOUR, member.armour), (SHIELD, member.shield)]
@@ -144,17 +153,21 @@ def _unpack_gear(member: Member, combatant: Combatant, scenario: Scenario) -> No
     for slot, weapon in enumerate(member.weapons.items):
         if weapon.HasField("shots"):
             weapon.shots = combatant.ammunition[slot]
+        if extra.loaded[slot] != weapon.clip or weapon.HasField("loaded"):
+            weapon.loaded = extra.loaded[slot]
         if combatant.used >> slot & 1:
             weapon.used = True
         if combatant.seized >> slot & 1:
             weapon.seized = True
 
 
-def _unpack_abilities(member: Member, extra: CombatantExtra, scenario: Scenario) -> None:
-    if member.HasField("grit"):
+def _unpack_abilities(member: Member, extra: CombatantExtra, fresh: CombatantExtra, scenario: Scenario) -> None:
+    if member.HasField("grit") or extra.grit != fresh.grit:
         member.grit = extra.grit
+    if member.HasField("plot_points"):
+        member.plot_points = extra.plot_points
     if member.supplies.HasField("energy"):
         member.supplies.energy = extra.energy
-    for slot, ability in enumerate(member.abilities.items):
+    for slot, ability in enumerate(one.written for one in abilities.owned(member)):
         if extra.uses[slot] >= 0 and not crafting.stopped_by_sunlight(ability, scenario):
             ability.uses = extra.uses[slot]

@@ -7,7 +7,7 @@ from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import dice_notation, scalars
 
 NAMES = {
-    HouseRules.ROLLS_D12: ("speed", "vigor", "luck"),
+    HouseRules.ROLLS_D12: ("speed", "vigor", "luck", "technique", "presence"),
     HouseRules.ROLLS_THREE_D6: ("might", "deft", "clever", "social"),
     HouseRules.ROLLS_D20: ("muscles", "meat", "hands", "feet", "brains", "eyes", "mouth", "guts"),
     HouseRules.ROLLS_STEP_DICE: ("agility", "strength", "vitality", "alertness", "intelligence", "willpower"),

@@ -44,7 +44,7 @@ _ROLLS = (HouseRules.ROLLS_D12, HouseRules.ROLLS_THREE_D6, HouseRules.ROLLS_D20,
 _SYSTEM_TABLE: dict[str, tuple[Any, ...]] = {  # A column for each of _ROLLS.
     "difficulty": (10, 13, 10, 7),
     "contest": (7, 11, 10, 0),
-    "melee": ((), ("might",), ("muscles",), ("strength",)),
+    "melee": (("vigor",), ("might",), ("muscles",), ("strength",)),
     "ranged": ((), ("deft",), ("hands",), ("agility",)),
     "grapple": (("vigor",), ("might",), ("muscles",), ("strength",)),
     "climb": (("vigor",), ("deft", "might"), ("muscles",), ("strength", "agility")),
@@ -52,7 +52,7 @@ _SYSTEM_TABLE: dict[str, tuple[Any, ...]] = {  # A column for each of _ROLLS.
     "dive": ((), ("deft",), ("feet",), DERIVED_ROLLS["get_out_of_harms_way"]),
     "endure": ("vigor", "might", "meat", "resistance"),
     "rally": ("vigor", "might", "guts", "endurance"),
-    "fists": ("1d4", "1d3", "1d3", "0"),
+    "fists": ("1d4", "1d3", "1", "0"),
 }
 SYSTEMS = {rolls: DiceSystem(**{name: row[n] for name, row in _SYSTEM_TABLE.items()}) for n, rolls in enumerate(_ROLLS)}
 
@@ -84,18 +84,25 @@ def resolve_check(check: Check, rules: HouseRules) -> ResolvedCheck:
         rolled = attributes.parse_attribute(check.attribute, rules, derived=True)
     difficulty = system.contest if against else check.difficulty if check.HasField("difficulty") else system.difficulty
     skill = parse_skill(check.skill, rules)
-    return ResolvedCheck(rolled, skill, _advantage(check.advantage, rules), difficulty, against)
+    return ResolvedCheck(rolled, skill, advantage(check.advantage, rules), difficulty, against)
+
+
+def parse_weapon_attribute(text: str, rules: HouseRules) -> tuple[str, ...]:
+    """Where attacks always hit, it may be `none` (F3)."""
+    is_none = rules.rolls == HouseRules.ROLLS_D12 and scalars.fold(text) == "none"
+    return () if is_none else attributes.parse_attribute(text, rules)
 
 
 def resolve_attack(weapon: Weapon, rules: HouseRules) -> ResolvedCheck:
     """A weapon's roll to hit. Where attacks always hit, its attribute and its advantage go to the damage instead."""
     system = SYSTEMS[rules.rolls]
-    rolled = system.ranged if weapon.HasField("range") else system.melee
+    takes_muscle = not weapon.HasField("range") or (weapon.thrown and rules.rolls == HouseRules.ROLLS_D20)
+    rolled = system.melee if takes_muscle else system.ranged
     if weapon.attribute:
-        rolled = attributes.parse_attribute(weapon.attribute, rules)
+        rolled = parse_weapon_attribute(weapon.attribute, rules)
     against = parse_against(weapon.against, rules) if rules.rolls == HouseRules.ROLLS_D20 else ()
     skill = 0 if rules.rolls == HouseRules.ROLLS_D12 else parse_skill(weapon.skill, rules)
-    return ResolvedCheck(rolled, skill, _advantage(weapon.advantage, rules), system.contest, against or DEFENCE)
+    return ResolvedCheck(rolled, skill, advantage(weapon.advantage, rules), system.contest, against or DEFENCE)
 
 
 def hiding(rules: HouseRules, difficulty: int | None = None) -> ResolvedCheck:
@@ -106,5 +113,6 @@ def hiding(rules: HouseRules, difficulty: int | None = None) -> ResolvedCheck:
     return ResolvedCheck(system.hide, difficulty=system.difficulty if difficulty is None else difficulty)
 
 
-def _advantage(given: int, rules: HouseRules) -> int:
+def advantage(given: int, rules: HouseRules) -> int:
+    """Only d12 and d20 rolls have any."""
     return given if rules.rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20) else 0

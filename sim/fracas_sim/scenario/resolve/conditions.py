@@ -6,8 +6,9 @@ from fracas.v1.abilities_pb2 import Ability, Check, Condition
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.errors import ParseError
-from fracas_sim.formats import scalars
+from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.scenario.resolve import checks
+from fracas_sim.scenario.resolve.owned import owned
 from fracas_sim.scenario.resolve.roster import members_of
 
 BUILT_IN = ("sickened", "poisoned", "stunned")
@@ -24,15 +25,23 @@ def has_effects(condition: Condition) -> bool:
 
 
 def is_harmful(condition: Condition) -> bool:
-    modifiers = condition.rolls, condition.advantage, condition.defence, condition.speed, condition.health
+    modifiers = (
+        condition.rolls,
+        condition.advantage,
+        condition.defence,
+        condition.speed,
+        condition.health,
+        condition.threshold,
+        -condition.attackers_advantage,
+    )
     return bool(condition.damage) or condition.lose_turns or (min(modifiers) < 0 and max(modifiers) <= 0)
 
 
 def abilities_of(scenario: Scenario) -> Iterator[tuple[str, Ability]]:
-    """Every ability and mutation, with its path."""
+    """Every ability, effect of a weapon and mutation, as it was written, with its path."""
     for path, _side, member in members_of(scenario):
-        for slot, ability in enumerate(member.abilities.items):
-            yield f"{path}.abilities.items[{slot}]", ability
+        for one in owned(member):
+            yield path + one.path_suffix, one.written
     for slot, mutation in enumerate(scenario.chaos.mutations):
         yield f"chaos.mutations[{slot}]", mutation
 
@@ -69,6 +78,8 @@ class ConditionTable:
                 known = [*BUILT_IN, *(condition.name for condition in self._first.values())]
                 raise ParseError(scalars.format_unknown("condition", given.name, known) + " (or give it an effect)")
             resolved.CopyFrom(self._first[source])
+        if given.HasField("damage") and dice_notation.parse_damage(given.damage, exploding=False, fixed=False).type:
+            resolved.ClearField("type")
         if given.HasField("ends_on"):
             resolved.ClearField("ends_on")
         resolved.MergeFrom(given)
@@ -81,7 +92,7 @@ def _built_in_condition(name: str, rules: HouseRules) -> Condition:
         return Condition(turns=1, lose_turns=True)
     if name == "poisoned":
         damage = "1" if rules.harm == HouseRules.HARM_THRESHOLD else "1d3"
-        return Condition(damage=damage, ends_on=Check(attribute=system.endure))
+        return Condition(damage=damage, type="poison", ends_on=Check(attribute=system.endure))
     if rules.rolls == HouseRules.ROLLS_D20:
         return Condition(advantage=-1)
     return Condition(rolls=-1 if rules.rolls == HouseRules.ROLLS_STEP_DICE else -2)

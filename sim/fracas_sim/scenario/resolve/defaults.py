@@ -3,12 +3,12 @@
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Objective, Progress, Scenario, Side, Weapon
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim import limits
+from fracas_sim import limits, rulesets
 from fracas_sim.errors import ParseError
 from fracas_sim.formats import dice_notation
 from fracas_sim.scenario.resolve import attributes, checks
 
-DEFAULT_AP = 4
+DEFAULT_AP, RELOAD_AP, MOVE_METRES, MIN_PARTY_GRIT = 4, 5, 6, 4
 STALEMATE_ROUNDS = ATTACKER_ROUNDS = 50
 
 _PLAIN_ORDERS = Tactics(
@@ -19,6 +19,8 @@ _PLAIN_ORDERS = Tactics(
     recover=Tactics.RECOVER_NEVER,
     stunt=Tactics.STUNT_DAMAGE,
     push_luck=Tactics.PUSH_LUCK_NEVER,
+    react=Tactics.REACT_FREE_ATTACKS,
+    plot_points=Tactics.PLOT_POINTS_NEVER,
 )
 _TACTICAL_ORDERS = Tactics(
     sacrifice_armour=Tactics.SACRIFICE_ARMOUR_TO_SAVE_HEALTH,
@@ -27,6 +29,8 @@ _TACTICAL_ORDERS = Tactics(
     luck=Tactics.LUCK_JUDGED,
     stunt=Tactics.STUNT_JUDGED,
     push_luck=Tactics.PUSH_LUCK_JUDGED,
+    react=Tactics.REACT_JUDGED,
+    plot_points=Tactics.PLOT_POINTS_JUDGED,
 )
 _DEFAULT_TARGETS = {Tactics.STYLE_SIMPLE: Tactics.TARGET_NEAREST, Tactics.STYLE_RANDOM: Tactics.TARGET_RANDOM}
 
@@ -107,7 +111,7 @@ def health(member: Member, rules: HouseRules) -> int:
 
 
 def threshold(member: Member, rules: HouseRules) -> int:
-    """Without thresholds, each point of damage costs 1 health."""
+    """Before armour. Without thresholds, each point of damage costs 1 health."""
     return member.threshold or 5 if rules.harm == HouseRules.HARM_THRESHOLD else 1
 
 
@@ -122,10 +126,36 @@ def defence(member: Member, rules: HouseRules) -> int | None:
     return 13 if rules.rolls == HouseRules.ROLLS_THREE_D6 else None
 
 
+def grit(member: Member, in_party: bool, rules: HouseRules) -> int:
+    if member.HasField("grit") or not in_party or is_object(member) or rules.harm != HouseRules.HARM_HEALTH_AND_GRIT:
+        return member.grit
+    guts = attributes.modifier(member, "guts", rules) if rules.rolls == HouseRules.ROLLS_D20 else 0
+    return min(limits.FIGURE, max(MIN_PARTY_GRIT, 3 + guts))
+
+
+def counts_actions(member: Member, rules: HouseRules) -> bool:
+    """In place of AP, by its ruleset or as a monster (N2)."""
+    return member.HasField("actions") or not rulesets.has_ap(rules)
+
+
+def points(member: Member, rules: HouseRules) -> int:
+    """The AP or actions in its turn. AP may be negative."""
+    if counts_actions(member, rules):
+        return member.actions or (2 if rules.turn == HouseRules.TURN_TWO_ACTIONS else 1)
+    return rules.base_ap + attributes.speed(member, rules)
+
+
+def is_absent(member: Member, scenario: Scenario) -> bool:
+    """As the fight starts, unless it is down (N6)."""
+    if member.HasField("summoned_by"):
+        return not member.state.summoned
+    return member.arrives > (scenario.progress.round or 1)
+
+
 def stride(member: Member, rules: HouseRules) -> int:
     """The metres that one AP or one action buys. Raises `ParseError` if it has no default."""
     if rules.turn != HouseRules.TURN_MOVE_AND_ACTION:
-        return 6 if rules.turn == HouseRules.TURN_TWO_ACTIONS else 1
+        return (member.move if member.HasField("move") else MOVE_METRES) if counts_actions(member, rules) else 1
     if member.speed < 0:
         raise ParseError("this is the metres in a move, so it must be at least 0")
     if member.HasField("speed") or is_object(member):
@@ -156,6 +186,31 @@ def weapon_range(weapon: Weapon, owner: Member) -> int:
     return max(1, weapon.reach if weapon.HasField("reach") else int(owner.size))
 
 
+def long_range(weapon: Weapon, owner: Member, rules: HouseRules) -> int:
+    """How far it reaches at all, with a penalty past its range (N8)."""
+    within = weapon_range(weapon, owner)
+    if not weapon.HasField("range"):
+        return within
+    if weapon.HasField("long_range") or weapon.thrown or weapon.HasField("blast"):
+        return max(within, weapon.long_range)
+    if rules.long_range == HouseRules.LONG_RANGE_UNLIMITED:
+        return 2 * limits.COORDINATE
+    return 2 * within if rules.long_range == HouseRules.LONG_RANGE_DOUBLE else within
+
+
+def rate(weapon: Weapon, owner: Member, rules: HouseRules) -> int | None:
+    """None for no limit (S9)."""
+    return weapon.rate or (points(owner, rules) if rulesets.has_extra_actions(rules) else None)
+
+
+def attack_cost(weapon: Weapon, owner: Member, rules: HouseRules) -> int:
+    return 1 if counts_actions(owner, rules) else weapon_ap(weapon)
+
+
+def reload_cost(weapon: Weapon, owner: Member, rules: HouseRules) -> int:
+    return 1 if counts_actions(owner, rules) else weapon.reload if weapon.HasField("reload") else RELOAD_AP
+
+
 def damage(text: str, rules: HouseRules) -> dice_notation.Expression:
     """The damage of a weapon or an ability. Raises `ParseError` for dice that cannot be played."""
     return dice_notation.parse_damage(text, exploding=rules.exploding_dice, fixed=rules.fixed_damage)
@@ -167,7 +222,7 @@ def amount(text: str, rules: HouseRules) -> dice_notation.Expression:
 
 
 def damage_bonus(weapon: Weapon, owner: Member, rules: HouseRules) -> int:
-    """Where attacks always hit, the attribute that a weapon names (F3)."""
+    """Where attacks always hit, Vigor for a melee weapon, or the attribute that it names (F3)."""
     if rules.rolls != HouseRules.ROLLS_D12:
         return 0
     return sum(attributes.modifier(owner, name, rules) for name in checks.resolve_attack(weapon, rules).attributes)

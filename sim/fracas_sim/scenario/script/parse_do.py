@@ -1,5 +1,6 @@
 """Parses the `do` of a script line. Names are bound later, since they depend on who follows the script."""
 
+import re
 from typing import NamedTuple
 
 from fracas_sim import limits
@@ -20,11 +21,14 @@ _ACTIONS |= dict.fromkeys(
     (f"hold {article}{noun}" for noun in ("doorway", "door") for article in ("", "a ", "the ")),
     ScriptCommand.HOLD_DOORWAY,
 )
+_AT_LONG_RANGE = re.compile(r"(.*\S)\s+at\s+long[\s_-]+range\s*", re.IGNORECASE | re.DOTALL)
 MOVE_HINT = 'the form is "move to X, Y", in quotes, or "move to AREA"; or use approach, retreat or take cover'
 _SPECIAL_SYNTAX: dict[int, str] = {
     ScriptCommand.APPROACH: "approach [WHOM] [to 3 m]",
     ScriptCommand.RETREAT: "retreat [from WHOM] [to 12 m]",
     ActionKind.MOVE: "move to X, Y",
+    ActionKind.ATTACK: "attack [WHOM] [with WEAPON] [at long range]",
+    ActionKind.RELOAD: "reload [WEAPON]",
 }
 _SYNTAX_BY_ITEM = {
     ActionItem.NONE: "{word}{whom}",
@@ -50,10 +54,12 @@ class ParsedAction(NamedTuple):
     item: str = ""  # The name of a weapon, an ability, a task, a door or an area.
     metres: int | None = None
     square: tuple[int, int] = (0, 0)
+    at_long_range: bool = False
 
 
 def parse_do(text: str) -> ParsedAction:
-    tokens = Tokens(text)
+    far = _AT_LONG_RANGE.fullmatch(text)
+    tokens = Tokens(far[1] if far else text)
     if not tokens:
         raise ParseError('do is required: an action, such as "attack nearest"')
     if hint := scalars.misplaced_when_hint(text):
@@ -66,7 +72,9 @@ def parse_do(text: str) -> ParsedAction:
         syntax = _SPECIAL_SYNTAX.get(action.kind, _SYNTAX_BY_ITEM[signature.item])
         syntax = syntax.format(word=word, whom=" [WHOM]" if signature.target else "")
         raise ParseError(f'cannot read {quote(tokens.until())} here; the form is "{syntax}"')
-    return action
+    if far and action.kind != ActionKind.ATTACK:
+        raise ParseError("only an attack can be made at long range")
+    return action._replace(at_long_range=bool(far))
 
 
 def _parse_arguments(kind: ActionKind | ScriptCommand, tokens: Tokens) -> ParsedAction:
@@ -80,8 +88,10 @@ def _parse_arguments(kind: ActionKind | ScriptCommand, tokens: Tokens) -> Parsed
         return ParsedAction(kind, _parse_target(tokens) if tokens.take("on") else target, ability)
     if signature.item == ActionItem.TASK:
         return ParsedAction(kind, item=tokens.name("a task") if tokens.take("on") else "")
+    if kind == ActionKind.RELOAD:
+        return ParsedAction(kind, item=tokens.name("a weapon") if tokens else "")
     if signature.item == ActionItem.WEAPON:
-        target = _parse_target(tokens) if signature.target else target
+        target = _parse_target(tokens)
         return ParsedAction(kind, target, tokens.name("a weapon") if tokens.take("with") else "")
     if not signature.target:
         return ParsedAction(kind)

@@ -1,4 +1,4 @@
-"""Parses the `when` of a script line: tests joined by `and`, in groups joined by `or`."""
+"""Parses the test of a script line, an ability or morale: tests joined by `and`, in groups joined by `or`."""
 
 import math
 import re
@@ -16,11 +16,14 @@ _FIGHT_VALUES = {"round": Quantity.ROUND, "ap": Quantity.AP, "actions": Quantity
 _FIGHT_VALUES |= {"allies": Quantity.ALLIES, "enemies": Quantity.ENEMIES}
 _COMBATANT_VALUES = {"health": Quantity.HEALTH, "hp": Quantity.HEALTH, "distance": Quantity.DISTANCE}
 _COMBATANT_VALUES |= {"bullets": Quantity.BULLETS, "armour": Quantity.ARMOUR, "grit": Quantity.GRIT}
-_COMBATANT_VALUES |= {"ammo": Quantity.BULLETS}
+_COMBATANT_VALUES |= {"ammo": Quantity.BULLETS, "loaded": Quantity.LOADED, "plot_points": Quantity.PLOT_POINTS}
+_FIGHT_VALUES |= {"roll": Quantity.ROLL, "margin": Quantity.MARGIN}
 _VALUES = _COMBATANT_VALUES | _FIGHT_VALUES
 _STATES = {"held": Quantity.HELD, "hidden": Quantity.HIDDEN, "in cover": Quantity.IN_COVER, "down": Quantity.DOWN}
 _OUT_OF_SIGHT = "out of sight"
 _STATES |= dict.fromkeys(("in sight", "in line of sight", _OUT_OF_SIGHT), Quantity.IN_SIGHT)
+_STATES |= {"engaged": Quantity.ENGAGED, "beside an ally": Quantity.BESIDE_ALLY, "a robot": Quantity.ROBOT}
+_STATES |= {"aimed at": Quantity.AIMED_AT, "aiming": Quantity.AIMING, "yet to act": Quantity.YET_TO_ACT}
 _STATES |= dict.fromkeys(conditions.BUILT_IN, Quantity.CONDITION)
 _OPERATORS = {"<": LESS, "<=": LESS | EQUAL, "=": EQUAL, "!=": LESS | GREATER, ">=": GREATER | EQUAL, ">": GREATER}
 _OPERATOR_ALIASES = {"≤": "<=", "≥": ">=", "≠": "!=", "<>": "!=", "==": "=", "is not": "!=", "is": "="}
@@ -63,6 +66,9 @@ def parse_when(text: str) -> list[list[ParsedTest]]:
 
 def _parse_test(tokens: Tokens) -> ParsedTest:
     tokens.take("any", "an", "the")
+    if verb := tokens.take("attack is not", "attack is"):
+        is_melee = (tokens.choose("kind of attack", ("melee", "ranged")) == "melee") == (verb == "attack is")
+        return ParsedTest(Subject.SELF, Quantity.MELEE, GREATER if is_melee else EQUAL, 0)
     named = tokens.take(*_SUBJECTS)
     subject = _SUBJECTS[named or "self"]
     if tokens.take("has"):
@@ -92,6 +98,11 @@ def _named_subject_error(text: str) -> ParseError | None:
     message = f"names cannot be tested, so write self, target, ally or enemy in place of {quote(name)}"
     suggestion = scalars.closest_match(name, _SUBJECTS) or scalars.closest_match(name, _VALUES)
     return ParseError(f"{message}; or did you mean {quote(suggestion)}?" if suggestion else message)
+
+
+def reads_attack(groups: list[list[ParsedTest]]) -> bool:
+    """Whether it tests the attack in progress, as only an ability can."""
+    return any(test.quantity >= Quantity.ROLL for group in groups for test in group)
 
 
 def why_never_true(test: ParsedTest, has_map: bool) -> str | None:
@@ -127,8 +138,9 @@ def _parse_comparison(subject: Subject, word: str, quantity: Quantity, tokens: T
     if not (operator and text):
         raise ParseError(f'compare {word} with a number, as in "{word} < 3"; the operators are {" ".join(_OPERATORS)}')
     number = scalars.parse_metres(text) if quantity == Quantity.DISTANCE else scalars.parse_int(text)
-    if not 0 <= number <= limits.DAMAGE_TAKEN:
-        raise ParseError(f"{quote(text)} must be from 0 to the limit of {limits.DAMAGE_TAKEN:,}")
+    lowest = -limits.DAMAGE_TAKEN if quantity in (Quantity.ROLL, Quantity.MARGIN) else 0
+    if not lowest <= number <= limits.DAMAGE_TAKEN:
+        raise ParseError(f"{quote(text)} must be from {lowest:,} to the limit of {limits.DAMAGE_TAKEN:,}")
     percent = bool(tokens.take("%"))
     if percent and quantity != Quantity.HEALTH:
         raise ParseError(f"only health can be a percentage; give {word} as a number")

@@ -186,7 +186,7 @@ def _warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path:
             problems.warn(f"{inner}.ap", f"this weapon {too_costly}")
     for slot, ability in enumerate(member.abilities.items):
         inner = f"{path}.abilities.items[{slot}]"
-        if abilities.cost(ability, rules) > max_points:
+        if abilities.cost(ability, not defaults.counts_actions(member, rules)) > max_points:
             problems.warn(inner, f"this ability {too_costly}")
         if ability.use == Ability.USE_PRISM and not member.supplies.HasField("energy"):
             problems.warn(inner, "a prism needs energy, and its owner's supplies have none")

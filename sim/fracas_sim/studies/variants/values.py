@@ -28,7 +28,7 @@ _DEFAULTS: dict[str, Callable[[FieldRef, HouseRules], int | None]] = {
     "Recipe.tech": lambda _ref, _: 1,
     "Weapon.ap": lambda ref, _: defaults.weapon_ap(ref.owner),
     "Weapon.reach": lambda ref, _: defaults.weapon_range(ref.owner, ref.enclosing(Member)),
-    "Ability.ap": lambda ref, rules: abilities.cost(ref.owner, rules),
+    "Ability.ap": lambda ref, rules: abilities.cost(ref.owner, True),
     "Ability.uses": lambda ref, _: abilities.uses(ref.owner),
     "Side.luck_tokens": lambda ref, _: None if ref.owner.HasField("missions") else 0,
     **{f"Condition.{name}": lambda _ref, _: 0 for name in ("defence", "speed", "health")},

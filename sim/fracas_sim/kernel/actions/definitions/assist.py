@@ -9,9 +9,10 @@ from fracas_sim.kernel.ai.evaluation.effect_values import are_ours, turn_values,
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import maximum, where
+from fracas_sim.kernel.model.enums import TurnKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.turn.action_points import grant_ap
+from fracas_sim.kernel.rules.turn.action_points import action_cost, grant_ap
 
 ASSIST_AP: Final = 2
 ASSIST_METRES: Final = 6
@@ -19,7 +20,7 @@ ASSIST_METRES: Final = 6
 
 @inline
 def cost(fight: Fight, actor: Combatant, action: Action) -> int:
-    return ASSIST_AP
+    return action_cost(fight, actor, ASSIST_AP)
 
 
 @inline
@@ -29,9 +30,9 @@ def reach(fight: Fight, actor: Combatant, action: Action) -> int:
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    """The ally must be under the cap on bonus AP. Where turns have no AP, that cap is 0."""
+    """The ally must be under the cap on bonus AP. For one who has no AP, that cap is 0."""
     ally = fight.combatants[action.target]
-    return is_fighting(fight, ally) & (ally.bonus_ap < fight.setup.bonus_ap_cap)
+    return is_fighting(fight, ally) & (ally.bonus_ap < ally.bonus_ap_cap)
 
 
 @inline
@@ -49,7 +50,7 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vec
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
     """Only with AP that it can neither use nor bank."""
-    return (fight.ai.price == 0) & (fight.setup.bonus_ap_cap > 0)
+    return (fight.ai.price == 0) & (fight.setup.turn_kind == TurnKind.ACTION_POINTS)
 
 
 DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach, might_pay)

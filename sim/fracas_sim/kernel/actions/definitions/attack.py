@@ -1,5 +1,6 @@
 """Attacking with a weapon or with fists (C3)."""
 
+from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
 from fracas_sim.kernel.ai.evaluation.attack_values import AttackValues, attack_values, target_stakes
@@ -8,16 +9,19 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import where
 from fracas_sim.kernel.geometry.squares import are_in_range
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.attack import resolve_attack
 from fracas_sim.kernel.rules.attack.grapple import is_held
-from fracas_sim.kernel.rules.gear.weapons import weapon_of
+from fracas_sim.kernel.rules.attack.several_attacks import blocked_weapons, count_attack, is_further_attack
+from fracas_sim.kernel.rules.gear.weapons import is_empty, weapon_of
+from fracas_sim.kernel.rules.triggers.granted_attacks import resolve_triggers
 
 
 @inline
 def cost(fight: Fight, actor: Combatant, action: Action) -> int:
-    return weapon_of(fight, actor, action.slot).cost
+    return 0 if is_further_attack(fight, action.slot) else weapon_of(fight, actor, action.slot).cost
 
 
 @inline
@@ -26,14 +30,25 @@ def reach(fight: Fight, actor: Combatant, action: Action) -> int:
 
 
 @inline
+def long_reach(fight: Fight, actor: Combatant, action: Action) -> int:
+    return weapon_of(fight, actor, action.slot).long_range
+
+
+@inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    """The held cannot make ranged attacks (G1)."""
+    """The held cannot make ranged attacks (G1). An attack that has been paid for needs only its clip."""
+    is_blocked = blocked_weapons(fight, actor) >> action.slot & 1 != 0
+    if is_blocked and (is_empty(fight, actor, action.slot) or not is_further_attack(fight, action.slot)):
+        return False
     return weapon_of(fight, actor, action.slot).melee or not is_held(fight, actor)
 
 
 @inline
 def perform(fight: Fight, actor: Combatant, action: Action) -> None:
-    resolve_attack(fight, actor, fight.combatants[action.target], action.slot)
+    if uses(fight, Feature.WEAPON_LIMITS):
+        count_attack(fight, actor, action.target, action.slot)
+    resolve_attack(fight, actor, fight.combatants[action.target], action.slot, False)
+    resolve_triggers(fight)
 
 
 @inline
@@ -51,4 +66,4 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vec
     return values_with(fight, actor, action.slot, targets, stakes).point_value * cost(fight, actor, action)
 
 
-DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach=reach)
+DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach=reach, long_reach=long_reach)

@@ -13,11 +13,12 @@ from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held, release
 from fracas_sim.kernel.rules.checks.checks import make_check
+from fracas_sim.kernel.rules.turn.extra_actions import has_skill_for
 
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    return is_held(fight, actor)
+    return is_held(fight, actor) and has_skill_for(fight, fight.setup.grapple)
 
 
 @inline

@@ -8,7 +8,7 @@ from fracas_sim.kernel.ai.evaluation.expected_damage import chances_against, cha
 from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import maximum, minimum
+from fracas_sim.kernel.compiler.vectors import maximum, minimum, where
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event
 from fracas_sim.kernel.model.groups import Group
@@ -17,12 +17,14 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
 from fracas_sim.kernel.rules.checks.checks import make_check
 from fracas_sim.kernel.rules.terrain.hiding import reveal
+from fracas_sim.kernel.rules.turn.extra_actions import has_skill_for
 
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
     target = fight.combatants[action.target]
-    return not (target.is_object | is_held(fight, target) | stat_block_of(fight, target).vehicle)
+    cannot_be_held = target.is_object | is_held(fight, target) | stat_block_of(fight, target).vehicle
+    return not cannot_be_held and has_skill_for(fight, fight.setup.grapple)
 
 
 @inline
@@ -40,7 +42,8 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vec
     """A hold stops the target's ranged attacks until it escapes, and escaping takes its time."""
     spared = balance_of(fight, actor).rounds_to_live * (targets.threat - targets.melee_threat) * (1 - targets.held)
     check = fight.setup.grapple
-    turns_held = fight.setup.default_cost / (chances_for(fight, targets, check, actor) * maximum(targets.ap, 1))
+    turns_per_try = where(targets.has_actions > 0, 1, fight.setup.default_cost) / maximum(targets.ap, 1)
+    turns_held = turns_per_try / chances_for(fight, targets, check, actor)
     spared = minimum(turns_held * targets.threat, spared)
     return weights_of(fight, actor).grapple_discount * chances_against(fight, actor, check, targets) * spared
 

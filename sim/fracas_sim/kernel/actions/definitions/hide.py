@@ -12,14 +12,17 @@ from fracas_sim.kernel.model.enums import CheckPurpose, Event, Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.attack.aim import update_aims
 from fracas_sim.kernel.rules.checks.checks import make_check
 from fracas_sim.kernel.rules.terrain.cover import cover_of
 from fracas_sim.kernel.rules.terrain.hiding import HIDING_FEATURES, best_spotter, could_be_hidden, hiding_check
+from fracas_sim.kernel.rules.turn.extra_actions import has_skill_for
 
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    return uses(fight, HIDING_FEATURES) and not extra_of(fight, actor).hidden and could_be_hidden(fight, actor)
+    is_possible = uses(fight, HIDING_FEATURES) and not extra_of(fight, actor).hidden and could_be_hidden(fight, actor)
+    return is_possible and has_skill_for(fight, hiding_check(fight, actor))
 
 
 @inline
@@ -30,6 +33,7 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
         fight.now.hidden_count += 1
         set_visible(fight, actor, False)
         log_event(fight, Event.HID, actor)
+        update_aims(fight)
 
 
 @noinline

@@ -1,13 +1,15 @@
 """Moving (C2, M2)."""
 
-from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.accessors import has_triggers, uses
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, not_valued
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.geometry.grid import step_cost, step_toward
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.model.triggers import STEP_EVENTS
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left, move_toward
+from fracas_sim.kernel.rules.triggers.steps import move_step_by_step
 
 
 @inline
@@ -27,7 +29,12 @@ def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
 
 @inline
 def perform(fight: Fight, actor: Combatant, action: Action) -> None:
-    move_toward(fight, actor, action.x, action.y, action.metres)
+    if uses(fight, Feature.WEAPON_LIMITS):
+        fight.turn.attacks_left = 0
+    if has_triggers(fight, STEP_EVENTS):
+        move_step_by_step(fight, actor, action.x, action.y, action.metres)
+    else:
+        move_toward(fight, actor, action.x, action.y, action.metres)
 
 
 DEFINITION = ActionDefinition(cost, is_allowed, perform, not_valued)

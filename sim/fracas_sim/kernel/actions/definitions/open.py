@@ -10,11 +10,14 @@ from fracas_sim.kernel.model.map import DoorState
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import make_check
 from fracas_sim.kernel.rules.terrain.doors import is_at_door, set_door
+from fracas_sim.kernel.rules.turn.extra_actions import has_skill_for
 
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    return uses(fight, Feature.MAP) and is_shut(fight, action.slot) and is_at_door(fight, actor, action.slot)
+    if not (uses(fight, Feature.MAP) and is_shut(fight, action.slot) and is_at_door(fight, actor, action.slot)):
+        return False
+    return fight.door_states[action.slot] != DoorState.LOCKED or has_skill_for(fight, fight.map.doors[action.slot].lock)
 
 
 @inline

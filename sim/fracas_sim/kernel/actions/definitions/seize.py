@@ -16,13 +16,15 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import make_check
 from fracas_sim.kernel.rules.gear.weapons import is_usable, update_usable
 from fracas_sim.kernel.rules.terrain.hiding import reveal
+from fracas_sim.kernel.rules.turn.extra_actions import has_skill_for
 
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
     """Claws and the like, which have no durability, cannot be taken."""
     target = fight.combatants[action.target]
-    return not target.is_object and is_usable(target, action.slot) and target.durability[action.slot] > 0
+    can_be_taken = not target.is_object and is_usable(target, action.slot) and target.durability[action.slot] > 0
+    return can_be_taken and has_skill_for(fight, fight.setup.grapple)
 
 
 @inline

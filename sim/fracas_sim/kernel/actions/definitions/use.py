@@ -8,23 +8,32 @@ from fracas_sim.kernel.ai.evaluation.threat import balance_of, threat_of
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import broadcast
-from fracas_sim.kernel.model.enums import Feature, TargetKind, Trigger
+from fracas_sim.kernel.model.enums import Feature, TargetKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.plans import FIRST_ABILITY
+from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.abilities.abilities import can_aim_at, use_ability
-from fracas_sim.kernel.rules.abilities.availability import ability_of, ready_abilities
+from fracas_sim.kernel.rules.abilities.attack_weapons import ability_range, weapon_for
+from fracas_sim.kernel.rules.abilities.availability import (
+    ability_cost,
+    ability_of,
+    choosable_abilities,
+)
 from fracas_sim.kernel.rules.attack.grapple import is_held
+from fracas_sim.kernel.rules.triggers.events import raise_harm_events
+from fracas_sim.kernel.rules.triggers.granted_attacks import make_granted_attack
+from fracas_sim.kernel.rules.turn.extra_actions import has_skill_for
 
 
 @inline
 def cost(fight: Fight, actor: Combatant, action: Action) -> int:
-    return ability_of(fight, actor, action.slot).cost
+    return ability_cost(fight, actor, ability_of(fight, actor, action.slot))
 
 
 @inline
 def reach(fight: Fight, actor: Combatant, action: Action) -> int:
-    return ability_of(fight, actor, action.slot).range
+    return max(0, ability_range(fight, actor, ability_of(fight, actor, action.slot)))
 
 
 @inline
@@ -32,12 +41,17 @@ def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
     """The held cannot use a ranged ability on an enemy (G1)."""
     ability = ability_of(fight, actor, action.slot)
     is_hindered = ability.ranged and ability.target_kind == TargetKind.ENEMY and is_held(fight, actor)
-    return not is_hindered and can_aim_at(fight, actor, ability, fight.combatants[action.target])
+    is_possible = not is_hindered and has_skill_for(fight, ability.roll)
+    return is_possible and can_aim_at(fight, actor, ability, fight.combatants[action.target], action.target)
 
 
 @inline
 def perform(fight: Fight, actor: Combatant, action: Action) -> None:
-    use_ability(fight, actor, action.slot, fight.combatants[action.target])
+    ability, target = ability_of(fight, actor, action.slot), fight.combatants[action.target]
+    weapon = NONE if ability.attack == NONE else weapon_for(fight, actor, ability, target)
+    if use_ability(fight, actor, action.slot, target, cost(fight, actor, action)) and weapon != NONE:
+        raise_harm_events(fight)
+        make_granted_attack(fight, actor, target, weapon)
 
 
 @inline
@@ -53,7 +67,7 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vec
 
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
-    return uses(fight, Feature.ABILITIES) and ready_abilities(fight, actor, Trigger.CHOSEN) != 0
+    return uses(fight, Feature.ABILITIES) and choosable_abilities(fight, actor) != 0
 
 
 DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach=reach, might_pay=might_pay)

@@ -2,10 +2,20 @@
 
 from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import extra_of, group_count, group_of, uses, view_of, weights_of
-from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
+from fracas_sim.kernel.accessors import (
+    extra_of,
+    group_count,
+    group_of,
+    has_actions,
+    has_triggers,
+    uses,
+    view_of,
+    weights_of,
+)
+from fracas_sim.kernel.ai.evaluation.damage_tables import aim_edge, table_of
 from fracas_sim.kernel.ai.evaluation.effect_values import are_ours, harm_value, stakes, turn_values
 from fracas_sim.kernel.ai.evaluation.expected_damage import (
+    attacking_share,
     expected_health,
     shots_left,
 )
@@ -16,11 +26,12 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, maximum, minimum, total, where
 from fracas_sim.kernel.geometry.squares import (
-    are_in_cover,
     are_inside,
+    cover_grades,
     metres_to_reach_each,
     ranges_to,
     ranges_to_square,
+    separation_of,
     squares_of,
     sum_within,
 )
@@ -28,11 +39,14 @@ from fracas_sim.kernel.model.enums import Feature, GroundKind, ObjectiveKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import NONE, TASK_REACH, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.model.triggers import DEFENDER_EVENTS, STEP_EVENTS
+from fracas_sim.kernel.rules.attack.several_attacks import blocked_weapons
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
-from fracas_sim.kernel.rules.terrain.cover import cover_bonus
+from fracas_sim.kernel.rules.terrain.cover import cover_bonus, cover_threshold
 
 COVER_EDGE: Final = 3  # What cover counts for under d20 rolls, where it is a complication.
 MIN_DAMAGE_SHARE: Final = 0.2  # Of what the damage table says, however bad the edge.
+BARRED_SHARE: Final = 0.1  # Of its value, for a weapon that it cannot use again until its next turn.
 
 
 class AttackValues(NamedTuple):
@@ -52,9 +66,20 @@ def target_stakes(fight: Fight, actor: Combatant, targets: Group) -> Vector:
 def edge_against(fight: Fight, actor: Combatant, weapon: Weapon, targets: Group) -> Vector:
     """The points by which the attack is better than its damage table says."""
     edge = targets.weakening + extra_of(fight, actor).armament.edge
+    if unlikely(actor.aimed_at != NONE):
+        edge += where(lane_of(targets, actor.aimed_at), aim_edge(fight, actor, weapon), 0)
     if uses(fight, Feature.GROUND) and not weapon.melee:
-        return edge - where(are_in_cover(fight, squares_of(fight, targets)), cover_bonus(fight) or COVER_EDGE, 0)
+        return edge - _cover_edge(fight, actor, weapon, cover_grades(fight, squares_of(fight, targets)))
     return edge
+
+
+@inline
+def _cover_edge(fight: Fight, actor: Combatant, weapon: Weapon, grades: Vector) -> Vector:
+    """Where attacks always hit, what cover soaks is spread over the attacks of a turn."""
+    if uses(fight, Feature.TO_HIT):
+        return grades * (cover_bonus(fight) or COVER_EDGE)
+    soaked = cover_threshold(1) + (grades - 1) * (cover_threshold(2) - cover_threshold(1))
+    return where(grades > 0, soaked / max(1.0, weapon.attacks * actor.ap / weapon.cost), 0)
 
 
 @inline
@@ -77,15 +102,27 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
         and bits_of((stake > 0) & (walk + weapon.cost <= actor.ap_left))
     ):
         stake *= _blast_multiplier(fight, actor, slot, targets)
+    if blocked_weapons(fight, actor) >> slot & 1:
+        stake *= BARRED_SHARE if fight.turn.barred >> slot & 1 else attacking_share(weapon, 1.0)
     health, value = targets.toughness + weights.overkill * points * per_point, stake * per_point
+    if has_triggers(fight, DEFENDER_EVENTS):
+        is_near = minimum(separation_of(fight, targets, actor.index).range, weapon.range) <= targets.retaliation_range
+        value = maximum(
+            value - where(is_near, targets.retaliation, 0) * health / points, weights.retaliation_floor * value
+        )
     walking = (weights.approach_penalty * walk + weights.distance_penalty * points * gap) * per_point
-    return AttackValues(value / (health + walking), value / health, walk)
+    gain = value
+    if has_triggers(fight, STEP_EVENTS):
+        gain = maximum(
+            value - where(gap > 0, fight.ai.leaving_damage, 0) * per_point, weights.retaliation_floor * value
+        )
+    return AttackValues(gain / (health + walking), value / health, walk)
 
 
 @inline
 def _rough_walk(fight: Fight, actor: Combatant, gap: Vector) -> Vector:
     """As `points_to_walk`, but beyond the first action it grows with every metre."""
-    if not uses(fight, Feature.ACTIONS):
+    if not has_actions(fight, actor):
         return gap
     return where(gap > actor.free_metres, maximum((gap - actor.free_metres) * (1 / maximum(actor.stride, 1e-3)), 1), 0)
 

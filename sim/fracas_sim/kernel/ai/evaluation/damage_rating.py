@@ -38,7 +38,7 @@ def _rate(fight: Fight, combatant: Combatant, rating: DamageRating) -> None:
         if uses(fight, Feature.TO_HIT) and weapon.blast == NONE:
             hits, margins = check_odds(fight, weapon.attack, group, who, group, who, broadcast(0))
             hit, margin = at(hits, who), at(margins, who) * (fight.setup.rolls != DiceSystem.D20)
-        damage = hit * max(0.1, weapon.damage.average + margin) * max(1, combatant.ap) / weapon.cost
+        damage = hit * weapon.attacks * max(0.1, weapon.damage.average + margin) * max(1, combatant.ap) / weapon.cost
         if damage > best:
             best, rating.weapon = damage, slot
     rating.computed_for = combatant.usable

@@ -3,9 +3,12 @@
 They depend only on how fights start, so they last from one to the next.
 """
 
-from fracas_sim.kernel.accessors import group_count, group_of, stat_block_of, weights_of
+from typing import Final
+
+from fracas_sim.kernel.accessors import group_count, group_of, stat_block_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import (
     EACH,
+    attacking_share,
     chances,
     damage_after_armour,
     damage_per_attack,
@@ -13,16 +16,22 @@ from fracas_sim.kernel.ai.evaluation.expected_damage import (
     health_per_turn,
     shots_left,
 )
+from fracas_sim.kernel.ai.standing_orders import ADVANTAGE_SHARE
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_address
-from fracas_sim.kernel.compiler.vectors import broadcast, total, where
+from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.vectors import at, broadcast, maximum, total, where
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import AbilityTable, DamageTable, Group
-from fracas_sim.kernel.model.setup import FISTS, Ability
+from fracas_sim.kernel.model.setup import FISTS, NONE, Ability, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.abilities.attack_weapons import weapon_for
 from fracas_sim.kernel.rules.abilities.availability import ability_of
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
+
+RELOADS_PER_CLIP: Final = 0.7  # The fight ends before the last one.
 
 
 @inline
@@ -44,7 +53,7 @@ def fill_damage_tables(fight: Fight) -> None:
 def _fill(fight: Fight, attacker: Combatant, slot: int) -> None:
     """A weapon with few shots is less of a threat, and one that it can never pay for is none."""
     weapon, points = weapon_of(fight, attacker, slot), max(1, attacker.ap)
-    share = (weapon.cost <= ap_for_turn(attacker, fight.setup.bonus_ap_cap)) / points + 1e-6
+    share = (weapon.cost <= ap_for_turn(attacker, attacker.bonus_ap_cap)) / points + 1e-6
     damage = enemies = broadcast(1e-6)
     for number in range(group_count(fight)):
         targets, table = fight.groups[number], table_of(fight, attacker, slot, number)
@@ -54,9 +63,26 @@ def _fill(fight: Fight, attacker: Combatant, slot: int) -> None:
         table.per_edge = share * health_per_turn(fight, attacker, weapon, targets, with_edge) - table.per_point
         is_enemy = where(targets.side != attacker.side, targets.fighting, 0)
         damage, enemies = damage + is_enemy * table.per_point * targets.threshold, enemies + is_enemy
-    turns = max(1, shots_left(attacker, weapon)) * weapon.cost / points
+    turns = max(1.0, shots_left(attacker, weapon) / weapon.attacks) * weapon.cost / points
     supply = min(1.0, turns / weights_of(fight, attacker).ammunition_turns)
+    supply *= attacking_share(weapon, RELOADS_PER_CLIP) * (
+        min(1.0, weapon.rate * weapon.cost / points) if weapon.rate else 1.0
+    )
     table_of(fight, attacker, slot, 0).threat = supply * total(damage) / total(enemies)
+
+
+@inline
+def aim_edge(fight: Fight, attacker: Combatant, weapon: Weapon) -> float:
+    """The points that an aim under action points (F13) is worth."""
+    return weights_of(fight, attacker).advantage_edge if uses(fight, Feature.TO_HIT) else 0.5 * weapon.damage.spread
+
+
+@inline
+def aim_gain(fight: Fight, attacker: Combatant, slot: int, target: Combatant) -> float:
+    """The same, as a share of an attack's value."""
+    table = table_of(fight, attacker, slot, group_of(fight, target).index)
+    edge = aim_edge(fight, attacker, weapon_of(fight, attacker, slot))
+    return edge * at(table.per_edge / table.per_point, target.index)
 
 
 @inline
@@ -81,5 +107,16 @@ def _fill_for_ability(fight: Fight, table: AbilityTable, user: Combatant, abilit
         table.chance = chances(fight, ability.roll, own, user.index, others, EACH)
     if ability.save.given:
         table.chance *= 1 - chances(fight, ability.save, others, EACH, own, user.index) * (1 - others.is_object)
-    table.damage = damage_after_armour(ability.damage, 0.0, others, ability.melee)
+    table.damage = damage_after_armour(fight, ability.damage, 0.0, others, ability.melee)
     table.health = expected_health(fight, others.threshold, ability.damage, table.damage, 1.0)
+
+
+@inline
+def granted_damage(fight: Fight, user: Combatant, ability: Ability, targets: Group) -> Vector:
+    """Of an ability's `attack`, with the first weapon that it could use."""
+    slot = weapon_for(fight, user, ability, user)
+    if slot == NONE:
+        return broadcast(0)
+    per_attack = table_of(fight, user, slot, targets.index).per_attack / weapon_of(fight, user, slot).attacks
+    change = ability.modify
+    return per_attack * maximum(1 + ADVANTAGE_SHARE * change.advantage, 0) + change.damage.average + change.rolls

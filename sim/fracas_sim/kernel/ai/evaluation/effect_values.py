@@ -3,14 +3,14 @@
 Each is for everyone in a group, as the current actor sees them, with its side's weights, after `update_balance`.
 """
 
-from fracas_sim.kernel.accessors import current_actor, extra_of, group_count, group_of, view_of, weights_of
-from fracas_sim.kernel.ai.evaluation.damage_tables import ability_table_of
+from fracas_sim.kernel.accessors import current_actor, extra_of, group_count, group_of, has_actions, view_of, weights_of
+from fracas_sim.kernel.ai.evaluation.damage_tables import ability_table_of, granted_damage
 from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of, free_metres_of, threat_of
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
-from fracas_sim.kernel.compiler.vectors import Number, at, bits_of, broadcast, mask_of, maximum, minimum, where
+from fracas_sim.kernel.compiler.vectors import Number, at, bits_of, broadcast, highest, mask_of, maximum, minimum, where
 from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.geometry.squares import (
     are_in_range,
@@ -22,9 +22,11 @@ from fracas_sim.kernel.geometry.squares import (
 from fracas_sim.kernel.model.enums import DiceSystem, TargetKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.plans import Stance
-from fracas_sim.kernel.model.setup import FISTS, NONE, Condition
+from fracas_sim.kernel.model.setup import FISTS, NONE, Ability, Condition
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.availability import ability_of
+from fracas_sim.kernel.rules.abilities.attack_weapons import ability_range
+from fracas_sim.kernel.rules.abilities.availability import ability_cost, ability_of
+from fracas_sim.kernel.rules.abilities.summons import next_to_summon
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 
@@ -76,7 +78,9 @@ def condition_value(fight: Fight, bearers: Group, condition: Condition) -> Vecto
     turns = min(float(condition.turns), weights.horizon * (weights.save_ends_share if condition.ends_on.given else 1.0))
     roll_point = weights.roll_point * (weights.d20_point if fight.setup.rolls == DiceSystem.D20 else 1.0)
     is_attacked = lane_of(bearers, fight.intent.target) | are_ours(fight, bearers)
-    defence = condition.defence * where(is_attacked, weights.defence_if_attacked, weights.defence_otherwise)
+    defence = (
+        condition.defence + condition.threshold - weights.advantage_edge * condition.attackers_advantage
+    ) * where(is_attacked, weights.defence_if_attacked, weights.defence_otherwise)
     share = roll_point * (condition.rolls + defence)
     share += weights.advantage_point * condition.advantage + weights.speed_point * condition.speed
     used_turns = minimum(maximum(condition.turns - weights.idle_turn_cost * turns_to_engage(fight, bearers), 0), turns)
@@ -92,11 +96,14 @@ def condition_value(fight: Fight, bearers: Group, condition: Condition) -> Vecto
 
 @inline
 def _have_condition(fight: Fight, group: Group, condition: Condition) -> Mask:
+    """Or are immune to it."""
     found, lanes = 0, group.with_conditions
     while lanes:
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
-        found |= (fight.active_conditions[WIDTH * group.index + lane].sources >> condition.source & 1) << lane
+        index = WIDTH * group.index + lane
+        sources = fight.active_conditions[index].sources | fight.stat_blocks[index].immune_to_conditions
+        found |= (sources >> condition.source & 1) << lane
     return mask_of(found)
 
 
@@ -108,7 +115,8 @@ def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> V
     if ability.centred:
         valid = lane_of(targets, user.index)
     else:
-        reach = ability.range + user.free_metres + (user.ap_left - ability.cost) * user.stride
+        walk = user.free_metres + (user.ap_left - ability_cost(fight, user, ability)) * user.stride
+        reach = ability_range(fight, user, ability) + walk
         valid = visible_enemies(fight, user, targets) if against_enemies else are_ours(fight, targets)
         valid &= separation_of(fight, targets, user.index).range <= reach
     if ability.only_heals and ability.radius == NONE:
@@ -117,7 +125,7 @@ def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> V
         return broadcast(0)
     if ability.radius == NONE:
         return where(valid, _effect_value(fight, user, slot, targets), 0)
-    values = broadcast(0)
+    values, most = broadcast(0), 0.0
     for number in range(group_count(fight)):
         group = fight.groups[number]
         is_affected = (group.side != NONE) & ((group.side != user.side) if against_enemies else are_ours(fight, group))
@@ -126,7 +134,8 @@ def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> V
         if bits_of(is_affected & ((group.health > 0) | ability.heal.given)):
             effects = where(is_affected, _effect_value(fight, user, slot, group), 0)
             values += sum_within(fight, targets, ability.radius, group, effects)
-    return where(valid, values, 0)
+            most = max(most, highest(effects))
+    return where(valid, minimum(values, most * ability.max_targets), 0)
 
 
 @noinline
@@ -141,9 +150,18 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
             minimum(ability.grant_ap, _room_to_bank(fight, others)) * turn_values(fight, others) / maximum(others.ap, 1)
         )
         granted = where(
-            lane_of(others, user.index), ability.grant_ap * fight.ai.price * _will_attack(fight, user), banked
+            lane_of(others, user.index) & (not has_actions(fight, user)),
+            ability.grant_ap * fight.ai.price * _will_attack(fight, user),
+            banked,
         )
         value += where(turns_to_engage(fight, others) < 1, weights.granted_ap_value * granted, 0)
+    if ability.grant_actions > 0:
+        per_action = others.has_actions * turn_values(fight, others) / maximum(others.ap, 1)
+        value += where(turns_to_engage(fight, others) < 1, ability.grant_actions * per_action, 0)
+    if ability.summons != 0:
+        value += _summons_value(fight, user, ability)
+    if ability.attack != NONE:
+        value -= harm_value(fight, others, granted_damage(fight, user, ability, others) / others.threshold)
     if ability.shove != 0:
         value += shove_value(fight, user, others, ability.shove)
     value *= others.fighting
@@ -154,8 +172,18 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
         if fight.setup.has_thresholds:  # Damage to the intended target adds up with that of its attacks.
             shared = weights.carried_damage_share * table.damage / others.threshold
             health = where(lane_of(others, fight.intent.target) & (shared > health), shared, health)
-        value -= weights.ability_damage_value * harm_value(fight, others, health)
+        share = 0.5 + 0.5 / maximum(table.chance, 0.05) if ability.half_on_save else broadcast(1)
+        value -= weights.ability_damage_value * share * harm_value(fight, others, health)
     return where(are_ours(fight, others), table.chance, -table.chance) * value
+
+
+@noinline
+def _summons_value(fight: Fight, user: Combatant, ability: Ability) -> float:
+    index = next_to_summon(fight, user, ability)
+    if index == NONE:
+        return 0.0
+    stake = at(stakes(fight, group_of(fight, fight.combatants[index])), index)
+    return weights_of(fight, user).summon_value * ability.summon_count.average * stake
 
 
 @inline
@@ -171,7 +199,9 @@ def _will_attack(fight: Fight, user: Combatant) -> bool:
 def _room_to_bank(fight: Fight, group: Group) -> Vector:
     room = broadcast(0)
     for index in range(WIDTH * group.index, min(WIDTH * (group.index + 1), fight.setup.count)):
-        room = where(lane_of(group, index), fight.setup.bonus_ap_cap - fight.combatants[index].bonus_ap, room)
+        room = where(
+            lane_of(group, index), max(0, fight.combatants[index].bonus_ap_cap - fight.combatants[index].bonus_ap), room
+        )
     return room
 
 

@@ -6,24 +6,38 @@ Each is for a whole group at once, and reads only what is up to date after `refr
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import group_of, uses, weights_of
-from fracas_sim.kernel.compiler.intrinsics import i64, u64
+from fracas_sim.kernel.accessors import extra_of, group_of, uses, weights_of
+from fracas_sim.kernel.compiler.intrinsics import i64, u64, unsigned_div
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import Number, absolute, at, broadcast, floor, maximum, minimum, sqrt, where
-from fracas_sim.kernel.model.enums import DiceSystem, Feature
+from fracas_sim.kernel.compiler.structs import WIDTH, Vector
+from fracas_sim.kernel.compiler.vectors import (
+    Number,
+    absolute,
+    at,
+    broadcast,
+    floor,
+    mask_of,
+    maximum,
+    minimum,
+    sqrt,
+    where,
+)
+from fracas_sim.kernel.model.enums import DiceSystem, Feature, Susceptibility
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import DEFENCE, NO_ATTRIBUTE, NONE, Check, Roll, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.dice_systems import MAX_STEP
+from fracas_sim.kernel.rules.damage.damage_types import susceptibility
 from fracas_sim.kernel.rules.damage.wounds import WOUNDED_STEPS
+from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 EACH: Final = -1  # In place of a combatant's index: everyone in the group.
+IMMUNE_SHARE: Final = 1e-3  # In place of 0, so that there is still a target when all are immune.
 
 
 @noinline
 def damage_per_attack(fight: Fight, attacker: Combatant, weapon: Weapon, targets: Group, aim: int) -> Vector:
-    """The average that gets past armour, misses included, on targets in the open."""
+    """The average that gets past armour for one payment, misses included, on targets in the open."""
     own, chance, edge = group_of(fight, attacker), broadcast(1), aim - targets.defence_bonus
     if uses(fight, Feature.BLASTS) and weapon.blast != NONE:
         bonus = broadcast(-0.2 * weapon.damage.average * uses(fight, Feature.TO_HIT))  # Some of those caught halve it.
@@ -35,12 +49,30 @@ def damage_per_attack(fight: Fight, attacker: Combatant, weapon: Weapon, targets
         bonus += weapon.damage.spread * _advantage_edge(weapon.advantage + pick(own.advantage, attacker.index))
     if uses(fight, Feature.ITEM_TESTS) and weapon.test.given:
         chance *= chance_of(fight, attacker, weapon.test, attacker)
-    return chance * damage_after_armour(weapon.damage, bonus, targets, weapon.melee)
+    attacks = min(weapon.attacks, weapon.clip) if weapon.clip > 0 else weapon.attacks
+    return attacks * chance * damage_after_armour(fight, weapon.damage, bonus, targets, weapon.melee)
 
 
 @inline
-def damage_after_armour(roll: Roll, bonus: Number, targets: Group, melee: bool) -> Vector:
-    return _smooth_max(roll.average + bonus - where(melee, targets.melee_armour, targets.armour), 0.25 * roll.variance)
+def damage_after_armour(fight: Fight, roll: Roll, bonus: Number, targets: Group, melee: bool) -> Vector:
+    mean, share = broadcast(roll.average + bonus), broadcast(1)
+    if uses(fight, Feature.DAMAGE_TYPES) and roll.type != 0:
+        levels = _susceptibilities(fight, roll, targets)
+        share = where(levels == Susceptibility.IMMUNE.value, IMMUNE_SHARE, 1)
+        if fight.setup.rolls == DiceSystem.D12:
+            mean += roll.spread * _advantage_edge(levels)
+        else:
+            mean *= where(levels < 0, 0.5, 1 + levels)
+    return share * _smooth_max(mean - where(melee, targets.melee_armour, targets.armour), 0.25 * roll.variance)
+
+
+@noinline
+def _susceptibilities(fight: Fight, roll: Roll, group: Group) -> Vector:
+    levels = broadcast(0)
+    for lane in range(min(WIDTH, fight.setup.count - WIDTH * group.index)):
+        level = susceptibility(fight, fight.combatants[WIDTH * group.index + lane], roll)
+        levels = where(mask_of(1 << lane), level, levels)
+    return levels
 
 
 @inline
@@ -72,9 +104,30 @@ def shots_left(actor: Combatant, weapon: Weapon) -> int:
 
 
 @inline
-def attacks_for(actor: Combatant, weapon: Weapon, points: Vector) -> Vector:
+def payments_left(fight: Fight, actor: Combatant, slot: int, has_reloaded: bool) -> int:
+    """How many more times its ammunition, its clip and its rate let it attack with that weapon in this turn."""
+    weapon = weapon_of(fight, actor, slot)
+    shots = shots_left(actor, weapon)
+    if not uses(fight, Feature.WEAPON_LIMITS):
+        return shots
+    if weapon.clip > 0:
+        shots = min(shots, weapon.clip if has_reloaded else extra_of(fight, actor).loaded[slot])
+    payments = unsigned_div(shots + weapon.attacks - 1, weapon.attacks) * (fight.turn.barred >> slot & 1 == 0)
+    return min(payments, weapon.rate - fight.turn.payments[slot]) if weapon.rate > 0 else payments
+
+
+@inline
+def attacking_share(weapon: Weapon, reloads: float) -> float:
+    """The share of its time that goes on attacking, if it takes that many reloads for each clip."""
+    attacking = max(1.0, weapon.clip / weapon.attacks) * weapon.cost
+    return attacking / (attacking + reloads * weapon.reload * (weapon.clip > 0))
+
+
+@inline
+def attacks_for(fight: Fight, actor: Combatant, slot: int, points: Vector) -> Vector:
     """How many attacks that many AP or actions, and the ammunition, allow."""
-    return minimum(floor(maximum(points, 0) / weapon.cost), shots_left(actor, weapon))
+    affordable = floor(maximum(points, 0) / weapon_of(fight, actor, slot).cost)
+    return minimum(affordable, payments_left(fight, actor, slot, False))
 
 
 @inline

@@ -10,15 +10,18 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask
 from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, mask_of, where
 from fracas_sim.kernel.model.ai_state import Armament
-from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.enums import Feature, TargetKind, TurnKind, Who
 from fracas_sim.kernel.model.groups import GROUP_BITS, Group, Reply
 from fracas_sim.kernel.model.setup import ARMOUR, FISTS, NO_ATTRIBUTE, NONE, SHIELD, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.model.triggers import DEFENDER_EVENTS
+from fracas_sim.kernel.rules.abilities.attack_weapons import ability_range, weapon_for
 from fracas_sim.kernel.rules.abilities.availability import ability_of
 from fracas_sim.kernel.rules.attack.grapple import is_held
 from fracas_sim.kernel.rules.damage.health import can_be_healed
 from fracas_sim.kernel.rules.damage.reduction import reduction
 from fracas_sim.kernel.rules.damage.wounds import WOUNDED_STEPS, is_wounded
+from fracas_sim.kernel.rules.gear.armour import armour_defence
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 ABILITY_SHARE: Final = 0.3  # The share of turns in which a combatant is assumed to use its best ability.
@@ -43,7 +46,8 @@ def init_groups(fight: Fight) -> None:
         group = group_of(fight, combatant)
         lane = lane_of(group, index)
         group.side, group.defence = where(lane, combatant.side, group.side), where(lane, stats.defence, group.defence)
-        group.threshold = where(lane, combatant.threshold, group.threshold)
+        group.has_actions = where(lane, combatant.has_actions, group.has_actions)
+        _set_retaliation(fight, group, combatant)
         group.is_object = where(lane, combatant.is_object, group.is_object)
         for attribute in range(NO_ATTRIBUTE + 1):
             group.attributes[attribute] = where(lane, stats.attributes[attribute], group.attributes[attribute])
@@ -56,6 +60,30 @@ def init_groups(fight: Fight) -> None:
     refresh_groups(fight)
     for number in range(group_count(fight)):
         fight.fresh_groups[number] = fight.groups[number]
+
+
+@noinline
+def _set_retaliation(fight: Fight, group: Group, combatant: Combatant) -> None:
+    damage, longest, lane = 0.0, 0, lane_of(group, combatant.index)
+    for slot in range(stat_block_of(fight, combatant).ability_count):
+        ability = ability_of(fight, combatant, slot)
+        if (
+            DEFENDER_EVENTS >> ability.trigger & 1
+            and ability.who == Who.SELF
+            and ability.target_kind == TargetKind.ENEMY
+        ):
+            weapon = NONE if ability.attack == NONE else weapon_for(fight, combatant, ability, combatant)
+            dealt = ability.damage.average + (
+                0.0 if weapon == NONE else weapon_of(fight, combatant, weapon).damage.average
+            )
+            reach = (
+                ability_range(fight, combatant, ability) if ability.test.count == 0 else 1
+            )  # Most such tests are for melee.
+            damage, longest = damage + dealt, max(longest, reach * (dealt > 0))
+    group.retaliation, group.retaliation_range = (
+        where(lane, damage, group.retaliation),
+        where(lane, longest, group.retaliation_range),
+    )
 
 
 @inline
@@ -77,7 +105,7 @@ def refresh_groups(fight: Fight) -> None:
             extra, durability = extra_of(fight, combatant), combatant.durability[ARMOUR]
             group.fighting = where(lane, is_fighting(fight, combatant), group.fighting)
             group.health = where(lane, combatant.health, group.health)
-            spare = max(0, durability) * fight.setup.armour_sacrifice / group.threshold
+            spare = max(0, durability) * fight.setup.armour_sacrifice / broadcast(combatant.threshold)
             group.toughness = where(lane, combatant.health + spare, group.toughness)
             if uses(fight, Feature.ABILITIES | Feature.GRIT):
                 healable = (extra.full_health - combatant.health) * can_be_healed(fight, combatant)
@@ -95,13 +123,17 @@ def _refresh_modifiers(fight: Fight, group: Group, combatant: Combatant) -> None
     extra, lane = extra_of(fight, combatant), lane_of(group, combatant.index)
     group.armour = where(lane, reduction(fight, combatant, False), group.armour)
     group.melee_armour = where(lane, reduction(fight, combatant, True), group.melee_armour)
-    group.defence_bonus = where(lane, extra.defence, group.defence_bonus)
+    exposed = weights_of(fight, combatant).advantage_edge * extra.attackers_advantage
+    group.defence_bonus = where(lane, extra.defence + armour_defence(fight, combatant) - exposed, group.defence_bonus)
+    group.threshold = where(lane, combatant.threshold, group.threshold)
     group.ap, group.stride = where(lane, combatant.ap, group.ap), where(lane, combatant.stride, group.stride)
     group.held = where(lane, is_held(fight, combatant), group.held)
     group.wounded = where(lane, is_wounded(fight, combatant), group.wounded)
     group.rolls, group.advantage = where(lane, extra.rolls, group.rolls), where(lane, extra.advantage, group.advantage)
     group.lost_turn = where(lane, extra.lost_turn, group.lost_turn)
-    has_conditions = uses(fight, Feature.ABILITIES) and fight.active_conditions[combatant.index].sources != 0
+    has_conditions = uses(fight, Feature.ABILITIES) and (
+        fight.active_conditions[combatant.index].sources | stat_block_of(fight, combatant).immune_to_conditions != 0
+    )
     group.with_conditions = bits_of(mask_of(group.with_conditions) & ~lane | lane & has_conditions)
 
 
@@ -131,11 +163,14 @@ def _refresh_threat(fight: Fight, group: Group, combatant: Combatant) -> None:
         where(lane, armament.best, group.best_slot),
         where(lane, best.range, group.best_range),
     )
-    group.longest_range = where(lane, longer.range, group.longest_range)
-    distant = scale * table_of(fight, combatant, armament.longer, 0).threat * (armament.longer != armament.best)
+    share, longest = 1.0, longer.range
+    if armament.longer == armament.best:  # Then only its long range is left.
+        share, longest = weights.long_range_share * (best.long_range > best.range), best.long_range
+    group.longest_range = where(lane, longest, group.longest_range)
+    distant = scale * share * table_of(fight, combatant, armament.longer, 0).threat
     _set_reply(fight, group.reply, lane, combatant, best, scale * armament.best_damage)
     group.reply.distant = where(lane, distant, group.reply.distant)
-    group.reply.distant_limit = where(lane, longer.range + _free_metres(fight, combatant), group.reply.distant_limit)
+    group.reply.distant_limit = where(lane, longest + _free_metres(fight, combatant), group.reply.distant_limit)
 
 
 @inline
@@ -146,7 +181,7 @@ def _free_metres(fight: Fight, combatant: Combatant) -> int:
 @inline
 def _set_reply(fight: Fight, reply: Reply, lane: Mask, combatant: Combatant, weapon: Weapon, full: float) -> None:
     """It is assumed to have banked half of the AP that it may."""
-    free, points = weapon.range + _free_metres(fight, combatant), combatant.ap + (fight.setup.bonus_ap_cap >> 1)
+    free, points = weapon.range + _free_metres(fight, combatant), combatant.ap + (combatant.bonus_ap_cap >> 1)
     reply.full, reply.free = where(lane, full, reply.full), where(lane, free, reply.free)
     reply.per_metre = where(lane, full / max(1, points * combatant.stride), reply.per_metre)
     reply.limit = where(lane, free + max(0, points - weapon.cost) * combatant.stride, reply.limit)
@@ -172,6 +207,9 @@ def _rate_weapons(fight: Fight, combatant: Combatant, armament: Armament) -> Non
         slots &= slots - 1
         weapon, threat = weapon_of(fight, combatant, slot), table_of(fight, combatant, slot, 0).threat
         differs = (weapon.blast != NONE) | (main.blast != NONE) | (weapon.damage.average > main.damage.average)
+        differs |= (
+            (main.clip + main.rate > 0) | (weapon.damage.type != main.damage.type) | (weapon.attacks > main.attacks)
+        )
         armament.useful |= (differs | (weapon.range > main.range)) << slot
         armament.has_blast |= weapon.blast != NONE
         if weapon.range > main.range and threat > distant:
@@ -184,5 +222,7 @@ def ability_damage(fight: Fight, combatant: Combatant) -> float:
     best = 0.0
     for slot in range(stat_block_of(fight, combatant).ability_count):
         ability = ability_of(fight, combatant, slot)
-        best = max(best, ability.damage.average + ability.heal.average * combatant.threshold)
+        best = max(
+            best, ability.damage.average + ability.modify.damage.average + ability.heal.average * combatant.threshold
+        )
     return ABILITY_SHARE * best

@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import group_count, group_of, uses, view_of
+from fracas_sim.kernel.accessors import group_count, group_of, has_actions, uses, view_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import EACH, pick
 from fracas_sim.kernel.ai.evaluation.groups import refresh_groups
 from fracas_sim.kernel.compiler.intrinsics import unlikely
@@ -12,9 +12,10 @@ from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, maxi
 from fracas_sim.kernel.geometry.maps.separation import Separation
 from fracas_sim.kernel.geometry.squares import open_range, separation_of
 from fracas_sim.kernel.model.ai_state import ForceBalance
-from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.enums import TurnKind
 from fracas_sim.kernel.model.groups import Group, Reply
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.terrain.movement import STRIDE_FEATURES
 
 BALANCE_ROUNDS: Final = 3  # The most for which the balance is kept, if nobody drops.
 
@@ -80,11 +81,11 @@ def free_metres_of(fight: Fight, stride: Number) -> Vector:
 
 
 @inline
-def points_to_walk(fight: Fight, metres: Vector, free_metres: Number, stride: int) -> Vector:
+def points_to_walk(fight: Fight, mover: Combatant, metres: Vector, free_metres: Number) -> Vector:
     """The AP or actions that each walk takes, over open ground."""
-    if uses(fight, Feature.ACTIONS):
-        return ceil(maximum(metres - free_metres, 0) / maximum(stride, 1e-3))
-    return maximum(metres - free_metres, 0) if uses(fight, Feature.TO_HIT) else metres
+    if has_actions(fight, mover):
+        return ceil(maximum(metres - free_metres, 0) / maximum(mover.stride, 1e-3))
+    return maximum(metres - free_metres, 0) if uses(fight, STRIDE_FEATURES) else metres
 
 
 class ReplyRanges(NamedTuple):

@@ -4,11 +4,10 @@ If none does, the turn ends. No script can make a turn endless, because every ac
 """
 
 from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
-from fracas_sim.kernel.actions.action import Action, act, end_turn, no_action
-from fracas_sim.kernel.actions.legal import available_slots, is_legal
+from fracas_sim.kernel.actions.action import Action, act, attack_or_reload, end_turn, no_action
+from fracas_sim.kernel.actions.legal import available_slots, if_legal
 from fracas_sim.kernel.actions.moves import approach, move_or_door, move_to, reroute, retreat
-from fracas_sim.kernel.actions.registry import ITEMS, reach_of
-from fracas_sim.kernel.ai.script.conditions import failed_groups
+from fracas_sim.kernel.actions.registry import ITEMS, long_reach_of, reach_of
 from fracas_sim.kernel.ai.script.places import go_to_place, use_door
 from fracas_sim.kernel.ai.script.targets import first_allowed, pick_target
 from fracas_sim.kernel.ai.simple import choose_simple
@@ -23,7 +22,8 @@ from fracas_sim.kernel.model.enums import Feature, TargetOrder
 from fracas_sim.kernel.model.script import ScriptCommand, ScriptLine, TargetGroup
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.gear.weapons import is_usable, weapon_of
+from fracas_sim.kernel.rules.gear.weapons import is_empty, is_usable, weapon_of
+from fracas_sim.kernel.rules.predicates import failed_groups
 
 
 @noinline
@@ -31,7 +31,7 @@ def follow_script(fight: Fight, actor: Combatant) -> Action:
     intent, number = fight.intent, actor.orders.script
     while True:
         line = fight.lines[number]
-        groups = line.groups & ~failed_groups(fight, actor, line, NONE)
+        groups = line.when.groups & ~failed_groups(fight, actor, line.when, NONE)
         if groups and (line.action == ScriptCommand.SIMPLE or line.action == ScriptCommand.TACTICAL):
             if intent.line != number:
                 intent.target = intent.weapon = NONE
@@ -74,16 +74,19 @@ def _targeted_action(fight: Fight, actor: Combatant, line: ScriptLine, groups: i
         is_owned = slot != MUTATION or extra_of(fight, actor).mutation == line.mutation
         if not is_owned or (available_slots(fight, actor, line.action) >> max(0, slot)) & 1 == 0:
             return no_action(), NONE
-        reach = reach_of(fight, actor, act(line.action, 0, max(0, slot)))
+        unaimed = act(line.action, 0, max(0, slot))
+        reach = long_reach_of(fight, actor, unaimed) if line.at_long_range else reach_of(fight, actor, unaimed)
     who = pick_target(fight, actor, line, groups, reach, kept)
     if who == NONE:
         return no_action(), who
     target = fight.combatants[who]
     if line.action == ScriptCommand.RETREAT:
-        return _if_legal(fight, actor, retreat(fight, actor, target, reach)), who
+        return if_legal(fight, actor, retreat(fight, actor, target, reach)), who
+    if line.action == ActionKind.ATTACK and is_empty(fight, actor, slot):
+        return if_legal(fight, actor, attack_or_reload(fight, actor, who, slot)), who
     if not (is_action and in_range(fight, actor, target, reach)):
         return _walk(fight, actor, approach(fight, actor, target, reach), reach), who
-    return _if_legal(fight, actor, first_allowed(fight, actor, line.action, who, slot)), who
+    return if_legal(fight, actor, first_allowed(fight, actor, line.action, who, slot)), who
 
 
 @inline
@@ -101,8 +104,8 @@ def _untargeted_action(fight: Fight, actor: Combatant, line: ScriptLine) -> Acti
     if line.action > LAST_KIND:
         return _walk(fight, actor, go_to_place(fight, actor, line.action), 0)
     if ITEMS[line.action] == ActionItem.DOOR:
-        return _if_legal(fight, actor, use_door(fight, actor, line.action, line.slot))
-    action = _if_legal(fight, actor, first_allowed(fight, actor, line.action, 0, line.slot))
+        return if_legal(fight, actor, use_door(fight, actor, line.action, line.slot))
+    action = if_legal(fight, actor, first_allowed(fight, actor, line.action, 0, line.slot))
     if action.kind == NO_ACTION and line.action == ActionKind.FLEE:
         return _walk(fight, actor, go_to_place(fight, actor, line.action), 0)
     if action.kind == NO_ACTION and (line.action == ActionKind.MOVE or ITEMS[line.action] == ActionItem.TASK):
@@ -116,9 +119,4 @@ def _walk(fight: Fight, actor: Combatant, step: Action, within: int) -> Action:
     """That move, round difficult ground where that costs less, or the opening of a door in its way."""
     if uses(fight, Feature.GROUND) and step.metres > 0:
         step = reroute(fight, actor, step, within)
-    return _if_legal(fight, actor, move_or_door(fight, actor, step))
-
-
-@noinline
-def _if_legal(fight: Fight, actor: Combatant, action: Action) -> Action:
-    return action if action.kind != NO_ACTION and is_legal(fight, actor, action) else no_action()
+    return if_legal(fight, actor, move_or_door(fight, actor, step))

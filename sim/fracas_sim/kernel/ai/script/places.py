@@ -3,9 +3,9 @@
 from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.actions.action import Action, act, no_action
 from fracas_sim.kernel.actions.legal import list_legal_actions, listed_action
-from fracas_sim.kernel.actions.moves import move_or_door, move_to, move_to_doorway, move_to_place
+from fracas_sim.kernel.actions.moves import move_or_door, move_to, move_to_doorway, move_to_edge, move_to_place
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import nearest_edge, square_of
+from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.cells import is_shut
 from fracas_sim.kernel.geometry.maps.places import can_be_closed
 from fracas_sim.kernel.geometry.reach import metres_to_square
@@ -22,14 +22,14 @@ from fracas_sim.kernel.rules.terrain.doors import is_at_door
 @noinline
 def go_to_place(fight: Fight, actor: Combatant, command: int) -> Action:
     """To cover, out of sight, to a doorway, or for `FLEE` to the edge. It is 0 m if it is there, or there is none."""
+    if command == ActionKind.FLEE:
+        return move_to_edge(fight, actor)
     if uses(fight, Feature.MAP):
         if command == ScriptCommand.HOLD_DOORWAY:
             return move_to_doorway(fight, actor)
         place = Place.COVER if command == ScriptCommand.TAKE_COVER else Place.OUT_OF_SIGHT
-        return move_to_place(fight, actor, Place.EDGE if command == ActionKind.FLEE else place, 0)
-    x, y = nearest_edge(fight, actor) if command == ActionKind.FLEE else square_of(fight, actor)
-    if command == ScriptCommand.TAKE_COVER:
-        x, y = _nearest_cover(fight, actor)
+        return move_to_place(fight, actor, place, 0)
+    x, y = _nearest_cover(fight, actor) if command == ScriptCommand.TAKE_COVER else square_of(fight, actor)
     return move_to(fight, actor, x, y, 0)
 
 

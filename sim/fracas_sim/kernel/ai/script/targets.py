@@ -6,7 +6,6 @@ from fracas_sim.kernel.actions.action import Action, act, no_action
 from fracas_sim.kernel.actions.legal import available_slots
 from fracas_sim.kernel.actions.registry import ITEMS, is_allowed
 from fracas_sim.kernel.ai.evaluation.damage_rating import damage_rating
-from fracas_sim.kernel.ai.script.conditions import failed_groups
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy, metres_to_reach
@@ -17,6 +16,7 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
 from fracas_sim.kernel.rules.abilities.abilities import affects
 from fracas_sim.kernel.rules.abilities.availability import ability_of
+from fracas_sim.kernel.rules.predicates import failed_groups, holds
 from fracas_sim.kernel.rules.terrain.movement import metres_left
 
 
@@ -33,7 +33,7 @@ def pick_target(fight: Fight, actor: Combatant, line: ScriptLine, groups: int, r
         if not (can_walk or in_range(fight, actor, combatant, reach)) or not _fits_line(fight, actor, line, combatant):
             continue
         distance = metres_to_reach(fight, actor, combatant, 0)
-        if groups & ~failed_groups(fight, actor, line, index) == 0:
+        if groups & ~failed_groups(fight, actor, line.when, index) == 0:
             continue
         if index == kept and line.selector != TargetSelector.NEAREST:
             return index
@@ -66,7 +66,10 @@ def _fits_line(fight: Fight, actor: Combatant, line: ScriptLine, combatant: Comb
     if line.action > LAST_KIND or line.action == ActionKind.ATTACK:
         return combatant.health > 0
     if ITEMS[line.action] == ActionItem.ABILITY:  # The target itself must be affected, and not only those near it.
-        return affects(fight, actor, ability_of(fight, actor, line.slot), combatant, combatant)
+        ability = ability_of(fight, actor, line.slot)
+        return affects(fight, actor, ability, combatant, combatant) and holds(
+            fight, actor, ability.test, combatant.index
+        )
     return first_allowed(fight, actor, line.action, combatant.index, line.slot).kind != NO_ACTION
 
 

@@ -3,7 +3,7 @@
 from fracas_sim.kernel.accessors import extra_of, group_of, weights_of
 from fracas_sim.kernel.ai.evaluation.attack_values import edge_against
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
-from fracas_sim.kernel.ai.evaluation.expected_damage import expected_health, shots_left
+from fracas_sim.kernel.ai.evaluation.expected_damage import expected_health, payments_left
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, single_branch
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at
@@ -11,6 +11,7 @@ from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
+from fracas_sim.kernel.rules.attack.several_attacks import blocked_weapons
 from fracas_sim.kernel.rules.damage.reduction import reduction
 from fracas_sim.kernel.rules.damage.threshold import carried
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
@@ -21,7 +22,7 @@ from fracas_sim.kernel.rules.turn.action_points import ap_for_turn, bankable
 def is_better_banked(fight: Fight, actor: Combatant, points: int) -> bool:
     """With a full bank and a whole turn it never is, since waiting would gain nothing, and could go on for ever."""
     is_whole_turn = actor.ap_left == ap_for_turn(actor, actor.bonus_ap)
-    is_saved_up = is_whole_turn & (bankable(fight, actor.ap_left) <= actor.bonus_ap)
+    is_saved_up = (is_whole_turn | (actor.bonus_ap_cap == 0)) & (bankable(actor, actor.ap_left) <= actor.bonus_ap)
     target, weapon = fight.combatants[fight.intent.target], weapon_of(fight, actor, fight.intent.weapon)
     is_likely = (
         carried(fight, target) + weapon.damage.average - reduction(fight, target, weapon.melee) >= target.threshold
@@ -35,7 +36,8 @@ def is_better_banked(fight: Fight, actor: Combatant, points: int) -> bool:
 def choose_follow_up(fight: Fight, actor: Combatant, points: int) -> bool:
     """Intend the cheaper weapon that would do most to its target with those AP, if any beats banking them."""
     intent, use_factors = fight.intent, extra_of(fight, actor).preferences.use_factors
-    target, slots, best, chosen = fight.combatants[intent.target], actor.usable | 1 << FISTS, 0.0, NONE
+    target, best, chosen = fight.combatants[intent.target], 0.0, NONE
+    slots = (actor.usable | 1 << FISTS) & ~blocked_weapons(fight, actor)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
@@ -53,9 +55,9 @@ def _gain_over_banking(fight: Fight, actor: Combatant, slot: int, points: int) -
     """In the target's health."""
     target, weapon = fight.combatants[fight.intent.target], weapon_of(fight, actor, slot)
     targets = group_of(fight, target)
-    attacks = min(shots_left(actor, weapon), (points * weapon.cost_reciprocal) >> 40)
+    attacks = min(payments_left(fight, actor, slot, False), (points * weapon.cost_reciprocal) >> 40)
     per_attack = table_of(fight, actor, slot, targets.index).per_attack + edge_against(fight, actor, weapon, targets)
     damage = attacks * per_attack + carried(fight, target)
     health = at(expected_health(fight, targets.threshold, weapon.damage, damage, attacks), target.index)
-    banked = bankable(fight, points) - bankable(fight, points - attacks * weapon.cost)
+    banked = bankable(actor, points) - bankable(actor, points - attacks * weapon.cost)
     return health - weights_of(fight, actor).bank_value * banked * fight.intent.per_point

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, group_count, uses, weights_of
+from fracas_sim.kernel.accessors import current_actor, extra_of, group_count, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.threat import fighting_enemies
 from fracas_sim.kernel.ai.tactical.doorways import doorway_on_route, doorway_value, may_hold_doorway, swap_value
 from fracas_sim.kernel.ai.tactical.exposure import is_under_attack
@@ -30,6 +30,7 @@ from fracas_sim.kernel.model.setup import NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.terrain.cover import nearest_square_in_cover
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
+from fracas_sim.kernel.rules.turn.action_points import action_cost
 
 # The lanes from `FIRST_AWAY` on. That one and the next two are retreats.
 RETREATS: Final = 3
@@ -80,7 +81,14 @@ def follow_lane(fight: Fight, actor: Combatant, lane: int, metres: int) -> None:
 @inline
 def _set_lane(fight: Fight, lane: int, route: Route, number: int, remaining: int) -> None:
     step = route.steps[number]
-    _set_square(fight, lane, step.cell, step.metres, step.doors * fight.map.door_cost, remaining)
+    _set_square(
+        fight,
+        lane,
+        step.cell,
+        step.metres,
+        step.doors * action_cost(fight, current_actor(fight), fight.map.door_cost),
+        remaining,
+    )
 
 
 @inline
@@ -114,7 +122,10 @@ def _last_affordable(fight: Fight, actor: Combatant, route: Route) -> int:
     """It counts on nothing past a lock."""
     for number in range(route.last_open + 1, route.last + 1):
         step = route.steps[number]
-        if cost_of_metres(fight, actor, step.metres) + step.doors * fight.map.door_cost > actor.ap_left:
+        if (
+            cost_of_metres(fight, actor, step.metres) + step.doors * action_cost(fight, actor, fight.map.door_cost)
+            > actor.ap_left
+        ):
             return number - 1
         if step.door != NONE and fight.door_states[step.door] == DoorState.LOCKED:
             return number

@@ -5,7 +5,7 @@ import math
 from fracas_sim.kernel.accessors import extra_of, is_fighting, uses, weights_of
 from fracas_sim.kernel.actions.action import Action, act, end_turn, no_action
 from fracas_sim.kernel.actions.legal import is_legal
-from fracas_sim.kernel.actions.moves import move_or_door, move_to, reroute
+from fracas_sim.kernel.actions.moves import move_or_door, move_to, reroute, withdraw_before
 from fracas_sim.kernel.ai.evaluation.expected_damage import chance_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.ai.tactical.map_moves import is_hopeless_lock
@@ -16,7 +16,7 @@ from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.plans import OBJECTIVES
 from fracas_sim.kernel.model.setup import NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
+from fracas_sim.kernel.rules.turn.action_points import action_cost, ap_for_turn
 
 
 @noinline
@@ -45,7 +45,7 @@ def _rounds_to_complete(fight: Fight, actor: Combatant, number: int) -> float:
     task = fight.setup.objectives[number]
     if task.kind == ObjectiveKind.ROUNDS:
         return float(task.needed - fight.now.round + 1)
-    if task.cost > ap_for_turn(actor, fight.setup.bonus_ap_cap):
+    if action_cost(fight, actor, task.cost) > ap_for_turn(actor, actor.bonus_ap_cap):
         return math.inf
     metres, progress_per_round = metres_to_square(fight, actor, task.x, task.y, TASK_REACH), 1e-6
     metres_per_turn = max(1, actor.ap + (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)) * actor.stride
@@ -53,7 +53,9 @@ def _rounds_to_complete(fight: Fight, actor: Combatant, number: int) -> float:
         ally = fight.combatants[who]
         is_near = metres_to_square(fight, ally, task.x, task.y, TASK_REACH) <= metres + metres_per_turn
         if ally.side == actor.side and is_fighting(fight, ally) and is_near:
-            progress_per_round += chance_of(fight, ally, task.test, ally) * max(0, ally.ap) / task.cost
+            progress_per_round += (
+                chance_of(fight, ally, task.test, ally) * max(0, ally.ap) / action_cost(fight, ally, task.cost)
+            )
     progress_per_round *= 3.5 if task.kind == ObjectiveKind.EFFORT else 1.0  # A success adds 1d6 effort.
     return metres / (metres_per_turn + 1e-6) + (task.needed - fight.now.done[number]) / progress_per_round
 
@@ -66,7 +68,7 @@ def pursue_task(fight: Fight, actor: Combatant, number: int) -> Action:
     if uses(fight, Feature.MAP) and fight.paths.route.is_blocked:
         return no_action()
     if step.metres > 0:
-        return reroute(fight, actor, step, TASK_REACH)
+        return withdraw_before(fight, actor, reroute(fight, actor, step, TASK_REACH), 0)
     action = work if is_legal(fight, actor, work) else move_or_door(fight, actor, step)
     if uses(fight, Feature.MAP) and is_hopeless_lock(fight, actor, action):
         return no_action()

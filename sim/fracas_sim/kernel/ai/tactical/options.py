@@ -14,6 +14,7 @@ from fracas_sim.kernel.actions.legal import available_slots
 from fracas_sim.kernel.actions.moves import approach, move_along_route, reroute
 from fracas_sim.kernel.actions.registry import DEFINITIONS, TARGETS, cost_of, is_allowed, reach_of
 from fracas_sim.kernel.ai.evaluation.groups import lane_of
+from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
 from fracas_sim.kernel.ai.evaluation.threat import points_to_walk
 from fracas_sim.kernel.ai.tactical.routes import route_to
 from fracas_sim.kernel.compiler.dispatch import any_of, dispatch
@@ -100,9 +101,10 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
     elif TARGETS[kind] == ActionTarget.ALLY:
         fits = (targets.side == actor.side) & ~lane_of(targets, actor.index)
     gap = metres_to_reach_each(fight, targets, actor.index, reach)
-    walk = points_to_walk(fight, gap, actor.free_metres, actor.stride)
+    walk = points_to_walk(fight, actor, gap, actor.free_metres)
     fits &= gap <= (0 if fight.intent.stands_still else metres_left(fight, actor))
     fits &= walk <= actor.ap_left - cost_of(fight, actor, action)
+    gains -= where(gap > 0, leaving_damage(fight, actor), 0)
     gains = where(fits, gains - ai.price * (walk + weights_of(fight, actor).detour_cost * gap), 0)
     while bits_of(gains > ai.best_gain):
         lane = best_lane(where(gains > ai.best_gain, gains * view_of(fight, actor.side, targets).priorities, 0))[1]

@@ -7,9 +7,10 @@ from typing import Final
 
 from fracas_sim import limits
 from fracas_sim.kernel.accessors import extra_of, uses, weights_of
-from fracas_sim.kernel.actions.action import Action, attack, end_turn, load_action, move, store_action
+from fracas_sim.kernel.actions.action import Action, act, attack, end_turn, load_action, move, store_action
 from fracas_sim.kernel.actions.definitions.assist import ASSIST_AP
-from fracas_sim.kernel.actions.moves import approach, reroute
+from fracas_sim.kernel.actions.moves import approach, reroute, withdraw_before
+from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
 from fracas_sim.kernel.ai.evaluation.threat import update_estimates
 from fracas_sim.kernel.ai.simple import approach_hidden
 from fracas_sim.kernel.ai.tactical.banking import choose_follow_up, is_better_banked
@@ -21,7 +22,7 @@ from fracas_sim.kernel.ai.tactical.options import find_option
 from fracas_sim.kernel.ai.tactical.routes import choose_target_on_map
 from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled, stance_applies
 from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target, keeps_target, remember_target, set_intent
-from fracas_sim.kernel.ai.tactical.whole_options import WholeOption, best_whole_option
+from fracas_sim.kernel.ai.tactical.whole_options import WholeOption, best_whole_option, long_range_share
 from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
@@ -33,7 +34,8 @@ from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
-from fracas_sim.kernel.rules.gear.weapons import can_wield, weapon_of
+from fracas_sim.kernel.rules.attack.several_attacks import blocked_weapons
+from fracas_sim.kernel.rules.gear.weapons import can_wield, is_empty, weapon_of
 from fracas_sim.kernel.rules.terrain.movement import cost_of_metres, metres_left
 
 LONG_WALK_TURNS: Final = 3  # A step of a longer walk is worth less, since the fight may be over before it arrives.
@@ -59,7 +61,7 @@ def call_tactical(fight: Fight, actor: Combatant) -> Action:
 @inline
 def _has_nothing_left(fight: Fight, actor: Combatant) -> bool:
     """Too few AP for any attack, no more than it can bank, and no free metres."""
-    is_spent = (actor.ap_left < extra_of(fight, actor).armament.cheapest) & (actor.ap_left <= fight.setup.bonus_ap_cap)
+    is_spent = (actor.ap_left < extra_of(fight, actor).armament.cheapest) & (actor.ap_left <= actor.bonus_ap_cap)
     return fight.intent.tried_options & is_spent & ((actor.free_metres == 0) | fight.intent.stands_still)
 
 
@@ -74,6 +76,7 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
             remember_target(fight, actor)
     is_keeping_away = intent.stance == Stance.KEEP_AWAY  # That lasts for the turn, though it throws its last bomb.
     intent.stance, intent.reserve, intent.is_fallback = extra_of(fight, actor).preferences.stance, 0, False
+    intent.at_long_range = False
     if uses(fight, Feature.MAP):
         intent.has_last_move = False
     if unlikely(intent.stance > Stance.CHARGE) and not (is_keeping_away or stance_applies(fight, actor)):
@@ -104,6 +107,9 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
         if unlikely(find_option(fight, actor, intent.point_value if is_reachable | (gap == 0) else walking_price)):
             intent.weapon, intent.tried_options = NONE, False
             return True
+    if is_empty(fight, actor, intent.weapon) and weapon.reload <= actor.ap_left:
+        reload, intent.weapon, intent.tried_options = act(ActionKind.RELOAD.value, 0, intent.weapon), NONE, False
+        return _take(fight, reload)
     intent.tried_options = True
     if _puts_safety_first(fight, actor):
         return walk_or_reserve(fight, actor)
@@ -111,13 +117,20 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
         return False
     has_one_option = (walk == 0) | (is_under_attack(fight, actor) & (fight.ai.fallback_value == 0))
     may_walk = (intent.stance != Stance.HOLD) & (weapon.blast == NONE) & (not intent.stands_still)
-    if is_reachable & has_one_option & may_walk:
+    if is_reachable & has_one_option & may_walk and not _has_cause_to_stay(fight, actor, walk):
         if not uses(fight, Feature.MAP):
             return _take(fight, approach(fight, actor, fight.combatants[intent.target], weapon.range))
         charge = charge_on_map(fight, actor)
         if charge.kind != NO_ACTION:
             return _take(fight, charge)
     return walk_or_reserve(fight, actor)
+
+
+@inline
+def _has_cause_to_stay(fight: Fight, actor: Combatant, walk: int) -> bool:
+    """Whether it could shoot from here instead of paying to walk, or would draw a reaction, or cannot attack yet."""
+    is_blocked = blocked_weapons(fight, actor) >> fight.intent.weapon & 1 != 0
+    return is_blocked or (walk > 0 and long_range_share(fight, actor) > 0) or leaving_damage(fight, actor) > 0
 
 
 @inline
@@ -160,6 +173,7 @@ def _find_spare_option(fight: Fight, actor: Combatant, price: float) -> bool:
 def walk_or_reserve(fight: Fight, actor: Combatant) -> bool:
     """Whether to walk first, by `fight.ai.action`. If not, the intent says how many AP to keep for a last move."""
     intent, option = fight.intent, best_whole_option(fight, actor, True)
+    intent.at_long_range = option.at_long_range
     if uses(fight, Feature.MAP):
         intent.has_last_move = option.metres > 0 and (
             _is_in_range(fight, actor) or not weapon_of(fight, actor, intent.weapon).melee
@@ -180,21 +194,25 @@ def walk_or_reserve(fight: Fight, actor: Combatant) -> bool:
 @inline
 def _is_in_range(fight: Fight, actor: Combatant) -> bool:
     intent = fight.intent
-    return in_range(fight, actor, fight.combatants[intent.target], weapon_of(fight, actor, intent.weapon).range)
+    weapon = weapon_of(fight, actor, intent.weapon)
+    return in_range(
+        fight, actor, fight.combatants[intent.target], weapon.long_range if intent.at_long_range else weapon.range
+    )
 
 
 @inline
 def continue_attack(fight: Fight, actor: Combatant) -> Action:
     """Attack while it can pay and that beats banking. Then use what is left."""
-    intent, cap = fight.intent, fight.setup.bonus_ap_cap
+    intent, cap = fight.intent, actor.bonus_ap_cap
     slot, points = intent.weapon, actor.ap_left - intent.reserve
     weapon = weapon_of(fight, actor, slot)
-    if (points >= weapon.cost) & _is_in_range(fight, actor):
+    can_pay = (points >= weapon.cost) & (blocked_weapons(fight, actor) >> slot & 1 == 0)
+    if can_pay & _is_in_range(fight, actor):
         if points - weapon.cost >= cap or not is_better_banked(fight, actor, points):
             if uses(fight, Feature.BLASTS) and unlikely(weapon.blast != NONE):
                 intent.weapon = NONE  # Whom it would catch has changed, so it decides again.
             return attack(intent.target, slot)
-    elif (points >= extra_of(fight, actor).armament.cheapest) & (points < weapon.cost) and choose_follow_up(
+    elif (points >= extra_of(fight, actor).armament.cheapest) & (not can_pay) and choose_follow_up(
         fight, actor, points
     ):
         return attack(intent.target, intent.weapon)
@@ -203,7 +221,9 @@ def continue_attack(fight: Fight, actor: Combatant) -> Action:
         has_spare = (actor.ap_left > cap) | (not intent.stands_still) | uses(fight, Feature.GROUND)
     else:
         has_spare = (actor.ap_left > cap) | _puts_safety_first(fight, actor)
-    if has_spare or (actor.free_metres > 0 and not intent.stands_still and _might_gain_by_moving(fight, actor)):
+    if has_spare | intent.at_long_range or (
+        actor.free_metres > 0 and not intent.stands_still and _might_gain_by_moving(fight, actor)
+    ):
         return _finish_turn(fight, actor)
     return end_turn()
 
@@ -221,7 +241,7 @@ def _might_gain_by_moving(fight: Fight, actor: Combatant) -> bool:
 @noinline
 def _finish_turn(fight: Fight, actor: Combatant) -> Action:
     """Make its last move, and then spend any AP that are worth more than banking."""
-    intent, cap = fight.intent, fight.setup.bonus_ap_cap
+    intent, cap = fight.intent, actor.bonus_ap_cap
     update_estimates(fight)
     if not intent.stands_still and metres_left(fight, actor) > 0:
         if intent.is_fallback:
@@ -242,6 +262,18 @@ def _finish_turn(fight: Fight, actor: Combatant) -> Action:
 
 @inline
 def _route(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
+    """With no attack to make, it withdraws first if that spares it a free attack, and then decides again."""
+    step, intent = _walk_to(fight, actor, option), fight.intent
+    action = (
+        step if option.attacks > 0 else withdraw_before(fight, actor, step, cost_of_metres(fight, actor, option.metres))
+    )
+    if uses(fight, Feature.REACTIONS) and action.kind == ActionKind.WITHDRAW:
+        intent.weapon, intent.stands_still, intent.tried_options = NONE, False, False
+    return action
+
+
+@inline
+def _walk_to(fight: Fight, actor: Combatant, option: WholeOption) -> Action:
     """A walk toward its target goes round slow ground. It may be cut short, so it decides again after that."""
     if uses(fight, Feature.MAP):
         return follow_option(fight, actor, option)

@@ -5,7 +5,7 @@ These are for open ground. `map_squares.py` has those for a map.
 
 from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.accessors import has_actions, uses
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
 from fracas_sim.kernel.compiler.vectors import broadcast, ceil, lane_numbers, minimum, where
@@ -36,11 +36,11 @@ class Candidates(NamedTuple):
 @inline
 def spare_metres(fight: Fight, actor: Combatant, weapon: Weapon) -> tuple[int, int]:
     """How far it can go and still bank all that it may, and how far with what its attacks leave."""
-    if uses(fight, Feature.ACTIONS):
+    if has_actions(fight, actor):
         metres = actor.free_metres if actor.free_metres > 0 else actor.stride
         return metres, metres
     attacks = (actor.ap_left * weapon.cost_reciprocal) >> 40
-    return max(0, actor.ap_left - fight.setup.bonus_ap_cap), actor.ap_left - attacks * weapon.cost
+    return max(0, actor.ap_left - actor.bonus_ap_cap), actor.ap_left - attacks * weapon.cost
 
 
 @inline

@@ -2,11 +2,12 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, group_count, group_of, view_of, weights_of
+from fracas_sim.kernel.accessors import extra_of, group_count, group_of, has_triggers, view_of, weights_of
 from fracas_sim.kernel.actions.definitions.attack import values_with
 from fracas_sim.kernel.ai.evaluation.attack_values import target_stakes
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
 from fracas_sim.kernel.ai.evaluation.groups import lane_of
+from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
 from fracas_sim.kernel.ai.targeting import needs_target, ordered_target
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
@@ -27,7 +28,9 @@ from fracas_sim.kernel.geometry.squares import visible_enemies
 from fracas_sim.kernel.model.enums import TargetOrder
 from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.model.triggers import STEP_EVENTS
 from fracas_sim.kernel.rules.attack.grapple import is_held
+from fracas_sim.kernel.rules.attack.several_attacks import blocked_weapons
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 NO_CEILING: Final = 1e38
@@ -40,6 +43,7 @@ def keeps_target(fight: Fight, actor: Combatant) -> bool:
     last = extra.last_attack
     is_recent = (last.removals == now.removals) & (now.round < last.expires) & (last.usable == actor.usable)
     is_near = in_range(fight, actor, fight.combatants[last.target], weapon_of(fight, actor, last.weapon).range)
+    is_recent &= blocked_weapons(fight, actor) >> last.weapon & 1 == 0
     if not single_branch(is_recent & is_near & is_known_enemy(fight, actor, last.target) & (not is_held(fight, actor))):
         return False
     set_intent(fight, actor, last.target, last.weapon, last.point_value)
@@ -74,6 +78,8 @@ def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
     intent, ai, ordered = fight.intent, fight.ai, NONE
     if unlikely(actor.orders.target != TargetOrder.BEST):
         ordered = ordered_target(fight, actor) if needs_target(fight) else intent.target
+    if has_triggers(fight, STEP_EVENTS):
+        ai.leaving_damage = leaving_damage(fight, actor)
     best = point_values = walks = fallbacks = broadcast(0)  # For each lane, the best of any weapon and group.
     for number in range(group_count(fight)):
         targets = fight.groups[number]
@@ -90,7 +96,10 @@ def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
             if unlikely(ceiling < NO_CEILING):
                 scores = where(scores < ceiling, scores, 0)
             point_values, walks = where(scores > best, point_value, point_values), where(scores > best, walk, walks)
-            best, is_ready = maximum(scores, best), (walk <= 0) & (weapon_of(fight, actor, slot).cost <= actor.ap_left)
+            can_pay = (weapon_of(fight, actor, slot).cost <= actor.ap_left) & (
+                blocked_weapons(fight, actor) >> slot & 1 == 0
+            )
+            best, is_ready = maximum(scores, best), (walk <= 0) & can_pay
             fallbacks = maximum(where(is_ready, ranks(point_value * priorities, WIDTH * number + slot), 0), fallbacks)
     rank, ai.fallback_value = top_rank(best), 0.0
     if unlikely(rank < MIN_RANK):

@@ -2,16 +2,18 @@
 
 from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import group_of, uses, weights_of
-from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for
+from fracas_sim.kernel.accessors import group_of, has_triggers, uses, weights_of
+from fracas_sim.kernel.ai.evaluation.damage_tables import aim_gain
+from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for, shots_left
+from fracas_sim.kernel.ai.evaluation.reactions import provoked_damage
 from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, incoming_damage, points_to_walk, threat_of
 from fracas_sim.kernel.ai.tactical.exposure import FAR, Exposure, exposure, is_under_attack
 from fracas_sim.kernel.ai.tactical.map_squares import squares_on_map
 from fracas_sim.kernel.ai.tactical.squares import Candidates, squares_to_try
 from fracas_sim.kernel.ai.tactical.stances import is_stalled
-from fracas_sim.kernel.compiler.intrinsics import i64, u64
+from fracas_sim.kernel.compiler.intrinsics import i64, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.structs import Vector
+from fracas_sim.kernel.compiler.structs import Mask, Vector
 from fracas_sim.kernel.compiler.vectors import (
     at,
     best_lane,
@@ -26,16 +28,21 @@ from fracas_sim.kernel.compiler.vectors import (
 )
 from fracas_sim.kernel.geometry.maps.bodies import is_plain
 from fracas_sim.kernel.geometry.maps.separation import Separation
-from fracas_sim.kernel.geometry.squares import are_in_cover, open_range, separation_at, square_at
+from fracas_sim.kernel.geometry.reach import in_range
+from fracas_sim.kernel.geometry.squares import Squares, are_in_cover, open_range, separation_at, square_at
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.plans import Stance
-from fracas_sim.kernel.model.setup import Weapon
+from fracas_sim.kernel.model.setup import NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.model.triggers import STEP_EVENTS
 from fracas_sim.kernel.rng import splitmix64
+from fracas_sim.kernel.rules.attack.modifiers import is_long_range
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
+from fracas_sim.kernel.rules.turn.action_points import usual_cost
 
 EXCLUDED: Final = -1e30  # In place of a score.
+WITHDRAWN_SHARE: Final = 0.25  # Of the reactions to a move, if it has the time to withdraw first.
 
 
 class WholeOption(NamedTuple):
@@ -46,6 +53,7 @@ class WholeOption(NamedTuple):
     falls_back: bool  # It makes the fallback attack first.
     lane: int  # Of its `Candidates`.
     opens_door: bool  # On the way.
+    at_long_range: bool  # Its attacks are made so, before the move.
 
 
 @noinline
@@ -59,15 +67,20 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
     else:
         candidates = squares_to_try(fight, actor, target, weapon, nearest)
     squares, metres = candidates.squares, candidates.metres
-    points = actor.ap_left - points_to_walk(fight, metres, actor.free_metres, actor.stride) - candidates.door_points
+    points = actor.ap_left - points_to_walk(fight, actor, metres, actor.free_metres) - candidates.door_points
     separation = separation_at(fight, squares, actor, target.index)
     to_target, to_nearest = _ranges_to_target(fight, actor, candidates, separation, weapon), separation.walk
     if not uses(fight, Feature.MAP) or nearest.index != target.index:
         to_nearest = separation_at(fight, squares, actor, nearest.index).walk
-    attacks, falls_back = broadcast(0), mask_of(0)
-    scores = weights.bank_value * intent.point_value * minimum(points, fight.setup.bonus_ap_cap)
+    attacks, falls_back, are_far, far_share = broadcast(0), mask_of(0), mask_of(0), long_range_share(fight, actor)
+    scores = weights.bank_value * intent.point_value * minimum(points, actor.bonus_ap_cap)
     if may_attack:
         scores, attacks = _attack_scores(fight, actor, to_target, points, target, intent.weapon, intent.point_value)
+    if may_attack and far_share > 0:
+        far_value = far_share * intent.point_value
+        far_scores, far_attacks = _attack_scores(fight, actor, broadcast(0), points, target, intent.weapon, far_value)
+        are_far = (far_attacks > 0) & (far_scores > scores)
+        scores, attacks = where(are_far, far_scores, scores), where(are_far, far_attacks, attacks)
     exposed = exposure(fight, actor, squares, bits_of(candidates.door_points > 0), weapon.range)
     # Once its side is under attack, hanging back only leaves the fight to its allies.
     is_committed = may_attack & exposed.is_engaged & (intent.stance <= Stance.CHARGE)
@@ -82,7 +95,11 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         )
         falls_back = (other_attacks > 0) & (other_scores > scores)
         scores, attacks = where(falls_back, other_scores, scores), where(falls_back, other_attacks, attacks)
-    scores += _position_values(fight, actor, to_target, to_nearest, nearest, exposed, must_close) + candidates.bonus
+    scores += (
+        _position_values(fight, actor, to_target, to_nearest, nearest, exposed, must_close, far_share)
+        + candidates.bonus
+    )
+    scores -= _cost_of_moving(fight, actor, squares, metres, (attacks <= 0) & (points >= usual_cost(fight, actor)))
     if uses(fight, Feature.GROUND) and not weapon.melee:  # Cover that it can shoot from lasts beyond the next turn.
         shoots_from_cover = are_in_cover(fight, squares) & (to_target <= weapon.range)
         scores += where(
@@ -103,7 +120,33 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
     lane = best_lane(scores - weights.metre_cost * intent.point_value * metres)[1]
     x, y = square_at(squares, lane)
     has_fallback, has_door = bits_of(falls_back) >> lane & 1 != 0, at(candidates.door_points, lane) > 0
-    return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), has_fallback, lane, has_door)
+    is_far = bits_of(are_far & ~falls_back) >> lane & 1 != 0
+    return WholeOption(x, y, int(at(metres, lane)), int(at(attacks, lane)), has_fallback, lane, has_door, is_far)
+
+
+@inline
+def long_range_share(fight: Fight, actor: Combatant) -> float:
+    """What its intended attack keeps of its value, if its target is now at long range. Otherwise 0."""
+    target, weapon = fight.combatants[fight.intent.target], weapon_of(fight, actor, fight.intent.weapon)
+    is_far = weapon.blast == NONE and is_long_range(fight, actor, target, weapon)
+    if not (is_far and in_range(fight, actor, target, weapon.long_range)):
+        return 0.0
+    weights = weights_of(fight, actor)
+    turns = shots_left(actor, weapon) * weapon.cost / (weapon.attacks * max(1, actor.ap))  # That its ammunition lasts.
+    return weights.long_range_share * min(1.0, turns / (2 * weights.long_range_turns))
+
+
+@inline
+def _cost_of_moving(fight: Fight, actor: Combatant, squares: Squares, metres: Vector, could_withdraw: Mask) -> Vector:
+    """The reactions that it would draw, and the loss of its aim."""
+    cost, intent = broadcast(0), fight.intent
+    if has_triggers(fight, STEP_EVENTS):
+        cost = provoked_damage(fight, actor, squares)
+        cost = where(could_withdraw & (fight.setup.free_attack != NONE), WITHDRAWN_SHARE * cost, cost)
+    if unlikely(actor.aimed_at == intent.target):
+        gain = min(1.0, aim_gain(fight, actor, intent.weapon, fight.combatants[intent.target]))
+        cost += gain * intent.point_value * weights_of(fight, actor).aim_turns * actor.ap
+    return where(metres > 0, cost, 0)
 
 
 @inline
@@ -138,9 +181,9 @@ def _attack_scores(
     """For each square, the value of its attacks and of the AP that it then banks, and how many attacks those are."""
     weapon, weights = weapon_of(fight, actor, slot), weights_of(fight, actor)
     is_reached = (ranges <= weapon.range) | (at(ranges, 0) <= weapon.range)
-    attacks = where(is_reached, attacks_for(actor, weapon, points), 0)
+    attacks = where(is_reached, attacks_for(fight, actor, slot, points), 0)
     spent = attacks * weapon.cost
-    banked = weights.bank_value * fight.intent.point_value * minimum(points - spent, fight.setup.bonus_ap_cap)
+    banked = weights.bank_value * fight.intent.point_value * minimum(points - spent, actor.bonus_ap_cap)
     if fight.setup.has_thresholds:  # Part of a turn wastes as much damage as a whole one.
         wasted = weights.short_turn_waste * minimum(
             weapon.cost * target.threshold / maximum(weapon.damage.average, 1), actor.ap
@@ -158,6 +201,7 @@ def _position_values(
     nearest: Combatant,
     exposed: Exposure,
     must_close: bool,
+    far_share: float,
 ) -> Vector:
     """The cost of the enemies' replies, and of the walk that is left for its next turn. Its stance weighs the two."""
     intent, weights, stance = fight.intent, weights_of(fight, actor), fight.intent.stance
@@ -178,7 +222,9 @@ def _position_values(
         caution, urgency, spacing = caution * weights.closing_caution, max(urgency, weights.closing_urgency), 0.0
     gap = _gap_next_turn(fight, actor, to_target, weapon, exposed.target_to_ally * (not must_close))
     free_metres = free_metres_of(fight, actor.stride)
-    turns = points_to_walk(fight, gap, free_metres, actor.stride) + weights.closeness * gap / max(1, actor.stride)
+    turns = points_to_walk(fight, actor, gap, free_metres) + weights.closeness * gap / max(1, actor.stride)
+    if far_share > 0:  # It need never walk that far, if it makes do with long range.
+        turns = minimum(turns, (1 - far_share) * weights.long_range_turns * actor.ap)
     room = to_nearest * (threat_of(fight, nearest) / max(1, nearest.ap * nearest.stride))
     return spacing * room - caution * exposed.damage - urgency * intent.point_value * turns
 

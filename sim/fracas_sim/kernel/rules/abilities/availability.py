@@ -1,17 +1,19 @@
-"""Which abilities a combatant has, and which of them it can use now (G3, F11, C12)."""
+"""Which abilities a combatant has, and which of them it can use now (G3, F11, N9, C12)."""
 
-from fracas_sim.kernel.accessors import extra_of, stat_block_of
-from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select
+from fracas_sim.kernel.accessors import extra_of, has_actions, stat_block_of
+from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.model.enums import Trigger
-from fracas_sim.kernel.model.setup import MUTATION, NONE, Ability
+from fracas_sim.kernel.log import log_event
+from fracas_sim.kernel.model.enums import Event, Trigger
+from fracas_sim.kernel.model.setup import FREE_ATTACK, MUTATION, NONE, Ability
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rng import random_below
 
 
 @inline
 def ability_of(fight: Fight, combatant: Combatant, slot: int) -> Ability:
-    stats, extra = stat_block_of(fight, combatant), extra_of(fight, combatant)
-    return fight.abilities[extra.mutation if slot == MUTATION else stats.first_ability + slot]
+    shared = extra_of(fight, combatant).mutation if slot == MUTATION else fight.setup.free_attack
+    return fight.abilities[shared if slot >= MUTATION else stat_block_of(fight, combatant).first_ability + slot]
 
 
 @noinline
@@ -19,17 +21,49 @@ def update_available(fight: Fight, combatant: Combatant) -> None:
     """An ability is available if it has a use left, and energy if it is a prism."""
     extra = extra_of(fight, combatant)
     slots = (1 << stat_block_of(fight, combatant).ability_count) - 1 | (extra.mutation != NONE) << MUTATION
-    for trigger in range(len(extra.available)):
-        extra.available[trigger] = 0
+    slots |= (fight.setup.free_attack != NONE) << FREE_ATTACK
+    extra.available = extra.chosen = extra.triggers = extra.recharging = 0
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
         ability = ability_of(fight, combatant, slot)
-        extra.available[ability.trigger] |= ((extra.uses[slot] != 0) & (extra.energy >= ability.prism)) << slot
+        is_available = (extra.uses[slot] != 0) & (extra.energy >= ability.prism)
+        extra.available |= is_available << slot
+        extra.chosen |= (is_available & (ability.trigger == Trigger.CHOSEN)) << slot
+        extra.triggers |= is_available << ability.trigger
+        extra.recharging |= ((extra.uses[slot] == 0) & (ability.recharge > 0)) << slot
 
 
 @inline
-def ready_abilities(fight: Fight, combatant: Combatant, trigger: Trigger) -> int:
-    """A bit for each ability with that trigger that is available, and has not been used in this turn."""
+def spent_abilities(fight: Fight, combatant: Combatant) -> int:
+    """A bit for each that it has used in this turn, and cannot repeat."""
     extra = extra_of(fight, combatant)
-    return extra.available[trigger.value] & ~select(extra.abilities_turn == fight.turn.number, extra.spent_abilities, 0)
+    return select(extra.abilities_turn == fight.turn.number, extra.spent_abilities, 0)
+
+
+@inline
+def ready_abilities(fight: Fight, combatant: Combatant) -> int:
+    return extra_of(fight, combatant).available & ~spent_abilities(fight, combatant)
+
+
+@inline
+def choosable_abilities(fight: Fight, combatant: Combatant) -> int:
+    """The ready ones that are not passive."""
+    return extra_of(fight, combatant).chosen & ~spent_abilities(fight, combatant)
+
+
+@inline
+def ability_cost(fight: Fight, user: Combatant, ability: Ability) -> int:
+    return ability.actions if has_actions(fight, user) else ability.ap
+
+
+@noinline
+def roll_to_recharge(fight: Fight, owner: Combatant) -> None:
+    extra = extra_of(fight, owner)
+    slots = extra.recharging
+    while slots:
+        slot, slots = lowest_bit(slots), slots & (slots - 1)
+        face = 1 + random_below(fight, 6)
+        extra.uses[slot] = i64(face >= ability_of(fight, owner, slot).recharge)
+        log_event(fight, Event.RECHARGE_ROLLED, owner, slot, face, extra.uses[slot], extra.mutation)
+    update_available(fight, owner)

@@ -1,16 +1,18 @@
 """Conditions (G4). Two with one source never stack."""
 
 from fracas_sim import limits
-from fracas_sim.kernel.accessors import extra_of, mark_modified, stat_block_of, uses
+from fracas_sim.kernel.accessors import extra_of, has_actions, mark_modified, stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.dice import roll_amount
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event, Feature, RollPurpose
 from fracas_sim.kernel.model.setup import PERMANENT
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import make_check
+from fracas_sim.kernel.rules.damage.damage_types import apply_type, roll_against
 from fracas_sim.kernel.rules.damage.health import lose_health
+from fracas_sim.kernel.rules.damage.threshold import update_threshold
+from fracas_sim.kernel.rules.triggers.harm_events import note_harm
 from fracas_sim.kernel.rules.turn.status import go_down, kill
 
 
@@ -19,7 +21,9 @@ def gain_condition(fight: Fight, combatant: Combatant, number: int) -> None:
     """The combatant must be standing. Of two conditions with one source, the one that lasts longer stays."""
     condition, active = fight.conditions[number], fight.active_conditions[combatant.index]
     bit = 1 << condition.source
-    if active.permanent & bit or (active.sources & bit and active.turns[condition.source] > condition.turns):
+    if (active.permanent | stat_block_of(fight, combatant).immune_to_conditions) & bit or (
+        active.sources & bit and active.turns[condition.source] > condition.turns
+    ):
         return
     set_condition(fight, combatant, number, condition.turns)
     if combatant.index == fight.turn.actor:
@@ -41,7 +45,7 @@ def sum_conditions(fight: Fight, combatant: Combatant) -> None:
     """Apply the totals of its conditions. When full health changes, the damage taken stays the same."""
     extra, stats = extra_of(fight, combatant), stat_block_of(fight, combatant)
     active = fight.active_conditions[combatant.index]
-    rolls = advantage = defence = speed = 0
+    rolls = advantage = defence = speed = extra.threshold = extra.attackers_advantage = 0
     health, loses_turns, sources, extra.has_harmful_condition = stats.health, False, active.sources, False
     while sources:
         condition = fight.conditions[active.conditions[lowest_bit(sources)]]
@@ -51,16 +55,19 @@ def sum_conditions(fight: Fight, combatant: Combatant) -> None:
         defence += condition.defence
         speed += condition.speed
         health += condition.health
+        extra.threshold += condition.threshold
+        extra.attackers_advantage += condition.attackers_advantage
         loses_turns |= condition.loses_turns
         extra.has_harmful_condition |= condition.damage.given
     extra.rolls, extra.defence, extra.loses_turns = rolls, defence, loses_turns
     extra.advantage = max(-limits.ADVANTAGE, min(limits.ADVANTAGE, advantage))
     speed = max(-limits.SPEED, min(limits.SPEED, speed))
-    if uses(fight, Feature.ACTIONS):
+    if has_actions(fight, combatant):
         combatant.stride = max(0, stats.stride + speed)
     else:
         combatant.ap = stats.ap + speed
     combatant.health, extra.full_health = max(0, combatant.health + health - extra.full_health), health
+    update_threshold(fight, combatant)
     mark_modified(fight, combatant)
 
 
@@ -69,6 +76,7 @@ def down_if_no_health(fight: Fight, combatant: Combatant) -> None:
     """Health lowered to the damage taken incapacitates, and Health lowered to 0 kills (P5)."""
     if combatant.health == 0:
         go_down(fight, combatant)
+        note_harm(fight, combatant, combatant, 1)
         if uses(fight, Feature.GRIT) and extra_of(fight, combatant).full_health <= 0:
             kill(fight, combatant)
 
@@ -82,8 +90,8 @@ def tick_conditions(fight: Fight, actor: Combatant) -> None:
         condition = fight.conditions[active.conditions[lowest_bit(sources)]]
         sources &= sources - 1
         if condition.damage.given:
-            damage = roll_amount(fight, actor, condition.damage, RollPurpose.CONDITION, 0, condition.source)
-            lose_health(fight, actor, damage)
+            damage = roll_against(fight, actor, actor, condition.damage, RollPurpose.CONDITION, condition.source)
+            lose_health(fight, actor, apply_type(fight, actor, condition.damage, damage))
 
 
 @inline

@@ -31,8 +31,8 @@ def fumble(fight: Fight, attacker: Combatant, target: Combatant, slot: int) -> N
         is_ally = (ally.side == attacker.side) & (index != attacker.index) & is_fighting(fight, ally)
         if is_ally and in_range(fight, ally, target, 1):
             log_event(fight, Event.FUMBLED, attacker, index, slot)
-            rolled = roll_amount(fight, attacker, weapon.damage, RollPurpose.DAMAGE, 0, NONE)
-            land_other_hit(fight, attacker, ally, weapon.melee, rolled, weapon.track)
+            rolled = roll_amount(fight, attacker, weapon.damage, RollPurpose.DAMAGE)
+            land_other_hit(fight, attacker, ally, weapon.damage, weapon.melee, rolled, weapon.track)
             return
     if attacker.durability[slot] > 0:  # Gear with no durability never breaks (A7).
         destroy_weapon(fight, attacker, slot)

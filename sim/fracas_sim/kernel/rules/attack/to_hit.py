@@ -1,40 +1,58 @@
 """An attack that rolls to hit (D3, P3, S4)."""
 
-from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
+from fracas_sim.kernel.accessors import extra_of, has_triggers, stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.dice import roll_amount
-from fracas_sim.kernel.log import log_event
-from fracas_sim.kernel.model.enums import CheckPurpose, DamageTrack, DiceSystem, Event, Feature, RollPurpose
+from fracas_sim.kernel.dice import Details, roll_and_log
+from fracas_sim.kernel.log import itemise, log_event
+from fracas_sim.kernel.model.enums import (
+    CheckPurpose,
+    DamageTrack,
+    DiceSystem,
+    Event,
+    Feature,
+    ModifierKind,
+    ModifierSource,
+    RollPurpose,
+)
 from fracas_sim.kernel.model.setup import NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.attack.aim_dodge import clear_stances, defence_bonus
+from fracas_sim.kernel.model.triggers import ATTACK_EVENTS
 from fracas_sim.kernel.rules.attack.criticals import fumble, kill_outright
+from fracas_sim.kernel.rules.attack.modifiers import Modifiers, attack_modifiers, log_attack
 from fracas_sim.kernel.rules.attack.stunts import spend_stunt
 from fracas_sim.kernel.rules.checks.checks import add_bonus, is_success, modifier, roll_check, target_number
 from fracas_sim.kernel.rules.checks.dice_systems import CheckRoll, add_assets
+from fracas_sim.kernel.rules.checks.itemised import itemise_check
 from fracas_sim.kernel.rules.checks.luck_pool import LUCKY_ASSETS, buys_assets, maximise_damage
+from fracas_sim.kernel.rules.checks.plot_points import add_plot_points
 from fracas_sim.kernel.rules.damage.damage import land_hit
+from fracas_sim.kernel.rules.damage.damage_types import apply_type, scaled
 from fracas_sim.kernel.rules.damage.wounds import stun_part
 from fracas_sim.kernel.rules.gear.weapon_sacrifice import sacrifices_weapon
 from fracas_sim.kernel.rules.gear.weapons import destroy_weapon, weapon_of
-from fracas_sim.kernel.rules.terrain.cover import is_covered
+from fracas_sim.kernel.rules.terrain.cover import cover_against
+from fracas_sim.kernel.rules.turn.extra_actions import skill_penalty
 from fracas_sim.kernel.rules.turn.victory import resolve_downed
 
 
 @noinline
-def roll_to_hit(fight: Fight, attacker: Combatant, target: Combatant, slot: int) -> bool:
+def roll_to_hit(fight: Fight, attacker: Combatant, target: Combatant, slot: int, is_granted: bool) -> bool:
     """Roll to hit, resolve the hit or the fumble, and return whether it hit."""
     weapon = weapon_of(fight, attacker, slot)
-    aim, covered = attacker.aim, is_covered(fight, target, weapon)
-    log_event(fight, Event.ATTACKED, attacker, target.index, slot, attacker.ammunition[weapon.stock], 0, i64(covered))
-    number = target_number(fight, weapon.attack, target) + defence_bonus(fight, target, covered)
-    clear_stances(fight, attacker, target)
-    hit, roll = _roll_with_luck(fight, attacker, target, weapon, number, aim, -covered)
+    cover = cover_against(fight, target, weapon)
+    bonus, advantage, steps, difficulty = attack_modifiers(fight, attacker, target, weapon, cover)
+    modifiers = Modifiers(bonus, advantage, steps + (0 if is_granted else skill_penalty(fight, attacker)), difficulty)
+    log_attack(fight, attacker, target, slot, 0, cover, is_granted)
+    number = target_number(fight, weapon.attack, target) + difficulty
+    hit, roll = _roll_with_luck(fight, attacker, target, weapon, number, modifiers)
     if not hit and sacrifices_weapon(fight, attacker, target, slot, 0):
         destroy_weapon(fight, attacker, slot)
         log_event(fight, Event.WEAPON_SACRIFICED, attacker, slot, 0)
-        hit, roll = _roll_with_luck(fight, attacker, target, weapon, number, aim, -covered)
+        hit, roll = _roll_with_luck(fight, attacker, target, weapon, number, modifiers)
+    if has_triggers(fight, ATTACK_EVENTS):
+        attack = fight.triggers.attack
+        attack.total, attack.margin, attack.is_critical = roll.total, roll.total - number, roll.is_best
     if roll.automatic > 0 and fight.setup.deadly_criticals:
         kill_outright(fight, attacker, target)
     elif hit:
@@ -47,19 +65,28 @@ def roll_to_hit(fight: Fight, attacker: Combatant, target: Combatant, slot: int)
 
 @noinline
 def _roll_with_luck(
-    fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, number: int, aim: int, assets: int
+    fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, number: int, modifiers: Modifiers
 ) -> tuple[bool, CheckRoll]:
-    """Roll to hit. After a miss with a d20, a luck token keeps that die and rolls its d6 afresh, with 2 more assets."""
+    """Roll to hit. After a miss with a d20, a luck token keeps that die and rolls its d6 afresh, with 2 more assets.
+
+    Plot points come after that.
+    """
     check, extra = weapon.attack, extra_of(fight, attacker)
-    roll = roll_check(fight, attacker, check, aim, assets)
+    roll = roll_check(fight, attacker, check, modifiers.bonus, modifiers.advantage, modifiers.skill_steps)
     hit = _is_hit(fight, attacker, roll, number)
     may_use_luck = not hit and uses(fight, Feature.LUCK) and fight.setup.rolls == DiceSystem.D20
     if may_use_luck and buys_assets(fight, attacker, target, number - roll.total):
         log_event(fight, Event.DIE, attacker, 20, roll.die)
-        assets += check.advantage + extra.advantage + LUCKY_ASSETS
+        itemise_check(fight, attacker, check)
+        assets = itemise(fight, attacker, ModifierSource.LUCK, ModifierKind.ADVANTAGE, LUCKY_ASSETS)
+        assets += modifiers.advantage + check.advantage + extra.advantage
         dice = add_assets(fight, attacker, roll.die, assets)
-        roll = add_bonus(fight, attacker, dice, aim + modifier(stat_block_of(fight, attacker), check) + extra.rolls)
+        bonus = modifiers.bonus + modifier(stat_block_of(fight, attacker), check) + extra.rolls
+        roll = add_bonus(fight, attacker, dice, bonus)
         hit = _is_hit(fight, attacker, roll, number)
+    if uses(fight, Feature.PLOT_POINTS) and not hit:
+        added = add_plot_points(fight, attacker, roll, number + (not fight.setup.ties_hit), CheckPurpose.ATTACK)
+        return added > 0, CheckRoll(roll.total + added, 0, roll.automatic, False)
     return hit, roll
 
 
@@ -75,10 +102,12 @@ def _is_hit(fight: Fight, attacker: Combatant, roll: CheckRoll, number: int) -> 
 def _deal_damage(fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, margin: int, die: int) -> None:
     """The margin adds to the damage, except with a d20. Under stun and wounds it is split separately (S4)."""
     margin = max(0, margin) * (fight.setup.rolls != DiceSystem.D20)
-    rolled, added = roll_amount(fight, attacker, weapon.damage, RollPurpose.DAMAGE, margin, NONE), margin
+    bonus, added = fight.triggers.attack.damage, margin
+    rolled = roll_and_log(fight, attacker, weapon.damage, bonus, 0, RollPurpose.DAMAGE, Details(margin, NONE))
     if fight.setup.rolls == DiceSystem.THREE_D6 and die > 0:
         added += spend_stunt(fight, attacker, target, weapon, die, rolled + margin)
     if uses(fight, Feature.LUCK):
-        rolled = maximise_damage(fight, attacker, target, weapon, rolled, 0, added)
+        rolled = maximise_damage(fight, attacker, target, weapon, rolled, bonus, added)
     stun = stun_part(margin, DamageTrack.BASIC.value) + stun_part(rolled, weapon.track)
-    land_hit(fight, attacker, target, weapon.melee, rolled + added, stun)
+    damage = apply_type(fight, target, weapon.damage, rolled + added)
+    land_hit(fight, attacker, target, weapon.melee, damage, scaled(fight, target, weapon.damage, stun))

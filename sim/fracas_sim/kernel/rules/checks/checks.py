@@ -1,16 +1,20 @@
 """Checks: a roll against a target number, with the dice that the `rolls` switch selects."""
 
-from fracas_sim.kernel.accessors import extra_of, stat_block_of
+from fracas_sim.kernel.accessors import extra_of, stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.dice import roll_die
-from fracas_sim.kernel.log import log_event
-from fracas_sim.kernel.model.enums import CheckPurpose, DiceSystem, Event
+from fracas_sim.kernel.log import itemise, log_event
+from fracas_sim.kernel.model.enums import CheckPurpose, DiceSystem, Event, Feature, ModifierKind, ModifierSource
 from fracas_sim.kernel.model.setup import DEFENCE, NO_ATTRIBUTE, NONE, Check, StatBlock
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.dice_systems import MAX_STEP, CheckRoll, add_assets, roll_3d6, roll_d12, roll_steps
+from fracas_sim.kernel.rules.checks.itemised import itemise_check, itemise_conditions
+from fracas_sim.kernel.rules.checks.plot_points import add_plot_points
 from fracas_sim.kernel.rules.checks.push_luck import push_luck
 from fracas_sim.kernel.rules.damage.wounds import WOUNDED_STEPS, is_wounded
+from fracas_sim.kernel.rules.gear.armour import armour_defence
+from fracas_sim.kernel.rules.turn.extra_actions import skill_penalty
 
 
 @noinline
@@ -18,13 +22,25 @@ def make_check(fight: Fight, roller: Combatant, check: Check, other: Combatant, 
     """Make any check but a weapon's roll to hit. `other` matters only if the check is against it."""
     number = target_number(fight, check, other)
     if check.against == DEFENCE:
-        number += extra_of(fight, other).defence
-    roll = roll_check(fight, roller, check, 0, 0)
+        number += defence_bonus(fight, other)
+    is_action = purpose == CheckPurpose.TASK or purpose == CheckPurpose.LOCK or purpose == CheckPurpose.ABILITY
+    steps = skill_penalty(fight, roller) if is_action and not fight.triggers.in_passive else 0
+    roll = roll_check(fight, roller, check, 0, 0, steps)
     success = is_success(roll, number) | (roll.is_best & (purpose == CheckPurpose.ESCAPE))  # The best dice escape (G1).
     log_event(fight, Event.CHECKED, roller, purpose.value, number, i64(success), roll.automatic)
+    if not success and uses(fight, Feature.PLOT_POINTS):
+        success = add_plot_points(fight, roller, roll, number, purpose) > 0
     if not success and fight.setup.rolls == DiceSystem.D12 and purpose != CheckPurpose.DYING:
         return push_luck(fight, roller, roll.die)
     return success
+
+
+@inline
+def defence_bonus(fight: Fight, target: Combatant) -> int:
+    """From its conditions and its armour."""
+    itemise_conditions(fight, target, ModifierKind.DIFFICULTY, True)
+    armour = itemise(fight, target, ModifierSource.ARMOUR, ModifierKind.DIFFICULTY, armour_defence(fight, target))
+    return extra_of(fight, target).defence + armour
 
 
 @inline
@@ -33,13 +49,15 @@ def is_success(roll: CheckRoll, number: int) -> bool:
 
 
 @noinline
-def roll_check(fight: Fight, roller: Combatant, check: Check, bonus: int, advantage: int) -> CheckRoll:
-    """Roll the dice, and add attributes, skill, conditions and `bonus`."""
+def roll_check(fight: Fight, roller: Combatant, check: Check, bonus: int, advantage: int, steps: int) -> CheckRoll:
+    """Roll the dice, and add attributes, skill, conditions and `bonus`. `steps` move a skill's dice."""
+    itemise_check(fight, roller, check)
     system, stats, extra = fight.setup.rolls, stat_block_of(fight, roller), extra_of(fight, roller)
     advantage += check.advantage + extra.advantage
     if system == DiceSystem.STEP_DICE:
         first, second = steps_of(stats, check.first, check.second, extra.rolls, i64(is_wounded(fight, roller)))
-        return add_bonus(fight, roller, roll_steps(fight, roller, first, second, check.skill), bonus)
+        skill = max(0, min(MAX_STEP, check.skill + steps))
+        return add_bonus(fight, roller, roll_steps(fight, roller, first, second, skill), bonus)
     if system == DiceSystem.D12:
         dice = roll_d12(fight, roller, advantage)
     elif system == DiceSystem.THREE_D6:

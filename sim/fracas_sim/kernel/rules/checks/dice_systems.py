@@ -2,6 +2,7 @@
 
 from typing import Final, NamedTuple
 
+from fracas_sim import limits
 from fracas_sim.kernel.compiler.intrinsics import i64, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.dice import roll_die
@@ -11,6 +12,9 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 
 MAX_STEP: Final = 12
 STEPS_PER_DIE: Final = 6
+MAX_ASSETS: Final = (
+    3 * limits.ADVANTAGE
+)  # So many d6 show a 6 but for one roll in 10**23, so more would change nothing.
 
 
 class CheckRoll(NamedTuple):
@@ -42,7 +46,7 @@ def roll_3d6(fight: Fight, roller: Combatant) -> CheckRoll:
 @noinline
 def add_assets(fight: Fight, roller: Combatant, d20: int, assets: int) -> CheckRoll:
     """Roll a d6 for each net asset and add the highest, or for complications (negative) subtract it (P2)."""
-    highest = 0
+    highest, assets = 0, max(-MAX_ASSETS, min(MAX_ASSETS, assets))
     for _ in range(abs(assets)):
         highest = max(highest, roll_die(fight, roller, 6))
     log_event(fight, Event.KEPT, roller, abs(assets), highest, i64(assets < 0))

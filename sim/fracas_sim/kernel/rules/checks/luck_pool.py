@@ -11,6 +11,7 @@ from fracas_sim.kernel.model.enums import Event, ExtraCount, LuckOrder, RollPurp
 from fracas_sim.kernel.model.setup import Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below
+from fracas_sim.kernel.rules.damage.damage_types import scaled
 from fracas_sim.kernel.rules.damage.health import can_be_healed, heal
 from fracas_sim.kernel.rules.damage.reduction import reduction
 from fracas_sim.kernel.rules.damage.threshold import max_survivable
@@ -50,7 +51,11 @@ def maximise_damage(
     """The damage rolled, or for a token its maximum if only that downs the target. `added` comes on top of both."""
     maximum = weapon.damage.maximum + bonus
     survivable = max_survivable(fight, target) + reduction(fight, target, weapon.melee)
-    if weapon.damage.explodes or not rolled + added <= survivable < maximum + added:
+    least, most = (
+        scaled(fight, target, weapon.damage, rolled + added),
+        scaled(fight, target, weapon.damage, maximum + added),
+    )
+    if weapon.damage.explodes or not least <= survivable < most:
         return rolled
     wanted = wants_maximum(fight, attacker, target)
     return maximum if wanted and _spend_token(fight, attacker, LuckOrder.MAXIMISE, maximum) else rolled

@@ -6,9 +6,13 @@ from fracas_sim.kernel.compiler.intrinsics import single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature
+from fracas_sim.kernel.model.setup import Roll
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.checks.plot_points import soften_with_plot_points
+from fracas_sim.kernel.rules.damage.damage_types import apply_type, scaled
+from fracas_sim.kernel.rules.damage.health import after_harm
 from fracas_sim.kernel.rules.damage.reduction import reduced
-from fracas_sim.kernel.rules.damage.threshold import take_damage, would_drop
+from fracas_sim.kernel.rules.damage.threshold import take_damage, update_threshold, would_drop
 from fracas_sim.kernel.rules.damage.wounds import stun_part, take_wounds
 from fracas_sim.kernel.rules.gear.armour import sacrifice_armour
 from fracas_sim.kernel.rules.gear.shield import can_block, sacrifice_shield
@@ -29,9 +33,12 @@ def land_hit(fight: Fight, attacker: Combatant, target: Combatant, melee: bool, 
 
 
 @noinline
-def land_other_hit(fight: Fight, attacker: Combatant, target: Combatant, melee: bool, rolled: int, track: int) -> None:
+def land_other_hit(
+    fight: Fight, attacker: Combatant, target: Combatant, roll: Roll, melee: bool, rolled: int, track: int
+) -> None:
     """A hit with no margin: from a blast, a fumble or an ability."""
-    land_hit(fight, attacker, target, melee, rolled, stun_part(rolled, track))
+    stun = scaled(fight, target, roll, stun_part(rolled, track))
+    land_hit(fight, attacker, target, melee, apply_type(fight, target, roll, rolled), stun)
 
 
 @inline
@@ -44,8 +51,12 @@ def _land_major_hit(fight: Fight, attacker: Combatant, target: Combatant, melee:
             damage = sacrifice_shield(fight, target, damage)
         else:
             damage = sacrifice_armour(fight, target, damage, points)
+    if uses(fight, Feature.PLOT_POINTS) and was_standing:
+        damage = soften_with_plot_points(fight, target, damage)
     drops = would_drop(fight, target, damage)
     apply_damage(fight, attacker, target, damage, stun)
+    if uses(fight, Feature.ARMOUR_BONUS):
+        update_threshold(fight, target)
     if drops & was_standing:
         go_down(fight, target)
         if uses(fight, Feature.LUCK):
@@ -56,6 +67,7 @@ def _land_major_hit(fight: Fight, attacker: Combatant, target: Combatant, melee:
 
 @inline
 def apply_damage(fight: Fight, attacker: Combatant, target: Combatant, damage: int, stun: int) -> None:
+    health = target.health
     mark_hit(target)
     mark_changed(fight, target)
     attacker.damage_dealt += damage
@@ -64,3 +76,4 @@ def apply_damage(fight: Fight, attacker: Combatant, target: Combatant, damage: i
         take_wounds(fight, target, damage, stun)
     else:
         take_damage(fight, target, damage)
+    after_harm(fight, attacker, target, health)

@@ -1,9 +1,11 @@
 """Damage thresholds (F4). Plain health (D8, P5) is a threshold of 1."""
 
-from fracas_sim.kernel.compiler.intrinsics import i64, select, u64, wide_product
-from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.accessors import extra_of, stat_block_of
+from fracas_sim.kernel.compiler.intrinsics import i64, select, u64, unsigned_div, wide_product
+from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event
+from fracas_sim.kernel.model.setup import ARMOUR
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.turn.stalemate import record_progress
 
@@ -41,4 +43,15 @@ def take_damage(fight: Fight, target: Combatant, damage: int) -> None:
     target.health -= lost
     record_progress(fight, lost)
     target.carried, target.carried_turn = left_over, fight.turn.number
-    log_event(fight, Event.DAMAGED, target, damage, lost, target.health, left_over)
+    log_event(fight, Event.DAMAGED, target, damage, lost, target.health, left_over, target.threshold)
+
+
+@noinline
+def update_threshold(fight: Fight, combatant: Combatant) -> None:
+    """Unbroken armour (N5) and conditions add to it."""
+    stats = stat_block_of(fight, combatant)
+    armour = stats.armour_threshold * (combatant.durability[ARMOUR] != 0)
+    threshold = max(1, stats.threshold + armour + extra_of(fight, combatant).threshold)
+    if threshold != combatant.threshold:
+        combatant.threshold, combatant.carried = threshold, min(combatant.carried, threshold - 1)
+        combatant.threshold_reciprocal = u64(unsigned_div(2**63 - 1, threshold)) + u64(1)

@@ -37,7 +37,7 @@ def take_wounds(fight: Fight, target: Combatant, damage: int, stun: int) -> None
     target.health = life_points_left(extra)
     record_progress(fight, before - target.health)
     log_event(fight, Event.SPLIT, target, stun - shock, damage - stun, shock)
-    log_event(fight, Event.DAMAGED, target, damage, before - target.health, target.health, 0)
+    log_event(fight, Event.DAMAGED, target, damage, before - target.health, target.health, 0, 1)
 
 
 @inline

@@ -8,6 +8,7 @@ from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import BULLETS
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.rules.abilities.availability import update_available
+from fracas_sim.kernel.rules.damage.threshold import update_threshold
 from fracas_sim.kernel.rules.day.party import carried_by, party_of
 from fracas_sim.kernel.rules.gear.weapons import update_usable
 
@@ -23,6 +24,7 @@ def starting_health(fight: Fight, member: PartyMember, carried: CarriedState) ->
 def load_harm(fight: Fight, member: PartyMember, carried: CarriedState) -> None:
     combatant, extra = fight.combatants[member.combatant], fight.extras[member.combatant]
     combatant.health, extra.dead, extra.grit = starting_health(fight, member, carried), carried.dead, carried.grit
+    extra.plot_points = carried.plot_points
     if uses(fight, Feature.WOUNDS):
         extra.wounds, extra.shock = carried.wounds, carried.shock
         extra.stun = max(carried.stun, extra.full_health - carried.wounds - combatant.health)
@@ -35,7 +37,7 @@ def save_harm(fight: Fight, member: PartyMember, carried: CarriedState) -> None:
     """Conditions end, and any health that they gave or took with them."""
     combatant, extra = fight.combatants[member.combatant], fight.extras[member.combatant]
     carried.health = max(0, combatant.health + member.full_health - extra.full_health) * (combatant.health > 0)
-    carried.dead, carried.grit = extra.dead, extra.grit
+    carried.dead, carried.grit, carried.plot_points = extra.dead, extra.grit, extra.plot_points
     carried.stun, carried.wounds, carried.shock = extra.stun, extra.wounds, extra.shock
 
 
@@ -47,6 +49,7 @@ def load_carried_state(fight: Fight) -> None:
         _copy_gear(fight, member, carried, True)
         update_usable(fight, fight.combatants[member.combatant])
         update_available(fight, fight.combatants[member.combatant])
+        update_threshold(fight, fight.combatants[member.combatant])
 
 
 @inline

@@ -5,7 +5,6 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.dice import roll_amount
 from fracas_sim.kernel.model.day import CURRENCIES, MAX_HELD, PERSONAL_CURRENCIES, ProfitPart
 from fracas_sim.kernel.model.enums import RollPurpose
-from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.rules.day.party import carried_by, party_of
 
@@ -16,7 +15,7 @@ def take_loot(fight: Fight) -> None:
     party, loot = party_of(fight), fight.step.stop.loot
     for currency in range(CURRENCIES):
         if party.may_loot and loot[currency].given:
-            rolled = roll_amount(fight, fight.combatants[0], loot[currency], RollPurpose.EFFORT, 0, NONE)
+            rolled = roll_amount(fight, fight.combatants[0], loot[currency], RollPurpose.EFFORT)
             found = max(0, min(rolled, MAX_HELD - party.stores[currency]))
             party.stores[currency] += found
             party.profit[ProfitPart.LOOT] += found * fight.step.worth[currency]

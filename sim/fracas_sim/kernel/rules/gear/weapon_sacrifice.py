@@ -25,6 +25,7 @@ def sacrifices_weapon(fight: Fight, attacker: Combatant, target: Combatant, slot
 def reroll_damage(fight: Fight, attacker: Combatant, slot: int, bonus: int, advantage: int) -> int:
     """Where attacks always hit, the sacrifice rerolls the damage."""
     destroy_weapon(fight, attacker, slot)
+    fight.triggers.attack.is_critical = False
     rolled = roll_damage(fight, attacker, weapon_of(fight, attacker, slot).damage, bonus, advantage)
     log_event(fight, Event.WEAPON_SACRIFICED, attacker, slot, rolled)
     return rolled

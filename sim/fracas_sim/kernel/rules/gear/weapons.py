@@ -1,9 +1,10 @@
-"""Ammunition (C4), and which weapons are usable (C5)."""
+"""Ammunition (C4), clips (N1), and which weapons are usable (C5)."""
 
-from fracas_sim.kernel.accessors import mark_changed
+from fracas_sim.kernel.accessors import extra_of, mark_changed, uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.model.setup import FISTS, Weapon
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.setup import FISTS, NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 
 
@@ -41,8 +42,20 @@ def update_usable(fight: Fight, combatant: Combatant) -> None:
 
 
 @inline
-def spend_ammunition(fight: Fight, combatant: Combatant, weapon: Weapon) -> None:
-    """Spend one of the weapon's own shots, or of its owner's bullets (C4)."""
+def is_empty(fight: Fight, combatant: Combatant, slot: int) -> bool:
+    """Whether the weapon must be reloaded before it can attack."""
+    return uses(fight, Feature.WEAPON_LIMITS) and extra_of(fight, combatant).empty_clips >> slot & 1 != 0
+
+
+@inline
+def spend_ammunition(fight: Fight, combatant: Combatant, slot: int) -> None:
+    """Spend one of the weapon's own shots, or of its owner's bullets (C4), and an attack of its clip (N1)."""
+    weapon = weapon_of(fight, combatant, slot)
+    if uses(fight, Feature.WEAPON_LIMITS) and weapon.clip > 0:
+        extra = extra_of(fight, combatant)
+        extra.loaded[slot] -= 1
+        if extra.loaded[slot] == 0:
+            extra.empty_clips, fight.intent.weapon = extra.empty_clips | 1 << slot, NONE  # Make the actor decide again.
     combatant.ammunition[weapon.stock] -= 1
     if unlikely(combatant.ammunition[weapon.stock] == 0):
         update_usable(fight, combatant)

@@ -1,10 +1,11 @@
-"""Cover (G2)."""
+"""Cover (G2), and its threshold where attacks always hit (F14)."""
 
-from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.accessors import extra_of, uses
+from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import ground_at, is_inside, is_intact, nearest_square, square_of
-from fracas_sim.kernel.model.enums import DiceSystem, Feature, GroundKind
-from fracas_sim.kernel.model.setup import NONE, TerrainRect, Weapon
+from fracas_sim.kernel.log import log_event
+from fracas_sim.kernel.model.enums import DiceSystem, Event, Feature, GroundKind
+from fracas_sim.kernel.model.setup import TerrainRect, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 
 
@@ -15,14 +16,52 @@ def cover_of(fight: Fight, combatant: Combatant) -> int:
 
 
 @inline
-def is_covered(fight: Fight, target: Combatant, weapon: Weapon) -> bool:
-    """Cover hinders ranged attacks on whoever is in it."""
-    return uses(fight, Feature.GROUND) and not weapon.melee and cover_of(fight, target) != NONE
+def cover_against(fight: Fight, target: Combatant, weapon: Weapon) -> int:
+    """The grade of the cover that hinders the attack, or 0. It hinders ranged attacks on whoever is in it."""
+    is_hindered = uses(fight, Feature.GROUND) and not (weapon.melee | fight.triggers.attack.ignores_cover)
+    return _grade_of(fight, target) if is_hindered else 0
+
+
+@noinline
+def _grade_of(fight: Fight, combatant: Combatant) -> int:
+    (x, y), grade = square_of(fight, combatant), 0
+    for number in range(fight.setup.ground_count):
+        rect = fight.setup.ground[number]
+        if rect.kind == GroundKind.COVER and is_inside(rect.bounds, x, y) and is_intact(fight, rect):
+            grade = max(grade, rect.grade)
+    return grade
+
+
+@inline
+def cover_threshold(grade: int) -> int:
+    """2, 6 or 10."""
+    return 4 * grade - 2
+
+
+@inline
+def left_to_soak(fight: Fight, target: Combatant, grade: int) -> int:
+    """Cover soaks ranged damage until its threshold is met, once in each turn."""
+    return max(0, cover_threshold(grade) - _soaked(fight, target)) if grade > 0 else 0
+
+
+@noinline
+def soak(fight: Fight, target: Combatant, rolled: int, most: int) -> int:
+    """Returns the damage that passes."""
+    extra, soaked = extra_of(fight, target), max(0, min(rolled, most))
+    extra.soaked, extra.soaked_turn = _soaked(fight, target) + soaked, fight.turn.number
+    log_event(fight, Event.SOAKED, target, soaked)
+    return rolled - soaked
+
+
+@inline
+def _soaked(fight: Fight, target: Combatant) -> int:
+    extra = extra_of(fight, target)
+    return extra.soaked * (extra.soaked_turn == fight.turn.number)
 
 
 @inline
 def cover_bonus(fight: Fight) -> int:
-    """What cover adds to defence or difficulty, or takes off damage. Under d20 rolls it is a complication instead."""
+    """What each grade adds to defence or difficulty. Under d20 rolls it is a complication instead."""
     rolls = fight.setup.rolls
     return 0 if rolls == DiceSystem.D20 else 4 if rolls == DiceSystem.STEP_DICE else 2
 

@@ -11,6 +11,7 @@ from fracas_sim.kernel.model.pathfinding import Place
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import splitmix64
+from fracas_sim.kernel.rules.attack.aim import update_aims
 from fracas_sim.kernel.rules.terrain.hiding import reveal_exposed
 
 
@@ -36,6 +37,7 @@ def set_door(fight: Fight, who: Combatant, door: int, state: DoorState) -> None:
     fight.intent.weapon = NONE  # Make the actor decide again.
     log_event(fight, Event.DOOR_CHANGED, who, door, state.value, i64(who.is_object))
     reveal_exposed(fight)
+    update_aims(fight)
 
 
 @inline

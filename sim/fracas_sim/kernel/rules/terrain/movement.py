@@ -1,8 +1,8 @@
 """Moving (C2), what it costs (F1, D2, P4), and being moved by force (G3)."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import extra_of, uses
+from fracas_sim.kernel.accessors import ACTION_FEATURES, extra_of, has_actions, uses
 from fracas_sim.kernel.compiler.intrinsics import logging_enabled, unlikely, unsigned_div
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import away_from, set_square, square_of, step_toward
@@ -15,6 +15,7 @@ from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Event, Feature
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.attack.aim import end_aim, update_aims
 from fracas_sim.kernel.rules.attack.grapple import break_holds, is_held
 from fracas_sim.kernel.rules.terrain.bodies import metres_until_stopped
 from fracas_sim.kernel.rules.terrain.cover import cover_of
@@ -22,7 +23,17 @@ from fracas_sim.kernel.rules.terrain.difficult_terrain import cross_ground
 from fracas_sim.kernel.rules.terrain.hiding import update_hidden
 from fracas_sim.kernel.rules.turn.action_points import spend_ap
 
-STRIDE_FEATURES: Final = Feature.ACTIONS | Feature.TO_HIT  # Without these, every metre costs exactly 1 AP.
+STRIDE_FEATURES: Final = ACTION_FEATURES | Feature.TO_HIT | Feature.REACTIONS  # Without these, every metre costs 1 AP.
+
+
+class Walk(NamedTuple):
+    """A move, or the start of one."""
+
+    x: int
+    y: int
+    metres: int
+    difficult: int  # Those of its metres that cost double.
+    slipped: bool  # A failed climb ends it.
 
 
 @inline
@@ -44,31 +55,63 @@ def cost_of_metres(fight: Fight, mover: Combatant, metres: int) -> int:
 
 @inline
 def move_toward(fight: Fight, mover: Combatant, to_x: int, to_y: int, metres: int) -> None:
-    """On open ground it goes straight (C2). On a map it goes to that square by a cheapest way (M2)."""
-    difficult, slipped = 0, False
+    """For a move that can set nothing off."""
+    walk = plan_walk(fight, mover, to_x, to_y, metres)
+    walk_part(fight, mover, Walk(0, 0, 0, 0, False), walk)
+    end_walk(fight, mover, walk)
+
+
+@inline
+def plan_walk(fight: Fight, mover: Combatant, to_x: int, to_y: int, metres: int) -> Walk:
+    """On open ground it goes straight (C2), and on a map by a cheapest way (M2). Any checks to climb are made now."""
     if uses(fight, Feature.MAP):
-        x, y, metres, difficult, slipped = _follow_route(fight, mover, to_x, to_y, metres)
-    else:
-        if uses(fight, Feature.GROUND) and metres > 0:
-            metres, difficult, slipped = cross_ground(fight, mover, to_x, to_y, metres, metres_left(fight, mover))
-        x, y = step_toward(fight, mover, to_x, to_y, metres)
-    set_square(fight, mover, x, y)
-    cost = cost_of_metres(fight, mover, metres + difficult)
-    if slipped:
-        cost = _cost_of_failed_climb(fight, mover, metres + difficult)
-    spend_ap(mover, cost)
-    if logging_enabled() and (metres > 0 or slipped):
-        flags = (cover_of(fight, mover) != NONE) + 2 * slipped
-        log_event(fight, Event.MOVED, mover, x, y, metres, cost, difficult, flags)
+        return _follow_route(fight, mover, to_x, to_y, metres)
+    difficult, slipped = 0, False
+    if uses(fight, Feature.GROUND) and metres > 0:
+        metres, difficult, slipped = cross_ground(fight, mover, to_x, to_y, metres, metres_left(fight, mover))
+    x, y = step_toward(fight, mover, to_x, to_y, metres)
+    return Walk(x, y, metres, difficult, slipped)
+
+
+@inline
+def walk_part(fight: Fight, mover: Combatant, done: Walk, walk: Walk) -> None:
+    """Go on from one point of a move to a later one, and pay what that adds to its cost."""
+    metres, cost = walk.metres - done.metres, cost_of_metres(fight, mover, walk.metres + walk.difficult)
+    paid = cost_of_metres(fight, mover, done.metres + done.difficult) if done.metres > 0 else 0
+    if walk.slipped:
+        cost = _cost_of_failed_climb(fight, mover, walk.metres + walk.difficult, paid)
+    set_square(fight, mover, walk.x, walk.y)
+    spend_ap(mover, cost - paid)
+    if uses(fight, Feature.MAP):
+        mark_moved(fight)
+    if logging_enabled() and (metres > 0 or walk.slipped):
+        for number in range(done.metres + 1, walk.metres + 1 if uses(fight, Feature.MAP) else 0):
+            x, y = square_of_cell(fight, fight.paths.route.steps[number].cell)
+            log_event(fight, Event.STEPPED, mover, x, y)
+        flags = (cover_of(fight, mover) != NONE) + 2 * walk.slipped
+        log_event(
+            fight, Event.MOVED, mover, walk.x, walk.y, metres, cost - paid, walk.difficult - done.difficult, flags
+        )
+    now = fight.now
+    if (
+        uses(fight, Feature.ANY)
+        and (extra_of(fight, mover).holding | (now.hidden_count > 0) | now.anyone_aims)
+        and metres > 0
+    ):
+        after_moving(fight, mover)
+
+
+@inline
+def end_walk(fight: Fight, mover: Combatant, walk: Walk) -> None:
     if uses(fight, STRIDE_FEATURES):
-        mover.free_metres = 0 if slipped else max(0, mover.free_metres - metres - difficult)
-    if uses(fight, Feature.ANY) and (extra_of(fight, mover).holding | (fight.now.hidden_count > 0)) and metres > 0:
-        _after_moving(fight, mover)
+        mover.free_metres = 0 if walk.slipped else max(0, mover.free_metres - walk.metres - walk.difficult)
+    if uses(fight, Feature.REACTIONS):
+        fight.turn.safe_metres = min(mover.free_metres, max(0, fight.turn.safe_metres - walk.metres - walk.difficult))
 
 
 @noinline
-def _follow_route(fight: Fight, mover: Combatant, x: int, y: int, metres: int) -> tuple[int, int, int, int, bool]:
-    """Returns the square where it stops, and then what `cross_ground` does. It stops only on a free square (M5)."""
+def _follow_route(fight: Fight, mover: Combatant, x: int, y: int, metres: int) -> Walk:
+    """It stops only on a free square (M5)."""
     steps, slipped, left = fight.paths.route.steps, False, metres_left(fight, mover)
     count = steps_to_cell(fight, mover, cell_at(fight, x, y) if metres > 0 else cell_of(fight, mover))
     if uses(fight, Feature.GROUND) and count > 0:
@@ -76,20 +119,16 @@ def _follow_route(fight: Fight, mover: Combatant, x: int, y: int, metres: int) -
     count = last_stop(fight, fight.paths.route, mover, count, left)
     if unlikely(count == 0) and metres > 0 and not slipped:
         fight.turn.forced_action = ActionKind.END_TURN.value  # Nothing may loop (C12).
-    for number in range(1, count + 1 if logging_enabled() else 0):
-        x, y = square_of_cell(fight, steps[number].cell)
-        log_event(fight, Event.STEPPED, mover, x, y)
     x, y = square_of_cell(fight, steps[count].cell)
-    mark_moved(fight)
-    return x, y, count, steps[count].metres - count, slipped
+    return Walk(x, y, count, steps[count].metres - count, slipped)
 
 
 @noinline
-def _cost_of_failed_climb(fight: Fight, mover: Combatant, metres: int) -> int:
+def _cost_of_failed_climb(fight: Fight, mover: Combatant, metres: int, paid: int) -> int:
     """A failed climb forfeits the present move (G2). In a turn of AP, it costs as much as an action instead."""
-    if uses(fight, Feature.ACTIONS):
+    if has_actions(fight, mover):
         return cost_of_metres(fight, mover, metres + 1)
-    return min(mover.ap_left, cost_of_metres(fight, mover, metres) + fight.setup.default_cost)
+    return min(paid + mover.ap_left, cost_of_metres(fight, mover, metres) + fight.setup.default_cost)
 
 
 @noinline
@@ -108,10 +147,12 @@ def shove(fight: Fight, shover: Combatant, combatant: Combatant, metres: int) ->
         set_square(fight, combatant, x, y)
         mark_moved(fight)
         log_event(fight, Event.SHOVED, combatant, x, y, metres)
-        _after_moving(fight, combatant)
+        after_moving(fight, combatant)
 
 
 @noinline
-def _after_moving(fight: Fight, combatant: Combatant) -> None:
+def after_moving(fight: Fight, combatant: Combatant) -> None:
     break_holds(fight, combatant)
     update_hidden(fight, combatant)
+    end_aim(fight, combatant)
+    update_aims(fight)

@@ -3,7 +3,7 @@
 The kernel counts actions as AP that are never banked.
 """
 
-from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.accessors import has_actions, is_acting, uses
 from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
@@ -25,15 +25,27 @@ def spend_ap(actor: Combatant, cost: int) -> None:
 
 
 @inline
-def bankable(fight: Fight, ap: int) -> int:
-    return min(ap, fight.setup.bonus_ap_cap)
+def action_cost(fight: Fight, actor: Combatant, ap: int) -> int:
+    """Of something that takes so many AP, or one action."""
+    return 1 if has_actions(fight, actor) else ap
+
+
+@inline
+def usual_cost(fight: Fight, actor: Combatant) -> int:
+    """Of an action with no cost of its own."""
+    return action_cost(fight, actor, fight.setup.default_cost)
+
+
+@inline
+def bankable(combatant: Combatant, ap: int) -> int:
+    return min(ap, combatant.bonus_ap_cap)
 
 
 @inline
 def bank_ap(fight: Fight, actor: Combatant) -> None:
     """AP left at the end of a turn, unspent bonus AP included, become the next turn's bonus AP, up to the cap (F2)."""
     left = 0 if uses(fight, Feature.ANY) and fight.turn.forfeit else actor.ap_left
-    banked = bankable(fight, left)
+    banked = bankable(actor, left)
     actor.bonus_ap, actor.ap_left = banked, 0
     if uses(fight, Feature.ANY):
         actor.free_metres = actor.aim = 0
@@ -50,11 +62,15 @@ def forfeit_turn(fight: Fight) -> None:
 
 @noinline
 def grant_ap(fight: Fight, receiver: Combatant, ap: int) -> None:
-    """The AP can be spent at once in the receiver's own turn. Otherwise they are bonus AP, up to the cap."""
-    at_once = receiver.index == fight.turn.actor
+    """The AP can be spent at once in the receiver's own turn. Otherwise they are bonus AP, up to the cap.
+
+    Actions for its next turn do not add up: the largest grant counts.
+    """
+    at_once = is_acting(fight, receiver)
     if at_once:
         receiver.ap_left += ap
     else:
-        ap = bankable(fight, receiver.bonus_ap + ap) - receiver.bonus_ap
+        has = receiver.bonus_ap
+        ap = (max(has, ap) if has_actions(fight, receiver) else bankable(receiver, has + ap)) - has
         receiver.bonus_ap += ap
     log_event(fight, Event.AP_GRANTED, receiver, ap, i64(at_once))

@@ -1,6 +1,6 @@
 """The turn order (C6, F5, S2), which is set once in each fight."""
 
-from fracas_sim.kernel.accessors import is_fighting, uses
+from fracas_sim.kernel.accessors import is_absent, is_fighting, uses
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature, RollPurpose
@@ -27,9 +27,10 @@ def _roll_initiative(fight: Fight) -> None:
     order, keys = fight.order, fight.initiative
     for index in range(fight.setup.count):
         combatant, key, place = fight.combatants[index], -1, index
-        if is_fighting(fight, combatant):
-            key = roll_check(fight, combatant, fight.setup.initiative, 0, 0).total << 48 | random_below(fight, 1 << 48)
-            log_event(fight, Event.ROLLED_FOR, combatant, RollPurpose.INITIATIVE.value, 0, NONE)
+        if is_fighting(fight, combatant) or is_absent(fight, combatant):
+            total = roll_check(fight, combatant, fight.setup.initiative, 0, 0, 0).total
+            key = total << 48 | random_below(fight, 1 << 48)
+            log_event(fight, Event.ROLLED_FOR, combatant, RollPurpose.INITIATIVE.value, 0, NONE, total)
         while place > 0 and keys[place - 1] < key:
             order[place], keys[place] = order[place - 1], keys[place - 1]
             place -= 1

@@ -31,7 +31,7 @@ def attempt_objective(fight: Fight, actor: Combatant, number: int) -> None:
         if now.done[number] >= task.needed:
             _complete_objective(fight, number)
     elif task.setback.given:
-        lose_health(fight, actor, roll_amount(fight, actor, task.setback, RollPurpose.SETBACK, 0, NONE))
+        lose_health(fight, actor, roll_amount(fight, actor, task.setback, RollPurpose.SETBACK))
         resolve_downed(fight)
 
 

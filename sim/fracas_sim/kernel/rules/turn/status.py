@@ -1,7 +1,7 @@
 """Who is standing, down or dead (C8). An object does not keep its side in the fight (C13)."""
 
 from fracas_sim.kernel.accessors import extra_of, is_fighting, mark_changed, uses
-from fracas_sim.kernel.compiler.intrinsics import i64
+from fracas_sim.kernel.compiler.intrinsics import i64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.cells import mark_moved
@@ -10,6 +10,7 @@ from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature, LuckOrder
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.attack.aim import update_aims
 from fracas_sim.kernel.rules.attack.grapple import break_holds
 from fracas_sim.kernel.rules.terrain.bodies import make_room_to_stand
 from fracas_sim.kernel.rules.terrain.doors import break_door
@@ -25,6 +26,7 @@ def count_standing(fight: Fight) -> None:
     now.over, now.winner, now.sides_standing = False, NONE, 0
     for side in range(fight.setup.sides):
         now.standing[side] = 0
+        now.sides_standing |= (uses(fight, Feature.ARRIVALS) and now.arriving[side] > 0) << side
         init_visible_enemies(fight, side)
     for index in range(fight.setup.count):
         combatant = fight.combatants[index]
@@ -48,7 +50,8 @@ def remove_from_fight(fight: Fight, combatant: Combatant) -> None:
     if not (uses(fight, Feature.OBJECTS) and combatant.is_object):
         remove_from_order(fight, combatant)
         now.standing[combatant.side] -= 1
-        now.sides_standing &= ~((now.standing[combatant.side] == 0) << combatant.side)
+        left = now.standing[combatant.side] + (now.arriving[combatant.side] if uses(fight, Feature.ARRIVALS) else 0)
+        now.sides_standing &= ~((left == 0) << combatant.side)
     if uses(fight, Feature.ANY):
         _on_removed(fight, combatant)
 
@@ -69,13 +72,16 @@ def _on_removed(fight: Fight, combatant: Combatant) -> None:
         break_door(fight, combatant)
     if combatant.is_object:
         reveal_exposed(fight)
+    if unlikely(fight.now.anyone_aims):
+        update_aims(fight)
 
 
 @noinline
-def revive(fight: Fight, combatant: Combatant) -> None:
+def join_fight(fight: Fight, combatant: Combatant, event: Event) -> None:
+    """For one who has just been revived, or has arrived."""
     has_moved = uses(fight, Feature.MAP) and make_room_to_stand(fight, combatant)
     x, y = square_of(fight, combatant)
-    log_event(fight, Event.REVIVED, combatant, i64(has_moved), x, y)
+    log_event(fight, event, combatant, i64(has_moved), x, y)
     set_visible(fight, combatant, True)
     link_order(fight)
     fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1

@@ -1,24 +1,32 @@
-"""Evaluates the `when` of a script's line. It reads only what a player could see."""
+"""Evaluates the test of a script's line, an ability or morale. It reads only what a player could see."""
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, is_fighting
+from fracas_sim.kernel.accessors import current_actor, extra_of, is_fighting, stat_block_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import in_sight, is_known_enemy, is_unseen, range_to
-from fracas_sim.kernel.model.script import EQUAL, GREATER, LESS, Predicate, Quantity, ScriptLine, Subject
+from fracas_sim.kernel.geometry.reach import in_range, in_sight, is_known_enemy, is_unseen, range_to
+from fracas_sim.kernel.model.script import EQUAL, GREATER, LESS, Predicate, Predicates, Quantity, Subject
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.rules.gear.weapons import first_usable, weapon_of
 from fracas_sim.kernel.rules.terrain.cover import cover_of
 
 INFINITE: Final = 2**31  # An unlimited stock reads as more than any number in a script.
 
 
+@inline
+def holds(fight: Fight, actor: Combatant, when: Predicates, target: int) -> bool:
+    if when.count == 0:
+        return True
+    return when.groups & ~(failed_groups(fight, actor, when, NONE) | failed_groups(fight, actor, when, target)) != 0
+
+
 @noinline
-def failed_groups(fight: Fight, actor: Combatant, line: ScriptLine, target: int) -> int:
+def failed_groups(fight: Fight, actor: Combatant, when: Predicates, target: int) -> int:
     """A bit for each group with a false predicate, among those on `target`, or for NONE among all the others."""
     failed = 0
-    for number in range(line.test_count):
-        test = line.tests[number]
+    for number in range(when.count):
+        test = when.items[number]
         if (test.subject == Subject.TARGET) == (target != NONE) and not failed & test.group:
             passed, subject = False, actor.index if target == NONE else target
             first, last = (0, fight.setup.count) if test.subject >= Subject.ALLY else (subject, subject + 1)
@@ -64,7 +72,7 @@ def _read_quantity(fight: Fight, actor: Combatant, test: Predicate, combatant: C
         return combatant.ammunition[BULLETS] if combatant.ammunition[BULLETS] >= 0 else INFINITE
     if quantity == Quantity.ARMOUR:
         durability = combatant.durability[ARMOUR]
-        return durability if durability >= 0 else INFINITE * (combatant.reduction > 0)
+        return durability if durability >= 0 else INFINITE * _wears_armour(fight, combatant)
     if quantity == Quantity.GRIT:
         return extra.grit
     if quantity == Quantity.HELD:
@@ -77,6 +85,8 @@ def _read_quantity(fight: Fight, actor: Combatant, test: Predicate, combatant: C
         return int(_is_in_sight(fight, actor, combatant))
     if quantity == Quantity.DOWN:
         return int((combatant.health == 0) & (extra.left == 0))
+    if quantity > Quantity.IN_SIGHT:
+        return _read_stat_block_quantity(fight, actor, quantity, combatant)
     return 0 if test.source == NONE else (fight.active_conditions[combatant.index].sources >> test.source) & 1
 
 
@@ -84,3 +94,42 @@ def _read_quantity(fight: Fight, actor: Combatant, test: Predicate, combatant: C
 def _is_in_sight(fight: Fight, actor: Combatant, combatant: Combatant) -> bool:
     """Of the actor; or for the actor itself, of any enemy."""
     return not is_unseen(fight, actor) if combatant.index == actor.index else in_sight(fight, actor, combatant)
+
+
+@inline
+def _wears_armour(fight: Fight, combatant: Combatant) -> bool:
+    stats = stat_block_of(fight, combatant)
+    return combatant.reduction + stats.armour_threshold + stats.armour_defence > 0
+
+
+@noinline
+def _read_stat_block_quantity(fight: Fight, actor: Combatant, quantity: int, combatant: Combatant) -> int:
+    extra, attack, slot = extra_of(fight, combatant), fight.triggers.attack, first_usable(combatant)
+    if quantity == Quantity.LOADED:
+        return extra.loaded[slot] if weapon_of(fight, combatant, slot).clip > 0 else INFINITE
+    if quantity == Quantity.PLOT_POINTS:
+        return extra.plot_points
+    if quantity == Quantity.ENGAGED or quantity == Quantity.BESIDE_ALLY:
+        return int(_has_neighbour(fight, actor, combatant, quantity == Quantity.BESIDE_ALLY))
+    if quantity == Quantity.ROBOT:
+        return int(stat_block_of(fight, combatant).robot)
+    if quantity == Quantity.AIMED_AT:
+        return int(actor.aimed_at == combatant.index)
+    if quantity == Quantity.AIMING:
+        return int((combatant.aimed_at != NONE) | (combatant.aim != 0))
+    if quantity == Quantity.YET_TO_ACT:
+        return int(fight.turn.has_ended | (combatant.place > current_actor(fight).place))
+    if quantity == Quantity.MELEE:
+        return int(attack.melee)
+    return attack.total if quantity == Quantity.ROLL else attack.margin
+
+
+@inline
+def _has_neighbour(fight: Fight, actor: Combatant, combatant: Combatant, wants_ally: bool) -> bool:
+    """Whether an ally of it is within 1 m, or else an enemy of it other than the actor."""
+    for index in range(fight.setup.count):
+        other, ignored = fight.combatants[index], combatant if wants_ally else actor
+        fits = ((other.side == combatant.side) == wants_ally) & (index != ignored.index) & is_fighting(fight, other)
+        if fits and in_range(fight, combatant, other, 1):
+            return True
+    return False

@@ -1,0 +1,1 @@
+"""Events, and the passive abilities that they set off (N9)."""
