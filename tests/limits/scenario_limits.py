@@ -74,6 +74,16 @@ def _field_of(squares):
     return _blocking(progress={"field": {"min": [0, 0], "max": [squares - 1, 0]}})
 
 
+def _summoning(combatants):
+    caller = {"abilities": [{"summon": {"from": "m", "limit": combatants - 2}}]}
+    return estimate(scenario(caller), bestiaries=[Bestiary(members=[{"name": "m"}])])
+
+
+def _words(count):
+    return [f"type {number}" for number in range(count)]
+
+
+_WITH_EFFECTS = {"damage": 1, "effects": named(4, damage=1)}
 _SQUARE = {"kind": "difficult", "min": [5, 5], "max": [6, 6]}
 
 CASES = [
@@ -99,6 +109,15 @@ CASES = [
     Case("COMBATANTS", _fully_equipped, "fully equipped", is_heavy=True),
     Case("WEAPONS", lambda n: member(weapons=named(n, damage=1))),
     Case("ABILITIES", lambda n: member(abilities=named(n, heal=1))),
+    Case("ABILITIES", lambda n: member(abilities=named(n - 8, heal=1), weapons=[_WITH_EFFECTS] * 2), "with effects"),
+    Case("COMBATANTS", _summoning, "summoned"),
+    Case("DAMAGE_TYPES", lambda n: member(resists=_words(n)), "one list"),
+    Case("DAMAGE_TYPES", lambda n: member(resists=_words(n)[:40], immune=_words(n)[20:]), "in all"),
+    Case("ACTIONS", lambda n: member(actions=n)),
+    Case("ATTACKS", lambda n: weapon(attacks=n)),
+    Case("ATTACKS", lambda n: weapon(rate=n), "rate"),
+    Case("NAME_LENGTH", lambda n: weapon(type="é" * n), "type"),
+    Case("SCRIPT_TEXT_LENGTH", lambda n: member(abilities={"heal": 1, "test": "round >" + "0".rjust(n - 7)}), "test"),
     Case("CONDITIONS", _conditions),
     Case("MUTATIONS", lambda n: estimate(scenario(chaos={"mutations": named(n, heal=1)}))),
     Case("GROUND", lambda n: estimate(scenario(ground=[_SQUARE] * n))),

@@ -17,13 +17,18 @@ from fracas_sim.formats.reader import read_message
 ROOT = Path(__file__).resolve().parents[2]
 
 _FILES = {
-    Scenario: ("examples/*.yaml", "benchmarks/*.yaml", "tests/formats/*/*.yaml", "tests/exact/cases/[DPS]*.yaml"),
+    Scenario: (
+        *("examples/*.yaml", "benchmarks/*.yaml", "tests/formats/*/*.yaml", "tests/exact/cases/[DPS]*.yaml"),
+        "tools/fuzz/*.yaml",
+    ),
     Bestiary: ("sim/fracas_sim/scenario/bestiary/data/*.yaml", "tests/formats/*/bestiaries/*.yaml"),
     Study: ("examples/studies/*.yaml",),
 }
 _INLINE_TEXTS = {
     OddsQuestion: (
         "2d6!+1",
+        "2*(4d6r1kh3+1) fire",
+        "{weapon: {damage: 1d8 fire, range: 6, clip: 1}, target: {resists: fire}, cover_grade: 2, long_range: yes}",
         "{weapon: {damage: 2d6, ap: 3}, target: {threshold: 4, armour: {reduction: 1, durability: 3}}}",
         "{check: {attribute: luck, difficulty: 9}, actor: {attributes: {luck: 2}}, luck: yes, effort: 5}",
         "{rules: dallaire, check: {attribute: might, difficulty: tough}, successes: 3}",

@@ -259,7 +259,7 @@ class _Reader:
 
 def _means_omit(node: Node, field: _Field) -> bool:
     if field.full_name in field_specs.OMITTED_WHEN_EMPTY:
-        return node.text.lower() in scalars.NOTHING_WORDS if node.text else not node.items
+        return node.text.lower() in scalars.NOTHING_WORDS if node.text else field.repeated and not node.items
     can_be_unlimited = field.full_name in field_specs.OMITTED_WHEN_UNLIMITED
     return can_be_unlimited and scalars.fold(node.text or "") in scalars.UNLIMITED_WORDS
 

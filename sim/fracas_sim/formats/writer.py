@@ -58,6 +58,8 @@ def _message_to_data(message: Message, check: Callable[[], None]) -> Any:
         return values.get(field_specs.WRAPPERS[name], [])
     if tuple(values) == field_specs.FROM_LIST.get(name):
         return list(values.values())
+    if name == "Morale" and values.get("when", "").lower() in scalars.NOTHING_WORDS:
+        return values  # Alone, that word would mean no morale.
     if tuple(values) == field_specs.FROM_SCALAR.get(name) and len(set(values.values())) == 1:
         return next(iter(values.values()))
     return values

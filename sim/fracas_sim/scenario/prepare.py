@@ -23,6 +23,7 @@ from fracas_sim.scenario.validate.ranges import validate_ranges
 from fracas_sim.scenario.validate.reachability import validate_reachability
 from fracas_sim.scenario.validate.scenario import validate_conditions, validate_ground, validate_parts, validate_rules
 from fracas_sim.scenario.validate.scripts import validate_scripts
+from fracas_sim.scenario.validate.stat_block_warnings import warn_of_stat_blocks
 from fracas_sim.scenario.validate.warnings import warn_of_likely_mistakes
 
 Request = pb.EstimateRequest | pb.ReplayRequest | pb.ValidateRequest | pb.AppraiseGearRequest
@@ -49,18 +50,24 @@ def prepare(request: Request, problems: Problems, chain: BestiaryChain = BUILT_I
 
 
 def prepare_scenario(
-    scenario: Scenario, problems: Problems, chain: BestiaryChain = BUILT_IN_BESTIARIES, *, warns: bool = True
+    scenario: Scenario,
+    problems: Problems,
+    chain: BestiaryChain = BUILT_IN_BESTIARIES,
+    *,
+    warns: bool = True,
+    marks_listed: bool = False,
 ) -> Encounter:
-    """Like `prepare`, for a `Scenario` message, which it modifies."""
+    """Like `prepare`, for a `Scenario` message, which it modifies. For `marks_listed`, see `inherit`."""
     validate_ranges(scenario, "", problems)
     rules = validate_rules(scenario, problems)
     if not problems.is_invalid("rules"):
-        inherit(scenario, chain, problems)
+        inherit(scenario, chain, problems, marks_listed=marks_listed)
     if validate_parts(scenario, rules, problems) and rules is not None:
         encounter = _build_encounter(scenario, rules, problems)
         if encounter and not problems.has_errors:
             if warns:
                 warn_of_likely_mistakes(scenario, rules, problems)
+                warn_of_stat_blocks(scenario, rules, encounter.conditions, problems)
                 warn_of_unread_places(scenario, encounter.combatants, encounter.arena, problems)
             return encounter._replace(warnings=problems.warnings())
     raise problems.invalid_input()

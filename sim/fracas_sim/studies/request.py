@@ -100,7 +100,7 @@ class _ScenarioResolver:
         try:
             given = read_message(self._files[ref.file], Scenario, "", own) if is_file else copy.deepcopy(ref.scenario)
             if not matchups.are_requested(study) or matchups.fill_sides(study, given, bestiaries, self._problems):
-                return prepare_scenario(given, own, bestiaries)
+                return prepare_scenario(given, own, bestiaries, marks_listed=True)
         except InvalidInput as error:
             for problem in error.problems:
                 if is_file:

@@ -1,6 +1,7 @@
 """Reads and validates bestiaries, and looks up entries in a chain of them."""
 
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from fracas_sim import limits, rulesets
 from fracas_sim.errors import ParseError, Problems, invalid_input, join_path, quote
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.formats.reader import read_message
-from fracas_sim.scenario.validate import members
+from fracas_sim.scenario.validate import members, triggers
 from fracas_sim.scenario.validate.ranges import validate_ranges
 
 # For each kind of entry, its list in a bestiary and what to call one.
@@ -34,6 +35,7 @@ _EXAMPLE_KEYS = {
     "Side": "members",
 }
 _DATA_DIR = Path(__file__).with_name("data")
+_NUMBERED = re.compile(r"(.+) #([2-9]|[1-9][0-9])")
 _GAMES = {scalars.fold(word): number for word, number in scalars.enum_words(Ruleset.DESCRIPTOR).items()}
 
 
@@ -90,15 +92,17 @@ def _validate_entry(kind: str, entry: Any, path: str, problems: Problems) -> Non
     if kind == "Weapon":
         members.validate_weapon(entry, None, path, problems)
     elif kind == "Ability":
-        members.validate_ability(entry, None, path, problems)
+        members.validate_ability(entry, None, path, problems, is_effect=triggers.fits_only_a_weapon(entry))
     elif kind == "Member":
         members.validate_member(entry, None, path, problems)
-    elif kind in ("Side", "MutationTable"):
-        if kind == "Side":
-            members.validate_tactics(entry.tactics, None, f"{path}.tactics", problems)
-        field, part = ("members", "Member") if kind == "Side" else ("mutations", "Ability")
-        for number, inner in enumerate(getattr(entry, field)):
-            _validate_entry(part, inner, f"{path}.{field}[{number}]", problems)
+    elif kind == "Side":
+        members.validate_tactics(entry.tactics, None, f"{path}.tactics", problems)
+        for number, member in enumerate(entry.members):
+            members.validate_member(member, None, f"{path}.members[{number}]", problems)
+    elif kind == "MutationTable":
+        for number, mutation in enumerate(entry.mutations):
+            members.validate_ability(mutation, None, f"{path}.mutations[{number}]", problems)
+            triggers.validate_mutation(mutation, f"{path}.mutations[{number}]", problems)
 
 
 @functools.cache
@@ -133,6 +137,28 @@ class BestiaryChain:
         for source in self.for_ruleset(ruleset):
             if source is not home and key in source.entries[kind]:
                 yield EntryMatch(source, source.entries[kind][key])
+
+    def qualify(self, name: str, ruleset: int, home: IndexedBestiary, elsewhere: int) -> str:
+        """The name by which a scenario of the ruleset `elsewhere` finds the member that `home` knows as `name`.
+
+        It may need its game, and its place among the entries of that name, as in `dallaire/Imp #2`.
+        """
+        game, slash, _rest = name.partition("/")
+        match = next(self.find("Member", name, ruleset, home), None)
+        if match is None or (slash and scalars.fold(game) in _GAMES):
+            return name
+        place = [other.source for other in self.find("Member", name, ruleset)].index(match.source) + 1
+        prefix = f"{scalars.enum_word(Ruleset.DESCRIPTOR, ruleset)}/" if ruleset not in (0, elsewhere) else ""
+        return prefix + name + f" #{place}" * (place > 1)
+
+    def find_qualified(self, name: str, ruleset: int, home: IndexedBestiary | None = None) -> EntryMatch:
+        """The member of a name that may have come from `qualify`. Raises `ParseError`."""
+        matches = list(self.find("Member", name, ruleset, home))
+        if not matches and (numbered := _NUMBERED.fullmatch(name)):
+            matches = list(self.find("Member", numbered[1], ruleset))[int(numbered[2]) - 1 :]
+        if not matches:
+            raise self.unknown_entry_error("Member", name, ruleset)
+        return matches[0]
 
     def unknown_entry_error(self, kind: str, name: str, ruleset: int) -> ParseError:
         what = KINDS[kind][1]

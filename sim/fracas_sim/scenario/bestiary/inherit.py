@@ -6,21 +6,24 @@ from typing import Any
 
 from google.protobuf.descriptor import Descriptor
 
+from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.rules_pb2 import Ruleset
-from fracas.v1.scenario_pb2 import Member, Scenario, Side
+from fracas.v1.scenario_pb2 import Member, Scenario, Side, Weapon
 from fracas_sim import limits, rulesets
 from fracas_sim.errors import ParseError, Problems, invalid_input, join_path, quote
 from fracas_sim.formats.scalars import MAX_HINTS, NOTHING_WORDS
 from fracas_sim.formats.source import strict_copy
 from fracas_sim.formats.speeds import validate_speeds
-from fracas_sim.scenario.bestiary import bestiary
+from fracas_sim.scenario.bestiary import bestiary, retype, summons
 from fracas_sim.scenario.bestiary.bestiary import KINDS, BestiaryChain, EntryMatch, IndexedBestiary
 from fracas_sim.scenario.plans.references import drop_removed_items
+from fracas_sim.scenario.resolve import roster
 
-_MERGED_FIELDS = ("attributes", "armour", "shield", "recipe", "supplies")  # Other keys replace the entry's value.
+_MERGED_FIELDS = ("attributes", "armour", "shield", "recipe", "supplies", "summon")  # Others replace the entry's.
 _REMOVABLE = {"Member": ("armour", "shield"), "Scenario": ("chaos",)}
 _NON_STAT_FIELDS = {"name", "id", "count", "at", "start", "role", "description", "tactics", "plan", "state", "omit"}
+_NON_STAT_FIELDS |= {"arrives", "summoned_by", "morale"}
 
 
 def extend_chain(given: Sequence[Bestiary], fallback: BestiaryChain, problems: Problems) -> BestiaryChain:
@@ -34,7 +37,7 @@ def extend_chain(given: Sequence[Bestiary], fallback: BestiaryChain, problems: P
         bestiary.validate_bestiary(message, path, problems)
     problems.raise_errors()
     chain = BestiaryChain([*map(IndexedBestiary, bestiaries), *fallback.bestiaries], own=len(bestiaries))
-    resolver = _Resolver(chain, problems)
+    resolver = _Resolver(chain, problems, 0)
     for source, path in zip(chain.bestiaries, paths, strict=False):
         for _kind, inner, entry in bestiary.entries_of(source.bestiary, path):
             resolver.validate_bases(entry, inner, source)
@@ -42,27 +45,51 @@ def extend_chain(given: Sequence[Bestiary], fallback: BestiaryChain, problems: P
     return chain
 
 
-def inherit(scenario: Scenario, chain: BestiaryChain, problems: Problems) -> None:
-    """Fill in the scenario. Where a `from` fails, errors in what it would have supplied are suppressed."""
+def inherit(scenario: Scenario, chain: BestiaryChain, problems: Problems, *, marks_listed: bool = False) -> None:
+    """Fill in the scenario, and add whomever it summons. A failed `from` suppresses errors in what it would supply.
+
+    `marks_listed` removes the `from` of each summon whose members the side lists, so that a study can tell them apart.
+    """
     fill_in(scenario, "", scenario, chain, problems)
+    if roster.count_combatants(scenario) > limits.COMBATANTS:
+        return
+    find_entry = entry_finder(scenario, chain, problems)
+    for k, side in enumerate(scenario.sides):
+        listed = [summons.key_of(member) for member in side.members]
+        try:
+            added = summons.add_summoned(scenario, k, find_entry)
+        except summons.SummonError as error:
+            problems.add_error(error.path, str(error))
+            continue
+        for number, path in enumerate(added.values(), len(listed)):
+            problems.lines[f"sides[{k}].members[{number}]"] = problems.line_of(path)
+        if marks_listed:
+            summons.clear_sources(side.members, listed)
+
+
+def entry_finder(scenario: Scenario, chain: BestiaryChain, problems: Problems) -> summons.FindEntry:
+    return _resolver_for(scenario, chain, problems).summoned_entry
+
+
+def _resolver_for(scenario: Scenario, chain: BestiaryChain, problems: Problems) -> "_Resolver":
+    return _Resolver(chain, problems, rulesets.ruleset_of(scenario), rulesets.has_ap(rulesets.rules_in_force(scenario)))
 
 
 def fill_in(part: Any, path: str, scenario: Scenario, chain: BestiaryChain, problems: Problems) -> None:
     """Fill in any message, as if it were a part of the scenario."""
     validate_speeds(path, scenario, problems)
-    resolver = _Resolver(chain, problems, rulesets.has_ap(rulesets.rules_in_force(scenario)))
-    resolver.fill(part, path, rulesets.ruleset_of(scenario))
+    _resolver_for(scenario, chain, problems).fill(part, path, rulesets.ruleset_of(scenario))
 
 
 def resolve_name(part: Any, path: str, scenario: Scenario, chain: BestiaryChain, problems: Problems) -> None:
     """For a member or a weapon that stands alone. `fill_in` resolves only the names inside a message."""
-    _Resolver(chain, problems).resolve_names([(path, part)], rulesets.ruleset_of(scenario), None)
+    _resolver_for(scenario, chain, problems).resolve_names([(path, part)], rulesets.ruleset_of(scenario), None)
 
 
 def resolve_entry(match: EntryMatch, ruleset: int, chain: BestiaryChain) -> Any:
     """A copy of an entry with everything that it inherits filled in. Raises `ParseError`."""
     has_ap = ruleset in rulesets.PRESETS and rulesets.has_ap(rulesets.PRESETS[Ruleset.ValueType(ruleset)])
-    return _Resolver(chain, Problems(), has_ap).resolve_entry(match, ruleset)
+    return _Resolver(chain, Problems(), ruleset, has_ap).resolve_entry(match, ruleset)
 
 
 @functools.cache
@@ -97,9 +124,16 @@ def _has_base(message: Any) -> bool:
     return type(message).__name__ in KINDS and message.HasField("base")
 
 
+def _has_summon_base(message: Any) -> bool:
+    return isinstance(message, Ability) and message.summon.HasField("base")
+
+
 class _Resolver:
-    def __init__(self, chain: BestiaryChain, problems: Problems, speed_is_an_attribute: bool = False) -> None:
+    def __init__(
+        self, chain: BestiaryChain, problems: Problems, ruleset: int, speed_is_an_attribute: bool = False
+    ) -> None:
         self._chain, self._problems, self._speed_is_an_attribute = chain, problems, speed_is_an_attribute
+        self._ruleset = ruleset  # The scenario's.
         self._resolved: dict[tuple[int, int], Any] = {}
         self._stack: list[Any] = []  # The entries that are being resolved, to detect cycles.
         self._followed: set[int] = set()  # Ids of the entries that `_reject_cycle` has already visited.
@@ -109,8 +143,25 @@ class _Resolver:
         self._problems.cancel.check()
         if _has_base(message):
             self._problems.attempt(f"{path}.base", self._reject_cycle, message, source)
+        if _has_summon_base(message):
+            self._problems.attempt(f"{path}.summon.base", self._validate_summon, message.summon.base, source)
         for inner, part in _children(message, path):
             self.validate_bases(part, inner, source)
+
+    def _validate_summon(self, name: str, source: IndexedBestiary) -> None:
+        if self._hints < MAX_HINTS:
+            self._hints += not any(self._chain.find("Member", name, source.bestiary.rules, source))
+            self._chain.find_qualified(name, source.bestiary.rules, source)
+        elif not any(self._chain.find("Member", name, source.bestiary.rules, source)):
+            raise ParseError(f"unknown bestiary entry {quote(name)}")
+
+    def summoned_entry(self, name: str) -> Member:
+        """The member that a summon's `from` names. It is shared, so copy it. Raises `ParseError`."""
+        self._problems.cancel.check()
+        self._stack.clear()
+        entry: Member = self.resolve_entry(self._chain.find_qualified(name, self._ruleset), self._ruleset)
+        self._count_bytes(entry)
+        return entry
 
     def _reject_cycle(self, message: Any, source: IndexedBestiary) -> None:
         """Raise for a cycle of `from` keys. Another entry's unknown `from` is reported on that entry."""
@@ -134,12 +185,14 @@ class _Resolver:
     def fill(self, message: Any, path: str, ruleset: int, home: IndexedBestiary | None = None) -> None:
         """Fill in a part of the scenario, or a copy of an entry of `home`."""
         self._problems.cancel.check()
+        if home is not None and _has_summon_base(message):  # Its members are added later, away from `home`.
+            message.summon.base = self._chain.qualify(message.summon.base, ruleset, home, self._ruleset)
         parts = list(_children(message, path))
         self.resolve_names(parts, ruleset, home)
         # A field that names an entry of its own is replaced, and not merged key by key.
         replaced = [n for n in _MERGED_FIELDS if _has_base(getattr(message, n, None))] if _has_base(message) else []
         for inner, part in parts:
-            if _fields_with_entries(part.DESCRIPTOR) or _has_base(part):
+            if _fields_with_entries(part.DESCRIPTOR) or _has_base(part) or _has_summon_base(part):
                 self.fill(part, inner, ruleset, home)
         if _has_base(message):
             try:
@@ -185,10 +238,7 @@ class _Resolver:
         """Make the message a copy of its entry, overridden by its own keys."""
         merged = type(message)()
         merged.CopyFrom(entry := self.resolve_entry(self._find(message, ruleset, home), ruleset))
-        self._bytes += merged.ByteSize()
-        if self._bytes > limits.REQUEST_BYTES:
-            limit = f"{limits.REQUEST_BYTES:,} bytes"
-            raise invalid_input(f"what the scenario takes from bestiaries is over the limit of {limit}")
+        self._count_bytes(merged)
         message.ClearField("base")
         for field, _value in message.ListFields():
             if field.name not in _MERGED_FIELDS or field.name in replaced:
@@ -207,7 +257,18 @@ class _Resolver:
         merged.MergeFrom(message)
         if isinstance(message, Member) and not message.HasField("plan"):
             drop_removed_items(merged, entry)
+        if isinstance(message, Weapon | Ability) and message.HasField("damage") != message.HasField("type"):
+            if message.HasField("type"):
+                retype.after_new_type(merged)
+            else:
+                retype.after_new_damage(merged, entry.damage)
         message.CopyFrom(merged)
+
+    def _count_bytes(self, taken: Any) -> None:
+        self._bytes += taken.ByteSize()
+        if self._bytes > limits.REQUEST_BYTES:
+            limit = f"{limits.REQUEST_BYTES:,} bytes"
+            raise invalid_input(f"what the scenario takes from bestiaries is over the limit of {limit}")
 
     def resolve_entry(self, match: EntryMatch, ruleset: int) -> Any:
         key = id(match.entry), ruleset

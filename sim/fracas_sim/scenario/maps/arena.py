@@ -8,7 +8,7 @@ from fracas_sim.scenario.maps import door_objects, open_field, start_areas
 from fracas_sim.scenario.maps.build_layout import map_layout
 from fracas_sim.scenario.maps.footprints import footprints_of
 from fracas_sim.scenario.maps.layout import Arena, Layout, Position
-from fracas_sim.scenario.maps.placement import Body, Placer
+from fracas_sim.scenario.maps.placement import Body, Placer, stands_where_summoned
 from fracas_sim.scenario.maps.resolve import resolve_map
 from fracas_sim.scenario.maps.spaces import MapSpace, Space
 from fracas_sim.scenario.resolve import defaults
@@ -25,7 +25,10 @@ def build_arena(
     if not scenario.HasField("map") and not rules.blocking:
         start_areas.find_start_areas(scenario, None, problems)
         return None
-    is_standing = [state.health > 0 and not e.member.state.left for e, state in zip(combatants, states, strict=True)]
+    is_standing = [
+        state.health > 0 and not entry.member.state.left and not defaults.is_absent(entry.member, scenario)
+        for entry, state in zip(combatants, states, strict=True)
+    ]
     if not scenario.HasField("map"):
         return _field_arena(scenario, rules, combatants, is_standing, problems)
     resolved = resolve_map(scenario.map, problems)
@@ -44,11 +47,11 @@ def _field_arena(
     if any(map(problems.has_errors_within, _PLACEMENT_INPUTS)):
         return None
     tasks = _validate_tasks(scenario, open_field.available_space(scenario), problems)
-    if (placed := open_field.place_on_field(scenario, bodies, tasks, problems)) is None:
+    if (placed := open_field.place_on_field(scenario, _to_place(bodies), tasks, problems)) is None:
         return None
     layout, squares = placed
     arena = _arena(None, layout, bodies, squares, [])
-    for body in bodies:
+    for body in _to_place(bodies):
         if body.is_in_column:
             arena.squares[body.who] = None, body.row
     return arena
@@ -70,7 +73,7 @@ def _map_arena(
             door.state = Door.STATE_OPEN
     space, bodies = MapSpace(resolved, layout), _bodies(scenario, rules, combatants, is_standing, objects, problems)
     low, high = defaults.distance(scenario)
-    if low < high and (unplaced := next((body for body in bodies if body.is_in_column), None)):
+    if low < high and (unplaced := next((body for body in _to_place(bodies) if body.is_in_column), None)):
         advice = f"give one number, or give {quote(unplaced.entry.label)} at, or its side a start"
         problems.add_error("distance", f"on a map the distance cannot be a range; {advice}")
     is_placeable = not any(map(problems.has_errors_within, _PLACEMENT_INPUTS))
@@ -78,15 +81,23 @@ def _map_arena(
     field = scenario.progress.field
     if field.ByteSize() and ((field.min.x, field.min.y), (field.max.x, field.max.y)) != (space.low, space.high):
         problems.add_error("progress.field", f"the field is the map, from [0, 0] to {list(space.high)}; leave this out")
-    if not is_placeable or (squares := Placer(scenario, space, rules.blocking, problems).place(bodies, areas)) is None:
+    placer = Placer(scenario, space, rules.blocking, problems)
+    if not is_placeable or (squares := placer.place(_to_place(bodies), areas)) is None:
         return None
     squares |= {who: opens_from[door] for door, who in enumerate(objects) if who is not None}
     return _arena(resolved, layout, bodies, squares, objects)
 
 
+def _to_place(bodies: list[Body]) -> list[Body]:
+    return [body for body in bodies if not stands_where_summoned(body.entry.member)]
+
+
 def _arena(
     resolved: Map | None, layout: Layout, bodies: list[Body], squares: dict[int, Position], objects: list[int | None]
 ) -> Arena:
+    """Whoever has no square yet is given that of the first of its side, until it is summoned."""
+    first = {body.entry.side: squares[body.who] for body in reversed(bodies) if body.who in squares}
+    squares = {body.who: first[body.entry.side] for body in bodies} | squares
     sizes = [1] * len(squares)
     for body in bodies:
         sizes[body.who] = body.size
@@ -115,7 +126,7 @@ def _bodies(
             start = side.start, f"sides[{entry.side}].start"
         if who not in doors:
             bodies.append(Body(who, entry, size, rules.blocking and is_standing[who], rows[entry.side], *start))
-        rows[entry.side] += size
+        rows[entry.side] += 0 if stands_where_summoned(member) else size
     return bodies
 
 

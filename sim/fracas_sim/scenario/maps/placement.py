@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from fracas.v1.scenario_pb2 import Scenario
+from fracas.v1.scenario_pb2 import Member, Scenario
 from fracas_sim.errors import Problems, quote
 from fracas_sim.scenario.maps import start_areas
 from fracas_sim.scenario.maps.layout import Position
@@ -27,6 +27,12 @@ class Body(NamedTuple):
     @property
     def is_in_column(self) -> bool:
         return not self.start_path and not self.entry.member.HasField("at")
+
+
+def stands_where_summoned(member: Member) -> bool:
+    """Whether it has yet to be summoned and has no place of its own, so that it needs no square until then (N6)."""
+    has_place = member.HasField("at") or member.HasField("start")
+    return member.HasField("summoned_by") and not member.state.summoned and not has_place
 
 
 def stated_squares(body: Body, scenario: Scenario) -> list[Position]:

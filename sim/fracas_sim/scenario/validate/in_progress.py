@@ -2,9 +2,11 @@
 
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Ground, Member, Scenario
+from fracas_sim import rulesets
 from fracas_sim.errors import ParseError, Problems, quote
 from fracas_sim.formats.scalars import UnknownName
 from fracas_sim.scenario.maps.layout import Arena
+from fracas_sim.scenario.maps.placement import stands_where_summoned
 from fracas_sim.scenario.resolve import defaults, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState, resolve_initial_state
@@ -24,6 +26,12 @@ def validate_state(
         problems.add_error(f"{path}.state.mutation", "a mutation needs a chaos zone; give the scenario a chaos")
     elif state.HasField("mutation") and member.traits:
         problems.add_error(f"{path}.state.mutation", "objects, robots and vehicles never mutate")
+    if state.summoned and not member.HasField("summoned_by"):
+        problems.add_error(f"{path}.state.summoned", "only a member with a summoned_by can have been summoned")
+    if state.fleeing and not member.HasField("morale"):
+        problems.add_error(f"{path}.state.fleeing", "this says that its morale has broken, and it has no morale")
+    if state.HasField("aiming_at") and not rulesets.has_ap(rules):
+        problems.add_error(f"{path}.state.aiming_at", "an aim lasts past its turn only under turn: action_points")
     try:
         initial = resolve_initial_state(member, scenario, rules, table)
     except ParseError as error:  # Any other error has been recorded on its own field.
@@ -39,6 +47,10 @@ def validate_state(
         problems.add_error(f"{path}.state.down", f"it {why}, so it is down")
     elif state.left and (initial.health == 0 or defaults.is_object(member)):
         problems.add_error(f"{path}.state.left", "the downed and objects cannot leave a fight")
+    elif defaults.is_absent(member, scenario) and (initial.health == 0 or state.left or state.fleeing):
+        how = "give its state summoned: true" if member.HasField("summoned_by") else "give progress a later round"
+        cause = "it has yet to join the fight, so it cannot be down, be fleeing or have left"
+        problems.add_error(f"{path}.state", f"{cause}; if it has joined, {how}")
     return initial
 
 
@@ -47,10 +59,19 @@ def validate_progress(
 ) -> None:
     is_out = [defaults.is_object(entry.member) or entry.member.state.left for entry in combatants]
     fighting = [initial.health > 0 and not out for initial, out in zip(states, is_out, strict=True)]
-    standing_sides = {entry.side for entry, fights in zip(combatants, fighting, strict=True) if fights}
+    present = [
+        fights and not defaults.is_absent(entry.member, scenario)
+        for entry, fights in zip(combatants, fighting, strict=True)
+    ]
+    standing_sides = {
+        entry.side
+        for who, entry in enumerate(combatants)
+        if present[who] or (fighting[who] and not entry.member.HasField("summoned_by"))
+    }
     if len(standing_sides) < 2 and not problems.has_errors:
         problems.add_error("sides", "the fight is already over: it needs two sides with someone standing")
-    _validate_holds(combatants, fighting, problems)
+    _validate_holds(combatants, present, problems)
+    _validate_aims(combatants, states, present, problems)
     if not scenario.HasField("progress"):
         return
     if scenario.progress.round > defaults.round_limit(scenario):
@@ -79,7 +100,7 @@ def _validate_stalemate(scenario: Scenario, problems: Problems) -> None:
         problems.add_error("progress.last_progress", message)
 
 
-def _validate_holds(combatants: list[RosterEntry], fighting: list[bool], problems: Problems) -> None:
+def _validate_holds(combatants: list[RosterEntry], present: list[bool], problems: Problems) -> None:
     held = [who for who, entry in enumerate(combatants) if entry.member.state.HasField("held_by")]
     if not held:
         return
@@ -87,11 +108,29 @@ def _validate_holds(combatants: list[RosterEntry], fighting: list[bool], problem
     for who in held:
         entry, path = combatants[who], f"{combatants[who].path}.state.held_by"
         holder = problems.attempt(path, index.find, entry.member.state.held_by)
-        if holder is not None and (combatants[holder].side == entry.side or not fighting[holder]):
+        if holder is not None and (combatants[holder].side == entry.side or not present[holder]):
             label = quote(combatants[holder].label)
             problems.add_error(path, f"only a standing enemy can hold it, and {label} is not one")
-        elif not fighting[who] or Member.TRAIT_VEHICLE in entry.member.traits:
-            problems.add_error(path, "the downed, objects and vehicles cannot be held")
+        elif not present[who] or Member.TRAIT_VEHICLE in entry.member.traits:
+            problems.add_error(path, "the absent, the downed, objects and vehicles cannot be held")
+
+
+def _validate_aims(
+    combatants: list[RosterEntry], states: list[InitialState], present: list[bool], problems: Problems
+) -> None:
+    aiming = [who for who, entry in enumerate(combatants) if entry.member.state.HasField("aiming_at")]
+    if not aiming:
+        return
+    index = roster.combatant_index(combatants)
+    for who in aiming:
+        entry, path = combatants[who], f"{combatants[who].path}.state.aiming_at"
+        if not present[who]:
+            problems.add_error(path, "the absent, the downed and objects cannot aim")
+        elif (target := problems.attempt(path, index.find, entry.member.state.aiming_at)) is not None:
+            other = combatants[target]
+            stands = present[target] or (defaults.is_object(other.member) and states[target].health > 0)
+            if other.side == entry.side or not stands:
+                problems.add_error(path, f"it can aim only at a standing enemy, and {quote(other.label)} is not one")
 
 
 def _validate_hiding(
@@ -99,7 +138,9 @@ def _validate_hiding(
 ) -> None:
     covers = [roster.corners(ground) for ground in scenario.ground if ground.kind == Ground.KIND_COVER]
     for who, entry in enumerate(combatants):
-        if entry.member.state.hidden:
+        if entry.member.state.hidden and stands_where_summoned(entry.member):
+            problems.add_error(f"{entry.path}.state.hidden", "hiding needs cover, so give it a place of its own")
+        elif entry.member.state.hidden:
             for x, y in _starting_squares(scenario, entry, arena.squares[who] if arena else None):
                 if not any(west <= x <= east and south <= y <= north for west, south, east, north in covers):
                     problems.add_error(f"{entry.path}.state.hidden", f"hiding needs cover, and [{x}, {y}] has none")
@@ -116,18 +157,21 @@ def _validate_order(
     missing = [entry.label for who, entry in enumerate(combatants) if who not in order and fighting[who]]
     if order and missing and None not in order:
         names = quote(missing[0]) + (f" and {len(missing) - 1} more" if len(missing) > 1 else "")
-        problems.add_error("progress.order", f"everyone standing needs a place, and {names} has none")
+        problems.add_error("progress.order", f"everyone standing or yet to join needs a place, and {names} has none")
     if progress.HasField("next"):
         who = problems.attempt("progress.next", index.find, progress.next)
         if who is not None and not fighting[who]:
             member = combatants[who].member
             why = "an object" if defaults.is_object(member) else "out of the fight" if member.state.left else "down"
             problems.add_error("progress.next", f"{quote(combatants[who].label)} is {why}, and cannot be next")
+        elif who is not None and defaults.is_absent(combatants[who].member, scenario):
+            problems.add_error("progress.next", f"{quote(combatants[who].label)} is absent, and cannot be next")
 
 
 def _validate_field(scenario: Scenario, combatants: list[RosterEntry], problems: Problems) -> None:
     low, high = scenario.progress.field.min, scenario.progress.field.max
-    places = [(entry.label, x, y) for entry in combatants for x, y in _starting_squares(scenario, entry)]
+    placed = [entry for entry in combatants if not stands_where_summoned(entry.member)]
+    places = [(entry.label, x, y) for entry in placed for x, y in _starting_squares(scenario, entry)]
     for side in scenario.sides:
         tasks = [(n, task) for n, task in enumerate(side.objectives) if not task.rounds]
         places += [(defaults.objective_name(task, n), task.at.x, task.at.y) for n, task in tasks]

@@ -4,13 +4,15 @@ from fracas.v1.abilities_pb2 import Ability, Check, Condition
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Weapon
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim import rulesets
+from fracas_sim import limits, rulesets
 from fracas_sim.errors import ParseError, Problems
-from fracas_sim.formats import dice_notation
+from fracas_sim.formats import dice_notation, scalars
+from fracas_sim.formats.stat_block_shorthand import TYPE_LISTS
 from fracas_sim.scenario.resolve import abilities, attributes, checks, defaults
+from fracas_sim.scenario.validate import amounts, triggers
+from fracas_sim.scenario.validate.reinforcements import validate_arrival
 from fracas_sim.scenario.validate.script_syntax import validate_script_syntax
 
-_ANY_RULES = HouseRules()
 _STEP_ATTRIBUTES = attributes.NAMES[HouseRules.ROLLS_STEP_DICE]
 _HEALTH_FIELDS = {  # The field to report if the default health is below 1.
     (HouseRules.HARM_THRESHOLD, HouseRules.ROLLS_D12): "attributes.vigor",
@@ -41,6 +43,26 @@ def validate_member(member: Member, rules: HouseRules | None, path: str, problem
         validate_ability(ability, rules, f"{path}.abilities.items[{slot}]", problems)
     for slot, condition in enumerate(member.state.conditions):
         _validate_condition(condition, rules, f"{path}.state.conditions[{slot}]", problems)
+    _validate_owned(member, path, problems)
+    validate_arrival(member, path, problems)
+    for field in TYPE_LISTS:
+        for index, word in enumerate(getattr(member, field)):
+            problems.attempt(f"{path}.{field}[{index}]", amounts.validate_type, word)
+    if member.HasField("morale"):
+        triggers.validate_morale_test(member, f"{path}.morale.when", problems)
+        validate_check(member.morale.check, rules, f"{path}.morale.check", problems)
+
+
+def _validate_owned(member: Member, path: str, problems: Problems) -> None:
+    """Its abilities and its weapons' effects, against one another and its weapons."""
+    owned = abilities.owned(member)
+    if len(owned) > limits.ABILITIES:
+        cause = f"its abilities and its weapons' effects are {len(owned)} in all"
+        problems.add_error(f"{path}.weapons", f"{cause}, over the limit of {limits.ABILITIES} abilities")
+    elif not any(part.HasField("base") for part in (member, *member.weapons.items)):
+        for each in owned:
+            if each.ability.attack:
+                problems.attempt(f"{path}{each.path_suffix}.attack", abilities.attack_slot, each.ability, member)
 
 
 def _parse_step(name: str, dice: str, rules: HouseRules | None) -> int:
@@ -54,10 +76,11 @@ def _parse_step(name: str, dice: str, rules: HouseRules | None) -> int:
 
 
 def validate_weapon(weapon: Weapon, rules: HouseRules | None, path: str, problems: Problems) -> None:
-    if weapon.HasField("damage"):
-        problems.attempt(f"{path}.damage", defaults.damage, weapon.damage, rules or _ANY_RULES)
-    elif not weapon.HasField("base"):
-        problems.add_error(f"{path}.damage", "damage is required")
+    amounts.validate_damage(weapon, rules, path, problems)
+    if not weapon.HasField("base"):
+        _validate_complete_weapon(weapon, path, problems)
+    for slot, effect in enumerate(weapon.effects.items):
+        validate_ability(effect, rules, f"{path}.effects.items[{slot}]", problems, is_effect=True)
     if weapon.HasField("test"):
         validate_check(weapon.test, rules, f"{path}.test", problems)
     if weapon.skill and (rules is None or rules.rolls == HouseRules.ROLLS_D12):
@@ -65,28 +88,46 @@ def validate_weapon(weapon: Weapon, rules: HouseRules | None, path: str, problem
     elif weapon.skill:
         problems.attempt(f"{path}.skill", checks.parse_skill, weapon.skill, rules)
     if weapon.attribute and rules is not None:
-        problems.attempt(f"{path}.attribute", attributes.parse_attribute, weapon.attribute, rules)
+        problems.attempt(f"{path}.attribute", _validate_weapon_attribute, weapon.attribute, rules)
     if weapon.against and rules is not None and rules.rolls == HouseRules.ROLLS_D20:
         problems.attempt(f"{path}.against", checks.parse_against, weapon.against, rules)
 
 
-def validate_ability(ability: Ability, rules: HouseRules | None, path: str, problems: Problems) -> None:
-    if ability.HasField("damage"):
-        problems.attempt(f"{path}.damage", defaults.damage, ability.damage, rules or _ANY_RULES)
+def _validate_complete_weapon(weapon: Weapon, path: str, problems: Problems) -> None:
+    """What can be known only once it has inherited all its keys."""
+    if not weapon.HasField("damage"):
+        problems.add_error(f"{path}.damage", "damage is required")
+    if weapon.HasField("loaded") and not problems.is_invalid(f"{path}.clip"):
+        if not weapon.HasField("clip"):
+            problems.add_error(f"{path}.loaded", "this is what is left in its clip, and it has no clip")
+        elif weapon.loaded > weapon.clip:
+            problems.add_error(f"{path}.loaded", f"this is more than its clip, which holds {weapon.clip:,}")
+    if weapon.HasField("long_range") and not problems.is_invalid(f"{path}.range"):
+        if not weapon.HasField("range"):
+            problems.add_error(f"{path}.long_range", "a melee weapon has no long range; give it a range too")
+        elif weapon.long_range < weapon.range:
+            problems.add_error(f"{path}.long_range", f"this is less than its range, which is {weapon.range:,} m")
+
+
+def _validate_weapon_attribute(text: str, rules: HouseRules) -> None:
+    if scalars.fold(text) == "none" and rules.rolls != HouseRules.ROLLS_D12:
+        raise ParseError("a roll to hit needs an attribute, so none is only for rolls: d12")
+    checks.parse_weapon_attribute(text, rules)
+
+
+def validate_ability(
+    ability: Ability, rules: HouseRules | None, path: str, problems: Problems, *, is_effect: bool = False
+) -> None:
+    amounts.validate_damage(ability, rules, path, problems)
     if ability.HasField("heal"):
-        problems.attempt(f"{path}.heal", defaults.amount, ability.heal, rules or _ANY_RULES)
+        problems.attempt(f"{path}.heal", amounts.parse_amount, ability.heal, rules)
+    if ability.modify.HasField("damage"):
+        problems.attempt(f"{path}.modify.damage", amounts.parse_extra_damage, ability.modify.damage, rules)
     validate_check(ability.roll, rules, f"{path}.roll", problems, has_other_party=True)
     validate_check(ability.save, rules, f"{path}.save", problems, has_other_party=True)
     if ability.HasField("condition"):
         _validate_condition(ability.condition, rules, f"{path}.condition", problems)
-    if ability.push and ability.pull:
-        problems.add_error(f"{path}.pull", "an ability can push or pull, and not both")
-    if ability.when and abilities.use(ability) != Ability.USE_PASSIVE:
-        problems.add_error(f"{path}.when", "only a passive ability has a when; to limit one, give it uses")
-    others = [effect for effect in abilities.effects(ability) if effect != "condition"]
-    if abilities.when(ability) == Ability.WHEN_ALWAYS and others and not ability.HasField("base"):
-        message = f"a passive ability with {others[0]} must say when it works: turn_starts, hits or is_hit"
-        problems.add_error(f"{path}.when", message)
+    triggers.validate_trigger(ability, path, problems, is_effect=is_effect)
 
 
 def validate_check(
@@ -116,11 +157,10 @@ def validate_tactics(tactics: Tactics, rules: HouseRules | None, path: str, prob
 def _validate_condition(condition: Condition, rules: HouseRules | None, path: str, problems: Problems) -> None:
     if not condition.name.strip():
         problems.add_error(f"{path}.name", "name is required")
-    if condition.HasField("damage"):
-        problems.attempt(f"{path}.damage", defaults.amount, condition.damage, rules or _ANY_RULES)
+    amounts.validate_damage(condition, rules, path, problems)
     validate_check(condition.ends_on, rules, f"{path}.ends_on", problems)
 
 
 def _parse_any_skill(text: str) -> None:
     if text.lower() != "none":
-        dice_notation.parse(text)
+        amounts.without_label(dice_notation.parse(text))

@@ -3,6 +3,7 @@
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.errors import Problems
 from fracas_sim.scenario.maps.layout import Arena
+from fracas_sim.scenario.maps.placement import stands_where_summoned
 from fracas_sim.scenario.resolve.roster import RosterEntry
 from fracas_sim.scenario.validate.warnings import NEVER_READ
 
@@ -13,7 +14,9 @@ def warn_of_unread_places(
     if arena is None or arena.map is None:
         return
     doors = set(arena.door_objects)
-    others = (entry for who, entry in enumerate(combatants) if who not in doors)
+    others = (
+        entry for who, entry in enumerate(combatants) if who not in doors and not stands_where_summoned(entry.member)
+    )
     needs_place = {
         entry.side for entry in others if not (entry.member.HasField("at") or entry.member.HasField("start"))
     }

@@ -5,6 +5,7 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems, join_names, quote
 from fracas_sim.scenario.maps import geometry_cache
 from fracas_sim.scenario.maps.layout import Arena, Layout
+from fracas_sim.scenario.maps.placement import stands_where_summoned
 from fracas_sim.scenario.maps.sight import RegionSight
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.scenario.resolve.initial_state import InitialState
@@ -22,7 +23,8 @@ def validate_reachability(
     """
     layout, fighters = arena.layout, []
     for entry, state, (x, y) in zip(combatants, states, arena.squares, strict=True):
-        if state.health > 0 and not defaults.is_object(entry.member) and not entry.member.state.left:
+        fights = state.health > 0 and not defaults.is_object(entry.member) and not entry.member.state.left
+        if fights and not stands_where_summoned(entry.member):
             assert x is not None
             fighters.append((entry, (entry.side, int(layout.regions[y * layout.width + x]))))
     present = tuple(sorted({presence for _entry, presence in fighters}))

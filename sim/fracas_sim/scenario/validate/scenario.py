@@ -6,9 +6,12 @@ from fracas.v1.scenario_pb2 import Objective, Scenario
 from fracas_sim import limits, rulesets
 from fracas_sim.errors import Problems, quote
 from fracas_sim.formats import scalars
-from fracas_sim.scenario.resolve import abilities, defaults, roster
+from fracas_sim.scenario.resolve import abilities, damage_types, defaults, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable, conditions_of
+from fracas_sim.scenario.validate.amounts import parse_amount
 from fracas_sim.scenario.validate.members import validate_ability, validate_check, validate_member, validate_tactics
+from fracas_sim.scenario.validate.reinforcements import validate_summons
+from fracas_sim.scenario.validate.triggers import validate_mutation
 
 
 def validate_rules(scenario: Scenario, problems: Problems) -> HouseRules | None:
@@ -38,6 +41,11 @@ def validate_parts(scenario: Scenario, rules: HouseRules | None, problems: Probl
     for path, _side, member in roster.members_of(scenario):
         problems.cancel.check()
         validate_member(member, rules, path, problems)
+    for k, side in enumerate(scenario.sides):
+        validate_summons(side, f"sides[{k}]", problems)
+    if (count := len(damage_types.listed_types(scenario))) > limits.DAMAGE_TYPES:
+        cause = f"{count:,} different words in resists, vulnerable and immune"
+        problems.add_error("sides", f"{cause} are over the limit of {limits.DAMAGE_TYPES} types of damage")
     return True
 
 
@@ -54,6 +62,9 @@ def _validate_sides(scenario: Scenario, rules: HouseRules | None, problems: Prob
             problems.add_error(f"sides[{k}].members", f"the side {quote(name)} has no members")
         elif all(map(defaults.is_object, side.members)):
             problems.add_error(f"sides[{k}].members", f"the side {quote(name)} has only objects, which do not fight")
+        elif all(defaults.is_object(m) or (m.HasField("summoned_by") and not m.state.summoned) for m in side.members):
+            cause = f"everyone who fights for the side {quote(name)} has yet to be summoned"
+            problems.add_error(f"sides[{k}].members", f"{cause}, so it has lost before the fight starts")
         validate_tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
         for number, objective in enumerate(side.objectives):
             _validate_objective(objective, rules, f"sides[{k}].objectives[{number}]", problems)
@@ -71,6 +82,7 @@ def _validate_chaos(scenario: Scenario, rules: HouseRules | None, problems: Prob
     names = set()
     for slot, mutation in enumerate(scenario.chaos.mutations):
         validate_ability(mutation, rules, f"chaos.mutations[{slot}]", problems)
+        validate_mutation(mutation, f"chaos.mutations[{slot}]", problems)
         name = abilities.name(mutation, slot)
         if scalars.fold(name) in names:
             problems.add_error(f"chaos.mutations[{slot}].name", f"two mutations are named {quote(name)}")
@@ -115,4 +127,4 @@ def _validate_objective(objective: Objective, rules: HouseRules | None, path: st
             problems.add_error(f"{path}.done", f"the task is already finished, since it needs {needed:,}")
     validate_check(objective.test, rules, f"{path}.test", problems)
     if objective.HasField("setback"):
-        problems.attempt(f"{path}.setback", defaults.amount, objective.setback, rules or HouseRules())
+        problems.attempt(f"{path}.setback", parse_amount, objective.setback, rules)

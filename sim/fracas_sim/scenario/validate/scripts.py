@@ -45,9 +45,15 @@ class _ScriptValidator:
         self._space = MapSpace(arena.map, arena.layout) if arena and arena.map else None
         has_doors = bool(self._space.map.doors) if self._space else has_map
         has_cover = any(ground.kind == Ground.KIND_COVER for ground in binder.scenario.ground)
+        weapons = [weapon for entry in self._combatants for weapon in entry.member.weapons.items]
+        aim_advice = '; under action points, write "aim at" and a target' * rulesets.has_ap(rules)
         needs: list[tuple[bool, str, *tuple[int, ...]]] = [
-            (rules.turn == HouseRules.TURN_TWO_ACTIONS, "turn: two_actions", ActionKind.AIM, ActionKind.DODGE),
-            (rulesets.has_ap(rules), "turn: action_points", ActionKind.ASSIST),
+            (rules.turn == HouseRules.TURN_TWO_ACTIONS, "turn: two_actions", ActionKind.DODGE),
+            (rules.turn == HouseRules.TURN_TWO_ACTIONS, f"turn: two_actions{aim_advice}", ActionKind.AIM),
+            (rulesets.has_ap(rules), "turn: action_points", ActionKind.ASSIST, ActionKind.AIM_AT),
+            (rulesets.has_extra_actions(rules), "rolls: step_dice and turn: move_and_action", ActionKind.EXTRA_ACTION),
+            (rules.free_attacks, "free_attacks", ActionKind.WITHDRAW),
+            (any(weapon.clip for weapon in weapons), "a weapon with a clip", ActionKind.RELOAD),
             (rules.harm == HouseRules.HARM_HEALTH_AND_GRIT, "harm: health_and_grit", ActionKind.RECOVER),
             (has_cover, "ground that gives cover", ScriptCommand.TAKE_COVER),
             (has_cover or has_map, "ground that gives cover, or a map", ActionKind.HIDE),

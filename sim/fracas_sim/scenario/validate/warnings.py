@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from google.protobuf.message import Message
 
@@ -14,7 +14,7 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import rulesets
 from fracas_sim.errors import Problems, join_path, quote
 from fracas_sim.formats import dice_notation, scalars
-from fracas_sim.scenario.resolve import abilities, attributes, conditions, crafting, defaults, roster
+from fracas_sim.scenario.resolve import abilities, attributes, crafting, defaults, roster
 from fracas_sim.scenario.resolve.checks import SYSTEMS
 
 SLOW_FIGHTS = (
@@ -23,6 +23,7 @@ SLOW_FIGHTS = (
 )
 NEVER_READ = "is never read"  # A study of weights counts the warnings that contain this.
 
+_BENEFITS = ("heal", "grant_ap", "grant_actions")
 _LOW_SCORE, _HIGH_MODIFIER, _HIGH_SPEED = 4, 8, 20
 _RANGED_NAME = re.compile(
     r"(?:gun|\b(?:rifle|pistol|revolver|carbine|musket|blunderbuss|smg|cannon|blaster|launcher|sling|slingshot|"
@@ -41,19 +42,30 @@ def warn_of_likely_mistakes(scenario: Scenario, rules: HouseRules, problems: Pro
     for number, ground in enumerate(scenario.ground):
         if ground.kind == Ground.KIND_DIFFICULT:
             why = "on difficult ground, which takes no check"
-            _warn_if_set(ground, "difficulty", why, f"ground[{number}]", problems)
+            warn_if_set(ground, "difficulty", why, f"ground[{number}]", problems)
+        if ground.kind != Ground.KIND_COVER:
+            warn_if_set(ground, "grade", "unless the ground is cover", f"ground[{number}]", problems)
     for k, side in enumerate(scenario.sides):
         _warn_of_side(side, scenario, f"sides[{k}]", problems)
     for path, _, member in roster.members_of(scenario):
         problems.cancel.check()
         _warn_of_member(member, scenario, rules, path, problems)
-    for path, ability in conditions.abilities_of(scenario):
+    for path, ability in filled_abilities(scenario):
         _warn_of_ability(ability, path, problems)
     _warn_of_slow_lookahead(scenario, problems)
 
 
+def filled_abilities(scenario: Scenario) -> Iterator[tuple[str, Ability]]:
+    """Every ability and mutation with its path, and every effect of a weapon with its default `when`."""
+    for path, _side, member in roster.members_of(scenario):
+        yield from ((path + owned.path_suffix, owned.ability) for owned in abilities.owned(member))
+    yield from ((f"chaos.mutations[{slot}]", mutation) for slot, mutation in enumerate(scenario.chaos.mutations))
+
+
 def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
-    _warn_of_unread(message, "", _unread_fields(rules), problems)
+    members = roster.members_of(message) if isinstance(message, Scenario) else ()
+    has_actions = not rulesets.has_ap(rules) or any(member.HasField("actions") for _path, _side, member in members)
+    _warn_of_unread(message, "", _unread_fields(rules, has_actions), problems)
 
 
 def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
@@ -83,21 +95,25 @@ def warn_of_odd_attributes(member: Member, rules: HouseRules, path: str, problem
             problems.warn(f"{path}.attributes.{name}", f"{read}; {advice}")
 
 
-def _unread_fields(rules: HouseRules) -> set[str]:
+def _unread_fields(rules: HouseRules, has_actions: bool) -> set[str]:
+    """`has_actions` is whether anyone's turn is counted in actions."""
     rolls, harm, has_ap = rules.rolls, rules.harm, rulesets.has_ap(rules)
     by_speed = rules.order in (HouseRules.ORDER_SPEED, HouseRules.ORDER_SPEED_THEN_RANDOM)
     read_only_if = [
         (has_ap, "HouseRules.base_ap HouseRules.bonus_ap_cap MemberState.bonus_ap Weapon.ap Objective.ap"),
-        (has_ap, "Ability.ap Ability.grant_ap"),
-        (not has_ap, "Ability.actions"),
+        (has_ap, "Ability.ap Ability.grant_ap Weapon.reload MemberState.ap_owed"),
+        (has_actions, "Ability.actions Ability.grant_actions"),
+        (rules.turn != HouseRules.TURN_MOVE_AND_ACTION, "Member.move"),
         (rules.turn == HouseRules.TURN_TWO_ACTIONS, "MemberState.dodging"),
         (rules.turn != HouseRules.TURN_TWO_ACTIONS, "Member.speed"),
         (rolls == HouseRules.ROLLS_D12, "Tactics.push_luck"),
-        (rolls != HouseRules.ROLLS_D12, "Member.defence Weapon.skill"),
+        (rolls != HouseRules.ROLLS_D12, "Member.defence Weapon.skill Armour.defence"),
         (rolls == HouseRules.ROLLS_THREE_D6, "HouseRules.ties_hit HouseRules.deadly_criticals"),
         (rolls == HouseRules.ROLLS_THREE_D6, "Tactics.stunt MemberState.guard"),
         (rolls == HouseRules.ROLLS_D20, "Weapon.against"),
         (rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20), "Weapon.advantage Check.advantage Condition.advantage"),
+        (rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20), "Condition.attackers_advantage AttackChange.advantage"),
+        (harm == HouseRules.HARM_THRESHOLD, "Armour.threshold Condition.threshold"),
         (harm == HouseRules.HARM_THRESHOLD, "Member.threshold Tactics.armour_per_health"),
         (harm == HouseRules.HARM_HEALTH_AND_GRIT, "Member.grit Tactics.recover"),
         (harm == HouseRules.HARM_STUN_AND_WOUNDS, "Weapon.harm Ability.harm"),
@@ -125,7 +141,7 @@ def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Pro
             _warn_of_unread(value, join_path(path, field.name), unread, problems)
 
 
-def _warn_if_set(message: Message, names: str, why: str, path: str, problems: Problems) -> None:
+def warn_if_set(message: Message, names: str, why: str, path: str, problems: Problems) -> None:
     for name in filter(message.HasField, names.split()):
         problems.warn(f"{path}.{name}", f"{name} {NEVER_READ} {why}")
 
@@ -133,7 +149,7 @@ def _warn_if_set(message: Message, names: str, why: str, path: str, problems: Pr
 def _warn_of_tactics(tactics: Tactics, path: str, problems: Problems) -> None:
     style = defaults.style(tactics)
     if style != Tactics.STYLE_LOOKAHEAD:
-        _warn_if_set(tactics, "rollouts", "unless the style is lookahead", path, problems)
+        warn_if_set(tactics, "rollouts", "unless the style is lookahead", path, problems)
     if style != Tactics.STYLE_SCRIPT and tactics.script:
         problems.warn(f"{path}.script", f"script {NEVER_READ} unless the style is script")
 
@@ -164,7 +180,7 @@ def _warn_of_side(side: Side, scenario: Scenario, path: str, problems: Problems)
         if objective.rounds > defaults.round_limit(scenario):
             problems.warn(f"{inner}.rounds", f"this is past the round limit of {defaults.round_limit(scenario)}")
         if objective.rounds:
-            _warn_if_set(objective, "at test ap setback done", "when the objective is to survive", inner, problems)
+            warn_if_set(objective, "at test ap setback done", "when the objective is to survive", inner, problems)
         styles = {defaults.tactics_of(side, member).style for member in fighters}
         if not objective.rounds and styles == {Tactics.STYLE_SIMPLE}:
             problems.warn(inner, "nobody will work on this task, because the simple style only fights")
@@ -177,21 +193,24 @@ def _warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path:
     _warn_of_nameless(member.abilities.items, f"{path}.abilities.items", problems)
     _warn_of_missing_range(member, path, problems)
     max_points = _max_points(member, scenario, rules)
-    unit = "AP" if rulesets.has_ap(rules) else "action" + "s" * (max_points != 1)
+    has_ap = not defaults.counts_actions(member, rules)
+    unit = "AP" if has_ap else "action" + "s" * (max_points != 1)
     too_costly = f"costs more than the {max_points} {unit} that its owner can ever have"
     for slot, weapon in enumerate(member.weapons.items):
         inner = f"{path}.weapons.items[{slot}]"
         _warn_of_weapon(weapon, member, rules, inner, problems)
-        if rulesets.has_ap(rules) and defaults.weapon_ap(weapon) > max_points:
+        if has_ap and defaults.weapon_ap(weapon) > max_points:
             problems.warn(f"{inner}.ap", f"this weapon {too_costly}")
+        elif has_ap and weapon.clip and defaults.reload_cost(weapon, member, rules) > max_points:
+            problems.warn(f"{inner}.reload", f"reloading {too_costly}")
     for slot, ability in enumerate(member.abilities.items):
         inner = f"{path}.abilities.items[{slot}]"
-        if abilities.cost(ability, not defaults.counts_actions(member, rules)) > max_points:
+        if abilities.cost(ability, has_ap) > max_points and not (ability.reaction and ability.attack):
             problems.warn(inner, f"this ability {too_costly}")
         if ability.use == Ability.USE_PRISM and not member.supplies.HasField("energy"):
             problems.warn(inner, "a prism needs energy, and its owner's supplies have none")
     if not member.state.HasField("mutation"):
-        _warn_if_set(member.state, "mutation_uses", "without a mutation", f"{path}.state", problems)
+        warn_if_set(member.state, "mutation_uses", "without a mutation", f"{path}.state", problems)
     for name, item in crafting.items_of(member):
         if crafting.stopped_by_sunlight(item, scenario):
             problems.warn(path, f"{quote(name)} has electronics, so it does not work in sunlight")
@@ -219,11 +238,13 @@ def _warn_of_missing_range(member: Member, path: str, problems: Problems) -> Non
 
 def _max_points(member: Member, scenario: Scenario, rules: HouseRules) -> int:
     """The most AP or actions in one turn, with all that its own abilities and any mutation could add."""
-    if not rulesets.has_ap(rules):
-        return 2 if rules.turn == HouseRules.TURN_TWO_ACTIONS else 1
-    bonuses = [ability.grant_ap + max(0, ability.condition.speed) for ability in member.abilities.items]
+    owned = [each.ability for each in abilities.owned(member)]
+    if defaults.counts_actions(member, rules):
+        granted = sum(ability.grant_actions for ability in (*owned, *scenario.chaos.mutations))
+        return defaults.points(member, rules) + granted
+    bonuses = [ability.grant_ap + max(0, ability.condition.speed) for ability in owned]
     from_mutations = [max(0, mutation.condition.speed) + mutation.grant_ap for mutation in scenario.chaos.mutations]
-    ap = rules.base_ap + attributes.speed(member, rules) + sum(bonuses) + max(from_mutations, default=0)
+    ap = defaults.points(member, rules) + sum(bonuses) + max(from_mutations, default=0)
     return max(0, ap + (rules.bonus_ap_cap if ap > 0 else member.state.bonus_ap))
 
 
@@ -232,7 +253,7 @@ def _warn_of_weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str,
         problems.warn(f"{path}.reach", f"reach {NEVER_READ} on a weapon with a range")
     if weapon.HasField("shots") and not weapon.HasField("range"):
         problems.warn(f"{path}.shots", "shots are never spent by a weapon with no range")
-    if weapon.HasField("blast") and weapon.blast >= defaults.weapon_range(weapon, owner):
+    if weapon.HasField("blast") and weapon.blast >= max(weapon.long_range, defaults.weapon_range(weapon, owner)):
         problems.warn(f"{path}.blast", "this blast reaches as far as the weapon does, so it always catches its owner")
     mean, _variance = dice_notation.mean_and_variance(defaults.damage(weapon.damage, rules))
     if mean + defaults.damage_bonus(weapon, owner, rules) < 0:
@@ -242,14 +263,17 @@ def _warn_of_weapon(weapon: Weapon, owner: Member, rules: HouseRules, path: str,
 def _warn_of_ability(ability: Ability, path: str, problems: Problems) -> None:
     if not abilities.effects(ability) and not ability.crafting:
         problems.warn(path, f"this ability does nothing; give it one of {', '.join(abilities.EFFECTS)}")
-    benefit = next((effect for effect in abilities.effects(ability) if effect in ("heal", "grant_ap")), None)
+    benefit = next((effect for effect in abilities.effects(ability) if effect in _BENEFITS), None)
     if ability.damage and ability.heal:
         drain = "for a life drain, give the heal an ability of its own, with when: hits"
         problems.warn(f"{path}.heal", f"every effect lands on the target, so this heals whoever it damages; {drain}")
-    elif benefit and not ability.target and (ability.damage or ability.push or ability.pull):
+    elif benefit and not ability.target and (ability.damage or ability.push or ability.pull or ability.attack):
         message = f"every effect lands on the target, so {benefit} helps an enemy; give a target"
         problems.warn(f"{path}.{benefit}", message)
-    if abilities.use(ability) == Ability.USE_PASSIVE:
-        _warn_if_set(ability, "ap actions", "on a passive ability, which costs nothing", path, problems)
-    if ability.target == Ability.TARGET_SELF and (ability.HasField("range") or ability.HasField("radius")):
+    if ability.reaction:
+        warn_if_set(ability, "actions", "on a reaction, which costs no action", path, problems)
+    elif abilities.use(ability) == Ability.USE_PASSIVE:
+        warn_if_set(ability, "ap actions", "on a passive ability, which costs nothing", path, problems)
+    has_idle_range = ability.HasField("range") and abilities.who(ability) == Ability.WHO_SELF
+    if ability.target == Ability.TARGET_SELF and (has_idle_range or ability.HasField("radius")):
         problems.warn(f"{path}.target", "range and radius are never read when the target is self")

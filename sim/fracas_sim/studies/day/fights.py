@@ -1,7 +1,7 @@
 """Builds and validates the scenario of each fight of a day."""
 
 from fracas.v1.day_pb2 import DayFight
-from fracas.v1.scenario_pb2 import Member, Scenario, Side
+from fracas.v1.scenario_pb2 import Scenario, Side
 from fracas_sim import rulesets
 from fracas_sim.errors import InvalidInput, ParseError, join_names, quote
 from fracas_sim.execution.fights_work import validate_resolved
@@ -10,9 +10,10 @@ from fracas_sim.scenario.bestiary.inherit import fill_in
 from fracas_sim.scenario.plans.choices import plan_members
 from fracas_sim.scenario.plans.messages import rename_members
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import defaults, roster
+from fracas_sim.scenario.resolve import roster
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.day import party
+from fracas_sim.studies.variants import summons
 from fracas_sim.studies.variants.changes import Edits, apply_edits, first_error
 from fracas_sim.studies.variants.places import take_places
 
@@ -44,7 +45,11 @@ def prepare_fight(fight: DayFight, path: str, spec: StudySpec) -> Encounter | No
 
 def fight_name(fight: DayFight, number: int) -> str:
     """The foes must already be filled in from the bestiaries."""
-    foes = [foe.name + f" \N{MULTIPLICATION SIGN}{foe.count}" * (foe.count > 1) for foe in fight.foes if foe.name]
+    foes = [
+        foe.name + f" \N{MULTIPLICATION SIGN}{foe.count}" * (foe.count > 1)
+        for foe in fight.foes
+        if foe.name and not foe.summoned_by
+    ]
     return fight.name or join_names(foes, 3) or fight.scenario.scenario.name or f"fight {number}"
 
 
@@ -73,11 +78,13 @@ def _build_scenario(fight: DayFight, path: str, spec: StudySpec) -> Scenario:
             spec.problems.warn(f"{path}.scenario", "its house rules are ignored: a day uses those of the study")
         _insert_party(scenario, spec.base)
     if fight.foes:
-        objects, foes = _objects(scenario, side=1), Side(members=fight.foes).members
+        objects, foes = summons.objects_of(scenario.sides[1]), Side(members=fight.foes).members
+        summons.mark_as_listed(foes)
         if scenario.HasField("map"):
             take_places(foes, scenario.sides[1].members, scenario)
         del scenario.sides[1].members[:]
         scenario.sides[1].members.extend([*foes, *objects])
+    summons.recount(scenario, spec.bestiaries, spec.problems.cancel)
     for k, side in enumerate(scenario.sides):  # A plan may name those who are in another of the day's fights.
         if side.HasField("plan") and (fight.foes or fight.HasField("scenario")):
             members = plan_members(scenario, roster.build_roster(scenario))
@@ -87,15 +94,12 @@ def _build_scenario(fight: DayFight, path: str, spec: StudySpec) -> Scenario:
 
 def _insert_party(scenario: Scenario, base: Encounter) -> None:
     """Replace the first side's members with the party. The side keeps its name, objectives, objects and places."""
-    side, members, objects = scenario.sides[0], party.detached_members(base), _objects(scenario, side=0)
+    side, members = scenario.sides[0], party.detached_members(base)
     take_places(members, side.members, scenario)
+    members += [*party.detached_summons(base), *summons.objects_of(side)]
     for field in "members", *party.SIDE_FIELDS:
         side.ClearField(field)  # type: ignore[arg-type]
-    side.MergeFrom(Side(members=[*members, *objects], **party.given_fields(base.scenario.sides[0], party.SIDE_FIELDS)))
-
-
-def _objects(scenario: Scenario, side: int) -> list[Member]:
-    return [member for member in apply_edits(scenario, ()).sides[side].members if defaults.is_object(member)]
+    side.MergeFrom(Side(members=members, **party.given_fields(base.scenario.sides[0], party.SIDE_FIELDS)))
 
 
 def _validate_carry_over(before: Scenario, after: Scenario) -> None:
@@ -106,7 +110,7 @@ def _validate_carry_over(before: Scenario, after: Scenario) -> None:
         raise ParseError(f"{join_names(_FIXED_RULES)} cannot change {advice}")
     if party.given_fields(before.sides[0], party.LUCK_FIELDS) != party.given_fields(after.sides[0], party.LUCK_FIELDS):
         raise ParseError(f"the party's luck carries over, so it cannot change {advice}")
-    old_members, new_members = ([m for m in s.sides[0].members if not defaults.is_object(m)] for s in (before, after))
+    old_members, new_members = (list(filter(party.carries_over, s.sides[0].members)) for s in (before, after))
     if [max(1, member.count) for member in old_members] != [max(1, member.count) for member in new_members]:
         raise ParseError(f"who is in the party cannot change {advice}")
     for old, new in zip(old_members, new_members, strict=True):
@@ -118,14 +122,20 @@ def _validate_carry_over(before: Scenario, after: Scenario) -> None:
 
 def _validate_not_in_progress(scenario: Scenario) -> None:
     """Raises `ParseError`. The keys of a fight in progress assume who is standing, which earlier fights decide."""
-    is_held = any(member.state.HasField("held_by") for _path, _side, member in roster.members_of(scenario))
-    if scenario.progress.ListFields() or is_held or any(member.state.left for member in scenario.sides[0].members):
-        raise ParseError("a day cannot include a fight in progress; remove progress, held_by and left")
+    states = [member.state for _path, _side, member in roster.members_of(scenario)]
+    names_another = any(state.HasField("held_by") or state.HasField("aiming_at") for state in states)
+    if (
+        scenario.progress.ListFields()
+        or names_another
+        or any(member.state.left for member in scenario.sides[0].members)
+    ):
+        raise ParseError("a day cannot include a fight in progress; remove progress, held_by, aiming_at and left")
 
 
 def _add_errors(error: InvalidInput, fight: DayFight, path: str, spec: StudySpec) -> None:
     """Errors in the foes are reported at the foes' own paths, unless a change may have caused them."""
-    in_foes = [problem for problem in error.problems if problem.field.startswith("sides[1].members[")]
+    paths = tuple(f"sides[1].members[{number}]" for number in range(len(fight.foes)))
+    in_foes = [problem for problem in error.problems if problem.field.startswith(paths)]
     if fight.foes and in_foes and not fight.set and not fight.add:
         for problem in in_foes:
             spec.problems.add_error(problem.field.replace("sides[1].members", f"{path}.foes", 1), problem.message)

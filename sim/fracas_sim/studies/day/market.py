@@ -1,20 +1,21 @@
-"""Prices at a stop, and the party's orders to buy and craft there (F10, F11, D10)."""
+"""Prices at a stop, and the party's orders to buy and craft there (F10, F11, F16, D10)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.crafting_pb2 import Recipe
-from fracas.v1.day_pb2 import Day, Goods, Restock
+from fracas.v1.day_pb2 import Day, DayStop, Goods, Restock
 from fracas.v1.rules_pb2 import HouseRules
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import scalars
-from fracas_sim.kernel.model.day import PERSONAL_CURRENCIES, Currency, RestockKind
+from fracas_sim.kernel.model.day import LONG_REST_HOURS, PERSONAL_CURRENCIES, Currency, RestockKind
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, crafting
 from fracas_sim.studies.day.party import gear_of, given_fields, has_durability, has_shots, needs, roster_entries
 
-_FLARE_FALL_PRICES = {"rest": Goods(biomass=1), "patch_up": Goods(chemicals=1), "repair": Goods(scrap=1)}
+_LONG_REST_PRICE = Goods(biomass=10)
+_FLARE_FALL_PRICES = {"rest": Goods(biomass=5), "patch_up": Goods(chemicals=1), "repair": Goods(scrap=1)}
 _OTHER_PRICES = {"rest": Goods(), "patch_up": Goods(), "repair": Goods(bullets=1)}
 _GOODS = {good.name.lower(): good for good in Currency if good != Currency.CHIPS} | {"bullet": Currency.BULLETS}
 
@@ -40,14 +41,19 @@ def amounts(goods: Goods) -> list[int]:
 class Market:
     def __init__(self, day: Day, dawn: Encounter) -> None:
         self._members = [entry.member for _index, entry in roster_entries(dawn)]
-        usual = _FLARE_FALL_PRICES if dawn.rules.harm == HouseRules.HARM_THRESHOLD else _OTHER_PRICES
-        self.service_prices: dict[str, Goods] = usual | given_fields(day.prices, usual)
+        self._has_thresholds, self._prices = dawn.rules.harm == HouseRules.HARM_THRESHOLD, day.prices
         bullet, ingredient = (getattr(day.prices, n) if day.prices.HasField(n) else 1 for n in ("bullet", "ingredient"))
         self.worth = [{Currency.BULLETS: bullet, Currency.CHIPS: 1}.get(good, ingredient) for good in Currency]
         self.stores = amounts(day.stores)  # At dawn. Members pool all their ingredients except energy.
         for good in Currency:
             if good > Currency.CHIPS:
                 self.stores[good] += sum(getattr(member.supplies, good.name.lower()) for member in self._members)
+
+    def service_prices(self, stop: DayStop) -> dict[str, Goods]:
+        usual = _FLARE_FALL_PRICES if self._has_thresholds else _OTHER_PRICES
+        if self._has_thresholds and stop.rest >= LONG_REST_HOURS:
+            usual = usual | {"rest": _LONG_REST_PRICE}
+        return usual | given_fields(self._prices, usual)
 
     def orders(self, restock: Restock, crafted: bool) -> list[Purchase]:
         """One order for each member who uses the item, or one for the party's stores. Raises `ParseError`."""

@@ -53,7 +53,7 @@ class DayPacker:
         packed.patch_up = parts.amount(stop.patch_up)
         for good in Currency:
             packed.loot[good] = parts.amount(getattr(stop.loot, good.name.lower()))
-        for service, price in market.service_prices.items():
+        for service, price in market.service_prices(stop).items():
             self._price(getattr(packed, f"{service}_price"), price)
         bought = [order for restock in stop.buy for order in market.orders(restock, crafted=False)]
         crafted = [order for restock in stop.craft for order in market.orders(restock, crafted=True)]

@@ -6,9 +6,10 @@ from typing import Any
 from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.crafting_pb2 import Recipe
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Member, MemberState, Scenario, Weapon
+from fracas.v1.scenario_pb2 import Member, MemberState, Scenario, Side, Weapon
 from fracas_sim.kernel.model.day import Currency, PartyMember, Resource
 from fracas_sim.kernel.model.setup import ARMOUR, SHIELD
+from fracas_sim.scenario.bestiary import summons
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, crafting, defaults
 from fracas_sim.scenario.resolve.roster import RosterEntry
@@ -19,10 +20,15 @@ SIDE_FIELDS = ("tactics", "plan", *LUCK_FIELDS)  # The fields of its `Side` that
 _INJURY_FIELDS = ("health_lost", "down", "dead", "stun", "wounds", "shock")
 
 
+def carries_over(member: Member) -> bool:
+    """Objects stay behind, and the summoned are fresh in every fight."""
+    return not defaults.is_object(member) and not member.HasField("summoned_by")
+
+
 def roster_entries(encounter: Encounter) -> list[tuple[int, RosterEntry]]:
-    """The first side's combatants, each with its index in the fight. Objects are left out: they stay behind."""
+    """The party's combatants, each with its index in the fight."""
     entries = enumerate(encounter.combatants)
-    return [(index, entry) for index, entry in entries if entry.side == 0 and not defaults.is_object(entry.member)]
+    return [(index, entry) for index, entry in entries if entry.side == 0 and carries_over(entry.member)]
 
 
 def detached_members(encounter: Encounter) -> list[Member]:
@@ -43,7 +49,18 @@ def detached_members(encounter: Encounter) -> list[Member]:
         for weapon in member.weapons.items:
             weapon.ClearField("used")
             weapon.ClearField("seized")
+            weapon.ClearField("loaded")
     return members
+
+
+def detached_summons(encounter: Encounter) -> list[Member]:
+    """Copies of those whom the party can summon, without their places or their state."""
+    members = encounter.scenario.sides[0].members
+    called = list(Side(members=summons.callable_by(filter(carries_over, members), members)).members)
+    for member in called:
+        for field in "at", "start", "state":
+            member.ClearField(field)
+    return called
 
 
 def build_stop_scenario(encounter: Encounter) -> Scenario:
@@ -54,6 +71,9 @@ def build_stop_scenario(encounter: Encounter) -> Scenario:
     luck = given_fields(given.sides[0], LUCK_FIELDS)
     for member in dawn.sides.add(name="party", members=detached_members(encounter), **luck).members:
         member.ClearField("tactics")
+        member.ClearField("arrives")
+        for summoner in summons.summoners_of(member):
+            summoner.ability.ClearField("summon")
     dawn.sides.add(members=[Member(health=1, defence=0, speed=0)])
     return dawn
 
@@ -87,7 +107,7 @@ def resources_of(member: Member, rules: HouseRules) -> list[Resource]:
         Resource.HEALTH: True,
         Resource.BULLETS: member.HasField("bullets"),
         Resource.ARMOUR: has_durability(member.armour),
-        Resource.GRIT: rules.harm == HouseRules.HARM_HEALTH_AND_GRIT and member.grit,
+        Resource.GRIT: rules.harm == HouseRules.HARM_HEALTH_AND_GRIT and defaults.grit(member, True, rules),
         Resource.SHOTS: any(map(has_shots, member.weapons.items)),
         Resource.DOSES: _ability_slots(member, Ability.USE_STIM),
         Resource.DAILY_USES: _ability_slots(member, Ability.USE_DAILY),
@@ -100,7 +120,8 @@ def carried_state(member: Member) -> dict[str, Any]:
     """Everything that must be the same in every fight of a day, keyed by its name in error messages."""
     return {
         "bullets": member.bullets if member.HasField("bullets") else None,
-        "grit": member.grit,
+        "grit": member.grit if member.HasField("grit") else None,
+        "plot points": member.plot_points,
         "supplies": [getattr(member.supplies, name) for name in crafting.INGREDIENTS],
         "gear": [(slot, has_durability(item), has_shots(item), item.recipe) for slot, _name, item in gear_of(member)],
         "durability": [getattr(item, "durability", 0) for _slot, _name, item in gear_of(member)],

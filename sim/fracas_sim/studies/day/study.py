@@ -20,7 +20,7 @@ from fracas_sim.planning.encounters import choices_of, plans_of
 from fracas_sim.planning.planner import PLANNING_SHARE, find_plans, with_plans
 from fracas_sim.planning.sentences import describe_plan
 from fracas_sim.scenario.plans.choices import searching_styles
-from fracas_sim.scenario.resolve import defaults
+from fracas_sim.scenario.validate.amounts import parse_amount
 from fracas_sim.studies.base import StudySpec, check_study_size
 from fracas_sim.studies.day import fights, pack, party
 from fracas_sim.studies.day.conclusions import conclusions
@@ -82,7 +82,7 @@ class DayStudy:
             problems.warn(path, "this stop does nothing; say what happens there, as in stop: {rest: 2}")
 
     def _validate_amount(self, dice: str) -> None:
-        amount = defaults.amount(dice, self._dawn.rules)
+        amount = parse_amount(dice, self._dawn.rules)
         if amount.bonus < 0 and not amount.dice:
             raise ParseError("this must be at least 0")
 

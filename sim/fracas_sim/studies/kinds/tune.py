@@ -11,6 +11,7 @@ from fracas_sim import limits
 from fracas_sim.errors import ParseError, join_names, quote
 from fracas_sim.execution.runner import Runner
 from fracas_sim.formats import field_specs
+from fracas_sim.scenario.bestiary.summons import SummonError
 from fracas_sim.scenario.resolve import roster
 from fracas_sim.studies.analysis import draws, measures
 from fracas_sim.studies.analysis.confirmation import ConfirmationRun
@@ -19,7 +20,7 @@ from fracas_sim.studies.analysis.paired_runs import Outcome, play_variants
 from fracas_sim.studies.analysis.wording import format_exact, format_interval, format_value, measure_name
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes, paths, values
-from fracas_sim.studies.variants.changes import apply_edits
+from fracas_sim.studies.variants.changes import Edit, apply_edits
 from fracas_sim.studies.variants.plans import Position, VariantPlanner
 
 _INITIAL_VALUES = 21  # Evenly spaced over the whole axis, and played first.
@@ -171,4 +172,14 @@ def _with_default_values(path: str, spec: StudySpec) -> Axis:
         others = roster.count_combatants(scenario) - sum(max(1, ref.owner.count) for ref in refs)
         high = (limits.COMBATANTS - others) // len(refs)
     low, high = min(current, max(0, low)), min(high, max(20, 4 * current))
+    while high > current and refs[0].field in ("count", "limit", "uses") and _summons_too_many(path, high, spec):
+        high -= 1 + (high - current) // 16
     return Axis(path=path, values=[f"{low}..{high} by {1 + (high - low) // limits.AXIS_VALUES}"])
+
+
+def _summons_too_many(path: str, value: int, spec: StudySpec) -> bool:
+    try:
+        apply_edits(spec.base.scenario, [Edit(path, str(value), spec.bestiaries, spec.problems.cancel)])
+    except SummonError:
+        return True
+    return False

@@ -121,9 +121,12 @@ def _default_stats(spec: StudySpec) -> Iterator[_Candidate]:
     stats += ["defence", "*.skill"] * (rules.rolls != HouseRules.ROLLS_D12)
     stats += ["grit"] * (rules.harm == HouseRules.HARM_HEALTH_AND_GRIT)
     stats += attributes.NAMES[rules.rolls]
-    stats += ["armour.reduction", *["armour.durability"] * rules.armour_sacrifice, "bullets"]
+    stats += ["armour.reduction", *["armour.durability"] * rules.armour_sacrifice, "bullets", "*.clip"]
+    members = scenario.sides[0].members
+    stats += [f"armour.{name}" for name in ("threshold", "defence") if any(getattr(m.armour, name) for m in members)]
+    stats += ["plot_points"] * any(member.HasField("plot_points") for member in members)
     party = defaults.side_name(scenario.sides[0], 0)
-    fighters = {n: member for n, member in enumerate(scenario.sides[0].members) if not defaults.is_object(member)}
+    fighters = {n: member for n, member in enumerate(members) if not defaults.is_object(member)}
     for stat in dict.fromkeys(stats):
         variant, edits, units = apply_edits(scenario, ()), list[Edit](), 0
         for number in (n for n, m in fighters.items() if m.HasField("armour") or not stat.startswith("armour")):
@@ -144,6 +147,8 @@ def _count_unread_keys(encounter: Encounter) -> int:
 def _default_gear(spec: StudySpec) -> Iterator[_Candidate]:
     scenario, owners = spec.base.scenario, {entry.path: entry for entry in reversed(spec.base.combatants)}
     for number, member in enumerate(scenario.sides[0].members):
+        if member.HasField("summoned_by"):
+            continue
         owner = f"sides[0].members[{number}]"
         item_paths = [f"weapons[{slot}]" for slot in range(len(member.weapons.items))]
         item_paths += [gear for gear in ("armour", "shield") if member.HasField(gear)]
@@ -158,4 +163,5 @@ def _default_gear(spec: StudySpec) -> Iterator[_Candidate]:
 
 
 def _total_gear_value(scenario: Scenario) -> int:
-    return sum(crafting.gear_value(member) for side in scenario.sides for member in side.members)
+    """Nobody pays for the gear of the summoned."""
+    return sum(crafting.gear_value(m) for side in scenario.sides for m in side.members if not m.HasField("summoned_by"))

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import Any, Protocol
 
+from fracas.v1.abilities_pb2 import Summon
 from fracas.v1.day_pb2 import DayFight
-from fracas.v1.scenario_pb2 import Attributes, Member, Scenario
+from fracas.v1.scenario_pb2 import Attributes, Member, Scenario, Side, Weapon
 from fracas.v1.study_pb2 import Expectation, Study, Variant
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits, rulesets
@@ -14,15 +15,18 @@ from fracas_sim.errors import InvalidInput, ParseError, Problems, format_problem
 from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.formats import scalars
 from fracas_sim.formats.reader import read_field
+from fracas_sim.scenario.bestiary import retype
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import fill_in
+from fracas_sim.scenario.bestiary.summons import clear_sources, key_of
 from fracas_sim.scenario.plans.references import dropping_removed_names
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.studies.base import StudySpec
-from fracas_sim.studies.variants import paths, values
+from fracas_sim.studies.variants import paths, summons, values
 
 _HasChanges = Study | Variant | Expectation | DayFight
-_PRESERVED_MEMBER_FIELDS = ("count", "id", "at", "start")  # Kept when a member is replaced.
+_PRESERVED_MEMBER_FIELDS = ("count", "id", "at", "start", "arrives", "summoned_by")  # Kept when a member is replaced.
+_REMOVED_BY_NONE = ("summon", "modify", "clip", "type")
 _NAME_FIELDS = ("name", "id")  # Changing one removes nothing, so a plan with the old name is an error.
 _MAX_LABEL_LENGTH = 500  # A result repeats it for each setting.
 _MAX_CACHED_BYTES = 2_000  # A short name can expand to a huge entry, so large values are parsed again each time.
@@ -51,7 +55,19 @@ class Edit:
     def apply(self, scenario: Scenario) -> int:
         """Returns the number of combatants changed, plus that of other fields changed. Raises `ParseError`."""
         self._cancel.check()
-        refs, rules = paths.find(scenario, self.path), rulesets.rules_in_force(scenario)
+        refs = paths.find(scenario, self.path)
+        for ref in refs:
+            if member := paths.summoned_member(ref):
+                clear_sources(ref.enclosing(Side).members, [key_of(member)])
+        removes_names = any(ref.field not in _NAME_FIELDS for ref in refs)
+        with (
+            dropping_removed_names(scenario) if removes_names else nullcontext(),
+            summons.updating_summoned(scenario, self._bestiaries, self._cancel),
+        ):
+            return self._change(refs, scenario)
+
+    def _change(self, refs: list[paths.FieldRef], scenario: Scenario) -> int:
+        rules = rulesets.rules_in_force(scenario)
         if self.adds:
             amount = scalars.parse_int(self.value)
             if not (refs := [ref for ref in refs if values.add(ref, amount, rules)]):
@@ -60,12 +76,13 @@ class Edit:
         counts = {id(member): max(1, member.count) for member in members if member is not None}
         changed = sum(counts.values()) + sum(member is None for member in members)
         written = 0
-        with dropping_removed_names(scenario) if any(ref.field not in _NAME_FIELDS for ref in refs) else nullcontext():
-            for ref in reversed(refs):  # So that deleting an item does not shift the indices still to come.
-                if not self.adds and (written := written + self._set(ref, scenario)) > limits.SCENARIO_BYTES:
-                    limit = f"over the limit of {limits.SCENARIO_BYTES:,} bytes"
-                    raise ParseError(f"setting everything that {quote(self.path)} matches to this value is {limit}")
-                _clear_dependent_fields(ref, rulesets.has_ap(rules))
+        for ref in reversed(refs):  # So that deleting an item does not shift the indices still to come.
+            old_damage = ref.value if ref.field == "damage" else ""
+            if not self.adds and (written := written + self._set(ref, scenario)) > limits.SCENARIO_BYTES:
+                limit = f"over the limit of {limits.SCENARIO_BYTES:,} bytes"
+                raise ParseError(f"setting everything that {quote(self.path)} matches to this value is {limit}")
+            _clear_dependent_fields(ref, rulesets.has_ap(rules))
+            _adjust_gear(ref, old_damage)
         return changed
 
     def _set(self, ref: paths.FieldRef, scenario: Scenario) -> int:
@@ -73,12 +90,12 @@ class Edit:
         word = scalars.fold(self.value[:20])
         if ref.field == "omit":
             raise ParseError("entries are filled in before any change, so set the key itself to default instead")
-        if ref.field == "base":
+        if ref.field == "base" and not isinstance(ref.owner, Summon):
             assert ref.parent is not None
             ref = ref.parent
         if ref.item is None:
             ref.owner.ClearField(ref.field)
-            if word == "default":
+            if word == "default" or (word == "none" and ref.field in _REMOVED_BY_NONE):
                 return 0
         elif word == "none":
             del getattr(ref.owner, ref.field)[ref.item]
@@ -103,6 +120,8 @@ class Edit:
         except InvalidInput as error:
             cause = error.problems[0].message
             raise ParseError(f"{quote(self.path)} cannot be {quote(self.value)}: {cause}") from None
+        for side in part.sides if isinstance(part, Scenario) else [part] if isinstance(part, Side) else ():
+            summons.mark_as_listed(side.members)
         if (size := part.ByteSize()) <= _MAX_CACHED_BYTES + len(self.value):
             self._cache[key] = part, size
         return part, size
@@ -119,6 +138,9 @@ def _replace_item(ref: paths.FieldRef, new: Any) -> None:
     if isinstance(old, Member) and (new.HasField("at") or new.HasField("start")):
         old.ClearField("at")
         old.ClearField("start")
+    if isinstance(old, Member) and (new.HasField("arrives") or new.HasField("summoned_by")):
+        old.ClearField("arrives")
+        old.ClearField("summoned_by")
     old.MergeFrom(new)
 
 
@@ -141,6 +163,23 @@ def _clear_dependent_fields(ref: paths.FieldRef, has_ap: bool) -> None:
     elif field == "map" and not owner.HasField("map"):
         for placed in (*owner.sides, *(member for side in owner.sides for member in side.members)):
             placed.ClearField("start")
+
+
+def _adjust_gear(ref: paths.FieldRef, old_damage: str) -> None:
+    """Keep the other keys of a weapon, an ability or a condition consistent with the one that has changed."""
+    owner, field = ref.owner, ref.field
+    if field == "damage" and isinstance(owner, retype.Typed) and owner.HasField("damage"):
+        retype.after_new_damage(owner, old_damage)
+    elif field == "type":
+        retype.after_new_type(owner)
+    elif not isinstance(owner, Weapon):
+        return
+    elif field == "clip" and (owner.loaded > owner.clip or not owner.HasField("clip")):
+        owner.ClearField("loaded")
+    elif field == "range" and not owner.HasField("range"):
+        owner.ClearField("long_range")
+    elif field == "range" and owner.HasField("long_range"):
+        owner.long_range = max(owner.long_range, owner.range)
 
 
 def apply_edits(scenario: Scenario, edits: Iterable[AxisValue]) -> Scenario:

@@ -19,13 +19,18 @@ _LISTS = {
     "Scenario": (("sides",), ("ground",), ("chaos", "mutations")),
     "Side": (("members",), ("objectives",)),
     "Member": (("weapons", "items"), ("abilities", "items")),
+    "Weapon": (("effects", "items"),),
     "Weapons": (("items",),),
     "Abilities": (("items",),),
     "MutationTable": (("mutations",),),
 }
 _IMPLICIT_FIELD = {"Scenario": "house_rules", "Member": "attributes"}  # Steps that a path may leave out.
+_PRESENCE_FIELDS = ("count", "base", "arrives", "summoned_by")
 _ALWAYS_PRESENT = ("attributes", "supplies", "state", "tactics", "weapons", "abilities")
-_DEFINING_FIELDS = ("range", "blast", "shots", "radius", "damage", "heal")  # Adding one changes an item's kind.
+_DEFINING_FIELDS = ("range", "blast", "shots", "clip", "radius", "damage", "heal")  # Adding one changes an item's kind.
+_NEEDS = {field: field for field in _DEFINING_FIELDS}  # What a wildcard needs before it matches a field.
+_NEEDS |= {"long_range": "range", "thrown": "range", "loaded": "clip", "reload": "clip", "max_targets": "radius"}
+_NEEDS |= {"half_on_save": "save", "type": "damage"}
 _STEP = re.compile(
     r"""\s*+(?:["“]([^"”]*)["”]|['‘]([^'’]*)['’]|([^.\[\]]*+))\s*+((?:\[(?:[0-9]{1,4}|\*)\])?)\s*+(\.|$)"""
 )
@@ -83,7 +88,13 @@ def find(scenario: Scenario, path: str) -> list[FieldRef]:
             if ref.field == "tactics" and isinstance(ref.owner, Member) and not ref.owner.HasField("tactics"):
                 ref.value.CopyFrom(ref.enclosing(Side).tactics)  # A member's tactics replace all of its side's.
         refs, is_wildcard = found, is_wildcard or step.is_wildcard
-    return refs
+    return [ref for ref in refs if summoned_member(ref) is None] or refs  # Their number follows the others'.
+
+
+def summoned_member(ref: FieldRef) -> Member | None:
+    """The summoned member whose presence or number a change to this field would decide, if there is one."""
+    member = ref.value if ref.item is not None else ref.owner if ref.field in _PRESENCE_FIELDS else None
+    return member if isinstance(member, Member) and member.HasField("summoned_by") else None
 
 
 def quote_name(name: str) -> str:
@@ -158,8 +169,9 @@ def _wildcard_applies(ref: FieldRef, is_last: bool) -> bool:
     """A wildcard creates nothing: `*.armour.durability` adds no armour, and `*.range` turns no knife into a gun."""
     if ref.item is not None or ref.field in _ALWAYS_PRESENT:
         return True
-    needed = ref.field in _DEFINING_FIELDS if is_last else isinstance(ref.value, Message)
-    return not needed or ref.owner.HasField(ref.field)
+    if is_last:
+        return ref.field not in _NEEDS or ref.owner.HasField(_NEEDS[ref.field])
+    return not isinstance(ref.value, Message) or ref.owner.HasField(ref.field)
 
 
 def _no_match_hint(refs: list[FieldRef], step: _Step, is_first: bool) -> str:

@@ -8,12 +8,12 @@ from fracas_sim.scenario.resolve import defaults
 
 
 def take_places(newcomers: Iterable[Member], replaced: Sequence[Member], scenario: Scenario) -> None:
-    """Each that has no place takes that of its counterpart, or else of the last. Objects are passed over.
+    """Each that has no place takes that of its counterpart, or else of the last. Objects and summons are skipped.
 
     With `blocking` whoever takes an `at` gets a `count`, so that it stands on the nearest square that is free.
     """
-    fighters = [member for member in replaced if not defaults.is_object(member)]
-    for number, member in enumerate(newcomers if fighters else ()):
+    fighters = [member for member in replaced if not defaults.is_object(member) and not member.HasField("summoned_by")]
+    for number, member in enumerate(m for m in newcomers if fighters and not m.HasField("summoned_by")):
         before = fighters[min(number, len(fighters) - 1)]
         if member.HasField("at") or member.HasField("start"):
             continue

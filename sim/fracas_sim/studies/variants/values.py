@@ -3,17 +3,20 @@
 from collections.abc import Callable
 from typing import Any
 
+from fracas.v1.abilities_pb2 import Ability, Summon
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Member
+from fracas.v1.scenario_pb2 import Member, Scenario
+from fracas_sim import limits
 from fracas_sim.errors import ParseError
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.rulesets import has_ap
+from fracas_sim.scenario.bestiary import summons
 from fracas_sim.scenario.resolve import abilities, attributes, defaults
 from fracas_sim.studies.variants.paths import FieldRef
 
 _INT32_MAX = 2**31 - 1
 _DICE_FIELDS = ("damage", "heal", "setback")
-_ZERO_DEFAULT_FIELDS = ("grit", "reduction", "advantage", "push", "pull", "grant_ap", "rolls", "done")
+_ZERO_DEFAULT_FIELDS = ("reduction", "advantage", "push", "pull", "grant_ap", "grant_actions", "rolls", "done")
 _ZERO_DEFAULT_MESSAGES = ("Attributes", "Supplies", "Recipe", "MemberState")
 _DEFAULTS: dict[str, Callable[[FieldRef, HouseRules], int | None]] = {
     "Scenario.round_limit": lambda _ref, _: defaults.ATTACKER_ROUNDS,
@@ -21,6 +24,11 @@ _DEFAULTS: dict[str, Callable[[FieldRef, HouseRules], int | None]] = {
     "Member.health": lambda ref, rules: defaults.health(ref.owner, rules),
     "Member.threshold": lambda ref, rules: defaults.threshold(ref.owner, rules),
     "Member.defence": lambda ref, rules: defaults.defence(ref.owner, rules),
+    "Member.grit": lambda ref, rules: defaults.grit(ref.owner, _is_in_party(ref), rules),
+    "Member.actions": lambda ref, rules: None if has_ap(rules) else defaults.points(ref.owner, rules),
+    "Member.move": lambda _ref, _: defaults.MOVE_METRES,
+    "Member.arrives": lambda ref, _: None if ref.owner.HasField("summoned_by") or defaults.is_object(ref.owner) else 1,
+    "Member.plot_points": lambda _ref, _: 0,
     "Member.size": lambda _ref, _: 1,
     "Member.speed": lambda ref, rules: (attributes.speed if has_ap(rules) else defaults.stride)(ref.owner, rules),
     "Attributes.speed": lambda ref, rules: attributes.speed(ref.enclosing(Member), rules),
@@ -28,11 +36,33 @@ _DEFAULTS: dict[str, Callable[[FieldRef, HouseRules], int | None]] = {
     "Recipe.tech": lambda _ref, _: 1,
     "Weapon.ap": lambda ref, _: defaults.weapon_ap(ref.owner),
     "Weapon.reach": lambda ref, _: defaults.weapon_range(ref.owner, ref.enclosing(Member)),
-    "Ability.ap": lambda ref, rules: abilities.cost(ref.owner, True),
+    "Weapon.reload": lambda ref, _: defaults.RELOAD_AP if ref.owner.clip else None,
+    "Weapon.loaded": lambda ref, _: ref.owner.clip or None,
+    "Weapon.attacks": lambda _ref, _: 1,
+    "Weapon.rate": lambda ref, rules: defaults.rate(ref.owner, ref.enclosing(Member), rules),
+    "Weapon.long_range": lambda ref, rules: _long_range(ref, rules),
+    **{f"Armour.{name}": lambda _ref, _: 0 for name in ("threshold", "defence")},
+    "Ground.grade": lambda _ref, _: 1,
+    "Summon.limit": lambda ref, _: summons.limit(ref.enclosing(Ability)) if ref.owner.HasField("base") else None,
+    "Ability.actions": lambda ref, _: None if abilities.when(ref.owner) else 1,
+    "Ability.ap": lambda ref, _: None if ref.owner.reaction and ref.owner.attack else abilities.cost(ref.owner, True),
     "Ability.uses": lambda ref, _: abilities.uses(ref.owner),
     "Side.luck_tokens": lambda ref, _: None if ref.owner.HasField("missions") else 0,
-    **{f"Condition.{name}": lambda _ref, _: 0 for name in ("defence", "speed", "health")},
+    **{
+        f"Condition.{name}": lambda _ref, _: 0
+        for name in ("defence", "speed", "health", "threshold", "attackers_advantage")
+    },
 }
+
+
+def _is_in_party(ref: FieldRef) -> bool:
+    return ref.item == 0 if isinstance(ref.owner, Scenario) else ref.parent is not None and _is_in_party(ref.parent)
+
+
+def _long_range(ref: FieldRef, rules: HouseRules) -> int | None:
+    """None for a melee weapon, and where it has no limit."""
+    metres = defaults.long_range(ref.owner, ref.enclosing(Member), rules)
+    return metres if ref.owner.HasField("range") and metres < limits.FIGURE else None
 
 
 def qualified_name(ref: FieldRef) -> str:
@@ -77,6 +107,8 @@ def _clamp_int32(value: int) -> int:
 
 def _value_plus(ref: FieldRef, amount: int, rules: HouseRules) -> Any:
     field, text = ref.field, ref.value
+    if field == "count" and isinstance(ref.owner, Summon):
+        return _with_bonus(text or "1", amount, rules)
     if field in _DICE_FIELDS:
         return _with_bonus(text, amount, rules) if text else None
     if field == "skill" and rules.rolls != HouseRules.ROLLS_STEP_DICE:
