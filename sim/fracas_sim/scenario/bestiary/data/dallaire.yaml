@@ -9,12 +9,13 @@ weapons:
   - {name: signpost, damage: heavy, reach: 2, durability: 3}
   - {name: fire axe, damage: heavy, durability: 4}
   - {name: hunting bow, damage: light, range: far, shots: 10, durability: 2}
-  - {name: revolver, damage: light, range: far, durability: 4}
-  - {name: scattergun, damage: heavy, range: near, durability: 3}
-  - {name: long rifle, damage: medium, range: very far, durability: 3}
-  - {name: grenade, damage: extreme, range: far, blast: 1, shots: 1}
+  - {name: revolver, damage: light, range: far, clip: 6, durability: 4}
+  - {name: scattergun, damage: heavy, range: near, clip: 2, durability: 3}
+  - {name: long rifle, damage: medium, range: very far, clip: 4, durability: 3}
+  - {name: grenade, damage: extreme, type: fire, range: far, thrown: true, blast: 1, shots: 1}
   - name: humming tube
     damage: extreme
+    type: lightning
     range: far
     shots: 3
     durability: 1
@@ -35,10 +36,12 @@ abilities:
   - {name: pep talk, use: encounter, radius: near, condition: {name: heartened, rolls: 1, turns: 2}}
   - {name: patch up, use: encounter, uses: 2, range: close, roll: {attribute: clever, difficulty: easy}, heal: 2d6}
   - {name: not today, use: daily, actions: 0, heal: 2d6}
-  - {name: mind spike, use: daily, range: far, save: clever, damage: heavy, condition: stunned}
+  - {name: mind spike, use: daily, range: far, save: clever, damage: heavy, type: psychic, condition: stunned}
   - {name: light feet, use: passive, condition: {name: light-footed, speed: 2}}
   - {name: venom, when: hits, save: {attribute: might, difficulty: easy}, condition: {name: poisoned, damage: light}}
   - {name: thorns, when: is_hit, range: touch, damage: 1d3}
+  - {name: riposte, when: rolls, who: enemy, test: margin < 0 and attack is melee, reaction: true, attack: melee}
+  - {name: right of way, when: enemy_leaves, reaction: true, attack: melee}
 
 mutation_tables:
   - name: mutations
@@ -61,7 +64,7 @@ members:
     armour: riot suit
     shield: stop sign
     weapons: [{from: mower blade, skill: 2}, nail bat]
-    abilities: [wide swing, not today]
+    abilities: [wide swing, not today, right of way]
   - name: Deadeye
     role: hero
     description: Every miss is a meal that she will not eat.
@@ -98,11 +101,13 @@ members:
     attributes: {deft: 2}
     weapons: [shiv]
     abilities: [light feet]
+    morale: ally is down and allies = 0
   - name: Moss Walker
     role: minion
     description: A garden that has found a skeleton to get about in.
     health: 12
     attributes: {might: 2}
+    vulnerable: [fire]
     weapons: [{name: roots, damage: medium}]
     plan: charge
   - name: Ditch Archer
@@ -119,6 +124,7 @@ members:
     bullets: 4
     armour: quilted coat
     weapons: [revolver, nail bat]
+    morale: {when: health < 25%, check: {difficulty: 11}, outcome: surrender}
   - name: Pit Fighter
     role: soldier
     description: Breaks an axe a week, and never on purpose.
@@ -137,11 +143,13 @@ members:
     role: soldier
     description: A robot that has found you to be illegally stationary.
     traits: [robot]
-    health: 16
+    health: 17
     defence: easy
     attributes: {might: 2, deft: 2}
+    vulnerable: [lightning]
+    immune: [poison, poisoned, psychic]
     armour: {name: casing, reduction: 2, durability: 4}
-    weapons: [{name: ticket gun, damage: medium, range: near, shots: 6}, {name: clamp, damage: light}]
+    weapons: [{name: ticket gun, damage: medium, range: near, shots: 6, clip: 3}, {name: clamp, damage: light}]
   - name: Bramble Stag
     role: elite
     description: Its antlers have not stopped growing since the storm.
@@ -158,18 +166,19 @@ members:
     health: 26
     defence: 14
     attributes: {deft: 2, clever: 4}
-    weapons: [{name: hard stare, damage: medium, range: far, attribute: clever}]
+    resists: [lightning, psychic]
+    weapons: [{name: hard stare, damage: medium, type: psychic, range: far, attribute: clever}]
     abilities: [mind spike]
   - name: Caravan Knight
     role: elite
     description: Sworn to whoever paid last.
-    health: 28
+    health: 30
     attributes: {might: 3, deft: 2}
     bullets: 4
     armour: riot suit
     shield: stop sign
     weapons: [{from: mower blade, skill: 2}, scattergun]
-    abilities: [not today]
+    abilities: [not today, riposte]
   - name: Combine
     role: boss
     description: A harvest robot with a broad idea of wheat.
@@ -178,6 +187,7 @@ members:
     defence: 13
     size: 3
     attributes: {might: 5}
+    immune: [poison, poisoned, psychic]
     armour: {name: cowling, reduction: 2, durability: 12}
     weapons: [{name: reel, damage: extreme, skill: 2}]
     abilities: [{name: thresh, actions: 0, radius: 3, save: deft, damage: heavy}]
@@ -187,7 +197,8 @@ members:
     health: 120
     size: 3
     attributes: {might: 5, deft: 1, clever: 2}
-    weapons: [{name: maw, damage: extreme}]
+    resists: [fire]
+    weapons: [{name: maw, damage: light, attacks: 2}]
     abilities:
       - {name: tongue, actions: 0, range: far, save: might, damage: light, pull: 10}
       - {name: budding flesh, when: turn_starts, heal: 1d6}

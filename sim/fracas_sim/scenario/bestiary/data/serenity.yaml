@@ -4,21 +4,21 @@ rules: serenity
 
 # A skill belongs to whoever holds the weapon, so members add their own. A durability lets a gun be seized.
 weapons:
-  - {name: knuckles, damage: 0, harm: stun}
-  - {name: boot knife, damage: d4}
+  - {name: knuckles, damage: 0, harm: stun, rate: 2}
+  - {name: boot knife, damage: d4, rate: 2}
   - {name: pry bar, damage: d6, harm: basic}
   - {name: cattle prod, damage: d8, harm: stun}
   - {name: duelling sabre, damage: d6, attribute: agility}
-  - {name: sleeve gun, damage: d4, range: 6, shots: 2, durability: 1}
-  - {name: six-shooter, damage: d6, range: 15, durability: 1}
-  - {name: coach gun, damage: d10, range: 6, durability: 1}
-  - {name: saddle rifle, damage: d8, range: 40, durability: 1}
-  - {name: riot thumper, damage: d8, harm: stun, range: 12, shots: 8, durability: 1}
-  - {name: mining charge, damage: 2d6, harm: basic, range: 10, blast: 2, shots: 1}
+  - {name: sleeve gun, damage: d4, range: 9, shots: 2, durability: 1}
+  - {name: six-shooter, damage: d6, range: 30, rate: 3, clip: 6, durability: 1}
+  - {name: coach gun, damage: d10, range: 12, rate: 2, clip: 2, durability: 1}
+  - {name: saddle rifle, damage: d8, range: 90, rate: 2, clip: 5, durability: 1}
+  - {name: riot thumper, damage: d8, harm: stun, range: 12, shots: 8, clip: 4, durability: 1}
+  - {name: mining charge, damage: 2d6, harm: basic, range: 10, thrown: true, blast: 2, shots: 1}
 
 armour:
   - {name: lined coat, reduction: 1}
-  - {name: flak vest, reduction: 2}
+  - {name: flak vest, reduction: 3}
   - {name: boarding suit, reduction: 4}
 
 abilities:
@@ -34,6 +34,7 @@ abilities:
   - {name: gas pellet, use: encounter, actions: 0, range: 10, radius: 2, save: resistance, condition: sickened}
   - {name: never still, use: passive, condition: {name: weaving, defence: 1}}
   - {name: venom, when: hits, save: resistance, condition: poisoned}
+  - {name: riposte, when: rolls, who: enemy, test: margin < 0 and attack is melee, reaction: true, attack: melee}
 
 # The game has no mutants. These are for the hold of a ship that was carrying something it should not have.
 mutation_tables:
@@ -50,6 +51,7 @@ members:
   - name: Skipper
     role: hero
     description: Owns a third of the ship, and all of its debts.
+    plot_points: 4
     attributes: {agility: d8, vitality: d8, alertness: d8, willpower: d10}
     bullets: 12
     armour: lined coat
@@ -58,6 +60,7 @@ members:
   - name: Outrider
     role: hero
     description: Drove cattle on three moons, and shot rustlers on two.
+    plot_points: 2
     attributes: {agility: d10, strength: d8, vitality: d8, alertness: d8, willpower: d8}
     bullets: 10
     armour: flak vest
@@ -65,6 +68,7 @@ members:
   - name: Stoker
     role: hero
     description: Fixes engines and arguments with the same tool.
+    plot_points: 2
     attributes: {strength: d10, vitality: d10, intelligence: d8, willpower: d8}
     armour: lined coat
     weapons: [{from: pry bar, skill: d8}, mining charge]
@@ -72,6 +76,7 @@ members:
   - name: Sawbones
     role: hero
     description: Struck off in the inner worlds, and the best doctor out here.
+    plot_points: 2
     attributes: {agility: d8, alertness: d8, intelligence: d10, willpower: d8}
     armour: lined coat
     weapons: [{from: riot thumper, skill: d4}, boot knife]
@@ -87,6 +92,7 @@ members:
     description: Has your wallet, and two shots to keep it with.
     health: 6
     weapons: [{from: sleeve gun, skill: d2}, boot knife]
+    morale: {when: health < 50%, check: {difficulty: 7}}
   - name: Hold Ferret
     role: minion
     description: Bred to hunt ship's rats, and has run out.
@@ -94,18 +100,20 @@ members:
     size: 0.5
     speed: 8
     attributes: {agility: d8, strength: d2}
-    weapons: [{name: teeth, damage: d2, attribute: agility}]
+    weapons: [{name: teeth, damage: d4, attribute: agility, skill: d2}]
     plan: charge
   - name: Claim Jumper
     role: soldier
     description: Has a deed to your land, with the ink still wet.
+    attributes: {agility: d8}
     bullets: 6
     weapons: [{from: six-shooter, skill: d6}, boot knife]
+    morale: {when: health < 50%, check: {difficulty: 7}, outcome: surrender}
   - name: Customs Trooper
     role: soldier
     description: Would rather take you alive, as there are fewer forms.
     armour: flak vest
-    weapons: [{from: riot thumper, skill: d4}, {from: cattle prod, skill: d4}]
+    weapons: [{from: riot thumper, skill: d6}, {from: cattle prod, skill: d4}]
   - name: Debt Collector
     role: soldier
     description: Accepts cash, cargo or fingers.
@@ -118,7 +126,8 @@ members:
     description: A terraformer's answer to rabbits, with a venomous spur.
     speed: 9
     attributes: {agility: d8, strength: d8, alertness: d10, vitality: d8}
-    weapons: [{name: spur, damage: d8, skill: d6}]
+    immune: [poison, poisoned]
+    weapons: [{name: spur, damage: d4, skill: d4, attacks: 2}]
     abilities: [venom]
     plan: charge
   - name: Hired Duellist
@@ -128,7 +137,7 @@ members:
     attributes: {agility: d12, vitality: d10, alertness: d10, willpower: d10}
     armour: lined coat
     weapons: [{from: duelling sabre, skill: d8}, {from: sleeve gun, skill: d6}]
-    abilities: [never still]
+    abilities: [never still, riposte]
   - name: Warrant Hunter
     role: elite
     description: Has followed your exhaust for six weeks.
@@ -148,6 +157,7 @@ members:
     role: boss
     description: The law on four moons, by purchase.
     health: 30
+    plot_points: 3
     attributes: {agility: d12+d2, vitality: d12, alertness: d12, willpower: d12+d4}
     bullets: 18
     armour: boarding suit
@@ -159,10 +169,11 @@ members:
     role: boss
     description: Nine tons of mining walker, with a grievance at the controls.
     traits: [vehicle]
-    health: 90
+    health: 110
     defence: 4
     size: 3
     attributes: {agility: d4, strength: d12+d4, vitality: d12}
+    immune: [poison, poisoned, sickened]
     armour: {name: cab plating, reduction: 4}
     weapons: [{name: grab, damage: d10, harm: basic, skill: d6}]
     abilities:

@@ -3,17 +3,61 @@ name: The salt road
 rules: wasteland
 
 weapons:
-  - {name: knife, damage: 1d4+1, ap: 3, durability: 3, recipe: {scrap: 1}}
-  - {name: pipe, damage: 1d6, ap: 4, durability: 1, recipe: {scrap: 1}}
-  - {name: machete, damage: 2d6, ap: 4, durability: 3, recipe: {scrap: 3}}
-  - {name: rebar spear, damage: 1d10, ap: 4, reach: 2, durability: 2, recipe: {scrap: 2}}
-  - {name: sledgehammer, damage: 2d8, ap: 6, attribute: vigor, durability: 4, recipe: {scrap: 4}}
-  - {name: road saw, damage: 3d6, ap: 5, durability: 2, test: {difficulty: 4}, recipe: {scrap: 4, energy: 1, tech: 2}}
-  - {name: crossbow, damage: 2d6, ap: 6, range: far, shots: 6, durability: 2, recipe: {scrap: 2, biomass: 1}}
-  - {name: pistol, damage: 1d8, ap: 3, range: 8, durability: 3, recipe: {scrap: 3, chemicals: 1, tech: 2}}
-  - {name: shotgun, damage: 3d4, ap: 5, range: near, durability: 2, recipe: {scrap: 4, chemicals: 1, tech: 2}}
-  - {name: rifle, damage: 1d12, ap: 4, range: very far, durability: 3, recipe: {scrap: 5, chemicals: 1, tech: 2}}
-  - {name: can bomb, damage: 2d6, ap: 5, range: 10, blast: 1, shots: 1, recipe: {scrap: 1, chemicals: 2}}
+  - {name: knife, damage: 1d4, type: slashing, ap: 3, durability: 3, recipe: {scrap: 1}}
+  - {name: pipe, damage: 1d6, type: bludgeoning, ap: 4, durability: 1, recipe: {scrap: 1}}
+  - {name: machete, damage: 1d8, type: slashing, ap: 4, durability: 3, recipe: {scrap: 3}}
+  - {name: rebar spear, damage: 1d8, type: piercing, ap: 4, reach: 2, durability: 2, recipe: {scrap: 2}}
+  - {name: sledgehammer, damage: 2d6, type: bludgeoning, ap: 6, durability: 4, recipe: {scrap: 4}}
+  - name: road saw
+    damage: 2d6
+    type: slashing
+    ap: 5
+    durability: 2
+    test: {difficulty: 4}
+    recipe: {scrap: 4, energy: 1, tech: 2}
+  - name: crossbow
+    damage: 2d6
+    type: piercing
+    ap: 3
+    range: far
+    shots: 6
+    clip: 1
+    reload: 3
+    durability: 2
+    recipe: {scrap: 2, biomass: 1}
+  - name: pistol
+    damage: 1d6
+    type: piercing
+    ap: 3
+    range: 8
+    clip: 6
+    durability: 3
+    recipe: {scrap: 3, chemicals: 1, tech: 2}
+  - name: shotgun
+    damage: 3d4
+    type: piercing
+    ap: 5
+    range: near
+    clip: 2
+    durability: 2
+    recipe: {scrap: 4, chemicals: 1, tech: 2}
+  - name: rifle
+    damage: 1d12
+    type: piercing
+    ap: 5
+    range: very far
+    clip: 5
+    durability: 3
+    recipe: {scrap: 5, chemicals: 1, tech: 2}
+  - name: can bomb
+    damage: 2d6
+    type: explosive
+    ap: 5
+    range: 10
+    thrown: true
+    blast: 1
+    shots: 1
+    recipe: {scrap: 1, chemicals: 2}
 
 armour:
   - {name: road leathers, reduction: 1, durability: 4, recipe: {biomass: 3}}
@@ -35,10 +79,12 @@ abilities:
     use: prism
     range: near
     damage: 2d6
+    type: electricity
     save: vigor
     condition: stunned
     recipe: {scrap: 1, electronics: 2, tech: 3}
-  - {name: barbed, when: is_hit, range: 1, damage: 1d4+2}
+  - {name: barbed, when: is_hit, range: 1, damage: 1d4+2, type: piercing}
+  - {name: take the blow, when: is_attacked, who: ally, range: 1, reaction: true, ap: 2, redirect: true}
   - {name: venom, when: hits, save: {attribute: vigor, difficulty: 7}, condition: poisoned}
   - {name: tinkerer, crafting: true}
   - {name: master tinkerer, crafting: true}
@@ -53,23 +99,22 @@ mutation_tables:
       - {name: knitting flesh, when: turn_starts, uses: 2, heal: 1}
       - {name: quills, from: barbed}
 
+# A hero places 0 to 4 among five attributes. Foes have no AP: each action is one attack, or a move of up to `move`.
 members:
   - name: Breaker
     role: hero
     description: Goes in first, behind a car door.
-    health: 5
-    threshold: 8
-    attributes: {speed: 2, vigor: 2}
+    health: 6
+    attributes: {vigor: 3, speed: 2, technique: 1, presence: 4, luck: 0}
     armour: tyre mail
     shield: car door
     weapons: [machete, knife]
-    abilities: [shoulder barge, second breath]
+    abilities: [shoulder barge, second breath, take the blow]
   - name: Lookout
     role: hero
     description: Counts her bullets aloud, and seldom wastes one.
     health: 4
-    threshold: 7
-    attributes: {speed: 2, luck: 2}
+    attributes: {vigor: 1, speed: 3, technique: 4, presence: 0, luck: 2}
     bullets: 12
     armour: road leathers
     weapons: [rifle, knife]
@@ -78,8 +123,7 @@ members:
     role: hero
     description: Was a vet, and says that people are much the same.
     health: 4
-    threshold: 7
-    attributes: {speed: 1, vigor: 1, luck: 3}
+    attributes: {vigor: 1, speed: 2, technique: 0, presence: 4, luck: 3}
     bullets: 12
     armour: road leathers
     weapons: [pistol, knife]
@@ -88,8 +132,7 @@ members:
     role: hero
     description: Builds things that go off, mostly on purpose.
     health: 4
-    threshold: 7
-    attributes: {vigor: 1, luck: 4}
+    attributes: {vigor: 1, speed: 0, technique: 3, presence: 2, luck: 4}
     bullets: 6
     supplies: {scrap: 6, chemicals: 2, energy: 2}
     armour: tyre mail
@@ -100,61 +143,75 @@ members:
     role: minion
     description: Dog-sized, thirsty and never alone.
     health: 2
-    threshold: 5
     size: 0.5
+    actions: 2
+    move: 7
     attributes: {speed: 4}
-    weapons: [{name: teeth, damage: 1d6, ap: 4}]
+    weapons: [{name: teeth, damage: 1d6+2, type: piercing}]
     plan: charge
   - name: Scrounger
     role: minion
     description: Wants your boots, and has a pipe.
     health: 2
     threshold: 6
-    attributes: {speed: 2}
+    actions: 2
+    attributes: {speed: 2, vigor: 1}
     shield: bin lid
     weapons: [pipe]
+    morale: ally is down and allies = 0
   - name: Slinger
     role: minion
     description: Pelts travellers with wheel nuts from the verge.
     health: 2
-    threshold: 7
-    weapons: [{name: sling, damage: 1d6, ap: 5, range: far, shots: 8}, knife]
+    actions: 1
+    weapons: [{name: sling, damage: 1d10, type: bludgeoning, range: far, shots: 8}, knife]
   - name: Road Raider
     role: soldier
     description: Charges with a spear, yelling the name of a dead motorway.
     health: 3
     threshold: 6
-    attributes: {speed: 3, vigor: 1}
+    actions: 2
+    move: 8
+    attributes: {speed: 3, vigor: 2}
     armour: road leathers
     weapons: [rebar spear, knife]
   - name: Toll Gunner
     role: soldier
     description: Names a price, then shoots to collect it.
     health: 3
-    threshold: 7
+    threshold: 6
+    actions: 3
+    move: 4
     bullets: 9
     armour: road leathers
     weapons: [pistol, pipe]
+    morale: {when: health < 50% and enemies > 1, check: {difficulty: 7}, outcome: surrender}
   - name: Culvert Adder
     role: soldier
     description: Three metres of bad temper, coiled in the only shade.
     health: 3
     threshold: 7
+    actions: 2
+    move: 8
     attributes: {speed: 4}
-    weapons: [{name: fangs, damage: 1d8+1, ap: 4}]
-    abilities: [venom]
+    weapons: [{name: fangs, damage: 1d12+2, type: piercing}]
+    abilities: [venom, {name: strike first, when: enemy_enters, reaction: true, attack: melee}]
   - name: Bomb Pedlar
     role: soldier
     description: Gives free samples.
     health: 3
-    threshold: 7
+    threshold: 6
+    actions: 2
     attributes: {speed: 2}
+    resists: [explosive]
     weapons: [can bomb, rebar spear]
   - name: Wrecker
     role: elite
     description: Cuts up cars for a living, and does not check them first.
     health: 5
-    threshold: 8
+    threshold: 6
+    actions: 3
+    move: 5
     attributes: {speed: 3, vigor: 2}
     armour: boiler plate
     weapons: [road saw, sledgehammer]
@@ -162,7 +219,8 @@ members:
     role: elite
     description: Shoots for the legs, since the reward is for the living.
     health: 4
-    threshold: 8
+    threshold: 7
+    actions: 3
     attributes: {speed: 2, luck: 3}
     bullets: 10
     armour: road leathers
@@ -172,34 +230,40 @@ members:
     role: elite
     description: Ran through a fence years ago, and kept it.
     health: 6
-    threshold: 8
+    threshold: 7
+    actions: 2
+    move: 12
     attributes: {speed: 3, vigor: 3}
     armour: {name: matted wire, reduction: 1}
-    weapons: [{name: tusks, damage: 2d6+1, ap: 4}]
+    weapons: [{name: tusks, damage: 2d6, type: piercing}]
     abilities: [barbed]
     plan: charge
   - name: Toll Queen
     role: boss
     description: Owns the last bridge, and has never had to ask twice.
     health: 14
-    threshold: 10
+    threshold: 8
+    actions: 3
     attributes: {speed: 5, vigor: 4, luck: 3}
     bullets: 6
     armour: boiler plate
     shield: car door
-    weapons: [{from: sledgehammer, name: barrier arm, ap: 4, reach: 2}, shotgun]
-    abilities: [rattle juice, second breath]
+    weapons: [{from: sledgehammer, name: barrier arm, reach: 2}, shotgun]
+    abilities: [{from: rattle juice, actions: 0}, second breath]
   - name: Gritter
     role: boss
     description: An armoured lorry that still salts the road, and whoever is on it.
     traits: [vehicle]
     health: 14
-    threshold: 10
+    threshold: 9
     size: 3
+    actions: 3
+    move: 8
     attributes: {speed: 4}
+    vulnerable: [explosive]
     armour: {name: plough, reduction: 2, durability: 10, recipe: {scrap: 12, tech: 2}}
-    weapons: [{name: ram, damage: 3d8, ap: 6}]
-    abilities: [{name: salt spray, ap: 3, radius: 4, damage: 2d6}]
+    weapons: [{name: ram, damage: 3d6, type: bludgeoning}]
+    abilities: [{name: salt spray, radius: 4, damage: 2d6}]
 
   - {name: Barricade, role: object, description: Wrecks and wire., traits: [object], health: 3, threshold: 8}
   - {name: Water Tank, role: object, description: Worth killing for., traits: [object], health: 2, threshold: 6}
