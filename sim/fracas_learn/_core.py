@@ -56,7 +56,7 @@ class EnvCore:
         self.size = _checks.validate_integer(size, "num_envs", 1, max_size, why)
         self.first_members = {entry.side: who for who, entry in enumerate(encounter.combatants) if entry.row == 0}
         self._batch = self._new_batch()
-        self.layout = build_layout(encounter, self._batch.menu)
+        self.layout = build_layout(encounter, self._batch)
         self._seed: int | None = None
         self._is_stepping = False  # Still true afterwards if a step was interrupted.
         self._next = np.arange(self.size)

@@ -1,17 +1,19 @@
 """The meaning of each action index and of each feature in an observation."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import NDArray
 
 from fracas_sim import limits
-from fracas_sim.execution.observation_parts import split_common, split_map
+from fracas_sim.execution.fight_batch import FightBatch
+from fracas_sim.execution.observation_parts import split_common, split_map, split_stat_blocks
 from fracas_sim.kernel.model.action_kinds import ActionItem
-from fracas_sim.kernel.model.batch import CombatantFeature, GlobalFeature, MapFeature
+from fracas_sim.kernel.model.batch import CombatantFeature, GlobalFeature, MapFeature, StatBlockFeature, TurnFeature
+from fracas_sim.kernel.model.enums import Susceptibility
 from fracas_sim.kernel.model.map import DoorState
 from fracas_sim.kernel.model.menu import MoveKind, Option
 from fracas_sim.kernel.model.path_search import UNREACHABLE
@@ -27,7 +29,8 @@ _FLAGS = ("is_actor", "is_ally", "standing", "is_object", "shield", "held", "hid
 _BOUNDS = {"distance": (0, _MAX_DISTANCE), "bullets": (UNLIMITED, _MAX_VALUE)}
 _BOUNDS |= {"walk": (0, UNREACHABLE), "door": (0, DoorState.LOCKED - DoorState.OPEN)}
 _BOUNDS |= dict.fromkeys(("dx", "dy"), (-_MAX_DISTANCE, _MAX_DISTANCE))
-_BOUNDS |= dict.fromkeys((*_FLAGS, "own_progress", "enemy_progress"), (0, 1))
+_BOUNDS |= dict.fromkeys((*_FLAGS, "own_progress", "enemy_progress", "absent", "can_react", "aimed_at"), (0, 1))
+_BOUNDS |= {"loaded": (UNLIMITED, _MAX_VALUE), "susceptibility": (min(Susceptibility), max(Susceptibility))}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Layout:
     """An observation is the `clock`, and then the `columns` of each of the `combatants` in turn.
 
     On a map or with `blocking`, the `map_columns` of each combatant follow, and then the state of each of the `doors`.
+    Where the scenario needs them, the features of the `turn` come next, and last the `stat_columns` of each combatant.
     """
 
     sides: tuple[str, ...]
@@ -54,33 +58,45 @@ class Layout:
     columns: tuple[str, ...]
     map_columns: tuple[str, ...] = ()
     doors: tuple[str, ...] = ()
+    turn: tuple[str, ...] = ()
+    stat_columns: tuple[str, ...] = ()
 
     def split(self, observations: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """One observation or many, as `[..., clock]` and `[..., combatant, column]`."""
         return split_common(observations, len(self.combatants))
 
     def split_map(self, observations: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """The rest, as `[..., combatant, map column]` and `[..., door]`. A door is 0 if open, 1 closed or 2 locked."""
-        return split_map(observations, len(self.combatants), len(self.map_columns))
+        """As `[..., combatant, map column]` and `[..., door]`. A door is 0 if open, 1 if closed and 2 if locked."""
+        return split_map(observations, len(self.combatants), len(self.map_columns), len(self.doors))
+
+    def split_stats(self, observations: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """As `[..., turn]` and `[..., combatant, stat column]`."""
+        return split_stat_blocks(observations, len(self.combatants), len(self.turn), len(self.stat_columns))
 
     def __deepcopy__(self, _memo: object) -> "Layout":
         return self
 
 
-def build_layout(encounter: Encounter, menu: Iterable[Option]) -> Layout:
+def build_layout(encounter: Encounter, fights: FightBatch) -> Layout:
     sides = tuple(defaults.side_name(side, number) for number, side in enumerate(encounter.scenario.sides))
     labels = tuple(entry.label for entry in encounter.combatants)
-    clock, columns = (tuple(feature.name.lower() for feature in part) for part in (GlobalFeature, CombatantFeature))
+    clock, columns = _names(GlobalFeature), _names(CombatantFeature)
     arena = encounter.arena
-    map_columns = tuple(feature.name.lower() for feature in MapFeature) if arena else ()
+    map_columns = _names(MapFeature) if arena else ()
     doors = tuple(door.name for door in arena.map.doors) if arena and arena.map else ()
-    actions = tuple(_build_action(option, labels, doors) for option in menu)
-    return Layout(sides, labels, actions, clock, columns, map_columns, doors)
+    actions = tuple(_build_action(option, labels, doors) for option in fights.menu)
+    turn, stat_columns = (_names(TurnFeature), _names(StatBlockFeature)) if fights.observes_stat_blocks else ((), ())
+    return Layout(sides, labels, actions, clock, columns, map_columns, doors, turn, stat_columns)
+
+
+def _names(features: type[IntEnum]) -> tuple[str, ...]:
+    return tuple(feature.name.lower() for feature in features)
 
 
 def build_observation_space(layout: Layout) -> Box[np.float32]:
     features = layout.clock + layout.columns * len(layout.combatants)
     features += layout.map_columns * len(layout.combatants) + ("door",) * len(layout.doors)
+    features += layout.turn + layout.stat_columns * len(layout.combatants)
     low, high = np.array([_BOUNDS.get(feature, (0, _MAX_VALUE)) for feature in features], np.float32).T
     return Box(low, high)
 

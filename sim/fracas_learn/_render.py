@@ -4,7 +4,7 @@ from fracas.v1.scenario_pb2 import Door, Map
 from fracas_learn._layout import Layout
 from fracas_sim.execution.observation_parts import Features
 from fracas_sim.formats.scalars import enum_word
-from fracas_sim.kernel.model.batch import CombatantFeature, GlobalFeature, MapFeature
+from fracas_sim.kernel.model.batch import CombatantFeature, GlobalFeature, MapFeature, StatBlockFeature
 from fracas_sim.scenario.maps.layout import Arena, Position
 from fracas_sim.scenario.maps.spaces import MapSpace
 from fracas_sim.scenario.maps.text_grid import MapGrid
@@ -17,14 +17,16 @@ def render_text(layout: Layout, arena: Arena | None, observation: Features, squa
     clock, rows = layout.split(observation)
     heading = f"Round {clock[GlobalFeature.ROUND]:.0f}, {clock[GlobalFeature.POINTS]:.0f} to spend"
     lines, has_map = list[str](), bool(arena and arena.map)
+    absent = [bool(row.size and row[StatBlockFeature.ABSENT]) for row in layout.split_stats(observation)[1]]
     for who, (label, row, (x, y)) in enumerate(zip(layout.combatants, rows, squares, strict=True)):
         health = f"{row[CombatantFeature.HEALTH]:.0f}/{row[CombatantFeature.FULL_HEALTH]:.0f}"
         name = f"{who + 1}. {label}" if has_map else label
-        lines.append(f"{'>' if row[CombatantFeature.IS_ACTOR] else ' '} {name}: health {health} at ({x}, {y})")
+        state = "absent" if absent[who] else f"health {health} at ({x}, {y})"
+        lines.append(f"{'>' if row[CombatantFeature.IS_ACTOR] else ' '} {name}: {state}")
     if arena and arena.map:
         map_rows, door_states = layout.split_map(observation)
         for who, row in enumerate(map_rows):
-            lines[who] += "" if row[MapFeature.IN_SIGHT] else ", out of sight"
+            lines[who] += "" if row[MapFeature.IN_SIGHT] or absent[who] else ", out of sight"
         current = _with_door_states(arena.map, door_states)
         lines += [f"  {door.name}: {enum_word(Door.State.DESCRIPTOR, door.state)}" for door in current.doors]
         standing = {who: square for who, square in enumerate(squares) if rows[who, CombatantFeature.STANDING]}

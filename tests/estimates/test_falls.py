@@ -69,6 +69,16 @@ def test_objects_and_those_who_left_or_started_down_do_not_count():
     assert [start.label for start in estimate.falls.starts] == ["Hero", "Victim", "Crate", "Coward"]
 
 
+def test_those_who_join_later_fall_where_they_arrived_and_have_no_start():
+    foes = [
+        {"name": name, "at": [x, 0], "health": 1, "arrives": x} for name, x in (("First", 1), ("Late", 2), ("No", 9))
+    ]
+    scenario = fight({**armed(99, range=50), "at": [0, 0]}, foes, distance=None, round_limit=3)
+    estimate = fracas_sim.estimate(scenario, fights=5, falls=True)
+    assert counts_of(estimate) == {(1, 1, 0): 5, (1, 2, 0): 5}
+    assert [start.label for start in estimate.falls.starts] == ["Hero", "First"]
+
+
 def test_the_field_holds_those_of_all_the_fights():
     field = fracas_sim.estimate(fight(armed(1), distance={"min": 1, "max": 9}), fights=200, falls=True).falls.field
     assert (field.min.x, field.min.y, field.max.x, field.max.y) == (-12, -12, 21, 12)

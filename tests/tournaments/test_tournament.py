@@ -8,6 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import fracas_sim
+from fracas.v1.rules_pb2 import RULESET_PUNKAPOCALYPTIC
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas.v1.tactics_pb2 import Tactics
 from fracas.v1.tournament_pb2 import (
@@ -22,6 +23,7 @@ from fracas.v1.tournament_pb2 import (
 from fracas_cli.main import app
 from fracas_client import AsyncClient, Client
 from fracas_sim import InvalidInput, play_tournament
+from fracas_sim.scenario.random_parties import mirror_match
 from support.helpers import AMBUSH, DUMMY, ROOT, armed, fight, stalemate
 from tools.local_server import local_server
 
@@ -57,6 +59,19 @@ def test_a_style_ties_every_pair_with_itself(style):
     assert matchup.score.low < matchup.score.value == 0.5 < matchup.score.high
     assert elo.low < elo.value == 0 < elo.high
     assert result.players[1].name == f"{result.players[0].name} 2"
+
+
+def test_default_grit_favours_neither_side_of_a_generated_match():
+    scenario, first_views = mirror_match(RULESET_PUNKAPOCALYPTIC, seed=1), []
+    fracas_sim.play_match(lambda seen, _briefing: first_views.append(seen.combatants), scenario, fights=1, effort=0)
+    grit = [view.grit for view in first_views[0]]
+    assert grit[:4] == grit[4:]
+
+
+def test_default_grit_favours_a_side_and_neither_player():
+    fighter, heals = {**armed("1d3"), "health": 12}, "{style: simple, recover: when_hurt}"
+    scenario = fight(fighter, fighter, rules="punkapocalyptic", round_limit=None)
+    assert list(play_tournament([heals, heals], scenarios=scenario, pairs=50).matchups[0].pairs_by_points)[2] == 50
 
 
 def test_results_add_up_and_are_the_same_on_any_threads_and_on_a_server(client, server):

@@ -79,7 +79,8 @@ def _to_message(planned: Planned, counted: FallCounts) -> Falls:
     falls.field.CopyFrom(Area(min=Square(x=west, y=south), max=Square(x=east, y=north)))
     for who, (entry, (x, y)) in enumerate(zip(encounter.combatants, counted.starts, strict=True)):
         fresh, size = planned.template.fresh[who], arena.sizes[who] if arena else 1
-        if fresh.health and not (arena and who in arena.door_objects):
+        is_present = fresh.health and not planned.template.stat_blocks[who].starts_absent
+        if is_present and not (arena and who in arena.door_objects):
             falls.starts.add(label=entry.label, side=entry.side, at=Square(x=x, y=y), size=size, object=fresh.is_object)
     likeliest = heapq.nsmallest(MAX_SQUARES, counted.counts.items(), key=lambda item: (-item[1], item[0]))
     for (side, x, y), count in likeliest:

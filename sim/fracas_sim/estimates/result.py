@@ -50,7 +50,9 @@ def summarise(planned: Planned, totals: Totals, seed: int, confidence: float, es
             write.mean(mean, total, squares)
     for entry, sums in zip(encounter.combatants, decoded.members, strict=True):
         result, member = estimate.sides[entry.side], entry.member
-        for count in () if rulesets.has_ap(encounter.rules) else _AP_COUNTS:  # The kernel counts actions as AP.
+        for count in (
+            _AP_COUNTS if defaults.counts_actions(member, encounter.rules) else ()
+        ):  # Actions are tallied as AP.
             sums.totals[count] = sums.squares[count] = 0
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
         write.member(result.members.add(name=entry.name, id=member.id, label=entry.label, style=style), sums)

@@ -81,7 +81,7 @@ class _PreparedFallsWork:
                 if time.monotonic() >= pause_at:
                     yield
                     pause_at = time.monotonic() + _PAUSE_SECONDS
-            # Those who left have their health back by now.
+            # Those who left, or never came, have their health back by now.
             counts.update((side, xs[who], ys[who]) for who, side, combatant in self._counted if not combatant.health)
             bounds = _union(bounds, self._bounds())
         return FallCounts(stop - start, counts, bounds, starts)

@@ -15,9 +15,12 @@ from fracas_sim.kernel.model.batch import (
     COMBATANT_FEATURES,
     GLOBAL_FEATURES,
     MAP_FEATURES,
+    STAT_BLOCK_FEATURES,
     BatchSlot,
     Command,
     DecodedActions,
+    StatBlockFeature,
+    TurnFeature,
 )
 from fracas_sim.kernel.model.enums import Feature, Status, Style
 from fracas_sim.kernel.model.menu import lay_out_menu
@@ -47,6 +50,9 @@ class FightBatch:
         self.masks = np.zeros((size, len(self.menu)), np.bool_)
         per_combatant = COMBATANT_FEATURES + MAP_FEATURES * bool(fight.setup.features & Feature.MAP)
         features = GLOBAL_FEATURES + fight.setup.count * per_combatant + len(fight.map.doors)
+        self.observes_stat_blocks = bool(fight.setup.features & STAT_BLOCK_FEATURES)
+        if self.observes_stat_blocks:
+            features += len(TurnFeature) + fight.setup.count * len(StatBlockFeature)
         self.observations = np.zeros((size, features), np.float32)
         self._snapshots = np.zeros((size, prepare_snapshots(fight)), np.uint8)
         self.slots["choice"], self.slots["over"] = Command.SKIP, True

@@ -11,7 +11,7 @@ from google.protobuf import text_format
 import fracas_sim
 from fracas.v1.replay_pb2 import Event
 from fracas_cli.reports.html.replay import page as replay_page
-from support.helpers import EXAMPLES, armed, fight, stalemate
+from support.helpers import DUMMY, EXAMPLES, armed, fight, stalemate
 from support.indoor_fights import CELLAR
 from support.report_parsers import DUEL, fracas
 
@@ -40,7 +40,8 @@ def test_the_steps_hold_the_whole_story_and_end_as_the_fight_does(example, tmp_p
     assert [line for step in data["steps"] for line in step["lines"]] == list(filter(None, run.stdout.splitlines()))
     tokens = {int(who): token for step in data["steps"] for who, token in step.get("tokens", {}).items()}
     end = [*fracas_sim.replay(example, effort=0)][-1].fight_ended
-    assert [health for _x, _y, health, _status in tokens.values()] == end.health
+    present = {who: health for who, (_x, _y, health, status) in tokens.items() if status != "absent"}
+    assert present == {who: end.health[who] for who in present}
     assert [who for who, token in tokens.items() if token[3] == "dead"] == end.dead
     assert not data["isCut"]
 
@@ -80,6 +81,47 @@ def test_blasts_and_abilities_with_a_radius_have_an_area():
     steps = data_of(page_of(fight(hero, tactics=script, distance=3)))["steps"]
     areas = [(mark["target"], mark["radius"]) for step in steps for mark in step.get("marks", ()) if "radius" in mark]
     assert areas == [(0, 3), (1, 2)]
+
+
+def told_steps(scenario):
+    """Each step's actor and its story, without those that only start a turn or the fight."""
+    steps = data_of(page_of(scenario))["steps"]
+    return [step | {"text": " ".join(map(str.strip, step["lines"]))} for step in steps if step.get("marks")]
+
+
+def test_a_weapons_effect_with_a_radius_has_an_area():
+    effects = [{"name": "nick", "damage": 1}, {"radius": 2, "range": 9, "damage": 1}]
+    (step,) = told_steps(fight(armed(1, effects=effects)))
+    assert [(mark["target"], mark["radius"]) for mark in step["marks"] if "radius" in mark] == [(1, 2)]
+
+
+def test_a_reinforcement_is_absent_until_a_step_that_opens_its_round():
+    late = {**DUMMY, "name": "Late", "arrives": 2, "at": [4, 5], "health": 7}
+    first, *steps = data_of(page_of(fight({**DUMMY, "at": [0, 0]}, late, round_limit=2, distance=None)))["steps"]
+    (arrival,) = (step for step in steps if "1" in step.get("tokens", {}))
+    assert first["tokens"]["1"] == [4, 5, 7, "absent"]
+    assert (arrival["round"], arrival["actor"], arrival["tokens"]) == (2, 1, {"1": [4, 5, 7, "standing"]})
+    assert arrival["lines"] == ["Round 2", "  Late arrives at [4, 5] with 7 health."]
+
+
+def test_a_free_attack_is_a_step_between_the_parts_of_a_move():
+    runner, guard = {"name": "Runner", "health": 99, "at": [0, 0]}, {**armed(1), "name": "Guard", "at": [1, 1]}
+    script = {"script": [{"do": "move to [4, 0]"}]}
+    steps = told_steps(fight(runner, guard, script, rules="punkapocalyptic", distance=None))[:3]
+    assert [(step["actor"], [mark["kind"] for mark in step["marks"]]) for step in steps] == [
+        (0, ["move"]),
+        (1, ["attack"]),
+        (0, ["move"]),
+    ]
+    assert steps[1]["text"].startswith("As Runner moves away, Guard takes a free attack (their reaction). Guard swings")
+    assert (steps[0]["tokens"]["0"][:2], steps[2]["tokens"]["0"][:2]) == ([2, 0], [4, 0])
+
+
+def test_what_an_attack_sets_off_beforehand_is_in_the_attacks_step():
+    wary = {**DUMMY, "abilities": [{"name": "duck", "when": "is_attacked", "modify": {"rolls": -1}}]}
+    steps = told_steps(fight(armed(3, ap=5), wary))
+    assert [step["actor"] for step in steps] == [0, 0]
+    assert all(re.match("Before an attack, Dummy sets off duck.* Strikes Dummy", step["text"]) for step in steps)
 
 
 def test_a_server_gives_the_same_page(server):

@@ -43,7 +43,7 @@ class Effects(StoryState):
             return f"{loss}{stopped}."
         line = f"takes {hit.damage}{stopped}" + (f" and {loss}" if hit.health_lost else "")
         if hit.carried and hit.health:
-            line += f"; {hit.carried} of {self.combatant.threshold} toward a threshold"
+            line += f"; {hit.carried} of {hit.threshold or self.combatant.threshold} toward a threshold"
         return f"{line}."
 
     def downed(self, _down: pb.Downed) -> Iterator[str]:

@@ -13,6 +13,7 @@ from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.observation_parts import split_common, split_map
 from fracas_sim.kernel.model import batch
 from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind
+from fracas_sim.kernel.model.enums import ExitKind
 from fracas_sim.kernel.model.menu import MoveKind
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, FISTS, MUTATION, SHIELD
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
@@ -92,6 +93,9 @@ class ObservationEncoder:
             points=actor.ap_left,
             free_metres=actor.free_metres,
             aim=actor.aim,
+            attacks_left=fight.turn.attacks_left,
+            extra_actions=fight.turn.extra_actions,
+            safe_metres=fight.turn.safe_metres,
             quiet_rounds=int(features[batch.GlobalFeature.QUIET_ROUNDS]),
             order=fight.order[: setup.count],
             field=Area(min=Square(x=bounds.west, y=bounds.south), max=Square(x=bounds.east, y=bounds.north)),
@@ -100,7 +104,7 @@ class ObservationEncoder:
             luck_spent=now.tokens_spent[: setup.sides],
         )
         if self._encounter.arena:
-            map_columns = split_map(features, setup.count, batch.MAP_FEATURES)[0].T
+            map_columns = split_map(features, setup.count, batch.MAP_FEATURES, len(fight.door_states))[0].T
             header.in_sight.extend((map_columns[batch.MapFeature.IN_SIGHT] > 0).tolist())
             header.walking_distances.extend(map_columns[batch.MapFeature.WALK].astype(int).tolist())
             header.doors.extend(map(Door.State.ValueType, fight.door_states))
@@ -149,12 +153,16 @@ class ObservationEncoder:
                     usable=bool(combatant.usable >> slot & 1),
                     durability=combatant.durability[slot] if weapon.HasField("durability") else None,
                     shots=combatant.ammunition[slot] if weapon.HasField("shots") else None,
+                    loaded=extra.loaded[slot] if weapon.HasField("clip") else None,
                 )
                 for slot, weapon in enumerate(member.weapons.items)
             ],
             ability_uses=[max(-1, uses) for uses in extra.uses[: len(member.abilities.items)]],
             grit=extra.grit,
             energy=extra.energy if member.supplies.HasField("energy") else None,
+            plot_points=extra.plot_points,
+            absent=extra.left == ExitKind.ABSENT,
+            threshold=combatant.threshold,
         )
 
     def _build_action(self, action_id: int, decoded: batch.DecodedAction) -> Action:

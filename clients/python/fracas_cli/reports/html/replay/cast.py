@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.replay_pb2 import AbilityUsed, Combatant, FightStarted
 from fracas.v1.scenario_pb2 import Member, MemberState, Scenario
 from fracas_cli.reports.html.maps.scene import Scene, scene_of
@@ -58,16 +57,14 @@ class Cast:
     def ability_radius(self, who: int, use: AbilityUsed) -> int | None:
         """None if it has no area."""
         member = self.members[who]
-        if use.free_attack:
-            return None
         if use.HasField("index"):
-            ability: Ability | None = member.abilities.items[use.index]
+            candidates = [(use.index, member.abilities.items[use.index])]
+        elif use.HasField("weapon"):
+            owned = enumerate(abilities.owned(member))
+            candidates = [(slot, one.ability) for slot, one in owned if one.weapon_slot == use.weapon.index]
         else:
-            is_effect = use.HasField("weapon")
-            listed = (
-                member.weapons.items[use.weapon.index].effects.items if is_effect else self._scenario.chaos.mutations
-            )
-            ability = next((one for n, one in enumerate(listed) if abilities.name(one, n) == use.name), None)
+            candidates = [] if use.free_attack else list(enumerate(self._scenario.chaos.mutations))
+        ability = next((one for slot, one in candidates if abilities.name(one, slot) == use.name), None)
         return ability.radius if ability is not None and ability.HasField("radius") else None
 
 
