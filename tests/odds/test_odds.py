@@ -227,19 +227,72 @@ def test_attacks_match_odds_worked_out_on_paper():
     assert (unreliable.attacks, unreliable.health_lost.mean) == (3, exactly(1 - 0.75**3))
 
 
+@pytest.mark.parametrize(
+    ("rules", "actor", "weapon", "options", "attacks"),
+    [
+        ("flare_fall", {}, {"ap": 2, "clip": 2, "reload": 3}, {}, 3),  # 2 + 2, 3 to reload, 2, and 1 left.
+        ("flare_fall", {}, {"ap": 2, "clip": 2, "loaded": 0}, {}, 2),
+        ("flare_fall", {}, {"ap": 3, "attacks": 2, "clip": 3, "reload": 1}, {}, 5),  # 2, 1, a reload, and 2.
+        ("flare_fall", {}, {"ap": 1, "attacks": 3, "rate": 2}, {}, 6),
+        ("flare_fall", {}, {"ap": 1, "attacks": 3, "shots": 7}, {}, 7),
+        ("flare_fall", {"state": {"ap_owed": 3}}, {"ap": 1}, {"aim": True}, 2),
+        ("flare_fall", {"actions": 3, "state": {"bonus_actions": 1}}, {"ap": 99, "clip": 2}, {}, 3),
+        ("flare_fall", {}, {"attacks": 2, "clip": 1, "rate": 1}, {"attacks": 5}, 5),
+        ("dallaire", {}, {"attacks": 2}, {"aim": True}, 2),
+        ("punkapocalyptic", {"actions": 2}, {}, {}, 2),
+        ("serenity", {"state": {"bonus_actions": 2}}, {}, {}, 1),
+        ("serenity", {"state": {"bonus_actions": 2}}, {"rate": 2}, {}, 2),
+    ],
+)
+def test_the_attacks_in_a_turn(rules, actor, weapon, options, attacks):
+    assert odds(rules, actor=actor, weapon={"damage": 1, "range": 9, **weapon}, **options).attack.attacks == attacks
+
+
+def test_vigor_resistance_and_armour_that_adds_threshold():
+    actor, weapon = {"attributes": {"vigor": 2}}, {"damage": "1d6 fire", "ap": 5}
+    target = {"health": 6, "threshold": 2, "armour": {"threshold": 1}, "resists": ["Fire"]}
+    lost = icepool.lowest((2 @ (exploding(6).lowest(2, 1) + 2)) // 3, 6)
+    assert_same(odds(actor=actor, weapon=weapon, target=target).attack.health_lost, lost)
+
+
+def test_cover_soaks_the_first_damage_of_the_turn_before_armour():
+    def lost(first, second):
+        return min(9, max(0, first - 6 - 1) + max(0, second - max(0, 6 - first) - 1))
+
+    question = {"weapon": {"damage": "1d8", "range": 9}, "house_rules": {"exploding_dice": False}, "cover_grade": 2}
+    result = odds(target={"health": 9, "threshold": 1, "armour": {"reduction": 1}}, **question)
+    assert_same(result.attack.health_lost, icepool.map(lost, d(8), d(8)))
+
+
+@pytest.mark.parametrize(
+    ("listed", "dealt"), [(["resists"], 2), (["vulnerable"], 13), (["resists", "vulnerable"], 6), (["immune"], 0)]
+)
+def test_a_type_scales_the_hit_before_armour(listed, dealt):
+    """A 12 or more hits."""
+    target = {"health": 20, "armour": {"reduction": 1, "defence": 2}, **{key: ["acid"] for key in listed}}
+    attack = odds("punkapocalyptic", weapon={"damage": 7, "type": "acid"}, target=target).attack
+    assert (attack.hit, attack.health_lost.mean) == (exactly(0.45), exactly(0.45 * dealt))
+
+
+@pytest.mark.parametrize(("listed", "halves"), [("immune", 2), ("resists", 1), ("vulnerable", 4)])
 @pytest.mark.parametrize("harm", ["wounds", "stun", "basic"])
-def test_a_target_wounded_by_one_attack_dodges_the_next_two_steps_lower(harm):
+def test_a_target_wounded_by_one_attack_dodges_the_next_two_steps_lower(harm, listed, halves):
     def attacked(state):
         def outcome(roll, dodge, damage):
             if roll == 2 or roll < dodge:
                 return state
             wounds = (roll - dodge) // 2 + {"wounds": damage, "stun": 0, "basic": damage // 2}[harm]
-            return state[0] + max(0, roll - dodge + damage - 1), state[1] + max(0, wounds - 1)
+            total = roll - dodge + damage
+            total, stun = total * halves // 2, (total - wounds) * halves // 2
+            return state[0] + max(0, total - 1), state[1] + max(0, total - stun - 1)
 
         return icepool.map(outcome, d(6) + d(4), d(4 if 2 * state[1] >= 13 else 8), d(6))
 
     target = {"health": 13, "attributes": {"agility": "d8"}, "armour": {"reduction": 1}, "state": {"wounds": 3}}
-    result = odds("serenity", weapon={"damage": "d6", "skill": "d4", "harm": harm}, attacks=3, target=target).attack
+    target[listed] = ["cold" if listed == "immune" else "fire"]
+    result = odds(
+        "serenity", weapon={"damage": "d6 fire", "skill": "d4", "harm": harm}, attacks=3, target=target
+    ).attack
     after = icepool.Die([(0, 3)]).map(attacked, repeat=3, star=False)
     assert_same(result.health_lost, icepool.lowest(after.marginals[0], 10))
 
@@ -268,7 +321,12 @@ def test_weapon_names_resolve():
         ("effort: 0", "at least 1"),
         ("check: might", "unknown attribute"),
         ("{rules: dallaire, luck: yes}", "only under rolls: d12"),
-        ("aim: yes", "two_actions"),
+        ("{rules: serenity, aim: yes}", "two_actions"),
+        ("{weapon: 1d6, long_range: yes}", "no long range"),
+        ("{cover: no, cover_grade: 2}", "cover is false"),
+        ("cover_grade: 4", "3"),
+        ("actor: {state: {aiming_at: Bob}}", "not the target"),
+        ("{weapon: {damage: 1, ap: 1, attacks: 100}, actor: {speed: 1}}", "1,000 attacks"),
         ("{check: vigor, wounded: yes}", "stun_and_wounds"),
         ("weapon: 1d1", "explode for ever"),
         ("weapon: zzzzzz", "unknown weapon"),
@@ -298,6 +356,11 @@ def test_one_error(question, cause):
         ("weapon: {damage: 1, ap: 11}", "more AP"),
         ("{weapon: 1, cover: yes}", "has a range"),
         ("target: {abilities: [{when: is_hit, damage: 1}]}", "leave out the passive"),
+        ("target: {abilities: [{when: attacks, who: enemy, damage: 1}]}", "leave out the passive"),
+        ("actor: {abilities: [{when: critical, damage: 1}]}", "leave out the passive"),
+        ("weapon: {damage: 1, effects: [{damage: 1}]}", "leave out the weapon's effects"),
+        ("{rules: dallaire, weapon: {damage: 1, clip: 1, loaded: 0}, aim: yes}", "more actions"),
+        ("{weapon: {damage: 1, range: 9, blast: 1}, aim: yes}", "does not help a blast"),
     ],
 )
 def test_one_warning(question, cause):
@@ -339,6 +402,10 @@ def command(*arguments, stdin=None):
         ("-(1d6)", "0-1d6"),
         ("2d6r<=2", "2d6r<3"),
         ("5 fire", "5"),
+        (
+            "--weapon {damage:\t9,range:\t3,long_range:\t6} --long-range --cover-grade 2",
+            "{weapon: {damage: 9, range: 3, long_range: 6}, long_range: yes, cover_grade: 2}",
+        ),
         ("--weapon 1d6[fire] --target {resists:\t[fire]}", "{weapon: '1d6[fire]', target: {resists: [fire]}}"),
         ("heavy --house-rule fixed_damage", "7"),
         (

@@ -8,12 +8,14 @@ from fracas.v1.simulator_pb2 import CalculateOddsRequest, CalculateOddsResponse
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
+from fracas_sim.exact_odds.attack import cover_grade
+from fracas_sim.exact_odds.attack_count import attacks_left
 from fracas_sim.exact_odds.checks import MAX_STUNT, DiceRoller
 from fracas_sim.exact_odds.dice import dice_total
 from fracas_sim.exact_odds.distribution import Distribution, WorkBudget, too_large_error
 from fracas_sim.exact_odds.question import Question, QuestionKind, prepare_question
 from fracas_sim.exact_odds.tasks import tries_for_effort, tries_for_successes
-from fracas_sim.exact_odds.turn import attacks_left, turn_odds
+from fracas_sim.exact_odds.turn import turn_odds
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 from fracas_sim.scenario.resolve import checks, defaults
@@ -77,8 +79,12 @@ def _answer_attack(question: Question, roller: DiceRoller, odds: odds_pb2.Odds, 
     if attacks_left(weapon, question.actor.member) == 0:
         problems.warn("weapon", "this weapon is broken, seized or out of ammunition")
     elif not turn.attacks:
-        problems.warn("weapon", "this weapon costs more AP than the actor has in this turn")
-    if question.message.cover and (weapon.HasField("blast") or not weapon.HasField("range")):
+        unit = "actions" if defaults.counts_actions(question.actor.member, question.rules) else "AP"
+        cause = f"an attack, with any aiming and reloading, costs more {unit} than the actor has in this turn"
+        problems.warn("weapon", cause)
+    if question.message.aim and weapon.HasField("blast"):
+        problems.warn("aim", "aiming does not help a blast")
+    if cover_grade(question.message) and (weapon.HasField("blast") or not weapon.HasField("range")):
         problems.warn("cover", "cover hinders only a weapon that has a range and no blast")
 
 

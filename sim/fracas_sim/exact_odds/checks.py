@@ -58,7 +58,7 @@ class DiceRoller:
         if against == checks.DEFENCE:
             defence = defaults.defence(other.member, self.rules)
             number = self._opposed_roll(("agility",), other) if defence is None else self.budget.constant(defence)
-            return number.shifted(other.modifiers.defence)
+            return number.shifted(other.defence_bonus(self.rules))
         if against and self.rules.rolls == HouseRules.ROLLS_STEP_DICE:
             return self._opposed_roll(against, other)
         return self.budget.constant(check.difficulty + other.modifier(against, self.rules))

@@ -8,10 +8,10 @@ from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Scenario, Side, Weapon
 from fracas.v1.simulator_pb2 import CalculateOddsRequest
-from fracas_sim import limits
+from fracas_sim import limits, rulesets
 from fracas_sim.errors import ParseError, Problems, quote
+from fracas_sim.exact_odds.attack_count import attacks_left
 from fracas_sim.exact_odds.combatants import Combatant, build_combatant
-from fracas_sim.exact_odds.turn import attacks_left
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.formats.source import read_source
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
@@ -23,13 +23,18 @@ from fracas_sim.scenario.validate.ranges import validate_ranges
 from fracas_sim.scenario.validate.scenario import validate_condition_name, validate_rules
 from fracas_sim.scenario.validate.warnings import warn_of_odd_attributes, warn_of_target_words, warn_of_unread
 
+_EVENTS_OF = {  # The events that a turn of attacks can cause, by whom they happen to.
+    "actor": (Ability.WHEN_ATTACKS, Ability.WHEN_ROLLS, Ability.WHEN_CRITICAL, Ability.WHEN_HITS, Ability.WHEN_DROPS),
+    "target": (Ability.WHEN_IS_ATTACKED, Ability.WHEN_IS_HIT, Ability.WHEN_HALF_HEALTH, Ability.WHEN_GOES_DOWN),
+}
+
 
 class QuestionKind(enum.Enum):
     """Each value lists the fields of `OddsQuestion` that select that kind."""
 
     DICE = ("dice",)
     CHECK = ("check", "luck", "effort", "successes")
-    ATTACK = ("weapon", "attacks", "aim", "cover")
+    ATTACK = ("weapon", "attacks", "aim", "cover", "cover_grade", "long_range")
 
 
 class Question(NamedTuple):
@@ -72,7 +77,7 @@ def prepare_question(request: CalculateOddsRequest, problems: Problems, bestiari
         members.validate_weapon(question.weapon, rules, "weapon", problems)
     actor, target = _read_combatants(question, stub, rules, problems)
     if kind == QuestionKind.ATTACK:
-        _validate_attack(actor, target, problems)
+        _validate_attack(question, actor, target, rules, problems)
     problems.raise_errors()
     return Question(question, kind, rules, actor._replace(wounded=actor.wounded or question.wounded), target)
 
@@ -98,8 +103,10 @@ def _validate_options(question: OddsQuestion, rules: HouseRules, problems: Probl
     has_tokens = rules.rolls == HouseRules.ROLLS_D20 and rules.luck_pool
     if question.luck and not (rules.rolls == HouseRules.ROLLS_D12 or has_tokens):
         problems.add_error("luck", "luck helps a check only under rolls: d12, or under rolls: d20 with luck_pool")
-    if question.aim and rules.turn != HouseRules.TURN_TWO_ACTIONS:
-        problems.add_error("aim", "only turn: two_actions has aiming")
+    if question.aim and rules.turn == HouseRules.TURN_MOVE_AND_ACTION:
+        problems.add_error("aim", "only turn: two_actions and turn: action_points have aiming")
+    if question.cover_grade and question.HasField("cover") and not question.cover:
+        problems.add_error("cover_grade", "this puts the target in cover, but cover is false")
     if question.wounded and rules.harm != HouseRules.HARM_STUN_AND_WOUNDS:
         problems.add_error("wounded", "only harm: stun_and_wounds has a wounded penalty")
 
@@ -148,13 +155,30 @@ def _read_combatants(question: OddsQuestion, stub: Scenario, rules: HouseRules, 
     return combatants
 
 
-def _validate_attack(actor: Combatant, target: Combatant, problems: Problems) -> None:
+def _validate_attack(
+    question: OddsQuestion, actor: Combatant, target: Combatant, rules: HouseRules, problems: Problems
+) -> None:
+    weapon, state = question.weapon, actor.member.state
     if defaults.is_object(actor.member):
         problems.add_error("actor", "an object never attacks")
+    reach = defaults.long_range(weapon, actor.member, rules)
+    if question.long_range and reach == defaults.weapon_range(weapon, actor.member):
+        problems.add_error("long_range", "this weapon has no long range; give it a range and a long_range")
+    names = [scalars.fold(name) for name in (target.member.name, target.member.id) if name]
+    if rulesets.has_ap(rules) and state.HasField("aiming_at") and scalars.fold(state.aiming_at) not in names:
+        problems.add_error("actor.state.aiming_at", f"{quote(state.aiming_at)} is not the target's name or id")
     for path, combatant in ("actor", actor), ("target", target):
         if combatant.start.health == 0:
             problems.add_error(path, "it is already down")
-        for slot, ability in enumerate(combatant.member.abilities.items):
-            if abilities.when(ability) == (Ability.WHEN_HITS if combatant is actor else Ability.WHEN_IS_HIT):
+    _warn_of_triggers(question, problems)
+
+
+def _warn_of_triggers(question: OddsQuestion, problems: Problems) -> None:
+    for path, other in ("actor", "target"), ("target", "actor"):
+        for slot, ability in enumerate(getattr(question, path).abilities.items):
+            subject = {Ability.WHO_SELF: path, Ability.WHO_ENEMY: other}.get(abilities.who(ability), "")
+            if abilities.when(ability) in _EVENTS_OF.get(subject, ()):
                 name = quote(abilities.name(ability, slot))
                 problems.warn(path, f"these odds leave out the passive ability {name}; an estimate includes it")
+    if question.weapon.effects.items:
+        problems.warn("weapon", "these odds leave out the weapon's effects; an estimate includes them")

@@ -30,10 +30,12 @@ from fracas_sim.scenario.validate.warnings import warn_of_target_words
 _DICE_SYSTEM_OF = {scalars.fold(name): rolls for rolls, names in attributes.NAMES.items() for name in names}
 _DICE_SYSTEM_OF |= {scalars.fold(name): _DICE_SYSTEM_OF[parts[0]] for name, parts in attributes.DERIVED_ROLLS.items()}
 _FLAGS = {field.name: f"--{field.name}" for field in OddsQuestion.DESCRIPTOR.fields if field.name != "dice"}
+_FLAGS |= {"cover_grade": "--cover-grade", "long_range": "--long-range"}
 _FLAGS |= {f"{part}.base": f"--{part}" for part in ("actor", "target", "weapon")} | {"weapon.damage": "--weapon"}
 _FLAGS |= {f"{part}.{key}": f"--{key}" for part in ("check", "weapon") for key in ("skill", "advantage", "against")}
 _FLAGS |= {"check.difficulty": "--difficulty", "check": "check", "house_rules": "--house-rule"}
 _BESTIARY_KEYS = {"actor", "target", "weapon"}
+_ATTACK_KEYS = {"weapon", "attacks", "aim", "cover", "cover_grade", "long_range"}
 
 
 class OddsCommand(TyperCommand):
@@ -67,6 +69,8 @@ def odds(
     attacks: Annotated[str | None, option("N", "Default: as many as a turn buys.")] = None,
     aim: Annotated[bool, typer.Option("--aim", help="Aim first.")] = False,
     cover: Annotated[bool, typer.Option("--cover", help="The target is in cover.")] = False,
+    cover_grade: Annotated[str | None, option("N", "The target is in cover of this grade, 1 to 3.")] = None,
+    long_range: Annotated[bool, typer.Option("--long-range", help="The target is at long range.")] = False,
     at_least: Annotated[int | None, option("N", "Also say the chance of this or more.", parser=parse_integer)] = None,
     bestiary: Bestiaries = None,
     server: Server = None,
@@ -84,6 +88,7 @@ def odds(
     """
     top = {"rules": rules, "actor": actor, "target": target, "weapon": weapon, "attacks": attacks, "aim": aim}
     top |= {"cover": cover, "luck": luck, "wounded": wounded, "effort": effort, "successes": successes}
+    top |= {"cover_grade": cover_grade, "long_range": long_range}
     roll = {"skill": skill, "advantage": advantage, "difficulty": difficulty, "against": against}
     words, given = words or [], [{k: v for k, v in part.items() if v not in (None, False)} for part in (top, roll)]
     file = next((word for word in words[:1] if word == "-" or word.lower().endswith((".yaml", ".yml", ".json"))), "")
@@ -135,7 +140,7 @@ def _build_question(
         is_defence = scalars.fold(roll["against"]) == "defence"
         _merge(question, problems, {"target": stated if is_defence else {"attributes": stated}})
     implied = "target" in top and not roll.keys() & {"against", "difficulty"}
-    if bare == "attack" or (not bare and (implied or top.keys() & {"weapon", "attacks", "aim", "cover"})):
+    if bare == "attack" or (not bare and (implied or top.keys() & _ATTACK_KEYS)):
         if "difficulty" in roll:
             raise invalid_input("an attack is against the target's defence; give that in --target", "check.difficulty")
         if scalars.fold(roll.get("against", "")) == "defence":  # As every attack is, unless it says otherwise.
