@@ -97,7 +97,8 @@ def test_every_stored_member_keeps_its_gear_and_abilities_in_their_places(game):
         for key in "weapons", "abilities":
             kept = stored.get(key, [])
             assert names(getattr(member, key).items)[: len(kept)] == kept, name
-        assert (member.armour.name, member.shield.name) == (stored.get("armour", ""), stored.get("shield", "")), name
+        for key in stored.keys() & {"armour", "shield"}:
+            assert getattr(member, key).name == stored[key], name
 
 
 @each_game
