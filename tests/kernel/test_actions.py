@@ -23,7 +23,7 @@ from support.helpers import ROOT, armed, events, fight
 from support.kernel_functions import compile_function
 from support.legal_scenarios import legal_scenario
 from support.records import packed
-from support.small_fights import with_side
+from support.small_fights import idle_foe, with_side
 
 WITH_THEIR_OWN_EVENTS = {ActionKind.END_TURN, ActionKind.MOVE, ActionKind.ATTACK, ActionKind.USE}
 fight_at = pointer_to(Fight)
@@ -75,6 +75,11 @@ def test_random_takes_every_action_that_does_not_leave_the_fight():
     door = {"width": 2, "height": 1, "doors": [{"line": [1, 0, 1, 1]}]}
     beside_door = fight(armed(0), tactics="random", round_limit=20, map=door)
     taken |= {Acted.Kind.Name(acted.kind) for acted in events(beside_door, "acted")}
+    # Nor do many have the rules and the gear for these.
+    gunner = armed(0, range=9, clip=1, skill="d8")
+    for house_rules in {"free_attacks": True}, {"turn": "action_points"}:
+        duel = fight(gunner, idle_foe(), "random", rules="serenity", house_rules=house_rules, round_limit=200)
+        taken |= {Acted.Kind.Name(acted.kind) for acted in events(duel, "acted")}
     for seed in range(300):
         text = re.sub('"style": "(simple|tactical)"', '"style": "random"', json.dumps(legal_scenario(seed)))
         if '"script"' not in text:
@@ -87,7 +92,7 @@ def test_an_attack_out_of_turn_spends_nothing_of_the_actors():
     @noinline
     def foe_attacks(address):
         record = fight_at(address)
-        resolve_attack(record, record.combatants[1], record.combatants[0], 0)
+        resolve_attack(record, record.combatants[1], record.combatants[0], 0, True)
         return 0
 
     duellist = {**armed(5), "health": 20}
@@ -109,4 +114,5 @@ def test_the_manuals_example_imports_and_has_every_part():
     (source,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/adding-an-action.md").read_text(), re.S)
     namespace = {}
     exec(textwrap.dedent(source), namespace)
-    assert all(namespace["DEFINITION"])
+    missing = [name for name, part in namespace["DEFINITION"]._asdict().items() if part is None]
+    assert missing == ["long_reach"]  # Only an attack has one.

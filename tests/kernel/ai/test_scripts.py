@@ -15,6 +15,7 @@ from support.small_fights import (
     idle_foe,
     metres_moved,
     replay_events,
+    script,
     terrain,
     victim,
     weapons_used,
@@ -24,11 +25,6 @@ from support.small_fights import (
 
 GUNNER = armed(0, range=99)
 SURE = {"difficulty": 0}
-
-
-def script(*lines, **orders):
-    lines = [{"when": line[0], "do": line[1]} if isinstance(line, tuple) else line for line in lines]
-    return {"script": lines, **orders}
 
 
 def targets(scenario):
@@ -227,8 +223,9 @@ def test_work_walks_to_the_task_that_it_names():
 def test_delegating_to_a_style_plays_exactly_its_fights(rules, style):
     plain, scripted = (ambush(rules=rules, style=Tactics.STYLE_TACTICAL) for _ in range(2))
     orders = Tactics(target="TARGET_NEAREST" if style == "simple" else None)
-    for field in "sacrifice_armour", "sacrifice_shield", "sacrifice_weapon", "luck", "recover", "stunt", "push_luck":
-        setattr(orders, field, 1)
+    for field in Tactics.DESCRIPTOR.fields:
+        if field.enum_type and field.name not in ("style", "target"):
+            setattr(orders, field.name, 1)
     plain.sides[0].tactics.CopyFrom(orders)
     plain.sides[0].tactics.style = Tactics.Style.Value(f"STYLE_{style.upper()}")
     scripted.sides[0].tactics.CopyFrom(orders)

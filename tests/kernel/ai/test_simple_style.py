@@ -6,6 +6,7 @@ import pytest
 
 from support.helpers import armed, fight
 from support.small_fights import (
+    abilities_used,
     chance,
     event_kinds,
     event_subjects,
@@ -14,8 +15,10 @@ from support.small_fights import (
     hero,
     idle_foe,
     member_results,
+    metres_moved,
     replay_events,
     simple,
+    turn_summaries,
     victim,
     weapons_used,
     with_conditions,
@@ -61,6 +64,35 @@ def test_t_a_random_target_is_uniform_and_kept_for_the_turn():
 def test_t_it_walks_even_when_no_attack_can_follow_and_takes_no_cheaper_weapon():
     scenario = fight(hero(weapons=[{"damage": 1, "ap": 9}, {"damage": 1, "ap": 1}]), distance=4)
     assert event_kinds(scenario, "Hero") == ["turn_started", "moved", "turn_ended"]
+
+
+EMPTY = {"damage": 0, "ap": 3, "range": 2, "clip": 1, "loaded": 0}
+
+
+@pytest.mark.parametrize(("reload", "turn"), [(5, "reload move attack"), (11, "")])
+def test_t_it_reloads_its_first_weapon_before_it_moves_or_else_ends_its_turn(reload, turn):
+    weapons = [{**EMPTY, "reload": reload}, {"damage": 0, "range": 9}]
+    assert turn_summaries(fight(hero(weapons=weapons), distance=4)) == [turn]
+
+
+def test_t_a_reload_leaves_the_free_move():
+    scenario = fight(hero(weapons=[EMPTY]), idle_foe(), distance=99, rules="punkapocalyptic")
+    assert (turn_summaries(scenario), metres_moved(scenario)) == (["reload move"], 5)
+
+
+def test_t_with_no_enemy_to_go_for_it_does_not_reload():
+    assert turn_summaries(fight(hero(weapons=[EMPTY]), victim(arrives=2))) == [""]
+
+
+def test_t_it_takes_one_action_in_serenity():
+    assert turn_summaries(fight(armed(0, skill="d12", rate=9), idle_foe(), rules="serenity")) == ["attack"]
+
+
+def test_t_it_makes_every_free_attack_and_takes_no_other_reaction_and_does_not_withdraw():
+    snarl = {"name": "snarl", "when": "turn_starts", "who": "enemy", "reaction": True, "damage": 50}
+    foes = [{"name": "Guard", "health": 99, "abilities": [snarl]}, idle_foe(health=1, at=[-9, 0])]
+    scenario = fight(hero(), foes, simple(target="weakest"), rules="punkapocalyptic")
+    assert (abilities_used(scenario), turn_summaries(scenario)) == (["free attack"], ["move"])
 
 
 @pytest.mark.parametrize(("ally", "distance", "weapon"), [(6, 9, "bomb"), (7, 9, "gun"), (-9, 2, "gun")])

@@ -89,11 +89,13 @@ def test_c4_without_bullets_there_is_no_limit_and_they_are_still_counted():
     assert member_results(fight(armed(1, ap=1, range=5), round_limit=3))[0].bullets_spent.mean == 30
 
 
-@pytest.mark.parametrize(("rules", "dice"), [("dallaire", [3]), ("punkapocalyptic", [3]), ("serenity", [])])
-def test_c5_fists_by_ruleset(rules, dice):
+@pytest.mark.parametrize(
+    ("rules", "dice", "flat"), [("dallaire", [3], 0), ("punkapocalyptic", [], 1), ("serenity", [], 0)]
+)
+def test_c5_fists_by_ruleset(rules, dice, flat):
     rolls = events_of(fight(hero(), idle_foe(defence=0), rules=rules), "rolled", fights=3)
     assert {tuple(die_sizes(rolled.roll.dice)) for rolled in rolls} == {tuple(dice)}
-    assert not any(rolled.roll.bonus for rolled in rolls)
+    assert {rolled.roll.bonus for rolled in rolls} == {flat}
 
 
 def test_c5_fists_are_1d4_for_3_ap():

@@ -68,7 +68,7 @@ def quiet(party, **top):
 #     health         3     2     1     0
 #     bullets        2     1     0     0
 COIN_DUEL = far_fight(
-    hero(health=3, bullets=3, supplies={"biomass": 1}, weapons=[{**GUN, "damage": "1d2"}]),
+    hero(health=3, bullets=3, supplies={"biomass": 5}, weapons=[{**GUN, "damage": "1d2"}]),
     sniper(health=1, threshold=2),
     house_rules={"exploding_dice": False},
     round_limit=9,
@@ -81,7 +81,7 @@ COIN_DUEL = far_fight(
     [
         ([], 1 / 2 * 3 / 4 + 1 / 4 * 1 / 2 + 1 / 8 * 0),  # It has 2, 1 or 0 tries, for want of bullets.
         ([stop(loot={"bullets": 2})], 1 / 2 * 7 / 8 + 1 / 4 * 3 / 4 + 1 / 8 * 1 / 2),  # 3, 2 or 1, for want of health.
-        ([stop(loot={"bullets": 2}, rest=1)], 1 / 2 * 7 / 8 + 1 / 4 * 7 / 8 + 1 / 8 * 3 / 4),  # 3, 3 or 2.
+        ([stop(loot={"bullets": 2}, rest=3)], 1 / 2 * 7 / 8 + 1 / 4 * 7 / 8 + 1 / 8 * 3 / 4),  # 3, 3 or 2.
     ],
 )
 def test_g7_the_second_fight_starts_with_what_the_first_left(between, survives):
@@ -127,6 +127,19 @@ def test_g7_shots_and_bullets_carry_and_an_empty_weapon_is_put_away(tactics):
     day = play(scenario, *[FIGHT] * 4, prices={"bullet": 3})
     assert (left(day, "shots"), left(day, "bullets")) == ([1, 0, 0, 0], [1, 1, 0, 0])
     assert profit(day) == {"gear": -7, "bullets": -3}
+
+
+def test_g7_n1_every_fight_starts_with_clips_full():
+    """It has the AP for one shot or one reload."""
+    day = play(won(hero(weapons=[{**GUN, "clip": 1}])), FIGHT, FIGHT)
+    assert [step.win_if_reached.value for step in day.steps] == [1, 1]
+
+
+def test_g7_s10_plot_points_carry():
+    """It has 1 health, and each fight's hit takes a plot point to survive."""
+    party = hero(health=1, plot_points=2, **STILL)
+    day = play(far_fight(party, hazard(1), simple(plot_points="to_survive"), rules="serenity"), *[FIGHT] * 3)
+    assert [step.survive.value for step in day.steps] == [1, 1, 0]
 
 
 def test_g7_bullets_with_no_limit_still_have_a_price():
@@ -180,11 +193,11 @@ def test_g7_g4_conditions_end_with_the_fight():
 
 def test_g7_a_party_with_nobody_standing_loses_unless_a_stop_revives_it():
     """It has 2 health and borrows 5. A hit for 3 leaves it standing only until the fight is over."""
-    party = hero(each_turn(condition={"name": "rage", "health": 5}), health=2, supplies={"biomass": 1})
+    party = hero(each_turn(condition={"name": "rage", "health": 5}), health=2, supplies={"biomass": 5})
     scenario = far_fight(party, sniper(15), **FLARE)
     day = play(scenario, FIGHT, FIGHT)
     assert ([step.survive_if_reached.value for step in day.steps], left(day, "health")) == ([1, 0], [0, 0])
-    assert play(scenario, FIGHT, stop(rest=1), FIGHT).survive.value == 1
+    assert play(scenario, FIGHT, stop(rest=4), FIGHT).survive.value == 1
 
 
 def test_g7_p6_grit_carries():
@@ -301,11 +314,30 @@ def hurt(lost, **stats):
     return hero(**{"health": 12, "state": {"health_lost": lost}, **stats})
 
 
-def test_g7_f11_rest_costs_the_hurt_a_biomass_each_while_it_lasts():
-    party = [hurt(12, supplies={"biomass": 1}), hurt(0), hurt(2), hurt(5)]
-    day = play(quiet(party), stop(rest=2), FIGHT, stores={"biomass": 1})
+@pytest.mark.parametrize(
+    ("hours", "health", "biomass"), [(8, 12, 10), (20, 12, 10), (7, 1 + 10, 5), (2, 1 + 3, 5), (1, 1 + 1, 5)]
+)
+def test_f16_a_long_rest_restores_all_health_for_10_biomass_and_a_shorter_one_its_share_for_5(hours, health, biomass):
+    day = play(quiet([hurt(11), hurt(0)]), stop(rest=hours), FIGHT, stores={"biomass": 30})
+    assert (left(day, "health", 0)[0], left(day, "biomass")[0]) == (health, 30 - biomass)
+
+
+def test_f16_nobody_pays_who_would_gain_nothing():
+    """Two hours restore a quarter of full health, which of 3 rounds down to none."""
+    day = play(quiet(hurt(2, health=3)), stop(rest=2), FIGHT, stores={"biomass": 9})
+    assert (left(day, "health")[0], left(day, "biomass")[0]) == (1, 9)
+
+
+def test_g7_f11_rest_costs_the_hurt_biomass_while_it_lasts():
+    party = [hurt(12, supplies={"biomass": 5}), hurt(0), hurt(2), hurt(5)]
+    day = play(quiet(party), stop(rest=4), FIGHT, stores={"biomass": 5})
     assert [left(day, "health", member)[0] for member in range(4)] == [6, 12, 12, 7]
-    assert (left(day, "biomass"), day.steps[0].went_short.value, profit(day)) == ([0, 0], 1, {"care": -2})
+    assert (left(day, "biomass"), day.steps[0].went_short.value, profit(day)) == ([0, 0], 1, {"care": -10})
+
+
+def test_g7_without_thresholds_each_hour_of_rest_heals_a_quarter_and_is_free():
+    day = play(quiet(hurt(11), house_rules={"harm": "health"}), stop(rest=2), FIGHT)
+    assert (left(day, "health")[0], profit(day)) == (1 + 2 * 3, {})
 
 
 def test_g7_patching_up_rolls_its_dice_at_the_price_that_is_set():
@@ -331,7 +363,7 @@ def test_g7_repairs_restore_broken_gear_and_stop_at_what_it_had_at_dawn():
 
 
 def test_g7_f11_scrap_repairs_a_vehicle_and_rest_does_not():
-    stores = {"scrap": 1, "biomass": 1, "chemicals": 1}
+    stores = {"scrap": 1, "biomass": 10, "chemicals": 1}
     day = play(quiet(hurt(9, traits=["vehicle"])), stop(rest=9, patch_up=9), stop(repair=4), FIGHT, stores=stores)
     assert (left(day, "health"), profit(day)) == ([3, 7, 7], {"repairs": -1})
 
@@ -379,6 +411,6 @@ def test_g7_broken_armour_is_replaced_whole():
 def test_g7_f10_crafting_takes_a_crafter_who_is_standing():
     gel = {"name": "gel", "use": "stim", "uses": 0, "heal": 1, "recipe": {"biomass": 2, "tech": 2}}
     party, order = [hero(gel), hero(TINKER, state={"down": True})], [{"item": "gel", "up_to": 3}]
-    day = play(quiet(party), stop(craft=order), stop(rest=1, craft=order), FIGHT, stores={"biomass": 6})
-    assert (left(day, "doses"), left(day, "biomass")) == ([0, 2, 2], [6, 1, 1])
+    day = play(quiet(party), stop(craft=order), stop(rest=3, craft=order), FIGHT, stores={"biomass": 10})
+    assert (left(day, "doses"), left(day, "biomass")) == ([0, 2, 2], [10, 1, 1])
     assert day.steps[0].went_short.value == 1

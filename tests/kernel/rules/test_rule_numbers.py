@@ -6,8 +6,11 @@ import pytest
 
 from support.helpers import ROOT
 
-PAGES = [ROOT / "docs/rules.md", *(ROOT / "docs/games").glob("*.md")]
-TESTS = [*(ROOT / "tests/kernel/rules").glob("test_*.py"), ROOT / "tests/kernel/ai/test_simple_style.py"]
+PAGES = [
+    *(ROOT / f"docs/{name}.md" for name in ("rules", "stat-blocks", "triggers")),
+    *(ROOT / "docs/games").glob("*.md"),
+]
+TESTS = [*(ROOT / "tests/kernel/rules").rglob("test_*.py"), ROOT / "tests/kernel/ai/test_simple_style.py"]
 RULE = r"(?:[A-Z][0-9]+|[HT])"  # H and T are single rules, and have no digits.
 
 

@@ -1,12 +1,15 @@
 """Difficult ground, climbs, cover and hiding."""
 
 import pytest
+from icepool import d
 
 from support.helpers import armed, fight
 from support.small_fights import (
     ROOTED,
+    chance_at_least,
     checks,
     die_sizes,
+    each_turn,
     event_kinds,
     event_subjects,
     far_fight,
@@ -15,6 +18,7 @@ from support.small_fights import (
     idle_foe,
     metres_moved,
     terrain,
+    win_rate,
     with_conditions,
 )
 
@@ -65,9 +69,60 @@ def test_g2_cover_hinders_a_ranged_attack_and_not_a_melee_one(rules, dice, numbe
     assert [die.subtracted for die in shot.roll.dice].count(True) == (rules == "punkapocalyptic")
 
 
-@pytest.mark.parametrize(("weapon", "distance", "damage"), [("range", 9, 3), ("range", 7, 5), ("reach", 9, 5)])
-def test_g2_where_attacks_always_hit_cover_takes_2_off(weapon, distance, damage):
-    assert hits(fight(armed(5, **{weapon: 9}), idle_foe(), distance=distance, ground=COVER))[0][0] == damage
+@pytest.mark.parametrize("grade", [1, 2, 3])
+def test_g2_heavier_cover_counts_twice_or_three_times(grade):
+    def shot(rules):
+        foe = idle_foe(health=1, defence=3)
+        return fight(armed(1, range=9), foe, distance=9, ground=[terrain("cover", 8, 12, grade=grade)], rules=rules)
+
+    assert checks(shot("dallaire"), "attack")[0].difficulty == 3 + 2 * grade
+    assert checks(shot("serenity"), "attack")[0].difficulty == 3 + 4 * grade
+    assert win_rate(shot("punkapocalyptic")) == chance_at_least(d(20) - d(6).highest(grade), 3)
+
+
+def test_g2_where_cover_overlaps_the_highest_grade_counts():
+    ground = [terrain("cover", 8, 12, grade=grade) for grade in (1, 3, 2)]
+    scenario = fight(armed(1, range=9), idle_foe(defence=3), distance=9, ground=ground, rules="dallaire")
+    assert checks(scenario, "attack")[0].difficulty == 3 + 2 * 3
+
+
+def damage_in_cover(party, grade, foes=None, *tactics, **top):
+    """The damage of each hit on foes who stand in cover."""
+    top = {"distance": 9, "ground": [terrain("cover", 8, 12, grade=grade)], **top}
+    return [damage for damage, _ in hits(fight(party, foes or idle_foe(), *tactics, **top))]
+
+
+@pytest.mark.parametrize(("grade", "damage"), [(1, [2, 4, 4]), (2, [0, 2, 4]), (3, [0, 0, 2])])
+def test_f14_cover_soaks_the_first_2_6_or_10_damage_in_each_turn(grade, damage):
+    assert damage_in_cover({**armed(4, ap=3, range=9), "count": 2}, grade) == damage * 2
+
+
+def test_f14_cover_soaks_before_armour():
+    """It soaks 4 and then 2. If the armour came first, it would soak 3 and 3."""
+    assert damage_in_cover(armed(4, ap=3, range=9), 2, idle_foe(armour={"reduction": 1})) == [0, 1, 3]
+
+
+def test_f14_cover_soaks_for_each_target():
+    assert damage_in_cover(armed(4, ap=3, range=9), 1, [idle_foe(health=1), idle_foe()]) == [2, 2, 4]
+
+
+def test_f14_n4_cover_soaks_nothing_of_a_hit_on_the_immune():
+    weapons = [{"damage": "9 fire", "ap": 5, "range": 9, "shots": 1}, {"damage": 4, "ap": 5, "range": 9}]
+    assert damage_in_cover(hero(weapons=weapons), 1, idle_foe(immune=["fire"])) == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("party", "distance"),
+    [
+        (armed(5, range=9), 7),
+        (armed(5, reach=9), 9),
+        (armed(5, range=9, blast=1), 9),
+        (hero(each_turn(damage=5, range=9), speed=-10), 9),
+    ],
+    ids=["outside it", "melee", "blast", "ability"],
+)
+def test_f14_cover_soaks_only_a_ranged_weapons_damage_to_whoever_is_in_it(party, distance):
+    assert damage_in_cover(party, 3, distance=distance) == [5]
 
 
 def test_g2_c13_cover_falls_with_its_object():

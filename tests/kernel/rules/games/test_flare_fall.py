@@ -18,6 +18,7 @@ from support.small_fights import (
     hero,
     hits,
     idle_foe,
+    mean_of,
     member_results,
     pass_rate,
     replay_events,
@@ -37,8 +38,23 @@ def test_f1_f2_ap_bank_again_up_to_the_cap():
     assert (own.ap_used.mean, own.ap_banked.mean, own.ap_wasted.mean) == (24, 5 + 2 + 5 + 2, 4 + 6)
 
 
-def test_f3_a_named_attribute_adds_to_damage():
-    assert hits(fight({**armed(1, attribute="Luck"), "attributes": {"luck": 3}}, victim())) == [(4, 3)]
+@pytest.mark.parametrize(
+    ("weapon", "damage"),
+    [
+        ({}, 10 + 2),
+        ({"range": 9}, 10),
+        ({"attribute": "Luck"}, 10 + 3),
+        ({"attribute": "none"}, 10),
+        ({"range": 9, "attribute": "vigor"}, 10 + 2),
+    ],
+)
+def test_f3_a_melee_attack_adds_vigor_unless_its_weapon_names_an_attribute(weapon, damage):
+    assert hits(fight({**armed(10, **weapon), "attributes": {"vigor": 2, "luck": 3}}, victim()))[0][0] == damage
+
+
+def test_f3_c5_fists_add_vigor():
+    scenario = fight(hero(attributes={"vigor": 2}, speed=-7), idle_foe(), house_rules={"exploding_dice": False})
+    assert member_results(scenario, 1)[0].health_lost.mean == mean_of(d(4) + 2)
 
 
 def test_f3_explosions_chain():
@@ -155,6 +171,11 @@ def test_f11_a_stim_has_doses_and_a_prism_costs_1_energy(ability, uses, energy):
 def test_f11_a_vehicle_fights_and_cannot_be_healed(traits, healed):
     scenario = fight({**hero(each_turn(heal=1), traits=traits, state={"health_lost": 2}), **armed(1)})
     assert (event_subjects(scenario, "healed"), event_subjects(scenario, "attacked")) == (healed, ["Hero"])
+
+
+@pytest.mark.parametrize("attribute", ["vigor", "speed", "technique", "presence", "luck"])
+def test_f12_there_are_five_attributes(attribute):
+    assert pass_rate(attribute, "flare_fall", attributes={attribute: 4}) == chance_at_least(d(12) + 4, 10)
 
 
 def test_f12_defaults():

@@ -20,6 +20,7 @@ from support.small_fights import (
     member_results,
     metres_moved,
     pass_rate,
+    script,
     simple,
     weapons_used,
     win_rate,
@@ -83,11 +84,12 @@ def test_p2_an_affliction_is_one_source_however_often_it_is_inflicted():
     [
         ({"reach": 2}, d(20) + 4),
         ({"range": 2}, d(20) - 3),
+        ({"range": 2, "thrown": True}, d(20) + 4),
         ({"range": 2, "attribute": "muscles", "skill": 2}, d(20) + 6),
         ({"range": 2, "advantage": 2}, d(20) - 3 + d(6).highest(2)),
     ],
 )
-def test_p3_muscles_for_melee_hands_for_ranged_and_no_margin(weapon, roll):
+def test_p3_muscles_for_melee_and_thrown_hands_for_ranged_and_no_margin(weapon, roll):
     attacker = {**armed(7, **weapon), "attributes": {"muscles": 14, "hands": 7}}
     assert member_results(punk(attacker))[0].damage_dealt.mean == mean_of((roll >= 10).if_else(7, 0))
 
@@ -184,3 +186,25 @@ def test_p10_defaults(attributes, health, defence, speed):
     assert events_of(scenario, "fight_started")[0].combatants[1].health == health
     assert checks(scenario, "attack")[0].difficulty == defence
     assert events_of(scenario, "turn_started", "Foe")[0].metres == speed
+
+
+@pytest.mark.parametrize(
+    ("stats", "side", "grit"),
+    [
+        ({}, 0, 4),
+        ({"attributes": {"guts": 7}}, 0, 4),
+        ({"attributes": {"guts": 12}}, 0, 3 + 2),
+        ({"attributes": {"guts": 12}, "grit": 1}, 0, 1),
+        ({"attributes": {"guts": 12}}, 1, 0),
+    ],
+)
+def test_p10_the_party_has_3_grit_and_its_guts_modifier_and_at_least_4_and_others_none(stats, side, grit):
+    """It bleeds in each turn, and recovers for as long as it has grit."""
+    hurt = hero(health=100, tactics=script("recover"), **with_conditions({"name": "bleeding", "damage": 20}), **stats)
+    sides = (hurt, idle_foe()) if side == 0 else (idle_foe(), hurt)
+    assert len(events_of(far_punk(*sides, round_limit=9), "healed")) == grit
+
+
+def test_c5_fists_deal_1():
+    (foe,) = member_results(punk(hero(attributes={"muscles": 14}), distance=1), 1)
+    assert foe.health_lost.mean == chance_at_least(d(20) + 4, 10)
