@@ -11,7 +11,7 @@ from support.helpers import CASES, DUMMY, ROOT, armed, fight
 from tools.exact import limits
 from tools.exact.__main__ import main
 from tools.exact.errors import UnsupportedCase
-from tools.exact.reader import read_case
+from tools.exact.parsing.reader import read_case
 from tools.exact.solver import solve
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tools.exact import answers
 from tools.exact.errors import UnsupportedCase
-from tools.exact.reader import read_case
+from tools.exact.parsing.reader import read_case
 from tools.exact.solver import solve
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from tools.exact.case import RULESETS, Case, Combatant, Gear, Rules, StandingOrders, Weapon
 from tools.exact.dice import Dice, Die, dice_distribution
-from tools.exact.notation import DISTANCES, STEPS, TARGET_NUMBERS, read_damage
-from tools.exact.yaml_fields import MAX_NUMBER, Fields, load
+from tools.exact.parsing.notation import DISTANCES, STEPS, TARGET_NUMBERS, read_damage
+from tools.exact.parsing.yaml_fields import MAX_NUMBER, Fields, load
 
 MAX_COMBATANTS = 6
 

@@ -4,7 +4,7 @@ import re
 
 from tools.exact.case import Rules
 from tools.exact.dice import Dice, Die
-from tools.exact.yaml_fields import Fields
+from tools.exact.parsing.yaml_fields import Fields
 
 MAX_DICE, MAX_FACES = 12, 20
 

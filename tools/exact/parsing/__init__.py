@@ -1,0 +1,1 @@
+"""From the text of a scenario to a `Case`: its keys, defaults and errors."""
