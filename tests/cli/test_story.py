@@ -13,7 +13,7 @@ from fracas.v1.rules_pb2 import Ruleset
 from fracas_cli.reports.terminal.estimate_summary import print_summary
 from fracas_cli.story import narrate
 from fracas_sim import rulesets
-from support.helpers import ROOT
+from support.helpers import DUMMY, ROOT, fight
 
 BO = '{index: 1 label: "Bo"}'
 D6 = "{dice {faces: 6 face: 4} total: 4 kept: true}"
@@ -45,6 +45,7 @@ NARRATION = {
         "damaged {damage: 7 reduced: 1 health_lost: 1 health: 8 carried: 2}": (
             "Al takes 7 (1 stopped) and loses 1 health, leaving 8; 2 of 5 toward a threshold."
         ),
+        "damaged {damage: 2 health: 9 carried: 2 threshold: 3}": "Al takes 2; 2 of 3 toward a threshold.",
         "shield_sacrificed {blocked: 6}": "Al gives up the shield to block 6.",
         "armour_sacrificed {points: 2}": "Al lets the armour take 2, and it breaks.",
         'wear_rolled {item {name: "axe"} die {face: 1} durability: 2}': "Al's axe rolls a 1 and wears down to 2.",
@@ -289,10 +290,10 @@ def test_under_thresholds_a_condition_costs_health_and_not_damage():
     ("example", "shown", "left_out"),
     [
         ("salt-road", ["AP", "health", "gear", "bullets", "chips"], ["dies", "grit", "stun", "objective"]),
-        ("pump-house", ["AP", "energy", "by an objective"], ["dies", "durability", "luck"]),
+        ("pump-house", ["AP", "energy", "reloads", "reactions"], ["dies", "durability", "luck"]),
         ("toll-bridge", ["dies", "gear", "bullets", "broken"], ["AP", "chips", "grit", "threshold"]),
-        ("last-gig", ["dies", "grit", "luck"], ["AP", "gear", "stun", "threshold"]),
-        ("impound", ["dies", "stun", "wounds", "shock", "by an objective"], ["AP", "gear", "luck", "threshold"]),
+        ("last-gig", ["dies", "grit", "luck"], ["AP", "gear", "stun", "threshold", "plot"]),
+        ("impound", ["dies", "stun", "wounds", "shock", "plot"], ["AP", "gear", "luck", "threshold"]),
     ],
 )
 def test_each_game_shows_only_what_applies(example, shown, left_out, capsys):
@@ -303,6 +304,13 @@ def test_each_game_shows_only_what_applies(example, shown, left_out, capsys):
     assert "…" not in summary
     narrated = " ".join(narrate(fracas_sim.replay(file)))
     assert (" AP" in narrated, "threshold" in narrated) == ("AP" in shown,) * 2
+
+
+def test_a_summary_shows_an_objective_that_was_met(capsys):
+    scenario = json.loads(fight(DUMMY, round_limit=3))
+    scenario["sides"][0]["objectives"] = [{"rounds": 2}]
+    print_summary(fracas_sim.estimate(json.dumps(scenario), fights=5))
+    assert capsys.readouterr().out.count("by an objective") == 1
 
 
 def test_every_name_stays_plain_text(capsys):

@@ -8,6 +8,8 @@ import numpy as np
 
 DIRECTIONS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 AGAINST_ENEMY = {"attack", "grapple", "seize"}
+LONG_RANGE_FACTORS = {"flare_fall": math.inf, "punkapocalyptic": 2, "serenity": 2}
+WITHOUT_A_ROLL = {"aim", "dodge", "assist", "recover", "reload", "withdraw", "extra_action", "aim_at"}
 MOVES = {"step", "long_step", "approach", "to_ground", "to_task", "to_edge"}
 MOVES |= {"to_door", "out_of_sight", "to_doorway", "retreat"}
 
@@ -21,16 +23,18 @@ def state(env):
             at=np.array([record.positions.x[who], record.positions.y[who]]),
             **{
                 name: getattr(record.combatants[who], name)
-                for name in ("health", "bonus_ap", "seized", "side", "stride")
+                for name in ("health", "bonus_ap", "seized", "side", "stride", "aimed_at")
             },
             **{name: getattr(record.extras[who], name) for name in ("held_by", "hidden", "dodging", "grit", "left")},
             ammunition=sum(stock for stock in record.combatants[who].ammunition if stock > 0),
+            loaded=list(record.extras[who].loaded),
             spent=record.extras[who].spent_abilities * (record.extras[who].abilities_turn == record.turn.number),
         )
         for who in range(count)
     ]
     turn, actor = record.turn, record.combatants[record.turn.actor]
     left = {"ap": actor.ap_left, "aim": actor.aim, "free_metres": actor.free_metres}
+    left |= {name: getattr(turn, name) for name in ("attacks_left", "extra_actions", "safe_metres")}
     progress = {name: getattr(now, name) for name in ("over", "round", "last_attack")}
     progress |= {"done": now.done[:2], "doors": list(record.door_states)}
     return SimpleNamespace(people=people, actor=turn.actor, turn=turn.number, **left, **progress)
@@ -60,6 +64,7 @@ def choose_rarest(actions, mask, tried, random, penalties):
 class MenuChecker:
     def __init__(self, scenario, rules):
         self.scenario, self.has_ap = scenario, rules in ("wasteland", "flare_fall")
+        self.long_range_factor = LONG_RANGE_FACTORS.get(rules, 1)
         self.members = [m for side in scenario.sides for m in side.members for _ in range(m.count or 1)]
         self.effects = set()  # The kinds that depend on a roll, once they have been seen to work.
 
@@ -70,7 +75,7 @@ class MenuChecker:
             assert after.over or after.turn > before.turn
             assert now_me.left == ("end_turn", "flee", "surrender").index(kind)
         elif after.turn != before.turn or after.over:
-            assert kind not in ("aim", "dodge", "assist", "recover"), "only harm or a mishap ends a turn unasked"
+            assert kind not in WITHOUT_A_ROLL, "only harm or a mishap ends a turn unasked"
         elif kind in MOVES:
             self._check_move(action, before, after)
         else:
@@ -83,15 +88,24 @@ class MenuChecker:
             ability = member.abilities.items[slot(action)]
             if ability.name == "pep pill":
                 return 1 - 3 * self.has_ap
+        if action.kind == "extra_action":
+            return -1
         if not self.has_ap:
             return 1
         if action.kind == "attack":
             return 3 if action.item == "fists" else member.weapons.items[slot(action)].ap or 4
-        return 2 if action.kind == "assist" else 4
+        if action.kind == "reload":
+            return member.weapons.items[slot(action)].reload or 5
+        return {"assist": 2, "aim_at": 5}.get(action.kind, 4)
 
     def _reach(self, action, member):
         weapon = None if action.item in ("fists", None) else member.weapons.items[slot(action)]
         return (weapon and (weapon.range or weapon.reach)) or max(1, int(member.size))
+
+    def _long_range(self, action, member):
+        weapon = None if action.item == "fists" else member.weapons.items[slot(action)]
+        reaches_further = weapon and weapon.range and not weapon.HasField("blast")
+        return self._reach(action, member) * (self.long_range_factor if reaches_further else 1)
 
     def _check_action(self, action, before, after):
         who, member = before.actor, self.members[before.actor]
@@ -100,12 +114,14 @@ class MenuChecker:
         if action.kind in AGAINST_ENEMY:
             assert (it.side != me.side, it.health > 0, it.hidden) == (True, True, False)
             weapon = action if action.kind == "attack" else SimpleNamespace(item="fists")
-            assert gap(me.at, it.at) <= self._reach(weapon, member)
+            assert gap(me.at, it.at) <= self._long_range(weapon, member)
         match action.kind:
             case "attack":
                 weapon = None if action.item == "fists" else member.weapons.items[slot(action)]
                 assert after.last_attack == after.round
                 assert me.ammunition - now_me.ammunition in ((0, 1) if weapon and weapon.range else (0,))
+                if weapon and weapon.clip:
+                    assert me.loaded[slot(action)] - 1 == now_me.loaded[slot(action)] >= 0
                 worked = now_it.health < it.health
             case "use":
                 assert now_me.spent - me.spent == 1 << (16 if action.item == "mutation" else slot(action))
@@ -125,9 +141,22 @@ class MenuChecker:
             case "work":
                 assert (action.item, me.side, gap(me.at, (-9, 0)) <= 1) == ("objective 1", 0, True)
                 worked = after.done[0] > before.done[0]
+            case "reload":
+                worked = (
+                    me.loaded[slot(action)] < now_me.loaded[slot(action)] == member.weapons.items[slot(action)].clip
+                )
+                assert worked
+                assert now_me.ammunition == me.ammunition
+            case "withdraw":
+                gained = 3 if self.has_ap else me.stride // 2
+                worked = after.free_metres - before.free_metres == gained == after.safe_metres - before.safe_metres
+                assert worked
+                assert me.held_by == -1
             case certain:
                 worked = {
                     "aim": (before.aim, after.aim) == (0, 2),
+                    "aim_at": it.side != me.side and it.health > 0 and me.aimed_at != now_me.aimed_at == action.target,
+                    "extra_action": after.extra_actions == before.extra_actions + 1,
                     "dodge": now_me.dodging and not me.dodging,
                     "assist": it.side == me.side and now_it.bonus_ap == it.bonus_ap + 1 and gap(me.at, it.at) <= 6,
                     "recover": now_me.grit == me.grit - 1 and now_me.health > me.health,
@@ -145,6 +174,7 @@ class MenuChecker:
         path = [me.at + np.clip(way, -n, n) for n in range(1, metres + 1)]
         assert me.held_by == -1
         assert (after.ap, after.free_metres) < (before.ap, before.free_metres), "a move is never free"
+        assert after.safe_metres <= max(0, before.safe_metres - metres)
         ground = self.scenario.ground[1]
         if gap(end, np.clip(end, (ground.min.x, ground.min.y), (ground.max.x, ground.max.y))) <= 1:
             return  # A failed climb may have stopped it.

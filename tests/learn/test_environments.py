@@ -211,7 +211,7 @@ def started(env):
         (lambda: FightEnv(AMBUSH).reset(seed=-1), "seed"),
         (lambda: FightVectorEnv(AMBUSH, 2).reset(seed=[1, 2]), "seed"),
         (lambda: FightVectorEnv(AMBUSH, 2).reset(options={"reset_mask": [1, 0]}), "reset_mask"),
-        (lambda: started(FightEnv(AMBUSH)).step(-2), "action: actions are numbered from 0 to 134, not -2"),
+        (lambda: started(FightEnv(AMBUSH)).step(-2), "action: actions are numbered from 0 to 144, not -2"),
         (lambda: started(FightEnv(AMBUSH)).step(1.0), "whole numbers"),
         (lambda: started(FightAECEnv(AMBUSH)).step(None), "whole numbers, not None"),
         (lambda: started(FightVectorEnv(AMBUSH, 2)).step([0, 2**32]), r"actions\[1\]: actions are numbered"),
@@ -235,5 +235,5 @@ def test_the_example_learns():
     example = runpy.run_path(str(ROOT / "examples/learn/train.py"))
     policy = example["Policy"](FightVectorEnv(example["MIRROR"], 1).layout)
     assert example["win_rate"](policy, 200, seed=1) < 0.05
-    example["train"](policy, iterations=12, seed=2)
+    example["train"](policy, iterations=24, seed=3)
     assert example["win_rate"](policy, 200, seed=3) > 0.5

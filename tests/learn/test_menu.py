@@ -26,19 +26,21 @@ SHARED = {
     "use",
     "hide",
 }
-SHARED |= {"grapple", "seize", "escape", "to_edge", "flee", "surrender"}
+SHARED |= {"grapple", "seize", "escape", "to_edge", "flee", "surrender", "reload"}
 SPECIFIC = {
-    "wasteland": {"assist"},
-    "flare_fall": {"assist"},
+    "wasteland": {"assist", "aim_at"},
+    "flare_fall": {"assist", "aim_at"},
     "dallaire": {"aim", "dodge"},
-    "punkapocalyptic": {"recover"},
+    "punkapocalyptic": {"recover", "withdraw"},
+    "serenity": {"extra_action"},
 }
-SELECTION_PENALTY = {"surrender": 100, "flee": 10, "grapple": 0.05, "escape": 0.01, "approach": 0.3}
+SELECTION_PENALTY = {"surrender": 100, "flee": 10, "grapple": 0.05, "escape": 0.01, "approach": 0.3, "work": 0.1}
 
 
 @pytest.mark.parametrize("rules", RULESETS)
 def test_a_legal_action_does_what_its_name_says_at_the_price_in_the_rules(rules):
     scenario, random, tried = everything(rules), np.random.default_rng(1), Counter()
+    scenario.sides[0].members[1].weapons.items[0].clip = 2
     env, referee = FightAECEnv(scenario, may_leave=True), MenuChecker(scenario, rules)
     actions = env.layout.actions
     assert len({action.name for action in actions}) == len(actions)
@@ -87,6 +89,9 @@ def test_playing_as_simple_would_gives_the_same_fights_of_an_estimate(rules):
     )
     has_gun = np.array([member.bullets > 0 for member in crew])
 
+    ranges = np.ones((len(env.layout.combatants), len(items)))
+    ranges[: len(crew), 0] = [member.weapons.items[0].range or 1 for member in crew]
+
     def simple(observations, masks):
         is_enemy = column(env, observations, "standing") > column(env, observations, "is_ally")
         target = np.where(is_enemy, column(env, observations, "distance"), np.inf).argmin(1)
@@ -97,7 +102,8 @@ def test_playing_as_simple_would_gives_the_same_fights_of_an_estimate(rules):
             usable[:, 1] = actor == 1
             usable[:, 2] = True
         attack, approach = attacks[target, usable.argmax(1)], approaches[target, usable.argmax(1)]
-        choice = np.where(masks[slots, attack], attack, approach)
+        is_in_range = column(env, observations, "distance")[slots, target] <= ranges[actor, usable.argmax(1)]
+        choice = np.where(masks[slots, attack] & is_in_range, attack, approach)  # It never shoots at long range.
         return choice * masks[slots, choice] * (clock(env, observations, "points") > 0)
 
     rewards, last = play_first_fights(env, 7, simple)

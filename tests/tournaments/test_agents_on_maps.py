@@ -36,7 +36,8 @@ def watch(client, agent, scenario, **options):
 
 def any_kind(dice):
     def agent(seen, _briefing):
-        kind = dice.choice(sorted({(a.kind, a.move) for a in seen.actions if a.kind != Action.KIND_SURRENDER}))
+        skipped = Action.KIND_SURRENDER, Action.KIND_AIM_AT  # An aim would take half of the AP for moves and doors.
+        kind = dice.choice(sorted({(a.kind, a.move) for a in seen.actions if a.kind not in skipped}))
         return dice.choice([action for action in seen.actions if (action.kind, action.move) == kind])
 
     return agent

@@ -98,6 +98,23 @@ test("on an open field north is up, each state has its look, and those on one sq
   }
 });
 
+test("a reinforcement has no token until it arrives, and none again after a step back", async (context) => {
+  const still = { attributes: { speed: -100 } };
+  const foes = [{ ...still, at: [3, 0] }, { ...still, name: "Late", at: [3, 4], arrives: 2 }];
+  const sides = [side("Crew", [{ ...still, at: [0, 0] }]), side("Foes", foes)];
+  const page = await open(context, { round_limit: 2, sides });
+  const row = page.getByTitle("Find Late on the board");
+  const state = async () => [await token(page, 2).count(), /absent/.test(await row.textContent())];
+  assert.deepEqual(await state(), [0, true]);
+  await row.click({ force: true });
+  await line(page, "Late arrives").click();
+  assert.deepEqual(await state(), [1, false]);
+  assert.deepEqual(await squareOf(page, body(page, 2)), [3, 4]);
+  assert.equal(await page.locator("#names .change").count(), 0);
+  await button(page, "Previous action").click();
+  assert.deepEqual(await state(), [0, true]);
+});
+
 test("a large token and a blast cover their squares", async (context) => {
   const bomber = { at: [0, 0], weapons: [{ name: "bomb", damage: 1, range: 20, blast: 2 }] };
   const tactics = { script: [{ do: "attack nearest with bomb" }] };

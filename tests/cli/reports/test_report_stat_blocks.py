@@ -40,7 +40,7 @@ def test_every_column_at_once_leaves_room_for_names(capsys):
 
 @pytest.mark.parametrize("absence", [{"arrives": 5}, {"summoned_by": "call"}])
 def test_an_absent_member_of_the_party_is_not_a_loss(absence):
-    hero = {**armed(99), "abilities": [{"name": "call", "summon": {}}]}
+    hero = {**armed(99), "abilities": [{"name": "call", "summon": {}}] * ("summoned_by" in absence)}
     scenario = fight([hero, {"name": "Late", **absence}], {"health": 1}, round_limit=9)
     estimate = fracas_sim.estimate(scenario, fights=500, falls=True)
     assert (estimate.lose_anyone.value, estimate.difficulty.label) == (0, Difficulty.LABEL_TRIVIAL)
