@@ -9,9 +9,9 @@ sides:
   - name: Crew
     objectives:
       - name: the docking clamp
-        at: [1, 3]
+        at: [4, 3]
         successes: 2
-        test: {attribute: intelligence, skill: d4, difficulty: 8}
+        test: {attribute: intelligence, skill: d4, difficulty: 7}
         setback: d2 # The damage taken for each failed try.
     members:
       - Skipper

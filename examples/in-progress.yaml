@@ -36,15 +36,15 @@ sides:
     members:
       - name: Stalker
         at: [9, 9]
-        threshold: 6
+        threshold: 8
         attributes: {speed: 3}
         weapons:
-          - {name: claws, damage: 1d6+1, ap: 3}
+          - {name: claws, damage: 1d8+2, ap: 3}
       - name: Brute
         at: [8, 4]
         size: 2
         health: 6
-        threshold: 9
+        threshold: 11
         armour: {reduction: 1}
         weapons:
           - {name: girder, damage: 2d8, ap: 6}

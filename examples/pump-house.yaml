@@ -11,7 +11,7 @@ sides:
     name: Raiders
     objectives:
       # Each success adds 1d6. A failed roll may be pushed, with enough Luck.
-      - {name: the sluice wheel, at: [5, 6], effort: 22, test: vigor}
+      - {name: the sluice wheel, at: [5, 6], effort: 16, test: vigor}
   - name: Waterworks
     members:
       - Vault Sentry

@@ -10,4 +10,4 @@ sides:
   - name: Road Gang
     members:
       - {from: Gritter, armour: {durability: 4}} # Keys override the bestiary entry's: its armour starts worn.
-      - {from: Scrounger, count: 4}
+      - {from: Scrounger, count: 3}

@@ -2,7 +2,7 @@
 name: A day on the salt road
 scenario: ../salt-road.yaml
 day:
-  stores: {chips: 20, biomass: 6}
+  stores: {chips: 20, biomass: 15}
   prices: {patch_up: {chips: 2}}
   steps:
     - fight: [{from: Salt Rat, count: 5}, Culvert Adder]
@@ -10,12 +10,12 @@ day:
     - fight:
         name: the toll booth
         foes: [{from: Toll Gunner, count: 2}, {from: Road Raider, count: 2}]
-        set: {distance: 8, sunlight: true}
+        set: {distance: 8}
     - stop:
         name: the trading post
         loot: {chips: 4d6, bullets: 2d6, scrap: 1d6}
         buy: [{item: chemicals, up_to: 3}, bullets]
-        rest: 2
+        rest: 4 # A short rest: 5 biomass for each one who is hurt.
         craft: [stitch gel, can bomb]
         repair: 4
     - fight: the gritter

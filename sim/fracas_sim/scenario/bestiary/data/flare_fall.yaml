@@ -12,7 +12,7 @@ weapons:
   - name: cable bow
     damage: 1d8
     type: piercing
-    ap: 4
+    ap: 5
     range: 18
     shots: 12
     durability: 1
