@@ -60,9 +60,9 @@ def test_opposite_corners_of_the_largest_field():
     assert fracas_sim.validate(fracas_sim.export_turn(scenario, 2).scenario).valid
 
 
-def crowd(member, **top):
-    """128 against 128, all on one square."""
-    sides = [{"members": [{**member, "count": 128, "at": [0, 0]}]}] * 2
+def crowd(member, count=128, **top):
+    """So many against as many, all on one square."""
+    sides = [{"members": [{**member, "count": count, "at": [0, 0]}]}] * 2
     return json.dumps({"rules": "punkapocalyptic", "round_limit": 1, **top, "sides": sides})
 
 
@@ -94,3 +94,33 @@ def test_the_longest_roll_is_logged_in_full():
     hero = armed("100d2", advantage=2, durability=1)
     (reroll,) = events(fight(hero, tactics={"style": "simple", "sacrifice_weapon": "on_miss"}), "weapon_sacrificed")
     assert [sum(not die.exploded for die in roll.dice) for roll in reroll.damage] == [100] * 3
+
+
+def test_an_attack_that_sets_off_thousands_of_abilities_comes_in_small_pages():
+    """Each of 16 enemies replies, and every reply sets off 15 abilities of each of the 16 on the other side."""
+    reply = {"when": "attacks", "who": "enemy", "attack": "melee"}
+    hinder = {"when": "attacks", "who": "enemy", "modify": {"damage": "10d2!", "rolls": -100_000}}
+    member = {"health": 100_000, "tactics": "simple", "abilities": [reply, *[hinder] * 15]}
+    request = ReplayRequest(scenario_text=crowd(member, 16))
+    with ThreadPool(1) as pool:
+        sizes = [page.ByteSize() for page in itertools.islice(replay(request, pool, Cancel()), 50)]
+    assert len(sizes) == 50
+    assert max(sizes) < 100_000
+
+
+def test_the_changes_of_128_allies_to_one_attack_add_up():
+    boost = {"when": "attacks", "who": "ally", "modify": {"rolls": 100_000, "damage": 100_000}}
+    party = [armed(1), {"count": 128, "speed": -100, "abilities": [boost] * 16}]
+    assert events(fight(party), "damaged")[0].damage == 1 + 128 * 16 * 200_000
+
+
+def test_the_most_actions_and_attacks_make_ten_thousand_attacks():
+    hero = {**armed("1000*100", attacks=100), "actions": 100}
+    (dealt,) = fracas_sim.estimate(fight(hero), fights=1).sides[0].members
+    assert dealt.damage_dealt.mean == 100 * 100 * 100_000
+
+
+def test_granted_actions_for_the_next_turn_do_not_add_up():
+    spur = {"when": "turn_starts", "radius": 1, "grant_actions": 100}
+    party = [{"at": [0, 0], "abilities": [spur] * 16}, {"at": [0, 0], "actions": 100}]
+    assert events(fight(party, {**DUMMY, "at": [1, 0]}), "turn_started")[1].actions == 200

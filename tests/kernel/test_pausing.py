@@ -14,9 +14,11 @@ from fracas_sim.execution import fights_work
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Feature, Status, Style
-from support.helpers import AMBUSH, DUMMY, armed, fight
+from support.generators.chains import chain_scenario
+from support.helpers import AMBUSH, DUMMY, ROOT, armed, fight
 from support.indoor_fights import CELLAR
 from support.legal_maps import legal_map_scenario
+from support.legal_scenarios import legal_scenario
 from support.records import packed, tally_of
 
 
@@ -34,10 +36,10 @@ def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypa
     assert len(tallies) == 1
 
 
-def test_the_benchmark_fight_has_no_features_and_everything_and_a_map_have_the_rest():
+def test_the_benchmark_fight_has_no_features_and_everything_a_map_and_stat_blocks_have_the_rest():
     assert loader.build_for(packed(AMBUSH)).features == 0
     features = functools.reduce(operator.or_, (packed(everything(rules)).setup.features for rules in RULESETS))
-    features |= packed(CELLAR).setup.features
+    features |= packed(CELLAR).setup.features | packed(ROOT / "tools/fuzz/stat-blocks.yaml").setup.features
     assert features | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
 
 
@@ -53,8 +55,9 @@ def test_one_action_at_a_time_ends_as_all_at_once(rules):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_one_action_at_a_time_on_a_map_ends_as_all_at_once(seed):
-    whole, stepped = (packed(json.dumps(legal_map_scenario(seed)), 20) for _ in range(2))
+@pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
+def test_one_action_at_a_time_in_a_random_scenario_ends_as_all_at_once(generate, seed):
+    whole, stepped = (packed(json.dumps(generate(seed)), 20) for _ in range(2))
     assert loader.play(whole) == Status.DONE
     stepped.now.budget, pauses = 1, 0
     while loader.play(stepped) == Status.PAUSED:
@@ -89,8 +92,9 @@ def test_results_are_identical_however_the_run_is_cut(scenario, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_results_on_a_map_are_identical_however_the_run_is_cut(seed, monkeypatch):
-    scenario = json.dumps(legal_map_scenario(seed))
+@pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
+def test_results_of_a_random_scenario_are_identical_however_the_run_is_cut(generate, seed, monkeypatch):
+    scenario = json.dumps(generate(seed))
     alone = fracas_sim.estimate(scenario, fights=301, threads=1)
     monkeypatch.setattr(fights_work, "cached_actions_per_slice", lambda *_: 997)
     for count in 2, 7:

@@ -4,15 +4,15 @@ import contextlib
 import json
 import os
 import random
-from collections import Counter
 
 import pytest
 
 import fracas_sim
 from fracas.v1.estimate_pb2 import Mean
-from fracas.v1.replay_pb2 import Event
+from fracas.v1.replay_pb2 import Event, Modifier, Roll
 from referee.defaults import enum_word
 from referee.fight import check_replay
+from support.generators.chains import chain_scenario
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
 
@@ -20,6 +20,12 @@ SCENARIOS = int(os.environ.get("FRACAS_SCENARIOS", "300"))
 MAP_SCENARIOS = SCENARIOS // 3
 FIGHTS = 2
 ONLY_ON_MAPS = {"acted open", "acted close", "checked lock", "door_changed", "door_changed open", "door_changed closed"}
+# What the referee counts as it checks, and the flags of events and of dice.
+CASES = {"who self", "who ally", "who enemy", "move goes on", "move stopped", "simple reloads", "half on a save"}
+CASES |= {"further attack", "further attack on another", "immune to a condition", "long_range", "granted"}
+CASES |= {"soaked", "resisted", "vulnerable", "immune", "reaction", "free_attack", "ap_owed", "on_damage", "discarded"}
+CASES |= {"rerolled", "multiplier", "dropped", "exploded"}
+MODIFIERS = {*Modifier.Source.keys()[1:], *Modifier.Kind.keys()[1:]}
 
 
 @contextlib.contextmanager
@@ -40,7 +46,7 @@ def run_referee(scenario, seed, fight=0, note_turn=None):
 
 
 def is_down(combatant):
-    return combatant.down and not combatant.left
+    return combatant.down and not combatant.left and not combatant.absent
 
 
 def expected_counts(combatant):
@@ -49,6 +55,7 @@ def expected_counts(combatant):
     ending = {
         "down": is_down(combatant),
         "dead": combatant.dead,
+        "absent": combatant.absent,
         "health_lost": max(0, combatant.first_health - combatant.health),
     }
     ending |= {way: combatant.left == way for way in ("fled", "surrendered")}
@@ -73,8 +80,10 @@ def check_estimate(estimate, states):
         assert side.leads.value == average(state.leader.side == k for state in states)
         for cost, statistic in ("bullets", "bullets_spent"), ("broken_gear_chips",) * 2, ("stim_chips", "stims"):
             assert getattr(side.cost, cost).mean == average(own[statistic] for own in sums), (k, cost)
-    parties = [[c for c in state.combatants if c.side == 0 and not c.object] for state in states]
-    assert estimate.wipe.value == average(all(map(is_down, party)) for party in parties)
+    sides = [[c for c in state.combatants if c.side == 0 and not c.object] for state in states]
+    parties = [[c for c in side if not c.member.summoned_by] for side in sides]
+    wipes = [all(is_down(c) or (c.member.summoned_by and not c.is_standing) for c in side) for side in sides]
+    assert estimate.wipe.value == average(wipes)
     assert estimate.anyone_dies.value == average(any(c.dead and not c.member.state.dead for c in p) for p in parties)
     assert estimate.lose_anyone.value == average(any(is_down(c) and c.first_health for c in party) for party in parties)
     assert estimate.draw.value == average(state.winner is None for state in states)
@@ -88,13 +97,28 @@ def event_types(event):
     return {kind} | {f"{kind} {enum_word(details, f.name)}" for f in details.DESCRIPTOR.fields if f.enum_type}
 
 
+def details_of(event):
+    """The names of the fields that it and its dice set, and the sources and kinds of its modifiers."""
+    details = getattr(event, event.WhichOneof("kind"))
+    yield from (field.name for field, _ in details.ListFields())
+    rolls = [event.checked.roll, event.rolled.roll, *event.attacked.damage]
+    for roll in filter(Roll.ByteSize, rolls):
+        yield from (field.name for die in roll.dice for field, _ in die.ListFields())
+        for modifier in roll.modifiers:
+            yield from (Modifier.Source.Name(modifier.source), Modifier.Kind.Name(modifier.kind))
+
+
+def reached(state):
+    return {name for event in state.events for name in (*event_types(event), *details_of(event))} | set(+state.seen)
+
+
 def all_event_types():
     for kind in Event.DESCRIPTOR.oneofs_by_name["kind"].fields:
         yield kind.name
         for field in kind.message_type.fields:
             for number in field.enum_type.values_by_number if field.enum_type else ():
                 choice = enum_word(type(getattr(Event(), kind.name))(**{field.name: number}), field.name)
-                if choice not in ("", "never", "judged", "locked"):
+                if choice not in ("", "never", "judged", "locked", "always"):
                     yield f"{kind.name} {choice}"
 
 
@@ -108,45 +132,54 @@ def check_fights(generate, seed):
 
 
 def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_event_type():
-    unseen = set(all_event_types()) - ONLY_ON_MAPS
+    unseen = set(all_event_types()) - ONLY_ON_MAPS | CASES | MODIFIERS
     for seed in range(3 * SCENARIOS):  # A fumble is rare, so it may take more than the usual number to see one.
         if seed >= SCENARIOS and not unseen:
             break
-        states = check_fights(legal_scenario, seed)
-        unseen.difference_update(*(event_types(event) for state in states for event in state.events))
+        unseen.difference_update(*map(reached, check_fights(legal_scenario, seed)))
     assert not unseen
 
 
 def test_replays_on_maps_obey_the_rules_add_up_to_the_estimate_and_show_every_case():
     cases = {"squeezes", "passes an ally", "forced move cut short", "gets up elsewhere", "simple moves", "simple opens"}
     unseen = ONLY_ON_MAPS | cases | {"hid", "revealed", "acted flee", "acted work", "checked blast", "checked climb"}
+    unseen |= {"arrives elsewhere", "move goes on", "move stopped", "simple reloads", "morale_broken flee", "aim_ended"}
     for seed in range(5 * MAP_SCENARIOS):
         if seed >= MAP_SCENARIOS and not unseen:
             break
-        states = check_fights(legal_map_scenario, seed)
-        unseen.difference_update(*(event_types(event) for state in states for event in state.events))
-        unseen.difference_update(sum((state.seen for state in states), Counter()))
+        unseen.difference_update(*map(reached, check_fights(legal_map_scenario, seed)))
     assert not unseen
 
 
+def check_export(generate, seed):
+    """Returns the names of what the members' states give."""
+    with note_seed_on_failure(generate, seed):
+        scenario = load(generate, seed)
+        *_, last = fracas_sim.replay(scenario, seed=seed)
+        if last.turn == 0:  # The first mutations or triggers ended it.
+            return set()
+        turn = random.Random(seed).randint(1, last.turn)
+        exported = fracas_sim.export_turn(scenario, turn, seed=seed)
+        assert fracas_sim.load_scenario(exported.scenario_text) == exported.scenario
+        assert fracas_sim.export_turn(exported.scenario, 1, seed=99).scenario == exported.scenario
+        original = run_referee(scenario, seed, note_turn=turn)
+        assert run_referee(exported.scenario, seed, note_turn=1).noted == original.noted
+    members = [member for side in exported.scenario.sides for member in side.members]
+    parts = [part for member in members for part in (member, member.state, *member.weapons.items)]
+    return {field.name for part in parts for field, _ in part.ListFields()}
+
+
 @pytest.mark.parametrize(
-    ("generate", "count"),
-    [(legal_scenario, SCENARIOS // 4), (legal_map_scenario, MAP_SCENARIOS // 3)],
-    ids=["open", "maps"],
+    ("generate", "count", "keys"),
+    [
+        (legal_scenario, SCENARIOS // 4, {"aiming_at", "reacted", "fleeing", "loaded", "plot_points", "arrives"}),
+        (legal_map_scenario, MAP_SCENARIOS // 3, {"summoned", "summoned_by", "arrives"}),
+        (chain_scenario, SCENARIOS // 15, {"summoned", "ap_owed", "bonus_actions"}),
+    ],
+    ids=["open", "maps", "chains"],
 )
-def test_an_exported_turn_round_trips_is_a_fixed_point_and_states_the_same_fight(generate, count):
-    for seed in range(count):
-        with note_seed_on_failure(generate, seed):
-            scenario = load(generate, seed)
-            *_, last = fracas_sim.replay(scenario, seed=seed)
-            if last.turn == 0:  # The first mutations ended it.
-                continue
-            turn = random.Random(seed).randint(1, last.turn)
-            exported = fracas_sim.export_turn(scenario, turn, seed=seed)
-            assert fracas_sim.load_scenario(exported.scenario_text) == exported.scenario
-            assert fracas_sim.export_turn(exported.scenario, 1, seed=99).scenario == exported.scenario
-            original = run_referee(scenario, seed, note_turn=turn)
-            assert run_referee(exported.scenario, seed, note_turn=1).noted == original.noted
+def test_an_exported_turn_round_trips_is_a_fixed_point_and_states_the_same_fight(generate, count, keys):
+    assert keys <= {key for seed in range(count) for key in check_export(generate, seed)}
 
 
 @pytest.mark.parametrize("style", ["adaptive", "lookahead"])

@@ -1,4 +1,4 @@
-"""The referee can fail: it rejects a replay whose events, or whose map, have been altered."""
+"""The referee can fail: it rejects a replay whose events, map or stat blocks have been altered."""
 
 import json
 
@@ -7,6 +7,7 @@ import pytest
 import fracas_sim
 from fracas.v1.scenario_pb2 import Square
 from referee.fight import check_replay
+from support.helpers import DUMMY, armed, fight
 from support.small_fights import each_turn
 from support.small_maps import DIVIDING_WALLS, dummy, fighter, map_fight, room, script, shooter, two_rooms
 
@@ -104,3 +105,57 @@ def test_simple_must_attack_the_nearest():
     events = played(scenario)
     first(events, "attacked").target.index = 2
     assert_rejected(scenario, events, "attacks the nearest")
+
+
+def trait(when, **keys):
+    return {"abilities": [{"name": "trait", "when": when, **keys}]}
+
+
+def gun(**keys):
+    return armed("1d4", ap=3, range=2, **keys)
+
+
+# The keys of the hero and of its foe as the fight is played, and then as the referee is told that they were.
+MISSTATED = {
+    "a bigger clip": (gun(clip=1), {}, gun(clip=2), {}),
+    "a slower reload": (gun(clip=1, reload=1), {}, gun(clip=1, reload=2), {}),
+    "fewer actions": ({"actions": 3}, {}, {"actions": 2}, {}),
+    "more attacks": (gun(attacks=2), {}, gun(attacks=3), {}),
+    "a lower rate": (gun(), {}, gun(rate=2), {}),
+    "another die kept": (armed("9d6kh"), {}, armed("9d6kl"), {}),
+    "no reroll": (armed("9d2r1"), {}, armed("9d2"), {}),
+    "another multiplier": (armed("2*1d6"), {}, armed("3*1d6"), {}),
+    "a bonus from elsewhere": ({**armed("1d6"), "attributes": {"vigor": 2}}, {}, armed("1d6+2"), {}),
+    "a resistance": (gun(type="fire"), {}, gun(type="fire"), {"resists": ["fire"]}),
+    "an immunity": (gun(type="fire"), {}, gun(type="fire"), {"immune": ["fire"]}),
+    "armour with a threshold": ({}, {}, {}, {"armour": {"threshold": 1}}),
+    "a trait that never worked": ({}, {}, {}, trait("is_hit", damage=1)),
+    "another event": ({}, trait("is_hit", damage=1), {}, trait("is_attacked", damage=1)),
+    "a test that fails": ({}, trait("is_hit", damage=1), {}, trait("is_hit", damage=1, test="attack is ranged")),
+    "a trait that repeats": ({}, trait("is_hit", damage=1), {}, trait("is_hit", damage=1, repeats=True)),
+    "a reaction for free": ({}, trait("is_hit", damage=1), {}, trait("is_hit", damage=1, reaction=True)),
+    "morale that never broke": ({}, {}, {"morale": "round = 1"}, {}),
+}
+
+
+@pytest.mark.parametrize("case", MISSTATED)
+def test_a_replay_of_other_stat_blocks_is_rejected(case):
+    def scenario(hero, foe):
+        return fracas_sim.load_scenario(fight(hero, DUMMY | foe, house_rules={"exploding_dice": False}))
+
+    true, misstated = scenario(*MISSTATED[case][:2]), scenario(*MISSTATED[case][2:])
+    check_replay(true, played(true))
+    with pytest.raises(AssertionError):
+        check_replay(misstated, played(true))
+
+
+@pytest.mark.parametrize("has_free_attacks", [False, True])
+def test_a_free_attack_that_is_missing_or_is_not_due_is_rejected(has_free_attacks):
+    def scenario(free_attacks):
+        rules = {"house_rules": {"free_attacks": free_attacks}, "rules": "dallaire"}
+        return fracas_sim.load_scenario(fight({"health": 99}, {}, script("retreat"), **rules))
+
+    events = played(scenario(has_free_attacks))
+    first(events, "fight_started").switches.free_attacks = not has_free_attacks
+    with pytest.raises(AssertionError, match="no step sets off" if has_free_attacks else "expected ability_used"):
+        check_replay(scenario(not has_free_attacks), events)

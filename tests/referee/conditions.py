@@ -1,11 +1,16 @@
 """Conditions and mutations."""
 
-from referee.damage import heal_by_luck, lose_health, resolve_downed
+from referee.damage import lose_health, resolve_downed
+from referee.damage_types import affinity_of, lists
 from referee.defaults import UNLIMITED, expand_condition, field_or
-from referee.dice import expect_amount, passes
+from referee.dice.checks import passes
+from referee.dice.rolls import expect_amount
 
 
 def inflict(fight, who, condition):
+    if lists(who.member.immune, condition.name.lower()):
+        fight.seen["immune to a condition"] += 1
+        return
     condition = expand_condition(condition, fight.rules)
     old, turns = who.conditions.get(condition.name), field_or(condition, "turns")
     if condition.name not in who.permanent_conditions() and not (old and old.turns > turns):
@@ -23,8 +28,9 @@ def _in_scenario_order(fight, conditions):
 def tick_conditions(fight, who):
     for name, condition in _in_scenario_order(fight, {condition.name: condition for condition in who.all_conditions()}):
         if condition.damage and not who.down:
-            lose_health(fight, who, expect_amount(fight, who, "condition", condition.damage, name=name))
-    heal_by_luck(fight)
+            affinity = affinity_of(who, condition)
+            rolled = expect_amount(fight, who, "condition", condition.damage, name=name, modifiers=affinity.modifiers())
+            lose_health(fight, who, rolled, affinity)
 
 
 def expire_conditions(fight, who):
@@ -37,7 +43,6 @@ def expire_conditions(fight, who):
             del who.conditions[name]
             fight.expect("condition_ended", who, name=name, health=who.health)
             resolve_downed(fight, who)
-    heal_by_luck(fight)
 
 
 def _can_mutate(fight, who):
@@ -54,7 +59,6 @@ def redraw_mutations(fight):
     for who in fight.combatants:
         if _can_mutate(fight, who) and fight.peek("mutated", who) is not None:
             _mutate(fight, who)
-    heal_by_luck(fight)
 
 
 def _mutate(fight, who):

@@ -1,11 +1,14 @@
 """Hits, gear, health, going down and getting up."""
 
 from fracas.v1.tactics_pb2 import Tactics
+from referee.aiming import check_aims, end_aim
+from referee.damage_types import NEUTRAL
 from referee.defaults import chips
-from referee.dice import expect_amount
-from referee.doors import change_door
-from referee.hiding import reveal_exposed
-from referee.movement import get_up, release
+from referee.dice.plot_points import spend_on_damage
+from referee.dice.rolls import expect_amount
+from referee.terrain.bodies import get_up, release
+from referee.terrain.doors import change_door
+from referee.terrain.hiding import reveal_exposed
 
 
 def lose_durability(who, item, points):
@@ -53,33 +56,51 @@ def _sacrifice(fight, who, damage, melee):
     return damage - points
 
 
-def hit(fight, source, who, rolled, *, melee, harm="", margin=0, stunt=0):
-    """A hit lands, and gear may stop some of it."""
-    whole = max(0, rolled + margin + stunt)
+def soakable(who, grade):
+    """F14: what its cover can still soak in this turn."""
+    return max(0, (0, 2, 6, 10)[grade] - who.soaked) if who.rules.rolls == "d12" else 0
+
+
+def damage_through(who, whole, *, melee, affinity, cover=0):
+    """What a hit would deal, before any sacrifice."""
+    return max(0, affinity.scale(max(0, whole)) - soakable(who, cover) - reduction(who, melee))
+
+
+def hit(fight, source, who, rolled, *, melee, affinity, harm="", margin=0, stunt=0, cover=0):
+    """A hit lands, and cover, gear and plot points may stop some of it."""
+    whole, threshold = affinity.scale(max(0, rolled + margin + stunt)), who.threshold
     stun = (margin + 1) // 2 + {"stun": max(0, rolled), "basic": (max(0, rolled) + 1) // 2}.get(harm, 0)
-    damage = max(0, whole - reduction(who, melee))
-    reduced, who.armour.used, who.shield.used = whole - damage, True, True
+    soaked = min(whole, soakable(who, cover))
+    damage = max(0, whole - soaked - reduction(who, melee))
+    facts = {"threshold": threshold, "soaked": soaked, "reduced": whole - soaked - damage, **affinity.facts()}
+    who.soaked, who.armour.used, who.shield.used = who.soaked + soaked, True, True
+    needed = damage_to_down(who)
     if damage and who.rules.armour_sacrifice and not who.down:
         damage = _sacrifice(fight, who, damage, melee)
+    if damage >= needed and who.is_standing:
+        damage = max(0, damage - spend_on_damage(fight, who, damage - needed + 1))
     source.sums["damage_dealt"] += damage
     kills = who.rules.harm == "health_and_grit" and damage >= who.full_health
-    crossed, who.carried = divmod(who.carried + damage, who.threshold)
-    _take_damage(fight, who, damage, crossed, min(stun, damage), reduced=reduced, is_hit=True, kills=kills)
+    crossed, who.carried = divmod(who.carried + damage, threshold)
+    _take_damage(
+        fight, source, who, damage, crossed, min(affinity.scale(stun), damage), facts, is_hit=True, kills=kills
+    )
 
 
 def deadly_critical(fight, source, who):
     """D6."""
     damage, who.carried, who.armour.used, who.shield.used = damage_to_down(who), 0, True, True
     source.sums["damage_dealt"] += damage
-    _take_damage(fight, who, damage, who.health, kills=True)
+    _take_damage(fight, source, who, damage, who.health, 0, {"threshold": who.threshold, "reduced": 0}, kills=True)
 
 
-def lose_health(fight, who, health):
+def lose_health(fight, who, rolled, affinity=NEUTRAL):
     """Damage that is not a hit, and comes straight off health."""
-    _take_damage(fight, who, health, health)
+    health = affinity.scale(rolled)
+    _take_damage(fight, None, who, health, health, 0, {"threshold": who.threshold, "reduced": 0, **affinity.facts()})
 
 
-def _take_damage(fight, who, damage, health, stun=0, *, reduced=0, **flags):
+def _take_damage(fight, source, who, damage, health, stun, facts, **flags):
     before, tracks = who.health, {"stun": 0, "wounds": 0, "shock": 0}
     if who.rules.harm == "stun_and_wounds":
         tracks |= {"shock" if who.down else "stun": stun, "wounds": damage - stun}
@@ -92,17 +113,23 @@ def _take_damage(fight, who, damage, health, stun=0, *, reduced=0, **flags):
     if who.health < before:
         fight.last_progress = fight.round
     left = {"health": who.health, "health_lost": before - who.health, "carried": who.carried}
-    fight.expect("damaged", who, damage=damage, reduced=reduced, **left, **tracks)
-    resolve_downed(fight, who, **flags)
+    fight.expect("damaged", who, damage=damage, **facts, **left, **tracks)
+    if who.health < before:
+        end_aim(fight, who)
+    if who.health and 2 * who.health <= who.full_health < 2 * before:
+        fight.note_health_event("half_health", who, source)
+    resolve_downed(fight, who, source, **flags)
 
 
-def resolve_downed(fight, who, *, is_hit=False, kills=False):
-    """It goes down if it has no health left."""
+def resolve_downed(fight, who, source=None, *, is_hit=False, kills=False):
+    """After a change to its health or its threshold. It goes down if it has no health left."""
+    who.carried = min(who.carried, who.threshold - 1)
     if who.rules.harm != "stun_and_wounds":
         who.wounds = max(0, min(who.wounds, who.full_health))
     if who.health == 0 and not who.down:
         fight.expect("downed", who)
         who.down = True
+        fight.note_health_event("goes_down", who, source)
         if is_hit or who.orders.luck == "judged":
             fight.awaiting_luck.append(who)
         if who is fight.actor:
@@ -113,6 +140,7 @@ def resolve_downed(fight, who, *, is_hit=False, kills=False):
         if who.door:
             change_door(fight, who, who.door, "open")
         reveal_exposed(fight)
+        check_aims(fight)
     if kills or (who.rules.harm == "health_and_grit" and who.full_health <= 0):
         kill(fight, who)
 
@@ -124,7 +152,7 @@ def kill(fight, who):
 
 
 def can_be_healed(who):
-    return not (who.dead or who.left or who.object or who.vehicle) and who.health < who.full_health
+    return not (who.dead or who.left or who.absent or who.object or who.vehicle) and who.health < who.full_health
 
 
 def heal(fight, who, points):

@@ -1,11 +1,19 @@
 """Reads a scenario's fields, with the manual's defaults for those that it omits."""
 
-import re
+import operator
 from types import SimpleNamespace
 
 from fracas.v1.abilities_pb2 import Check, Condition
 
 UNLIMITED = float("inf")
+COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
 
 _SWITCHES = ("turn", "order", "rolls", "harm", "exploding_dice", "armour_sacrifice", "wear", "luck_pool")
 _COMMON_SWITCHES = {"base_ap": 10, "bonus_ap_cap": 5, "ties_hit": True, "deadly_criticals": True, "fixed_damage": False}
@@ -16,11 +24,15 @@ _RULESET_SWITCHES = {
     "punkapocalyptic": ("move_and_action", "listed", "d20", "health_and_grit", False, False, False, True),
     "serenity": ("move_and_action", "initiative", "step_dice", "stun_and_wounds", False, False, False, False),
 }
+_LONG_RANGES = {"flare_fall": "unlimited", "punkapocalyptic": "double", "serenity": "double"}
 PRESETS = {
-    name: dict(zip(_SWITCHES, column, strict=True)) | _COMMON_SWITCHES for name, column in _RULESET_SWITCHES.items()
+    name: dict(zip(_SWITCHES, column, strict=True))
+    | {"free_attacks": name == "punkapocalyptic", "long_range": _LONG_RANGES.get(name, "none")}
+    | _COMMON_SWITCHES
+    for name, column in _RULESET_SWITCHES.items()
 }
 ATTRIBUTES = {
-    "d12": ("speed", "vigor", "luck"),
+    "d12": ("speed", "vigor", "luck", "technique", "presence"),
     "three_d6": ("might", "deft", "clever", "social"),
     "d20": ("muscles", "meat", "hands", "feet", "brains", "eyes", "mouth", "guts"),
     "step_dice": ("agility", "strength", "vitality", "alertness", "intelligence", "willpower"),
@@ -38,9 +50,10 @@ DERIVED = {
 _BY_DICE_SYSTEM = {
     "difficulty": (10, 13, 10, 7),
     "opposed_base": (7, 11, 10, 0),
-    "fists": ("1d4", "1d3", "1d3", "0"),
-    "melee": ("", "might", "muscles", "strength"),
+    "fists": ("1d4", "1d3", "1", "0"),
+    "melee": ("vigor", "might", "muscles", "strength"),
     "ranged": ("", "deft", "hands", "agility"),
+    "thrown": ("", "deft", "muscles", "agility"),
     "grapple": ("vigor", "might", "muscles", "strength"),
     "climb": ("vigor", "deft might", "muscles", "strength agility"),
     "hide": ("speed", "deft", "feet", "agility alertness"),
@@ -48,7 +61,6 @@ _BY_DICE_SYSTEM = {
     "endure": ("vigor", "might", "meat", "resistance"),
     "rally": ("vigor", "might", "guts", "endurance"),
 }
-_DAMAGE_WORDS = {"light": ("1d6", "3"), "medium": ("1d6+2", "5"), "heavy": ("2d6", "7"), "extreme": ("2d6+2", "9")}
 _DEFAULT_ORDERS = {  # For `tactical`, and for the others.
     "sacrifice_armour": ("to_save_health", "never"),
     "sacrifice_shield": ("to_survive", "never"),
@@ -57,6 +69,8 @@ _DEFAULT_ORDERS = {  # For `tactical`, and for the others.
     "recover": ("judged", "never"),
     "stunt": ("judged", "damage"),
     "push_luck": ("judged", "never"),
+    "react": ("judged", "free_attacks"),
+    "plot_points": ("judged", "never"),
 }
 
 
@@ -92,26 +106,6 @@ def orders_of(side, member):
     return SimpleNamespace(**orders, style=style, target=target, armour_per_health=armour_per_health)
 
 
-def read_dice(text, rules, exploding=False):
-    """The faces, sign and explosiveness of each die, and the flat bonus."""
-    text = _DAMAGE_WORDS[text][rules.fixed_damage] if text in _DAMAGE_WORDS else text
-    dice, bonus = [], 0
-    for sign, count, faces, bang in re.findall(r"([+-]?)(?=[0-9d])([0-9]*)(?:d([0-9]+)(!?))?", text):
-        if faces:
-            dice += [(int(faces), sign == "-", exploding or bool(bang))] * int(count or 1)
-        else:
-            bonus += int(sign + count)
-    return dice, bonus
-
-
-def read_step(text):
-    return sum(int(faces) for faces in re.findall(r"d([0-9]+)", text)) // 2
-
-
-def step_dice(step):
-    return [faces for faces in (min(2 * step, 12), 2 * step - 12) if faces > 0]
-
-
 def chips(item):
     recipe = item.recipe
     return (recipe.scrap + recipe.biomass + recipe.chemicals + recipe.electronics + recipe.energy) * (recipe.tech or 1)
@@ -119,7 +113,8 @@ def chips(item):
 
 def condition_names(scenario):
     members = [member for side in scenario.sides for member in side.members]
-    abilities = [*(ability for member in members for ability in member.abilities.items), *scenario.chaos.mutations]
+    lists = [owned for m in members for owned in (m.abilities, *(weapon.effects for weapon in m.weapons.items))]
+    abilities = [*(ability for owned in lists for ability in owned.items), *scenario.chaos.mutations]
     stated = [condition for member in members for condition in member.state.conditions]
     return [condition.name for condition in (*(ability.condition for ability in abilities), *stated)]
 
@@ -128,9 +123,10 @@ def expand_condition(condition, rules):
     """The condition, with the effects that a built-in name implies."""
     sickened = {"d20": {"advantage": -1}, "step_dice": {"rolls": -1}}.get(rules.rolls, {"rolls": -2})
     poison = "1" if rules.harm == "threshold" else "1d3"
+    endure = field_or(condition, "ends_on", Check(attribute=rules.endure))
     built_in = {
         "sickened": sickened,
-        "poisoned": {"damage": poison, "ends_on": field_or(condition, "ends_on", Check(attribute=rules.endure))},
+        "poisoned": {"damage": poison, "type": "poison", "ends_on": endure},
         "stunned": {"turns": 1, "lose_turns": True},
     }
     whole = Condition(**built_in.get(condition.name, {}))

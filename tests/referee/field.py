@@ -53,6 +53,11 @@ class Field:
             0 if who is other else extra + min((self.range_to_square(other, at) for at in squares), default=UNLIMITED)
         )
 
+    def gap(self, who, other):
+        """The metres between them, whatever is in the way."""
+        (squares, extra), (others, more) = self.endpoints(who), self.endpoints(other)
+        return 0 if who is other else extra + more + min(distance(one, to) for one in squares for to in others)
+
     def reaches(self, who, other, metres=UNLIMITED):
         """Whether the other is in range and in sight."""
         found = self.range(who, other)

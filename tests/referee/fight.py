@@ -3,20 +3,19 @@
 from google.protobuf.text_format import MessageToString
 
 from fracas.v1.abilities_pb2 import Check
-from referee import simple_style
-from referee.abilities import trigger, use_ability
-from referee.actions import act
-from referee.attacks import Attack
-from referee.conditions import draw_first_mutation, expire_conditions, redraw_mutations, tick_conditions
+from referee.abilities.triggers import fire_for_everyone, settle
+from referee.aiming import check_aims
+from referee.arrivals import bring_reinforcements
+from referee.attacks.granted import make_waiting_attacks
+from referee.conditions import draw_first_mutation, redraw_mutations
 from referee.damage import heal_by_luck, kill, lose_durability
-from referee.defaults import enum_word, field_or, step_dice
-from referee.dice import check_total, passes
-from referee.hiding import reveal, reveal_exposed
-from referee.maps import simple_on_maps
-from referee.movement import move
-from referee.simple_style import wants_to_recover
+from referee.defaults import enum_word, field_or
+from referee.dice.checks import check_step_dice, passes
+from referee.dice.modifiers import own_conditions
 from referee.squares import square, within
 from referee.state import FightState
+from referee.terrain.hiding import reveal_exposed
+from referee.turns import take_turn
 
 
 def check_replay(scenario, events, note_turn=None):
@@ -36,6 +35,7 @@ def check_replay(scenario, events, note_turn=None):
 def _start(fight):
     for who, event in zip(fight.combatants, fight.events[0].fight_started.combatants, strict=True):
         assert (event.side, event.health, event.threshold) == (who.side, who.health, who.threshold)
+        assert event.absent == who.absent
         assert enum_word(event, "left") == who.left
         assert field_or(event, "door", None) == (who.door and who.door.number)
         assert who.door or (event.size == who.size and within(who.at, *fight.edges))
@@ -51,7 +51,16 @@ def _start(fight):
     reveal_exposed(fight)
     for who in fight.combatants:
         draw_first_mutation(fight, who)
-    heal_by_luck(fight)
+    settle(fight)
+    make_waiting_attacks(fight)
+    check_aims(fight)
+    if not fight.scenario.HasField("progress"):
+        _pass_moment(fight, "round_starts")
+
+
+def _pass_moment(fight, when):
+    fire_for_everyone(fight, when)
+    make_waiting_attacks(fight)
 
 
 def _side_names(fight):
@@ -66,7 +75,7 @@ def _check_order(fight):
         order, leaders = "listed", [names.index(fight.scenario.first)]
     if order == "initiative":
         rolled = {who: _initiative(fight, who) for who in fight.combatants if fight.peek("rolled", who) is not None}
-        assert all(who in rolled for who in fight.combatants if who.is_standing)
+        assert all(who in rolled for who in fight.combatants if who.is_standing or who.absent)
         totals = [rolled[who] for who in fight.order if who in rolled]
         assert totals == sorted(totals, reverse=True)
         return
@@ -80,9 +89,7 @@ def _check_order(fight):
 
 def _initiative(fight, who):
     roll = fight.expect("rolled", who, purpose="initiative").roll
-    faces = [faces for step in who.scores("agility alertness", who.modifier("rolls")) for faces in step_dice(step)]
-    assert sorted(die.faces for die in roll.dice) == sorted(faces)
-    return check_total(roll, 0)
+    return check_step_dice(who, roll, "agility alertness", own_conditions(who))
 
 
 def _play(fight):
@@ -91,11 +98,18 @@ def _play(fight):
     while not fight.over:
         for who in waiting:
             if who.is_standing and not fight.over:
-                _take_turn(fight, who)
+                take_turn(fight, who)
+        _pass_moment(fight, "round_ends")
         if fight.over or _meets_rounds_objective(fight) or _is_out_of_time(fight):
             return
         redraw_mutations(fight)
-        fight.round, waiting = fight.round + (not fight.over), fight.order
+        settle(fight)
+        make_waiting_attacks(fight)
+        if not fight.over:
+            fight.round, waiting = fight.round + 1, fight.order
+            bring_reinforcements(fight)
+            heal_by_luck(fight)
+            _pass_moment(fight, "round_starts")
 
 
 def _is_out_of_time(fight):
@@ -116,83 +130,13 @@ def _meets_rounds_objective(fight):
     return bool(fight.met)
 
 
-def _start_turn(fight, who):
-    rules = fight.rules
-    fight.turn, fight.actor, fight.stopped, fight.aim, fight.climb_metres = fight.turn + 1, who, False, 0, 0
-    fight.leader, fight.simple_target = fight.leader or who, None
-    speed = who.speed + who.modifier("speed")
-    fight.ap = max(0, rules.base_ap + speed + who.bonus_ap) * rules.has_ap
-    fight.actions = {"two_actions": 2, "move_and_action": 1}.get(rules.turn, 0)
-    fight.metres = who.metres_per_point() * (rules.turn == "move_and_action")
-    fight.expect("turn_started", who, ap=fight.ap, bonus_ap=who.bonus_ap, actions=fight.actions, metres=fight.metres)
-    who.dodging, who.bonus_ap = False, 0
-    for combatant in fight.combatants:
-        combatant.carried = 0
-    if fight.turn == fight.note_turn:
-        fight.noted = fight.state()
-
-
-def _take_turn(fight, who):
-    _start_turn(fight, who)
-    tick_conditions(fight, who)
-    who.lost_turn = not fight.stopped and not who.lost_turn and who.modifier("lose_turns") > 0
-    if who.lost_turn:
-        fight.expect("turn_lost", who)
-        fight.forfeit_ap(who)
-    elif not fight.stopped:
-        trigger(fight, who, "turn_starts")
-    if not fight.stopped and not fight.over and wants_to_recover(fight, who):
-        assert enum_word(fight.peek("acted", who), "kind") == "recover"
-        act(fight, who)
-    else:
-        check_decision = _decision_checker(fight, who)
-        while not fight.stopped and not fight.over and _takes_action(fight, who, check_decision):
-            fight.field.check_no_square_is_shared()
-    if not fight.over:
-        expire_conditions(fight, who)
-    if not fight.over:
-        left = 0 if fight.stopped else fight.ap
-        who.bonus_ap = min(left, fight.rules.bonus_ap_cap)
-        fight.expect("turn_ended", who, ap_banked=who.bonus_ap, ap_wasted=left - who.bonus_ap)
-        who.sums.update(ap_banked=who.bonus_ap, ap_wasted=left - who.bonus_ap)
-    fight.actor = None
-
-
-def _decision_checker(fight, who):
-    """None unless the rules say what it will do in this turn."""
-    if who.orders.style != "simple" or who.orders.target == "random":
-        return None
-    if not fight.has_paths:
-        return simple_style.check_decision
-    return simple_on_maps.check_decision if simple_on_maps.is_predictable(fight, who) else None
-
-
-def _takes_action(fight, who, check_decision):
-    if fight.peek("revealed", who) is not None and fight.events[fight.cursor + 1].HasField("attacked"):
-        reveal(fight, [who])  # This event comes before the attack that causes it.
-    if check_decision and not check_decision(fight, who):
-        return False
-    check = fight.peek("checked", who)
-    if fight.peek("moved", who) is not None or (check is not None and enum_word(check, "purpose") == "climb"):
-        move(fight, who)
-    elif fight.peek("attacked", who) is not None:
-        Attack(fight, who).resolve()
-    elif fight.peek("ability_used", who) is not None:
-        use_ability(fight, who)
-    elif fight.peek("acted", who) is not None:
-        act(fight, who)
-    else:
-        return False
-    return True
-
-
 def _end(fight):
     winners, out_of_time = fight.met or fight.standing_sides(), not fight.over
     if out_of_time and fight.scenario.attacker:
         winners -= {_side_names(fight).index(fight.scenario.attacker)}
     fight.winner = min(winners) if len(winners) == 1 else None
     for who in fight.combatants:
-        if who.down and not (who.dead or who.left or who.object) and not _survives(fight, who):
+        if who.down and not (who.dead or who.left or who.absent or who.object) and not _survives(fight, who):
             kill(fight, who)
     for who in fight.combatants:
         _wear(fight, who)

@@ -1,5 +1,6 @@
 """The fight as the referee sees it, and a cursor into its events."""
 
+import copy
 from collections import Counter
 
 from referee.combatant import Combatant
@@ -19,14 +20,22 @@ class FightState:
         ]
         for who in self.combatants:
             who.holder = self.find(who.member.state.held_by) if who.member.state.held_by else None
+            who.aiming_at = self.find(who.member.state.aiming_at) if who.member.state.aiming_at else None
         self.order = [self.combatants[index] for index in start.order]
         self.round, self.turn, self.actor = scenario.progress.round or 1, 0, None
+        self.place = -1  # In the order, of whoever's turn it is.
+        self.ap = self.actions = self.metres = self.aim = self.extra_actions = 0
         self.last_progress = field_or(scenario.progress, "last_progress", self.round - 1)
         self.tokens = [self._tokens(side) for side in scenario.sides]
         self.done = [[objective.done for objective in side.objectives] for side in scenario.sides]
         self.simple_target = None  # The target that `simple` keeps.
         self.met = set()  # The sides that have met an objective.
         self.awaiting_luck = []  # The newly downed, whom a luck token may still heal.
+        self.health_events = {}  # For each victim, the last of those that wait until their cause is resolved.
+        self.waiting_attacks = []  # Passive abilities with an `attack`, which wait for the end of an action or a step.
+        self.in_passive = False  # Whether a passive ability is being resolved, and so sets off nothing.
+        self.in_granted_attack = False
+        self.has_ended = False  # If an answer to `goes_down` undoes the end, that counts once all have answered.
         self.edges, self.condition_names = self._edges(), condition_names(scenario)
         self.has_map = scenario.HasField("map")
         self.has_paths = self.has_map or self.rules.blocking  # Whether moves list their squares.
@@ -60,9 +69,23 @@ class FightState:
         return (min(xs) - 12, min(ys) - 12), (max(xs) + 12, max(ys) + 12)
 
     def state(self):
-        fight = (self.round, self.actor.index, self.ap, [*map(list, self.done)], [who.index for who in self.order])
+        fight = (
+            self.round,
+            self.actor.index,
+            self.ap,
+            self.actions,
+            [*map(list, self.done)],
+            [who.index for who in self.order],
+        )
         doors = [door.state for door in self.field.doors]
         return [(*fight, self.edges, doors), *(who.state() for who in self.combatants)]
+
+    def copy(self):
+        """It shares what never changes."""
+        fixed = [self.scenario, self.rules, self.events, self.field.plan, self.noted]
+        for who in self.combatants:
+            fixed += [who.member, *(weapon.spec for weapon in who.weapons), *(a.spec for a in who.working_abilities())]
+        return copy.deepcopy(self, {id(shared): shared for shared in fixed})
 
     def find(self, name):
         return next(who for who in self.combatants if name in (who.label, who.member.id))
@@ -74,17 +97,24 @@ class FightState:
             return getattr(event, kind)
         return None
 
-    def next_move(self):
-        """A move's event comes after its climbing checks."""
-        return next(event.moved for event in self.events[self.cursor :] if event.HasField("moved"))
+    def look_ahead(self, *kinds):
+        """The next event of any of these kinds, however far off."""
+        rest = (self.events[n] for n in range(self.cursor, len(self.events)))
+        return next(event for event in rest if event.WhichOneof("kind") in kinds)
 
-    def expect(self, kind, who=None, **fields):
+    def first_part_of_move(self):
+        """The event that follows any climbing checks, or None if the first step sets off an ability."""
+        event = self.look_ahead("moved", "ability_used")
+        return event.moved if event.HasField("moved") else None
+
+    def expect(self, kind, who=None, /, **fields):
         """Read the next event, which must be this one. None stands for a field that is absent."""
         details = self.peek(kind, who)
         assert details is not None, f"expected {kind} of {who} with {fields}"
         event = self.events[self.cursor]
         assert (event.round, event.turn) == (self.round, self.turn)
-        assert {name: _field(details, name) for name in fields} == fields
+        wrong = {name: value for name, value in fields.items() if _field(details, name) != value}
+        assert not wrong, f"expected {kind} with {wrong}"
         self.cursor += 1
         return details
 
@@ -104,6 +134,9 @@ class FightState:
             if not (ground.object and self.find(ground.object).down)
         ]
 
+    def cover_grade(self, at):
+        return max((ground.grade or 1 for ground in self.ground("cover", at)), default=0)
+
     def step_metres(self, who, to):
         """The movement that a step to this square costs."""
         return (1 + bool(self.ground("difficult", to))) * (1 + self.field.plan.squeezes(to, who.size))
@@ -112,23 +145,31 @@ class FightState:
         return [other for other in self.combatants if other.side != who.side and not other.down]
 
     def standing_sides(self):
-        return {who.side for who in self.combatants if who.is_standing}
+        """Reinforcements keep their side in the fight, and those who await a summons do not (N6)."""
+        return {who.side for who in self.combatants if who.is_standing or (who.absent and not who.member.summoned_by)}
 
     @property
     def over(self):
-        return len(self.standing_sides()) < 2 or bool(self.met)
+        return len(self.standing_sides()) < 2 or bool(self.met) or self.has_ended
+
+    def can_pay(self, ap):
+        return self.ap >= ap if self.actor.has_ap else self.actions > 0
 
     def pay(self, who, event, ap, actions=1):
         """Check that the event has this cost, in AP or in actions, and that the actor can pay it."""
         assert who is self.actor
-        assert (event.ap, event.actions) == ((ap, 0) if self.rules.has_ap else (0, actions))
+        assert (event.ap, event.actions) == ((ap, 0) if who.has_ap else (0, actions))
         self.ap, self.actions = self.ap - event.ap, self.actions - event.actions
         assert min(self.ap, self.actions) >= 0
         who.sums["ap_used"] += event.ap
 
+    def note_health_event(self, when, who, source):
+        if not self.in_passive:
+            self.health_events[who] = when, source
+
     def forfeit_ap(self, who):
         """It loses all its AP, and the turn if that is its own."""
-        who.bonus_ap = 0
+        who.bonus_ap = who.bonus_actions = 0
         if who is self.actor:
             self.ap, self.actions, self.metres, self.stopped = 0, 0, 0, True
 
@@ -140,6 +181,8 @@ def _field(details, name):
     if field.has_presence and not details.HasField(name):
         return None
     value = getattr(details, name)
+    if name == "type":
+        return value.lower()
     if field.message_type:
         return square(value) if field.message_type.name == "Square" else value.index
     return list(value) if field.is_repeated else value

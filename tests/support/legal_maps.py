@@ -55,7 +55,7 @@ class MapScenarioGenerator(ScenarioGenerator):
 
     def terrain(self):
         kind = self.choice(("difficult", "cover", "climb")[: 2 + self.has_estimates])
-        return {"kind": kind, **self.rectangle(6), **self.some(0.3, difficulty=range(3, 14))}
+        return {"kind": kind, **self.rectangle(6), **self.ground_keys(kind)}
 
     def tactics(self):
         return super().tactics() | ({"style": "simple"} if self.is_simple else {})
@@ -144,7 +144,8 @@ class MapScenarioGenerator(ScenarioGenerator):
 
     def state(self, member, enemy):
         state = super().state(member, enemy)
-        if self.has_map and not {"held_by", "down", "dead", "left"} & set(state) and "traits" not in member:
+        is_plain = not {"held_by", "down", "dead", "left"} & set(state)
+        if self.has_map and is_plain and not {"traits", "arrives", "summoned_by"} & set(member):
             state |= self.some(0.15, hidden=(True,))
             member.setdefault("at", self.square())
         return state

@@ -1,12 +1,10 @@
 """Random legal scenarios, in every ruleset, under random house rules, with every feature."""
 
-import random
-
 from referee.defaults import ATTRIBUTES, PRESETS
+from support.generators.dice import STEPS
+from support.generators.stat_blocks import StatBlocks
+from support.generators.triggers import Triggers
 
-DAMAGE = ("1d6", "2d4+1", "1d8-2", "1d6+1d4!", "4", "0", "heavy", "medium", "2d6-1d4", "5d2", "3d8")
-AMOUNTS = ("1", "2", "1d3", "1d4-2", "1d2!", "2d6")
-STEPS = ("none", "d2", "d4", "d6", "d8", "d12", "d12+d4", "d12+d12")
 SWITCHES = {
     "turn": ("action_points", "two_actions", "move_and_action"),
     "order": ("speed", "speed_then_random", "random_side", "listed", "initiative"),
@@ -15,7 +13,8 @@ SWITCHES = {
     "base_ap": range(17),
     "bonus_ap_cap": range(13),
     **dict.fromkeys(("exploding_dice", "armour_sacrifice", "wear", "luck_pool"), (False, True)),
-    **dict.fromkeys(("ties_hit", "deadly_criticals", "fixed_damage"), (False, True)),
+    **dict.fromkeys(("ties_hit", "deadly_criticals", "fixed_damage", "free_attacks"), (False, True)),
+    "long_range": ("none", "double", "unlimited"),
 }
 
 
@@ -23,23 +22,14 @@ def legal_scenario(seed):
     return ScenarioGenerator(seed).scenario()
 
 
-class ScenarioGenerator(random.Random):
-    def some(self, share=0.5, /, **options):
-        """Include each key with probability `share`. Its value is one of its choices, or what its function returns."""
-        return {key: self.one(choices) for key, choices in options.items() if self.random() < share}
-
-    def one(self, choices):
-        return choices() if callable(choices) else self.choice(choices)
-
-    def several(self, make, low, high):
-        return [make() for _ in range(self.randint(low, high))]
-
+class ScenarioGenerator(StatBlocks, Triggers):
     def square(self):
         return [self.randint(-4, 9), self.randint(-4, 6)]
 
     def scenario(self):
         ruleset, house_rules = self.house_rules()
         self.feature_rate = self.choice((0, 0.15, 0.4, 0.7))  # Plain fights matter too, since they take the fast paths.
+        self.stat_rate = self.choice((0, 0.15, 0.4, 0.4, 0.7))
         self.styles = self.choice((["simple"], *[["simple", "random", "tactical"]] * 3, ["script", "tactical"]))
         self.ground = self.several(self.terrain, 1, 5) if self.random() < self.feature_rate * 1.3 else []
         self.mutations = [{**self.ability(), "name": f"mutation {n}"} for n in range(self.randint(1, 4))]
@@ -71,13 +61,18 @@ class ScenarioGenerator(random.Random):
         corners = {"min": [x - self.randint(0, 4), y - self.randint(0, 6)], "max": [x + 2, y + self.randint(0, 6)]}
         if self.random() < 0.3:
             corners = {"min": [x - 3, -20], "max": [x + 25, 20]}
-        return {"kind": kind, **corners, **self.some(0.3, difficulty=range(3, 14))}
+        return {"kind": kind, **corners, **self.ground_keys(kind)}
+
+    def ground_keys(self, kind):
+        return self.some(0.3, difficulty=range(3, 14)) | self.some(0.6 * (kind == "cover"), grade=(1, 2, 3))
 
     def side(self, k):
         # The first member is a creature that stands, so that there is a fight. Others may name it by its id.
         members = [{**self.member(), "id": f"lead {k}", "count": 1}, *self.several(self.follower, 0, 2)]
+        self.add_absent_members(members)
         if self.random() < self.feature_rate / 2:
             members.append({**self.member(), "id": f"wall {k}", "count": 1, "traits": ["object"]})
+            members[-1].pop("morale", None)
             for ground in self.ground[k : k + 1]:
                 ground["object"] = f"wall {k}"
         side = {"members": members, "tactics": self.tactics(), **self.some(missions=range(3), luck_tokens=range(5))}
@@ -92,13 +87,15 @@ class ScenarioGenerator(random.Random):
         """It names only weapons and abilities that its followers have."""
         whom = self.choice(("", "nearest", "farthest", "weakest", "strongest", "deadliest", "random"))
         aimed = [f"{verb} {whom}" for verb in ("attack", "grapple", "seize", "assist", "approach", "retreat from")]
-        aimed += ["attack with fists", "approach ally to 2 m", "retreat to 5 m"]
+        aimed += ["attack with fists", "approach ally to 2 m", "retreat to 5 m", f"attack {whom} at long range"]
+        aimed += [f"aim at {whom}"] * (self.rules["turn"] == "action_points")
         abilities = [mutation for mutation in self.mutations if self.chaos]
         for member in followers:
             aimed += [f"attack {whom} with weapon {n + 1}" for n in range(len(member["weapons"]))]
-            abilities += [{**spec, "name": f"ability {n + 1}"} for n, spec in enumerate(member.get("abilities", []))]
+            abilities += [{"name": f"ability {n + 1}", **spec} for n, spec in enumerate(member.get("abilities", []))]
         aimed += [f"use {spec['name']}" for spec in abilities if "when" not in spec and spec.get("use") != "passive"]
         others = ["aim", "dodge", "escape", "hide", "take cover", "recover", "flee", "flee", "move to 3, 40", "simple"]
+        others += ["reload", "withdraw", "extra action"] * 2
         others += ["work"] * 3 * any("rounds" not in task for task in side.get("objectives", []))
         lines = self.several(lambda: {"do": self.choice(aimed), "when": self.when("target")}, 1, 5)
         lines += self.several(lambda: {"do": self.choice(others), "when": self.when("self")}, 1, 4)
@@ -106,17 +103,11 @@ class ScenarioGenerator(random.Random):
         self.shuffle(lines)
         return [*lines, self.choice(("attack", "simple", "tactical"))]
 
-    def when(self, subject):
-        who = self.choice((subject, "ally", "enemy"))
-        tests = [f"{who}.health < 70%", f"{who} is not held", f"not {who} is poisoned", f"{who}.bullets > 1"]
-        tests += ["round > 1", "ap >= 1", "enemy.distance < 4", "allies > 0", "ally is down", f"{who} is in cover"]
-        return self.choice((" and ", " or ")).join(self.sample(tests, self.randint(0, 2)))
-
     def objective(self):
         if self.random() < 0.3:
             return {"rounds": self.randint(2, 6)}
         task = {self.choice(("effort", "successes")): self.randint(2, 7), "at": self.square()}
-        return task | self.some(test=self.check, ap=range(1, 7), setback=AMOUNTS, done=(1,))
+        return task | self.some(test=self.check, ap=range(1, 7), setback=self.amount, done=(1,))
 
     def tactics(self):
         luck = ["never", "heal", "judged"]
@@ -131,6 +122,8 @@ class ScenarioGenerator(random.Random):
             recover=("never", "when_hurt"),
             stunt=("damage", "move", "defence", "judged"),
             push_luck=("never", "always", "judged"),
+            react=("never", "free_attacks", "always", "always", "always", "judged"),
+            plot_points=("never", "to_succeed", "to_survive", "judged"),
         )
 
     def follower(self):
@@ -148,9 +141,11 @@ class ScenarioGenerator(random.Random):
             member["speed"] = self.randint(0, 7)
         member |= self.some(threshold=range(1, 9), defence=range(3, 15), grit=range(4), bullets=range(6))
         member |= self.some(0.3, at=self.square, size=(0.5, 2, 3), tactics=self.tactics, shield=self.item)
-        member |= self.some(armour=lambda: {**self.item(), "reduction": self.randint(0, 3)})
-        abilities = self.some(self.feature_rate * 1.3, abilities=lambda: self.several(self.ability, 1, 3))
-        return member | abilities | {"supplies": {"energy": self.randint(0, 2)}}
+        member |= self.some(armour=lambda: {**self.item(), "reduction": self.randint(0, 3), **self.armour_stats()})
+        member |= self.some(self.feature_rate * 1.3, abilities=lambda: self.several(self.ability, 1, 3))
+        if self.random() < self.stat_rate:
+            member["abilities"] = member.get("abilities", []) + self.several(self.triggered_ability, 1, 3)
+        return member | self.member_stats() | {"supplies": {"energy": self.randint(0, 2)}}
 
     def recipe(self):
         return self.some(scrap=range(4), electronics=range(3), tech=range(1, 6))
@@ -162,11 +157,13 @@ class ScenarioGenerator(random.Random):
         return self.choice(STEPS[:6] if self.steps else range(-1, 5))
 
     def weapon(self):
-        weapon = {"damage": self.choice(DAMAGE), **self.item(), **self.some(ap=range(1, 9), skill=self.skill)}
+        weapon = {"damage": self.damage(), **self.item(), **self.some(ap=range(1, 9), skill=self.skill)}
         weapon |= self.some(range=range(15)) or self.some(0.3, reach=range(4))
         weapon |= self.some(0.25, attribute=self.names, advantage=range(-3, 4), against=self.names, shots=range(5))
         weapon |= self.some(harm=("stun", "basic"))
-        return weapon | self.some(self.feature_rate / 3, blast=range(4), test=self.check)
+        weapon |= self.some(self.feature_rate / 3, blast=range(4), test=self.check)
+        weapon |= self.some(self.stat_rate / 2, effects=lambda: self.several(self.weapon_effect, 1, 2))
+        return weapon | self.weapon_stats(weapon)
 
     def check(self):
         names = self.names + ("endurance", "recall") * self.steps
@@ -182,7 +179,8 @@ class ScenarioGenerator(random.Random):
         if self.random() < 0.4:
             return {"name": self.choice(("sickened", "poisoned", "stunned")), **lasts}
         around_0 = dict.fromkeys(("rolls", "advantage", "defence", "speed"), range(-3, 4))
-        effects = self.some(0.3, **around_0, health=range(-9, 6), damage=AMOUNTS, lose_turns=(True,)) or {"speed": -2}
+        effects = self.some(0.3, **around_0, health=range(-9, 6), damage=self.amount, lose_turns=(True,))
+        effects = effects | self.condition_stats(effects) or {"speed": -2}
         return {"name": self.choice(("blessed", "cursed", "wet")), **lasts, **effects}
 
     def starting_condition(self):
@@ -193,15 +191,27 @@ class ScenarioGenerator(random.Random):
     def ability(self):
         if self.random() < 0.12:
             return {"use": "passive", "condition": self.starting_condition(), **self.some(0.3, recipe=self.recipe)}
-        effects = self.some(0.3, damage=DAMAGE, heal=AMOUNTS, grant_ap=range(1, 7), condition=self.condition)
-        effects |= self.some(0.25, **{self.choice(("push", "pull")): range(1, 9)})
-        ability = effects or {"condition": self.condition()}
+        if self.random() < self.stat_rate / 3:
+            return self.triggered_ability()
+        ability = (self.random() < self.stat_rate and self.attack_effects({})) or self.effects() | self.targeting()
         ability |= self.some(0.35, when=("turn_starts", "hits", "is_hit")) or self.some(
             0.7, use=("at_will", "encounter", "daily", "stim", "prism"), ap=range(7), actions=range(3)
         )
-        ability |= self.some(range=range(13), harm=("stun", "basic"))
-        ability |= self.some(0.25, target=("self", "ally", "enemy"), radius=range(6), uses=range(4), recipe=self.recipe)
-        return ability | self.some(0.25, roll=self.opposed_check, save=self.opposed_check)
+        is_paid_for = ability.get("ap", 1) and ability.get("actions", 1)
+        if is_paid_for and not {"grant_ap", "grant_actions"} & set(ability):
+            ability |= self.some(self.stat_rate / 2, repeats=(True,))
+        return ability | self.limits(ability)
+
+    def effects(self):
+        effects = self.some(0.3, damage=self.damage, heal=self.amount, grant_ap=range(1, 7), condition=self.condition)
+        effects |= self.some(0.25, **{self.choice(("push", "pull")): range(1, 9)})
+        effects |= self.some(self.stat_rate / 4, grant_actions=(1, 2))
+        return effects or {"condition": self.condition()}
+
+    def targeting(self):
+        keys = self.some(range=range(13), harm=("stun", "basic"))
+        keys |= self.some(0.25, target=("self", "ally", "enemy"), radius=range(6), uses=range(4), recipe=self.recipe)
+        return keys | self.some(0.25, roll=self.opposed_check, save=self.opposed_check)
 
     def add_progress(self, scenario):
         """Make it a fight in progress."""
@@ -214,7 +224,10 @@ class ScenarioGenerator(random.Random):
                     weapon |= self.some(0.2, used=(True,))
 
     def state(self, member, enemy):
-        state = self.some(0.3, was_hit=(True,), bonus_ap=range(self.rules["bonus_ap_cap"] + 1))
+        if "arrives" in member or ("summoned_by" in member and self.random() < 0.5):
+            return {}
+        state = {"summoned": True} if "summoned_by" in member else {}
+        state |= self.some(0.3, was_hit=(True,), bonus_ap=range(self.rules["bonus_ap_cap"] + 1))
         if "id" not in member and self.random() < 0.3:
             return state | {self.choice(("down", "down", "dead")): True}
         harms = ("stun", "wounds") if self.rules["harm"] == "stun_and_wounds" else ("health_lost",)
@@ -224,6 +237,7 @@ class ScenarioGenerator(random.Random):
         if "id" not in member and self.random() < 0.1:
             return state | {"left": self.choice(("fled", "surrendered"))}
         state |= self.some(0.2, dodging=(True,), guard=range(1, 7), lost_turn=(True,))
+        state |= self.stated_stats(member, enemy)
         state |= self.some(self.feature_rate / 2, held_by=(enemy,), conditions=lambda: [self.starting_condition()])
         if self.chaos:
             state |= self.some(mutation=[mutation["name"] for mutation in self.mutations])

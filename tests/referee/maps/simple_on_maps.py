@@ -1,10 +1,11 @@
 """What `simple` may do next on a map or with `blocking` (T), where several ways may be equally cheap."""
 
-from referee.attacks import weapon_of
+from referee.abilities.steps import is_at_a_boundary
 from referee.defaults import UNLIMITED, enum_word
 from referee.maps.ways import Ways
-from referee.simple_style import can_pay, metres_left
+from referee.simple_style import can_attack, check_reload, is_attacking, is_spent, metres_left, next_act
 from referee.squares import square
+from referee.terrain.movement import is_moving
 
 
 def is_predictable(fight, who):
@@ -41,31 +42,21 @@ def _ways_to_target(fight, who):
 
 def check_decision(fight, who):
     """Check that the next events are those of an action that it may take. Returns False if it should end its turn."""
-    if fight.rules.turn == "move_and_action" and fight.actions == 0:
+    if is_spent(fight):
         return False
     ways, weapon = _ways_to_target(fight, who), _weapon(who)
     if ways is None:  # T does not say how it walks toward a hidden enemy to whom there is no way.
         return any(enemy.hidden for enemy in fight.enemies(who))
+    if fight.simple_target and not weapon.loaded:
+        return check_reload(fight, who, weapon)
     in_range = fight.simple_target and fight.field.reaches(who, fight.simple_target, who.reach(weapon))
-    if in_range and not (who.holder and weapon.ranged) and can_pay(fight, weapon.spec.ap or 4):
-        assert _next_attack(fight, who, weapon) == (weapon, ways.target), "simple attacks the nearest"
+    if in_range and can_attack(fight, who, weapon):
+        assert is_attacking(fight, who, weapon, ways.target), "simple attacks the nearest"
         return True
-    if who.holder and can_pay(fight, 4):
-        assert _next_act(fight, who) == "escape"
+    if who.holder and fight.can_pay(4):
+        assert next_act(fight, who) == "escape"
         return True
     return not (who.holder or in_range) and _check_way(fight, who, ways)
-
-
-def _next_act(fight, who):
-    act = fight.peek("acted", who)
-    return None if act is None else enum_word(act, "kind")
-
-
-def _next_attack(fight, who, weapon):
-    if weapon.spec.HasField("test") and _next_act(fight, who) == "ready":
-        return weapon, fight.combatants[fight.peek("acted", who).target.index]
-    attack = fight.peek("attacked", who)
-    return attack and (weapon_of(who, attack.weapon), fight.combatants[attack.target.index])
 
 
 def _check_way(fight, who, ways):
@@ -74,15 +65,18 @@ def _check_way(fight, who, ways):
     if move is not None:
         path = [*map(square, move.path)]
         assert (end := ways.follow(path)), f"no cheapest way {aim}, starts so"
-        assert ways.may_halt(end, metres - sum(fight.step_metres(who, at) for at in path)), f"it stops short {aim}"
+        metres -= sum(fight.step_metres(who, at) for at in path)
+        assert is_at_a_boundary(fight, who, [who.at, *path]) or ways.may_halt(end, metres), f"it stops short {aim}"
         fight.seen["simple moves"] += 1
         return True
-    if _next_act(fight, who) == "open":
+    if is_moving(fight, who):  # Its first step sets off an ability.
+        return True
+    if next_act(fight, who) == "open":
         names = {fight.field.doors[number].name for edge in edges for number in edge.doors}
         assert fight.peek("acted", who).name in names, f"no cheapest way {aim}, starts at this door"
         fight.seen["simple opens"] += 1
         return True
-    if can_pay(fight, 3):
+    if fight.can_pay(3):
         ways.onward[ways.start] = [edge for edge in edges if not edge.doors]
     assert ways.may_halt(ways.start, metres), f"it should go on {aim}"
     return False

@@ -29,7 +29,7 @@ class Ways:
     def __init__(self, fight, who, target, reach, limit=UNLIMITED):
         self.field, self.who, self.target, self.reach = fight.field, who, target, reach
         self.taken, self.barred = self.field.taken(who), self.field.barred(who)
-        self.door_metres = 3 if fight.rules.has_ap else max(1, who.metres_per_point())
+        self.door_metres = 3 if who.has_ap else max(1, who.metres_per_point())
         self._step_metres = functools.cache(functools.partial(fight.step_metres, who))
         self.start, self.onward = (who.at, frozenset()), defaultdict(list)
         self.cost, arrivals = self._search(limit)

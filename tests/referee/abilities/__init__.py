@@ -1,0 +1,1 @@
+"""Abilities: whom they are aimed at, what sets them off, and what they do."""

@@ -1,0 +1,1 @@
+"""Moving, hiding, doors, and where bodies end up."""

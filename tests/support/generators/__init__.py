@@ -1,0 +1,1 @@
+"""Parts of the generators of random scenarios."""
