@@ -119,7 +119,7 @@ def not_in_progress(seed):
     scenario.pop("progress", None)
     for member in (member for side in scenario["sides"] for member in side["members"]):
         member["state"] = {
-            key: value for key, value in member.get("state", {}).items() if key not in ("held_by", "left")
+            key: value for key, value in member.get("state", {}).items() if key not in ("held_by", "aiming_at", "left")
         }
     return scenario
 

@@ -146,4 +146,6 @@ def test_a_file_with_wrong_values_is_rejected_or_played_and_never_crashes(edits)
         value = word.split("\n")[0].rstrip(",}]")
         words[places[place % len(places)]] = junk + word[len(value) :]
     response = fracas_sim.validate(" ".join(words))
-    assert fracas_sim.estimate(response.scenario, fights=2).fights == 2 if response.valid else response.faults
+    assert (
+        fracas_sim.estimate(response.scenario, fights=2, effort=20).fights == 2 if response.valid else response.faults
+    )

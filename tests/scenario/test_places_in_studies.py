@@ -48,7 +48,8 @@ def test_removing_the_map_removes_the_starts():
 
 @pytest.mark.parametrize("place", PLACES)
 def test_a_sweeps_parties_and_foes_take_the_places_of_those_they_replace(place):
-    party, foe = matchups._Party("p", Side(members=[{}, {}, {}])), matchups._Foe("f", Member(name="Rat", count=2))
+    entries = Side(members=[{}, {}, {}]), Member(name="Rat", count=2)
+    party, foe = (matchups._Entry("entry", entry, BUILT_IN_BESTIARIES, Cancel()) for entry in entries)
     arena = after(party, foe, sides=PLACES[place]).arena
     assert arena.squares == [(2, 2), (2, 1), (1, 2), (4, 2), (8, 2), (8, 1)]
     assert arena.door_objects == [3]

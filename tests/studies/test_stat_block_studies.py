@@ -143,7 +143,7 @@ def test_a_sweep_may_put_a_summoner_on_the_first_side():
 def test_tuning_a_count_stays_within_the_limit_of_combatants():
     horde = [{"from": "Bomber", "abilities": [{"name": "drop", "summon": {"from": "Biter", "limit": 49}}]}]
     result = study(fight(TARGET, horde), tune={"vary": "Bomber.count", "measure": "health_lost", "target": 1})
-    assert result.tune.axis.values[-1] == "5"
+    assert max(int(point.value) for point in result.tune.points) == 5
 
 
 def left(day, step, resource):

@@ -76,7 +76,7 @@ def test_new_gear_counts_the_chips_that_it_adds():
 @pytest.mark.parametrize(
     ("rules", "stats"),
     [
-        ("flare_fall", "health threshold speed *.damage vigor luck"),
+        ("flare_fall", "health threshold speed *.damage vigor luck technique presence"),
         ("dallaire", "health *.damage defence *.skill might deft clever social"),
         (
             "serenity",
