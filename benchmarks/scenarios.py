@@ -39,6 +39,11 @@ def _convert_to_ruleset(scenario: Scenario, rules: str) -> Scenario:
         for member in (member for side in scenario.sides for member in side.members):
             member.attributes.CopyFrom(attributes)
             member.health, member.grit = _HEALTH_PER_THRESHOLD * member.health, 2
+            if (
+                scenario.rules == RULESETS["punkapocalyptic"] and member.armour.reduction
+            ):  # Or fists could never harm it.
+                member.armour.defence = member.armour.reduction
+                member.armour.ClearField("reduction")
             for weapon in member.weapons.items:
                 weapon.skill = skill
                 weapon.ClearField("attribute")

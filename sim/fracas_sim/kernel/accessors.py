@@ -4,7 +4,8 @@ from typing import Final
 
 from fracas_sim.kernel.compiler.intrinsics import build_features
 from fracas_sim.kernel.compiler.jit import inline
-from fracas_sim.kernel.compiler.structs import WIDTH
+from fracas_sim.kernel.compiler.structs import WIDTH, Mask
+from fracas_sim.kernel.compiler.vectors import mask_of
 from fracas_sim.kernel.model.enums import ExitKind, Feature
 from fracas_sim.kernel.model.groups import GROUP_BITS, Group, SideView
 from fracas_sim.kernel.model.setup import StatBlock
@@ -97,3 +98,9 @@ def has_triggers(fight: Fight, triggers: int) -> bool:
 @inline
 def is_absent(fight: Fight, combatant: Combatant) -> bool:
     return uses(fight, Feature.ARRIVALS) and extra_of(fight, combatant).left == ExitKind.ABSENT
+
+
+@inline
+def lane_of(group: Group, index: int) -> Mask:
+    """No lane, if the combatant with that index is in another group."""
+    return mask_of((index >> GROUP_BITS == group.index) << (index & (WIDTH - 1)))

@@ -32,7 +32,8 @@ class RollBuilder:
                     break
                 chains.append([])
             chains[-1].append(die)
-        ranked = sorted(chains[::-1], key=lambda chain: -keep * sum(die.face for die in chain if not die.rerolled))
+        chains.reverse()
+        ranked = sorted(chains, key=lambda chain: -keep * sum(die.face for die in chain if not die.rerolled))
         for place, chain in enumerate(ranked):
             for die in chain:
                 die.dropped, die.subtracted = die.rerolled or place >= (abs(keep) or count), factor < 0

@@ -41,7 +41,7 @@ def test_it_escapes_to_shoot_and_stays_to_stab():
 
 def test_it_assists_with_ap_that_it_cannot_bank():
     def assists(speed):
-        party = [{**armed("3d6", ap=10, range=9), "speed": speed}, armed("9d6", range=9)]
+        party = [{**armed("3d6", ap=10, range=9), "speed": speed, "state": {"aiming_at": "Foe"}}, armed("9d6", range=9)]
         return "assist" in first_turn_events(party, {**TOUGH, "speed": -100}, distance=5)
 
     assert (assists(4), assists(9)) == (False, True)

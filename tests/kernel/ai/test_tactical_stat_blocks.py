@@ -4,7 +4,7 @@ import pytest
 
 import fracas_sim
 from support.helpers import armed, fight
-from support.small_fights import abilities_used, attacks_made, bystander, turn_summaries, weapons_used
+from support.small_fights import abilities_used, attacks_made, bystander, turn_summaries, weapons_used, with_side
 
 POST = {"name": "Post", "health": 200, "tactics": {"script": ["end turn"]}}
 PUNK = {"rules": "punkapocalyptic"}
@@ -84,9 +84,8 @@ def test_it_does_not_leave_a_deadly_reach_for_a_better_target():
 
 
 def test_it_withdraws_to_get_to_its_task():
-    scenario = tactical({"name": "Hero"}, {**POST, "weapons": [{"damage": "3d6"}]}, **PUNK).replace(
-        '"name": "Party"', '"name": "Party", "objectives": [{"successes": 1, "at": [-9, 0]}]'
-    )
+    scenario = tactical({"name": "Hero"}, {**POST, "weapons": [{"damage": "3d6"}]}, **PUNK)
+    scenario = with_side(scenario, objectives=[{"successes": 1, "at": [-9, 0]}])
     assert turn_summaries(scenario)[0].split()[:2] == ["withdraw", "move"]
     assert not attacks_made(scenario)
 
@@ -123,21 +122,26 @@ def test_it_follows_up_when_that_is_likely_to_cross_a_threshold(carried, follows
     assert (abilities_used(scenario, "Second") == ["follow up"]) == follows_up
 
 
-def test_a_leader_redirects_attacks_onto_a_minion_and_not_the_reverse():
-    def redirects(own, other):
+def test_a_leader_redirects_attacks_onto_a_minion_and_not_onto_a_champion():
+    def redirects(**other):
         shove = {"name": "shove", "when": "is_attacked", "reaction": True, "redirect": True, "range": 2}
-        owner = bystander("Owner", 1, 0, shove, health=own, tactics="tactical")
+        owner = bystander("Owner", 1, 0, shove, health=20, tactics="tactical")
         party = {**armed("1"), "at": [0, 0], "tactics": "simple"}
-        return "shove" in abilities_used(tactical(party, [owner, bystander("Other", 2, 0, health=other)]))
+        return "shove" in abilities_used(tactical(party, [owner, bystander("Other", 2, 0, **other)]))
 
-    assert (redirects(20, 2), redirects(2, 20)) == (True, False)
+    assert (redirects(health=2), redirects(health=20, weapons=[{"damage": "9d6"}])) == (True, False)
 
 
 def test_plot_points_raise_the_chance_to_win():
     def chance(points):
         duellist = {**armed("1d6", range=20, skill="d6"), "plot_points": points}
         scenario = fight(
-            duellist, {**duellist, "name": "Foe", "plot_points": 0}, "tactical", "tactical", rules="serenity"
+            duellist,
+            {**duellist, "name": "Foe", "plot_points": 0},
+            "tactical",
+            "tactical",
+            rules="serenity",
+            round_limit=50,
         )
         return fracas_sim.estimate(scenario, fights=2000).sides[0].win
 

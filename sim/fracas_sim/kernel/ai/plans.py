@@ -1,7 +1,6 @@
 """Draws one fight's value for each choice of the sides' plans."""
 
-from fracas_sim.kernel.accessors import group_of, view_of
-from fracas_sim.kernel.ai.evaluation.groups import lane_of
+from fracas_sim.kernel.accessors import group_of, lane_of, view_of
 from fracas_sim.kernel.compiler.intrinsics import u64, wide_product
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import where

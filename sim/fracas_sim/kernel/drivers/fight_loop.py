@@ -111,7 +111,7 @@ def _reset_extras(fight: Fight) -> None:
 def _init_features(fight: Fight) -> None:
     now = fight.now
     now.by_objective, now.hidden_count, now.newly_downed, now.dying = False, 0, 0, 0
-    now.anyone_aims, fight.turn.has_ended = True, True
+    now.anyone_aims, fight.turn.has_ended, fight.turn.forfeit = fight.setup.anyone_aims, True, False
     if uses(fight, Feature.LUCK):
         fill_pools(fight)
         if fight.setup.in_day:

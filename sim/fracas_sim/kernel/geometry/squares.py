@@ -107,7 +107,13 @@ def metres_to_reach_each(fight: Fight, group: Group, index: int, within: Number)
 
 @inline
 def visible_enemies(fight: Fight, viewer: Combatant, group: Group) -> Mask:
-    return (_lanes_of(fight.positions.visible[viewer.side].enemies, group) < NO_ENEMY) & (group.side >= 0)
+    return listed_as_visible(fight, viewer, group) & (group.side >= 0)
+
+
+@inline
+def listed_as_visible(fight: Fight, viewer: Combatant, group: Group) -> Mask:
+    """Lanes with nobody may be set. It works in fights that never fill the groups in."""
+    return _lanes_of(fight.positions.visible[viewer.side].enemies, group) < NO_ENEMY
 
 
 @inline

@@ -23,6 +23,14 @@ class Reply:
 
 
 @record(padded=True)
+class StepAnswer:
+    """What each would now do to an enemy who stepped out of its range, or into it."""
+
+    damage: Vector
+    range: Vector
+
+
+@record(padded=True)
 class Group:
     """`WIDTH` consecutive combatants, a lane for each. A flag is 1 or 0. `ai/evaluation/groups.py` fills it in."""
 
@@ -50,13 +58,15 @@ class Group:
     best_slot: Vector
     best_range: Vector
     longest_range: Vector
+    leaving: StepAnswer
+    entering: StepAnswer
     # These never change.
     side: Vector  # NONE in a lane with nobody.
     is_object: Vector
     has_actions: Vector
     defence: Vector
     retaliation: Vector  # The damage that its passive abilities deal in a turn to one who attacks it.
-    retaliation_range: Vector
+    retaliation_range: Vector  # Or NONE, if only melee attacks draw it.
     attributes: Annotated[list[Vector], NO_ATTRIBUTE + 1]
     reply: Reply
     index: Int64

@@ -153,7 +153,7 @@ class Ability:
     recharge: Int32  # Or 0.
     ap: Int32  # Its cost to one who has AP, or NONE for that of the weapon that it attacks with.
     actions: Int32  # Its cost to one who has actions.
-    range: Int32  # Or NONE for that of the weapons that it could attack with.
+    range: Int32  # With an `attack`, the weapon must reach too.
     radius: Int32
     max_targets: Int32
     shove: Int32  # Metres away from its user, or if negative toward it.
@@ -276,6 +276,7 @@ class Setup:
     deadly_criticals: Bool
     rolls_initiative: Bool
     has_extra_actions: Bool  # S9 applies.
+    anyone_aims: Bool
     is_in_progress: Bool  # Its first round has started already.
     first_round: Int32
     round_limit: Int32

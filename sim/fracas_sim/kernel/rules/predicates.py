@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import current_actor, extra_of, is_fighting, stat_block_of
+from fracas_sim.kernel.accessors import current_actor, extra_of, is_absent, is_fighting, stat_block_of
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import in_range, in_sight, is_known_enemy, is_unseen, range_to
 from fracas_sim.kernel.model.script import EQUAL, GREATER, LESS, Predicate, Predicates, Quantity, Subject
@@ -41,7 +41,7 @@ def _passes(fight: Fight, actor: Combatant, test: Predicate, combatant: Combatan
     if test.subject >= Subject.ALLY:
         is_ally = combatant.side == actor.side
         is_seen = combatant.health > 0 if is_ally else is_known_enemy(fight, actor, combatant.index)
-        is_other = (combatant.index != actor.index) & (not combatant.is_object)
+        is_other = (combatant.index != actor.index) & (not (combatant.is_object | is_absent(fight, combatant)))
         if not ((is_ally == (test.subject == Subject.ALLY)) & is_other & (is_seen | (test.quantity == Quantity.DOWN))):
             return False
     value, number = _read_quantity(fight, actor, test, combatant), test.number
@@ -60,7 +60,7 @@ def _read_quantity(fight: Fight, actor: Combatant, test: Predicate, combatant: C
     if quantity == Quantity.ROUND:
         return now.round
     if quantity == Quantity.AP:
-        return actor.ap_left
+        return actor.ap_left * (not fight.turn.forfeit)
     if quantity == Quantity.ALLIES:
         return now.standing[actor.side] - is_fighting(fight, actor)
     if quantity == Quantity.ENEMIES:

@@ -54,7 +54,7 @@ def _pack_targeting(packed: setup.Ability, ability: pb.Ability, encounter: Encou
     packed.radius = ability.radius if ability.HasField("radius") and not for_self else NONE
     packed.melee = not packed.ranged and not ability.HasField("radius")
     if packed.ranged or ability.attack:
-        packed.range = ability.range if packed.ranged else NONE
+        packed.range = ability.range if packed.ranged else ANY_RANGE
     elif ability.when in abilities.STEP_EVENTS:
         packed.range = max(1, ability.radius)
     else:

@@ -154,6 +154,7 @@ def _pack_holds_and_aims(fight: Fight, encounter: Encounter) -> None:
             fight.fresh_extras[holder].holding = True
         if state.HasField("aiming_at") and rulesets.has_ap(encounter.rules):
             fight.fresh[who].aimed_at = index().find(state.aiming_at)
+            fight.setup.anyone_aims = True
 
 
 def _pack_triggers(fight: Fight) -> None:
@@ -167,8 +168,8 @@ def _pack_triggers(fight: Fight) -> None:
         weapons = (
             w for stats in fight.stat_blocks for w in (*stats.weapons[: stats.weapon_count], stats.weapons[FISTS])
         )
-        ranges = (w.range for w in weapons if w.melee or attack != ANY_MELEE) if metres == NONE else [metres]
-        longest = max(longest, *ranges)
+        ranges = (w.range for w in weapons if w.melee or attack != ANY_MELEE) if attack != NONE else [metres]
+        longest = max(longest, min(metres, max(ranges)))
     setup.step_range = longest + (max(fight.map.extents[: setup.count]) if watchers else 0)
 
 
@@ -178,7 +179,7 @@ def _feature_mask(fight: Fight, encounter: Encounter) -> int:
     weapons = [weapon for stats in stat_blocks for weapon in stats.weapons[: stats.weapon_count]]
     styles = {combatant.orders.style for combatant in combatants}
     is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
-    is_stated |= any(combatant.aimed_at != NONE for combatant in combatants)
+    is_stated |= setup.anyone_aims
     has_reacted = any(extra.ap_owed or extra.has_reacted for extra in extras)
     wearers = zip(stat_blocks, combatants, strict=True)
     used = {

@@ -2,12 +2,11 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import weights_of
+from fracas_sim.kernel.accessors import lane_of, weights_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
 from fracas_sim.kernel.ai.evaluation.damage_tables import aim_gain
 from fracas_sim.kernel.ai.evaluation.expected_damage import payments_left
-from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.compiler.intrinsics import unsigned_div
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector

@@ -5,11 +5,12 @@ from typing import Final
 from fracas_sim.kernel.accessors import group_of, uses
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, no_cost
-from fracas_sim.kernel.ai.evaluation.expected_damage import damage_per_attack, payments_left
+from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
+from fracas_sim.kernel.ai.evaluation.expected_damage import payments_left
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at
-from fracas_sim.kernel.geometry.reach import metres_to_reach
+from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.plans import Stance
@@ -47,9 +48,10 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> flo
         return 0.0
     actions = actor.ap_left - cost_of_metres(fight, actor, gap) - must_reload
     most = payments_left(fight, actor, intent.weapon, must_reload)
-    before = at(damage_per_attack(fight, actor, weapon, group_of(fight, target), -steps), target.index)
-    after = at(damage_per_attack(fight, actor, weapon, group_of(fight, target), -steps - 1), target.index)
-    gain = max(0, min(most, actions + 1)) * after / (before + 1e-6) - max(0, min(most, actions))
+    table = table_of(fight, actor, intent.weapon, group_of(fight, target).index)
+    before = at(table.per_point - steps * table.per_edge, target.index)
+    after = before - at(table.per_edge, target.index)
+    gain = max(0, min(most, actions + 1)) * max(0.0, after) / max(1e-6, before) - max(0, min(most, actions))
     return intent.point_value * (gain - MIN_GAIN_SHARE)
 
 
@@ -58,7 +60,12 @@ def might_pay(fight: Fight, actor: Combatant) -> bool:
     if not _is_open(fight) or fight.intent.weapon == NONE:
         return False
     weapon = weapon_of(fight, actor, fight.intent.weapon)
-    return weapon.attack.skill > fight.turn.extra_actions + 1 and weapon.blast == NONE
+    if weapon.attack.skill <= fight.turn.extra_actions + 1 or weapon.blast != NONE:
+        return False
+    is_ready = in_range(fight, actor, fight.combatants[fight.intent.target], weapon.range) and not is_empty(
+        fight, actor, fight.intent.weapon
+    )
+    return weapon.rate > actor.ap_left or not is_ready
 
 
 @inline

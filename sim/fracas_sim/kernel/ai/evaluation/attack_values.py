@@ -8,6 +8,7 @@ from fracas_sim.kernel.accessors import (
     group_of,
     has_actions,
     has_triggers,
+    lane_of,
     uses,
     view_of,
     weights_of,
@@ -19,7 +20,6 @@ from fracas_sim.kernel.ai.evaluation.expected_damage import (
     expected_health,
     shots_left,
 )
-from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
@@ -41,7 +41,7 @@ from fracas_sim.kernel.model.setup import NONE, TASK_REACH, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.model.triggers import DEFENDER_EVENTS, STEP_EVENTS
 from fracas_sim.kernel.rules.attack.several_attacks import blocked_weapons
-from fracas_sim.kernel.rules.gear.weapons import weapon_of
+from fracas_sim.kernel.rules.gear.weapons import is_empty, weapon_of
 from fracas_sim.kernel.rules.terrain.cover import cover_bonus, cover_threshold
 
 COVER_EDGE: Final = 3  # What cover counts for under d20 rolls, where it is a complication.
@@ -103,10 +103,12 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
     ):
         stake *= _blast_multiplier(fight, actor, slot, targets)
     if blocked_weapons(fight, actor) >> slot & 1:
-        stake *= BARRED_SHARE if fight.turn.barred >> slot & 1 else attacking_share(weapon, 1.0)
+        is_barred = (fight.turn.barred >> slot & 1 != 0) & (actor.ap_left > 0)
+        stake *= BARRED_SHARE if is_barred else attacking_share(weapon, 1.0 * is_empty(fight, actor, slot))
     health, value = targets.toughness + weights.overkill * points * per_point, stake * per_point
     if has_triggers(fight, DEFENDER_EVENTS):
         is_near = minimum(separation_of(fight, targets, actor.index).range, weapon.range) <= targets.retaliation_range
+        is_near |= (targets.retaliation_range == NONE) & weapon.melee
         value = maximum(
             value - where(is_near, targets.retaliation, 0) * health / points, weights.retaliation_floor * value
         )

@@ -17,16 +17,15 @@ from fracas_sim.kernel.ai.evaluation.expected_damage import (
     shots_left,
 )
 from fracas_sim.kernel.ai.standing_orders import ADVANTAGE_SHARE
-from fracas_sim.kernel.compiler.intrinsics import unlikely
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_address
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import at, broadcast, maximum, total, where
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import AbilityTable, DamageTable, Group
-from fracas_sim.kernel.model.setup import FISTS, NONE, Ability, Weapon
+from fracas_sim.kernel.model.setup import ANY_WEAPON, FISTS, NONE, Ability, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.attack_weapons import weapon_for
 from fracas_sim.kernel.rules.abilities.availability import ability_of
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
@@ -111,12 +110,20 @@ def _fill_for_ability(fight: Fight, table: AbilityTable, user: Combatant, abilit
     table.health = expected_health(fight, others.threshold, ability.damage, table.damage, 1.0)
 
 
+@noinline
+def likely_weapon(fight: Fight, user: Combatant, ability: Ability) -> int:
+    """For an ability's `attack`, if any. It depends only on which weapons are usable, as an `Armament` does."""
+    slots = (user.usable | 1 << FISTS) * (ability.attack > FISTS)
+    while slots:
+        slot, slots = lowest_bit(slots), slots & (slots - 1)
+        weapon = weapon_of(fight, user, slot)
+        if weapon.blast == NONE and (weapon.melee or ability.attack == ANY_WEAPON):
+            return slot
+    return ability.attack
+
+
 @inline
 def granted_damage(fight: Fight, user: Combatant, ability: Ability, targets: Group) -> Vector:
-    """Of an ability's `attack`, with the first weapon that it could use."""
-    slot = weapon_for(fight, user, ability, user)
-    if slot == NONE:
-        return broadcast(0)
+    slot, change = likely_weapon(fight, user, ability), ability.modify
     per_attack = table_of(fight, user, slot, targets.index).per_attack / weapon_of(fight, user, slot).attacks
-    change = ability.modify
     return per_attack * maximum(1 + ADVANTAGE_SHARE * change.advantage, 0) + change.damage.average + change.rolls

@@ -3,9 +3,17 @@
 Each is for everyone in a group, as the current actor sees them, with its side's weights, after `update_balance`.
 """
 
-from fracas_sim.kernel.accessors import current_actor, extra_of, group_count, group_of, has_actions, view_of, weights_of
+from fracas_sim.kernel.accessors import (
+    current_actor,
+    extra_of,
+    group_count,
+    group_of,
+    has_actions,
+    lane_of,
+    view_of,
+    weights_of,
+)
 from fracas_sim.kernel.ai.evaluation.damage_tables import ability_table_of, granted_damage
-from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.ai.evaluation.threat import balance_of, free_metres_of, threat_of
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline

@@ -3,19 +3,29 @@
 from typing import Final
 
 from fracas_sim import limits
-from fracas_sim.kernel.accessors import extra_of, group_count, group_of, is_fighting, stat_block_of, uses, weights_of
+from fracas_sim.kernel.accessors import (
+    extra_of,
+    group_count,
+    group_of,
+    has_triggers,
+    is_fighting,
+    lane_of,
+    stat_block_of,
+    uses,
+    weights_of,
+)
 from fracas_sim.kernel.ai.evaluation.damage_tables import fill_damage_tables, table_of
+from fracas_sim.kernel.ai.evaluation.passive_threat import set_retaliation, set_step_answers
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask
 from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, mask_of, where
 from fracas_sim.kernel.model.ai_state import Armament
-from fracas_sim.kernel.model.enums import Feature, TargetKind, TurnKind, Who
-from fracas_sim.kernel.model.groups import GROUP_BITS, Group, Reply
+from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.groups import Group, Reply
 from fracas_sim.kernel.model.setup import ARMOUR, FISTS, NO_ATTRIBUTE, NONE, SHIELD, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.model.triggers import DEFENDER_EVENTS
-from fracas_sim.kernel.rules.abilities.attack_weapons import ability_range, weapon_for
+from fracas_sim.kernel.model.triggers import STEP_EVENTS
 from fracas_sim.kernel.rules.abilities.availability import ability_of
 from fracas_sim.kernel.rules.attack.grapple import is_held
 from fracas_sim.kernel.rules.damage.health import can_be_healed
@@ -26,12 +36,6 @@ from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 ABILITY_SHARE: Final = 0.3  # The share of turns in which a combatant is assumed to use its best ability.
 MIN_THREAT_SHARE: Final = 0.3  # Of what it starts with, whatever its conditions.
-
-
-@inline
-def lane_of(group: Group, index: int) -> Mask:
-    """No lane, if the combatant with that index is in another group."""
-    return mask_of((index >> GROUP_BITS == group.index) << (index & (WIDTH - 1)))
 
 
 @noinline
@@ -47,7 +51,7 @@ def init_groups(fight: Fight) -> None:
         lane = lane_of(group, index)
         group.side, group.defence = where(lane, combatant.side, group.side), where(lane, stats.defence, group.defence)
         group.has_actions = where(lane, combatant.has_actions, group.has_actions)
-        _set_retaliation(fight, group, combatant)
+        set_retaliation(fight, group, combatant)
         group.is_object = where(lane, combatant.is_object, group.is_object)
         for attribute in range(NO_ATTRIBUTE + 1):
             group.attributes[attribute] = where(lane, stats.attributes[attribute], group.attributes[attribute])
@@ -60,30 +64,6 @@ def init_groups(fight: Fight) -> None:
     refresh_groups(fight)
     for number in range(group_count(fight)):
         fight.fresh_groups[number] = fight.groups[number]
-
-
-@noinline
-def _set_retaliation(fight: Fight, group: Group, combatant: Combatant) -> None:
-    damage, longest, lane = 0.0, 0, lane_of(group, combatant.index)
-    for slot in range(stat_block_of(fight, combatant).ability_count):
-        ability = ability_of(fight, combatant, slot)
-        if (
-            DEFENDER_EVENTS >> ability.trigger & 1
-            and ability.who == Who.SELF
-            and ability.target_kind == TargetKind.ENEMY
-        ):
-            weapon = NONE if ability.attack == NONE else weapon_for(fight, combatant, ability, combatant)
-            dealt = ability.damage.average + (
-                0.0 if weapon == NONE else weapon_of(fight, combatant, weapon).damage.average
-            )
-            reach = (
-                ability_range(fight, combatant, ability) if ability.test.count == 0 else 1
-            )  # Most such tests are for melee.
-            damage, longest = damage + dealt, max(longest, reach * (dealt > 0))
-    group.retaliation, group.retaliation_range = (
-        where(lane, damage, group.retaliation),
-        where(lane, longest, group.retaliation_range),
-    )
 
 
 @inline
@@ -168,6 +148,8 @@ def _refresh_threat(fight: Fight, group: Group, combatant: Combatant) -> None:
         share, longest = weights.long_range_share * (best.long_range > best.range), best.long_range
     group.longest_range = where(lane, longest, group.longest_range)
     distant = scale * share * table_of(fight, combatant, armament.longer, 0).threat
+    if has_triggers(fight, STEP_EVENTS):
+        set_step_answers(fight, group, combatant)
     _set_reply(fight, group.reply, lane, combatant, best, scale * armament.best_damage)
     group.reply.distant = where(lane, distant, group.reply.distant)
     group.reply.distant_limit = where(lane, longest + _free_metres(fight, combatant), group.reply.distant_limit)
@@ -207,9 +189,7 @@ def _rate_weapons(fight: Fight, combatant: Combatant, armament: Armament) -> Non
         slots &= slots - 1
         weapon, threat = weapon_of(fight, combatant, slot), table_of(fight, combatant, slot, 0).threat
         differs = (weapon.blast != NONE) | (main.blast != NONE) | (weapon.damage.average > main.damage.average)
-        differs |= (
-            (main.clip + main.rate > 0) | (weapon.damage.type != main.damage.type) | (weapon.attacks > main.attacks)
-        )
+        differs |= (weapon.damage.type != main.damage.type) | (weapon.attacks > main.attacks)
         armament.useful |= (differs | (weapon.range > main.range)) << slot
         armament.has_blast |= weapon.blast != NONE
         if weapon.range > main.range and threat > distant:

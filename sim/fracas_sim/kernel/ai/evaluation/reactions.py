@@ -1,72 +1,47 @@
 """What the actor would take by moving, from free attacks and other abilities that a step sets off."""
 
-from fracas_sim.kernel.accessors import group_count, group_of, has_triggers
-from fracas_sim.kernel.ai.evaluation.damage_tables import granted_damage
+from fracas_sim.kernel.accessors import group_count, has_triggers
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
-from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.structs import WIDTH, Vector
-from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, where
-from fracas_sim.kernel.geometry.reach import in_range, range_to
-from fracas_sim.kernel.geometry.squares import Squares, ranges_to, separation_at, squares_of, visible_enemies
+from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
+from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, total, where
+from fracas_sim.kernel.geometry.squares import Squares, separation_at, separation_of, visible_enemies
 from fracas_sim.kernel.model.enums import Trigger
 from fracas_sim.kernel.model.groups import Group
-from fracas_sim.kernel.model.setup import FREE_ATTACK, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.abilities.attack_weapons import ability_range
-from fracas_sim.kernel.rules.abilities.availability import ability_of
-from fracas_sim.kernel.rules.terrain.movement import metres_left
-from fracas_sim.kernel.rules.triggers.steps import watching_abilities
 
 
 @inline
 def leaving_damage(fight: Fight, actor: Combatant) -> float:
     """For walking out of the range of all who have it in range."""
-    if not has_triggers(fight, 1 << Trigger.ENEMY_LEAVES.value):
-        return 0.0
-    damage = 0.0
-    for number in range(group_count(fight)):
-        lanes = _enemies_within(fight, actor, fight.groups[number], fight.setup.step_range)
-        while lanes:
-            enemy, lanes = fight.combatants[WIDTH * number + lowest_bit(lanes)], lanes & (lanes - 1)
-            damage += _answer_to_step(fight, enemy, actor, Trigger.ENEMY_LEAVES.value)[0]
-    return damage
+    damage = broadcast(0)
+    for number in range(group_count(fight) * has_triggers(fight, 1 << Trigger.ENEMY_LEAVES.value)):
+        group = fight.groups[number]
+        damage += where(_would_answer(fight, actor, group), group.leaving.damage, 0)
+    return total(damage) if has_triggers(fight, 1 << Trigger.ENEMY_LEAVES.value) else 0.0
 
 
-@noinline
+@inline
 def provoked_damage(fight: Fight, actor: Combatant, squares: Squares) -> Vector:
     """For moving to each of those squares. It counts where a move starts and ends, and not what it passes."""
-    damage, may_enter_range = broadcast(0), has_triggers(fight, 1 << Trigger.ENEMY_ENTERS.value)
+    damage = broadcast(0)
     for number in range(group_count(fight)):
-        within = fight.setup.step_range + metres_left(fight, actor) * may_enter_range
-        lanes = _enemies_within(fight, actor, fight.groups[number], within)
+        group = fight.groups[number]
+        leaves = bits_of(_would_answer(fight, actor, group))
+        is_outside = separation_of(fight, group, actor.index).range > group.entering.range
+        lanes = leaves | bits_of(visible_enemies(fight, actor, group) & is_outside & (group.entering.damage > 0))
         while lanes:
-            enemy, lanes = fight.combatants[WIDTH * number + lowest_bit(lanes)], lanes & (lanes - 1)
-            ranges = separation_at(fight, squares, actor, enemy.index).range
-            leaving, reach = _answer_to_step(fight, enemy, actor, Trigger.ENEMY_LEAVES.value)
-            damage += where(ranges > reach, leaving, 0)
-            if may_enter_range:
-                entering, reach = _answer_to_step(fight, enemy, actor, Trigger.ENEMY_ENTERS.value)
-                damage += where(ranges <= reach, entering, 0)
+            lane, lanes = lowest_bit(lanes), lanes & (lanes - 1)
+            ranges = separation_at(fight, squares, actor, WIDTH * number + lane).range
+            if leaves >> lane & 1:
+                damage += where(ranges > at(group.leaving.range, lane), at(group.leaving.damage, lane), 0)
+            if bits_of(is_outside) >> lane & 1:
+                damage += where(ranges <= at(group.entering.range, lane), at(group.entering.damage, lane), 0)
     return damage
 
 
 @inline
-def _enemies_within(fight: Fight, actor: Combatant, group: Group, metres: int) -> int:
-    is_near = ranges_to(fight, squares_of(fight, group), actor.index) <= metres
-    return bits_of(visible_enemies(fight, actor, group) & is_near)
-
-
-@noinline
-def _answer_to_step(fight: Fight, enemy: Combatant, mover: Combatant, event: int) -> tuple[float, int]:
-    """The damage of its abilities that a step from the mover's square could set off, and their longest range."""
-    slots, damage, longest = watching_abilities(fight, enemy, mover, event), 0.0, 0
-    while slots:
-        slot, slots = lowest_bit(slots), slots & (slots - 1)
-        ability = ability_of(fight, enemy, slot)
-        reach = ability_range(fight, enemy, ability)
-        is_safe = slot == FREE_ATTACK and range_to(fight, enemy, mover) + fight.turn.safe_metres > reach
-        if not is_safe and reach != NONE and in_range(fight, enemy, mover, reach) == (event == Trigger.ENEMY_LEAVES):
-            damage, longest = damage + ability.damage.average, max(longest, reach)
-            if ability.attack != NONE:
-                damage += at(granted_damage(fight, enemy, ability, group_of(fight, mover)), mover.index)
-    return damage, longest
+def _would_answer(fight: Fight, actor: Combatant, group: Group) -> Mask:
+    """The enemies whose range it is in, and cannot leave with the metres of a withdrawal."""
+    ranges = separation_of(fight, group, actor.index).range + fight.turn.safe_metres
+    return visible_enemies(fight, actor, group) & (ranges <= group.leaving.range) & (group.leaving.damage > 0)

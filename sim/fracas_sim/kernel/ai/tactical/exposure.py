@@ -2,9 +2,8 @@
 
 from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import group_count, group_of, uses, weights_of
+from fracas_sim.kernel.accessors import group_count, group_of, lane_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import EACH
-from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.ai.evaluation.threat import ReplyRanges, balance_of, fighting_enemies, reply_at, reply_ranges
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline

@@ -7,13 +7,12 @@ gain is that value, less the price of its AP and of the walk.
 from collections.abc import Callable
 from typing import Final
 
-from fracas_sim.kernel.accessors import group_count, group_of, uses, view_of, weights_of
+from fracas_sim.kernel.accessors import group_count, group_of, lane_of, uses, view_of, weights_of
 from fracas_sim.kernel.actions.action import Action, act, no_action, store_action
 from fracas_sim.kernel.actions.definition import not_valued
 from fracas_sim.kernel.actions.legal import available_slots
 from fracas_sim.kernel.actions.moves import approach, move_along_route, reroute
 from fracas_sim.kernel.actions.registry import DEFINITIONS, TARGETS, cost_of, is_allowed, reach_of
-from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
 from fracas_sim.kernel.ai.evaluation.threat import points_to_walk
 from fracas_sim.kernel.ai.tactical.routes import route_to

@@ -2,11 +2,10 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, group_count, group_of, has_triggers, view_of, weights_of
+from fracas_sim.kernel.accessors import extra_of, group_count, group_of, has_triggers, lane_of, view_of, weights_of
 from fracas_sim.kernel.actions.definitions.attack import values_with
 from fracas_sim.kernel.ai.evaluation.attack_values import target_stakes
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
-from fracas_sim.kernel.ai.evaluation.groups import lane_of
 from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
 from fracas_sim.kernel.ai.targeting import needs_target, ordered_target
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, single_branch, unlikely
@@ -137,4 +136,5 @@ def _weapons_to_try(fight: Fight, actor: Combatant) -> int:
     """One that is worse in every respect than its best is left out, unless it cannot or would rather not use that."""
     extra = extra_of(fight, actor)
     needs_all = (extra.preferences.use_factors[extra.armament.best] < 1) | is_held(fight, actor)
+    needs_all |= (blocked_weapons(fight, actor) >> extra.armament.best & 1 != 0) & (actor.ap_left > 0)
     return actor.usable | 1 << FISTS if needs_all else extra.armament.useful

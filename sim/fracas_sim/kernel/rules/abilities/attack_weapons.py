@@ -13,7 +13,7 @@ from fracas_sim.kernel.rules.gear.weapons import weapon_of
 @inline
 def ability_range(fight: Fight, user: Combatant, ability: Ability) -> int:
     """NONE, if it needs a weapon and has none."""
-    return ability.range if ability.range != NONE else _longest_range(fight, user, ability)
+    return ability.range if ability.attack == NONE else min(ability.range, _longest_range(fight, user, ability))
 
 
 @noinline

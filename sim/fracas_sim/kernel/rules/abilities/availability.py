@@ -1,12 +1,13 @@
 """Which abilities a combatant has, and which of them it can use now (G3, F11, N9, C12)."""
 
-from fracas_sim.kernel.accessors import extra_of, has_actions, stat_block_of
+from fracas_sim.kernel.accessors import extra_of, has_actions, has_triggers, mark_modified, stat_block_of
 from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Trigger
 from fracas_sim.kernel.model.setup import FREE_ATTACK, MUTATION, NONE, Ability
 from fracas_sim.kernel.model.state import Combatant, Fight
+from fracas_sim.kernel.model.triggers import STEP_EVENTS
 from fracas_sim.kernel.rng import random_below
 
 
@@ -22,6 +23,8 @@ def update_available(fight: Fight, combatant: Combatant) -> None:
     extra = extra_of(fight, combatant)
     slots = (1 << stat_block_of(fight, combatant).ability_count) - 1 | (extra.mutation != NONE) << MUTATION
     slots |= (fight.setup.free_attack != NONE) << FREE_ATTACK
+    if has_triggers(fight, STEP_EVENTS):
+        mark_modified(fight, combatant)
     extra.available = extra.chosen = extra.triggers = extra.recharging = 0
     while slots:
         slot = lowest_bit(slots)

@@ -37,7 +37,7 @@ def resolve_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: i
     if uses(fight, Feature.ITEM_TESTS) and not _passes_item_test(fight, attacker, target, slot):
         return
     if has_events:
-        struck = before_attack(fight, attacker, target, slot)
+        struck = before_attack(fight, attacker, target, slot, is_granted)
         if struck == NONE:
             return
         target = fight.combatants[struck]

@@ -44,7 +44,7 @@ def attack_modifiers(fight: Fight, attacker: Combatant, target: Combatant, weapo
         bonus += itemise(fight, attacker, ModifierSource.AIM, ModifierKind.BONUS, attacker.aim) + attack.rolls
         advantage += attack.advantage + extra.attackers_advantage
         itemise_conditions(fight, target, ModifierKind.ADVANTAGE, True)
-        difficulty = defence_bonus(fight, target)
+        difficulty = defence_bonus(fight, target, weapon.attack)
         difficulty += itemise(fight, target, ModifierSource.STUNT, ModifierKind.DIFFICULTY, extra.guard)
         difficulty += itemise(fight, target, ModifierSource.DODGE, ModifierKind.DIFFICULTY, DODGE * extra.dodging)
         attacker.aim, extra.dodging, extra.guard = 0, False, 0  # Each counts for one attack.

@@ -4,9 +4,8 @@ from fracas_sim.kernel.accessors import extra_of, uses
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.action_kinds import FURTHER_ATTACK
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.gear.weapons import weapon_of
+from fracas_sim.kernel.rules.gear.weapons import decide_again, weapon_of
 
 
 @inline
@@ -28,7 +27,8 @@ def count_attack(fight: Fight, actor: Combatant, target: int, slot: int) -> None
     if not is_further_attack(fight, slot):
         turn.attacks_left, turn.payments[slot] = weapon.attacks, turn.payments[slot] + (weapon.rate > 0)
         if turn.payments[slot] >= weapon.rate > 0:
-            turn.barred, fight.intent.weapon = turn.barred | 1 << slot, NONE  # Make it decide again.
+            turn.barred |= 1 << slot
+            decide_again(fight, actor)
     turn.attacks_left, turn.attack_slot, turn.attack_target, turn.has_acted = turn.attacks_left - 1, slot, target, True
     if turn.attacks_left > 0:
         turn.forced_action = FURTHER_ATTACK

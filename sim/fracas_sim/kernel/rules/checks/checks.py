@@ -22,7 +22,7 @@ def make_check(fight: Fight, roller: Combatant, check: Check, other: Combatant, 
     """Make any check but a weapon's roll to hit. `other` matters only if the check is against it."""
     number = target_number(fight, check, other)
     if check.against == DEFENCE:
-        number += defence_bonus(fight, other)
+        number += defence_bonus(fight, other, check)
     is_action = purpose == CheckPurpose.TASK or purpose == CheckPurpose.LOCK or purpose == CheckPurpose.ABILITY
     steps = skill_penalty(fight, roller) if is_action and not fight.triggers.in_passive else 0
     roll = roll_check(fight, roller, check, 0, 0, steps)
@@ -36,11 +36,13 @@ def make_check(fight: Fight, roller: Combatant, check: Check, other: Combatant, 
 
 
 @inline
-def defence_bonus(fight: Fight, target: Combatant) -> int:
-    """From its conditions and its armour."""
+def defence_bonus(fight: Fight, target: Combatant, check: Check) -> int:
+    """From its conditions, and from its armour unless the check is against one of its attributes."""
     itemise_conditions(fight, target, ModifierKind.DIFFICULTY, True)
-    armour = itemise(fight, target, ModifierSource.ARMOUR, ModifierKind.DIFFICULTY, armour_defence(fight, target))
-    return extra_of(fight, target).defence + armour
+    armour = armour_defence(fight, target) * (check.against == DEFENCE)
+    return extra_of(fight, target).defence + itemise(
+        fight, target, ModifierSource.ARMOUR, ModifierKind.DIFFICULTY, armour
+    )
 
 
 @inline

@@ -48,6 +48,12 @@ def is_empty(fight: Fight, combatant: Combatant, slot: int) -> bool:
 
 
 @inline
+def decide_again(fight: Fight, combatant: Combatant) -> None:
+    """It can no longer attack with its weapon, so it chooses another if it has anything left to pay with."""
+    fight.intent.weapon = select(combatant.ap_left > 0, NONE, fight.intent.weapon)
+
+
+@inline
 def spend_ammunition(fight: Fight, combatant: Combatant, slot: int) -> None:
     """Spend one of the weapon's own shots, or of its owner's bullets (C4), and an attack of its clip (N1)."""
     weapon = weapon_of(fight, combatant, slot)
@@ -55,7 +61,8 @@ def spend_ammunition(fight: Fight, combatant: Combatant, slot: int) -> None:
         extra = extra_of(fight, combatant)
         extra.loaded[slot] -= 1
         if extra.loaded[slot] == 0:
-            extra.empty_clips, fight.intent.weapon = extra.empty_clips | 1 << slot, NONE  # Make the actor decide again.
+            extra.empty_clips |= 1 << slot
+            decide_again(fight, combatant)
     combatant.ammunition[weapon.stock] -= 1
     if unlikely(combatant.ammunition[weapon.stock] == 0):
         update_usable(fight, combatant)

@@ -14,7 +14,7 @@ from fracas_sim.kernel.rules.triggers.passives import answer_event
 
 
 @noinline
-def before_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: int) -> int:
+def before_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: int, is_granted: bool) -> int:
     """Returns whom it strikes, or NONE if the attack is lost."""
     attack, weapon = fight.triggers.attack, weapon_of(fight, attacker, slot)
     attack.target, attack.effects, attack.melee = target.index, weapon.effects, weapon.melee
@@ -24,7 +24,8 @@ def before_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: in
         reveal(fight, attacker)
         raise_event(fight, Trigger.IS_ATTACKED, target, attacker)
     attack.is_critical = False
-    if can_still_attack(fight, attacker, target, weapon.long_range) and fight.combatants[attack.target].health > 0:
+    within = weapon.range if is_granted else weapon.long_range
+    if can_still_attack(fight, attacker, target, within) and fight.combatants[attack.target].health > 0:
         return attack.target
     lose_attack(fight, attacker, target, slot)
     return NONE

@@ -1,6 +1,6 @@
 """What a reaction costs: the one that a combatant has between its turns (N7), or AP from its next turn (F15)."""
 
-from fracas_sim.kernel.accessors import extra_of, has_actions, is_acting
+from fracas_sim.kernel.accessors import extra_of, has_actions, is_acting, mark_modified
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.model.enums import Count, ExtraCount
 from fracas_sim.kernel.model.setup import FREE_ATTACK, NONE, Ability
@@ -36,6 +36,7 @@ def pay_to_react(fight: Fight, owner: Combatant, slot: int, cost: int) -> None:
     extra.ap_owed += cost
     extra.counts[ExtraCount.REACTIONS] += 1
     owner.counts[Count.AP_USED] += cost
+    mark_modified(fight, owner)
 
 
 @inline

@@ -3,12 +3,15 @@
 from fracas_sim.kernel.accessors import has_triggers, is_fighting, uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.vectors import bits_of
 from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.bodies import is_free, may_enter, update_occupants
 from fracas_sim.kernel.geometry.maps.cells import cell_at
 from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy, nth_step, range_to_square, would_be_in_range
+from fracas_sim.kernel.geometry.squares import listed_as_visible, ranges_to_square, squares_of
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature, ReactOrder, Trigger
+from fracas_sim.kernel.model.groups import GROUP_BITS
 from fracas_sim.kernel.model.setup import FREE_ATTACK, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.abilities.attack_weapons import ability_range
@@ -31,7 +34,11 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
         is_safe = number + there.difficult <= fight.turn.safe_metres
         for event in (Trigger.ENEMY_LEAVES.value, Trigger.ENEMY_ENTERS.value):
             inside, outside = (here, there) if event == Trigger.ENEMY_LEAVES else (there, here)
-            if has_triggers(fight, 1 << event) and _mark_crossed(fight, mover, event, inside, outside, is_safe):
+            if (
+                has_triggers(fight, 1 << event)
+                and _is_near_enemy(fight, mover, inside)
+                and _mark_crossed(fight, mover, event, inside, outside, is_safe)
+            ):
                 walk_part(fight, mover, walked, inside)
                 walked = inside
                 _raise_for_crossed(fight, mover, event)
@@ -44,6 +51,17 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
 
 
 @inline
+def _is_near_enemy(fight: Fight, mover: Combatant, square: Walk) -> bool:
+    """A quick test, which may also pass for nobody."""
+    found = 0
+    for number in range(mover.first_enemy >> GROUP_BITS, (mover.last_enemy >> GROUP_BITS) + 1):
+        group = fight.groups[number]
+        is_near = ranges_to_square(squares_of(fight, group), square.x, square.y) <= fight.setup.step_range
+        found |= bits_of(is_near & (listed_as_visible(fight, mover, group) | (fight.now.hidden_count > 0)))
+    return found != 0
+
+
+@noinline
 def _mark_crossed(fight: Fight, mover: Combatant, event: int, inside: Walk, outside: Walk, is_safe: bool) -> bool:
     """Note the enemies' abilities that reach the first square and not the second. Returns whether any do."""
     found = 0

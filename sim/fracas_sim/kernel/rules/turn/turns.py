@@ -47,7 +47,10 @@ def start_turn(fight: Fight, actor: Combatant) -> None:
         fight.intent.stance = Stance.JUDGED.value
     owed = extra_of(fight, actor).ap_owed if uses(fight, Feature.REACTIONS) else 0
     if uses(fight, Feature.REACTIONS):
-        actor.ap_left, turn.safe_metres, extra_of(fight, actor).has_reacted = max(0, actor.ap_left - owed), 0, False
+        actor.ap_left, turn.safe_metres = max(0, actor.ap_left - owed), 0
+        if unlikely(extra_of(fight, actor).has_reacted):
+            extra_of(fight, actor).has_reacted = False
+            mark_modified(fight, actor)
     if uses(fight, Feature.WEAPON_LIMITS):
         turn.has_acted = fight.intent.has_reloaded = False
         turn.extra_actions = turn.attacks_left = turn.barred = 0
