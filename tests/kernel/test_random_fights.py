@@ -163,7 +163,8 @@ def check_export(generate, seed):
         assert fracas_sim.load_scenario(exported.scenario_text) == exported.scenario
         assert fracas_sim.export_turn(exported.scenario, 1, seed=99).scenario == exported.scenario
         original = run_referee(scenario, seed, note_turn=turn)
-        assert run_referee(exported.scenario, seed, note_turn=1).noted == original.noted
+        for resumed, noted in zip(run_referee(exported.scenario, seed, note_turn=1).noted, original.noted, strict=True):
+            assert {key: (value, noted[key]) for key, value in resumed.items() if value != noted[key]} == {}
     members = [member for side in exported.scenario.sides for member in side.members]
     parts = [part for member in members for part in (member, member.state, *member.weapons.items)]
     return {field.name for part in parts for field, _ in part.ListFields()}

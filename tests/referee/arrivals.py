@@ -30,4 +30,4 @@ def can_be_called(fight, owner, ability):
 def summon(fight, owner, ability, target):
     count = expect_amount(fight, owner, "summons", ability.spec.summon.count or "1")
     for who in can_be_called(fight, owner, ability)[:count]:
-        _arrive(fight, who, who.at if who.member.HasField("at") or who.member.start else target.at)
+        _arrive(fight, who, who.at if who.has_a_place else target.at)

@@ -37,9 +37,8 @@ class Combatant:
 
     def _grit(self):
         """P10."""
-        in_party = self.side == 0 and not self.object
-        usual = max(4, field_or(self.member.attributes, "guts", 10) - 7) * in_party
-        return field_or(self.member, "grit", usual) * (self.rules.harm == "health_and_grit")
+        in_party = self.rules.harm == "health_and_grit" and self.side == 0 and not self.object
+        return field_or(self.member, "grit", max(4, field_or(self.member.attributes, "guts", 10) - 7) * in_party)
 
     def _equip(self, member, sunlight):
         self.weapons = [Weapon(spec, slot, self.rules, sunlight) for slot, spec in enumerate(member.weapons.items)]
@@ -82,7 +81,8 @@ class Combatant:
         """Everything about it that can change and can still affect the fight."""
         gear = [(item.durability, item.used and item.can_break) for item in (*self.weapons, self.armour, self.shield)]
         return {
-            "harm": (self.at, self.health, self.stun, self.wounds, self.shock, self.down, self.dead, self.left),
+            "at": self.at if self.has_a_place else None,
+            "harm": (self.health, self.stun, self.wounds, self.shock, self.down, self.dead, self.left),
             "stance": (self.holder and self.holder.index, self.hidden, self.dodging, self.guard, self.lost_turn),
             "left": (self.bonus_ap, self.bullets, self.grit, self.energy, self.plot_points, self.bonus_actions),
             "reactions": (self.reacted, self.ap_owed),
@@ -144,6 +144,11 @@ class Combatant:
     def is_wounded(self):
         """S6."""
         return self.rules.harm == "stun_and_wounds" and 2 * self.wounds >= self.full_health
+
+    @property
+    def has_a_place(self):
+        """One who awaits a summons has none, unless it states one (N6)."""
+        return not (self.absent and self.member.summoned_by) or self.member.HasField("at") or bool(self.member.start)
 
     @property
     def is_standing(self):

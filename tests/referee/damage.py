@@ -77,7 +77,7 @@ def hit(fight, source, who, rolled, *, melee, affinity, harm="", margin=0, stunt
     needed = damage_to_down(who)
     if damage and who.rules.armour_sacrifice and not who.down:
         damage = _sacrifice(fight, who, damage, melee)
-    if damage >= needed and who.is_standing:
+    if damage >= needed and not who.down:
         damage = max(0, damage - spend_on_damage(fight, who, damage - needed + 1))
     source.sums["damage_dealt"] += damage
     kills = who.rules.harm == "health_and_grit" and damage >= who.full_health

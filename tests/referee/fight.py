@@ -38,7 +38,7 @@ def _start(fight):
         assert event.absent == who.absent
         assert enum_word(event, "left") == who.left
         assert field_or(event, "door", None) == (who.door and who.door.number)
-        assert who.door or (event.size == who.size and within(who.at, *fight.edges))
+        assert who.door or (event.size == who.size and (within(who.at, *fight.edges) or not who.has_a_place))
     started = fight.events[0].fight_started
     assert (square(started.field.min), square(started.field.max)) == fight.edges
     assert [enum_word(door, "state") for door in started.map.doors] == [door.state for door in fight.field.doors]

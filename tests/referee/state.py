@@ -78,7 +78,7 @@ class FightState:
             [who.index for who in self.order],
         )
         doors = [door.state for door in self.field.doors]
-        return [(*fight, self.edges, doors), *(who.state() for who in self.combatants)]
+        return [{"fight": fight, "field": (self.edges, doors)}, *(who.state() for who in self.combatants)]
 
     def copy(self):
         """It shares what never changes."""
