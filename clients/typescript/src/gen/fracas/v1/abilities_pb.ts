@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/abilities.proto.
  */
 export const file_fracas_v1_abilities: GenFile = /*@__PURE__*/
-  fileDesc("ChlmcmFjYXMvdjEvYWJpbGl0aWVzLnByb3RvEglmcmFjYXMudjEiuwEKBUNoZWNrEhYKCWF0dHJpYnV0ZRgBIAEoCUgAiAEBEhIKBXNraWxsGAIgASgJSAGIAQESFgoJYWR2YW50YWdlGAMgASgFSAKIAQESFwoKZGlmZmljdWx0eRgEIAEoBUgDiAEBEhQKB2FnYWluc3QYBSABKAlIBIgBAUIMCgpfYXR0cmlidXRlQggKBl9za2lsbEIMCgpfYWR2YW50YWdlQg0KC19kaWZmaWN1bHR5QgoKCF9hZ2FpbnN0ItQCCglDb25kaXRpb24SEQoEbmFtZRgBIAEoCUgAiAEBEhIKBXR1cm5zGAIgASgFSAGIAQESEgoFcm9sbHMYAyABKAVIAogBARIWCglhZHZhbnRhZ2UYBCABKAVIA4gBARIUCgdkZWZlbmNlGAUgASgFSASIAQESEgoFc3BlZWQYBiABKAVIBYgBARITCgZoZWFsdGgYByABKAVIBogBARITCgZkYW1hZ2UYCCABKAlIB4gBARIXCgpsb3NlX3R1cm5zGAkgASgISAiIAQESIQoHZW5kc19vbhgKIAEoCzIQLmZyYWNhcy52MS5DaGVja0IHCgVfbmFtZUIICgZfdHVybnNCCAoGX3JvbGxzQgwKCl9hZHZhbnRhZ2VCCgoIX2RlZmVuY2VCCAoGX3NwZWVkQgkKB19oZWFsdGhCCQoHX2RhbWFnZUINCgtfbG9zZV90dXJucyKkCQoHQWJpbGl0eRIRCgRuYW1lGAEgASgJSACIAQESEQoEYmFzZRgCIAEoCUgBiAEBEhgKC2Rlc2NyaXB0aW9uGAMgASgJSAKIAQESKAoDdXNlGAQgASgOMhYuZnJhY2FzLnYxLkFiaWxpdHkuVXNlSAOIAQESKgoEd2hlbhgFIAEoDjIXLmZyYWNhcy52MS5BYmlsaXR5LldoZW5IBIgBARIRCgR1c2VzGAYgASgFSAWIAQESDwoCYXAYByABKAVIBogBARIUCgdhY3Rpb25zGAggASgFSAeIAQESLgoGdGFyZ2V0GAkgASgOMhkuZnJhY2FzLnYxLkFiaWxpdHkuVGFyZ2V0SAiIAQESEgoFcmFuZ2UYCiABKAVICYgBARITCgZyYWRpdXMYCyABKAVICogBARIeCgRyb2xsGAwgASgLMhAuZnJhY2FzLnYxLkNoZWNrEh4KBHNhdmUYDSABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGZGFtYWdlGA4gASgJSAuIAQESKgoEaGFybRgPIAEoDjIXLmZyYWNhcy52MS5BYmlsaXR5Lkhhcm1IDIgBARIRCgRoZWFsGBAgASgJSA2IAQESEQoEcHVzaBgRIAEoBUgOiAEBEhEKBHB1bGwYEiABKAVID4gBARIVCghncmFudF9hcBgTIAEoBUgQiAEBEicKCWNvbmRpdGlvbhgUIAEoCzIULmZyYWNhcy52MS5Db25kaXRpb24SFQoIY3JhZnRpbmcYFSABKAhIEYgBARIhCgZyZWNpcGUYFiABKAsyES5mcmFjYXMudjEuUmVjaXBlInsKA1VzZRITCg9VU0VfVU5TUEVDSUZJRUQQABIPCgtVU0VfQVRfV0lMTBABEhEKDVVTRV9FTkNPVU5URVIQAhINCglVU0VfREFJTFkQAxIPCgtVU0VfUEFTU0lWRRAEEgwKCFVTRV9TVElNEAUSDQoJVVNFX1BSSVNNEAYiYwoEV2hlbhIUChBXSEVOX1VOU1BFQ0lGSUVEEAASDwoLV0hFTl9BTFdBWVMQARIUChBXSEVOX1RVUk5fU1RBUlRTEAISDQoJV0hFTl9ISVRTEAMSDwoLV0hFTl9JU19ISVQQBCJUCgZUYXJnZXQSFgoSVEFSR0VUX1VOU1BFQ0lGSUVEEAASDwoLVEFSR0VUX1NFTEYQARIPCgtUQVJHRVRfQUxMWRACEhAKDFRBUkdFVF9FTkVNWRADIkwKBEhhcm0SFAoQSEFSTV9VTlNQRUNJRklFRBAAEg8KC0hBUk1fV09VTkRTEAESDQoJSEFSTV9TVFVOEAISDgoKSEFSTV9CQVNJQxADQgcKBV9uYW1lQgcKBV9iYXNlQg4KDF9kZXNjcmlwdGlvbkIGCgRfdXNlQgcKBV93aGVuQgcKBV91c2VzQgUKA19hcEIKCghfYWN0aW9uc0IJCgdfdGFyZ2V0QggKBl9yYW5nZUIJCgdfcmFkaXVzQgkKB19kYW1hZ2VCBwoFX2hhcm1CBwoFX2hlYWxCBwoFX3B1c2hCBwoFX3B1bGxCCwoJX2dyYW50X2FwQgsKCV9jcmFmdGluZyIuCglBYmlsaXRpZXMSIQoFaXRlbXMYASADKAsyEi5mcmFjYXMudjEuQWJpbGl0eSJuCg1NdXRhdGlvblRhYmxlEhEKBG5hbWUYASABKAlIAIgBARIRCgRiYXNlGAIgASgJSAGIAQESJQoJbXV0YXRpb25zGAMgAygLMhIuZnJhY2FzLnYxLkFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2VCPQoJZnJhY2FzLnYxQg5BYmlsaXRpZXNQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_crafting]);
+  fileDesc("ChlmcmFjYXMvdjEvYWJpbGl0aWVzLnByb3RvEglmcmFjYXMudjEiuwEKBUNoZWNrEhYKCWF0dHJpYnV0ZRgBIAEoCUgAiAEBEhIKBXNraWxsGAIgASgJSAGIAQESFgoJYWR2YW50YWdlGAMgASgFSAKIAQESFwoKZGlmZmljdWx0eRgEIAEoBUgDiAEBEhQKB2FnYWluc3QYBSABKAlIBIgBAUIMCgpfYXR0cmlidXRlQggKBl9za2lsbEIMCgpfYWR2YW50YWdlQg0KC19kaWZmaWN1bHR5QgoKCF9hZ2FpbnN0ItADCglDb25kaXRpb24SEQoEbmFtZRgBIAEoCUgAiAEBEhIKBXR1cm5zGAIgASgFSAGIAQESEgoFcm9sbHMYAyABKAVIAogBARIWCglhZHZhbnRhZ2UYBCABKAVIA4gBARIUCgdkZWZlbmNlGAUgASgFSASIAQESEgoFc3BlZWQYBiABKAVIBYgBARITCgZoZWFsdGgYByABKAVIBogBARITCgZkYW1hZ2UYCCABKAlIB4gBARIXCgpsb3NlX3R1cm5zGAkgASgISAiIAQESIQoHZW5kc19vbhgKIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIWCgl0aHJlc2hvbGQYCyABKAVICYgBARIgChNhdHRhY2tlcnNfYWR2YW50YWdlGAwgASgFSAqIAQESEQoEdHlwZRgNIAEoCUgLiAEBQgcKBV9uYW1lQggKBl90dXJuc0IICgZfcm9sbHNCDAoKX2FkdmFudGFnZUIKCghfZGVmZW5jZUIICgZfc3BlZWRCCQoHX2hlYWx0aEIJCgdfZGFtYWdlQg0KC19sb3NlX3R1cm5zQgwKCl90aHJlc2hvbGRCFgoUX2F0dGFja2Vyc19hZHZhbnRhZ2VCBwoFX3R5cGUixw8KB0FiaWxpdHkSEQoEbmFtZRgBIAEoCUgAiAEBEhEKBGJhc2UYAiABKAlIAYgBARIYCgtkZXNjcmlwdGlvbhgDIAEoCUgCiAEBEigKA3VzZRgEIAEoDjIWLmZyYWNhcy52MS5BYmlsaXR5LlVzZUgDiAEBEioKBHdoZW4YBSABKA4yFy5mcmFjYXMudjEuQWJpbGl0eS5XaGVuSASIAQESEQoEdXNlcxgGIAEoBUgFiAEBEg8KAmFwGAcgASgFSAaIAQESFAoHYWN0aW9ucxgIIAEoBUgHiAEBEi4KBnRhcmdldBgJIAEoDjIZLmZyYWNhcy52MS5BYmlsaXR5LlRhcmdldEgIiAEBEhIKBXJhbmdlGAogASgFSAmIAQESEwoGcmFkaXVzGAsgASgFSAqIAQESHgoEcm9sbBgMIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIeCgRzYXZlGA0gASgLMhAuZnJhY2FzLnYxLkNoZWNrEhMKBmRhbWFnZRgOIAEoCUgLiAEBEioKBGhhcm0YDyABKA4yFy5mcmFjYXMudjEuQWJpbGl0eS5IYXJtSAyIAQESEQoEaGVhbBgQIAEoCUgNiAEBEhEKBHB1c2gYESABKAVIDogBARIRCgRwdWxsGBIgASgFSA+IAQESFQoIZ3JhbnRfYXAYEyABKAVIEIgBARInCgljb25kaXRpb24YFCABKAsyFC5mcmFjYXMudjEuQ29uZGl0aW9uEhUKCGNyYWZ0aW5nGBUgASgISBGIAQESIQoGcmVjaXBlGBYgASgLMhEuZnJhY2FzLnYxLlJlY2lwZRIoCgN3aG8YFyABKA4yFi5mcmFjYXMudjEuQWJpbGl0eS5XaG9IEogBARIRCgR0ZXN0GBggASgJSBOIAQESFQoIcmVhY3Rpb24YGSABKAhIFIgBARIUCgdyZXBlYXRzGBogASgISBWIAQESFQoIcmVjaGFyZ2UYGyABKAVIFogBARIZCgxoYWxmX29uX3NhdmUYHCABKAhIF4gBARIRCgR0eXBlGB0gASgJSBiIAQESGAoLbWF4X3RhcmdldHMYHiABKAVIGYgBARIaCg1ncmFudF9hY3Rpb25zGB8gASgFSBqIAQESEwoGYXR0YWNrGCAgASgJSBuIAQESJwoGbW9kaWZ5GCEgASgLMhcuZnJhY2FzLnYxLkF0dGFja0NoYW5nZRIVCghyZWRpcmVjdBgiIAEoCEgciAEBEiEKBnN1bW1vbhgjIAEoCzIRLmZyYWNhcy52MS5TdW1tb24iewoDVXNlEhMKD1VTRV9VTlNQRUNJRklFRBAAEg8KC1VTRV9BVF9XSUxMEAESEQoNVVNFX0VOQ09VTlRFUhACEg0KCVVTRV9EQUlMWRADEg8KC1VTRV9QQVNTSVZFEAQSDAoIVVNFX1NUSU0QBRINCglVU0VfUFJJU00QBiLWAgoEV2hlbhIUChBXSEVOX1VOU1BFQ0lGSUVEEAASDwoLV0hFTl9BTFdBWVMQARIUChBXSEVOX1RVUk5fU1RBUlRTEAISDQoJV0hFTl9ISVRTEAMSDwoLV0hFTl9JU19ISVQQBBISCg5XSEVOX1RVUk5fRU5EUxAFEhUKEVdIRU5fUk9VTkRfU1RBUlRTEAYSEwoPV0hFTl9ST1VORF9FTkRTEAcSEAoMV0hFTl9BVFRBQ0tTEAgSFAoQV0hFTl9JU19BVFRBQ0tFRBAJEg4KCldIRU5fUk9MTFMQChIRCg1XSEVOX0NSSVRJQ0FMEAsSDgoKV0hFTl9EUk9QUxAMEhQKEFdIRU5fSEFMRl9IRUFMVEgQDRISCg5XSEVOX0dPRVNfRE9XThAOEhUKEVdIRU5fRU5FTVlfRU5URVJTEA8SFQoRV0hFTl9FTkVNWV9MRUFWRVMQECJFCgNXaG8SEwoPV0hPX1VOU1BFQ0lGSUVEEAASDAoIV0hPX1NFTEYQARIMCghXSE9fQUxMWRACEg0KCVdIT19FTkVNWRADIlQKBlRhcmdldBIWChJUQVJHRVRfVU5TUEVDSUZJRUQQABIPCgtUQVJHRVRfU0VMRhABEg8KC1RBUkdFVF9BTExZEAISEAoMVEFSR0VUX0VORU1ZEAMiTAoESGFybRIUChBIQVJNX1VOU1BFQ0lGSUVEEAASDwoLSEFSTV9XT1VORFMQARINCglIQVJNX1NUVU4QAhIOCgpIQVJNX0JBU0lDEANCBwoFX25hbWVCBwoFX2Jhc2VCDgoMX2Rlc2NyaXB0aW9uQgYKBF91c2VCBwoFX3doZW5CBwoFX3VzZXNCBQoDX2FwQgoKCF9hY3Rpb25zQgkKB190YXJnZXRCCAoGX3JhbmdlQgkKB19yYWRpdXNCCQoHX2RhbWFnZUIHCgVfaGFybUIHCgVfaGVhbEIHCgVfcHVzaEIHCgVfcHVsbEILCglfZ3JhbnRfYXBCCwoJX2NyYWZ0aW5nQgYKBF93aG9CBwoFX3Rlc3RCCwoJX3JlYWN0aW9uQgoKCF9yZXBlYXRzQgsKCV9yZWNoYXJnZUIPCg1faGFsZl9vbl9zYXZlQgcKBV90eXBlQg4KDF9tYXhfdGFyZ2V0c0IQCg5fZ3JhbnRfYWN0aW9uc0IJCgdfYXR0YWNrQgsKCV9yZWRpcmVjdCKeAQoMQXR0YWNrQ2hhbmdlEhIKBXJvbGxzGAEgASgFSACIAQESFgoJYWR2YW50YWdlGAIgASgFSAGIAQESEwoGZGFtYWdlGAMgASgJSAKIAQESGQoMaWdub3JlX2NvdmVyGAQgASgISAOIAQFCCAoGX3JvbGxzQgwKCl9hZHZhbnRhZ2VCCQoHX2RhbWFnZUIPCg1faWdub3JlX2NvdmVyImAKBlN1bW1vbhIRCgRiYXNlGAEgASgJSACIAQESEgoFY291bnQYAiABKAlIAYgBARISCgVsaW1pdBgDIAEoBUgCiAEBQgcKBV9iYXNlQggKBl9jb3VudEIICgZfbGltaXQiLgoJQWJpbGl0aWVzEiEKBWl0ZW1zGAEgAygLMhIuZnJhY2FzLnYxLkFiaWxpdHkibgoNTXV0YXRpb25UYWJsZRIRCgRuYW1lGAEgASgJSACIAQESEQoEYmFzZRgCIAEoCUgBiAEBEiUKCW11dGF0aW9ucxgDIAMoCzISLmZyYWNhcy52MS5BYmlsaXR5QgcKBV9uYW1lQgcKBV9iYXNlQj0KCWZyYWNhcy52MUIOQWJpbGl0aWVzUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_crafting]);
 
 /**
  * An attribute roll, with the dice of the `rolls` switch. In a file, a lone word is the attribute.
@@ -143,6 +143,27 @@ export type Condition = Message<"fracas.v1.Condition"> & {
    * @generated from field: fracas.v1.Check ends_on = 10;
    */
   endsOn?: Check | undefined;
+
+  /**
+   * Added to its bearer's threshold, which stays at least 1, -100,000 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 threshold = 11;
+   */
+  threshold?: number | undefined;
+
+  /**
+   * Advantage under d12 rolls, or assets under d20, for those who attack its bearer, -100 to 100. Default 0.
+   *
+   * @generated from field: optional int32 attackers_advantage = 12;
+   */
+  attackersAdvantage?: number | undefined;
+
+  /**
+   * The type of its damage. Default: the label in its `damage`, or none; `poison` for `poisoned`.
+   *
+   * @generated from field: optional string type = 13;
+   */
+  type?: string | undefined;
 };
 
 /**
@@ -194,14 +215,15 @@ export type Ability = Message<"fracas.v1.Ability"> & {
   when?: Ability_When | undefined;
 
   /**
-   * Uses or doses left, 0 to 100,000. Default: 1 for `encounter`, `daily` and `stim`, and otherwise no limit.
+   * Uses or doses left, 0 to 100,000. Default: 1 for `encounter`, `daily`, `stim` and with a `recharge`, and otherwise
+   * no limit.
    *
    * @generated from field: optional int32 uses = 6;
    */
   uses?: number | undefined;
 
   /**
-   * Its cost under action points, 0 to 100,000. Default 4.
+   * Its cost under action points, 0 to 100,000. Default 4, or for a reaction that is an `attack`, the weapon's.
    *
    * @generated from field: optional int32 ap = 7;
    */
@@ -222,7 +244,8 @@ export type Ability = Message<"fracas.v1.Ability"> & {
   target?: Ability_Target | undefined;
 
   /**
-   * How far away its target may be, in metres, 0 to 100,000. Default: 1 m, as a melee hit; no limit if passive.
+   * How far away its target may be, in metres, 0 to 100,000. Default: that of the weapon of its `attack`; or else 1 m,
+   * as a melee hit; no limit if passive, unless an enemy's step sets it off.
    *
    * @generated from field: optional int32 range = 10;
    */
@@ -312,6 +335,102 @@ export type Ability = Message<"fracas.v1.Ability"> & {
    * @generated from field: fracas.v1.Recipe recipe = 22;
    */
   recipe?: Recipe | undefined;
+
+  /**
+   * Whom the event of `when` must happen to. Default `self`.
+   *
+   * @generated from field: optional fracas.v1.Ability.Who who = 23;
+   */
+  who?: Ability_Who | undefined;
+
+  /**
+   * A test in the language of scripts that must hold for it to work, such as `roll >= 20` or `target.health = 100%`, in
+   * up to 500 characters. Default: none.
+   *
+   * @generated from field: optional string test = 24;
+   */
+  test?: string | undefined;
+
+  /**
+   * Whether this passive ability costs its owner's reaction, or under action points its `ap` from the next turn. It then
+   * works only if the order `react` says so. Default false.
+   *
+   * @generated from field: optional bool reaction = 25;
+   */
+  reaction?: boolean | undefined;
+
+  /**
+   * Whether it can work, or be chosen, more than once in a turn. Default: true for a weapon's effect and for a passive
+   * with `modify`, and otherwise false. One that grants AP or actions never can, nor one that is chosen and is free.
+   *
+   * @generated from field: optional bool repeats = 26;
+   */
+  repeats?: boolean | undefined;
+
+  /**
+   * As each of its owner's turns starts with no use left, it regains one on a d6 of this or more, 1 to 6. Default: never.
+   *
+   * @generated from field: optional int32 recharge = 27;
+   */
+  recharge?: number | undefined;
+
+  /**
+   * Whether a successful `save` still takes half of the damage. Default false.
+   *
+   * @generated from field: optional bool half_on_save = 28;
+   */
+  halfOnSave?: boolean | undefined;
+
+  /**
+   * The type of its damage, which is any word. Default: the label in its `damage`, or none.
+   *
+   * @generated from field: optional string type = 29;
+   */
+  type?: string | undefined;
+
+  /**
+   * With a `radius`, the most whom it affects, nearest first, 1 to 256. Default: no limit.
+   *
+   * @generated from field: optional int32 max_targets = 30;
+   */
+  maxTargets?: number | undefined;
+
+  /**
+   * Actions granted to one whose turn has actions, 0 to 100: at once in its own turn, or else for its next. Default 0.
+   *
+   * @generated from field: optional int32 grant_actions = 31;
+   */
+  grantActions?: number | undefined;
+
+  /**
+   * One attack on its target: with `melee`, the first melee weapon or fists; with `any`, the first that reaches; or with
+   * the weapon of this name. Default: none.
+   *
+   * @generated from field: optional string attack = 32;
+   */
+  attack?: string | undefined;
+
+  /**
+   * Changes to the attack that sets it off, or to its own `attack`. Default: none.
+   *
+   * @generated from field: fracas.v1.AttackChange modify = 33;
+   */
+  modify?: AttackChange | undefined;
+
+  /**
+   * With `when: is_attacked`, whether the attack strikes someone else: the nearest ally in range in place of its owner,
+   * or its owner in place of an ally. Default false.
+   *
+   * @generated from field: optional bool redirect = 34;
+   */
+  redirect?: boolean | undefined;
+
+  /**
+   * Members that it brings into the fight. Default: none.
+   *
+   * @generated from field: fracas.v1.Summon summon = 35;
+   */
+  summon?: Summon | undefined;
 };
 
 /**
@@ -322,7 +441,7 @@ export const AbilitySchema: GenMessage<Ability> = /*@__PURE__*/
   messageDesc(file_fracas_v1_abilities, 2);
 
 /**
- * How often it can be used. None can be used twice in one turn.
+ * How often it can be used. None can be used twice in one turn, unless it `repeats`.
  *
  * @generated from enum fracas.v1.Ability.Use
  */
@@ -356,7 +475,7 @@ export enum Ability_Use {
   DAILY = 3,
 
   /**
-   * It triggers automatically, at no cost.
+   * An event sets it off, at no cost unless it is a `reaction`.
    *
    * @generated from enum value: USE_PASSIVE = 4;
    */
@@ -384,7 +503,7 @@ export const Ability_UseSchema: GenEnum<Ability_Use> = /*@__PURE__*/
   enumDesc(file_fracas_v1_abilities, 2, 0);
 
 /**
- * When a passive ability triggers.
+ * The event that sets off a passive ability. `who` says whom that must happen to: here, "it".
  *
  * @generated from enum fracas.v1.Ability.When
  */
@@ -404,25 +523,109 @@ export enum Ability_When {
   ALWAYS = 1,
 
   /**
-   * As each of its owner's turns starts.
+   * As each of its turns starts.
    *
    * @generated from enum value: WHEN_TURN_STARTS = 2;
    */
   TURN_STARTS = 2,
 
   /**
-   * After its owner hits with a weapon that has no blast. The enemy is whoever was hit.
+   * After it hits with a weapon. A blast sets off only that weapon's own effects.
    *
    * @generated from enum value: WHEN_HITS = 3;
    */
   HITS = 3,
 
   /**
-   * After such a hit leaves its owner standing. The enemy is the attacker.
+   * After it is hit with a weapon that has no blast.
    *
    * @generated from enum value: WHEN_IS_HIT = 4;
    */
   IS_HIT = 4,
+
+  /**
+   * As each of its turns ends.
+   *
+   * @generated from enum value: WHEN_TURN_ENDS = 5;
+   */
+  TURN_ENDS = 5,
+
+  /**
+   * As each round starts.
+   *
+   * @generated from enum value: WHEN_ROUND_STARTS = 6;
+   */
+  ROUND_STARTS = 6,
+
+  /**
+   * As each round ends.
+   *
+   * @generated from enum value: WHEN_ROUND_ENDS = 7;
+   */
+  ROUND_ENDS = 7,
+
+  /**
+   * Just before it attacks with a weapon that has no blast.
+   *
+   * @generated from enum value: WHEN_ATTACKS = 8;
+   */
+  ATTACKS = 8,
+
+  /**
+   * Just before it is attacked with such a weapon.
+   *
+   * @generated from enum value: WHEN_IS_ATTACKED = 9;
+   */
+  IS_ATTACKED = 9,
+
+  /**
+   * After it attacks with such a weapon, hit or miss. A `test` of `roll` picks the totals.
+   *
+   * @generated from enum value: WHEN_ROLLS = 10;
+   */
+  ROLLS = 10,
+
+  /**
+   * After it hits with the best possible dice, or where attacks always hit, with a die that explodes.
+   *
+   * @generated from enum value: WHEN_CRITICAL = 11;
+   */
+  CRITICAL = 11,
+
+  /**
+   * After its damage drops an enemy.
+   *
+   * @generated from enum value: WHEN_DROPS = 12;
+   */
+  DROPS = 12,
+
+  /**
+   * After damage takes it from over half of its health to half or less, and leaves it standing.
+   *
+   * @generated from enum value: WHEN_HALF_HEALTH = 13;
+   */
+  HALF_HEALTH = 13,
+
+  /**
+   * After it goes down.
+   *
+   * @generated from enum value: WHEN_GOES_DOWN = 14;
+   */
+  GOES_DOWN = 14,
+
+  /**
+   * Just after an enemy takes a willing step into the ability's range.
+   *
+   * @generated from enum value: WHEN_ENEMY_ENTERS = 15;
+   */
+  ENEMY_ENTERS = 15,
+
+  /**
+   * Just before an enemy takes a willing step out of the ability's range.
+   *
+   * @generated from enum value: WHEN_ENEMY_LEAVES = 16;
+   */
+  ENEMY_LEAVES = 16,
 }
 
 /**
@@ -430,6 +633,47 @@ export enum Ability_When {
  */
 export const Ability_WhenSchema: GenEnum<Ability_When> = /*@__PURE__*/
   enumDesc(file_fracas_v1_abilities, 2, 1);
+
+/**
+ * Whom an event must happen to.
+ *
+ * @generated from enum fracas.v1.Ability.Who
+ */
+export enum Ability_Who {
+  /**
+   * Means `WHO_SELF`.
+   *
+   * @generated from enum value: WHO_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The ability's owner.
+   *
+   * @generated from enum value: WHO_SELF = 1;
+   */
+  SELF = 1,
+
+  /**
+   * Anyone else on its side.
+   *
+   * @generated from enum value: WHO_ALLY = 2;
+   */
+  ALLY = 2,
+
+  /**
+   * Anyone on another side.
+   *
+   * @generated from enum value: WHO_ENEMY = 3;
+   */
+  ENEMY = 3,
+}
+
+/**
+ * Describes the enum fracas.v1.Ability.Who.
+ */
+export const Ability_WhoSchema: GenEnum<Ability_Who> = /*@__PURE__*/
+  enumDesc(file_fracas_v1_abilities, 2, 2);
 
 /**
  * Whom it affects.
@@ -470,7 +714,7 @@ export enum Ability_Target {
  * Describes the enum fracas.v1.Ability.Target.
  */
 export const Ability_TargetSchema: GenEnum<Ability_Target> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_abilities, 2, 2);
+  enumDesc(file_fracas_v1_abilities, 2, 3);
 
 /**
  * Which track damage goes on, under `stun_and_wounds`.
@@ -511,7 +755,85 @@ export enum Ability_Harm {
  * Describes the enum fracas.v1.Ability.Harm.
  */
 export const Ability_HarmSchema: GenEnum<Ability_Harm> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_abilities, 2, 3);
+  enumDesc(file_fracas_v1_abilities, 2, 4);
+
+/**
+ * Changes to one attack.
+ *
+ * @generated from message fracas.v1.AttackChange
+ */
+export type AttackChange = Message<"fracas.v1.AttackChange"> & {
+  /**
+   * Added to the roll to hit, or where attacks always hit, to the damage. -100,000 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 rolls = 1;
+   */
+  rolls?: number | undefined;
+
+  /**
+   * Advantage under d12 rolls, or assets under d20, -100 to 100. Default 0.
+   *
+   * @generated from field: optional int32 advantage = 2;
+   */
+  advantage?: number | undefined;
+
+  /**
+   * Dice added to its damage, of the weapon's own type. Default: none.
+   *
+   * @generated from field: optional string damage = 3;
+   */
+  damage?: string | undefined;
+
+  /**
+   * Whether cover does not hinder it. Default false.
+   *
+   * @generated from field: optional bool ignore_cover = 4;
+   */
+  ignoreCover?: boolean | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.AttackChange.
+ * Use `create(AttackChangeSchema)` to create a new message.
+ */
+export const AttackChangeSchema: GenMessage<AttackChange> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_abilities, 3);
+
+/**
+ * A call for the absent members of a side whose `summoned_by` is the ability's name. In a file, a lone word is `from`.
+ *
+ * @generated from message fracas.v1.Summon
+ */
+export type Summon = Message<"fracas.v1.Summon"> & {
+  /**
+   * A bestiary entry from which such members are added to the side, if it lists none. In a file: `from`. Default: none.
+   *
+   * @generated from field: optional string base = 1;
+   */
+  base?: string | undefined;
+
+  /**
+   * How many come with each use, as a number or dice. Default 1.
+   *
+   * @generated from field: optional string count = 2;
+   */
+  count?: string | undefined;
+
+  /**
+   * How many are added from the entry for each owner, 1 to 256. Default: the most that all its uses could call, or
+   * three uses if they have no limit.
+   *
+   * @generated from field: optional int32 limit = 3;
+   */
+  limit?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.Summon.
+ * Use `create(SummonSchema)` to create a new message.
+ */
+export const SummonSchema: GenMessage<Summon> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_abilities, 4);
 
 /**
  * A list of abilities, wrapped so that an empty list differs from none given. In a file: the list itself.
@@ -532,7 +854,7 @@ export type Abilities = Message<"fracas.v1.Abilities"> & {
  * Use `create(AbilitiesSchema)` to create a new message.
  */
 export const AbilitiesSchema: GenMessage<Abilities> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_abilities, 3);
+  messageDesc(file_fracas_v1_abilities, 5);
 
 /**
  * The mutations that a chaos zone can cause. In a file, a lone word is a bestiary entry.
@@ -567,5 +889,5 @@ export type MutationTable = Message<"fracas.v1.MutationTable"> & {
  * Use `create(MutationTableSchema)` to create a new message.
  */
 export const MutationTableSchema: GenMessage<MutationTable> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_abilities, 4);
+  messageDesc(file_fracas_v1_abilities, 6);
 

@@ -173,8 +173,9 @@ export type DayStop = Message<"fracas.v1.DayStop"> & {
   buy: Restock[];
 
   /**
-   * Hours of rest, 0 to 24. Each takes off a point of shock, or with none left heals a quarter of full health, and at
-   * least 1. Rest heals stun and not wounds. Default 0.
+   * Hours of rest, 0 to 24. Under thresholds each heals an eighth of full health, rounded down in all. Otherwise each
+   * takes off a point of shock, or with none left heals a quarter of full health, and at least 1. Rest heals stun and
+   * not wounds. Default 0.
    *
    * @generated from field: optional int32 rest = 4;
    */
@@ -401,7 +402,8 @@ export type Prices = Message<"fracas.v1.Prices"> & {
   ingredient?: number | undefined;
 
   /**
-   * One member's rest, however long. Default: 1 biomass where `harm` is `threshold`, and otherwise nothing.
+   * One member's rest, however long. Default: where `harm` is `threshold`, 10 biomass for 8 hours or more and 5 for
+   * fewer, and otherwise nothing.
    *
    * @generated from field: fracas.v1.Goods rest = 3;
    */

@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/odds.proto.
  */
 export const file_fracas_v1_odds: GenFile = /*@__PURE__*/
-  fileDesc("ChRmcmFjYXMvdjEvb2Rkcy5wcm90bxIJZnJhY2FzLnYxIu8DCgxPZGRzUXVlc3Rpb24SJgoFcnVsZXMYASABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgAiAEBEioKC2hvdXNlX3J1bGVzGAIgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSIAoFYWN0b3IYAyABKAsyES5mcmFjYXMudjEuTWVtYmVyEiEKBnRhcmdldBgEIAEoCzIRLmZyYWNhcy52MS5NZW1iZXISFAoHd291bmRlZBgFIAEoCEgBiAEBEhEKBGRpY2UYBiABKAlIAogBARIfCgVjaGVjaxgHIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIRCgRsdWNrGAggASgISAOIAQESEwoGZWZmb3J0GAkgASgFSASIAQESFgoJc3VjY2Vzc2VzGAogASgFSAWIAQESIQoGd2VhcG9uGAsgASgLMhEuZnJhY2FzLnYxLldlYXBvbhIUCgdhdHRhY2tzGAwgASgFSAaIAQESEAoDYWltGA0gASgISAeIAQESEgoFY292ZXIYDiABKAhICIgBAUIICgZfcnVsZXNCCgoIX3dvdW5kZWRCBwoFX2RpY2VCBwoFX2x1Y2tCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgoKCF9hdHRhY2tzQgYKBF9haW1CCAoGX2NvdmVyIusBCgRPZGRzEiEKBXJ1bGVzGAEgASgOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSJgoFdG90YWwYAiABKAsyFy5mcmFjYXMudjEuRGlzdHJpYnV0aW9uEiMKBWNoZWNrGAMgASgLMhQuZnJhY2FzLnYxLkNoZWNrT2RkcxImCgV0cmllcxgEIAEoCzIXLmZyYWNhcy52MS5EaXN0cmlidXRpb24SJQoGYXR0YWNrGAUgASgLMhUuZnJhY2FzLnYxLkF0dGFja09kZHMSJAoId2FybmluZ3MYBiADKAsyEi5mcmFjYXMudjEuUHJvYmxlbSJ1CgxEaXN0cmlidXRpb24SJgoGdmFsdWVzGAEgAygLMhYuZnJhY2FzLnYxLlZhbHVlQ2hhbmNlEg0KBWJlbG93GAIgASgBEg0KBWFib3ZlGAMgASgBEgwKBG1lYW4YBCABKAESEQoJZGV2aWF0aW9uGAUgASgBIj4KC1ZhbHVlQ2hhbmNlEg0KBXZhbHVlGAEgASgREg4KBmNoYW5jZRgCIAEoARIQCghhdF9sZWFzdBgDIAEoASKIAQoJQ2hlY2tPZGRzEg8KB3N1Y2Nlc3MYASABKAESDgoGbWlzaGFwGAIgASgBEhgKEGNyaXRpY2FsX3N1Y2Nlc3MYAyABKAESGAoQY3JpdGljYWxfZmFpbHVyZRgEIAEoARImCgVzdHVudBgFIAEoCzIXLmZyYWNhcy52MS5EaXN0cmlidXRpb24ilgEKCkF0dGFja09kZHMSDgoGd2VhcG9uGAEgASgJEg8KB2F0dGFja3MYAiABKAUSCwoDaGl0GAMgASgBEg4KBmhlYWx0aBgEIAEoBRIsCgtoZWFsdGhfbG9zdBgFIAEoCzIXLmZyYWNhcy52MS5EaXN0cmlidXRpb24SDAoEZG93bhgGIAEoARIOCgZraWxsZWQYByABKAFCOAoJZnJhY2FzLnYxQglPZGRzUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_abilities, file_fracas_v1_rules, file_fracas_v1_scenario]);
+  fileDesc("ChRmcmFjYXMvdjEvb2Rkcy5wcm90bxIJZnJhY2FzLnYxIsEECgxPZGRzUXVlc3Rpb24SJgoFcnVsZXMYASABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgAiAEBEioKC2hvdXNlX3J1bGVzGAIgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSIAoFYWN0b3IYAyABKAsyES5mcmFjYXMudjEuTWVtYmVyEiEKBnRhcmdldBgEIAEoCzIRLmZyYWNhcy52MS5NZW1iZXISFAoHd291bmRlZBgFIAEoCEgBiAEBEhEKBGRpY2UYBiABKAlIAogBARIfCgVjaGVjaxgHIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIRCgRsdWNrGAggASgISAOIAQESEwoGZWZmb3J0GAkgASgFSASIAQESFgoJc3VjY2Vzc2VzGAogASgFSAWIAQESIQoGd2VhcG9uGAsgASgLMhEuZnJhY2FzLnYxLldlYXBvbhIUCgdhdHRhY2tzGAwgASgFSAaIAQESEAoDYWltGA0gASgISAeIAQESEgoFY292ZXIYDiABKAhICIgBARIYCgtjb3Zlcl9ncmFkZRgPIAEoBUgJiAEBEhcKCmxvbmdfcmFuZ2UYECABKAhICogBAUIICgZfcnVsZXNCCgoIX3dvdW5kZWRCBwoFX2RpY2VCBwoFX2x1Y2tCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgoKCF9hdHRhY2tzQgYKBF9haW1CCAoGX2NvdmVyQg4KDF9jb3Zlcl9ncmFkZUINCgtfbG9uZ19yYW5nZSLrAQoET2RkcxIhCgVydWxlcxgBIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0EiYKBXRvdGFsGAIgASgLMhcuZnJhY2FzLnYxLkRpc3RyaWJ1dGlvbhIjCgVjaGVjaxgDIAEoCzIULmZyYWNhcy52MS5DaGVja09kZHMSJgoFdHJpZXMYBCABKAsyFy5mcmFjYXMudjEuRGlzdHJpYnV0aW9uEiUKBmF0dGFjaxgFIAEoCzIVLmZyYWNhcy52MS5BdHRhY2tPZGRzEiQKCHdhcm5pbmdzGAYgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0idQoMRGlzdHJpYnV0aW9uEiYKBnZhbHVlcxgBIAMoCzIWLmZyYWNhcy52MS5WYWx1ZUNoYW5jZRINCgViZWxvdxgCIAEoARINCgVhYm92ZRgDIAEoARIMCgRtZWFuGAQgASgBEhEKCWRldmlhdGlvbhgFIAEoASI+CgtWYWx1ZUNoYW5jZRINCgV2YWx1ZRgBIAEoERIOCgZjaGFuY2UYAiABKAESEAoIYXRfbGVhc3QYAyABKAEiiAEKCUNoZWNrT2RkcxIPCgdzdWNjZXNzGAEgASgBEg4KBm1pc2hhcBgCIAEoARIYChBjcml0aWNhbF9zdWNjZXNzGAMgASgBEhgKEGNyaXRpY2FsX2ZhaWx1cmUYBCABKAESJgoFc3R1bnQYBSABKAsyFy5mcmFjYXMudjEuRGlzdHJpYnV0aW9uIpYBCgpBdHRhY2tPZGRzEg4KBndlYXBvbhgBIAEoCRIPCgdhdHRhY2tzGAIgASgFEgsKA2hpdBgDIAEoARIOCgZoZWFsdGgYBCABKAUSLAoLaGVhbHRoX2xvc3QYBSABKAsyFy5mcmFjYXMudjEuRGlzdHJpYnV0aW9uEgwKBGRvd24YBiABKAESDgoGa2lsbGVkGAcgASgBQjgKCWZyYWNhcy52MUIJT2Rkc1Byb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_abilities, file_fracas_v1_rules, file_fracas_v1_scenario]);
 
 /**
  * A question about one of three things: dice, a check, or a turn of attacks. Fields of two of them cannot be mixed.
@@ -106,25 +106,40 @@ export type OddsQuestion = Message<"fracas.v1.OddsQuestion"> & {
   weapon?: Weapon | undefined;
 
   /**
-   * How many attacks it pays for, 1 to 1,000. Default: as many as a whole turn buys.
+   * How many attacks it makes, whatever their cost and the weapon's `rate` and `clip`, 1 to 1,000.
+   * Default: as many as a whole turn buys, with any reloading.
    *
    * @generated from field: optional int32 attacks = 12;
    */
   attacks?: number | undefined;
 
   /**
-   * Under `two_actions`, it spends an action on aiming first. Default false.
+   * It aims first, under `two_actions` or `action_points`. Default false.
    *
    * @generated from field: optional bool aim = 13;
    */
   aim?: boolean | undefined;
 
   /**
-   * The target is in cover. Default false.
+   * The target is in cover. Default: whether there is a `cover_grade`.
    *
    * @generated from field: optional bool cover = 14;
    */
   cover?: boolean | undefined;
+
+  /**
+   * The grade of that cover, 1 to 3. Default 1.
+   *
+   * @generated from field: optional int32 cover_grade = 15;
+   */
+  coverGrade?: number | undefined;
+
+  /**
+   * The target is past the weapon's `range`, and within its `long_range`. Default false.
+   *
+   * @generated from field: optional bool long_range = 16;
+   */
+  longRange?: boolean | undefined;
 };
 
 /**

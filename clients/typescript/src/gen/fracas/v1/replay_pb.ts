@@ -6,9 +6,11 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Ability_When } from "./abilities_pb.js";
+import { file_fracas_v1_abilities } from "./abilities_pb.js";
 import type { HouseRules, Ruleset } from "./rules_pb.js";
 import { file_fracas_v1_rules } from "./rules_pb.js";
-import type { Area, Door_State, Ground, Map, MemberState_Left, Problem, Square } from "./scenario_pb.js";
+import type { Area, Door_State, Ground, Map, MemberState_Left, Morale_Outcome, Problem, Square } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { Tactics_Luck, Tactics_Stunt } from "./tactics_pb.js";
 import { file_fracas_v1_tactics } from "./tactics_pb.js";
@@ -18,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/replay.proto.
  */
 export const file_fracas_v1_replay: GenFile = /*@__PURE__*/
-  fileDesc("ChZmcmFjYXMvdjEvcmVwbGF5LnByb3RvEglmcmFjYXMudjEiqg0KBUV2ZW50Eg0KBXJvdW5kGAEgASgFEgwKBHR1cm4YAiABKAUSKgoJY29tYmF0YW50GAMgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIwCg1maWdodF9zdGFydGVkGAQgASgLMhcuZnJhY2FzLnYxLkZpZ2h0U3RhcnRlZEgAEi4KDHR1cm5fc3RhcnRlZBgFIAEoCzIWLmZyYWNhcy52MS5UdXJuU3RhcnRlZEgAEiEKBW1vdmVkGAYgASgLMhAuZnJhY2FzLnYxLk1vdmVkSAASJwoIYXR0YWNrZWQYByABKAsyEy5mcmFjYXMudjEuQXR0YWNrZWRIABI4ChF3ZWFwb25fc2FjcmlmaWNlZBgIIAEoCzIbLmZyYWNhcy52MS5XZWFwb25TYWNyaWZpY2VkSAASOAoRc2hpZWxkX3NhY3JpZmljZWQYCSABKAsyGy5mcmFjYXMudjEuU2hpZWxkU2FjcmlmaWNlZEgAEjgKEWFybW91cl9zYWNyaWZpY2VkGAogASgLMhsuZnJhY2FzLnYxLkFybW91clNhY3JpZmljZWRIABIlCgdkYW1hZ2VkGAsgASgLMhIuZnJhY2FzLnYxLkRhbWFnZWRIABIjCgZkb3duZWQYDCABKAsyES5mcmFjYXMudjEuRG93bmVkSAASKgoKdHVybl9lbmRlZBgNIAEoCzIULmZyYWNhcy52MS5UdXJuRW5kZWRIABIsCgt3ZWFyX3JvbGxlZBgOIAEoCzIVLmZyYWNhcy52MS5XZWFyUm9sbGVkSAASLAoLZmlnaHRfZW5kZWQYDyABKAsyFS5mcmFjYXMudjEuRmlnaHRFbmRlZEgAEiUKB2NoZWNrZWQYECABKAsyEi5mcmFjYXMudjEuQ2hlY2tlZEgAEiMKBnJvbGxlZBgRIAEoCzIRLmZyYWNhcy52MS5Sb2xsZWRIABIhCgVhY3RlZBgSIAEoCzIQLmZyYWNhcy52MS5BY3RlZEgAEiwKC2x1Y2tfcHVzaGVkGBMgASgLMhUuZnJhY2FzLnYxLkx1Y2tQdXNoZWRIABIqCgpsdWNrX3NwZW50GBQgASgLMhQuZnJhY2FzLnYxLkx1Y2tTcGVudEgAEiwKC3N0dW50X3NwZW50GBUgASgLMhUuZnJhY2FzLnYxLlN0dW50U3BlbnRIABIlCgdmdW1ibGVkGBYgASgLMhIuZnJhY2FzLnYxLkZ1bWJsZWRIABIjCgZraWxsZWQYFyABKAsyES5mcmFjYXMudjEuS2lsbGVkSAASIwoGaGVhbGVkGBggASgLMhEuZnJhY2FzLnYxLkhlYWxlZEgAEiUKB3Jldml2ZWQYGSABKAsyEi5mcmFjYXMudjEuUmV2aXZlZEgAEigKCWdyaXRfbG9zdBgaIAEoCzITLmZyYWNhcy52MS5Hcml0TG9zdEgAEicKCGdyYXBwbGVkGBsgASgLMhMuZnJhY2FzLnYxLkdyYXBwbGVkSAASJwoIcmVsZWFzZWQYHCABKAsyEy5mcmFjYXMudjEuUmVsZWFzZWRIABIdCgNoaWQYHSABKAsyDi5mcmFjYXMudjEuSGlkSAASJwoIcmV2ZWFsZWQYHiABKAsyEy5mcmFjYXMudjEuUmV2ZWFsZWRIABIuCgxhYmlsaXR5X3VzZWQYHyABKAsyFi5mcmFjYXMudjEuQWJpbGl0eVVzZWRIABIjCgZzaG92ZWQYICABKAsyES5mcmFjYXMudjEuU2hvdmVkSAASKgoKYXBfZ3JhbnRlZBghIAEoCzIULmZyYWNhcy52MS5BcEdyYW50ZWRIABI2ChBjb25kaXRpb25fZ2FpbmVkGCIgASgLMhouZnJhY2FzLnYxLkNvbmRpdGlvbkdhaW5lZEgAEjQKD2NvbmRpdGlvbl9lbmRlZBgjIAEoCzIZLmZyYWNhcy52MS5Db25kaXRpb25FbmRlZEgAEigKCXR1cm5fbG9zdBgkIAEoCzITLmZyYWNhcy52MS5UdXJuTG9zdEgAEiUKB211dGF0ZWQYJSABKAsyEi5mcmFjYXMudjEuTXV0YXRlZEgAEisKCnByb2dyZXNzZWQYJiABKAsyFS5mcmFjYXMudjEuUHJvZ3Jlc3NlZEgAEjAKDW9iamVjdGl2ZV9tZXQYJyABKAsyFy5mcmFjYXMudjEuT2JqZWN0aXZlTWV0SAASLgoMZG9vcl9jaGFuZ2VkGCggASgLMhYuZnJhY2FzLnYxLkRvb3JDaGFuZ2VkSABCBgoEa2luZCI4CgxDb21iYXRhbnRSZWYSDQoFaW5kZXgYASABKAUSCgoCaWQYAiABKAkSDQoFbGFiZWwYAyABKAkigwIKCUNvbWJhdGFudBIkCgNyZWYYASABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmEgwKBHNpZGUYAiABKAUSHQoCYXQYAyABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBmhlYWx0aBgEIAEoBRIRCgl0aHJlc2hvbGQYBSABKAUSDgoGb2JqZWN0GAYgASgIEhsKE3N0b3BwZWRfYnlfc3VubGlnaHQYByADKAkSKQoEbGVmdBgIIAEoDjIbLmZyYWNhcy52MS5NZW1iZXJTdGF0ZS5MZWZ0EgwKBHNpemUYCSABKAUSEQoEZG9vchgKIAEoBUgAiAEBQgcKBV9kb29yIq4BCgdJdGVtUmVmEiUKBGtpbmQYASABKA4yFy5mcmFjYXMudjEuSXRlbVJlZi5LaW5kEg0KBWluZGV4GAIgASgFEgwKBG5hbWUYAyABKAkiXwoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASDwoLS0lORF9XRUFQT04QARIOCgpLSU5EX0ZJU1RTEAISDwoLS0lORF9BUk1PVVIQAxIPCgtLSU5EX1NISUVMRBAEIlkKA0RpZRINCgVmYWNlcxgBIAEoBRIMCgRmYWNlGAIgASgFEhAKCGV4cGxvZGVkGAMgASgIEhIKCnN1YnRyYWN0ZWQYBCABKAgSDwoHZHJvcHBlZBgFIAEoCCJQCgRSb2xsEhwKBGRpY2UYASADKAsyDi5mcmFjYXMudjEuRGllEg0KBWJvbnVzGAIgASgFEg0KBXRvdGFsGAMgASgFEgwKBGtlcHQYBCABKAgiiwMKDEZpZ2h0U3RhcnRlZBIMCgRuYW1lGAEgASgJEiEKBXJ1bGVzGAIgASgOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSDAoEc2VlZBgDIAEoBBINCgVmaWdodBgEIAEoBBIWCg5lbmdpbmVfdmVyc2lvbhgFIAEoDRINCgVzaWRlcxgGIAMoCRIoCgpjb21iYXRhbnRzGAcgAygLMhQuZnJhY2FzLnYxLkNvbWJhdGFudBINCgVvcmRlchgIIAMoBRIkCgh3YXJuaW5ncxgJIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEicKCHN3aXRjaGVzGAogASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSIQoGZ3JvdW5kGAsgAygLMhEuZnJhY2FzLnYxLkdyb3VuZBITCgZlZmZvcnQYDCABKA1IAIgBARIbCgNtYXAYDSABKAsyDi5mcmFjYXMudjEuTWFwEh4KBWZpZWxkGA4gASgLMg8uZnJhY2FzLnYxLkFyZWFCCQoHX2VmZm9ydCJMCgtUdXJuU3RhcnRlZBIKCgJhcBgBIAEoBRIQCghib251c19hcBgCIAEoBRIPCgdhY3Rpb25zGAMgASgFEg4KBm1ldHJlcxgEIAEoBSKxAQoFTW92ZWQSHQoCdG8YASABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBm1ldHJlcxgCIAEoBRIKCgJhcBgDIAEoBRIPCgdhY3Rpb25zGAQgASgFEhgKEGRpZmZpY3VsdF9tZXRyZXMYBSABKAUSEAoIaW5fY292ZXIYBiABKAgSDwoHc2xpcHBlZBgHIAEoCBIfCgRwYXRoGAggAygLMhEuZnJhY2FzLnYxLlNxdWFyZSJfCgtEb29yQ2hhbmdlZBIMCgRkb29yGAEgASgFEgwKBG5hbWUYAiABKAkSJAoFc3RhdGUYAyABKA4yFS5mcmFjYXMudjEuRG9vci5TdGF0ZRIOCgZicm9rZW4YBCABKAgihgIKCEF0dGFja2VkEicKBnRhcmdldBgBIAEoCzIXLmZyYWNhcy52MS5Db21iYXRhbnRSZWYSIgoGd2VhcG9uGAIgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYSCgoCYXAYAyABKAUSDgoGcmFuZ2VkGAQgASgIEhwKD2FtbXVuaXRpb25fbGVmdBgFIAEoBUgAiAEBEh8KBmRhbWFnZRgGIAMoCzIPLmZyYWNhcy52MS5Sb2xsEg8KB2FjdGlvbnMYByABKAUSEgoFYmxhc3QYCCABKAVIAYgBARIPCgdjb3ZlcmVkGAkgASgIQhIKEF9hbW11bml0aW9uX2xlZnRCCAoGX2JsYXN0IlcKEFdlYXBvblNhY3JpZmljZWQSIgoGd2VhcG9uGAEgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYSHwoGZGFtYWdlGAIgAygLMg8uZnJhY2FzLnYxLlJvbGwiIwoQU2hpZWxkU2FjcmlmaWNlZBIPCgdibG9ja2VkGAEgASgFIjYKEEFybW91clNhY3JpZmljZWQSDgoGcG9pbnRzGAEgASgFEhIKCmR1cmFiaWxpdHkYAiABKAUijQEKB0RhbWFnZWQSDgoGZGFtYWdlGAEgASgFEg8KB3JlZHVjZWQYAiABKAUSEwoLaGVhbHRoX2xvc3QYAyABKAUSDgoGaGVhbHRoGAQgASgFEg8KB2NhcnJpZWQYBSABKAUSDAoEc3R1bhgGIAEoBRIOCgZ3b3VuZHMYByABKAUSDQoFc2hvY2sYCCABKAUiCAoGRG93bmVkIjEKCVR1cm5FbmRlZBIRCglhcF9iYW5rZWQYASABKAUSEQoJYXBfd2FzdGVkGAIgASgFIl8KCldlYXJSb2xsZWQSIAoEaXRlbRgBIAEoCzISLmZyYWNhcy52MS5JdGVtUmVmEhsKA2RpZRgCIAEoCzIOLmZyYWNhcy52MS5EaWUSEgoKZHVyYWJpbGl0eRgDIAEoBSJfCgpGaWdodEVuZGVkEhMKBndpbm5lchgBIAEoBUgAiAEBEg4KBmhlYWx0aBgCIAMoBRIMCgRkZWFkGAMgAygFEhMKC291dF9vZl90aW1lGAQgASgIQgkKB193aW5uZXIi/wMKB0NoZWNrZWQSKwoHcHVycG9zZRgBIAEoDjIaLmZyYWNhcy52MS5DaGVja2VkLlB1cnBvc2USHQoEcm9sbBgCIAEoCzIPLmZyYWNhcy52MS5Sb2xsEhIKCmRpZmZpY3VsdHkYAyABKAUSHwoHb3Bwb3NlZBgEIAMoCzIOLmZyYWNhcy52MS5EaWUSDwoHc3VjY2VzcxgFIAEoCBIYChBjcml0aWNhbF9zdWNjZXNzGAYgASgIEhgKEGNyaXRpY2FsX2ZhaWx1cmUYByABKAgSDQoFc3R1bnQYCCABKAUingIKB1B1cnBvc2USFwoTUFVSUE9TRV9VTlNQRUNJRklFRBAAEhIKDlBVUlBPU0VfQVRUQUNLEAESEQoNUFVSUE9TRV9CTEFTVBACEhMKD1BVUlBPU0VfR1JBUFBMRRADEhIKDlBVUlBPU0VfRVNDQVBFEAQSEQoNUFVSUE9TRV9DTElNQhAFEhAKDFBVUlBPU0VfSElERRAGEhAKDFBVUlBPU0VfVEFTSxAHEhMKD1BVUlBPU0VfQUJJTElUWRAIEhAKDFBVUlBPU0VfU0FWRRAJEhUKEVBVUlBPU0VfQ09ORElUSU9OEAoSEQoNUFVSUE9TRV9EWUlORxALEhAKDFBVUlBPU0VfSVRFTRAMEhAKDFBVUlBPU0VfTE9DSxANIpcCCgZSb2xsZWQSKgoHcHVycG9zZRgBIAEoDjIZLmZyYWNhcy52MS5Sb2xsZWQuUHVycG9zZRIdCgRyb2xsGAIgASgLMg8uZnJhY2FzLnYxLlJvbGwSDgoGbWFyZ2luGAMgASgFEgwKBG5hbWUYBCABKAkiowEKB1B1cnBvc2USFwoTUFVSUE9TRV9VTlNQRUNJRklFRBAAEhIKDlBVUlBPU0VfREFNQUdFEAESEwoPUFVSUE9TRV9IRUFMSU5HEAISEgoOUFVSUE9TRV9FRkZPUlQQAxIVChFQVVJQT1NFX0NPTkRJVElPThAEEhMKD1BVUlBPU0VfU0VUQkFDSxAFEhYKElBVUlBPU0VfSU5JVElBVElWRRAGIoMDCgVBY3RlZBIjCgRraW5kGAEgASgOMhUuZnJhY2FzLnYxLkFjdGVkLktpbmQSJwoGdGFyZ2V0GAIgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIKCgJhcBgDIAEoBRIPCgdhY3Rpb25zGAQgASgFEgwKBG5hbWUYBSABKAkigAIKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEgwKCEtJTkRfQUlNEAESDgoKS0lORF9ET0RHRRACEg8KC0tJTkRfQVNTSVNUEAMSEAoMS0lORF9HUkFQUExFEAQSDgoKS0lORF9TRUlaRRAFEg8KC0tJTkRfRVNDQVBFEAYSDQoJS0lORF9ISURFEAcSEAoMS0lORF9SRUNPVkVSEAgSDQoJS0lORF9XT1JLEAkSDgoKS0lORF9SRUFEWRAKEg0KCUtJTkRfRkxFRRALEhIKDktJTkRfU1VSUkVOREVSEAwSDQoJS0lORF9PUEVOEA0SDgoKS0lORF9DTE9TRRAOIh0KCkx1Y2tQdXNoZWQSDwoHc3VjY2VzcxgBIAEoCCJBCglMdWNrU3BlbnQSJAoDdXNlGAEgASgOMhcuZnJhY2FzLnYxLlRhY3RpY3MuTHVjaxIOCgZkYW1hZ2UYAiABKAUiQwoKU3R1bnRTcGVudBIlCgN1c2UYASABKA4yGC5mcmFjYXMudjEuVGFjdGljcy5TdHVudBIOCgZhbW91bnQYAiABKAUiVAoHRnVtYmxlZBIlCgRhbGx5GAEgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIiCgZ3ZWFwb24YAiABKAsyEi5mcmFjYXMudjEuSXRlbVJlZiIICgZLaWxsZWQiKAoGSGVhbGVkEg4KBmFtb3VudBgBIAEoBRIOCgZoZWFsdGgYAiABKAUiKAoHUmV2aXZlZBIdCgJhdBgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUiGAoIR3JpdExvc3QSDAoEZ3JpdBgBIAEoBSJTCghHcmFwcGxlZBIjCgJieRgBIAEoCzIXLmZyYWNhcy52MS5Db21iYXRhbnRSZWYSIgoGd2VhcG9uGAIgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYiCgoIUmVsZWFzZWQiBQoDSGlkIgoKCFJldmVhbGVkIuABCgtBYmlsaXR5VXNlZBIMCgRuYW1lGAEgASgJEhIKBWluZGV4GAIgASgFSACIAQESJwoGdGFyZ2V0GAMgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIPCgdwYXNzaXZlGAQgASgIEgoKAmFwGAUgASgFEg8KB2FjdGlvbnMYBiABKAUSFgoJdXNlc19sZWZ0GAcgASgFSAGIAQESGAoLZW5lcmd5X2xlZnQYCCABKAVIAogBAUIICgZfaW5kZXhCDAoKX3VzZXNfbGVmdEIOCgxfZW5lcmd5X2xlZnQiNwoGU2hvdmVkEh0KAnRvGAEgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIOCgZtZXRyZXMYAiABKAUiKAoJQXBHcmFudGVkEgoKAmFwGAEgASgFEg8KB2F0X29uY2UYAiABKAgiTQoPQ29uZGl0aW9uR2FpbmVkEgwKBG5hbWUYASABKAkSEgoFdHVybnMYAiABKAVIAIgBARIOCgZoZWFsdGgYAyABKAVCCAoGX3R1cm5zIi4KDkNvbmRpdGlvbkVuZGVkEgwKBG5hbWUYASABKAkSDgoGaGVhbHRoGAIgASgFIgoKCFR1cm5Mb3N0IhcKB011dGF0ZWQSDAoEbmFtZRgBIAEoCSI4CgpQcm9ncmVzc2VkEgwKBG5hbWUYASABKAkSDAoEZG9uZRgCIAEoBRIOCgZuZWVkZWQYAyABKAUiKgoMT2JqZWN0aXZlTWV0EgwKBHNpZGUYASABKAUSDAoEbmFtZRgCIAEoCUI6CglmcmFjYXMudjFCC1JlcGxheVByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
+  fileDesc("ChZmcmFjYXMvdjEvcmVwbGF5LnByb3RvEglmcmFjYXMudjEi9w8KBUV2ZW50Eg0KBXJvdW5kGAEgASgFEgwKBHR1cm4YAiABKAUSKgoJY29tYmF0YW50GAMgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIwCg1maWdodF9zdGFydGVkGAQgASgLMhcuZnJhY2FzLnYxLkZpZ2h0U3RhcnRlZEgAEi4KDHR1cm5fc3RhcnRlZBgFIAEoCzIWLmZyYWNhcy52MS5UdXJuU3RhcnRlZEgAEiEKBW1vdmVkGAYgASgLMhAuZnJhY2FzLnYxLk1vdmVkSAASJwoIYXR0YWNrZWQYByABKAsyEy5mcmFjYXMudjEuQXR0YWNrZWRIABI4ChF3ZWFwb25fc2FjcmlmaWNlZBgIIAEoCzIbLmZyYWNhcy52MS5XZWFwb25TYWNyaWZpY2VkSAASOAoRc2hpZWxkX3NhY3JpZmljZWQYCSABKAsyGy5mcmFjYXMudjEuU2hpZWxkU2FjcmlmaWNlZEgAEjgKEWFybW91cl9zYWNyaWZpY2VkGAogASgLMhsuZnJhY2FzLnYxLkFybW91clNhY3JpZmljZWRIABIlCgdkYW1hZ2VkGAsgASgLMhIuZnJhY2FzLnYxLkRhbWFnZWRIABIjCgZkb3duZWQYDCABKAsyES5mcmFjYXMudjEuRG93bmVkSAASKgoKdHVybl9lbmRlZBgNIAEoCzIULmZyYWNhcy52MS5UdXJuRW5kZWRIABIsCgt3ZWFyX3JvbGxlZBgOIAEoCzIVLmZyYWNhcy52MS5XZWFyUm9sbGVkSAASLAoLZmlnaHRfZW5kZWQYDyABKAsyFS5mcmFjYXMudjEuRmlnaHRFbmRlZEgAEiUKB2NoZWNrZWQYECABKAsyEi5mcmFjYXMudjEuQ2hlY2tlZEgAEiMKBnJvbGxlZBgRIAEoCzIRLmZyYWNhcy52MS5Sb2xsZWRIABIhCgVhY3RlZBgSIAEoCzIQLmZyYWNhcy52MS5BY3RlZEgAEiwKC2x1Y2tfcHVzaGVkGBMgASgLMhUuZnJhY2FzLnYxLkx1Y2tQdXNoZWRIABIqCgpsdWNrX3NwZW50GBQgASgLMhQuZnJhY2FzLnYxLkx1Y2tTcGVudEgAEiwKC3N0dW50X3NwZW50GBUgASgLMhUuZnJhY2FzLnYxLlN0dW50U3BlbnRIABIlCgdmdW1ibGVkGBYgASgLMhIuZnJhY2FzLnYxLkZ1bWJsZWRIABIjCgZraWxsZWQYFyABKAsyES5mcmFjYXMudjEuS2lsbGVkSAASIwoGaGVhbGVkGBggASgLMhEuZnJhY2FzLnYxLkhlYWxlZEgAEiUKB3Jldml2ZWQYGSABKAsyEi5mcmFjYXMudjEuUmV2aXZlZEgAEigKCWdyaXRfbG9zdBgaIAEoCzITLmZyYWNhcy52MS5Hcml0TG9zdEgAEicKCGdyYXBwbGVkGBsgASgLMhMuZnJhY2FzLnYxLkdyYXBwbGVkSAASJwoIcmVsZWFzZWQYHCABKAsyEy5mcmFjYXMudjEuUmVsZWFzZWRIABIdCgNoaWQYHSABKAsyDi5mcmFjYXMudjEuSGlkSAASJwoIcmV2ZWFsZWQYHiABKAsyEy5mcmFjYXMudjEuUmV2ZWFsZWRIABIuCgxhYmlsaXR5X3VzZWQYHyABKAsyFi5mcmFjYXMudjEuQWJpbGl0eVVzZWRIABIjCgZzaG92ZWQYICABKAsyES5mcmFjYXMudjEuU2hvdmVkSAASKgoKYXBfZ3JhbnRlZBghIAEoCzIULmZyYWNhcy52MS5BcEdyYW50ZWRIABI2ChBjb25kaXRpb25fZ2FpbmVkGCIgASgLMhouZnJhY2FzLnYxLkNvbmRpdGlvbkdhaW5lZEgAEjQKD2NvbmRpdGlvbl9lbmRlZBgjIAEoCzIZLmZyYWNhcy52MS5Db25kaXRpb25FbmRlZEgAEigKCXR1cm5fbG9zdBgkIAEoCzITLmZyYWNhcy52MS5UdXJuTG9zdEgAEiUKB211dGF0ZWQYJSABKAsyEi5mcmFjYXMudjEuTXV0YXRlZEgAEisKCnByb2dyZXNzZWQYJiABKAsyFS5mcmFjYXMudjEuUHJvZ3Jlc3NlZEgAEjAKDW9iamVjdGl2ZV9tZXQYJyABKAsyFy5mcmFjYXMudjEuT2JqZWN0aXZlTWV0SAASLgoMZG9vcl9jaGFuZ2VkGCggASgLMhYuZnJhY2FzLnYxLkRvb3JDaGFuZ2VkSAASJQoHYXJyaXZlZBgpIAEoCzISLmZyYWNhcy52MS5BcnJpdmVkSAASKAoJYWltX2VuZGVkGCogASgLMhMuZnJhY2FzLnYxLkFpbUVuZGVkSAASKwoKcmVkaXJlY3RlZBgrIAEoCzIVLmZyYWNhcy52MS5SZWRpcmVjdGVkSAASLAoLYXR0YWNrX2xvc3QYLCABKAsyFS5mcmFjYXMudjEuQXR0YWNrTG9zdEgAEjQKD3JlY2hhcmdlX3JvbGxlZBgtIAEoCzIZLmZyYWNhcy52MS5SZWNoYXJnZVJvbGxlZEgAEjAKDW1vcmFsZV9icm9rZW4YLiABKAsyFy5mcmFjYXMudjEuTW9yYWxlQnJva2VuSAASNwoRcGxvdF9wb2ludHNfc3BlbnQYLyABKAsyGi5mcmFjYXMudjEuUGxvdFBvaW50c1NwZW50SABCBgoEa2luZCI4CgxDb21iYXRhbnRSZWYSDQoFaW5kZXgYASABKAUSCgoCaWQYAiABKAkSDQoFbGFiZWwYAyABKAkikwIKCUNvbWJhdGFudBIkCgNyZWYYASABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmEgwKBHNpZGUYAiABKAUSHQoCYXQYAyABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBmhlYWx0aBgEIAEoBRIRCgl0aHJlc2hvbGQYBSABKAUSDgoGb2JqZWN0GAYgASgIEhsKE3N0b3BwZWRfYnlfc3VubGlnaHQYByADKAkSKQoEbGVmdBgIIAEoDjIbLmZyYWNhcy52MS5NZW1iZXJTdGF0ZS5MZWZ0EgwKBHNpemUYCSABKAUSEQoEZG9vchgKIAEoBUgAiAEBEg4KBmFic2VudBgLIAEoCEIHCgVfZG9vciKuAQoHSXRlbVJlZhIlCgRraW5kGAEgASgOMhcuZnJhY2FzLnYxLkl0ZW1SZWYuS2luZBINCgVpbmRleBgCIAEoBRIMCgRuYW1lGAMgASgJIl8KBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEg8KC0tJTkRfV0VBUE9OEAESDgoKS0lORF9GSVNUUxACEg8KC0tJTkRfQVJNT1VSEAMSDwoLS0lORF9TSElFTEQQBCKTAQoDRGllEg0KBWZhY2VzGAEgASgFEgwKBGZhY2UYAiABKAUSEAoIZXhwbG9kZWQYAyABKAgSEgoKc3VidHJhY3RlZBgEIAEoCBIPCgdkcm9wcGVkGAUgASgIEhAKCHJlcm9sbGVkGAYgASgIEhcKCm11bHRpcGxpZXIYByABKAVIAIgBAUINCgtfbXVsdGlwbGllciJ4CgRSb2xsEhwKBGRpY2UYASADKAsyDi5mcmFjYXMudjEuRGllEg0KBWJvbnVzGAIgASgFEg0KBXRvdGFsGAMgASgFEgwKBGtlcHQYBCABKAgSJgoJbW9kaWZpZXJzGAUgAygLMhMuZnJhY2FzLnYxLk1vZGlmaWVyIvsECghNb2RpZmllchIqCgZzb3VyY2UYASABKA4yGi5mcmFjYXMudjEuTW9kaWZpZXIuU291cmNlEiYKBGtpbmQYAiABKA4yGC5mcmFjYXMudjEuTW9kaWZpZXIuS2luZBIOCgZhbW91bnQYAyABKAUSDAoEbmFtZRgEIAEoCSLjAgoGU291cmNlEhYKElNPVVJDRV9VTlNQRUNJRklFRBAAEg8KC1NPVVJDRV9CQVNFEAESFAoQU09VUkNFX0FUVFJJQlVURRACEhAKDFNPVVJDRV9TS0lMTBADEhQKEFNPVVJDRV9DT05ESVRJT04QBBISCg5TT1VSQ0VfQUJJTElUWRAFEg4KClNPVVJDRV9BSU0QBhIQCgxTT1VSQ0VfRE9ER0UQBxIQCgxTT1VSQ0VfU1RVTlQQCBIQCgxTT1VSQ0VfQ09WRVIQCRIRCg1TT1VSQ0VfQVJNT1VSEAoSFQoRU09VUkNFX0xPTkdfUkFOR0UQCxIVChFTT1VSQ0VfUkVTSVNUQU5DRRAMEhgKFFNPVVJDRV9WVUxORVJBQklMSVRZEA0SGAoUU09VUkNFX0VYVFJBX0FDVElPTlMQDhISCg5TT1VSQ0VfV09VTkRFRBAPEg8KC1NPVVJDRV9MVUNLEBAilgEKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEg4KCktJTkRfQk9OVVMQARISCg5LSU5EX0FEVkFOVEFHRRACEhQKEEtJTkRfU0tJTExfU1RFUFMQAxIYChRLSU5EX0FUVFJJQlVURV9TVEVQUxAEEhMKD0tJTkRfRElGRklDVUxUWRAFEg8KC0tJTkRfREFNQUdFEAYiiwMKDEZpZ2h0U3RhcnRlZBIMCgRuYW1lGAEgASgJEiEKBXJ1bGVzGAIgASgOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSDAoEc2VlZBgDIAEoBBINCgVmaWdodBgEIAEoBBIWCg5lbmdpbmVfdmVyc2lvbhgFIAEoDRINCgVzaWRlcxgGIAMoCRIoCgpjb21iYXRhbnRzGAcgAygLMhQuZnJhY2FzLnYxLkNvbWJhdGFudBINCgVvcmRlchgIIAMoBRIkCgh3YXJuaW5ncxgJIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEicKCHN3aXRjaGVzGAogASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSIQoGZ3JvdW5kGAsgAygLMhEuZnJhY2FzLnYxLkdyb3VuZBITCgZlZmZvcnQYDCABKA1IAIgBARIbCgNtYXAYDSABKAsyDi5mcmFjYXMudjEuTWFwEh4KBWZpZWxkGA4gASgLMg8uZnJhY2FzLnYxLkFyZWFCCQoHX2VmZm9ydCJdCgtUdXJuU3RhcnRlZBIKCgJhcBgBIAEoBRIQCghib251c19hcBgCIAEoBRIPCgdhY3Rpb25zGAMgASgFEg4KBm1ldHJlcxgEIAEoBRIPCgdhcF9vd2VkGAUgASgFIrEBCgVNb3ZlZBIdCgJ0bxgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDgoGbWV0cmVzGAIgASgFEgoKAmFwGAMgASgFEg8KB2FjdGlvbnMYBCABKAUSGAoQZGlmZmljdWx0X21ldHJlcxgFIAEoBRIQCghpbl9jb3ZlchgGIAEoCBIPCgdzbGlwcGVkGAcgASgIEh8KBHBhdGgYCCADKAsyES5mcmFjYXMudjEuU3F1YXJlIl8KC0Rvb3JDaGFuZ2VkEgwKBGRvb3IYASABKAUSDAoEbmFtZRgCIAEoCRIkCgVzdGF0ZRgDIAEoDjIVLmZyYWNhcy52MS5Eb29yLlN0YXRlEg4KBmJyb2tlbhgEIAEoCCLZAgoIQXR0YWNrZWQSJwoGdGFyZ2V0GAEgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIiCgZ3ZWFwb24YAiABKAsyEi5mcmFjYXMudjEuSXRlbVJlZhIKCgJhcBgDIAEoBRIOCgZyYW5nZWQYBCABKAgSHAoPYW1tdW5pdGlvbl9sZWZ0GAUgASgFSACIAQESHwoGZGFtYWdlGAYgAygLMg8uZnJhY2FzLnYxLlJvbGwSDwoHYWN0aW9ucxgHIAEoBRISCgVibGFzdBgIIAEoBUgBiAEBEg8KB2NvdmVyZWQYCSABKAgSEwoGbG9hZGVkGAogASgFSAKIAQESEgoKbG9uZ19yYW5nZRgLIAEoCBIMCgR0eXBlGAwgASgJEg8KB2dyYW50ZWQYDSABKAhCEgoQX2FtbXVuaXRpb25fbGVmdEIICgZfYmxhc3RCCQoHX2xvYWRlZCJXChBXZWFwb25TYWNyaWZpY2VkEiIKBndlYXBvbhgBIAEoCzISLmZyYWNhcy52MS5JdGVtUmVmEh8KBmRhbWFnZRgCIAMoCzIPLmZyYWNhcy52MS5Sb2xsIiMKEFNoaWVsZFNhY3JpZmljZWQSDwoHYmxvY2tlZBgBIAEoBSI2ChBBcm1vdXJTYWNyaWZpY2VkEg4KBnBvaW50cxgBIAEoBRISCgpkdXJhYmlsaXR5GAIgASgFIvQBCgdEYW1hZ2VkEg4KBmRhbWFnZRgBIAEoBRIPCgdyZWR1Y2VkGAIgASgFEhMKC2hlYWx0aF9sb3N0GAMgASgFEg4KBmhlYWx0aBgEIAEoBRIPCgdjYXJyaWVkGAUgASgFEgwKBHN0dW4YBiABKAUSDgoGd291bmRzGAcgASgFEg0KBXNob2NrGAggASgFEg4KBnNvYWtlZBgJIAEoBRIMCgR0eXBlGAogASgJEhAKCHJlc2lzdGVkGAsgASgIEhIKCnZ1bG5lcmFibGUYDCABKAgSDgoGaW1tdW5lGA0gASgIEhEKCXRocmVzaG9sZBgOIAEoBSIICgZEb3duZWQiMQoJVHVybkVuZGVkEhEKCWFwX2JhbmtlZBgBIAEoBRIRCglhcF93YXN0ZWQYAiABKAUiXwoKV2VhclJvbGxlZBIgCgRpdGVtGAEgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYSGwoDZGllGAIgASgLMg4uZnJhY2FzLnYxLkRpZRISCgpkdXJhYmlsaXR5GAMgASgFIl8KCkZpZ2h0RW5kZWQSEwoGd2lubmVyGAEgASgFSACIAQESDgoGaGVhbHRoGAIgAygFEgwKBGRlYWQYAyADKAUSEwoLb3V0X29mX3RpbWUYBCABKAhCCQoHX3dpbm5lciKTBAoHQ2hlY2tlZBIrCgdwdXJwb3NlGAEgASgOMhouZnJhY2FzLnYxLkNoZWNrZWQuUHVycG9zZRIdCgRyb2xsGAIgASgLMg8uZnJhY2FzLnYxLlJvbGwSEgoKZGlmZmljdWx0eRgDIAEoBRIfCgdvcHBvc2VkGAQgAygLMg4uZnJhY2FzLnYxLkRpZRIPCgdzdWNjZXNzGAUgASgIEhgKEGNyaXRpY2FsX3N1Y2Nlc3MYBiABKAgSGAoQY3JpdGljYWxfZmFpbHVyZRgHIAEoCBINCgVzdHVudBgIIAEoBSKyAgoHUHVycG9zZRIXChNQVVJQT1NFX1VOU1BFQ0lGSUVEEAASEgoOUFVSUE9TRV9BVFRBQ0sQARIRCg1QVVJQT1NFX0JMQVNUEAISEwoPUFVSUE9TRV9HUkFQUExFEAMSEgoOUFVSUE9TRV9FU0NBUEUQBBIRCg1QVVJQT1NFX0NMSU1CEAUSEAoMUFVSUE9TRV9ISURFEAYSEAoMUFVSUE9TRV9UQVNLEAcSEwoPUFVSUE9TRV9BQklMSVRZEAgSEAoMUFVSUE9TRV9TQVZFEAkSFQoRUFVSUE9TRV9DT05ESVRJT04QChIRCg1QVVJQT1NFX0RZSU5HEAsSEAoMUFVSUE9TRV9JVEVNEAwSEAoMUFVSUE9TRV9MT0NLEA0SEgoOUFVSUE9TRV9NT1JBTEUQDiLqAgoGUm9sbGVkEioKB3B1cnBvc2UYASABKA4yGS5mcmFjYXMudjEuUm9sbGVkLlB1cnBvc2USHQoEcm9sbBgCIAEoCzIPLmZyYWNhcy52MS5Sb2xsEg4KBm1hcmdpbhgDIAEoBRIMCgRuYW1lGAQgASgJEiIKCWRpc2NhcmRlZBgFIAMoCzIPLmZyYWNhcy52MS5Sb2xsItIBCgdQdXJwb3NlEhcKE1BVUlBPU0VfVU5TUEVDSUZJRUQQABISCg5QVVJQT1NFX0RBTUFHRRABEhMKD1BVUlBPU0VfSEVBTElORxACEhIKDlBVUlBPU0VfRUZGT1JUEAMSFQoRUFVSUE9TRV9DT05ESVRJT04QBBITCg9QVVJQT1NFX1NFVEJBQ0sQBRIWChJQVVJQT1NFX0lOSVRJQVRJVkUQBhIYChRQVVJQT1NFX0VYVFJBX0RBTUFHRRAHEhMKD1BVUlBPU0VfU1VNTU9OUxAIIs8DCgVBY3RlZBIjCgRraW5kGAEgASgOMhUuZnJhY2FzLnYxLkFjdGVkLktpbmQSJwoGdGFyZ2V0GAIgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIKCgJhcBgDIAEoBRIPCgdhY3Rpb25zGAQgASgFEgwKBG5hbWUYBSABKAkizAIKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEgwKCEtJTkRfQUlNEAESDgoKS0lORF9ET0RHRRACEg8KC0tJTkRfQVNTSVNUEAMSEAoMS0lORF9HUkFQUExFEAQSDgoKS0lORF9TRUlaRRAFEg8KC0tJTkRfRVNDQVBFEAYSDQoJS0lORF9ISURFEAcSEAoMS0lORF9SRUNPVkVSEAgSDQoJS0lORF9XT1JLEAkSDgoKS0lORF9SRUFEWRAKEg0KCUtJTkRfRkxFRRALEhIKDktJTkRfU1VSUkVOREVSEAwSDQoJS0lORF9PUEVOEA0SDgoKS0lORF9DTE9TRRAOEg8KC0tJTkRfUkVMT0FEEA8SEQoNS0lORF9XSVRIRFJBVxAQEhUKEUtJTkRfRVhUUkFfQUNUSU9OEBESDwoLS0lORF9BSU1fQVQQEiIdCgpMdWNrUHVzaGVkEg8KB3N1Y2Nlc3MYASABKAgiQQoJTHVja1NwZW50EiQKA3VzZRgBIAEoDjIXLmZyYWNhcy52MS5UYWN0aWNzLkx1Y2sSDgoGZGFtYWdlGAIgASgFIkMKClN0dW50U3BlbnQSJQoDdXNlGAEgASgOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R1bnQSDgoGYW1vdW50GAIgASgFIlQKB0Z1bWJsZWQSJQoEYWxseRgBIAEoCzIXLmZyYWNhcy52MS5Db21iYXRhbnRSZWYSIgoGd2VhcG9uGAIgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYiCAoGS2lsbGVkIigKBkhlYWxlZBIOCgZhbW91bnQYASABKAUSDgoGaGVhbHRoGAIgASgFIigKB1Jldml2ZWQSHQoCYXQYASABKAsyES5mcmFjYXMudjEuU3F1YXJlIhgKCEdyaXRMb3N0EgwKBGdyaXQYASABKAUiUwoIR3JhcHBsZWQSIwoCYnkYASABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmEiIKBndlYXBvbhgCIAEoCzISLmZyYWNhcy52MS5JdGVtUmVmIgoKCFJlbGVhc2VkIgUKA0hpZCIKCghSZXZlYWxlZCLSAgoLQWJpbGl0eVVzZWQSDAoEbmFtZRgBIAEoCRISCgVpbmRleBgCIAEoBUgAiAEBEicKBnRhcmdldBgDIAEoCzIXLmZyYWNhcy52MS5Db21iYXRhbnRSZWYSDwoHcGFzc2l2ZRgEIAEoCBIKCgJhcBgFIAEoBRIPCgdhY3Rpb25zGAYgASgFEhYKCXVzZXNfbGVmdBgHIAEoBUgBiAEBEhgKC2VuZXJneV9sZWZ0GAggASgFSAKIAQESEAoIcmVhY3Rpb24YCSABKAgSEwoLZnJlZV9hdHRhY2sYCiABKAgSIgoGd2VhcG9uGAsgASgLMhIuZnJhY2FzLnYxLkl0ZW1SZWYSJQoEd2hlbhgMIAEoDjIXLmZyYWNhcy52MS5BYmlsaXR5LldoZW5CCAoGX2luZGV4QgwKCl91c2VzX2xlZnRCDgoMX2VuZXJneV9sZWZ0IjcKBlNob3ZlZBIdCgJ0bxgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDgoGbWV0cmVzGAIgASgFIjkKCUFwR3JhbnRlZBIKCgJhcBgBIAEoBRIPCgdhdF9vbmNlGAIgASgIEg8KB2FjdGlvbnMYAyABKAUiTQoPQ29uZGl0aW9uR2FpbmVkEgwKBG5hbWUYASABKAkSEgoFdHVybnMYAiABKAVIAIgBARIOCgZoZWFsdGgYAyABKAVCCAoGX3R1cm5zIi4KDkNvbmRpdGlvbkVuZGVkEgwKBG5hbWUYASABKAkSDgoGaGVhbHRoGAIgASgFIgoKCFR1cm5Mb3N0IhcKB011dGF0ZWQSDAoEbmFtZRgBIAEoCSI4CgpQcm9ncmVzc2VkEgwKBG5hbWUYASABKAkSDAoEZG9uZRgCIAEoBRIOCgZuZWVkZWQYAyABKAUiKgoMT2JqZWN0aXZlTWV0EgwKBHNpZGUYASABKAUSDAoEbmFtZRgCIAEoCSIoCgdBcnJpdmVkEh0KAmF0GAEgASgLMhEuZnJhY2FzLnYxLlNxdWFyZSIKCghBaW1FbmRlZCI5CgpSZWRpcmVjdGVkEisKCmluc3RlYWRfb2YYASABKAsyFy5mcmFjYXMudjEuQ29tYmF0YW50UmVmInYKCkF0dGFja0xvc3QSJwoGdGFyZ2V0GAEgASgLMhcuZnJhY2FzLnYxLkNvbWJhdGFudFJlZhIiCgZ3ZWFwb24YAiABKAsyEi5mcmFjYXMudjEuSXRlbVJlZhIKCgJhcBgDIAEoBRIPCgdhY3Rpb25zGAQgASgFIkwKDlJlY2hhcmdlUm9sbGVkEgwKBG5hbWUYASABKAkSGwoDZGllGAIgASgLMg4uZnJhY2FzLnYxLkRpZRIPCgdzdWNjZXNzGAMgASgIIjoKDE1vcmFsZUJyb2tlbhIqCgdvdXRjb21lGAEgASgOMhkuZnJhY2FzLnYxLk1vcmFsZS5PdXRjb21lIncKD1Bsb3RQb2ludHNTcGVudBIOCgZwb2ludHMYASABKAUSHAoEZGljZRgCIAMoCzIOLmZyYWNhcy52MS5EaWUSDgoGYW1vdW50GAMgASgFEhEKCW9uX2RhbWFnZRgEIAEoCBITCgtwb2ludHNfbGVmdBgFIAEoBUI6CglmcmFjYXMudjFCC1JlcGxheVByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_abilities, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
 
 /**
  * Something that happened. Skip kinds that you do not know: later versions add more.
@@ -348,6 +350,62 @@ export type Event = Message<"fracas.v1.Event"> & {
      */
     value: DoorChanged;
     case: "doorChanged";
+  } | {
+    /**
+     * The combatant joined the fight.
+     *
+     * @generated from field: fracas.v1.Arrived arrived = 41;
+     */
+    value: Arrived;
+    case: "arrived";
+  } | {
+    /**
+     * The combatant is no longer aiming at anyone.
+     *
+     * @generated from field: fracas.v1.AimEnded aim_ended = 42;
+     */
+    value: AimEnded;
+    case: "aimEnded";
+  } | {
+    /**
+     * The combatant is attacked in place of someone else.
+     *
+     * @generated from field: fracas.v1.Redirected redirected = 43;
+     */
+    value: Redirected;
+    case: "redirected";
+  } | {
+    /**
+     * The combatant paid for an attack, and what that set off made it impossible.
+     *
+     * @generated from field: fracas.v1.AttackLost attack_lost = 44;
+     */
+    value: AttackLost;
+    case: "attackLost";
+  } | {
+    /**
+     * The combatant rolled to regain a use of an ability.
+     *
+     * @generated from field: fracas.v1.RechargeRolled recharge_rolled = 45;
+     */
+    value: RechargeRolled;
+    case: "rechargeRolled";
+  } | {
+    /**
+     * The combatant lost its nerve.
+     *
+     * @generated from field: fracas.v1.MoraleBroken morale_broken = 46;
+     */
+    value: MoraleBroken;
+    case: "moraleBroken";
+  } | {
+    /**
+     * The combatant spent plot points, on the check before this event or on the damage after it.
+     *
+     * @generated from field: fracas.v1.PlotPointsSpent plot_points_spent = 47;
+     */
+    value: PlotPointsSpent;
+    case: "plotPointsSpent";
   } | { case: undefined; value?: undefined };
 };
 
@@ -468,6 +526,13 @@ export type Combatant = Message<"fracas.v1.Combatant"> & {
    * @generated from field: optional int32 door = 10;
    */
   door?: number | undefined;
+
+  /**
+   * Whether it has yet to arrive or to be summoned. Its `health` is what it will come with.
+   *
+   * @generated from field: bool absent = 11;
+   */
+  absent: boolean;
 };
 
 /**
@@ -600,6 +665,20 @@ export type Die = Message<"fracas.v1.Die"> & {
    * @generated from field: bool dropped = 5;
    */
   dropped: boolean;
+
+  /**
+   * Whether it was rolled again, in which case it is dropped and the next die replaces it.
+   *
+   * @generated from field: bool rerolled = 6;
+   */
+  rerolled: boolean;
+
+  /**
+   * What its face is multiplied by, as the 2 of `2*1d6`. Absent for 1.
+   *
+   * @generated from field: optional int32 multiplier = 7;
+   */
+  multiplier?: number | undefined;
 };
 
 /**
@@ -642,6 +721,13 @@ export type Roll = Message<"fracas.v1.Roll"> & {
    * @generated from field: bool kept = 4;
    */
   kept: boolean;
+
+  /**
+   * Why the roll is not just its dice. Those of `KIND_BONUS` add up to `bonus`.
+   *
+   * @generated from field: repeated fracas.v1.Modifier modifiers = 5;
+   */
+  modifiers: Modifier[];
 };
 
 /**
@@ -650,6 +736,242 @@ export type Roll = Message<"fracas.v1.Roll"> & {
  */
 export const RollSchema: GenMessage<Roll> = /*@__PURE__*/
   messageDesc(file_fracas_v1_replay, 5);
+
+/**
+ * One reason for a change to a roll.
+ *
+ * @generated from message fracas.v1.Modifier
+ */
+export type Modifier = Message<"fracas.v1.Modifier"> & {
+  /**
+   * Where it comes from.
+   *
+   * @generated from field: fracas.v1.Modifier.Source source = 1;
+   */
+  source: Modifier_Source;
+
+  /**
+   * What it changes.
+   *
+   * @generated from field: fracas.v1.Modifier.Kind kind = 2;
+   */
+  kind: Modifier_Kind;
+
+  /**
+   * By how much. Never 0.
+   *
+   * @generated from field: int32 amount = 3;
+   */
+  amount: number;
+
+  /**
+   * The name of the attribute, the condition or the ability.
+   *
+   * @generated from field: string name = 4;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message fracas.v1.Modifier.
+ * Use `create(ModifierSchema)` to create a new message.
+ */
+export const ModifierSchema: GenMessage<Modifier> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 6);
+
+/**
+ * Where it comes from.
+ *
+ * @generated from enum fracas.v1.Modifier.Source
+ */
+export enum Modifier_Source {
+  /**
+   * Not used.
+   *
+   * @generated from enum value: SOURCE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The flat part of the dice as they are written, or the advantage that the weapon or the check states.
+   *
+   * @generated from enum value: SOURCE_BASE = 1;
+   */
+  BASE = 1,
+
+  /**
+   * The attribute that `name` gives.
+   *
+   * @generated from enum value: SOURCE_ATTRIBUTE = 2;
+   */
+  ATTRIBUTE = 2,
+
+  /**
+   * A skill.
+   *
+   * @generated from enum value: SOURCE_SKILL = 3;
+   */
+  SKILL = 3,
+
+  /**
+   * The condition that `name` gives, of either party.
+   *
+   * @generated from enum value: SOURCE_CONDITION = 4;
+   */
+  CONDITION = 4,
+
+  /**
+   * The ability that `name` gives.
+   *
+   * @generated from enum value: SOURCE_ABILITY = 5;
+   */
+  ABILITY = 5,
+
+  /**
+   * Aiming.
+   *
+   * @generated from enum value: SOURCE_AIM = 6;
+   */
+  AIM = 6,
+
+  /**
+   * The target's dodge.
+   *
+   * @generated from enum value: SOURCE_DODGE = 7;
+   */
+  DODGE = 7,
+
+  /**
+   * The target's stunt.
+   *
+   * @generated from enum value: SOURCE_STUNT = 8;
+   */
+  STUNT = 8,
+
+  /**
+   * The target's cover.
+   *
+   * @generated from enum value: SOURCE_COVER = 9;
+   */
+  COVER = 9,
+
+  /**
+   * The target's armour.
+   *
+   * @generated from enum value: SOURCE_ARMOUR = 10;
+   */
+  ARMOUR = 10,
+
+  /**
+   * Long range.
+   *
+   * @generated from enum value: SOURCE_LONG_RANGE = 11;
+   */
+  LONG_RANGE = 11,
+
+  /**
+   * The target resists the type of damage.
+   *
+   * @generated from enum value: SOURCE_RESISTANCE = 12;
+   */
+  RESISTANCE = 12,
+
+  /**
+   * The target is vulnerable to the type of damage.
+   *
+   * @generated from enum value: SOURCE_VULNERABILITY = 13;
+   */
+  VULNERABILITY = 13,
+
+  /**
+   * Extra actions in this turn.
+   *
+   * @generated from enum value: SOURCE_EXTRA_ACTIONS = 14;
+   */
+  EXTRA_ACTIONS = 14,
+
+  /**
+   * Being wounded.
+   *
+   * @generated from enum value: SOURCE_WOUNDED = 15;
+   */
+  WOUNDED = 15,
+
+  /**
+   * A luck token.
+   *
+   * @generated from enum value: SOURCE_LUCK = 16;
+   */
+  LUCK = 16,
+}
+
+/**
+ * Describes the enum fracas.v1.Modifier.Source.
+ */
+export const Modifier_SourceSchema: GenEnum<Modifier_Source> = /*@__PURE__*/
+  enumDesc(file_fracas_v1_replay, 6, 0);
+
+/**
+ * What it changes.
+ *
+ * @generated from enum fracas.v1.Modifier.Kind
+ */
+export enum Modifier_Kind {
+  /**
+   * Not used.
+   *
+   * @generated from enum value: KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * It is added to the total.
+   *
+   * @generated from enum value: KIND_BONUS = 1;
+   */
+  BONUS = 1,
+
+  /**
+   * It is advantage under d12 rolls, or assets under d20.
+   *
+   * @generated from enum value: KIND_ADVANTAGE = 2;
+   */
+  ADVANTAGE = 2,
+
+  /**
+   * It moves the skill's dice along the ladder.
+   *
+   * @generated from enum value: KIND_SKILL_STEPS = 3;
+   */
+  SKILL_STEPS = 3,
+
+  /**
+   * It moves each attribute's dice along the ladder.
+   *
+   * @generated from enum value: KIND_ATTRIBUTE_STEPS = 4;
+   */
+  ATTRIBUTE_STEPS = 4,
+
+  /**
+   * It is added to the number to reach.
+   *
+   * @generated from enum value: KIND_DIFFICULTY = 5;
+   */
+  DIFFICULTY = 5,
+
+  /**
+   * It is added to the damage of the hit that follows.
+   *
+   * @generated from enum value: KIND_DAMAGE = 6;
+   */
+  DAMAGE = 6,
+}
+
+/**
+ * Describes the enum fracas.v1.Modifier.Kind.
+ */
+export const Modifier_KindSchema: GenEnum<Modifier_Kind> = /*@__PURE__*/
+  enumDesc(file_fracas_v1_replay, 6, 1);
 
 /**
  * The initial state, and the values that are needed to reproduce this fight.
@@ -761,7 +1083,7 @@ export type FightStarted = Message<"fracas.v1.FightStarted"> & {
  * Use `create(FightStartedSchema)` to create a new message.
  */
 export const FightStartedSchema: GenMessage<FightStarted> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 6);
+  messageDesc(file_fracas_v1_replay, 7);
 
 /**
  * The start of a turn.
@@ -796,6 +1118,13 @@ export type TurnStarted = Message<"fracas.v1.TurnStarted"> & {
    * @generated from field: int32 metres = 4;
    */
   metres: number;
+
+  /**
+   * AP that its reactions took from this turn. They are already taken off `ap`.
+   *
+   * @generated from field: int32 ap_owed = 5;
+   */
+  apOwed: number;
 };
 
 /**
@@ -803,10 +1132,10 @@ export type TurnStarted = Message<"fracas.v1.TurnStarted"> & {
  * Use `create(TurnStartedSchema)` to create a new message.
  */
 export const TurnStartedSchema: GenMessage<TurnStarted> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 7);
+  messageDesc(file_fracas_v1_replay, 8);
 
 /**
- * A move.
+ * A move, or the part of one before or after something that it set off.
  *
  * @generated from message fracas.v1.Moved
  */
@@ -873,7 +1202,7 @@ export type Moved = Message<"fracas.v1.Moved"> & {
  * Use `create(MovedSchema)` to create a new message.
  */
 export const MovedSchema: GenMessage<Moved> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 8);
+  messageDesc(file_fracas_v1_replay, 9);
 
 /**
  * A door was opened, closed or broken.
@@ -915,7 +1244,7 @@ export type DoorChanged = Message<"fracas.v1.DoorChanged"> & {
  * Use `create(DoorChangedSchema)` to create a new message.
  */
 export const DoorChangedSchema: GenMessage<DoorChanged> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 9);
+  messageDesc(file_fracas_v1_replay, 10);
 
 /**
  * An attack. Where attacks always hit, and for a blast, it has the damage dice, and `Damaged` events follow.
@@ -986,6 +1315,34 @@ export type Attacked = Message<"fracas.v1.Attacked"> & {
    * @generated from field: bool covered = 9;
    */
   covered: boolean;
+
+  /**
+   * The attacks left in its clip. Absent if it has none.
+   *
+   * @generated from field: optional int32 loaded = 10;
+   */
+  loaded?: number | undefined;
+
+  /**
+   * Whether the target was past its range.
+   *
+   * @generated from field: bool long_range = 11;
+   */
+  longRange: boolean;
+
+  /**
+   * The type of its damage.
+   *
+   * @generated from field: string type = 12;
+   */
+  type: string;
+
+  /**
+   * Whether an ability or a free attack granted it. It then has no cost, and nor has a weapon's further attack.
+   *
+   * @generated from field: bool granted = 13;
+   */
+  granted: boolean;
 };
 
 /**
@@ -993,7 +1350,7 @@ export type Attacked = Message<"fracas.v1.Attacked"> & {
  * Use `create(AttackedSchema)` to create a new message.
  */
 export const AttackedSchema: GenMessage<Attacked> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 10);
+  messageDesc(file_fracas_v1_replay, 11);
 
 /**
  * A weapon given up for a new roll, which is final.
@@ -1021,7 +1378,7 @@ export type WeaponSacrificed = Message<"fracas.v1.WeaponSacrificed"> & {
  * Use `create(WeaponSacrificedSchema)` to create a new message.
  */
 export const WeaponSacrificedSchema: GenMessage<WeaponSacrificed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 11);
+  messageDesc(file_fracas_v1_replay, 12);
 
 /**
  * A shield given up to block a hit.
@@ -1042,7 +1399,7 @@ export type ShieldSacrificed = Message<"fracas.v1.ShieldSacrificed"> & {
  * Use `create(ShieldSacrificedSchema)` to create a new message.
  */
 export const ShieldSacrificedSchema: GenMessage<ShieldSacrificed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 12);
+  messageDesc(file_fracas_v1_replay, 13);
 
 /**
  * Damage moved onto armour.
@@ -1070,7 +1427,7 @@ export type ArmourSacrificed = Message<"fracas.v1.ArmourSacrificed"> & {
  * Use `create(ArmourSacrificedSchema)` to create a new message.
  */
 export const ArmourSacrificedSchema: GenMessage<ArmourSacrificed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 13);
+  messageDesc(file_fracas_v1_replay, 14);
 
 /**
  * The damage from a hit, a condition or a setback.
@@ -1133,6 +1490,48 @@ export type Damaged = Message<"fracas.v1.Damaged"> & {
    * @generated from field: int32 shock = 8;
    */
   shock: number;
+
+  /**
+   * The damage that cover soaked, before armour.
+   *
+   * @generated from field: int32 soaked = 9;
+   */
+  soaked: number;
+
+  /**
+   * The type of the damage, if that mattered to this combatant.
+   *
+   * @generated from field: string type = 10;
+   */
+  type: string;
+
+  /**
+   * Whether it resists that type. Except under d12 rolls, the damage was halved.
+   *
+   * @generated from field: bool resisted = 11;
+   */
+  resisted: boolean;
+
+  /**
+   * Whether it is vulnerable to that type. Except under d12 rolls, the damage was doubled.
+   *
+   * @generated from field: bool vulnerable = 12;
+   */
+  vulnerable: boolean;
+
+  /**
+   * Whether it is immune to that type.
+   *
+   * @generated from field: bool immune = 13;
+   */
+  immune: boolean;
+
+  /**
+   * The threshold in force for this hit. 1 where there are none.
+   *
+   * @generated from field: int32 threshold = 14;
+   */
+  threshold: number;
 };
 
 /**
@@ -1140,7 +1539,7 @@ export type Damaged = Message<"fracas.v1.Damaged"> & {
  * Use `create(DamagedSchema)` to create a new message.
  */
 export const DamagedSchema: GenMessage<Damaged> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 14);
+  messageDesc(file_fracas_v1_replay, 15);
 
 /**
  * The combatant is out of the fight.
@@ -1155,7 +1554,7 @@ export type Downed = Message<"fracas.v1.Downed"> & {
  * Use `create(DownedSchema)` to create a new message.
  */
 export const DownedSchema: GenMessage<Downed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 15);
+  messageDesc(file_fracas_v1_replay, 16);
 
 /**
  * The end of a turn.
@@ -1183,7 +1582,7 @@ export type TurnEnded = Message<"fracas.v1.TurnEnded"> & {
  * Use `create(TurnEndedSchema)` to create a new message.
  */
 export const TurnEndedSchema: GenMessage<TurnEnded> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 16);
+  messageDesc(file_fracas_v1_replay, 17);
 
 /**
  * A roll for wear.
@@ -1218,7 +1617,7 @@ export type WearRolled = Message<"fracas.v1.WearRolled"> & {
  * Use `create(WearRolledSchema)` to create a new message.
  */
 export const WearRolledSchema: GenMessage<WearRolled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 17);
+  messageDesc(file_fracas_v1_replay, 18);
 
 /**
  * The result.
@@ -1260,7 +1659,7 @@ export type FightEnded = Message<"fracas.v1.FightEnded"> & {
  * Use `create(FightEndedSchema)` to create a new message.
  */
 export const FightEndedSchema: GenMessage<FightEnded> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 18);
+  messageDesc(file_fracas_v1_replay, 19);
 
 /**
  * A roll against a number.
@@ -1330,7 +1729,7 @@ export type Checked = Message<"fracas.v1.Checked"> & {
  * Use `create(CheckedSchema)` to create a new message.
  */
 export const CheckedSchema: GenMessage<Checked> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 19);
+  messageDesc(file_fracas_v1_replay, 20);
 
 /**
  * What it was for.
@@ -1435,13 +1834,20 @@ export enum Checked_Purpose {
    * @generated from enum value: PURPOSE_LOCK = 13;
    */
   LOCK = 13,
+
+  /**
+   * To keep its nerve.
+   *
+   * @generated from enum value: PURPOSE_MORALE = 14;
+   */
+  MORALE = 14,
 }
 
 /**
  * Describes the enum fracas.v1.Checked.Purpose.
  */
 export const Checked_PurposeSchema: GenEnum<Checked_Purpose> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_replay, 19, 0);
+  enumDesc(file_fracas_v1_replay, 20, 0);
 
 /**
  * Dice for an amount.
@@ -1476,6 +1882,13 @@ export type Rolled = Message<"fracas.v1.Rolled"> & {
    * @generated from field: string name = 4;
    */
   name: string;
+
+  /**
+   * With advantage or disadvantage, the rolls that were not kept.
+   *
+   * @generated from field: repeated fracas.v1.Roll discarded = 5;
+   */
+  discarded: Roll[];
 };
 
 /**
@@ -1483,7 +1896,7 @@ export type Rolled = Message<"fracas.v1.Rolled"> & {
  * Use `create(RolledSchema)` to create a new message.
  */
 export const RolledSchema: GenMessage<Rolled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 20);
+  messageDesc(file_fracas_v1_replay, 21);
 
 /**
  * What they were for.
@@ -1539,13 +1952,27 @@ export enum Rolled_Purpose {
    * @generated from enum value: PURPOSE_INITIATIVE = 6;
    */
   INITIATIVE = 6,
+
+  /**
+   * Damage that an ability adds to the attack that follows.
+   *
+   * @generated from enum value: PURPOSE_EXTRA_DAMAGE = 7;
+   */
+  EXTRA_DAMAGE = 7,
+
+  /**
+   * How many a summons brings.
+   *
+   * @generated from enum value: PURPOSE_SUMMONS = 8;
+   */
+  SUMMONS = 8,
 }
 
 /**
  * Describes the enum fracas.v1.Rolled.Purpose.
  */
 export const Rolled_PurposeSchema: GenEnum<Rolled_Purpose> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_replay, 20, 0);
+  enumDesc(file_fracas_v1_replay, 21, 0);
 
 /**
  * An action. Its check and its outcome follow.
@@ -1594,7 +2021,7 @@ export type Acted = Message<"fracas.v1.Acted"> & {
  * Use `create(ActedSchema)` to create a new message.
  */
 export const ActedSchema: GenMessage<Acted> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 21);
+  messageDesc(file_fracas_v1_replay, 22);
 
 /**
  * Which action.
@@ -1706,13 +2133,41 @@ export enum Acted_Kind {
    * @generated from enum value: KIND_CLOSE = 14;
    */
   CLOSE = 14,
+
+  /**
+   * It fills a weapon's clip.
+   *
+   * @generated from enum value: KIND_RELOAD = 15;
+   */
+  RELOAD = 15,
+
+  /**
+   * It gains half a move that draws no free attacks.
+   *
+   * @generated from enum value: KIND_WITHDRAW = 16;
+   */
+  WITHDRAW = 16,
+
+  /**
+   * It gains one more action in this turn, at a step down on the skill of them all.
+   *
+   * @generated from enum value: KIND_EXTRA_ACTION = 17;
+   */
+  EXTRA_ACTION = 17,
+
+  /**
+   * It aims at an enemy, under action points.
+   *
+   * @generated from enum value: KIND_AIM_AT = 18;
+   */
+  AIM_AT = 18,
 }
 
 /**
  * Describes the enum fracas.v1.Acted.Kind.
  */
 export const Acted_KindSchema: GenEnum<Acted_Kind> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_replay, 21, 0);
+  enumDesc(file_fracas_v1_replay, 22, 0);
 
 /**
  * A coin tossed for a failed check.
@@ -1733,7 +2188,7 @@ export type LuckPushed = Message<"fracas.v1.LuckPushed"> & {
  * Use `create(LuckPushedSchema)` to create a new message.
  */
 export const LuckPushedSchema: GenMessage<LuckPushed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 22);
+  messageDesc(file_fracas_v1_replay, 23);
 
 /**
  * A luck token spent. How many are left stays hidden.
@@ -1761,7 +2216,7 @@ export type LuckSpent = Message<"fracas.v1.LuckSpent"> & {
  * Use `create(LuckSpentSchema)` to create a new message.
  */
 export const LuckSpentSchema: GenMessage<LuckSpent> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 23);
+  messageDesc(file_fracas_v1_replay, 24);
 
 /**
  * A stunt spent.
@@ -1789,7 +2244,7 @@ export type StuntSpent = Message<"fracas.v1.StuntSpent"> & {
  * Use `create(StuntSpentSchema)` to create a new message.
  */
 export const StuntSpentSchema: GenMessage<StuntSpent> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 24);
+  messageDesc(file_fracas_v1_replay, 25);
 
 /**
  * What a critical failure did.
@@ -1817,7 +2272,7 @@ export type Fumbled = Message<"fracas.v1.Fumbled"> & {
  * Use `create(FumbledSchema)` to create a new message.
  */
 export const FumbledSchema: GenMessage<Fumbled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 25);
+  messageDesc(file_fracas_v1_replay, 26);
 
 /**
  * The combatant is dead.
@@ -1832,7 +2287,7 @@ export type Killed = Message<"fracas.v1.Killed"> & {
  * Use `create(KilledSchema)` to create a new message.
  */
 export const KilledSchema: GenMessage<Killed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 26);
+  messageDesc(file_fracas_v1_replay, 27);
 
 /**
  * Health regained.
@@ -1860,7 +2315,7 @@ export type Healed = Message<"fracas.v1.Healed"> & {
  * Use `create(HealedSchema)` to create a new message.
  */
 export const HealedSchema: GenMessage<Healed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 27);
+  messageDesc(file_fracas_v1_replay, 28);
 
 /**
  * The combatant stands again.
@@ -1881,7 +2336,7 @@ export type Revived = Message<"fracas.v1.Revived"> & {
  * Use `create(RevivedSchema)` to create a new message.
  */
 export const RevivedSchema: GenMessage<Revived> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 28);
+  messageDesc(file_fracas_v1_replay, 29);
 
 /**
  * Grit lost to a failed roll while dying.
@@ -1902,7 +2357,7 @@ export type GritLost = Message<"fracas.v1.GritLost"> & {
  * Use `create(GritLostSchema)` to create a new message.
  */
 export const GritLostSchema: GenMessage<GritLost> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 29);
+  messageDesc(file_fracas_v1_replay, 30);
 
 /**
  * A successful grapple.
@@ -1930,7 +2385,7 @@ export type Grappled = Message<"fracas.v1.Grappled"> & {
  * Use `create(GrappledSchema)` to create a new message.
  */
 export const GrappledSchema: GenMessage<Grappled> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 30);
+  messageDesc(file_fracas_v1_replay, 31);
 
 /**
  * The end of a hold.
@@ -1945,7 +2400,7 @@ export type Released = Message<"fracas.v1.Released"> & {
  * Use `create(ReleasedSchema)` to create a new message.
  */
 export const ReleasedSchema: GenMessage<Released> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 31);
+  messageDesc(file_fracas_v1_replay, 32);
 
 /**
  * The combatant cannot be targeted.
@@ -1960,7 +2415,7 @@ export type Hid = Message<"fracas.v1.Hid"> & {
  * Use `create(HidSchema)` to create a new message.
  */
 export const HidSchema: GenMessage<Hid> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 32);
+  messageDesc(file_fracas_v1_replay, 33);
 
 /**
  * The combatant can be targeted again.
@@ -1975,7 +2430,7 @@ export type Revealed = Message<"fracas.v1.Revealed"> & {
  * Use `create(RevealedSchema)` to create a new message.
  */
 export const RevealedSchema: GenMessage<Revealed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 33);
+  messageDesc(file_fracas_v1_replay, 34);
 
 /**
  * An ability. Its checks and effects follow.
@@ -1991,7 +2446,7 @@ export type AbilityUsed = Message<"fracas.v1.AbilityUsed"> & {
   name: string;
 
   /**
-   * Its index in its owner's list, from 0. Absent for a mutation.
+   * Its index in its owner's list, from 0. Absent for a mutation, a weapon's effect and a free attack.
    *
    * @generated from field: optional int32 index = 2;
    */
@@ -2038,6 +2493,34 @@ export type AbilityUsed = Message<"fracas.v1.AbilityUsed"> & {
    * @generated from field: optional int32 energy_left = 8;
    */
   energyLeft?: number | undefined;
+
+  /**
+   * Whether it is a reaction. Any `ap` then come from its user's next turn.
+   *
+   * @generated from field: bool reaction = 9;
+   */
+  reaction: boolean;
+
+  /**
+   * Whether it is the free attack that anyone has under `free_attacks`.
+   *
+   * @generated from field: bool free_attack = 10;
+   */
+  freeAttack: boolean;
+
+  /**
+   * The weapon whose effect it is. Absent for any other ability.
+   *
+   * @generated from field: fracas.v1.ItemRef weapon = 11;
+   */
+  weapon?: ItemRef | undefined;
+
+  /**
+   * The event that set it off. Unspecified if it is not passive.
+   *
+   * @generated from field: fracas.v1.Ability.When when = 12;
+   */
+  when: Ability_When;
 };
 
 /**
@@ -2045,7 +2528,7 @@ export type AbilityUsed = Message<"fracas.v1.AbilityUsed"> & {
  * Use `create(AbilityUsedSchema)` to create a new message.
  */
 export const AbilityUsedSchema: GenMessage<AbilityUsed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 34);
+  messageDesc(file_fracas_v1_replay, 35);
 
 /**
  * Forced movement.
@@ -2073,10 +2556,10 @@ export type Shoved = Message<"fracas.v1.Shoved"> & {
  * Use `create(ShovedSchema)` to create a new message.
  */
 export const ShovedSchema: GenMessage<Shoved> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 35);
+  messageDesc(file_fracas_v1_replay, 36);
 
 /**
- * AP from an assist or an ability.
+ * AP or actions from an assist or an ability.
  *
  * @generated from message fracas.v1.ApGranted
  */
@@ -2094,6 +2577,13 @@ export type ApGranted = Message<"fracas.v1.ApGranted"> & {
    * @generated from field: bool at_once = 2;
    */
   atOnce: boolean;
+
+  /**
+   * How many actions it gained, if its turns have actions.
+   *
+   * @generated from field: int32 actions = 3;
+   */
+  actions: number;
 };
 
 /**
@@ -2101,7 +2591,7 @@ export type ApGranted = Message<"fracas.v1.ApGranted"> & {
  * Use `create(ApGrantedSchema)` to create a new message.
  */
 export const ApGrantedSchema: GenMessage<ApGranted> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 36);
+  messageDesc(file_fracas_v1_replay, 37);
 
 /**
  * The start of a condition, or its renewal.
@@ -2136,7 +2626,7 @@ export type ConditionGained = Message<"fracas.v1.ConditionGained"> & {
  * Use `create(ConditionGainedSchema)` to create a new message.
  */
 export const ConditionGainedSchema: GenMessage<ConditionGained> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 37);
+  messageDesc(file_fracas_v1_replay, 38);
 
 /**
  * The end of a condition.
@@ -2164,7 +2654,7 @@ export type ConditionEnded = Message<"fracas.v1.ConditionEnded"> & {
  * Use `create(ConditionEndedSchema)` to create a new message.
  */
 export const ConditionEndedSchema: GenMessage<ConditionEnded> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 38);
+  messageDesc(file_fracas_v1_replay, 39);
 
 /**
  * A turn lost to a condition.
@@ -2179,7 +2669,7 @@ export type TurnLost = Message<"fracas.v1.TurnLost"> & {
  * Use `create(TurnLostSchema)` to create a new message.
  */
 export const TurnLostSchema: GenMessage<TurnLost> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 39);
+  messageDesc(file_fracas_v1_replay, 40);
 
 /**
  * A mutation drawn.
@@ -2200,7 +2690,7 @@ export type Mutated = Message<"fracas.v1.Mutated"> & {
  * Use `create(MutatedSchema)` to create a new message.
  */
 export const MutatedSchema: GenMessage<Mutated> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 40);
+  messageDesc(file_fracas_v1_replay, 41);
 
 /**
  * Progress on a task.
@@ -2235,7 +2725,7 @@ export type Progressed = Message<"fracas.v1.Progressed"> & {
  * Use `create(ProgressedSchema)` to create a new message.
  */
 export const ProgressedSchema: GenMessage<Progressed> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 41);
+  messageDesc(file_fracas_v1_replay, 42);
 
 /**
  * An objective met.
@@ -2263,5 +2753,209 @@ export type ObjectiveMet = Message<"fracas.v1.ObjectiveMet"> & {
  * Use `create(ObjectiveMetSchema)` to create a new message.
  */
 export const ObjectiveMetSchema: GenMessage<ObjectiveMet> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_replay, 42);
+  messageDesc(file_fracas_v1_replay, 43);
+
+/**
+ * A reinforcement, or someone summoned.
+ *
+ * @generated from message fracas.v1.Arrived
+ */
+export type Arrived = Message<"fracas.v1.Arrived"> & {
+  /**
+   * Where it stands.
+   *
+   * @generated from field: fracas.v1.Square at = 1;
+   */
+  at?: Square | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.Arrived.
+ * Use `create(ArrivedSchema)` to create a new message.
+ */
+export const ArrivedSchema: GenMessage<Arrived> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 44);
+
+/**
+ * The end of an aim under action points.
+ *
+ * @generated from message fracas.v1.AimEnded
+ */
+export type AimEnded = Message<"fracas.v1.AimEnded"> & {
+};
+
+/**
+ * Describes the message fracas.v1.AimEnded.
+ * Use `create(AimEndedSchema)` to create a new message.
+ */
+export const AimEndedSchema: GenMessage<AimEnded> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 45);
+
+/**
+ * An attack turned onto the combatant.
+ *
+ * @generated from message fracas.v1.Redirected
+ */
+export type Redirected = Message<"fracas.v1.Redirected"> & {
+  /**
+   * Whom it was meant for.
+   *
+   * @generated from field: fracas.v1.CombatantRef instead_of = 1;
+   */
+  insteadOf?: CombatantRef | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.Redirected.
+ * Use `create(RedirectedSchema)` to create a new message.
+ */
+export const RedirectedSchema: GenMessage<Redirected> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 46);
+
+/**
+ * An attack that was never made, since the attacker or its target went down or was moved out of range first.
+ *
+ * @generated from message fracas.v1.AttackLost
+ */
+export type AttackLost = Message<"fracas.v1.AttackLost"> & {
+  /**
+   * Whom it was meant for.
+   *
+   * @generated from field: fracas.v1.CombatantRef target = 1;
+   */
+  target?: CombatantRef | undefined;
+
+  /**
+   * With what.
+   *
+   * @generated from field: fracas.v1.ItemRef weapon = 2;
+   */
+  weapon?: ItemRef | undefined;
+
+  /**
+   * Its cost in AP.
+   *
+   * @generated from field: int32 ap = 3;
+   */
+  ap: number;
+
+  /**
+   * Its cost in actions.
+   *
+   * @generated from field: int32 actions = 4;
+   */
+  actions: number;
+};
+
+/**
+ * Describes the message fracas.v1.AttackLost.
+ * Use `create(AttackLostSchema)` to create a new message.
+ */
+export const AttackLostSchema: GenMessage<AttackLost> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 47);
+
+/**
+ * A d6 for an ability that has no use left.
+ *
+ * @generated from message fracas.v1.RechargeRolled
+ */
+export type RechargeRolled = Message<"fracas.v1.RechargeRolled"> & {
+  /**
+   * The ability's name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The d6.
+   *
+   * @generated from field: fracas.v1.Die die = 2;
+   */
+  die?: Die | undefined;
+
+  /**
+   * Whether it regained a use.
+   *
+   * @generated from field: bool success = 3;
+   */
+  success: boolean;
+};
+
+/**
+ * Describes the message fracas.v1.RechargeRolled.
+ * Use `create(RechargeRolledSchema)` to create a new message.
+ */
+export const RechargeRolledSchema: GenMessage<RechargeRolled> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 48);
+
+/**
+ * The combatant flees or surrenders, whatever its style.
+ *
+ * @generated from message fracas.v1.MoraleBroken
+ */
+export type MoraleBroken = Message<"fracas.v1.MoraleBroken"> & {
+  /**
+   * Which of those it means to do.
+   *
+   * @generated from field: fracas.v1.Morale.Outcome outcome = 1;
+   */
+  outcome: Morale_Outcome;
+};
+
+/**
+ * Describes the message fracas.v1.MoraleBroken.
+ * Use `create(MoraleBrokenSchema)` to create a new message.
+ */
+export const MoraleBrokenSchema: GenMessage<MoraleBroken> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 49);
+
+/**
+ * A die bought with plot points.
+ *
+ * @generated from message fracas.v1.PlotPointsSpent
+ */
+export type PlotPointsSpent = Message<"fracas.v1.PlotPointsSpent"> & {
+  /**
+   * How many were spent.
+   *
+   * @generated from field: int32 points = 1;
+   */
+  points: number;
+
+  /**
+   * The dice of that step.
+   *
+   * @generated from field: repeated fracas.v1.Die dice = 2;
+   */
+  dice: Die[];
+
+  /**
+   * What they gave, which is at least `points`.
+   *
+   * @generated from field: int32 amount = 3;
+   */
+  amount: number;
+
+  /**
+   * True if that comes off the damage that follows. Otherwise it adds to the check before, which then succeeds.
+   *
+   * @generated from field: bool on_damage = 4;
+   */
+  onDamage: boolean;
+
+  /**
+   * The points left.
+   *
+   * @generated from field: int32 points_left = 5;
+   */
+  pointsLeft: number;
+};
+
+/**
+ * Describes the message fracas.v1.PlotPointsSpent.
+ * Use `create(PlotPointsSpentSchema)` to create a new message.
+ */
+export const PlotPointsSpentSchema: GenMessage<PlotPointsSpent> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_replay, 50);
 

@@ -25,7 +25,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/scenario.proto.
  */
 export const file_fracas_v1_scenario: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSKbBAoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBARIbCgNtYXAYDiABKAsyDi5mcmFjYXMudjEuTWFwQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIICgZfcnVsZXNCCAoGX2ZpcnN0Qg4KDF9yb3VuZF9saW1pdEILCglfc3VubGlnaHRCCwoJX2F0dGFja2VyIqADCgNNYXASEgoFd2lkdGgYASABKAVIAIgBARITCgZoZWlnaHQYAiABKAVIAYgBARIhCgV3YWxscxgDIAMoCzISLmZyYWNhcy52MS5TZWdtZW50EiMKB3dpbmRvd3MYBCADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIeCgVkb29ycxgFIAMoCzIPLmZyYWNhcy52MS5Eb29yEiMKBWFyZWFzGAYgAygLMhQuZnJhY2FzLnYxLk5hbWVkQXJlYRIeCgVzb2xpZBgHIAMoCzIPLmZyYWNhcy52MS5BcmVhEhQKB2RyYXdpbmcYCCABKAlIAogBARIRCgRmaWxlGAkgASgJSAOIAQESEwoGc3F1YXJlGAogASgBSASIAQESFwoKb3Blbl9kb29ycxgLIAEoCEgFiAEBEigKCGltcG9ydGVkGAwgASgLMhYuZnJhY2FzLnYxLkltcG9ydGVkTWFwQggKBl93aWR0aEIJCgdfaGVpZ2h0QgoKCF9kcmF3aW5nQgcKBV9maWxlQgkKB19zcXVhcmVCDQoLX29wZW5fZG9vcnMitgEKC0ltcG9ydGVkTWFwEhIKBXdpZHRoGAEgASgBSACIAQESEwoGaGVpZ2h0GAIgASgBSAGIAQESIQoFd2FsbHMYAyADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIjCgd3aW5kb3dzGAQgAygLMhIuZnJhY2FzLnYxLlNlZ21lbnQSIQoFZG9vcnMYBSADKAsyEi5mcmFjYXMudjEuU2VnbWVudEIICgZfd2lkdGhCCQoHX2hlaWdodCJpCgdTZWdtZW50Eg8KAngxGAEgASgBSACIAQESDwoCeTEYAiABKAFIAYgBARIPCgJ4MhgDIAEoAUgCiAEBEg8KAnkyGAQgASgBSAOIAQFCBQoDX3gxQgUKA195MUIFCgNfeDJCBQoDX3kyIq0CCgREb29yEhEKBG5hbWUYASABKAlIAIgBARIgCgRsaW5lGAIgASgLMhIuZnJhY2FzLnYxLlNlZ21lbnQSEwoGbnVtYmVyGAMgASgFSAGIAQESKQoFc3RhdGUYBCABKA4yFS5mcmFjYXMudjEuRG9vci5TdGF0ZUgCiAEBEh4KBGxvY2sYBSABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGb2JqZWN0GAYgASgJSAOIAQEiUgoFU3RhdGUSFQoRU1RBVEVfVU5TUEVDSUZJRUQQABIOCgpTVEFURV9PUEVOEAESEAoMU1RBVEVfQ0xPU0VEEAISEAoMU1RBVEVfTE9DS0VEEANCBwoFX25hbWVCCQoHX251bWJlckIICgZfc3RhdGVCCQoHX29iamVjdCJnCglOYW1lZEFyZWESEQoEbmFtZRgBIAEoCUgAiAEBEh4KA21pbhgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZUIHCgVfbmFtZSKyAgoGR3JvdW5kEhEKBG5hbWUYASABKAlIAIgBARIpCgRraW5kGAIgASgOMhYuZnJhY2FzLnYxLkdyb3VuZC5LaW5kSAGIAQESHgoDbWluGAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIeCgNtYXgYBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhcKCmRpZmZpY3VsdHkYBSABKAVIAogBARITCgZvYmplY3QYBiABKAlIA4gBASJQCgRLaW5kEhQKEEtJTkRfVU5TUEVDSUZJRUQQABISCg5LSU5EX0RJRkZJQ1VMVBABEg4KCktJTkRfQ0xJTUIQAhIOCgpLSU5EX0NPVkVSEANCBwoFX25hbWVCBwoFX2tpbmRCDQoLX2RpZmZpY3VsdHlCCQoHX29iamVjdCKiAgoJT2JqZWN0aXZlEhEKBG5hbWUYASABKAlIAIgBARITCgZlZmZvcnQYAiABKAVIAYgBARIWCglzdWNjZXNzZXMYAyABKAVIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoEdGVzdBgGIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIPCgJhcBgHIAEoBUgEiAEBEhQKB3NldGJhY2sYCCABKAlIBYgBARIRCgRkb25lGAkgASgFSAaIAQFCBwoFX25hbWVCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgkKB19yb3VuZHNCBQoDX2FwQgoKCF9zZXRiYWNrQgcKBV9kb25lIj4KCERpc3RhbmNlEhAKA21pbhgBIAEoBUgAiAEBEhAKA21heBgCIAEoBUgBiAEBQgYKBF9taW5CBgoEX21heCI0CgZTcXVhcmUSDgoBeBgBIAEoBUgAiAEBEg4KAXkYAiABKAVIAYgBAUIECgJfeEIECgJfeSJGCgRBcmVhEh4KA21pbhgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZSLxAQoIUHJvZ3Jlc3MSEgoFcm91bmQYASABKAVIAIgBARINCgVvcmRlchgCIAMoCRIRCgRuZXh0GAMgASgJSAGIAQESHgoFZmllbGQYBCABKAsyDy5mcmFjYXMudjEuQXJlYRIZCgxxdWlldF9yb3VuZHMYBSABKAVIAogBARIVCghhdHRhY2tlZBgGIAEoCEgDiAEBEhoKDWxhc3RfcHJvZ3Jlc3MYByABKAVIBIgBAUIICgZfcm91bmRCBwoFX25leHRCDwoNX3F1aWV0X3JvdW5kc0ILCglfYXR0YWNrZWRCEAoOX2xhc3RfcHJvZ3Jlc3MiygIKBFNpZGUSEQoEbmFtZRgBIAEoCUgAiAEBEiMKB3RhY3RpY3MYAiABKAsyEi5mcmFjYXMudjEuVGFjdGljcxIVCghtaXNzaW9ucxgDIAEoBUgBiAEBEhgKC2x1Y2tfdG9rZW5zGAQgASgFSAKIAQESIgoHbWVtYmVycxgFIAMoCzIRLmZyYWNhcy52MS5NZW1iZXISEQoEYmFzZRgGIAEoCUgDiAEBEigKCm9iamVjdGl2ZXMYByADKAsyFC5mcmFjYXMudjEuT2JqZWN0aXZlEgwKBG9taXQYCCADKAkSHQoEcGxhbhgJIAEoCzIPLmZyYWNhcy52MS5QbGFuEhIKBXN0YXJ0GAogASgJSASIAQFCBwoFX25hbWVCCwoJX21pc3Npb25zQg4KDF9sdWNrX3Rva2Vuc0IHCgVfYmFzZUIICgZfc3RhcnQivQcKBk1lbWJlchIRCgRuYW1lGAEgASgJSACIAQESDwoCaWQYAiABKAlIAYgBARIRCgRiYXNlGAMgASgJSAKIAQESEgoFY291bnQYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSKQoKYXR0cmlidXRlcxgGIAEoCzIVLmZyYWNhcy52MS5BdHRyaWJ1dGVzEhMKBmhlYWx0aBgHIAEoBUgEiAEBEhYKCXRocmVzaG9sZBgIIAEoBUgFiAEBEhQKB2RlZmVuY2UYCSABKAVIBogBARISCgVzcGVlZBgKIAEoBUgHiAEBEhEKBHNpemUYCyABKAFICIgBARIRCgRncml0GAwgASgFSAmIAQESFAoHYnVsbGV0cxgNIAEoBUgKiAEBEiEKBmFybW91chgOIAEoCzIRLmZyYWNhcy52MS5Bcm1vdXISIQoGc2hpZWxkGA8gASgLMhEuZnJhY2FzLnYxLlNoaWVsZBIjCgd3ZWFwb25zGBAgASgLMhIuZnJhY2FzLnYxLldlYXBvbnMSIwoHdGFjdGljcxgRIAEoCzISLmZyYWNhcy52MS5UYWN0aWNzEiUKBXN0YXRlGBIgASgLMhYuZnJhY2FzLnYxLk1lbWJlclN0YXRlEicKBnRyYWl0cxgTIAMoDjIXLmZyYWNhcy52MS5NZW1iZXIuVHJhaXQSJwoJYWJpbGl0aWVzGBQgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcxIlCghzdXBwbGllcxgVIAEoCzITLmZyYWNhcy52MS5TdXBwbGllcxIRCgRyb2xlGBYgASgJSAuIAQESGAoLZGVzY3JpcHRpb24YFyABKAlIDIgBARIMCgRvbWl0GBggAygJEiMKBHBsYW4YGSABKAsyFS5mcmFjYXMudjEuTWVtYmVyUGxhbhISCgVzdGFydBgaIAEoCUgNiAEBIlQKBVRyYWl0EhUKEVRSQUlUX1VOU1BFQ0lGSUVEEAASEAoMVFJBSVRfT0JKRUNUEAESDwoLVFJBSVRfUk9CT1QQAhIRCg1UUkFJVF9WRUhJQ0xFEANCBwoFX25hbWVCBQoDX2lkQgcKBV9iYXNlQggKBl9jb3VudEIJCgdfaGVhbHRoQgwKCl90aHJlc2hvbGRCCgoIX2RlZmVuY2VCCAoGX3NwZWVkQgcKBV9zaXplQgcKBV9ncml0QgoKCF9idWxsZXRzQgcKBV9yb2xlQg4KDF9kZXNjcmlwdGlvbkIICgZfc3RhcnQirgUKCkF0dHJpYnV0ZXMSEgoFc3BlZWQYASABKAVIAIgBARISCgV2aWdvchgCIAEoBUgBiAEBEhEKBGx1Y2sYAyABKAVIAogBARISCgVtaWdodBgEIAEoBUgDiAEBEhEKBGRlZnQYBSABKAVIBIgBARITCgZjbGV2ZXIYBiABKAVIBYgBARITCgZzb2NpYWwYByABKAVIBogBARIUCgdtdXNjbGVzGAggASgFSAeIAQESEQoEbWVhdBgJIAEoBUgIiAEBEhIKBWhhbmRzGAogASgFSAmIAQESEQoEZmVldBgLIAEoBUgKiAEBEhMKBmJyYWlucxgMIAEoBUgLiAEBEhEKBGV5ZXMYDSABKAVIDIgBARISCgVtb3V0aBgOIAEoBUgNiAEBEhEKBGd1dHMYDyABKAVIDogBARIUCgdhZ2lsaXR5GBAgASgJSA+IAQESFQoIc3RyZW5ndGgYESABKAlIEIgBARIVCgh2aXRhbGl0eRgSIAEoCUgRiAEBEhYKCWFsZXJ0bmVzcxgTIAEoCUgSiAEBEhkKDGludGVsbGlnZW5jZRgUIAEoCUgTiAEBEhYKCXdpbGxwb3dlchgVIAEoCUgUiAEBQggKBl9zcGVlZEIICgZfdmlnb3JCBwoFX2x1Y2tCCAoGX21pZ2h0QgcKBV9kZWZ0QgkKB19jbGV2ZXJCCQoHX3NvY2lhbEIKCghfbXVzY2xlc0IHCgVfbWVhdEIICgZfaGFuZHNCBwoFX2ZlZXRCCQoHX2JyYWluc0IHCgVfZXllc0IICgZfbW91dGhCBwoFX2d1dHNCCgoIX2FnaWxpdHlCCwoJX3N0cmVuZ3RoQgsKCV92aXRhbGl0eUIMCgpfYWxlcnRuZXNzQg8KDV9pbnRlbGxpZ2VuY2VCDAoKX3dpbGxwb3dlciKvBQoLTWVtYmVyU3RhdGUSGAoLaGVhbHRoX2xvc3QYASABKAVIAIgBARIRCgRkb3duGAIgASgISAGIAQESFQoIYm9udXNfYXAYAyABKAVIAogBARIUCgd3YXNfaGl0GAQgASgISAOIAQESEQoEZGVhZBgFIAEoCEgEiAEBEhEKBHN0dW4YBiABKAVIBYgBARITCgZ3b3VuZHMYByABKAVIBogBARISCgVzaG9jaxgIIAEoBUgHiAEBEigKCmNvbmRpdGlvbnMYCSADKAsyFC5mcmFjYXMudjEuQ29uZGl0aW9uEhQKB2hlbGRfYnkYCiABKAlICIgBARITCgZoaWRkZW4YCyABKAhICYgBARIUCgdkb2RnaW5nGAwgASgISAqIAQESEgoFZ3VhcmQYDSABKAVIC4gBARIWCglsb3N0X3R1cm4YDiABKAhIDIgBARIVCghtdXRhdGlvbhgPIAEoCUgNiAEBEhoKDW11dGF0aW9uX3VzZXMYECABKAVIDogBARIuCgRsZWZ0GBEgASgOMhsuZnJhY2FzLnYxLk1lbWJlclN0YXRlLkxlZnRID4gBASJBCgRMZWZ0EhQKEExFRlRfVU5TUEVDSUZJRUQQABINCglMRUZUX0ZMRUQQARIUChBMRUZUX1NVUlJFTkRFUkVEEAJCDgoMX2hlYWx0aF9sb3N0QgcKBV9kb3duQgsKCV9ib251c19hcEIKCghfd2FzX2hpdEIHCgVfZGVhZEIHCgVfc3R1bkIJCgdfd291bmRzQggKBl9zaG9ja0IKCghfaGVsZF9ieUIJCgdfaGlkZGVuQgoKCF9kb2RnaW5nQggKBl9ndWFyZEIMCgpfbG9zdF90dXJuQgsKCV9tdXRhdGlvbkIQCg5fbXV0YXRpb25fdXNlc0IHCgVfbGVmdCKxAQoGQXJtb3VyEhYKCXJlZHVjdGlvbhgBIAEoBUgAiAEBEhcKCmR1cmFiaWxpdHkYAiABKAVIAYgBARIRCgRuYW1lGAMgASgJSAKIAQESEQoEYmFzZRgEIAEoCUgDiAEBEiEKBnJlY2lwZRgFIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDAoKX3JlZHVjdGlvbkINCgtfZHVyYWJpbGl0eUIHCgVfbmFtZUIHCgVfYmFzZSKLAQoGU2hpZWxkEhcKCmR1cmFiaWxpdHkYASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEiEKBnJlY2lwZRgEIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiKwoHV2VhcG9ucxIgCgVpdGVtcxgBIAMoCzIRLmZyYWNhcy52MS5XZWFwb24ipQUKBldlYXBvbhIRCgRuYW1lGAEgASgJSACIAQESEwoGZGFtYWdlGAIgASgJSAGIAQESDwoCYXAYAyABKAVIAogBARISCgVyYW5nZRgEIAEoBUgDiAEBEhIKBXJlYWNoGAUgASgFSASIAQESEgoFc2hvdHMYBiABKAVIBYgBARISCgVibGFzdBgHIAEoBUgGiAEBEhcKCmR1cmFiaWxpdHkYCCABKAVIB4gBARIWCglhdHRyaWJ1dGUYCSABKAlICIgBARISCgVza2lsbBgKIAEoCUgJiAEBEhYKCWFkdmFudGFnZRgLIAEoBUgKiAEBEhQKB2FnYWluc3QYDCABKAlIC4gBARIpCgRoYXJtGA0gASgOMhYuZnJhY2FzLnYxLldlYXBvbi5IYXJtSAyIAQESEQoEdXNlZBgOIAEoCEgNiAEBEhEKBGJhc2UYDyABKAlIDogBARIhCgZyZWNpcGUYECABKAsyES5mcmFjYXMudjEuUmVjaXBlEh4KBHRlc3QYESABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGc2VpemVkGBIgASgISA+IAQEiTAoESGFybRIUChBIQVJNX1VOU1BFQ0lGSUVEEAASDwoLSEFSTV9XT1VORFMQARINCglIQVJNX1NUVU4QAhIOCgpIQVJNX0JBU0lDEANCBwoFX25hbWVCCQoHX2RhbWFnZUIFCgNfYXBCCAoGX3JhbmdlQggKBl9yZWFjaEIICgZfc2hvdHNCCAoGX2JsYXN0Qg0KC19kdXJhYmlsaXR5QgwKCl9hdHRyaWJ1dGVCCAoGX3NraWxsQgwKCl9hZHZhbnRhZ2VCCgoIX2FnYWluc3RCBwoFX2hhcm1CBwoFX3VzZWRCBwoFX2Jhc2VCCQoHX3NlaXplZCI3CgdQcm9ibGVtEg0KBWZpZWxkGAEgASgJEgwKBGxpbmUYAiABKAUSDwoHbWVzc2FnZRgDIAEoCUI8CglmcmFjYXMudjFCDVNjZW5hcmlvUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
+  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSKbBAoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBARIbCgNtYXAYDiABKAsyDi5mcmFjYXMudjEuTWFwQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIICgZfcnVsZXNCCAoGX2ZpcnN0Qg4KDF9yb3VuZF9saW1pdEILCglfc3VubGlnaHRCCwoJX2F0dGFja2VyIqADCgNNYXASEgoFd2lkdGgYASABKAVIAIgBARITCgZoZWlnaHQYAiABKAVIAYgBARIhCgV3YWxscxgDIAMoCzISLmZyYWNhcy52MS5TZWdtZW50EiMKB3dpbmRvd3MYBCADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIeCgVkb29ycxgFIAMoCzIPLmZyYWNhcy52MS5Eb29yEiMKBWFyZWFzGAYgAygLMhQuZnJhY2FzLnYxLk5hbWVkQXJlYRIeCgVzb2xpZBgHIAMoCzIPLmZyYWNhcy52MS5BcmVhEhQKB2RyYXdpbmcYCCABKAlIAogBARIRCgRmaWxlGAkgASgJSAOIAQESEwoGc3F1YXJlGAogASgBSASIAQESFwoKb3Blbl9kb29ycxgLIAEoCEgFiAEBEigKCGltcG9ydGVkGAwgASgLMhYuZnJhY2FzLnYxLkltcG9ydGVkTWFwQggKBl93aWR0aEIJCgdfaGVpZ2h0QgoKCF9kcmF3aW5nQgcKBV9maWxlQgkKB19zcXVhcmVCDQoLX29wZW5fZG9vcnMitgEKC0ltcG9ydGVkTWFwEhIKBXdpZHRoGAEgASgBSACIAQESEwoGaGVpZ2h0GAIgASgBSAGIAQESIQoFd2FsbHMYAyADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIjCgd3aW5kb3dzGAQgAygLMhIuZnJhY2FzLnYxLlNlZ21lbnQSIQoFZG9vcnMYBSADKAsyEi5mcmFjYXMudjEuU2VnbWVudEIICgZfd2lkdGhCCQoHX2hlaWdodCJpCgdTZWdtZW50Eg8KAngxGAEgASgBSACIAQESDwoCeTEYAiABKAFIAYgBARIPCgJ4MhgDIAEoAUgCiAEBEg8KAnkyGAQgASgBSAOIAQFCBQoDX3gxQgUKA195MUIFCgNfeDJCBQoDX3kyIq0CCgREb29yEhEKBG5hbWUYASABKAlIAIgBARIgCgRsaW5lGAIgASgLMhIuZnJhY2FzLnYxLlNlZ21lbnQSEwoGbnVtYmVyGAMgASgFSAGIAQESKQoFc3RhdGUYBCABKA4yFS5mcmFjYXMudjEuRG9vci5TdGF0ZUgCiAEBEh4KBGxvY2sYBSABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGb2JqZWN0GAYgASgJSAOIAQEiUgoFU3RhdGUSFQoRU1RBVEVfVU5TUEVDSUZJRUQQABIOCgpTVEFURV9PUEVOEAESEAoMU1RBVEVfQ0xPU0VEEAISEAoMU1RBVEVfTE9DS0VEEANCBwoFX25hbWVCCQoHX251bWJlckIICgZfc3RhdGVCCQoHX29iamVjdCJnCglOYW1lZEFyZWESEQoEbmFtZRgBIAEoCUgAiAEBEh4KA21pbhgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZUIHCgVfbmFtZSLQAgoGR3JvdW5kEhEKBG5hbWUYASABKAlIAIgBARIpCgRraW5kGAIgASgOMhYuZnJhY2FzLnYxLkdyb3VuZC5LaW5kSAGIAQESHgoDbWluGAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIeCgNtYXgYBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhcKCmRpZmZpY3VsdHkYBSABKAVIAogBARITCgZvYmplY3QYBiABKAlIA4gBARISCgVncmFkZRgHIAEoBUgEiAEBIlAKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEhIKDktJTkRfRElGRklDVUxUEAESDgoKS0lORF9DTElNQhACEg4KCktJTkRfQ09WRVIQA0IHCgVfbmFtZUIHCgVfa2luZEINCgtfZGlmZmljdWx0eUIJCgdfb2JqZWN0QggKBl9ncmFkZSKiAgoJT2JqZWN0aXZlEhEKBG5hbWUYASABKAlIAIgBARITCgZlZmZvcnQYAiABKAVIAYgBARIWCglzdWNjZXNzZXMYAyABKAVIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoEdGVzdBgGIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIPCgJhcBgHIAEoBUgEiAEBEhQKB3NldGJhY2sYCCABKAlIBYgBARIRCgRkb25lGAkgASgFSAaIAQFCBwoFX25hbWVCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgkKB19yb3VuZHNCBQoDX2FwQgoKCF9zZXRiYWNrQgcKBV9kb25lIj4KCERpc3RhbmNlEhAKA21pbhgBIAEoBUgAiAEBEhAKA21heBgCIAEoBUgBiAEBQgYKBF9taW5CBgoEX21heCI0CgZTcXVhcmUSDgoBeBgBIAEoBUgAiAEBEg4KAXkYAiABKAVIAYgBAUIECgJfeEIECgJfeSJGCgRBcmVhEh4KA21pbhgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZSLxAQoIUHJvZ3Jlc3MSEgoFcm91bmQYASABKAVIAIgBARINCgVvcmRlchgCIAMoCRIRCgRuZXh0GAMgASgJSAGIAQESHgoFZmllbGQYBCABKAsyDy5mcmFjYXMudjEuQXJlYRIZCgxxdWlldF9yb3VuZHMYBSABKAVIAogBARIVCghhdHRhY2tlZBgGIAEoCEgDiAEBEhoKDWxhc3RfcHJvZ3Jlc3MYByABKAVIBIgBAUIICgZfcm91bmRCBwoFX25leHRCDwoNX3F1aWV0X3JvdW5kc0ILCglfYXR0YWNrZWRCEAoOX2xhc3RfcHJvZ3Jlc3MiygIKBFNpZGUSEQoEbmFtZRgBIAEoCUgAiAEBEiMKB3RhY3RpY3MYAiABKAsyEi5mcmFjYXMudjEuVGFjdGljcxIVCghtaXNzaW9ucxgDIAEoBUgBiAEBEhgKC2x1Y2tfdG9rZW5zGAQgASgFSAKIAQESIgoHbWVtYmVycxgFIAMoCzIRLmZyYWNhcy52MS5NZW1iZXISEQoEYmFzZRgGIAEoCUgDiAEBEigKCm9iamVjdGl2ZXMYByADKAsyFC5mcmFjYXMudjEuT2JqZWN0aXZlEgwKBG9taXQYCCADKAkSHQoEcGxhbhgJIAEoCzIPLmZyYWNhcy52MS5QbGFuEhIKBXN0YXJ0GAogASgJSASIAQFCBwoFX25hbWVCCwoJX21pc3Npb25zQg4KDF9sdWNrX3Rva2Vuc0IHCgVfYmFzZUIICgZfc3RhcnQiyQkKBk1lbWJlchIRCgRuYW1lGAEgASgJSACIAQESDwoCaWQYAiABKAlIAYgBARIRCgRiYXNlGAMgASgJSAKIAQESEgoFY291bnQYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSKQoKYXR0cmlidXRlcxgGIAEoCzIVLmZyYWNhcy52MS5BdHRyaWJ1dGVzEhMKBmhlYWx0aBgHIAEoBUgEiAEBEhYKCXRocmVzaG9sZBgIIAEoBUgFiAEBEhQKB2RlZmVuY2UYCSABKAVIBogBARISCgVzcGVlZBgKIAEoBUgHiAEBEhEKBHNpemUYCyABKAFICIgBARIRCgRncml0GAwgASgFSAmIAQESFAoHYnVsbGV0cxgNIAEoBUgKiAEBEiEKBmFybW91chgOIAEoCzIRLmZyYWNhcy52MS5Bcm1vdXISIQoGc2hpZWxkGA8gASgLMhEuZnJhY2FzLnYxLlNoaWVsZBIjCgd3ZWFwb25zGBAgASgLMhIuZnJhY2FzLnYxLldlYXBvbnMSIwoHdGFjdGljcxgRIAEoCzISLmZyYWNhcy52MS5UYWN0aWNzEiUKBXN0YXRlGBIgASgLMhYuZnJhY2FzLnYxLk1lbWJlclN0YXRlEicKBnRyYWl0cxgTIAMoDjIXLmZyYWNhcy52MS5NZW1iZXIuVHJhaXQSJwoJYWJpbGl0aWVzGBQgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcxIlCghzdXBwbGllcxgVIAEoCzITLmZyYWNhcy52MS5TdXBwbGllcxIRCgRyb2xlGBYgASgJSAuIAQESGAoLZGVzY3JpcHRpb24YFyABKAlIDIgBARIMCgRvbWl0GBggAygJEiMKBHBsYW4YGSABKAsyFS5mcmFjYXMudjEuTWVtYmVyUGxhbhISCgVzdGFydBgaIAEoCUgNiAEBEhQKB2FjdGlvbnMYGyABKAVIDogBARIRCgRtb3ZlGBwgASgFSA+IAQESFAoHYXJyaXZlcxgdIAEoBUgQiAEBEhgKC3N1bW1vbmVkX2J5GB4gASgJSBGIAQESDwoHcmVzaXN0cxgfIAMoCRISCgp2dWxuZXJhYmxlGCAgAygJEg4KBmltbXVuZRghIAMoCRIYCgtwbG90X3BvaW50cxgiIAEoBUgSiAEBEiEKBm1vcmFsZRgjIAEoCzIRLmZyYWNhcy52MS5Nb3JhbGUiVAoFVHJhaXQSFQoRVFJBSVRfVU5TUEVDSUZJRUQQABIQCgxUUkFJVF9PQkpFQ1QQARIPCgtUUkFJVF9ST0JPVBACEhEKDVRSQUlUX1ZFSElDTEUQA0IHCgVfbmFtZUIFCgNfaWRCBwoFX2Jhc2VCCAoGX2NvdW50QgkKB19oZWFsdGhCDAoKX3RocmVzaG9sZEIKCghfZGVmZW5jZUIICgZfc3BlZWRCBwoFX3NpemVCBwoFX2dyaXRCCgoIX2J1bGxldHNCBwoFX3JvbGVCDgoMX2Rlc2NyaXB0aW9uQggKBl9zdGFydEIKCghfYWN0aW9uc0IHCgVfbW92ZUIKCghfYXJyaXZlc0IOCgxfc3VtbW9uZWRfYnlCDgoMX3Bsb3RfcG9pbnRzIs8BCgZNb3JhbGUSEQoEd2hlbhgBIAEoCUgAiAEBEh8KBWNoZWNrGAIgASgLMhAuZnJhY2FzLnYxLkNoZWNrEi8KB291dGNvbWUYAyABKA4yGS5mcmFjYXMudjEuTW9yYWxlLk91dGNvbWVIAYgBASJLCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVDSUZJRUQQABIQCgxPVVRDT01FX0ZMRUUQARIVChFPVVRDT01FX1NVUlJFTkRFUhACQgcKBV93aGVuQgoKCF9vdXRjb21lIvgFCgpBdHRyaWJ1dGVzEhIKBXNwZWVkGAEgASgFSACIAQESEgoFdmlnb3IYAiABKAVIAYgBARIRCgRsdWNrGAMgASgFSAKIAQESEgoFbWlnaHQYBCABKAVIA4gBARIRCgRkZWZ0GAUgASgFSASIAQESEwoGY2xldmVyGAYgASgFSAWIAQESEwoGc29jaWFsGAcgASgFSAaIAQESFAoHbXVzY2xlcxgIIAEoBUgHiAEBEhEKBG1lYXQYCSABKAVICIgBARISCgVoYW5kcxgKIAEoBUgJiAEBEhEKBGZlZXQYCyABKAVICogBARITCgZicmFpbnMYDCABKAVIC4gBARIRCgRleWVzGA0gASgFSAyIAQESEgoFbW91dGgYDiABKAVIDYgBARIRCgRndXRzGA8gASgFSA6IAQESFAoHYWdpbGl0eRgQIAEoCUgPiAEBEhUKCHN0cmVuZ3RoGBEgASgJSBCIAQESFQoIdml0YWxpdHkYEiABKAlIEYgBARIWCglhbGVydG5lc3MYEyABKAlIEogBARIZCgxpbnRlbGxpZ2VuY2UYFCABKAlIE4gBARIWCgl3aWxscG93ZXIYFSABKAlIFIgBARIWCgl0ZWNobmlxdWUYFiABKAVIFYgBARIVCghwcmVzZW5jZRgXIAEoBUgWiAEBQggKBl9zcGVlZEIICgZfdmlnb3JCBwoFX2x1Y2tCCAoGX21pZ2h0QgcKBV9kZWZ0QgkKB19jbGV2ZXJCCQoHX3NvY2lhbEIKCghfbXVzY2xlc0IHCgVfbWVhdEIICgZfaGFuZHNCBwoFX2ZlZXRCCQoHX2JyYWluc0IHCgVfZXllc0IICgZfbW91dGhCBwoFX2d1dHNCCgoIX2FnaWxpdHlCCwoJX3N0cmVuZ3RoQgsKCV92aXRhbGl0eUIMCgpfYWxlcnRuZXNzQg8KDV9pbnRlbGxpZ2VuY2VCDAoKX3dpbGxwb3dlckIMCgpfdGVjaG5pcXVlQgsKCV9wcmVzZW5jZSKNBwoLTWVtYmVyU3RhdGUSGAoLaGVhbHRoX2xvc3QYASABKAVIAIgBARIRCgRkb3duGAIgASgISAGIAQESFQoIYm9udXNfYXAYAyABKAVIAogBARIUCgd3YXNfaGl0GAQgASgISAOIAQESEQoEZGVhZBgFIAEoCEgEiAEBEhEKBHN0dW4YBiABKAVIBYgBARITCgZ3b3VuZHMYByABKAVIBogBARISCgVzaG9jaxgIIAEoBUgHiAEBEigKCmNvbmRpdGlvbnMYCSADKAsyFC5mcmFjYXMudjEuQ29uZGl0aW9uEhQKB2hlbGRfYnkYCiABKAlICIgBARITCgZoaWRkZW4YCyABKAhICYgBARIUCgdkb2RnaW5nGAwgASgISAqIAQESEgoFZ3VhcmQYDSABKAVIC4gBARIWCglsb3N0X3R1cm4YDiABKAhIDIgBARIVCghtdXRhdGlvbhgPIAEoCUgNiAEBEhoKDW11dGF0aW9uX3VzZXMYECABKAVIDogBARIuCgRsZWZ0GBEgASgOMhsuZnJhY2FzLnYxLk1lbWJlclN0YXRlLkxlZnRID4gBARIWCglhaW1pbmdfYXQYEiABKAlIEIgBARIUCgdyZWFjdGVkGBMgASgISBGIAQESFAoHYXBfb3dlZBgUIAEoBUgSiAEBEhoKDWJvbnVzX2FjdGlvbnMYFSABKAVIE4gBARIVCghzdW1tb25lZBgWIAEoCEgUiAEBEhQKB2ZsZWVpbmcYFyABKAhIFYgBASJBCgRMZWZ0EhQKEExFRlRfVU5TUEVDSUZJRUQQABINCglMRUZUX0ZMRUQQARIUChBMRUZUX1NVUlJFTkRFUkVEEAJCDgoMX2hlYWx0aF9sb3N0QgcKBV9kb3duQgsKCV9ib251c19hcEIKCghfd2FzX2hpdEIHCgVfZGVhZEIHCgVfc3R1bkIJCgdfd291bmRzQggKBl9zaG9ja0IKCghfaGVsZF9ieUIJCgdfaGlkZGVuQgoKCF9kb2RnaW5nQggKBl9ndWFyZEIMCgpfbG9zdF90dXJuQgsKCV9tdXRhdGlvbkIQCg5fbXV0YXRpb25fdXNlc0IHCgVfbGVmdEIMCgpfYWltaW5nX2F0QgoKCF9yZWFjdGVkQgoKCF9hcF9vd2VkQhAKDl9ib251c19hY3Rpb25zQgsKCV9zdW1tb25lZEIKCghfZmxlZWluZyL5AQoGQXJtb3VyEhYKCXJlZHVjdGlvbhgBIAEoBUgAiAEBEhcKCmR1cmFiaWxpdHkYAiABKAVIAYgBARIRCgRuYW1lGAMgASgJSAKIAQESEQoEYmFzZRgEIAEoCUgDiAEBEiEKBnJlY2lwZRgFIAEoCzIRLmZyYWNhcy52MS5SZWNpcGUSFgoJdGhyZXNob2xkGAYgASgFSASIAQESFAoHZGVmZW5jZRgHIAEoBUgFiAEBQgwKCl9yZWR1Y3Rpb25CDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2VCDAoKX3RocmVzaG9sZEIKCghfZGVmZW5jZSKLAQoGU2hpZWxkEhcKCmR1cmFiaWxpdHkYASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEiEKBnJlY2lwZRgEIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiKwoHV2VhcG9ucxIgCgVpdGVtcxgBIAMoCzIRLmZyYWNhcy52MS5XZWFwb24iygcKBldlYXBvbhIRCgRuYW1lGAEgASgJSACIAQESEwoGZGFtYWdlGAIgASgJSAGIAQESDwoCYXAYAyABKAVIAogBARISCgVyYW5nZRgEIAEoBUgDiAEBEhIKBXJlYWNoGAUgASgFSASIAQESEgoFc2hvdHMYBiABKAVIBYgBARISCgVibGFzdBgHIAEoBUgGiAEBEhcKCmR1cmFiaWxpdHkYCCABKAVIB4gBARIWCglhdHRyaWJ1dGUYCSABKAlICIgBARISCgVza2lsbBgKIAEoCUgJiAEBEhYKCWFkdmFudGFnZRgLIAEoBUgKiAEBEhQKB2FnYWluc3QYDCABKAlIC4gBARIpCgRoYXJtGA0gASgOMhYuZnJhY2FzLnYxLldlYXBvbi5IYXJtSAyIAQESEQoEdXNlZBgOIAEoCEgNiAEBEhEKBGJhc2UYDyABKAlIDogBARIhCgZyZWNpcGUYECABKAsyES5mcmFjYXMudjEuUmVjaXBlEh4KBHRlc3QYESABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGc2VpemVkGBIgASgISA+IAQESEQoEY2xpcBgTIAEoBUgQiAEBEhMKBnJlbG9hZBgUIAEoBUgRiAEBEhMKBmxvYWRlZBgVIAEoBUgSiAEBEhQKB2F0dGFja3MYFiABKAVIE4gBARIRCgRyYXRlGBcgASgFSBSIAQESEQoEdHlwZRgYIAEoCUgViAEBEhcKCmxvbmdfcmFuZ2UYGSABKAVIFogBARITCgZ0aHJvd24YGiABKAhIF4gBARIlCgdlZmZlY3RzGBsgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcyJMCgRIYXJtEhQKEEhBUk1fVU5TUEVDSUZJRUQQABIPCgtIQVJNX1dPVU5EUxABEg0KCUhBUk1fU1RVThACEg4KCkhBUk1fQkFTSUMQA0IHCgVfbmFtZUIJCgdfZGFtYWdlQgUKA19hcEIICgZfcmFuZ2VCCAoGX3JlYWNoQggKBl9zaG90c0IICgZfYmxhc3RCDQoLX2R1cmFiaWxpdHlCDAoKX2F0dHJpYnV0ZUIICgZfc2tpbGxCDAoKX2FkdmFudGFnZUIKCghfYWdhaW5zdEIHCgVfaGFybUIHCgVfdXNlZEIHCgVfYmFzZUIJCgdfc2VpemVkQgcKBV9jbGlwQgkKB19yZWxvYWRCCQoHX2xvYWRlZEIKCghfYXR0YWNrc0IHCgVfcmF0ZUIHCgVfdHlwZUINCgtfbG9uZ19yYW5nZUIJCgdfdGhyb3duIjcKB1Byb2JsZW0SDQoFZmllbGQYASABKAkSDAoEbGluZRgCIAEoBRIPCgdtZXNzYWdlGAMgASgJQjwKCWZyYWNhcy52MUINU2NlbmFyaW9Qcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
 
 /**
  * Who fights, where, and under which rules.
@@ -518,6 +518,14 @@ export type Ground = Message<"fracas.v1.Ground"> & {
    * @generated from field: optional string object = 6;
    */
   object?: string | undefined;
+
+  /**
+   * How heavy its cover is, 1 to 3. It counts that many times, or where attacks always hit soaks 2, 6 or 10 damage in
+   * each turn. Default 1.
+   *
+   * @generated from field: optional int32 grade = 7;
+   */
+  grade?: number | undefined;
 };
 
 /**
@@ -965,7 +973,8 @@ export type Member = Message<"fracas.v1.Member"> & {
   size?: number | undefined;
 
   /**
-   * Uses of healing under `health_and_grit`, 0 to 100,000. Default 0.
+   * Uses of healing under `health_and_grit`, 0 to 100,000. Default: in the party, 3 + its Guts modifier and at least 4,
+   * and for anyone else 0.
    *
    * @generated from field: optional int32 grit = 12;
    */
@@ -1069,6 +1078,72 @@ export type Member = Message<"fracas.v1.Member"> & {
    * @generated from field: optional string start = 26;
    */
   start?: string | undefined;
+
+  /**
+   * The actions in its turn, in place of its ruleset's, 1 to 100. Under action points it then has no AP, and each
+   * attack, move or other action takes one of these. Default: the ruleset's.
+   *
+   * @generated from field: optional int32 actions = 27;
+   */
+  actions?: number | undefined;
+
+  /**
+   * The metres that one of its `actions` moves it under action points, or a move under `two_actions`, 0 to 100.
+   * Default 6.
+   *
+   * @generated from field: optional int32 move = 28;
+   */
+  move?: number | undefined;
+
+  /**
+   * The round in which it joins the fight, 1 to 1,000. Until then it is absent, and keeps its side in the fight.
+   * Default 1.
+   *
+   * @generated from field: optional int32 arrives = 29;
+   */
+  arrives?: number | undefined;
+
+  /**
+   * The name of an ability on its side that can `summon` it. Until then it is absent. Default: it needs no summons.
+   *
+   * @generated from field: optional string summoned_by = 30;
+   */
+  summonedBy?: string | undefined;
+
+  /**
+   * Up to 60 types of damage, which are any words. It takes half of these, or under d12 rolls they have disadvantage.
+   *
+   * @generated from field: repeated string resists = 31;
+   */
+  resists: string[];
+
+  /**
+   * Up to 60 types of damage. It takes double, or under d12 rolls they have advantage.
+   *
+   * @generated from field: repeated string vulnerable = 32;
+   */
+  vulnerable: string[];
+
+  /**
+   * Up to 60 types of damage of which it takes none, or names of conditions that it never gains.
+   *
+   * @generated from field: repeated string immune = 33;
+   */
+  immune: string[];
+
+  /**
+   * Points that buy a die to add to a roll or to take off damage, 0 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 plot_points = 34;
+   */
+  plotPoints?: number | undefined;
+
+  /**
+   * When it gives up the fight, whatever its style. Default: never.
+   *
+   * @generated from field: fracas.v1.Morale morale = 35;
+   */
+  morale?: Morale | undefined;
 };
 
 /**
@@ -1120,6 +1195,75 @@ export const Member_TraitSchema: GenEnum<Member_Trait> = /*@__PURE__*/
   enumDesc(file_fracas_v1_scenario, 13, 0);
 
 /**
+ * When a member loses its nerve. It is tested as each of its turns starts. In a file, a lone phrase is its `when`.
+ *
+ * @generated from message fracas.v1.Morale
+ */
+export type Morale = Message<"fracas.v1.Morale"> & {
+  /**
+   * A test in the language of scripts, such as `health < 50% or allies = 0`, in up to 500 characters. Required.
+   *
+   * @generated from field: optional string when = 1;
+   */
+  when?: string | undefined;
+
+  /**
+   * A check that keeps it fighting for this turn although the test holds. Default: none.
+   *
+   * @generated from field: fracas.v1.Check check = 2;
+   */
+  check?: Check | undefined;
+
+  /**
+   * How it leaves. In a file also `then`. Default `flee`.
+   *
+   * @generated from field: optional fracas.v1.Morale.Outcome outcome = 3;
+   */
+  outcome?: Morale_Outcome | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.Morale.
+ * Use `create(MoraleSchema)` to create a new message.
+ */
+export const MoraleSchema: GenMessage<Morale> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_scenario, 14);
+
+/**
+ * How it leaves.
+ *
+ * @generated from enum fracas.v1.Morale.Outcome
+ */
+export enum Morale_Outcome {
+  /**
+   * Means `OUTCOME_FLEE`.
+   *
+   * @generated from enum value: OUTCOME_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * It spends its turns running for the edge of the field, and surrenders if there is no way there.
+   *
+   * @generated from enum value: OUTCOME_FLEE = 1;
+   */
+  FLEE = 1,
+
+  /**
+   * It gives up where it stands.
+   *
+   * @generated from enum value: OUTCOME_SURRENDER = 2;
+   */
+  SURRENDER = 2,
+}
+
+/**
+ * Describes the enum fracas.v1.Morale.Outcome.
+ */
+export const Morale_OutcomeSchema: GenEnum<Morale_Outcome> = /*@__PURE__*/
+  enumDesc(file_fracas_v1_scenario, 14, 0);
+
+/**
  * The attributes of all the games. The `rolls` switch decides which are read.
  *
  * @generated from message fracas.v1.Attributes
@@ -1133,7 +1277,7 @@ export type Attributes = Message<"fracas.v1.Attributes"> & {
   speed?: number | undefined;
 
   /**
-   * Flare Fall's Vigor, which adds to the default health, -100,000 to 100,000. Default 0.
+   * Flare Fall's Vigor, which adds to the default health and to melee damage, -100,000 to 100,000. Default 0.
    *
    * @generated from field: optional int32 vigor = 2;
    */
@@ -1271,6 +1415,20 @@ export type Attributes = Message<"fracas.v1.Attributes"> & {
    * @generated from field: optional string willpower = 21;
    */
   willpower?: string | undefined;
+
+  /**
+   * Technique in Flare Fall: -100,000 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 technique = 22;
+   */
+  technique?: number | undefined;
+
+  /**
+   * Presence in Flare Fall: -100,000 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 presence = 23;
+   */
+  presence?: number | undefined;
 };
 
 /**
@@ -1278,7 +1436,7 @@ export type Attributes = Message<"fracas.v1.Attributes"> & {
  * Use `create(AttributesSchema)` to create a new message.
  */
 export const AttributesSchema: GenMessage<Attributes> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 14);
+  messageDesc(file_fracas_v1_scenario, 15);
 
 /**
  * A member's state in a fight in progress. Its remaining resources are in `bullets`, `shots`, `durability`,
@@ -1406,6 +1564,48 @@ export type MemberState = Message<"fracas.v1.MemberState"> & {
    * @generated from field: optional fracas.v1.MemberState.Left left = 17;
    */
   left?: MemberState_Left | undefined;
+
+  /**
+   * The label or id of the enemy that it is aiming at, under action points. Default: nobody.
+   *
+   * @generated from field: optional string aiming_at = 18;
+   */
+  aimingAt?: string | undefined;
+
+  /**
+   * Whether it has used its reaction since its last turn started. Default false.
+   *
+   * @generated from field: optional bool reacted = 19;
+   */
+  reacted?: boolean | undefined;
+
+  /**
+   * AP that its reactions have taken from its next turn, 0 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 ap_owed = 20;
+   */
+  apOwed?: number | undefined;
+
+  /**
+   * Actions that it has been granted for its next turn, 0 to 100. Default 0.
+   *
+   * @generated from field: optional int32 bonus_actions = 21;
+   */
+  bonusActions?: number | undefined;
+
+  /**
+   * Whether it has been summoned already, if it has a `summoned_by`. Default false.
+   *
+   * @generated from field: optional bool summoned = 22;
+   */
+  summoned?: boolean | undefined;
+
+  /**
+   * Whether its morale has broken, so that it is running for the edge of the field. Default false.
+   *
+   * @generated from field: optional bool fleeing = 23;
+   */
+  fleeing?: boolean | undefined;
 };
 
 /**
@@ -1413,7 +1613,7 @@ export type MemberState = Message<"fracas.v1.MemberState"> & {
  * Use `create(MemberStateSchema)` to create a new message.
  */
 export const MemberStateSchema: GenMessage<MemberState> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 15);
+  messageDesc(file_fracas_v1_scenario, 16);
 
 /**
  * A way to leave a fight without going down.
@@ -1447,7 +1647,7 @@ export enum MemberState_Left {
  * Describes the enum fracas.v1.MemberState.Left.
  */
 export const MemberState_LeftSchema: GenEnum<MemberState_Left> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 15, 0);
+  enumDesc(file_fracas_v1_scenario, 16, 0);
 
 /**
  * Worn protection. In a file, a lone word is a bestiary entry.
@@ -1489,6 +1689,20 @@ export type Armour = Message<"fracas.v1.Armour"> & {
    * @generated from field: fracas.v1.Recipe recipe = 5;
    */
   recipe?: Recipe | undefined;
+
+  /**
+   * Added to its wearer's threshold while it is unbroken, 0 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 threshold = 6;
+   */
+  threshold?: number | undefined;
+
+  /**
+   * Added to its wearer's defence while it is unbroken, 0 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 defence = 7;
+   */
+  defence?: number | undefined;
 };
 
 /**
@@ -1496,7 +1710,7 @@ export type Armour = Message<"fracas.v1.Armour"> & {
  * Use `create(ArmourSchema)` to create a new message.
  */
 export const ArmourSchema: GenMessage<Armour> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 16);
+  messageDesc(file_fracas_v1_scenario, 17);
 
 /**
  * Takes 1 off every melee hit while it is unbroken. In a file, a lone word is a bestiary entry.
@@ -1538,7 +1752,7 @@ export type Shield = Message<"fracas.v1.Shield"> & {
  * Use `create(ShieldSchema)` to create a new message.
  */
 export const ShieldSchema: GenMessage<Shield> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 17);
+  messageDesc(file_fracas_v1_scenario, 18);
 
 /**
  * A list of weapons, wrapped so that an empty list differs from none given. In a file: the list itself.
@@ -1559,7 +1773,7 @@ export type Weapons = Message<"fracas.v1.Weapons"> & {
  * Use `create(WeaponsSchema)` to create a new message.
  */
 export const WeaponsSchema: GenMessage<Weapons> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 18);
+  messageDesc(file_fracas_v1_scenario, 19);
 
 /**
  * Something to attack with. In a file, a lone word is a bestiary entry.
@@ -1575,7 +1789,7 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
   name?: string | undefined;
 
   /**
-   * Dice such as `2d6+1`, `1d6!` or `5`, or `light`, `medium`, `heavy` or `extreme`.
+   * Dice such as `2d6+1`, `1d6!`, `2d6kh`, `1d8 slashing` or `5`, or `light`, `medium`, `heavy` or `extreme`.
    * Up to 100 dice of up to 1,000 faces. Required, unless `base` gives it.
    *
    * @generated from field: optional string damage = 2;
@@ -1590,7 +1804,7 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
   ap?: number | undefined;
 
   /**
-   * How far it shoots, in metres, 0 to 100,000. Default: it is a melee weapon.
+   * How far it shoots with no penalty, in metres, 0 to 100,000. Default: it is a melee weapon.
    *
    * @generated from field: optional int32 range = 4;
    */
@@ -1625,7 +1839,8 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
   durability?: number | undefined;
 
   /**
-   * The attribute that it uses. Where attacks always hit, it adds to damage. Default: the ruleset's.
+   * The attribute that it uses. Where attacks always hit, it adds to damage, and `none` adds nothing.
+   * Default: the ruleset's, which there is Vigor for a melee weapon.
    *
    * @generated from field: optional string attribute = 9;
    */
@@ -1695,6 +1910,72 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
    * @generated from field: optional bool seized = 18;
    */
   seized?: boolean | undefined;
+
+  /**
+   * The attacks after which it must be reloaded, 1 to 100,000. Default: it needs no reloading.
+   *
+   * @generated from field: optional int32 clip = 19;
+   */
+  clip?: number | undefined;
+
+  /**
+   * The AP that reloading takes under action points, 0 to 100,000. Otherwise it takes one action. Default 5.
+   *
+   * @generated from field: optional int32 reload = 20;
+   */
+  reload?: number | undefined;
+
+  /**
+   * The attacks left in its clip in the fight in progress, 0 to `clip`. Default: it is full.
+   *
+   * @generated from field: optional int32 loaded = 21;
+   */
+  loaded?: number | undefined;
+
+  /**
+   * The attacks that it makes for one payment, 1 to 100. Default 1.
+   *
+   * @generated from field: optional int32 attacks = 22;
+   */
+  attacks?: number | undefined;
+
+  /**
+   * The most times that it can be paid for in one turn, 1 to 100. Default: under step dice with a move and an action,
+   * its owner's `actions` or 1, and otherwise no limit.
+   *
+   * @generated from field: optional int32 rate = 23;
+   */
+  rate?: number | undefined;
+
+  /**
+   * The type of its damage, which is any word. Default: the label in its `damage`, or none.
+   *
+   * @generated from field: optional string type = 24;
+   */
+  type?: string | undefined;
+
+  /**
+   * How far it shoots at a penalty, in metres, `range` to 100,000. Default: by the switch `long_range`, but no farther
+   * than its range if it is `thrown` or has a `blast`.
+   *
+   * @generated from field: optional int32 long_range = 25;
+   */
+  longRange?: number | undefined;
+
+  /**
+   * Whether it is thrown. Under d20 rolls it then uses Muscles. Default false.
+   *
+   * @generated from field: optional bool thrown = 26;
+   */
+  thrown?: boolean | undefined;
+
+  /**
+   * Passive abilities that only its own attacks set off, by default when they hit. They count toward its owner's 16
+   * abilities. Default: none.
+   *
+   * @generated from field: fracas.v1.Abilities effects = 27;
+   */
+  effects?: Abilities | undefined;
 };
 
 /**
@@ -1702,7 +1983,7 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
  * Use `create(WeaponSchema)` to create a new message.
  */
 export const WeaponSchema: GenMessage<Weapon> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 19);
+  messageDesc(file_fracas_v1_scenario, 20);
 
 /**
  * Which track damage goes on, under `stun_and_wounds`.
@@ -1743,7 +2024,7 @@ export enum Weapon_Harm {
  * Describes the enum fracas.v1.Weapon.Harm.
  */
 export const Weapon_HarmSchema: GenEnum<Weapon_Harm> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 19, 0);
+  enumDesc(file_fracas_v1_scenario, 20, 0);
 
 /**
  * An error in the input, or a warning about it.
@@ -1778,5 +2059,5 @@ export type Problem = Message<"fracas.v1.Problem"> & {
  * Use `create(ProblemSchema)` to create a new message.
  */
 export const ProblemSchema: GenMessage<Problem> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 20);
+  messageDesc(file_fracas_v1_scenario, 21);
 

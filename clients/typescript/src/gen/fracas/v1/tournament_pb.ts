@@ -198,7 +198,8 @@ export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
 export type Agent = Message<"fracas.v1.Agent"> & {
   /**
    * The standing orders that its combatants start with: any of `sacrifice_armour`, `armour_per_health`,
-   * `sacrifice_shield`, `sacrifice_weapon`, `luck`, `stunt` and `push_luck`. Default: those of `tactical`.
+   * `sacrifice_shield`, `sacrifice_weapon`, `luck`, `stunt`, `push_luck`, `react` and `plot_points`.
+   * Default: those of `tactical`.
    *
    * @generated from field: fracas.v1.Tactics orders = 1;
    */
