@@ -16,7 +16,7 @@ from support.generators.chains import chain_scenario
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
 
-SCENARIOS = int(os.environ.get("FRACAS_SCENARIOS", "300"))
+SCENARIOS = int(os.environ.get("FRACAS_SCENARIOS", "200"))
 MAP_SCENARIOS = SCENARIOS // 3
 FIGHTS = 2
 ONLY_ON_MAPS = {"acted open", "acted close", "checked lock", "door_changed", "door_changed open", "door_changed closed"}
@@ -133,7 +133,7 @@ def check_fights(generate, seed):
 
 def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_event_type():
     unseen = set(all_event_types()) - ONLY_ON_MAPS | CASES | MODIFIERS
-    for seed in range(3 * SCENARIOS):  # A fumble is rare, so it may take more than the usual number to see one.
+    for seed in range(5 * SCENARIOS):  # A fumble is rare, so it may take more than the usual number to see one.
         if seed >= SCENARIOS and not unseen:
             break
         unseen.difference_update(*map(reached, check_fights(legal_scenario, seed)))

@@ -53,7 +53,8 @@ class Combatant:
         self.free_attack = Ability(FREE_ATTACK, FREE_ATTACK.name, self.rules, sunlight) if has_free_attack else None
 
     def _resume(self, state, scenario):
-        self.mutation, self.conditions, self.holder, self.carried = None, {}, None, 0
+        self.conditions, self.holder, self.carried = {}, None, 0
+        self.set_mutation(None)
         self.hidden, self.lost_turn, self.dead = state.hidden, state.lost_turn, state.dead
         self.bonus_ap, self.ap_owed = state.bonus_ap * self.has_ap, state.ap_owed * self.has_ap
         self.bonus_actions, self.reacted = state.bonus_actions * (not self.has_ap), state.reacted
@@ -96,7 +97,7 @@ class Combatant:
 
     def mutate(self, scenario, name):
         (spec,) = (mutation for mutation in scenario.chaos.mutations if mutation.name == name)
-        self.mutation = Ability(spec, name, self.rules, scenario.sunlight)
+        self.set_mutation(Ability(spec, name, self.rules, scenario.sunlight))
 
     def add_condition(self, condition, turn=None):
         self.conditions[condition.name] = SimpleNamespace(
@@ -105,9 +106,12 @@ class Combatant:
 
     def working_abilities(self):
         """In the order in which they answer an event."""
+        return self._working
+
+    def set_mutation(self, mutation):
         effects = [effect for weapon in self.weapons for effect in weapon.effects]
-        abilities = *self.abilities, *effects, self.mutation, self.free_attack
-        return [ability for ability in abilities if ability and not ability.stopped]
+        abilities = *self.abilities, *effects, mutation, self.free_attack
+        self.mutation, self._working = mutation, [ability for ability in abilities if ability and not ability.stopped]
 
     def permanent_conditions(self):
         """The conditions that its always-on passives give it."""

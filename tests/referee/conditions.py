@@ -62,7 +62,8 @@ def redraw_mutations(fight):
 
 
 def _mutate(fight, who):
-    old, who.mutation = set(who.permanent_conditions()), None
+    old = set(who.permanent_conditions())
+    who.set_mutation(None)
     own = set(who.permanent_conditions())
     who.mutate(fight.scenario, fight.expect("mutated", who).name)
     who.conditions = {name: kept for name, kept in who.conditions.items() if name not in who.permanent_conditions()}

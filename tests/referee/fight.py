@@ -120,7 +120,7 @@ def _is_out_of_time(fight):
 
 
 def _meets_rounds_objective(fight):
-    for side in sorted(fight.standing_sides()):
+    for side in sorted({who.side for who in fight.combatants if who.is_standing}):
         for objective in fight.scenario.sides[side].objectives:
             if objective.rounds:
                 fight.last_progress = fight.round

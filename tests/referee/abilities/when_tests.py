@@ -36,7 +36,7 @@ class _Reader:
         others = [who for who in self.fight.combatants if who is not self.owner and not who.object]
         others = [who for who in others if (who.side == self.owner.side) == (subject == "ally")]
         if down:
-            return [who for who in others if not who.left and not who.absent]
+            return [who for who in others if not who.absent]
         return [who for who in others if who.is_standing and not (who.hidden and subject == "enemy")]
 
     def _compare(self, subject, quantity, symbol, number, percent):
@@ -76,7 +76,7 @@ class _Reader:
             case "hidden":
                 return who.hidden
             case "down":
-                return who.down
+                return who.down and not who.left
             case "in cover":
                 return bool(fight.ground("cover", who.at))
             case "in sight":

@@ -6,6 +6,7 @@ from support.generators.choices import Choices
 TRAITS = {
     "counter": {"when": "is_hit", "attack": "any", "repeats": True},
     "riposte": {"when": "is_attacked", "attack": "melee", "repeats": True, "reaction": True, "ap": 0},
+    "parry": {"when": "is_attacked", "modify": {"rolls": -1}, "reaction": True, "ap": 2},
     "follow up": {"when": "rolls", "who": "ally", "attack": "any", "repeats": True},
     "punish": {"when": "attacks", "who": "enemy", "attack": "any", "repeats": True},
     "flurry": {"when": "rolls", "attack": "any", "repeats": True},
