@@ -77,7 +77,8 @@ def check_estimate(estimate, states):
         sums = [combatant.sums for state in states for combatant in state.combatants if combatant.side == k]
         assert side.win.value == average(state.winner == k for state in states)
         assert side.objective.value == average(state.met == {k} for state in states)
-        assert side.leads.value == average(state.leader.side == k for state in states)
+        if all(state.leader for state in states):  # Triggers may end a fight before its first turn.
+            assert side.leads.value == average(state.leader.side == k for state in states)
         for cost, statistic in ("bullets", "bullets_spent"), ("broken_gear_chips",) * 2, ("stim_chips", "stims"):
             assert getattr(side.cost, cost).mean == average(own[statistic] for own in sums), (k, cost)
     sides = [[c for c in state.combatants if c.side == 0 and not c.object] for state in states]
