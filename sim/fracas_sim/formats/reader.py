@@ -12,6 +12,7 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError, Problems, escape_unprintable, invalid_input, join_path, quote
 from fracas_sim.formats import (
     field_specs,
+    hints,
     map_shorthand,
     plan_shorthand,
     scalars,
@@ -178,7 +179,9 @@ class _Reader:
         names = {field.key: field.name for field in fields}
         message, folded = scalars.format_unknown("key", word, names), scalars.fold(word)
         parents = [f.key for f in fields if f.message and folded in _field_index(f.message)]
-        if len(set(parents)) == 1 and folded != "items":
+        if hint := hints.key_hint(descriptor.name, word):
+            message = f"unknown key {quote(word)}; {hint}"
+        elif len(set(parents)) == 1 and folded != "items":
             message = f"unknown key {quote(word)} here; it belongs under {parents[0]}"
             message += next((f", or did you mean {quote(key)}?" for key in names if key.startswith(f"{word}_")), "")
         elif folded in ("bestiary", "bestiaries"):
@@ -232,7 +235,9 @@ class _Reader:
                 return self._document.line(node.line)[slice(*node.span)]  # The name [red] looks like a list to YAML.
             raise ParseError("expected a single value, not a list or a set of keys")
         except ParseError as error:
-            self._problems.add_error(path, str(error), node.line)
+            self._problems.add_error(
+                path, hints.describe_value_error(field.full_name, node.text or "", error), node.line
+            )
             return None
 
     def read_message(self, node: Node, descriptor: Descriptor, path: str) -> dict[str, Any]:

@@ -24,6 +24,7 @@ NOTHING_WORDS = ("none", "no", "off", "false")
 UNLIMITED_WORDS = ("unlimited", "infinite", "endless", "nolimit", "∞")
 DEFENCE_WORDS = {"easy": 11, "normal": 13, "medium": 15, "tough": 17}
 MAX_HINTS = 10  # The unknown names of one kind that get a suggestion. Finding the closest of many names is slow.
+MISSPELLING_CUTOFF = 0.75  # For `closest_match`: two letters swapped in a word of four.
 
 _MAX_WORD_LENGTH = 1_000  # Far longer than any name. One character can fold to eighteen, so a megabyte takes seconds.
 _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015]+")

@@ -34,6 +34,7 @@ _CAUSES = {
         r"[/\u00f7]": labels.DIVIDE_ADVICE,
         r"x\s*[0-9(]": labels.MULTIPLY_ADVICE,
         r"\.[0-9]": "numbers in dice are whole",
+        r"\(\s*[0-9]*d[0-9]": f"of an average and its dice, write only the dice; {labels.MULTIPLY_ADVICE}",
         r"\)": "that bracket was never opened",
         r"d[0-9]": "put + between dice, or write dl to drop the lowest, as in 4d6dl1",
         r"(k[hl]?|d[hl]|r[ro]?|x)(?![a-z])|!": labels.MODIFIER_ADVICE,

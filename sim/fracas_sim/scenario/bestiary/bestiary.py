@@ -12,6 +12,7 @@ from fracas_sim import limits, rulesets
 from fracas_sim.errors import ParseError, Problems, invalid_input, join_path, quote
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.formats.reader import read_message
+from fracas_sim.scenario.resolve import conditions
 from fracas_sim.scenario.validate import members, triggers
 from fracas_sim.scenario.validate.ranges import validate_ranges
 
@@ -162,6 +163,8 @@ class BestiaryChain:
 
     def unknown_entry_error(self, kind: str, name: str, ruleset: int) -> ParseError:
         what = KINDS[kind][1]
+        if kind == "Ability" and (condition := scalars.fold(name)) in conditions.BUILT_IN:
+            return ParseError(f"{quote(name)} is a condition, and not an ability; write {{condition: {condition}}}")
         if elsewhere := self._in_another_game(kind, name, ruleset):
             return ParseError(f"unknown {what} {quote(name)} here; did you mean {quote(elsewhere)}?")
         if other := next((field for k, (field, _) in KINDS.items() if any(self.find(k, name, ruleset))), None):

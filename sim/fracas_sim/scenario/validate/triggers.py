@@ -1,11 +1,12 @@
 """Validates how an ability's event, test and effects fit together (N9). None of it depends on the rules in force."""
 
+import re
 from collections.abc import Iterator
 
 from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.scenario_pb2 import Member
 from fracas_sim import limits
-from fracas_sim.errors import ParseError, Problems, join_names
+from fracas_sim.errors import ParseError, Problems, join_names, quote
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.kernel.model.script import Subject
 from fracas_sim.scenario.bestiary import summons
@@ -20,6 +21,7 @@ _OF_EFFECT = (Ability.WHEN_ATTACKS, Ability.WHEN_ROLLS, Ability.WHEN_CRITICAL, A
 _OF_ROUND = (Ability.WHEN_ROUND_STARTS, Ability.WHEN_ROUND_ENDS)
 _SINGLE_TARGET_EFFECTS = ("attack", "modify", "redirect", "summon")
 _ANY_WEAPON = ("melee", "any", "fists")
+_NUMBER = re.compile(r"[0-9]+ ?(%)?")
 
 _Errors = Iterator[tuple[str, str]]  # A field, and what is wrong with it.
 
@@ -50,6 +52,11 @@ def validate_mutation(mutation: Ability, path: str, problems: Problems) -> None:
 
 
 def validate_morale_test(member: Member, path: str, problems: Problems) -> None:
+    if number := _NUMBER.fullmatch(scalars.normalise(member.morale.when)):
+        example = f"health < {number[0] if number[1] else '50%'}"
+        problems.add_error(
+            path, f"morale is a test, such as {quote(example)}, and not a number; for a roll, add a check"
+        )
     tests = _parse_tests(member.morale.when, path, problems)
     if any(test.subject == Subject.TARGET for test in tests):
         problems.add_error(path, "morale has no target to test; for any enemy or ally, write enemy or ally")
@@ -117,9 +124,16 @@ def _event_conflicts(ability: Ability, when: int, tests: list[ParsedTest]) -> _E
     if when not in _OF_ATTACK and reads_attack([tests]):
         yield "test", f'roll, margin and "attack is" need a when that is one of {_words(_OF_ATTACK)}'
     if ability.HasField("modify") and not ability.HasField("attack") and when not in BEFORE_ATTACK:
-        yield "modify", "there is no attack to modify; give when: attacks, when: is_attacked, or an attack of its own"
+        yield "modify", f"there is no attack to modify; {_modify_advice(ability, when)}"
     if ability.redirect and when != Ability.WHEN_IS_ATTACKED:
         yield "redirect", "an attack can be redirected only with when: is_attacked"
+
+
+def _modify_advice(ability: Ability, when: int) -> str:
+    damage = scalars.normalise(ability.modify.damage)
+    if when in (Ability.WHEN_HITS, Ability.WHEN_CRITICAL) and damage and not damage.startswith("-"):
+        return f"for more damage after a hit, write damage: {quote(damage)} in place of modify"
+    return "give when: attacks, when: is_attacked, or an attack of its own"
 
 
 def _conflicts_among_effects(ability: Ability) -> _Errors:

@@ -25,6 +25,10 @@ NEVER_READ = "is never read"  # A study of weights counts the warnings that cont
 
 _BENEFITS = ("heal", "grant_ap", "grant_actions")
 _LOW_SCORE, _HIGH_MODIFIER, _HIGH_SPEED = 4, 8, 20
+_UNREAD_HINTS = {
+    "Member.move": "; for the metres of a move, write speed",
+    "Member.speed": "; for the metres of a move, write move",
+}
 _RANGED_NAME = re.compile(
     r"(?:gun|\b(?:rifle|pistol|revolver|carbine|musket|blunderbuss|smg|cannon|blaster|launcher|sling|slingshot|"
     r"(?:cross|long|short)?bow))s?[\W\d]*(?:\(.*)?$",
@@ -93,6 +97,9 @@ def warn_of_odd_attributes(member: Member, rules: HouseRules, path: str, problem
             read = f"{score} is read as a score, whose modifier is {score - attributes.AVERAGE_SCORE}"
             advice = f"for a modifier of {score:+}, write {score + attributes.AVERAGE_SCORE}"
             problems.warn(f"{path}.attributes.{name}", f"{read}; {advice}")
+    if rules.rolls != HouseRules.ROLLS_D12 and (bonus := member.armour.defence) >= _HIGH_MODIFIER:
+        read = f"{bonus} is added to its wearer's defence, and does not replace it"
+        problems.warn(f"{path}.armour.defence", f"{read}; for armour that sets defence, give the difference")
 
 
 def _unread_fields(rules: HouseRules, has_actions: bool) -> set[str]:
@@ -132,7 +139,8 @@ def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Pro
     kind = type(message).__name__
     for field, value in message.ListFields():
         if f"{kind}.{field.name}" in unread and not (field.name == "durability" and value == 0):
-            problems.warn(join_path(path, field.name), f"{field.name} {NEVER_READ} under the rules in force")
+            hint = _UNREAD_HINTS.get(f"{kind}.{field.name}", "")
+            problems.warn(join_path(path, field.name), f"{field.name} {NEVER_READ} under the rules in force{hint}")
         elif field.message_type is not None and field.is_repeated:
             problems.cancel.check()
             for number, item in enumerate(value):
@@ -203,6 +211,10 @@ def _warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path:
             problems.warn(f"{inner}.ap", f"this weapon {too_costly}")
         elif has_ap and weapon.clip and defaults.reload_cost(weapon, member, rules) > max_points:
             problems.warn(f"{inner}.reload", f"reloading {too_costly}")
+        payments = max_points // defaults.attack_cost(weapon, member, rules)
+        if 0 < payments < weapon.rate and not rulesets.has_extra_actions(rules):
+            reason = f"rate is only a limit, and is more than the {payments} that its owner can pay for in a turn"
+            problems.warn(f"{inner}.rate", f"{reason}; for several attacks at once, write attacks: {weapon.rate}")
     for slot, ability in enumerate(member.abilities.items):
         inner = f"{path}.abilities.items[{slot}]"
         if abilities.cost(ability, has_ap) > max_points and not (ability.reaction and ability.attack):
