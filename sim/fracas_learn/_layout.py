@@ -14,9 +14,9 @@ from fracas_sim.execution.observation_parts import split_common, split_map, spli
 from fracas_sim.kernel.model.action_kinds import ActionItem
 from fracas_sim.kernel.model.batch import CombatantFeature, GlobalFeature, MapFeature, StatBlockFeature, TurnFeature
 from fracas_sim.kernel.model.enums import Susceptibility
-from fracas_sim.kernel.model.map import DoorState
+from fracas_sim.kernel.model.maps.map import DoorState
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.menu import MoveKind, Option
-from fracas_sim.kernel.model.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, UNLIMITED
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults

@@ -30,7 +30,7 @@ fight_at = pointer_to(Fight)
 
 
 def test_each_file_of_definitions_is_a_listed_action():
-    files = {file.stem for file in Path(definitions.__file__).parent.glob("[a-z]*.py")}
+    files = {file.stem for file in Path(definitions.__file__).parent.rglob("[a-z]*.py")}
     assert files == {kind.name.lower() for kind in ActionKind}
 
 

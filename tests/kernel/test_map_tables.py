@@ -5,8 +5,8 @@ import json
 import pytest
 
 from fracas_sim.kernel.compiler import loader
-from fracas_sim.kernel.model import map_tables
 from fracas_sim.kernel.model.enums import Status
+from fracas_sim.kernel.model.maps import map_tables
 from support.legal_maps import legal_map_scenario
 from support.records import packed, tally_of
 

@@ -2,7 +2,7 @@
 
 from fracas_sim.kernel.model.enums import Feature, Style, Trigger, Who
 from fracas_sim.kernel.model.groups import count_groups
-from fracas_sim.kernel.model.map_tables import MAX_NEAR_TABLES
+from fracas_sim.kernel.model.maps.map_tables import MAX_NEAR_TABLES
 from fracas_sim.kernel.model.setup import NONE, Check, Roll
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.model.triggers import HEALTH_EVENTS, STEP_EVENTS

@@ -20,7 +20,7 @@ ACTION_FEATURES: Final = Feature.ACTIONS | Feature.MEMBER_ACTIONS
 @inline
 def uses(fight: Fight, features: int) -> bool:
     """Whether the scenario has any of these features. In a build without them, the guarded code is compiled out."""
-    return (fight.setup.features | _ALWAYS_ON) & features & build_features() != 0
+    return (fight.setup.features | _ALWAYS_ON | max(0, build_features()) >> 32) & features & build_features() != 0
 
 
 @inline
@@ -92,7 +92,7 @@ def has_actions(fight: Fight, combatant: Combatant) -> bool:
 @inline
 def has_triggers(fight: Fight, triggers: int) -> bool:
     """Whether any ability in the scenario answers one of these events, given as a bit for each `Trigger`."""
-    return uses(fight, Feature.ABILITIES) and fight.setup.triggers & triggers != 0
+    return build_features() & Feature.ABILITIES != 0 and fight.setup.triggers & triggers != 0
 
 
 @inline

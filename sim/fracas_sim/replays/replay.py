@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from fracas.v1.simulator_pb2 import ReplayRequest, ReplayResponse
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
-from fracas_sim.errors import Problems
+from fracas_sim.errors import Problems, invalid_input
 from fracas_sim.execution.backend import ThreadBackend
 from fracas_sim.execution.progress import finish
 from fracas_sim.execution.runner import Runner
@@ -24,6 +24,7 @@ from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES, Encounter
 
 ENTRIES_PER_PAGE = 1_000  # Of the kernel's log: a few milliseconds' work, and far below gRPC's 4 MB.
 INITIAL_LOG_LENGTH = 1 << 12  # Entries. It grows for an action that rolls more dice than this.
+MAX_LOG_LENGTH = 1 << 21
 
 
 def open_fight(
@@ -84,8 +85,12 @@ def _play_and_decode(fight: Fight, decoder: EventDecoder, cancel: Cancel) -> Ite
     is_running, taken, slice_budget, log_length = True, 0, actions_per_slice(fight), len(fight.log)
     while is_running:
         is_running = take_actions(fight, 1, cancel, slice_budget)
+        if fight.logged > MAX_LOG_LENGTH:
+            raise invalid_input(
+                f"one action of this fight has over {MAX_LOG_LENGTH:,} dice and events, too many to replay"
+            )
         if fight.logged > log_length:  # The dice are seeded, so the same actions are played into a longer log.
-            _rewind(fight, log_length := 2 * fight.logged)
+            _rewind(fight, log_length := min(2 * fight.logged, MAX_LOG_LENGTH))
             for _ in range(taken):
                 cancel.check()
                 take_actions(fight, 1, cancel, slice_budget)

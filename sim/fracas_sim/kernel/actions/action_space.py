@@ -18,10 +18,10 @@ from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.action_kinds import LAST_KIND
 from fracas_sim.kernel.model.batch import ActionMask
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.pathfinding import Place
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS, STEP_X, STEP_Y
 from fracas_sim.kernel.model.menu import Menu, MoveKind, PackedOption
-from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import Place
-from fracas_sim.kernel.model.segments import DIRECTIONS, STEP_X, STEP_Y
 from fracas_sim.kernel.model.setup import FISTS, NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of

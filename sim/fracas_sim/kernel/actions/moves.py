@@ -15,8 +15,8 @@ from fracas_sim.kernel.geometry.reach import range_to, range_to_square
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.map import DoorState
-from fracas_sim.kernel.model.pathfinding import Place
+from fracas_sim.kernel.model.maps.map import DoorState
+from fracas_sim.kernel.model.maps.pathfinding import Place
 from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of

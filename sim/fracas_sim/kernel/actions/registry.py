@@ -4,9 +4,11 @@ Importing this fails if an action lacks its signature, its file or a part.
 """
 
 import importlib
+import pkgutil
 from collections.abc import Callable, Collection
 from typing import Any, Final
 
+from fracas_sim.kernel.actions import definitions
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
 from fracas_sim.kernel.compiler.dispatch import dispatch
@@ -14,9 +16,17 @@ from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionKind
 from fracas_sim.kernel.model.state import Combatant, Fight
 
+_MODULES: Final = {
+    module.name.rpartition(".")[2]: module.name
+    for module in pkgutil.walk_packages(definitions.__path__, f"{definitions.__name__}.")
+}
+
 
 def load_definition(kind: ActionKind) -> ActionDefinition:
-    definition: ActionDefinition = importlib.import_module(f"{__package__}.definitions.{kind.name.lower()}").DEFINITION
+    name = kind.name.lower()
+    definition: ActionDefinition = importlib.import_module(
+        _MODULES.get(name, f"{definitions.__name__}.{name}")
+    ).DEFINITION
     if bool(SIGNATURES[kind].target) != (definition.reach is not None):
         raise TypeError(f"{kind.name} must have a reach if it has a target, and not otherwise")
     return definition._replace(long_reach=definition.long_reach or definition.reach)

@@ -9,7 +9,7 @@ from fracas_sim.kernel.geometry.maps.search import aim_at, cost_to, nth_cell, st
 from fracas_sim.kernel.geometry.reach import is_known_enemy, range_to
 from fracas_sim.kernel.geometry.visibility import INDEX_BITS, INDEX_MASK
 from fracas_sim.kernel.model.enums import TargetOrder
-from fracas_sim.kernel.model.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below

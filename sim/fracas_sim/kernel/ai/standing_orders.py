@@ -212,7 +212,7 @@ def _reaction_gain(fight: Fight, owner: Combatant, ability: Ability, target: Com
         )
     attack = fight.triggers.attack
     changed = (
-        change.damage.average + abs(change.rolls) + ADVANTAGE_SHARE * abs(change.advantage) * attack.average_damage
+        abs(change.damage.average) + abs(change.rolls) + ADVANTAGE_SHARE * abs(change.advantage) * attack.average_damage
     )
     others = (
         ability.condition != NONE

@@ -7,7 +7,7 @@ from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.compiler.intrinsics import i32
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import Feature, GroundKind, ObjectiveKind
-from fracas_sim.kernel.model.map import Obstacle
+from fracas_sim.kernel.model.maps.map import Obstacle
 from fracas_sim.kernel.model.setup import NONE, Rect, TerrainRect
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import random_below

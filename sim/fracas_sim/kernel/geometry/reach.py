@@ -15,8 +15,8 @@ from fracas_sim.kernel.geometry.maps.places import is_out_of_sight, is_place
 from fracas_sim.kernel.geometry.maps.separation import metres_by_survey
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import GROUP_BITS
-from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import FAR_METRES, Place
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.pathfinding import FAR_METRES, Place
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import NO_ENEMY, Combatant, Fight
 

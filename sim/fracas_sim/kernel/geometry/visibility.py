@@ -11,7 +11,7 @@ from fracas_sim.kernel.compiler.vectors import best_lane, lane_numbers, load_int
 from fracas_sim.kernel.geometry.grid import metres_between, square_of
 from fracas_sim.kernel.geometry.maps.separation import survey_of
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import LANES, NONE
 from fracas_sim.kernel.model.state import NO_ENEMY, Combatant, Fight
 

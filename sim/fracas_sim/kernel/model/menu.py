@@ -13,7 +13,7 @@ from typing import Annotated, Final, NamedTuple
 from fracas_sim.kernel.compiler.structs import Int32, record, resize
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, SIGNATURES, ActionItem, ActionKind, ActionTarget, Signature
 from fracas_sim.kernel.model.enums import Feature, TurnKind
-from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE, Setup, StatBlock
 
 END_TURN_OPTION: Final = 0

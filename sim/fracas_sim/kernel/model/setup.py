@@ -4,6 +4,7 @@ from typing import Annotated, Final
 
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.structs import Bool, Float64, Int16, Int32, Int64, UInt16, record
+from fracas_sim.kernel.model.enums import Trigger
 from fracas_sim.kernel.model.script import Predicates
 from fracas_sim.kernel.model.weights import Weights
 
@@ -212,6 +213,9 @@ class StatBlock:
     attributes: Annotated[list[Int32], NO_ATTRIBUTE + 1]  # Modifiers, or steps of the ladder (S1).
     chips: Annotated[list[Int32], SHIELD + 1]  # The value of each item.
     morale: Morale
+    own_answers: Annotated[list[Int32], len(Trigger)]  # For each event, a bit for each ability that may answer it.
+    ally_answers: Annotated[list[Int32], len(Trigger)]  # The same, when it happens to an ally.
+    enemy_answers: Annotated[list[Int32], len(Trigger)]
 
 
 @record()
@@ -296,7 +300,7 @@ class Setup:
     mutation_count: Int32  # The mutations are the first abilities.
     free_attack: Int32  # In `fight.abilities`, or NONE without that switch.
     triggers: Int32  # A bit for each `Trigger` that any ability has.
-    shared_triggers: Int32  # Those of them for which an ability answers what happens to someone else.
+    shared_triggers: Annotated[list[Int32], limits.SIDES]  # Those that others may answer, for a member of each side.
     step_range: Int32  # No step sets off an ability of anyone whose square is farther from the mover's.
     ground_count: Int32
     objective_count: Int32

@@ -36,8 +36,8 @@ from fracas_sim.kernel.model.batch import Batch
 from fracas_sim.kernel.model.day import Step
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import MAX_GROUPS, AbilityTable, DamageTable, Group, SideView, count_groups
-from fracas_sim.kernel.model.map import Map, Obstacle
-from fracas_sim.kernel.model.pathfinding import Pathfinding, allocate_pathfinding
+from fracas_sim.kernel.model.maps.map import Map, Obstacle
+from fracas_sim.kernel.model.maps.pathfinding import Pathfinding, allocate_pathfinding
 from fracas_sim.kernel.model.plans import Choice, Preferences, Trials
 from fracas_sim.kernel.model.script import ScriptLine
 from fracas_sim.kernel.model.setup import Ability, Condition, ModifiedTerm, Rect, Setup, StatBlock
@@ -123,7 +123,7 @@ class CombatantExtra:
     spent_abilities: Int32  # A bit for each ability used in that turn.
     available: Int32  # A bit for each ability that it could use.
     chosen: Int32  # Those of them that are not passive.
-    triggers: Int32  # A bit for the `Trigger` of each of them.
+    triggers: Int32  # A bit for the `Trigger` of each of them that answers what happens to its owner.
     recharging: Int32  # A bit for each ability that waits for a roll to recharge.
     uses: Annotated[list[Int32], setup.FREE_ATTACK + 1]
     loaded: Annotated[list[Int32], setup.FISTS + 1]  # The attacks left in each weapon's clip.

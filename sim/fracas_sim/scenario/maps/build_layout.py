@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fracas.v1.scenario_pb2 import Map, Segment
 from fracas_sim.cancellation import Cancel
-from fracas_sim.kernel.model.segments import BUCKET_METRES, DIRECTIONS, STEP_X, STEP_Y, TOLERANCE
+from fracas_sim.kernel.model.maps.segments import BUCKET_METRES, DIRECTIONS, STEP_X, STEP_Y, TOLERANCE
 from fracas_sim.scenario.maps import geometry_cache, rectangles
 from fracas_sim.scenario.maps.components import label_components
 from fracas_sim.scenario.maps.layout import Layout

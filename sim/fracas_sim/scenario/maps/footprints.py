@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas_sim.kernel.model.segments import DIRECTIONS, STEP_X, STEP_Y
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS, STEP_X, STEP_Y
 from fracas_sim.scenario.maps import geometry_cache
 from fracas_sim.scenario.maps.layout import Footprints, Layout
 

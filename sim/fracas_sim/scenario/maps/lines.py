@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas_sim.kernel.model.segments import TOLERANCE, meets
+from fracas_sim.kernel.model.maps.segments import TOLERANCE, meets
 from fracas_sim.scenario.maps.raster import Floats
 
 

@@ -5,7 +5,7 @@ import functools
 import numpy as np
 
 from fracas_sim.cancellation import Cancel
-from fracas_sim.kernel.model.segments import STEP_X, STEP_Y
+from fracas_sim.kernel.model.maps.segments import STEP_X, STEP_Y
 from fracas_sim.scenario.maps import enclosure
 from fracas_sim.scenario.maps.layout import Layout
 from fracas_sim.scenario.maps.lines import lines_meet

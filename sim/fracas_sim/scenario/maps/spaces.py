@@ -7,7 +7,7 @@ import numpy as np
 
 from fracas.v1.scenario_pb2 import Door, Map
 from fracas_sim.cancellation import Cancel
-from fracas_sim.kernel.model.segments import DIRECTIONS, STEP_X, STEP_Y
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS, STEP_X, STEP_Y
 from fracas_sim.scenario.maps.footprints import ROW_BITS, footprints_of, steps_without
 from fracas_sim.scenario.maps.layout import Layout, Position
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from fracas.v1.scenario_pb2 import Door, Map
 from fracas_sim.cancellation import Cancel
-from fracas_sim.kernel.model.segments import STEP_X, STEP_Y
+from fracas_sim.kernel.model.maps.segments import STEP_X, STEP_Y
 from fracas_sim.scenario.maps.build_layout import map_layout
 from fracas_sim.scenario.maps.drawing.rows import CLOSED_DOOR, FLOOR, LOCKED_DOOR, OPEN_DOOR, WALL, WINDOW
 from fracas_sim.scenario.maps.layout import Position

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from fracas_sim import rulesets
 from fracas_sim.kernel.compiler.structs import WIDTH, bytes_of, resize
 from fracas_sim.kernel.model.enums import GroundKind
-from fracas_sim.kernel.model.map import DOOR_AP, MAX_DOORWAY_WIDTH, MAX_OBSTACLE_METRES, DoorState, Map
-from fracas_sim.kernel.model.map_tables import TablesByThread
-from fracas_sim.kernel.model.segments import BUCKET_METRES, DIRECTIONS, STEP_X, STEP_Y
+from fracas_sim.kernel.model.maps.map import DOOR_AP, MAX_DOORWAY_WIDTH, MAX_OBSTACLE_METRES, DoorState, Map
+from fracas_sim.kernel.model.maps.map_tables import TablesByThread
+from fracas_sim.kernel.model.maps.segments import BUCKET_METRES, DIRECTIONS, STEP_X, STEP_Y
 from fracas_sim.kernel.model.setup import FISTS, NONE, Setup
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.maps.layout import Arena, Layout

@@ -4,7 +4,7 @@ import math
 
 from fracas_sim.kernel.compiler.structs import resize
 from fracas_sim.kernel.model.enums import DiceSystem, GroundKind
-from fracas_sim.kernel.model.map import MAX_OBSTACLE_METRES, DoorState, Obstacle
+from fracas_sim.kernel.model.maps.map import MAX_OBSTACLE_METRES, DoorState, Obstacle
 from fracas_sim.kernel.model.setup import FISTS, NO_ATTRIBUTE, NONE, Check, StatBlock
 from fracas_sim.kernel.model.state import Fight
 

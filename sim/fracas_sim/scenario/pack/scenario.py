@@ -9,10 +9,9 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.compiler.structs import allocate, resize
-from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, Trigger, TurnKind, Who
-from fracas_sim.kernel.model.setup import ANY_MELEE, ARMOUR, FISTS, NONE, Setup
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
+from fracas_sim.kernel.model.setup import ARMOUR, NONE, Setup
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
-from fracas_sim.kernel.model.triggers import STEP_EVENTS
 from fracas_sim.kernel.model.weights import default_weights
 from fracas_sim.scenario.pack.abilities import add_ability
 from fracas_sim.scenario.pack.maps import pack_map, share_tables
@@ -21,6 +20,7 @@ from fracas_sim.scenario.pack.obstacles import pack_obstacles
 from fracas_sim.scenario.pack.parts import PartPacker
 from fracas_sim.scenario.pack.plans import pack_choices
 from fracas_sim.scenario.pack.scripts import pack_scripts
+from fracas_sim.scenario.pack.triggers import pack_triggers
 from fracas_sim.scenario.plans.choices import list_choices
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, attributes, checks, defaults, roster
@@ -68,7 +68,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     setup.max_abilities = max(stats.ability_count for stats in fight.stat_blocks)
     for side in range(setup.sides):
         setup.weights[side] = default_weights(TurnKind(setup.turn_kind), encounter.scenario.HasField("map"))
-    _pack_triggers(fight)
+    pack_triggers(fight)
     setup.features = _feature_mask(fight, encounter)
     allocate_working_memory(fight)
     return fight
@@ -155,22 +155,6 @@ def _pack_holds_and_aims(fight: Fight, encounter: Encounter) -> None:
         if state.HasField("aiming_at") and rulesets.has_ap(encounter.rules):
             fight.fresh[who].aimed_at = index().find(state.aiming_at)
             fight.setup.anyone_aims = True
-
-
-def _pack_triggers(fight: Fight) -> None:
-    """Which events any ability answers, and how far away a step can be."""
-    setup, longest = fight.setup, 0
-    for ability in fight.abilities:
-        setup.triggers |= 1 << ability.trigger | ability.modifies << Trigger.ATTACKS
-        setup.shared_triggers |= (ability.who != Who.SELF) << ability.trigger
-    watchers = [ability for ability in fight.abilities if STEP_EVENTS >> ability.trigger & 1]
-    for attack, metres in {(ability.attack, ability.range) for ability in watchers}:
-        weapons = (
-            w for stats in fight.stat_blocks for w in (*stats.weapons[: stats.weapon_count], stats.weapons[FISTS])
-        )
-        ranges = (w.range for w in weapons if w.melee or attack != ANY_MELEE) if attack != NONE else [metres]
-        longest = max(longest, min(metres, max(ranges)))
-    setup.step_range = longest + (max(fight.map.extents[: setup.count]) if watchers else 0)
 
 
 def _feature_mask(fight: Fight, encounter: Encounter) -> int:

@@ -16,6 +16,7 @@ from fracas_sim.kernel.ai.evaluation.expected_damage import (
     health_per_turn,
     shots_left,
 )
+from fracas_sim.kernel.ai.evaluation.weapon_effects import effects_damage
 from fracas_sim.kernel.ai.standing_orders import ADVANTAGE_SHARE
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
@@ -31,6 +32,7 @@ from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.turn.action_points import ap_for_turn
 
 RELOADS_PER_CLIP: Final = 0.7  # The fight ends before the last one.
+MAX_LOSS: Final = 0.9  # The most of its damage that a weapon's effects on its owner count against it.
 
 
 @inline
@@ -56,9 +58,12 @@ def _fill(fight: Fight, attacker: Combatant, slot: int) -> None:
     damage = enemies = broadcast(1e-6)
     for number in range(group_count(fight)):
         targets, table = fight.groups[number], table_of(fight, attacker, slot, number)
-        table.per_attack = damage_per_attack(fight, attacker, weapon, targets, 0)
+        plain, added = damage_per_attack(fight, attacker, weapon, targets, 0), broadcast(0)
+        if uses(fight, Feature.ABILITIES) and weapon.effects != 0:
+            added = maximum(effects_damage(fight, attacker, weapon, targets), -MAX_LOSS * plain)
+        table.per_attack = plain + added
         table.per_point = share * health_per_turn(fight, attacker, weapon, targets, table.per_attack)
-        with_edge = damage_per_attack(fight, attacker, weapon, targets, 1)
+        with_edge = damage_per_attack(fight, attacker, weapon, targets, 1) + added
         table.per_edge = share * health_per_turn(fight, attacker, weapon, targets, with_edge) - table.per_point
         is_enemy = where(targets.side != attacker.side, targets.fighting, 0)
         damage, enemies = damage + is_enemy * table.per_point * targets.threshold, enemies + is_enemy
@@ -125,5 +130,7 @@ def likely_weapon(fight: Fight, user: Combatant, ability: Ability) -> int:
 @inline
 def granted_damage(fight: Fight, user: Combatant, ability: Ability, targets: Group) -> Vector:
     slot, change = likely_weapon(fight, user, ability), ability.modify
-    per_attack = table_of(fight, user, slot, targets.index).per_attack / weapon_of(fight, user, slot).attacks
-    return per_attack * maximum(1 + ADVANTAGE_SHARE * change.advantage, 0) + change.damage.average + change.rolls
+    weapon = weapon_of(fight, user, slot)
+    added = (change.damage.average + change.rolls) / max(1.0, weapon.damage.average)  # It too needs a hit.
+    scale = max(0.0, 1 + ADVANTAGE_SHARE * change.advantage) * max(0.0, 1 + added)
+    return table_of(fight, user, slot, targets.index).per_attack * (scale / weapon.attacks)

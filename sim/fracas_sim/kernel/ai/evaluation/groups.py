@@ -190,6 +190,7 @@ def _rate_weapons(fight: Fight, combatant: Combatant, armament: Armament) -> Non
         weapon, threat = weapon_of(fight, combatant, slot), table_of(fight, combatant, slot, 0).threat
         differs = (weapon.blast != NONE) | (main.blast != NONE) | (weapon.damage.average > main.damage.average)
         differs |= (weapon.damage.type != main.damage.type) | (weapon.attacks > main.attacks)
+        differs |= weapon.effects != 0
         armament.useful |= (differs | (weapon.range > main.range)) << slot
         armament.has_blast |= weapon.blast != NONE
         if weapon.range > main.range and threat > distant:

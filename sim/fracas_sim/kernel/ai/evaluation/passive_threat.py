@@ -33,7 +33,9 @@ def set_retaliation(fight: Fight, group: Group, combatant: Combatant) -> None:
 
 @noinline
 def set_step_answers(fight: Fight, group: Group, combatant: Combatant) -> None:
-    lane, slots = lane_of(group, combatant.index), extra_of(fight, combatant).available
+    lane, answers = lane_of(group, combatant.index), stat_block_of(fight, combatant).enemy_answers
+    slots = answers[Trigger.ENEMY_ENTERS.value] | answers[Trigger.ENEMY_LEAVES.value]
+    slots &= extra_of(fight, combatant).available
     for answer in (group.leaving, group.entering):
         answer.damage, answer.range = where(lane, 0, answer.damage), where(lane, 0, answer.range)
     while slots:

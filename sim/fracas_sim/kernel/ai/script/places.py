@@ -11,7 +11,7 @@ from fracas_sim.kernel.geometry.maps.places import can_be_closed
 from fracas_sim.kernel.geometry.reach import metres_to_square
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.pathfinding import Place
+from fracas_sim.kernel.model.maps.pathfinding import Place
 from fracas_sim.kernel.model.script import ScriptCommand
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight

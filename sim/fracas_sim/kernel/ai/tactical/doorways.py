@@ -12,8 +12,8 @@ from fracas_sim.kernel.geometry.maps.distances import near_walk, pin_table
 from fracas_sim.kernel.geometry.maps.separation import MAX_REACH, survey_of
 from fracas_sim.kernel.geometry.maps.ways import facing_width
 from fracas_sim.kernel.geometry.reach import range_to
-from fracas_sim.kernel.model.map import MAX_DOORWAY_WIDTH
-from fracas_sim.kernel.model.pathfinding import FAR_METRES, Route
+from fracas_sim.kernel.model.maps.map import MAX_DOORWAY_WIDTH
+from fracas_sim.kernel.model.maps.pathfinding import FAR_METRES, Route
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight

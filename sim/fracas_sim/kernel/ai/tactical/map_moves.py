@@ -13,8 +13,8 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.quick_routes import follow_way
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
-from fracas_sim.kernel.model.map import DoorState
-from fracas_sim.kernel.model.map_tables import Way
+from fracas_sim.kernel.model.maps.map import DoorState
+from fracas_sim.kernel.model.maps.map_tables import Way
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of

@@ -22,9 +22,9 @@ from fracas_sim.kernel.geometry.maps.separation import MAX_REACH, survey_of
 from fracas_sim.kernel.geometry.reach import in_range, range_to, range_to_square
 from fracas_sim.kernel.geometry.squares import Squares
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.map import DoorState
-from fracas_sim.kernel.model.map_tables import Way
-from fracas_sim.kernel.model.pathfinding import Route
+from fracas_sim.kernel.model.maps.map import DoorState
+from fracas_sim.kernel.model.maps.map_tables import Way
+from fracas_sim.kernel.model.maps.pathfinding import Route
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight

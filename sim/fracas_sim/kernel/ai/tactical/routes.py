@@ -13,8 +13,8 @@ from fracas_sim.kernel.geometry.maps.routes import find_route
 from fracas_sim.kernel.geometry.maps.separation import survey_of
 from fracas_sim.kernel.geometry.reach import metres_to_reach
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
-from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import FAR_METRES, Route
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.pathfinding import FAR_METRES, Route
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of

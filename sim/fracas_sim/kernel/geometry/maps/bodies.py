@@ -4,7 +4,7 @@ from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import cell_of, cell_range, square_of_cell
 from fracas_sim.kernel.geometry.maps.sight import sees
-from fracas_sim.kernel.model.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

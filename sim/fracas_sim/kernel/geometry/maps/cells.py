@@ -5,8 +5,8 @@ from typing import Final
 from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import metres_between, square_of
-from fracas_sim.kernel.model.map import DoorState
-from fracas_sim.kernel.model.segments import DIRECTIONS, STEP_X, STEP_Y
+from fracas_sim.kernel.model.maps.map import DoorState
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS, STEP_X, STEP_Y
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

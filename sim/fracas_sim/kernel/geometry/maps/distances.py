@@ -12,8 +12,8 @@ from fracas_sim.kernel.geometry.maps.cells import cell_range, neighbour, square_
 from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, start_search
 from fracas_sim.kernel.geometry.maps.sight import trace
 from fracas_sim.kernel.geometry.maps.tables import entry_index, entry_of, has_key, near_table, tables_of
-from fracas_sim.kernel.model.map_tables import FAR_TABLES, NEAR_METRES, WAYS, Way
-from fracas_sim.kernel.model.path_search import UNREACHABLE, PathSearch
+from fracas_sim.kernel.model.maps.map_tables import FAR_TABLES, NEAR_METRES, WAYS, Way
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE, PathSearch
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 

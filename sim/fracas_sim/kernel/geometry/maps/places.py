@@ -10,8 +10,8 @@ from fracas_sim.kernel.geometry.maps.routes import trace_route
 from fracas_sim.kernel.geometry.maps.search import cost_to, nth_cell, search_from
 from fracas_sim.kernel.geometry.maps.ways import facing_width
 from fracas_sim.kernel.model.enums import GroundKind
-from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import Place, Route
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.pathfinding import Place, Route
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

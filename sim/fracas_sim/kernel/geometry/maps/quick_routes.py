@@ -13,10 +13,10 @@ from fracas_sim.kernel.geometry.maps.search import guided_estimate
 from fracas_sim.kernel.geometry.maps.step_costs import door_cost, is_at_impassable_door, route_cost, table_cost
 from fracas_sim.kernel.geometry.maps.tables import tables_of
 from fracas_sim.kernel.geometry.maps.ways import fill_way, way_from
-from fracas_sim.kernel.model.map_tables import NEAR_METRES, Way
-from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import Route
-from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.maps.map_tables import NEAR_METRES, Way
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.pathfinding import Route
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

@@ -5,7 +5,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.bodies import is_free, is_plain, update_occupants
 from fracas_sim.kernel.geometry.maps.cells import cell_of, neighbour, shut_door_on_step
 from fracas_sim.kernel.geometry.maps.step_costs import metres_to_enter
-from fracas_sim.kernel.model.pathfinding import FAR_METRES, Route
+from fracas_sim.kernel.model.maps.pathfinding import FAR_METRES, Route
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

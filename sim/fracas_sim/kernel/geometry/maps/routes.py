@@ -15,8 +15,8 @@ from fracas_sim.kernel.geometry.maps.route_steps import add_door, add_step, mark
 from fracas_sim.kernel.geometry.maps.search import aim_at, cost_to, guided_estimate, nth_cell, search_from, start_search
 from fracas_sim.kernel.geometry.maps.sight import doors_between
 from fracas_sim.kernel.geometry.maps.step_costs import door_cost, is_at_impassable_door
-from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import Route
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.pathfinding import Route
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

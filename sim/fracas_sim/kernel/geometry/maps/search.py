@@ -19,9 +19,9 @@ from fracas_sim.kernel.geometry.maps.cells import (
 )
 from fracas_sim.kernel.geometry.maps.step_costs import route_cost, table_cost
 from fracas_sim.kernel.geometry.maps.tables import entry_of, tables_of
-from fracas_sim.kernel.model.map_tables import NEAR_METRES
-from fracas_sim.kernel.model.path_search import QUEUE_BUCKETS, UNREACHABLE, PathSearch
-from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.maps.map_tables import NEAR_METRES
+from fracas_sim.kernel.model.maps.path_search import QUEUE_BUCKETS, UNREACHABLE, PathSearch
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

@@ -27,9 +27,9 @@ from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of
 from fracas_sim.kernel.geometry.maps.distances import far_table, near_walk, pin_table, walk_to_sight
 from fracas_sim.kernel.geometry.maps.sight import UNLISTED_DOORS, sees, update_views
 from fracas_sim.kernel.geometry.maps.tables import tables_of
-from fracas_sim.kernel.model.map_tables import NEAR_ENTRIES, NEAR_METRES, NEAR_WIDTH, View
-from fracas_sim.kernel.model.path_search import UNREACHABLE
-from fracas_sim.kernel.model.pathfinding import FAR_METRES, Survey
+from fracas_sim.kernel.model.maps.map_tables import NEAR_ENTRIES, NEAR_METRES, NEAR_WIDTH, View
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.pathfinding import FAR_METRES, Survey
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 

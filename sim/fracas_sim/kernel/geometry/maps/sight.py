@@ -6,10 +6,10 @@ from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import cell_range, is_shut
 from fracas_sim.kernel.geometry.maps.tables import entry_of, near_table, tables_of
-from fracas_sim.kernel.model import segments
-from fracas_sim.kernel.model.map import Point, Segment
-from fracas_sim.kernel.model.map_tables import NEAR_METRES, NearEntry, View
-from fracas_sim.kernel.model.segments import BUCKET_METRES
+from fracas_sim.kernel.model.maps import segments
+from fracas_sim.kernel.model.maps.map import Point, Segment
+from fracas_sim.kernel.model.maps.map_tables import NEAR_METRES, NearEntry, View
+from fracas_sim.kernel.model.maps.segments import BUCKET_METRES
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 

@@ -5,7 +5,7 @@ from fracas_sim.kernel.geometry.grid import ground_at, is_inside, obstacle_for, 
 from fracas_sim.kernel.geometry.maps.bodies import is_free, may_enter, squeezes
 from fracas_sim.kernel.geometry.maps.cells import door_steps_of, is_shut, neighbour, square_of_cell
 from fracas_sim.kernel.model.enums import GroundKind
-from fracas_sim.kernel.model.map import MAX_OBSTACLE_METRES, DoorState
+from fracas_sim.kernel.model.maps.map import MAX_OBSTACLE_METRES, DoorState
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

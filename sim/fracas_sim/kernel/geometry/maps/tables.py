@@ -3,7 +3,7 @@
 from fracas_sim.kernel.compiler.intrinsics import i64, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.maps.cells import square_of_cell
-from fracas_sim.kernel.model.map_tables import NEAR_METRES, NEAR_WIDTH, WAYS, NearEntry, TableKey, Tables
+from fracas_sim.kernel.model.maps.map_tables import NEAR_METRES, NEAR_WIDTH, WAYS, NearEntry, TableKey, Tables
 from fracas_sim.kernel.model.state import Fight
 
 

@@ -9,8 +9,8 @@ from fracas_sim.kernel.geometry.maps.distances import near_walk, search_for_tabl
 from fracas_sim.kernel.geometry.maps.search import add_start, cost_to, nth_cell, start_search
 from fracas_sim.kernel.geometry.maps.sight import WALL, sight_code
 from fracas_sim.kernel.geometry.maps.tables import entry_index, entry_of, tables_of
-from fracas_sim.kernel.model.map_tables import NEAR_METRES, WAYS, Way
-from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.maps.map_tables import NEAR_METRES, WAYS, Way
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 

@@ -4,7 +4,7 @@ from fracas_sim.kernel.accessors import extra_of, has_actions, has_triggers, mar
 from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
-from fracas_sim.kernel.model.enums import Event, Trigger
+from fracas_sim.kernel.model.enums import Event, Trigger, Who
 from fracas_sim.kernel.model.setup import FREE_ATTACK, MUTATION, NONE, Ability
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.model.triggers import STEP_EVENTS
@@ -23,8 +23,7 @@ def update_available(fight: Fight, combatant: Combatant) -> None:
     extra = extra_of(fight, combatant)
     slots = (1 << stat_block_of(fight, combatant).ability_count) - 1 | (extra.mutation != NONE) << MUTATION
     slots |= (fight.setup.free_attack != NONE) << FREE_ATTACK
-    if has_triggers(fight, STEP_EVENTS):
-        mark_modified(fight, combatant)
+    was_available = extra.available
     extra.available = extra.chosen = extra.triggers = extra.recharging = 0
     while slots:
         slot = lowest_bit(slots)
@@ -33,8 +32,17 @@ def update_available(fight: Fight, combatant: Combatant) -> None:
         is_available = (extra.uses[slot] != 0) & (extra.energy >= ability.prism)
         extra.available |= is_available << slot
         extra.chosen |= (is_available & (ability.trigger == Trigger.CHOSEN)) << slot
-        extra.triggers |= is_available << ability.trigger
+        extra.triggers |= (is_available & (ability.who == Who.SELF)) << ability.trigger
         extra.recharging |= ((extra.uses[slot] == 0) & (ability.recharge > 0)) << slot
+    if has_triggers(fight, STEP_EVENTS) and (was_available | extra.available) & _step_abilities(fight, combatant):
+        mark_modified(fight, combatant)
+
+
+@inline
+def _step_abilities(fight: Fight, combatant: Combatant) -> int:
+    """Those that may change. The free attack is always available."""
+    answers = stat_block_of(fight, combatant).enemy_answers
+    return (answers[Trigger.ENEMY_ENTERS.value] | answers[Trigger.ENEMY_LEAVES.value]) & ~(1 << FREE_ATTACK)
 
 
 @inline

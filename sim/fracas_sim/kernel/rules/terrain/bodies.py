@@ -13,7 +13,7 @@ from fracas_sim.kernel.geometry.maps.cells import (
     square_of_cell,
 )
 from fracas_sim.kernel.geometry.maps.search import ANYONE_ON_FOOT, nth_cell, start_search
-from fracas_sim.kernel.model.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 

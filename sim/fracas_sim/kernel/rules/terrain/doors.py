@@ -6,8 +6,8 @@ from fracas_sim.kernel.geometry.maps.cells import cell_of, mark_moved
 from fracas_sim.kernel.geometry.maps.places import is_place
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event
-from fracas_sim.kernel.model.map import DoorState
-from fracas_sim.kernel.model.pathfinding import Place
+from fracas_sim.kernel.model.maps.map import DoorState
+from fracas_sim.kernel.model.maps.pathfinding import Place
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import splitmix64

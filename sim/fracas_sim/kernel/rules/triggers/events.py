@@ -1,8 +1,7 @@
 """Raises events, in the order in which abilities answer them."""
 
-from typing import Final
-
-from fracas_sim.kernel.accessors import extra_of, has_triggers
+from fracas_sim.kernel.accessors import extra_of, has_triggers, stat_block_of
+from fracas_sim.kernel.compiler.intrinsics import select, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import Trigger
 from fracas_sim.kernel.model.setup import NONE
@@ -10,13 +9,11 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.triggers.passives import answer_event
 from fracas_sim.kernel.rules.turn.sides import at_most_one
 
-EVERY_SLOT: Final = -1
-
 
 @inline
 def is_answered(fight: Fight, event: Trigger, subject: Combatant) -> bool:
     """Whether any ability might answer that event, if it happened to this combatant."""
-    return (extra_of(fight, subject).triggers | fight.setup.shared_triggers) >> event.value & 1 != 0
+    return (extra_of(fight, subject).triggers | fight.setup.shared_triggers[subject.side]) >> event.value & 1 != 0
 
 
 @inline
@@ -28,10 +25,12 @@ def raise_event(fight: Fight, event: Trigger, subject: Combatant, other: Combata
 @noinline
 def _raise(fight: Fight, event: int, subject: Combatant, other: Combatant) -> None:
     fight.triggers.events += 1
-    answer_event(fight, subject, EVERY_SLOT, event, subject, other)
-    for index in range(fight.setup.count * (fight.setup.shared_triggers >> event & 1)):
-        if index != subject.index and fight.extras[index].triggers >> event & 1:
-            answer_event(fight, fight.combatants[index], EVERY_SLOT, event, subject, other)
+    answer_event(fight, subject, stat_block_of(fight, subject).own_answers[event], event, subject, other)
+    for index in range(fight.setup.count * (fight.setup.shared_triggers[subject.side] >> event & 1)):
+        owner, stats = fight.combatants[index], fight.stat_blocks[index]
+        slots = select(owner.side == subject.side, stats.ally_answers[event], stats.enemy_answers[event])
+        if unlikely((slots != 0) & (index != subject.index) & (owner.health > 0)):
+            answer_event(fight, owner, slots, event, subject, other)
 
 
 @noinline

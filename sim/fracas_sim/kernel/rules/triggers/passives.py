@@ -6,7 +6,7 @@ from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import in_range, range_to
 from fracas_sim.kernel.model.enums import TargetKind, Trigger, Who
-from fracas_sim.kernel.model.path_search import UNREACHABLE
+from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import NONE, Ability
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.abilities.abilities import can_aim_at, is_valid_target, use_ability
@@ -15,15 +15,24 @@ from fracas_sim.kernel.rules.abilities.availability import ability_of, ready_abi
 from fracas_sim.kernel.rules.triggers.reactions import can_pay_to_react, has_reaction_for, pay_to_react, reaction_cost
 
 
-@noinline
+@inline
 def answer_event(fight: Fight, owner: Combatant, slots: int, event: int, subject: Combatant, other: Combatant) -> None:
     """With those of its abilities. The event happens to `subject`. `other` is the other party, or else the same."""
-    who = Who.ENEMY if owner.side != subject.side else Who.SELF if owner.index == subject.index else Who.ALLY
     slots &= ready_abilities(fight, owner) & (~stat_block_of(fight, owner).effects | fight.triggers.attack.effects)
+    if slots != 0:
+        _answer_with(fight, owner, slots, event, subject, other)
+
+
+@noinline
+def _answer_with(fight: Fight, owner: Combatant, slots: int, event: int, subject: Combatant, other: Combatant) -> None:
+    who = Who.ENEMY if owner.side != subject.side else Who.SELF if owner.index == subject.index else Who.ALLY
     while slots:
         slot, slots = lowest_bit(slots), slots & (slots - 1)
         ability = ability_of(fight, owner, slot)
-        if (ability.trigger == event) & (ability.who == who) and _can_answer(fight, owner, ability, subject):
+        may_react = (not ability.is_reaction) | has_reaction_for(fight, owner, slot)
+        if (ability.trigger == event) & (ability.who == who) & may_react and _can_answer(
+            fight, owner, ability, subject
+        ):
             party = _party_for(fight, owner, ability, subject, other)
             if party != NONE and _can_work(fight, owner, ability, party):
                 _use_or_wait(fight, owner, slot, owner if ability.centred else fight.combatants[party])

@@ -1,6 +1,8 @@
 """A move that may set off abilities, free attacks (N7) among them. It is checked one step at a time."""
 
-from fracas_sim.kernel.accessors import has_triggers, is_fighting, uses
+from typing import Final
+
+from fracas_sim.kernel.accessors import has_triggers, is_fighting, stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import bits_of
@@ -22,13 +24,16 @@ from fracas_sim.kernel.rules.triggers.granted_attacks import resolve_triggers
 from fracas_sim.kernel.rules.triggers.passives import answer_event
 from fracas_sim.kernel.rules.triggers.reactions import has_reaction_for
 
+ENTERING: Final = 1 << Trigger.ENEMY_ENTERS
+
 
 @noinline
 def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metres: int) -> None:
     """As `move_toward`. The mover is put down only where a step crosses the range of an ability."""
     walk, stride, (x, y) = plan_walk(fight, mover, to_x, to_y, metres), mover.stride, square_of(fight, mover)
     walked = here = Walk(x, y, 0, 0, False)
-    for number in range(1, walk.metres + 1):
+    is_watched = _is_near_enemy(fight, mover, here, walk.metres - (not has_triggers(fight, ENTERING)))
+    for number in range(1, (walk.metres + 1) * is_watched):
         x, y, cost = nth_step(fight, mover, to_x, to_y, number if uses(fight, Feature.MAP) else number - walked.metres)
         there = Walk(x, y, number, here.difficult + cost - 1, False)
         is_safe = number + there.difficult <= fight.turn.safe_metres
@@ -36,7 +41,7 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
             inside, outside = (here, there) if event == Trigger.ENEMY_LEAVES else (there, here)
             if (
                 has_triggers(fight, 1 << event)
-                and _is_near_enemy(fight, mover, inside)
+                and _may_cross(fight, mover, inside, outside)
                 and _mark_crossed(fight, mover, event, inside, outside, is_safe)
             ):
                 walk_part(fight, mover, walked, inside)
@@ -51,13 +56,28 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
 
 
 @inline
-def _is_near_enemy(fight: Fight, mover: Combatant, square: Walk) -> bool:
-    """A quick test, which may also pass for nobody."""
+def _is_near_enemy(fight: Fight, mover: Combatant, square: Walk, steps: int) -> bool:
+    """Whether that many steps could bring it within range of an ability. A quick test, which may pass for nobody."""
     found = 0
     for number in range(mover.first_enemy >> GROUP_BITS, (mover.last_enemy >> GROUP_BITS) + 1):
         group = fight.groups[number]
-        is_near = ranges_to_square(squares_of(fight, group), square.x, square.y) <= fight.setup.step_range
+        is_near = ranges_to_square(squares_of(fight, group), square.x, square.y) <= fight.setup.step_range + steps
         found |= bits_of(is_near & (listed_as_visible(fight, mover, group) | (fight.now.hidden_count > 0)))
+    return found != 0
+
+
+@inline
+def _may_cross(fight: Fight, mover: Combatant, inside: Walk, outside: Walk) -> bool:
+    """Another such test. With no walls, the second square must be the farther from an enemy that is near the first."""
+    found = 0
+    for number in range(mover.first_enemy >> GROUP_BITS, (mover.last_enemy >> GROUP_BITS) + 1):
+        group = fight.groups[number]
+        ranges = ranges_to_square(squares_of(fight, group), inside.x, inside.y)
+        is_farther = (ranges_to_square(squares_of(fight, group), outside.x, outside.y) > ranges) | uses(
+            fight, Feature.MAP
+        )
+        is_visible = listed_as_visible(fight, mover, group) | (fight.now.hidden_count > 0)
+        found |= bits_of((ranges <= fight.setup.step_range) & is_farther & is_visible)
     return found != 0
 
 
@@ -92,7 +112,7 @@ def _crossed_abilities(
 def watching_abilities(fight: Fight, enemy: Combatant, mover: Combatant, event: int) -> int:
     """A bit for each of its abilities that could now answer that event of the mover's steps."""
     is_watching = is_fighting(fight, enemy) & is_known_enemy(fight, enemy, mover.index)
-    slots, found = ready_abilities(fight, enemy) * is_watching, 0
+    slots, found = (ready_abilities(fight, enemy) & stat_block_of(fight, enemy).enemy_answers[event]) * is_watching, 0
     while slots:
         slot, slots = lowest_bit(slots), slots & (slots - 1)
         ability = ability_of(fight, enemy, slot)

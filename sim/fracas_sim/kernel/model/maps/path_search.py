@@ -11,7 +11,7 @@ from fracas_sim.kernel.compiler.structs import (
     record,
     resize,
 )
-from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import Rect
 
 QUEUE_BUCKETS: Final = 64  # More than the cost of any one step.

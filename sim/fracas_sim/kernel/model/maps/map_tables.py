@@ -17,7 +17,7 @@ from fracas_sim.kernel.compiler.structs import (
     record,
     resize,
 )
-from fracas_sim.kernel.model.path_search import PathSearch, allocate_search
+from fracas_sim.kernel.model.maps.path_search import PathSearch, allocate_search
 
 NEAR_METRES: Final = 31  # A near table covers the squares within this range of its source.
 NEAR_WIDTH: Final = 2 * NEAR_METRES + 1

@@ -14,8 +14,8 @@ from fracas_sim.kernel.compiler.structs import (
     record,
     resize,
 )
-from fracas_sim.kernel.model.map_tables import Tables
-from fracas_sim.kernel.model.path_search import PathSearch, allocate_search
+from fracas_sim.kernel.model.maps.map_tables import Tables
+from fracas_sim.kernel.model.maps.path_search import PathSearch, allocate_search
 
 FAR_METRES: Final = 1_000  # What the AI counts for a walk that there is no way to make.
 

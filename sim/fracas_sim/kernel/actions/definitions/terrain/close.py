@@ -6,7 +6,7 @@ from fracas_sim.kernel.actions.definition import ActionDefinition, door_cost, no
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.geometry.maps.places import can_be_closed
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.map import DoorState
+from fracas_sim.kernel.model.maps.map import DoorState
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.terrain.doors import is_at_door, set_door
 

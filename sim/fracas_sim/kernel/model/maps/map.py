@@ -9,7 +9,7 @@ from typing import Annotated, Final
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.structs import Bool, Float64, Int32, PythonObject, UInt8, UInt16, UInt64, record
 from fracas_sim.kernel.model.groups import MAX_GROUPS
-from fracas_sim.kernel.model.segments import DIRECTIONS
+from fracas_sim.kernel.model.maps.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import Check
 
 DOOR_AP: Final = 3

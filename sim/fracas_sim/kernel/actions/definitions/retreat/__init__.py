@@ -1,0 +1,1 @@
+"""The actions that get away from the enemy, or leave the fight."""

@@ -1,0 +1,1 @@
+"""The actions that use doors and cover."""
