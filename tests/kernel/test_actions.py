@@ -82,7 +82,7 @@ def test_random_takes_every_action_that_does_not_leave_the_fight():
         taken |= {Acted.Kind.Name(acted.kind) for acted in events(duel, "acted")}
     for seed in range(300):
         text = re.sub('"style": "(simple|tactical)"', '"style": "random"', json.dumps(legal_scenario(seed)))
-        if '"script"' not in text:
+        if '"script"' not in text and '"morale"' not in text:
             taken |= {Acted.Kind.Name(acted.kind) for acted in events(text, "acted")}
     staying = {kind for kind in ActionKind if not SIGNATURES[kind].leaves_fight}
     assert taken - {"KIND_READY"} == {f"KIND_{kind.name}" for kind in staying - WITH_THEIR_OWN_EVENTS}

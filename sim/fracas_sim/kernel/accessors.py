@@ -20,7 +20,7 @@ ACTION_FEATURES: Final = Feature.ACTIONS | Feature.MEMBER_ACTIONS
 @inline
 def uses(fight: Fight, features: int) -> bool:
     """Whether the scenario has any of these features. In a build without them, the guarded code is compiled out."""
-    return (fight.setup.features | _ALWAYS_ON | max(0, build_features()) >> 32) & features & build_features() != 0
+    return (fight.setup.features | _ALWAYS_ON) & features & build_features() != 0
 
 
 @inline

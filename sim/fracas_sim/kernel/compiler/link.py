@@ -55,6 +55,7 @@ def link(bitcode: bytes, features: int, logging: bool) -> bytes:
     for symbol in [*module.functions, *module.global_variables]:
         if not symbol.is_declaration:
             symbol.linkage = "external" if symbol.name == ENTRY_SYMBOL else "internal"
+    _remove_dead_branches(module, machine)
     _inline_and_thread_jumps(module, machine)
     tuning = llvm.create_pipeline_tuning_options(speed_level=1 if logging else 3)
     # Our loops are short, and most stride over records. Only those of a fixed length are worth vectorising.
@@ -63,6 +64,15 @@ def link(bitcode: bytes, features: int, logging: bool) -> bytes:
     passes = llvm.create_pass_builder(machine, tuning)
     passes.getModulePassManager().run(module, passes)
     return bytes(machine.emit_object(module))
+
+
+def _remove_dead_branches(module: Any, machine: Any) -> None:
+    """Before they are inlined many times over, since the passes after that take time by the square of a function."""
+    manager = llvm.create_new_module_pass_manager()
+    manager.add_global_opt_pass()
+    manager.add_ipsccp_pass()
+    manager.add_simplify_cfg_pass()
+    manager.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=0)))
 
 
 def _inline_and_thread_jumps(module: Any, machine: Any) -> None:

@@ -40,6 +40,14 @@ def range_to(fight: Fight, combatant: Combatant, other: Combatant) -> int:
 
 
 @inline
+def range_in_sight(fight: Fight, combatant: Combatant, other: Combatant) -> int:
+    """On a map, between the nearest of their squares that see each other (M5), or `UNREACHABLE`."""
+    if uses(fight, Feature.MAP):
+        return _range_on_map(fight, combatant, other, UNREACHABLE - 1)
+    return range_to(fight, combatant, other)
+
+
+@inline
 def in_range(fight: Fight, combatant: Combatant, other: Combatant, metres: int) -> bool:
     """On a map, that needs sight too (M3)."""
     if uses(fight, Feature.MAP):

@@ -65,7 +65,7 @@ class LastAttack:
 
     target: UInt16
     weapon: UInt16
-    usable: UInt16  # This and the next are as they were then.
+    usable: UInt16  # The weapons that it could attack with. This and the next are as they were then.
     removals: Int32
     expires: Int32  # The round in which it chooses again.
     point_value: Float32

@@ -15,6 +15,7 @@ from fracas_sim.scenario.validate.type_warnings import warn_of_unmatched_types
 from fracas_sim.scenario.validate.warnings import filled_abilities, warn_if_set
 
 _NOT_OF_BLAST = (Ability.WHEN_ATTACKS, Ability.WHEN_ROLLS, Ability.WHEN_CRITICAL)
+_OF_OBJECTS = (Ability.WHEN_UNSPECIFIED, Ability.WHEN_ALWAYS, Ability.WHEN_GOES_DOWN)
 
 
 def warn_of_stat_blocks(scenario: Scenario, rules: HouseRules, table: ConditionTable, problems: Problems) -> None:
@@ -44,6 +45,10 @@ def _warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path:
         why = "under action points, unless the member has actions"
         warn_if_set(member, "move", why, path, problems)
         warn_if_set(member.state, "reacted bonus_actions", why, f"{path}.state", problems)
+    for slot, ability in enumerate(member.abilities.items if defaults.is_object(member) else ()):
+        if ability.when not in _OF_OBJECTS or ability.who > Ability.WHO_SELF:
+            advice = "for a nest or a trap, leave out the trait object, and give it the script [end turn]"
+            problems.warn(f"{path}.abilities.items[{slot}].when", f"an object answers only its own goes_down; {advice}")
     for slot, weapon in enumerate(member.weapons.items):
         _warn_of_weapon(weapon, member, rules, f"{path}.weapons.items[{slot}]", problems)
 

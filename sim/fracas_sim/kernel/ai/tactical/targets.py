@@ -2,7 +2,16 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import extra_of, group_count, group_of, has_triggers, lane_of, view_of, weights_of
+from fracas_sim.kernel.accessors import (
+    extra_of,
+    group_count,
+    group_of,
+    has_triggers,
+    lane_of,
+    uses,
+    view_of,
+    weights_of,
+)
 from fracas_sim.kernel.actions.definitions.attack import values_with
 from fracas_sim.kernel.ai.evaluation.attack_values import target_stakes
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
@@ -24,7 +33,7 @@ from fracas_sim.kernel.compiler.vectors import (
 )
 from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy
 from fracas_sim.kernel.geometry.squares import visible_enemies
-from fracas_sim.kernel.model.enums import TargetOrder
+from fracas_sim.kernel.model.enums import Feature, TargetOrder
 from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.model.triggers import STEP_EVENTS
@@ -40,9 +49,10 @@ def keeps_target(fight: Fight, actor: Combatant) -> bool:
     """Go on with its last attack if that is recent and still in range, and nobody has dropped since."""
     extra, now = extra_of(fight, actor), fight.now
     last = extra.last_attack
-    is_recent = (last.removals == now.removals) & (now.round < last.expires) & (last.usable == actor.usable)
+    is_recent = (
+        (last.removals == now.removals) & (now.round < last.expires) & (last.usable == _ready_weapons(fight, actor))
+    )
     is_near = in_range(fight, actor, fight.combatants[last.target], weapon_of(fight, actor, last.weapon).range)
-    is_recent &= blocked_weapons(fight, actor) >> last.weapon & 1 == 0
     if not single_branch(is_recent & is_near & is_known_enemy(fight, actor, last.target) & (not is_held(fight, actor))):
         return False
     set_intent(fight, actor, last.target, last.weapon, last.point_value)
@@ -52,19 +62,20 @@ def keeps_target(fight: Fight, actor: Combatant) -> bool:
 
 @inline
 def remember_target(fight: Fight, actor: Combatant) -> None:
-    """Not with a blast to hand, whose value changes with every move, nor under an order."""
+    """Not with a blast to hand, whose value changes with every move, nor under an order, nor while it is held."""
     extra, intent = extra_of(fight, actor), fight.intent
+    if uses(fight, Feature.WEAPON_LIMITS) and fight.turn.barred != 0:  # It is making do for the rest of this turn.
+        return
     last, is_steady = extra.last_attack, (not extra.armament.has_blast) & (actor.orders.target == TargetOrder.BEST)
-    last.target, last.weapon, last.point_value, last.usable = (
-        intent.target,
-        intent.weapon,
-        intent.point_value,
-        actor.usable,
-    )
-    last.removals, last.expires = (
-        fight.now.removals,
-        (fight.now.round + int(weights_of(fight, actor).target_rounds)) * is_steady,
-    )
+    last.target, last.weapon, last.point_value = intent.target, intent.weapon, intent.point_value
+    last.usable, last.removals = _ready_weapons(fight, actor) | 1 << intent.weapon, fight.now.removals
+    rounds = int(weights_of(fight, actor).target_rounds)
+    last.expires = (fight.now.round + rounds) * (is_steady & (not is_held(fight, actor)))
+
+
+@inline
+def _ready_weapons(fight: Fight, actor: Combatant) -> int:
+    return (actor.usable | 1 << FISTS) & ~blocked_weapons(fight, actor)
 
 
 @noinline

@@ -75,7 +75,10 @@ def use_ability(fight: Fight, user: Combatant, slot: int, target: Combatant, cos
     """It has been paid for. Returns whether it worked on anyone. The caller then makes any `attack`."""
     ability, extra, has_worked = ability_of(fight, user, slot), extra_of(fight, user), False
     first, last = affected_span(fight, ability, target)
+    paid = cost * (ability.trigger == Trigger.CHOSEN)
+    user.ap_left += paid  # Its test reads what the user had as it chose.
     _choose_affected(fight, user, ability, target)
+    user.ap_left -= paid
     extra.spent_abilities = spent_abilities(fight, user) | (not ability.repeats) << slot
     extra.abilities_turn = fight.turn.number
     extra.uses[slot] -= extra.uses[slot] > 0

@@ -4,7 +4,7 @@ from fracas_sim.kernel.accessors import extra_of, is_fighting, stat_block_of
 from fracas_sim.kernel.ai.standing_orders import wants_to_react
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.reach import in_range, range_to
+from fracas_sim.kernel.geometry.reach import in_range, range_in_sight
 from fracas_sim.kernel.model.enums import TargetKind, Trigger, Who
 from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.setup import NONE, Ability
@@ -69,7 +69,7 @@ def _nearest_party(fight: Fight, owner: Combatant, ability: Ability) -> int:
     for index in range(fight.setup.count):
         combatant = fight.combatants[index]
         if index != owner.index and is_valid_target(fight, owner, ability, combatant):
-            metres = range_to(fight, owner, combatant)
+            metres = range_in_sight(fight, owner, combatant)
             if metres < least and _can_work(fight, owner, ability, index):
                 nearest, least = index, metres
     return nearest

@@ -170,7 +170,7 @@ members:
     health: 31
     bullets: 10
     attributes: {hands: 15, eyes: 15, mouth: 13}
-    weapons: [{from: pipe rifle, clip: 3}, sawn-off]
+    weapons: [{from: pipe rifle, clip: 3}, sawn-off, {name: walking stick, damage: 1d6+1, attribute: hands}]
     abilities:
       - trick shot
       - filthy insult
