@@ -7,6 +7,7 @@ from support.helpers import armed, fight
 from support.small_fights import abilities_used, attacks_made, bystander, turn_summaries, weapons_used, with_side
 
 POST = {"name": "Post", "health": 200, "tactics": {"script": ["end turn"]}}
+BRUTE = {**armed("1d8", ap=4), "name": "Brute"}
 PUNK = {"rules": "punkapocalyptic"}
 
 
@@ -159,22 +160,22 @@ def test_plot_points_raise_the_chance_to_win():
     ],
 )
 def test_it_counts_the_effects_of_a_weapon(rules, effect, chosen):
-    hero = hero_with({"name": "claw", "damage": "2d6+5"}, {"name": "fang", "damage": "3d6+1", "effects": [effect]})
+    hero = hero_with({"name": "claw", "damage": "2d6+5"}, {"name": "fang", "damage": "2d6+4", "effects": [effect]})
     assert weapons_used(tactical(hero, POST, rules=rules), "Hero")[0] == chosen
 
 
 def test_with_time_to_spare_it_reloads_a_gun_that_is_not_its_best_weapon():
     gun = {"name": "gun", "damage": "2d6", "ap": 5, "range": 6, "clip": 1, "loaded": 0}
     hero = hero_with(gun, {"name": "knife", "damage": "1d4", "ap": 3})
-    assert "reload" in first_turn(hero, armed("1d8", ap=4), rules="flare_fall", distance=30)
+    assert "reload" in first_turn(hero, BRUTE, rules="flare_fall", distance=30)
 
 
 def test_it_pays_for_a_parry_that_saves_more_than_it_costs():
     def parries(saved):
         parry = {"name": "parry", "when": "is_attacked", "reaction": True, "ap": 2, "modify": {"damage": -saved}}
-        hero = armed("1d8", ap=4, name="Hero", health=20, abilities=[parry])
+        hero = hero_with({"damage": "1d8", "ap": 4}, health=20, abilities=[parry])
         return "parry" in abilities_used(
-            tactical(hero, armed("1d8", ap=4, health=20), rules="flare_fall", round_limit=2), "Hero"
+            tactical(hero, {**BRUTE, "health": 20}, rules="flare_fall", round_limit=2), "Hero"
         )
 
     assert (parries(3), parries(1)) == (True, False)

@@ -16,7 +16,7 @@ import platformdirs
 MAX_KERNELS = 8  # Several versions of Fracas, or several kinds of processor, may share one folder.
 
 _KERNEL = Path(__file__).parents[1]
-_FILE_NAME = re.compile(r"kernel-[0-9a-f]{16}\.[a-z]+")
+_FILE_NAME = re.compile(r"kernel-[0-9a-f]{16}\.[a-z_]+")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 

@@ -1,7 +1,7 @@
 """Indexes the packed abilities by the events that they answer, so that the kernel need not search for them."""
 
 from fracas_sim.kernel.model.enums import Trigger, Who
-from fracas_sim.kernel.model.setup import ANY_MELEE, FISTS, FREE_ATTACK, MUTATION, NONE
+from fracas_sim.kernel.model.setup import ANY_MELEE, FISTS, FREE_ATTACK, MUTATION, NONE, ONLOOKER_BITS, ONLOOKER_WORDS
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.model.triggers import STEP_EVENTS
 
@@ -20,7 +20,7 @@ def _index_answers(fight: Fight) -> None:
     if setup.free_attack != NONE:
         common.add((FREE_ATTACK, Trigger.ENEMY_LEAVES, Who.ENEMY))
     shared = set()
-    for combatant, stats in zip(fight.fresh, fight.stat_blocks, strict=True):
+    for index, (combatant, stats) in enumerate(zip(fight.fresh, fight.stat_blocks, strict=True)):
         own = abilities[stats.first_ability : stats.first_ability + stats.ability_count]
         for slot, event, who in (*common, *((slot, a.trigger, a.who) for slot, a in enumerate(own))):
             answers = (
@@ -29,6 +29,7 @@ def _index_answers(fight: Fight) -> None:
             answers[event] |= 1 << slot
             if who != Who.SELF:
                 shared.add((combatant.side, event, who))
+                setup.onlookers[event * ONLOOKER_WORDS + index // ONLOOKER_BITS] |= 1 << index % ONLOOKER_BITS
     for owners_side, event, who in shared:
         for side in range(len(setup.shared_triggers)):
             setup.shared_triggers[side] |= ((side == owners_side) == (who == Who.ALLY)) << event

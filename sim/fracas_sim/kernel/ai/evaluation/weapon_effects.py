@@ -55,23 +55,24 @@ def _event_chance(ability: Ability, hits: Vector) -> Vector:
 
 @inline
 def _harm(fight: Fight, attacker: Combatant, weapon: Weapon, ability: Ability, targets: Group) -> Vector:
-    """A condition never stacks, so the attacks of a turn share it."""
-    harm = -ability.heal.average * attacker.threshold
+    """Healing and the damage of conditions count in health. A condition never stacks, so a turn's attacks share it."""
+    is_for_enemy = ability.target_kind == TargetKind.ENEMY
+    threshold = targets.threshold if is_for_enemy else broadcast(attacker.threshold)
+    harm = -ability.heal.average * threshold
     if ability.condition != NONE:
-        attacks = weapon.attacks * max(1.0, attacker.ap / weapon.cost)
-        harm += (
-            _condition_harm(fight.conditions[ability.condition], attacks * max(1.0, weapon.damage.average)) / attacks
-        )
-    if ability.target_kind != TargetKind.ENEMY:
-        return broadcast(-harm - ability.damage.average)
-    if not ability.damage.given:
-        return broadcast(harm)
-    return harm + damage_after_armour(fight, ability.damage, 0.0, targets, ability.melee)
+        condition, attacks = fight.conditions[ability.condition], weapon.attacks * max(1.0, attacker.ap / weapon.cost)
+        per_attack = condition.damage.average * threshold / attacks
+        per_attack += _share_of_turn_lost(condition) * max(1.0, weapon.damage.average)
+        harm += (1.0 if condition.turns == 1 else CONDITION_TURNS) * per_attack
+    if not is_for_enemy:
+        return -1.0 * harm - ability.damage.average
+    return (
+        harm + damage_after_armour(fight, ability.damage, 0.0, targets, ability.melee) if ability.damage.given else harm
+    )
 
 
 @inline
-def _condition_harm(condition: Condition, turn_damage: float) -> float:
+def _share_of_turn_lost(condition: Condition) -> float:
     lost = ADVANTAGE_SHARE * (condition.attackers_advantage - condition.advantage)
     lost += condition.loses_turns - POINT_SHARE * (condition.rolls + condition.defence)
-    turns = 1.0 if condition.turns == 1 else CONDITION_TURNS
-    return turns * (condition.damage.average + min(1.0, max(-1.0, lost)) * turn_damage)
+    return min(1.0, max(-1.0, lost))

@@ -102,7 +102,9 @@ def _decide(fight: Fight, actor: Combatant) -> bool:
     walk = cost_of_metres(fight, actor, gap) if gap > 0 else 0
     is_reachable = walk + weapon.cost <= actor.ap_left
     if not unlikely(is_stalled(fight, actor)) or is_held(fight, actor):
-        share = weights_of(fight, actor).walking_price * min(1.0, LONG_WALK_TURNS * actor.ap / max(1, walk))
+        share = weights_of(fight, actor).walking_price
+        if unlikely(walk > LONG_WALK_TURNS * actor.ap):
+            share *= LONG_WALK_TURNS * actor.ap / max(1, walk)
         walking_price = max(share * intent.point_value, fight.ai.fallback_value)
         if unlikely(find_option(fight, actor, intent.point_value if is_reachable | (gap == 0) else walking_price)):
             intent.weapon, intent.tried_options = NONE, False

@@ -1,5 +1,6 @@
 """The events before and after an attack."""
 
+from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.log import log_event
@@ -9,21 +10,28 @@ from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.blast import is_in_blast
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.terrain.hiding import reveal
-from fracas_sim.kernel.rules.triggers.events import raise_event, raise_harm_events
+from fracas_sim.kernel.rules.triggers.events import is_answered, raise_event, raise_harm_events
 from fracas_sim.kernel.rules.triggers.passives import answer_event
 
 
-@noinline
+@inline
 def before_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: int, is_granted: bool) -> int:
     """Returns whom it strikes, or NONE if the attack is lost."""
     attack, weapon = fight.triggers.attack, weapon_of(fight, attacker, slot)
     attack.target, attack.effects, attack.melee = target.index, weapon.effects, weapon.melee
     attack.average_damage = weapon.damage.average
+    attack.is_critical = False
+    is_watched = is_answered(fight, Trigger.ATTACKS, attacker) | is_answered(fight, Trigger.IS_ATTACKED, target)
+    return _raise_before(fight, attacker, target, slot, is_granted) if is_watched else target.index
+
+
+@noinline
+def _raise_before(fight: Fight, attacker: Combatant, target: Combatant, slot: int, is_granted: bool) -> int:
+    attack, weapon = fight.triggers.attack, weapon_of(fight, attacker, slot)
     if weapon.blast == NONE:
         raise_event(fight, Trigger.ATTACKS, attacker, target)
         reveal(fight, attacker)
         raise_event(fight, Trigger.IS_ATTACKED, target, attacker)
-    attack.is_critical = False
     within = weapon.range if is_granted else weapon.long_range
     if can_still_attack(fight, attacker, target, within) and fight.combatants[attack.target].health > 0:
         return attack.target
@@ -43,10 +51,11 @@ def lose_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: int)
     clear_attack(fight)
 
 
-@noinline
+@inline
 def after_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: int, hit: bool) -> None:
     weapon, is_critical = weapon_of(fight, attacker, slot), fight.triggers.attack.is_critical
-    raise_harm_events(fight)
+    if unlikely(fight.triggers.has_harm):
+        raise_harm_events(fight)
     if weapon.blast != NONE:
         _after_blast(fight, attacker, target, weapon)
     else:
@@ -59,7 +68,7 @@ def after_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: int
     clear_attack(fight)
 
 
-@inline
+@noinline
 def _after_blast(fight: Fight, attacker: Combatant, centre: Combatant, weapon: Weapon) -> None:
     """All who were caught are known before an effect moves any."""
     caught, count = fight.triggers.crossed, fight.setup.count * (weapon.effects != 0)

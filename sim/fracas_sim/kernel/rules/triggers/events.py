@@ -1,10 +1,10 @@
 """Raises events, in the order in which abilities answer them."""
 
 from fracas_sim.kernel.accessors import extra_of, has_triggers, stat_block_of
-from fracas_sim.kernel.compiler.intrinsics import select, unlikely
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import Trigger
-from fracas_sim.kernel.model.setup import NONE
+from fracas_sim.kernel.model.setup import NONE, ONLOOKER_BITS, ONLOOKER_WORDS
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.triggers.passives import answer_event
 from fracas_sim.kernel.rules.turn.sides import at_most_one
@@ -26,11 +26,16 @@ def raise_event(fight: Fight, event: Trigger, subject: Combatant, other: Combata
 def _raise(fight: Fight, event: int, subject: Combatant, other: Combatant) -> None:
     fight.triggers.events += 1
     answer_event(fight, subject, stat_block_of(fight, subject).own_answers[event], event, subject, other)
-    for index in range(fight.setup.count * (fight.setup.shared_triggers[subject.side] >> event & 1)):
-        owner, stats = fight.combatants[index], fight.stat_blocks[index]
-        slots = select(owner.side == subject.side, stats.ally_answers[event], stats.enemy_answers[event])
-        if unlikely((slots != 0) & (index != subject.index) & (owner.health > 0)):
-            answer_event(fight, owner, slots, event, subject, other)
+    is_shared = fight.setup.shared_triggers[subject.side] >> event & 1
+    for first in range(0, fight.setup.count * is_shared, ONLOOKER_BITS):
+        onlookers = fight.setup.onlookers[event * ONLOOKER_WORDS + first // ONLOOKER_BITS]
+        while onlookers:
+            owner, onlookers = fight.combatants[first + lowest_bit(onlookers)], onlookers & (onlookers - 1)
+            stats = stat_block_of(fight, owner)
+            slots = select(owner.side == subject.side, stats.ally_answers[event], stats.enemy_answers[event])
+            answer_event(
+                fight, owner, slots * ((owner.index != subject.index) & (owner.health > 0)), event, subject, other
+            )
 
 
 @noinline

@@ -17,6 +17,7 @@ def note_harm(fight: Fight, cause: Combatant, victim: Combatant, health_before: 
 def _note(fight: Fight, cause: Combatant, victim: Combatant, health_before: int) -> None:
     extra = extra_of(fight, victim)
     is_halved = 2 * victim.health <= extra.full_health < 2 * health_before
+    is_halved &= has_triggers(fight, 1 << Trigger.HALF_HEALTH.value)
     if (is_halved or victim.health == 0) and not fight.triggers.in_passive:
         extra.harm_events |= 1 << (Trigger.GOES_DOWN.value if victim.health == 0 else Trigger.HALF_HEALTH.value)
         extra.harmed_by, fight.triggers.has_harm = cause.index, True
