@@ -287,7 +287,6 @@ def script(line):
         ("armour: {defence: 15}", "wasteland", "defence is never read"),
         ("move: 8", "punkapocalyptic", "write speed"),
         (
-            f"traits: [object], {ability('when: round_starts, damage: 1, radius: 2')}",
             "wasteland",
             "only its own goes_down",
         ),
@@ -345,3 +344,10 @@ def test_every_key_survives_the_writer_json_and_an_export():
     for turn in range(1, 6):
         exported = fracas_sim.export_turn(EVERY_KEY, turn)
         assert fracas_sim.load_scenario(exported.scenario_text) == exported.scenario
+
+
+@pytest.mark.parametrize(("event", "count"), [("round_starts", 1), ("goes_down", 0)])
+def test_an_object_is_warned_of_an_event_that_it_never_answers(event, count):
+    keys = f"traits: [object], {ability(f'when: {event}, damage: 1, radius: 2')}"
+    found = warnings(scenario(keys, ally="{name: Guard}"))
+    assert sum("only its own goes_down" in warning for warning in found) == count

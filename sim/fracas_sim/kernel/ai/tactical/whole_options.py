@@ -126,9 +126,10 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
 
 @inline
 def long_range_share(fight: Fight, actor: Combatant) -> float:
-    """What its intended attack keeps of its value, if its target is now at long range. Otherwise 0."""
+    """What its intended attack keeps of its value, if its target is at long range and it is not charging. Else 0."""
     target, weapon = fight.combatants[fight.intent.target], weapon_of(fight, actor, fight.intent.weapon)
-    is_far = weapon.blast == NONE and is_long_range(fight, actor, target, weapon)
+    may_shoot = (weapon.blast == NONE) & (fight.intent.stance != Stance.CHARGE)
+    is_far = may_shoot and is_long_range(fight, actor, target, weapon)
     if not (is_far and in_range(fight, actor, target, weapon.long_range)):
         return 0.0
     weights = weights_of(fight, actor)
