@@ -42,7 +42,7 @@ SIMPLE_SHARE, STANCE_SHARE = 0.15, 0.35  # Of opponents.
 STRENGTH_REWARD = 0.5  # For ending with all its strength, beside 1 for a win.
 ROUND_COST = 0.02  # Between equally good ways to play, the quicker is the one that a table would see.
 MAXIMUMS = {"shot_reserve": 0.6, "closing_share": 1.0, "bank_value": 1.0, "threshold_waste": 1.5, "fallback_share": 1.2}
-MAXIMUMS |= {"reload_value": 1.0, "long_range_share": 1.0}
+MAXIMUMS |= {"reload_value": 1.0, "long_range_share": 0.7}
 MAXIMUMS |= {"caution": 2.0}  # Past these a share means nothing, or play wins by waiting and running as no table would.
 
 

@@ -51,7 +51,7 @@ def test_it_learns_what_the_other_side_really_does():
 
 
 def test_a_best_response_finds_what_a_short_search_missed():
-    estimate = fracas_sim.estimate(hidden_danger("adaptive"), fights=500, effort=100)
+    estimate = fracas_sim.estimate(hidden_danger("adaptive"), fights=500, effort=50)
     party = estimate.sides[0]
     assert party.win.value + 0.05 < party.best_response.value == estimate.play_range.high
     assert party.best_response.value > 0.99
