@@ -286,10 +286,6 @@ def script(line):
         ("armour: {defence: 15}", "punkapocalyptic", "give the difference"),
         ("armour: {defence: 15}", "wasteland", "defence is never read"),
         ("move: 8", "punkapocalyptic", "write speed"),
-        (
-            "wasteland",
-            "only its own goes_down",
-        ),
         ("speed: 8", "dallaire", "write move"),
         (f"actions: 2, {weapon('clip: 2, reload: 3')}", "wasteland", "reloads in one action"),
         (weapon("rate: 3"), "punkapocalyptic", "write attacks: 3"),
