@@ -26,7 +26,11 @@ def check_level(level, scenario):
     alone = fracas_sim.estimate(scenario, fights=level.fights, seed=7)
     assert (level.win, level.draw, level.wipe) == (alone.sides[0].win, alone.draw, alone.wipe)
     assert level.lose_anyone == alone.lose_anyone
-    assert level.difficulty == alone.difficulty or level.fights < 10
+    if "better play" in alone.difficulty.reason:  # A level has no best response, so its reason stops before that.
+        assert level.difficulty.label == alone.difficulty.label
+        assert alone.difficulty.reason.startswith(level.difficulty.reason.removesuffix("."))
+    else:
+        assert level.difficulty == alone.difficulty or level.fights < 10
 
 
 @pytest.mark.parametrize("own", [None, Tactics(target="TARGET_RANDOM"), Tactics(script=[{"do": "surrender"}])])
