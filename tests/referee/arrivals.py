@@ -9,7 +9,8 @@ from referee.terrain.hiding import reveal_exposed
 def _arrive(fight, who, place):
     who.at = place
     at = square(fight.expect("arrived", who).at)
-    assert at in fight.field.nearest_free_squares(who), "it stands at its place, or on the nearest free square"
+    squares = fight.field.nearest_free_squares(who) or {place}  # With none free, it shares its place.
+    assert at in squares, "it stands at its place, or on the nearest free square"
     fight.seen["arrives elsewhere"] += at != place
     who.at, who.absent, who.down = at, False, False
     reveal_exposed(fight)
