@@ -12,9 +12,9 @@ demo: .venv/runtime
 test: .venv/dev
 	$(BIN)/pytest
 
-# The kernel has no bounds checks of its own. This compiles a second one that has.
+# The kernel has no bounds checks of its own. This compiles a second one that has. The compiler's tests are left out.
 test-bounds: .venv/dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/kernel tests/exact --ignore tests/kernel/test_cache.py
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/kernel tests/exact --ignore tests/kernel/test_cache.py --ignore tests/kernel/test_link.py
 
 # These two need Node 20 or later.
 test-browser: .venv/dev $(NODE_MODULES)
