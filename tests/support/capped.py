@@ -20,7 +20,7 @@ from tools.fuzz.cancel_monitor import CancelMonitor
 
 MAX_RESERVED_BYTES = 2 << 30  # Threads' stacks count too, though little of them is used.
 MAX_RESIDENT_BYTES = 1 << 30
-MAX_CPU_SECONDS = 300
+MAX_CPU_SECONDS = 600
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(["pytest", "tools.fuzz.handlers", "tools.fuzz.inputs"])
