@@ -25,9 +25,25 @@ from support.records import packed, tally_of
 @pytest.mark.parametrize("rules", RULESETS)
 @pytest.mark.parametrize("style", [None, Tactics.STYLE_TACTICAL, Tactics.STYLE_RANDOM])
 def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypatch):
-    scenario, tallies = ambush(rules=rules, style=style), set()
-    builds = [build for build in loader.BUILDS if not packed(scenario).setup.features & ~build.features]
-    assert loader.build_for(packed(scenario)) == builds[0] != builds[-2]
+    scenario = ambush(rules=rules, style=style)
+    assert loader.build_for(packed(scenario)).name != "full"
+    assert_every_build_agrees(scenario, monkeypatch)
+
+
+@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize(("count", "is_crowd"), [(16, False), (17, True)])
+def test_a_fight_with_abilities_needs_the_full_build_from_17_combatants(rules, count, is_crowd, monkeypatch):
+    foe = next(member for member in fracas_sim.list_bestiaries(rules=rules)[0].members if member.role == "minion")
+    sides = ["party", {"members": [{"from": foe.name, "count": count - 4}]}]
+    scenario = json.dumps({"rules": rules, "sides": sides})
+    assert packed(scenario).setup.count == count
+    assert (loader.build_for(packed(scenario)).name == "full") == is_crowd
+    assert_every_build_agrees(scenario, monkeypatch)
+
+
+def assert_every_build_agrees(scenario, monkeypatch):
+    builds, tallies = [build for build in loader.BUILDS if not packed(scenario).setup.features & ~build.features], set()
+    assert loader.build_for(packed(scenario)) == builds[0]
     for build in builds:
         monkeypatch.setattr(loader, "build_for", lambda _fight, build=build: build)
         record = packed(scenario, 50)
@@ -37,10 +53,10 @@ def test_every_build_that_can_play_a_fight_plays_it_alike(rules, style, monkeypa
 
 
 def test_the_benchmark_fight_has_no_features_and_everything_a_map_and_stat_blocks_have_the_rest():
-    assert loader.build_for(packed(AMBUSH)).features == 0
+    assert packed(AMBUSH).setup.features == 0
     features = functools.reduce(operator.or_, (packed(everything(rules)).setup.features for rules in RULESETS))
     features |= packed(CELLAR).setup.features | packed(ROOT / "tools/fuzz/stat-blocks.yaml").setup.features
-    assert features | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
+    assert features & Feature.ANY | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
 
 
 @pytest.mark.parametrize("rules", RULESETS)

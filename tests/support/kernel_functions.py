@@ -15,7 +15,7 @@ def compile_function(function, *, logging=False):
     The result takes a record, and calls the function with its address. Nothing is cached, and the time taken grows
     with all that the function calls.
     """
-    entry_point = load_object(link(compile_to_bitcode(function), Feature.ANY | Feature.STOP, logging))
+    entry_point = load_object(link(compile_to_bitcode(function), Feature.ANY | Feature.CROWD | Feature.STOP, logging))
 
     def call(record):
         result, exception = ctypes.c_int64(), ctypes.c_void_p()

@@ -1,5 +1,6 @@
 """The `Work` that plays one scenario's fights and returns their whole tally."""
 
+import time
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
 
@@ -7,7 +8,7 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems, invalid_input
-from fracas_sim.execution.time_slices import cached_actions_per_slice
+from fracas_sim.execution.time_slices import MIN_SLICE_SECONDS, cached_actions_per_slice
 from fracas_sim.execution.totals import TallyCollector, Totals
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.model.enums import Feature
@@ -45,8 +46,10 @@ class PreparedFight:
         now = self.fight.now
         now.number, now.last_number = start, stop
         while now.number < stop:
-            now.budget = self._budget
-            loader.play(self.fight)
+            until = time.perf_counter() + MIN_SLICE_SECONDS
+            while now.number < stop and time.perf_counter() < until:
+                now.budget = self._budget
+                loader.play(self.fight)
             yield now.number
 
 

@@ -13,7 +13,7 @@ from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
 from fracas_sim.kernel.model.weights import Weights
 
 # Assuming that a scenario uses these changes no outcome, and is cheaper than testing. So a build with them assumes it.
-_ALWAYS_ON: Final = Feature.MANOEUVRES | Feature.LOOKAHEAD
+_ALWAYS_ON: Final = Feature.MANOEUVRES | Feature.LOOKAHEAD | Feature.ITEM_TESTS
 ACTION_FEATURES: Final = Feature.ACTIONS | Feature.MEMBER_ACTIONS
 
 
@@ -46,12 +46,18 @@ def weights_of(fight: Fight, combatant: Combatant) -> Weights:
 
 @inline
 def group_count(fight: Fight) -> int:
-    return (fight.setup.count + WIDTH - 1) >> GROUP_BITS
+    return group_number(fight.setup.count - 1) + 1
+
+
+@inline
+def group_number(index: int) -> int:
+    """For the combatant with that index. A build without crowds has the constant 0, and so no loops over groups."""
+    return index >> GROUP_BITS if build_features() & Feature.CROWD else 0
 
 
 @inline
 def group_of(fight: Fight, combatant: Combatant) -> Group:
-    return fight.groups[combatant.index >> GROUP_BITS]
+    return fight.groups[group_number(combatant.index)]
 
 
 @inline

@@ -136,7 +136,7 @@ def wants_luck_healing(combatant: Combatant) -> bool:
     return combatant.orders.luck == LuckOrder.HEAL or combatant.orders.luck == LuckOrder.JUDGED
 
 
-@noinline
+@inline
 def _can_spare_luck(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
     """The order `judged` goes by the pool's average size, since players are not told its real one."""
     pool = fight.setup.pools[attacker.side]

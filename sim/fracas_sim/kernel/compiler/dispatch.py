@@ -19,9 +19,15 @@ def dispatch(functions: Mapping[int, Callable[..., Any]]) -> Any:
     return inline(lambda key, *arguments: first(*arguments) if (keys >> key) & 1 else rest(key, *arguments))
 
 
-def any_of(functions: Sequence[Callable[..., bool]]) -> Any:
-    """A kernel function that calls each of these in turn with its arguments, until one returns true."""
+def in_sequence(functions: Sequence[Callable[..., None]]) -> Any:
+    """A kernel function that calls each of these in turn with its arguments."""
     if len(functions) == 1:
         return functions[0]
-    first, rest = functions[0], any_of(functions[1:])
-    return inline(lambda *arguments: first(*arguments) or rest(*arguments))
+    first, rest = functions[0], in_sequence(functions[1:])
+
+    @inline
+    def call_all(*arguments: Any) -> None:
+        first(*arguments)
+        rest(*arguments)
+
+    return call_all

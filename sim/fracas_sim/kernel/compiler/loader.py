@@ -40,12 +40,12 @@ _GAMES_FEATURES |= Feature.ABILITIES | Feature.BLASTS | Feature.ITEM_TESTS
 _STAT_BLOCK_FEATURES = Feature.WEAPON_LIMITS | Feature.MEMBER_ACTIONS | Feature.DAMAGE_TYPES | Feature.ARMOUR_BONUS
 _STAT_BLOCK_FEATURES |= Feature.ARRIVALS | Feature.REACTIONS | Feature.PLOT_POINTS | Feature.MORALE
 BUILDS = (  # Smallest first.
-    Build("plain", 0, logging=False),
-    Build("tactics", _TACTICS_FEATURES, logging=False),
+    Build("plain", Feature.CROWD.value, logging=False),
+    Build("tactics", _TACTICS_FEATURES | Feature.CROWD, logging=False),
     Build("games", _TACTICS_FEATURES | _GAMES_FEATURES, logging=False),
     Build("stat_blocks", _TACTICS_FEATURES | _GAMES_FEATURES | _STAT_BLOCK_FEATURES, logging=False),
-    Build("full", Feature.ANY | Feature.STOP, logging=False),
-    Build("replay", Feature.ANY.value, logging=True),
+    Build("full", Feature.ANY | Feature.CROWD | Feature.STOP, logging=False),
+    Build("replay", Feature.ANY | Feature.CROWD, logging=True),
 )
 
 _MAP = Feature.MAP.value

@@ -4,7 +4,7 @@ from typing import Final
 
 from fracas_sim import limits
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.compiler.intrinsics import i32
+from fracas_sim.kernel.compiler.intrinsics import i32, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import Feature, GroundKind, ObjectiveKind
 from fracas_sim.kernel.model.maps.map import Obstacle
@@ -54,7 +54,7 @@ def nearest_square(bounds: Rect, x: int, y: int) -> tuple[int, int]:
     return max(bounds.west, min(bounds.east, x)), max(bounds.south, min(bounds.north, y))
 
 
-@noinline
+@inline
 def away_from(fight: Fight, combatant: Combatant, other: Combatant) -> tuple[int, int]:
     """The square where moving straight away from `other` meets the field's edge. East, if they share a square."""
     (x, y), (from_x, from_y), bounds = square_of(fight, combatant), square_of(fight, other), fight.now.bounds
@@ -62,8 +62,8 @@ def away_from(fight: Fight, combatant: Combatant, other: Combatant) -> tuple[int
         extent, other_extent = fight.map.extents[combatant.index], fight.map.extents[other.index]
         from_x = x if from_x - extent <= x <= from_x + other_extent else from_x
         from_y = y if from_y - extent <= y <= from_y + other_extent else from_y
-    to_x = bounds.west if x < from_x else bounds.east if x > from_x or y == from_y else x
-    to_y = bounds.south if y < from_y else bounds.north if y > from_y else y
+    to_x = select(x < from_x, bounds.west, select((x > from_x) | (y == from_y), bounds.east, x))
+    to_y = select(y < from_y, bounds.south, select(y > from_y, bounds.north, y))
     if uses(fight, Feature.MAP) and fight.map.is_real and x != from_x and y != from_y:
         metres = min(abs(to_x - x), abs(to_y - y))  # On a map it does not go on along the edge (M2).
         return toward(x, to_x, metres), toward(y, to_y, metres)

@@ -62,7 +62,7 @@ def _range_on_map(fight: Fight, combatant: Combatant, other: Combatant, max_rang
     return range_between(fight, combatant.index, cell, other.index, other_cell, max_range)
 
 
-@noinline
+@inline
 def would_be_in_range(fight: Fight, combatant: Combatant, mover: Combatant, x: int, y: int, metres: int) -> bool:
     """As `in_range`, if the mover stood on that square."""
     if uses(fight, Feature.MAP):

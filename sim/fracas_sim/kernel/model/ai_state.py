@@ -84,7 +84,7 @@ class Armament:
     cheapest: Int32  # What the cheapest attack costs.
     best_damage: Float32
     melee_damage: Float32
-    spare_damage: Float32  # If it lost the best.
+    spare_damage: Float32  # If the best were seized.
     ability_damage: Float32
     grappled_damage: Float32  # The most of a turn's that a hold, or the loss of its best weapon, would prevent.
     edge: Float32  # The points that conditions and wounds have added to its rolls since the fight began.

@@ -39,7 +39,8 @@ class Feature(IntEnum):
     PLOT_POINTS = 1 << 22
     MORALE = 1 << 23
     ANY = (1 << 24) - 1
-    STOP = 1 << 24  # The record holds a stop between the fights of a day, instead of a fight.
+    CROWD = 1 << 24  # More combatants than one `Group` holds. It is not a rule, so `ANY` leaves it out.
+    STOP = 1 << 25  # The record holds a stop between the fights of a day, instead of a fight.
 
 
 class TurnKind(IntEnum):

@@ -54,7 +54,7 @@ class Group:
     lost_turn: Vector
     threat: Vector  # The damage that it deals in a turn of attacking.
     melee_threat: Vector
-    spare_threat: Vector  # If it lost its best weapon.
+    spare_threat: Vector  # If its best weapon were seized.
     best_slot: Vector
     best_range: Vector
     longest_range: Vector

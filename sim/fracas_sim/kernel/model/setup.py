@@ -12,8 +12,8 @@ NONE: Final = -1  # In place of an index or a number: no combatant, no weapon, n
 LANES: Final = 8  # Combatants that one vector instruction compares.
 TASK_REACH: Final = 1  # Metres.
 ANY_RANGE: Final = 2 * limits.COORDINATE
-ONLOOKER_BITS: Final = 32  # In each word of `Setup.onlookers`.
-ONLOOKER_WORDS: Final = limits.COMBATANTS // ONLOOKER_BITS
+WATCHER_BITS: Final = 32  # In each word of `Setup.watchers`.
+WATCHER_WORDS: Final = limits.COMBATANTS // WATCHER_BITS
 UNLIMITED: Final = -1  # Durability that never wears (A7), or endless ammunition or uses. So is any negative number.
 PERMANENT: Final = 2**16 - 1  # The turns of a condition that lasts the whole fight.
 
@@ -303,7 +303,7 @@ class Setup:
     free_attack: Int32  # In `fight.abilities`, or NONE without that switch.
     triggers: Int32  # A bit for each `Trigger` that any ability has.
     shared_triggers: Annotated[list[Int32], limits.SIDES]  # Those that others may answer, for a member of each side.
-    onlookers: Annotated[list[Int64], len(Trigger) * ONLOOKER_WORDS]  # For each, a bit for everyone who may do so.
+    watchers: Annotated[list[Int64], len(Trigger) * WATCHER_WORDS]  # For each, a bit for everyone who may do so.
     step_range: Int32  # No step sets off an ability of anyone whose square is farther from the mover's.
     ground_count: Int32
     objective_count: Int32

@@ -10,6 +10,7 @@ from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.compiler.structs import allocate, resize
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
+from fracas_sim.kernel.model.groups import count_groups
 from fracas_sim.kernel.model.setup import ARMOUR, NONE, Setup
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
 from fracas_sim.kernel.model.weights import default_weights
@@ -196,5 +197,6 @@ def _feature_mask(fight: Fight, encounter: Encounter) -> int:
         Feature.REACTIONS: has_reacted or any(ability.is_reaction for ability in fight.abilities),
         Feature.PLOT_POINTS: any(extra.plot_points for extra in extras),
         Feature.MORALE: any(stats.morale.outcome for stats in stat_blocks),
+        Feature.CROWD: count_groups(setup.count) > 1,
     }
     return sum(feature for feature, is_used in used.items() if is_used)

@@ -1,7 +1,7 @@
 """Indexes the packed abilities by the events that they answer, so that the kernel need not search for them."""
 
 from fracas_sim.kernel.model.enums import Trigger, Who
-from fracas_sim.kernel.model.setup import ANY_MELEE, FISTS, FREE_ATTACK, MUTATION, NONE, ONLOOKER_BITS, ONLOOKER_WORDS
+from fracas_sim.kernel.model.setup import ANY_MELEE, FISTS, FREE_ATTACK, MUTATION, NONE, WATCHER_BITS, WATCHER_WORDS
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.model.triggers import STEP_EVENTS
 
@@ -29,7 +29,7 @@ def _index_answers(fight: Fight) -> None:
             answers[event] |= 1 << slot
             if who != Who.SELF:
                 shared.add((combatant.side, event, who))
-                setup.onlookers[event * ONLOOKER_WORDS + index // ONLOOKER_BITS] |= 1 << index % ONLOOKER_BITS
+                setup.watchers[event * WATCHER_WORDS + index // WATCHER_BITS] |= 1 << index % WATCHER_BITS
     for owners_side, event, who in shared:
         for side in range(len(setup.shared_triggers)):
             setup.shared_triggers[side] |= ((side == owners_side) == (who == Who.ALLY)) << event
@@ -37,11 +37,11 @@ def _index_answers(fight: Fight) -> None:
 
 def _step_range(fight: Fight) -> int:
     """How far away a step can be, and still set off an ability."""
-    longest, watchers = 0, [ability for ability in fight.abilities if STEP_EVENTS >> ability.trigger & 1]
-    for attack, metres in {(ability.attack, ability.range) for ability in watchers}:
+    longest, abilities = 0, [ability for ability in fight.abilities if STEP_EVENTS >> ability.trigger & 1]
+    for attack, metres in {(ability.attack, ability.range) for ability in abilities}:
         weapons = (
             w for stats in fight.stat_blocks for w in (*stats.weapons[: stats.weapon_count], stats.weapons[FISTS])
         )
         ranges = (w.range for w in weapons if w.melee or attack != ANY_MELEE) if attack != NONE else [metres]
         longest = max(longest, min(metres, max(ranges)))
-    return longest + (max(fight.map.extents[: fight.setup.count]) if watchers else 0)
+    return longest + (max(fight.map.extents[: fight.setup.count]) if abilities else 0)

@@ -6,7 +6,7 @@ from fracas_sim.kernel.accessors import group_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost
 from fracas_sim.kernel.ai.evaluation.expected_damage import damage_per_attack
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.model.enums import TurnKind
@@ -29,7 +29,7 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
     actor.aim = AIM
 
 
-@noinline
+@inline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
     """What it adds to the intended attack, and the price of the action if there is no ammunition to use that."""
     intent = fight.intent

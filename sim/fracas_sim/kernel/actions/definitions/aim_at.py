@@ -50,13 +50,14 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vec
 
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
-    """It must have time to spare, or a target that will take long to drop."""
+    """It must have time to spare, and a target that will take long to drop."""
     intent = fight.intent
     if fight.setup.turn_kind != TurnKind.ACTION_POINTS or intent.weapon == NONE or actor.aimed_at == intent.target:
         return False
     price = fight.ai.price * action_cost(fight, actor, AIM_AP)
+    points = max(0, actor.ap_left - action_cost(fight, actor, AIM_AP)) + weights_of(fight, actor).aim_turns * actor.ap
     is_long = MAX_AIM_GAIN * fight.combatants[intent.target].health * intent.point_value > price * intent.per_point
-    return is_long and _gain(fight, actor) > price
+    return is_long & (MAX_AIM_GAIN * points * intent.point_value > price) and _gain(fight, actor) > price
 
 
 @noinline

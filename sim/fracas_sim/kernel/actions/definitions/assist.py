@@ -6,7 +6,7 @@ from fracas_sim.kernel.accessors import is_fighting
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
 from fracas_sim.kernel.ai.evaluation.effect_values import are_ours, turn_values, turns_to_engage
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import maximum, where
 from fracas_sim.kernel.model.enums import TurnKind
@@ -40,7 +40,7 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
     grant_ap(fight, fight.combatants[action.target], 1)
 
 
-@noinline
+@inline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
     """What the ally does with one AP, if it is near enough to the intended target to use that."""
     per_ap = targets.fighting * turn_values(fight, targets) / maximum(targets.ap, 1)

@@ -38,7 +38,7 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
         fight.turn.barred |= (weapon.blast == NONE and not has_skill_for(fight, weapon.attack)) << slot
 
 
-@noinline
+@inline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
     """What it adds to the intended attacks, after any walk and any reload."""
     intent, steps = fight.intent, fight.turn.extra_actions

@@ -5,10 +5,10 @@ from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost, unarmed_reach
 from fracas_sim.kernel.ai.evaluation.effect_values import might_pay_to_grapple
 from fracas_sim.kernel.ai.evaluation.expected_damage import chances_against, chances_for
-from fracas_sim.kernel.ai.evaluation.threat import balance_of
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.ai.evaluation.threat import balance_of, fighting_enemies
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import maximum, minimum, where
+from fracas_sim.kernel.compiler.vectors import bits_of, broadcast, maximum, minimum, where
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event
 from fracas_sim.kernel.model.groups import Group
@@ -37,10 +37,12 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
         log_event(fight, Event.GRAPPLED, target, actor.index, NONE)
 
 
-@noinline
+@inline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
     """A hold stops the target's ranged attacks until it escapes, and escaping takes its time."""
     spared = balance_of(fight, actor).rounds_to_live * (targets.threat - targets.melee_threat) * (1 - targets.held)
+    if bits_of(fighting_enemies(actor, targets) & (spared > 0)) == 0:
+        return broadcast(0)
     check = fight.setup.grapple
     turns_per_try = where(targets.has_actions > 0, 1, fight.setup.default_cost) / maximum(targets.ap, 1)
     turns_held = turns_per_try / chances_for(fight, targets, check, actor)

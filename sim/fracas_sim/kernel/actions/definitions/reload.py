@@ -8,7 +8,7 @@ from fracas_sim.kernel.actions.definition import ActionDefinition
 from fracas_sim.kernel.ai.evaluation.damage_tables import RELOADS_PER_CLIP, table_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import attacking_share, shots_left
 from fracas_sim.kernel.ai.evaluation.threat import balance_of, threat_of
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.model.enums import ExtraCount, Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import NONE
@@ -37,7 +37,7 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
     extra.counts[ExtraCount.RELOADS] += 1
 
 
-@noinline
+@inline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> float:
     """The part of a later reload that this spares. `tactical` reloads the weapon that it has chosen anyway."""
     weapon, missing = weapon_of(fight, actor, action.slot), _missing(fight, actor, action.slot)

@@ -5,10 +5,10 @@ from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost, unarmed_reach
 from fracas_sim.kernel.ai.evaluation.effect_values import might_pay_to_grapple
 from fracas_sim.kernel.ai.evaluation.expected_damage import chances_against
-from fracas_sim.kernel.ai.evaluation.threat import balance_of
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.ai.evaluation.threat import balance_of, fighting_enemies
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import where
+from fracas_sim.kernel.compiler.vectors import bits_of, broadcast, where
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event
 from fracas_sim.kernel.model.groups import Group
@@ -37,10 +37,13 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
         log_event(fight, Event.GRAPPLED, target, actor.index, action.slot)
 
 
-@noinline
+@inline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
     """Taking the target's best weapon lowers its threat for as long as it would last."""
-    lost = where(targets.best_slot == action.slot, targets.threat - targets.spare_threat, 0)
+    is_best = (targets.best_slot == action.slot) & fighting_enemies(actor, targets)
+    lost = where(is_best, targets.threat - targets.spare_threat, 0)
+    if bits_of(lost > 0) == 0:
+        return broadcast(0)
     spared = balance_of(fight, actor).rounds_to_live * lost
     chances = chances_against(fight, actor, fight.setup.grapple, targets)
     return weights_of(fight, actor).grapple_discount * chances * spared

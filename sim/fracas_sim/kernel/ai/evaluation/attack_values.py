@@ -102,11 +102,11 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
         and bits_of((stake > 0) & (walk + weapon.cost <= actor.ap_left))
     ):
         stake *= _blast_multiplier(fight, actor, slot, targets)
-    if blocked_weapons(fight, actor) >> slot & 1:
+    if unlikely(blocked_weapons(fight, actor) >> slot & 1 != 0):
         is_barred = (fight.turn.barred >> slot & 1 != 0) & (actor.ap_left > 0)
         stake *= BARRED_SHARE if is_barred else attacking_share(weapon, 1.0 * is_empty(fight, actor, slot))
     health, value = targets.toughness + weights.overkill * points * per_point, stake * per_point
-    if has_triggers(fight, DEFENDER_EVENTS):
+    if unlikely(has_triggers(fight, DEFENDER_EVENTS)):
         is_near = minimum(separation_of(fight, targets, actor.index).range, weapon.range) <= targets.retaliation_range
         is_near |= (targets.retaliation_range == NONE) & weapon.melee
         value = maximum(

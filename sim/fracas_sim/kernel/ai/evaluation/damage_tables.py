@@ -115,7 +115,7 @@ def _fill_for_ability(fight: Fight, table: AbilityTable, user: Combatant, abilit
     table.health = expected_health(fight, others.threshold, ability.damage, table.damage, 1.0)
 
 
-@noinline
+@inline
 def likely_weapon(fight: Fight, user: Combatant, ability: Ability) -> int:
     """For an ability's `attack`, if any. It depends only on which weapons are usable, as an `Armament` does."""
     slots = (user.usable | 1 << FISTS) * (ability.attack > FISTS)

@@ -153,7 +153,7 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
     weights, value = weights_of(fight, user), broadcast(0)
     if ability.condition != NONE:
         value += condition_value(fight, others, fight.conditions[ability.condition])
-    if ability.grant_ap > 0:
+    if unlikely(ability.grant_ap > 0):
         banked = (
             minimum(ability.grant_ap, _room_to_bank(fight, others)) * turn_values(fight, others) / maximum(others.ap, 1)
         )
@@ -163,12 +163,12 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
             banked,
         )
         value += where(turns_to_engage(fight, others) < 1, weights.granted_ap_value * granted, 0)
-    if ability.grant_actions > 0:
+    if unlikely(ability.grant_actions > 0):
         per_action = others.has_actions * turn_values(fight, others) / maximum(others.ap, 1)
         value += where(turns_to_engage(fight, others) < 1, ability.grant_actions * per_action, 0)
-    if ability.summons != 0:
+    if unlikely(ability.summons != 0):
         value += _summons_value(fight, user, ability)
-    if ability.attack != NONE:
+    if unlikely(ability.attack != NONE):
         value -= harm_value(fight, others, granted_damage(fight, user, ability, others) / others.threshold)
     if ability.shove != 0:
         value += shove_value(fight, user, others, ability.shove)
@@ -213,7 +213,7 @@ def _room_to_bank(fight: Fight, group: Group) -> Vector:
     return room
 
 
-@noinline
+@inline
 def shove_value(fight: Fight, user: Combatant, others: Group, metres: int) -> Vector:
     """To the other's side. It breaks holds, a push costs an enemy the walk back, and a pull saves the user a walk."""
     weights, own = weights_of(fight, user), group_of(fight, user)

@@ -98,7 +98,7 @@ def refresh_groups(fight: Fight) -> None:
                 _refresh_threat(fight, group, combatant)
 
 
-@noinline
+@inline
 def _refresh_modifiers(fight: Fight, group: Group, combatant: Combatant) -> None:
     extra, lane = extra_of(fight, combatant), lane_of(group, combatant.index)
     group.armour = where(lane, reduction(fight, combatant, False), group.armour)
@@ -169,7 +169,7 @@ def _set_reply(fight: Fight, reply: Reply, lane: Mask, combatant: Combatant, wea
     reply.limit = where(lane, free + max(0, points - weapon.cost) * combatant.stride, reply.limit)
 
 
-@noinline
+@inline
 def _rate_weapons(fight: Fight, combatant: Combatant, armament: Armament) -> None:
     best = spare = melee = 0.0
     slots, armament.cheapest, armament.best = combatant.usable | 1 << FISTS, limits.FIGURE, FISTS
@@ -180,7 +180,8 @@ def _rate_weapons(fight: Fight, combatant: Combatant, armament: Armament) -> Non
         weapon, threat = weapon_of(fight, combatant, slot), table_of(fight, combatant, slot, 0).threat
         armament.best, armament.cheapest = slot if threat > best else armament.best, min(armament.cheapest, weapon.cost)
         best, spare, melee = max(best, threat), max(spare, min(best, threat)), max(melee, threat * weapon.melee)
-    armament.best_damage, armament.spare_damage, armament.melee_damage = best, spare, melee
+    can_lose_best = armament.best != FISTS and combatant.durability[armament.best] > 0
+    armament.best_damage, armament.spare_damage, armament.melee_damage = best, spare if can_lose_best else best, melee
     armament.ability_damage = ability_damage(fight, combatant) / max(1, stat_block_of(fight, combatant).ap)
     armament.rated, armament.useful, armament.longer = combatant.usable, 1 << armament.best, armament.best
     main, slots, distant = weapon_of(fight, combatant, armament.best), combatant.usable | 1 << FISTS, 0.0

@@ -11,7 +11,7 @@ from fracas_sim.kernel.model.script import GREATER, Quantity
 from fracas_sim.kernel.model.setup import NONE, Ability
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.model.triggers import DEFENDER_EVENTS, STEP_EVENTS
-from fracas_sim.kernel.rules.abilities.availability import ability_of
+from fracas_sim.kernel.rules.abilities.availability import ability_of, step_abilities
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.triggers.reactions import has_reaction_for
 
@@ -31,11 +31,10 @@ def set_retaliation(fight: Fight, group: Group, combatant: Combatant) -> None:
     group.retaliation_range = where(lane, longest, group.retaliation_range)
 
 
-@noinline
+@inline
 def set_step_answers(fight: Fight, group: Group, combatant: Combatant) -> None:
-    lane, answers = lane_of(group, combatant.index), stat_block_of(fight, combatant).enemy_answers
-    slots = answers[Trigger.ENEMY_ENTERS.value] | answers[Trigger.ENEMY_LEAVES.value]
-    slots &= extra_of(fight, combatant).available
+    lane = lane_of(group, combatant.index)
+    slots = step_abilities(fight, combatant) & extra_of(fight, combatant).available
     for answer in (group.leaving, group.entering):
         answer.damage, answer.range = where(lane, 0, answer.damage), where(lane, 0, answer.range)
     while slots:

@@ -7,7 +7,7 @@ from fracas_sim.kernel.ai.evaluation.expected_damage import EACH, pick
 from fracas_sim.kernel.ai.evaluation.groups import refresh_groups
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
+from fracas_sim.kernel.compiler.structs import Mask, Vector
 from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, maximum, total, where
 from fracas_sim.kernel.geometry.maps.separation import Separation
 from fracas_sim.kernel.geometry.squares import open_range, separation_of
@@ -38,7 +38,7 @@ def fighting_enemies(actor: Combatant, group: Group) -> Mask:
 @inline
 def update_estimates(fight: Fight) -> None:
     """Refresh the groups. The balance and the stakes change slowly, so they are updated less often."""
-    if (fight.groups[0].stale != 0) | (fight.setup.count > WIDTH) | fight.ai.always_refresh:
+    if (fight.groups[0].stale != 0) | (group_count(fight) > 1) | fight.ai.always_refresh:
         refresh_groups(fight)
     if unlikely(fight.now.balance_expires <= fight.now.round):
         _update_balances(fight)
@@ -111,7 +111,7 @@ def reply_at(reply: Reply, index: int, ranges: ReplyRanges, farther: float) -> V
     return maximum(where(best <= pick(reply.limit, index), walked, 0), distant)
 
 
-@noinline
+@inline
 def incoming_damage(fight: Fight, actor: Combatant, ranged_only: bool) -> float:
     """The actor's share of the damage that the enemies who can reach it would deal in a round."""
     damage = broadcast(0)

@@ -2,7 +2,7 @@
 
 from typing import Final, NamedTuple
 
-from fracas_sim.kernel.accessors import group_count, group_of, lane_of, uses, weights_of
+from fracas_sim.kernel.accessors import group_count, group_number, group_of, lane_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import EACH
 from fracas_sim.kernel.ai.evaluation.threat import ReplyRanges, balance_of, fighting_enemies, reply_at, reply_ranges
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
@@ -17,7 +17,8 @@ from fracas_sim.kernel.geometry.squares import (
     visible_enemies,
 )
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.groups import GROUP_BITS, Group
+from fracas_sim.kernel.model.groups import Group
+from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.terrain.movement import metres_left
 
@@ -60,8 +61,10 @@ def exposure(fight: Fight, actor: Combatant, squares: Squares, opens: int, own_r
         to_actor = reply_ranges(fight, group, EACH, separation_of(fight, group, actor.index))
         to_ally = _ranges_to_allies(fight, actor, group)
         is_engaged |= bits_of(enemies & (minimum(to_actor.longer, to_ally.longer) <= group.longest_range)) != 0
-        if number == fight.intent.target >> GROUP_BITS:
+        if number == group_number(fight.intent.target):
             target_to_ally = at(to_ally.best, fight.intent.target)
+        if fight.intent.stance == Stance.CHARGE:  # It takes no account of the damage.
+            continue
         anyway = reply_at(group.reply, EACH, to_ally, 0.0)
         shares = where(group.best_range > own_range, weights.outranged_caution, 1)
         nearest, farthest = (

@@ -16,7 +16,7 @@ from fracas_sim.kernel.actions.registry import DEFINITIONS, TARGETS, cost_of, is
 from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
 from fracas_sim.kernel.ai.evaluation.threat import points_to_walk
 from fracas_sim.kernel.ai.tactical.routes import route_to
-from fracas_sim.kernel.compiler.dispatch import any_of, dispatch
+from fracas_sim.kernel.compiler.dispatch import dispatch, in_sequence
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
@@ -37,14 +37,14 @@ OPTION_KINDS: Final = tuple(
 )
 
 
-def _considerer(kind: int) -> Callable[[Fight, Combatant], bool]:
+def _considerer(kind: int) -> Callable[[Fight, Combatant], None]:
     """Each kind gets a copy of this code, from which the optimiser removes all that the kind does not need."""
     definition, has_target = DEFINITIONS[ActionKind(kind)], TARGETS[kind] != ActionTarget.NONE
     value, might_pay = definition.value, definition.might_pay
 
-    @inline
-    def consider(fight: Fight, actor: Combatant) -> bool:
-        slots = available_slots(fight, actor, kind) if might_pay(fight, actor) else 0
+    @noinline
+    def consider_slots(fight: Fight, actor: Combatant) -> None:
+        slots = available_slots(fight, actor, kind)
         while slots:
             action = act(kind, 0, lowest_bit(slots))
             slots &= slots - 1
@@ -54,28 +54,25 @@ def _considerer(kind: int) -> Callable[[Fight, Combatant], bool]:
                     gains = broadcast(value(fight, actor, action, fight.groups[number])) - fight.ai.price * cost
                     if unlikely(bits_of(gains > fight.ai.best_gain) != 0):
                         _keep_best(fight, actor, kind, action.slot, fight.groups[number], gains)
-        return False
+
+    @inline
+    def consider(fight: Fight, actor: Combatant) -> None:
+        if might_pay(fight, actor):
+            consider_slots(fight, actor)
 
     return consider
 
 
 _CONSIDERERS: Final = {kind: _considerer(kind) for kind in OPTION_KINDS}
-_consider_each, _consider_kind = any_of(list(_CONSIDERERS.values())), dispatch(_CONSIDERERS)
-_any_might_pay = any_of([DEFINITIONS[ActionKind(kind)].might_pay for kind in OPTION_KINDS])
+_consider_each, _consider_kind = in_sequence(list(_CONSIDERERS.values())), dispatch(_CONSIDERERS)
 
 
 @inline
 def find_option(fight: Fight, actor: Combatant, price: float) -> bool:
     """Whether any gains. If so, the best is in `fight.ai.action`. `price` is that of one AP or action."""
     fight.ai.price, fight.ai.best_gain = price, MIN_GAIN
-    if _any_might_pay(fight, actor):
-        _consider_every_kind(fight, actor)
-    return fight.ai.best_gain > MIN_GAIN
-
-
-@noinline
-def _consider_every_kind(fight: Fight, actor: Combatant) -> None:
     _consider_each(fight, actor)
+    return fight.ai.best_gain > MIN_GAIN
 
 
 @noinline
@@ -86,7 +83,7 @@ def find_option_of_kind(fight: Fight, actor: Combatant, kind: int) -> bool:
     return fight.ai.best_gain > MIN_GAIN
 
 
-@noinline
+@inline
 def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Group, gains: Vector) -> None:
     """Keep the action on the best target that it can get to, or the walk toward that, if it is the best so far."""
     ai, action = fight.ai, act(kind, 0, slot)
@@ -103,7 +100,8 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
     walk = points_to_walk(fight, actor, gap, actor.free_metres)
     fits &= gap <= (0 if fight.intent.stands_still else metres_left(fight, actor))
     fits &= walk <= actor.ap_left - cost_of(fight, actor, action)
-    gains -= where(gap > 0, leaving_damage(fight, actor), 0)
+    if bits_of(fits & (gap > 0)):
+        gains -= where(gap > 0, leaving_damage(fight, actor), 0)
     gains = where(fits, gains - ai.price * (walk + weights_of(fight, actor).detour_cost * gap), 0)
     while bits_of(gains > ai.best_gain):
         lane = best_lane(where(gains > ai.best_gain, gains * view_of(fight, actor.side, targets).priorities, 0))[1]
@@ -118,7 +116,7 @@ def _keep_best(fight: Fight, actor: Combatant, kind: int, slot: int, targets: Gr
         gains = where(lane_of(targets, target.index), 0, gains)
 
 
-@inline
+@noinline
 def _walk_into_reach(fight: Fight, actor: Combatant, action: Action, reach: int) -> Action:
     """No action, if on a map the real way leaves it too little to act."""
     target = fight.combatants[action.target]

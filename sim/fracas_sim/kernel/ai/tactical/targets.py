@@ -5,6 +5,7 @@ from typing import Final
 from fracas_sim.kernel.accessors import (
     extra_of,
     group_count,
+    group_number,
     group_of,
     has_triggers,
     lane_of,
@@ -17,7 +18,7 @@ from fracas_sim.kernel.ai.evaluation.attack_values import target_stakes
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
 from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
 from fracas_sim.kernel.ai.targeting import needs_target, ordered_target
-from fracas_sim.kernel.compiler.intrinsics import lowest_bit, single_branch, unlikely
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH
 from fracas_sim.kernel.compiler.vectors import (
@@ -139,7 +140,7 @@ def set_intent(fight: Fight, actor: Combatant, target: int, slot: int, point_val
 def _decode(rank: int) -> tuple[int, int]:
     """Its target and slot. Its tag is the first index of the target's group, plus the slot."""
     tag, lane = tag_and_lane(rank)
-    return (tag & -WIDTH) + lane, tag & (WIDTH - 1)
+    return WIDTH * group_number(tag) + lane, tag & (WIDTH - 1)
 
 
 @inline
@@ -148,4 +149,4 @@ def _weapons_to_try(fight: Fight, actor: Combatant) -> int:
     extra = extra_of(fight, actor)
     needs_all = (extra.preferences.use_factors[extra.armament.best] < 1) | is_held(fight, actor)
     needs_all |= (blocked_weapons(fight, actor) >> extra.armament.best & 1 != 0) & (actor.ap_left > 0)
-    return actor.usable | 1 << FISTS if needs_all else extra.armament.useful
+    return select(needs_all, actor.usable | 1 << FISTS, extra.armament.useful)

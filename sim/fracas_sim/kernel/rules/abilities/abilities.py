@@ -54,7 +54,7 @@ def affected_span(fight: Fight, ability: Ability, target: Combatant) -> tuple[in
     return (target.index, target.index + 1) if ability.radius == NONE else (0, fight.setup.count)
 
 
-@noinline
+@inline
 def affects(fight: Fight, user: Combatant, ability: Ability, target: Combatant, combatant: Combatant) -> bool:
     """Whether the ability, aimed at `target`, affects `combatant`. Only healing affects the downed.
 

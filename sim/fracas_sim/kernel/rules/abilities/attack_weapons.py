@@ -27,7 +27,7 @@ def weapon_for(fight: Fight, user: Combatant, ability: Ability, target: Combatan
     return NONE
 
 
-@noinline
+@inline
 def _longest_range(fight: Fight, user: Combatant, ability: Ability) -> int:
     slots, longest = _candidates(fight, user, ability), NONE
     while slots:
@@ -35,7 +35,7 @@ def _longest_range(fight: Fight, user: Combatant, ability: Ability) -> int:
     return longest
 
 
-@noinline
+@inline
 def _candidates(fight: Fight, user: Combatant, ability: Ability) -> int:
     """A bit for each weapon. The held have only melee weapons (G1)."""
     slots, found = (user.usable | 1 << FISTS) & ~extra_of(fight, user).empty_clips, 0

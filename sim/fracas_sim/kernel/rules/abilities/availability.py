@@ -1,7 +1,7 @@
 """Which abilities a combatant has, and which of them it can use now (G3, F11, N9, C12)."""
 
 from fracas_sim.kernel.accessors import extra_of, has_actions, has_triggers, mark_modified, stat_block_of
-from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select
+from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Trigger, Who
@@ -13,8 +13,9 @@ from fracas_sim.kernel.rng import random_below
 
 @inline
 def ability_of(fight: Fight, combatant: Combatant, slot: int) -> Ability:
-    shared = extra_of(fight, combatant).mutation if slot == MUTATION else fight.setup.free_attack
-    return fight.abilities[shared if slot >= MUTATION else stat_block_of(fight, combatant).first_ability + slot]
+    if unlikely(slot >= MUTATION):
+        return fight.abilities[extra_of(fight, combatant).mutation if slot == MUTATION else fight.setup.free_attack]
+    return fight.abilities[stat_block_of(fight, combatant).first_ability + slot]
 
 
 @noinline
@@ -23,26 +24,27 @@ def update_available(fight: Fight, combatant: Combatant) -> None:
     extra = extra_of(fight, combatant)
     slots = (1 << stat_block_of(fight, combatant).ability_count) - 1 | (extra.mutation != NONE) << MUTATION
     slots |= (fight.setup.free_attack != NONE) << FREE_ATTACK
-    was_available = extra.available
-    extra.available = extra.chosen = extra.triggers = extra.recharging = 0
+    available = chosen = triggers = recharging = 0
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
         ability = ability_of(fight, combatant, slot)
         is_available = (extra.uses[slot] != 0) & (extra.energy >= ability.prism)
-        extra.available |= is_available << slot
-        extra.chosen |= (is_available & (ability.trigger == Trigger.CHOSEN)) << slot
-        extra.triggers |= (is_available & (ability.who == Who.SELF)) << ability.trigger
-        extra.recharging |= ((extra.uses[slot] == 0) & (ability.recharge > 0)) << slot
-    if has_triggers(fight, STEP_EVENTS) and (was_available | extra.available) & _step_abilities(fight, combatant):
+        available |= is_available << slot
+        chosen |= (is_available & (ability.trigger == Trigger.CHOSEN)) << slot
+        triggers |= (is_available & (ability.who == Who.SELF)) << ability.trigger
+        recharging |= ((extra.uses[slot] == 0) & (ability.recharge > 0)) << slot
+    changed = (extra.available ^ available) | (extra.available | available) & 1 << MUTATION  # That may be a new one.
+    extra.available, extra.chosen, extra.triggers, extra.recharging = available, chosen, triggers, recharging
+    if has_triggers(fight, STEP_EVENTS) and changed & step_abilities(fight, combatant):
         mark_modified(fight, combatant)
 
 
 @inline
-def _step_abilities(fight: Fight, combatant: Combatant) -> int:
-    """Those that may change. The free attack is always available."""
+def step_abilities(fight: Fight, combatant: Combatant) -> int:
+    """A bit for each that may answer an enemy's step."""
     answers = stat_block_of(fight, combatant).enemy_answers
-    return (answers[Trigger.ENEMY_ENTERS.value] | answers[Trigger.ENEMY_LEAVES.value]) & ~(1 << FREE_ATTACK)
+    return answers[Trigger.ENEMY_ENTERS.value] | answers[Trigger.ENEMY_LEAVES.value]
 
 
 @inline

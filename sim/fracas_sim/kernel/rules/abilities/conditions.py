@@ -16,7 +16,7 @@ from fracas_sim.kernel.rules.triggers.harm_events import note_harm
 from fracas_sim.kernel.rules.turn.status import go_down, kill
 
 
-@noinline
+@inline
 def gain_condition(fight: Fight, combatant: Combatant, number: int) -> None:
     """The combatant must be standing. Of two conditions with one source, the one that lasts longer stays."""
     condition, active = fight.conditions[number], fight.active_conditions[combatant.index]
@@ -81,7 +81,7 @@ def down_if_no_health(fight: Fight, combatant: Combatant) -> None:
             kill(fight, combatant)
 
 
-@noinline
+@inline
 def tick_conditions(fight: Fight, actor: Combatant) -> None:
     """As its turn starts, each condition deals its damage."""
     active = fight.active_conditions[actor.index]
@@ -101,7 +101,7 @@ def expiring_conditions(fight: Fight, actor: Combatant) -> int:
     return active.sources & ~active.permanent
 
 
-@noinline
+@inline
 def expire_conditions(fight: Fight, actor: Combatant) -> None:
     """As its turn ends, each may end on a roll, or run out. The turn in which one was gained does not count."""
     active, sources = fight.active_conditions[actor.index], expiring_conditions(fight, actor)

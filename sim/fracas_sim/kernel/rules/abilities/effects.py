@@ -1,7 +1,7 @@
 """What an ability does to each combatant that it affects (G3, N9)."""
 
 from fracas_sim.kernel.accessors import has_actions, is_fighting
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.dice import roll_amount
 from fracas_sim.kernel.log import itemise, log_event
 from fracas_sim.kernel.model.enums import CheckPurpose, Event, ModifierKind, ModifierSource, RollPurpose
@@ -18,7 +18,7 @@ from fracas_sim.kernel.rules.terrain.movement import shove
 from fracas_sim.kernel.rules.turn.action_points import grant_ap
 
 
-@noinline
+@inline
 def apply_effect(fight: Fight, user: Combatant, ability: Ability, combatant: Combatant) -> bool:
     """Returns whether it worked, past any roll and any save."""
     if ability.roll.given and not make_check(fight, user, ability.roll, combatant, CheckPurpose.ABILITY):

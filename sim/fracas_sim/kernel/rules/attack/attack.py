@@ -1,7 +1,8 @@
 """An attack with a weapon, resolved as the `rolls` switch says."""
 
 from fracas_sim.kernel.accessors import extra_of, has_triggers, uses
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.intrinsics import unlikely
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.dice import roll_damage
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.action_kinds import ActionKind
@@ -34,7 +35,8 @@ def resolve_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: i
     fight.now.last_attack = fight.now.round
     if uses(fight, Feature.MANOEUVRES):
         fight.now.attacked_in[target.side] = fight.now.round
-    if uses(fight, Feature.ITEM_TESTS) and not _passes_item_test(fight, attacker, target, slot):
+    needs_test = uses(fight, Feature.ITEM_TESTS) and weapon.test.given
+    if unlikely(needs_test) and not _passes_item_test(fight, attacker, target, slot):
         return
     if has_events:
         struck = before_attack(fight, attacker, target, slot, is_granted)
@@ -44,7 +46,7 @@ def resolve_attack(fight: Fight, attacker: Combatant, target: Combatant, slot: i
     spend_ammunition(fight, attacker, slot)
     if uses(fight, HIDING_FEATURES):
         reveal(fight, attacker)
-    if uses(fight, Feature.BLASTS) and weapon.blast != NONE:
+    if uses(fight, Feature.BLASTS) and unlikely(weapon.blast != NONE):
         detonate(fight, attacker, target, slot, is_granted)
         hit = False
     elif uses(fight, Feature.TO_HIT):
@@ -86,10 +88,8 @@ def _always_hit(fight: Fight, attacker: Combatant, target: Combatant, slot: int,
     return True
 
 
-@noinline
+@inline
 def _passes_item_test(fight: Fight, attacker: Combatant, target: Combatant, slot: int) -> bool:
     """An item may need a test to work (D10)."""
-    weapon = weapon_of(fight, attacker, slot)
-    if weapon.test.given:
-        log_event(fight, Event.ACTED, attacker, ActionKind.ATTACK.value, target.index, slot)
-    return not weapon.test.given or make_check(fight, attacker, weapon.test, attacker, CheckPurpose.ITEM)
+    log_event(fight, Event.ACTED, attacker, ActionKind.ATTACK.value, target.index, slot)
+    return make_check(fight, attacker, weapon_of(fight, attacker, slot).test, attacker, CheckPurpose.ITEM)

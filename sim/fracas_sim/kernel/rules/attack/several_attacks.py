@@ -1,7 +1,8 @@
 """Several attacks for one payment (N3), and a weapon's rate (S9)."""
 
 from fracas_sim.kernel.accessors import extra_of, uses
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.intrinsics import build_features
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.model.action_kinds import FURTHER_ATTACK
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -16,11 +17,11 @@ def is_further_attack(fight: Fight, slot: int) -> bool:
 
 @inline
 def blocked_weapons(fight: Fight, actor: Combatant) -> int:
-    """A bit for each that it cannot now pay to attack with, usable or not."""
-    return extra_of(fight, actor).empty_clips | fight.turn.barred if uses(fight, Feature.WEAPON_LIMITS) else 0
+    """A bit for each that it cannot now pay to attack with, usable or not. Reading zeros is quicker than `uses`."""
+    return extra_of(fight, actor).empty_clips | fight.turn.barred if build_features() & Feature.WEAPON_LIMITS else 0
 
 
-@noinline
+@inline
 def count_attack(fight: Fight, actor: Combatant, target: int, slot: int) -> None:
     """Call it before the attack, whose outcome may end the turn."""
     turn, weapon = fight.turn, weapon_of(fight, actor, slot)

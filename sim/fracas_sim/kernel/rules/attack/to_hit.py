@@ -47,9 +47,7 @@ def roll_to_hit(fight: Fight, attacker: Combatant, target: Combatant, slot: int,
     number = target_number(fight, weapon.attack, target) + difficulty
     hit, roll = _roll_with_luck(fight, attacker, target, weapon, number, modifiers)
     if not hit and sacrifices_weapon(fight, attacker, target, slot, 0):
-        destroy_weapon(fight, attacker, slot)
-        log_event(fight, Event.WEAPON_SACRIFICED, attacker, slot, 0)
-        hit, roll = _roll_with_luck(fight, attacker, target, weapon, number, modifiers)
+        hit, roll = _sacrifice_to_reroll(fight, attacker, target, slot, number, modifiers)
     if has_triggers(fight, ATTACK_EVENTS):
         attack = fight.triggers.attack
         attack.total, attack.margin, attack.is_critical = roll.total, roll.total - number, roll.is_best
@@ -64,6 +62,15 @@ def roll_to_hit(fight: Fight, attacker: Combatant, target: Combatant, slot: int,
 
 
 @noinline
+def _sacrifice_to_reroll(
+    fight: Fight, attacker: Combatant, target: Combatant, slot: int, number: int, modifiers: Modifiers
+) -> tuple[bool, CheckRoll]:
+    destroy_weapon(fight, attacker, slot)
+    log_event(fight, Event.WEAPON_SACRIFICED, attacker, slot, 0)
+    return _roll_with_luck(fight, attacker, target, weapon_of(fight, attacker, slot), number, modifiers)
+
+
+@inline
 def _roll_with_luck(
     fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, number: int, modifiers: Modifiers
 ) -> tuple[bool, CheckRoll]:

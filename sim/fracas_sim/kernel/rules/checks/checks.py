@@ -50,7 +50,7 @@ def is_success(roll: CheckRoll, number: int) -> bool:
     return (roll.automatic > 0) | ((roll.automatic == 0) & (roll.total >= number))
 
 
-@noinline
+@inline
 def roll_check(fight: Fight, roller: Combatant, check: Check, bonus: int, advantage: int, steps: int) -> CheckRoll:
     """Roll the dice, and add attributes, skill, conditions and `bonus`. `steps` move a skill's dice."""
     itemise_check(fight, roller, check)
@@ -84,7 +84,7 @@ def modifier(stats: StatBlock, check: Check) -> int:
     return best + check.skill
 
 
-@noinline
+@inline
 def steps_of(stats: StatBlock, first: int, second: int, shift: int, wounded: int) -> tuple[int, int]:
     """The steps that two attributes roll at, after conditions (`shift`) and wounds (S6)."""
     shift -= WOUNDED_STEPS * wounded
@@ -93,7 +93,7 @@ def steps_of(stats: StatBlock, first: int, second: int, shift: int, wounded: int
     return first_step, second_step * (second != NO_ATTRIBUTE)
 
 
-@noinline
+@inline
 def target_number(fight: Fight, check: Check, other: Combatant) -> int:
     """The number to meet. Under step dice the other party rolls to set it, unless it has a fixed defence."""
     stats = stat_block_of(fight, other)

@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.intrinsics import i64, select
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.dice import roll_die
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event
@@ -43,7 +43,7 @@ def roll_3d6(fight: Fight, roller: Combatant) -> CheckRoll:
     return CheckRoll(total, stunt, i64(total == 18) - i64(total == 3), total == 18)
 
 
-@noinline
+@inline
 def add_assets(fight: Fight, roller: Combatant, d20: int, assets: int) -> CheckRoll:
     """Roll a d6 for each net asset and add the highest, or for complications (negative) subtract it (P2)."""
     highest, assets = 0, max(-MAX_ASSETS, min(MAX_ASSETS, assets))
@@ -53,7 +53,7 @@ def add_assets(fight: Fight, roller: Combatant, d20: int, assets: int) -> CheckR
     return CheckRoll(d20 + (highest if assets > 0 else -highest), d20, 0, d20 == 20)
 
 
-@noinline
+@inline
 def roll_steps(fight: Fight, roller: Combatant, first: int, second: int, skill: int) -> CheckRoll:
     """Steps go none, d2, d4 ... d12, d12+d2 ... d12+d12. All 1s, or no dice at all, fail."""
     total = dice = 0

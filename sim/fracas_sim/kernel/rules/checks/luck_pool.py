@@ -4,7 +4,7 @@ from typing import Final
 
 from fracas_sim.kernel.accessors import extra_of
 from fracas_sim.kernel.ai.standing_orders import wants_assets, wants_luck_healing, wants_maximum
-from fracas_sim.kernel.compiler.jit import noinline
+from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.dice import roll_d6s
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, ExtraCount, LuckOrder, RollPurpose
@@ -38,13 +38,13 @@ def reroll_pools(fight: Fight) -> None:
             now.tokens[side] = pool.tokens + lowest + random_below(fight, 7 - lowest) - spent
 
 
-@noinline
+@inline
 def buys_assets(fight: Fight, attacker: Combatant, target: Combatant, short_by: int) -> bool:
     """After a miss with a d20: spend a token on assets if the attacker's orders say so, and return whether it did."""
     return wants_assets(fight, attacker, target, short_by) and _spend_token(fight, attacker, LuckOrder.ASSETS, 0)
 
 
-@noinline
+@inline
 def maximise_damage(
     fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, rolled: int, bonus: int, added: int
 ) -> int:
@@ -72,7 +72,7 @@ def heal_downed_with_luck(fight: Fight) -> None:
             heal(fight, combatant, roll_d6s(fight, combatant, 2, RollPurpose.HEALING))
 
 
-@noinline
+@inline
 def _spend_token(fight: Fight, combatant: Combatant, use: LuckOrder, damage: int) -> bool:
     if fight.now.tokens[combatant.side] == 0:
         return False

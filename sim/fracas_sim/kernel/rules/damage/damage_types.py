@@ -1,7 +1,7 @@
 """Resistance, vulnerability and immunity (N4)."""
 
 from fracas_sim.kernel.accessors import stat_block_of, uses
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.dice import Details, roll_and_log
 from fracas_sim.kernel.log import itemise, log_event
 from fracas_sim.kernel.model.enums import (
@@ -56,7 +56,7 @@ def apply_type(fight: Fight, target: Combatant, roll: Roll, damage: int) -> int:
     return scaled(fight, target, roll, damage)
 
 
-@noinline
+@inline
 def roll_against(
     fight: Fight, roller: Combatant, target: Combatant, roll: Roll, purpose: RollPurpose, source: int
 ) -> int:

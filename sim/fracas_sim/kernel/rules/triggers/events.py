@@ -4,7 +4,7 @@ from fracas_sim.kernel.accessors import extra_of, has_triggers, stat_block_of
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import Trigger
-from fracas_sim.kernel.model.setup import NONE, ONLOOKER_BITS, ONLOOKER_WORDS
+from fracas_sim.kernel.model.setup import NONE, WATCHER_BITS, WATCHER_WORDS
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.triggers.passives import answer_event
 from fracas_sim.kernel.rules.turn.sides import at_most_one
@@ -27,10 +27,10 @@ def _raise(fight: Fight, event: int, subject: Combatant, other: Combatant) -> No
     fight.triggers.events += 1
     answer_event(fight, subject, stat_block_of(fight, subject).own_answers[event], event, subject, other)
     is_shared = fight.setup.shared_triggers[subject.side] >> event & 1
-    for first in range(0, fight.setup.count * is_shared, ONLOOKER_BITS):
-        onlookers = fight.setup.onlookers[event * ONLOOKER_WORDS + first // ONLOOKER_BITS]
-        while onlookers:
-            owner, onlookers = fight.combatants[first + lowest_bit(onlookers)], onlookers & (onlookers - 1)
+    for first in range(0, fight.setup.count * is_shared, WATCHER_BITS):
+        watchers = fight.setup.watchers[event * WATCHER_WORDS + first // WATCHER_BITS]
+        while watchers:
+            owner, watchers = fight.combatants[first + lowest_bit(watchers)], watchers & (watchers - 1)
             stats = stat_block_of(fight, owner)
             slots = select(owner.side == subject.side, stats.ally_answers[event], stats.enemy_answers[event])
             answer_event(

@@ -75,7 +75,7 @@ def _nearest_party(fight: Fight, owner: Combatant, ability: Ability) -> int:
     return nearest
 
 
-@noinline
+@inline
 def _can_work(fight: Fight, owner: Combatant, ability: Ability, party: int) -> bool:
     target = owner if ability.centred else fight.combatants[party]
     measured = target if ability.who == Who.SELF else fight.combatants[party]

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import has_triggers, is_fighting, stat_block_of, uses
+from fracas_sim.kernel.accessors import group_number, has_triggers, is_fighting, stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import bits_of
@@ -13,7 +13,6 @@ from fracas_sim.kernel.geometry.reach import in_range, is_known_enemy, nth_step,
 from fracas_sim.kernel.geometry.squares import listed_as_visible, ranges_to_square, squares_of
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature, ReactOrder, Trigger
-from fracas_sim.kernel.model.groups import GROUP_BITS
 from fracas_sim.kernel.model.setup import FREE_ATTACK, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.abilities.attack_weapons import ability_range
@@ -32,7 +31,7 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
     """As `move_toward`. The mover is put down only where a step crosses the range of an ability."""
     walk, stride, (x, y) = plan_walk(fight, mover, to_x, to_y, metres), mover.stride, square_of(fight, mover)
     walked = here = Walk(x, y, 0, 0, False)
-    is_watched = _is_near_enemy(fight, mover, here, walk.metres - (not has_triggers(fight, ENTERING)))
+    is_watched = _passes_enemy(fight, mover, here, walk)
     for number in range(1, (walk.metres + 1) * is_watched):
         x, y, cost = nth_step(fight, mover, to_x, to_y, number if uses(fight, Feature.MAP) else number - walked.metres)
         there = Walk(x, y, number, here.difficult + cost - 1, False)
@@ -56,12 +55,14 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
 
 
 @inline
-def _is_near_enemy(fight: Fight, mover: Combatant, square: Walk, steps: int) -> bool:
-    """Whether that many steps could bring it within range of an ability. A quick test, which may pass for nobody."""
-    found = 0
-    for number in range(mover.first_enemy >> GROUP_BITS, (mover.last_enemy >> GROUP_BITS) + 1):
+def _passes_enemy(fight: Fight, mover: Combatant, start: Walk, end: Walk) -> bool:
+    """Whether the move could come within range of an ability. A quick test, which may pass for nobody."""
+    found, reach, steps = 0, fight.setup.step_range, end.metres - (not has_triggers(fight, ENTERING))
+    for number in range(group_number(mover.first_enemy), group_number(mover.last_enemy) + 1):
         group = fight.groups[number]
-        is_near = ranges_to_square(squares_of(fight, group), square.x, square.y) <= fight.setup.step_range + steps
+        to_start = ranges_to_square(squares_of(fight, group), start.x, start.y)
+        to_both = to_start + ranges_to_square(squares_of(fight, group), end.x, end.y)
+        is_near = (to_start <= reach + steps) & (to_both <= 2 * reach + end.metres)
         found |= bits_of(is_near & (listed_as_visible(fight, mover, group) | (fight.now.hidden_count > 0)))
     return found != 0
 
@@ -70,7 +71,7 @@ def _is_near_enemy(fight: Fight, mover: Combatant, square: Walk, steps: int) -> 
 def _may_cross(fight: Fight, mover: Combatant, inside: Walk, outside: Walk) -> bool:
     """Another such test. With no walls, the second square must be the farther from an enemy that is near the first."""
     found = 0
-    for number in range(mover.first_enemy >> GROUP_BITS, (mover.last_enemy >> GROUP_BITS) + 1):
+    for number in range(group_number(mover.first_enemy), group_number(mover.last_enemy) + 1):
         group = fight.groups[number]
         ranges = ranges_to_square(squares_of(fight, group), inside.x, inside.y)
         is_farther = (ranges_to_square(squares_of(fight, group), outside.x, outside.y) > ranges) | uses(
@@ -93,7 +94,7 @@ def _mark_crossed(fight: Fight, mover: Combatant, event: int, inside: Walk, outs
     return found != 0
 
 
-@noinline
+@inline
 def _crossed_abilities(
     fight: Fight, enemy: Combatant, mover: Combatant, event: int, inside: Walk, outside: Walk
 ) -> int:
@@ -108,7 +109,7 @@ def _crossed_abilities(
     return crossed
 
 
-@noinline
+@inline
 def watching_abilities(fight: Fight, enemy: Combatant, mover: Combatant, event: int) -> int:
     """A bit for each of its abilities that could now answer that event of the mover's steps."""
     is_watching = is_fighting(fight, enemy) & is_known_enemy(fight, enemy, mover.index)

@@ -1,7 +1,7 @@
 """The turn order (C6, F5, S2), which is set once in each fight."""
 
 from fracas_sim.kernel.accessors import is_absent, is_fighting, uses
-from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Feature, RollPurpose
 from fracas_sim.kernel.model.setup import NONE
@@ -21,7 +21,7 @@ def draw_order(fight: Fight) -> None:
     link_order(fight)
 
 
-@noinline
+@inline
 def _roll_initiative(fight: Fight) -> None:
     """Highest first, with ties broken at random. The downed and objects come last."""
     order, keys = fight.order, fight.initiative
@@ -37,7 +37,7 @@ def _roll_initiative(fight: Fight) -> None:
         order[place], keys[place] = index, key
 
 
-@noinline
+@inline
 def link_order(fight: Fight) -> None:
     """Link everyone who takes turns into a ring."""
     order, count = fight.order, fight.setup.count

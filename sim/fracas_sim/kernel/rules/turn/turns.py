@@ -86,7 +86,7 @@ def _start_rollout_turn(fight: Fight, actor: Combatant) -> None:
     fight.now.over = turn_index >= fight.search.horizon
 
 
-@noinline
+@inline
 def open_turn(fight: Fight, actor: Combatant) -> None:
     """Conditions (G4), triggers, morale and the `recover` order. A fight can pause before this step."""
     extra = extra_of(fight, actor)
@@ -170,7 +170,7 @@ def _end_round(fight: Fight) -> None:
         start_round(fight)
 
 
-@noinline
+@inline
 def start_round(fight: Fight) -> None:
     if uses(fight, Feature.ARRIVALS) or has_triggers(fight, 1 << Trigger.ROUND_STARTS.value):
         fight.turn.forced_action, fight.turn.has_ended = OPEN_ROUND, True
