@@ -14,7 +14,7 @@ import numpy as np
 
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
 from fracas_sim.planning.games import Floats, Generation, Integers
-from fracas_sim.planning.priors import Priors
+from fracas_sim.planning.priors import NO_ROW, Priors
 
 STEP_GENERATIONS = 16  # The step falls as (1 + generation / 16) to the power -3/4.
 DECAY_GENERATION, DECAY_OFFSET = 60, 8  # Regularisation falls as noise does, by the root of 60 / (generation + 8).
@@ -45,7 +45,7 @@ class Weights(NamedTuple):
 
 def probabilities(priors: Priors, weights: Weights) -> Floats:
     logits = weights.logits - np.where(priors.weights > 0, weights.logits, -np.inf).max(1, keepdims=True)
-    factors = np.clip(1 + logits / 2**_SQUARINGS, 0.9, 1)
+    factors = np.minimum(np.maximum(1 + logits / 2**_SQUARINGS, 0.9), 1)
     for _ in range(_SQUARINGS):
         factors *= factors
     return _normalised(priors.weights * factors)
@@ -59,17 +59,25 @@ def update(
     weights: Weights, played: Generation, players: Integers, number: int, priors: Priors, settings: Settings
 ) -> Weights:
     """After generation `number`, counted from 1, which was played with those weights."""
-    took_part = ~np.isnan(played.rewards)
-    rewards = np.where(took_part, played.rewards, 0)
-    means = np.add.accumulate(rewards)[-1] / np.maximum(1, took_part.sum(0))
-    cells, size = (played.draws + VALUES * np.arange(len(players))).ravel(), VALUES * len(players)
-    sums = np.bincount(cells, ((rewards - means) * took_part)[:, players].ravel(), size).reshape(-1, VALUES)
-    fights = np.bincount(cells, took_part[:, players].ravel(), size).reshape(-1, VALUES)
     root = math.sqrt(1 + number / STEP_GENERATIONS)
-    step, advantages = settings.step / (root * math.sqrt(root)), sums / (fights + PRIOR_FIGHTS)
+    step, advantages = settings.step / (root * math.sqrt(root)), _advantages(played, players, priors)
     decay = priors.regularisation * settings.regularisation * math.sqrt(DECAY_GENERATION / (number + DECAY_OFFSET))
     logits = (weights.logits + step * advantages) / (1 + step * decay)
     return Weights(logits, (number - 1) / number * weights.average + probabilities(priors, weights))
+
+
+def _advantages(played: Generation, players: Integers, priors: Priors) -> Floats:
+    """A choice is judged only by the fights in which it could matter.
+
+    Otherwise a focus that beats the default targets would hide the evidence for a target that beats the focus.
+    """
+    rewards, size = played.rewards[:, players], VALUES * len(players)
+    is_overridden = (played.draws[:, priors.overridden_by] != 0) & (priors.overridden_by != NO_ROW)
+    cells = np.where(np.isnan(rewards) | is_overridden, size, played.draws + np.arange(0, size, VALUES)).ravel()
+    sums = np.bincount(cells, rewards.ravel(), size)[:size].reshape(-1, VALUES)
+    fights = np.bincount(cells, minlength=size)[:size].reshape(-1, VALUES)
+    means = np.add.accumulate(sums, 1)[:, -1:] / np.maximum(1, fights.sum(1, keepdims=True))
+    return (sums - fights * means) / (fights + PRIOR_FIGHTS)
 
 
 def plan_shares(weights: Weights, priors: Priors, settings: Settings) -> Integers:

@@ -98,7 +98,8 @@ class TrialRecorder:
         """For each side: a win, and its lead in strength over the strongest of the others."""
         sides, winners = self.fight.setup.sides, self.results["winner"]
         strengths, rewards = self.results["strength"][:, :sides] / FULL_STRENGTH, np.zeros((GENERATION, limits.SIDES))
-        others = np.stack([np.delete(strengths.T, side, 0).max(0) for side in range(sides)], 1)
+        ranked = np.sort(strengths, 1)
+        others = np.where(strengths == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
         rewards[:, :sides] = (winners[:, None] == np.arange(sides)) + STRENGTH_REWARD * (strengths - others)
         rewards[winners == UNPLAYED] = np.nan
         return rewards / (1 + STRENGTH_REWARD)

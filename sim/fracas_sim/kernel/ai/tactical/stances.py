@@ -7,7 +7,7 @@ from fracas_sim.kernel.accessors import group_of, is_fighting, uses, weights_of
 from fracas_sim.kernel.ai.tactical.exposure import is_under_attack
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at
-from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach
+from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach, range_to
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.plans import Stance
@@ -28,7 +28,9 @@ def stance_applies(fight: Fight, actor: Combatant) -> bool:
         return False
     nearest, weapon = fight.combatants[index], weapon_of(fight, actor, intent.weapon)
     if intent.stance == Stance.GIVE_GROUND:
-        return fight.now.round <= weights_of(fight, actor).give_ground_rounds and not in_range(fight, actor, nearest, 1)
+        weights = weights_of(fight, actor)
+        is_too_near = range_to(fight, actor, nearest) < weights.give_ground_metres
+        return fight.now.round <= weights.give_ground_rounds and is_too_near and not in_range(fight, actor, nearest, 1)
     return not weapon.melee and weapon.range > at(group_of(fight, nearest).best_range, index)
 
 
