@@ -35,12 +35,13 @@ def figures(estimate):
     return estimate.rounds, [(side.win, list(side.members)) for side in estimate.sides]
 
 
-def hidden_danger(style):
+def hidden_danger(style, bystanders=0):
     """The big one looks far the worse, but never shoots. Only one can be dropped in time."""
     hero = {**armed(50, range=20), "health": 1, "threshold": 5}
     harmless = {**armed(100, range=20), "name": "Big", "health": 1, "tactics": {"script": ["end turn"]}}
     deadly = {**armed(5, range=20), "name": "Small", "health": 1}
-    return fight(hero, [harmless, deadly], style, distance=10, round_limit=None)
+    others = [{**harmless, **armed(1), "name": f"Bystander {number}"} for number in range(bystanders)]
+    return fight(hero, [harmless, deadly, *others], style, distance=10, round_limit=None)
 
 
 def test_it_learns_what_the_other_side_really_does():
@@ -51,7 +52,7 @@ def test_it_learns_what_the_other_side_really_does():
 
 
 def test_a_best_response_finds_what_a_short_search_missed():
-    estimate = fracas_sim.estimate(hidden_danger("adaptive"), fights=500, effort=50)
+    estimate = fracas_sim.estimate(hidden_danger("adaptive", bystanders=6), fights=500, effort=90)
     party = estimate.sides[0]
     assert party.win.value + 0.05 < party.best_response.value == estimate.play_range.high
     assert party.best_response.value > 0.99

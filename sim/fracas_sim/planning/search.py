@@ -48,7 +48,7 @@ _SELF_PLAY = Settings(
 )
 _BEST_RESPONSE = Settings(
     step=20,
-    regularisation=0.003,
+    regularisation=0.001,
     exploration=0.15,
     exponent=3,
     min_probability=0.3,
