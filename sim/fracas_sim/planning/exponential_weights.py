@@ -77,7 +77,8 @@ def _advantages(played: Generation, players: Integers, priors: Priors) -> Floats
     sums = np.bincount(cells, rewards.ravel(), size)[:size].reshape(-1, VALUES)
     fights = np.bincount(cells, minlength=size)[:size].reshape(-1, VALUES)
     means = np.add.accumulate(sums, 1)[:, -1:] / np.maximum(1, fights.sum(1, keepdims=True))
-    return (sums - fights * means) / (fights + PRIOR_FIGHTS)
+    advantages: Floats = (sums - fights * means) / (fights + PRIOR_FIGHTS)
+    return advantages
 
 
 def plan_shares(weights: Weights, priors: Priors, settings: Settings) -> Integers:
