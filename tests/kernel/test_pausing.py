@@ -54,9 +54,10 @@ def assert_every_build_agrees(scenario, monkeypatch):
 
 def test_the_benchmark_fight_has_no_features_and_everything_a_map_and_stat_blocks_have_the_rest():
     assert packed(AMBUSH).setup.features == 0
+    assert loader.build_for(packed(AMBUSH)).features == Feature.CROWD  # No rule at all.
     features = functools.reduce(operator.or_, (packed(everything(rules)).setup.features for rules in RULESETS))
     features |= packed(CELLAR).setup.features | packed(ROOT / "tools/fuzz/stat-blocks.yaml").setup.features
-    assert features & Feature.ANY | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
+    assert features | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
 
 
 @pytest.mark.parametrize("rules", RULESETS)

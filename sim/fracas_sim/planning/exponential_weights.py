@@ -45,7 +45,7 @@ class Weights(NamedTuple):
 
 def probabilities(priors: Priors, weights: Weights) -> Floats:
     logits = weights.logits - np.where(priors.weights > 0, weights.logits, -np.inf).max(1, keepdims=True)
-    factors = np.minimum(np.maximum(1 + logits / 2**_SQUARINGS, 0.9), 1)
+    factors = np.clip(1 + logits / 2**_SQUARINGS, 0.9, 1)
     for _ in range(_SQUARINGS):
         factors *= factors
     return _normalised(priors.weights * factors)
