@@ -9,6 +9,7 @@ from fracas_sim.kernel.drivers.batch_step import step_batch
 from fracas_sim.kernel.drivers.day_loop import play_day_step
 from fracas_sim.kernel.drivers.fight_loop import begin, finish
 from fracas_sim.kernel.drivers.fight_tally import add_to_tally
+from fracas_sim.kernel.drivers.opening import continue_opening, start_opening
 from fracas_sim.kernel.drivers.trials import record_trial
 from fracas_sim.kernel.model.enums import Feature, Status
 from fracas_sim.kernel.model.state import Fight
@@ -32,7 +33,12 @@ def play_fights(address: int) -> int:
         if not now.started:
             begin(fight)
             now.budget -= fight.setup.count  # Charge for setting up and tallying.
+            if uses(fight, Feature.MANOEUVRES) and len(fight.opening.actions) > 0:
+                start_opening(fight)
         status = advance_with_search(fight)
+        if uses(fight, Feature.MANOEUVRES) and status == Status.WAITING and len(fight.opening.actions) > 0:
+            continue_opening(fight)
+            continue
         if status != Status.DONE:
             return status.value
         if not finish(fight):

@@ -5,7 +5,7 @@ from fracas_sim.kernel.actions.action import Action, act, attack_or_reload, move
 from fracas_sim.kernel.actions.legal import if_legal, is_legal
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import away_from, nearest_edge, obstacle_for, square_of
+from fracas_sim.kernel.geometry.grid import away_from, is_inside, nearest_edge, obstacle_for, square_of
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
 from fracas_sim.kernel.geometry.maps.places import cell_away, route_to_place
 from fracas_sim.kernel.geometry.maps.route_steps import last_stop
@@ -32,6 +32,14 @@ def move_to(fight: Fight, actor: Combatant, x: int, y: int, within: int) -> Acti
         find_route(fight, actor, NONE, cell_at(fight, x, y), within, NONE)
         return move_along_route(fight, actor, metres_left(fight, actor))
     return _move_straight(fight, actor, x, y, within)
+
+
+@noinline
+def move_to_square(fight: Fight, actor: Combatant, x: int, y: int) -> Action:
+    """For a square from outside the kernel. No action, if it is off the field or the actor cannot move toward it."""
+    if not is_inside(fight.now.bounds, x, y):
+        return no_action()
+    return if_legal(fight, actor, move_to(fight, actor, x, y, 0))
 
 
 @inline

@@ -140,7 +140,7 @@ def wants_luck_healing(combatant: Combatant) -> bool:
 def _can_spare_luck(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
     """The order `judged` goes by the pool's average size, since players are not told its real one."""
     pool = fight.setup.pools[attacker.side]
-    expected = pool.tokens + 3 * pool.rolled - fight.now.tokens_spent[attacker.side]
+    expected = pool.tokens + (3 if pool.rolled else pool.spent) - fight.now.tokens_spent[attacker.side]
     is_worth_it = expected > weights_of(fight, attacker).luck_kept_for_healing or is_last_enemy(fight, target)
     return attacker.orders.luck == LuckOrder.JUDGED and not target.is_object and is_worth_it
 

@@ -9,11 +9,13 @@ from fracas_sim.kernel.compiler.intrinsics import prefetch
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_to
 from fracas_sim.kernel.compiler.structs import CACHE_LINE
+from fracas_sim.kernel.drivers.decisions import decide
 from fracas_sim.kernel.drivers.fight_loop import begin, finish, initialise
 from fracas_sim.kernel.drivers.observation import observe
 from fracas_sim.kernel.drivers.save_restore import restore, save
 from fracas_sim.kernel.model.batch import ActionMask, BatchSlot, BatchSlots, Command, DecodedActions
 from fracas_sim.kernel.model.enums import Feature, Status
+from fracas_sim.kernel.model.menu import END_TURN_OPTION
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rng import seed_rng, splitmix64
 from fracas_sim.kernel.rules.checks.luck_pool import reroll_pools
@@ -51,8 +53,9 @@ def _load_slot(fight: Fight, slot: BatchSlot, snapshot: int, mask: ActionMask) -
     if choice == Command.SKIP:
         return False
     now.budget -= fight.setup.count
-    is_known = Command.RESEED <= choice < len(fight.batch.menu.options)
-    slot.rejected = not is_known or (choice >= 0 and not mask.legal[choice])
+    is_known = Command.CANDIDATE <= choice < len(fight.batch.menu.options)
+    is_decision = (choice >= 0) | (choice <= Command.MOVE)  # Any needs a turn that it could end.
+    slot.rejected = not is_known or (is_decision and not mask.legal[max(choice, END_TURN_OPTION)])
     if choice == Command.START:
         now.seed, now.number = slot.seed, slot.number
         begin(fight)
@@ -72,10 +75,8 @@ def _load_slot(fight: Fight, slot: BatchSlot, snapshot: int, mask: ActionMask) -
         _reseed(fight, slot.seed)
         save(fight, snapshot)
     else:
-        if slot.gives_orders:
-            actor.orders = slot.orders
-        store_action(fight.turn.decision, decode_option(fight, actor, choice))
-    return choice >= 0
+        slot.rejected = not decide(fight, actor, slot)
+    return is_decision and not slot.rejected
 
 
 @inline
@@ -84,6 +85,7 @@ def _store_slot(fight: Fight, slot: BatchSlot, snapshot: int, mask: ActionMask) 
     actor = current_actor(fight)
     slot.over, slot.winner, slot.out_of_time, slot.round = now.over, now.winner, now.out_of_time, now.round
     slot.actor, slot.side, slot.sides_standing = actor.index, actor.side, now.sides_standing
+    slot.turn, slot.log_end = fight.turn.number, fight.logged
     if now.over:
         for option in range(len(batch.menu.options)):
             mask.legal[option] = False

@@ -9,6 +9,7 @@ from fracas_sim.kernel.drivers.fight_loop import begin, finish
 from fracas_sim.kernel.drivers.trials import record_trial
 from fracas_sim.kernel.model.enums import Feature, Status
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.model.tally import Measure
 from fracas_sim.kernel.rules.day.after_fight import party_can_fight, record_fight_result
 from fracas_sim.kernel.rules.day.party import party_of
 from fracas_sim.kernel.rules.day.stops import make_stop, start_day
@@ -48,6 +49,7 @@ def _play_fight(fight: Fight) -> bool:
         fight.now.budget -= fight.setup.count
         if not party_can_fight(fight):
             party_of(fight).continues = party_of(fight).may_loot = False
+            party_of(fight).measures.values[Measure.WIPE] = 1
             return True
         begin(fight)
     if advance_with_search(fight) != Status.DONE or not finish(fight):

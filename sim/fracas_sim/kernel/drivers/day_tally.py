@@ -2,11 +2,12 @@
 
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, u64
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.drivers.fight_tally import add_wide
+from fracas_sim.kernel.drivers.fight_tally import add_row, add_wide, current_row
 from fracas_sim.kernel.model import day
 from fracas_sim.kernel.model.day import Currency, Resource
 from fracas_sim.kernel.model.setup import ARMOUR
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.model.tally import MEASURE_COUNT, Measure
 from fracas_sim.kernel.rules.day.party import carried_by, party_of
 
 
@@ -81,6 +82,18 @@ def tally_day(fight: Fight) -> None:
     _add_profit(sums.profit, party)
     if party.continues:
         _add_profit(sums.profit_if_survived, party)
+    if len(fight.rows) > 0:
+        _record_row(fight, party)
+
+
+@inline
+def _record_row(fight: Fight, party: day.PartyState) -> None:
+    row = current_row(fight)
+    for measure in range(MEASURE_COUNT):
+        row.values[measure] = party.measures.values[measure]
+    row.values[Measure.WIN], row.values[Measure.ANYONE_DIES] = party.continues, party.has_dead
+    row.values[Measure.LOSE_ANYONE], row.values[Measure.LUCK_SPENT] = row.values[Measure.DOWN] > 0, party.tokens_spent
+    add_row(fight, row)
 
 
 @noinline

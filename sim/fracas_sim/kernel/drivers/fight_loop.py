@@ -1,13 +1,14 @@
 """One fight from start to finish. All progress lives in the record, so the loop can stop after any action."""
 
 from fracas_sim import limits
-from fracas_sim.kernel.accessors import current_actor, uses
+from fracas_sim.kernel.accessors import current_actor, is_fighting, uses
+from fracas_sim.kernel.actions.action import store_action
 from fracas_sim.kernel.actions.apply import apply
 from fracas_sim.kernel.ai.choose import choose
 from fracas_sim.kernel.ai.evaluation.groups import init_groups, reset_groups
 from fracas_sim.kernel.ai.plans import draw_plans
 from fracas_sim.kernel.ai.tactical.stances import estimate_approach
-from fracas_sim.kernel.compiler.intrinsics import unlikely
+from fracas_sim.kernel.compiler.intrinsics import logging_enabled, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import place_combatants
 from fracas_sim.kernel.geometry.visibility import set_enemy_span
@@ -33,7 +34,7 @@ from fracas_sim.kernel.rules.turn.flee import restore_health_of_leavers
 from fracas_sim.kernel.rules.turn.initiative import draw_order
 from fracas_sim.kernel.rules.turn.sides import is_anyone_present
 from fracas_sim.kernel.rules.turn.status import count_standing
-from fracas_sim.kernel.rules.turn.turns import ROUND_FEATURES, start_first_turn, start_round
+from fracas_sim.kernel.rules.turn.turns import ROUND_FEATURES, resume_turn, start_first_turn, start_round
 
 
 @noinline
@@ -68,7 +69,9 @@ def begin(fight: Fight) -> None:
         _init_features(fight)
     if now.over:
         return
-    if uses(fight, ROUND_FEATURES) and not (fight.setup.is_in_progress and is_anyone_present(fight)):
+    if uses(fight, Feature.MANOEUVRES) and len(fight.stated_turn) > 0 and is_fighting(fight, first):
+        resume_turn(fight, first)
+    elif uses(fight, ROUND_FEATURES) and not (fight.setup.is_in_progress and is_anyone_present(fight)):
         start_round(fight)
     else:
         start_first_turn(fight, first)
@@ -144,6 +147,8 @@ def advance(fight: Fight) -> Status:
         action = choose(fight, actor)
         if unlikely(action.kind == NO_ACTION):
             return Status.WAITING
+        if logging_enabled():
+            store_action(fight.last_action, action)
         actor = apply(fight, actor, action)
         if unlikely(now.over):
             return Status.DONE

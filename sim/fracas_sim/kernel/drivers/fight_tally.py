@@ -1,18 +1,22 @@
 """Adds each finished fight to integer sums, which give the same totals in whatever order they are merged."""
 
 from fracas_sim.kernel.accessors import is_fighting, uses
-from fracas_sim.kernel.compiler.intrinsics import i64, select, u64, unlikely, wide_product
+from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select, u64, unlikely, wide_product
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import Count, ExitKind, ExtraCount, Feature, Outcome
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, NONE, SHIELD
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.model.tally import (
+    BINS_PER_DOUBLING,
     COUNTS,
+    EXACT_BINS,
     EXTRA_COUNTS,
     MEASURE_COUNT,
     ROW_BUFFER_SIZE,
     SAMPLED_FIGHTS,
     FightSummary,
+    Histogram,
+    MeasureRow,
     MemberTally,
     WideSum,
 )
@@ -21,16 +25,18 @@ from fracas_sim.kernel.model.tally import (
 @noinline
 def add_to_tally(fight: Fight) -> None:
     now, counts = fight.now, fight.tally.counts
-    margin = downed = still_fighting = 0
+    margin = downed = still_fighting = health_lost = 0
     for index in range(fight.setup.count):
         combatant, in_party = fight.combatants[index], index < fight.setup.party
         is_member = in_party & (not _is_summoned(fight, index))
         _count_losses(fight, combatant, fight.fresh[index])
         margin += combatant.health if in_party else -combatant.health
+        health_lost += in_party * combatant.counts[Count.HEALTH_LOST]
         downed += is_member & (combatant.health == 0) & is_fighting(fight, fight.fresh[index])
         still_fighting += uses(fight, Feature.ANY) and is_member & is_fighting(fight, combatant)
-    if uses(fight, Feature.ANY):
-        _add_extra_counts(fight)
+    anyone_died = uses(fight, Feature.ANY) and _add_extra_counts(fight)
+    _add_to_histogram(fight, Histogram.DOWN, downed)
+    _add_to_histogram(fight, Histogram.HEALTH_LOST, health_lost)
     for index in range(fight.setup.count):
         _add_member(fight.member_tallies[index], fight.combatants[index])
     bullets = 0
@@ -39,6 +45,8 @@ def add_to_tally(fight: Fight) -> None:
         bullets += combatant.counts[Count.BULLETS_SPENT]
         if _is_last_of_side(fight, combatant):
             add_wide(fight.tally.sides[combatant.side].bullets, bullets)
+            if combatant.side == 0:
+                _add_to_histogram(fight, Histogram.BULLETS_SPENT, bullets)
             bullets = 0
 
     if now.winner == NONE:
@@ -58,7 +66,23 @@ def add_to_tally(fight: Fight) -> None:
     _record_if_notable(fight, outcome, margin, downed)
     counts.fights += 1
     if unlikely(len(fight.rows) > 0):
-        _record_row(fight, wiped_out, downed)
+        _record_row(fight, wiped_out, downed, anyone_died)
+
+
+@inline
+def _add_to_histogram(fight: Fight, histogram: Histogram, value: int) -> None:
+    """Without features, only three of the histograms are kept, since the other totals are always 0."""
+    number = _wide_bin(value) if unlikely(value >= EXACT_BINS) else value
+    fight.tally.histograms[number].fights[histogram.value] += 1
+    fight.tally.last_bin = max(fight.tally.last_bin, number)
+
+
+@noinline
+def _wide_bin(value: int) -> int:
+    doublings = 0
+    while value >= 2 * EXACT_BINS:
+        value, doublings = value >> 1, doublings + 1
+    return EXACT_BINS + doublings * BINS_PER_DOUBLING + (value - EXACT_BINS) // (EXACT_BINS // BINS_PER_DOUBLING)
 
 
 @inline
@@ -68,8 +92,8 @@ def _is_summoned(fight: Fight, index: int) -> bool:
 
 
 @noinline
-def _record_row(fight: Fight, wiped_out: bool, downed: int) -> None:
-    """Store the party's measures, in the order of the API's `Measure`."""
+def _record_row(fight: Fight, wiped_out: bool, downed: int, anyone_died: bool) -> None:
+    """Store the party's measures, in the order of `Measure`."""
     now = fight.now
     dead = health = bullets = armour = chips = grit = luck = 0
     for index in range(fight.setup.party):
@@ -83,11 +107,22 @@ def _record_row(fight: Fight, wiped_out: bool, downed: int) -> None:
             grit += extra.counts[ExtraCount.GRIT_SPENT]
             luck += extra.counts[ExtraCount.LUCK_SPENT]
     indicators = i64(now.winner == 0), i64(now.winner == NONE), i64(wiped_out), i64(downed > 0)
-    values = (*indicators, now.round, downed, dead, health, bullets, armour, chips, grit, luck)
-    row = fight.rows[now.number & (ROW_BUFFER_SIZE - 1)]
+    values = (*indicators, now.round, downed, dead, health, bullets, armour, chips, grit, luck, i64(anyone_died))
+    row = current_row(fight)
     for measure in range(MEASURE_COUNT):
         row.values[measure] = values[measure]
-        add_wide(fight.row_sums[measure], values[measure])
+    add_row(fight, row)
+
+
+@inline
+def current_row(fight: Fight) -> MeasureRow:
+    return fight.rows[fight.now.number & (ROW_BUFFER_SIZE - 1)]
+
+
+@inline
+def add_row(fight: Fight, row: MeasureRow) -> None:
+    for measure in range(MEASURE_COUNT):
+        add_wide(fight.row_sums[measure], row.values[measure])
 
 
 @inline
@@ -109,13 +144,14 @@ def _count_losses(fight: Fight, combatant: Combatant, fresh: Combatant) -> None:
 
 
 @noinline
-def _add_extra_counts(fight: Fight) -> None:
-    broken_gear, stims, anyone_died = 0, 0, False
+def _add_extra_counts(fight: Fight) -> bool:
+    """Returns whether anyone in the party died."""
+    broken_gear = stims = deaths = luck = daily_uses = 0
     for index in range(fight.setup.count):
         combatant, extra, fresh = fight.combatants[index], fight.extras[index], fight.fresh_extras[index]
         tally, counts = fight.member_tallies[index], extra.counts
         combatant.counts[Count.DEAD] = extra.dead
-        anyone_died |= (index < fight.setup.party) & extra.dead & (not (fresh.dead | _is_summoned(fight, index)))
+        deaths += (index < fight.setup.party) & extra.dead & (not (fresh.dead | _is_summoned(fight, index)))
         counts[ExtraCount.GRIT_SPENT] = fresh.grit - extra.grit
         counts[ExtraCount.ENERGY_SPENT] = fresh.energy - extra.energy
         counts[ExtraCount.STUN], counts[ExtraCount.WOUNDS] = extra.stun, extra.wounds
@@ -123,6 +159,12 @@ def _add_extra_counts(fight: Fight) -> None:
         counts[ExtraCount.FLED] = extra.left == ExitKind.FLED
         counts[ExtraCount.SURRENDERED] = extra.left == ExitKind.SURRENDERED
         counts[ExtraCount.ABSENT] = extra.left == ExitKind.ABSENT
+        slots = fight.stat_blocks[index].daily
+        while slots:
+            slot, slots = lowest_bit(slots), slots & (slots - 1)
+            counts[ExtraCount.DAILY_USES_SPENT] += max(0, fresh.uses[slot] - extra.uses[slot])
+        luck += (index < fight.setup.party) * counts[ExtraCount.LUCK_SPENT]
+        daily_uses += (index < fight.setup.party) * counts[ExtraCount.DAILY_USES_SPENT]
         for kind in range(EXTRA_COUNTS):
             _add_count(tally, COUNTS + kind, counts[kind])
         if uses(fight, Feature.VALUES):
@@ -133,11 +175,15 @@ def _add_extra_counts(fight: Fight) -> None:
                 add_wide(fight.tally.sides[combatant.side].broken_gear, broken_gear)
                 add_wide(fight.tally.sides[combatant.side].stims, stims)
                 broken_gear = stims = 0
-    fight.tally.counts.deaths += anyone_died
+    fight.tally.counts.deaths += deaths > 0
+    _add_to_histogram(fight, Histogram.DEAD, deaths)
+    _add_to_histogram(fight, Histogram.LUCK_SPENT, luck)
+    _add_to_histogram(fight, Histogram.DAILY_USES_SPENT, daily_uses)
     for counter in range(fight.setup.counter_count if uses(fight, Feature.SCRIPTS) else 0):
         fight.line_tallies[counter].fights += u64(fight.firings[counter] > 0)
         add_wide(fight.line_tallies[counter].times, fight.firings[counter])
         fight.firings[counter] = 0
+    return deaths > 0
 
 
 @inline

@@ -1,6 +1,6 @@
 """What a player can see of a fight, as an array of floats. Future dice and luck pools are not included."""
 
-from fracas_sim.kernel.accessors import current_actor, extra_of, is_absent, uses
+from fracas_sim.kernel.accessors import current_actor, extra_of, group_number, is_absent, uses
 from fracas_sim.kernel.ai.evaluation.damage_rating import damage_rating
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_to
@@ -19,7 +19,6 @@ from fracas_sim.kernel.model.batch import (
     TurnFeature,
 )
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
-from fracas_sim.kernel.model.groups import GROUP_BITS
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, NONE, SHIELD, UNLIMITED
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
@@ -96,7 +95,7 @@ def _observe_map(fight: Fight, viewer: Combatant, address: int) -> None:
     for index in range(fight.setup.count):
         values = _values_at(address + 4 * batch.MAP_FEATURES * index).values
         values[MapFeature.IN_SIGHT] = in_sight(fight, viewer, fight.combatants[index])
-        values[MapFeature.WALK] = at(survey_of(fight, viewer.index, index >> GROUP_BITS).walk, index)
+        values[MapFeature.WALK] = at(survey_of(fight, viewer.index, group_number(index)).walk, index)
     for door in range(len(fight.door_states)):
         _values_at(address + 4 * (batch.MAP_FEATURES * fight.setup.count + door)).values[0] = (
             fight.door_states[door] - 1

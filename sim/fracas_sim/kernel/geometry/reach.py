@@ -3,7 +3,7 @@
 On open ground one distance answers them all, but callers must ask the question that they mean.
 """
 
-from fracas_sim.kernel.accessors import uses
+from fracas_sim.kernel.accessors import group_number, uses
 from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at
@@ -14,7 +14,6 @@ from fracas_sim.kernel.geometry.maps.distances import walk_between
 from fracas_sim.kernel.geometry.maps.places import is_out_of_sight, is_place
 from fracas_sim.kernel.geometry.maps.separation import metres_by_survey
 from fracas_sim.kernel.model.enums import Feature
-from fracas_sim.kernel.model.groups import GROUP_BITS
 from fracas_sim.kernel.model.maps.path_search import UNREACHABLE
 from fracas_sim.kernel.model.maps.pathfinding import FAR_METRES, Place
 from fracas_sim.kernel.model.setup import NONE
@@ -112,7 +111,7 @@ def metres_to_reach(fight: Fight, mover: Combatant, target: Combatant, within: i
 def _metres_on_map(fight: Fight, mover: Combatant, target: Combatant, within: int) -> int:
     if in_range(fight, mover, target, within):
         return 0
-    return max(1, int(at(metres_by_survey(fight, mover.index, target.index >> GROUP_BITS, within), target.index)))
+    return max(1, int(at(metres_by_survey(fight, mover.index, group_number(target.index), within), target.index)))
 
 
 @inline

@@ -141,6 +141,7 @@ class Search:
 
     is_running: Bool
     in_rollout: Bool  # The fight in the record is a rollout, and not the real one.
+    seeds_turns: Bool  # As in a rollout, each turn's dice come from `key`.
     side: UInt16
     count: Int32  # The candidates that have not been eliminated, which come first.
     initial_count: Int32
@@ -153,3 +154,13 @@ class Search:
     budget: Int64  # Actions in rollouts that are not charged to `now.budget`.
     candidates: Annotated[list[Candidate], MAX_CANDIDATES]
     root: list[UInt64]  # A snapshot of the real fight.
+
+
+@record()
+class Opening:
+    """Actions that one combatant takes in the fight's first turn, before its style decides. Advice tries these."""
+
+    actions: list[StoredAction]  # A move is given by its square alone.
+    actor: Int32
+    next: Int32
+    style: UInt16  # The actor's own.

@@ -20,6 +20,9 @@ class Command(IntEnum):
     LOAD = -3  # Leave its fight in the record, and decode its legal options.
     OBSERVE = -4  # Write its observation, as its `viewer` sees the fight.
     RESEED = -5  # Keep all that players can see, and draw future dice and any rolled luck pool from its `seed`.
+    MOVE = -6  # Move toward the square in its `action`, as far as the turn allows.
+    TACTICAL = -7  # Take the action that `tactical` would.
+    CANDIDATE = -8  # Take the candidate of `lookahead` whose number is the `slot` of its `action`, with its intent.
 
 
 class GlobalFeature(IntEnum):
@@ -111,10 +114,13 @@ class BatchSlot:
     side: Int32
     viewer: Int32  # Whom the observation is for: the actor, or once the fight is over, whoever decided last.
     round: Int32
+    turn: Int32
     winner: Int32
     sides_standing: Int32  # A bit for each.
     out_of_time: Bool
     orders: Orders
+    action: StoredAction  # After a step, the one that its choice stood for, with a move's last square in `x` and `y`.
+    log_end: Int64  # `Fight.logged` as its step ended.
 
 
 @record()

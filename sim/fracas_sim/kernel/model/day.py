@@ -10,7 +10,7 @@ from typing import Annotated, Final
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.structs import Bool, Int32, Int64, UInt16, UInt64, record
 from fracas_sim.kernel.model.setup import SHIELD, Roll
-from fracas_sim.kernel.model.tally import WideSum
+from fracas_sim.kernel.model.tally import MeasureRow, WideSum
 
 LONG_REST_HOURS: Final = 8
 
@@ -106,6 +106,7 @@ class PartyState:
     tokens_spent: Int32
     stores: Annotated[list[Int32], CURRENCIES]
     profit: Annotated[list[Int64], PROFIT_PARTS]
+    measures: MeasureRow  # Of the fights since dawn.
 
 
 @record()

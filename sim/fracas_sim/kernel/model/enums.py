@@ -301,6 +301,7 @@ class ExtraCount(IntEnum):
     RELOADS = 10
     REACTIONS = 11
     PLOT_POINTS_SPENT = 12
+    DAILY_USES_SPENT = 13
 
 
 class AttackFlag(IntEnum):

@@ -203,6 +203,7 @@ class StatBlock:
     first_ability: Int32  # In `fight.abilities`.
     ability_count: Int32  # Its weapons' effects included.
     effects: Int32  # A bit for each of those.
+    daily: Int32  # A bit for each ability with daily uses.
     threshold: Int32  # Before armour.
     armour_threshold: Int32
     armour_defence: Int32
@@ -252,9 +253,10 @@ class Objective:
 
 @record(fixed=True)
 class LuckPool:
-    """A side's luck tokens: this many, plus 1d6 if it is `rolled` (P7)."""
+    """A side's luck tokens: this many, plus 1d6 less those `spent` if it is `rolled` (P7)."""
 
     tokens: Int32
+    spent: Int32  # Before a fight in progress.
     rolled: Bool
 
 

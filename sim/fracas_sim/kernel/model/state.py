@@ -28,6 +28,7 @@ from fracas_sim.kernel.model.ai_state import (
     ForceBalance,
     Intent,
     LastAttack,
+    Opening,
     Orders,
     Search,
     StoredAction,
@@ -42,7 +43,15 @@ from fracas_sim.kernel.model.plans import Choice, Preferences, Trials
 from fracas_sim.kernel.model.script import ScriptLine
 from fracas_sim.kernel.model.setup import Ability, Condition, ModifiedTerm, Rect, Setup, StatBlock
 from fracas_sim.kernel.model.snapshot import MemoryRegion, prepare_snapshots
-from fracas_sim.kernel.model.tally import LogEntry, MeasureRow, MemberTally, ScriptLineTally, Tally, WideSum
+from fracas_sim.kernel.model.tally import (
+    LogEntry,
+    MeasureRow,
+    MemberTally,
+    RoundChanges,
+    ScriptLineTally,
+    Tally,
+    WideSum,
+)
 from fracas_sim.kernel.model.triggers import TriggerState
 
 NO_ENEMY: Final = 2**31 - 1
@@ -253,6 +262,7 @@ class Fight:
     fresh: list[Combatant]
     fresh_extras: list[CombatantExtra]
     fresh_conditions: list[ActiveConditions]
+    stated_turn: list[TurnState]  # One, if a fight in progress starts in the middle of a turn.
     stat_blocks: list[StatBlock]
     abilities: list[Ability]
     conditions: list[Condition]
@@ -263,14 +273,17 @@ class Fight:
     tally: Tally
     member_tallies: list[MemberTally]
     line_tallies: list[ScriptLineTally]
+    round_changes: list[RoundChanges]  # For an estimate: each combatant in each round from the first, as far as fits.
     rows: list[MeasureRow]  # For a study: a ring buffer, indexed by the fight's number.
     row_sums: Annotated[list[WideSum], tally.MEASURE_COUNT]
     log: list[LogEntry]  # For a replay.
     logged: Int64  # The entries since the log was last read, including any that did not fit.
+    last_action: StoredAction  # Kept only with a log.
     snapshot_regions: list[MemoryRegion]
     trials: Trials
     batch: Batch
     search: Search
+    opening: Opening
     ai: AiScratch
     step: Step
     obstacles: list[Obstacle]  # For each combatant and then for the best of them: each rectangle of ground, each door.
@@ -300,7 +313,7 @@ def copy_setup(source: Fight) -> Fight:
     bytes_of(copy.setup)[:] = bytes_of(source.setup)
     for name in "fresh_conditions", "stat_blocks", "abilities", "conditions", "terms", "lines", "choices":
         setattr(copy, name, getattr(source, name))
-    copy.obstacles = source.obstacles
+    copy.obstacles, copy.stated_turn = source.obstacles, source.stated_turn
     for name, _type in cast(Any, Map)._fields_ if source.setup.features & Feature.MAP else ():
         setattr(copy.map, name, getattr(source.map, name))
     for name in "fresh", "fresh_extras":

@@ -1,5 +1,6 @@
 """The kernel's output records: sums over many fights, and the log entries of one."""
 
+from enum import IntEnum
 from typing import Annotated, Final
 
 from fracas_sim import limits
@@ -10,8 +11,43 @@ COUNTS: Final = len(Count)
 EXTRA_COUNTS: Final = len(ExtraCount)
 SAMPLED_FIGHTS: Final = 64
 ROW_BUFFER_SIZE: Final = 1 << 10
-MEASURE_COUNT: Final = 13
 MAX_TALLY_FIGHTS: Final = 1 << 17  # No sum can overflow within this many.
+EXACT_BINS: Final = 512  # A smaller value has a bin of a histogram to itself.
+BINS_PER_DOUBLING: Final = 8  # From there on.
+HISTOGRAM_BINS: Final = EXACT_BINS + 32 * BINS_PER_DOUBLING
+
+
+class Measure(IntEnum):
+    """What a study counts in each fight or day, in the order of the API's `Measure`."""
+
+    WIN = 0
+    DRAW = 1
+    WIPE = 2
+    LOSE_ANYONE = 3
+    ROUNDS = 4
+    DOWN = 5
+    DEAD = 6
+    HEALTH_LOST = 7
+    BULLETS = 8
+    ARMOUR_LOST = 9
+    CHIPS_LOST = 10
+    GRIT_SPENT = 11
+    LUCK_SPENT = 12
+    ANYONE_DIES = 13
+
+
+class Histogram(IntEnum):
+    """The party's totals in a fight whose whole distribution is kept."""
+
+    DOWN = 0  # Of those who started standing.
+    DEAD = 1  # Of those who started alive.
+    HEALTH_LOST = 2
+    BULLETS_SPENT = 3
+    LUCK_SPENT = 4
+    DAILY_USES_SPENT = 5
+
+
+MEASURE_COUNT: Final = len(Measure)
 
 
 @record()
@@ -56,9 +92,22 @@ class FightSummary:
 
 @record()
 class MeasureRow:
-    """One fight's value for each `Measure` of the API. A study pairs these to compare variants fight by fight."""
+    """One fight's or day's value for each `Measure`. A study pairs these to compare variants on the same dice."""
 
     values: Annotated[list[Int64], MEASURE_COUNT]
+
+
+@record()
+class HistogramBin:
+    fights: Annotated[list[Int64], len(Histogram)]
+
+
+@record()
+class RoundChanges:
+    """How many times one combatant went down in one round, and how many times it was revived."""
+
+    downed: Int64
+    revived: Int64
 
 
 @record()
@@ -82,7 +131,9 @@ class Tally:
     best: FightSummary
     worst: FightSummary
     last_round: Int64  # Of the longest fight that this record has played.
+    last_bin: Int64  # The highest that this record has counted in.
     rounds: Annotated[list[Int64], limits.ROUNDS + 1]
+    histograms: Annotated[list[HistogramBin], HISTOGRAM_BINS]
     sides: Annotated[list[SideTally], limits.SIDES]
     sample: Annotated[list[FightSummary], SAMPLED_FIGHTS]
 

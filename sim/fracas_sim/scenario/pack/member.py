@@ -1,5 +1,6 @@
 """Packs one combatant."""
 
+from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Armour, Member, Scenario, Shield, Weapon
 from fracas.v1.tactics_pb2 import Tactics
@@ -137,6 +138,7 @@ def _pack_abilities(fight: Fight, who: int, encounter: Encounter, parts: PartPac
         owned.append((slot, add_ability(fight, encounter, parts, given, member, weapon is not None)))
         if given.HasField("summon"):
             owned[-1][1].summons = parts.summons_number(abilities.name(given, slot))
+        stats.daily |= (given.use == Ability.USE_DAILY) << slot
         if weapon is not None:
             stats.effects |= 1 << slot
             stats.weapons[weapon].effects |= 1 << slot

@@ -25,7 +25,7 @@ def measure_at(index: int) -> Measure.ValueType:
 
 
 def is_chance(measure: int) -> bool:
-    return measure < ROUNDS
+    return measure < ROUNDS or NAMES[measure] == "anyone_dies"
 
 
 def benefit_sign(measure: int) -> int:

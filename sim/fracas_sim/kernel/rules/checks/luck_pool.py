@@ -23,13 +23,13 @@ LUCKY_ASSETS: Final = 2
 def fill_pools(fight: Fight) -> None:
     for side in range(fight.setup.sides):
         pool = fight.setup.pools[side]
-        fight.now.tokens[side] = pool.tokens + (1 + random_below(fight, 6) if pool.rolled else 0)
-        fight.now.tokens_spent[side] = 0
+        fight.now.tokens[side], fight.now.tokens_spent[side] = pool.tokens, pool.spent
+    reroll_pools(fight)
 
 
 @noinline
 def reroll_pools(fight: Fight) -> None:
-    """For a copy of the fight that must not know the real pools: draw any size that fits the tokens spent so far."""
+    """Draw any size that fits the tokens spent so far. A copy of the fight does this, so as not to know the pools."""
     now = fight.now
     for side in range(fight.setup.sides):
         pool, spent = fight.setup.pools[side], now.tokens_spent[side]

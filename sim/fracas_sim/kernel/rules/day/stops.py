@@ -3,6 +3,7 @@
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.day import CURRENCIES, PROFIT_PARTS
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.model.tally import MEASURE_COUNT
 from fracas_sim.kernel.rng import seed_rng
 from fracas_sim.kernel.rules.checks.luck_pool import fill_pools
 from fracas_sim.kernel.rules.day.carry_over import load_harm, save_carried_state, save_harm
@@ -23,6 +24,8 @@ def start_day(fight: Fight) -> None:
     party.tokens, party.tokens_spent = fight.now.tokens[0], 0
     for part in range(PROFIT_PARTS):
         party.profit[part] = 0
+    for measure in range(MEASURE_COUNT):
+        party.measures.values[measure] = 0
     for currency in range(CURRENCIES):
         party.stores[currency] = step.stop.stores[currency]
     for index in range(step.member_count):

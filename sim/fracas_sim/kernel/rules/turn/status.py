@@ -1,7 +1,7 @@
 """Who is standing, down or dead (C8). An object does not keep its side in the fight (C13)."""
 
 from fracas_sim.kernel.accessors import extra_of, is_fighting, mark_changed, uses
-from fracas_sim.kernel.compiler.intrinsics import i64, unlikely
+from fracas_sim.kernel.compiler.intrinsics import i64, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.cells import mark_moved
@@ -38,7 +38,17 @@ def count_standing(fight: Fight) -> None:
 def go_down(fight: Fight, combatant: Combatant) -> None:
     """Remove someone who has just lost its last health. The caller must then call `resolve_downed`."""
     log_event(fight, Event.DOWNED, combatant)
+    _count_change(fight, combatant, True)
     remove_from_fight(fight, combatant)
+
+
+@inline
+def _count_change(fight: Fight, combatant: Combatant, is_down: bool) -> None:
+    """For an estimate's curve of who is up in each round. A day's stop has no round, and so a negative index."""
+    index = (fight.now.round - fight.setup.first_round) * fight.setup.count + combatant.index
+    if u64(index) < u64(len(fight.round_changes)) and not (uses(fight, Feature.LOOKAHEAD) and fight.search.in_rollout):
+        fight.round_changes[index].downed += is_down
+        fight.round_changes[index].revived += not is_down
 
 
 @inline
@@ -82,6 +92,8 @@ def join_fight(fight: Fight, combatant: Combatant, event: Event) -> None:
     has_moved = uses(fight, Feature.MAP) and make_room_to_stand(fight, combatant)
     x, y = square_of(fight, combatant)
     log_event(fight, event, combatant, i64(has_moved), x, y)
+    if event == Event.REVIVED:
+        _count_change(fight, combatant, False)
     set_visible(fight, combatant, True)
     link_order(fight)
     fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1

@@ -56,9 +56,26 @@ def start_turn(fight: Fight, actor: Combatant) -> None:
         turn.extra_actions = turn.attacks_left = turn.barred = 0
         for slot in range(FISTS + 1):
             turn.payments[slot] = 0
-    if uses(fight, Feature.LOOKAHEAD) and fight.search.in_rollout:
+    if uses(fight, Feature.LOOKAHEAD) and fight.search.in_rollout | fight.search.seeds_turns:
         _start_rollout_turn(fight, actor)
     log_event(fight, Event.TURN_STARTED, actor, actor.ap_left, actor.bonus_ap, fight.now.round, actor.free_metres, owed)
+
+
+@noinline
+def resume_turn(fight: Fight, actor: Combatant) -> None:
+    """Go on with the turn that a fight in progress states. What it has left to spend is in the actor's fresh copy."""
+    fight.turn = fight.stated_turn[0]
+    clear_intent(fight)
+    log_event(fight, Event.TURN_STARTED, actor, actor.ap_left, 0, fight.now.round, actor.free_metres, 0)
+
+
+@inline
+def clear_intent(fight: Fight) -> None:
+    """So that the actor's style thinks afresh."""
+    intent = fight.intent
+    intent.target = intent.weapon = NONE
+    intent.stands_still = intent.tried_options = intent.has_reloaded = False
+    intent.stance = Stance.JUDGED.value
 
 
 @inline
@@ -83,7 +100,7 @@ def _start_rollout_turn(fight: Fight, actor: Combatant) -> None:
     """Stop at the horizon. Reseed for each turn, so that all candidates get the same dice (common random numbers)."""
     turn_index = fight.now.round * limits.COMBATANTS + actor.place
     fight.now.rng_state = splitmix64(fight.search.key + u64(turn_index))
-    fight.now.over = turn_index >= fight.search.horizon
+    fight.now.over = fight.search.in_rollout & (turn_index >= fight.search.horizon)
 
 
 @inline
