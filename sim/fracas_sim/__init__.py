@@ -5,9 +5,12 @@ first fight is played.
 """
 
 from fracas_sim._api import (
+    advise,
     appraise_gear,
     estimate,
+    export_observation,
     export_turn,
+    generate_parties,
     import_map,
     list_bestiaries,
     list_rulesets,
@@ -16,6 +19,8 @@ from fracas_sim._api import (
     play_match,
     play_tournament,
     replay,
+    replay_day,
+    review,
     run_study,
     stream_estimate,
     stream_study,
@@ -25,9 +30,12 @@ from fracas_sim.errors import InvalidInput
 
 __all__ = [
     "InvalidInput",
+    "advise",
     "appraise_gear",
     "estimate",
+    "export_observation",
     "export_turn",
+    "generate_parties",
     "import_map",
     "list_bestiaries",
     "list_rulesets",
@@ -36,6 +44,8 @@ __all__ = [
     "play_match",
     "play_tournament",
     "replay",
+    "replay_day",
+    "review",
     "run_study",
     "stream_estimate",
     "stream_study",

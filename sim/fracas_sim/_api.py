@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Unpack
 
-from fracas.v1.agent_pb2 import Match, PlayResponse
+from fracas.v1.advice_pb2 import Advice, Review
+from fracas.v1.agent_pb2 import Briefing, Match, Observation, PlayResponse
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
+from fracas.v1.day_replay_pb2 import ReplayDayResponse
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.odds_pb2 import Odds
@@ -13,20 +15,31 @@ from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import (
+    ExportObservationRequest,
+    ExportObservationResponse,
     ExportTurnResponse,
+    GeneratePartiesResponse,
     ImportMapResponse,
     ListRulesetsResponse,
     StreamEstimateResponse,
     ValidateResponse,
 )
-from fracas.v1.tournament_pb2 import Tournament
+from fracas.v1.tournament_pb2 import GeneratedParties, Tournament
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, Problems
 from fracas_sim.request_builders import estimate as builders
 from fracas_sim.request_builders import tournament
-from fracas_sim.request_builders.estimate import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.request_builders.advice import AdviceOptions, ReviewOptions, advise_request, review_request
+from fracas_sim.request_builders.estimate import (
+    Bestiaries,
+    EstimateOptions,
+    Question,
+    ReplayOptions,
+    ReplaySource,
+    Source,
+)
 from fracas_sim.request_builders.map_files import MapSource, import_map_request
-from fracas_sim.request_builders.study import StudyOptions, StudySource, study_request
+from fracas_sim.request_builders.study import StudyOptions, StudySource, day_replay_request, study_request
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 
 
@@ -90,8 +103,8 @@ def stream_study(
     return _stream_study(study, options, cluster, reports=True)
 
 
-def replay(scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event]:
-    """One fight of a run, event by event. Raises `InvalidInput`."""
+def replay(scenario: ReplaySource, **options: Unpack[ReplayOptions]) -> Iterator[Event]:
+    """One fight of a run, a match or a tournament, event by event. Raises `InvalidInput`."""
     from fracas_sim.execution.thread_pool import ThreadPool
     from fracas_sim.replays.replay import replay as replay_pages
 
@@ -100,13 +113,64 @@ def replay(scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event
             yield from page.events
 
 
-def export_turn(scenario: Source, turn: int, **options: Unpack[ReplayOptions]) -> ExportTurnResponse:
-    """One fight at the start of one of its turns, as a scenario. Raises `InvalidInput`."""
+def replay_day(study: StudySource, day: int = 0, **options: Unpack[StudyOptions]) -> Iterator[ReplayDayResponse]:
+    """One day of a study, step by step. Raises `InvalidInput`."""
+    from fracas_sim.execution.thread_pool import ThreadPool
+    from fracas_sim.studies.day.replay import replay_day as replay_steps
+
+    with ThreadPool(options.get("threads")) as pool:
+        yield from replay_steps(day_replay_request(study, day, options), pool, Cancel())
+
+
+def advise(scenario: Source, **options: Unpack[AdviceOptions]) -> Advice:
+    """Rank what the actor of a fight in progress can do with the rest of its turn. Raises `InvalidInput`."""
+    from fracas_sim.advice.advise import advise as rank_options
+    from fracas_sim.execution.thread_pool import ThreadPool
+
+    request, cancel = advise_request(scenario, options), Cancel()
+    with ThreadPool(request.threads) as pool:
+        try:
+            return rank_options(request, pool, cancel).advice
+        finally:
+            cancel.set()
+
+
+def review(scenario: ReplaySource, **options: Unpack[ReviewOptions]) -> Review:
+    """Find the decisions of one fight that cost a side the most chance to win. Raises `InvalidInput`."""
+    from fracas_sim.advice.review import review_fight
+    from fracas_sim.execution.thread_pool import ThreadPool
+
+    request, cancel = review_request(scenario, options), Cancel()
+    with ThreadPool(request.threads) as pool:
+        try:
+            return review_fight(request, pool, cancel).review
+        finally:
+            cancel.set()
+
+
+def export_observation(observation: Observation, briefing: Briefing) -> ExportObservationResponse:
+    """What an agent sees, as a scenario. Raises `InvalidInput`."""
+    from fracas_sim.replays import export
+
+    return export.export_observation(ExportObservationRequest(observation=observation, briefing=briefing), Cancel())
+
+
+def generate_parties(parties: GeneratedParties | int | None = None) -> GeneratePartiesResponse:
+    """The mirror matches that a tournament plays for these `parties`. Raises `InvalidInput`."""
+    from fracas_sim.tournaments import parties as generator
+
+    return generator.generate_parties(tournament.parties_request(parties), Cancel())
+
+
+def export_turn(
+    scenario: ReplaySource, turn: int, *, after_actions: int | None = None, **options: Unpack[ReplayOptions]
+) -> ExportTurnResponse:
+    """One fight at the start of one of its turns, or in the middle of it, as a scenario. Raises `InvalidInput`."""
     from fracas_sim.execution.thread_pool import ThreadPool
     from fracas_sim.replays import export
 
     with ThreadPool(1) as pool:
-        return export.export_turn(builders.export_request(scenario, turn, options), pool, Cancel())
+        return export.export_turn(builders.export_request(scenario, turn, after_actions, options), pool, Cancel())
 
 
 def odds(question: Question, *, bestiaries: Bestiaries = None) -> Odds:

@@ -6,20 +6,37 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, Unpack
 
 import fracas_sim
+from fracas.v1.advice_pb2 import Advice, Review
+from fracas.v1.agent_pb2 import Match
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
+from fracas.v1.day_replay_pb2 import ReplayDayResponse
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyProgress, StudyResult
 from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
-from fracas.v1.simulator_pb2 import ExportTurnResponse, ListRulesetsResponse, StreamEstimateResponse, ValidateResponse
-from fracas.v1.tournament_pb2 import Tournament
+from fracas.v1.simulator_pb2 import (
+    ExportTurnResponse,
+    GeneratePartiesResponse,
+    ListRulesetsResponse,
+    StreamEstimateResponse,
+    ValidateResponse,
+)
+from fracas.v1.tournament_pb2 import GeneratedParties, Tournament
 from fracas_cli.exit_codes import INVALID, fail
 from fracas_sim.errors import InvalidInput
-from fracas_sim.request_builders.estimate import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.request_builders.advice import AdviceOptions, ReviewOptions
+from fracas_sim.request_builders.estimate import (
+    Bestiaries,
+    EstimateOptions,
+    Question,
+    ReplayOptions,
+    ReplaySource,
+    Source,
+)
 from fracas_sim.request_builders.study import StudyOptions, StudySource
-from fracas_sim.request_builders.tournament import Players, TournamentOptions
+from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 
 if TYPE_CHECKING:
     from fracas_client import Client
@@ -37,8 +54,17 @@ class Simulator(Protocol):
     def run_study(self, study: StudySource, **options: Unpack[StudyOptions]) -> StudyResult: ...
     def stream_study(self, study: StudySource, **options: Unpack[StudyOptions]) -> Iterator[StudyProgress]: ...
     def validate(self, scenario: Source, *, bestiaries: Bestiaries = None) -> ValidateResponse: ...
-    def replay(self, scenario: Source, **options: Unpack[ReplayOptions]) -> Iterator[Event]: ...
-    def export_turn(self, scenario: Source, turn: int, **options: Unpack[ReplayOptions]) -> ExportTurnResponse: ...
+    def replay(self, scenario: ReplaySource, **options: Unpack[ReplayOptions]) -> Iterator[Event]: ...
+    def replay_day(
+        self, study: StudySource, day: int = 0, **options: Unpack[StudyOptions]
+    ) -> Iterator[ReplayDayResponse]: ...
+    def export_turn(
+        self, scenario: ReplaySource, turn: int, *, after_actions: int | None = None, **options: Unpack[ReplayOptions]
+    ) -> ExportTurnResponse: ...
+    def advise(self, scenario: Source, **options: Unpack[AdviceOptions]) -> Advice: ...
+    def review(self, scenario: ReplaySource, **options: Unpack[ReviewOptions]) -> Review: ...
+    def play_match(self, agent: AgentFunction, scenario: Source, **options: Unpack[MatchOptions]) -> Match: ...
+    def generate_parties(self, parties: GeneratedParties | int | None = None) -> GeneratePartiesResponse: ...
     def odds(self, question: Question, *, bestiaries: Bestiaries = None) -> Odds: ...
     def play_tournament(self, players: Players, **options: Unpack[TournamentOptions]) -> Tournament: ...
     def appraise_gear(self, scenario: Source, *, bestiaries: Bestiaries = None) -> list[SideAppraisal]: ...

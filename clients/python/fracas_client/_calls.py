@@ -4,22 +4,33 @@ from collections.abc import AsyncGenerator, Iterable
 from typing import Unpack
 
 from fracas.v1 import simulator_pb2 as pb
-from fracas.v1.agent_pb2 import Match, PlayRequest, PlayResponse
+from fracas.v1.advice_pb2 import Advice, Review
+from fracas.v1.agent_pb2 import Briefing, Match, Observation, PlayRequest, PlayResponse
 from fracas.v1.agent_pb2_grpc import AgentServiceStub
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.crafting_pb2 import SideAppraisal
+from fracas.v1.day_replay_pb2 import ReplayDayResponse
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.odds_pb2 import Odds
 from fracas.v1.replay_pb2 import Event
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
-from fracas.v1.tournament_pb2 import Tournament
+from fracas.v1.tournament_pb2 import GeneratedParties, Tournament
 from fracas_client._channel import RetryingChannel
 from fracas_client._job_calls import JobCalls
 from fracas_sim.errors import InvalidInput
 from fracas_sim.request_builders import estimate, tournament
-from fracas_sim.request_builders.estimate import Bestiaries, EstimateOptions, Question, ReplayOptions, Source
+from fracas_sim.request_builders.advice import AdviceOptions, ReviewOptions, advise_request, review_request
+from fracas_sim.request_builders.estimate import (
+    Bestiaries,
+    EstimateOptions,
+    Question,
+    ReplayOptions,
+    ReplaySource,
+    Source,
+)
 from fracas_sim.request_builders.map_files import MapSource, import_map_request
+from fracas_sim.request_builders.study import StudyOptions, StudySource, day_replay_request
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 
 
@@ -75,20 +86,61 @@ class Calls(JobCalls):
             return pb.ValidateResponse(faults=error.problems)
 
     async def replay(
-        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+        self, scenario: ReplaySource, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
     ) -> AsyncGenerator[Event, None]:
-        """One fight of a run, event by event."""
+        """One fight of a run, a match or a tournament, event by event."""
         request = estimate.replay_request(scenario, options)
         async with self._channel.server_stream(self._simulator.Replay, request, timeout) as pages:
             async for page in pages:
                 for event in page.events:
                     yield event
 
+    async def replay_day(
+        self, study: StudySource, day: int = 0, *, timeout: float | None = None, **options: Unpack[StudyOptions]
+    ) -> AsyncGenerator[ReplayDayResponse, None]:
+        """One day of a study, step by step."""
+        request = day_replay_request(study, day, options)
+        async with self._channel.server_stream(self._simulator.ReplayDay, request, timeout) as parts:
+            async for part in parts:
+                yield part
+
+    async def advise(
+        self, scenario: Source, *, timeout: float | None = None, **options: Unpack[AdviceOptions]
+    ) -> Advice:
+        """Rank what the actor of a fight in progress can do with the rest of its turn."""
+        return (await self._channel.unary(self._simulator.Advise, advise_request(scenario, options), timeout)).advice
+
+    async def review(
+        self, scenario: ReplaySource, *, timeout: float | None = None, **options: Unpack[ReviewOptions]
+    ) -> Review:
+        """Find the decisions of one fight that cost a side the most chance to win."""
+        request = review_request(scenario, options)
+        return (await self._channel.unary(self._simulator.ReviewFight, request, timeout)).review
+
+    async def export_observation(
+        self, observation: Observation, briefing: Briefing, *, timeout: float | None = None
+    ) -> pb.ExportObservationResponse:
+        """What an agent sees, as a scenario."""
+        request = pb.ExportObservationRequest(observation=observation, briefing=briefing)
+        return await self._channel.unary(self._simulator.ExportObservation, request, timeout)
+
+    async def generate_parties(
+        self, parties: GeneratedParties | int | None = None, *, timeout: float | None = None
+    ) -> pb.GeneratePartiesResponse:
+        """The mirror matches that a tournament plays for these `parties`."""
+        return await self._channel.unary(self._simulator.GenerateParties, tournament.parties_request(parties), timeout)
+
     async def export_turn(
-        self, scenario: Source, turn: int, *, timeout: float | None = None, **options: Unpack[ReplayOptions]
+        self,
+        scenario: ReplaySource,
+        turn: int,
+        *,
+        after_actions: int | None = None,
+        timeout: float | None = None,
+        **options: Unpack[ReplayOptions],
     ) -> pb.ExportTurnResponse:
-        """One fight at the start of one of its turns, as a scenario."""
-        request = estimate.export_request(scenario, turn, options)
+        """One fight at the start of one of its turns, or in the middle of it, as a scenario."""
+        request = estimate.export_request(scenario, turn, after_actions, options)
         return await self._channel.unary(self._simulator.ExportTurn, request, timeout)
 
     async def odds(self, question: Question, *, bestiaries: Bestiaries = None, timeout: float | None = None) -> Odds:

@@ -877,6 +877,7 @@ class MemberEstimate(_message.Message):
     RELOADS_FIELD_NUMBER: _builtins.int
     REACTIONS_FIELD_NUMBER: _builtins.int
     PLOT_POINTS_SPENT_FIELD_NUMBER: _builtins.int
+    DAILY_USES_SPENT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name, numbered if its member has a `count`."""
     id: _builtins.str
@@ -997,6 +998,10 @@ class MemberEstimate(_message.Message):
     def plot_points_spent(self) -> Global___Mean:
         """Plot points that it spent."""
 
+    @_builtins.property
+    def daily_uses_spent(self) -> Global___Mean:
+        """Uses of its daily abilities that it spent."""
+
     def __init__(
         self,
         *,
@@ -1032,10 +1037,11 @@ class MemberEstimate(_message.Message):
         reloads: Global___Mean | None = ...,
         reactions: Global___Mean | None = ...,
         plot_points_spent: Global___Mean | None = ...,
+        daily_uses_spent: Global___Mean | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "daily_uses_spent", b"daily_uses_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "daily_uses_spent", b"daily_uses_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -206,6 +206,7 @@ class Figures(_message.Message):
     CHIPS_LOST_FIELD_NUMBER: _builtins.int
     GRIT_SPENT_FIELD_NUMBER: _builtins.int
     LUCK_SPENT_FIELD_NUMBER: _builtins.int
+    ANYONE_DIES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def win(self) -> _estimate_pb2.Interval:
         """The chance that the party wins."""
@@ -258,6 +259,10 @@ class Figures(_message.Message):
     def luck_spent(self) -> _estimate_pb2.Interval:
         """Luck tokens that the party spends."""
 
+    @_builtins.property
+    def anyone_dies(self) -> _estimate_pb2.Interval:
+        """The chance that someone in the party who started alive ends the fight dead."""
+
     def __init__(
         self,
         *,
@@ -274,10 +279,11 @@ class Figures(_message.Message):
         chips_lost: _estimate_pb2.Interval | None = ...,
         grit_spent: _estimate_pb2.Interval | None = ...,
         luck_spent: _estimate_pb2.Interval | None = ...,
+        anyone_dies: _estimate_pb2.Interval | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "rounds", b"rounds", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "rounds", b"rounds", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "rounds", b"rounds", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "rounds", b"rounds", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,10 +22,14 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from fracas.v1 import advice_pb2 as fracas_dot_v1_dot_advice__pb2
+from fracas.v1 import agent_pb2 as fracas_dot_v1_dot_agent__pb2
 from fracas.v1 import bestiary_pb2 as fracas_dot_v1_dot_bestiary__pb2
 from fracas.v1 import crafting_pb2 as fracas_dot_v1_dot_crafting__pb2
+from fracas.v1 import day_replay_pb2 as fracas_dot_v1_dot_day__replay__pb2
 from fracas.v1 import estimate_pb2 as fracas_dot_v1_dot_estimate__pb2
 from fracas.v1 import odds_pb2 as fracas_dot_v1_dot_odds__pb2
+from fracas.v1 import record_pb2 as fracas_dot_v1_dot_record__pb2
 from fracas.v1 import replay_pb2 as fracas_dot_v1_dot_replay__pb2
 from fracas.v1 import rules_pb2 as fracas_dot_v1_dot_rules__pb2
 from fracas.v1 import scenario_pb2 as fracas_dot_v1_dot_scenario__pb2
@@ -34,7 +38,7 @@ from fracas.v1 import tournament_pb2 as fracas_dot_v1_dot_tournament__pb2
 from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66racas/v1/simulator.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/bestiary.proto\x1a\x18\x66racas/v1/crafting.proto\x1a\x18\x66racas/v1/estimate.proto\x1a\x14\x66racas/v1/odds.proto\x1a\x16\x66racas/v1/replay.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x17\x66racas/v1/tactics.proto\x1a\x1a\x66racas/v1/tournament.proto\x1a\x1egoogle/protobuf/duration.proto\"\x94\x04\n\x0f\x45stimateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x10\n\x06\x66ights\x18\x03 \x01(\x04H\x01\x12\x13\n\tprecision\x18\x04 \x01(\x01H\x01\x12\x30\n\x0btime_budget\x18\x05 \x01(\x0b\x32\x19.google.protobuf.DurationH\x01\x12\x11\n\x04seed\x18\x06 \x01(\x04H\x02\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x07threads\x18\x08 \x01(\x05H\x04\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\t \x01(\rH\x05\x88\x01\x01\x12\'\n\nbestiaries\x18\n \x03(\x0b\x32\x13.fracas.v1.Bestiary\x12\x15\n\x08\x62y_skill\x18\x0b \x01(\x08H\x06\x88\x01\x01\x12\x33\n\x10lookahead_budget\x18\x0c \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x06\x65\x66\x66ort\x18\r \x01(\rH\x07\x88\x01\x01\x12\x12\n\x05\x66\x61lls\x18\x0e \x01(\x08H\x08\x88\x01\x01\x42\x08\n\x06sourceB\x06\n\x04sizeB\x07\n\x05_seedB\r\n\x0b_confidenceB\n\n\x08_threadsB\x11\n\x0f_engine_versionB\x0b\n\t_by_skillB\t\n\x07_effortB\x08\n\x06_falls\"9\n\x10\x45stimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\"D\n\x15StreamEstimateRequest\x12+\n\x07request\x18\x01 \x01(\x0b\x32\x1a.fracas.v1.EstimateRequest\"_\n\x16StreamEstimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\x10\n\x08progress\x18\x02 \x01(\x01\x12\x0c\n\x04\x64one\x18\x03 \x01(\x08\"D\n\x14\x42\x61tchEstimateRequest\x12,\n\x08requests\x18\x01 \x03(\x0b\x32\x1a.fracas.v1.EstimateRequest\"@\n\x15\x42\x61tchEstimateResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.fracas.v1.BatchResult\"X\n\x0b\x42\x61tchResult\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\"\x86\x01\n\x0fValidateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"\x92\x01\n\x10ValidateResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\x12$\n\x08warnings\x18\x03 \x03(\x0b\x32\x12.fracas.v1.Problem\x12%\n\x08scenario\x18\x04 \x01(\x0b\x32\x13.fracas.v1.Scenario\"\x8e\x02\n\rReplayRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x11\n\x04seed\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\x05\x66ight\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\x05 \x01(\rH\x03\x88\x01\x01\x12\'\n\nbestiaries\x18\x06 \x03(\x0b\x32\x13.fracas.v1.Bestiary\x12\x13\n\x06\x65\x66\x66ort\x18\x07 \x01(\rH\x04\x88\x01\x01\x42\x08\n\x06sourceB\x07\n\x05_seedB\x08\n\x06_fightB\x11\n\x0f_engine_versionB\t\n\x07_effort\"2\n\x0eReplayResponse\x12 \n\x06\x65vents\x18\x01 \x03(\x0b\x32\x10.fracas.v1.Event\"Y\n\x11\x45xportTurnRequest\x12(\n\x06replay\x18\x01 \x01(\x0b\x32\x18.fracas.v1.ReplayRequest\x12\x11\n\x04turn\x18\x02 \x01(\x05H\x00\x88\x01\x01\x42\x07\n\x05_turn\"R\n\x12\x45xportTurnResponse\x12%\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Scenario\x12\x15\n\rscenario_text\x18\x02 \x01(\t\"\x8f\x01\n\x14\x43\x61lculateOddsRequest\x12+\n\x08question\x18\x01 \x01(\x0b\x32\x17.fracas.v1.OddsQuestionH\x00\x12\x17\n\rquestion_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"6\n\x15\x43\x61lculateOddsResponse\x12\x1d\n\x04odds\x18\x01 \x01(\x0b\x32\x0f.fracas.v1.Odds\"\x8a\x01\n\x13\x41ppraiseGearRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"?\n\x14\x41ppraiseGearResponse\x12\'\n\x05sides\x18\x01 \x03(\x0b\x32\x18.fracas.v1.SideAppraisal\"l\n\x10ImportMapRequest\x12\x10\n\x08vtt_text\x18\x01 \x01(\t\x12\x13\n\x06square\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nopen_doors\x18\x03 \x01(\x08H\x01\x88\x01\x01\x42\t\n\x07_squareB\r\n\x0b_open_doors\"V\n\x11ImportMapResponse\x12\x1b\n\x03map\x18\x01 \x01(\x0b\x32\x0e.fracas.v1.Map\x12$\n\x08warnings\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\"\x15\n\x13ListRulesetsRequest\"i\n\x14ListRulesetsResponse\x12(\n\x08rulesets\x18\x01 \x03(\x0b\x32\x16.fracas.v1.RulesetInfo\x12\'\n\x08switches\x18\x02 \x03(\x0b\x32\x15.fracas.v1.SwitchInfo\"r\n\x15ListBestiariesRequest\x12&\n\x05rules\x18\x01 \x01(\x0e\x32\x12.fracas.v1.RulesetH\x00\x88\x01\x01\x12\'\n\nbestiaries\x18\x02 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06_rules\"A\n\x16ListBestiariesResponse\x12\'\n\nbestiaries\x18\x01 \x03(\x0b\x32\x13.fracas.v1.Bestiary\"\x16\n\x14GetServerInfoRequest\"\xc4\x01\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x16\n\x0e\x65ngine_version\x18\x02 \x01(\r\x12\x0f\n\x07threads\x18\x03 \x01(\x05\x12$\n\x08rulesets\x18\x04 \x03(\x0e\x32\x12.fracas.v1.Ruleset\x12(\n\x06styles\x18\x05 \x03(\x0e\x32\x18.fracas.v1.Tactics.Style\x12!\n\x06limits\x18\x06 \x01(\x0b\x32\x11.fracas.v1.Limits\"\xb0\x0b\n\x06Limits\x12\x16\n\x0escenario_bytes\x18\x01 \x01(\x05\x12\x17\n\x0fscenario_values\x18\x02 \x01(\x05\x12\x0f\n\x07nesting\x18\x03 \x01(\x05\x12\x13\n\x0bname_length\x18\x04 \x01(\x05\x12\r\n\x05sides\x18\x05 \x01(\x05\x12\x12\n\ncombatants\x18\x06 \x01(\x05\x12\x0f\n\x07weapons\x18\x07 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x08 \x01(\x05\x12\r\n\x05\x66\x61\x63\x65s\x18\t \x01(\x05\x12\x0e\n\x06\x66igure\x18\n \x01(\x05\x12\x12\n\ncoordinate\x18\x0b \x01(\x05\x12\r\n\x05speed\x18\x0c \x01(\x05\x12\x11\n\tadvantage\x18\r \x01(\x05\x12\n\n\x02\x61p\x18\x0e \x01(\x05\x12\x0e\n\x06rounds\x18\x0f \x01(\x05\x12\x0e\n\x06\x66ights\x18\x10 \x01(\x04\x12\x16\n\x0e\x62udget_seconds\x18\x11 \x01(\x05\x12\x0f\n\x07threads\x18\x12 \x01(\x05\x12\x16\n\x0e\x62\x61tch_requests\x18\x13 \x01(\x05\x12\x18\n\x10\x62\x61tch_combatants\x18\x14 \x01(\x05\x12\x15\n\rrequest_bytes\x18\x15 \x01(\x05\x12\x11\n\tabilities\x18\x16 \x01(\x05\x12\x12\n\nconditions\x18\x17 \x01(\x05\x12\x11\n\tmutations\x18\x18 \x01(\x05\x12\x0e\n\x06ground\x18\x19 \x01(\x05\x12\x12\n\nobjectives\x18\x1a \x01(\x05\x12\x14\n\x0c\x64\x61mage_taken\x18\x1b \x01(\x05\x12\x1a\n\x12\x64\x65scription_length\x18\x1c \x01(\x05\x12\x12\n\nbestiaries\x18\x1d \x01(\x05\x12\x18\n\x10\x62\x65stiary_entries\x18\x1e \x01(\x05\x12\x14\n\x0cscript_lines\x18\x1f \x01(\x05\x12\x14\n\x0cscript_tests\x18  \x01(\x05\x12\x1a\n\x12script_text_length\x18! \x01(\x05\x12\x15\n\rfight_numbers\x18\" \x01(\x04\x12\x14\n\x0cstudy_fights\x18# \x01(\x04\x12\x13\n\x0bstudy_files\x18$ \x01(\x05\x12\x13\n\x0bstudy_bytes\x18% \x01(\x05\x12\x13\n\x0bpath_length\x18& \x01(\x05\x12\x0f\n\x07\x63hanges\x18\' \x01(\x05\x12\x19\n\x11\x63ompared_variants\x18( \x01(\x05\x12\x0c\n\x04\x61xes\x18) \x01(\x05\x12\x13\n\x0b\x61xis_values\x18* \x01(\x05\x12\x0f\n\x07repeats\x18+ \x01(\x05\x12\x10\n\x08variants\x18, \x01(\x05\x12\x14\n\x0c\x65xpectations\x18- \x01(\x05\x12\x11\n\tday_steps\x18. \x01(\x05\x12\x14\n\x0cmember_steps\x18/ \x01(\x05\x12\x10\n\x08restocks\x18\x30 \x01(\x05\x12\x14\n\x0codds_attacks\x18\x31 \x01(\x05\x12\x13\n\x0bodds_values\x18\x32 \x01(\x05\x12\x17\n\x0f\x61ppraisal_bytes\x18\x33 \x01(\x05\x12\x0f\n\x07players\x18\x34 \x01(\x05\x12\x1c\n\x14tournament_scenarios\x18\x35 \x01(\x05\x12\x18\n\x10tournament_bytes\x18\x36 \x01(\x05\x12\x10\n\x08meetings\x18\x37 \x01(\x05\x12\x12\n\nparty_size\x18\x38 \x01(\x05\x12\x0b\n\x03\x65lo\x18\x39 \x01(\x05\x12\x14\n\x0c\x61gent_fights\x18: \x01(\x04\x12\x16\n\x0e\x66ights_at_once\x18; \x01(\x05\x12\x16\n\x0e\x61nswer_seconds\x18< \x01(\x05\x12\x0e\n\x06\x65\x66\x66ort\x18= \x01(\x05\x12\x12\n\nmap_metres\x18> \x01(\x05\x12\x14\n\x0cmap_segments\x18? \x01(\x05\x12\x11\n\tmap_doors\x18@ \x01(\x05\x12\x11\n\tmap_areas\x18\x41 \x01(\x05\x12\x16\n\x0emap_file_bytes\x18\x42 \x01(\x05\x12\x18\n\x10\x62locking_squares\x18\x43 \x01(\x05\x12\x15\n\rblocking_size\x18\x44 \x01(\x05\x12\x14\n\x0c\x64\x61mage_types\x18\x45 \x01(\x05\x12\x0f\n\x07\x61\x63tions\x18\x46 \x01(\x05\x12\x0f\n\x07\x61ttacks\x18G \x01(\x05\x32\xd6\x08\n\x10SimulatorService\x12H\n\x08\x45stimate\x12\x1a.fracas.v1.EstimateRequest\x1a\x1b.fracas.v1.EstimateResponse\"\x03\x90\x02\x01\x12\\\n\x0eStreamEstimate\x12 .fracas.v1.StreamEstimateRequest\x1a!.fracas.v1.StreamEstimateResponse\"\x03\x90\x02\x01\x30\x01\x12W\n\rBatchEstimate\x12\x1f.fracas.v1.BatchEstimateRequest\x1a .fracas.v1.BatchEstimateResponse\"\x03\x90\x02\x01\x12H\n\x08Validate\x12\x1a.fracas.v1.ValidateRequest\x1a\x1b.fracas.v1.ValidateResponse\"\x03\x90\x02\x01\x12\x44\n\x06Replay\x12\x18.fracas.v1.ReplayRequest\x1a\x19.fracas.v1.ReplayResponse\"\x03\x90\x02\x01\x30\x01\x12N\n\nExportTurn\x12\x1c.fracas.v1.ExportTurnRequest\x1a\x1d.fracas.v1.ExportTurnResponse\"\x03\x90\x02\x01\x12W\n\rCalculateOdds\x12\x1f.fracas.v1.CalculateOddsRequest\x1a .fracas.v1.CalculateOddsResponse\"\x03\x90\x02\x01\x12Z\n\x0ePlayTournament\x12 .fracas.v1.PlayTournamentRequest\x1a!.fracas.v1.PlayTournamentResponse\"\x03\x90\x02\x01\x12T\n\x0c\x41ppraiseGear\x12\x1e.fracas.v1.AppraiseGearRequest\x1a\x1f.fracas.v1.AppraiseGearResponse\"\x03\x90\x02\x01\x12K\n\tImportMap\x12\x1b.fracas.v1.ImportMapRequest\x1a\x1c.fracas.v1.ImportMapResponse\"\x03\x90\x02\x01\x12T\n\x0cListRulesets\x12\x1e.fracas.v1.ListRulesetsRequest\x1a\x1f.fracas.v1.ListRulesetsResponse\"\x03\x90\x02\x01\x12Z\n\x0eListBestiaries\x12 .fracas.v1.ListBestiariesRequest\x1a!.fracas.v1.ListBestiariesResponse\"\x03\x90\x02\x01\x12W\n\rGetServerInfo\x12\x1f.fracas.v1.GetServerInfoRequest\x1a .fracas.v1.GetServerInfoResponse\"\x03\x90\x02\x01\x42=\n\tfracas.v1B\x0eSimulatorProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x66racas/v1/simulator.proto\x12\tfracas.v1\x1a\x16\x66racas/v1/advice.proto\x1a\x15\x66racas/v1/agent.proto\x1a\x18\x66racas/v1/bestiary.proto\x1a\x18\x66racas/v1/crafting.proto\x1a\x1a\x66racas/v1/day_replay.proto\x1a\x18\x66racas/v1/estimate.proto\x1a\x14\x66racas/v1/odds.proto\x1a\x16\x66racas/v1/record.proto\x1a\x16\x66racas/v1/replay.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x17\x66racas/v1/tactics.proto\x1a\x1a\x66racas/v1/tournament.proto\x1a\x1egoogle/protobuf/duration.proto\"\x94\x04\n\x0f\x45stimateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x10\n\x06\x66ights\x18\x03 \x01(\x04H\x01\x12\x13\n\tprecision\x18\x04 \x01(\x01H\x01\x12\x30\n\x0btime_budget\x18\x05 \x01(\x0b\x32\x19.google.protobuf.DurationH\x01\x12\x11\n\x04seed\x18\x06 \x01(\x04H\x02\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x07threads\x18\x08 \x01(\x05H\x04\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\t \x01(\rH\x05\x88\x01\x01\x12\'\n\nbestiaries\x18\n \x03(\x0b\x32\x13.fracas.v1.Bestiary\x12\x15\n\x08\x62y_skill\x18\x0b \x01(\x08H\x06\x88\x01\x01\x12\x33\n\x10lookahead_budget\x18\x0c \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x06\x65\x66\x66ort\x18\r \x01(\rH\x07\x88\x01\x01\x12\x12\n\x05\x66\x61lls\x18\x0e \x01(\x08H\x08\x88\x01\x01\x42\x08\n\x06sourceB\x06\n\x04sizeB\x07\n\x05_seedB\r\n\x0b_confidenceB\n\n\x08_threadsB\x11\n\x0f_engine_versionB\x0b\n\t_by_skillB\t\n\x07_effortB\x08\n\x06_falls\"9\n\x10\x45stimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\"D\n\x15StreamEstimateRequest\x12+\n\x07request\x18\x01 \x01(\x0b\x32\x1a.fracas.v1.EstimateRequest\"_\n\x16StreamEstimateResponse\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\x10\n\x08progress\x18\x02 \x01(\x01\x12\x0c\n\x04\x64one\x18\x03 \x01(\x08\"D\n\x14\x42\x61tchEstimateRequest\x12,\n\x08requests\x18\x01 \x03(\x0b\x32\x1a.fracas.v1.EstimateRequest\"@\n\x15\x42\x61tchEstimateResponse\x12\'\n\x07results\x18\x01 \x03(\x0b\x32\x16.fracas.v1.BatchResult\"X\n\x0b\x42\x61tchResult\x12%\n\x08\x65stimate\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Estimate\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\"\x86\x01\n\x0fValidateRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"\x92\x01\n\x10ValidateResponse\x12\r\n\x05valid\x18\x01 \x01(\x08\x12\"\n\x06\x66\x61ults\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\x12$\n\x08warnings\x18\x03 \x03(\x0b\x32\x12.fracas.v1.Problem\x12%\n\x08scenario\x18\x04 \x01(\x0b\x32\x13.fracas.v1.Scenario\"\xbc\x02\n\rReplayRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12,\n\x08recorded\x18\x08 \x01(\x0b\x32\x18.fracas.v1.RecordedFightH\x00\x12\x11\n\x04seed\x18\x03 \x01(\x04H\x01\x88\x01\x01\x12\x12\n\x05\x66ight\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\x05 \x01(\rH\x03\x88\x01\x01\x12\'\n\nbestiaries\x18\x06 \x03(\x0b\x32\x13.fracas.v1.Bestiary\x12\x13\n\x06\x65\x66\x66ort\x18\x07 \x01(\rH\x04\x88\x01\x01\x42\x08\n\x06sourceB\x07\n\x05_seedB\x08\n\x06_fightB\x11\n\x0f_engine_versionB\t\n\x07_effort\"2\n\x0eReplayResponse\x12 \n\x06\x65vents\x18\x01 \x03(\x0b\x32\x10.fracas.v1.Event\"\x87\x01\n\x11\x45xportTurnRequest\x12(\n\x06replay\x18\x01 \x01(\x0b\x32\x18.fracas.v1.ReplayRequest\x12\x11\n\x04turn\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x1a\n\rafter_actions\x18\x03 \x01(\x05H\x01\x88\x01\x01\x42\x07\n\x05_turnB\x10\n\x0e_after_actions\"R\n\x12\x45xportTurnResponse\x12%\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Scenario\x12\x15\n\rscenario_text\x18\x02 \x01(\t\"n\n\x18\x45xportObservationRequest\x12+\n\x0bobservation\x18\x01 \x01(\x0b\x32\x16.fracas.v1.Observation\x12%\n\x08\x62riefing\x18\x02 \x01(\x0b\x32\x13.fracas.v1.Briefing\"Y\n\x19\x45xportObservationResponse\x12%\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.Scenario\x12\x15\n\rscenario_text\x18\x02 \x01(\t\"\xc5\x03\n\rAdviseRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\x10\n\x06\x66ights\x18\x03 \x01(\x04H\x01\x12\x13\n\tprecision\x18\x04 \x01(\x01H\x01\x12\x30\n\x0btime_budget\x18\x05 \x01(\x0b\x32\x19.google.protobuf.DurationH\x01\x12\x11\n\x04seed\x18\x06 \x01(\x04H\x02\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x07threads\x18\x08 \x01(\x05H\x04\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\t \x01(\rH\x05\x88\x01\x01\x12\'\n\nbestiaries\x18\n \x03(\x0b\x32\x13.fracas.v1.Bestiary\x12\x13\n\x06\x65\x66\x66ort\x18\x0b \x01(\rH\x06\x88\x01\x01\x12\x18\n\x0bmax_options\x18\x0c \x01(\x05H\x07\x88\x01\x01\x42\x08\n\x06sourceB\x06\n\x04sizeB\x07\n\x05_seedB\r\n\x0b_confidenceB\n\n\x08_threadsB\x11\n\x0f_engine_versionB\t\n\x07_effortB\x0e\n\x0c_max_options\"3\n\x0e\x41\x64viseResponse\x12!\n\x06\x61\x64vice\x18\x01 \x01(\x0b\x32\x11.fracas.v1.Advice\"\xf6\x01\n\x12ReviewFightRequest\x12(\n\x06replay\x18\x01 \x01(\x0b\x32\x18.fracas.v1.ReplayRequest\x12\x11\n\x04side\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x19\n\x0cmax_mistakes\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x16\n\tprecision\x18\x04 \x01(\x01H\x02\x88\x01\x01\x12\x17\n\nconfidence\x18\x05 \x01(\x01H\x03\x88\x01\x01\x12\x14\n\x07threads\x18\x06 \x01(\x05H\x04\x88\x01\x01\x42\x07\n\x05_sideB\x0f\n\r_max_mistakesB\x0c\n\n_precisionB\r\n\x0b_confidenceB\n\n\x08_threads\"8\n\x13ReviewFightResponse\x12!\n\x06review\x18\x01 \x01(\x0b\x32\x11.fracas.v1.Review\"F\n\x16GeneratePartiesRequest\x12,\n\x07parties\x18\x01 \x01(\x0b\x32\x1b.fracas.v1.GeneratedParties\"Y\n\x17GeneratePartiesResponse\x12&\n\tscenarios\x18\x01 \x03(\x0b\x32\x13.fracas.v1.Scenario\x12\x16\n\x0escenario_texts\x18\x02 \x03(\t\"\x8f\x01\n\x14\x43\x61lculateOddsRequest\x12+\n\x08question\x18\x01 \x01(\x0b\x32\x17.fracas.v1.OddsQuestionH\x00\x12\x17\n\rquestion_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"6\n\x15\x43\x61lculateOddsResponse\x12\x1d\n\x04odds\x18\x01 \x01(\x0b\x32\x0f.fracas.v1.Odds\"\x8a\x01\n\x13\x41ppraiseGearRequest\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x12\'\n\nbestiaries\x18\x03 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06source\"?\n\x14\x41ppraiseGearResponse\x12\'\n\x05sides\x18\x01 \x03(\x0b\x32\x18.fracas.v1.SideAppraisal\"l\n\x10ImportMapRequest\x12\x10\n\x08vtt_text\x18\x01 \x01(\t\x12\x13\n\x06square\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nopen_doors\x18\x03 \x01(\x08H\x01\x88\x01\x01\x42\t\n\x07_squareB\r\n\x0b_open_doors\"V\n\x11ImportMapResponse\x12\x1b\n\x03map\x18\x01 \x01(\x0b\x32\x0e.fracas.v1.Map\x12$\n\x08warnings\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Problem\"\x15\n\x13ListRulesetsRequest\"i\n\x14ListRulesetsResponse\x12(\n\x08rulesets\x18\x01 \x03(\x0b\x32\x16.fracas.v1.RulesetInfo\x12\'\n\x08switches\x18\x02 \x03(\x0b\x32\x15.fracas.v1.SwitchInfo\"r\n\x15ListBestiariesRequest\x12&\n\x05rules\x18\x01 \x01(\x0e\x32\x12.fracas.v1.RulesetH\x00\x88\x01\x01\x12\'\n\nbestiaries\x18\x02 \x03(\x0b\x32\x13.fracas.v1.BestiaryB\x08\n\x06_rules\"A\n\x16ListBestiariesResponse\x12\'\n\nbestiaries\x18\x01 \x03(\x0b\x32\x13.fracas.v1.Bestiary\"\x16\n\x14GetServerInfoRequest\"\xc4\x01\n\x15GetServerInfoResponse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x16\n\x0e\x65ngine_version\x18\x02 \x01(\r\x12\x0f\n\x07threads\x18\x03 \x01(\x05\x12$\n\x08rulesets\x18\x04 \x03(\x0e\x32\x12.fracas.v1.Ruleset\x12(\n\x06styles\x18\x05 \x03(\x0e\x32\x18.fracas.v1.Tactics.Style\x12!\n\x06limits\x18\x06 \x01(\x0b\x32\x11.fracas.v1.Limits\"\xfb\x0b\n\x06Limits\x12\x16\n\x0escenario_bytes\x18\x01 \x01(\x05\x12\x17\n\x0fscenario_values\x18\x02 \x01(\x05\x12\x0f\n\x07nesting\x18\x03 \x01(\x05\x12\x13\n\x0bname_length\x18\x04 \x01(\x05\x12\r\n\x05sides\x18\x05 \x01(\x05\x12\x12\n\ncombatants\x18\x06 \x01(\x05\x12\x0f\n\x07weapons\x18\x07 \x01(\x05\x12\x0c\n\x04\x64ice\x18\x08 \x01(\x05\x12\r\n\x05\x66\x61\x63\x65s\x18\t \x01(\x05\x12\x0e\n\x06\x66igure\x18\n \x01(\x05\x12\x12\n\ncoordinate\x18\x0b \x01(\x05\x12\r\n\x05speed\x18\x0c \x01(\x05\x12\x11\n\tadvantage\x18\r \x01(\x05\x12\n\n\x02\x61p\x18\x0e \x01(\x05\x12\x0e\n\x06rounds\x18\x0f \x01(\x05\x12\x0e\n\x06\x66ights\x18\x10 \x01(\x04\x12\x16\n\x0e\x62udget_seconds\x18\x11 \x01(\x05\x12\x0f\n\x07threads\x18\x12 \x01(\x05\x12\x16\n\x0e\x62\x61tch_requests\x18\x13 \x01(\x05\x12\x18\n\x10\x62\x61tch_combatants\x18\x14 \x01(\x05\x12\x15\n\rrequest_bytes\x18\x15 \x01(\x05\x12\x11\n\tabilities\x18\x16 \x01(\x05\x12\x12\n\nconditions\x18\x17 \x01(\x05\x12\x11\n\tmutations\x18\x18 \x01(\x05\x12\x0e\n\x06ground\x18\x19 \x01(\x05\x12\x12\n\nobjectives\x18\x1a \x01(\x05\x12\x14\n\x0c\x64\x61mage_taken\x18\x1b \x01(\x05\x12\x1a\n\x12\x64\x65scription_length\x18\x1c \x01(\x05\x12\x12\n\nbestiaries\x18\x1d \x01(\x05\x12\x18\n\x10\x62\x65stiary_entries\x18\x1e \x01(\x05\x12\x14\n\x0cscript_lines\x18\x1f \x01(\x05\x12\x14\n\x0cscript_tests\x18  \x01(\x05\x12\x1a\n\x12script_text_length\x18! \x01(\x05\x12\x15\n\rfight_numbers\x18\" \x01(\x04\x12\x14\n\x0cstudy_fights\x18# \x01(\x04\x12\x13\n\x0bstudy_files\x18$ \x01(\x05\x12\x13\n\x0bstudy_bytes\x18% \x01(\x05\x12\x13\n\x0bpath_length\x18& \x01(\x05\x12\x0f\n\x07\x63hanges\x18\' \x01(\x05\x12\x19\n\x11\x63ompared_variants\x18( \x01(\x05\x12\x0c\n\x04\x61xes\x18) \x01(\x05\x12\x13\n\x0b\x61xis_values\x18* \x01(\x05\x12\x0f\n\x07repeats\x18+ \x01(\x05\x12\x10\n\x08variants\x18, \x01(\x05\x12\x14\n\x0c\x65xpectations\x18- \x01(\x05\x12\x11\n\tday_steps\x18. \x01(\x05\x12\x14\n\x0cmember_steps\x18/ \x01(\x05\x12\x10\n\x08restocks\x18\x30 \x01(\x05\x12\x14\n\x0codds_attacks\x18\x31 \x01(\x05\x12\x13\n\x0bodds_values\x18\x32 \x01(\x05\x12\x17\n\x0f\x61ppraisal_bytes\x18\x33 \x01(\x05\x12\x0f\n\x07players\x18\x34 \x01(\x05\x12\x1c\n\x14tournament_scenarios\x18\x35 \x01(\x05\x12\x18\n\x10tournament_bytes\x18\x36 \x01(\x05\x12\x10\n\x08meetings\x18\x37 \x01(\x05\x12\x12\n\nparty_size\x18\x38 \x01(\x05\x12\x0b\n\x03\x65lo\x18\x39 \x01(\x05\x12\x14\n\x0c\x61gent_fights\x18: \x01(\x04\x12\x16\n\x0e\x66ights_at_once\x18; \x01(\x05\x12\x16\n\x0e\x61nswer_seconds\x18< \x01(\x05\x12\x0e\n\x06\x65\x66\x66ort\x18= \x01(\x05\x12\x12\n\nmap_metres\x18> \x01(\x05\x12\x14\n\x0cmap_segments\x18? \x01(\x05\x12\x11\n\tmap_doors\x18@ \x01(\x05\x12\x11\n\tmap_areas\x18\x41 \x01(\x05\x12\x16\n\x0emap_file_bytes\x18\x42 \x01(\x05\x12\x18\n\x10\x62locking_squares\x18\x43 \x01(\x05\x12\x15\n\rblocking_size\x18\x44 \x01(\x05\x12\x14\n\x0c\x64\x61mage_types\x18\x45 \x01(\x05\x12\x0f\n\x07\x61\x63tions\x18\x46 \x01(\x05\x12\x0f\n\x07\x61ttacks\x18G \x01(\x05\x12\x16\n\x0e\x61\x64vice_options\x18H \x01(\x05\x12\x18\n\x10review_decisions\x18I \x01(\x05\x12\x17\n\x0freview_mistakes\x18J \x01(\x05\x32\x80\x0c\n\x10SimulatorService\x12H\n\x08\x45stimate\x12\x1a.fracas.v1.EstimateRequest\x1a\x1b.fracas.v1.EstimateResponse\"\x03\x90\x02\x01\x12\\\n\x0eStreamEstimate\x12 .fracas.v1.StreamEstimateRequest\x1a!.fracas.v1.StreamEstimateResponse\"\x03\x90\x02\x01\x30\x01\x12W\n\rBatchEstimate\x12\x1f.fracas.v1.BatchEstimateRequest\x1a .fracas.v1.BatchEstimateResponse\"\x03\x90\x02\x01\x12H\n\x08Validate\x12\x1a.fracas.v1.ValidateRequest\x1a\x1b.fracas.v1.ValidateResponse\"\x03\x90\x02\x01\x12\x44\n\x06Replay\x12\x18.fracas.v1.ReplayRequest\x1a\x19.fracas.v1.ReplayResponse\"\x03\x90\x02\x01\x30\x01\x12M\n\tReplayDay\x12\x1b.fracas.v1.ReplayDayRequest\x1a\x1c.fracas.v1.ReplayDayResponse\"\x03\x90\x02\x01\x30\x01\x12\x42\n\x06\x41\x64vise\x12\x18.fracas.v1.AdviseRequest\x1a\x19.fracas.v1.AdviseResponse\"\x03\x90\x02\x01\x12Q\n\x0bReviewFight\x12\x1d.fracas.v1.ReviewFightRequest\x1a\x1e.fracas.v1.ReviewFightResponse\"\x03\x90\x02\x01\x12\x63\n\x11\x45xportObservation\x12#.fracas.v1.ExportObservationRequest\x1a$.fracas.v1.ExportObservationResponse\"\x03\x90\x02\x01\x12]\n\x0fGenerateParties\x12!.fracas.v1.GeneratePartiesRequest\x1a\".fracas.v1.GeneratePartiesResponse\"\x03\x90\x02\x01\x12N\n\nExportTurn\x12\x1c.fracas.v1.ExportTurnRequest\x1a\x1d.fracas.v1.ExportTurnResponse\"\x03\x90\x02\x01\x12W\n\rCalculateOdds\x12\x1f.fracas.v1.CalculateOddsRequest\x1a .fracas.v1.CalculateOddsResponse\"\x03\x90\x02\x01\x12Z\n\x0ePlayTournament\x12 .fracas.v1.PlayTournamentRequest\x1a!.fracas.v1.PlayTournamentResponse\"\x03\x90\x02\x01\x12T\n\x0c\x41ppraiseGear\x12\x1e.fracas.v1.AppraiseGearRequest\x1a\x1f.fracas.v1.AppraiseGearResponse\"\x03\x90\x02\x01\x12K\n\tImportMap\x12\x1b.fracas.v1.ImportMapRequest\x1a\x1c.fracas.v1.ImportMapResponse\"\x03\x90\x02\x01\x12T\n\x0cListRulesets\x12\x1e.fracas.v1.ListRulesetsRequest\x1a\x1f.fracas.v1.ListRulesetsResponse\"\x03\x90\x02\x01\x12Z\n\x0eListBestiaries\x12 .fracas.v1.ListBestiariesRequest\x1a!.fracas.v1.ListBestiariesResponse\"\x03\x90\x02\x01\x12W\n\rGetServerInfo\x12\x1f.fracas.v1.GetServerInfoRequest\x1a .fracas.v1.GetServerInfoResponse\"\x03\x90\x02\x01\x42=\n\tfracas.v1B\x0eSimulatorProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -52,6 +56,16 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIMULATORSERVICE'].methods_by_name['Validate']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['Replay']._loaded_options = None
   _globals['_SIMULATORSERVICE'].methods_by_name['Replay']._serialized_options = b'\220\002\001'
+  _globals['_SIMULATORSERVICE'].methods_by_name['ReplayDay']._loaded_options = None
+  _globals['_SIMULATORSERVICE'].methods_by_name['ReplayDay']._serialized_options = b'\220\002\001'
+  _globals['_SIMULATORSERVICE'].methods_by_name['Advise']._loaded_options = None
+  _globals['_SIMULATORSERVICE'].methods_by_name['Advise']._serialized_options = b'\220\002\001'
+  _globals['_SIMULATORSERVICE'].methods_by_name['ReviewFight']._loaded_options = None
+  _globals['_SIMULATORSERVICE'].methods_by_name['ReviewFight']._serialized_options = b'\220\002\001'
+  _globals['_SIMULATORSERVICE'].methods_by_name['ExportObservation']._loaded_options = None
+  _globals['_SIMULATORSERVICE'].methods_by_name['ExportObservation']._serialized_options = b'\220\002\001'
+  _globals['_SIMULATORSERVICE'].methods_by_name['GenerateParties']._loaded_options = None
+  _globals['_SIMULATORSERVICE'].methods_by_name['GenerateParties']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['ExportTurn']._loaded_options = None
   _globals['_SIMULATORSERVICE'].methods_by_name['ExportTurn']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['CalculateOdds']._loaded_options = None
@@ -68,58 +82,74 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SIMULATORSERVICE'].methods_by_name['ListBestiaries']._serialized_options = b'\220\002\001'
   _globals['_SIMULATORSERVICE'].methods_by_name['GetServerInfo']._loaded_options = None
   _globals['_SIMULATORSERVICE'].methods_by_name['GetServerInfo']._serialized_options = b'\220\002\001'
-  _globals['_ESTIMATEREQUEST']._serialized_start=299
-  _globals['_ESTIMATEREQUEST']._serialized_end=831
-  _globals['_ESTIMATERESPONSE']._serialized_start=833
-  _globals['_ESTIMATERESPONSE']._serialized_end=890
-  _globals['_STREAMESTIMATEREQUEST']._serialized_start=892
-  _globals['_STREAMESTIMATEREQUEST']._serialized_end=960
-  _globals['_STREAMESTIMATERESPONSE']._serialized_start=962
-  _globals['_STREAMESTIMATERESPONSE']._serialized_end=1057
-  _globals['_BATCHESTIMATEREQUEST']._serialized_start=1059
-  _globals['_BATCHESTIMATEREQUEST']._serialized_end=1127
-  _globals['_BATCHESTIMATERESPONSE']._serialized_start=1129
-  _globals['_BATCHESTIMATERESPONSE']._serialized_end=1193
-  _globals['_BATCHRESULT']._serialized_start=1195
-  _globals['_BATCHRESULT']._serialized_end=1283
-  _globals['_VALIDATEREQUEST']._serialized_start=1286
-  _globals['_VALIDATEREQUEST']._serialized_end=1420
-  _globals['_VALIDATERESPONSE']._serialized_start=1423
-  _globals['_VALIDATERESPONSE']._serialized_end=1569
-  _globals['_REPLAYREQUEST']._serialized_start=1572
-  _globals['_REPLAYREQUEST']._serialized_end=1842
-  _globals['_REPLAYRESPONSE']._serialized_start=1844
-  _globals['_REPLAYRESPONSE']._serialized_end=1894
-  _globals['_EXPORTTURNREQUEST']._serialized_start=1896
-  _globals['_EXPORTTURNREQUEST']._serialized_end=1985
-  _globals['_EXPORTTURNRESPONSE']._serialized_start=1987
-  _globals['_EXPORTTURNRESPONSE']._serialized_end=2069
-  _globals['_CALCULATEODDSREQUEST']._serialized_start=2072
-  _globals['_CALCULATEODDSREQUEST']._serialized_end=2215
-  _globals['_CALCULATEODDSRESPONSE']._serialized_start=2217
-  _globals['_CALCULATEODDSRESPONSE']._serialized_end=2271
-  _globals['_APPRAISEGEARREQUEST']._serialized_start=2274
-  _globals['_APPRAISEGEARREQUEST']._serialized_end=2412
-  _globals['_APPRAISEGEARRESPONSE']._serialized_start=2414
-  _globals['_APPRAISEGEARRESPONSE']._serialized_end=2477
-  _globals['_IMPORTMAPREQUEST']._serialized_start=2479
-  _globals['_IMPORTMAPREQUEST']._serialized_end=2587
-  _globals['_IMPORTMAPRESPONSE']._serialized_start=2589
-  _globals['_IMPORTMAPRESPONSE']._serialized_end=2675
-  _globals['_LISTRULESETSREQUEST']._serialized_start=2677
-  _globals['_LISTRULESETSREQUEST']._serialized_end=2698
-  _globals['_LISTRULESETSRESPONSE']._serialized_start=2700
-  _globals['_LISTRULESETSRESPONSE']._serialized_end=2805
-  _globals['_LISTBESTIARIESREQUEST']._serialized_start=2807
-  _globals['_LISTBESTIARIESREQUEST']._serialized_end=2921
-  _globals['_LISTBESTIARIESRESPONSE']._serialized_start=2923
-  _globals['_LISTBESTIARIESRESPONSE']._serialized_end=2988
-  _globals['_GETSERVERINFOREQUEST']._serialized_start=2990
-  _globals['_GETSERVERINFOREQUEST']._serialized_end=3012
-  _globals['_GETSERVERINFORESPONSE']._serialized_start=3015
-  _globals['_GETSERVERINFORESPONSE']._serialized_end=3211
-  _globals['_LIMITS']._serialized_start=3214
-  _globals['_LIMITS']._serialized_end=4670
-  _globals['_SIMULATORSERVICE']._serialized_start=4673
-  _globals['_SIMULATORSERVICE']._serialized_end=5783
+  _globals['_ESTIMATEREQUEST']._serialized_start=398
+  _globals['_ESTIMATEREQUEST']._serialized_end=930
+  _globals['_ESTIMATERESPONSE']._serialized_start=932
+  _globals['_ESTIMATERESPONSE']._serialized_end=989
+  _globals['_STREAMESTIMATEREQUEST']._serialized_start=991
+  _globals['_STREAMESTIMATEREQUEST']._serialized_end=1059
+  _globals['_STREAMESTIMATERESPONSE']._serialized_start=1061
+  _globals['_STREAMESTIMATERESPONSE']._serialized_end=1156
+  _globals['_BATCHESTIMATEREQUEST']._serialized_start=1158
+  _globals['_BATCHESTIMATEREQUEST']._serialized_end=1226
+  _globals['_BATCHESTIMATERESPONSE']._serialized_start=1228
+  _globals['_BATCHESTIMATERESPONSE']._serialized_end=1292
+  _globals['_BATCHRESULT']._serialized_start=1294
+  _globals['_BATCHRESULT']._serialized_end=1382
+  _globals['_VALIDATEREQUEST']._serialized_start=1385
+  _globals['_VALIDATEREQUEST']._serialized_end=1519
+  _globals['_VALIDATERESPONSE']._serialized_start=1522
+  _globals['_VALIDATERESPONSE']._serialized_end=1668
+  _globals['_REPLAYREQUEST']._serialized_start=1671
+  _globals['_REPLAYREQUEST']._serialized_end=1987
+  _globals['_REPLAYRESPONSE']._serialized_start=1989
+  _globals['_REPLAYRESPONSE']._serialized_end=2039
+  _globals['_EXPORTTURNREQUEST']._serialized_start=2042
+  _globals['_EXPORTTURNREQUEST']._serialized_end=2177
+  _globals['_EXPORTTURNRESPONSE']._serialized_start=2179
+  _globals['_EXPORTTURNRESPONSE']._serialized_end=2261
+  _globals['_EXPORTOBSERVATIONREQUEST']._serialized_start=2263
+  _globals['_EXPORTOBSERVATIONREQUEST']._serialized_end=2373
+  _globals['_EXPORTOBSERVATIONRESPONSE']._serialized_start=2375
+  _globals['_EXPORTOBSERVATIONRESPONSE']._serialized_end=2464
+  _globals['_ADVISEREQUEST']._serialized_start=2467
+  _globals['_ADVISEREQUEST']._serialized_end=2920
+  _globals['_ADVISERESPONSE']._serialized_start=2922
+  _globals['_ADVISERESPONSE']._serialized_end=2973
+  _globals['_REVIEWFIGHTREQUEST']._serialized_start=2976
+  _globals['_REVIEWFIGHTREQUEST']._serialized_end=3222
+  _globals['_REVIEWFIGHTRESPONSE']._serialized_start=3224
+  _globals['_REVIEWFIGHTRESPONSE']._serialized_end=3280
+  _globals['_GENERATEPARTIESREQUEST']._serialized_start=3282
+  _globals['_GENERATEPARTIESREQUEST']._serialized_end=3352
+  _globals['_GENERATEPARTIESRESPONSE']._serialized_start=3354
+  _globals['_GENERATEPARTIESRESPONSE']._serialized_end=3443
+  _globals['_CALCULATEODDSREQUEST']._serialized_start=3446
+  _globals['_CALCULATEODDSREQUEST']._serialized_end=3589
+  _globals['_CALCULATEODDSRESPONSE']._serialized_start=3591
+  _globals['_CALCULATEODDSRESPONSE']._serialized_end=3645
+  _globals['_APPRAISEGEARREQUEST']._serialized_start=3648
+  _globals['_APPRAISEGEARREQUEST']._serialized_end=3786
+  _globals['_APPRAISEGEARRESPONSE']._serialized_start=3788
+  _globals['_APPRAISEGEARRESPONSE']._serialized_end=3851
+  _globals['_IMPORTMAPREQUEST']._serialized_start=3853
+  _globals['_IMPORTMAPREQUEST']._serialized_end=3961
+  _globals['_IMPORTMAPRESPONSE']._serialized_start=3963
+  _globals['_IMPORTMAPRESPONSE']._serialized_end=4049
+  _globals['_LISTRULESETSREQUEST']._serialized_start=4051
+  _globals['_LISTRULESETSREQUEST']._serialized_end=4072
+  _globals['_LISTRULESETSRESPONSE']._serialized_start=4074
+  _globals['_LISTRULESETSRESPONSE']._serialized_end=4179
+  _globals['_LISTBESTIARIESREQUEST']._serialized_start=4181
+  _globals['_LISTBESTIARIESREQUEST']._serialized_end=4295
+  _globals['_LISTBESTIARIESRESPONSE']._serialized_start=4297
+  _globals['_LISTBESTIARIESRESPONSE']._serialized_end=4362
+  _globals['_GETSERVERINFOREQUEST']._serialized_start=4364
+  _globals['_GETSERVERINFOREQUEST']._serialized_end=4386
+  _globals['_GETSERVERINFORESPONSE']._serialized_start=4389
+  _globals['_GETSERVERINFORESPONSE']._serialized_end=4585
+  _globals['_LIMITS']._serialized_start=4588
+  _globals['_LIMITS']._serialized_end=6119
+  _globals['_SIMULATORSERVICE']._serialized_start=6122
+  _globals['_SIMULATORSERVICE']._serialized_end=7658
 # @@protoc_insertion_point(module_scope)

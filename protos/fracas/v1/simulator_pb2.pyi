@@ -8,14 +8,18 @@ Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the fir
 """
 
 from collections import abc as _abc
+from fracas.v1 import advice_pb2 as _advice_pb2
+from fracas.v1 import agent_pb2 as _agent_pb2
 from fracas.v1 import bestiary_pb2 as _bestiary_pb2
 from fracas.v1 import crafting_pb2 as _crafting_pb2
 from fracas.v1 import estimate_pb2 as _estimate_pb2
 from fracas.v1 import odds_pb2 as _odds_pb2
+from fracas.v1 import record_pb2 as _record_pb2
 from fracas.v1 import replay_pb2 as _replay_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
+from fracas.v1 import tournament_pb2 as _tournament_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
@@ -404,6 +408,7 @@ class ReplayRequest(_message.Message):
 
     SCENARIO_FIELD_NUMBER: _builtins.int
     SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
+    RECORDED_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     FIGHT_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
@@ -424,6 +429,10 @@ class ReplayRequest(_message.Message):
         """As a message."""
 
     @_builtins.property
+    def recorded(self) -> _record_pb2.RecordedFight:
+        """As a fight of a match or a tournament."""
+
+    @_builtins.property
     def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
         """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
 
@@ -432,15 +441,16 @@ class ReplayRequest(_message.Message):
         *,
         scenario: _scenario_pb2.Scenario | None = ...,
         scenario_text: _builtins.str = ...,
+        recorded: _record_pb2.RecordedFight | None = ...,
         seed: _builtins.int | None = ...,
         fight: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
         bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
         effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "recorded", b"recorded", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "bestiaries", b"bestiaries", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "bestiaries", b"bestiaries", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "recorded", b"recorded", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
@@ -450,7 +460,7 @@ class ReplayRequest(_message.Message):
     _WhichOneofArgType__fight: _TypeAlias = _typing.Literal["_fight", b"_fight"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
-    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text"]  # noqa: Y015
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text", "recorded"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
@@ -497,8 +507,13 @@ class ExportTurnRequest(_message.Message):
 
     REPLAY_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
+    AFTER_ACTIONS_FIELD_NUMBER: _builtins.int
     turn: _builtins.int
     """The turn, as in `Event.turn`, from 1 to the fight's last. Default 1."""
+    after_actions: _builtins.int
+    """Export the middle of that turn, once its actor has taken this many actions and has more to decide. With 0, what
+    the rules do as a turn starts is done. Default: the very start of the turn.
+    """
     @_builtins.property
     def replay(self) -> Global___ReplayRequest:
         """The fight. Required."""
@@ -508,13 +523,19 @@ class ExportTurnRequest(_message.Message):
         *,
         replay: Global___ReplayRequest | None = ...,
         turn: _builtins.int | None = ...,
+        after_actions: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "replay", b"replay", "turn", b"turn"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after_actions", b"_after_actions", "_turn", b"_turn", "after_actions", b"after_actions", "replay", b"replay", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_turn", b"_turn", "replay", b"replay", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after_actions", b"_after_actions", "_turn", b"_turn", "after_actions", b"after_actions", "replay", b"replay", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after_actions: _TypeAlias = _typing.Literal["after_actions"]  # noqa: Y015
+    _WhichOneofArgType__after_actions: _TypeAlias = _typing.Literal["_after_actions", b"_after_actions"]  # noqa: Y015
     _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
     _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after_actions) -> _WhichOneofReturnType__after_actions | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn) -> _WhichOneofReturnType__turn | None: ...
 
 Global___ExportTurnRequest: _TypeAlias = ExportTurnRequest  # noqa: Y015
@@ -546,6 +567,334 @@ class ExportTurnResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportTurnResponse: _TypeAlias = ExportTurnResponse  # noqa: Y015
+
+@_typing.final
+class ExportObservationRequest(_message.Message):
+    """Asks for an observation as a scenario."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OBSERVATION_FIELD_NUMBER: _builtins.int
+    BRIEFING_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def observation(self) -> _agent_pb2.Observation:
+        """What the agent sees. Required."""
+
+    @_builtins.property
+    def briefing(self) -> _agent_pb2.Briefing:
+        """The briefing of that observation. Required."""
+
+    def __init__(
+        self,
+        *,
+        observation: _agent_pb2.Observation | None = ...,
+        briefing: _agent_pb2.Briefing | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["briefing", b"briefing", "observation", b"observation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["briefing", b"briefing", "observation", b"observation"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportObservationRequest: _TypeAlias = ExportObservationRequest  # noqa: Y015
+
+@_typing.final
+class ExportObservationResponse(_message.Message):
+    """The fight that an agent sees."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCENARIO_FIELD_NUMBER: _builtins.int
+    SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
+    scenario_text: _builtins.str
+    """As the text of a YAML file."""
+    @_builtins.property
+    def scenario(self) -> _scenario_pb2.Scenario:
+        """As a message."""
+
+    def __init__(
+        self,
+        *,
+        scenario: _scenario_pb2.Scenario | None = ...,
+        scenario_text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["scenario", b"scenario"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scenario", b"scenario", "scenario_text", b"scenario_text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportObservationResponse: _TypeAlias = ExportObservationResponse  # noqa: Y015
+
+@_typing.final
+class AdviseRequest(_message.Message):
+    """Asks for the best move. The actor is `progress.next`, or else whoever acts first in fight 0."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCENARIO_FIELD_NUMBER: _builtins.int
+    SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
+    FIGHTS_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    TIME_BUDGET_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    THREADS_FIELD_NUMBER: _builtins.int
+    ENGINE_VERSION_FIELD_NUMBER: _builtins.int
+    BESTIARIES_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
+    MAX_OPTIONS_FIELD_NUMBER: _builtins.int
+    scenario_text: _builtins.str
+    """As the text of a YAML or JSON file, up to 1 MiB."""
+    fights: _builtins.int
+    """This many fights for each listed option, from 1, and up to 100,000,000 for them all."""
+    precision: _builtins.float
+    """Enough fights that every interval reaches no further than this from its value. Above 0 and up to 0.5."""
+    seed: _builtins.int
+    """The seed of the dice. Default 1."""
+    confidence: _builtins.float
+    """The confidence of every interval, 0.5 to 0.9999. Default 0.95."""
+    threads: _builtins.int
+    """The maximum number of threads, 1 to 256. It never changes the results. Default: all the server's."""
+    engine_version: _builtins.int
+    """Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version."""
+    effort: _builtins.int
+    """As in `EstimateRequest`. Default 750."""
+    max_options: _builtins.int
+    """The most options to list, 2 to 64. Default 8."""
+    @_builtins.property
+    def scenario(self) -> _scenario_pb2.Scenario:
+        """As a message."""
+
+    @_builtins.property
+    def time_budget(self) -> _duration_pb2.Duration:
+        """As many fights as fit in this time, planning included. Above 0 and up to an hour."""
+
+    @_builtins.property
+    def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
+        """Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none."""
+
+    def __init__(
+        self,
+        *,
+        scenario: _scenario_pb2.Scenario | None = ...,
+        scenario_text: _builtins.str = ...,
+        fights: _builtins.int = ...,
+        precision: _builtins.float = ...,
+        time_budget: _duration_pb2.Duration | None = ...,
+        seed: _builtins.int | None = ...,
+        confidence: _builtins.float | None = ...,
+        threads: _builtins.int | None = ...,
+        engine_version: _builtins.int | None = ...,
+        bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
+        effort: _builtins.int | None = ...,
+        max_options: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_max_options", b"_max_options", "_seed", b"_seed", "_threads", b"_threads", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "max_options", b"max_options", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_engine_version", b"_engine_version", "_max_options", b"_max_options", "_seed", b"_seed", "_threads", b"_threads", "bestiaries", b"bestiaries", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "max_options", b"max_options", "precision", b"precision", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "size", b"size", "source", b"source", "threads", b"threads", "time_budget", b"time_budget"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
+    _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
+    _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
+    _WhichOneofReturnType__engine_version: _TypeAlias = _typing.Literal["engine_version"]  # noqa: Y015
+    _WhichOneofArgType__engine_version: _TypeAlias = _typing.Literal["_engine_version", b"_engine_version"]  # noqa: Y015
+    _WhichOneofReturnType__max_options: _TypeAlias = _typing.Literal["max_options"]  # noqa: Y015
+    _WhichOneofArgType__max_options: _TypeAlias = _typing.Literal["_max_options", b"_max_options"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__threads: _TypeAlias = _typing.Literal["threads"]  # noqa: Y015
+    _WhichOneofArgType__threads: _TypeAlias = _typing.Literal["_threads", b"_threads"]  # noqa: Y015
+    _WhichOneofReturnType_size: _TypeAlias = _typing.Literal["fights", "precision", "time_budget"]  # noqa: Y015
+    _WhichOneofArgType_size: _TypeAlias = _typing.Literal["size", b"size"]  # noqa: Y015
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__engine_version) -> _WhichOneofReturnType__engine_version | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_options) -> _WhichOneofReturnType__max_options | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__threads) -> _WhichOneofReturnType__threads | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_size) -> _WhichOneofReturnType_size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___AdviseRequest: _TypeAlias = AdviseRequest  # noqa: Y015
+
+@_typing.final
+class AdviseResponse(_message.Message):
+    """Advice."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ADVICE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def advice(self) -> _advice_pb2.Advice:
+        """The advice."""
+
+    def __init__(
+        self,
+        *,
+        advice: _advice_pb2.Advice | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AdviseResponse: _TypeAlias = AdviseResponse  # noqa: Y015
+
+@_typing.final
+class ReviewFightRequest(_message.Message):
+    """Asks for a review of one fight. Up to 500 decisions are examined, from the first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLAY_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    MAX_MISTAKES_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    CONFIDENCE_FIELD_NUMBER: _builtins.int
+    THREADS_FIELD_NUMBER: _builtins.int
+    side: _builtins.str
+    """The name of the side to review. Default: the agent's side if there is just one, and otherwise the first that did
+    not win.
+    """
+    max_mistakes: _builtins.int
+    """The most mistakes to list, 1 to 20. Default 3."""
+    precision: _builtins.float
+    """No cost's interval reaches further than this from its value. From 0.005 to 0.5. Default 0.02."""
+    confidence: _builtins.float
+    """The confidence of the intervals, 0.5 to 0.9999. Default 0.95."""
+    threads: _builtins.int
+    """The maximum number of threads, 1 to 256. It never changes the results. Default: all the server's."""
+    @_builtins.property
+    def replay(self) -> Global___ReplayRequest:
+        """The fight. Required."""
+
+    def __init__(
+        self,
+        *,
+        replay: Global___ReplayRequest | None = ...,
+        side: _builtins.str | None = ...,
+        max_mistakes: _builtins.int | None = ...,
+        precision: _builtins.float | None = ...,
+        confidence: _builtins.float | None = ...,
+        threads: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_max_mistakes", b"_max_mistakes", "_precision", b"_precision", "_side", b"_side", "_threads", b"_threads", "confidence", b"confidence", "max_mistakes", b"max_mistakes", "precision", b"precision", "replay", b"replay", "side", b"side", "threads", b"threads"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_max_mistakes", b"_max_mistakes", "_precision", b"_precision", "_side", b"_side", "_threads", b"_threads", "confidence", b"confidence", "max_mistakes", b"max_mistakes", "precision", b"precision", "replay", b"replay", "side", b"side", "threads", b"threads"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
+    _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
+    _WhichOneofReturnType__max_mistakes: _TypeAlias = _typing.Literal["max_mistakes"]  # noqa: Y015
+    _WhichOneofArgType__max_mistakes: _TypeAlias = _typing.Literal["_max_mistakes", b"_max_mistakes"]  # noqa: Y015
+    _WhichOneofReturnType__precision: _TypeAlias = _typing.Literal["precision"]  # noqa: Y015
+    _WhichOneofArgType__precision: _TypeAlias = _typing.Literal["_precision", b"_precision"]  # noqa: Y015
+    _WhichOneofReturnType__side: _TypeAlias = _typing.Literal["side"]  # noqa: Y015
+    _WhichOneofArgType__side: _TypeAlias = _typing.Literal["_side", b"_side"]  # noqa: Y015
+    _WhichOneofReturnType__threads: _TypeAlias = _typing.Literal["threads"]  # noqa: Y015
+    _WhichOneofArgType__threads: _TypeAlias = _typing.Literal["_threads", b"_threads"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__confidence) -> _WhichOneofReturnType__confidence | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_mistakes) -> _WhichOneofReturnType__max_mistakes | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__precision) -> _WhichOneofReturnType__precision | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__side) -> _WhichOneofReturnType__side | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__threads) -> _WhichOneofReturnType__threads | None: ...
+
+Global___ReviewFightRequest: _TypeAlias = ReviewFightRequest  # noqa: Y015
+
+@_typing.final
+class ReviewFightResponse(_message.Message):
+    """A review."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REVIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def review(self) -> _advice_pb2.Review:
+        """The review."""
+
+    def __init__(
+        self,
+        *,
+        review: _advice_pb2.Review | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["review", b"review"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["review", b"review"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewFightResponse: _TypeAlias = ReviewFightResponse  # noqa: Y015
+
+@_typing.final
+class GeneratePartiesRequest(_message.Message):
+    """Asks for generated parties."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PARTIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def parties(self) -> _tournament_pb2.GeneratedParties:
+        """As in a tournament. Default: its own defaults."""
+
+    def __init__(
+        self,
+        *,
+        parties: _tournament_pb2.GeneratedParties | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["parties", b"parties"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["parties", b"parties"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GeneratePartiesRequest: _TypeAlias = GeneratePartiesRequest  # noqa: Y015
+
+@_typing.final
+class GeneratePartiesResponse(_message.Message):
+    """Mirror matches, in the order in which a tournament plays them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCENARIOS_FIELD_NUMBER: _builtins.int
+    SCENARIO_TEXTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def scenarios(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Scenario]:
+        """As messages."""
+
+    @_builtins.property
+    def scenario_texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As the text of YAML files."""
+
+    def __init__(
+        self,
+        *,
+        scenarios: _abc.Iterable[_scenario_pb2.Scenario] | None = ...,
+        scenario_texts: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scenario_texts", b"scenario_texts", "scenarios", b"scenarios"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GeneratePartiesResponse: _TypeAlias = GeneratePartiesResponse  # noqa: Y015
 
 @_typing.final
 class CalculateOddsRequest(_message.Message):
@@ -981,6 +1330,9 @@ class Limits(_message.Message):
     DAMAGE_TYPES_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
     ATTACKS_FIELD_NUMBER: _builtins.int
+    ADVICE_OPTIONS_FIELD_NUMBER: _builtins.int
+    REVIEW_DECISIONS_FIELD_NUMBER: _builtins.int
+    REVIEW_MISTAKES_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
     scenario_values: _builtins.int
@@ -1123,6 +1475,12 @@ class Limits(_message.Message):
     """A member's `actions`, and those that it is granted."""
     attacks: _builtins.int
     """A weapon's `attacks`, and its `rate`."""
+    advice_options: _builtins.int
+    """`max_options` in advice."""
+    review_decisions: _builtins.int
+    """Decisions that a review examines."""
+    review_mistakes: _builtins.int
+    """`max_mistakes` in a review."""
     def __init__(
         self,
         *,
@@ -1197,10 +1555,13 @@ class Limits(_message.Message):
         damage_types: _builtins.int = ...,
         actions: _builtins.int = ...,
         attacks: _builtins.int = ...,
+        advice_options: _builtins.int = ...,
+        review_decisions: _builtins.int = ...,
+        review_mistakes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "actions", b"actions", "advantage", b"advantage", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "attacks", b"attacks", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "blocking_size", b"blocking_size", "blocking_squares", b"blocking_squares", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "damage_types", b"damage_types", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "map_areas", b"map_areas", "map_doors", b"map_doors", "map_file_bytes", b"map_file_bytes", "map_metres", b"map_metres", "map_segments", b"map_segments", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "actions", b"actions", "advantage", b"advantage", "advice_options", b"advice_options", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "attacks", b"attacks", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "blocking_size", b"blocking_size", "blocking_squares", b"blocking_squares", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "damage_types", b"damage_types", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "map_areas", b"map_areas", "map_doors", b"map_doors", "map_file_bytes", b"map_file_bytes", "map_metres", b"map_metres", "map_segments", b"map_segments", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "review_decisions", b"review_decisions", "review_mistakes", b"review_mistakes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from fracas.v1 import day_replay_pb2 as fracas_dot_v1_dot_day__replay__pb2
 from fracas.v1 import simulator_pb2 as fracas_dot_v1_dot_simulator__pb2
 from fracas.v1 import tournament_pb2 as fracas_dot_v1_dot_tournament__pb2
 
@@ -60,6 +61,31 @@ class SimulatorServiceStub:
                 '/fracas.v1.SimulatorService/Replay',
                 request_serializer=fracas_dot_v1_dot_simulator__pb2.ReplayRequest.SerializeToString,
                 response_deserializer=fracas_dot_v1_dot_simulator__pb2.ReplayResponse.FromString,
+                _registered_method=True)
+        self.ReplayDay = channel.unary_stream(
+                '/fracas.v1.SimulatorService/ReplayDay',
+                request_serializer=fracas_dot_v1_dot_day__replay__pb2.ReplayDayRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_day__replay__pb2.ReplayDayResponse.FromString,
+                _registered_method=True)
+        self.Advise = channel.unary_unary(
+                '/fracas.v1.SimulatorService/Advise',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.AdviseRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.AdviseResponse.FromString,
+                _registered_method=True)
+        self.ReviewFight = channel.unary_unary(
+                '/fracas.v1.SimulatorService/ReviewFight',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.ReviewFightRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.ReviewFightResponse.FromString,
+                _registered_method=True)
+        self.ExportObservation = channel.unary_unary(
+                '/fracas.v1.SimulatorService/ExportObservation',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.ExportObservationRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.ExportObservationResponse.FromString,
+                _registered_method=True)
+        self.GenerateParties = channel.unary_unary(
+                '/fracas.v1.SimulatorService/GenerateParties',
+                request_serializer=fracas_dot_v1_dot_simulator__pb2.GeneratePartiesRequest.SerializeToString,
+                response_deserializer=fracas_dot_v1_dot_simulator__pb2.GeneratePartiesResponse.FromString,
                 _registered_method=True)
         self.ExportTurn = channel.unary_unary(
                 '/fracas.v1.SimulatorService/ExportTurn',
@@ -142,8 +168,43 @@ class SimulatorServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReplayDay(self, request, context):
+        """Plays one day of a study again, as the events of its fights and what happened at its stops.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Advise(self, request, context):
+        """Ranks what the actor of a fight in progress can do with the rest of its turn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReviewFight(self, request, context):
+        """Finds the decisions of one fight that cost a side the most chance to win.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportObservation(self, request, context):
+        """Converts what an agent sees to a scenario.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GenerateParties(self, request, context):
+        """Gives the scenarios that a tournament generates.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExportTurn(self, request, context):
-        """Exports one fight, at the start of one of its turns, as a scenario.
+        """Exports one fight, at the start or in the middle of one of its turns, as a scenario.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -225,6 +286,31 @@ def add_SimulatorServiceServicer_to_server(servicer, server):
                     servicer.Replay,
                     request_deserializer=fracas_dot_v1_dot_simulator__pb2.ReplayRequest.FromString,
                     response_serializer=fracas_dot_v1_dot_simulator__pb2.ReplayResponse.SerializeToString,
+            ),
+            'ReplayDay': grpc.unary_stream_rpc_method_handler(
+                    servicer.ReplayDay,
+                    request_deserializer=fracas_dot_v1_dot_day__replay__pb2.ReplayDayRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_day__replay__pb2.ReplayDayResponse.SerializeToString,
+            ),
+            'Advise': grpc.unary_unary_rpc_method_handler(
+                    servicer.Advise,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.AdviseRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.AdviseResponse.SerializeToString,
+            ),
+            'ReviewFight': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReviewFight,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.ReviewFightRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.ReviewFightResponse.SerializeToString,
+            ),
+            'ExportObservation': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportObservation,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.ExportObservationRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.ExportObservationResponse.SerializeToString,
+            ),
+            'GenerateParties': grpc.unary_unary_rpc_method_handler(
+                    servicer.GenerateParties,
+                    request_deserializer=fracas_dot_v1_dot_simulator__pb2.GeneratePartiesRequest.FromString,
+                    response_serializer=fracas_dot_v1_dot_simulator__pb2.GeneratePartiesResponse.SerializeToString,
             ),
             'ExportTurn': grpc.unary_unary_rpc_method_handler(
                     servicer.ExportTurn,
@@ -403,6 +489,141 @@ class SimulatorService:
             '/fracas.v1.SimulatorService/Replay',
             fracas_dot_v1_dot_simulator__pb2.ReplayRequest.SerializeToString,
             fracas_dot_v1_dot_simulator__pb2.ReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReplayDay(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/ReplayDay',
+            fracas_dot_v1_dot_day__replay__pb2.ReplayDayRequest.SerializeToString,
+            fracas_dot_v1_dot_day__replay__pb2.ReplayDayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Advise(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/Advise',
+            fracas_dot_v1_dot_simulator__pb2.AdviseRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReviewFight(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/ReviewFight',
+            fracas_dot_v1_dot_simulator__pb2.ReviewFightRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.ReviewFightResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportObservation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/ExportObservation',
+            fracas_dot_v1_dot_simulator__pb2.ExportObservationRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.ExportObservationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GenerateParties(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/fracas.v1.SimulatorService/GenerateParties',
+            fracas_dot_v1_dot_simulator__pb2.GeneratePartiesRequest.SerializeToString,
+            fracas_dot_v1_dot_simulator__pb2.GeneratePartiesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -8,6 +8,7 @@ Bad input is INVALID_ARGUMENT, with a `google.rpc.BadRequest` that lists the fir
 """
 
 from collections import abc as _abc
+from fracas.v1 import day_replay_pb2 as _day_replay_pb2
 from fracas.v1 import simulator_pb2 as _simulator_pb2
 from fracas.v1 import tournament_pb2 as _tournament_pb2
 from grpc import aio as _aio
@@ -48,8 +49,18 @@ class SimulatorServiceStub:
     """Lists a scenario's errors and warnings without playing it."""
     Replay: _grpc.UnaryStreamMultiCallable[_simulator_pb2.ReplayRequest, _simulator_pb2.ReplayResponse]
     """Plays one fight of a run again, as events. A long fight takes many messages."""
+    ReplayDay: _grpc.UnaryStreamMultiCallable[_day_replay_pb2.ReplayDayRequest, _day_replay_pb2.ReplayDayResponse]
+    """Plays one day of a study again, as the events of its fights and what happened at its stops."""
+    Advise: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.AdviseRequest, _simulator_pb2.AdviseResponse]
+    """Ranks what the actor of a fight in progress can do with the rest of its turn."""
+    ReviewFight: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ReviewFightRequest, _simulator_pb2.ReviewFightResponse]
+    """Finds the decisions of one fight that cost a side the most chance to win."""
+    ExportObservation: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ExportObservationRequest, _simulator_pb2.ExportObservationResponse]
+    """Converts what an agent sees to a scenario."""
+    GenerateParties: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.GeneratePartiesRequest, _simulator_pb2.GeneratePartiesResponse]
+    """Gives the scenarios that a tournament generates."""
     ExportTurn: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]
-    """Exports one fight, at the start of one of its turns, as a scenario."""
+    """Exports one fight, at the start or in the middle of one of its turns, as a scenario."""
     CalculateOdds: _grpc.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]
     """Calculates the exact odds of dice, a check, a task or a turn of attacks."""
     PlayTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.PlayTournamentRequest, _tournament_pb2.PlayTournamentResponse]
@@ -80,8 +91,18 @@ class SimulatorServiceAsyncStub(SimulatorServiceStub):
     """Lists a scenario's errors and warnings without playing it."""
     Replay: _aio.UnaryStreamMultiCallable[_simulator_pb2.ReplayRequest, _simulator_pb2.ReplayResponse]  # type: ignore[assignment]
     """Plays one fight of a run again, as events. A long fight takes many messages."""
+    ReplayDay: _aio.UnaryStreamMultiCallable[_day_replay_pb2.ReplayDayRequest, _day_replay_pb2.ReplayDayResponse]  # type: ignore[assignment]
+    """Plays one day of a study again, as the events of its fights and what happened at its stops."""
+    Advise: _aio.UnaryUnaryMultiCallable[_simulator_pb2.AdviseRequest, _simulator_pb2.AdviseResponse]  # type: ignore[assignment]
+    """Ranks what the actor of a fight in progress can do with the rest of its turn."""
+    ReviewFight: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ReviewFightRequest, _simulator_pb2.ReviewFightResponse]  # type: ignore[assignment]
+    """Finds the decisions of one fight that cost a side the most chance to win."""
+    ExportObservation: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ExportObservationRequest, _simulator_pb2.ExportObservationResponse]  # type: ignore[assignment]
+    """Converts what an agent sees to a scenario."""
+    GenerateParties: _aio.UnaryUnaryMultiCallable[_simulator_pb2.GeneratePartiesRequest, _simulator_pb2.GeneratePartiesResponse]  # type: ignore[assignment]
+    """Gives the scenarios that a tournament generates."""
     ExportTurn: _aio.UnaryUnaryMultiCallable[_simulator_pb2.ExportTurnRequest, _simulator_pb2.ExportTurnResponse]  # type: ignore[assignment]
-    """Exports one fight, at the start of one of its turns, as a scenario."""
+    """Exports one fight, at the start or in the middle of one of its turns, as a scenario."""
     CalculateOdds: _aio.UnaryUnaryMultiCallable[_simulator_pb2.CalculateOddsRequest, _simulator_pb2.CalculateOddsResponse]  # type: ignore[assignment]
     """Calculates the exact odds of dice, a check, a task or a turn of attacks."""
     PlayTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.PlayTournamentRequest, _tournament_pb2.PlayTournamentResponse]  # type: ignore[assignment]
@@ -141,12 +162,52 @@ class SimulatorServiceServicer(metaclass=_abc_1.ABCMeta):
         """Plays one fight of a run again, as events. A long fight takes many messages."""
 
     @_abc_1.abstractmethod
+    def ReplayDay(
+        self,
+        request: _day_replay_pb2.ReplayDayRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_day_replay_pb2.ReplayDayResponse], _abc.AsyncIterator[_day_replay_pb2.ReplayDayResponse]]:
+        """Plays one day of a study again, as the events of its fights and what happened at its stops."""
+
+    @_abc_1.abstractmethod
+    def Advise(
+        self,
+        request: _simulator_pb2.AdviseRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.AdviseResponse, _abc.Awaitable[_simulator_pb2.AdviseResponse]]:
+        """Ranks what the actor of a fight in progress can do with the rest of its turn."""
+
+    @_abc_1.abstractmethod
+    def ReviewFight(
+        self,
+        request: _simulator_pb2.ReviewFightRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.ReviewFightResponse, _abc.Awaitable[_simulator_pb2.ReviewFightResponse]]:
+        """Finds the decisions of one fight that cost a side the most chance to win."""
+
+    @_abc_1.abstractmethod
+    def ExportObservation(
+        self,
+        request: _simulator_pb2.ExportObservationRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.ExportObservationResponse, _abc.Awaitable[_simulator_pb2.ExportObservationResponse]]:
+        """Converts what an agent sees to a scenario."""
+
+    @_abc_1.abstractmethod
+    def GenerateParties(
+        self,
+        request: _simulator_pb2.GeneratePartiesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_simulator_pb2.GeneratePartiesResponse, _abc.Awaitable[_simulator_pb2.GeneratePartiesResponse]]:
+        """Gives the scenarios that a tournament generates."""
+
+    @_abc_1.abstractmethod
     def ExportTurn(
         self,
         request: _simulator_pb2.ExportTurnRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_simulator_pb2.ExportTurnResponse, _abc.Awaitable[_simulator_pb2.ExportTurnResponse]]:
-        """Exports one fight, at the start of one of its turns, as a scenario."""
+        """Exports one fight, at the start or in the middle of one of its turns, as a scenario."""
 
     @_abc_1.abstractmethod
     def CalculateOdds(

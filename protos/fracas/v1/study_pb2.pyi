@@ -56,6 +56,8 @@ class _MeasureEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Measure.Value
     """Grit that the party spends."""
     MEASURE_LUCK_SPENT: _Measure.ValueType  # 13
     """Luck tokens that the party spends."""
+    MEASURE_ANYONE_DIES: _Measure.ValueType  # 14
+    """The chance that someone in the party who started alive ends the fight dead."""
 
 class Measure(_Measure, metaclass=_MeasureEnumTypeWrapper):
     """What a study counts in each fight. The party is the first side."""
@@ -88,6 +90,8 @@ MEASURE_GRIT_SPENT: Measure.ValueType  # 12
 """Grit that the party spends."""
 MEASURE_LUCK_SPENT: Measure.ValueType  # 13
 """Luck tokens that the party spends."""
+MEASURE_ANYONE_DIES: Measure.ValueType  # 14
+"""The chance that someone in the party who started alive ends the fight dead."""
 Global___Measure: _TypeAlias = Measure  # noqa: Y015
 
 @_typing.final
@@ -594,6 +598,7 @@ class Expectation(_message.Message):
     CHIPS_LOST_FIELD_NUMBER: _builtins.int
     GRIT_SPENT_FIELD_NUMBER: _builtins.int
     LUCK_SPENT_FIELD_NUMBER: _builtins.int
+    ANYONE_DIES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: its scenario's name, and its changes."""
     @_builtins.property
@@ -660,6 +665,10 @@ class Expectation(_message.Message):
     def luck_spent(self) -> Global___Bounds:
         """Bounds on `MEASURE_LUCK_SPENT`. Default: none."""
 
+    @_builtins.property
+    def anyone_dies(self) -> Global___Bounds:
+        """Bounds on `MEASURE_ANYONE_DIES`. Default: none."""
+
     def __init__(
         self,
         *,
@@ -680,10 +689,11 @@ class Expectation(_message.Message):
         chips_lost: Global___Bounds | None = ...,
         grit_spent: Global___Bounds | None = ...,
         luck_spent: Global___Bounds | None = ...,
+        anyone_dies: Global___Bounds | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "add", b"add", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "set", b"set", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "add", b"add", "anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "set", b"set", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015

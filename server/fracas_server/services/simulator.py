@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from google.protobuf.message import Message
 
 from fracas.v1 import simulator_pb2 as pb
+from fracas.v1.day_replay_pb2 import ReplayDayRequest
 from fracas.v1.tournament_pb2 import PlayTournamentRequest, PlayTournamentResponse
 from fracas_server.call_context import CallContext
 from fracas_server.concurrency_limits import CallKind
@@ -83,6 +84,44 @@ class SimulatorService:
     async def ExportTurn(self, request: pb.ExportTurnRequest, call: CallContext) -> pb.ExportTurnResponse:
         _mark_if_long(call, max_fights(request.replay.effort) > LONG_FIGHTS)
         return await call.to_thread(export_turn, request, call.pool, call.cancel, self._bestiaries)
+
+    @rpc(CallKind.STREAMS)
+    async def ReplayDay(self, request: ReplayDayRequest, call: CallContext) -> AsyncIterator[Message]:
+        from fracas_sim.studies.day.replay import replay_day
+
+        call.mark_long()
+        parts = replay_day(request, call.pool, call.cancel, self._bestiaries)
+        while (part := await call.to_thread(next, parts, None)) is not None:
+            yield part
+
+    @rpc(CallKind.CALLS, can_validate=True)
+    async def Advise(self, request: pb.AdviseRequest, call: CallContext) -> pb.AdviseResponse:
+        from fracas_sim.advice.advise import advise
+
+        return await call.to_thread(advise, request, call.pool, call.cancel, self._bestiaries)
+
+    @rpc(CallKind.CALLS, can_validate=True)
+    async def ReviewFight(self, request: pb.ReviewFightRequest, call: CallContext) -> pb.ReviewFightResponse:
+        from fracas_sim.advice.review import review_fight
+
+        call.mark_long()
+        return await call.to_thread(review_fight, request, call.pool, call.cancel, self._bestiaries)
+
+    @rpc(CallKind.CALLS)
+    async def ExportObservation(
+        self, request: pb.ExportObservationRequest, call: CallContext
+    ) -> pb.ExportObservationResponse:
+        from fracas_sim.replays.export import export_observation
+
+        return await call.to_thread(export_observation, request, call.cancel)
+
+    @rpc(CallKind.CALLS)
+    async def GenerateParties(
+        self, request: pb.GeneratePartiesRequest, call: CallContext
+    ) -> pb.GeneratePartiesResponse:
+        from fracas_sim.tournaments.parties import generate_parties
+
+        return await call.to_thread(generate_parties, request, call.cancel)
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def CalculateOdds(self, request: pb.CalculateOddsRequest, call: CallContext) -> pb.CalculateOddsResponse:

@@ -13,6 +13,7 @@ from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.simulator_pb2 import (
+    AdviseRequest,
     AppraiseGearRequest,
     BatchEstimateRequest,
     CalculateOddsRequest,
@@ -39,12 +40,27 @@ Question = OddsQuestion | str | os.PathLike[str]
 Bestiaries = Iterable[Bestiary | str | os.PathLike[str]] | None
 """The caller's own bestiaries, each as the message, the text of a file, or the path of one."""
 
-R = TypeVar("R", EstimateRequest, ReplayRequest, ValidateRequest, AppraiseGearRequest, MatchRequest, TournamentScenario)
+ReplaySource = Source
+"""What a fight is replayed from."""
+
+R = TypeVar(
+    "R",
+    bound=EstimateRequest
+    | AdviseRequest
+    | ReplayRequest
+    | ValidateRequest
+    | AppraiseGearRequest
+    | MatchRequest
+    | TournamentScenario,
+)
 
 _SIZES = ("fights", "precision", "time_budget")
 _BUDGETS = ("time_budget", "lookahead_budget")
-_MAX_VALUES = dict.fromkeys(("fights", "fight", "seed", "pairs", "parties.seed"), 2**64 - 1)  # For each integer option.
+_MAX_VALUES = dict.fromkeys(
+    ("fights", "fight", "seed", "pairs", "day", "parties.seed"), 2**64 - 1
+)  # For each integer option.
 _MAX_VALUES |= dict.fromkeys(("threads", "turn", "parties.count", "fights_at_once"), 2**31 - 1)
+_MAX_VALUES |= dict.fromkeys(("after_actions", "max_options", "max_mistakes"), 2**31 - 1)
 _MAX_VALUES |= dict.fromkeys(("engine_version", "effort"), 2**32 - 1)
 
 
@@ -76,14 +92,19 @@ class ReplayOptions(TypedDict, total=False):
 
 
 def estimate_request(scenario: Source, options: EstimateOptions) -> EstimateRequest:
-    given = validate_options(options, EstimateOptions)
+    return with_source(EstimateRequest(**validate_sized_options(options, EstimateOptions)), scenario)
+
+
+def validate_sized_options(options: Mapping[str, Any], known: type) -> dict[str, Any]:
+    """For a request that takes a number of fights, a precision or a time budget."""
+    given = validate_options(options, known)
     if len(sizes := [name for name in _SIZES if name in given]) > 1:
         raise invalid_input(f"give only one of {' and '.join(sizes)}")
     for budget in given.keys() & _BUDGETS:
         seconds = given[budget]
         seconds = 0 if math.isnan(seconds) else max(0, min(seconds, 2 * limits.BUDGET_SECONDS))  # Stays invalid.
         given[budget] = Duration(seconds=int(seconds), nanos=int(seconds % 1 * 1e9))
-    return with_source(EstimateRequest(**given), scenario)
+    return given
 
 
 def batch_request(scenarios: Iterable[Source | EstimateRequest], options: EstimateOptions) -> BatchEstimateRequest:
@@ -96,12 +117,18 @@ def validate_request(scenario: Source, bestiaries: Bestiaries = None) -> Validat
     return with_source(ValidateRequest(bestiaries=read_bestiaries(bestiaries)), scenario)
 
 
-def replay_request(scenario: Source, options: ReplayOptions) -> ReplayRequest:
+def replay_request(scenario: ReplaySource, options: ReplayOptions) -> ReplayRequest:
     return with_source(ReplayRequest(**validate_options(options, ReplayOptions)), scenario)
 
 
-def export_request(scenario: Source, turn: int, options: ReplayOptions) -> ExportTurnRequest:
-    return ExportTurnRequest(replay=replay_request(scenario, options), turn=validate_integer("turn", turn))
+def export_request(
+    scenario: ReplaySource, turn: int, after_actions: int | None, options: ReplayOptions
+) -> ExportTurnRequest:
+    return ExportTurnRequest(
+        replay=replay_request(scenario, options),
+        turn=validate_integer("turn", turn),
+        after_actions=None if after_actions is None else validate_integer("after_actions", after_actions),
+    )
 
 
 def gear_request(scenario: Source, bestiaries: Bestiaries) -> AppraiseGearRequest:

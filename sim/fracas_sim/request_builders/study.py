@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 from typing import TypedDict
 
+from fracas.v1.day_replay_pb2 import ReplayDayRequest
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.study_pb2 import Study, StudyRequest
 from fracas_sim import limits
 from fracas_sim.errors import InvalidInput, Problems, quote
 from fracas_sim.formats.reader import read_message
-from fracas_sim.request_builders.estimate import Bestiaries, read_text, validate_options
+from fracas_sim.request_builders.estimate import Bestiaries, read_text, validate_integer, validate_options
 from fracas_sim.request_builders.map_files import include_maps, named_path, read_with_maps
 from fracas_sim.studies.scenario_refs import scenario_refs
 
@@ -68,3 +69,7 @@ def add_files(request: StudyRequest, folder: Path) -> None:
                 ]
     if errors:
         raise InvalidInput([*problems.invalid_input().problems, *errors])
+
+
+def day_replay_request(study: StudySource, day: int, options: StudyOptions) -> ReplayDayRequest:
+    return ReplayDayRequest(study=study_request(study, options), day=validate_integer("day", day))

@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 from fracas.v1 import tournament_pb2 as pb
 from fracas.v1.agent_pb2 import Action, Answer, Answers, Briefing, MatchRequest, Observation, PlayResponse, PlayStart
 from fracas.v1.scenario_pb2 import Problem, Scenario
+from fracas.v1.simulator_pb2 import GeneratePartiesRequest
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.errors import InvalidInput, Problems, invalid_input
 from fracas_sim.formats.reader import read_message
@@ -159,3 +160,10 @@ def _read_field(path: str, read: Callable[..., Any], *arguments: object) -> Any:
         return read(*arguments)
     except InvalidInput as error:
         raise InvalidInput(Problem(field=path, line=p.line, message=p.message) for p in error.problems) from None
+
+
+def parties_request(parties: pb.GeneratedParties | int | None) -> GeneratePartiesRequest:
+    if not isinstance(parties, pb.GeneratedParties | None):
+        count = _require_int(parties, "parties is a GeneratedParties or their count")
+        parties = pb.GeneratedParties(count=validate_integer("parties.count", count))
+    return GeneratePartiesRequest(parties=parties)

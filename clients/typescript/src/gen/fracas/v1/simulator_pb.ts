@@ -9,14 +9,22 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Advice, Review } from "./advice_pb.js";
+import { file_fracas_v1_advice } from "./advice_pb.js";
+import type { Briefing, Observation } from "./agent_pb.js";
+import { file_fracas_v1_agent } from "./agent_pb.js";
 import type { Bestiary } from "./bestiary_pb.js";
 import { file_fracas_v1_bestiary } from "./bestiary_pb.js";
 import type { SideAppraisal } from "./crafting_pb.js";
 import { file_fracas_v1_crafting } from "./crafting_pb.js";
+import type { ReplayDayRequestSchema, ReplayDayResponseSchema } from "./day_replay_pb.js";
+import { file_fracas_v1_day_replay } from "./day_replay_pb.js";
 import type { Estimate } from "./estimate_pb.js";
 import { file_fracas_v1_estimate } from "./estimate_pb.js";
 import type { Odds, OddsQuestion } from "./odds_pb.js";
 import { file_fracas_v1_odds } from "./odds_pb.js";
+import type { RecordedFight } from "./record_pb.js";
+import { file_fracas_v1_record } from "./record_pb.js";
 import type { Event } from "./replay_pb.js";
 import { file_fracas_v1_replay } from "./replay_pb.js";
 import type { Ruleset, RulesetInfo, SwitchInfo } from "./rules_pb.js";
@@ -25,7 +33,7 @@ import type { Map, Problem, Scenario } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { Tactics_Style } from "./tactics_pb.js";
 import { file_fracas_v1_tactics } from "./tactics_pb.js";
-import type { PlayTournamentRequestSchema, PlayTournamentResponseSchema } from "./tournament_pb.js";
+import type { GeneratedParties, PlayTournamentRequestSchema, PlayTournamentResponseSchema } from "./tournament_pb.js";
 import { file_fracas_v1_tournament } from "./tournament_pb.js";
 import type { Duration } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_duration } from "@bufbuild/protobuf/wkt";
@@ -35,7 +43,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/simulator.proto.
  */
 export const file_fracas_v1_simulator: GenFile = /*@__PURE__*/
-  fileDesc("ChlmcmFjYXMvdjEvc2ltdWxhdG9yLnByb3RvEglmcmFjYXMudjEilAQKD0VzdGltYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIQCgZmaWdodHMYAyABKARIARITCglwcmVjaXNpb24YBCABKAFIARIwCgt0aW1lX2J1ZGdldBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkgBEhEKBHNlZWQYBiABKARIAogBARIXCgpjb25maWRlbmNlGAcgASgBSAOIAQESFAoHdGhyZWFkcxgIIAEoBUgEiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAkgASgNSAWIAQESJwoKYmVzdGlhcmllcxgKIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRIVCghieV9za2lsbBgLIAEoCEgGiAEBEjMKEGxvb2thaGVhZF9idWRnZXQYDCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SEwoGZWZmb3J0GA0gASgNSAeIAQESEgoFZmFsbHMYDiABKAhICIgBAUIICgZzb3VyY2VCBgoEc2l6ZUIHCgVfc2VlZEINCgtfY29uZmlkZW5jZUIKCghfdGhyZWFkc0IRCg9fZW5naW5lX3ZlcnNpb25CCwoJX2J5X3NraWxsQgkKB19lZmZvcnRCCAoGX2ZhbGxzIjkKEEVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUiRAoVU3RyZWFtRXN0aW1hdGVSZXF1ZXN0EisKB3JlcXVlc3QYASABKAsyGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0Il8KFlN0cmVhbUVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSEAoIcHJvZ3Jlc3MYAiABKAESDAoEZG9uZRgDIAEoCCJEChRCYXRjaEVzdGltYXRlUmVxdWVzdBIsCghyZXF1ZXN0cxgBIAMoCzIaLmZyYWNhcy52MS5Fc3RpbWF0ZVJlcXVlc3QiQAoVQmF0Y2hFc3RpbWF0ZVJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5mcmFjYXMudjEuQmF0Y2hSZXN1bHQiWAoLQmF0Y2hSZXN1bHQSJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSIgoGZmF1bHRzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0ihgEKD1ZhbGlkYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSKSAQoQVmFsaWRhdGVSZXNwb25zZRINCgV2YWxpZBgBIAEoCBIiCgZmYXVsdHMYAiADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIkCgh3YXJuaW5ncxgDIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEiUKCHNjZW5hcmlvGAQgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvIo4CCg1SZXBsYXlSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEhEKBHNlZWQYAyABKARIAYgBARISCgVmaWdodBgEIAEoBEgCiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAUgASgNSAOIAQESJwoKYmVzdGlhcmllcxgGIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRITCgZlZmZvcnQYByABKA1IBIgBAUIICgZzb3VyY2VCBwoFX3NlZWRCCAoGX2ZpZ2h0QhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0IjIKDlJlcGxheVJlc3BvbnNlEiAKBmV2ZW50cxgBIAMoCzIQLmZyYWNhcy52MS5FdmVudCJZChFFeHBvcnRUdXJuUmVxdWVzdBIoCgZyZXBsYXkYASABKAsyGC5mcmFjYXMudjEuUmVwbGF5UmVxdWVzdBIRCgR0dXJuGAIgASgFSACIAQFCBwoFX3R1cm4iUgoSRXhwb3J0VHVyblJlc3BvbnNlEiUKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvEhUKDXNjZW5hcmlvX3RleHQYAiABKAkijwEKFENhbGN1bGF0ZU9kZHNSZXF1ZXN0EisKCHF1ZXN0aW9uGAEgASgLMhcuZnJhY2FzLnYxLk9kZHNRdWVzdGlvbkgAEhcKDXF1ZXN0aW9uX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSI2ChVDYWxjdWxhdGVPZGRzUmVzcG9uc2USHQoEb2RkcxgBIAEoCzIPLmZyYWNhcy52MS5PZGRzIooBChNBcHByYWlzZUdlYXJSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEicKCmJlc3RpYXJpZXMYAyADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlIj8KFEFwcHJhaXNlR2VhclJlc3BvbnNlEicKBXNpZGVzGAEgAygLMhguZnJhY2FzLnYxLlNpZGVBcHByYWlzYWwibAoQSW1wb3J0TWFwUmVxdWVzdBIQCgh2dHRfdGV4dBgBIAEoCRITCgZzcXVhcmUYAiABKAFIAIgBARIXCgpvcGVuX2Rvb3JzGAMgASgISAGIAQFCCQoHX3NxdWFyZUINCgtfb3Blbl9kb29ycyJWChFJbXBvcnRNYXBSZXNwb25zZRIbCgNtYXAYASABKAsyDi5mcmFjYXMudjEuTWFwEiQKCHdhcm5pbmdzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0iFQoTTGlzdFJ1bGVzZXRzUmVxdWVzdCJpChRMaXN0UnVsZXNldHNSZXNwb25zZRIoCghydWxlc2V0cxgBIAMoCzIWLmZyYWNhcy52MS5SdWxlc2V0SW5mbxInCghzd2l0Y2hlcxgCIAMoCzIVLmZyYWNhcy52MS5Td2l0Y2hJbmZvInIKFUxpc3RCZXN0aWFyaWVzUmVxdWVzdBImCgVydWxlcxgBIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0SACIAQESJwoKYmVzdGlhcmllcxgCIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZfcnVsZXMiQQoWTGlzdEJlc3RpYXJpZXNSZXNwb25zZRInCgpiZXN0aWFyaWVzGAEgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5IhYKFEdldFNlcnZlckluZm9SZXF1ZXN0IsQBChVHZXRTZXJ2ZXJJbmZvUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRIWCg5lbmdpbmVfdmVyc2lvbhgCIAEoDRIPCgd0aHJlYWRzGAMgASgFEiQKCHJ1bGVzZXRzGAQgAygOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSKAoGc3R5bGVzGAUgAygOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R5bGUSIQoGbGltaXRzGAYgASgLMhEuZnJhY2FzLnYxLkxpbWl0cyKwCwoGTGltaXRzEhYKDnNjZW5hcmlvX2J5dGVzGAEgASgFEhcKD3NjZW5hcmlvX3ZhbHVlcxgCIAEoBRIPCgduZXN0aW5nGAMgASgFEhMKC25hbWVfbGVuZ3RoGAQgASgFEg0KBXNpZGVzGAUgASgFEhIKCmNvbWJhdGFudHMYBiABKAUSDwoHd2VhcG9ucxgHIAEoBRIMCgRkaWNlGAggASgFEg0KBWZhY2VzGAkgASgFEg4KBmZpZ3VyZRgKIAEoBRISCgpjb29yZGluYXRlGAsgASgFEg0KBXNwZWVkGAwgASgFEhEKCWFkdmFudGFnZRgNIAEoBRIKCgJhcBgOIAEoBRIOCgZyb3VuZHMYDyABKAUSDgoGZmlnaHRzGBAgASgEEhYKDmJ1ZGdldF9zZWNvbmRzGBEgASgFEg8KB3RocmVhZHMYEiABKAUSFgoOYmF0Y2hfcmVxdWVzdHMYEyABKAUSGAoQYmF0Y2hfY29tYmF0YW50cxgUIAEoBRIVCg1yZXF1ZXN0X2J5dGVzGBUgASgFEhEKCWFiaWxpdGllcxgWIAEoBRISCgpjb25kaXRpb25zGBcgASgFEhEKCW11dGF0aW9ucxgYIAEoBRIOCgZncm91bmQYGSABKAUSEgoKb2JqZWN0aXZlcxgaIAEoBRIUCgxkYW1hZ2VfdGFrZW4YGyABKAUSGgoSZGVzY3JpcHRpb25fbGVuZ3RoGBwgASgFEhIKCmJlc3RpYXJpZXMYHSABKAUSGAoQYmVzdGlhcnlfZW50cmllcxgeIAEoBRIUCgxzY3JpcHRfbGluZXMYHyABKAUSFAoMc2NyaXB0X3Rlc3RzGCAgASgFEhoKEnNjcmlwdF90ZXh0X2xlbmd0aBghIAEoBRIVCg1maWdodF9udW1iZXJzGCIgASgEEhQKDHN0dWR5X2ZpZ2h0cxgjIAEoBBITCgtzdHVkeV9maWxlcxgkIAEoBRITCgtzdHVkeV9ieXRlcxglIAEoBRITCgtwYXRoX2xlbmd0aBgmIAEoBRIPCgdjaGFuZ2VzGCcgASgFEhkKEWNvbXBhcmVkX3ZhcmlhbnRzGCggASgFEgwKBGF4ZXMYKSABKAUSEwoLYXhpc192YWx1ZXMYKiABKAUSDwoHcmVwZWF0cxgrIAEoBRIQCgh2YXJpYW50cxgsIAEoBRIUCgxleHBlY3RhdGlvbnMYLSABKAUSEQoJZGF5X3N0ZXBzGC4gASgFEhQKDG1lbWJlcl9zdGVwcxgvIAEoBRIQCghyZXN0b2NrcxgwIAEoBRIUCgxvZGRzX2F0dGFja3MYMSABKAUSEwoLb2Rkc192YWx1ZXMYMiABKAUSFwoPYXBwcmFpc2FsX2J5dGVzGDMgASgFEg8KB3BsYXllcnMYNCABKAUSHAoUdG91cm5hbWVudF9zY2VuYXJpb3MYNSABKAUSGAoQdG91cm5hbWVudF9ieXRlcxg2IAEoBRIQCghtZWV0aW5ncxg3IAEoBRISCgpwYXJ0eV9zaXplGDggASgFEgsKA2Vsbxg5IAEoBRIUCgxhZ2VudF9maWdodHMYOiABKAQSFgoOZmlnaHRzX2F0X29uY2UYOyABKAUSFgoOYW5zd2VyX3NlY29uZHMYPCABKAUSDgoGZWZmb3J0GD0gASgFEhIKCm1hcF9tZXRyZXMYPiABKAUSFAoMbWFwX3NlZ21lbnRzGD8gASgFEhEKCW1hcF9kb29ycxhAIAEoBRIRCgltYXBfYXJlYXMYQSABKAUSFgoObWFwX2ZpbGVfYnl0ZXMYQiABKAUSGAoQYmxvY2tpbmdfc3F1YXJlcxhDIAEoBRIVCg1ibG9ja2luZ19zaXplGEQgASgFEhQKDGRhbWFnZV90eXBlcxhFIAEoBRIPCgdhY3Rpb25zGEYgASgFEg8KB2F0dGFja3MYRyABKAUy1ggKEFNpbXVsYXRvclNlcnZpY2USSAoIRXN0aW1hdGUSGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0GhsuZnJhY2FzLnYxLkVzdGltYXRlUmVzcG9uc2UiA5ACARJcCg5TdHJlYW1Fc3RpbWF0ZRIgLmZyYWNhcy52MS5TdHJlYW1Fc3RpbWF0ZVJlcXVlc3QaIS5mcmFjYXMudjEuU3RyZWFtRXN0aW1hdGVSZXNwb25zZSIDkAIBMAESVwoNQmF0Y2hFc3RpbWF0ZRIfLmZyYWNhcy52MS5CYXRjaEVzdGltYXRlUmVxdWVzdBogLmZyYWNhcy52MS5CYXRjaEVzdGltYXRlUmVzcG9uc2UiA5ACARJICghWYWxpZGF0ZRIaLmZyYWNhcy52MS5WYWxpZGF0ZVJlcXVlc3QaGy5mcmFjYXMudjEuVmFsaWRhdGVSZXNwb25zZSIDkAIBEkQKBlJlcGxheRIYLmZyYWNhcy52MS5SZXBsYXlSZXF1ZXN0GhkuZnJhY2FzLnYxLlJlcGxheVJlc3BvbnNlIgOQAgEwARJOCgpFeHBvcnRUdXJuEhwuZnJhY2FzLnYxLkV4cG9ydFR1cm5SZXF1ZXN0Gh0uZnJhY2FzLnYxLkV4cG9ydFR1cm5SZXNwb25zZSIDkAIBElcKDUNhbGN1bGF0ZU9kZHMSHy5mcmFjYXMudjEuQ2FsY3VsYXRlT2Rkc1JlcXVlc3QaIC5mcmFjYXMudjEuQ2FsY3VsYXRlT2Rkc1Jlc3BvbnNlIgOQAgESWgoOUGxheVRvdXJuYW1lbnQSIC5mcmFjYXMudjEuUGxheVRvdXJuYW1lbnRSZXF1ZXN0GiEuZnJhY2FzLnYxLlBsYXlUb3VybmFtZW50UmVzcG9uc2UiA5ACARJUCgxBcHByYWlzZUdlYXISHi5mcmFjYXMudjEuQXBwcmFpc2VHZWFyUmVxdWVzdBofLmZyYWNhcy52MS5BcHByYWlzZUdlYXJSZXNwb25zZSIDkAIBEksKCUltcG9ydE1hcBIbLmZyYWNhcy52MS5JbXBvcnRNYXBSZXF1ZXN0GhwuZnJhY2FzLnYxLkltcG9ydE1hcFJlc3BvbnNlIgOQAgESVAoMTGlzdFJ1bGVzZXRzEh4uZnJhY2FzLnYxLkxpc3RSdWxlc2V0c1JlcXVlc3QaHy5mcmFjYXMudjEuTGlzdFJ1bGVzZXRzUmVzcG9uc2UiA5ACARJaCg5MaXN0QmVzdGlhcmllcxIgLmZyYWNhcy52MS5MaXN0QmVzdGlhcmllc1JlcXVlc3QaIS5mcmFjYXMudjEuTGlzdEJlc3RpYXJpZXNSZXNwb25zZSIDkAIBElcKDUdldFNlcnZlckluZm8SHy5mcmFjYXMudjEuR2V0U2VydmVySW5mb1JlcXVlc3QaIC5mcmFjYXMudjEuR2V0U2VydmVySW5mb1Jlc3BvbnNlIgOQAgFCPQoJZnJhY2FzLnYxQg5TaW11bGF0b3JQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_bestiary, file_fracas_v1_crafting, file_fracas_v1_estimate, file_fracas_v1_odds, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
+  fileDesc("ChlmcmFjYXMvdjEvc2ltdWxhdG9yLnByb3RvEglmcmFjYXMudjEilAQKD0VzdGltYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIQCgZmaWdodHMYAyABKARIARITCglwcmVjaXNpb24YBCABKAFIARIwCgt0aW1lX2J1ZGdldBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkgBEhEKBHNlZWQYBiABKARIAogBARIXCgpjb25maWRlbmNlGAcgASgBSAOIAQESFAoHdGhyZWFkcxgIIAEoBUgEiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAkgASgNSAWIAQESJwoKYmVzdGlhcmllcxgKIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRIVCghieV9za2lsbBgLIAEoCEgGiAEBEjMKEGxvb2thaGVhZF9idWRnZXQYDCABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SEwoGZWZmb3J0GA0gASgNSAeIAQESEgoFZmFsbHMYDiABKAhICIgBAUIICgZzb3VyY2VCBgoEc2l6ZUIHCgVfc2VlZEINCgtfY29uZmlkZW5jZUIKCghfdGhyZWFkc0IRCg9fZW5naW5lX3ZlcnNpb25CCwoJX2J5X3NraWxsQgkKB19lZmZvcnRCCAoGX2ZhbGxzIjkKEEVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUiRAoVU3RyZWFtRXN0aW1hdGVSZXF1ZXN0EisKB3JlcXVlc3QYASABKAsyGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0Il8KFlN0cmVhbUVzdGltYXRlUmVzcG9uc2USJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSEAoIcHJvZ3Jlc3MYAiABKAESDAoEZG9uZRgDIAEoCCJEChRCYXRjaEVzdGltYXRlUmVxdWVzdBIsCghyZXF1ZXN0cxgBIAMoCzIaLmZyYWNhcy52MS5Fc3RpbWF0ZVJlcXVlc3QiQAoVQmF0Y2hFc3RpbWF0ZVJlc3BvbnNlEicKB3Jlc3VsdHMYASADKAsyFi5mcmFjYXMudjEuQmF0Y2hSZXN1bHQiWAoLQmF0Y2hSZXN1bHQSJQoIZXN0aW1hdGUYASABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGUSIgoGZmF1bHRzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0ihgEKD1ZhbGlkYXRlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSKSAQoQVmFsaWRhdGVSZXNwb25zZRINCgV2YWxpZBgBIAEoCBIiCgZmYXVsdHMYAiADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIkCgh3YXJuaW5ncxgDIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEiUKCHNjZW5hcmlvGAQgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvIrwCCg1SZXBsYXlSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEiwKCHJlY29yZGVkGAggASgLMhguZnJhY2FzLnYxLlJlY29yZGVkRmlnaHRIABIRCgRzZWVkGAMgASgESAGIAQESEgoFZmlnaHQYBCABKARIAogBARIbCg5lbmdpbmVfdmVyc2lvbhgFIAEoDUgDiAEBEicKCmJlc3RpYXJpZXMYBiADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnkSEwoGZWZmb3J0GAcgASgNSASIAQFCCAoGc291cmNlQgcKBV9zZWVkQggKBl9maWdodEIRCg9fZW5naW5lX3ZlcnNpb25CCQoHX2VmZm9ydCIyCg5SZXBsYXlSZXNwb25zZRIgCgZldmVudHMYASADKAsyEC5mcmFjYXMudjEuRXZlbnQihwEKEUV4cG9ydFR1cm5SZXF1ZXN0EigKBnJlcGxheRgBIAEoCzIYLmZyYWNhcy52MS5SZXBsYXlSZXF1ZXN0EhEKBHR1cm4YAiABKAVIAIgBARIaCg1hZnRlcl9hY3Rpb25zGAMgASgFSAGIAQFCBwoFX3R1cm5CEAoOX2FmdGVyX2FjdGlvbnMiUgoSRXhwb3J0VHVyblJlc3BvbnNlEiUKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvEhUKDXNjZW5hcmlvX3RleHQYAiABKAkibgoYRXhwb3J0T2JzZXJ2YXRpb25SZXF1ZXN0EisKC29ic2VydmF0aW9uGAEgASgLMhYuZnJhY2FzLnYxLk9ic2VydmF0aW9uEiUKCGJyaWVmaW5nGAIgASgLMhMuZnJhY2FzLnYxLkJyaWVmaW5nIlkKGUV4cG9ydE9ic2VydmF0aW9uUmVzcG9uc2USJQoIc2NlbmFyaW8YASABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW8SFQoNc2NlbmFyaW9fdGV4dBgCIAEoCSLFAwoNQWR2aXNlUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIQCgZmaWdodHMYAyABKARIARITCglwcmVjaXNpb24YBCABKAFIARIwCgt0aW1lX2J1ZGdldBgFIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbkgBEhEKBHNlZWQYBiABKARIAogBARIXCgpjb25maWRlbmNlGAcgASgBSAOIAQESFAoHdGhyZWFkcxgIIAEoBUgEiAEBEhsKDmVuZ2luZV92ZXJzaW9uGAkgASgNSAWIAQESJwoKYmVzdGlhcmllcxgKIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeRITCgZlZmZvcnQYCyABKA1IBogBARIYCgttYXhfb3B0aW9ucxgMIAEoBUgHiAEBQggKBnNvdXJjZUIGCgRzaXplQgcKBV9zZWVkQg0KC19jb25maWRlbmNlQgoKCF90aHJlYWRzQhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0Qg4KDF9tYXhfb3B0aW9ucyIzCg5BZHZpc2VSZXNwb25zZRIhCgZhZHZpY2UYASABKAsyES5mcmFjYXMudjEuQWR2aWNlIvYBChJSZXZpZXdGaWdodFJlcXVlc3QSKAoGcmVwbGF5GAEgASgLMhguZnJhY2FzLnYxLlJlcGxheVJlcXVlc3QSEQoEc2lkZRgCIAEoCUgAiAEBEhkKDG1heF9taXN0YWtlcxgDIAEoBUgBiAEBEhYKCXByZWNpc2lvbhgEIAEoAUgCiAEBEhcKCmNvbmZpZGVuY2UYBSABKAFIA4gBARIUCgd0aHJlYWRzGAYgASgFSASIAQFCBwoFX3NpZGVCDwoNX21heF9taXN0YWtlc0IMCgpfcHJlY2lzaW9uQg0KC19jb25maWRlbmNlQgoKCF90aHJlYWRzIjgKE1Jldmlld0ZpZ2h0UmVzcG9uc2USIQoGcmV2aWV3GAEgASgLMhEuZnJhY2FzLnYxLlJldmlldyJGChZHZW5lcmF0ZVBhcnRpZXNSZXF1ZXN0EiwKB3BhcnRpZXMYASABKAsyGy5mcmFjYXMudjEuR2VuZXJhdGVkUGFydGllcyJZChdHZW5lcmF0ZVBhcnRpZXNSZXNwb25zZRImCglzY2VuYXJpb3MYASADKAsyEy5mcmFjYXMudjEuU2NlbmFyaW8SFgoOc2NlbmFyaW9fdGV4dHMYAiADKAkijwEKFENhbGN1bGF0ZU9kZHNSZXF1ZXN0EisKCHF1ZXN0aW9uGAEgASgLMhcuZnJhY2FzLnYxLk9kZHNRdWVzdGlvbkgAEhcKDXF1ZXN0aW9uX3RleHQYAiABKAlIABInCgpiZXN0aWFyaWVzGAMgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5QggKBnNvdXJjZSI2ChVDYWxjdWxhdGVPZGRzUmVzcG9uc2USHQoEb2RkcxgBIAEoCzIPLmZyYWNhcy52MS5PZGRzIooBChNBcHByYWlzZUdlYXJSZXF1ZXN0EicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASFwoNc2NlbmFyaW9fdGV4dBgCIAEoCUgAEicKCmJlc3RpYXJpZXMYAyADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnlCCAoGc291cmNlIj8KFEFwcHJhaXNlR2VhclJlc3BvbnNlEicKBXNpZGVzGAEgAygLMhguZnJhY2FzLnYxLlNpZGVBcHByYWlzYWwibAoQSW1wb3J0TWFwUmVxdWVzdBIQCgh2dHRfdGV4dBgBIAEoCRITCgZzcXVhcmUYAiABKAFIAIgBARIXCgpvcGVuX2Rvb3JzGAMgASgISAGIAQFCCQoHX3NxdWFyZUINCgtfb3Blbl9kb29ycyJWChFJbXBvcnRNYXBSZXNwb25zZRIbCgNtYXAYASABKAsyDi5mcmFjYXMudjEuTWFwEiQKCHdhcm5pbmdzGAIgAygLMhIuZnJhY2FzLnYxLlByb2JsZW0iFQoTTGlzdFJ1bGVzZXRzUmVxdWVzdCJpChRMaXN0UnVsZXNldHNSZXNwb25zZRIoCghydWxlc2V0cxgBIAMoCzIWLmZyYWNhcy52MS5SdWxlc2V0SW5mbxInCghzd2l0Y2hlcxgCIAMoCzIVLmZyYWNhcy52MS5Td2l0Y2hJbmZvInIKFUxpc3RCZXN0aWFyaWVzUmVxdWVzdBImCgVydWxlcxgBIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0SACIAQESJwoKYmVzdGlhcmllcxgCIAMoCzITLmZyYWNhcy52MS5CZXN0aWFyeUIICgZfcnVsZXMiQQoWTGlzdEJlc3RpYXJpZXNSZXNwb25zZRInCgpiZXN0aWFyaWVzGAEgAygLMhMuZnJhY2FzLnYxLkJlc3RpYXJ5IhYKFEdldFNlcnZlckluZm9SZXF1ZXN0IsQBChVHZXRTZXJ2ZXJJbmZvUmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRIWCg5lbmdpbmVfdmVyc2lvbhgCIAEoDRIPCgd0aHJlYWRzGAMgASgFEiQKCHJ1bGVzZXRzGAQgAygOMhIuZnJhY2FzLnYxLlJ1bGVzZXQSKAoGc3R5bGVzGAUgAygOMhguZnJhY2FzLnYxLlRhY3RpY3MuU3R5bGUSIQoGbGltaXRzGAYgASgLMhEuZnJhY2FzLnYxLkxpbWl0cyL7CwoGTGltaXRzEhYKDnNjZW5hcmlvX2J5dGVzGAEgASgFEhcKD3NjZW5hcmlvX3ZhbHVlcxgCIAEoBRIPCgduZXN0aW5nGAMgASgFEhMKC25hbWVfbGVuZ3RoGAQgASgFEg0KBXNpZGVzGAUgASgFEhIKCmNvbWJhdGFudHMYBiABKAUSDwoHd2VhcG9ucxgHIAEoBRIMCgRkaWNlGAggASgFEg0KBWZhY2VzGAkgASgFEg4KBmZpZ3VyZRgKIAEoBRISCgpjb29yZGluYXRlGAsgASgFEg0KBXNwZWVkGAwgASgFEhEKCWFkdmFudGFnZRgNIAEoBRIKCgJhcBgOIAEoBRIOCgZyb3VuZHMYDyABKAUSDgoGZmlnaHRzGBAgASgEEhYKDmJ1ZGdldF9zZWNvbmRzGBEgASgFEg8KB3RocmVhZHMYEiABKAUSFgoOYmF0Y2hfcmVxdWVzdHMYEyABKAUSGAoQYmF0Y2hfY29tYmF0YW50cxgUIAEoBRIVCg1yZXF1ZXN0X2J5dGVzGBUgASgFEhEKCWFiaWxpdGllcxgWIAEoBRISCgpjb25kaXRpb25zGBcgASgFEhEKCW11dGF0aW9ucxgYIAEoBRIOCgZncm91bmQYGSABKAUSEgoKb2JqZWN0aXZlcxgaIAEoBRIUCgxkYW1hZ2VfdGFrZW4YGyABKAUSGgoSZGVzY3JpcHRpb25fbGVuZ3RoGBwgASgFEhIKCmJlc3RpYXJpZXMYHSABKAUSGAoQYmVzdGlhcnlfZW50cmllcxgeIAEoBRIUCgxzY3JpcHRfbGluZXMYHyABKAUSFAoMc2NyaXB0X3Rlc3RzGCAgASgFEhoKEnNjcmlwdF90ZXh0X2xlbmd0aBghIAEoBRIVCg1maWdodF9udW1iZXJzGCIgASgEEhQKDHN0dWR5X2ZpZ2h0cxgjIAEoBBITCgtzdHVkeV9maWxlcxgkIAEoBRITCgtzdHVkeV9ieXRlcxglIAEoBRITCgtwYXRoX2xlbmd0aBgmIAEoBRIPCgdjaGFuZ2VzGCcgASgFEhkKEWNvbXBhcmVkX3ZhcmlhbnRzGCggASgFEgwKBGF4ZXMYKSABKAUSEwoLYXhpc192YWx1ZXMYKiABKAUSDwoHcmVwZWF0cxgrIAEoBRIQCgh2YXJpYW50cxgsIAEoBRIUCgxleHBlY3RhdGlvbnMYLSABKAUSEQoJZGF5X3N0ZXBzGC4gASgFEhQKDG1lbWJlcl9zdGVwcxgvIAEoBRIQCghyZXN0b2NrcxgwIAEoBRIUCgxvZGRzX2F0dGFja3MYMSABKAUSEwoLb2Rkc192YWx1ZXMYMiABKAUSFwoPYXBwcmFpc2FsX2J5dGVzGDMgASgFEg8KB3BsYXllcnMYNCABKAUSHAoUdG91cm5hbWVudF9zY2VuYXJpb3MYNSABKAUSGAoQdG91cm5hbWVudF9ieXRlcxg2IAEoBRIQCghtZWV0aW5ncxg3IAEoBRISCgpwYXJ0eV9zaXplGDggASgFEgsKA2Vsbxg5IAEoBRIUCgxhZ2VudF9maWdodHMYOiABKAQSFgoOZmlnaHRzX2F0X29uY2UYOyABKAUSFgoOYW5zd2VyX3NlY29uZHMYPCABKAUSDgoGZWZmb3J0GD0gASgFEhIKCm1hcF9tZXRyZXMYPiABKAUSFAoMbWFwX3NlZ21lbnRzGD8gASgFEhEKCW1hcF9kb29ycxhAIAEoBRIRCgltYXBfYXJlYXMYQSABKAUSFgoObWFwX2ZpbGVfYnl0ZXMYQiABKAUSGAoQYmxvY2tpbmdfc3F1YXJlcxhDIAEoBRIVCg1ibG9ja2luZ19zaXplGEQgASgFEhQKDGRhbWFnZV90eXBlcxhFIAEoBRIPCgdhY3Rpb25zGEYgASgFEg8KB2F0dGFja3MYRyABKAUSFgoOYWR2aWNlX29wdGlvbnMYSCABKAUSGAoQcmV2aWV3X2RlY2lzaW9ucxhJIAEoBRIXCg9yZXZpZXdfbWlzdGFrZXMYSiABKAUygAwKEFNpbXVsYXRvclNlcnZpY2USSAoIRXN0aW1hdGUSGi5mcmFjYXMudjEuRXN0aW1hdGVSZXF1ZXN0GhsuZnJhY2FzLnYxLkVzdGltYXRlUmVzcG9uc2UiA5ACARJcCg5TdHJlYW1Fc3RpbWF0ZRIgLmZyYWNhcy52MS5TdHJlYW1Fc3RpbWF0ZVJlcXVlc3QaIS5mcmFjYXMudjEuU3RyZWFtRXN0aW1hdGVSZXNwb25zZSIDkAIBMAESVwoNQmF0Y2hFc3RpbWF0ZRIfLmZyYWNhcy52MS5CYXRjaEVzdGltYXRlUmVxdWVzdBogLmZyYWNhcy52MS5CYXRjaEVzdGltYXRlUmVzcG9uc2UiA5ACARJICghWYWxpZGF0ZRIaLmZyYWNhcy52MS5WYWxpZGF0ZVJlcXVlc3QaGy5mcmFjYXMudjEuVmFsaWRhdGVSZXNwb25zZSIDkAIBEkQKBlJlcGxheRIYLmZyYWNhcy52MS5SZXBsYXlSZXF1ZXN0GhkuZnJhY2FzLnYxLlJlcGxheVJlc3BvbnNlIgOQAgEwARJNCglSZXBsYXlEYXkSGy5mcmFjYXMudjEuUmVwbGF5RGF5UmVxdWVzdBocLmZyYWNhcy52MS5SZXBsYXlEYXlSZXNwb25zZSIDkAIBMAESQgoGQWR2aXNlEhguZnJhY2FzLnYxLkFkdmlzZVJlcXVlc3QaGS5mcmFjYXMudjEuQWR2aXNlUmVzcG9uc2UiA5ACARJRCgtSZXZpZXdGaWdodBIdLmZyYWNhcy52MS5SZXZpZXdGaWdodFJlcXVlc3QaHi5mcmFjYXMudjEuUmV2aWV3RmlnaHRSZXNwb25zZSIDkAIBEmMKEUV4cG9ydE9ic2VydmF0aW9uEiMuZnJhY2FzLnYxLkV4cG9ydE9ic2VydmF0aW9uUmVxdWVzdBokLmZyYWNhcy52MS5FeHBvcnRPYnNlcnZhdGlvblJlc3BvbnNlIgOQAgESXQoPR2VuZXJhdGVQYXJ0aWVzEiEuZnJhY2FzLnYxLkdlbmVyYXRlUGFydGllc1JlcXVlc3QaIi5mcmFjYXMudjEuR2VuZXJhdGVQYXJ0aWVzUmVzcG9uc2UiA5ACARJOCgpFeHBvcnRUdXJuEhwuZnJhY2FzLnYxLkV4cG9ydFR1cm5SZXF1ZXN0Gh0uZnJhY2FzLnYxLkV4cG9ydFR1cm5SZXNwb25zZSIDkAIBElcKDUNhbGN1bGF0ZU9kZHMSHy5mcmFjYXMudjEuQ2FsY3VsYXRlT2Rkc1JlcXVlc3QaIC5mcmFjYXMudjEuQ2FsY3VsYXRlT2Rkc1Jlc3BvbnNlIgOQAgESWgoOUGxheVRvdXJuYW1lbnQSIC5mcmFjYXMudjEuUGxheVRvdXJuYW1lbnRSZXF1ZXN0GiEuZnJhY2FzLnYxLlBsYXlUb3VybmFtZW50UmVzcG9uc2UiA5ACARJUCgxBcHByYWlzZUdlYXISHi5mcmFjYXMudjEuQXBwcmFpc2VHZWFyUmVxdWVzdBofLmZyYWNhcy52MS5BcHByYWlzZUdlYXJSZXNwb25zZSIDkAIBEksKCUltcG9ydE1hcBIbLmZyYWNhcy52MS5JbXBvcnRNYXBSZXF1ZXN0GhwuZnJhY2FzLnYxLkltcG9ydE1hcFJlc3BvbnNlIgOQAgESVAoMTGlzdFJ1bGVzZXRzEh4uZnJhY2FzLnYxLkxpc3RSdWxlc2V0c1JlcXVlc3QaHy5mcmFjYXMudjEuTGlzdFJ1bGVzZXRzUmVzcG9uc2UiA5ACARJaCg5MaXN0QmVzdGlhcmllcxIgLmZyYWNhcy52MS5MaXN0QmVzdGlhcmllc1JlcXVlc3QaIS5mcmFjYXMudjEuTGlzdEJlc3RpYXJpZXNSZXNwb25zZSIDkAIBElcKDUdldFNlcnZlckluZm8SHy5mcmFjYXMudjEuR2V0U2VydmVySW5mb1JlcXVlc3QaIC5mcmFjYXMudjEuR2V0U2VydmVySW5mb1Jlc3BvbnNlIgOQAgFCPQoJZnJhY2FzLnYxQg5TaW11bGF0b3JQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_advice, file_fracas_v1_agent, file_fracas_v1_bestiary, file_fracas_v1_crafting, file_fracas_v1_day_replay, file_fracas_v1_estimate, file_fracas_v1_odds, file_fracas_v1_record, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
 
 /**
  * Asks for an estimate.
@@ -436,6 +444,14 @@ export type ReplayRequest = Message<"fracas.v1.ReplayRequest"> & {
      */
     value: string;
     case: "scenarioText";
+  } | {
+    /**
+     * As a fight of a match or a tournament.
+     *
+     * @generated from field: fracas.v1.RecordedFight recorded = 8;
+     */
+    value: RecordedFight;
+    case: "recorded";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -521,6 +537,14 @@ export type ExportTurnRequest = Message<"fracas.v1.ExportTurnRequest"> & {
    * @generated from field: optional int32 turn = 2;
    */
   turn?: number | undefined;
+
+  /**
+   * Export the middle of that turn, once its actor has taken this many actions and has more to decide. With 0, what
+   * the rules do as a turn starts is done. Default: the very start of the turn.
+   *
+   * @generated from field: optional int32 after_actions = 3;
+   */
+  afterActions?: number | undefined;
 };
 
 /**
@@ -557,6 +581,327 @@ export type ExportTurnResponse = Message<"fracas.v1.ExportTurnResponse"> & {
  */
 export const ExportTurnResponseSchema: GenMessage<ExportTurnResponse> = /*@__PURE__*/
   messageDesc(file_fracas_v1_simulator, 12);
+
+/**
+ * Asks for an observation as a scenario.
+ *
+ * @generated from message fracas.v1.ExportObservationRequest
+ */
+export type ExportObservationRequest = Message<"fracas.v1.ExportObservationRequest"> & {
+  /**
+   * What the agent sees. Required.
+   *
+   * @generated from field: fracas.v1.Observation observation = 1;
+   */
+  observation?: Observation | undefined;
+
+  /**
+   * The briefing of that observation. Required.
+   *
+   * @generated from field: fracas.v1.Briefing briefing = 2;
+   */
+  briefing?: Briefing | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.ExportObservationRequest.
+ * Use `create(ExportObservationRequestSchema)` to create a new message.
+ */
+export const ExportObservationRequestSchema: GenMessage<ExportObservationRequest> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 13);
+
+/**
+ * The fight that an agent sees.
+ *
+ * @generated from message fracas.v1.ExportObservationResponse
+ */
+export type ExportObservationResponse = Message<"fracas.v1.ExportObservationResponse"> & {
+  /**
+   * As a message.
+   *
+   * @generated from field: fracas.v1.Scenario scenario = 1;
+   */
+  scenario?: Scenario | undefined;
+
+  /**
+   * As the text of a YAML file.
+   *
+   * @generated from field: string scenario_text = 2;
+   */
+  scenarioText: string;
+};
+
+/**
+ * Describes the message fracas.v1.ExportObservationResponse.
+ * Use `create(ExportObservationResponseSchema)` to create a new message.
+ */
+export const ExportObservationResponseSchema: GenMessage<ExportObservationResponse> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 14);
+
+/**
+ * Asks for the best move. The actor is `progress.next`, or else whoever acts first in fight 0.
+ *
+ * @generated from message fracas.v1.AdviseRequest
+ */
+export type AdviseRequest = Message<"fracas.v1.AdviseRequest"> & {
+  /**
+   * The fight. Required.
+   *
+   * @generated from oneof fracas.v1.AdviseRequest.source
+   */
+  source: {
+    /**
+     * As a message.
+     *
+     * @generated from field: fracas.v1.Scenario scenario = 1;
+     */
+    value: Scenario;
+    case: "scenario";
+  } | {
+    /**
+     * As the text of a YAML or JSON file, up to 1 MiB.
+     *
+     * @generated from field: string scenario_text = 2;
+     */
+    value: string;
+    case: "scenarioText";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * How much to play. Default: a `precision` of 0.02.
+   *
+   * @generated from oneof fracas.v1.AdviseRequest.size
+   */
+  size: {
+    /**
+     * This many fights for each listed option, from 1, and up to 100,000,000 for them all.
+     *
+     * @generated from field: uint64 fights = 3;
+     */
+    value: bigint;
+    case: "fights";
+  } | {
+    /**
+     * Enough fights that every interval reaches no further than this from its value. Above 0 and up to 0.5.
+     *
+     * @generated from field: double precision = 4;
+     */
+    value: number;
+    case: "precision";
+  } | {
+    /**
+     * As many fights as fit in this time, planning included. Above 0 and up to an hour.
+     *
+     * @generated from field: google.protobuf.Duration time_budget = 5;
+     */
+    value: Duration;
+    case: "timeBudget";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * The seed of the dice. Default 1.
+   *
+   * @generated from field: optional uint64 seed = 6;
+   */
+  seed?: bigint | undefined;
+
+  /**
+   * The confidence of every interval, 0.5 to 0.9999. Default 0.95.
+   *
+   * @generated from field: optional double confidence = 7;
+   */
+  confidence?: number | undefined;
+
+  /**
+   * The maximum number of threads, 1 to 256. It never changes the results. Default: all the server's.
+   *
+   * @generated from field: optional int32 threads = 8;
+   */
+  threads?: number | undefined;
+
+  /**
+   * Fail with FAILED_PRECONDITION unless the engine has this version. Default: any version.
+   *
+   * @generated from field: optional uint32 engine_version = 9;
+   */
+  engineVersion?: number | undefined;
+
+  /**
+   * Up to 16 bestiaries of the caller's own, searched in this order before the server's. Default: none.
+   *
+   * @generated from field: repeated fracas.v1.Bestiary bestiaries = 10;
+   */
+  bestiaries: Bestiary[];
+
+  /**
+   * As in `EstimateRequest`. Default 750.
+   *
+   * @generated from field: optional uint32 effort = 11;
+   */
+  effort?: number | undefined;
+
+  /**
+   * The most options to list, 2 to 64. Default 8.
+   *
+   * @generated from field: optional int32 max_options = 12;
+   */
+  maxOptions?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.AdviseRequest.
+ * Use `create(AdviseRequestSchema)` to create a new message.
+ */
+export const AdviseRequestSchema: GenMessage<AdviseRequest> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 15);
+
+/**
+ * Advice.
+ *
+ * @generated from message fracas.v1.AdviseResponse
+ */
+export type AdviseResponse = Message<"fracas.v1.AdviseResponse"> & {
+  /**
+   * The advice.
+   *
+   * @generated from field: fracas.v1.Advice advice = 1;
+   */
+  advice?: Advice | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.AdviseResponse.
+ * Use `create(AdviseResponseSchema)` to create a new message.
+ */
+export const AdviseResponseSchema: GenMessage<AdviseResponse> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 16);
+
+/**
+ * Asks for a review of one fight. Up to 500 decisions are examined, from the first.
+ *
+ * @generated from message fracas.v1.ReviewFightRequest
+ */
+export type ReviewFightRequest = Message<"fracas.v1.ReviewFightRequest"> & {
+  /**
+   * The fight. Required.
+   *
+   * @generated from field: fracas.v1.ReplayRequest replay = 1;
+   */
+  replay?: ReplayRequest | undefined;
+
+  /**
+   * The name of the side to review. Default: the agent's side if there is just one, and otherwise the first that did
+   * not win.
+   *
+   * @generated from field: optional string side = 2;
+   */
+  side?: string | undefined;
+
+  /**
+   * The most mistakes to list, 1 to 20. Default 3.
+   *
+   * @generated from field: optional int32 max_mistakes = 3;
+   */
+  maxMistakes?: number | undefined;
+
+  /**
+   * No cost's interval reaches further than this from its value. From 0.005 to 0.5. Default 0.02.
+   *
+   * @generated from field: optional double precision = 4;
+   */
+  precision?: number | undefined;
+
+  /**
+   * The confidence of the intervals, 0.5 to 0.9999. Default 0.95.
+   *
+   * @generated from field: optional double confidence = 5;
+   */
+  confidence?: number | undefined;
+
+  /**
+   * The maximum number of threads, 1 to 256. It never changes the results. Default: all the server's.
+   *
+   * @generated from field: optional int32 threads = 6;
+   */
+  threads?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.ReviewFightRequest.
+ * Use `create(ReviewFightRequestSchema)` to create a new message.
+ */
+export const ReviewFightRequestSchema: GenMessage<ReviewFightRequest> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 17);
+
+/**
+ * A review.
+ *
+ * @generated from message fracas.v1.ReviewFightResponse
+ */
+export type ReviewFightResponse = Message<"fracas.v1.ReviewFightResponse"> & {
+  /**
+   * The review.
+   *
+   * @generated from field: fracas.v1.Review review = 1;
+   */
+  review?: Review | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.ReviewFightResponse.
+ * Use `create(ReviewFightResponseSchema)` to create a new message.
+ */
+export const ReviewFightResponseSchema: GenMessage<ReviewFightResponse> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 18);
+
+/**
+ * Asks for generated parties.
+ *
+ * @generated from message fracas.v1.GeneratePartiesRequest
+ */
+export type GeneratePartiesRequest = Message<"fracas.v1.GeneratePartiesRequest"> & {
+  /**
+   * As in a tournament. Default: its own defaults.
+   *
+   * @generated from field: fracas.v1.GeneratedParties parties = 1;
+   */
+  parties?: GeneratedParties | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.GeneratePartiesRequest.
+ * Use `create(GeneratePartiesRequestSchema)` to create a new message.
+ */
+export const GeneratePartiesRequestSchema: GenMessage<GeneratePartiesRequest> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 19);
+
+/**
+ * Mirror matches, in the order in which a tournament plays them.
+ *
+ * @generated from message fracas.v1.GeneratePartiesResponse
+ */
+export type GeneratePartiesResponse = Message<"fracas.v1.GeneratePartiesResponse"> & {
+  /**
+   * As messages.
+   *
+   * @generated from field: repeated fracas.v1.Scenario scenarios = 1;
+   */
+  scenarios: Scenario[];
+
+  /**
+   * As the text of YAML files.
+   *
+   * @generated from field: repeated string scenario_texts = 2;
+   */
+  scenarioTexts: string[];
+};
+
+/**
+ * Describes the message fracas.v1.GeneratePartiesResponse.
+ * Use `create(GeneratePartiesResponseSchema)` to create a new message.
+ */
+export const GeneratePartiesResponseSchema: GenMessage<GeneratePartiesResponse> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_simulator, 20);
 
 /**
  * Asks for exact odds. A question that would take more than a second or two is rejected.
@@ -600,7 +945,7 @@ export type CalculateOddsRequest = Message<"fracas.v1.CalculateOddsRequest"> & {
  * Use `create(CalculateOddsRequestSchema)` to create a new message.
  */
 export const CalculateOddsRequestSchema: GenMessage<CalculateOddsRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 13);
+  messageDesc(file_fracas_v1_simulator, 21);
 
 /**
  * Exact odds.
@@ -621,7 +966,7 @@ export type CalculateOddsResponse = Message<"fracas.v1.CalculateOddsResponse"> &
  * Use `create(CalculateOddsResponseSchema)` to create a new message.
  */
 export const CalculateOddsResponseSchema: GenMessage<CalculateOddsResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 14);
+  messageDesc(file_fracas_v1_simulator, 22);
 
 /**
  * Asks what a scenario's gear is worth.
@@ -665,7 +1010,7 @@ export type AppraiseGearRequest = Message<"fracas.v1.AppraiseGearRequest"> & {
  * Use `create(AppraiseGearRequestSchema)` to create a new message.
  */
 export const AppraiseGearRequestSchema: GenMessage<AppraiseGearRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 15);
+  messageDesc(file_fracas_v1_simulator, 23);
 
 /**
  * The value of a scenario's gear.
@@ -686,7 +1031,7 @@ export type AppraiseGearResponse = Message<"fracas.v1.AppraiseGearResponse"> & {
  * Use `create(AppraiseGearResponseSchema)` to create a new message.
  */
 export const AppraiseGearResponseSchema: GenMessage<AppraiseGearResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 16);
+  messageDesc(file_fracas_v1_simulator, 24);
 
 /**
  * Asks for the map in a Universal VTT file.
@@ -722,7 +1067,7 @@ export type ImportMapRequest = Message<"fracas.v1.ImportMapRequest"> & {
  * Use `create(ImportMapRequestSchema)` to create a new message.
  */
 export const ImportMapRequestSchema: GenMessage<ImportMapRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 17);
+  messageDesc(file_fracas_v1_simulator, 25);
 
 /**
  * An imported map.
@@ -750,7 +1095,7 @@ export type ImportMapResponse = Message<"fracas.v1.ImportMapResponse"> & {
  * Use `create(ImportMapResponseSchema)` to create a new message.
  */
 export const ImportMapResponseSchema: GenMessage<ImportMapResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 18);
+  messageDesc(file_fracas_v1_simulator, 26);
 
 /**
  * Asks for the rulesets.
@@ -765,7 +1110,7 @@ export type ListRulesetsRequest = Message<"fracas.v1.ListRulesetsRequest"> & {
  * Use `create(ListRulesetsRequestSchema)` to create a new message.
  */
 export const ListRulesetsRequestSchema: GenMessage<ListRulesetsRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 19);
+  messageDesc(file_fracas_v1_simulator, 27);
 
 /**
  * The rulesets, and what they are made of.
@@ -793,7 +1138,7 @@ export type ListRulesetsResponse = Message<"fracas.v1.ListRulesetsResponse"> & {
  * Use `create(ListRulesetsResponseSchema)` to create a new message.
  */
 export const ListRulesetsResponseSchema: GenMessage<ListRulesetsResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 20);
+  messageDesc(file_fracas_v1_simulator, 28);
 
 /**
  * Asks for the bestiaries.
@@ -821,7 +1166,7 @@ export type ListBestiariesRequest = Message<"fracas.v1.ListBestiariesRequest"> &
  * Use `create(ListBestiariesRequestSchema)` to create a new message.
  */
 export const ListBestiariesRequestSchema: GenMessage<ListBestiariesRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 21);
+  messageDesc(file_fracas_v1_simulator, 29);
 
 /**
  * The bestiaries.
@@ -843,7 +1188,7 @@ export type ListBestiariesResponse = Message<"fracas.v1.ListBestiariesResponse">
  * Use `create(ListBestiariesResponseSchema)` to create a new message.
  */
 export const ListBestiariesResponseSchema: GenMessage<ListBestiariesResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 22);
+  messageDesc(file_fracas_v1_simulator, 30);
 
 /**
  * Asks about the server.
@@ -858,7 +1203,7 @@ export type GetServerInfoRequest = Message<"fracas.v1.GetServerInfoRequest"> & {
  * Use `create(GetServerInfoRequestSchema)` to create a new message.
  */
 export const GetServerInfoRequestSchema: GenMessage<GetServerInfoRequest> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 23);
+  messageDesc(file_fracas_v1_simulator, 31);
 
 /**
  * The server's versions, capabilities and limits.
@@ -914,7 +1259,7 @@ export type GetServerInfoResponse = Message<"fracas.v1.GetServerInfoResponse"> &
  * Use `create(GetServerInfoResponseSchema)` to create a new message.
  */
 export const GetServerInfoResponseSchema: GenMessage<GetServerInfoResponse> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 24);
+  messageDesc(file_fracas_v1_simulator, 32);
 
 /**
  * The maximum values that a server accepts.
@@ -1418,6 +1763,27 @@ export type Limits = Message<"fracas.v1.Limits"> & {
    * @generated from field: int32 attacks = 71;
    */
   attacks: number;
+
+  /**
+   * `max_options` in advice.
+   *
+   * @generated from field: int32 advice_options = 72;
+   */
+  adviceOptions: number;
+
+  /**
+   * Decisions that a review examines.
+   *
+   * @generated from field: int32 review_decisions = 73;
+   */
+  reviewDecisions: number;
+
+  /**
+   * `max_mistakes` in a review.
+   *
+   * @generated from field: int32 review_mistakes = 74;
+   */
+  reviewMistakes: number;
 };
 
 /**
@@ -1425,7 +1791,7 @@ export type Limits = Message<"fracas.v1.Limits"> & {
  * Use `create(LimitsSchema)` to create a new message.
  */
 export const LimitsSchema: GenMessage<Limits> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_simulator, 25);
+  messageDesc(file_fracas_v1_simulator, 33);
 
 /**
  * Plays encounters and reports on them.
@@ -1484,7 +1850,57 @@ export const SimulatorService: GenService<{
     output: typeof ReplayResponseSchema;
   },
   /**
-   * Exports one fight, at the start of one of its turns, as a scenario.
+   * Plays one day of a study again, as the events of its fights and what happened at its stops.
+   *
+   * @generated from rpc fracas.v1.SimulatorService.ReplayDay
+   */
+  replayDay: {
+    methodKind: "server_streaming";
+    input: typeof ReplayDayRequestSchema;
+    output: typeof ReplayDayResponseSchema;
+  },
+  /**
+   * Ranks what the actor of a fight in progress can do with the rest of its turn.
+   *
+   * @generated from rpc fracas.v1.SimulatorService.Advise
+   */
+  advise: {
+    methodKind: "unary";
+    input: typeof AdviseRequestSchema;
+    output: typeof AdviseResponseSchema;
+  },
+  /**
+   * Finds the decisions of one fight that cost a side the most chance to win.
+   *
+   * @generated from rpc fracas.v1.SimulatorService.ReviewFight
+   */
+  reviewFight: {
+    methodKind: "unary";
+    input: typeof ReviewFightRequestSchema;
+    output: typeof ReviewFightResponseSchema;
+  },
+  /**
+   * Converts what an agent sees to a scenario.
+   *
+   * @generated from rpc fracas.v1.SimulatorService.ExportObservation
+   */
+  exportObservation: {
+    methodKind: "unary";
+    input: typeof ExportObservationRequestSchema;
+    output: typeof ExportObservationResponseSchema;
+  },
+  /**
+   * Gives the scenarios that a tournament generates.
+   *
+   * @generated from rpc fracas.v1.SimulatorService.GenerateParties
+   */
+  generateParties: {
+    methodKind: "unary";
+    input: typeof GeneratePartiesRequestSchema;
+    output: typeof GeneratePartiesResponseSchema;
+  },
+  /**
+   * Exports one fight, at the start or in the middle of one of its turns, as a scenario.
    *
    * @generated from rpc fracas.v1.SimulatorService.ExportTurn
    */
