@@ -6,6 +6,7 @@ The service through which the caller's own program, an agent, plays a side."""
 from collections import abc as _abc
 from fracas.v1 import bestiary_pb2 as _bestiary_pb2
 from fracas.v1 import estimate_pb2 as _estimate_pb2
+from fracas.v1 import replay_pb2 as _replay_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
@@ -68,10 +69,13 @@ class PlayStart(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     FIGHTS_AT_ONCE_FIELD_NUMBER: _builtins.int
     ANSWER_TIME_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
     fights_at_once: _builtins.int
     """The maximum number of concurrent fights, 1 to 1,024. Large scenarios get fewer. It never changes the results.
     Default 128.
     """
+    events: _builtins.bool
+    """Whether each observation has its `events`, which makes play slower. It never changes the results. Default false."""
     @_builtins.property
     def match(self) -> Global___MatchRequest:
         """One side of one scenario."""
@@ -91,15 +95,20 @@ class PlayStart(_message.Message):
         tournament: _tournament_pb2.PlayTournamentRequest | None = ...,
         fights_at_once: _builtins.int | None = ...,
         answer_time: _duration_pb2.Duration | None = ...,
+        events: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_fights_at_once", b"_fights_at_once", "answer_time", b"answer_time", "contest", b"contest", "fights_at_once", b"fights_at_once", "match", b"match", "tournament", b"tournament"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_events", b"_events", "_fights_at_once", b"_fights_at_once", "answer_time", b"answer_time", "contest", b"contest", "events", b"events", "fights_at_once", b"fights_at_once", "match", b"match", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fights_at_once", b"_fights_at_once", "answer_time", b"answer_time", "contest", b"contest", "fights_at_once", b"fights_at_once", "match", b"match", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_events", b"_events", "_fights_at_once", b"_fights_at_once", "answer_time", b"answer_time", "contest", b"contest", "events", b"events", "fights_at_once", b"fights_at_once", "match", b"match", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__events: _TypeAlias = _typing.Literal["events"]  # noqa: Y015
+    _WhichOneofArgType__events: _TypeAlias = _typing.Literal["_events", b"_events"]  # noqa: Y015
     _WhichOneofReturnType__fights_at_once: _TypeAlias = _typing.Literal["fights_at_once"]  # noqa: Y015
     _WhichOneofArgType__fights_at_once: _TypeAlias = _typing.Literal["_fights_at_once", b"_fights_at_once"]  # noqa: Y015
     _WhichOneofReturnType_contest: _TypeAlias = _typing.Literal["match", "tournament"]  # noqa: Y015
     _WhichOneofArgType_contest: _TypeAlias = _typing.Literal["contest", b"contest"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__events) -> _WhichOneofReturnType__events | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__fights_at_once) -> _WhichOneofReturnType__fights_at_once | None: ...
     @_typing.overload
@@ -237,15 +246,23 @@ class Answer(_message.Message):
     FIGHT_FIELD_NUMBER: _builtins.int
     ACTION_FIELD_NUMBER: _builtins.int
     ORDERS_FIELD_NUMBER: _builtins.int
+    TO_FIELD_NUMBER: _builtins.int
+    AS_TACTICAL_FIELD_NUMBER: _builtins.int
     fight: _builtins.int
     """The observation's `fight`. Required."""
     action: _builtins.int
-    """The `id` of one of its `actions`. Required."""
+    """The `id` of one of its `actions`. Exactly one of `action`, `to` and `as_tactical` is required."""
+    as_tactical: _builtins.bool
+    """If true, take the one action that the style `tactical` would take now."""
     @_builtins.property
     def orders(self) -> _tactics_pb2.Tactics:
         """The actor's standing orders from this action on. The same fields are allowed as in `Agent.orders`, and any
         that are left out revert to `Agent.orders`. Default: no change.
         """
+
+    @_builtins.property
+    def to(self) -> _scenario_pb2.Square:
+        """A square of the field to move toward, as far as the actor's movement allows. It need not be among `actions`."""
 
     def __init__(
         self,
@@ -253,17 +270,23 @@ class Answer(_message.Message):
         fight: _builtins.int | None = ...,
         action: _builtins.int | None = ...,
         orders: _tactics_pb2.Tactics | None = ...,
+        to: _scenario_pb2.Square | None = ...,
+        as_tactical: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_action", b"_action", "_fight", b"_fight", "action", b"action", "fight", b"fight", "orders", b"orders"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_action", b"_action", "_as_tactical", b"_as_tactical", "_fight", b"_fight", "action", b"action", "as_tactical", b"as_tactical", "fight", b"fight", "orders", b"orders", "to", b"to"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_action", b"_action", "_fight", b"_fight", "action", b"action", "fight", b"fight", "orders", b"orders"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_action", b"_action", "_as_tactical", b"_as_tactical", "_fight", b"_fight", "action", b"action", "as_tactical", b"as_tactical", "fight", b"fight", "orders", b"orders", "to", b"to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__action: _TypeAlias = _typing.Literal["action"]  # noqa: Y015
     _WhichOneofArgType__action: _TypeAlias = _typing.Literal["_action", b"_action"]  # noqa: Y015
+    _WhichOneofReturnType__as_tactical: _TypeAlias = _typing.Literal["as_tactical"]  # noqa: Y015
+    _WhichOneofArgType__as_tactical: _TypeAlias = _typing.Literal["_as_tactical", b"_as_tactical"]  # noqa: Y015
     _WhichOneofReturnType__fight: _TypeAlias = _typing.Literal["fight"]  # noqa: Y015
     _WhichOneofArgType__fight: _TypeAlias = _typing.Literal["_fight", b"_fight"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__action) -> _WhichOneofReturnType__action | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__as_tactical) -> _WhichOneofReturnType__as_tactical | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__fight) -> _WhichOneofReturnType__fight | None: ...
 
@@ -442,6 +465,7 @@ class Observation(_message.Message):
     ATTACKS_LEFT_FIELD_NUMBER: _builtins.int
     EXTRA_ACTIONS_FIELD_NUMBER: _builtins.int
     SAFE_METRES_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
     fight: _builtins.int
     """An id that is unique within the call, from 1. It is not the fight number that determines the dice."""
     player: _builtins.int
@@ -511,6 +535,12 @@ class Observation(_message.Message):
         no way. Empty with no map or `blocking`.
         """
 
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_replay_pb2.Event]:
+        """What has happened in this fight since its last observation for this side, or since it began, as in a replay.
+        Empty unless `PlayStart.events` is set.
+        """
+
     def __init__(
         self,
         *,
@@ -537,10 +567,11 @@ class Observation(_message.Message):
         attacks_left: _builtins.int = ...,
         extra_actions: _builtins.int = ...,
         safe_metres: _builtins.int = ...,
+        events: _abc.Iterable[_replay_pb2.Event] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["field", b"field"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "attacks_left", b"attacks_left", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "doors", b"doors", "extra_actions", b"extra_actions", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "in_sight", b"in_sight", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "safe_metres", b"safe_metres", "side", b"side", "walking_distances", b"walking_distances"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "attacks_left", b"attacks_left", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "doors", b"doors", "events", b"events", "extra_actions", b"extra_actions", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "in_sight", b"in_sight", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "safe_metres", b"safe_metres", "side", b"side", "walking_distances", b"walking_distances"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
