@@ -11,8 +11,9 @@ from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.thread_pool import PausableTask, ThreadPool, run_pausable
 from fracas_sim.request_options import RunOptions
 from fracas_sim.tournaments import limits
+from fracas_sim.tournaments.agents.briefing import build_briefing
 from fracas_sim.tournaments.agents.fight_group import FightGroup, IllegalAnswer
-from fracas_sim.tournaments.agents.observation import FragmentCache, build_briefing
+from fracas_sim.tournaments.agents.observation import FragmentCache
 from fracas_sim.tournaments.lineups import Lineup
 from fracas_sim.tournaments.outcomes import FightOutcomes
 

@@ -1,4 +1,4 @@
-"""Builds an agent's briefings and observations. They must not reveal the seed, dice, luck pools or anyone's orders."""
+"""Builds an agent's observations. They must not reveal the seed, dice, luck pools or anyone's orders."""
 
 import ctypes
 import itertools
@@ -7,49 +7,23 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas.v1.agent_pb2 import Action, Briefing, CombatantSheet, CombatantView, Observation, WeaponView
+from fracas.v1.agent_pb2 import CombatantView, Observation, WeaponView
 from fracas.v1.scenario_pb2 import Area, Door, Square
 from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.observation_parts import split_common, split_map
 from fracas_sim.kernel.model import batch
-from fracas_sim.kernel.model.action_kinds import ActionItem, ActionKind
 from fracas_sim.kernel.model.enums import ExitKind
-from fracas_sim.kernel.model.menu import MoveKind
-from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, FISTS, MUTATION, SHIELD
+from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, SHIELD
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
 from fracas_sim.scenario.pack.parts import distinct_conditions
 from fracas_sim.scenario.pack.unpack import unpack_state
+from fracas_sim.tournaments.agents.action_messages import build_action
 from fracas_sim.tournaments.lineups import Lineup
 
-_PROTO_KINDS = {
-    kind.value: Action.Kind.Value("KIND_USE_ABILITY" if kind == ActionKind.USE else f"KIND_{kind.name}")
-    for kind in ActionKind
-}
-_PROTO_MOVES = {kind: Action.Move.ValueType(Action.Move.Value(f"MOVE_{kind.name}")) for kind in MoveKind}
 _MAX_CACHE_BYTES, _BYTES_PER_KEY = 8 << 20, 600
 # A cache key covers each record up to `counts`. The later fields are not part of a `CombatantView`.
 _COMBATANT_KEY_BYTES, _EXTRA_KEY_BYTES = (cast(Any, record).counts.offset for record in (Combatant, CombatantExtra))
 _VIEW_FEATURES = [batch.CombatantFeature.CARRIED, batch.CombatantFeature.IN_COVER, batch.CombatantFeature.DISTANCE]
-
-
-def build_briefing(lineup: Lineup) -> Briefing:
-    encounter, arena = lineup.encounter, lineup.encounter.arena
-    briefing = Briefing(
-        index=lineup.scenario_index, scenario=encounter.scenario, rules=encounter.rules, map=arena and arena.map
-    )
-    for side in briefing.scenario.sides:
-        side.ClearField("luck_tokens")
-        for part in side, *side.members:
-            part.ClearField("tactics")
-            part.ClearField("plan")
-    sides = encounter.scenario.sides
-    indices = [index for side in sides for index, member in enumerate(side.members) for _ in range(member.count or 1)]
-    doors = {who: door for door, who in enumerate(arena.door_objects if arena else ())}
-    for who, (entry, index) in enumerate(zip(encounter.combatants, indices, strict=True)):
-        size = arena.sizes[who] if arena else 1
-        sheet = CombatantSheet(label=entry.label, side=entry.side, member=index, size=size, door=doors.get(who))
-        briefing.combatants.append(sheet)
-    return briefing
 
 
 class FragmentCache(dict[tuple[object, ...], bytes]):
@@ -126,11 +100,12 @@ class ObservationEncoder:
         ]
 
     def _encode_actions(self, decoded: batch.DecodedActions, mask: NDArray[np.bool_]) -> list[bytes]:
-        (legal,), cache, options = mask.nonzero(), self._cache, decoded.options
+        (legal,), cache, options, menu = mask.nonzero(), self._cache, decoded.options, self._fights.menu
         records = _record_prefixes(options)[legal].tolist()
         keys = zip(itertools.repeat(self._lineup.scenario_index), legal.tolist(), records)
         return [
-            cache.get(key) or cache.store(key, Observation(actions=[self._build_action(key[1], options[key[1]])]))
+            cache.get(key)
+            or cache.store(key, Observation(actions=[build_action(key[1], menu[key[1]], options[key[1]])]))
             for key in keys
         ]
 
@@ -164,29 +139,6 @@ class ObservationEncoder:
             absent=extra.left == ExitKind.ABSENT,
             threshold=combatant.threshold,
         )
-
-    def _build_action(self, action_id: int, decoded: batch.DecodedAction) -> Action:
-        option, decision = self._fights.menu[action_id], decoded.action
-        slot, item = option.slot, option.signature.item
-        action = Action(id=action_id, kind=_PROTO_KINDS[decision.kind], cost=decoded.cost, target=option.target)
-        if isinstance(option.kind, MoveKind):
-            action.move = _PROTO_MOVES[option.kind]
-            action.toward.x, action.toward.y, action.metres = decision.x, decision.y, decision.metres
-        if option.kind is MoveKind.APPROACH:
-            action.kind = Action.KIND_APPROACH
-        if slot is None:
-            return action
-        if item in (ActionItem.WEAPON, ActionItem.TARGET_WEAPON):
-            action.weapon = -1 if slot == FISTS else slot
-        elif item == ActionItem.ABILITY:
-            action.ability = -1 if slot == MUTATION else slot
-        elif item == ActionItem.TASK:
-            action.objective = slot
-        elif item == ActionItem.DOOR:
-            action.door = slot
-        elif option.kind is MoveKind.TO_GROUND:
-            action.ground = slot
-        return action
 
 
 def _record_prefixes(records: Any, length: int | None = None) -> NDArray[Any]:
