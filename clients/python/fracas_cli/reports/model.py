@@ -1,10 +1,15 @@
 """The parts of a report. Text is unescaped, and each renderer escapes it. The terminal skips the charts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from fracas.v1.estimate_pb2 import Falls
+from fracas.v1.advice_pb2 import Advice, Review
+from fracas.v1.agent_pb2 import Match
+from fracas.v1.estimate_pb2 import Estimate, Falls
+from fracas.v1.findings_pb2 import StudyResult
+from fracas.v1.tournament_pb2 import Tournament
 
+Result = Estimate | StudyResult | Tournament | Match | Advice | Review
 Span = tuple[float, float, float]  # A value, and the low and high ends of its interval.
 Range = tuple[float | None, float | None]
 
@@ -23,6 +28,7 @@ class Table(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
+    wraps: bool = False  # The last column of text holds sentences, which are wrapped and never cut.
 
 
 class IntervalRow(NamedTuple):
@@ -88,3 +94,10 @@ class FallsMap(NamedTuple):
 
 Chart = IntervalPlot | LinePlot | Histogram | Heatmap
 Part = Heading | Note | Table | Chart | FallsMap
+
+
+class Report(NamedTuple):
+    title: str
+    conclusions: Sequence[str]
+    parts: Iterable[Part]
+    footer: str

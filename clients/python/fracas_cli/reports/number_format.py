@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from fracas.v1.advice_pb2 import Advice, Review
+from fracas.v1.agent_pb2 import Match
 from fracas.v1.changes_pb2 import Change
 from fracas.v1.estimate_pb2 import Chance, Interval
 from fracas.v1.findings_pb2 import Figures, StudyResult
@@ -16,7 +18,7 @@ from fracas_sim.request_options import DEFAULT_EFFORT
 T = TypeVar("T")
 
 MEASURES = [field.name for field in Figures.DESCRIPTOR.fields]
-CHANCES = "win", "draw", "wipe", "lose_anyone"
+CHANCES = "win", "draw", "wipe", "lose_anyone", "anyone_dies"
 PERCENTAGES: Range = 0, 100
 _LABELS = {
     "win": "wins",
@@ -27,9 +29,23 @@ _LABELS = {
 }
 
 
-def run_settings(result: StudyResult | Tournament) -> str:
+def title(name: str, subject: str) -> str:
+    return f"{name}: {subject}" if name else capitalise(subject)
+
+
+def capitalise(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the capitals of names alone."""
+    return text[:1].upper() + text[1:]
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def run_settings(result: StudyResult | Tournament | Match | Advice | Review) -> str:
     """A sentence that leaves out the effort if a repeat would have it anyway."""
-    effort = f", effort {result.effort}" * (result.HasField("effort") and result.effort != DEFAULT_EFFORT)
+    used = DEFAULT_EFFORT if isinstance(result, Review) or not result.HasField("effort") else result.effort
+    effort = f", effort {used}" * (used != DEFAULT_EFFORT)
     intervals = f"{100 * result.confidence:g}% intervals"
     return f"Seed {result.seed}{effort}, engine version {result.engine_version}, {intervals}."
 

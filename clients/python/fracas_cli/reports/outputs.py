@@ -13,13 +13,9 @@ from typing import BinaryIO, TextIO
 
 from google.protobuf.message import Message
 
-from fracas.v1.estimate_pb2 import Estimate
-from fracas.v1.findings_pb2 import StudyResult
-from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli import output
 from fracas_cli.exit_codes import FAILED, INVALID, fail
-
-Result = Estimate | Tournament | StudyResult
+from fracas_cli.reports.model import Result
 
 
 class Outputs:

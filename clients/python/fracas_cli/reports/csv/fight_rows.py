@@ -1,7 +1,8 @@
-"""The rows of an estimate, a tournament and a day."""
+"""The rows of an estimate, a tournament, a match and a day."""
 
 from collections.abc import Iterable, Iterator
 
+from fracas.v1.agent_pb2 import Match
 from fracas.v1.day_pb2 import DayResult, Stock
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.tactics_pb2 import Tactics
@@ -49,6 +50,13 @@ def tournament(result: Tournament) -> Iterator[Row]:
     yield from _matchup_rows(("matchup", ""), result.matchups, names)
     for scenario in result.scenarios:
         yield from _matchup_rows(("scenario", scenario.name), scenario.matchups, names)
+
+
+def match(result: Match) -> Iterator[Row]:
+    yield header("part")
+    yield row(("match",), "win", result.win, result.fights)
+    yield from _outcome_rows(("match",), result.outcomes, _OUTCOMES)
+    yield row(("match",), "decisions", result.decisions, result.fights)
 
 
 def _matchup_rows(keys: Row, matchups: Iterable[Matchup], names: list[str]) -> Iterator[Row]:

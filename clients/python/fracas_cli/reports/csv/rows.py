@@ -18,7 +18,7 @@ def header(*keys: str) -> Row:
     return *keys, "measure", "value", "low", "high", "fights"
 
 
-def row(keys: Row, measure: str, statistic: Statistic | float | None, fights: int) -> Row:
+def row(keys: Row, measure: str, statistic: Statistic | float | None, fights: int | None) -> Row:
     if isinstance(statistic, Chance | Interval):
         return *keys, measure, statistic.value, statistic.low, statistic.high, fights
     if isinstance(statistic, Mean | Rounds):
@@ -27,7 +27,7 @@ def row(keys: Row, measure: str, statistic: Statistic | float | None, fights: in
     return *keys, measure, statistic, None, None, fights
 
 
-def measure_rows(keys: Row, message: Message, fights: int) -> Iterator[Row]:
+def measure_rows(keys: Row, message: Message, fights: int | None) -> Iterator[Row]:
     """A row for each statistic in the message, named after its field."""
     fields = message.ListFields()
     return (row(keys, field.name, value, fights) for field, value in fields if isinstance(value, Statistic))

@@ -7,12 +7,15 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 
+from fracas.v1.advice_pb2 import Advice, Review
+from fracas.v1.agent_pb2 import Match
 from fracas.v1.day_pb2 import DayResult
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import CheckResult, CompareResult, StudyResult, SweepResult, TuneResult, WeightsResult
 from fracas.v1.tournament_pb2 import Tournament
-from fracas_cli.reports.csv import fight_rows, study_rows
+from fracas_cli.reports.csv import advice_rows, fight_rows, study_rows
 from fracas_cli.reports.csv.rows import Row, header
+from fracas_cli.reports.model import Result
 from fracas_sim.errors import escape_unprintable
 
 _MONTHS = "|".join(["Sept", *calendar.month_name[1:], *calendar.month_abbr[1:]])
@@ -22,6 +25,9 @@ _SAFE_START = re.compile(r"[^\W\d_]|[*<\[{_]|\d+d\d")
 _TABLES: dict[type, Callable[[Any], Iterable[Row]]] = {
     Estimate: fight_rows.estimate,
     Tournament: fight_rows.tournament,
+    Match: fight_rows.match,
+    Advice: advice_rows.advice,
+    Review: advice_rows.review,
     DayResult: fight_rows.day,
     CompareResult: study_rows.compare,
     WeightsResult: study_rows.weights,
@@ -31,7 +37,7 @@ _TABLES: dict[type, Callable[[Any], Iterable[Row]]] = {
 }
 
 
-def write_csv(result: Estimate | Tournament | StudyResult, out: TextIO) -> None:
+def write_csv(result: Result, out: TextIO) -> None:
     if isinstance(result, StudyResult) and (kind := result.WhichOneof("kind")):
         result = getattr(result, kind)
     rows = _TABLES[type(result)](result) if type(result) in _TABLES else [header("part")]

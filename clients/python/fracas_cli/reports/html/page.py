@@ -4,22 +4,20 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
-from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyResult
-from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli.reports.html import charts, svg
 from fracas_cli.reports.html.maps import heat_map
 from fracas_cli.reports.html.markup import head, read_assets, tag
-from fracas_cli.reports.kinds import estimate, study, tournament
-from fracas_cli.reports.model import Chart, FallsMap, Heading, IntervalPlot, Note, Part, Table
+from fracas_cli.reports.kinds.report import build_report
+from fracas_cli.reports.model import Chart, FallsMap, Heading, IntervalPlot, Note, Part, Result, Table
 from fracas_cli.reports.terminal.tables import display_width
 from fracas_sim.errors import format_problem
 
 MAX_ROWS, MAX_CONCLUSIONS, LONG_CELL = 100, 30, 28
 
 
-def write_page(result: Estimate | Tournament | StudyResult, out: TextIO) -> None:
-    title, conclusions, parts, footer = _contents(result)
+def write_page(result: Result, out: TextIO) -> None:
+    title, conclusions, parts, footer = build_report(result, MAX_ROWS, MAX_CONCLUSIONS)
     parts = list(parts)
     has_map = any(isinstance(part, FallsMap) for part in parts)
     style = read_assets("page.css", *["maps/map.css", "maps/heat_map.css"] * has_map)
@@ -31,19 +29,6 @@ def write_page(result: Estimate | Tournament | StudyResult, out: TextIO) -> None
     out.write(_list("warnings", warnings[:MAX_CONCLUSIONS] + more))
     out.writelines(_body(parts))
     out.write(f"{tag('footer', f'{footer} Made by Fracas.'.strip())}\n</body>\n</html>\n")
-
-
-def _contents(result: Estimate | Tournament | StudyResult) -> tuple[str, list[str], Iterable[Part], str]:
-    if isinstance(result, Tournament):
-        return "Tournament", [], tournament.describe(result), ""
-    if isinstance(result, Estimate):
-        parts = estimate.describe(result, MAX_ROWS)
-        return result.name or "Estimate", estimate.conclusions(result), parts, estimate.footer(result)
-    if result.estimate.fights:
-        title, conclusions, inner, footer = _contents(result.estimate)
-        return result.name or title, [*study.caveats(result), *conclusions], inner, footer
-    conclusions = study.conclusions(result, MAX_CONCLUSIONS)
-    return result.name or "Study", conclusions, study.describe(result, MAX_ROWS), study.footer(result)
 
 
 def _body(parts: Iterable[Part]) -> Iterator[str]:

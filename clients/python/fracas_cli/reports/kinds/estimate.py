@@ -8,16 +8,19 @@ from rich.console import RenderableType
 from fracas.v1.estimate_pb2 import Chance, Estimate
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.reports import number_format as fmt
-from fracas_cli.reports.model import FallsMap, Heading, Histogram, IntervalPlot, IntervalRow, Note, Part, Table
+from fracas_cli.reports.model import FallsMap, Heading, Histogram, IntervalPlot, IntervalRow, Note, Part, Report, Table
 from fracas_cli.reports.terminal import estimate_summary, estimate_tables, falls_table, tactics_tables
 from fracas_sim.formats.scalars import enum_word
 
 
-def conclusions(estimate: Estimate) -> list[str]:
-    return [". ".join(map(str, estimate_summary.difficulty(estimate)))]
+def estimate_report(estimate: Estimate, max_rows: int) -> Report:
+    title = estimate.name or " against ".join(side.name for side in estimate.sides)
+    conclusion = ". ".join(map(str, estimate_summary.difficulty(estimate)))
+    footer = " ".join(map(str, estimate_summary.footer(estimate)))
+    return Report(title, [conclusion], _describe(estimate, max_rows), footer)
 
 
-def describe(estimate: Estimate, max_rows: int) -> Iterator[Part]:
+def _describe(estimate: Estimate, max_rows: int) -> Iterator[Part]:
     yield Note(f"{[*estimate_summary.heading(estimate)][-1]}.")
     yield Heading("Odds and rounds")
     odds = [(f"Victory for {side.name}", side.win) for side in estimate.sides]
@@ -55,10 +58,6 @@ def _describe_falls(estimate: Estimate) -> Iterator[Part]:
         )
         yield FallsMap(falls, [side.name for side in estimate.sides])
     yield from _rich_to_parts(falls_table.falls_table(estimate))
-
-
-def footer(estimate: Estimate) -> str:
-    return " ".join(map(str, estimate_summary.footer(estimate)))
 
 
 def _chance_plot(title: str, chances: Iterable[tuple[str, Chance]]) -> IntervalPlot:

@@ -5,9 +5,17 @@ from collections.abc import Iterator
 from fracas.v1.findings_pb2 import StudyResult
 from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.kinds import check, compare, day, sweep, tune, weights
-from fracas_cli.reports.model import Part
+from fracas_cli.reports.kinds.estimate import estimate_report
+from fracas_cli.reports.model import Part, Report
 
 _KINDS = {"day": day, "compare": compare, "weights": weights, "sweep": sweep, "tune": tune, "check": check}
+
+
+def study_report(result: StudyResult, max_rows: int, max_conclusions: int) -> Report:
+    if result.estimate.fights:
+        inner = estimate_report(result.estimate, max_rows)
+        return inner._replace(title=result.name or inner.title, conclusions=[*caveats(result), *inner.conclusions])
+    return Report(result.name, conclusions(result, max_conclusions), describe(result, max_rows), footer(result))
 
 
 def caveats(result: StudyResult) -> list[str]:

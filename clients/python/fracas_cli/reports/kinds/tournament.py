@@ -5,7 +5,11 @@ from collections.abc import Iterator, Sequence
 from fracas.v1.estimate_pb2 import Interval
 from fracas.v1.tournament_pb2 import Matchup, SequentialResult, Tournament
 from fracas_cli.reports import number_format as fmt
-from fracas_cli.reports.model import Heading, Heatmap, IntervalPlot, IntervalRow, Note, Part, Table
+from fracas_cli.reports.model import Heading, Heatmap, IntervalPlot, IntervalRow, Note, Part, Report, Table
+
+
+def tournament_report(result: Tournament) -> Report:
+    return Report("", [], describe(result), "")
 
 
 def describe(result: Tournament) -> Iterator[Part]:

@@ -1,59 +1,85 @@
 """Results in a terminal: the conclusions, and then tables that fit on a screen or two."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
 
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.tournament_pb2 import Tournament
-from fracas_cli.reports.kinds import study, tournament
-from fracas_cli.reports.model import Heading, Note, Part, Table
+from fracas_cli.reports.kinds import study
+from fracas_cli.reports.kinds.report import build_report
+from fracas_cli.reports.model import Heading, Note, Part, Report, Result, Table
 from fracas_cli.reports.terminal.estimate_summary import print_summary
-from fracas_cli.reports.terminal.tables import display_width, print_table, shorten
+from fracas_cli.reports.terminal.tables import display_width, print_table, shorten, wrap
 from fracas_sim.errors import escape_unprintable
 
-MAX_ROWS, MAX_CONCLUSIONS, LINE_WIDTH, MAX_CELL_WIDTH = 30, 12, 100, 48
+MAX_ROWS, MAX_CONCLUSIONS, LINE_WIDTH, MAX_CELL_WIDTH, MIN_SENTENCE_WIDTH = 30, 12, 100, 48, 24
 
 
-def print_result(result: Estimate | Tournament | StudyResult) -> None:
+def print_result(result: Result) -> None:
     if isinstance(result, Estimate):
         print_summary(result)
-    elif isinstance(result, Tournament):
-        _print_parts(tournament.describe(result), _print_whole, after_text=False)
-    else:
-        _print_study(result)
-
-
-def _print_study(result: StudyResult) -> None:
-    if result.estimate.fights:
+    elif isinstance(result, StudyResult) and result.estimate.fights:
         for caveat in study.caveats(result):
             print(caveat)
         print_summary(result.estimate)
-        return
-    if result.name:
-        print(escape_unprintable(result.name))
-    for conclusion in study.conclusions(result, MAX_CONCLUSIONS):
-        print(f"- {escape_unprintable(conclusion)}")
-    _print_parts(study.describe(result, MAX_ROWS), _print_to_fit, after_text=True)
-    print(f"\n{study.footer(result)}")
+    else:
+        show = _print_whole if isinstance(result, Tournament) else _print_to_fit
+        _print_report(build_report(result, MAX_ROWS, MAX_CONCLUSIONS), show)
 
 
-def _print_parts(parts: Iterable[Part], show: Callable[[Table], None], *, after_text: bool) -> None:
+def _print_report(report: Report, show: Callable[[Table], None]) -> None:
     """A note follows its table directly, and a table its heading."""
+    if report.title:
+        _print_text(report.title)
+    for conclusion in report.conclusions:
+        _print_text(conclusion, "- ")
     last: Part | None = None
-    for part in parts:
+    for part in report.parts:
         if not isinstance(part, Heading | Note | Table):
             continue
-        if after_text if last is None else not (isinstance(part, Note) or isinstance(last, Heading)):
+        if (
+            report.title or report.conclusions
+            if last is None
+            else not (isinstance(part, Note) or isinstance(last, Heading))
+        ):
             print()
         if isinstance(part, Table):
-            show(part)
+            (_print_wrapped if part.wraps else show)(part)
         else:
-            print(escape_unprintable(part.text))
+            _print_text(part.text)
         last = part
+    if report.footer:
+        print()
+        _print_text(report.footer)
+
+
+def _line_width() -> int:
+    return min(LINE_WIDTH, shutil.get_terminal_size().columns) if sys.stdout.isatty() else LINE_WIDTH
+
+
+def _print_text(text: str, bullet: str = "") -> None:
+    """In a pipe or a file it stays on one line, so that it can be searched."""
+    text = escape_unprintable(text)
+    lines = wrap(text, _line_width() - len(bullet)) if sys.stdout.isatty() else [text]
+    print(bullet + f"\n{' ' * len(bullet)}".join(lines))
 
 
 def _print_whole(table: Table) -> None:
     print_table([table.headings, *table.rows], right=range(table.text_columns, len(table.headings)))
+
+
+def _print_wrapped(table: Table) -> None:
+    at, rows = table.text_columns - 1, []
+    others = sum(
+        _column_width(cells) for n, cells in enumerate(zip(table.headings, *table.rows, strict=True)) if n != at
+    )
+    for cells in table.rows:
+        first, *rest = wrap(escape_unprintable(cells[at]), max(MIN_SENTENCE_WIDTH, _line_width() - others))
+        rows.append([*cells[:at], first, *cells[at + 1 :]])
+        rows += [[line if n == at else "" for n in range(len(cells))] for line in rest]
+    _print_whole(table._replace(rows=rows))
 
 
 def _print_to_fit(table: Table) -> None:

@@ -32,6 +32,19 @@ def shorten(text: str, max_width: int) -> str:
     return f"{text[:keep]}...{text[-keep:]}"
 
 
+def wrap(text: str, max_width: int) -> list[str]:
+    """Lines that break between words, and within a word only if it is longer than a line."""
+    lines = [""]
+    for word in text.split(" "):
+        if lines[-1] and display_width(f"{lines[-1]} {word}") > max_width:
+            lines.append("")
+        for character in f" {word}" if lines[-1] else word:
+            if display_width(lines[-1] + character) > max_width:
+                lines.append("")
+            lines[-1] += character
+    return lines
+
+
 def format_switches(switches: HouseRules) -> dict[str, str]:
     """The word or number for each switch that is set."""
     words = {}
