@@ -4,8 +4,10 @@ isort:skip_file
 The service through which the caller's own program, an agent, plays a side."""
 
 from collections import abc as _abc
+from fracas.v1 import abilities_pb2 as _abilities_pb2
 from fracas.v1 import bestiary_pb2 as _bestiary_pb2
 from fracas.v1 import estimate_pb2 as _estimate_pb2
+from fracas.v1 import record_pb2 as _record_pb2
 from fracas.v1 import replay_pb2 as _replay_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
@@ -71,8 +73,8 @@ class PlayStart(_message.Message):
     ANSWER_TIME_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
     fights_at_once: _builtins.int
-    """The maximum number of concurrent fights, 1 to 1,024. Large scenarios get fewer. It never changes the results.
-    Default 128.
+    """The maximum number of concurrent fights, 1 to 1,024. Large scenarios get fewer, as do those with `events`. It never
+    changes the results. Default 128.
     """
     events: _builtins.bool
     """Whether each observation has its `events`, which makes play slower. It never changes the results. Default false."""
@@ -302,6 +304,7 @@ class PlayResponse(_message.Message):
     ENDINGS_FIELD_NUMBER: _builtins.int
     OBSERVATIONS_FIELD_NUMBER: _builtins.int
     BATCH_FIELD_NUMBER: _builtins.int
+    ANSWER_PAGES_FIELD_NUMBER: _builtins.int
     MATCH_FIELD_NUMBER: _builtins.int
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     batch: _builtins.int
@@ -319,6 +322,12 @@ class PlayResponse(_message.Message):
         """The decisions to make, each in a different fight. With none, do not reply."""
 
     @_builtins.property
+    def answer_pages(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.AnswerPage]:
+        """If the result's `Recording.answer_pages` come to over 1 MiB, they are sent here instead, in the messages just
+        before it. Append them to it.
+        """
+
+    @_builtins.property
     def match(self) -> Global___Match:
         """For a match."""
 
@@ -333,12 +342,13 @@ class PlayResponse(_message.Message):
         endings: _abc.Iterable[Global___Ending] | None = ...,
         observations: _abc.Iterable[Global___Observation] | None = ...,
         batch: _builtins.int = ...,
+        answer_pages: _abc.Iterable[_record_pb2.AnswerPage] | None = ...,
         match: Global___Match | None = ...,
         tournament: _tournament_pb2.Tournament | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "result", b"result", "tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "briefings", b"briefings", "endings", b"endings", "match", b"match", "observations", b"observations", "result", b"result", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_pages", b"answer_pages", "batch", b"batch", "briefings", b"briefings", "endings", b"endings", "match", b"match", "observations", b"observations", "result", b"result", "tournament", b"tournament"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_result: _TypeAlias = _typing.Literal["match", "tournament"]  # noqa: Y015
     _WhichOneofArgType_result: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
@@ -357,6 +367,7 @@ class Briefing(_message.Message):
     RULES_FIELD_NUMBER: _builtins.int
     COMBATANTS_FIELD_NUMBER: _builtins.int
     MAP_FIELD_NUMBER: _builtins.int
+    MUTATIONS_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """The scenario's index in the tournament, from 0. In a match, 0."""
     @_builtins.property
@@ -377,6 +388,10 @@ class Briefing(_message.Message):
         identify a door by its index in `doors`, from 0. Absent if the scenario has no map.
         """
 
+    @_builtins.property
+    def mutations(self) -> _containers.RepeatedCompositeFieldContainer[Global___AbilitySheet]:
+        """The scenario's mutations, as listed. A combatant's `state.mutation` names its own."""
+
     def __init__(
         self,
         *,
@@ -385,10 +400,11 @@ class Briefing(_message.Message):
         rules: _rules_pb2.HouseRules | None = ...,
         combatants: _abc.Iterable[Global___CombatantSheet] | None = ...,
         map: _scenario_pb2.Map | None = ...,
+        mutations: _abc.Iterable[Global___AbilitySheet] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["map", b"map", "rules", b"rules", "scenario", b"scenario"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["combatants", b"combatants", "index", b"index", "map", b"map", "rules", b"rules", "scenario", b"scenario"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["combatants", b"combatants", "index", b"index", "map", b"map", "mutations", b"mutations", "rules", b"rules", "scenario", b"scenario"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -396,7 +412,11 @@ Global___Briefing: _TypeAlias = Briefing  # noqa: Y015
 
 @_typing.final
 class CombatantSheet(_message.Message):
-    """A combatant's identity."""
+    """A combatant's identity, and its figures with every default applied. They include its always-on passive abilities and
+    its armour, as if unbroken, but no other condition and no wounds.
+
+    If the sheets of a briefing would take over 1 MiB, those of weapons and abilities have their numbers and no text.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -405,6 +425,17 @@ class CombatantSheet(_message.Message):
     MEMBER_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     DOOR_FIELD_NUMBER: _builtins.int
+    HEALTH_FIELD_NUMBER: _builtins.int
+    THRESHOLD_FIELD_NUMBER: _builtins.int
+    DEFENCE_FIELD_NUMBER: _builtins.int
+    DEFENCE_DICE_FIELD_NUMBER: _builtins.int
+    REDUCTION_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    COUNTS_ACTIONS_FIELD_NUMBER: _builtins.int
+    MOVE_METRES_FIELD_NUMBER: _builtins.int
+    IS_OBJECT_FIELD_NUMBER: _builtins.int
+    WEAPONS_FIELD_NUMBER: _builtins.int
+    ABILITIES_FIELD_NUMBER: _builtins.int
     label: _builtins.str
     """Its name, extended if necessary to be unique in the scenario."""
     side: _builtins.int
@@ -415,6 +446,34 @@ class CombatantSheet(_message.Message):
     """The squares that it takes each way, from its `at` toward greater x and y. It is 1 without `blocking`."""
     door: _builtins.int
     """The door that it is. Absent for anything but the object of a door."""
+    health: _builtins.int
+    """Its health when unhurt."""
+    threshold: _builtins.int
+    """The damage within one turn that costs it 1 health. 1 where there are no thresholds."""
+    defence: _builtins.int
+    """The number that a roll to hit it must reach, or without `ties_hit` beat. Any `defence_dice` are added to it. Absent
+    where attacks always hit.
+    """
+    defence_dice: _builtins.str
+    """The dice that it rolls against each attack, under step dice. Empty if its defence is fixed."""
+    reduction: _builtins.int
+    """The damage that its armour takes off each hit."""
+    points: _builtins.int
+    """The AP or actions in its turn, before any that are banked, granted or owed. 0 for an object."""
+    counts_actions: _builtins.bool
+    """Whether `points` and its costs are in actions, and not AP."""
+    move_metres: _builtins.int
+    """The metres in one move, which costs 1 AP or 1 action. Under `move_and_action` a turn's first move is free."""
+    is_object: _builtins.bool
+    """Whether it is an object, which takes no turns."""
+    @_builtins.property
+    def weapons(self) -> _containers.RepeatedCompositeFieldContainer[Global___WeaponSheet]:
+        """Its weapons as listed, and last of all its fists."""
+
+    @_builtins.property
+    def abilities(self) -> _containers.RepeatedCompositeFieldContainer[Global___AbilitySheet]:
+        """Its abilities, as listed."""
+
     def __init__(
         self,
         *,
@@ -423,16 +482,218 @@ class CombatantSheet(_message.Message):
         member: _builtins.int = ...,
         size: _builtins.int = ...,
         door: _builtins.int | None = ...,
+        health: _builtins.int = ...,
+        threshold: _builtins.int = ...,
+        defence: _builtins.int | None = ...,
+        defence_dice: _builtins.str = ...,
+        reduction: _builtins.int = ...,
+        points: _builtins.int = ...,
+        counts_actions: _builtins.bool = ...,
+        move_metres: _builtins.int = ...,
+        is_object: _builtins.bool = ...,
+        weapons: _abc.Iterable[Global___WeaponSheet] | None = ...,
+        abilities: _abc.Iterable[Global___AbilitySheet] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "door", b"door"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_defence", b"_defence", "_door", b"_door", "defence", b"defence", "door", b"door"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_door", b"_door", "door", b"door", "label", b"label", "member", b"member", "side", b"side", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_defence", b"_defence", "_door", b"_door", "abilities", b"abilities", "counts_actions", b"counts_actions", "defence", b"defence", "defence_dice", b"defence_dice", "door", b"door", "health", b"health", "is_object", b"is_object", "label", b"label", "member", b"member", "move_metres", b"move_metres", "points", b"points", "reduction", b"reduction", "side", b"side", "size", b"size", "threshold", b"threshold", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__defence: _TypeAlias = _typing.Literal["defence"]  # noqa: Y015
+    _WhichOneofArgType__defence: _TypeAlias = _typing.Literal["_defence", b"_defence"]  # noqa: Y015
     _WhichOneofReturnType__door: _TypeAlias = _typing.Literal["door"]  # noqa: Y015
     _WhichOneofArgType__door: _TypeAlias = _typing.Literal["_door", b"_door"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__defence) -> _WhichOneofReturnType__defence | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__door) -> _WhichOneofReturnType__door | None: ...
 
 Global___CombatantSheet: _TypeAlias = CombatantSheet  # noqa: Y015
+
+@_typing.final
+class WeaponSheet(_message.Message):
+    """A weapon's figures in its owner's hands."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
+    AVERAGE_DAMAGE_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    TO_HIT_FIELD_NUMBER: _builtins.int
+    ADVANTAGE_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    ATTACKS_FIELD_NUMBER: _builtins.int
+    RATE_FIELD_NUMBER: _builtins.int
+    RANGED_FIELD_NUMBER: _builtins.int
+    RANGE_FIELD_NUMBER: _builtins.int
+    LONG_RANGE_FIELD_NUMBER: _builtins.int
+    BLAST_FIELD_NUMBER: _builtins.int
+    CLIP_FIELD_NUMBER: _builtins.int
+    RELOAD_COST_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    damage: _builtins.str
+    """Its damage with its owner's modifiers, in dice notation, such as `2d6!+3`. The margin of a hit may add to it."""
+    average_damage: _builtins.float
+    """The mean of `damage`. Absent only if it keeps some of a great many dice."""
+    type: _builtins.str
+    """The type of its damage. Empty if it has none."""
+    to_hit: _builtins.str
+    """The roll to hit with its owner's modifiers, in dice notation. Empty where attacks always hit, and for a blast."""
+    advantage: _builtins.int
+    """Net advantage on the damage under d12 rolls, or net assets on the roll to hit under d20."""
+    cost: _builtins.int
+    """The AP or actions that one payment for it costs."""
+    attacks: _builtins.int
+    """How many attacks one payment makes, from 1."""
+    rate: _builtins.int
+    """The most payments in a turn. Absent if there is no limit."""
+    ranged: _builtins.bool
+    """Whether it is a ranged weapon."""
+    range: _builtins.int
+    """Its range or its reach, in metres."""
+    long_range: _builtins.int
+    """How far it can attack at all, in metres, with a penalty past `range`. At least `range`."""
+    blast: _builtins.int
+    """The radius of its blast, in metres. Absent if it has none."""
+    clip: _builtins.int
+    """The attacks between reloads. Absent if it has no clip."""
+    reload_cost: _builtins.int
+    """The AP or actions that a reload costs. Absent if it has no clip."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        damage: _builtins.str = ...,
+        average_damage: _builtins.float | None = ...,
+        type: _builtins.str = ...,
+        to_hit: _builtins.str = ...,
+        advantage: _builtins.int = ...,
+        cost: _builtins.int = ...,
+        attacks: _builtins.int = ...,
+        rate: _builtins.int | None = ...,
+        ranged: _builtins.bool = ...,
+        range: _builtins.int = ...,
+        long_range: _builtins.int = ...,
+        blast: _builtins.int | None = ...,
+        clip: _builtins.int | None = ...,
+        reload_cost: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_average_damage", b"_average_damage", "_blast", b"_blast", "_clip", b"_clip", "_rate", b"_rate", "_reload_cost", b"_reload_cost", "average_damage", b"average_damage", "blast", b"blast", "clip", b"clip", "rate", b"rate", "reload_cost", b"reload_cost"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_average_damage", b"_average_damage", "_blast", b"_blast", "_clip", b"_clip", "_rate", b"_rate", "_reload_cost", b"_reload_cost", "advantage", b"advantage", "attacks", b"attacks", "average_damage", b"average_damage", "blast", b"blast", "clip", b"clip", "cost", b"cost", "damage", b"damage", "long_range", b"long_range", "name", b"name", "range", b"range", "ranged", b"ranged", "rate", b"rate", "reload_cost", b"reload_cost", "to_hit", b"to_hit", "type", b"type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__average_damage: _TypeAlias = _typing.Literal["average_damage"]  # noqa: Y015
+    _WhichOneofArgType__average_damage: _TypeAlias = _typing.Literal["_average_damage", b"_average_damage"]  # noqa: Y015
+    _WhichOneofReturnType__blast: _TypeAlias = _typing.Literal["blast"]  # noqa: Y015
+    _WhichOneofArgType__blast: _TypeAlias = _typing.Literal["_blast", b"_blast"]  # noqa: Y015
+    _WhichOneofReturnType__clip: _TypeAlias = _typing.Literal["clip"]  # noqa: Y015
+    _WhichOneofArgType__clip: _TypeAlias = _typing.Literal["_clip", b"_clip"]  # noqa: Y015
+    _WhichOneofReturnType__rate: _TypeAlias = _typing.Literal["rate"]  # noqa: Y015
+    _WhichOneofArgType__rate: _TypeAlias = _typing.Literal["_rate", b"_rate"]  # noqa: Y015
+    _WhichOneofReturnType__reload_cost: _TypeAlias = _typing.Literal["reload_cost"]  # noqa: Y015
+    _WhichOneofArgType__reload_cost: _TypeAlias = _typing.Literal["_reload_cost", b"_reload_cost"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__average_damage) -> _WhichOneofReturnType__average_damage | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__blast) -> _WhichOneofReturnType__blast | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__clip) -> _WhichOneofReturnType__clip | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rate) -> _WhichOneofReturnType__rate | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reload_cost) -> _WhichOneofReturnType__reload_cost | None: ...
+
+Global___WeaponSheet: _TypeAlias = WeaponSheet  # noqa: Y015
+
+@_typing.final
+class AbilitySheet(_message.Message):
+    """An ability's figures. Its other effects are as the scenario gives them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    USE_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    RANGE_FIELD_NUMBER: _builtins.int
+    RADIUS_FIELD_NUMBER: _builtins.int
+    USES_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
+    AVERAGE_DAMAGE_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    HEAL_FIELD_NUMBER: _builtins.int
+    AVERAGE_HEAL_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    use: _abilities_pb2.Ability.Use.ValueType
+    """How often it can be used. A passive one is never on the menu."""
+    target: _abilities_pb2.Ability.Target.ValueType
+    """Whom it affects."""
+    cost: _builtins.int
+    """The AP or actions that it costs. Absent for a reaction that costs what its weapon does."""
+    range: _builtins.int
+    """How far away its target may be, in metres. 0 if it is centred on its user. Absent if it has no limit of its own."""
+    radius: _builtins.int
+    """The radius of what it affects, in metres. Absent if it affects its target alone."""
+    uses: _builtins.int
+    """Its uses as the fight starts. Absent if there is no limit."""
+    damage: _builtins.str
+    """Its damage, in dice notation. Empty if it has none of its own."""
+    average_damage: _builtins.float
+    """The mean of `damage`. Absent if it has none, or keeps some of a great many dice."""
+    type: _builtins.str
+    """The type of its damage. Empty if it has none."""
+    heal: _builtins.str
+    """The health that it restores, in dice notation. Empty if it restores none."""
+    average_heal: _builtins.float
+    """The mean of `heal`. Absent if it has none, or keeps some of a great many dice."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        use: _abilities_pb2.Ability.Use.ValueType = ...,
+        target: _abilities_pb2.Ability.Target.ValueType = ...,
+        cost: _builtins.int | None = ...,
+        range: _builtins.int | None = ...,
+        radius: _builtins.int | None = ...,
+        uses: _builtins.int | None = ...,
+        damage: _builtins.str = ...,
+        average_damage: _builtins.float | None = ...,
+        type: _builtins.str = ...,
+        heal: _builtins.str = ...,
+        average_heal: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_average_damage", b"_average_damage", "_average_heal", b"_average_heal", "_cost", b"_cost", "_radius", b"_radius", "_range", b"_range", "_uses", b"_uses", "average_damage", b"average_damage", "average_heal", b"average_heal", "cost", b"cost", "radius", b"radius", "range", b"range", "uses", b"uses"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_average_damage", b"_average_damage", "_average_heal", b"_average_heal", "_cost", b"_cost", "_radius", b"_radius", "_range", b"_range", "_uses", b"_uses", "average_damage", b"average_damage", "average_heal", b"average_heal", "cost", b"cost", "damage", b"damage", "heal", b"heal", "name", b"name", "radius", b"radius", "range", b"range", "target", b"target", "type", b"type", "use", b"use", "uses", b"uses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__average_damage: _TypeAlias = _typing.Literal["average_damage"]  # noqa: Y015
+    _WhichOneofArgType__average_damage: _TypeAlias = _typing.Literal["_average_damage", b"_average_damage"]  # noqa: Y015
+    _WhichOneofReturnType__average_heal: _TypeAlias = _typing.Literal["average_heal"]  # noqa: Y015
+    _WhichOneofArgType__average_heal: _TypeAlias = _typing.Literal["_average_heal", b"_average_heal"]  # noqa: Y015
+    _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
+    _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
+    _WhichOneofReturnType__radius: _TypeAlias = _typing.Literal["radius"]  # noqa: Y015
+    _WhichOneofArgType__radius: _TypeAlias = _typing.Literal["_radius", b"_radius"]  # noqa: Y015
+    _WhichOneofReturnType__range: _TypeAlias = _typing.Literal["range"]  # noqa: Y015
+    _WhichOneofArgType__range: _TypeAlias = _typing.Literal["_range", b"_range"]  # noqa: Y015
+    _WhichOneofReturnType__uses: _TypeAlias = _typing.Literal["uses"]  # noqa: Y015
+    _WhichOneofArgType__uses: _TypeAlias = _typing.Literal["_uses", b"_uses"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__average_damage) -> _WhichOneofReturnType__average_damage | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__average_heal) -> _WhichOneofReturnType__average_heal | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cost) -> _WhichOneofReturnType__cost | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__radius) -> _WhichOneofReturnType__radius | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__range) -> _WhichOneofReturnType__range | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__uses) -> _WhichOneofReturnType__uses | None: ...
+
+Global___AbilitySheet: _TypeAlias = AbilitySheet  # noqa: Y015
 
 @_typing.final
 class Observation(_message.Message):
@@ -466,6 +727,10 @@ class Observation(_message.Message):
     EXTRA_ACTIONS_FIELD_NUMBER: _builtins.int
     SAFE_METRES_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    EVENTS_LEFT_OUT_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    ATTACKED_FIELD_NUMBER: _builtins.int
+    LAST_PROGRESS_FIELD_NUMBER: _builtins.int
     fight: _builtins.int
     """An id that is unique within the call, from 1. It is not the fight number that determines the dice."""
     player: _builtins.int
@@ -492,6 +757,12 @@ class Observation(_message.Message):
     """The extra actions that the actor has taken for this turn, each of which lowers its skills a step."""
     safe_metres: _builtins.int
     """The metres that the actor can still move with no free attacks, after withdrawing."""
+    events_left_out: _builtins.int
+    """How many events before `events` are left out. The oldest are, past 64 KiB or 4 KiB a combatant, whichever is more."""
+    attacked: _builtins.bool
+    """Whether there has been an attack in this round."""
+    last_progress: _builtins.int
+    """The last round in which someone lost health or an objective advanced. A stalemate is counted from it."""
     @_builtins.property
     def order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The combatants in turn order."""
@@ -537,9 +808,13 @@ class Observation(_message.Message):
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_replay_pb2.Event]:
-        """What has happened in this fight since its last observation for this side, or since it began, as in a replay.
-        Empty unless `PlayStart.events` is set.
+        """What has happened in this fight since its last observation for this side, or since it began: a replay's events,
+        without `fight_started`. Empty unless `PlayStart.events` is set.
         """
+
+    @_builtins.property
+    def turn(self) -> _scenario_pb2.Turn:
+        """The actor's turn so far, as a scenario states it."""
 
     def __init__(
         self,
@@ -568,10 +843,14 @@ class Observation(_message.Message):
         extra_actions: _builtins.int = ...,
         safe_metres: _builtins.int = ...,
         events: _abc.Iterable[_replay_pb2.Event] | None = ...,
+        events_left_out: _builtins.int = ...,
+        turn: _scenario_pb2.Turn | None = ...,
+        attacked: _builtins.bool = ...,
+        last_progress: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["field", b"field"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["field", b"field", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "attacks_left", b"attacks_left", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "doors", b"doors", "events", b"events", "extra_actions", b"extra_actions", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "in_sight", b"in_sight", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "safe_metres", b"safe_metres", "side", b"side", "walking_distances", b"walking_distances"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "actor", b"actor", "aim", b"aim", "attacked", b"attacked", "attacks_left", b"attacks_left", "briefing", b"briefing", "combatants", b"combatants", "distances", b"distances", "doors", b"doors", "events", b"events", "events_left_out", b"events_left_out", "extra_actions", b"extra_actions", "field", b"field", "fight", b"fight", "free_metres", b"free_metres", "in_sight", b"in_sight", "last_progress", b"last_progress", "luck_spent", b"luck_spent", "objectives_done", b"objectives_done", "order", b"order", "player", b"player", "points", b"points", "quiet_rounds", b"quiet_rounds", "round", b"round", "safe_metres", b"safe_metres", "side", b"side", "turn", b"turn", "walking_distances", b"walking_distances"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -696,6 +975,9 @@ class WeaponView(_message.Message):
     DURABILITY_FIELD_NUMBER: _builtins.int
     SHOTS_FIELD_NUMBER: _builtins.int
     LOADED_FIELD_NUMBER: _builtins.int
+    USED_FIELD_NUMBER: _builtins.int
+    SEIZED_FIELD_NUMBER: _builtins.int
+    EFFECT_USES_FIELD_NUMBER: _builtins.int
     usable: _builtins.bool
     """Whether it is unbroken, has ammunition and is in its owner's hands."""
     durability: _builtins.int
@@ -704,6 +986,14 @@ class WeaponView(_message.Message):
     """Its own ammunition left. Absent if it has none of its own."""
     loaded: _builtins.int
     """The attacks left before it must be reloaded. Absent if it has no clip."""
+    used: _builtins.bool
+    """Whether it has been used in this fight, so that it rolls for wear."""
+    seized: _builtins.bool
+    """Whether an enemy has seized it."""
+    @_builtins.property
+    def effect_uses(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The uses left of each of its `effects`, as listed, or -1 for no limit."""
+
     def __init__(
         self,
         *,
@@ -711,10 +1001,13 @@ class WeaponView(_message.Message):
         durability: _builtins.int | None = ...,
         shots: _builtins.int | None = ...,
         loaded: _builtins.int | None = ...,
+        used: _builtins.bool = ...,
+        seized: _builtins.bool = ...,
+        effect_uses: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_loaded", b"_loaded", "_shots", b"_shots", "durability", b"durability", "loaded", b"loaded", "shots", b"shots"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_loaded", b"_loaded", "_shots", b"_shots", "durability", b"durability", "loaded", b"loaded", "shots", b"shots", "usable", b"usable"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_durability", b"_durability", "_loaded", b"_loaded", "_shots", b"_shots", "durability", b"durability", "effect_uses", b"effect_uses", "loaded", b"loaded", "seized", b"seized", "shots", b"shots", "usable", b"usable", "used", b"used"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__durability: _TypeAlias = _typing.Literal["durability"]  # noqa: Y015
     _WhichOneofArgType__durability: _TypeAlias = _typing.Literal["_durability", b"_durability"]  # noqa: Y015
@@ -907,6 +1200,7 @@ class Action(_message.Message):
     DOOR_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     GROUND_FIELD_NUMBER: _builtins.int
+    ODDS_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """The value to send in `Answer.action`, from 0. An action keeps its id throughout a scenario."""
     kind: Global___Action.Kind.ValueType
@@ -937,6 +1231,10 @@ class Action(_message.Message):
         Absent for anything else.
         """
 
+    @_builtins.property
+    def odds(self) -> Global___ActionOdds:
+        """Its exact odds in this position. Absent if it has no roll and no damage, or if they cannot be calculated."""
+
     def __init__(
         self,
         *,
@@ -952,10 +1250,11 @@ class Action(_message.Message):
         door: _builtins.int | None = ...,
         move: Global___Action.Move.ValueType = ...,
         ground: _builtins.int | None = ...,
+        odds: Global___ActionOdds | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_door", b"_door", "_ground", b"_ground", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "door", b"door", "ground", b"ground", "objective", b"objective", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_door", b"_door", "_ground", b"_ground", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "door", b"door", "ground", b"ground", "objective", b"objective", "odds", b"odds", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_door", b"_door", "_ground", b"_ground", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "cost", b"cost", "door", b"door", "ground", b"ground", "id", b"id", "kind", b"kind", "metres", b"metres", "move", b"move", "objective", b"objective", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ability", b"_ability", "_door", b"_door", "_ground", b"_ground", "_objective", b"_objective", "_target", b"_target", "_weapon", b"_weapon", "ability", b"ability", "cost", b"cost", "door", b"door", "ground", b"ground", "id", b"id", "kind", b"kind", "metres", b"metres", "move", b"move", "objective", b"objective", "odds", b"odds", "target", b"target", "toward", b"toward", "weapon", b"weapon"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ability: _TypeAlias = _typing.Literal["ability"]  # noqa: Y015
     _WhichOneofArgType__ability: _TypeAlias = _typing.Literal["_ability", b"_ability"]  # noqa: Y015
@@ -985,6 +1284,57 @@ class Action(_message.Message):
 Global___Action: _TypeAlias = Action  # noqa: Y015
 
 @_typing.final
+class ActionOdds(_message.Message):
+    """The odds of one attack or one check. They leave out standing orders (sacrifices, luck, plot points, and stunts that do
+    not go on damage), abilities that are set off, a weapon's effects and further attacks, and anyone but the target.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HIT_FIELD_NUMBER: _builtins.int
+    DAMAGE_FIELD_NUMBER: _builtins.int
+    HEALTH_LOST_FIELD_NUMBER: _builtins.int
+    DOWN_FIELD_NUMBER: _builtins.int
+    hit: _builtins.float
+    """The chance that the attack hits, that the ability gets past its roll and its save, or that the check succeeds, from 0
+    to 1. A hit may do no damage.
+    """
+    damage: _builtins.float
+    """The mean damage to the target after cover, armour and shield, with a miss as 0. It is not limited by its health. This
+    and the next two are absent for an action that does no damage.
+    """
+    health_lost: _builtins.float
+    """The mean health that the target loses, given the damage that it has `carried` in this turn."""
+    down: _builtins.float
+    """The chance that the target goes down, from 0 to 1."""
+    def __init__(
+        self,
+        *,
+        hit: _builtins.float = ...,
+        damage: _builtins.float | None = ...,
+        health_lost: _builtins.float | None = ...,
+        down: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_damage", b"_damage", "_down", b"_down", "_health_lost", b"_health_lost", "damage", b"damage", "down", b"down", "health_lost", b"health_lost"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_damage", b"_damage", "_down", b"_down", "_health_lost", b"_health_lost", "damage", b"damage", "down", b"down", "health_lost", b"health_lost", "hit", b"hit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__damage: _TypeAlias = _typing.Literal["damage"]  # noqa: Y015
+    _WhichOneofArgType__damage: _TypeAlias = _typing.Literal["_damage", b"_damage"]  # noqa: Y015
+    _WhichOneofReturnType__down: _TypeAlias = _typing.Literal["down"]  # noqa: Y015
+    _WhichOneofArgType__down: _TypeAlias = _typing.Literal["_down", b"_down"]  # noqa: Y015
+    _WhichOneofReturnType__health_lost: _TypeAlias = _typing.Literal["health_lost"]  # noqa: Y015
+    _WhichOneofArgType__health_lost: _TypeAlias = _typing.Literal["_health_lost", b"_health_lost"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__damage) -> _WhichOneofReturnType__damage | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__down) -> _WhichOneofReturnType__down | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__health_lost) -> _WhichOneofReturnType__health_lost | None: ...
+
+Global___ActionOdds: _TypeAlias = ActionOdds  # noqa: Y015
+
+@_typing.final
 class Ending(_message.Message):
     """How a fight ended."""
 
@@ -994,6 +1344,9 @@ class Ending(_message.Message):
     WINNER_FIELD_NUMBER: _builtins.int
     FORFEITED_BY_FIELD_NUMBER: _builtins.int
     CAUSE_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    EVENTS_LEFT_OUT_FIELD_NUMBER: _builtins.int
     fight: _builtins.int
     """The observations' `fight`."""
     winner: _builtins.int
@@ -1002,6 +1355,16 @@ class Ending(_message.Message):
     """The side that forfeited, from 0. Absent if none did."""
     cause: _builtins.str
     """Why it forfeited, as plain text."""
+    side: _builtins.int
+    """The side that `events` are for, from 0. With `PlayStart.events`, a fight has an ending for each side that was asked
+    for a decision. Otherwise it has one, and this is absent.
+    """
+    events_left_out: _builtins.int
+    """As in `Observation`."""
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[_replay_pb2.Event]:
+        """What happened after that side's last observation. The last is `fight_ended`."""
+
     def __init__(
         self,
         *,
@@ -1009,17 +1372,24 @@ class Ending(_message.Message):
         winner: _builtins.int | None = ...,
         forfeited_by: _builtins.int | None = ...,
         cause: _builtins.str = ...,
+        side: _builtins.int | None = ...,
+        events: _abc.Iterable[_replay_pb2.Event] | None = ...,
+        events_left_out: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_winner", b"_winner", "forfeited_by", b"forfeited_by", "winner", b"winner"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_side", b"_side", "_winner", b"_winner", "forfeited_by", b"forfeited_by", "side", b"side", "winner", b"winner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_winner", b"_winner", "cause", b"cause", "fight", b"fight", "forfeited_by", b"forfeited_by", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_side", b"_side", "_winner", b"_winner", "cause", b"cause", "events", b"events", "events_left_out", b"events_left_out", "fight", b"fight", "forfeited_by", b"forfeited_by", "side", b"side", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__forfeited_by: _TypeAlias = _typing.Literal["forfeited_by"]  # noqa: Y015
     _WhichOneofArgType__forfeited_by: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by"]  # noqa: Y015
+    _WhichOneofReturnType__side: _TypeAlias = _typing.Literal["side"]  # noqa: Y015
+    _WhichOneofArgType__side: _TypeAlias = _typing.Literal["_side", b"_side"]  # noqa: Y015
     _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
     _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__forfeited_by) -> _WhichOneofReturnType__forfeited_by | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__side) -> _WhichOneofReturnType__side | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__winner) -> _WhichOneofReturnType__winner | None: ...
 
@@ -1040,6 +1410,8 @@ class Match(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    NOTABLE_FIGHTS_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
     fights: _builtins.int
     """How many fights were played."""
     decisions: _builtins.int
@@ -1064,6 +1436,14 @@ class Match(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
         """Warnings about the scenario, and the cause of the agent's first forfeit."""
 
+    @_builtins.property
+    def notable_fights(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.NotableFight]:
+        """Up to six fights that are worth replaying."""
+
+    @_builtins.property
+    def recording(self) -> _record_pb2.Recording:
+        """What a replay of any of its fights needs."""
+
     def __init__(
         self,
         *,
@@ -1076,10 +1456,12 @@ class Match(_message.Message):
         confidence: _builtins.float = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
         effort: _builtins.int | None = ...,
+        notable_fights: _abc.Iterable[_record_pb2.NotableFight] | None = ...,
+        recording: _record_pb2.Recording | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "outcomes", b"outcomes", "win", b"win"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "outcomes", b"outcomes", "recording", b"recording", "win", b"win"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "confidence", b"confidence", "decisions", b"decisions", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "outcomes", b"outcomes", "seed", b"seed", "warnings", b"warnings", "win", b"win"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "confidence", b"confidence", "decisions", b"decisions", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "notable_fights", b"notable_fights", "outcomes", b"outcomes", "recording", b"recording", "seed", b"seed", "warnings", b"warnings", "win", b"win"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015

@@ -6,15 +6,19 @@
 
 import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Ability_Target, Ability_Use } from "./abilities_pb.js";
+import { file_fracas_v1_abilities } from "./abilities_pb.js";
 import type { Bestiary } from "./bestiary_pb.js";
 import { file_fracas_v1_bestiary } from "./bestiary_pb.js";
 import type { Chance } from "./estimate_pb.js";
 import { file_fracas_v1_estimate } from "./estimate_pb.js";
+import type { AnswerPage, NotableFight, Recording } from "./record_pb.js";
+import { file_fracas_v1_record } from "./record_pb.js";
 import type { Event } from "./replay_pb.js";
 import { file_fracas_v1_replay } from "./replay_pb.js";
 import type { HouseRules } from "./rules_pb.js";
 import { file_fracas_v1_rules } from "./rules_pb.js";
-import type { Area, Door_State, Map, MemberState, Problem, Scenario, Square } from "./scenario_pb.js";
+import type { Area, Door_State, Map, MemberState, Problem, Scenario, Square, Turn } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { Tactics } from "./tactics_pb.js";
 import { file_fracas_v1_tactics } from "./tactics_pb.js";
@@ -28,7 +32,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/agent.proto.
  */
 export const file_fracas_v1_agent: GenFile = /*@__PURE__*/
-  fileDesc("ChVmcmFjYXMvdjEvYWdlbnQucHJvdG8SCWZyYWNhcy52MSJjCgtQbGF5UmVxdWVzdBIlCgVzdGFydBgBIAEoCzIULmZyYWNhcy52MS5QbGF5U3RhcnRIABIlCgdhbnN3ZXJzGAIgASgLMhIuZnJhY2FzLnYxLkFuc3dlcnNIAEIGCgRraW5kIvgBCglQbGF5U3RhcnQSKAoFbWF0Y2gYASABKAsyFy5mcmFjYXMudjEuTWF0Y2hSZXF1ZXN0SAASNgoKdG91cm5hbWVudBgCIAEoCzIgLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlcXVlc3RIABIbCg5maWdodHNfYXRfb25jZRgDIAEoBUgBiAEBEi4KC2Fuc3dlcl90aW1lGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhMKBmV2ZW50cxgFIAEoCEgCiAEBQgkKB2NvbnRlc3RCEQoPX2ZpZ2h0c19hdF9vbmNlQgkKB19ldmVudHMi9AIKDE1hdGNoUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIRCgRzaWRlGAMgASgJSAGIAQESHwoFYWdlbnQYBCABKAsyEC5mcmFjYXMudjEuQWdlbnQSEwoGZmlnaHRzGAUgASgESAKIAQESEQoEc2VlZBgGIAEoBEgDiAEBEhcKCmNvbmZpZGVuY2UYByABKAFIBIgBARIbCg5lbmdpbmVfdmVyc2lvbhgIIAEoDUgFiAEBEicKCmJlc3RpYXJpZXMYCSADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnkSEwoGZWZmb3J0GAogASgNSAaIAQFCCAoGc291cmNlQgcKBV9zaWRlQgkKB19maWdodHNCBwoFX3NlZWRCDQoLX2NvbmZpZGVuY2VCEQoPX2VuZ2luZV92ZXJzaW9uQgkKB19lZmZvcnQiSwoHQW5zd2VycxISCgViYXRjaBgBIAEoBEgAiAEBEiIKB2Fuc3dlcnMYAiADKAsyES5mcmFjYXMudjEuQW5zd2VyQggKBl9iYXRjaCKzAQoGQW5zd2VyEhIKBWZpZ2h0GAEgASgFSACIAQESEwoGYWN0aW9uGAIgASgFSAGIAQESIgoGb3JkZXJzGAMgASgLMhIuZnJhY2FzLnYxLlRhY3RpY3MSHQoCdG8YBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhgKC2FzX3RhY3RpY2FsGAUgASgISAKIAQFCCAoGX2ZpZ2h0QgkKB19hY3Rpb25CDgoMX2FzX3RhY3RpY2FsIvEBCgxQbGF5UmVzcG9uc2USJgoJYnJpZWZpbmdzGAEgAygLMhMuZnJhY2FzLnYxLkJyaWVmaW5nEiIKB2VuZGluZ3MYAiADKAsyES5mcmFjYXMudjEuRW5kaW5nEiwKDG9ic2VydmF0aW9ucxgDIAMoCzIWLmZyYWNhcy52MS5PYnNlcnZhdGlvbhINCgViYXRjaBgEIAEoBBIhCgVtYXRjaBgFIAEoCzIQLmZyYWNhcy52MS5NYXRjaEgAEisKCnRvdXJuYW1lbnQYBiABKAsyFS5mcmFjYXMudjEuVG91cm5hbWVudEgAQggKBnJlc3VsdCKyAQoIQnJpZWZpbmcSDQoFaW5kZXgYASABKAUSJQoIc2NlbmFyaW8YAiABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW8SJAoFcnVsZXMYAyABKAsyFS5mcmFjYXMudjEuSG91c2VSdWxlcxItCgpjb21iYXRhbnRzGAQgAygLMhkuZnJhY2FzLnYxLkNvbWJhdGFudFNoZWV0EhsKA21hcBgFIAEoCzIOLmZyYWNhcy52MS5NYXAiZwoOQ29tYmF0YW50U2hlZXQSDQoFbGFiZWwYASABKAkSDAoEc2lkZRgCIAEoBRIOCgZtZW1iZXIYAyABKAUSDAoEc2l6ZRgEIAEoBRIRCgRkb29yGAUgASgFSACIAQFCBwoFX2Rvb3IiqgQKC09ic2VydmF0aW9uEg0KBWZpZ2h0GAEgASgFEg4KBnBsYXllchgCIAEoBRIQCghicmllZmluZxgDIAEoBRIMCgRzaWRlGAQgASgFEg0KBWFjdG9yGAUgASgFEg0KBXJvdW5kGAYgASgFEg4KBnBvaW50cxgHIAEoBRITCgtmcmVlX21ldHJlcxgIIAEoBRILCgNhaW0YCSABKAUSFAoMcXVpZXRfcm91bmRzGAogASgFEg0KBW9yZGVyGAsgAygFEh4KBWZpZWxkGAwgASgLMg8uZnJhY2FzLnYxLkFyZWESLAoKY29tYmF0YW50cxgNIAMoCzIYLmZyYWNhcy52MS5Db21iYXRhbnRWaWV3EhEKCWRpc3RhbmNlcxgOIAMoBRIXCg9vYmplY3RpdmVzX2RvbmUYDyADKAUSEgoKbHVja19zcGVudBgQIAMoBRIiCgdhY3Rpb25zGBEgAygLMhEuZnJhY2FzLnYxLkFjdGlvbhIkCgVkb29ycxgSIAMoDjIVLmZyYWNhcy52MS5Eb29yLlN0YXRlEhAKCGluX3NpZ2h0GBMgAygIEhkKEXdhbGtpbmdfZGlzdGFuY2VzGBQgAygFEhQKDGF0dGFja3NfbGVmdBgVIAEoBRIVCg1leHRyYV9hY3Rpb25zGBYgASgFEhMKC3NhZmVfbWV0cmVzGBcgASgFEiAKBmV2ZW50cxgYIAMoCzIQLmZyYWNhcy52MS5FdmVudCKxAwoNQ29tYmF0YW50VmlldxIMCgRzaWRlGAEgASgFEh0KAmF0GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIOCgZoZWFsdGgYAyABKAUSEwoLZnVsbF9oZWFsdGgYBCABKAUSDwoHY2FycmllZBgFIAEoBRIQCghpbl9jb3ZlchgGIAEoCBIlCgVzdGF0ZRgHIAEoCzIWLmZyYWNhcy52MS5NZW1iZXJTdGF0ZRITCgZhcm1vdXIYCCABKAVIAIgBARITCgZzaGllbGQYCSABKAVIAYgBARIUCgdidWxsZXRzGAogASgFSAKIAQESJgoHd2VhcG9ucxgLIAMoCzIVLmZyYWNhcy52MS5XZWFwb25WaWV3EhQKDGFiaWxpdHlfdXNlcxgMIAMoBRIMCgRncml0GA0gASgFEhMKBmVuZXJneRgOIAEoBUgDiAEBEhMKC3Bsb3RfcG9pbnRzGA8gASgFEg4KBmFic2VudBgQIAEoCBIRCgl0aHJlc2hvbGQYESABKAVCCQoHX2FybW91ckIJCgdfc2hpZWxkQgoKCF9idWxsZXRzQgkKB19lbmVyZ3kiggEKCldlYXBvblZpZXcSDgoGdXNhYmxlGAEgASgIEhcKCmR1cmFiaWxpdHkYAiABKAVIAIgBARISCgVzaG90cxgDIAEoBUgBiAEBEhMKBmxvYWRlZBgEIAEoBUgCiAEBQg0KC19kdXJhYmlsaXR5QggKBl9zaG90c0IJCgdfbG9hZGVkIt0HCgZBY3Rpb24SCgoCaWQYASABKAUSJAoEa2luZBgCIAEoDjIWLmZyYWNhcy52MS5BY3Rpb24uS2luZBIMCgRjb3N0GAMgASgFEhMKBnRhcmdldBgEIAEoBUgAiAEBEhMKBndlYXBvbhgFIAEoBUgBiAEBEhQKB2FiaWxpdHkYBiABKAVIAogBARIWCglvYmplY3RpdmUYByABKAVIA4gBARIhCgZ0b3dhcmQYCCABKAsyES5mcmFjYXMudjEuU3F1YXJlEg4KBm1ldHJlcxgJIAEoBRIRCgRkb29yGAogASgFSASIAQESJAoEbW92ZRgLIAEoDjIWLmZyYWNhcy52MS5BY3Rpb24uTW92ZRITCgZncm91bmQYDCABKAVIBYgBASKYAwoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASEQoNS0lORF9FTkRfVFVSThABEg0KCUtJTkRfTU9WRRACEhEKDUtJTkRfQVBQUk9BQ0gQAxIPCgtLSU5EX0FUVEFDSxAEEhQKEEtJTkRfVVNFX0FCSUxJVFkQBRIMCghLSU5EX0FJTRAGEg4KCktJTkRfRE9ER0UQBxIPCgtLSU5EX0FTU0lTVBAIEhAKDEtJTkRfR1JBUFBMRRAJEg4KCktJTkRfU0VJWkUQChIPCgtLSU5EX0VTQ0FQRRALEg0KCUtJTkRfSElERRAMEhAKDEtJTkRfUkVDT1ZFUhANEg0KCUtJTkRfV09SSxAOEg0KCUtJTkRfRkxFRRAPEhIKDktJTkRfU1VSUkVOREVSEBASDQoJS0lORF9PUEVOEBESDgoKS0lORF9DTE9TRRASEg8KC0tJTkRfUkVMT0FEEBMSEQoNS0lORF9XSVRIRFJBVxAUEhUKEUtJTkRfRVhUUkFfQUNUSU9OEBUSDwoLS0lORF9BSU1fQVQQFiLaAQoETW92ZRIUChBNT1ZFX1VOU1BFQ0lGSUVEEAASDQoJTU9WRV9TVEVQEAESEgoOTU9WRV9MT05HX1NURVAQAhIQCgxNT1ZFX1RPX0VER0UQAxISCg5NT1ZFX1RPX0dST1VORBAEEhAKDE1PVkVfVE9fVEFTSxAFEhEKDU1PVkVfQVBQUk9BQ0gQBhIQCgxNT1ZFX1RPX0RPT1IQBxIVChFNT1ZFX09VVF9PRl9TSUdIVBAIEhMKD01PVkVfVE9fRE9PUldBWRAJEhAKDE1PVkVfUkVUUkVBVBAKQgkKB190YXJnZXRCCQoHX3dlYXBvbkIKCghfYWJpbGl0eUIMCgpfb2JqZWN0aXZlQgcKBV9kb29yQgkKB19ncm91bmQicgoGRW5kaW5nEg0KBWZpZ2h0GAEgASgFEhMKBndpbm5lchgCIAEoBUgAiAEBEhkKDGZvcmZlaXRlZF9ieRgDIAEoBUgBiAEBEg0KBWNhdXNlGAQgASgJQgkKB193aW5uZXJCDwoNX2ZvcmZlaXRlZF9ieSLxAQoFTWF0Y2gSJQoIb3V0Y29tZXMYASABKAsyEy5mcmFjYXMudjEuT3V0Y29tZXMSHgoDd2luGAIgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIOCgZmaWdodHMYAyABKAQSEQoJZGVjaXNpb25zGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIkCgh3YXJuaW5ncxgIIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEhMKBmVmZm9ydBgJIAEoDUgAiAEBQgkKB19lZmZvcnQySwoMQWdlbnRTZXJ2aWNlEjsKBFBsYXkSFi5mcmFjYXMudjEuUGxheVJlcXVlc3QaFy5mcmFjYXMudjEuUGxheVJlc3BvbnNlKAEwAUI5CglmcmFjYXMudjFCCkFnZW50UHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_bestiary, file_fracas_v1_estimate, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
+  fileDesc("ChVmcmFjYXMvdjEvYWdlbnQucHJvdG8SCWZyYWNhcy52MSJjCgtQbGF5UmVxdWVzdBIlCgVzdGFydBgBIAEoCzIULmZyYWNhcy52MS5QbGF5U3RhcnRIABIlCgdhbnN3ZXJzGAIgASgLMhIuZnJhY2FzLnYxLkFuc3dlcnNIAEIGCgRraW5kIvgBCglQbGF5U3RhcnQSKAoFbWF0Y2gYASABKAsyFy5mcmFjYXMudjEuTWF0Y2hSZXF1ZXN0SAASNgoKdG91cm5hbWVudBgCIAEoCzIgLmZyYWNhcy52MS5QbGF5VG91cm5hbWVudFJlcXVlc3RIABIbCg5maWdodHNfYXRfb25jZRgDIAEoBUgBiAEBEi4KC2Fuc3dlcl90aW1lGAQgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhMKBmV2ZW50cxgFIAEoCEgCiAEBQgkKB2NvbnRlc3RCEQoPX2ZpZ2h0c19hdF9vbmNlQgkKB19ldmVudHMi9AIKDE1hdGNoUmVxdWVzdBInCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0gAEhcKDXNjZW5hcmlvX3RleHQYAiABKAlIABIRCgRzaWRlGAMgASgJSAGIAQESHwoFYWdlbnQYBCABKAsyEC5mcmFjYXMudjEuQWdlbnQSEwoGZmlnaHRzGAUgASgESAKIAQESEQoEc2VlZBgGIAEoBEgDiAEBEhcKCmNvbmZpZGVuY2UYByABKAFIBIgBARIbCg5lbmdpbmVfdmVyc2lvbhgIIAEoDUgFiAEBEicKCmJlc3RpYXJpZXMYCSADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnkSEwoGZWZmb3J0GAogASgNSAaIAQFCCAoGc291cmNlQgcKBV9zaWRlQgkKB19maWdodHNCBwoFX3NlZWRCDQoLX2NvbmZpZGVuY2VCEQoPX2VuZ2luZV92ZXJzaW9uQgkKB19lZmZvcnQiSwoHQW5zd2VycxISCgViYXRjaBgBIAEoBEgAiAEBEiIKB2Fuc3dlcnMYAiADKAsyES5mcmFjYXMudjEuQW5zd2VyQggKBl9iYXRjaCKzAQoGQW5zd2VyEhIKBWZpZ2h0GAEgASgFSACIAQESEwoGYWN0aW9uGAIgASgFSAGIAQESIgoGb3JkZXJzGAMgASgLMhIuZnJhY2FzLnYxLlRhY3RpY3MSHQoCdG8YBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhgKC2FzX3RhY3RpY2FsGAUgASgISAKIAQFCCAoGX2ZpZ2h0QgkKB19hY3Rpb25CDgoMX2FzX3RhY3RpY2FsIp4CCgxQbGF5UmVzcG9uc2USJgoJYnJpZWZpbmdzGAEgAygLMhMuZnJhY2FzLnYxLkJyaWVmaW5nEiIKB2VuZGluZ3MYAiADKAsyES5mcmFjYXMudjEuRW5kaW5nEiwKDG9ic2VydmF0aW9ucxgDIAMoCzIWLmZyYWNhcy52MS5PYnNlcnZhdGlvbhINCgViYXRjaBgEIAEoBBIrCgxhbnN3ZXJfcGFnZXMYByADKAsyFS5mcmFjYXMudjEuQW5zd2VyUGFnZRIhCgVtYXRjaBgFIAEoCzIQLmZyYWNhcy52MS5NYXRjaEgAEisKCnRvdXJuYW1lbnQYBiABKAsyFS5mcmFjYXMudjEuVG91cm5hbWVudEgAQggKBnJlc3VsdCLeAQoIQnJpZWZpbmcSDQoFaW5kZXgYASABKAUSJQoIc2NlbmFyaW8YAiABKAsyEy5mcmFjYXMudjEuU2NlbmFyaW8SJAoFcnVsZXMYAyABKAsyFS5mcmFjYXMudjEuSG91c2VSdWxlcxItCgpjb21iYXRhbnRzGAQgAygLMhkuZnJhY2FzLnYxLkNvbWJhdGFudFNoZWV0EhsKA21hcBgFIAEoCzIOLmZyYWNhcy52MS5NYXASKgoJbXV0YXRpb25zGAYgAygLMhcuZnJhY2FzLnYxLkFiaWxpdHlTaGVldCL6AgoOQ29tYmF0YW50U2hlZXQSDQoFbGFiZWwYASABKAkSDAoEc2lkZRgCIAEoBRIOCgZtZW1iZXIYAyABKAUSDAoEc2l6ZRgEIAEoBRIRCgRkb29yGAUgASgFSACIAQESDgoGaGVhbHRoGAYgASgFEhEKCXRocmVzaG9sZBgHIAEoBRIUCgdkZWZlbmNlGAggASgFSAGIAQESFAoMZGVmZW5jZV9kaWNlGAkgASgJEhEKCXJlZHVjdGlvbhgKIAEoBRIOCgZwb2ludHMYCyABKAUSFgoOY291bnRzX2FjdGlvbnMYDCABKAgSEwoLbW92ZV9tZXRyZXMYDSABKAUSEQoJaXNfb2JqZWN0GA4gASgIEicKB3dlYXBvbnMYDyADKAsyFi5mcmFjYXMudjEuV2VhcG9uU2hlZXQSKgoJYWJpbGl0aWVzGBAgAygLMhcuZnJhY2FzLnYxLkFiaWxpdHlTaGVldEIHCgVfZG9vckIKCghfZGVmZW5jZSLeAgoLV2VhcG9uU2hlZXQSDAoEbmFtZRgBIAEoCRIOCgZkYW1hZ2UYAiABKAkSGwoOYXZlcmFnZV9kYW1hZ2UYAyABKAFIAIgBARIMCgR0eXBlGAQgASgJEg4KBnRvX2hpdBgFIAEoCRIRCglhZHZhbnRhZ2UYBiABKAUSDAoEY29zdBgHIAEoBRIPCgdhdHRhY2tzGAggASgFEhEKBHJhdGUYCSABKAVIAYgBARIOCgZyYW5nZWQYCiABKAgSDQoFcmFuZ2UYCyABKAUSEgoKbG9uZ19yYW5nZRgMIAEoBRISCgVibGFzdBgNIAEoBUgCiAEBEhEKBGNsaXAYDiABKAVIA4gBARIYCgtyZWxvYWRfY29zdBgPIAEoBUgEiAEBQhEKD19hdmVyYWdlX2RhbWFnZUIHCgVfcmF0ZUIICgZfYmxhc3RCBwoFX2NsaXBCDgoMX3JlbG9hZF9jb3N0IuoCCgxBYmlsaXR5U2hlZXQSDAoEbmFtZRgBIAEoCRIjCgN1c2UYAiABKA4yFi5mcmFjYXMudjEuQWJpbGl0eS5Vc2USKQoGdGFyZ2V0GAMgASgOMhkuZnJhY2FzLnYxLkFiaWxpdHkuVGFyZ2V0EhEKBGNvc3QYBCABKAVIAIgBARISCgVyYW5nZRgFIAEoBUgBiAEBEhMKBnJhZGl1cxgGIAEoBUgCiAEBEhEKBHVzZXMYByABKAVIA4gBARIOCgZkYW1hZ2UYCCABKAkSGwoOYXZlcmFnZV9kYW1hZ2UYCSABKAFIBIgBARIMCgR0eXBlGAogASgJEgwKBGhlYWwYCyABKAkSGQoMYXZlcmFnZV9oZWFsGAwgASgBSAWIAQFCBwoFX2Nvc3RCCAoGX3JhbmdlQgkKB19yYWRpdXNCBwoFX3VzZXNCEQoPX2F2ZXJhZ2VfZGFtYWdlQg8KDV9hdmVyYWdlX2hlYWwiiwUKC09ic2VydmF0aW9uEg0KBWZpZ2h0GAEgASgFEg4KBnBsYXllchgCIAEoBRIQCghicmllZmluZxgDIAEoBRIMCgRzaWRlGAQgASgFEg0KBWFjdG9yGAUgASgFEg0KBXJvdW5kGAYgASgFEg4KBnBvaW50cxgHIAEoBRITCgtmcmVlX21ldHJlcxgIIAEoBRILCgNhaW0YCSABKAUSFAoMcXVpZXRfcm91bmRzGAogASgFEg0KBW9yZGVyGAsgAygFEh4KBWZpZWxkGAwgASgLMg8uZnJhY2FzLnYxLkFyZWESLAoKY29tYmF0YW50cxgNIAMoCzIYLmZyYWNhcy52MS5Db21iYXRhbnRWaWV3EhEKCWRpc3RhbmNlcxgOIAMoBRIXCg9vYmplY3RpdmVzX2RvbmUYDyADKAUSEgoKbHVja19zcGVudBgQIAMoBRIiCgdhY3Rpb25zGBEgAygLMhEuZnJhY2FzLnYxLkFjdGlvbhIkCgVkb29ycxgSIAMoDjIVLmZyYWNhcy52MS5Eb29yLlN0YXRlEhAKCGluX3NpZ2h0GBMgAygIEhkKEXdhbGtpbmdfZGlzdGFuY2VzGBQgAygFEhQKDGF0dGFja3NfbGVmdBgVIAEoBRIVCg1leHRyYV9hY3Rpb25zGBYgASgFEhMKC3NhZmVfbWV0cmVzGBcgASgFEiAKBmV2ZW50cxgYIAMoCzIQLmZyYWNhcy52MS5FdmVudBIXCg9ldmVudHNfbGVmdF9vdXQYGSABKAUSHQoEdHVybhgaIAEoCzIPLmZyYWNhcy52MS5UdXJuEhAKCGF0dGFja2VkGBsgASgIEhUKDWxhc3RfcHJvZ3Jlc3MYHCABKAUisQMKDUNvbWJhdGFudFZpZXcSDAoEc2lkZRgBIAEoBRIdCgJhdBgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDgoGaGVhbHRoGAMgASgFEhMKC2Z1bGxfaGVhbHRoGAQgASgFEg8KB2NhcnJpZWQYBSABKAUSEAoIaW5fY292ZXIYBiABKAgSJQoFc3RhdGUYByABKAsyFi5mcmFjYXMudjEuTWVtYmVyU3RhdGUSEwoGYXJtb3VyGAggASgFSACIAQESEwoGc2hpZWxkGAkgASgFSAGIAQESFAoHYnVsbGV0cxgKIAEoBUgCiAEBEiYKB3dlYXBvbnMYCyADKAsyFS5mcmFjYXMudjEuV2VhcG9uVmlldxIUCgxhYmlsaXR5X3VzZXMYDCADKAUSDAoEZ3JpdBgNIAEoBRITCgZlbmVyZ3kYDiABKAVIA4gBARITCgtwbG90X3BvaW50cxgPIAEoBRIOCgZhYnNlbnQYECABKAgSEQoJdGhyZXNob2xkGBEgASgFQgkKB19hcm1vdXJCCQoHX3NoaWVsZEIKCghfYnVsbGV0c0IJCgdfZW5lcmd5IrUBCgpXZWFwb25WaWV3Eg4KBnVzYWJsZRgBIAEoCBIXCgpkdXJhYmlsaXR5GAIgASgFSACIAQESEgoFc2hvdHMYAyABKAVIAYgBARITCgZsb2FkZWQYBCABKAVIAogBARIMCgR1c2VkGAUgASgIEg4KBnNlaXplZBgGIAEoCBITCgtlZmZlY3RfdXNlcxgHIAMoBUINCgtfZHVyYWJpbGl0eUIICgZfc2hvdHNCCQoHX2xvYWRlZCKCCAoGQWN0aW9uEgoKAmlkGAEgASgFEiQKBGtpbmQYAiABKA4yFi5mcmFjYXMudjEuQWN0aW9uLktpbmQSDAoEY29zdBgDIAEoBRITCgZ0YXJnZXQYBCABKAVIAIgBARITCgZ3ZWFwb24YBSABKAVIAYgBARIUCgdhYmlsaXR5GAYgASgFSAKIAQESFgoJb2JqZWN0aXZlGAcgASgFSAOIAQESIQoGdG93YXJkGAggASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIOCgZtZXRyZXMYCSABKAUSEQoEZG9vchgKIAEoBUgEiAEBEiQKBG1vdmUYCyABKA4yFi5mcmFjYXMudjEuQWN0aW9uLk1vdmUSEwoGZ3JvdW5kGAwgASgFSAWIAQESIwoEb2RkcxgNIAEoCzIVLmZyYWNhcy52MS5BY3Rpb25PZGRzIpgDCgRLaW5kEhQKEEtJTkRfVU5TUEVDSUZJRUQQABIRCg1LSU5EX0VORF9UVVJOEAESDQoJS0lORF9NT1ZFEAISEQoNS0lORF9BUFBST0FDSBADEg8KC0tJTkRfQVRUQUNLEAQSFAoQS0lORF9VU0VfQUJJTElUWRAFEgwKCEtJTkRfQUlNEAYSDgoKS0lORF9ET0RHRRAHEg8KC0tJTkRfQVNTSVNUEAgSEAoMS0lORF9HUkFQUExFEAkSDgoKS0lORF9TRUlaRRAKEg8KC0tJTkRfRVNDQVBFEAsSDQoJS0lORF9ISURFEAwSEAoMS0lORF9SRUNPVkVSEA0SDQoJS0lORF9XT1JLEA4SDQoJS0lORF9GTEVFEA8SEgoOS0lORF9TVVJSRU5ERVIQEBINCglLSU5EX09QRU4QERIOCgpLSU5EX0NMT1NFEBISDwoLS0lORF9SRUxPQUQQExIRCg1LSU5EX1dJVEhEUkFXEBQSFQoRS0lORF9FWFRSQV9BQ1RJT04QFRIPCgtLSU5EX0FJTV9BVBAWItoBCgRNb3ZlEhQKEE1PVkVfVU5TUEVDSUZJRUQQABINCglNT1ZFX1NURVAQARISCg5NT1ZFX0xPTkdfU1RFUBACEhAKDE1PVkVfVE9fRURHRRADEhIKDk1PVkVfVE9fR1JPVU5EEAQSEAoMTU9WRV9UT19UQVNLEAUSEQoNTU9WRV9BUFBST0FDSBAGEhAKDE1PVkVfVE9fRE9PUhAHEhUKEU1PVkVfT1VUX09GX1NJR0hUEAgSEwoPTU9WRV9UT19ET09SV0FZEAkSEAoMTU9WRV9SRVRSRUFUEApCCQoHX3RhcmdldEIJCgdfd2VhcG9uQgoKCF9hYmlsaXR5QgwKCl9vYmplY3RpdmVCBwoFX2Rvb3JCCQoHX2dyb3VuZCJ/CgpBY3Rpb25PZGRzEgsKA2hpdBgBIAEoARITCgZkYW1hZ2UYAiABKAFIAIgBARIYCgtoZWFsdGhfbG9zdBgDIAEoAUgBiAEBEhEKBGRvd24YBCABKAFIAogBAUIJCgdfZGFtYWdlQg4KDF9oZWFsdGhfbG9zdEIHCgVfZG93biLJAQoGRW5kaW5nEg0KBWZpZ2h0GAEgASgFEhMKBndpbm5lchgCIAEoBUgAiAEBEhkKDGZvcmZlaXRlZF9ieRgDIAEoBUgBiAEBEg0KBWNhdXNlGAQgASgJEhEKBHNpZGUYBSABKAVIAogBARIgCgZldmVudHMYBiADKAsyEC5mcmFjYXMudjEuRXZlbnQSFwoPZXZlbnRzX2xlZnRfb3V0GAcgASgFQgkKB193aW5uZXJCDwoNX2ZvcmZlaXRlZF9ieUIHCgVfc2lkZSLLAgoFTWF0Y2gSJQoIb3V0Y29tZXMYASABKAsyEy5mcmFjYXMudjEuT3V0Y29tZXMSHgoDd2luGAIgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIOCgZmaWdodHMYAyABKAQSEQoJZGVjaXNpb25zGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIkCgh3YXJuaW5ncxgIIAMoCzISLmZyYWNhcy52MS5Qcm9ibGVtEhMKBmVmZm9ydBgJIAEoDUgAiAEBEi8KDm5vdGFibGVfZmlnaHRzGAogAygLMhcuZnJhY2FzLnYxLk5vdGFibGVGaWdodBInCglyZWNvcmRpbmcYCyABKAsyFC5mcmFjYXMudjEuUmVjb3JkaW5nQgkKB19lZmZvcnQySwoMQWdlbnRTZXJ2aWNlEjsKBFBsYXkSFi5mcmFjYXMudjEuUGxheVJlcXVlc3QaFy5mcmFjYXMudjEuUGxheVJlc3BvbnNlKAEwAUI5CglmcmFjYXMudjFCCkFnZW50UHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_abilities, file_fracas_v1_bestiary, file_fracas_v1_estimate, file_fracas_v1_record, file_fracas_v1_replay, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics, file_fracas_v1_tournament, file_google_protobuf_duration]);
 
 /**
  * A message from the caller.
@@ -97,8 +101,8 @@ export type PlayStart = Message<"fracas.v1.PlayStart"> & {
   } | { case: undefined; value?: undefined };
 
   /**
-   * The maximum number of concurrent fights, 1 to 1,024. Large scenarios get fewer. It never changes the results.
-   * Default 128.
+   * The maximum number of concurrent fights, 1 to 1,024. Large scenarios get fewer, as do those with `events`. It never
+   * changes the results. Default 128.
    *
    * @generated from field: optional int32 fights_at_once = 3;
    */
@@ -332,6 +336,14 @@ export type PlayResponse = Message<"fracas.v1.PlayResponse"> & {
   batch: bigint;
 
   /**
+   * If the result's `Recording.answer_pages` come to over 1 MiB, they are sent here instead, in the messages just
+   * before it. Append them to it.
+   *
+   * @generated from field: repeated fracas.v1.AnswerPage answer_pages = 7;
+   */
+  answerPages: AnswerPage[];
+
+  /**
    * Set in the last message only.
    *
    * @generated from oneof fracas.v1.PlayResponse.result
@@ -403,6 +415,13 @@ export type Briefing = Message<"fracas.v1.Briefing"> & {
    * @generated from field: fracas.v1.Map map = 5;
    */
   map?: Map | undefined;
+
+  /**
+   * The scenario's mutations, as listed. A combatant's `state.mutation` names its own.
+   *
+   * @generated from field: repeated fracas.v1.AbilitySheet mutations = 6;
+   */
+  mutations: AbilitySheet[];
 };
 
 /**
@@ -413,7 +432,10 @@ export const BriefingSchema: GenMessage<Briefing> = /*@__PURE__*/
   messageDesc(file_fracas_v1_agent, 6);
 
 /**
- * A combatant's identity.
+ * A combatant's identity, and its figures with every default applied. They include its always-on passive abilities and
+ * its armour, as if unbroken, but no other condition and no wounds.
+ *
+ * If the sheets of a briefing would take over 1 MiB, those of weapons and abilities have their numbers and no text.
  *
  * @generated from message fracas.v1.CombatantSheet
  */
@@ -452,6 +474,84 @@ export type CombatantSheet = Message<"fracas.v1.CombatantSheet"> & {
    * @generated from field: optional int32 door = 5;
    */
   door?: number | undefined;
+
+  /**
+   * Its health when unhurt.
+   *
+   * @generated from field: int32 health = 6;
+   */
+  health: number;
+
+  /**
+   * The damage within one turn that costs it 1 health. 1 where there are no thresholds.
+   *
+   * @generated from field: int32 threshold = 7;
+   */
+  threshold: number;
+
+  /**
+   * The number that a roll to hit it must reach, or without `ties_hit` beat. Any `defence_dice` are added to it. Absent
+   * where attacks always hit.
+   *
+   * @generated from field: optional int32 defence = 8;
+   */
+  defence?: number | undefined;
+
+  /**
+   * The dice that it rolls against each attack, under step dice. Empty if its defence is fixed.
+   *
+   * @generated from field: string defence_dice = 9;
+   */
+  defenceDice: string;
+
+  /**
+   * The damage that its armour takes off each hit.
+   *
+   * @generated from field: int32 reduction = 10;
+   */
+  reduction: number;
+
+  /**
+   * The AP or actions in its turn, before any that are banked, granted or owed. 0 for an object.
+   *
+   * @generated from field: int32 points = 11;
+   */
+  points: number;
+
+  /**
+   * Whether `points` and its costs are in actions, and not AP.
+   *
+   * @generated from field: bool counts_actions = 12;
+   */
+  countsActions: boolean;
+
+  /**
+   * The metres in one move, which costs 1 AP or 1 action. Under `move_and_action` a turn's first move is free.
+   *
+   * @generated from field: int32 move_metres = 13;
+   */
+  moveMetres: number;
+
+  /**
+   * Whether it is an object, which takes no turns.
+   *
+   * @generated from field: bool is_object = 14;
+   */
+  isObject: boolean;
+
+  /**
+   * Its weapons as listed, and last of all its fists.
+   *
+   * @generated from field: repeated fracas.v1.WeaponSheet weapons = 15;
+   */
+  weapons: WeaponSheet[];
+
+  /**
+   * Its abilities, as listed.
+   *
+   * @generated from field: repeated fracas.v1.AbilitySheet abilities = 16;
+   */
+  abilities: AbilitySheet[];
 };
 
 /**
@@ -460,6 +560,223 @@ export type CombatantSheet = Message<"fracas.v1.CombatantSheet"> & {
  */
 export const CombatantSheetSchema: GenMessage<CombatantSheet> = /*@__PURE__*/
   messageDesc(file_fracas_v1_agent, 7);
+
+/**
+ * A weapon's figures in its owner's hands.
+ *
+ * @generated from message fracas.v1.WeaponSheet
+ */
+export type WeaponSheet = Message<"fracas.v1.WeaponSheet"> & {
+  /**
+   * Its name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Its damage with its owner's modifiers, in dice notation, such as `2d6!+3`. The margin of a hit may add to it.
+   *
+   * @generated from field: string damage = 2;
+   */
+  damage: string;
+
+  /**
+   * The mean of `damage`. Absent only if it keeps some of a great many dice.
+   *
+   * @generated from field: optional double average_damage = 3;
+   */
+  averageDamage?: number | undefined;
+
+  /**
+   * The type of its damage. Empty if it has none.
+   *
+   * @generated from field: string type = 4;
+   */
+  type: string;
+
+  /**
+   * The roll to hit with its owner's modifiers, in dice notation. Empty where attacks always hit, and for a blast.
+   *
+   * @generated from field: string to_hit = 5;
+   */
+  toHit: string;
+
+  /**
+   * Net advantage on the damage under d12 rolls, or net assets on the roll to hit under d20.
+   *
+   * @generated from field: int32 advantage = 6;
+   */
+  advantage: number;
+
+  /**
+   * The AP or actions that one payment for it costs.
+   *
+   * @generated from field: int32 cost = 7;
+   */
+  cost: number;
+
+  /**
+   * How many attacks one payment makes, from 1.
+   *
+   * @generated from field: int32 attacks = 8;
+   */
+  attacks: number;
+
+  /**
+   * The most payments in a turn. Absent if there is no limit.
+   *
+   * @generated from field: optional int32 rate = 9;
+   */
+  rate?: number | undefined;
+
+  /**
+   * Whether it is a ranged weapon.
+   *
+   * @generated from field: bool ranged = 10;
+   */
+  ranged: boolean;
+
+  /**
+   * Its range or its reach, in metres.
+   *
+   * @generated from field: int32 range = 11;
+   */
+  range: number;
+
+  /**
+   * How far it can attack at all, in metres, with a penalty past `range`. At least `range`.
+   *
+   * @generated from field: int32 long_range = 12;
+   */
+  longRange: number;
+
+  /**
+   * The radius of its blast, in metres. Absent if it has none.
+   *
+   * @generated from field: optional int32 blast = 13;
+   */
+  blast?: number | undefined;
+
+  /**
+   * The attacks between reloads. Absent if it has no clip.
+   *
+   * @generated from field: optional int32 clip = 14;
+   */
+  clip?: number | undefined;
+
+  /**
+   * The AP or actions that a reload costs. Absent if it has no clip.
+   *
+   * @generated from field: optional int32 reload_cost = 15;
+   */
+  reloadCost?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.WeaponSheet.
+ * Use `create(WeaponSheetSchema)` to create a new message.
+ */
+export const WeaponSheetSchema: GenMessage<WeaponSheet> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_agent, 8);
+
+/**
+ * An ability's figures. Its other effects are as the scenario gives them.
+ *
+ * @generated from message fracas.v1.AbilitySheet
+ */
+export type AbilitySheet = Message<"fracas.v1.AbilitySheet"> & {
+  /**
+   * Its name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * How often it can be used. A passive one is never on the menu.
+   *
+   * @generated from field: fracas.v1.Ability.Use use = 2;
+   */
+  use: Ability_Use;
+
+  /**
+   * Whom it affects.
+   *
+   * @generated from field: fracas.v1.Ability.Target target = 3;
+   */
+  target: Ability_Target;
+
+  /**
+   * The AP or actions that it costs. Absent for a reaction that costs what its weapon does.
+   *
+   * @generated from field: optional int32 cost = 4;
+   */
+  cost?: number | undefined;
+
+  /**
+   * How far away its target may be, in metres. 0 if it is centred on its user. Absent if it has no limit of its own.
+   *
+   * @generated from field: optional int32 range = 5;
+   */
+  range?: number | undefined;
+
+  /**
+   * The radius of what it affects, in metres. Absent if it affects its target alone.
+   *
+   * @generated from field: optional int32 radius = 6;
+   */
+  radius?: number | undefined;
+
+  /**
+   * Its uses as the fight starts. Absent if there is no limit.
+   *
+   * @generated from field: optional int32 uses = 7;
+   */
+  uses?: number | undefined;
+
+  /**
+   * Its damage, in dice notation. Empty if it has none of its own.
+   *
+   * @generated from field: string damage = 8;
+   */
+  damage: string;
+
+  /**
+   * The mean of `damage`. Absent if it has none, or keeps some of a great many dice.
+   *
+   * @generated from field: optional double average_damage = 9;
+   */
+  averageDamage?: number | undefined;
+
+  /**
+   * The type of its damage. Empty if it has none.
+   *
+   * @generated from field: string type = 10;
+   */
+  type: string;
+
+  /**
+   * The health that it restores, in dice notation. Empty if it restores none.
+   *
+   * @generated from field: string heal = 11;
+   */
+  heal: string;
+
+  /**
+   * The mean of `heal`. Absent if it has none, or keeps some of a great many dice.
+   *
+   * @generated from field: optional double average_heal = 12;
+   */
+  averageHeal?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.AbilitySheet.
+ * Use `create(AbilitySheetSchema)` to create a new message.
+ */
+export const AbilitySheetSchema: GenMessage<AbilitySheet> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_agent, 9);
 
 /**
  * A fight that waits for a decision, as a player at the table sees it. It never holds the seed, the dice to come,
@@ -632,12 +949,40 @@ export type Observation = Message<"fracas.v1.Observation"> & {
   safeMetres: number;
 
   /**
-   * What has happened in this fight since its last observation for this side, or since it began, as in a replay.
-   * Empty unless `PlayStart.events` is set.
+   * What has happened in this fight since its last observation for this side, or since it began: a replay's events,
+   * without `fight_started`. Empty unless `PlayStart.events` is set.
    *
    * @generated from field: repeated fracas.v1.Event events = 24;
    */
   events: Event[];
+
+  /**
+   * How many events before `events` are left out. The oldest are, past 64 KiB or 4 KiB a combatant, whichever is more.
+   *
+   * @generated from field: int32 events_left_out = 25;
+   */
+  eventsLeftOut: number;
+
+  /**
+   * The actor's turn so far, as a scenario states it.
+   *
+   * @generated from field: fracas.v1.Turn turn = 26;
+   */
+  turn?: Turn | undefined;
+
+  /**
+   * Whether there has been an attack in this round.
+   *
+   * @generated from field: bool attacked = 27;
+   */
+  attacked: boolean;
+
+  /**
+   * The last round in which someone lost health or an objective advanced. A stalemate is counted from it.
+   *
+   * @generated from field: int32 last_progress = 28;
+   */
+  lastProgress: number;
 };
 
 /**
@@ -645,7 +990,7 @@ export type Observation = Message<"fracas.v1.Observation"> & {
  * Use `create(ObservationSchema)` to create a new message.
  */
 export const ObservationSchema: GenMessage<Observation> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_agent, 8);
+  messageDesc(file_fracas_v1_agent, 10);
 
 /**
  * A combatant's current state.
@@ -778,7 +1123,7 @@ export type CombatantView = Message<"fracas.v1.CombatantView"> & {
  * Use `create(CombatantViewSchema)` to create a new message.
  */
 export const CombatantViewSchema: GenMessage<CombatantView> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_agent, 9);
+  messageDesc(file_fracas_v1_agent, 11);
 
 /**
  * A weapon's current state.
@@ -813,6 +1158,27 @@ export type WeaponView = Message<"fracas.v1.WeaponView"> & {
    * @generated from field: optional int32 loaded = 4;
    */
   loaded?: number | undefined;
+
+  /**
+   * Whether it has been used in this fight, so that it rolls for wear.
+   *
+   * @generated from field: bool used = 5;
+   */
+  used: boolean;
+
+  /**
+   * Whether an enemy has seized it.
+   *
+   * @generated from field: bool seized = 6;
+   */
+  seized: boolean;
+
+  /**
+   * The uses left of each of its `effects`, as listed, or -1 for no limit.
+   *
+   * @generated from field: repeated int32 effect_uses = 7;
+   */
+  effectUses: number[];
 };
 
 /**
@@ -820,7 +1186,7 @@ export type WeaponView = Message<"fracas.v1.WeaponView"> & {
  * Use `create(WeaponViewSchema)` to create a new message.
  */
 export const WeaponViewSchema: GenMessage<WeaponView> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_agent, 10);
+  messageDesc(file_fracas_v1_agent, 12);
 
 /**
  * A legal action.
@@ -913,6 +1279,13 @@ export type Action = Message<"fracas.v1.Action"> & {
    * @generated from field: optional int32 ground = 12;
    */
   ground?: number | undefined;
+
+  /**
+   * Its exact odds in this position. Absent if it has no roll and no damage, or if they cannot be calculated.
+   *
+   * @generated from field: fracas.v1.ActionOdds odds = 13;
+   */
+  odds?: ActionOdds | undefined;
 };
 
 /**
@@ -920,7 +1293,7 @@ export type Action = Message<"fracas.v1.Action"> & {
  * Use `create(ActionSchema)` to create a new message.
  */
 export const ActionSchema: GenMessage<Action> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_agent, 11);
+  messageDesc(file_fracas_v1_agent, 13);
 
 /**
  * The kind of action. Later versions may offer more kinds.
@@ -1094,7 +1467,7 @@ export enum Action_Kind {
  * Describes the enum fracas.v1.Action.Kind.
  */
 export const Action_KindSchema: GenEnum<Action_Kind> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_agent, 11, 0);
+  enumDesc(file_fracas_v1_agent, 13, 0);
 
 /**
  * The kind of move. Later versions may offer more kinds.
@@ -1184,7 +1557,52 @@ export enum Action_Move {
  * Describes the enum fracas.v1.Action.Move.
  */
 export const Action_MoveSchema: GenEnum<Action_Move> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_agent, 11, 1);
+  enumDesc(file_fracas_v1_agent, 13, 1);
+
+/**
+ * The odds of one attack or one check. They leave out standing orders (sacrifices, luck, plot points, and stunts that do
+ * not go on damage), abilities that are set off, a weapon's effects and further attacks, and anyone but the target.
+ *
+ * @generated from message fracas.v1.ActionOdds
+ */
+export type ActionOdds = Message<"fracas.v1.ActionOdds"> & {
+  /**
+   * The chance that the attack hits, that the ability gets past its roll and its save, or that the check succeeds, from 0
+   * to 1. A hit may do no damage.
+   *
+   * @generated from field: double hit = 1;
+   */
+  hit: number;
+
+  /**
+   * The mean damage to the target after cover, armour and shield, with a miss as 0. It is not limited by its health. This
+   * and the next two are absent for an action that does no damage.
+   *
+   * @generated from field: optional double damage = 2;
+   */
+  damage?: number | undefined;
+
+  /**
+   * The mean health that the target loses, given the damage that it has `carried` in this turn.
+   *
+   * @generated from field: optional double health_lost = 3;
+   */
+  healthLost?: number | undefined;
+
+  /**
+   * The chance that the target goes down, from 0 to 1.
+   *
+   * @generated from field: optional double down = 4;
+   */
+  down?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.ActionOdds.
+ * Use `create(ActionOddsSchema)` to create a new message.
+ */
+export const ActionOddsSchema: GenMessage<ActionOdds> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_agent, 14);
 
 /**
  * How a fight ended.
@@ -1219,6 +1637,28 @@ export type Ending = Message<"fracas.v1.Ending"> & {
    * @generated from field: string cause = 4;
    */
   cause: string;
+
+  /**
+   * The side that `events` are for, from 0. With `PlayStart.events`, a fight has an ending for each side that was asked
+   * for a decision. Otherwise it has one, and this is absent.
+   *
+   * @generated from field: optional int32 side = 5;
+   */
+  side?: number | undefined;
+
+  /**
+   * What happened after that side's last observation. The last is `fight_ended`.
+   *
+   * @generated from field: repeated fracas.v1.Event events = 6;
+   */
+  events: Event[];
+
+  /**
+   * As in `Observation`.
+   *
+   * @generated from field: int32 events_left_out = 7;
+   */
+  eventsLeftOut: number;
 };
 
 /**
@@ -1226,7 +1666,7 @@ export type Ending = Message<"fracas.v1.Ending"> & {
  * Use `create(EndingSchema)` to create a new message.
  */
 export const EndingSchema: GenMessage<Ending> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_agent, 12);
+  messageDesc(file_fracas_v1_agent, 15);
 
 /**
  * The result of a match, from the agent's side.
@@ -1296,6 +1736,20 @@ export type Match = Message<"fracas.v1.Match"> & {
    * @generated from field: optional uint32 effort = 9;
    */
   effort?: number | undefined;
+
+  /**
+   * Up to six fights that are worth replaying.
+   *
+   * @generated from field: repeated fracas.v1.NotableFight notable_fights = 10;
+   */
+  notableFights: NotableFight[];
+
+  /**
+   * What a replay of any of its fights needs.
+   *
+   * @generated from field: fracas.v1.Recording recording = 11;
+   */
+  recording?: Recording | undefined;
 };
 
 /**
@@ -1303,7 +1757,7 @@ export type Match = Message<"fracas.v1.Match"> & {
  * Use `create(MatchSchema)` to create a new message.
  */
 export const MatchSchema: GenMessage<Match> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_agent, 13);
+  messageDesc(file_fracas_v1_agent, 16);
 
 /**
  * Plays fights in which the caller decides. It is separate from `SimulatorService`, because browsers do not
