@@ -63,15 +63,19 @@ def turn_cost(fight: Fight) -> float:
     return max(size_cost, max_action_nanoseconds(fight) / COSTLY_ACTION_NANOSECONDS)
 
 
+def imagine_lookahead_as_tactical(fight: Fight) -> None:
+    fight.setup.features &= ~Feature.LOOKAHEAD
+    for combatant in fight.fresh:
+        if combatant.orders.style == Style.LOOKAHEAD:
+            combatant.orders.style = Style.TACTICAL
+
+
 class TrialRecorder:
     """Makes a record play trials in place of counted fights, with `lookahead` imagined as `tactical`."""
 
     def __init__(self, fight: Fight, choices: Sequence[Choice]) -> None:
         self.fight = fight
-        fight.setup.features &= ~Feature.LOOKAHEAD
-        for combatant in fight.fresh:
-            if combatant.orders.style == Style.LOOKAHEAD:
-                combatant.orders.style = Style.TACTICAL
+        imagine_lookahead_as_tactical(fight)
         pack_choices(fight, list(choices))
         resize(fight.trials, results=GENERATION, draws=GENERATION * len(fight.choices))
         self._rows = np.repeat(np.arange(len(choices)), [len(choice.combatants) for choice in choices])
