@@ -479,6 +479,11 @@ class DayResult(_message.Message):
     STEPS_FIELD_NUMBER: _builtins.int
     PROFIT_FIELD_NUMBER: _builtins.int
     PROFIT_IF_SURVIVED_FIELD_NUMBER: _builtins.int
+    ANYONE_DOWN_FIELD_NUMBER: _builtins.int
+    DEAD_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
+    MONEY_FIELD_NUMBER: _builtins.int
+    NOTABLE_FIELD_NUMBER: _builtins.int
     days: _builtins.int
     """How many days were played."""
     @_builtins.property
@@ -501,6 +506,26 @@ class DayResult(_message.Message):
     def profit_if_survived(self) -> Global___Profit:
         """Over the days that the party survived. Absent if there were none."""
 
+    @_builtins.property
+    def anyone_down(self) -> _estimate_pb2.Chance:
+        """Someone in the party who starts a fight standing ends it down. Absent in older results, as are the fields below."""
+
+    @_builtins.property
+    def dead(self) -> _estimate_pb2.Interval:
+        """The mean number who die."""
+
+    @_builtins.property
+    def difficulty(self) -> _estimate_pb2.Difficulty:
+        """The label of a fight whose chance to win is `survive`. It is withheld if over 10% of the days have a drawn fight."""
+
+    @_builtins.property
+    def money(self) -> Global___Money:
+        """The money of the ruleset's own game."""
+
+    @_builtins.property
+    def notable(self) -> Global___NotableDays:
+        """Days worth replaying."""
+
     def __init__(
         self,
         *,
@@ -510,14 +535,93 @@ class DayResult(_message.Message):
         steps: _abc.Iterable[Global___DayStepResult] | None = ...,
         profit: Global___Profit | None = ...,
         profit_if_survived: Global___Profit | None = ...,
+        anyone_down: _estimate_pb2.Chance | None = ...,
+        dead: _estimate_pb2.Interval | None = ...,
+        difficulty: _estimate_pb2.Difficulty | None = ...,
+        money: Global___Money | None = ...,
+        notable: Global___NotableDays | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "profit", b"profit", "profit_if_survived", b"profit_if_survived", "survive", b"survive"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "anyone_down", b"anyone_down", "dead", b"dead", "difficulty", b"difficulty", "money", b"money", "notable", b"notable", "profit", b"profit", "profit_if_survived", b"profit_if_survived", "survive", b"survive"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "days", b"days", "profit", b"profit", "profit_if_survived", b"profit_if_survived", "steps", b"steps", "survive", b"survive"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anyone_dies", b"anyone_dies", "anyone_down", b"anyone_down", "days", b"days", "dead", b"dead", "difficulty", b"difficulty", "money", b"money", "notable", b"notable", "profit", b"profit", "profit_if_survived", b"profit_if_survived", "steps", b"steps", "survive", b"survive"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DayResult: _TypeAlias = DayResult  # noqa: Y015
+
+@_typing.final
+class Money(_message.Message):
+    """A game's money. Prices and `Profit` are in chips whatever the game, and reports convert them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    CHIPS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """"chips", "bullets" or "credits"."""
+    chips: _builtins.int
+    """What one is worth in chips, from 1."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        chips: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Money: _TypeAlias = Money  # noqa: Y015
+
+@_typing.final
+class NotableDays(_message.Message):
+    """The numbers of three days, and what else `ReplayDay` needs to play them. Days rank by survival, then by fewest
+    deaths, then by fewest who go down, and then by least health lost. Among equals it is the earliest.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TYPICAL_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
+    WORST_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    SET_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    typical: _builtins.int
+    """The median of the first 64."""
+    best: _builtins.int
+    """The best for the party."""
+    worst: _builtins.int
+    """The worst for the party."""
+    seed: _builtins.int
+    """The seed of their dice."""
+    @_builtins.property
+    def set(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
+        """For a tuned day, the value that was chosen, if it is set."""
+
+    @_builtins.property
+    def add(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
+        """Likewise, if it is added."""
+
+    def __init__(
+        self,
+        *,
+        typical: _builtins.int = ...,
+        best: _builtins.int = ...,
+        worst: _builtins.int = ...,
+        seed: _builtins.int = ...,
+        set: _abc.Iterable[_changes_pb2.Change] | None = ...,
+        add: _abc.Iterable[_changes_pb2.Change] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "best", b"best", "seed", b"seed", "set", b"set", "typical", b"typical", "worst", b"worst"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NotableDays: _TypeAlias = NotableDays  # noqa: Y015
 
 @_typing.final
 class DayStepResult(_message.Message):

@@ -22,11 +22,14 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from fracas.v1 import changes_pb2 as fracas_dot_v1_dot_changes__pb2
+from fracas.v1 import day_pb2 as fracas_dot_v1_dot_day__pb2
 from fracas.v1 import replay_pb2 as fracas_dot_v1_dot_replay__pb2
+from fracas.v1 import scenario_pb2 as fracas_dot_v1_dot_scenario__pb2
 from fracas.v1 import study_pb2 as fracas_dot_v1_dot_study__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66racas/v1/day_replay.proto\x12\tfracas.v1\x1a\x16\x66racas/v1/replay.proto\x1a\x15\x66racas/v1/study.proto\"T\n\x10ReplayDayRequest\x12&\n\x05study\x18\x01 \x01(\x0b\x32\x17.fracas.v1.StudyRequest\x12\x10\n\x03\x64\x61y\x18\x02 \x01(\x04H\x00\x88\x01\x01\x42\x06\n\x04_day\"C\n\x11ReplayDayResponse\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12 \n\x06\x65vents\x18\x02 \x03(\x0b\x32\x10.fracas.v1.EventB=\n\tfracas.v1B\x0e\x44\x61yReplayProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66racas/v1/day_replay.proto\x12\tfracas.v1\x1a\x17\x66racas/v1/changes.proto\x1a\x13\x66racas/v1/day.proto\x1a\x16\x66racas/v1/replay.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x15\x66racas/v1/study.proto\"\x94\x01\n\x10ReplayDayRequest\x12&\n\x05study\x18\x01 \x01(\x0b\x32\x17.fracas.v1.StudyRequest\x12\x10\n\x03\x64\x61y\x18\x02 \x01(\x04H\x00\x88\x01\x01\x12\x1e\n\x03set\x18\x03 \x03(\x0b\x32\x11.fracas.v1.Change\x12\x1e\n\x03\x61\x64\x64\x18\x04 \x03(\x0b\x32\x11.fracas.v1.ChangeB\x06\n\x04_day\"\xe0\x01\n\x11ReplayDayResponse\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12 \n\x06\x65vents\x18\x02 \x03(\x0b\x32\x10.fracas.v1.Event\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x10\n\x08is_fight\x18\x04 \x01(\x08\x12*\n\x0b\x64\x61y_started\x18\x05 \x01(\x0b\x32\x15.fracas.v1.DayStarted\x12(\n\nstep_ended\x18\x06 \x01(\x0b\x32\x14.fracas.v1.StepEnded\x12%\n\x08scenario\x18\x07 \x01(\x0b\x32\x13.fracas.v1.Scenario\"\x94\x01\n\nDayStarted\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x0b\n\x03\x64\x61y\x18\x03 \x01(\x04\x12\x16\n\x0e\x65ngine_version\x18\x04 \x01(\r\x12\x1f\n\x05money\x18\x05 \x01(\x0b\x32\x10.fracas.v1.Money\x12$\n\x08warnings\x18\x06 \x03(\x0b\x32\x12.fracas.v1.Problem\"\xb5\x01\n\tStepEnded\x12\x10\n\x08survived\x18\x01 \x01(\x08\x12\x0b\n\x03won\x18\x02 \x01(\x08\x12\x12\n\nwent_short\x18\x03 \x01(\x08\x12!\n\x05party\x18\x04 \x03(\x0b\x32\x12.fracas.v1.Holding\x12*\n\x07members\x18\x05 \x03(\x0b\x32\x19.fracas.v1.MemberHoldings\x12&\n\x06profit\x18\x06 \x03(\x0b\x32\x16.fracas.v1.ProfitEntry\"R\n\x0eMemberHoldings\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x65\x61\x64\x18\x02 \x01(\x08\x12$\n\x08holdings\x18\x03 \x03(\x0b\x32\x12.fracas.v1.Holding\"T\n\x07Holding\x12+\n\x08resource\x18\x01 \x01(\x0e\x32\x19.fracas.v1.Stock.Resource\x12\x0c\n\x04left\x18\x02 \x01(\x03\x12\x0e\n\x06\x63hange\x18\x03 \x01(\x03\"*\n\x0bProfitEntry\x12\x0c\n\x04part\x18\x01 \x01(\t\x12\r\n\x05\x63hips\x18\x02 \x01(\x03\x42=\n\tfracas.v1B\x0e\x44\x61yReplayProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,8 +37,18 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'fracas.v1.day_replay_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\tfracas.v1B\016DayReplayProtoP\001Z\022fracas/v1;fracasv1\252\002\tFracas.V1'
-  _globals['_REPLAYDAYREQUEST']._serialized_start=88
-  _globals['_REPLAYDAYREQUEST']._serialized_end=172
-  _globals['_REPLAYDAYRESPONSE']._serialized_start=174
-  _globals['_REPLAYDAYRESPONSE']._serialized_end=241
+  _globals['_REPLAYDAYREQUEST']._serialized_start=161
+  _globals['_REPLAYDAYREQUEST']._serialized_end=309
+  _globals['_REPLAYDAYRESPONSE']._serialized_start=312
+  _globals['_REPLAYDAYRESPONSE']._serialized_end=536
+  _globals['_DAYSTARTED']._serialized_start=539
+  _globals['_DAYSTARTED']._serialized_end=687
+  _globals['_STEPENDED']._serialized_start=690
+  _globals['_STEPENDED']._serialized_end=871
+  _globals['_MEMBERHOLDINGS']._serialized_start=873
+  _globals['_MEMBERHOLDINGS']._serialized_end=955
+  _globals['_HOLDING']._serialized_start=957
+  _globals['_HOLDING']._serialized_end=1041
+  _globals['_PROFITENTRY']._serialized_start=1043
+  _globals['_PROFITENTRY']._serialized_end=1085
 # @@protoc_insertion_point(module_scope)

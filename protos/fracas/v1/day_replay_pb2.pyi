@@ -4,7 +4,10 @@ isort:skip_file
 One day of a study, played again."""
 
 from collections import abc as _abc
+from fracas.v1 import changes_pb2 as _changes_pb2
+from fracas.v1 import day_pb2 as _day_pb2
 from fracas.v1 import replay_pb2 as _replay_pb2
+from fracas.v1 import scenario_pb2 as _scenario_pb2
 from fracas.v1 import study_pb2 as _study_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -28,21 +31,33 @@ class ReplayDayRequest(_message.Message):
 
     STUDY_FIELD_NUMBER: _builtins.int
     DAY_FIELD_NUMBER: _builtins.int
+    SET_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
     day: _builtins.int
     """The day's number in the run, 0 to 999,999,999,999. Default 0."""
     @_builtins.property
     def study(self) -> _study_pb2.StudyRequest:
-        """A study with a `day`. Required."""
+        """A study with a `day` or an `over_day`. The day is played as written, whatever the study asks about it. Required."""
+
+    @_builtins.property
+    def set(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
+        """Up to 100 changes, made as a `Variant` makes them. The variant has a full search for plans. Default: none."""
+
+    @_builtins.property
+    def add(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
+        """Up to 100 amounts that are then added. Default: none."""
 
     def __init__(
         self,
         *,
         study: _study_pb2.StudyRequest | None = ...,
         day: _builtins.int | None = ...,
+        set: _abc.Iterable[_changes_pb2.Change] | None = ...,
+        add: _abc.Iterable[_changes_pb2.Change] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_day", b"_day", "day", b"day", "study", b"study"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_day", b"_day", "day", b"day", "study", b"study"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_day", b"_day", "add", b"add", "day", b"day", "set", b"set", "study", b"study"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__day: _TypeAlias = _typing.Literal["day"]  # noqa: Y015
     _WhichOneofArgType__day: _TypeAlias = _typing.Literal["_day", b"_day"]  # noqa: Y015
@@ -52,28 +67,236 @@ Global___ReplayDayRequest: _TypeAlias = ReplayDayRequest  # noqa: Y015
 
 @_typing.final
 class ReplayDayResponse(_message.Message):
-    """The next part of a day."""
+    """The next part of a day: dawn, and then each step that the day reaches. A fight may take several parts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     STEP_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    IS_FIGHT_FIELD_NUMBER: _builtins.int
+    DAY_STARTED_FIELD_NUMBER: _builtins.int
+    STEP_ENDED_FIELD_NUMBER: _builtins.int
+    SCENARIO_FIELD_NUMBER: _builtins.int
     step: _builtins.int
-    """The step, as an index into `Day.steps`, from 0."""
+    """The step, as an index into `Day.steps`, from 0. Dawn is -1."""
+    name: _builtins.str
+    """The step's name, as in `DayStepResult`, or "dawn"."""
+    is_fight: _builtins.bool
+    """Whether the step is a fight."""
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_replay_pb2.Event]:
-        """Events of that step's fight, in order."""
+        """Events of that step's fight, in order. A party with nobody standing loses without any."""
+
+    @_builtins.property
+    def day_started(self) -> Global___DayStarted:
+        """Only at dawn."""
+
+    @_builtins.property
+    def step_ended(self) -> Global___StepEnded:
+        """Only in a step's last part."""
+
+    @_builtins.property
+    def scenario(self) -> _scenario_pb2.Scenario:
+        """In a fight's first part, its scenario, with the party as at dawn. Absent if that is over 2 MiB."""
 
     def __init__(
         self,
         *,
         step: _builtins.int = ...,
         events: _abc.Iterable[_replay_pb2.Event] | None = ...,
+        name: _builtins.str = ...,
+        is_fight: _builtins.bool = ...,
+        day_started: Global___DayStarted | None = ...,
+        step_ended: Global___StepEnded | None = ...,
+        scenario: _scenario_pb2.Scenario | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["day_started", b"day_started", "scenario", b"scenario", "step_ended", b"step_ended"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["day_started", b"day_started", "events", b"events", "is_fight", b"is_fight", "name", b"name", "scenario", b"scenario", "step", b"step", "step_ended", b"step_ended"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReplayDayResponse: _TypeAlias = ReplayDayResponse  # noqa: Y015
+
+@_typing.final
+class DayStarted(_message.Message):
+    """Which day this is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    DAY_FIELD_NUMBER: _builtins.int
+    ENGINE_VERSION_FIELD_NUMBER: _builtins.int
+    MONEY_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The study's name."""
+    seed: _builtins.int
+    """The seed of the run."""
+    day: _builtins.int
+    """The day's number in the run, from 0."""
+    engine_version: _builtins.int
+    """The engine version that played it."""
+    @_builtins.property
+    def money(self) -> _day_pb2.Money:
+        """The money of the ruleset's own game."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
+        """Likely mistakes in the study."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        seed: _builtins.int = ...,
+        day: _builtins.int = ...,
+        engine_version: _builtins.int = ...,
+        money: _day_pb2.Money | None = ...,
+        warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["money", b"money"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["day", b"day", "engine_version", b"engine_version", "money", b"money", "name", b"name", "seed", b"seed", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DayStarted: _TypeAlias = DayStarted  # noqa: Y015
+
+@_typing.final
+class StepEnded(_message.Message):
+    """What a step did, and what it left."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SURVIVED_FIELD_NUMBER: _builtins.int
+    WON_FIELD_NUMBER: _builtins.int
+    WENT_SHORT_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
+    MEMBERS_FIELD_NUMBER: _builtins.int
+    PROFIT_FIELD_NUMBER: _builtins.int
+    survived: _builtins.bool
+    """The party has survived so far. If not, the day ends here."""
+    won: _builtins.bool
+    """For a fight: the party won it."""
+    went_short: _builtins.bool
+    """For a stop: something was left undone, for lack of goods or of a crafter."""
+    @_builtins.property
+    def party(self) -> _containers.RepeatedCompositeFieldContainer[Global___Holding]:
+        """What the whole party has: each resource that is tracked for it."""
+
+    @_builtins.property
+    def members(self) -> _containers.RepeatedCompositeFieldContainer[Global___MemberHoldings]:
+        """What each member has, in listed order."""
+
+    @_builtins.property
+    def profit(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProfitEntry]:
+        """What this step gained, in chips, by the name of each part of `Profit` that is not 0, but for the total."""
+
+    def __init__(
+        self,
+        *,
+        survived: _builtins.bool = ...,
+        won: _builtins.bool = ...,
+        went_short: _builtins.bool = ...,
+        party: _abc.Iterable[Global___Holding] | None = ...,
+        members: _abc.Iterable[Global___MemberHoldings] | None = ...,
+        profit: _abc.Iterable[Global___ProfitEntry] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["members", b"members", "party", b"party", "profit", b"profit", "survived", b"survived", "went_short", b"went_short", "won", b"won"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StepEnded: _TypeAlias = StepEnded  # noqa: Y015
+
+@_typing.final
+class MemberHoldings(_message.Message):
+    """What one member has after a step."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DEAD_FIELD_NUMBER: _builtins.int
+    HOLDINGS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its label."""
+    dead: _builtins.bool
+    """Whether it is dead."""
+    @_builtins.property
+    def holdings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Holding]:
+        """Each resource that is tracked for it."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        dead: _builtins.bool = ...,
+        holdings: _abc.Iterable[Global___Holding] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["dead", b"dead", "holdings", b"holdings", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemberHoldings: _TypeAlias = MemberHoldings  # noqa: Y015
+
+@_typing.final
+class Holding(_message.Message):
+    """How much of something is left after a step."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESOURCE_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    CHANGE_FIELD_NUMBER: _builtins.int
+    resource: _day_pb2.Stock.Resource.ValueType
+    """What it is."""
+    left: _builtins.int
+    """The amount, from 0."""
+    change: _builtins.int
+    """That, less the amount before the step. 0 at dawn."""
+    def __init__(
+        self,
+        *,
+        resource: _day_pb2.Stock.Resource.ValueType = ...,
+        left: _builtins.int = ...,
+        change: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change", b"change", "left", b"left", "resource", b"resource"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Holding: _TypeAlias = Holding  # noqa: Y015
+
+@_typing.final
+class ProfitEntry(_message.Message):
+    """One part of a step's profit."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PART_FIELD_NUMBER: _builtins.int
+    CHIPS_FIELD_NUMBER: _builtins.int
+    part: _builtins.str
+    """The name of a field of `Profit`, such as "loot"."""
+    chips: _builtins.int
+    """In chips. A loss is negative."""
+    def __init__(
+        self,
+        *,
+        part: _builtins.str = ...,
+        chips: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chips", b"chips", "part", b"part"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ProfitEntry: _TypeAlias = ProfitEntry  # noqa: Y015

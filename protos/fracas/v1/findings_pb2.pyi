@@ -74,6 +74,8 @@ class StudyResult(_message.Message):
     TUNE_FIELD_NUMBER: _builtins.int
     CHECK_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    FIGHTS_PER_DAY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The study's name."""
     seed: _builtins.int
@@ -88,6 +90,12 @@ class StudyResult(_message.Message):
     """False in a partial result, which holds only what has been played so far and draws no conclusions."""
     effort: _builtins.int
     """The study's `effort`. Absent in results of engine version 4 or older."""
+    title: _builtins.str
+    """A heading for people: the study's own name, or else the scenario's with what was asked. Empty in older results."""
+    fights_per_day: _builtins.int
+    """With a day, how many fights it has, and otherwise 0. The `fights` inside `kind` then count days, and `Figures`
+    describe a whole day, as `Measure` says.
+    """
     @_builtins.property
     def conclusions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The conclusions, each a sentence of plain text."""
@@ -143,10 +151,12 @@ class StudyResult(_message.Message):
         tune: Global___TuneResult | None = ...,
         check: Global___CheckResult | None = ...,
         effort: _builtins.int | None = ...,
+        title: _builtins.str = ...,
+        fights_per_day: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "check", b"check", "compare", b"compare", "day", b"day", "effort", b"effort", "estimate", b"estimate", "kind", b"kind", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "check", b"check", "compare", b"compare", "complete", b"complete", "conclusions", b"conclusions", "confidence", b"confidence", "day", b"day", "effort", b"effort", "engine_version", b"engine_version", "estimate", b"estimate", "fights", b"fights", "kind", b"kind", "name", b"name", "seed", b"seed", "sweep", b"sweep", "tune", b"tune", "warnings", b"warnings", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "check", b"check", "compare", b"compare", "complete", b"complete", "conclusions", b"conclusions", "confidence", b"confidence", "day", b"day", "effort", b"effort", "engine_version", b"engine_version", "estimate", b"estimate", "fights", b"fights", "fights_per_day", b"fights_per_day", "kind", b"kind", "name", b"name", "seed", b"seed", "sweep", b"sweep", "title", b"title", "tune", b"tune", "warnings", b"warnings", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
@@ -300,12 +310,15 @@ class Confirmation(_message.Message):
     FIGHTS_FIELD_NUMBER: _builtins.int
     FIGURES_FIELD_NUMBER: _builtins.int
     DIFFERENCE_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """Its index in the list that it was selected from, from 0."""
     seed: _builtins.int
     """The fresh seed."""
     fights: _builtins.int
     """How many fights were played."""
+    difficulty: _estimate_pb2.Difficulty.Label.ValueType
+    """The label that `figures` give. Unspecified in older results."""
     @_builtins.property
     def figures(self) -> Global___Figures:
         """Their results."""
@@ -322,10 +335,11 @@ class Confirmation(_message.Message):
         fights: _builtins.int = ...,
         figures: Global___Figures | None = ...,
         difference: Global___Figures | None = ...,
+        difficulty: _estimate_pb2.Difficulty.Label.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "figures", b"figures"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "fights", b"fights", "figures", b"figures", "index", b"index", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "difficulty", b"difficulty", "fights", b"fights", "figures", b"figures", "index", b"index", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -378,8 +392,11 @@ class Comparison(_message.Message):
     SETTING_FIELD_NUMBER: _builtins.int
     FIGHTS_FIELD_NUMBER: _builtins.int
     VARIANTS_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     fights: _builtins.int
     """How many fights each variant played."""
+    label: _builtins.str
+    """The setting in words, such as "with the distance set to 6" or "as written". Empty in older results."""
     @_builtins.property
     def setting(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
         """A value for each axis of `repeat_over`. Empty for the comparison as written."""
@@ -394,10 +411,11 @@ class Comparison(_message.Message):
         setting: _abc.Iterable[_changes_pb2.Change] | None = ...,
         fights: _builtins.int = ...,
         variants: _abc.Iterable[Global___VariantResult] | None = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fights", b"fights", "setting", b"setting", "variants", b"variants"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fights", b"fights", "label", b"label", "setting", b"setting", "variants", b"variants"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -413,10 +431,13 @@ class VariantResult(_message.Message):
     FIGURES_FIELD_NUMBER: _builtins.int
     DIFFERENCE_FIELD_NUMBER: _builtins.int
     DIRECTION_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name."""
     direction: Global___Direction.ValueType
     """Of the difference in the study's measure."""
+    label: _builtins.str
+    """Its own name, or else its changes in words, such as "4 Scrappers". Empty in older results."""
     @_builtins.property
     def figures(self) -> Global___Figures:
         """The results of its fights."""
@@ -432,10 +453,11 @@ class VariantResult(_message.Message):
         figures: Global___Figures | None = ...,
         difference: Global___Figures | None = ...,
         direction: Global___Direction.ValueType = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "figures", b"figures"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "direction", b"direction", "figures", b"figures", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "direction", b"direction", "figures", b"figures", "label", b"label", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -484,8 +506,11 @@ class Weighing(_message.Message):
     FIGURES_FIELD_NUMBER: _builtins.int
     STATS_FIELD_NUMBER: _builtins.int
     GEAR_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     fights: _builtins.int
     """How many fights each variant played."""
+    label: _builtins.str
+    """As in `Comparison`."""
     @_builtins.property
     def setting(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Change]:
         """A value for each axis of `repeat_over`. Empty for the weights as written."""
@@ -510,10 +535,11 @@ class Weighing(_message.Message):
         figures: Global___Figures | None = ...,
         stats: _abc.Iterable[Global___Weight] | None = ...,
         gear: _abc.Iterable[Global___Weight] | None = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["figures", b"figures"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fights", b"fights", "figures", b"figures", "gear", b"gear", "setting", b"setting", "stats", b"stats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fights", b"fights", "figures", b"figures", "gear", b"gear", "label", b"label", "setting", b"setting", "stats", b"stats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -530,6 +556,7 @@ class Weight(_message.Message):
     DIRECTION_FIELD_NUMBER: _builtins.int
     UNITS_FIELD_NUMBER: _builtins.int
     PER_UNIT_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The stat's path, or the name of the item or variant."""
     direction: Global___Direction.ValueType
@@ -538,6 +565,8 @@ class Weight(_message.Message):
     """For a stat, how many points were added: one for each combatant that gained, however many of its weapons did.
     For gear, the chips that it adds to the value of all the gear in the fight, which may be 0 or less.
     """
+    label: _builtins.str
+    """`name` in words, such as "the damage of Marksman's rifle". Empty in older results."""
     @_builtins.property
     def difference(self) -> _estimate_pb2.Interval:
         """The study's measure with it, minus that without it, paired fight by fight."""
@@ -554,10 +583,11 @@ class Weight(_message.Message):
         direction: Global___Direction.ValueType = ...,
         units: _builtins.int = ...,
         per_unit: _estimate_pb2.Interval | None = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "per_unit", b"per_unit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "direction", b"direction", "name", b"name", "per_unit", b"per_unit", "units", b"units"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difference", b"difference", "direction", b"direction", "label", b"label", "name", b"name", "per_unit", b"per_unit", "units", b"units"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -628,10 +658,13 @@ class SweepAxis(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     ORDERED_FIELD_NUMBER: _builtins.int
     VALUES_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its path, or "party" or "foe"."""
     ordered: _builtins.bool
     """Whether its values are numbers in order, so that a curve through them means something."""
+    label: _builtins.str
+    """`name` in words, such as "the number of Scrappers". Empty in older results."""
     @_builtins.property
     def values(self) -> _containers.RepeatedCompositeFieldContainer[Global___SweepValue]:
         """Its values, in order."""
@@ -642,10 +675,11 @@ class SweepAxis(_message.Message):
         name: _builtins.str = ...,
         ordered: _builtins.bool = ...,
         values: _abc.Iterable[Global___SweepValue] | None = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "ordered", b"ordered", "values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "name", b"name", "ordered", b"ordered", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -851,14 +885,17 @@ class TuneResult(_message.Message):
     VALUE_FIELD_NUMBER: _builtins.int
     CONFIRMATION_FIELD_NUMBER: _builtins.int
     NOT_MONOTONIC_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
+    DAY_FIELD_NUMBER: _builtins.int
     path: _builtins.str
     """The path that was tuned."""
     measure: _study_pb2.Measure.ValueType
     """What was aimed at."""
     target: _builtins.float
-    """The value of the measure to reach. A chance is 0 to 1."""
+    """The value of the measure to reach. A chance is 0 to 1. With `difficulty`, the middle of that band's chance to win."""
     tolerance: _builtins.float
-    """How near counts as reached."""
+    """How near counts as reached. With `difficulty`, half the width of that band, though deaths can make a label harder."""
     fights: _builtins.int
     """How many fights each value played."""
     verdict: Global___TuneResult.Verdict.ValueType
@@ -867,6 +904,10 @@ class TuneResult(_message.Message):
     """The value that came nearest."""
     not_monotonic: _builtins.bool
     """Whether the measure clearly both rises and falls along the values that were tried."""
+    label: _builtins.str
+    """`path` in words, such as "the number of Scrappers". Empty in older results."""
+    difficulty: _estimate_pb2.Difficulty.Label.ValueType
+    """The label that was aimed at. Unspecified if the target is a number."""
     @_builtins.property
     def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___TunePoint]:
         """The values that were tried, in the axis's order."""
@@ -874,6 +915,10 @@ class TuneResult(_message.Message):
     @_builtins.property
     def confirmation(self) -> Global___Confirmation:
         """That value on fresh seeds."""
+
+    @_builtins.property
+    def day(self) -> _day_pb2.DayResult:
+        """With a day: the day itself at `value`, which is the very days of `confirmation`."""
 
     def __init__(
         self,
@@ -888,10 +933,13 @@ class TuneResult(_message.Message):
         value: _builtins.str = ...,
         confirmation: Global___Confirmation | None = ...,
         not_monotonic: _builtins.bool = ...,
+        label: _builtins.str = ...,
+        difficulty: _estimate_pb2.Difficulty.Label.ValueType = ...,
+        day: _day_pb2.DayResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["confirmation", b"confirmation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["confirmation", b"confirmation", "day", b"day"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirmation", b"confirmation", "fights", b"fights", "measure", b"measure", "not_monotonic", b"not_monotonic", "path", b"path", "points", b"points", "target", b"target", "tolerance", b"tolerance", "value", b"value", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confirmation", b"confirmation", "day", b"day", "difficulty", b"difficulty", "fights", b"fights", "label", b"label", "measure", b"measure", "not_monotonic", b"not_monotonic", "path", b"path", "points", b"points", "target", b"target", "tolerance", b"tolerance", "value", b"value", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -905,8 +953,11 @@ class TunePoint(_message.Message):
 
     VALUE_FIELD_NUMBER: _builtins.int
     FIGURES_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
     value: _builtins.str
     """The value as text. An amount that is added has its sign."""
+    difficulty: _estimate_pb2.Difficulty.Label.ValueType
+    """The label that those give. Unspecified in older results."""
     @_builtins.property
     def figures(self) -> Global___Figures:
         """The results of its fights."""
@@ -916,10 +967,11 @@ class TunePoint(_message.Message):
         *,
         value: _builtins.str = ...,
         figures: Global___Figures | None = ...,
+        difficulty: _estimate_pb2.Difficulty.Label.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["figures", b"figures"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["figures", b"figures", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["difficulty", b"difficulty", "figures", b"figures", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -992,6 +1044,9 @@ class ExpectationResult(_message.Message):
     FOUND_FIELD_NUMBER: _builtins.int
     FIGHTS_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
+    FOUND_DIFFICULTY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The expectation's name."""
     measure: _study_pb2.Measure.ValueType
@@ -1000,6 +1055,8 @@ class ExpectationResult(_message.Message):
     """How many fights it took."""
     verdict: Global___CheckResult.Verdict.ValueType
     """Whether it holds."""
+    label: _builtins.str
+    """The expectation's own name, or else its changes in words. Empty in older results."""
     @_builtins.property
     def bounds(self) -> _study_pb2.Bounds:
         """What was expected. A chance is 0 to 1."""
@@ -1010,6 +1067,14 @@ class ExpectationResult(_message.Message):
         That of a chance is exact (Clopper-Pearson).
         """
 
+    @_builtins.property
+    def difficulty(self) -> _study_pb2.DifficultyRange:
+        """In place of `bounds`, the labels that were expected, with both ends. `found` is then the chance to win."""
+
+    @_builtins.property
+    def found_difficulty(self) -> _study_pb2.DifficultyRange:
+        """With `difficulty`, the labels that the intervals allow. Both ends are withheld if there were too many draws."""
+
     def __init__(
         self,
         *,
@@ -1019,10 +1084,13 @@ class ExpectationResult(_message.Message):
         found: _estimate_pb2.Interval | None = ...,
         fights: _builtins.int = ...,
         verdict: Global___CheckResult.Verdict.ValueType = ...,
+        label: _builtins.str = ...,
+        difficulty: _study_pb2.DifficultyRange | None = ...,
+        found_difficulty: _study_pb2.DifficultyRange | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "found", b"found"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "difficulty", b"difficulty", "found", b"found", "found_difficulty", b"found_difficulty"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "fights", b"fights", "found", b"found", "measure", b"measure", "name", b"name", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bounds", b"bounds", "difficulty", b"difficulty", "fights", b"fights", "found", b"found", "found_difficulty", b"found_difficulty", "label", b"label", "measure", b"measure", "name", b"name", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

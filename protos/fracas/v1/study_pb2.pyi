@@ -7,6 +7,7 @@ from collections import abc as _abc
 from fracas.v1 import bestiary_pb2 as _bestiary_pb2
 from fracas.v1 import changes_pb2 as _changes_pb2
 from fracas.v1 import day_pb2 as _day_pb2
+from fracas.v1 import estimate_pb2 as _estimate_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
@@ -60,7 +61,9 @@ class _MeasureEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Measure.Value
     """The chance that someone in the party who started alive ends the fight dead."""
 
 class Measure(_Measure, metaclass=_MeasureEnumTypeWrapper):
-    """What a study counts in each fight. The party is the first side."""
+    """What a study counts in each fight. The party is the first side. In a day, to win is to survive it, a draw is one in
+    any fight, a wipe is one in the last fight that was played, and the rest are taken over all the fights played.
+    """
 
 MEASURE_UNSPECIFIED: Measure.ValueType  # 0
 """Means `MEASURE_WIN`."""
@@ -227,6 +230,7 @@ class Study(_message.Message):
     CHECK_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
     FALLS_FIELD_NUMBER: _builtins.int
+    OVER_DAY_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format. Default and highest: 1."""
     name: _builtins.str
@@ -257,7 +261,7 @@ class Study(_message.Message):
 
     @_builtins.property
     def day(self) -> _day_pb2.Day:
-        """How the party fares through several fights."""
+        """How the party fares through several fights. To ask another of these questions about a day, use `over_day`."""
 
     @_builtins.property
     def compare(self) -> Global___Compare:
@@ -279,6 +283,12 @@ class Study(_message.Message):
     def check(self) -> Global___Suite:
         """Whether expectations hold."""
 
+    @_builtins.property
+    def over_day(self) -> _day_pb2.Day:
+        """A day that each variant of `compare`, `weights`, `sweep`, `tune` or `check` plays in place of the scenario's one
+        fight. In a file its key is `day`. Default: none.
+        """
+
     def __init__(
         self,
         *,
@@ -298,10 +308,11 @@ class Study(_message.Message):
         check: Global___Suite | None = ...,
         effort: _builtins.int | None = ...,
         falls: _builtins.bool | None = ...,
+        over_day: _day_pb2.Day | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_falls", b"_falls", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "falls", b"falls", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "scenario", b"scenario", "seed", b"seed", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_falls", b"_falls", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "falls", b"falls", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "over_day", b"over_day", "scenario", b"scenario", "seed", b"seed", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_falls", b"_falls", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "add", b"add", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "falls", b"falls", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "scenario", b"scenario", "seed", b"seed", "set", b"set", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_confidence", b"_confidence", "_effort", b"_effort", "_falls", b"_falls", "_fights", b"_fights", "_format_version", b"_format_version", "_name", b"_name", "_seed", b"_seed", "add", b"add", "check", b"check", "compare", b"compare", "confidence", b"confidence", "day", b"day", "effort", b"effort", "falls", b"falls", "fights", b"fights", "format_version", b"format_version", "kind", b"kind", "name", b"name", "over_day", b"over_day", "scenario", b"scenario", "seed", b"seed", "set", b"set", "sweep", b"sweep", "tune", b"tune", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__confidence: _TypeAlias = _typing.Literal["confidence"]  # noqa: Y015
     _WhichOneofArgType__confidence: _TypeAlias = _typing.Literal["_confidence", b"_confidence"]  # noqa: Y015
@@ -512,12 +523,19 @@ class Tune(_message.Message):
     MEASURE_FIELD_NUMBER: _builtins.int
     TARGET_FIELD_NUMBER: _builtins.int
     TOLERANCE_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
     measure: Global___Measure.ValueType
     """What to aim at. Default `win`."""
     target: _builtins.float
-    """The value of the measure to reach. A chance is 0 to 1, and above 1 is read as a percentage. Required."""
+    """The value of the measure to reach. A chance is 0 to 1, and above 1 is read as a percentage.
+    Required, unless `difficulty` is given.
+    """
     tolerance: _builtins.float
     """How near counts as reached, in the units of `target`. Default: 0.025 for a chance, else 5% of the target."""
+    difficulty: _estimate_pb2.Difficulty.Label.ValueType
+    """In place of `measure`, `target` and `tolerance`: the label to reach, from trivial to hopeless. It aims at the middle
+    of that band. In a file: `target: hard`. Default: none.
+    """
     @_builtins.property
     def vary(self) -> _containers.RepeatedCompositeFieldContainer[_changes_pb2.Axis]:
         """Exactly one axis, with its values in order. With no values: whole numbers from the minimum allowed, up to
@@ -531,17 +549,22 @@ class Tune(_message.Message):
         measure: Global___Measure.ValueType | None = ...,
         target: _builtins.float | None = ...,
         tolerance: _builtins.float | None = ...,
+        difficulty: _estimate_pb2.Difficulty.Label.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_measure", b"_measure", "_target", b"_target", "_tolerance", b"_tolerance", "measure", b"measure", "target", b"target", "tolerance", b"tolerance"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_measure", b"_measure", "_target", b"_target", "_tolerance", b"_tolerance", "difficulty", b"difficulty", "measure", b"measure", "target", b"target", "tolerance", b"tolerance"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_measure", b"_measure", "_target", b"_target", "_tolerance", b"_tolerance", "measure", b"measure", "target", b"target", "tolerance", b"tolerance", "vary", b"vary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty", "_measure", b"_measure", "_target", b"_target", "_tolerance", b"_tolerance", "difficulty", b"difficulty", "measure", b"measure", "target", b"target", "tolerance", b"tolerance", "vary", b"vary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__difficulty: _TypeAlias = _typing.Literal["difficulty"]  # noqa: Y015
+    _WhichOneofArgType__difficulty: _TypeAlias = _typing.Literal["_difficulty", b"_difficulty"]  # noqa: Y015
     _WhichOneofReturnType__measure: _TypeAlias = _typing.Literal["measure"]  # noqa: Y015
     _WhichOneofArgType__measure: _TypeAlias = _typing.Literal["_measure", b"_measure"]  # noqa: Y015
     _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
     _WhichOneofArgType__target: _TypeAlias = _typing.Literal["_target", b"_target"]  # noqa: Y015
     _WhichOneofReturnType__tolerance: _TypeAlias = _typing.Literal["tolerance"]  # noqa: Y015
     _WhichOneofArgType__tolerance: _TypeAlias = _typing.Literal["_tolerance", b"_tolerance"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__difficulty) -> _WhichOneofReturnType__difficulty | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__measure) -> _WhichOneofReturnType__measure | None: ...
     @_typing.overload
@@ -577,7 +600,7 @@ Global___Suite: _TypeAlias = Suite  # noqa: Y015
 
 @_typing.final
 class Expectation(_message.Message):
-    """Bounds that a fight's measures must stay within. Give at least one."""
+    """Bounds that the measures of a fight or a day must stay within. Give at least one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -599,6 +622,7 @@ class Expectation(_message.Message):
     GRIT_SPENT_FIELD_NUMBER: _builtins.int
     LUCK_SPENT_FIELD_NUMBER: _builtins.int
     ANYONE_DIES_FIELD_NUMBER: _builtins.int
+    DIFFICULTY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name. Default: its scenario's name, and its changes."""
     @_builtins.property
@@ -669,6 +693,10 @@ class Expectation(_message.Message):
     def anyone_dies(self) -> Global___Bounds:
         """Bounds on `MEASURE_ANYONE_DIES`. Default: none."""
 
+    @_builtins.property
+    def difficulty(self) -> Global___DifficultyRange:
+        """The labels that pass. Default: none."""
+
     def __init__(
         self,
         *,
@@ -690,16 +718,50 @@ class Expectation(_message.Message):
         grit_spent: Global___Bounds | None = ...,
         luck_spent: Global___Bounds | None = ...,
         anyone_dies: Global___Bounds | None = ...,
+        difficulty: Global___DifficultyRange | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "difficulty", b"difficulty", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "add", b"add", "anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "set", b"set", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "add", b"add", "anyone_dies", b"anyone_dies", "armour_lost", b"armour_lost", "bullets", b"bullets", "chips_lost", b"chips_lost", "dead", b"dead", "difficulty", b"difficulty", "down", b"down", "draw", b"draw", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "lose_anyone", b"lose_anyone", "luck_spent", b"luck_spent", "name", b"name", "rounds", b"rounds", "scenario", b"scenario", "set", b"set", "win", b"win", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
 
 Global___Expectation: _TypeAlias = Expectation  # noqa: Y015
+
+@_typing.final
+class DifficultyRange(_message.Message):
+    """In a file: `hard`, `moderate to hard`, `at least moderate` or `at most hard`. Give at least one end."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    min: _estimate_pb2.Difficulty.Label.ValueType
+    """The easiest label, from trivial to hopeless. Default: trivial."""
+    max: _estimate_pb2.Difficulty.Label.ValueType
+    """The hardest label, likewise. Default: hopeless."""
+    def __init__(
+        self,
+        *,
+        min: _estimate_pb2.Difficulty.Label.ValueType | None = ...,
+        max: _estimate_pb2.Difficulty.Label.ValueType | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "max", b"max", "min", b"min"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max", b"_max", "_min", b"_min", "max", b"max", "min", b"min"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__max: _TypeAlias = _typing.Literal["max"]  # noqa: Y015
+    _WhichOneofArgType__max: _TypeAlias = _typing.Literal["_max", b"_max"]  # noqa: Y015
+    _WhichOneofReturnType__min: _TypeAlias = _typing.Literal["min"]  # noqa: Y015
+    _WhichOneofArgType__min: _TypeAlias = _typing.Literal["_min", b"_min"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max) -> _WhichOneofReturnType__max | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min) -> _WhichOneofReturnType__min | None: ...
+
+Global___DifficultyRange: _TypeAlias = DifficultyRange  # noqa: Y015
 
 @_typing.final
 class Bounds(_message.Message):

@@ -8,7 +8,7 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Change, ScenarioRef } from "./changes_pb.js";
 import { file_fracas_v1_changes } from "./changes_pb.js";
-import type { Chance, Interval } from "./estimate_pb.js";
+import type { Chance, Difficulty, Interval } from "./estimate_pb.js";
 import { file_fracas_v1_estimate } from "./estimate_pb.js";
 import type { Plan } from "./plan_pb.js";
 import { file_fracas_v1_plan } from "./plan_pb.js";
@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/day.proto.
  */
 export const file_fracas_v1_day: GenFile = /*@__PURE__*/
-  fileDesc("ChNmcmFjYXMvdjEvZGF5LnByb3RvEglmcmFjYXMudjEibQoDRGF5EiEKBXN0ZXBzGAEgAygLMhIuZnJhY2FzLnYxLkRheVN0ZXASIAoGc3RvcmVzGAIgASgLMhAuZnJhY2FzLnYxLkdvb2RzEiEKBnByaWNlcxgDIAEoCzIRLmZyYWNhcy52MS5QcmljZXMiWwoHRGF5U3RlcBIkCgVmaWdodBgBIAEoCzITLmZyYWNhcy52MS5EYXlGaWdodEgAEiIKBHN0b3AYAiABKAsyEi5mcmFjYXMudjEuRGF5U3RvcEgAQgYKBGtpbmQisQEKCERheUZpZ2h0EhEKBG5hbWUYASABKAlIAIgBARIoCghzY2VuYXJpbxgCIAEoCzIWLmZyYWNhcy52MS5TY2VuYXJpb1JlZhIfCgRmb2VzGAMgAygLMhEuZnJhY2FzLnYxLk1lbWJlchIeCgNzZXQYBCADKAsyES5mcmFjYXMudjEuQ2hhbmdlEh4KA2FkZBgFIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2VCBwoFX25hbWUiigIKB0RheVN0b3ASEQoEbmFtZRgBIAEoCUgAiAEBEh0KBGxvb3QYAiABKAsyDy5mcmFjYXMudjEuTG9vdBIfCgNidXkYAyADKAsyEi5mcmFjYXMudjEuUmVzdG9jaxIRCgRyZXN0GAQgASgFSAGIAQESFQoIcGF0Y2hfdXAYBSABKAlIAogBARIUCgdyZWNvdmVyGAYgASgISAOIAQESIQoFY3JhZnQYByADKAsyEi5mcmFjYXMudjEuUmVzdG9jaxITCgZyZXBhaXIYCCABKAVIBIgBAUIHCgVfbmFtZUIHCgVfcmVzdEILCglfcGF0Y2hfdXBCCgoIX3JlY292ZXJCCQoHX3JlcGFpciJkCgdSZXN0b2NrEhEKBGl0ZW0YASABKAlIAIgBARISCgV1cF90bxgCIAEoBUgBiAEBEh8KBXByaWNlGAMgASgLMhAuZnJhY2FzLnYxLkdvb2RzQgcKBV9pdGVtQggKBl91cF90byL3AQoFR29vZHMSEgoFY2hpcHMYASABKAVIAIgBARIUCgdidWxsZXRzGAIgASgFSAGIAQESEgoFc2NyYXAYAyABKAVIAogBARIUCgdiaW9tYXNzGAQgASgFSAOIAQESFgoJY2hlbWljYWxzGAUgASgFSASIAQESGAoLZWxlY3Ryb25pY3MYBiABKAVIBYgBARITCgZlbmVyZ3kYByABKAVIBogBAUIICgZfY2hpcHNCCgoIX2J1bGxldHNCCAoGX3NjcmFwQgoKCF9iaW9tYXNzQgwKCl9jaGVtaWNhbHNCDgoMX2VsZWN0cm9uaWNzQgkKB19lbmVyZ3ki9gEKBExvb3QSEgoFY2hpcHMYASABKAlIAIgBARIUCgdidWxsZXRzGAIgASgJSAGIAQESEgoFc2NyYXAYAyABKAlIAogBARIUCgdiaW9tYXNzGAQgASgJSAOIAQESFgoJY2hlbWljYWxzGAUgASgJSASIAQESGAoLZWxlY3Ryb25pY3MYBiABKAlIBYgBARITCgZlbmVyZ3kYByABKAlIBogBAUIICgZfY2hpcHNCCgoIX2J1bGxldHNCCAoGX3NjcmFwQgoKCF9iaW9tYXNzQgwKCl9jaGVtaWNhbHNCDgoMX2VsZWN0cm9uaWNzQgkKB19lbmVyZ3kitgEKBlByaWNlcxITCgZidWxsZXQYASABKAVIAIgBARIXCgppbmdyZWRpZW50GAIgASgFSAGIAQESHgoEcmVzdBgDIAEoCzIQLmZyYWNhcy52MS5Hb29kcxIiCghwYXRjaF91cBgEIAEoCzIQLmZyYWNhcy52MS5Hb29kcxIgCgZyZXBhaXIYBSABKAsyEC5mcmFjYXMudjEuR29vZHNCCQoHX2J1bGxldEINCgtfaW5ncmVkaWVudCLgAQoJRGF5UmVzdWx0EgwKBGRheXMYASABKAQSIgoHc3Vydml2ZRgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLYW55b25lX2RpZXMYAyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEicKBXN0ZXBzGAQgAygLMhguZnJhY2FzLnYxLkRheVN0ZXBSZXN1bHQSIQoGcHJvZml0GAUgASgLMhEuZnJhY2FzLnYxLlByb2ZpdBItChJwcm9maXRfaWZfc3Vydml2ZWQYBiABKAsyES5mcmFjYXMudjEuUHJvZml0IuICCg1EYXlTdGVwUmVzdWx0EgwKBG5hbWUYASABKAkSEAoIaXNfZmlnaHQYAiABKAgSDAoEZGF5cxgDIAEoBBIiCgdzdXJ2aXZlGAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRItChJzdXJ2aXZlX2lmX3JlYWNoZWQYBSABKAsyES5mcmFjYXMudjEuQ2hhbmNlEikKDndpbl9pZl9yZWFjaGVkGAYgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIlCgp3ZW50X3Nob3J0GAcgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIfCgVwYXJ0eRgIIAMoCzIQLmZyYWNhcy52MS5TdG9jaxIoCgdtZW1iZXJzGAkgAygLMhcuZnJhY2FzLnYxLk1lbWJlclN0b2NrcxIdCgRwbGFuGAogASgLMg8uZnJhY2FzLnYxLlBsYW4SFAoMcGxhbl9zdW1tYXJ5GAsgASgJIl8KDE1lbWJlclN0b2NrcxIMCgRuYW1lGAEgASgJEh8KBGRlYWQYAiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiAKBnN0b2NrcxgDIAMoCzIQLmZyYWNhcy52MS5TdG9jayKKBAoFU3RvY2sSKwoIcmVzb3VyY2UYASABKA4yGS5mcmFjYXMudjEuU3RvY2suUmVzb3VyY2USDwoHYXRfZGF3bhgCIAEoARIhCgRsZWZ0GAMgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiIKB3J1bl9vdXQYBCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEikKDmFueW9uZV9ydW5fb3V0GAUgASgLMhEuZnJhY2FzLnYxLkNoYW5jZSLQAgoIUmVzb3VyY2USGAoUUkVTT1VSQ0VfVU5TUEVDSUZJRUQQABITCg9SRVNPVVJDRV9IRUFMVEgQARIUChBSRVNPVVJDRV9CVUxMRVRTEAISEwoPUkVTT1VSQ0VfQVJNT1VSEAMSEQoNUkVTT1VSQ0VfR1JJVBAEEhIKDlJFU09VUkNFX1NIT1RTEAUSEgoOUkVTT1VSQ0VfRE9TRVMQBhIXChNSRVNPVVJDRV9EQUlMWV9VU0VTEAcSEwoPUkVTT1VSQ0VfRU5FUkdZEAgSEQoNUkVTT1VSQ0VfTFVDSxAJEhIKDlJFU09VUkNFX0NISVBTEAoSEgoOUkVTT1VSQ0VfU0NSQVAQCxIUChBSRVNPVVJDRV9CSU9NQVNTEAwSFgoSUkVTT1VSQ0VfQ0hFTUlDQUxTEA0SGAoUUkVTT1VSQ0VfRUxFQ1RST05JQ1MQDiK0AgoGUHJvZml0EiIKBXRvdGFsGAEgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiEKBGxvb3QYAiABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJAoHYnVsbGV0cxgDIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIhCgRnZWFyGAQgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEigKC2NvbnN1bWFibGVzGAUgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiEKBGNhcmUYBiABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJAoHcmVwYWlycxgHIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBInCgpyZXN0b2NraW5nGAggASgLMhMuZnJhY2FzLnYxLkludGVydmFsQjcKCWZyYWNhcy52MUIIRGF5UHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_changes, file_fracas_v1_estimate, file_fracas_v1_plan, file_fracas_v1_scenario]);
+  fileDesc("ChNmcmFjYXMvdjEvZGF5LnByb3RvEglmcmFjYXMudjEibQoDRGF5EiEKBXN0ZXBzGAEgAygLMhIuZnJhY2FzLnYxLkRheVN0ZXASIAoGc3RvcmVzGAIgASgLMhAuZnJhY2FzLnYxLkdvb2RzEiEKBnByaWNlcxgDIAEoCzIRLmZyYWNhcy52MS5QcmljZXMiWwoHRGF5U3RlcBIkCgVmaWdodBgBIAEoCzITLmZyYWNhcy52MS5EYXlGaWdodEgAEiIKBHN0b3AYAiABKAsyEi5mcmFjYXMudjEuRGF5U3RvcEgAQgYKBGtpbmQisQEKCERheUZpZ2h0EhEKBG5hbWUYASABKAlIAIgBARIoCghzY2VuYXJpbxgCIAEoCzIWLmZyYWNhcy52MS5TY2VuYXJpb1JlZhIfCgRmb2VzGAMgAygLMhEuZnJhY2FzLnYxLk1lbWJlchIeCgNzZXQYBCADKAsyES5mcmFjYXMudjEuQ2hhbmdlEh4KA2FkZBgFIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2VCBwoFX25hbWUiigIKB0RheVN0b3ASEQoEbmFtZRgBIAEoCUgAiAEBEh0KBGxvb3QYAiABKAsyDy5mcmFjYXMudjEuTG9vdBIfCgNidXkYAyADKAsyEi5mcmFjYXMudjEuUmVzdG9jaxIRCgRyZXN0GAQgASgFSAGIAQESFQoIcGF0Y2hfdXAYBSABKAlIAogBARIUCgdyZWNvdmVyGAYgASgISAOIAQESIQoFY3JhZnQYByADKAsyEi5mcmFjYXMudjEuUmVzdG9jaxITCgZyZXBhaXIYCCABKAVIBIgBAUIHCgVfbmFtZUIHCgVfcmVzdEILCglfcGF0Y2hfdXBCCgoIX3JlY292ZXJCCQoHX3JlcGFpciJkCgdSZXN0b2NrEhEKBGl0ZW0YASABKAlIAIgBARISCgV1cF90bxgCIAEoBUgBiAEBEh8KBXByaWNlGAMgASgLMhAuZnJhY2FzLnYxLkdvb2RzQgcKBV9pdGVtQggKBl91cF90byL3AQoFR29vZHMSEgoFY2hpcHMYASABKAVIAIgBARIUCgdidWxsZXRzGAIgASgFSAGIAQESEgoFc2NyYXAYAyABKAVIAogBARIUCgdiaW9tYXNzGAQgASgFSAOIAQESFgoJY2hlbWljYWxzGAUgASgFSASIAQESGAoLZWxlY3Ryb25pY3MYBiABKAVIBYgBARITCgZlbmVyZ3kYByABKAVIBogBAUIICgZfY2hpcHNCCgoIX2J1bGxldHNCCAoGX3NjcmFwQgoKCF9iaW9tYXNzQgwKCl9jaGVtaWNhbHNCDgoMX2VsZWN0cm9uaWNzQgkKB19lbmVyZ3ki9gEKBExvb3QSEgoFY2hpcHMYASABKAlIAIgBARIUCgdidWxsZXRzGAIgASgJSAGIAQESEgoFc2NyYXAYAyABKAlIAogBARIUCgdiaW9tYXNzGAQgASgJSAOIAQESFgoJY2hlbWljYWxzGAUgASgJSASIAQESGAoLZWxlY3Ryb25pY3MYBiABKAlIBYgBARITCgZlbmVyZ3kYByABKAlIBogBAUIICgZfY2hpcHNCCgoIX2J1bGxldHNCCAoGX3NjcmFwQgoKCF9iaW9tYXNzQgwKCl9jaGVtaWNhbHNCDgoMX2VsZWN0cm9uaWNzQgkKB19lbmVyZ3kitgEKBlByaWNlcxITCgZidWxsZXQYASABKAVIAIgBARIXCgppbmdyZWRpZW50GAIgASgFSAGIAQESHgoEcmVzdBgDIAEoCzIQLmZyYWNhcy52MS5Hb29kcxIiCghwYXRjaF91cBgEIAEoCzIQLmZyYWNhcy52MS5Hb29kcxIgCgZyZXBhaXIYBSABKAsyEC5mcmFjYXMudjEuR29vZHNCCQoHX2J1bGxldEINCgtfaW5ncmVkaWVudCKgAwoJRGF5UmVzdWx0EgwKBGRheXMYASABKAQSIgoHc3Vydml2ZRgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLYW55b25lX2RpZXMYAyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEicKBXN0ZXBzGAQgAygLMhguZnJhY2FzLnYxLkRheVN0ZXBSZXN1bHQSIQoGcHJvZml0GAUgASgLMhEuZnJhY2FzLnYxLlByb2ZpdBItChJwcm9maXRfaWZfc3Vydml2ZWQYBiABKAsyES5mcmFjYXMudjEuUHJvZml0EiYKC2FueW9uZV9kb3duGAcgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIhCgRkZWFkGAggASgLMhMuZnJhY2FzLnYxLkludGVydmFsEikKCmRpZmZpY3VsdHkYCSABKAsyFS5mcmFjYXMudjEuRGlmZmljdWx0eRIfCgVtb25leRgKIAEoCzIQLmZyYWNhcy52MS5Nb25leRInCgdub3RhYmxlGAsgASgLMhYuZnJhY2FzLnYxLk5vdGFibGVEYXlzIiQKBU1vbmV5EgwKBG5hbWUYASABKAkSDQoFY2hpcHMYAiABKAUiiQEKC05vdGFibGVEYXlzEg8KB3R5cGljYWwYASABKAQSDAoEYmVzdBgCIAEoBBINCgV3b3JzdBgDIAEoBBIMCgRzZWVkGAQgASgEEh4KA3NldBgFIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2USHgoDYWRkGAYgAygLMhEuZnJhY2FzLnYxLkNoYW5nZSLiAgoNRGF5U3RlcFJlc3VsdBIMCgRuYW1lGAEgASgJEhAKCGlzX2ZpZ2h0GAIgASgIEgwKBGRheXMYAyABKAQSIgoHc3Vydml2ZRgEIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USLQoSc3Vydml2ZV9pZl9yZWFjaGVkGAUgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIpCg53aW5faWZfcmVhY2hlZBgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJQoKd2VudF9zaG9ydBgHIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHwoFcGFydHkYCCADKAsyEC5mcmFjYXMudjEuU3RvY2sSKAoHbWVtYmVycxgJIAMoCzIXLmZyYWNhcy52MS5NZW1iZXJTdG9ja3MSHQoEcGxhbhgKIAEoCzIPLmZyYWNhcy52MS5QbGFuEhQKDHBsYW5fc3VtbWFyeRgLIAEoCSJfCgxNZW1iZXJTdG9ja3MSDAoEbmFtZRgBIAEoCRIfCgRkZWFkGAIgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIgCgZzdG9ja3MYAyADKAsyEC5mcmFjYXMudjEuU3RvY2siigQKBVN0b2NrEisKCHJlc291cmNlGAEgASgOMhkuZnJhY2FzLnYxLlN0b2NrLlJlc291cmNlEg8KB2F0X2Rhd24YAiABKAESIQoEbGVmdBgDIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIiCgdydW5fb3V0GAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIpCg5hbnlvbmVfcnVuX291dBgFIAEoCzIRLmZyYWNhcy52MS5DaGFuY2Ui0AIKCFJlc291cmNlEhgKFFJFU09VUkNFX1VOU1BFQ0lGSUVEEAASEwoPUkVTT1VSQ0VfSEVBTFRIEAESFAoQUkVTT1VSQ0VfQlVMTEVUUxACEhMKD1JFU09VUkNFX0FSTU9VUhADEhEKDVJFU09VUkNFX0dSSVQQBBISCg5SRVNPVVJDRV9TSE9UUxAFEhIKDlJFU09VUkNFX0RPU0VTEAYSFwoTUkVTT1VSQ0VfREFJTFlfVVNFUxAHEhMKD1JFU09VUkNFX0VORVJHWRAIEhEKDVJFU09VUkNFX0xVQ0sQCRISCg5SRVNPVVJDRV9DSElQUxAKEhIKDlJFU09VUkNFX1NDUkFQEAsSFAoQUkVTT1VSQ0VfQklPTUFTUxAMEhYKElJFU09VUkNFX0NIRU1JQ0FMUxANEhgKFFJFU09VUkNFX0VMRUNUUk9OSUNTEA4itAIKBlByb2ZpdBIiCgV0b3RhbBgBIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIhCgRsb290GAIgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiQKB2J1bGxldHMYAyABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSIQoEZ2VhchgEIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIoCgtjb25zdW1hYmxlcxgFIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIhCgRjYXJlGAYgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiQKB3JlcGFpcnMYByABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJwoKcmVzdG9ja2luZxgIIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbEI3CglmcmFjYXMudjFCCERheVByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_changes, file_fracas_v1_estimate, file_fracas_v1_plan, file_fracas_v1_scenario]);
 
 /**
  * Fights one after another, with stops between. The study's scenario gives the rules, and its first side is the party.
@@ -479,6 +479,41 @@ export type DayResult = Message<"fracas.v1.DayResult"> & {
    * @generated from field: fracas.v1.Profit profit_if_survived = 6;
    */
   profitIfSurvived?: Profit | undefined;
+
+  /**
+   * Someone in the party who starts a fight standing ends it down. Absent in older results, as are the fields below.
+   *
+   * @generated from field: fracas.v1.Chance anyone_down = 7;
+   */
+  anyoneDown?: Chance | undefined;
+
+  /**
+   * The mean number who die.
+   *
+   * @generated from field: fracas.v1.Interval dead = 8;
+   */
+  dead?: Interval | undefined;
+
+  /**
+   * The label of a fight whose chance to win is `survive`. It is withheld if over 10% of the days have a drawn fight.
+   *
+   * @generated from field: fracas.v1.Difficulty difficulty = 9;
+   */
+  difficulty?: Difficulty | undefined;
+
+  /**
+   * The money of the ruleset's own game.
+   *
+   * @generated from field: fracas.v1.Money money = 10;
+   */
+  money?: Money | undefined;
+
+  /**
+   * Days worth replaying.
+   *
+   * @generated from field: fracas.v1.NotableDays notable = 11;
+   */
+  notable?: NotableDays | undefined;
 };
 
 /**
@@ -487,6 +522,91 @@ export type DayResult = Message<"fracas.v1.DayResult"> & {
  */
 export const DayResultSchema: GenMessage<DayResult> = /*@__PURE__*/
   messageDesc(file_fracas_v1_day, 8);
+
+/**
+ * A game's money. Prices and `Profit` are in chips whatever the game, and reports convert them.
+ *
+ * @generated from message fracas.v1.Money
+ */
+export type Money = Message<"fracas.v1.Money"> & {
+  /**
+   * "chips", "bullets" or "credits".
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * What one is worth in chips, from 1.
+   *
+   * @generated from field: int32 chips = 2;
+   */
+  chips: number;
+};
+
+/**
+ * Describes the message fracas.v1.Money.
+ * Use `create(MoneySchema)` to create a new message.
+ */
+export const MoneySchema: GenMessage<Money> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_day, 9);
+
+/**
+ * The numbers of three days, and what else `ReplayDay` needs to play them. Days rank by survival, then by fewest
+ * deaths, then by fewest who go down, and then by least health lost. Among equals it is the earliest.
+ *
+ * @generated from message fracas.v1.NotableDays
+ */
+export type NotableDays = Message<"fracas.v1.NotableDays"> & {
+  /**
+   * The median of the first 64.
+   *
+   * @generated from field: uint64 typical = 1;
+   */
+  typical: bigint;
+
+  /**
+   * The best for the party.
+   *
+   * @generated from field: uint64 best = 2;
+   */
+  best: bigint;
+
+  /**
+   * The worst for the party.
+   *
+   * @generated from field: uint64 worst = 3;
+   */
+  worst: bigint;
+
+  /**
+   * The seed of their dice.
+   *
+   * @generated from field: uint64 seed = 4;
+   */
+  seed: bigint;
+
+  /**
+   * For a tuned day, the value that was chosen, if it is set.
+   *
+   * @generated from field: repeated fracas.v1.Change set = 5;
+   */
+  set: Change[];
+
+  /**
+   * Likewise, if it is added.
+   *
+   * @generated from field: repeated fracas.v1.Change add = 6;
+   */
+  add: Change[];
+};
+
+/**
+ * Describes the message fracas.v1.NotableDays.
+ * Use `create(NotableDaysSchema)` to create a new message.
+ */
+export const NotableDaysSchema: GenMessage<NotableDays> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_day, 10);
 
 /**
  * One step of the day.
@@ -577,7 +697,7 @@ export type DayStepResult = Message<"fracas.v1.DayStepResult"> & {
  * Use `create(DayStepResultSchema)` to create a new message.
  */
 export const DayStepResultSchema: GenMessage<DayStepResult> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_day, 9);
+  messageDesc(file_fracas_v1_day, 11);
 
 /**
  * What one member has after a step.
@@ -612,7 +732,7 @@ export type MemberStocks = Message<"fracas.v1.MemberStocks"> & {
  * Use `create(MemberStocksSchema)` to create a new message.
  */
 export const MemberStocksSchema: GenMessage<MemberStocks> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_day, 10);
+  messageDesc(file_fracas_v1_day, 12);
 
 /**
  * How much of something is left after a step, over the days that reached the step, the fallen included.
@@ -661,7 +781,7 @@ export type Stock = Message<"fracas.v1.Stock"> & {
  * Use `create(StockSchema)` to create a new message.
  */
 export const StockSchema: GenMessage<Stock> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_day, 11);
+  messageDesc(file_fracas_v1_day, 13);
 
 /**
  * What can run out.
@@ -779,7 +899,7 @@ export enum Stock_Resource {
  * Describes the enum fracas.v1.Stock.Resource.
  */
 export const Stock_ResourceSchema: GenEnum<Stock_Resource> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_day, 11, 0);
+  enumDesc(file_fracas_v1_day, 13, 0);
 
 /**
  * The mean change in a day, in chips, of the value of all that the party has. A loss is negative.
@@ -849,5 +969,5 @@ export type Profit = Message<"fracas.v1.Profit"> & {
  * Use `create(ProfitSchema)` to create a new message.
  */
 export const ProfitSchema: GenMessage<Profit> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_day, 12);
+  messageDesc(file_fracas_v1_day, 14);
 

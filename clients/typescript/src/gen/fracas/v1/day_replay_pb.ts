@@ -6,8 +6,14 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Change } from "./changes_pb.js";
+import { file_fracas_v1_changes } from "./changes_pb.js";
+import type { Money, Stock_Resource } from "./day_pb.js";
+import { file_fracas_v1_day } from "./day_pb.js";
 import type { Event } from "./replay_pb.js";
 import { file_fracas_v1_replay } from "./replay_pb.js";
+import type { Problem, Scenario } from "./scenario_pb.js";
+import { file_fracas_v1_scenario } from "./scenario_pb.js";
 import type { StudyRequest } from "./study_pb.js";
 import { file_fracas_v1_study } from "./study_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -16,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/day_replay.proto.
  */
 export const file_fracas_v1_day_replay: GenFile = /*@__PURE__*/
-  fileDesc("ChpmcmFjYXMvdjEvZGF5X3JlcGxheS5wcm90bxIJZnJhY2FzLnYxIlQKEFJlcGxheURheVJlcXVlc3QSJgoFc3R1ZHkYASABKAsyFy5mcmFjYXMudjEuU3R1ZHlSZXF1ZXN0EhAKA2RheRgCIAEoBEgAiAEBQgYKBF9kYXkiQwoRUmVwbGF5RGF5UmVzcG9uc2USDAoEc3RlcBgBIAEoBRIgCgZldmVudHMYAiADKAsyEC5mcmFjYXMudjEuRXZlbnRCPQoJZnJhY2FzLnYxQg5EYXlSZXBsYXlQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_replay, file_fracas_v1_study]);
+  fileDesc("ChpmcmFjYXMvdjEvZGF5X3JlcGxheS5wcm90bxIJZnJhY2FzLnYxIpQBChBSZXBsYXlEYXlSZXF1ZXN0EiYKBXN0dWR5GAEgASgLMhcuZnJhY2FzLnYxLlN0dWR5UmVxdWVzdBIQCgNkYXkYAiABKARIAIgBARIeCgNzZXQYAyADKAsyES5mcmFjYXMudjEuQ2hhbmdlEh4KA2FkZBgEIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2VCBgoEX2RheSLgAQoRUmVwbGF5RGF5UmVzcG9uc2USDAoEc3RlcBgBIAEoBRIgCgZldmVudHMYAiADKAsyEC5mcmFjYXMudjEuRXZlbnQSDAoEbmFtZRgDIAEoCRIQCghpc19maWdodBgEIAEoCBIqCgtkYXlfc3RhcnRlZBgFIAEoCzIVLmZyYWNhcy52MS5EYXlTdGFydGVkEigKCnN0ZXBfZW5kZWQYBiABKAsyFC5mcmFjYXMudjEuU3RlcEVuZGVkEiUKCHNjZW5hcmlvGAcgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvIpQBCgpEYXlTdGFydGVkEgwKBG5hbWUYASABKAkSDAoEc2VlZBgCIAEoBBILCgNkYXkYAyABKAQSFgoOZW5naW5lX3ZlcnNpb24YBCABKA0SHwoFbW9uZXkYBSABKAsyEC5mcmFjYXMudjEuTW9uZXkSJAoId2FybmluZ3MYBiADKAsyEi5mcmFjYXMudjEuUHJvYmxlbSK1AQoJU3RlcEVuZGVkEhAKCHN1cnZpdmVkGAEgASgIEgsKA3dvbhgCIAEoCBISCgp3ZW50X3Nob3J0GAMgASgIEiEKBXBhcnR5GAQgAygLMhIuZnJhY2FzLnYxLkhvbGRpbmcSKgoHbWVtYmVycxgFIAMoCzIZLmZyYWNhcy52MS5NZW1iZXJIb2xkaW5ncxImCgZwcm9maXQYBiADKAsyFi5mcmFjYXMudjEuUHJvZml0RW50cnkiUgoOTWVtYmVySG9sZGluZ3MSDAoEbmFtZRgBIAEoCRIMCgRkZWFkGAIgASgIEiQKCGhvbGRpbmdzGAMgAygLMhIuZnJhY2FzLnYxLkhvbGRpbmciVAoHSG9sZGluZxIrCghyZXNvdXJjZRgBIAEoDjIZLmZyYWNhcy52MS5TdG9jay5SZXNvdXJjZRIMCgRsZWZ0GAIgASgDEg4KBmNoYW5nZRgDIAEoAyIqCgtQcm9maXRFbnRyeRIMCgRwYXJ0GAEgASgJEg0KBWNoaXBzGAIgASgDQj0KCWZyYWNhcy52MUIORGF5UmVwbGF5UHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_changes, file_fracas_v1_day, file_fracas_v1_replay, file_fracas_v1_scenario, file_fracas_v1_study]);
 
 /**
  * Asks for one day of a study.
@@ -25,7 +31,7 @@ export const file_fracas_v1_day_replay: GenFile = /*@__PURE__*/
  */
 export type ReplayDayRequest = Message<"fracas.v1.ReplayDayRequest"> & {
   /**
-   * A study with a `day`. Required.
+   * A study with a `day` or an `over_day`. The day is played as written, whatever the study asks about it. Required.
    *
    * @generated from field: fracas.v1.StudyRequest study = 1;
    */
@@ -37,6 +43,20 @@ export type ReplayDayRequest = Message<"fracas.v1.ReplayDayRequest"> & {
    * @generated from field: optional uint64 day = 2;
    */
   day?: bigint | undefined;
+
+  /**
+   * Up to 100 changes, made as a `Variant` makes them. The variant has a full search for plans. Default: none.
+   *
+   * @generated from field: repeated fracas.v1.Change set = 3;
+   */
+  set: Change[];
+
+  /**
+   * Up to 100 amounts that are then added. Default: none.
+   *
+   * @generated from field: repeated fracas.v1.Change add = 4;
+   */
+  add: Change[];
 };
 
 /**
@@ -47,24 +67,59 @@ export const ReplayDayRequestSchema: GenMessage<ReplayDayRequest> = /*@__PURE__*
   messageDesc(file_fracas_v1_day_replay, 0);
 
 /**
- * The next part of a day.
+ * The next part of a day: dawn, and then each step that the day reaches. A fight may take several parts.
  *
  * @generated from message fracas.v1.ReplayDayResponse
  */
 export type ReplayDayResponse = Message<"fracas.v1.ReplayDayResponse"> & {
   /**
-   * The step, as an index into `Day.steps`, from 0.
+   * The step, as an index into `Day.steps`, from 0. Dawn is -1.
    *
    * @generated from field: int32 step = 1;
    */
   step: number;
 
   /**
-   * Events of that step's fight, in order.
+   * Events of that step's fight, in order. A party with nobody standing loses without any.
    *
    * @generated from field: repeated fracas.v1.Event events = 2;
    */
   events: Event[];
+
+  /**
+   * The step's name, as in `DayStepResult`, or "dawn".
+   *
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * Whether the step is a fight.
+   *
+   * @generated from field: bool is_fight = 4;
+   */
+  isFight: boolean;
+
+  /**
+   * Only at dawn.
+   *
+   * @generated from field: fracas.v1.DayStarted day_started = 5;
+   */
+  dayStarted?: DayStarted | undefined;
+
+  /**
+   * Only in a step's last part.
+   *
+   * @generated from field: fracas.v1.StepEnded step_ended = 6;
+   */
+  stepEnded?: StepEnded | undefined;
+
+  /**
+   * In a fight's first part, its scenario, with the party as at dawn. Absent if that is over 2 MiB.
+   *
+   * @generated from field: fracas.v1.Scenario scenario = 7;
+   */
+  scenario?: Scenario | undefined;
 };
 
 /**
@@ -73,4 +128,214 @@ export type ReplayDayResponse = Message<"fracas.v1.ReplayDayResponse"> & {
  */
 export const ReplayDayResponseSchema: GenMessage<ReplayDayResponse> = /*@__PURE__*/
   messageDesc(file_fracas_v1_day_replay, 1);
+
+/**
+ * Which day this is.
+ *
+ * @generated from message fracas.v1.DayStarted
+ */
+export type DayStarted = Message<"fracas.v1.DayStarted"> & {
+  /**
+   * The study's name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The seed of the run.
+   *
+   * @generated from field: uint64 seed = 2;
+   */
+  seed: bigint;
+
+  /**
+   * The day's number in the run, from 0.
+   *
+   * @generated from field: uint64 day = 3;
+   */
+  day: bigint;
+
+  /**
+   * The engine version that played it.
+   *
+   * @generated from field: uint32 engine_version = 4;
+   */
+  engineVersion: number;
+
+  /**
+   * The money of the ruleset's own game.
+   *
+   * @generated from field: fracas.v1.Money money = 5;
+   */
+  money?: Money | undefined;
+
+  /**
+   * Likely mistakes in the study.
+   *
+   * @generated from field: repeated fracas.v1.Problem warnings = 6;
+   */
+  warnings: Problem[];
+};
+
+/**
+ * Describes the message fracas.v1.DayStarted.
+ * Use `create(DayStartedSchema)` to create a new message.
+ */
+export const DayStartedSchema: GenMessage<DayStarted> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_day_replay, 2);
+
+/**
+ * What a step did, and what it left.
+ *
+ * @generated from message fracas.v1.StepEnded
+ */
+export type StepEnded = Message<"fracas.v1.StepEnded"> & {
+  /**
+   * The party has survived so far. If not, the day ends here.
+   *
+   * @generated from field: bool survived = 1;
+   */
+  survived: boolean;
+
+  /**
+   * For a fight: the party won it.
+   *
+   * @generated from field: bool won = 2;
+   */
+  won: boolean;
+
+  /**
+   * For a stop: something was left undone, for lack of goods or of a crafter.
+   *
+   * @generated from field: bool went_short = 3;
+   */
+  wentShort: boolean;
+
+  /**
+   * What the whole party has: each resource that is tracked for it.
+   *
+   * @generated from field: repeated fracas.v1.Holding party = 4;
+   */
+  party: Holding[];
+
+  /**
+   * What each member has, in listed order.
+   *
+   * @generated from field: repeated fracas.v1.MemberHoldings members = 5;
+   */
+  members: MemberHoldings[];
+
+  /**
+   * What this step gained, in chips, by the name of each part of `Profit` that is not 0, but for the total.
+   *
+   * @generated from field: repeated fracas.v1.ProfitEntry profit = 6;
+   */
+  profit: ProfitEntry[];
+};
+
+/**
+ * Describes the message fracas.v1.StepEnded.
+ * Use `create(StepEndedSchema)` to create a new message.
+ */
+export const StepEndedSchema: GenMessage<StepEnded> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_day_replay, 3);
+
+/**
+ * What one member has after a step.
+ *
+ * @generated from message fracas.v1.MemberHoldings
+ */
+export type MemberHoldings = Message<"fracas.v1.MemberHoldings"> & {
+  /**
+   * Its label.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * Whether it is dead.
+   *
+   * @generated from field: bool dead = 2;
+   */
+  dead: boolean;
+
+  /**
+   * Each resource that is tracked for it.
+   *
+   * @generated from field: repeated fracas.v1.Holding holdings = 3;
+   */
+  holdings: Holding[];
+};
+
+/**
+ * Describes the message fracas.v1.MemberHoldings.
+ * Use `create(MemberHoldingsSchema)` to create a new message.
+ */
+export const MemberHoldingsSchema: GenMessage<MemberHoldings> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_day_replay, 4);
+
+/**
+ * How much of something is left after a step.
+ *
+ * @generated from message fracas.v1.Holding
+ */
+export type Holding = Message<"fracas.v1.Holding"> & {
+  /**
+   * What it is.
+   *
+   * @generated from field: fracas.v1.Stock.Resource resource = 1;
+   */
+  resource: Stock_Resource;
+
+  /**
+   * The amount, from 0.
+   *
+   * @generated from field: int64 left = 2;
+   */
+  left: bigint;
+
+  /**
+   * That, less the amount before the step. 0 at dawn.
+   *
+   * @generated from field: int64 change = 3;
+   */
+  change: bigint;
+};
+
+/**
+ * Describes the message fracas.v1.Holding.
+ * Use `create(HoldingSchema)` to create a new message.
+ */
+export const HoldingSchema: GenMessage<Holding> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_day_replay, 5);
+
+/**
+ * One part of a step's profit.
+ *
+ * @generated from message fracas.v1.ProfitEntry
+ */
+export type ProfitEntry = Message<"fracas.v1.ProfitEntry"> & {
+  /**
+   * The name of a field of `Profit`, such as "loot".
+   *
+   * @generated from field: string part = 1;
+   */
+  part: string;
+
+  /**
+   * In chips. A loss is negative.
+   *
+   * @generated from field: int64 chips = 2;
+   */
+  chips: bigint;
+};
+
+/**
+ * Describes the message fracas.v1.ProfitEntry.
+ * Use `create(ProfitEntrySchema)` to create a new message.
+ */
+export const ProfitEntrySchema: GenMessage<ProfitEntry> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_day_replay, 6);
 

@@ -10,11 +10,11 @@ import type { Change } from "./changes_pb.js";
 import { file_fracas_v1_changes } from "./changes_pb.js";
 import type { DayResult } from "./day_pb.js";
 import { file_fracas_v1_day } from "./day_pb.js";
-import type { Estimate, Interval } from "./estimate_pb.js";
+import type { Difficulty_Label, Estimate, Interval } from "./estimate_pb.js";
 import { file_fracas_v1_estimate } from "./estimate_pb.js";
 import type { Problem } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
-import type { Bounds, Measure } from "./study_pb.js";
+import type { Bounds, DifficultyRange, Measure } from "./study_pb.js";
 import { file_fracas_v1_study } from "./study_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -22,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/findings.proto.
  */
 export const file_fracas_v1_findings: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvZmluZGluZ3MucHJvdG8SCWZyYWNhcy52MSL7AwoLU3R1ZHlSZXN1bHQSDAoEbmFtZRgBIAEoCRIMCgRzZWVkGAIgASgEEhIKCmNvbmZpZGVuY2UYAyABKAESFgoOZW5naW5lX3ZlcnNpb24YBCABKA0SDgoGZmlnaHRzGAUgASgEEhAKCGNvbXBsZXRlGAYgASgIEhMKC2NvbmNsdXNpb25zGAcgAygJEiQKCHdhcm5pbmdzGAggAygLMhIuZnJhY2FzLnYxLlByb2JsZW0SJwoIZXN0aW1hdGUYCSABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGVIABIjCgNkYXkYCiABKAsyFC5mcmFjYXMudjEuRGF5UmVzdWx0SAASKwoHY29tcGFyZRgLIAEoCzIYLmZyYWNhcy52MS5Db21wYXJlUmVzdWx0SAASKwoHd2VpZ2h0cxgMIAEoCzIYLmZyYWNhcy52MS5XZWlnaHRzUmVzdWx0SAASJwoFc3dlZXAYDSABKAsyFi5mcmFjYXMudjEuU3dlZXBSZXN1bHRIABIlCgR0dW5lGA4gASgLMhUuZnJhY2FzLnYxLlR1bmVSZXN1bHRIABInCgVjaGVjaxgPIAEoCzIWLmZyYWNhcy52MS5DaGVja1Jlc3VsdEgAEhMKBmVmZm9ydBgQIAEoDUgBiAEBQgYKBGtpbmRCCQoHX2VmZm9ydCJJCg1TdHVkeVByb2dyZXNzEhAKCHByb2dyZXNzGAEgASgBEiYKBnJlc3VsdBgCIAEoCzIWLmZyYWNhcy52MS5TdHVkeVJlc3VsdCKlBAoHRmlndXJlcxIgCgN3aW4YASABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSIQoEZHJhdxgCIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIhCgR3aXBlGAMgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEigKC2xvc2VfYW55b25lGAQgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiMKBnJvdW5kcxgFIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIhCgRkb3duGAYgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiEKBGRlYWQYByABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSKAoLaGVhbHRoX2xvc3QYCCABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJAoHYnVsbGV0cxgJIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIoCgthcm1vdXJfbG9zdBgKIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBInCgpjaGlwc19sb3N0GAsgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEicKCmdyaXRfc3BlbnQYDCABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJwoKbHVja19zcGVudBgNIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIoCgthbnlvbmVfZGllcxgOIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbCKIAQoMQ29uZmlybWF0aW9uEg0KBWluZGV4GAEgASgFEgwKBHNlZWQYAiABKAQSDgoGZmlnaHRzGAMgASgEEiMKB2ZpZ3VyZXMYBCABKAsyEi5mcmFjYXMudjEuRmlndXJlcxImCgpkaWZmZXJlbmNlGAUgASgLMhIuZnJhY2FzLnYxLkZpZ3VyZXMiowEKDUNvbXBhcmVSZXN1bHQSIwoHbWVhc3VyZRgBIAEoDjISLmZyYWNhcy52MS5NZWFzdXJlEioKC2NvbXBhcmlzb25zGAIgAygLMhUuZnJhY2FzLnYxLkNvbXBhcmlzb24SGgoSY29uY2x1c2lvbl9jaGFuZ2VzGAMgASgIEiUKBGJlc3QYBCABKAsyFy5mcmFjYXMudjEuQ29uZmlybWF0aW9uImwKCkNvbXBhcmlzb24SIgoHc2V0dGluZxgBIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2USDgoGZmlnaHRzGAIgASgEEioKCHZhcmlhbnRzGAMgAygLMhguZnJhY2FzLnYxLlZhcmlhbnRSZXN1bHQikwEKDVZhcmlhbnRSZXN1bHQSDAoEbmFtZRgBIAEoCRIjCgdmaWd1cmVzGAIgASgLMhIuZnJhY2FzLnYxLkZpZ3VyZXMSJgoKZGlmZmVyZW5jZRgDIAEoCzISLmZyYWNhcy52MS5GaWd1cmVzEicKCWRpcmVjdGlvbhgEIAEoDjIULmZyYWNhcy52MS5EaXJlY3Rpb24ieAoNV2VpZ2h0c1Jlc3VsdBIjCgdtZWFzdXJlGAEgASgOMhIuZnJhY2FzLnYxLk1lYXN1cmUSJgoJd2VpZ2hpbmdzGAIgAygLMhMuZnJhY2FzLnYxLldlaWdoaW5nEhoKEmNvbmNsdXNpb25fY2hhbmdlcxgDIAEoCCKmAQoIV2VpZ2hpbmcSIgoHc2V0dGluZxgBIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2USDgoGZmlnaHRzGAIgASgEEiMKB2ZpZ3VyZXMYAyABKAsyEi5mcmFjYXMudjEuRmlndXJlcxIgCgVzdGF0cxgEIAMoCzIRLmZyYWNhcy52MS5XZWlnaHQSHwoEZ2VhchgFIAMoCzIRLmZyYWNhcy52MS5XZWlnaHQingEKBldlaWdodBIMCgRuYW1lGAEgASgJEicKCmRpZmZlcmVuY2UYAiABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJwoJZGlyZWN0aW9uGAMgASgOMhQuZnJhY2FzLnYxLkRpcmVjdGlvbhINCgV1bml0cxgEIAEoAxIlCghwZXJfdW5pdBgFIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbCLyAQoLU3dlZXBSZXN1bHQSIgoEYXhlcxgBIAMoCzIULmZyYWNhcy52MS5Td2VlcEF4aXMSDgoGZmlnaHRzGAIgASgEEikKCHZhcmlhbnRzGAMgAygLMhcuZnJhY2FzLnYxLlN3ZWVwVmFyaWFudBIPCgdzYW1wbGVkGAQgASgIEiQKCG91dGxpZXJzGAUgAygLMhIuZnJhY2FzLnYxLk91dGxpZXISJQoEYmVzdBgGIAEoCzIXLmZyYWNhcy52MS5Db25maXJtYXRpb24SJgoFd29yc3QYByABKAsyFy5mcmFjYXMudjEuQ29uZmlybWF0aW9uIlEKCVN3ZWVwQXhpcxIMCgRuYW1lGAEgASgJEg8KB29yZGVyZWQYAiABKAgSJQoGdmFsdWVzGAMgAygLMhUuZnJhY2FzLnYxLlN3ZWVwVmFsdWUiZAoKU3dlZXBWYWx1ZRINCgVsYWJlbBgBIAEoCRIQCgh2YXJpYW50cxgCIAEoBRIQCghtZWFuX3dpbhgDIAEoARIRCglsZWFzdF93aW4YBCABKAESEAoIbW9zdF93aW4YBSABKAEiYQoMU3dlZXBWYXJpYW50Eg4KBnZhbHVlcxgBIAMoBRIjCgdmaWd1cmVzGAIgASgLMhIuZnJhY2FzLnYxLkZpZ3VyZXMSDQoFZmF1bHQYAyABKAkSDQoFcHJvYmUYBCABKAgi+AEKB091dGxpZXISJQoEa2luZBgBIAEoDjIXLmZyYWNhcy52MS5PdXRsaWVyLktpbmQSDAoEYXhpcxgCIAEoBRIOCgZ2YWx1ZXMYAyADKAUSEAoIdmFyaWFudHMYBCADKAUSDwoHbWVzc2FnZRgFIAEoCSKEAQoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASFAoQS0lORF9BTFdBWVNfV0lOUxABEhUKEUtJTkRfQUxXQVlTX0xPU0VTEAISEQoNS0lORF9ET01JTkFOVBADEhYKEktJTkRfTkVWRVJfTUFUVEVSUxAEEg4KCktJTkRfQ0xJRkYQBSKcAwoKVHVuZVJlc3VsdBIMCgRwYXRoGAEgASgJEiMKB21lYXN1cmUYAiABKA4yEi5mcmFjYXMudjEuTWVhc3VyZRIOCgZ0YXJnZXQYAyABKAESEQoJdG9sZXJhbmNlGAQgASgBEg4KBmZpZ2h0cxgFIAEoBBIkCgZwb2ludHMYBiADKAsyFC5mcmFjYXMudjEuVHVuZVBvaW50Ei4KB3ZlcmRpY3QYByABKA4yHS5mcmFjYXMudjEuVHVuZVJlc3VsdC5WZXJkaWN0Eg0KBXZhbHVlGAggASgJEi0KDGNvbmZpcm1hdGlvbhgJIAEoCzIXLmZyYWNhcy52MS5Db25maXJtYXRpb24SFQoNbm90X21vbm90b25pYxgKIAEoCCJ9CgdWZXJkaWN0EhcKE1ZFUkRJQ1RfVU5TUEVDSUZJRUQQABITCg9WRVJESUNUX1JFQUNIRUQQARITCg9WRVJESUNUX0JFVFdFRU4QAhIYChRWRVJESUNUX09VVF9PRl9SRUFDSBADEhUKEVZFUkRJQ1RfVU5DRVJUQUlOEAQiPwoJVHVuZVBvaW50Eg0KBXZhbHVlGAEgASgJEiMKB2ZpZ3VyZXMYAiABKAsyEi5mcmFjYXMudjEuRmlndXJlcyLVAQoLQ2hlY2tSZXN1bHQSLwoHdmVyZGljdBgBIAEoDjIeLmZyYWNhcy52MS5DaGVja1Jlc3VsdC5WZXJkaWN0EjIKDGV4cGVjdGF0aW9ucxgCIAMoCzIcLmZyYWNhcy52MS5FeHBlY3RhdGlvblJlc3VsdCJhCgdWZXJkaWN0EhcKE1ZFUkRJQ1RfVU5TUEVDSUZJRUQQABISCg5WRVJESUNUX1BBU1NFRBABEhIKDlZFUkRJQ1RfRkFJTEVEEAISFQoRVkVSRElDVF9UT09fQ0xPU0UQAyLOAQoRRXhwZWN0YXRpb25SZXN1bHQSDAoEbmFtZRgBIAEoCRIjCgdtZWFzdXJlGAIgASgOMhIuZnJhY2FzLnYxLk1lYXN1cmUSIQoGYm91bmRzGAMgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIiCgVmb3VuZBgEIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIOCgZmaWdodHMYBSABKAQSLwoHdmVyZGljdBgGIAEoDjIeLmZyYWNhcy52MS5DaGVja1Jlc3VsdC5WZXJkaWN0KmgKCURpcmVjdGlvbhIZChVESVJFQ1RJT05fVU5TUEVDSUZJRUQQABIVChFESVJFQ1RJT05fVU5DTEVBUhABEhQKEERJUkVDVElPTl9ISUdIRVIQAhITCg9ESVJFQ1RJT05fTE9XRVIQA0I8CglmcmFjYXMudjFCDUZpbmRpbmdzUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_changes, file_fracas_v1_day, file_fracas_v1_estimate, file_fracas_v1_scenario, file_fracas_v1_study]);
+  fileDesc("ChhmcmFjYXMvdjEvZmluZGluZ3MucHJvdG8SCWZyYWNhcy52MSKiBAoLU3R1ZHlSZXN1bHQSDAoEbmFtZRgBIAEoCRIMCgRzZWVkGAIgASgEEhIKCmNvbmZpZGVuY2UYAyABKAESFgoOZW5naW5lX3ZlcnNpb24YBCABKA0SDgoGZmlnaHRzGAUgASgEEhAKCGNvbXBsZXRlGAYgASgIEhMKC2NvbmNsdXNpb25zGAcgAygJEiQKCHdhcm5pbmdzGAggAygLMhIuZnJhY2FzLnYxLlByb2JsZW0SJwoIZXN0aW1hdGUYCSABKAsyEy5mcmFjYXMudjEuRXN0aW1hdGVIABIjCgNkYXkYCiABKAsyFC5mcmFjYXMudjEuRGF5UmVzdWx0SAASKwoHY29tcGFyZRgLIAEoCzIYLmZyYWNhcy52MS5Db21wYXJlUmVzdWx0SAASKwoHd2VpZ2h0cxgMIAEoCzIYLmZyYWNhcy52MS5XZWlnaHRzUmVzdWx0SAASJwoFc3dlZXAYDSABKAsyFi5mcmFjYXMudjEuU3dlZXBSZXN1bHRIABIlCgR0dW5lGA4gASgLMhUuZnJhY2FzLnYxLlR1bmVSZXN1bHRIABInCgVjaGVjaxgPIAEoCzIWLmZyYWNhcy52MS5DaGVja1Jlc3VsdEgAEhMKBmVmZm9ydBgQIAEoDUgBiAEBEg0KBXRpdGxlGBEgASgJEhYKDmZpZ2h0c19wZXJfZGF5GBIgASgFQgYKBGtpbmRCCQoHX2VmZm9ydCJJCg1TdHVkeVByb2dyZXNzEhAKCHByb2dyZXNzGAEgASgBEiYKBnJlc3VsdBgCIAEoCzIWLmZyYWNhcy52MS5TdHVkeVJlc3VsdCKlBAoHRmlndXJlcxIgCgN3aW4YASABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSIQoEZHJhdxgCIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIhCgR3aXBlGAMgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEigKC2xvc2VfYW55b25lGAQgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiMKBnJvdW5kcxgFIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIhCgRkb3duGAYgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEiEKBGRlYWQYByABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSKAoLaGVhbHRoX2xvc3QYCCABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJAoHYnVsbGV0cxgJIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIoCgthcm1vdXJfbG9zdBgKIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBInCgpjaGlwc19sb3N0GAsgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEicKCmdyaXRfc3BlbnQYDCABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSJwoKbHVja19zcGVudBgNIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbBIoCgthbnlvbmVfZGllcxgOIAEoCzITLmZyYWNhcy52MS5JbnRlcnZhbCK5AQoMQ29uZmlybWF0aW9uEg0KBWluZGV4GAEgASgFEgwKBHNlZWQYAiABKAQSDgoGZmlnaHRzGAMgASgEEiMKB2ZpZ3VyZXMYBCABKAsyEi5mcmFjYXMudjEuRmlndXJlcxImCgpkaWZmZXJlbmNlGAUgASgLMhIuZnJhY2FzLnYxLkZpZ3VyZXMSLwoKZGlmZmljdWx0eRgGIAEoDjIbLmZyYWNhcy52MS5EaWZmaWN1bHR5LkxhYmVsIqMBCg1Db21wYXJlUmVzdWx0EiMKB21lYXN1cmUYASABKA4yEi5mcmFjYXMudjEuTWVhc3VyZRIqCgtjb21wYXJpc29ucxgCIAMoCzIVLmZyYWNhcy52MS5Db21wYXJpc29uEhoKEmNvbmNsdXNpb25fY2hhbmdlcxgDIAEoCBIlCgRiZXN0GAQgASgLMhcuZnJhY2FzLnYxLkNvbmZpcm1hdGlvbiJ7CgpDb21wYXJpc29uEiIKB3NldHRpbmcYASADKAsyES5mcmFjYXMudjEuQ2hhbmdlEg4KBmZpZ2h0cxgCIAEoBBIqCgh2YXJpYW50cxgDIAMoCzIYLmZyYWNhcy52MS5WYXJpYW50UmVzdWx0Eg0KBWxhYmVsGAQgASgJIqIBCg1WYXJpYW50UmVzdWx0EgwKBG5hbWUYASABKAkSIwoHZmlndXJlcxgCIAEoCzISLmZyYWNhcy52MS5GaWd1cmVzEiYKCmRpZmZlcmVuY2UYAyABKAsyEi5mcmFjYXMudjEuRmlndXJlcxInCglkaXJlY3Rpb24YBCABKA4yFC5mcmFjYXMudjEuRGlyZWN0aW9uEg0KBWxhYmVsGAUgASgJIngKDVdlaWdodHNSZXN1bHQSIwoHbWVhc3VyZRgBIAEoDjISLmZyYWNhcy52MS5NZWFzdXJlEiYKCXdlaWdoaW5ncxgCIAMoCzITLmZyYWNhcy52MS5XZWlnaGluZxIaChJjb25jbHVzaW9uX2NoYW5nZXMYAyABKAgitQEKCFdlaWdoaW5nEiIKB3NldHRpbmcYASADKAsyES5mcmFjYXMudjEuQ2hhbmdlEg4KBmZpZ2h0cxgCIAEoBBIjCgdmaWd1cmVzGAMgASgLMhIuZnJhY2FzLnYxLkZpZ3VyZXMSIAoFc3RhdHMYBCADKAsyES5mcmFjYXMudjEuV2VpZ2h0Eh8KBGdlYXIYBSADKAsyES5mcmFjYXMudjEuV2VpZ2h0Eg0KBWxhYmVsGAYgASgJIq0BCgZXZWlnaHQSDAoEbmFtZRgBIAEoCRInCgpkaWZmZXJlbmNlGAIgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEicKCWRpcmVjdGlvbhgDIAEoDjIULmZyYWNhcy52MS5EaXJlY3Rpb24SDQoFdW5pdHMYBCABKAMSJQoIcGVyX3VuaXQYBSABKAsyEy5mcmFjYXMudjEuSW50ZXJ2YWwSDQoFbGFiZWwYBiABKAki8gEKC1N3ZWVwUmVzdWx0EiIKBGF4ZXMYASADKAsyFC5mcmFjYXMudjEuU3dlZXBBeGlzEg4KBmZpZ2h0cxgCIAEoBBIpCgh2YXJpYW50cxgDIAMoCzIXLmZyYWNhcy52MS5Td2VlcFZhcmlhbnQSDwoHc2FtcGxlZBgEIAEoCBIkCghvdXRsaWVycxgFIAMoCzISLmZyYWNhcy52MS5PdXRsaWVyEiUKBGJlc3QYBiABKAsyFy5mcmFjYXMudjEuQ29uZmlybWF0aW9uEiYKBXdvcnN0GAcgASgLMhcuZnJhY2FzLnYxLkNvbmZpcm1hdGlvbiJgCglTd2VlcEF4aXMSDAoEbmFtZRgBIAEoCRIPCgdvcmRlcmVkGAIgASgIEiUKBnZhbHVlcxgDIAMoCzIVLmZyYWNhcy52MS5Td2VlcFZhbHVlEg0KBWxhYmVsGAQgASgJImQKClN3ZWVwVmFsdWUSDQoFbGFiZWwYASABKAkSEAoIdmFyaWFudHMYAiABKAUSEAoIbWVhbl93aW4YAyABKAESEQoJbGVhc3Rfd2luGAQgASgBEhAKCG1vc3Rfd2luGAUgASgBImEKDFN3ZWVwVmFyaWFudBIOCgZ2YWx1ZXMYASADKAUSIwoHZmlndXJlcxgCIAEoCzISLmZyYWNhcy52MS5GaWd1cmVzEg0KBWZhdWx0GAMgASgJEg0KBXByb2JlGAQgASgIIvgBCgdPdXRsaWVyEiUKBGtpbmQYASABKA4yFy5mcmFjYXMudjEuT3V0bGllci5LaW5kEgwKBGF4aXMYAiABKAUSDgoGdmFsdWVzGAMgAygFEhAKCHZhcmlhbnRzGAQgAygFEg8KB21lc3NhZ2UYBSABKAkihAEKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEhQKEEtJTkRfQUxXQVlTX1dJTlMQARIVChFLSU5EX0FMV0FZU19MT1NFUxACEhEKDUtJTkRfRE9NSU5BTlQQAxIWChJLSU5EX05FVkVSX01BVFRFUlMQBBIOCgpLSU5EX0NMSUZGEAUi/wMKClR1bmVSZXN1bHQSDAoEcGF0aBgBIAEoCRIjCgdtZWFzdXJlGAIgASgOMhIuZnJhY2FzLnYxLk1lYXN1cmUSDgoGdGFyZ2V0GAMgASgBEhEKCXRvbGVyYW5jZRgEIAEoARIOCgZmaWdodHMYBSABKAQSJAoGcG9pbnRzGAYgAygLMhQuZnJhY2FzLnYxLlR1bmVQb2ludBIuCgd2ZXJkaWN0GAcgASgOMh0uZnJhY2FzLnYxLlR1bmVSZXN1bHQuVmVyZGljdBINCgV2YWx1ZRgIIAEoCRItCgxjb25maXJtYXRpb24YCSABKAsyFy5mcmFjYXMudjEuQ29uZmlybWF0aW9uEhUKDW5vdF9tb25vdG9uaWMYCiABKAgSDQoFbGFiZWwYCyABKAkSLwoKZGlmZmljdWx0eRgMIAEoDjIbLmZyYWNhcy52MS5EaWZmaWN1bHR5LkxhYmVsEiEKA2RheRgNIAEoCzIULmZyYWNhcy52MS5EYXlSZXN1bHQifQoHVmVyZGljdBIXChNWRVJESUNUX1VOU1BFQ0lGSUVEEAASEwoPVkVSRElDVF9SRUFDSEVEEAESEwoPVkVSRElDVF9CRVRXRUVOEAISGAoUVkVSRElDVF9PVVRfT0ZfUkVBQ0gQAxIVChFWRVJESUNUX1VOQ0VSVEFJThAEInAKCVR1bmVQb2ludBINCgV2YWx1ZRgBIAEoCRIjCgdmaWd1cmVzGAIgASgLMhIuZnJhY2FzLnYxLkZpZ3VyZXMSLwoKZGlmZmljdWx0eRgDIAEoDjIbLmZyYWNhcy52MS5EaWZmaWN1bHR5LkxhYmVsItUBCgtDaGVja1Jlc3VsdBIvCgd2ZXJkaWN0GAEgASgOMh4uZnJhY2FzLnYxLkNoZWNrUmVzdWx0LlZlcmRpY3QSMgoMZXhwZWN0YXRpb25zGAIgAygLMhwuZnJhY2FzLnYxLkV4cGVjdGF0aW9uUmVzdWx0ImEKB1ZlcmRpY3QSFwoTVkVSRElDVF9VTlNQRUNJRklFRBAAEhIKDlZFUkRJQ1RfUEFTU0VEEAESEgoOVkVSRElDVF9GQUlMRUQQAhIVChFWRVJESUNUX1RPT19DTE9TRRADIsMCChFFeHBlY3RhdGlvblJlc3VsdBIMCgRuYW1lGAEgASgJEiMKB21lYXN1cmUYAiABKA4yEi5mcmFjYXMudjEuTWVhc3VyZRIhCgZib3VuZHMYAyABKAsyES5mcmFjYXMudjEuQm91bmRzEiIKBWZvdW5kGAQgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEg4KBmZpZ2h0cxgFIAEoBBIvCgd2ZXJkaWN0GAYgASgOMh4uZnJhY2FzLnYxLkNoZWNrUmVzdWx0LlZlcmRpY3QSDQoFbGFiZWwYByABKAkSLgoKZGlmZmljdWx0eRgIIAEoCzIaLmZyYWNhcy52MS5EaWZmaWN1bHR5UmFuZ2USNAoQZm91bmRfZGlmZmljdWx0eRgJIAEoCzIaLmZyYWNhcy52MS5EaWZmaWN1bHR5UmFuZ2UqaAoJRGlyZWN0aW9uEhkKFURJUkVDVElPTl9VTlNQRUNJRklFRBAAEhUKEURJUkVDVElPTl9VTkNMRUFSEAESFAoQRElSRUNUSU9OX0hJR0hFUhACEhMKD0RJUkVDVElPTl9MT1dFUhADQjwKCWZyYWNhcy52MUINRmluZGluZ3NQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_changes, file_fracas_v1_day, file_fracas_v1_estimate, file_fracas_v1_scenario, file_fracas_v1_study]);
 
 /**
  * The same study and `engine_version` give the same message, on any threads or machines, resumed or not.
@@ -155,6 +155,21 @@ export type StudyResult = Message<"fracas.v1.StudyResult"> & {
    * @generated from field: optional uint32 effort = 16;
    */
   effort?: number | undefined;
+
+  /**
+   * A heading for people: the study's own name, or else the scenario's with what was asked. Empty in older results.
+   *
+   * @generated from field: string title = 17;
+   */
+  title: string;
+
+  /**
+   * With a day, how many fights it has, and otherwise 0. The `fights` inside `kind` then count days, and `Figures`
+   * describe a whole day, as `Measure` says.
+   *
+   * @generated from field: int32 fights_per_day = 18;
+   */
+  fightsPerDay: number;
 };
 
 /**
@@ -344,6 +359,13 @@ export type Confirmation = Message<"fracas.v1.Confirmation"> & {
    * @generated from field: fracas.v1.Figures difference = 5;
    */
   difference?: Figures | undefined;
+
+  /**
+   * The label that `figures` give. Unspecified in older results.
+   *
+   * @generated from field: fracas.v1.Difficulty.Label difficulty = 6;
+   */
+  difficulty: Difficulty_Label;
 };
 
 /**
@@ -421,6 +443,13 @@ export type Comparison = Message<"fracas.v1.Comparison"> & {
    * @generated from field: repeated fracas.v1.VariantResult variants = 3;
    */
   variants: VariantResult[];
+
+  /**
+   * The setting in words, such as "with the distance set to 6" or "as written". Empty in older results.
+   *
+   * @generated from field: string label = 4;
+   */
+  label: string;
 };
 
 /**
@@ -463,6 +492,13 @@ export type VariantResult = Message<"fracas.v1.VariantResult"> & {
    * @generated from field: fracas.v1.Direction direction = 4;
    */
   direction: Direction;
+
+  /**
+   * Its own name, or else its changes in words, such as "4 Scrappers". Empty in older results.
+   *
+   * @generated from field: string label = 5;
+   */
+  label: string;
 };
 
 /**
@@ -547,6 +583,13 @@ export type Weighing = Message<"fracas.v1.Weighing"> & {
    * @generated from field: repeated fracas.v1.Weight gear = 5;
    */
   gear: Weight[];
+
+  /**
+   * As in `Comparison`.
+   *
+   * @generated from field: string label = 6;
+   */
+  label: string;
 };
 
 /**
@@ -597,6 +640,13 @@ export type Weight = Message<"fracas.v1.Weight"> & {
    * @generated from field: fracas.v1.Interval per_unit = 5;
    */
   perUnit?: Interval | undefined;
+
+  /**
+   * `name` in words, such as "the damage of Marksman's rifle". Empty in older results.
+   *
+   * @generated from field: string label = 6;
+   */
+  label: string;
 };
 
 /**
@@ -695,6 +745,13 @@ export type SweepAxis = Message<"fracas.v1.SweepAxis"> & {
    * @generated from field: repeated fracas.v1.SweepValue values = 3;
    */
   values: SweepValue[];
+
+  /**
+   * `name` in words, such as "the number of Scrappers". Empty in older results.
+   *
+   * @generated from field: string label = 4;
+   */
+  label: string;
 };
 
 /**
@@ -920,14 +977,14 @@ export type TuneResult = Message<"fracas.v1.TuneResult"> & {
   measure: Measure;
 
   /**
-   * The value of the measure to reach. A chance is 0 to 1.
+   * The value of the measure to reach. A chance is 0 to 1. With `difficulty`, the middle of that band's chance to win.
    *
    * @generated from field: double target = 3;
    */
   target: number;
 
   /**
-   * How near counts as reached.
+   * How near counts as reached. With `difficulty`, half the width of that band, though deaths can make a label harder.
    *
    * @generated from field: double tolerance = 4;
    */
@@ -974,6 +1031,27 @@ export type TuneResult = Message<"fracas.v1.TuneResult"> & {
    * @generated from field: bool not_monotonic = 10;
    */
   notMonotonic: boolean;
+
+  /**
+   * `path` in words, such as "the number of Scrappers". Empty in older results.
+   *
+   * @generated from field: string label = 11;
+   */
+  label: string;
+
+  /**
+   * The label that was aimed at. Unspecified if the target is a number.
+   *
+   * @generated from field: fracas.v1.Difficulty.Label difficulty = 12;
+   */
+  difficulty: Difficulty_Label;
+
+  /**
+   * With a day: the day itself at `value`, which is the very days of `confirmation`.
+   *
+   * @generated from field: fracas.v1.DayResult day = 13;
+   */
+  day?: DayResult | undefined;
 };
 
 /**
@@ -1050,6 +1128,13 @@ export type TunePoint = Message<"fracas.v1.TunePoint"> & {
    * @generated from field: fracas.v1.Figures figures = 2;
    */
   figures?: Figures | undefined;
+
+  /**
+   * The label that those give. Unspecified in older results.
+   *
+   * @generated from field: fracas.v1.Difficulty.Label difficulty = 3;
+   */
+  difficulty: Difficulty_Label;
 };
 
 /**
@@ -1176,6 +1261,27 @@ export type ExpectationResult = Message<"fracas.v1.ExpectationResult"> & {
    * @generated from field: fracas.v1.CheckResult.Verdict verdict = 6;
    */
   verdict: CheckResult_Verdict;
+
+  /**
+   * The expectation's own name, or else its changes in words. Empty in older results.
+   *
+   * @generated from field: string label = 7;
+   */
+  label: string;
+
+  /**
+   * In place of `bounds`, the labels that were expected, with both ends. `found` is then the chance to win.
+   *
+   * @generated from field: fracas.v1.DifficultyRange difficulty = 8;
+   */
+  difficulty?: DifficultyRange | undefined;
+
+  /**
+   * With `difficulty`, the labels that the intervals allow. Both ends are withheld if there were too many draws.
+   *
+   * @generated from field: fracas.v1.DifficultyRange found_difficulty = 9;
+   */
+  foundDifficulty?: DifficultyRange | undefined;
 };
 
 /**

@@ -12,13 +12,15 @@ import type { Axis, Change, ScenarioRef } from "./changes_pb.js";
 import { file_fracas_v1_changes } from "./changes_pb.js";
 import type { Day } from "./day_pb.js";
 import { file_fracas_v1_day } from "./day_pb.js";
+import type { Difficulty_Label } from "./estimate_pb.js";
+import { file_fracas_v1_estimate } from "./estimate_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file fracas/v1/study.proto.
  */
 export const file_fracas_v1_study: GenFile = /*@__PURE__*/
-  fileDesc("ChVmcmFjYXMvdjEvc3R1ZHkucHJvdG8SCWZyYWNhcy52MSKnAwoMU3R1ZHlSZXF1ZXN0EiEKBXN0dWR5GAEgASgLMhAuZnJhY2FzLnYxLlN0dWR5SAASFAoKc3R1ZHlfdGV4dBgCIAEoCUgAEjEKBWZpbGVzGAMgAygLMiIuZnJhY2FzLnYxLlN0dWR5UmVxdWVzdC5GaWxlc0VudHJ5EicKCmJlc3RpYXJpZXMYBCADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnkSEwoGZmlnaHRzGAUgASgESAGIAQESEQoEc2VlZBgGIAEoBEgCiAEBEhQKB3RocmVhZHMYByABKAVIA4gBARIbCg5lbmdpbmVfdmVyc2lvbhgIIAEoDUgEiAEBEhMKBmVmZm9ydBgJIAEoDUgFiAEBEhIKBWZhbGxzGAogASgISAaIAQEaLAoKRmlsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQggKBnNvdXJjZUIJCgdfZmlnaHRzQgcKBV9zZWVkQgoKCF90aHJlYWRzQhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0QggKBl9mYWxscyK7BAoFU3R1ZHkSGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAYgBARIRCgRuYW1lGAIgASgJSAKIAQESKAoIc2NlbmFyaW8YAyABKAsyFi5mcmFjYXMudjEuU2NlbmFyaW9SZWYSHgoDc2V0GAQgAygLMhEuZnJhY2FzLnYxLkNoYW5nZRIeCgNhZGQYBSADKAsyES5mcmFjYXMudjEuQ2hhbmdlEhMKBmZpZ2h0cxgGIAEoBEgDiAEBEhEKBHNlZWQYByABKARIBIgBARIXCgpjb25maWRlbmNlGAggASgBSAWIAQESHQoDZGF5GAkgASgLMg4uZnJhY2FzLnYxLkRheUgAEiUKB2NvbXBhcmUYCiABKAsyEi5mcmFjYXMudjEuQ29tcGFyZUgAEiUKB3dlaWdodHMYCyABKAsyEi5mcmFjYXMudjEuV2VpZ2h0c0gAEiEKBXN3ZWVwGAwgASgLMhAuZnJhY2FzLnYxLlN3ZWVwSAASHwoEdHVuZRgNIAEoCzIPLmZyYWNhcy52MS5UdW5lSAASIQoFY2hlY2sYDiABKAsyEC5mcmFjYXMudjEuU3VpdGVIABITCgZlZmZvcnQYDyABKAVIBogBARISCgVmYWxscxgQIAEoCEgHiAEBQgYKBGtpbmRCEQoPX2Zvcm1hdF92ZXJzaW9uQgcKBV9uYW1lQgkKB19maWdodHNCBwoFX3NlZWRCDQoLX2NvbmZpZGVuY2VCCQoHX2VmZm9ydEIICgZfZmFsbHMiZQoHVmFyaWFudBIRCgRuYW1lGAEgASgJSACIAQESHgoDc2V0GAIgAygLMhEuZnJhY2FzLnYxLkNoYW5nZRIeCgNhZGQYAyADKAsyES5mcmFjYXMudjEuQ2hhbmdlQgcKBV9uYW1lIosBCgdDb21wYXJlEiQKCHZhcmlhbnRzGAEgAygLMhIuZnJhY2FzLnYxLlZhcmlhbnQSJAoLcmVwZWF0X292ZXIYAiADKAsyDy5mcmFjYXMudjEuQXhpcxIoCgdtZWFzdXJlGAMgASgOMhIuZnJhY2FzLnYxLk1lYXN1cmVIAIgBAUIKCghfbWVhc3VyZSKWAQoHV2VpZ2h0cxINCgVzdGF0cxgBIAMoCRIgCgRnZWFyGAIgAygLMhIuZnJhY2FzLnYxLlZhcmlhbnQSJAoLcmVwZWF0X292ZXIYAyADKAsyDy5mcmFjYXMudjEuQXhpcxIoCgdtZWFzdXJlGAQgASgOMhIuZnJhY2FzLnYxLk1lYXN1cmVIAIgBAUIKCghfbWVhc3VyZSJlCgVTd2VlcBIdCgR2YXJ5GAEgAygLMg8uZnJhY2FzLnYxLkF4aXMSEwoGc2FtcGxlGAIgASgFSACIAQESDwoHcGFydGllcxgDIAMoCRIMCgRmb2VzGAQgAygJQgkKB19zYW1wbGUioQEKBFR1bmUSHQoEdmFyeRgBIAMoCzIPLmZyYWNhcy52MS5BeGlzEigKB21lYXN1cmUYAiABKA4yEi5mcmFjYXMudjEuTWVhc3VyZUgAiAEBEhMKBnRhcmdldBgDIAEoAUgBiAEBEhYKCXRvbGVyYW5jZRgEIAEoAUgCiAEBQgoKCF9tZWFzdXJlQgkKB190YXJnZXRCDAoKX3RvbGVyYW5jZSI1CgVTdWl0ZRIsCgxleHBlY3RhdGlvbnMYASADKAsyFi5mcmFjYXMudjEuRXhwZWN0YXRpb24ikwUKC0V4cGVjdGF0aW9uEhEKBG5hbWUYASABKAlIAIgBARIoCghzY2VuYXJpbxgCIAEoCzIWLmZyYWNhcy52MS5TY2VuYXJpb1JlZhIeCgNzZXQYAyADKAsyES5mcmFjYXMudjEuQ2hhbmdlEh4KA2FkZBgEIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2USHgoDd2luGAsgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIfCgRkcmF3GAwgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIfCgR3aXBlGA0gASgLMhEuZnJhY2FzLnYxLkJvdW5kcxImCgtsb3NlX2FueW9uZRgOIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSIQoGcm91bmRzGA8gASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIfCgRkb3duGBAgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIfCgRkZWFkGBEgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxImCgtoZWFsdGhfbG9zdBgSIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSIgoHYnVsbGV0cxgTIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSJgoLYXJtb3VyX2xvc3QYFCABKAsyES5mcmFjYXMudjEuQm91bmRzEiUKCmNoaXBzX2xvc3QYFSABKAsyES5mcmFjYXMudjEuQm91bmRzEiUKCmdyaXRfc3BlbnQYFiABKAsyES5mcmFjYXMudjEuQm91bmRzEiUKCmx1Y2tfc3BlbnQYFyABKAsyES5mcmFjYXMudjEuQm91bmRzEiYKC2FueW9uZV9kaWVzGBggASgLMhEuZnJhY2FzLnYxLkJvdW5kc0IHCgVfbmFtZSI8CgZCb3VuZHMSEAoDbWluGAEgASgBSACIAQESEAoDbWF4GAIgASgBSAGIAQFCBgoEX21pbkIGCgRfbWF4KtACCgdNZWFzdXJlEhcKE01FQVNVUkVfVU5TUEVDSUZJRUQQABIPCgtNRUFTVVJFX1dJThABEhAKDE1FQVNVUkVfRFJBVxACEhAKDE1FQVNVUkVfV0lQRRADEhcKE01FQVNVUkVfTE9TRV9BTllPTkUQBBISCg5NRUFTVVJFX1JPVU5EUxAFEhAKDE1FQVNVUkVfRE9XThAGEhAKDE1FQVNVUkVfREVBRBAHEhcKE01FQVNVUkVfSEVBTFRIX0xPU1QQCBITCg9NRUFTVVJFX0JVTExFVFMQCRIXChNNRUFTVVJFX0FSTU9VUl9MT1NUEAoSFgoSTUVBU1VSRV9DSElQU19MT1NUEAsSFgoSTUVBU1VSRV9HUklUX1NQRU5UEAwSFgoSTUVBU1VSRV9MVUNLX1NQRU5UEA0SFwoTTUVBU1VSRV9BTllPTkVfRElFUxAOQjkKCWZyYWNhcy52MUIKU3R1ZHlQcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_bestiary, file_fracas_v1_changes, file_fracas_v1_day]);
+  fileDesc("ChVmcmFjYXMvdjEvc3R1ZHkucHJvdG8SCWZyYWNhcy52MSKnAwoMU3R1ZHlSZXF1ZXN0EiEKBXN0dWR5GAEgASgLMhAuZnJhY2FzLnYxLlN0dWR5SAASFAoKc3R1ZHlfdGV4dBgCIAEoCUgAEjEKBWZpbGVzGAMgAygLMiIuZnJhY2FzLnYxLlN0dWR5UmVxdWVzdC5GaWxlc0VudHJ5EicKCmJlc3RpYXJpZXMYBCADKAsyEy5mcmFjYXMudjEuQmVzdGlhcnkSEwoGZmlnaHRzGAUgASgESAGIAQESEQoEc2VlZBgGIAEoBEgCiAEBEhQKB3RocmVhZHMYByABKAVIA4gBARIbCg5lbmdpbmVfdmVyc2lvbhgIIAEoDUgEiAEBEhMKBmVmZm9ydBgJIAEoDUgFiAEBEhIKBWZhbGxzGAogASgISAaIAQEaLAoKRmlsZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQggKBnNvdXJjZUIJCgdfZmlnaHRzQgcKBV9zZWVkQgoKCF90aHJlYWRzQhEKD19lbmdpbmVfdmVyc2lvbkIJCgdfZWZmb3J0QggKBl9mYWxscyLdBAoFU3R1ZHkSGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAYgBARIRCgRuYW1lGAIgASgJSAKIAQESKAoIc2NlbmFyaW8YAyABKAsyFi5mcmFjYXMudjEuU2NlbmFyaW9SZWYSHgoDc2V0GAQgAygLMhEuZnJhY2FzLnYxLkNoYW5nZRIeCgNhZGQYBSADKAsyES5mcmFjYXMudjEuQ2hhbmdlEhMKBmZpZ2h0cxgGIAEoBEgDiAEBEhEKBHNlZWQYByABKARIBIgBARIXCgpjb25maWRlbmNlGAggASgBSAWIAQESHQoDZGF5GAkgASgLMg4uZnJhY2FzLnYxLkRheUgAEiUKB2NvbXBhcmUYCiABKAsyEi5mcmFjYXMudjEuQ29tcGFyZUgAEiUKB3dlaWdodHMYCyABKAsyEi5mcmFjYXMudjEuV2VpZ2h0c0gAEiEKBXN3ZWVwGAwgASgLMhAuZnJhY2FzLnYxLlN3ZWVwSAASHwoEdHVuZRgNIAEoCzIPLmZyYWNhcy52MS5UdW5lSAASIQoFY2hlY2sYDiABKAsyEC5mcmFjYXMudjEuU3VpdGVIABITCgZlZmZvcnQYDyABKAVIBogBARISCgVmYWxscxgQIAEoCEgHiAEBEiAKCG92ZXJfZGF5GBEgASgLMg4uZnJhY2FzLnYxLkRheUIGCgRraW5kQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIJCgdfZmlnaHRzQgcKBV9zZWVkQg0KC19jb25maWRlbmNlQgkKB19lZmZvcnRCCAoGX2ZhbGxzImUKB1ZhcmlhbnQSEQoEbmFtZRgBIAEoCUgAiAEBEh4KA3NldBgCIAMoCzIRLmZyYWNhcy52MS5DaGFuZ2USHgoDYWRkGAMgAygLMhEuZnJhY2FzLnYxLkNoYW5nZUIHCgVfbmFtZSKLAQoHQ29tcGFyZRIkCgh2YXJpYW50cxgBIAMoCzISLmZyYWNhcy52MS5WYXJpYW50EiQKC3JlcGVhdF9vdmVyGAIgAygLMg8uZnJhY2FzLnYxLkF4aXMSKAoHbWVhc3VyZRgDIAEoDjISLmZyYWNhcy52MS5NZWFzdXJlSACIAQFCCgoIX21lYXN1cmUilgEKB1dlaWdodHMSDQoFc3RhdHMYASADKAkSIAoEZ2VhchgCIAMoCzISLmZyYWNhcy52MS5WYXJpYW50EiQKC3JlcGVhdF9vdmVyGAMgAygLMg8uZnJhY2FzLnYxLkF4aXMSKAoHbWVhc3VyZRgEIAEoDjISLmZyYWNhcy52MS5NZWFzdXJlSACIAQFCCgoIX21lYXN1cmUiZQoFU3dlZXASHQoEdmFyeRgBIAMoCzIPLmZyYWNhcy52MS5BeGlzEhMKBnNhbXBsZRgCIAEoBUgAiAEBEg8KB3BhcnRpZXMYAyADKAkSDAoEZm9lcxgEIAMoCUIJCgdfc2FtcGxlIuYBCgRUdW5lEh0KBHZhcnkYASADKAsyDy5mcmFjYXMudjEuQXhpcxIoCgdtZWFzdXJlGAIgASgOMhIuZnJhY2FzLnYxLk1lYXN1cmVIAIgBARITCgZ0YXJnZXQYAyABKAFIAYgBARIWCgl0b2xlcmFuY2UYBCABKAFIAogBARI0CgpkaWZmaWN1bHR5GAUgASgOMhsuZnJhY2FzLnYxLkRpZmZpY3VsdHkuTGFiZWxIA4gBAUIKCghfbWVhc3VyZUIJCgdfdGFyZ2V0QgwKCl90b2xlcmFuY2VCDQoLX2RpZmZpY3VsdHkiNQoFU3VpdGUSLAoMZXhwZWN0YXRpb25zGAEgAygLMhYuZnJhY2FzLnYxLkV4cGVjdGF0aW9uIsMFCgtFeHBlY3RhdGlvbhIRCgRuYW1lGAEgASgJSACIAQESKAoIc2NlbmFyaW8YAiABKAsyFi5mcmFjYXMudjEuU2NlbmFyaW9SZWYSHgoDc2V0GAMgAygLMhEuZnJhY2FzLnYxLkNoYW5nZRIeCgNhZGQYBCADKAsyES5mcmFjYXMudjEuQ2hhbmdlEh4KA3dpbhgLIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSHwoEZHJhdxgMIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSHwoEd2lwZRgNIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSJgoLbG9zZV9hbnlvbmUYDiABKAsyES5mcmFjYXMudjEuQm91bmRzEiEKBnJvdW5kcxgPIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSHwoEZG93bhgQIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSHwoEZGVhZBgRIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSJgoLaGVhbHRoX2xvc3QYEiABKAsyES5mcmFjYXMudjEuQm91bmRzEiIKB2J1bGxldHMYEyABKAsyES5mcmFjYXMudjEuQm91bmRzEiYKC2FybW91cl9sb3N0GBQgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIlCgpjaGlwc19sb3N0GBUgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIlCgpncml0X3NwZW50GBYgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxIlCgpsdWNrX3NwZW50GBcgASgLMhEuZnJhY2FzLnYxLkJvdW5kcxImCgthbnlvbmVfZGllcxgYIAEoCzIRLmZyYWNhcy52MS5Cb3VuZHMSLgoKZGlmZmljdWx0eRgFIAEoCzIaLmZyYWNhcy52MS5EaWZmaWN1bHR5UmFuZ2VCBwoFX25hbWUifwoPRGlmZmljdWx0eVJhbmdlEi0KA21pbhgBIAEoDjIbLmZyYWNhcy52MS5EaWZmaWN1bHR5LkxhYmVsSACIAQESLQoDbWF4GAIgASgOMhsuZnJhY2FzLnYxLkRpZmZpY3VsdHkuTGFiZWxIAYgBAUIGCgRfbWluQgYKBF9tYXgiPAoGQm91bmRzEhAKA21pbhgBIAEoAUgAiAEBEhAKA21heBgCIAEoAUgBiAEBQgYKBF9taW5CBgoEX21heCrQAgoHTWVhc3VyZRIXChNNRUFTVVJFX1VOU1BFQ0lGSUVEEAASDwoLTUVBU1VSRV9XSU4QARIQCgxNRUFTVVJFX0RSQVcQAhIQCgxNRUFTVVJFX1dJUEUQAxIXChNNRUFTVVJFX0xPU0VfQU5ZT05FEAQSEgoOTUVBU1VSRV9ST1VORFMQBRIQCgxNRUFTVVJFX0RPV04QBhIQCgxNRUFTVVJFX0RFQUQQBxIXChNNRUFTVVJFX0hFQUxUSF9MT1NUEAgSEwoPTUVBU1VSRV9CVUxMRVRTEAkSFwoTTUVBU1VSRV9BUk1PVVJfTE9TVBAKEhYKEk1FQVNVUkVfQ0hJUFNfTE9TVBALEhYKEk1FQVNVUkVfR1JJVF9TUEVOVBAMEhYKEk1FQVNVUkVfTFVDS19TUEVOVBANEhcKE01FQVNVUkVfQU5ZT05FX0RJRVMQDkI5CglmcmFjYXMudjFCClN0dWR5UHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_bestiary, file_fracas_v1_changes, file_fracas_v1_day, file_fracas_v1_estimate]);
 
 /**
  * Asks for a study.
@@ -183,7 +185,7 @@ export type Study = Message<"fracas.v1.Study"> & {
    */
   kind: {
     /**
-     * How the party fares through several fights.
+     * How the party fares through several fights. To ask another of these questions about a day, use `over_day`.
      *
      * @generated from field: fracas.v1.Day day = 9;
      */
@@ -244,6 +246,14 @@ export type Study = Message<"fracas.v1.Study"> & {
    * @generated from field: optional bool falls = 16;
    */
   falls?: boolean | undefined;
+
+  /**
+   * A day that each variant of `compare`, `weights`, `sweep`, `tune` or `check` plays in place of the scenario's one
+   * fight. In a file its key is `day`. Default: none.
+   *
+   * @generated from field: fracas.v1.Day over_day = 17;
+   */
+  overDay?: Day | undefined;
 };
 
 /**
@@ -433,7 +443,8 @@ export type Tune = Message<"fracas.v1.Tune"> & {
   measure?: Measure | undefined;
 
   /**
-   * The value of the measure to reach. A chance is 0 to 1, and above 1 is read as a percentage. Required.
+   * The value of the measure to reach. A chance is 0 to 1, and above 1 is read as a percentage.
+   * Required, unless `difficulty` is given.
    *
    * @generated from field: optional double target = 3;
    */
@@ -445,6 +456,14 @@ export type Tune = Message<"fracas.v1.Tune"> & {
    * @generated from field: optional double tolerance = 4;
    */
   tolerance?: number | undefined;
+
+  /**
+   * In place of `measure`, `target` and `tolerance`: the label to reach, from trivial to hopeless. It aims at the middle
+   * of that band. In a file: `target: hard`. Default: none.
+   *
+   * @generated from field: optional fracas.v1.Difficulty.Label difficulty = 5;
+   */
+  difficulty?: Difficulty_Label | undefined;
 };
 
 /**
@@ -476,7 +495,7 @@ export const SuiteSchema: GenMessage<Suite> = /*@__PURE__*/
   messageDesc(file_fracas_v1_study, 7);
 
 /**
- * Bounds that a fight's measures must stay within. Give at least one.
+ * Bounds that the measures of a fight or a day must stay within. Give at least one.
  *
  * @generated from message fracas.v1.Expectation
  */
@@ -606,6 +625,13 @@ export type Expectation = Message<"fracas.v1.Expectation"> & {
    * @generated from field: fracas.v1.Bounds anyone_dies = 24;
    */
   anyoneDies?: Bounds | undefined;
+
+  /**
+   * The labels that pass. Default: none.
+   *
+   * @generated from field: fracas.v1.DifficultyRange difficulty = 5;
+   */
+  difficulty?: DifficultyRange | undefined;
 };
 
 /**
@@ -614,6 +640,34 @@ export type Expectation = Message<"fracas.v1.Expectation"> & {
  */
 export const ExpectationSchema: GenMessage<Expectation> = /*@__PURE__*/
   messageDesc(file_fracas_v1_study, 8);
+
+/**
+ * In a file: `hard`, `moderate to hard`, `at least moderate` or `at most hard`. Give at least one end.
+ *
+ * @generated from message fracas.v1.DifficultyRange
+ */
+export type DifficultyRange = Message<"fracas.v1.DifficultyRange"> & {
+  /**
+   * The easiest label, from trivial to hopeless. Default: trivial.
+   *
+   * @generated from field: optional fracas.v1.Difficulty.Label min = 1;
+   */
+  min?: Difficulty_Label | undefined;
+
+  /**
+   * The hardest label, likewise. Default: hopeless.
+   *
+   * @generated from field: optional fracas.v1.Difficulty.Label max = 2;
+   */
+  max?: Difficulty_Label | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.DifficultyRange.
+ * Use `create(DifficultyRangeSchema)` to create a new message.
+ */
+export const DifficultyRangeSchema: GenMessage<DifficultyRange> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_study, 9);
 
 /**
  * In a file: `60% to 80%`, `at least 60%` or `at most 5`. A chance is 0 to 1; if either end is above 1, both are read
@@ -642,10 +696,11 @@ export type Bounds = Message<"fracas.v1.Bounds"> & {
  * Use `create(BoundsSchema)` to create a new message.
  */
 export const BoundsSchema: GenMessage<Bounds> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_study, 9);
+  messageDesc(file_fracas_v1_study, 10);
 
 /**
- * What a study counts in each fight. The party is the first side.
+ * What a study counts in each fight. The party is the first side. In a day, to win is to survive it, a draw is one in
+ * any fight, a wipe is one in the last fight that was played, and the rest are taken over all the fights played.
  *
  * @generated from enum fracas.v1.Measure
  */
