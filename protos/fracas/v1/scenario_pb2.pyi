@@ -768,7 +768,7 @@ Global___Area: _TypeAlias = Area  # noqa: Y015
 
 @_typing.final
 class Progress(_message.Message):
-    """A fight in progress, at the start of somebody's turn. Each member's `state` holds the rest."""
+    """A fight in progress, at the start of somebody's turn or in the middle of it. Each member's `state` holds the rest."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -779,6 +779,7 @@ class Progress(_message.Message):
     QUIET_ROUNDS_FIELD_NUMBER: _builtins.int
     ATTACKED_FIELD_NUMBER: _builtins.int
     LAST_PROGRESS_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     """The current round, 1 to `round_limit`. Default 1."""
     next: _builtins.str
@@ -799,6 +800,10 @@ class Progress(_message.Message):
     def field(self) -> Global___Area:
         """The edges of the field. Default: 12 m beyond the outermost combatants."""
 
+    @_builtins.property
+    def turn(self) -> Global___Turn:
+        """The turn of `next` so far, which needs `next`. Default: that turn has yet to start."""
+
     def __init__(
         self,
         *,
@@ -809,10 +814,11 @@ class Progress(_message.Message):
         quiet_rounds: _builtins.int | None = ...,
         attacked: _builtins.bool | None = ...,
         last_progress: _builtins.int | None = ...,
+        turn: Global___Turn | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_last_progress", b"_last_progress", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "last_progress", b"last_progress", "next", b"next", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_last_progress", b"_last_progress", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "last_progress", b"last_progress", "next", b"next", "quiet_rounds", b"quiet_rounds", "round", b"round", "turn", b"turn"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_last_progress", b"_last_progress", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "last_progress", b"last_progress", "next", b"next", "order", b"order", "quiet_rounds", b"quiet_rounds", "round", b"round"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attacked", b"_attacked", "_last_progress", b"_last_progress", "_next", b"_next", "_quiet_rounds", b"_quiet_rounds", "_round", b"_round", "attacked", b"attacked", "field", b"field", "last_progress", b"last_progress", "next", b"next", "order", b"order", "quiet_rounds", b"quiet_rounds", "round", b"round", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__attacked: _TypeAlias = _typing.Literal["attacked"]  # noqa: Y015
     _WhichOneofArgType__attacked: _TypeAlias = _typing.Literal["_attacked", b"_attacked"]  # noqa: Y015
@@ -838,6 +844,135 @@ class Progress(_message.Message):
 Global___Progress: _TypeAlias = Progress  # noqa: Y015
 
 @_typing.final
+class Turn(_message.Message):
+    """A turn that has begun, so that what the rules do as a turn starts is done. A weapon or an ability is given by its
+    name, or by its position in its owner's list, from 1. Fists come after the weapons.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AP_FIELD_NUMBER: _builtins.int
+    ACTIONS_FIELD_NUMBER: _builtins.int
+    METRES_FIELD_NUMBER: _builtins.int
+    AIM_FIELD_NUMBER: _builtins.int
+    ATTACKS_LEFT_FIELD_NUMBER: _builtins.int
+    WEAPON_FIELD_NUMBER: _builtins.int
+    TARGET_FIELD_NUMBER: _builtins.int
+    PAID_FOR_FIELD_NUMBER: _builtins.int
+    EXTRA_ACTIONS_FIELD_NUMBER: _builtins.int
+    ACTED_FIELD_NUMBER: _builtins.int
+    SAFE_METRES_FIELD_NUMBER: _builtins.int
+    CLIMBED_FIELD_NUMBER: _builtins.int
+    NEW_CONDITIONS_FIELD_NUMBER: _builtins.int
+    ap: _builtins.int
+    """The AP that the actor has left, bonus AP included, 0 to 100,000. Default: all that its turn starts with."""
+    actions: _builtins.int
+    """The actions that it has left, if it has those in place of AP, 0 to 100,000. Default: all that its turn starts with,
+    and its `extra_actions`.
+    """
+    metres: _builtins.int
+    """The metres that it can still move without paying, 0 to 100,000. Default: under `move_and_action` its speed, and its
+    `safe_metres`.
+    """
+    aim: _builtins.bool
+    """Whether it has aimed its next attack, under `two_actions`. Default false."""
+    attacks_left: _builtins.int
+    """The attacks that are left of those that it last paid for, 0 to 99, and fewer than the weapon's `attacks`. Default 0."""
+    weapon: _builtins.str
+    """The weapon of its `attacks_left`. Default: its first with that many to spare."""
+    target: _builtins.str
+    """The label or id of the enemy that its `attacks_left` go to while they can. Default: it chooses."""
+    extra_actions: _builtins.int
+    """The extra actions that it has taken, under step dice with a move and an action, 0 to 100. Default 0."""
+    acted: _builtins.bool
+    """Whether it has done more than move, so that it is too late for an extra action. Default: whether it has paid for an
+    attack or spent an action.
+    """
+    safe_metres: _builtins.int
+    """Those of its `metres` that draw no free attacks, after withdrawing, 0 to `metres`. Default 0."""
+    climbed: _builtins.int
+    """The metres that it has climbed in a row, 0 to 100,000. Default 0."""
+    @_builtins.property
+    def paid_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A weapon for each time that it has paid to attack with it, which counts toward the weapon's `rate`. Up to 900.
+        Default: none, or one payment for its `attacks_left`.
+        """
+
+    @_builtins.property
+    def new_conditions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of up to 64 conditions in its `state` that it gained in this turn, which does not count toward their
+        `turns`. Default: none.
+        """
+
+    def __init__(
+        self,
+        *,
+        ap: _builtins.int | None = ...,
+        actions: _builtins.int | None = ...,
+        metres: _builtins.int | None = ...,
+        aim: _builtins.bool | None = ...,
+        attacks_left: _builtins.int | None = ...,
+        weapon: _builtins.str | None = ...,
+        target: _builtins.str | None = ...,
+        paid_for: _abc.Iterable[_builtins.str] | None = ...,
+        extra_actions: _builtins.int | None = ...,
+        acted: _builtins.bool | None = ...,
+        safe_metres: _builtins.int | None = ...,
+        climbed: _builtins.int | None = ...,
+        new_conditions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_acted", b"_acted", "_actions", b"_actions", "_aim", b"_aim", "_ap", b"_ap", "_attacks_left", b"_attacks_left", "_climbed", b"_climbed", "_extra_actions", b"_extra_actions", "_metres", b"_metres", "_safe_metres", b"_safe_metres", "_target", b"_target", "_weapon", b"_weapon", "acted", b"acted", "actions", b"actions", "aim", b"aim", "ap", b"ap", "attacks_left", b"attacks_left", "climbed", b"climbed", "extra_actions", b"extra_actions", "metres", b"metres", "safe_metres", b"safe_metres", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_acted", b"_acted", "_actions", b"_actions", "_aim", b"_aim", "_ap", b"_ap", "_attacks_left", b"_attacks_left", "_climbed", b"_climbed", "_extra_actions", b"_extra_actions", "_metres", b"_metres", "_safe_metres", b"_safe_metres", "_target", b"_target", "_weapon", b"_weapon", "acted", b"acted", "actions", b"actions", "aim", b"aim", "ap", b"ap", "attacks_left", b"attacks_left", "climbed", b"climbed", "extra_actions", b"extra_actions", "metres", b"metres", "new_conditions", b"new_conditions", "paid_for", b"paid_for", "safe_metres", b"safe_metres", "target", b"target", "weapon", b"weapon"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__acted: _TypeAlias = _typing.Literal["acted"]  # noqa: Y015
+    _WhichOneofArgType__acted: _TypeAlias = _typing.Literal["_acted", b"_acted"]  # noqa: Y015
+    _WhichOneofReturnType__actions: _TypeAlias = _typing.Literal["actions"]  # noqa: Y015
+    _WhichOneofArgType__actions: _TypeAlias = _typing.Literal["_actions", b"_actions"]  # noqa: Y015
+    _WhichOneofReturnType__aim: _TypeAlias = _typing.Literal["aim"]  # noqa: Y015
+    _WhichOneofArgType__aim: _TypeAlias = _typing.Literal["_aim", b"_aim"]  # noqa: Y015
+    _WhichOneofReturnType__ap: _TypeAlias = _typing.Literal["ap"]  # noqa: Y015
+    _WhichOneofArgType__ap: _TypeAlias = _typing.Literal["_ap", b"_ap"]  # noqa: Y015
+    _WhichOneofReturnType__attacks_left: _TypeAlias = _typing.Literal["attacks_left"]  # noqa: Y015
+    _WhichOneofArgType__attacks_left: _TypeAlias = _typing.Literal["_attacks_left", b"_attacks_left"]  # noqa: Y015
+    _WhichOneofReturnType__climbed: _TypeAlias = _typing.Literal["climbed"]  # noqa: Y015
+    _WhichOneofArgType__climbed: _TypeAlias = _typing.Literal["_climbed", b"_climbed"]  # noqa: Y015
+    _WhichOneofReturnType__extra_actions: _TypeAlias = _typing.Literal["extra_actions"]  # noqa: Y015
+    _WhichOneofArgType__extra_actions: _TypeAlias = _typing.Literal["_extra_actions", b"_extra_actions"]  # noqa: Y015
+    _WhichOneofReturnType__metres: _TypeAlias = _typing.Literal["metres"]  # noqa: Y015
+    _WhichOneofArgType__metres: _TypeAlias = _typing.Literal["_metres", b"_metres"]  # noqa: Y015
+    _WhichOneofReturnType__safe_metres: _TypeAlias = _typing.Literal["safe_metres"]  # noqa: Y015
+    _WhichOneofArgType__safe_metres: _TypeAlias = _typing.Literal["_safe_metres", b"_safe_metres"]  # noqa: Y015
+    _WhichOneofReturnType__target: _TypeAlias = _typing.Literal["target"]  # noqa: Y015
+    _WhichOneofArgType__target: _TypeAlias = _typing.Literal["_target", b"_target"]  # noqa: Y015
+    _WhichOneofReturnType__weapon: _TypeAlias = _typing.Literal["weapon"]  # noqa: Y015
+    _WhichOneofArgType__weapon: _TypeAlias = _typing.Literal["_weapon", b"_weapon"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__acted) -> _WhichOneofReturnType__acted | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__actions) -> _WhichOneofReturnType__actions | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__aim) -> _WhichOneofReturnType__aim | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ap) -> _WhichOneofReturnType__ap | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attacks_left) -> _WhichOneofReturnType__attacks_left | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__climbed) -> _WhichOneofReturnType__climbed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_actions) -> _WhichOneofReturnType__extra_actions | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metres) -> _WhichOneofReturnType__metres | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__safe_metres) -> _WhichOneofReturnType__safe_metres | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__target) -> _WhichOneofReturnType__target | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__weapon) -> _WhichOneofReturnType__weapon | None: ...
+
+Global___Turn: _TypeAlias = Turn  # noqa: Y015
+
+@_typing.final
 class Side(_message.Message):
     """A team."""
 
@@ -853,6 +988,7 @@ class Side(_message.Message):
     OMIT_FIELD_NUMBER: _builtins.int
     PLAN_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
+    LUCK_SPENT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """A name that no other side has. Default: "Side 1", "Side 2" and so on."""
     missions: _builtins.int
@@ -863,6 +999,10 @@ class Side(_message.Message):
     """A bestiary entry to start from, such as a ready party. In a file: `from`. Default: none."""
     start: _builtins.str
     """The name of the area of the map in which its members stand, unless they have a place of their own. Default: none."""
+    luck_spent: _builtins.int
+    """Under `luck_pool`, the tokens that it has spent of those that `missions` gives, 0 to `missions` + 6. The d6 is then
+    one that allows so many. Default 0.
+    """
     @_builtins.property
     def tactics(self) -> _tactics_pb2.Tactics:
         """How its members play, unless they have tactics of their own. Default `adaptive`."""
@@ -896,13 +1036,16 @@ class Side(_message.Message):
         omit: _abc.Iterable[_builtins.str] | None = ...,
         plan: _plan_pb2.Plan | None = ...,
         start: _builtins.str | None = ...,
+        luck_spent: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "_start", b"_start", "base", b"base", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "plan", b"plan", "start", b"start", "tactics", b"tactics"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_spent", b"_luck_spent", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "_start", b"_start", "base", b"base", "luck_spent", b"luck_spent", "luck_tokens", b"luck_tokens", "missions", b"missions", "name", b"name", "plan", b"plan", "start", b"start", "tactics", b"tactics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "_start", b"_start", "base", b"base", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "omit", b"omit", "plan", b"plan", "start", b"start", "tactics", b"tactics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_base", b"_base", "_luck_spent", b"_luck_spent", "_luck_tokens", b"_luck_tokens", "_missions", b"_missions", "_name", b"_name", "_start", b"_start", "base", b"base", "luck_spent", b"luck_spent", "luck_tokens", b"luck_tokens", "members", b"members", "missions", b"missions", "name", b"name", "objectives", b"objectives", "omit", b"omit", "plan", b"plan", "start", b"start", "tactics", b"tactics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__base: _TypeAlias = _typing.Literal["base"]  # noqa: Y015
     _WhichOneofArgType__base: _TypeAlias = _typing.Literal["_base", b"_base"]  # noqa: Y015
+    _WhichOneofReturnType__luck_spent: _TypeAlias = _typing.Literal["luck_spent"]  # noqa: Y015
+    _WhichOneofArgType__luck_spent: _TypeAlias = _typing.Literal["_luck_spent", b"_luck_spent"]  # noqa: Y015
     _WhichOneofReturnType__luck_tokens: _TypeAlias = _typing.Literal["luck_tokens"]  # noqa: Y015
     _WhichOneofArgType__luck_tokens: _TypeAlias = _typing.Literal["_luck_tokens", b"_luck_tokens"]  # noqa: Y015
     _WhichOneofReturnType__missions: _TypeAlias = _typing.Literal["missions"]  # noqa: Y015
@@ -913,6 +1056,8 @@ class Side(_message.Message):
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__base) -> _WhichOneofReturnType__base | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__luck_spent) -> _WhichOneofReturnType__luck_spent | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__luck_tokens) -> _WhichOneofReturnType__luck_tokens | None: ...
     @_typing.overload
@@ -1551,6 +1696,9 @@ class MemberState(_message.Message):
     BONUS_ACTIONS_FIELD_NUMBER: _builtins.int
     SUMMONED_FIELD_NUMBER: _builtins.int
     FLEEING_FIELD_NUMBER: _builtins.int
+    CARRIED_FIELD_NUMBER: _builtins.int
+    SOAKED_FIELD_NUMBER: _builtins.int
+    ABILITIES_USED_FIELD_NUMBER: _builtins.int
     health_lost: _builtins.int
     """The damage it has taken, counted in health, 0 to its full health. Under `stun_and_wounds`, an
     alias for `wounds`. Default 0.
@@ -1597,9 +1745,19 @@ class MemberState(_message.Message):
     """Whether it has been summoned already, if it has a `summoned_by`. Default false."""
     fleeing: _builtins.bool
     """Whether its morale has broken, so that it is running for the edge of the field. Default false."""
+    carried: _builtins.int
+    """The damage that it has taken in this turn toward its next threshold, 0 to less than that. Default 0."""
+    soaked: _builtins.int
+    """The damage that its cover has soaked in this turn, where attacks always hit, 0 to 100,000. Default 0."""
     @_builtins.property
     def conditions(self) -> _containers.RepeatedCompositeFieldContainer[_abilities_pb2.Condition]:
         """Its conditions, each with the `turns` that it has left. Default: none."""
+
+    @_builtins.property
+    def abilities_used(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Up to 17 abilities that it has used in this turn, each by its name or by its position, from 1. The effects of its
+        weapons and then its mutation come after its abilities. Only one that `repeats` can be used again. Default: none.
+        """
 
     def __init__(
         self,
@@ -1627,10 +1785,13 @@ class MemberState(_message.Message):
         bonus_actions: _builtins.int | None = ...,
         summoned: _builtins.bool | None = ...,
         fleeing: _builtins.bool | None = ...,
+        carried: _builtins.int | None = ...,
+        soaked: _builtins.int | None = ...,
+        abilities_used: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at", "_ap_owed", b"_ap_owed", "_bonus_actions", b"_bonus_actions", "_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_fleeing", b"_fleeing", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_reacted", b"_reacted", "_shock", b"_shock", "_stun", b"_stun", "_summoned", b"_summoned", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "aiming_at", b"aiming_at", "ap_owed", b"ap_owed", "bonus_actions", b"bonus_actions", "bonus_ap", b"bonus_ap", "dead", b"dead", "dodging", b"dodging", "down", b"down", "fleeing", b"fleeing", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "reacted", b"reacted", "shock", b"shock", "stun", b"stun", "summoned", b"summoned", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at", "_ap_owed", b"_ap_owed", "_bonus_actions", b"_bonus_actions", "_bonus_ap", b"_bonus_ap", "_carried", b"_carried", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_fleeing", b"_fleeing", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_reacted", b"_reacted", "_shock", b"_shock", "_soaked", b"_soaked", "_stun", b"_stun", "_summoned", b"_summoned", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "aiming_at", b"aiming_at", "ap_owed", b"ap_owed", "bonus_actions", b"bonus_actions", "bonus_ap", b"bonus_ap", "carried", b"carried", "dead", b"dead", "dodging", b"dodging", "down", b"down", "fleeing", b"fleeing", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "reacted", b"reacted", "shock", b"shock", "soaked", b"soaked", "stun", b"stun", "summoned", b"summoned", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at", "_ap_owed", b"_ap_owed", "_bonus_actions", b"_bonus_actions", "_bonus_ap", b"_bonus_ap", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_fleeing", b"_fleeing", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_reacted", b"_reacted", "_shock", b"_shock", "_stun", b"_stun", "_summoned", b"_summoned", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "aiming_at", b"aiming_at", "ap_owed", b"ap_owed", "bonus_actions", b"bonus_actions", "bonus_ap", b"bonus_ap", "conditions", b"conditions", "dead", b"dead", "dodging", b"dodging", "down", b"down", "fleeing", b"fleeing", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "reacted", b"reacted", "shock", b"shock", "stun", b"stun", "summoned", b"summoned", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at", "_ap_owed", b"_ap_owed", "_bonus_actions", b"_bonus_actions", "_bonus_ap", b"_bonus_ap", "_carried", b"_carried", "_dead", b"_dead", "_dodging", b"_dodging", "_down", b"_down", "_fleeing", b"_fleeing", "_guard", b"_guard", "_health_lost", b"_health_lost", "_held_by", b"_held_by", "_hidden", b"_hidden", "_left", b"_left", "_lost_turn", b"_lost_turn", "_mutation", b"_mutation", "_mutation_uses", b"_mutation_uses", "_reacted", b"_reacted", "_shock", b"_shock", "_soaked", b"_soaked", "_stun", b"_stun", "_summoned", b"_summoned", "_was_hit", b"_was_hit", "_wounds", b"_wounds", "abilities_used", b"abilities_used", "aiming_at", b"aiming_at", "ap_owed", b"ap_owed", "bonus_actions", b"bonus_actions", "bonus_ap", b"bonus_ap", "carried", b"carried", "conditions", b"conditions", "dead", b"dead", "dodging", b"dodging", "down", b"down", "fleeing", b"fleeing", "guard", b"guard", "health_lost", b"health_lost", "held_by", b"held_by", "hidden", b"hidden", "left", b"left", "lost_turn", b"lost_turn", "mutation", b"mutation", "mutation_uses", b"mutation_uses", "reacted", b"reacted", "shock", b"shock", "soaked", b"soaked", "stun", b"stun", "summoned", b"summoned", "was_hit", b"was_hit", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__aiming_at: _TypeAlias = _typing.Literal["aiming_at"]  # noqa: Y015
     _WhichOneofArgType__aiming_at: _TypeAlias = _typing.Literal["_aiming_at", b"_aiming_at"]  # noqa: Y015
@@ -1640,6 +1801,8 @@ class MemberState(_message.Message):
     _WhichOneofArgType__bonus_actions: _TypeAlias = _typing.Literal["_bonus_actions", b"_bonus_actions"]  # noqa: Y015
     _WhichOneofReturnType__bonus_ap: _TypeAlias = _typing.Literal["bonus_ap"]  # noqa: Y015
     _WhichOneofArgType__bonus_ap: _TypeAlias = _typing.Literal["_bonus_ap", b"_bonus_ap"]  # noqa: Y015
+    _WhichOneofReturnType__carried: _TypeAlias = _typing.Literal["carried"]  # noqa: Y015
+    _WhichOneofArgType__carried: _TypeAlias = _typing.Literal["_carried", b"_carried"]  # noqa: Y015
     _WhichOneofReturnType__dead: _TypeAlias = _typing.Literal["dead"]  # noqa: Y015
     _WhichOneofArgType__dead: _TypeAlias = _typing.Literal["_dead", b"_dead"]  # noqa: Y015
     _WhichOneofReturnType__dodging: _TypeAlias = _typing.Literal["dodging"]  # noqa: Y015
@@ -1668,6 +1831,8 @@ class MemberState(_message.Message):
     _WhichOneofArgType__reacted: _TypeAlias = _typing.Literal["_reacted", b"_reacted"]  # noqa: Y015
     _WhichOneofReturnType__shock: _TypeAlias = _typing.Literal["shock"]  # noqa: Y015
     _WhichOneofArgType__shock: _TypeAlias = _typing.Literal["_shock", b"_shock"]  # noqa: Y015
+    _WhichOneofReturnType__soaked: _TypeAlias = _typing.Literal["soaked"]  # noqa: Y015
+    _WhichOneofArgType__soaked: _TypeAlias = _typing.Literal["_soaked", b"_soaked"]  # noqa: Y015
     _WhichOneofReturnType__stun: _TypeAlias = _typing.Literal["stun"]  # noqa: Y015
     _WhichOneofArgType__stun: _TypeAlias = _typing.Literal["_stun", b"_stun"]  # noqa: Y015
     _WhichOneofReturnType__summoned: _TypeAlias = _typing.Literal["summoned"]  # noqa: Y015
@@ -1684,6 +1849,8 @@ class MemberState(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bonus_actions) -> _WhichOneofReturnType__bonus_actions | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bonus_ap) -> _WhichOneofReturnType__bonus_ap | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__carried) -> _WhichOneofReturnType__carried | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__dead) -> _WhichOneofReturnType__dead | None: ...
     @_typing.overload
@@ -1712,6 +1879,8 @@ class MemberState(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reacted) -> _WhichOneofReturnType__reacted | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__shock) -> _WhichOneofReturnType__shock | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__soaked) -> _WhichOneofReturnType__soaked | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__stun) -> _WhichOneofReturnType__stun | None: ...
     @_typing.overload

@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 SEGMENT_DECIMALS = 4  # A tenth of a millimetre. With more, the largest map would not fit in a scenario's text.
 
 _ENTRY_TYPES = ("Weapon", "Armour", "Shield", "Ability", "MutationTable", "Member", "Side")
-_TYPES_WITH_CHANGES = ("Study", "Variant", "Expectation", "DayFight")
+_TYPES_WITH_CHANGES = ("Study", "Variant", "Expectation", "DayFight", "ReplayDayRequest")
 _ATTRIBUTES = [f"Attributes.{field.name}" for field in Attributes.DESCRIPTOR.fields if field.name != "speed"]
 _FIELDS_BY_RANGE = [  # Any other integer is from 0 to limits.FIGURE.
     (1, FORMAT_VERSION, ["Scenario.format_version", "Bestiary.format_version", "Study.format_version"]),
@@ -29,7 +29,8 @@ _FIELDS_BY_RANGE = [  # Any other integer is from 0 to limits.FIGURE.
     (0, limits.DAMAGE_TAKEN, [f"MemberState.{name}" for name in ("health_lost", "stun", "wounds", "shock")]),
     (1, limits.COMBATANTS, ["Member.count", "Ability.max_targets", "Summon.limit"]),
     (1, limits.ACTIONS, ["Member.actions"]),
-    (0, limits.ACTIONS, ["Ability.grant_actions", "MemberState.bonus_actions"]),
+    (0, limits.ACTIONS, ["Ability.grant_actions", "MemberState.bonus_actions", "Turn.extra_actions"]),
+    (0, limits.ATTACKS - 1, ["Turn.attacks_left"]),
     (1, limits.ATTACKS, ["Weapon.attacks", "Weapon.rate"]),
     (0, limits.SPEED, ["Member.move"]),
     (1, limits.ROUNDS, ["Member.arrives"]),
@@ -78,7 +79,9 @@ MAX_LIST_LENGTHS = {
     "Member.traits": (3, "traits"),
     **{f"Member.{name}": (limits.DAMAGE_TYPES, "types of damage") for name in TYPE_LISTS},
     **dict.fromkeys(("Member.omit", "Side.omit"), (32, "fields")),
-    "MemberState.conditions": (limits.CONDITIONS, "conditions"),
+    **dict.fromkeys(("MemberState.conditions", "Turn.new_conditions"), (limits.CONDITIONS, "conditions")),
+    "MemberState.abilities_used": (limits.ABILITIES + 1, "abilities"),
+    "Turn.paid_for": ((limits.WEAPONS + 1) * limits.ATTACKS, "payments"),
     "MutationTable.mutations": (limits.MUTATIONS, "mutations"),
     **{f"Bestiary.{f.name}": (limits.BESTIARY_ENTRIES, "entries") for f in Bestiary.DESCRIPTOR.fields if f.is_repeated},
     **{f"{kind}.{name}": (limits.CHANGES, "changes") for kind in _TYPES_WITH_CHANGES for name in ("set", "add")},
@@ -103,12 +106,19 @@ REQUIRED = {
     "Morale": ("when",),
     "Change": ("path", "value"),
     "Axis": ("path",),
-    "Tune": ("target",),
 }
 
 SPEEDS = {"Member.speed", "Condition.speed"}  # Under action points these are not distances.
 METRES = {"Distance.min", "Distance.max", "Weapon.range", "Weapon.reach", "Weapon.blast"}
-METRES |= {"Map.width", "Map.height", "Weapon.long_range", "Member.move"}
+METRES |= {
+    "Map.width",
+    "Map.height",
+    "Weapon.long_range",
+    "Member.move",
+    "Turn.metres",
+    "Turn.safe_metres",
+    "Turn.climbed",
+}
 METRES |= {"Ability.range", "Ability.radius", "Ability.push", "Ability.pull", *SPEEDS}
 TARGET_NUMBERS = {"Member.defence", "Check.difficulty", "Ground.difficulty"}  # These may be Dallaire's words (D1).
 PROPORTIONS = {"Study.confidence", "Tune.target", "Tune.tolerance", "Bounds.min", "Bounds.max"}  # These may end in %.
@@ -130,6 +140,10 @@ KEY_ALIASES |= {"Member.vulnerable": ["vulnerabilities"]}
 KEY_ALIASES |= {"ScriptLine.when": ["if"], "ScriptLine.do": ["then"], "Morale.when": ["if"], "Morale.outcome": ["then"]}
 KEY_ALIASES |= {"Study.fights": ["days"], "Study.check": ["checks", "expect"], "Expectation.win": ["wins"]}
 KEY_ALIASES |= {"DayFight.foes": ["enemies"], "DayStop.patch_up": ["patch"], "Prices.bullet": ["bullets"]}
+KEY_ALIASES |= {"Turn.ap": ["apleft", "actionpoints"], "Turn.actions": ["actionsleft"], "Turn.aim": ["aimed", "aiming"]}
+KEY_ALIASES |= {"Turn.metres": ["metresleft", "freemetres", "meters", "metersleft", "movement", "movementleft"]}
+KEY_ALIASES |= {"MemberState.carried": ["carrieddamage", "damagecarried"]}
+KEY_ALIASES |= {f"{kind}.chips": ["credits"] for kind in ("Goods", "Loot")}
 DISADVANTAGE_KEYS = ("complication", "complications", "disadvantage", "disadvantages")  # Rejected, with a hint.
 
 # An empty value of these would be lost in a message, so it is written as the field's name in `omit`.

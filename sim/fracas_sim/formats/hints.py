@@ -7,9 +7,23 @@ from fracas_sim.formats import scalars
 
 _REACTION = "list a reaction under abilities, with a when and reaction: true"
 _ATTACKS = "for several attacks in a turn, give a weapon attacks or the member actions; list its attacks under weapons"
+_SPENT = "a turn says what is left, and not what was spent: give ap, actions or metres"
+_DAMAGE_KEYS = ("damage", "damagedealt", "damagetaken", "damagethisturn")
+_DAMAGE = (
+    "in the target's state, write the health that it has lost as health_lost, and as carried any damage of this turn "
+    "that is left over toward its next threshold"
+)
+_LEFT = "what the actor has left belongs in progress, as in progress: {next: Ana, turn: {ap: 4}}"
+_WHOSE = "turn holds what the actor has left, as in {ap: 4}; beside it, write next for the actor, and round"
 _KEY_HINTS = {  # By message and folded key.
     **dict.fromkeys(("Member.reaction", "Member.reactions"), _REACTION),
     **dict.fromkeys(("Member.attack", "Member.attacks", "Member.multiattack"), _ATTACKS),
+    **{f"Turn.{key}": _SPENT for key in ("apspent", "apused", "spent", "actionsused", "actionstaken", "moved")},
+    **{f"{kind}.{key}": _DAMAGE for kind in ("Turn", "MemberState") for key in _DAMAGE_KEYS},
+    "Turn.carried": _DAMAGE,
+    **{f"{kind}.{key}": _LEFT for kind in ("Member", "MemberState") for key in ("apleft", "actionsleft", "metresleft")},
+    **{f"MemberState.{key}": _LEFT for key in ("ap", "actions", "metres")},
+    **{f"Turn.{key}": _WHOSE for key in ("next", "actor", "who", "round")},
 }
 
 _SWITCH = "a weapon's long_range is a distance, and only the switch in house_rules takes that word"
@@ -23,6 +37,8 @@ _VALUE_HINTS = {  # By field, and then by a pattern for the whole folded value.
         "true|yes|on": "reload is the AP that reloading takes; to reload after each attack, write clip: 1",
         "|".join(scalars.NOTHING_WORDS): "a weapon with no clip needs no reloading, so leave out reload",
     },
+    "Progress.turn": {".+": _WHOSE},
+    "Turn.aim": {".+": "write aim: true for an aimed attack, or under action points give the actor's state aiming_at"},
     "Member.traits": {".+": "a trait is object, robot or vehicle; list any other under abilities, with what it does"},
 }
 

@@ -189,8 +189,6 @@ class _Reader:
         elif folded in field_specs.DISADVANTAGE_KEYS:
             where = "" if "advantage" in names else " on a weapon, a check or a condition"
             message = f"unknown key {quote(word)}; write a negative advantage{where}, such as advantage: -1"
-        elif folded == scalars.fold("anyone_dies") and "dead" in names:
-            message = f"only an estimate has {quote(word)}; use dead, the mean number who die, which is never less"
         elif descriptor.name == "ScriptLine" and (hint := scalars.misplaced_when_hint(word)):
             self._problems.add_error(path, hint, key.line)
             return

@@ -1,12 +1,21 @@
-"""A fight at the start of one of its turns, written as a scenario."""
+"""A moment of a fight, or an agent's observation of one, written as a scenario."""
 
-from fracas.v1.simulator_pb2 import ExportTurnRequest, ExportTurnResponse
+from collections.abc import Iterator
+
+from fracas.v1.simulator_pb2 import (
+    ExportObservationRequest,
+    ExportObservationResponse,
+    ExportTurnRequest,
+    ExportTurnResponse,
+)
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import invalid_input
 from fracas_sim.execution.thread_pool import ThreadPool
-from fracas_sim.execution.time_slices import actions_per_slice
 from fracas_sim.formats.writer import write_scenario
-from fracas_sim.replays.replay import open_fight, take_actions
+from fracas_sim.kernel.model.action_kinds import FURTHER_ATTACK, NO_ACTION
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.replays.observed_fight import observed_scenario
+from fracas_sim.replays.playback import Playback, open_playback
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.pack.unpack import unpack_scenario
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
@@ -15,15 +24,60 @@ from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 def export_turn(
     request: ExportTurnRequest, pool: ThreadPool, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES
 ) -> ExportTurnResponse:
-    turn = request.turn if request.HasField("turn") else 1
+    turn, is_mid_turn = request.turn if request.HasField("turn") else 1, request.HasField("after_actions")
     if turn < 1:
         raise invalid_input("turns are numbered from 1", "turn")
-    encounter, fight, _effort = open_fight(request.replay, pool, cancel, chain)
-    slice_budget = actions_per_slice(fight)
-    while fight.turn.number < turn:
-        cancel.check()
-        # A turn takes at least one action, so this never runs past the start of the one asked for.
-        if not take_actions(fight, min(slice_budget, turn - fight.turn.number), cancel, slice_budget):
-            raise invalid_input(f"this fight has only {fight.turn.number:,} turns", "turn")
-    scenario = unpack_scenario(encounter, fight)
+    if request.after_actions < 0:
+        raise invalid_input("this must be at least 0", "after_actions")
+    playback = open_playback(request.replay, pool, cancel, chain)
+    if not playback.skip_to_turn(turn):
+        raise invalid_input(f"this fight has only {playback.fight.turn.number:,} turns", "turn")
+    if is_mid_turn:
+        _skip_actions(playback, request.after_actions)
+    scenario = unpack_scenario(playback.encounter, playback.fight, mid_turn=is_mid_turn)
     return ExportTurnResponse(scenario=scenario, scenario_text=write_scenario(scenario, cancel))
+
+
+def export_observation(request: ExportObservationRequest, cancel: Cancel) -> ExportObservationResponse:
+    scenario = observed_scenario(request, cancel)
+    return ExportObservationResponse(scenario=scenario, scenario_text=write_scenario(scenario, cancel))
+
+
+def decision_points(playback: Playback) -> Iterator[int]:
+    """Play on from the start of a turn, and pause wherever an actor is about to choose.
+
+    Yields the actions that it has taken in its turn, counting any that the rules forced.
+    """
+    fight = playback.fight
+    turn, taken = fight.turn.number, 0
+    while playback.goes_on:
+        if _is_about_to_choose(fight):
+            yield taken
+        playback.step()
+        taken = taken + (fight.last_action.kind > NO_ACTION) if fight.turn.number == turn else 0
+        turn = fight.turn.number
+
+
+def _is_about_to_choose(fight: Fight) -> bool:
+    """An attack that is paid for is forced, until its target is down or its weapon is spent (N3)."""
+    turn = fight.turn
+    if turn.forced_action != FURTHER_ATTACK:
+        return turn.forced_action == NO_ACTION
+    actor, extra = fight.combatants[turn.actor], fight.extras[turn.actor]
+    has_target = turn.attack_target != turn.actor and fight.combatants[turn.attack_target].health > 0
+    has_weapon = (actor.usable & ~extra.empty_clips) >> turn.attack_slot & 1
+    return not (extra.fleeing or (has_target and has_weapon))
+
+
+def _skip_actions(playback: Playback, count: int) -> None:
+    """Pause at this turn's first decision after that many actions."""
+    turn, most = playback.fight.turn.number, None
+    for taken in decision_points(playback):
+        if playback.fight.turn.number != turn:
+            break
+        if taken >= count:
+            return
+        most = taken
+    if most is None:
+        raise invalid_input(f"the actor has nothing to decide in turn {turn:,}; leave this out", "after_actions")
+    raise invalid_input(f"this must be at most {most:,}, where turn {turn:,} has its last decision", "after_actions")

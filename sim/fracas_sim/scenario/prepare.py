@@ -16,7 +16,7 @@ from fracas_sim.scenario.maps.layout import Arena
 from fracas_sim.scenario.resolve import roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState
-from fracas_sim.scenario.validate import in_progress
+from fracas_sim.scenario.validate import in_progress, mid_turn
 from fracas_sim.scenario.validate.places import warn_of_unread_places
 from fracas_sim.scenario.validate.plans import validate_plans
 from fracas_sim.scenario.validate.ranges import validate_ranges
@@ -26,7 +26,7 @@ from fracas_sim.scenario.validate.scripts import validate_scripts
 from fracas_sim.scenario.validate.stat_block_warnings import warn_of_stat_blocks
 from fracas_sim.scenario.validate.warnings import warn_of_likely_mistakes
 
-Request = pb.EstimateRequest | pb.ReplayRequest | pb.ValidateRequest | pb.AppraiseGearRequest
+Request = pb.EstimateRequest | pb.ReplayRequest | pb.ValidateRequest | pb.AppraiseGearRequest | pb.AdviseRequest
 BUILT_IN_BESTIARIES = BestiaryChain()
 
 
@@ -69,6 +69,7 @@ def prepare_scenario(
                 warn_of_likely_mistakes(scenario, rules, problems)
                 warn_of_stat_blocks(scenario, rules, encounter.conditions, problems)
                 warn_of_unread_places(scenario, encounter.combatants, encounter.arena, problems)
+                mid_turn.warn_of_turn(scenario, rules, encounter.combatants, encounter.initial_states, problems)
             return encounter._replace(warnings=problems.warnings())
     raise problems.invalid_input()
 
@@ -91,6 +92,7 @@ def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) 
         return None
     arena = build_arena(scenario, rules, combatants, initial_states, problems)
     in_progress.validate_progress(scenario, combatants, initial_states, problems)
+    mid_turn.validate_turn(scenario, rules, combatants, initial_states, problems)
     in_progress.validate_squares(scenario, rules, combatants, arena, problems)
     if arena and arena.map and not problems.has_errors_within("sides"):
         validate_reachability(scenario, combatants, initial_states, arena, problems)

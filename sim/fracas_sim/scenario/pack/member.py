@@ -24,6 +24,7 @@ from fracas_sim.kernel.model.state import ActiveConditions, Combatant, Combatant
 from fracas_sim.scenario.pack.abilities import add_ability
 from fracas_sim.scenario.pack.parts import PartPacker
 from fracas_sim.scenario.pack.predicates import pack_predicates
+from fracas_sim.scenario.pack.stated_turn import pack_turn_state
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, attributes, crafting, defaults
 from fracas_sim.scenario.resolve.initial_state import InitialState
@@ -53,6 +54,7 @@ def pack_member(fight: Fight, who: int, encounter: Encounter, parts: PartPacker)
     extra.grit = defaults.grit(member, entry.side == 0, rules)
     _pack_abilities(fight, who, encounter, parts)
     _pack_traits(stats, member, encounter, parts)
+    pack_turn_state(fight, who, encounter)
     if member.state.left:
         extra.left, extra.health_on_leaving, combatant.health = member.state.left, combatant.health, 0
 

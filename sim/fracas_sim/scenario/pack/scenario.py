@@ -21,6 +21,7 @@ from fracas_sim.scenario.pack.obstacles import pack_obstacles
 from fracas_sim.scenario.pack.parts import PartPacker
 from fracas_sim.scenario.pack.plans import pack_choices
 from fracas_sim.scenario.pack.scripts import pack_scripts
+from fracas_sim.scenario.pack.stated_turn import pack_stated_turn
 from fracas_sim.scenario.pack.triggers import pack_triggers
 from fracas_sim.scenario.plans.choices import list_choices
 from fracas_sim.scenario.prepare import Encounter
@@ -57,6 +58,8 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
         fight.fresh[who].index, stats.placed = who, entry.member.HasField("at")
         stats.x, stats.y = (entry.member.at.x, entry.member.at.y) if stats.placed else (0, entry.row)
     _pack_holds_and_aims(fight, encounter)
+    if encounter.scenario.progress.HasField("turn"):
+        pack_stated_turn(fight, encounter)
     if encounter.arena:
         pack_map(fight, encounter, encounter.arena, parts)
     pack_obstacles(fight)
@@ -117,7 +120,7 @@ def _pack_start(setup: Setup, encounter: Encounter) -> None:
         packed.places[: len(order)] = order
     for pool, side in zip(setup.pools, scenario.sides if rules.luck_pool else [], strict=False):
         pool.rolled = side.HasField("missions") and not side.HasField("luck_tokens")
-        pool.tokens = side.missions if pool.rolled else side.luck_tokens
+        pool.tokens, pool.spent = (side.missions, side.luck_spent) if pool.rolled else (side.luck_tokens, 0)
 
 
 def _pack_ground(setup: Setup, encounter: Encounter, parts: PartPacker) -> None:
@@ -164,7 +167,7 @@ def _feature_mask(fight: Fight, encounter: Encounter) -> int:
     weapons = [weapon for stats in stat_blocks for weapon in stats.weapons[: stats.weapon_count]]
     styles = {combatant.orders.style for combatant in combatants}
     is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
-    is_stated |= setup.anyone_aims
+    is_stated |= setup.anyone_aims or len(fight.stated_turn) > 0
     has_reacted = any(extra.ap_owed or extra.has_reacted for extra in extras)
     wearers = zip(stat_blocks, combatants, strict=True)
     used = {

@@ -1,34 +1,53 @@
-"""Converts the kernel's `Fight` struct back to a scenario. Only what differs from a fresh start is written."""
+"""Converts a fight, or an observation of it, back to a scenario. Only what differs from a fresh start is written."""
 
 import itertools
 
-from fracas.v1.abilities_pb2 import Condition
-from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Area, Armour, Door, Map, Member, MemberState, Scenario, Shield, Square, Weapon
+from fracas.v1.agent_pb2 import CombatantView, Observation
+from fracas.v1.scenario_pb2 import Armour, Map, Member, Scenario, Shield, Weapon
 from fracas_sim import limits
 from fracas_sim.formats.field_specs import FORMAT_VERSION
-from fracas_sim.kernel.model.enums import ExitKind
-from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, MUTATION, NONE, PERMANENT, SHIELD
-from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight
+from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.maps.layout import Arena
-from fracas_sim.scenario.pack.parts import distinct_conditions
+from fracas_sim.scenario.maps.placement import stands_where_summoned
+from fracas_sim.scenario.pack.views import StateReader, read_progress
 from fracas_sim.scenario.plans.choices import plan_members
 from fracas_sim.scenario.plans.messages import rename_members
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, conditions, crafting, defaults, roster
 
 
-def unpack_scenario(encounter: Encounter, fight: Fight) -> Scenario:
-    scenario = _split_members(encounter, fight)
-    combatants, now = roster.build_roster(scenario), fight.now
-    labels, known = [entry.label for entry in combatants], list(distinct_conditions(encounter).values())
-    for who, entry in enumerate(combatants):
-        state = unpack_state(encounter, fight, who, labels, known)
+def unpack_scenario(
+    encounter: Encounter, fight: Fight, *, mid_turn: bool = False, hides_luck: bool = False
+) -> Scenario:
+    """With `mid_turn` the actor is about to choose, and otherwise its turn has only just started.
+
+    With `hides_luck` a rolled pool is left as the players know it, by its `missions` and the tokens spent.
+    """
+    reader, observation = StateReader(encounter), read_progress(fight)
+    observation.combatants.extend(reader.read_combatant(fight, who) for who in range(fight.setup.count))
+    is_resumed = fight.turn.number == 1 and any(turn.actor == fight.turn.actor for turn in fight.stated_turn)
+    if mid_turn or is_resumed:
+        observation.turn.CopyFrom(reader.read_turn(fight))
+    scenario = unpack_observation(encounter, observation)
+    for k, side in enumerate(scenario.sides if encounter.rules.luck_pool else ()):
+        if side.HasField("luck_tokens") or (side.HasField("missions") and not hides_luck):
+            side.luck_tokens = min(limits.FIGURE, fight.now.tokens[k])
+            side.ClearField("missions")
+            side.ClearField("luck_spent")
+    return scenario
+
+
+def unpack_observation(encounter: Encounter, observation: Observation) -> Scenario:
+    """The observation's lists and indices must fit the encounter."""
+    scenario = _split_members(encounter, observation)
+    combatants = roster.build_roster(scenario)
+    labels = [entry.label for entry in combatants]
+    for entry, view in zip(combatants, observation.combatants, strict=True):
         entry.member.ClearField("state")
-        if state.ByteSize():
-            entry.member.state.CopyFrom(state)
-        _unpack_gear(entry.member, fight.combatants[who], fight.extras[who], scenario)
-        _unpack_abilities(entry.member, fight.extras[who], fight.fresh_extras[who], scenario)
+        if view.state.ByteSize():
+            entry.member.state.CopyFrom(view.state)
+        _unpack_gear(entry.member, view, scenario)
+        _unpack_abilities(entry.member, view, scenario, defaults.grit(entry.member, entry.side == 0, encounter.rules))
     for _path, ability in conditions.abilities_of(scenario):  # Its name may refer to a state that has ended.
         given = ability.condition
         if given.name and not conditions.has_effects(given) and conditions.source_of(given) not in conditions.BUILT_IN:
@@ -36,24 +55,15 @@ def unpack_scenario(encounter: Encounter, fight: Fight) -> Scenario:
     for ground in scenario.ground:
         if ground.HasField("object"):
             ground.object = labels[roster.combatant_index(encounter.combatants).find(ground.object)]
-    _unpack_sides(scenario, encounter.rules, fight)
+    _unpack_sides(scenario, observation, encounter.rules.luck_pool)
     if encounter.arena and encounter.arena.map:
-        _unpack_doors(scenario.map, encounter.arena, fight, labels)
+        _unpack_doors(scenario.map, encounter.arena, encounter.arena.map, observation, labels)
     _rename_in_plans(scenario, encounter, labels)
-    progress, rect = scenario.progress, now.bounds
-    progress.round, progress.next = now.round, labels[fight.turn.actor]
-    progress.order.extend(labels[who] for who in fight.order[: len(labels)])
-    progress.field.CopyFrom(Area(min=Square(x=rect.west, y=rect.south), max=Square(x=rect.east, y=rect.north)))
-    if now.last_attack == now.round:
-        progress.attacked = True
-    elif quiet := min(limits.ROUNDS, now.round - 1 - now.last_attack):
-        progress.quiet_rounds = quiet
-    if defaults.is_played_to_a_finish(scenario) and now.last_progress != defaults.last_progress(progress):
-        progress.last_progress = now.last_progress
+    _unpack_progress(scenario, observation, labels)
     return scenario
 
 
-def _split_members(encounter: Encounter, fight: Fight) -> Scenario:
+def _split_members(encounter: Encounter, observation: Observation) -> Scenario:
     scenario = Scenario()
     scenario.CopyFrom(encounter.scenario)
     scenario.format_version = FORMAT_VERSION
@@ -62,17 +72,32 @@ def _split_members(encounter: Encounter, fight: Fight) -> Scenario:
     for side in scenario.sides:
         side.ClearField("members")
         side.ClearField("start")
-    for who, entry in enumerate(encounter.combatants):
+    for entry, view in zip(encounter.combatants, observation.combatants, strict=True):
         member = scenario.sides[entry.side].members.add()
         member.CopyFrom(entry.member)
         member.ClearField("count")
         member.ClearField("start")
-        member.name, member.at.x, member.at.y = entry.name, fight.positions.x[who], fight.positions.y[who]
-        if fight.stat_blocks[who].joins_summoner and fight.extras[who].left == ExitKind.ABSENT:
-            member.ClearField("at")
-        if member.arrives > fight.now.round and fight.extras[who].left != ExitKind.ABSENT:
+        member.name = entry.name
+        if not (view.absent and stands_where_summoned(entry.member)):
+            member.at.CopyFrom(view.at)
+        if member.arrives > observation.round and not view.absent:
             member.ClearField("arrives")  # It started down.
     return scenario
+
+
+def _unpack_progress(scenario: Scenario, observation: Observation, labels: list[str]) -> None:
+    progress = scenario.progress
+    progress.round, progress.next = observation.round, labels[observation.actor]
+    progress.order.extend(labels[who] for who in observation.order)
+    progress.field.CopyFrom(observation.field)
+    if observation.attacked:
+        progress.attacked = True
+    elif observation.quiet_rounds:
+        progress.quiet_rounds = min(limits.ROUNDS, observation.quiet_rounds)
+    if defaults.is_played_to_a_finish(scenario) and observation.last_progress != defaults.last_progress(progress):
+        progress.last_progress = observation.last_progress
+    if observation.HasField("turn"):
+        progress.turn.CopyFrom(observation.turn)
 
 
 def _rename_in_plans(scenario: Scenario, encounter: Encounter, labels: list[str]) -> None:
@@ -83,91 +108,56 @@ def _rename_in_plans(scenario: Scenario, encounter: Encounter, labels: list[str]
             rename_members(side.plan, k, members, lambda member: (labels[who] for who in member.combatants))
 
 
-def _unpack_doors(given: Map, arena: Arena, fight: Fight, labels: list[str]) -> None:
+def _unpack_doors(given: Map, arena: Arena, resolved: Map, observation: Observation, labels: list[str]) -> None:
     """Set each door's state in the entry that last speaks of it. One from a drawing may need a new entry."""
-    drawn = len(fight.door_states) - sum(door.HasField("line") for door in given.doors)
+    drawn = len(resolved.doors) - sum(door.HasField("line") for door in given.doors)
     numbers = itertools.count(drawn + 1)
     entries = {door.number or next(numbers): door for door in given.doors}
-    for number, (state, who) in enumerate(zip(fight.door_states, arena.door_objects, strict=True), 1):
-        if number in entries or state != fight.map.doors[number - 1].state:
+    for number, (state, who) in enumerate(zip(observation.doors, arena.door_objects, strict=True), 1):
+        if number in entries or state != resolved.doors[number - 1].state:
             entry = entries[number] if number in entries else given.doors.add(number=number)
-            entry.state = Door.State.ValueType(state)
+            entry.state = state
             if who is not None:
                 entry.object = labels[who]
 
 
-def _unpack_sides(scenario: Scenario, rules: HouseRules, fight: Fight) -> None:
-    for k, side in enumerate(scenario.sides):
-        if rules.luck_pool and (side.HasField("missions") or side.HasField("luck_tokens")):
-            side.luck_tokens = min(limits.FIGURE, fight.now.tokens[k])
-            side.ClearField("missions")
+def _unpack_sides(scenario: Scenario, observation: Observation, has_luck: bool) -> None:
+    for side, spent in zip(scenario.sides, observation.luck_spent, strict=True):
+        if has_luck and spent and side.HasField("missions"):
+            side.luck_spent = min(spent, side.missions + defaults.LUCK_DIE, limits.FIGURE)
     objectives = [objective for side in scenario.sides for objective in side.objectives]
-    for objective, done in zip(objectives, fight.now.done, strict=False):
+    for objective, done in zip(objectives, observation.objectives_done, strict=True):
         if done:
             objective.done = done
 
 
-def unpack_state(
-    encounter: Encounter, fight: Fight, who: int, labels: list[str], known: list[Condition]
-) -> MemberState:
-    """A combatant's current state. `known` holds the scenario's distinct conditions."""
-    scenario, combatant, extra = encounter.scenario, fight.combatants[who], fight.extras[who]
-    has_wounds = encounter.rules.harm == HouseRules.HARM_STUN_AND_WOUNDS
-    health, is_absent = extra.health_on_leaving if extra.left else combatant.health, extra.left == ExitKind.ABSENT
-    state = MemberState(
-        health_lost=None if has_wounds else max(0, extra.full_health - health) or None,
-        down=health == 0 or None,
-        left=None if is_absent else MemberState.Left.ValueType(extra.left) or None,
-        bonus_ap=None if combatant.has_actions else combatant.bonus_ap or None,
-        bonus_actions=combatant.bonus_ap or None if combatant.has_actions else None,
-        aiming_at=None if combatant.aimed_at == NONE else labels[combatant.aimed_at],
-        reacted=extra.has_reacted or None,
-        summoned=(fight.stat_blocks[who].summoned_by != 0 and not is_absent) or None,
-        was_hit=bool(combatant.used >> ARMOUR & 1) or None,
-        held_by=None if extra.held_by == NONE else labels[extra.held_by],
-        **{name: getattr(extra, name) or None for name in ("dead", "hidden", "dodging", "guard", "lost_turn")},
-        **{name: getattr(extra, name) or None for name in ("stun", "wounds", "shock", "ap_owed", "fleeing")},
-    )
-    if extra.mutation != NONE:
-        mutation = scenario.chaos.mutations[extra.mutation]
-        state.mutation = abilities.name(mutation, extra.mutation)
-        if extra.uses[MUTATION] >= 0 and not crafting.stopped_by_sunlight(mutation, scenario):
-            state.mutation_uses = extra.uses[MUTATION]
-    packed = fight.active_conditions[who]
-    stated = packed.sources & ~packed.permanent  # Passive abilities restore the permanent ones.
-    for source in range(limits.CONDITIONS) if stated else ():
-        if stated >> source & 1:
-            state.conditions.append(known[packed.conditions[source]])
-            if packed.turns[source] != PERMANENT:
-                state.conditions[-1].turns = packed.turns[source]
-    return state
-
-
-def _unpack_gear(member: Member, combatant: Combatant, extra: CombatantExtra, scenario: Scenario) -> None:
+def _unpack_gear(member: Member, view: CombatantView, scenario: Scenario) -> None:
     if member.HasField("bullets"):
-        member.bullets = combatant.ammunition[BULLETS]
-    items: list[tuple[int, Armour | Shield | Weapon]] = [(ARMOUR, member.armour), (SHIELD, member.shield)]
-    for slot, item in [*items, *enumerate(member.weapons.items)]:
-        if item.HasField("durability") and not crafting.stopped_by_sunlight(item, scenario):
-            item.durability = combatant.durability[slot]
-    for slot, weapon in enumerate(member.weapons.items):
+        member.bullets = view.bullets
+    items: list[tuple[Armour | Shield | Weapon, int]] = [(member.armour, view.armour), (member.shield, view.shield)]
+    for weapon, seen in zip(member.weapons.items, view.weapons, strict=True):
+        items.append((weapon, seen.durability))
         if weapon.HasField("shots"):
-            weapon.shots = combatant.ammunition[slot]
-        if extra.loaded[slot] != weapon.clip or weapon.HasField("loaded"):
-            weapon.loaded = extra.loaded[slot]
-        if combatant.used >> slot & 1:
+            weapon.shots = seen.shots
+        if weapon.clip and (seen.loaded != weapon.clip or weapon.HasField("loaded")):
+            weapon.loaded = seen.loaded
+        if seen.used:
             weapon.used = True
-        if combatant.seized >> slot & 1:
+        if seen.seized:
             weapon.seized = True
+    for item, durability in items:
+        if item.HasField("durability") and not crafting.stopped_by_sunlight(item, scenario):
+            item.durability = durability
 
 
-def _unpack_abilities(member: Member, extra: CombatantExtra, fresh: CombatantExtra, scenario: Scenario) -> None:
-    if member.HasField("grit") or extra.grit != fresh.grit:
-        member.grit = extra.grit
+def _unpack_abilities(member: Member, view: CombatantView, scenario: Scenario, full_grit: int) -> None:
+    if member.HasField("grit") or view.grit != full_grit:
+        member.grit = view.grit
     if member.HasField("plot_points"):
-        member.plot_points = extra.plot_points
+        member.plot_points = view.plot_points
     if member.supplies.HasField("energy"):
-        member.supplies.energy = extra.energy
-    for slot, ability in enumerate(one.written for one in abilities.owned(member)):
-        if extra.uses[slot] >= 0 and not crafting.stopped_by_sunlight(ability, scenario):
-            ability.uses = extra.uses[slot]
+        member.supplies.energy = view.energy
+    all_uses = [*view.ability_uses, *(uses for weapon in view.weapons for uses in weapon.effect_uses)]
+    for one, uses in zip(abilities.owned(member), all_uses, strict=True):
+        if uses >= 0 and not crafting.stopped_by_sunlight(one.written, scenario):
+            one.written.uses = uses

@@ -10,6 +10,7 @@ from fracas_sim.scenario.resolve import attributes, checks
 
 DEFAULT_AP, RELOAD_AP, MOVE_METRES, MIN_PARTY_GRIT = 4, 5, 6, 4
 STALEMATE_ROUNDS = ATTACKER_ROUNDS = 50
+LUCK_DIE = 6  # The faces of the die that a side's `missions` are added to (P7).
 
 _PLAIN_ORDERS = Tactics(
     sacrifice_armour=Tactics.SACRIFICE_ARMOUR_NEVER,

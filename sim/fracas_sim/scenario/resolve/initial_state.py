@@ -6,6 +6,7 @@ from typing import NamedTuple
 from fracas.v1.abilities_pb2 import Ability, Condition
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Scenario
+from fracas_sim import limits
 from fracas_sim.formats import scalars
 from fracas_sim.scenario.resolve import abilities, crafting, defaults
 from fracas_sim.scenario.resolve.conditions import ConditionTable, source_of
@@ -18,6 +19,8 @@ class InitialState(NamedTuple):
     health: int
     stun: int
     wounds: int
+    speed: int  # This and the next are what its conditions add.
+    threshold: int
 
 
 def resolve_initial_state(member: Member, scenario: Scenario, rules: HouseRules, table: ConditionTable) -> InitialState:
@@ -30,13 +33,16 @@ def resolve_initial_state(member: Member, scenario: Scenario, rules: HouseRules,
     permanent = permanent_conditions(owned, scenario, table)
     stated = {source_of(given): table.resolve(given) for given in state.conditions}
     conditions = [condition for source, condition in stated.items() if source not in permanent]
-    full = defaults.health(member, rules) + sum(condition.health for condition in [*permanent.values(), *conditions])
+    full, speed, threshold = defaults.health(member, rules), 0, 0
+    for condition in *permanent.values(), *conditions:
+        full, speed, threshold = full + condition.health, speed + condition.speed, threshold + condition.threshold
+    speed = max(-limits.SPEED, min(limits.SPEED, speed))
     stun, wounds = 0, state.health_lost
     if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
         stun, wounds = state.stun, state.wounds or state.health_lost
     if state.down or state.dead:
         stun = max(stun, full - wounds)
-    return InitialState(mutation, conditions, full, max(0, full - stun - wounds), stun, wounds)
+    return InitialState(mutation, conditions, full, max(0, full - stun - wounds), stun, wounds, speed, threshold)
 
 
 def permanent_conditions(owned: Iterable[Ability], scenario: Scenario, table: ConditionTable) -> dict[str, Condition]:

@@ -11,6 +11,7 @@ from fracas_sim.scenario.resolve import defaults, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState, resolve_initial_state
 from fracas_sim.scenario.resolve.roster import RosterEntry
+from fracas_sim.scenario.validate.mid_turn import validate_turn_state
 
 
 def validate_state(
@@ -51,6 +52,7 @@ def validate_state(
         how = "give its state summoned: true" if member.HasField("summoned_by") else "give progress a later round"
         cause = "it has yet to join the fight, so it cannot be down, be fleeing or have left"
         problems.add_error(f"{path}.state", f"{cause}; if it has joined, {how}")
+    validate_turn_state(member, scenario, rules, initial, path, problems)
     return initial
 
 

@@ -65,6 +65,8 @@ def _validate_sides(scenario: Scenario, rules: HouseRules | None, problems: Prob
         elif all(defaults.is_object(m) or (m.HasField("summoned_by") and not m.state.summoned) for m in side.members):
             cause = f"everyone who fights for the side {quote(name)} has yet to be summoned"
             problems.add_error(f"sides[{k}].members", f"{cause}, so it has lost before the fight starts")
+        if side.HasField("missions") and side.luck_spent > (most := side.missions + defaults.LUCK_DIE):
+            problems.add_error(f"sides[{k}].luck_spent", f"this is more than the {most:,} that 1d6 + missions can give")
         validate_tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
         for number, objective in enumerate(side.objectives):
             _validate_objective(objective, rules, f"sides[{k}].objectives[{number}]", problems)

@@ -113,7 +113,7 @@ def _unread_fields(rules: HouseRules, has_actions: bool) -> set[str]:
         (rules.turn != HouseRules.TURN_MOVE_AND_ACTION, "Member.move"),
         (rules.turn == HouseRules.TURN_TWO_ACTIONS, "MemberState.dodging"),
         (rules.turn != HouseRules.TURN_TWO_ACTIONS, "Member.speed"),
-        (rolls == HouseRules.ROLLS_D12, "Tactics.push_luck"),
+        (rolls == HouseRules.ROLLS_D12, "Tactics.push_luck MemberState.soaked"),
         (rolls != HouseRules.ROLLS_D12, "Member.defence Weapon.skill Armour.defence"),
         (rolls == HouseRules.ROLLS_THREE_D6, "HouseRules.ties_hit HouseRules.deadly_criticals"),
         (rolls == HouseRules.ROLLS_THREE_D6, "Tactics.stunt MemberState.guard"),
@@ -121,14 +121,14 @@ def _unread_fields(rules: HouseRules, has_actions: bool) -> set[str]:
         (rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20), "Weapon.advantage Check.advantage Condition.advantage"),
         (rolls in (HouseRules.ROLLS_D12, HouseRules.ROLLS_D20), "Condition.attackers_advantage AttackChange.advantage"),
         (harm == HouseRules.HARM_THRESHOLD, "Armour.threshold Condition.threshold"),
-        (harm == HouseRules.HARM_THRESHOLD, "Member.threshold Tactics.armour_per_health"),
+        (harm == HouseRules.HARM_THRESHOLD, "Member.threshold MemberState.carried Tactics.armour_per_health"),
         (harm == HouseRules.HARM_HEALTH_AND_GRIT, "Member.grit Tactics.recover"),
         (harm == HouseRules.HARM_STUN_AND_WOUNDS, "Weapon.harm Ability.harm"),
         (harm == HouseRules.HARM_STUN_AND_WOUNDS, "MemberState.stun MemberState.wounds MemberState.shock"),
         (rules.armour_sacrifice, "Member.shield Tactics.armour_per_health"),
         (rules.armour_sacrifice, "Tactics.sacrifice_armour Tactics.sacrifice_shield Tactics.sacrifice_weapon"),
         (rules.armour_sacrifice or rules.wear, "Armour.durability"),
-        (rules.luck_pool, "Side.missions Side.luck_tokens Tactics.luck"),
+        (rules.luck_pool, "Side.missions Side.luck_tokens Side.luck_spent Tactics.luck"),
     ]
     read = {*attributes.NAMES[rolls], *["speed"] * (has_ap or by_speed)}
     others = {f"Attributes.{field.name}" for field in Attributes.DESCRIPTOR.fields if field.name not in read}
@@ -183,6 +183,10 @@ def _warn_of_side(side: Side, scenario: Scenario, path: str, problems: Problems)
         problems.warn(f"{path}.tactics.script", "nobody follows this script, because each member has its own tactics")
     if side.HasField("missions") and side.HasField("luck_tokens"):
         problems.warn(f"{path}.missions", f"missions {NEVER_READ}, because luck_tokens gives the number")
+    if side.HasField("luck_tokens") or not side.HasField("missions"):
+        warn_if_set(
+            side, "luck_spent", "unless missions gives the pool, since luck_tokens is what is left", path, problems
+        )
     for number, objective in enumerate(side.objectives):
         inner = f"{path}.objectives[{number}]"
         if objective.rounds > defaults.round_limit(scenario):

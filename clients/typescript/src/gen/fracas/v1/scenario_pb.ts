@@ -25,7 +25,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/scenario.proto.
  */
 export const file_fracas_v1_scenario: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSKbBAoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBARIbCgNtYXAYDiABKAsyDi5mcmFjYXMudjEuTWFwQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIICgZfcnVsZXNCCAoGX2ZpcnN0Qg4KDF9yb3VuZF9saW1pdEILCglfc3VubGlnaHRCCwoJX2F0dGFja2VyIqADCgNNYXASEgoFd2lkdGgYASABKAVIAIgBARITCgZoZWlnaHQYAiABKAVIAYgBARIhCgV3YWxscxgDIAMoCzISLmZyYWNhcy52MS5TZWdtZW50EiMKB3dpbmRvd3MYBCADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIeCgVkb29ycxgFIAMoCzIPLmZyYWNhcy52MS5Eb29yEiMKBWFyZWFzGAYgAygLMhQuZnJhY2FzLnYxLk5hbWVkQXJlYRIeCgVzb2xpZBgHIAMoCzIPLmZyYWNhcy52MS5BcmVhEhQKB2RyYXdpbmcYCCABKAlIAogBARIRCgRmaWxlGAkgASgJSAOIAQESEwoGc3F1YXJlGAogASgBSASIAQESFwoKb3Blbl9kb29ycxgLIAEoCEgFiAEBEigKCGltcG9ydGVkGAwgASgLMhYuZnJhY2FzLnYxLkltcG9ydGVkTWFwQggKBl93aWR0aEIJCgdfaGVpZ2h0QgoKCF9kcmF3aW5nQgcKBV9maWxlQgkKB19zcXVhcmVCDQoLX29wZW5fZG9vcnMitgEKC0ltcG9ydGVkTWFwEhIKBXdpZHRoGAEgASgBSACIAQESEwoGaGVpZ2h0GAIgASgBSAGIAQESIQoFd2FsbHMYAyADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIjCgd3aW5kb3dzGAQgAygLMhIuZnJhY2FzLnYxLlNlZ21lbnQSIQoFZG9vcnMYBSADKAsyEi5mcmFjYXMudjEuU2VnbWVudEIICgZfd2lkdGhCCQoHX2hlaWdodCJpCgdTZWdtZW50Eg8KAngxGAEgASgBSACIAQESDwoCeTEYAiABKAFIAYgBARIPCgJ4MhgDIAEoAUgCiAEBEg8KAnkyGAQgASgBSAOIAQFCBQoDX3gxQgUKA195MUIFCgNfeDJCBQoDX3kyIq0CCgREb29yEhEKBG5hbWUYASABKAlIAIgBARIgCgRsaW5lGAIgASgLMhIuZnJhY2FzLnYxLlNlZ21lbnQSEwoGbnVtYmVyGAMgASgFSAGIAQESKQoFc3RhdGUYBCABKA4yFS5mcmFjYXMudjEuRG9vci5TdGF0ZUgCiAEBEh4KBGxvY2sYBSABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGb2JqZWN0GAYgASgJSAOIAQEiUgoFU3RhdGUSFQoRU1RBVEVfVU5TUEVDSUZJRUQQABIOCgpTVEFURV9PUEVOEAESEAoMU1RBVEVfQ0xPU0VEEAISEAoMU1RBVEVfTE9DS0VEEANCBwoFX25hbWVCCQoHX251bWJlckIICgZfc3RhdGVCCQoHX29iamVjdCJnCglOYW1lZEFyZWESEQoEbmFtZRgBIAEoCUgAiAEBEh4KA21pbhgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZUIHCgVfbmFtZSLQAgoGR3JvdW5kEhEKBG5hbWUYASABKAlIAIgBARIpCgRraW5kGAIgASgOMhYuZnJhY2FzLnYxLkdyb3VuZC5LaW5kSAGIAQESHgoDbWluGAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIeCgNtYXgYBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhcKCmRpZmZpY3VsdHkYBSABKAVIAogBARITCgZvYmplY3QYBiABKAlIA4gBARISCgVncmFkZRgHIAEoBUgEiAEBIlAKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEhIKDktJTkRfRElGRklDVUxUEAESDgoKS0lORF9DTElNQhACEg4KCktJTkRfQ09WRVIQA0IHCgVfbmFtZUIHCgVfa2luZEINCgtfZGlmZmljdWx0eUIJCgdfb2JqZWN0QggKBl9ncmFkZSKiAgoJT2JqZWN0aXZlEhEKBG5hbWUYASABKAlIAIgBARITCgZlZmZvcnQYAiABKAVIAYgBARIWCglzdWNjZXNzZXMYAyABKAVIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoEdGVzdBgGIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIPCgJhcBgHIAEoBUgEiAEBEhQKB3NldGJhY2sYCCABKAlIBYgBARIRCgRkb25lGAkgASgFSAaIAQFCBwoFX25hbWVCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgkKB19yb3VuZHNCBQoDX2FwQgoKCF9zZXRiYWNrQgcKBV9kb25lIj4KCERpc3RhbmNlEhAKA21pbhgBIAEoBUgAiAEBEhAKA21heBgCIAEoBUgBiAEBQgYKBF9taW5CBgoEX21heCI0CgZTcXVhcmUSDgoBeBgBIAEoBUgAiAEBEg4KAXkYAiABKAVIAYgBAUIECgJfeEIECgJfeSJGCgRBcmVhEh4KA21pbhgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZSLxAQoIUHJvZ3Jlc3MSEgoFcm91bmQYASABKAVIAIgBARINCgVvcmRlchgCIAMoCRIRCgRuZXh0GAMgASgJSAGIAQESHgoFZmllbGQYBCABKAsyDy5mcmFjYXMudjEuQXJlYRIZCgxxdWlldF9yb3VuZHMYBSABKAVIAogBARIVCghhdHRhY2tlZBgGIAEoCEgDiAEBEhoKDWxhc3RfcHJvZ3Jlc3MYByABKAVIBIgBAUIICgZfcm91bmRCBwoFX25leHRCDwoNX3F1aWV0X3JvdW5kc0ILCglfYXR0YWNrZWRCEAoOX2xhc3RfcHJvZ3Jlc3MiygIKBFNpZGUSEQoEbmFtZRgBIAEoCUgAiAEBEiMKB3RhY3RpY3MYAiABKAsyEi5mcmFjYXMudjEuVGFjdGljcxIVCghtaXNzaW9ucxgDIAEoBUgBiAEBEhgKC2x1Y2tfdG9rZW5zGAQgASgFSAKIAQESIgoHbWVtYmVycxgFIAMoCzIRLmZyYWNhcy52MS5NZW1iZXISEQoEYmFzZRgGIAEoCUgDiAEBEigKCm9iamVjdGl2ZXMYByADKAsyFC5mcmFjYXMudjEuT2JqZWN0aXZlEgwKBG9taXQYCCADKAkSHQoEcGxhbhgJIAEoCzIPLmZyYWNhcy52MS5QbGFuEhIKBXN0YXJ0GAogASgJSASIAQFCBwoFX25hbWVCCwoJX21pc3Npb25zQg4KDF9sdWNrX3Rva2Vuc0IHCgVfYmFzZUIICgZfc3RhcnQiyQkKBk1lbWJlchIRCgRuYW1lGAEgASgJSACIAQESDwoCaWQYAiABKAlIAYgBARIRCgRiYXNlGAMgASgJSAKIAQESEgoFY291bnQYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSKQoKYXR0cmlidXRlcxgGIAEoCzIVLmZyYWNhcy52MS5BdHRyaWJ1dGVzEhMKBmhlYWx0aBgHIAEoBUgEiAEBEhYKCXRocmVzaG9sZBgIIAEoBUgFiAEBEhQKB2RlZmVuY2UYCSABKAVIBogBARISCgVzcGVlZBgKIAEoBUgHiAEBEhEKBHNpemUYCyABKAFICIgBARIRCgRncml0GAwgASgFSAmIAQESFAoHYnVsbGV0cxgNIAEoBUgKiAEBEiEKBmFybW91chgOIAEoCzIRLmZyYWNhcy52MS5Bcm1vdXISIQoGc2hpZWxkGA8gASgLMhEuZnJhY2FzLnYxLlNoaWVsZBIjCgd3ZWFwb25zGBAgASgLMhIuZnJhY2FzLnYxLldlYXBvbnMSIwoHdGFjdGljcxgRIAEoCzISLmZyYWNhcy52MS5UYWN0aWNzEiUKBXN0YXRlGBIgASgLMhYuZnJhY2FzLnYxLk1lbWJlclN0YXRlEicKBnRyYWl0cxgTIAMoDjIXLmZyYWNhcy52MS5NZW1iZXIuVHJhaXQSJwoJYWJpbGl0aWVzGBQgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcxIlCghzdXBwbGllcxgVIAEoCzITLmZyYWNhcy52MS5TdXBwbGllcxIRCgRyb2xlGBYgASgJSAuIAQESGAoLZGVzY3JpcHRpb24YFyABKAlIDIgBARIMCgRvbWl0GBggAygJEiMKBHBsYW4YGSABKAsyFS5mcmFjYXMudjEuTWVtYmVyUGxhbhISCgVzdGFydBgaIAEoCUgNiAEBEhQKB2FjdGlvbnMYGyABKAVIDogBARIRCgRtb3ZlGBwgASgFSA+IAQESFAoHYXJyaXZlcxgdIAEoBUgQiAEBEhgKC3N1bW1vbmVkX2J5GB4gASgJSBGIAQESDwoHcmVzaXN0cxgfIAMoCRISCgp2dWxuZXJhYmxlGCAgAygJEg4KBmltbXVuZRghIAMoCRIYCgtwbG90X3BvaW50cxgiIAEoBUgSiAEBEiEKBm1vcmFsZRgjIAEoCzIRLmZyYWNhcy52MS5Nb3JhbGUiVAoFVHJhaXQSFQoRVFJBSVRfVU5TUEVDSUZJRUQQABIQCgxUUkFJVF9PQkpFQ1QQARIPCgtUUkFJVF9ST0JPVBACEhEKDVRSQUlUX1ZFSElDTEUQA0IHCgVfbmFtZUIFCgNfaWRCBwoFX2Jhc2VCCAoGX2NvdW50QgkKB19oZWFsdGhCDAoKX3RocmVzaG9sZEIKCghfZGVmZW5jZUIICgZfc3BlZWRCBwoFX3NpemVCBwoFX2dyaXRCCgoIX2J1bGxldHNCBwoFX3JvbGVCDgoMX2Rlc2NyaXB0aW9uQggKBl9zdGFydEIKCghfYWN0aW9uc0IHCgVfbW92ZUIKCghfYXJyaXZlc0IOCgxfc3VtbW9uZWRfYnlCDgoMX3Bsb3RfcG9pbnRzIs8BCgZNb3JhbGUSEQoEd2hlbhgBIAEoCUgAiAEBEh8KBWNoZWNrGAIgASgLMhAuZnJhY2FzLnYxLkNoZWNrEi8KB291dGNvbWUYAyABKA4yGS5mcmFjYXMudjEuTW9yYWxlLk91dGNvbWVIAYgBASJLCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVDSUZJRUQQABIQCgxPVVRDT01FX0ZMRUUQARIVChFPVVRDT01FX1NVUlJFTkRFUhACQgcKBV93aGVuQgoKCF9vdXRjb21lIvgFCgpBdHRyaWJ1dGVzEhIKBXNwZWVkGAEgASgFSACIAQESEgoFdmlnb3IYAiABKAVIAYgBARIRCgRsdWNrGAMgASgFSAKIAQESEgoFbWlnaHQYBCABKAVIA4gBARIRCgRkZWZ0GAUgASgFSASIAQESEwoGY2xldmVyGAYgASgFSAWIAQESEwoGc29jaWFsGAcgASgFSAaIAQESFAoHbXVzY2xlcxgIIAEoBUgHiAEBEhEKBG1lYXQYCSABKAVICIgBARISCgVoYW5kcxgKIAEoBUgJiAEBEhEKBGZlZXQYCyABKAVICogBARITCgZicmFpbnMYDCABKAVIC4gBARIRCgRleWVzGA0gASgFSAyIAQESEgoFbW91dGgYDiABKAVIDYgBARIRCgRndXRzGA8gASgFSA6IAQESFAoHYWdpbGl0eRgQIAEoCUgPiAEBEhUKCHN0cmVuZ3RoGBEgASgJSBCIAQESFQoIdml0YWxpdHkYEiABKAlIEYgBARIWCglhbGVydG5lc3MYEyABKAlIEogBARIZCgxpbnRlbGxpZ2VuY2UYFCABKAlIE4gBARIWCgl3aWxscG93ZXIYFSABKAlIFIgBARIWCgl0ZWNobmlxdWUYFiABKAVIFYgBARIVCghwcmVzZW5jZRgXIAEoBUgWiAEBQggKBl9zcGVlZEIICgZfdmlnb3JCBwoFX2x1Y2tCCAoGX21pZ2h0QgcKBV9kZWZ0QgkKB19jbGV2ZXJCCQoHX3NvY2lhbEIKCghfbXVzY2xlc0IHCgVfbWVhdEIICgZfaGFuZHNCBwoFX2ZlZXRCCQoHX2JyYWluc0IHCgVfZXllc0IICgZfbW91dGhCBwoFX2d1dHNCCgoIX2FnaWxpdHlCCwoJX3N0cmVuZ3RoQgsKCV92aXRhbGl0eUIMCgpfYWxlcnRuZXNzQg8KDV9pbnRlbGxpZ2VuY2VCDAoKX3dpbGxwb3dlckIMCgpfdGVjaG5pcXVlQgsKCV9wcmVzZW5jZSKNBwoLTWVtYmVyU3RhdGUSGAoLaGVhbHRoX2xvc3QYASABKAVIAIgBARIRCgRkb3duGAIgASgISAGIAQESFQoIYm9udXNfYXAYAyABKAVIAogBARIUCgd3YXNfaGl0GAQgASgISAOIAQESEQoEZGVhZBgFIAEoCEgEiAEBEhEKBHN0dW4YBiABKAVIBYgBARITCgZ3b3VuZHMYByABKAVIBogBARISCgVzaG9jaxgIIAEoBUgHiAEBEigKCmNvbmRpdGlvbnMYCSADKAsyFC5mcmFjYXMudjEuQ29uZGl0aW9uEhQKB2hlbGRfYnkYCiABKAlICIgBARITCgZoaWRkZW4YCyABKAhICYgBARIUCgdkb2RnaW5nGAwgASgISAqIAQESEgoFZ3VhcmQYDSABKAVIC4gBARIWCglsb3N0X3R1cm4YDiABKAhIDIgBARIVCghtdXRhdGlvbhgPIAEoCUgNiAEBEhoKDW11dGF0aW9uX3VzZXMYECABKAVIDogBARIuCgRsZWZ0GBEgASgOMhsuZnJhY2FzLnYxLk1lbWJlclN0YXRlLkxlZnRID4gBARIWCglhaW1pbmdfYXQYEiABKAlIEIgBARIUCgdyZWFjdGVkGBMgASgISBGIAQESFAoHYXBfb3dlZBgUIAEoBUgSiAEBEhoKDWJvbnVzX2FjdGlvbnMYFSABKAVIE4gBARIVCghzdW1tb25lZBgWIAEoCEgUiAEBEhQKB2ZsZWVpbmcYFyABKAhIFYgBASJBCgRMZWZ0EhQKEExFRlRfVU5TUEVDSUZJRUQQABINCglMRUZUX0ZMRUQQARIUChBMRUZUX1NVUlJFTkRFUkVEEAJCDgoMX2hlYWx0aF9sb3N0QgcKBV9kb3duQgsKCV9ib251c19hcEIKCghfd2FzX2hpdEIHCgVfZGVhZEIHCgVfc3R1bkIJCgdfd291bmRzQggKBl9zaG9ja0IKCghfaGVsZF9ieUIJCgdfaGlkZGVuQgoKCF9kb2RnaW5nQggKBl9ndWFyZEIMCgpfbG9zdF90dXJuQgsKCV9tdXRhdGlvbkIQCg5fbXV0YXRpb25fdXNlc0IHCgVfbGVmdEIMCgpfYWltaW5nX2F0QgoKCF9yZWFjdGVkQgoKCF9hcF9vd2VkQhAKDl9ib251c19hY3Rpb25zQgsKCV9zdW1tb25lZEIKCghfZmxlZWluZyL5AQoGQXJtb3VyEhYKCXJlZHVjdGlvbhgBIAEoBUgAiAEBEhcKCmR1cmFiaWxpdHkYAiABKAVIAYgBARIRCgRuYW1lGAMgASgJSAKIAQESEQoEYmFzZRgEIAEoCUgDiAEBEiEKBnJlY2lwZRgFIAEoCzIRLmZyYWNhcy52MS5SZWNpcGUSFgoJdGhyZXNob2xkGAYgASgFSASIAQESFAoHZGVmZW5jZRgHIAEoBUgFiAEBQgwKCl9yZWR1Y3Rpb25CDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2VCDAoKX3RocmVzaG9sZEIKCghfZGVmZW5jZSKLAQoGU2hpZWxkEhcKCmR1cmFiaWxpdHkYASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEiEKBnJlY2lwZRgEIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiKwoHV2VhcG9ucxIgCgVpdGVtcxgBIAMoCzIRLmZyYWNhcy52MS5XZWFwb24iygcKBldlYXBvbhIRCgRuYW1lGAEgASgJSACIAQESEwoGZGFtYWdlGAIgASgJSAGIAQESDwoCYXAYAyABKAVIAogBARISCgVyYW5nZRgEIAEoBUgDiAEBEhIKBXJlYWNoGAUgASgFSASIAQESEgoFc2hvdHMYBiABKAVIBYgBARISCgVibGFzdBgHIAEoBUgGiAEBEhcKCmR1cmFiaWxpdHkYCCABKAVIB4gBARIWCglhdHRyaWJ1dGUYCSABKAlICIgBARISCgVza2lsbBgKIAEoCUgJiAEBEhYKCWFkdmFudGFnZRgLIAEoBUgKiAEBEhQKB2FnYWluc3QYDCABKAlIC4gBARIpCgRoYXJtGA0gASgOMhYuZnJhY2FzLnYxLldlYXBvbi5IYXJtSAyIAQESEQoEdXNlZBgOIAEoCEgNiAEBEhEKBGJhc2UYDyABKAlIDogBARIhCgZyZWNpcGUYECABKAsyES5mcmFjYXMudjEuUmVjaXBlEh4KBHRlc3QYESABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGc2VpemVkGBIgASgISA+IAQESEQoEY2xpcBgTIAEoBUgQiAEBEhMKBnJlbG9hZBgUIAEoBUgRiAEBEhMKBmxvYWRlZBgVIAEoBUgSiAEBEhQKB2F0dGFja3MYFiABKAVIE4gBARIRCgRyYXRlGBcgASgFSBSIAQESEQoEdHlwZRgYIAEoCUgViAEBEhcKCmxvbmdfcmFuZ2UYGSABKAVIFogBARITCgZ0aHJvd24YGiABKAhIF4gBARIlCgdlZmZlY3RzGBsgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcyJMCgRIYXJtEhQKEEhBUk1fVU5TUEVDSUZJRUQQABIPCgtIQVJNX1dPVU5EUxABEg0KCUhBUk1fU1RVThACEg4KCkhBUk1fQkFTSUMQA0IHCgVfbmFtZUIJCgdfZGFtYWdlQgUKA19hcEIICgZfcmFuZ2VCCAoGX3JlYWNoQggKBl9zaG90c0IICgZfYmxhc3RCDQoLX2R1cmFiaWxpdHlCDAoKX2F0dHJpYnV0ZUIICgZfc2tpbGxCDAoKX2FkdmFudGFnZUIKCghfYWdhaW5zdEIHCgVfaGFybUIHCgVfdXNlZEIHCgVfYmFzZUIJCgdfc2VpemVkQgcKBV9jbGlwQgkKB19yZWxvYWRCCQoHX2xvYWRlZEIKCghfYXR0YWNrc0IHCgVfcmF0ZUIHCgVfdHlwZUINCgtfbG9uZ19yYW5nZUIJCgdfdGhyb3duIjcKB1Byb2JsZW0SDQoFZmllbGQYASABKAkSDAoEbGluZRgCIAEoBRIPCgdtZXNzYWdlGAMgASgJQjwKCWZyYWNhcy52MUINU2NlbmFyaW9Qcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
+  fileDesc("ChhmcmFjYXMvdjEvc2NlbmFyaW8ucHJvdG8SCWZyYWNhcy52MSKbBAoIU2NlbmFyaW8SGwoOZm9ybWF0X3ZlcnNpb24YASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESJgoFcnVsZXMYAyABKA4yEi5mcmFjYXMudjEuUnVsZXNldEgCiAEBEioKC2hvdXNlX3J1bGVzGAQgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSEgoFZmlyc3QYBSABKAlIA4gBARIlCghkaXN0YW5jZRgGIAEoCzITLmZyYWNhcy52MS5EaXN0YW5jZRIYCgtyb3VuZF9saW1pdBgHIAEoBUgEiAEBEhUKCHN1bmxpZ2h0GAggASgISAWIAQESJQoIcHJvZ3Jlc3MYCSABKAsyEy5mcmFjYXMudjEuUHJvZ3Jlc3MSHgoFc2lkZXMYCiADKAsyDy5mcmFjYXMudjEuU2lkZRIhCgZncm91bmQYCyADKAsyES5mcmFjYXMudjEuR3JvdW5kEicKBWNoYW9zGAwgASgLMhguZnJhY2FzLnYxLk11dGF0aW9uVGFibGUSFQoIYXR0YWNrZXIYDSABKAlIBogBARIbCgNtYXAYDiABKAsyDi5mcmFjYXMudjEuTWFwQhEKD19mb3JtYXRfdmVyc2lvbkIHCgVfbmFtZUIICgZfcnVsZXNCCAoGX2ZpcnN0Qg4KDF9yb3VuZF9saW1pdEILCglfc3VubGlnaHRCCwoJX2F0dGFja2VyIqADCgNNYXASEgoFd2lkdGgYASABKAVIAIgBARITCgZoZWlnaHQYAiABKAVIAYgBARIhCgV3YWxscxgDIAMoCzISLmZyYWNhcy52MS5TZWdtZW50EiMKB3dpbmRvd3MYBCADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIeCgVkb29ycxgFIAMoCzIPLmZyYWNhcy52MS5Eb29yEiMKBWFyZWFzGAYgAygLMhQuZnJhY2FzLnYxLk5hbWVkQXJlYRIeCgVzb2xpZBgHIAMoCzIPLmZyYWNhcy52MS5BcmVhEhQKB2RyYXdpbmcYCCABKAlIAogBARIRCgRmaWxlGAkgASgJSAOIAQESEwoGc3F1YXJlGAogASgBSASIAQESFwoKb3Blbl9kb29ycxgLIAEoCEgFiAEBEigKCGltcG9ydGVkGAwgASgLMhYuZnJhY2FzLnYxLkltcG9ydGVkTWFwQggKBl93aWR0aEIJCgdfaGVpZ2h0QgoKCF9kcmF3aW5nQgcKBV9maWxlQgkKB19zcXVhcmVCDQoLX29wZW5fZG9vcnMitgEKC0ltcG9ydGVkTWFwEhIKBXdpZHRoGAEgASgBSACIAQESEwoGaGVpZ2h0GAIgASgBSAGIAQESIQoFd2FsbHMYAyADKAsyEi5mcmFjYXMudjEuU2VnbWVudBIjCgd3aW5kb3dzGAQgAygLMhIuZnJhY2FzLnYxLlNlZ21lbnQSIQoFZG9vcnMYBSADKAsyEi5mcmFjYXMudjEuU2VnbWVudEIICgZfd2lkdGhCCQoHX2hlaWdodCJpCgdTZWdtZW50Eg8KAngxGAEgASgBSACIAQESDwoCeTEYAiABKAFIAYgBARIPCgJ4MhgDIAEoAUgCiAEBEg8KAnkyGAQgASgBSAOIAQFCBQoDX3gxQgUKA195MUIFCgNfeDJCBQoDX3kyIq0CCgREb29yEhEKBG5hbWUYASABKAlIAIgBARIgCgRsaW5lGAIgASgLMhIuZnJhY2FzLnYxLlNlZ21lbnQSEwoGbnVtYmVyGAMgASgFSAGIAQESKQoFc3RhdGUYBCABKA4yFS5mcmFjYXMudjEuRG9vci5TdGF0ZUgCiAEBEh4KBGxvY2sYBSABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGb2JqZWN0GAYgASgJSAOIAQEiUgoFU3RhdGUSFQoRU1RBVEVfVU5TUEVDSUZJRUQQABIOCgpTVEFURV9PUEVOEAESEAoMU1RBVEVfQ0xPU0VEEAISEAoMU1RBVEVfTE9DS0VEEANCBwoFX25hbWVCCQoHX251bWJlckIICgZfc3RhdGVCCQoHX29iamVjdCJnCglOYW1lZEFyZWESEQoEbmFtZRgBIAEoCUgAiAEBEh4KA21pbhgCIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZUIHCgVfbmFtZSLQAgoGR3JvdW5kEhEKBG5hbWUYASABKAlIAIgBARIpCgRraW5kGAIgASgOMhYuZnJhY2FzLnYxLkdyb3VuZC5LaW5kSAGIAQESHgoDbWluGAMgASgLMhEuZnJhY2FzLnYxLlNxdWFyZRIeCgNtYXgYBCABKAsyES5mcmFjYXMudjEuU3F1YXJlEhcKCmRpZmZpY3VsdHkYBSABKAVIAogBARITCgZvYmplY3QYBiABKAlIA4gBARISCgVncmFkZRgHIAEoBUgEiAEBIlAKBEtpbmQSFAoQS0lORF9VTlNQRUNJRklFRBAAEhIKDktJTkRfRElGRklDVUxUEAESDgoKS0lORF9DTElNQhACEg4KCktJTkRfQ09WRVIQA0IHCgVfbmFtZUIHCgVfa2luZEINCgtfZGlmZmljdWx0eUIJCgdfb2JqZWN0QggKBl9ncmFkZSKiAgoJT2JqZWN0aXZlEhEKBG5hbWUYASABKAlIAIgBARITCgZlZmZvcnQYAiABKAVIAYgBARIWCglzdWNjZXNzZXMYAyABKAVIAogBARITCgZyb3VuZHMYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoEdGVzdBgGIAEoCzIQLmZyYWNhcy52MS5DaGVjaxIPCgJhcBgHIAEoBUgEiAEBEhQKB3NldGJhY2sYCCABKAlIBYgBARIRCgRkb25lGAkgASgFSAaIAQFCBwoFX25hbWVCCQoHX2VmZm9ydEIMCgpfc3VjY2Vzc2VzQgkKB19yb3VuZHNCBQoDX2FwQgoKCF9zZXRiYWNrQgcKBV9kb25lIj4KCERpc3RhbmNlEhAKA21pbhgBIAEoBUgAiAEBEhAKA21heBgCIAEoBUgBiAEBQgYKBF9taW5CBgoEX21heCI0CgZTcXVhcmUSDgoBeBgBIAEoBUgAiAEBEg4KAXkYAiABKAVIAYgBAUIECgJfeEIECgJfeSJGCgRBcmVhEh4KA21pbhgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSHgoDbWF4GAIgASgLMhEuZnJhY2FzLnYxLlNxdWFyZSKQAgoIUHJvZ3Jlc3MSEgoFcm91bmQYASABKAVIAIgBARINCgVvcmRlchgCIAMoCRIRCgRuZXh0GAMgASgJSAGIAQESHgoFZmllbGQYBCABKAsyDy5mcmFjYXMudjEuQXJlYRIZCgxxdWlldF9yb3VuZHMYBSABKAVIAogBARIVCghhdHRhY2tlZBgGIAEoCEgDiAEBEhoKDWxhc3RfcHJvZ3Jlc3MYByABKAVIBIgBARIdCgR0dXJuGAggASgLMg8uZnJhY2FzLnYxLlR1cm5CCAoGX3JvdW5kQgcKBV9uZXh0Qg8KDV9xdWlldF9yb3VuZHNCCwoJX2F0dGFja2VkQhAKDl9sYXN0X3Byb2dyZXNzIqgDCgRUdXJuEg8KAmFwGAEgASgFSACIAQESFAoHYWN0aW9ucxgCIAEoBUgBiAEBEhMKBm1ldHJlcxgDIAEoBUgCiAEBEhAKA2FpbRgEIAEoCEgDiAEBEhkKDGF0dGFja3NfbGVmdBgFIAEoBUgEiAEBEhMKBndlYXBvbhgGIAEoCUgFiAEBEhMKBnRhcmdldBgHIAEoCUgGiAEBEhAKCHBhaWRfZm9yGAggAygJEhoKDWV4dHJhX2FjdGlvbnMYCSABKAVIB4gBARISCgVhY3RlZBgKIAEoCEgIiAEBEhgKC3NhZmVfbWV0cmVzGAsgASgFSAmIAQESFAoHY2xpbWJlZBgMIAEoBUgKiAEBEhYKDm5ld19jb25kaXRpb25zGA0gAygJQgUKA19hcEIKCghfYWN0aW9uc0IJCgdfbWV0cmVzQgYKBF9haW1CDwoNX2F0dGFja3NfbGVmdEIJCgdfd2VhcG9uQgkKB190YXJnZXRCEAoOX2V4dHJhX2FjdGlvbnNCCAoGX2FjdGVkQg4KDF9zYWZlX21ldHJlc0IKCghfY2xpbWJlZCLyAgoEU2lkZRIRCgRuYW1lGAEgASgJSACIAQESIwoHdGFjdGljcxgCIAEoCzISLmZyYWNhcy52MS5UYWN0aWNzEhUKCG1pc3Npb25zGAMgASgFSAGIAQESGAoLbHVja190b2tlbnMYBCABKAVIAogBARIiCgdtZW1iZXJzGAUgAygLMhEuZnJhY2FzLnYxLk1lbWJlchIRCgRiYXNlGAYgASgJSAOIAQESKAoKb2JqZWN0aXZlcxgHIAMoCzIULmZyYWNhcy52MS5PYmplY3RpdmUSDAoEb21pdBgIIAMoCRIdCgRwbGFuGAkgASgLMg8uZnJhY2FzLnYxLlBsYW4SEgoFc3RhcnQYCiABKAlIBIgBARIXCgpsdWNrX3NwZW50GAsgASgFSAWIAQFCBwoFX25hbWVCCwoJX21pc3Npb25zQg4KDF9sdWNrX3Rva2Vuc0IHCgVfYmFzZUIICgZfc3RhcnRCDQoLX2x1Y2tfc3BlbnQiyQkKBk1lbWJlchIRCgRuYW1lGAEgASgJSACIAQESDwoCaWQYAiABKAlIAYgBARIRCgRiYXNlGAMgASgJSAKIAQESEgoFY291bnQYBCABKAVIA4gBARIdCgJhdBgFIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSKQoKYXR0cmlidXRlcxgGIAEoCzIVLmZyYWNhcy52MS5BdHRyaWJ1dGVzEhMKBmhlYWx0aBgHIAEoBUgEiAEBEhYKCXRocmVzaG9sZBgIIAEoBUgFiAEBEhQKB2RlZmVuY2UYCSABKAVIBogBARISCgVzcGVlZBgKIAEoBUgHiAEBEhEKBHNpemUYCyABKAFICIgBARIRCgRncml0GAwgASgFSAmIAQESFAoHYnVsbGV0cxgNIAEoBUgKiAEBEiEKBmFybW91chgOIAEoCzIRLmZyYWNhcy52MS5Bcm1vdXISIQoGc2hpZWxkGA8gASgLMhEuZnJhY2FzLnYxLlNoaWVsZBIjCgd3ZWFwb25zGBAgASgLMhIuZnJhY2FzLnYxLldlYXBvbnMSIwoHdGFjdGljcxgRIAEoCzISLmZyYWNhcy52MS5UYWN0aWNzEiUKBXN0YXRlGBIgASgLMhYuZnJhY2FzLnYxLk1lbWJlclN0YXRlEicKBnRyYWl0cxgTIAMoDjIXLmZyYWNhcy52MS5NZW1iZXIuVHJhaXQSJwoJYWJpbGl0aWVzGBQgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcxIlCghzdXBwbGllcxgVIAEoCzITLmZyYWNhcy52MS5TdXBwbGllcxIRCgRyb2xlGBYgASgJSAuIAQESGAoLZGVzY3JpcHRpb24YFyABKAlIDIgBARIMCgRvbWl0GBggAygJEiMKBHBsYW4YGSABKAsyFS5mcmFjYXMudjEuTWVtYmVyUGxhbhISCgVzdGFydBgaIAEoCUgNiAEBEhQKB2FjdGlvbnMYGyABKAVIDogBARIRCgRtb3ZlGBwgASgFSA+IAQESFAoHYXJyaXZlcxgdIAEoBUgQiAEBEhgKC3N1bW1vbmVkX2J5GB4gASgJSBGIAQESDwoHcmVzaXN0cxgfIAMoCRISCgp2dWxuZXJhYmxlGCAgAygJEg4KBmltbXVuZRghIAMoCRIYCgtwbG90X3BvaW50cxgiIAEoBUgSiAEBEiEKBm1vcmFsZRgjIAEoCzIRLmZyYWNhcy52MS5Nb3JhbGUiVAoFVHJhaXQSFQoRVFJBSVRfVU5TUEVDSUZJRUQQABIQCgxUUkFJVF9PQkpFQ1QQARIPCgtUUkFJVF9ST0JPVBACEhEKDVRSQUlUX1ZFSElDTEUQA0IHCgVfbmFtZUIFCgNfaWRCBwoFX2Jhc2VCCAoGX2NvdW50QgkKB19oZWFsdGhCDAoKX3RocmVzaG9sZEIKCghfZGVmZW5jZUIICgZfc3BlZWRCBwoFX3NpemVCBwoFX2dyaXRCCgoIX2J1bGxldHNCBwoFX3JvbGVCDgoMX2Rlc2NyaXB0aW9uQggKBl9zdGFydEIKCghfYWN0aW9uc0IHCgVfbW92ZUIKCghfYXJyaXZlc0IOCgxfc3VtbW9uZWRfYnlCDgoMX3Bsb3RfcG9pbnRzIs8BCgZNb3JhbGUSEQoEd2hlbhgBIAEoCUgAiAEBEh8KBWNoZWNrGAIgASgLMhAuZnJhY2FzLnYxLkNoZWNrEi8KB291dGNvbWUYAyABKA4yGS5mcmFjYXMudjEuTW9yYWxlLk91dGNvbWVIAYgBASJLCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVDSUZJRUQQABIQCgxPVVRDT01FX0ZMRUUQARIVChFPVVRDT01FX1NVUlJFTkRFUhACQgcKBV93aGVuQgoKCF9vdXRjb21lIvgFCgpBdHRyaWJ1dGVzEhIKBXNwZWVkGAEgASgFSACIAQESEgoFdmlnb3IYAiABKAVIAYgBARIRCgRsdWNrGAMgASgFSAKIAQESEgoFbWlnaHQYBCABKAVIA4gBARIRCgRkZWZ0GAUgASgFSASIAQESEwoGY2xldmVyGAYgASgFSAWIAQESEwoGc29jaWFsGAcgASgFSAaIAQESFAoHbXVzY2xlcxgIIAEoBUgHiAEBEhEKBG1lYXQYCSABKAVICIgBARISCgVoYW5kcxgKIAEoBUgJiAEBEhEKBGZlZXQYCyABKAVICogBARITCgZicmFpbnMYDCABKAVIC4gBARIRCgRleWVzGA0gASgFSAyIAQESEgoFbW91dGgYDiABKAVIDYgBARIRCgRndXRzGA8gASgFSA6IAQESFAoHYWdpbGl0eRgQIAEoCUgPiAEBEhUKCHN0cmVuZ3RoGBEgASgJSBCIAQESFQoIdml0YWxpdHkYEiABKAlIEYgBARIWCglhbGVydG5lc3MYEyABKAlIEogBARIZCgxpbnRlbGxpZ2VuY2UYFCABKAlIE4gBARIWCgl3aWxscG93ZXIYFSABKAlIFIgBARIWCgl0ZWNobmlxdWUYFiABKAVIFYgBARIVCghwcmVzZW5jZRgXIAEoBUgWiAEBQggKBl9zcGVlZEIICgZfdmlnb3JCBwoFX2x1Y2tCCAoGX21pZ2h0QgcKBV9kZWZ0QgkKB19jbGV2ZXJCCQoHX3NvY2lhbEIKCghfbXVzY2xlc0IHCgVfbWVhdEIICgZfaGFuZHNCBwoFX2ZlZXRCCQoHX2JyYWluc0IHCgVfZXllc0IICgZfbW91dGhCBwoFX2d1dHNCCgoIX2FnaWxpdHlCCwoJX3N0cmVuZ3RoQgsKCV92aXRhbGl0eUIMCgpfYWxlcnRuZXNzQg8KDV9pbnRlbGxpZ2VuY2VCDAoKX3dpbGxwb3dlckIMCgpfdGVjaG5pcXVlQgsKCV9wcmVzZW5jZSLnBwoLTWVtYmVyU3RhdGUSGAoLaGVhbHRoX2xvc3QYASABKAVIAIgBARIRCgRkb3duGAIgASgISAGIAQESFQoIYm9udXNfYXAYAyABKAVIAogBARIUCgd3YXNfaGl0GAQgASgISAOIAQESEQoEZGVhZBgFIAEoCEgEiAEBEhEKBHN0dW4YBiABKAVIBYgBARITCgZ3b3VuZHMYByABKAVIBogBARISCgVzaG9jaxgIIAEoBUgHiAEBEigKCmNvbmRpdGlvbnMYCSADKAsyFC5mcmFjYXMudjEuQ29uZGl0aW9uEhQKB2hlbGRfYnkYCiABKAlICIgBARITCgZoaWRkZW4YCyABKAhICYgBARIUCgdkb2RnaW5nGAwgASgISAqIAQESEgoFZ3VhcmQYDSABKAVIC4gBARIWCglsb3N0X3R1cm4YDiABKAhIDIgBARIVCghtdXRhdGlvbhgPIAEoCUgNiAEBEhoKDW11dGF0aW9uX3VzZXMYECABKAVIDogBARIuCgRsZWZ0GBEgASgOMhsuZnJhY2FzLnYxLk1lbWJlclN0YXRlLkxlZnRID4gBARIWCglhaW1pbmdfYXQYEiABKAlIEIgBARIUCgdyZWFjdGVkGBMgASgISBGIAQESFAoHYXBfb3dlZBgUIAEoBUgSiAEBEhoKDWJvbnVzX2FjdGlvbnMYFSABKAVIE4gBARIVCghzdW1tb25lZBgWIAEoCEgUiAEBEhQKB2ZsZWVpbmcYFyABKAhIFYgBARIUCgdjYXJyaWVkGBggASgFSBaIAQESEwoGc29ha2VkGBkgASgFSBeIAQESFgoOYWJpbGl0aWVzX3VzZWQYGiADKAkiQQoETGVmdBIUChBMRUZUX1VOU1BFQ0lGSUVEEAASDQoJTEVGVF9GTEVEEAESFAoQTEVGVF9TVVJSRU5ERVJFRBACQg4KDF9oZWFsdGhfbG9zdEIHCgVfZG93bkILCglfYm9udXNfYXBCCgoIX3dhc19oaXRCBwoFX2RlYWRCBwoFX3N0dW5CCQoHX3dvdW5kc0IICgZfc2hvY2tCCgoIX2hlbGRfYnlCCQoHX2hpZGRlbkIKCghfZG9kZ2luZ0IICgZfZ3VhcmRCDAoKX2xvc3RfdHVybkILCglfbXV0YXRpb25CEAoOX211dGF0aW9uX3VzZXNCBwoFX2xlZnRCDAoKX2FpbWluZ19hdEIKCghfcmVhY3RlZEIKCghfYXBfb3dlZEIQCg5fYm9udXNfYWN0aW9uc0ILCglfc3VtbW9uZWRCCgoIX2ZsZWVpbmdCCgoIX2NhcnJpZWRCCQoHX3NvYWtlZCL5AQoGQXJtb3VyEhYKCXJlZHVjdGlvbhgBIAEoBUgAiAEBEhcKCmR1cmFiaWxpdHkYAiABKAVIAYgBARIRCgRuYW1lGAMgASgJSAKIAQESEQoEYmFzZRgEIAEoCUgDiAEBEiEKBnJlY2lwZRgFIAEoCzIRLmZyYWNhcy52MS5SZWNpcGUSFgoJdGhyZXNob2xkGAYgASgFSASIAQESFAoHZGVmZW5jZRgHIAEoBUgFiAEBQgwKCl9yZWR1Y3Rpb25CDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2VCDAoKX3RocmVzaG9sZEIKCghfZGVmZW5jZSKLAQoGU2hpZWxkEhcKCmR1cmFiaWxpdHkYASABKAVIAIgBARIRCgRuYW1lGAIgASgJSAGIAQESEQoEYmFzZRgDIAEoCUgCiAEBEiEKBnJlY2lwZRgEIAEoCzIRLmZyYWNhcy52MS5SZWNpcGVCDQoLX2R1cmFiaWxpdHlCBwoFX25hbWVCBwoFX2Jhc2UiKwoHV2VhcG9ucxIgCgVpdGVtcxgBIAMoCzIRLmZyYWNhcy52MS5XZWFwb24iygcKBldlYXBvbhIRCgRuYW1lGAEgASgJSACIAQESEwoGZGFtYWdlGAIgASgJSAGIAQESDwoCYXAYAyABKAVIAogBARISCgVyYW5nZRgEIAEoBUgDiAEBEhIKBXJlYWNoGAUgASgFSASIAQESEgoFc2hvdHMYBiABKAVIBYgBARISCgVibGFzdBgHIAEoBUgGiAEBEhcKCmR1cmFiaWxpdHkYCCABKAVIB4gBARIWCglhdHRyaWJ1dGUYCSABKAlICIgBARISCgVza2lsbBgKIAEoCUgJiAEBEhYKCWFkdmFudGFnZRgLIAEoBUgKiAEBEhQKB2FnYWluc3QYDCABKAlIC4gBARIpCgRoYXJtGA0gASgOMhYuZnJhY2FzLnYxLldlYXBvbi5IYXJtSAyIAQESEQoEdXNlZBgOIAEoCEgNiAEBEhEKBGJhc2UYDyABKAlIDogBARIhCgZyZWNpcGUYECABKAsyES5mcmFjYXMudjEuUmVjaXBlEh4KBHRlc3QYESABKAsyEC5mcmFjYXMudjEuQ2hlY2sSEwoGc2VpemVkGBIgASgISA+IAQESEQoEY2xpcBgTIAEoBUgQiAEBEhMKBnJlbG9hZBgUIAEoBUgRiAEBEhMKBmxvYWRlZBgVIAEoBUgSiAEBEhQKB2F0dGFja3MYFiABKAVIE4gBARIRCgRyYXRlGBcgASgFSBSIAQESEQoEdHlwZRgYIAEoCUgViAEBEhcKCmxvbmdfcmFuZ2UYGSABKAVIFogBARITCgZ0aHJvd24YGiABKAhIF4gBARIlCgdlZmZlY3RzGBsgASgLMhQuZnJhY2FzLnYxLkFiaWxpdGllcyJMCgRIYXJtEhQKEEhBUk1fVU5TUEVDSUZJRUQQABIPCgtIQVJNX1dPVU5EUxABEg0KCUhBUk1fU1RVThACEg4KCkhBUk1fQkFTSUMQA0IHCgVfbmFtZUIJCgdfZGFtYWdlQgUKA19hcEIICgZfcmFuZ2VCCAoGX3JlYWNoQggKBl9zaG90c0IICgZfYmxhc3RCDQoLX2R1cmFiaWxpdHlCDAoKX2F0dHJpYnV0ZUIICgZfc2tpbGxCDAoKX2FkdmFudGFnZUIKCghfYWdhaW5zdEIHCgVfaGFybUIHCgVfdXNlZEIHCgVfYmFzZUIJCgdfc2VpemVkQgcKBV9jbGlwQgkKB19yZWxvYWRCCQoHX2xvYWRlZEIKCghfYXR0YWNrc0IHCgVfcmF0ZUIHCgVfdHlwZUINCgtfbG9uZ19yYW5nZUIJCgdfdGhyb3duIjcKB1Byb2JsZW0SDQoFZmllbGQYASABKAkSDAoEbGluZRgCIAEoBRIPCgdtZXNzYWdlGAMgASgJQjwKCWZyYWNhcy52MUINU2NlbmFyaW9Qcm90b1ABWhJmcmFjYXMvdjE7ZnJhY2FzdjGqAglGcmFjYXMuVjFiBnByb3RvMw", [file_fracas_v1_abilities, file_fracas_v1_crafting, file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_tactics]);
 
 /**
  * Who fights, where, and under which rules.
@@ -738,7 +738,7 @@ export const AreaSchema: GenMessage<Area> = /*@__PURE__*/
   messageDesc(file_fracas_v1_scenario, 10);
 
 /**
- * A fight in progress, at the start of somebody's turn. Each member's `state` holds the rest.
+ * A fight in progress, at the start of somebody's turn or in the middle of it. Each member's `state` holds the rest.
  *
  * @generated from message fracas.v1.Progress
  */
@@ -792,6 +792,13 @@ export type Progress = Message<"fracas.v1.Progress"> & {
    * @generated from field: optional int32 last_progress = 7;
    */
   lastProgress?: number | undefined;
+
+  /**
+   * The turn of `next` so far, which needs `next`. Default: that turn has yet to start.
+   *
+   * @generated from field: fracas.v1.Turn turn = 8;
+   */
+  turn?: Turn | undefined;
 };
 
 /**
@@ -800,6 +807,117 @@ export type Progress = Message<"fracas.v1.Progress"> & {
  */
 export const ProgressSchema: GenMessage<Progress> = /*@__PURE__*/
   messageDesc(file_fracas_v1_scenario, 11);
+
+/**
+ * A turn that has begun, so that what the rules do as a turn starts is done. A weapon or an ability is given by its
+ * name, or by its position in its owner's list, from 1. Fists come after the weapons.
+ *
+ * @generated from message fracas.v1.Turn
+ */
+export type Turn = Message<"fracas.v1.Turn"> & {
+  /**
+   * The AP that the actor has left, bonus AP included, 0 to 100,000. Default: all that its turn starts with.
+   *
+   * @generated from field: optional int32 ap = 1;
+   */
+  ap?: number | undefined;
+
+  /**
+   * The actions that it has left, if it has those in place of AP, 0 to 100,000. Default: all that its turn starts with,
+   * and its `extra_actions`.
+   *
+   * @generated from field: optional int32 actions = 2;
+   */
+  actions?: number | undefined;
+
+  /**
+   * The metres that it can still move without paying, 0 to 100,000. Default: under `move_and_action` its speed, and its
+   * `safe_metres`.
+   *
+   * @generated from field: optional int32 metres = 3;
+   */
+  metres?: number | undefined;
+
+  /**
+   * Whether it has aimed its next attack, under `two_actions`. Default false.
+   *
+   * @generated from field: optional bool aim = 4;
+   */
+  aim?: boolean | undefined;
+
+  /**
+   * The attacks that are left of those that it last paid for, 0 to 99, and fewer than the weapon's `attacks`. Default 0.
+   *
+   * @generated from field: optional int32 attacks_left = 5;
+   */
+  attacksLeft?: number | undefined;
+
+  /**
+   * The weapon of its `attacks_left`. Default: its first with that many to spare.
+   *
+   * @generated from field: optional string weapon = 6;
+   */
+  weapon?: string | undefined;
+
+  /**
+   * The label or id of the enemy that its `attacks_left` go to while they can. Default: it chooses.
+   *
+   * @generated from field: optional string target = 7;
+   */
+  target?: string | undefined;
+
+  /**
+   * A weapon for each time that it has paid to attack with it, which counts toward the weapon's `rate`. Up to 900.
+   * Default: none, or one payment for its `attacks_left`.
+   *
+   * @generated from field: repeated string paid_for = 8;
+   */
+  paidFor: string[];
+
+  /**
+   * The extra actions that it has taken, under step dice with a move and an action, 0 to 100. Default 0.
+   *
+   * @generated from field: optional int32 extra_actions = 9;
+   */
+  extraActions?: number | undefined;
+
+  /**
+   * Whether it has done more than move, so that it is too late for an extra action. Default: whether it has paid for an
+   * attack or spent an action.
+   *
+   * @generated from field: optional bool acted = 10;
+   */
+  acted?: boolean | undefined;
+
+  /**
+   * Those of its `metres` that draw no free attacks, after withdrawing, 0 to `metres`. Default 0.
+   *
+   * @generated from field: optional int32 safe_metres = 11;
+   */
+  safeMetres?: number | undefined;
+
+  /**
+   * The metres that it has climbed in a row, 0 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 climbed = 12;
+   */
+  climbed?: number | undefined;
+
+  /**
+   * The names of up to 64 conditions in its `state` that it gained in this turn, which does not count toward their
+   * `turns`. Default: none.
+   *
+   * @generated from field: repeated string new_conditions = 13;
+   */
+  newConditions: string[];
+};
+
+/**
+ * Describes the message fracas.v1.Turn.
+ * Use `create(TurnSchema)` to create a new message.
+ */
+export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_scenario, 12);
 
 /**
  * A team.
@@ -876,6 +994,14 @@ export type Side = Message<"fracas.v1.Side"> & {
    * @generated from field: optional string start = 10;
    */
   start?: string | undefined;
+
+  /**
+   * Under `luck_pool`, the tokens that it has spent of those that `missions` gives, 0 to `missions` + 6. The d6 is then
+   * one that allows so many. Default 0.
+   *
+   * @generated from field: optional int32 luck_spent = 11;
+   */
+  luckSpent?: number | undefined;
 };
 
 /**
@@ -883,7 +1009,7 @@ export type Side = Message<"fracas.v1.Side"> & {
  * Use `create(SideSchema)` to create a new message.
  */
 export const SideSchema: GenMessage<Side> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 12);
+  messageDesc(file_fracas_v1_scenario, 13);
 
 /**
  * A combatant, or several identical ones. In a file, a lone word is a bestiary entry.
@@ -1151,7 +1277,7 @@ export type Member = Message<"fracas.v1.Member"> & {
  * Use `create(MemberSchema)` to create a new message.
  */
 export const MemberSchema: GenMessage<Member> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 13);
+  messageDesc(file_fracas_v1_scenario, 14);
 
 /**
  * What it is, if not a creature.
@@ -1192,7 +1318,7 @@ export enum Member_Trait {
  * Describes the enum fracas.v1.Member.Trait.
  */
 export const Member_TraitSchema: GenEnum<Member_Trait> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 13, 0);
+  enumDesc(file_fracas_v1_scenario, 14, 0);
 
 /**
  * When a member loses its nerve. It is tested as each of its turns starts. In a file, a lone phrase is its `when`.
@@ -1227,7 +1353,7 @@ export type Morale = Message<"fracas.v1.Morale"> & {
  * Use `create(MoraleSchema)` to create a new message.
  */
 export const MoraleSchema: GenMessage<Morale> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 14);
+  messageDesc(file_fracas_v1_scenario, 15);
 
 /**
  * How it leaves.
@@ -1261,7 +1387,7 @@ export enum Morale_Outcome {
  * Describes the enum fracas.v1.Morale.Outcome.
  */
 export const Morale_OutcomeSchema: GenEnum<Morale_Outcome> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 14, 0);
+  enumDesc(file_fracas_v1_scenario, 15, 0);
 
 /**
  * The attributes of all the games. The `rolls` switch decides which are read.
@@ -1436,7 +1562,7 @@ export type Attributes = Message<"fracas.v1.Attributes"> & {
  * Use `create(AttributesSchema)` to create a new message.
  */
 export const AttributesSchema: GenMessage<Attributes> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 15);
+  messageDesc(file_fracas_v1_scenario, 16);
 
 /**
  * A member's state in a fight in progress. Its remaining resources are in `bullets`, `shots`, `durability`,
@@ -1606,6 +1732,28 @@ export type MemberState = Message<"fracas.v1.MemberState"> & {
    * @generated from field: optional bool fleeing = 23;
    */
   fleeing?: boolean | undefined;
+
+  /**
+   * The damage that it has taken in this turn toward its next threshold, 0 to less than that. Default 0.
+   *
+   * @generated from field: optional int32 carried = 24;
+   */
+  carried?: number | undefined;
+
+  /**
+   * The damage that its cover has soaked in this turn, where attacks always hit, 0 to 100,000. Default 0.
+   *
+   * @generated from field: optional int32 soaked = 25;
+   */
+  soaked?: number | undefined;
+
+  /**
+   * Up to 17 abilities that it has used in this turn, each by its name or by its position, from 1. The effects of its
+   * weapons and then its mutation come after its abilities. Only one that `repeats` can be used again. Default: none.
+   *
+   * @generated from field: repeated string abilities_used = 26;
+   */
+  abilitiesUsed: string[];
 };
 
 /**
@@ -1613,7 +1761,7 @@ export type MemberState = Message<"fracas.v1.MemberState"> & {
  * Use `create(MemberStateSchema)` to create a new message.
  */
 export const MemberStateSchema: GenMessage<MemberState> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 16);
+  messageDesc(file_fracas_v1_scenario, 17);
 
 /**
  * A way to leave a fight without going down.
@@ -1647,7 +1795,7 @@ export enum MemberState_Left {
  * Describes the enum fracas.v1.MemberState.Left.
  */
 export const MemberState_LeftSchema: GenEnum<MemberState_Left> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 16, 0);
+  enumDesc(file_fracas_v1_scenario, 17, 0);
 
 /**
  * Worn protection. In a file, a lone word is a bestiary entry.
@@ -1710,7 +1858,7 @@ export type Armour = Message<"fracas.v1.Armour"> & {
  * Use `create(ArmourSchema)` to create a new message.
  */
 export const ArmourSchema: GenMessage<Armour> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 17);
+  messageDesc(file_fracas_v1_scenario, 18);
 
 /**
  * Takes 1 off every melee hit while it is unbroken. In a file, a lone word is a bestiary entry.
@@ -1752,7 +1900,7 @@ export type Shield = Message<"fracas.v1.Shield"> & {
  * Use `create(ShieldSchema)` to create a new message.
  */
 export const ShieldSchema: GenMessage<Shield> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 18);
+  messageDesc(file_fracas_v1_scenario, 19);
 
 /**
  * A list of weapons, wrapped so that an empty list differs from none given. In a file: the list itself.
@@ -1773,7 +1921,7 @@ export type Weapons = Message<"fracas.v1.Weapons"> & {
  * Use `create(WeaponsSchema)` to create a new message.
  */
 export const WeaponsSchema: GenMessage<Weapons> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 19);
+  messageDesc(file_fracas_v1_scenario, 20);
 
 /**
  * Something to attack with. In a file, a lone word is a bestiary entry.
@@ -1983,7 +2131,7 @@ export type Weapon = Message<"fracas.v1.Weapon"> & {
  * Use `create(WeaponSchema)` to create a new message.
  */
 export const WeaponSchema: GenMessage<Weapon> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 20);
+  messageDesc(file_fracas_v1_scenario, 21);
 
 /**
  * Which track damage goes on, under `stun_and_wounds`.
@@ -2024,7 +2172,7 @@ export enum Weapon_Harm {
  * Describes the enum fracas.v1.Weapon.Harm.
  */
 export const Weapon_HarmSchema: GenEnum<Weapon_Harm> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_scenario, 20, 0);
+  enumDesc(file_fracas_v1_scenario, 21, 0);
 
 /**
  * An error in the input, or a warning about it.
@@ -2059,5 +2207,5 @@ export type Problem = Message<"fracas.v1.Problem"> & {
  * Use `create(ProblemSchema)` to create a new message.
  */
 export const ProblemSchema: GenMessage<Problem> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_scenario, 21);
+  messageDesc(file_fracas_v1_scenario, 22);
 
