@@ -8,14 +8,13 @@ from fracas.v1.simulator_pb2 import CalculateOddsRequest, CalculateOddsResponse
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
-from fracas_sim.exact_odds.attack import cover_grade
 from fracas_sim.exact_odds.attack_count import attacks_left
-from fracas_sim.exact_odds.checks import MAX_STUNT, DiceRoller
+from fracas_sim.exact_odds.checks import MAX_STUNT, DiceRoller, check_terms
 from fracas_sim.exact_odds.dice import dice_total
 from fracas_sim.exact_odds.distribution import Distribution, WorkBudget, too_large_error
 from fracas_sim.exact_odds.question import Question, QuestionKind, prepare_question
 from fracas_sim.exact_odds.tasks import tries_for_effort, tries_for_successes
-from fracas_sim.exact_odds.turn import turn_odds
+from fracas_sim.exact_odds.turn import cover_grade, turn_odds
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 from fracas_sim.scenario.resolve import checks, defaults
@@ -29,7 +28,7 @@ def calculate_odds(
     problems, response = Problems(cancel), CalculateOddsResponse()
     question = prepare_question(request, problems, bestiaries)
     answer = {QuestionKind.DICE: _answer_dice, QuestionKind.CHECK: _answer_check, QuestionKind.ATTACK: _answer_attack}
-    answer[question.kind](question, DiceRoller(question.rules, WorkBudget(cancel)), response.odds, problems)
+    answer[question.kind](question, DiceRoller(WorkBudget(cancel)), response.odds, problems)
     response.odds.rules = question.message.rules or RULESET_WASTELAND
     response.odds.warnings.extend(problems.warnings())
     return response
@@ -46,8 +45,11 @@ def _answer_dice(question: Question, roller: DiceRoller, odds: odds_pb2.Odds, pr
 
 def _answer_check(question: Question, roller: DiceRoller, odds: odds_pb2.Odds, problems: Problems) -> None:
     message, check = question.message, checks.resolve_check(question.message.check, question.rules)
-    roll, number = roller.roll(check, question.actor), roller.target_number(check, question.target)
-    rescued, odds.check.mishap = roller.luck(check, question.actor, number.low) if message.luck else (0.0, 0.0)
+    terms = check_terms(check, question.actor.combatant, question.target.combatant, question.rules.rolls)
+    roll, number = roller.roll(terms), roller.target_number(terms)
+    rescued, odds.check.mishap = (
+        roller.luck(terms, question.actor.member.attributes.luck) if message.luck else (0.0, 0.0)
+    )
     odds.check.success = success = min(1.0, roll.success(number) + rescued)
     odds.check.critical_success, odds.check.critical_failure = roll.best.chance, roll.worst.chance
     _write(roll.totals(), odds.total)
@@ -69,7 +71,7 @@ def _answer_check(question: Question, roller: DiceRoller, odds: odds_pb2.Odds, p
 
 def _answer_attack(question: Question, roller: DiceRoller, odds: odds_pb2.Odds, problems: Problems) -> None:
     weapon, attack = question.message.weapon, odds.attack
-    turn = turn_odds(question.message, roller, question.actor, question.target)
+    turn = turn_odds(question, roller)
     attack.weapon, attack.attacks = weapon.name or weapon.damage, turn.attacks
     attack.health = question.target.start.health
     attack.hit, attack.killed = min(1.0, turn.hit), min(1.0, turn.killed)

@@ -7,7 +7,7 @@ from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Weapon
 from fracas_sim import limits
-from fracas_sim.exact_odds.combatants import Combatant
+from fracas_sim.exact_odds.combatants import Participant
 from fracas_sim.exact_odds.distribution import Distribution, WorkBudget, too_large_error
 from fracas_sim.scenario.resolve import defaults
 
@@ -34,7 +34,7 @@ def attacks_left(weapon: Weapon, owner: Member) -> int | None:
 
 
 def count_attacks(
-    question: OddsQuestion, actor: Combatant, works: float, rules: HouseRules, budget: WorkBudget
+    question: OddsQuestion, actor: Participant, works: float, rules: HouseRules, budget: WorkBudget
 ) -> tuple[int, Distribution]:
     """The most attacks that are tried, and how many pass the weapon's test, which each does with chance `works`."""
     weapon, ammunition = question.weapon, attacks_left(question.weapon, actor.member)
@@ -68,11 +68,11 @@ def count_attacks(
     return tried, budget.distribution(made)
 
 
-def _costs(question: OddsQuestion, actor: Combatant, rules: HouseRules) -> _Costs:
+def _costs(question: OddsQuestion, actor: Participant, rules: HouseRules) -> _Costs:
     member, weapon, state = actor.member, question.weapon, actor.member.state
     if defaults.counts_actions(member, rules):
         extra = state.bonus_actions - question.aim
     else:
-        extra = actor.modifiers.speed + state.bonus_ap - state.ap_owed - AIM_AP * question.aim
+        extra = actor.speed + state.bonus_ap - state.ap_owed - AIM_AP * question.aim
     costs = defaults.attack_cost(weapon, member, rules), defaults.reload_cost(weapon, member, rules)
     return _Costs(defaults.points(member, rules) + extra, *costs)

@@ -29,16 +29,16 @@ def too_large_error(limit: str) -> InvalidInput:
 class WorkBudget:
     """Limits one question's work, which is charged in advance, and checks for cancellation. Creates distributions."""
 
-    def __init__(self, cancel: Cancel) -> None:
-        self.cancel, self._steps = cancel, 0
+    def __init__(self, cancel: Cancel, *, max_values: int = MAX_VALUES, max_steps: int = MAX_STEPS) -> None:
+        self.cancel, self._max_values, self._max_steps, self._steps = cancel, max_values, max_steps, 0
 
     def charge(self, values: int, steps: int = 0) -> None:
         self.cancel.check()
         self._steps += _STEPS_PER_CALL + _STEPS_PER_VALUE * values + steps
-        if values > MAX_VALUES:
-            raise too_large_error(f"{MAX_VALUES:,} values in an intermediate result")
-        if self._steps > MAX_STEPS:
-            raise too_large_error(f"{MAX_STEPS:,} steps of arithmetic")
+        if values > self._max_values:
+            raise too_large_error(f"{self._max_values:,} values in an intermediate result")
+        if self._steps > self._max_steps:
+            raise too_large_error(f"{self._max_steps:,} steps of arithmetic")
 
     def distribution(self, chances: Mapping[int, float]) -> "Distribution":
         low = min(chances, default=0)
@@ -74,6 +74,10 @@ class Distribution:
 
     def items(self) -> Iterator[tuple[int, float]]:
         return ((self.low + n, chance) for n, chance in enumerate(self.chances.tolist()) if chance)
+
+    def charged_to(self, budget: WorkBudget) -> "Distribution":
+        """The same values, for use in another calculation."""
+        return Distribution(self.low, self.chances, budget)
 
     def shifted(self, by: int) -> "Distribution":
         return Distribution(self.low + by, self.chances, self.budget)

@@ -11,7 +11,7 @@ from fracas.v1.simulator_pb2 import CalculateOddsRequest
 from fracas_sim import limits, rulesets
 from fracas_sim.errors import ParseError, Problems, quote
 from fracas_sim.exact_odds.attack_count import attacks_left
-from fracas_sim.exact_odds.combatants import Combatant, build_combatant
+from fracas_sim.exact_odds.combatants import Participant, build_participant
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.formats.source import read_source
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
@@ -43,8 +43,8 @@ class Question(NamedTuple):
     message: OddsQuestion
     kind: QuestionKind
     rules: HouseRules
-    actor: Combatant
-    target: Combatant
+    actor: Participant
+    target: Participant
 
 
 def prepare_question(request: CalculateOddsRequest, problems: Problems, bestiaries: BestiaryChain) -> Question:
@@ -75,11 +75,13 @@ def prepare_question(request: CalculateOddsRequest, problems: Problems, bestiari
         _resolve_weapon(question.weapon, question.actor, rules)
         fill_in(question.weapon, "weapon", stub, bestiaries, problems)
         members.validate_weapon(question.weapon, rules, "weapon", problems)
-    actor, target = _read_combatants(question, stub, rules, problems)
+    actor, target = _read_participants(question, stub, rules, problems)
     if kind == QuestionKind.ATTACK:
         _validate_attack(question, actor, target, rules, problems)
     problems.raise_errors()
-    return Question(question, kind, rules, actor._replace(wounded=actor.wounded or question.wounded), target)
+    if question.wounded:
+        actor = actor._replace(combatant=actor.combatant._replace(wounded=True))
+    return Question(question, kind, rules, actor, target)
 
 
 def _question_kind(question: OddsQuestion, problems: Problems) -> QuestionKind | None:
@@ -141,8 +143,10 @@ def _resolve_weapon(weapon: Weapon, actor: Member, rules: HouseRules) -> None:
         weapon.CopyFrom(chosen)
 
 
-def _read_combatants(question: OddsQuestion, stub: Scenario, rules: HouseRules, problems: Problems) -> list[Combatant]:
-    conditions, combatants = ConditionTable(stub, rules), []
+def _read_participants(
+    question: OddsQuestion, stub: Scenario, rules: HouseRules, problems: Problems
+) -> list[Participant]:
+    conditions, participants = ConditionTable(stub, rules), []
     for path in "actor", "target":
         member: Member = getattr(question, path)
         given = [(f"state.conditions[{n}]", condition) for n, condition in enumerate(member.state.conditions)]
@@ -150,13 +154,13 @@ def _read_combatants(question: OddsQuestion, stub: Scenario, rules: HouseRules, 
         for inner, condition in given + [(f"abilities.items[{n}].condition", a.condition) for n, a in owned]:
             validate_condition_name(condition, conditions, f"{path}.{inner}", problems)
         if start := in_progress.validate_state(member, stub, rules, conditions, path, problems):
-            combatants.append(build_combatant(member, start, stub, rules, conditions))
+            participants.append(build_participant(member, start, stub, rules, conditions))
     problems.raise_errors()
-    return combatants
+    return participants
 
 
 def _validate_attack(
-    question: OddsQuestion, actor: Combatant, target: Combatant, rules: HouseRules, problems: Problems
+    question: OddsQuestion, actor: Participant, target: Participant, rules: HouseRules, problems: Problems
 ) -> None:
     weapon, state = question.weapon, actor.member.state
     if defaults.is_object(actor.member):
@@ -167,8 +171,8 @@ def _validate_attack(
     names = [scalars.fold(name) for name in (target.member.name, target.member.id) if name]
     if rulesets.has_ap(rules) and state.HasField("aiming_at") and scalars.fold(state.aiming_at) not in names:
         problems.add_error("actor.state.aiming_at", f"{quote(state.aiming_at)} is not the target's name or id")
-    for path, combatant in ("actor", actor), ("target", target):
-        if combatant.start.health == 0:
+    for path, participant in ("actor", actor), ("target", target):
+        if participant.start.health == 0:
             problems.add_error(path, "it is already down")
     _warn_of_triggers(question, problems)
 

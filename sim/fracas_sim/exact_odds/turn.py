@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Weapon
-from fracas_sim.exact_odds.attack import AttackModel, AttackOutcomes, Carried
+from fracas_sim import rulesets
+from fracas_sim.exact_odds.attack import Carried, WoundTracking, damage_of_hits, roll_to_hit
 from fracas_sim.exact_odds.attack_count import count_attacks
-from fracas_sim.exact_odds.checks import DiceRoller
-from fracas_sim.exact_odds.combatants import Combatant, wounds_until_wounded
+from fracas_sim.exact_odds.checks import DiceRoller, check_terms
+from fracas_sim.exact_odds.combatants import wounds_until_wounded
 from fracas_sim.exact_odds.distribution import Distribution
-from fracas_sim.scenario.resolve import checks, defaults
+from fracas_sim.exact_odds.modifiers import AIM, Circumstances, attack_terms, read_attack
+from fracas_sim.exact_odds.question import Question
+from fracas_sim.scenario.resolve import checks
 
 
 class TurnOdds(NamedTuple):
@@ -20,13 +22,26 @@ class TurnOdds(NamedTuple):
     killed: float
 
 
-def turn_odds(question: OddsQuestion, roller: DiceRoller, actor: Combatant, target: Combatant) -> TurnOdds:
-    weapon, budget = question.weapon, roller.budget
-    works = roller.success(checks.resolve_check(weapon.test, roller.rules), actor) if weapon.HasField("test") else 1.0
-    paid, made = count_attacks(question, actor, works, roller.rules, budget)
-    model = AttackModel(roller, question, actor, target)
-    track_wounds = paid > 1 and _wounds_affect_defence(weapon, target, roller.rules)
-    tracker = _DamageTracker(roller, model, target, track_wounds=track_wounds)
+class _Outcomes(NamedTuple):
+    """Mutually exclusive outcomes of one attack, whose chances add up to 1."""
+
+    hits: dict[Carried, Distribution]  # The damage after armour.
+    deadly: float  # A critical that kills outright.
+    miss: float
+    breaks: float  # A miss that breaks the weapon.
+
+
+def cover_grade(question: OddsQuestion) -> int:
+    return question.cover_grade or int(question.cover)
+
+
+def turn_odds(question: Question, roller: DiceRoller) -> TurnOdds:
+    weapon, rules, actor, budget = question.message.weapon, question.rules, question.actor.combatant, roller.budget
+    works = 1.0
+    if weapon.HasField("test"):
+        works = roller.success(check_terms(checks.resolve_check(weapon.test, rules), actor, actor, rules.rolls))
+    paid, made = count_attacks(question.message, question.actor, works, rules, budget)
+    tracker = _DamageTracker(question, roller, track_wounds=paid > 1 and _wounds_affect_defence(question))
     lost, killed = budget.distribution({}), 0.0
     for attacks, chance in made.items():
         while tracker.attacks < attacks:
@@ -37,31 +52,52 @@ def turn_odds(question: OddsQuestion, roller: DiceRoller, actor: Combatant, targ
     return TurnOdds(paid, hit if paid else 0.0, lost, killed)
 
 
-def _wounds_affect_defence(weapon: Weapon, target: Combatant, rules: HouseRules) -> bool:
-    rolled = weapon.HasField("blast") or not target.member.HasField("defence")
+def _wounds_affect_defence(question: Question) -> bool:
+    rules, target = question.rules, question.target
+    rolled = question.message.weapon.HasField("blast") or not target.member.HasField("defence")
     rolled &= rules.rolls == HouseRules.ROLLS_STEP_DICE
-    return rules.harm == HouseRules.HARM_STUN_AND_WOUNDS and rolled and not target.wounded
+    return rules.harm == HouseRules.HARM_STUN_AND_WOUNDS and rolled and not target.combatant.wounded
 
 
 class _DamageTracker:
     """The distribution of the damage that the target has taken so far in the turn."""
 
-    def __init__(self, roller: DiceRoller, model: AttackModel, target: Combatant, *, track_wounds: bool) -> None:
-        self._budget, self._model, self._target = roller.budget, model, target
-        self._threshold = target.threshold(roller.rules)
-        self._can_die = not defaults.is_object(target.member)
-        self._hits_kill = self._can_die and roller.rules.harm == HouseRules.HARM_HEALTH_AND_GRIT
-        self._wounded_at = wounds_until_wounded(target.start) if track_wounds else 0
-        self._outcomes: dict[tuple[bool, bool, int], AttackOutcomes] = {}
+    def __init__(self, question: Question, roller: DiceRoller, *, track_wounds: bool) -> None:
+        self._question, self._roller, self._budget, self._target = question, roller, roller.budget, question.target
+        self._attack = read_attack(question.message.weapon, question.actor.member, question.rules)
+        self._threshold, self._can_die = self._target.threshold, not self._target.combatant.stats.is_object
+        self._hits_kill = self._can_die and question.rules.harm == HouseRules.HARM_HEALTH_AND_GRIT
+        self._wounded_at = wounds_until_wounded(self._target.start) if track_wounds else 0
+        self._outcomes: dict[tuple[bool, bool, int], _Outcomes] = {}
         self._standing = {Carried(): roller.budget.constant(0)}  # The damage to a target that is not down.
         self._after_break = roller.budget.distribution({})  # The damage in the cases where the weapon has broken.
         self.attacks, self._down, self.killed = 0, 0.0, 0.0
 
-    def outcomes(self, *, first: bool, wounded: bool, soaked: int) -> AttackOutcomes:
+    def outcomes(self, *, first: bool, wounded: bool, soaked: int) -> _Outcomes:
         if (key := (first, wounded, soaked)) not in self._outcomes:
-            target, up_to = (self._target._replace(wounded=True), 0) if wounded else (self._target, self._wounded_at)
-            self._outcomes[key] = self._model.outcomes(target, first=first, wounds_up_to=up_to, soaked=soaked)
+            self._outcomes[key] = self._calculate(*key)
         return self._outcomes[key]
+
+    def _calculate(self, first: bool, wounded: bool, soaked: int) -> _Outcomes:
+        """Dodge, guard and D2's aim apply only to the `first` attack, unlike an aim at the target (F13)."""
+        message, _kind, rules, actor, _target = self._question
+        target, has_ap = self._target.combatant, rulesets.has_ap(rules)
+        target = target._replace(
+            dodging=target.dodging and first, guard=target.guard * first, wounded=target.wounded or wounded
+        )
+        now = Circumstances(
+            bonus=AIM * (message.aim and first and not has_ap),
+            is_aimed_at=has_ap and (message.aim or actor.member.state.HasField("aiming_at")),
+            is_long_range=message.long_range,
+            cover=cover_grade(message),
+            soaked=soaked,
+        )
+        terms = attack_terms(self._attack, actor.combatant, target, now, rules)
+        added, deadly, miss, fumble = roll_to_hit(self._roller, terms.to_hit, terms.min_margin, terms.deadly_criticals)
+        wounds = WoundTracking(message.weapon.harm, self._wounded_at) if self._wounded_at and not wounded else None
+        breaks = rules.rolls == HouseRules.ROLLS_THREE_D6 and message.weapon.HasField("durability")
+        hits = damage_of_hits(self._roller, terms, added, wounds)
+        return _Outcomes(hits, deadly, miss + fumble * (not breaks), fumble * breaks)
 
     def apply_attack(self) -> None:
         after: dict[Carried, Distribution] = {}

@@ -1,11 +1,7 @@
 """Builds an agent's observations. They must not reveal the seed, dice, luck pools or anyone's orders."""
 
-import ctypes
 import itertools
 from typing import Any, cast
-
-import numpy as np
-from numpy.typing import NDArray
 
 from fracas.v1.agent_pb2 import CombatantView, Observation
 from fracas_sim.execution.fight_batch import FightBatch
@@ -14,32 +10,14 @@ from fracas_sim.kernel.model import batch
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight, TurnState
 from fracas_sim.scenario.pack.views import StateReader, read_progress
 from fracas_sim.scenario.resolve.conditions import abilities_of
-from fracas_sim.tournaments.agents.action_messages import build_action
+from fracas_sim.tournaments.agents.action_encoder import ActionEncoder
+from fracas_sim.tournaments.agents.fragments import FragmentCache, record_prefixes
 from fracas_sim.tournaments.lineups import Lineup
 
-_MAX_CACHE_BYTES, _BYTES_PER_KEY = 8 << 20, 600
 # A cache key covers each record up to `counts`. The later fields are not part of a `CombatantView`.
 _COMBATANT_KEY_BYTES, _EXTRA_KEY_BYTES = (cast(Any, record).counts.offset for record in (Combatant, CombatantExtra))
 _TURN_KEY = slice(cast(Any, TurnState).has_acted.offset, cast(Any, TurnState).decision.offset)
 _VIEW_FEATURES = [batch.CombatantFeature.CARRIED, batch.CombatantFeature.IN_COVER, batch.CombatantFeature.DISTANCE]
-
-
-class FragmentCache(dict[tuple[object, ...], bytes]):
-    """Serialised `Observation` fragments, each holding one turn, combatant or action.
-
-    Building messages is most of an agent's cost to the server, and little changes from one decision to the next.
-    Protobuf merges concatenated messages, so the fragments can simply be joined.
-    """
-
-    size = 0
-
-    def store(self, key: tuple[object, ...], fragment: Observation) -> bytes:
-        if self.size > _MAX_CACHE_BYTES:
-            self.clear()
-            self.size = 0
-        self[key] = encoded = fragment.SerializeToString()
-        self.size += len(encoded) + _BYTES_PER_KEY
-        return encoded
 
 
 class ObservationEncoder:
@@ -48,6 +26,7 @@ class ObservationEncoder:
         self._reader, self._has_conditions = StateReader(lineup.encounter), bool(lineup.encounter.conditions.sources)
         scenario = lineup.encounter.scenario
         self._has_turn_state = bool(scenario.ground) or any(abilities_of(scenario))
+        self._actions = ActionEncoder(lineup, fights.menu, cache)
 
     def encode(self, slot: int, fight_id: int) -> bytes:
         """The serialised `Observation` of the fight in one slot of the batch."""
@@ -69,7 +48,7 @@ class ObservationEncoder:
                 header.SerializeToString(),
                 self._encode_turn(fight, actor),
                 *views,
-                *self._encode_actions(decoded, self._fights.masks[slot]),
+                *self._actions.encode(fight, decoded, self._fights.masks[slot], carried, covered, distances),
             ]
         )
 
@@ -94,9 +73,9 @@ class ObservationEncoder:
         count, cache = fight.setup.count, self._cache
         keys = zip(
             itertools.repeat(self._lineup.scenario_index),
-            _record_prefixes(fight.combatants, _COMBATANT_KEY_BYTES)[:count].tolist(),
-            _record_prefixes(fight.extras, _EXTRA_KEY_BYTES)[:count].tolist(),
-            _record_prefixes(fight.active_conditions)[:count].tolist()
+            record_prefixes(fight.combatants, _COMBATANT_KEY_BYTES)[:count].tolist(),
+            record_prefixes(fight.extras, _EXTRA_KEY_BYTES)[:count].tolist(),
+            record_prefixes(fight.active_conditions)[:count].tolist()
             if self._has_conditions
             else itertools.repeat(None),
             _read_turn_state(fight) if self._has_turn_state else itertools.repeat(None),
@@ -105,16 +84,6 @@ class ObservationEncoder:
         return [
             cache.get(key) or cache.store(key, Observation(combatants=[self._build_view(fight, index, key[-1])]))
             for index, key in enumerate(keys)
-        ]
-
-    def _encode_actions(self, decoded: batch.DecodedActions, mask: NDArray[np.bool_]) -> list[bytes]:
-        (legal,), cache, options, menu = mask.nonzero(), self._cache, decoded.options, self._fights.menu
-        records = _record_prefixes(options)[legal].tolist()
-        keys = zip(itertools.repeat(self._lineup.scenario_index), legal.tolist(), records)
-        return [
-            cache.get(key)
-            or cache.store(key, Observation(actions=[build_action(key[1], menu[key[1]], options[key[1]])]))
-            for key in keys
         ]
 
     def _build_view(self, fight: Fight, index: int, covered: int) -> CombatantView:
@@ -127,9 +96,3 @@ def _read_turn_state(fight: Fight) -> list[tuple[bool, int]]:
     """For each combatant, whether it has used abilities in this turn, and what its cover has soaked in it."""
     turn, extras = fight.turn.number, fight.extras[: fight.setup.count]
     return [(extra.abilities_turn == turn, extra.soaked * (extra.soaked_turn == turn)) for extra in extras]
-
-
-def _record_prefixes(records: Any, length: int | None = None) -> NDArray[Any]:
-    """A view of the first `length` bytes of each record in a ctypes array, or by default of the whole record."""
-    size = ctypes.sizeof(records._type_)
-    return np.ndarray(len(records), f"V{length or size}", records, strides=size)
