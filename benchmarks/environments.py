@@ -16,12 +16,13 @@ FIGHTS, STEPS, RUNS = 2_048, 60, 7
 def measure_environments() -> Rows:
     """Random actions are mostly cheap moves, so a player that attacks whenever it can is measured too."""
     envs = {player: FightVectorEnv(ambush(), FIGHTS) for player in ("attacking", "random")}
+    envs["attacking on both sides"] = FightVectorEnv(ambush(), FIGHTS, sides=[0, 1])
     preference = [{"attack": 2, "approach": 1}.get(action.kind, 0) for action in envs["random"].layout.actions]
     c_rates, rates = [], {player: list[float]() for player in envs}
     for run in range(RUNS):
         c_rates.append(compare_with_c(ambush(), fights=50_000, runs=1).c_rate)
         for player, env in envs.items():
-            rates[player].append(_decisions_per_second(env, np.array(preference) * (player == "attacking"), run))
+            rates[player].append(_decisions_per_second(env, np.array(preference) * (player != "random"), run))
     for player, runs in rates.items():
         ratio = median_ratio(runs, c_rates)
         yield f"Batched environment, {player}", f"{statistics.median(runs):,.0f} decisions/s, {ratio:.2f} x C's fights"

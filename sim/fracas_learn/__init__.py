@@ -14,10 +14,10 @@ except ModuleNotFoundError as missing:
     ) from missing
 
 from fracas_learn._aec import FightAECEnv
-from fracas_learn._layout import Action, Layout
+from fracas_learn._layout import AS_TACTICAL, Action, Layout
 from fracas_learn._single import FightEnv
 from fracas_learn._vector import FightVectorEnv
 
-__all__ = ["Action", "FightAECEnv", "FightEnv", "FightVectorEnv", "Layout"]
+__all__ = ["AS_TACTICAL", "Action", "FightAECEnv", "FightEnv", "FightVectorEnv", "Layout"]
 
 gymnasium.register("Fracas-v0", "fracas_learn:FightEnv", vector_entry_point="fracas_learn:FightVectorEnv")

@@ -11,6 +11,7 @@ from gymnasium.spaces import Box, Dict, Discrete, Space
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
+from fracas.v1.scenario_pb2 import Scenario
 from fracas_learn import _checks
 from fracas_learn._core import EnvCore
 from fracas_learn._layout import Layout, build_observation_space
@@ -33,7 +34,6 @@ class FightAECEnv(AECEnv[str, dict[str, NDArray[Any]], int | np.integer[Any] | N
         render_mode: str | None = None,
     ) -> None:
         self.render_mode = _checks.validate_render_mode(render_mode)
-        sides = [sides] if isinstance(sides, int | str) else sides
         self._core = EnvCore(scenario, bestiaries, sides, 1, may_leave=may_leave, argument="sides")
         self._sides = {f"side_{side}": side for side in self._core.sides}
         self._viewers: dict[str, int] = {}  # For each agent, the member who last had to decide.
@@ -83,6 +83,10 @@ class FightAECEnv(AECEnv[str, dict[str, NDArray[Any]], int | np.integer[Any] | N
         seed, clone = _checks.validate_seed(seed), copy.deepcopy(self)
         clone._core.reseed(secrets.randbits(64) if seed is None else seed)
         return clone
+
+    def export_scenario(self) -> Scenario:
+        """The fight as it stands, in the middle of its turn, with nothing that players cannot see."""
+        return self._core.export(0)
 
     def render(self) -> str | None:
         return self._core.render(0) if self.render_mode else None

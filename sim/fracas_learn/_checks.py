@@ -6,7 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fracas.v1.scenario_pb2 import Scenario
+from fracas_learn._layout import AS_TACTICAL
 from fracas_sim.errors import ParseError, invalid_input
+from fracas_sim.kernel.model.batch import Command
 from fracas_sim.scenario.resolve import roster
 
 
@@ -36,15 +38,18 @@ def validate_render_mode(mode: str | None) -> str | None:
 
 
 def validate_actions(given: ArrayLike | None, shape: tuple[int, ...], options: int) -> NDArray[Any]:
-    """Returns a flat array, with one action for each fight."""
+    """Returns a flat array, with an option of the menu or `Command.TACTICAL` for each fight."""
     actions, name = np.asarray(given), "actions" if shape else "action"
     if actions.dtype.kind not in "iu":
         raise invalid_input(f"give whole numbers, not {actions.dtype if shape else repr(given)}", name)
     if actions.shape != shape:
         raise invalid_input(f"this must have the shape {shape}, not {actions.shape}", name)
     row = actions.reshape(-1)
-    if (outside := (row < 0) | (row >= options)).any():
-        first = int(outside.argmax())
+    outside = (row < 0) | (row >= options)
+    if not outside.any():
+        return row.astype(np.int32)
+    if (invalid := outside & (row != AS_TACTICAL)).any():
+        first = int(invalid.argmax())
         cause = f"actions are numbered from 0 to {options - 1}, not {row[first]}"
         raise invalid_input(cause, f"{name}[{first}]" if shape else name)
-    return row.astype(np.int32)
+    return np.where(outside, Command.TACTICAL.value, row).astype(np.int32)

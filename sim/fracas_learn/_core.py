@@ -8,6 +8,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
+from fracas.v1.scenario_pb2 import Scenario
 from fracas_learn import _checks
 from fracas_learn._layout import build_layout
 from fracas_learn._render import render_text
@@ -21,6 +22,7 @@ from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.planning.encounters import plan_lineups
 from fracas_sim.request_builders.estimate import Bestiaries, Source, validate_request
 from fracas_sim.request_options import DEFAULT_EFFORT
+from fracas_sim.scenario.pack.unpack import unpack_scenario
 from fracas_sim.scenario.prepare import prepare
 
 MAX_BYTES = 2 << 30
@@ -37,29 +39,31 @@ class EnvCore:
         self,
         scenario: Source,
         bestiaries: Bestiaries,
-        sides: Iterable[int | str] | None,
+        sides: Iterable[int | str] | int | None,
         size: int,
         *,
         may_leave: bool,
         argument: str = "side",
     ) -> None:
         encounter = prepare(validate_request(scenario, bestiaries), Problems())
+        sides = [sides] if isinstance(sides, str) or not isinstance(sides, Iterable | None) else sides
         sides = range(len(encounter.scenario.sides)) if sides is None else sides
         self.sides = sorted({_checks.resolve_side(side, encounter.scenario, argument) for side in sides})
         if not self.sides:
             raise invalid_input("name at least one side", argument)
         with ThreadPool(1) as pool:
             (planned,) = plan_lineups([(encounter, self.sides)], DEFAULT_EFFORT, pool, Cancel())
-        self._template, self._arena, self._may_leave = planned.template, encounter.arena, bool(may_leave)
+        self._template, self._encounter, self._may_leave = planned.template, encounter, bool(may_leave)
         max_size = min(MAX_BATCH_SIZE, MAX_BYTES // FightBatch.bytes_per_slot(self._template))
         why = f" for this scenario to fit in {MAX_BYTES >> 30} GiB"
         self.size = _checks.validate_integer(size, "num_envs", 1, max_size, why)
         self.first_members = {entry.side: who for who, entry in enumerate(encounter.combatants) if entry.row == 0}
+        self._side_of = np.array([entry.side for entry in encounter.combatants], np.int64)
         self._batch = self._new_batch()
         self.layout = build_layout(encounter, self._batch)
         self._seed: int | None = None
         self._is_stepping = False  # Still true afterwards if a step was interrupted.
-        self._next = np.arange(self.size)
+        self.rows, self._next = np.arange(self.size), np.arange(self.size)
 
     @property
     def slots(self) -> NDArray[Any]:
@@ -79,9 +83,10 @@ class EnvCore:
         """Returns which actions were illegal, and so ended the turn. Slots that are `resetting` start a new fight."""
         slots = self.slots
         playing = ~slots["over"] if resetting is None else ~(slots["over"] | resetting)
-        illegal: NDArray[np.bool_] = playing & ~self._batch.masks[np.arange(self.size), actions]
+        options = np.maximum(actions, END_TURN_OPTION)  # A command is legal whenever ending the turn is.
+        illegal: NDArray[np.bool_] = playing & ~self._batch.masks[self.rows, options]
         choices = np.where(playing, np.where(illegal, END_TURN_OPTION, actions), Command.SKIP.value)
-        if resetting is not None:
+        if resetting is not None and resetting.any():
             new = np.flatnonzero(resetting)
             choices[new], slots["viewer"][new] = Command.START, self.first_members[self.sides[0]]
             slots["seed"][new], slots["number"][new] = self._seed, self._next[new]
@@ -100,6 +105,10 @@ class EnvCore:
             self._step(Command.OBSERVE)
         return self._batch.observations.copy()
 
+    def viewing_sides(self) -> NDArray[np.int64]:
+        """The side that is to act in each fight, or once that is over, the side that acted last."""
+        return self._side_of.take(self.slots["viewer"])
+
     def masks(self) -> NDArray[np.bool_]:
         """A fight that is over still offers to end the turn, so that a policy always has something to pick."""
         over, masks = self.slots["over"], self._batch.masks.copy()
@@ -110,7 +119,12 @@ class EnvCore:
         self._require_reset()
         positions = self._batch.load(slot)[0].positions
         squares = [(positions.x[who], positions.y[who]) for who in range(len(self.layout.combatants))]
-        return render_text(self.layout, self._arena, self._batch.observations[slot], squares)
+        return render_text(self.layout, self._encounter.arena, self._batch.observations[slot], squares)
+
+    def export(self, slot: int) -> Scenario:
+        if self.slots["over"][slot]:
+            raise invalid_input("this fight is over, so it has no turn to export")
+        return unpack_scenario(self._encounter, self._batch.load(slot)[0], mid_turn=True, hides_luck=True)
 
     def results(self, side: int) -> tuple[NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_]]:
         """The side's reward in each fight, and whether its episode is terminated or truncated."""

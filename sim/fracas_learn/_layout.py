@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Final
 
 import numpy as np
 from gymnasium.spaces import Box
@@ -20,6 +21,9 @@ from fracas_sim.kernel.model.menu import MoveKind, Option
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, UNLIMITED
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults
+
+AS_TACTICAL: Final = -1000
+"""In place of an action: do what the `tactical` style would. It is not -1, which a policy may give by mistake."""
 
 _DIRECTIONS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 _OTHER_DESTINATION = re.compile(r'the edge|(ground|objective) \d+|".*"')

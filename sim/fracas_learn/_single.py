@@ -10,6 +10,7 @@ from gymnasium.spaces import Discrete
 from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
+from fracas.v1.scenario_pb2 import Scenario
 from fracas_learn import _checks
 from fracas_learn._core import EnvCore
 from fracas_learn._layout import build_observation_space
@@ -65,6 +66,10 @@ class FightEnv(gymnasium.Env[NDArray[np.float32], int | np.integer[Any]]):
         clone._np_random, clone._np_random_seed = seeding.np_random(_checks.validate_seed(seed))
         clone._core.reseed(clone._np_random_seed % 2**64)
         return clone
+
+    def export_scenario(self) -> Scenario:
+        """The fight as it stands, in the middle of its turn, with nothing that players cannot see."""
+        return self._core.export(0)
 
     def render(self) -> Any:
         return self._core.render(0) if self.render_mode else None
