@@ -43,16 +43,16 @@ def export_observation(request: ExportObservationRequest, cancel: Cancel) -> Exp
     return ExportObservationResponse(scenario=scenario, scenario_text=write_scenario(scenario, cancel))
 
 
-def decision_points(playback: Playback) -> Iterator[int]:
-    """Play on from the start of a turn, and pause wherever an actor is about to choose.
+def each_step(playback: Playback) -> Iterator[int | None]:
+    """Play on from the start of a turn, with a pause before each step.
 
-    Yields the actions that it has taken in its turn, counting any that the rules forced.
+    Where an actor is about to choose, this yields the actions that it has taken in its turn, counting any that the
+    rules forced. Before any other step it yields None.
     """
     fight = playback.fight
     turn, taken = fight.turn.number, 0
     while playback.goes_on:
-        if _is_about_to_choose(fight):
-            yield taken
+        yield taken if _is_about_to_choose(fight) else None
         playback.step()
         taken = taken + (fight.last_action.kind > NO_ACTION) if fight.turn.number == turn else 0
         turn = fight.turn.number
@@ -72,12 +72,12 @@ def _is_about_to_choose(fight: Fight) -> bool:
 def _skip_actions(playback: Playback, count: int) -> None:
     """Pause at this turn's first decision after that many actions."""
     turn, most = playback.fight.turn.number, None
-    for taken in decision_points(playback):
+    for taken in each_step(playback):
         if playback.fight.turn.number != turn:
             break
-        if taken >= count:
+        if taken is not None and taken >= count:
             return
-        most = taken
+        most = most if taken is None else taken
     if most is None:
         raise invalid_input(f"the actor has nothing to decide in turn {turn:,}; leave this out", "after_actions")
     raise invalid_input(f"this must be at most {most:,}, where turn {turn:,} has its last decision", "after_actions")
