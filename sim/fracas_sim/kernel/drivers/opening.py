@@ -7,7 +7,7 @@ from fracas_sim.kernel.compiler.jit import noinline
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.enums import Style
 from fracas_sim.kernel.model.state import Fight
-from fracas_sim.kernel.rng import splitmix64
+from fracas_sim.kernel.rng import seed_rng, splitmix64
 from fracas_sim.kernel.rules.attack.several_attacks import resume_attacks
 
 
@@ -15,7 +15,9 @@ from fracas_sim.kernel.rules.attack.several_attacks import resume_attacks
 def start_opening(fight: Fight) -> None:
     """Each later turn has dice of its own, so that fights with the same number and other openings stay alike."""
     opening, search, orders = fight.opening, fight.search, fight.combatants[fight.opening.actor].orders
+    seed_rng(fight)  # Starting the turn has used the key of the fight before.
     search.seeds_turns, search.key = True, splitmix64(fight.now.rng_state)
+    fight.now.rng_state = search.key
     opening.next, opening.style, orders.style = 0, orders.style, Style.EXTERNAL.value
 
 

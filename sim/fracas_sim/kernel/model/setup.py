@@ -11,6 +11,7 @@ from fracas_sim.kernel.model.weights import Weights
 NONE: Final = -1  # In place of an index or a number: no combatant, no weapon, no blast and so on.
 LANES: Final = 8  # Combatants that one vector instruction compares.
 TASK_REACH: Final = 1  # Metres.
+AIM: Final = 2  # What aiming adds to the next attack (D2).
 ANY_RANGE: Final = 2 * limits.COORDINATE
 WATCHER_BITS: Final = 32  # In each word of `Setup.watchers`.
 WATCHER_WORDS: Final = limits.COMBATANTS // WATCHER_BITS

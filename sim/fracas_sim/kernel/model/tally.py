@@ -104,10 +104,10 @@ class HistogramBin:
 
 @record()
 class RoundChanges:
-    """How many times one combatant went down in one round, and how many times it was revived."""
+    """How many times one combatant went down or left in one round, and how many times it arrived or was revived."""
 
-    downed: Int64
-    revived: Int64
+    removed: Int64
+    joined: Int64
 
 
 @record()

@@ -11,9 +11,8 @@ from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.model.enums import TurnKind
 from fracas_sim.kernel.model.groups import Group
-from fracas_sim.kernel.model.setup import NONE, Weapon
+from fracas_sim.kernel.model.setup import AIM, NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.attack.modifiers import AIM
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
 UNLIKELY_SHARE: Final = 0.25  # An aim can double an attack only if that deals less than this share of its dice.

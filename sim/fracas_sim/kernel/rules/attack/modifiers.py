@@ -15,7 +15,6 @@ from fracas_sim.kernel.rules.checks.itemised import itemise_conditions
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 from fracas_sim.kernel.rules.terrain.cover import cover_bonus
 
-AIM: Final = 2
 DODGE: Final = 2
 POINTS_PER_ADVANTAGE: Final = 2  # On the total under 3d6, or in skill steps.
 

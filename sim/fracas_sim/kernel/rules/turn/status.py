@@ -38,22 +38,22 @@ def count_standing(fight: Fight) -> None:
 def go_down(fight: Fight, combatant: Combatant) -> None:
     """Remove someone who has just lost its last health. The caller must then call `resolve_downed`."""
     log_event(fight, Event.DOWNED, combatant)
-    _count_change(fight, combatant, True)
     remove_from_fight(fight, combatant)
 
 
 @inline
-def _count_change(fight: Fight, combatant: Combatant, is_down: bool) -> None:
+def _count_change(fight: Fight, combatant: Combatant, is_removed: bool) -> None:
     """For an estimate's curve of who is up in each round. A day's stop has no round, and so a negative index."""
     index = (fight.now.round - fight.setup.first_round) * fight.setup.count + combatant.index
     if u64(index) < u64(len(fight.round_changes)) and not (uses(fight, Feature.LOOKAHEAD) and fight.search.in_rollout):
-        fight.round_changes[index].downed += is_down
-        fight.round_changes[index].revived += not is_down
+        fight.round_changes[index].removed += is_removed
+        fight.round_changes[index].joined += not is_removed
 
 
 @inline
 def remove_from_fight(fight: Fight, combatant: Combatant) -> None:
     now = fight.now
+    _count_change(fight, combatant, True)
     set_visible(fight, combatant, False)
     if fight.intent.target == combatant.index:
         fight.intent.target = fight.intent.weapon = NONE
@@ -92,8 +92,7 @@ def join_fight(fight: Fight, combatant: Combatant, event: Event) -> None:
     has_moved = uses(fight, Feature.MAP) and make_room_to_stand(fight, combatant)
     x, y = square_of(fight, combatant)
     log_event(fight, event, combatant, i64(has_moved), x, y)
-    if event == Event.REVIVED:
-        _count_change(fight, combatant, False)
+    _count_change(fight, combatant, False)
     set_visible(fight, combatant, True)
     link_order(fight)
     fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1
