@@ -27,6 +27,7 @@ from fracas_sim._api import (
     validate,
 )
 from fracas_sim.errors import InvalidInput
+from fracas_sim.request_builders.recordings import list_fights
 
 __all__ = [
     "InvalidInput",
@@ -38,6 +39,7 @@ __all__ = [
     "generate_parties",
     "import_map",
     "list_bestiaries",
+    "list_fights",
     "list_rulesets",
     "load_scenario",
     "odds",

@@ -39,7 +39,13 @@ from fracas_sim.request_builders.estimate import (
     Source,
 )
 from fracas_sim.request_builders.map_files import MapSource, import_map_request
-from fracas_sim.request_builders.study import StudyOptions, StudySource, day_replay_request, study_request
+from fracas_sim.request_builders.study import (
+    DayReplayOptions,
+    StudyOptions,
+    StudySource,
+    day_replay_request,
+    study_request,
+)
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 
 
@@ -113,7 +119,7 @@ def replay(scenario: ReplaySource, **options: Unpack[ReplayOptions]) -> Iterator
             yield from page.events
 
 
-def replay_day(study: StudySource, day: int = 0, **options: Unpack[StudyOptions]) -> Iterator[ReplayDayResponse]:
+def replay_day(study: StudySource, day: int = 0, **options: Unpack[DayReplayOptions]) -> Iterator[ReplayDayResponse]:
     """One day of a study, step by step. Raises `InvalidInput`."""
     from fracas_sim.execution.thread_pool import ThreadPool
     from fracas_sim.studies.day.replay import replay_day as replay_steps
@@ -124,13 +130,13 @@ def replay_day(study: StudySource, day: int = 0, **options: Unpack[StudyOptions]
 
 def advise(scenario: Source, **options: Unpack[AdviceOptions]) -> Advice:
     """Rank what the actor of a fight in progress can do with the rest of its turn. Raises `InvalidInput`."""
-    from fracas_sim.advice.advise import advise as rank_options
+    from fracas_sim.advice.advise import Advisor
     from fracas_sim.execution.thread_pool import ThreadPool
 
     request, cancel = advise_request(scenario, options), Cancel()
     with ThreadPool(request.threads) as pool:
         try:
-            return rank_options(request, pool, cancel).advice
+            return Advisor(request, cancel).run(pool).advice
         finally:
             cancel.set()
 
@@ -246,6 +252,6 @@ def _run_agents(agents: tournament.Agents, threads: int | None) -> PlayResponse:
             response = next(session)
             while not response.HasField("result"):
                 response = session.send(agents.answer(response))
-            return response
+            return agents.complete(response)
         finally:
             cancel.set()

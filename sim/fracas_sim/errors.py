@@ -55,6 +55,7 @@ def quote(text: str) -> str:
 def format_problem(problem: Problem, file: str = "") -> str:
     """One line, such as `ambush.yaml:7: sides[0].name: the cause`."""
     field = re.sub(r"\.base$", ".from", re.sub(r"\.items(?=\[|$)", "", problem.field))  # The key in files.
+    field = re.sub(r"^over_day(?=\.)", "day", field)
     place = f"{file}:{problem.line}" if file and problem.line else f"line {problem.line}" if problem.line else file
     return escape_unprintable(": ".join(filter(None, [place, field, problem.message])))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from google.protobuf.duration_pb2 import Duration
 
 from fracas.v1.scenario_pb2 import Problem
-from fracas.v1.simulator_pb2 import EstimateRequest, ReplayRequest
+from fracas.v1.simulator_pb2 import AdviseRequest, EstimateRequest, ReplayRequest, ReviewFightRequest
 from fracas.v1.study_pb2 import StudyRequest
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits
@@ -42,17 +42,17 @@ class RunOptions(NamedTuple):
         return 0 if self.seconds else self.max_fights * (len(SKILL_LEVELS) if self.by_skill else 1)
 
 
-def seed_of(request: EstimateRequest | ReplayRequest) -> int:
+def seed_of(request: EstimateRequest | AdviseRequest | ReplayRequest) -> int:
     return request.seed if request.HasField("seed") else DEFAULT_SEED
 
 
-def effort_of(request: EstimateRequest | ReplayRequest, problems: Problems) -> int:
+def effort_of(request: EstimateRequest | AdviseRequest | ReplayRequest, problems: Problems) -> int:
     if request.effort > limits.EFFORT:
         problems.add_error("effort", f"this is over the limit of {limits.EFFORT:,}")
     return min(request.effort, limits.EFFORT) if request.HasField("effort") else DEFAULT_EFFORT
 
 
-def check_engine_version(request: EstimateRequest | ReplayRequest | StudyRequest) -> None:
+def check_engine_version(request: EstimateRequest | AdviseRequest | ReplayRequest | StudyRequest) -> None:
     if request.HasField("engine_version") and request.engine_version != ENGINE_VERSION:
         cause = f"this is engine version {ENGINE_VERSION}, whose fights differ from version {request.engine_version}'s"
         raise WrongEngineVersion([Problem(field="engine_version", message=cause)])
@@ -65,12 +65,20 @@ def validate_confidence(confidence: float, problems: Problems) -> float:
     return DEFAULT_CONFIDENCE
 
 
-def check_threads(request: EstimateRequest | StudyRequest, problems: Problems) -> None:
+def check_threads(
+    request: EstimateRequest | AdviseRequest | ReviewFightRequest | StudyRequest, problems: Problems
+) -> None:
     if request.HasField("threads") and not 1 <= request.threads <= limits.THREADS:
         problems.add_error("threads", f"this must be from 1 to the limit of {limits.THREADS}")
 
 
 def read_run_options(request: EstimateRequest, problems: Problems) -> RunOptions:
+    return _add_skill_options(read_size_options(request, problems, DEFAULT_PRECISION), request, problems)
+
+
+def read_size_options(
+    request: EstimateRequest | AdviseRequest, problems: Problems, default_precision: float
+) -> RunOptions:
     check_engine_version(request)
     confidence = request.confidence if request.HasField("confidence") else DEFAULT_CONFIDENCE
     confidence = validate_confidence(confidence, problems)
@@ -85,14 +93,14 @@ def read_run_options(request: EstimateRequest, problems: Problems) -> RunOptions
         if not 0 < seconds <= limits.BUDGET_SECONDS:
             problems.add_error("time_budget", f"this must be above 0, up to {_SECONDS_LIMIT}")
     else:
-        precision = request.precision if request.HasField("precision") else DEFAULT_PRECISION
+        precision = request.precision if request.HasField("precision") else default_precision
         if not 0 < precision <= 0.5:
             problems.add_error("precision", "this must be above 0 and at most 0.5 (50 points)")
         elif precision < normal_quantile(confidence) / (2 * limits.FIGHTS**0.5):
             problems.add_error("precision", f"this could need more than {_FIGHTS_LIMIT}")
         else:
             fights = fights_for(precision, confidence)
-    options = RunOptions(
+    return RunOptions(
         fights,
         precision,
         seconds,
@@ -101,7 +109,6 @@ def read_run_options(request: EstimateRequest, problems: Problems) -> RunOptions
         request.threads or limits.THREADS,
         effort_of(request, problems),
     )
-    return _add_skill_options(options, request, problems)
 
 
 def _add_skill_options(options: RunOptions, request: EstimateRequest, problems: Problems) -> RunOptions:

@@ -125,3 +125,19 @@ def mean_intervals(fights: int, confidence: float) -> Callable[[int, int], tuple
 def fights_for(precision: float, confidence: float, chance: float = 0.5) -> int:
     """Enough fights for a Wilson interval whose end nearest to a half is at `chance`. A half is the worst case."""
     return max(1, math.ceil(chance * (1 - chance) * (normal_quantile(confidence) / precision) ** 2))
+
+
+def paired_difference(lead: int, disagreements: int, fights: int, confidence: float) -> tuple[float, float, float]:
+    """The difference of two chances on the same fights, and the ends of Bonett and Price's interval for it.
+
+    One came up `lead` times more than the other. A pseudo-fight goes each way, so that the width is never 0.
+    """
+    pairs, value = fights + 2, lead / fights
+    middle = lead / pairs
+    margin = normal_quantile(confidence) * math.sqrt(((disagreements + 2) / pairs - middle * middle) / pairs)
+    return value, max(-1.0, min(value, middle - margin)), min(1.0, max(value, middle + margin))
+
+
+def bonferroni(confidence: float, claims: int) -> float:
+    """The confidence that each of `claims` claims needs, for all of them to hold together at `confidence`."""
+    return 1 - (1 - confidence) / max(1, claims)

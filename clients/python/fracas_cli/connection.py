@@ -35,7 +35,7 @@ from fracas_sim.request_builders.estimate import (
     ReplaySource,
     Source,
 )
-from fracas_sim.request_builders.study import StudyOptions, StudySource
+from fracas_sim.request_builders.study import DayReplayOptions, StudyOptions, StudySource
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Simulator(Protocol):
     def validate(self, scenario: Source, *, bestiaries: Bestiaries = None) -> ValidateResponse: ...
     def replay(self, scenario: ReplaySource, **options: Unpack[ReplayOptions]) -> Iterator[Event]: ...
     def replay_day(
-        self, study: StudySource, day: int = 0, **options: Unpack[StudyOptions]
+        self, study: StudySource, day: int = 0, **options: Unpack[DayReplayOptions]
     ) -> Iterator[ReplayDayResponse]: ...
     def export_turn(
         self, scenario: ReplaySource, turn: int, *, after_actions: int | None = None, **options: Unpack[ReplayOptions]

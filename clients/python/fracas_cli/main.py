@@ -14,7 +14,11 @@ import yaml
 
 import fracas_sim
 from fracas_cli.commands import estimate, jobs, listings, loadtest, odds, replay, report, serve, study, tournament
+from fracas_cli.commands.advise import advise
 from fracas_cli.commands.map import show_map
+from fracas_cli.commands.match import match
+from fracas_cli.commands.parties import parties
+from fracas_cli.commands.review import review
 from fracas_cli.commands.validate import validate
 from fracas_cli.exit_codes import INVALID, fail
 from fracas_cli.inputs import EXAMPLES
@@ -43,7 +47,8 @@ for command in estimate.estimate, replay.replay, validate, listings.gear, listin
     app.command()(command)
 app.command("map")(show_map)
 app.command(cls=odds.OddsCommand)(odds.odds)
-app.command()(tournament.tournament)
+for command in advise, review, match, tournament.tournament, parties:
+    app.command()(command)
 app.command()(report.report)
 app.command()(study.study)
 app.command()(loadtest.loadtest)

@@ -30,7 +30,7 @@ from fracas_sim.request_builders.estimate import (
     Source,
 )
 from fracas_sim.request_builders.map_files import MapSource, import_map_request
-from fracas_sim.request_builders.study import StudyOptions, StudySource, day_replay_request
+from fracas_sim.request_builders.study import DayReplayOptions, StudySource, day_replay_request
 from fracas_sim.request_builders.tournament import AgentFunction, MatchOptions, Players, TournamentOptions
 
 
@@ -96,7 +96,7 @@ class Calls(JobCalls):
                     yield event
 
     async def replay_day(
-        self, study: StudySource, day: int = 0, *, timeout: float | None = None, **options: Unpack[StudyOptions]
+        self, study: StudySource, day: int = 0, *, timeout: float | None = None, **options: Unpack[DayReplayOptions]
     ) -> AsyncGenerator[ReplayDayResponse, None]:
         """One day of a study, step by step."""
         request = day_replay_request(study, day, options)
@@ -209,4 +209,5 @@ class Calls(JobCalls):
             return None if answers is None else PlayRequest(answers=answers)
 
         start = PlayRequest(start=agents.start)
-        return await self._channel.bidi_stream(self._agents.Play, start, reply_to, timeout) or PlayResponse()
+        last = await self._channel.bidi_stream(self._agents.Play, start, reply_to, timeout)
+        return agents.complete(last or PlayResponse())

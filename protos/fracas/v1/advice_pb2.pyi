@@ -185,6 +185,7 @@ class Review(_message.Message):
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    FORFEITED_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -205,6 +206,8 @@ class Review(_message.Message):
     """Changes whenever the same seed could give another outcome."""
     confidence: _builtins.float
     """The confidence with which all the intervals of `Mistake.cost` hold together, between 0 and 1."""
+    forfeited: _builtins.bool
+    """Whether the side's agent forfeited the fight. It then has no `winner`."""
     @_builtins.property
     def mistakes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mistake]:
         """The decisions that are clearly worse than another, the most costly first."""
@@ -233,10 +236,11 @@ class Review(_message.Message):
         engine_version: _builtins.int = ...,
         confidence: _builtins.float = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
+        forfeited: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "winner", b"winner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "combatants", b"combatants", "confidence", b"confidence", "decisions", b"decisions", "engine_version", b"engine_version", "fight", b"fight", "mistakes", b"mistakes", "name", b"name", "rules", b"rules", "seed", b"seed", "side", b"side", "summary", b"summary", "warnings", b"warnings", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "combatants", b"combatants", "confidence", b"confidence", "decisions", b"decisions", "engine_version", b"engine_version", "fight", b"fight", "forfeited", b"forfeited", "mistakes", b"mistakes", "name", b"name", "rules", b"rules", "seed", b"seed", "side", b"side", "summary", b"summary", "warnings", b"warnings", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
     _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015

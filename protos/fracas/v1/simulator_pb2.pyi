@@ -408,7 +408,7 @@ class ReplayRequest(_message.Message):
 
     SCENARIO_FIELD_NUMBER: _builtins.int
     SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
-    RECORDED_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     FIGHT_FIELD_NUMBER: _builtins.int
     ENGINE_VERSION_FIELD_NUMBER: _builtins.int
@@ -429,8 +429,8 @@ class ReplayRequest(_message.Message):
         """As a message."""
 
     @_builtins.property
-    def recorded(self) -> _record_pb2.RecordedFight:
-        """As a fight of a match or a tournament."""
+    def recording(self) -> _record_pb2.Recording:
+        """As the `recording` of a match or a tournament, which has its own seed and effort."""
 
     @_builtins.property
     def bestiaries(self) -> _containers.RepeatedCompositeFieldContainer[_bestiary_pb2.Bestiary]:
@@ -441,16 +441,16 @@ class ReplayRequest(_message.Message):
         *,
         scenario: _scenario_pb2.Scenario | None = ...,
         scenario_text: _builtins.str = ...,
-        recorded: _record_pb2.RecordedFight | None = ...,
+        recording: _record_pb2.Recording | None = ...,
         seed: _builtins.int | None = ...,
         fight: _builtins.int | None = ...,
         engine_version: _builtins.int | None = ...,
         bestiaries: _abc.Iterable[_bestiary_pb2.Bestiary] | None = ...,
         effort: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "recorded", b"recorded", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "recording", b"recording", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "bestiaries", b"bestiaries", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "recorded", b"recorded", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "_engine_version", b"_engine_version", "_fight", b"_fight", "_seed", b"_seed", "bestiaries", b"bestiaries", "effort", b"effort", "engine_version", b"engine_version", "fight", b"fight", "recording", b"recording", "scenario", b"scenario", "scenario_text", b"scenario_text", "seed", b"seed", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
@@ -460,7 +460,7 @@ class ReplayRequest(_message.Message):
     _WhichOneofArgType__fight: _TypeAlias = _typing.Literal["_fight", b"_fight"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
-    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text", "recorded"]  # noqa: Y015
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "scenario_text", "recording"]  # noqa: Y015
     _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...

@@ -13,6 +13,8 @@ from fracas_server.call_context import CallContext
 from fracas_server.concurrency_limits import CallKind
 from fracas_server.routes import rpc
 from fracas_sim import limits, rulesets
+from fracas_sim.advice.advise import Advisor
+from fracas_sim.advice.review import review_fight
 from fracas_sim.catalogue.gear import appraise_gear
 from fracas_sim.catalogue.listings import list_bestiaries, list_rulesets
 from fracas_sim.catalogue.map_import import import_map
@@ -23,10 +25,11 @@ from fracas_sim.execution.backend_factory import ClusterBackend
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.planning.search import max_fights
-from fracas_sim.replays.export import export_turn
+from fracas_sim.replays.export import export_observation, export_turn
 from fracas_sim.replays.replay import replay
 from fracas_sim.scenario import prepare
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.tournaments.parties import generate_parties
 from fracas_sim.tournaments.tournament import play_tournament
 
 if TYPE_CHECKING:
@@ -75,14 +78,14 @@ class SimulatorService:
 
     @rpc(CallKind.STREAMS, can_validate=True)
     async def Replay(self, request: pb.ReplayRequest, call: CallContext) -> AsyncIterator[Message]:
-        _mark_if_long(call, max_fights(request.effort) > LONG_FIGHTS)
+        _mark_if_long(call, _plans_for_long(request))
         pages = replay(request, call.pool, call.cancel, self._bestiaries)
         while (page := await call.to_thread(next, pages, None)) is not None:  # No thread waits for a slow reader.
             yield page
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def ExportTurn(self, request: pb.ExportTurnRequest, call: CallContext) -> pb.ExportTurnResponse:
-        _mark_if_long(call, max_fights(request.replay.effort) > LONG_FIGHTS)
+        _mark_if_long(call, _plans_for_long(request.replay))
         return await call.to_thread(export_turn, request, call.pool, call.cancel, self._bestiaries)
 
     @rpc(CallKind.STREAMS)
@@ -96,14 +99,12 @@ class SimulatorService:
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def Advise(self, request: pb.AdviseRequest, call: CallContext) -> pb.AdviseResponse:
-        from fracas_sim.advice.advise import advise
-
-        return await call.to_thread(advise, request, call.pool, call.cancel, self._bestiaries)
+        advisor = await call.to_thread(Advisor, request, call.cancel, self._bestiaries)
+        _mark_if_long(call, advisor.total_fights > LONG_FIGHTS or advisor.options.seconds > LONG_SECONDS)
+        return await call.to_thread(advisor.run, call.pool)
 
     @rpc(CallKind.CALLS, can_validate=True)
     async def ReviewFight(self, request: pb.ReviewFightRequest, call: CallContext) -> pb.ReviewFightResponse:
-        from fracas_sim.advice.review import review_fight
-
         call.mark_long()
         return await call.to_thread(review_fight, request, call.pool, call.cancel, self._bestiaries)
 
@@ -111,16 +112,12 @@ class SimulatorService:
     async def ExportObservation(
         self, request: pb.ExportObservationRequest, call: CallContext
     ) -> pb.ExportObservationResponse:
-        from fracas_sim.replays.export import export_observation
-
         return await call.to_thread(export_observation, request, call.cancel)
 
     @rpc(CallKind.CALLS)
     async def GenerateParties(
         self, request: pb.GeneratePartiesRequest, call: CallContext
     ) -> pb.GeneratePartiesResponse:
-        from fracas_sim.tournaments.parties import generate_parties
-
         return await call.to_thread(generate_parties, request, call.cancel)
 
     @rpc(CallKind.CALLS, can_validate=True)
@@ -160,6 +157,10 @@ class SimulatorService:
 
     def _executor(self, call: CallContext, threads: int | None) -> ThreadPool | ClusterBackend:
         return ClusterBackend(self._cluster, threads) if self._cluster else call.pool
+
+
+def _plans_for_long(request: pb.ReplayRequest) -> bool:
+    return max_fights(max(request.effort, request.recording.effort)) > LONG_FIGHTS
 
 
 def _mark_if_long(call: CallContext, is_long: bool) -> None:

@@ -1,0 +1,136 @@
+"""Writes an option as `Action` messages and as a sentence."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fracas.v1.advice_pb2 import AdvisedOption
+from fracas.v1.agent_pb2 import Action
+from fracas.v1.scenario_pb2 import Ground, Square
+from fracas_sim.advice.options import Option, OptionFinder, Step
+from fracas_sim.advice.position import Position
+from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionItem, ActionKind
+from fracas_sim.kernel.model.setup import MUTATION, NONE
+from fracas_sim.kernel.model.state import Fight
+from fracas_sim.scenario.pack.names import Names
+from fracas_sim.scenario.resolve import roster
+from fracas_sim.tournaments.agents.action_messages import build_action
+
+FREE_MOVE_ID = -1
+
+_PHRASES = {
+    ActionKind.ATTACK: "attack {target}{times} with {item}",
+    ActionKind.WORK: "work on {item}{times}",
+    ActionKind.ESCAPE: "break free{times}",
+    ActionKind.RECOVER: "spend grit to heal{times}",
+    ActionKind.EXTRA_ACTION: "take an extra action{times}",
+}
+_TIMES = {1: "", 2: " twice", 3: " three times", 4: " four times"}
+
+
+class _Phrase(NamedTuple):
+    text: str  # With the fields `target`, `item` and `times`.
+    target: str = ""
+    item: str = ""
+
+
+class OptionWriter:
+    def __init__(self, position: Position, finder: OptionFinder) -> None:
+        self.names, self._position, self._finder = Names(position.encounter), position, finder
+        self.actor = self.names.combatants[position.actor]
+
+    def write(self, option: Option, *, is_whole_turn: bool = True) -> AdvisedOption:
+        """The option is played once more, to learn what its actions cost and where its moves go."""
+        message, phrases, batch = AdvisedOption(), list[_Phrase](), self._finder.batch
+        pauses, actor = self._finder.replay_in_steps(option), self._position.actor
+        if not next(pauses):
+            return AdvisedOption(description="End the turn.", actions=[Action(kind=Action.KIND_END_TURN)])
+        for at, step in enumerate(option):
+            fight, decoded = batch.load(0)
+            if step.kind == ActionKind.MOVE:
+                points, manner = fight.combatants[actor].ap_left, self._manner_of_move(fight, option, at)
+                next(pauses)
+                if batch.slots["rejected"][0]:  # Moves that were merged came back to where they began.
+                    break
+                metres, cost = batch.slots["action"]["metres"][0], points - batch.load(0)[0].combatants[actor].ap_left
+                square = Square(x=step.x, y=step.y)
+                message.actions.add(id=FREE_MOVE_ID, kind=Action.KIND_MOVE, cost=cost, toward=square, metres=metres)
+                phrases.append(manner._replace(text=f"move {metres} m {manner.text}to [{step.x}, {step.y}]"))
+            else:
+                number = self._finder.choice_for(step).number
+                message.actions.append(build_action(number, batch.menu[number], decoded.options[number]))
+                phrases.append(self._phrase(fight, step))
+                next(pauses)
+        is_open = is_whole_turn and not any(action.kind == Action.KIND_END_TURN for action in message.actions)
+        is_open &= not batch.slots["over"][0]
+        message.description = _sentence([*phrases, *[_Phrase("decide again")] * is_open])
+        return message
+
+    def _phrase(self, fight: Fight, step: Step) -> _Phrase:
+        kind, actor = ActionKind(step.kind), fight.combatants[self._position.actor]
+        if kind == ActionKind.END_TURN:
+            banked = min(actor.ap_left, actor.bonus_ap_cap)
+            return _Phrase(f"end the turn, banking {banked} AP" if banked else "end the turn")
+        is_own = kind == ActionKind.USE and step.target == actor.index
+        text = "use {item}{times}" if is_own else _PHRASES.get(kind, SIGNATURES[kind].label + "{times}")
+        return _Phrase(text, self.names.combatants[step.target].label, self._item(fight, step))
+
+    def _item(self, fight: Fight, step: Step) -> str:
+        names, actor = self.names, self._position.actor
+        match SIGNATURES[ActionKind(step.kind)].item:
+            case ActionItem.WEAPON:
+                return names.item(actor, step.slot).name
+            case ActionItem.TARGET_WEAPON:
+                return names.item(step.target, step.slot).name
+            case ActionItem.ABILITY if step.slot == MUTATION:
+                is_stated = self._position.template.fresh_extras[actor].mutation != NONE
+                return names.mutations[fight.extras[actor].mutation] if is_stated else "its mutation"
+            case ActionItem.ABILITY:
+                return names.ability(actor, step.slot)
+            case ActionItem.TASK:
+                return names.objectives[step.slot]
+            case ActionItem.DOOR:
+                return names.doors[step.slot]
+        return ""
+
+    def _manner_of_move(self, fight: Fight, option: Option, at: int) -> _Phrase:
+        """Into cover, back, or toward someone, who is named only if no other action has a target."""
+        actor, step, xs, ys = self._position.actor, option[at], fight.positions.x, fight.positions.y
+        start, end = (xs[actor], ys[actor]), (step.x, step.y)
+        if self._is_covered(*end) and not self._is_covered(*start):
+            return _Phrase("into cover, ")
+        enemies = {
+            who: (xs[who], ys[who])
+            for who, other in enumerate(fight.combatants[: fight.setup.count])
+            if other.side != self._position.side and other.health > 0 and not other.is_object
+        }
+        before, after = ({who: _metres(here, there) for who, there in enemies.items()} for here in (start, end))
+        if enemies and min(after.values()) > min(before.values()):
+            return _Phrase("back, ")
+        nearest = min(after, key=lambda who: (after[who], -before[who]), default=NONE)
+        has_target = any(SIGNATURES[ActionKind(other.kind)].target for other in option)
+        if nearest != NONE and after[nearest] < before[nearest] and not has_target:
+            return _Phrase("toward {target}, ", self.names.combatants[nearest].label)
+        return _Phrase("")
+
+    def _is_covered(self, x: int, y: int) -> bool:
+        covers = (roster.corners(g) for g in self._position.encounter.scenario.ground if g.kind == Ground.KIND_COVER)
+        return any(west <= x <= east and south <= y <= north for west, south, east, north in covers)
+
+
+def _metres(here: tuple[int, int], there: tuple[int, int]) -> int:
+    return max(abs(here[0] - there[0]), abs(here[1] - there[1]))
+
+
+def _sentence(phrases: list[_Phrase]) -> str:
+    """That the turn ends goes without saying, unless that is all or it banks something."""
+    if len(phrases) > 1 and phrases[-1].text == "end the turn":
+        phrases = phrases[:-1]
+    text = ", then ".join(_clauses(phrases))
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _clauses(phrases: list[_Phrase]) -> Iterator[str]:
+    for phrase, repeats in itertools.groupby(phrases):
+        count = len(list(repeats))
+        yield phrase.text.format(target=phrase.target, item=phrase.item, times=_TIMES.get(count, f" {count} times"))

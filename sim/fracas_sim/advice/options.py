@@ -1,0 +1,206 @@
+"""Finds options: ways to spend the rest of a turn, each a list of actions.
+
+There are far too many to try them all. So each legal action starts one, an attack is repeated while it is legal, and
+`tactical` finishes the turn. That is played with several sets of dice, and the actions that were taken are the option.
+"""
+
+import itertools
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from fracas_sim.advice.position import Position
+from fracas_sim.cancellation import Cancel
+from fracas_sim.execution.fight_batch import FightBatch
+from fracas_sim.execution.observation_parts import split_common
+from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.ai_state import MAX_CANDIDATES
+from fracas_sim.kernel.model.batch import CombatantFeature, Command
+from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.menu import MoveKind
+
+SAMPLES: Final = 6  # Sets of dice.
+MAX_STARTS: Final = 64  # Legal actions that are tried in one position: those with no target, and then the nearest.
+MAX_STEPS: Final = 48  # In an option. After those, the actor's style plays on.
+
+_MAX_SLOTS, _MAX_BATCH_BYTES = 64 * SAMPLES, 8 << 20
+_REPEATED = ActionKind.ATTACK, ActionKind.WORK
+
+
+class Step(NamedTuple):
+    """An action of the kernel's, with a move given by its square alone."""
+
+    kind: int
+    target: int = 0
+    slot: int = 0
+    x: int = 0
+    y: int = 0
+
+
+Option = tuple[Step, ...]
+"""One that does not end the turn leaves the rest of it to the actor's style."""
+
+END_TURN: Final = Step(ActionKind.END_TURN.value)
+
+
+class Choice(NamedTuple):
+    """For a slot of a batch: an option of the menu or a `Command`, and what that needs to know."""
+
+    number: int
+    step: Step = END_TURN
+
+
+class _Start(NamedTuple):
+    choices: list[Choice]
+    repeated: int | None = None  # An option of the menu that follows those for as long as it is legal.
+
+
+class _Trace:
+    """The actions that one start led to with one set of dice."""
+
+    def __init__(self, start: _Start, sample: int) -> None:
+        self.sample, self.steps, self.chosen = (
+            sample,
+            list[Step](),
+            0,
+        )  # `tactical` took those after the first `chosen`.
+        self._choices, self._repeated = deque(start.choices), start.repeated
+
+    @property
+    def is_complete(self) -> bool:
+        """It is not, if these dice made one of the start's choices illegal."""
+        return not self._choices and self.chosen <= len(self.steps)
+
+    def merge_moves(self, fixed: int) -> None:
+        """One move after another gets no farther than a single move to the same square, and may cost more."""
+        for at in reversed(range(fixed, len(self.steps) - 1)):
+            if self.steps[at].kind == self.steps[at + 1].kind == ActionKind.MOVE:
+                del self.steps[at]
+                self.chosen -= at + 1 < self.chosen
+
+    def next_choice(self, is_legal: Sequence[bool]) -> Choice:
+        if not self._choices and (self._repeated is None or not is_legal[self._repeated]):
+            self._repeated = None
+            return Choice(Command.TACTICAL)
+        self.chosen += 1
+        return self._choices.popleft() if self._choices else Choice(self._repeated or 0)
+
+
+class OptionFinder:
+    def __init__(self, position: Position, seed: int, cancel: Cancel) -> None:
+        self._position, self._seed, self._cancel, template = position, seed, cancel, position.template
+        starts = min(_MAX_SLOTS, _MAX_BATCH_BYTES // FightBatch.bytes_per_slot(template)) // SAMPLES
+        self.batch = FightBatch(template, range(template.setup.sides), max(1, starts) * SAMPLES, may_leave=False)
+        self._numbers = {(o.kind, o.target or 0, o.slot or 0): number for number, o in enumerate(self.batch.menu)}
+        self._samples: dict[Option, int] = {(): 0}  # For each option, dice with which all of it is legal.
+        # On open ground a move is straight, so it takes two to go round difficult ground.
+        self._merges_moves = bool(template.setup.features & Feature.MAP) or template.setup.ground_count == 0
+
+    def starting_with(self, prefix: Option) -> list[Option]:
+        """The likeliest to be good come first. There are none if the actor has no decision to make."""
+        choices = [self.choice_for(step) for step in prefix]
+        if not self.replay(prefix):
+            return []
+        candidates = (Choice(Command.CANDIDATE, Step(0, slot=number)) for number in range(MAX_CANDIDATES))
+        starts = [_Start(choices), *(_Start([*choices, candidate]) for candidate in candidates)]
+        starts += itertools.islice(self._legal_starts(choices), MAX_STARTS)
+        options = [self._remember((*prefix, END_TURN), self._samples.get(prefix, 0))]
+        size = len(self.batch.slots) // SAMPLES
+        for first in range(0, len(starts), size):
+            for traces in self._trace(starts[first : first + size]):
+                options += self._options_in(traces, len(prefix))
+        return list(dict.fromkeys([*options[1:2], *options]))
+
+    def replay(self, option: Option) -> bool:
+        """Take its actions in the batch's first slot. Returns whether the actor then has a decision to make."""
+        has_decision = False
+        for has_decision in self.replay_in_steps(option):
+            if not has_decision:
+                break
+        return has_decision
+
+    def replay_in_steps(self, option: Option) -> Iterator[bool]:
+        """As `replay`, with a pause before each action and after the last."""
+        slots = self.batch.slots
+        slots["seed"][0], slots["number"][0] = self._seed, self._sample_for(option)
+        for choice in Choice(Command.START), *map(self.choice_for, option):
+            self._step({0: choice})
+            yield not (slots["rejected"][0] and choice.number != Command.START) and self._still_deciding()[0]
+
+    def choice_for(self, step: Step) -> Choice:
+        return Choice(Command.MOVE if step.kind == ActionKind.MOVE else self._numbers[step[:3]], step)
+
+    def _sample_for(self, option: Option) -> int:
+        return next((sample for known, sample in self._samples.items() if known[: len(option)] == option), 0)
+
+    def _remember(self, option: Option, sample: int) -> Option:
+        self._samples.setdefault(option, sample)
+        return option
+
+    def _legal_starts(self, choices: list[Choice]) -> Iterator[_Start]:
+        """In the position of the first slot. Single steps are left to `tactical`, and it attacks no ally."""
+        batch, fresh, side = self.batch, self._position.template.fresh, self._position.side
+        distances = split_common(batch.observations[0], len(fresh))[1][:, CombatantFeature.DISTANCE].tolist()
+        legal = [(number, batch.menu[number]) for number in np.flatnonzero(batch.masks[0]).tolist()]
+        for number, (kind, target, slot) in sorted(
+            legal, key=lambda o: -1 if o[1].target is None else distances[o[1].target]
+        ):
+            is_enemy = target is not None and fresh[target].side != side
+            if kind == MoveKind.APPROACH and is_enemy:
+                yield _Start([*choices, Choice(number)], self._numbers[ActionKind.ATTACK, target or 0, slot or 0])
+            elif kind not in (ActionKind.END_TURN, MoveKind.STEP) and (is_enemy or kind != ActionKind.ATTACK):
+                yield _Start([*choices, Choice(number)], number if kind in _REPEATED else None)
+
+    def _trace(self, starts: list[_Start]) -> Iterator[list[_Trace]]:
+        slots, traces = self.batch.slots, [_Trace(start, sample) for start in starts for sample in range(SAMPLES)]
+        slots["seed"], slots["number"] = self._seed, np.arange(len(slots)) % SAMPLES
+        self._step(dict.fromkeys(running := range(len(traces)), Choice(Command.START)))
+        for _ in range(MAX_STEPS):
+            is_deciding, masks = self._still_deciding(), self.batch.masks
+            if not (choices := {n: traces[n].next_choice(masks[n]) for n in running if is_deciding[n]}):
+                break
+            self._step(choices)
+            actions, is_rejected = slots["action"].tolist(), slots["rejected"].tolist()
+            for number in (running := [n for n in choices if not is_rejected[n]]):
+                traces[number].steps.append(Step(*actions[number][:5]))
+        for first in range(0, len(traces), SAMPLES):
+            yield [trace for trace in traces[first : first + SAMPLES] if trace.is_complete and trace.steps]
+
+    def _step(self, choices: dict[int, Choice]) -> None:
+        slots, numbers = self.batch.slots, list(choices)
+        slots["choice"][numbers] = [choice.number for choice in choices.values()]
+        slots["action"][numbers] = [(*choice.step, 0) for choice in choices.values()]
+        self.batch.step(self._cancel)
+
+    def _still_deciding(self) -> list[bool]:
+        slots = self.batch.slots
+        return list(((slots["turn"] == 1) & (slots["actor"] == self._position.actor) & ~slots["over"]).tolist())
+
+    def _options_in(self, traces: list[_Trace], fixed: int) -> Iterator[Option]:
+        """The commonest trace, and that in which the start lasted longest, each also cut short in a few ways.
+
+        If the dice changed the actions, what all the traces began with is an option too. None cuts the first `fixed`.
+        """
+        if not traces:
+            return
+        for trace in traces if self._merges_moves else ():
+            trace.merge_moves(fixed)
+        counts = Counter(tuple(trace.steps) for trace in traces)
+        commonest = max(traces, key=lambda trace: counts[tuple(trace.steps)])
+        for trace in commonest, max(traces, key=lambda trace: (trace.chosen, counts[tuple(trace.steps)])):
+            steps = tuple(trace.steps)
+            yield self._remember(steps, trace.sample)
+            last = len(steps) - (steps[-1] == END_TURN) - 1
+            last_attack = max((n for n, step in enumerate(steps) if step.kind == ActionKind.ATTACK), default=0)
+            for length in trace.chosen, last, last_attack:
+                if fixed < length <= last:
+                    yield self._remember((*steps[:length], END_TURN), trace.sample)
+        if len(counts) > 1 and len(shared := _common_prefix(counts)) > fixed:
+            yield self._remember(shared, commonest.sample)
+
+
+def _common_prefix(options: Iterable[Option]) -> Option:
+    columns = itertools.takewhile(lambda steps: len(set(steps)) == 1, zip(*options, strict=False))
+    return tuple(steps[0] for steps in columns)
