@@ -12,7 +12,7 @@ import fracas_sim
 from fracas_client import Client
 from fracas_sim.kernel.compiler import structs
 from fracas_sim.kernel.model.state import Fight
-from fracas_sim.replays import replay
+from fracas_sim.replays import playback
 from support.helpers import AMBUSH, EVERYTHING, armed, fight, stalemate
 from tools.local_server import FRACAS, local_server
 
@@ -84,12 +84,12 @@ def eventually(condition):
 
 def test_a_replay_is_the_same_when_its_log_has_to_grow(monkeypatch):
     whole = list(fracas_sim.replay(EVERYTHING))
-    monkeypatch.setattr(replay, "INITIAL_LOG_LENGTH", 1)
+    monkeypatch.setattr(playback, "INITIAL_LOG_LENGTH", 1)
     assert list(fracas_sim.replay(EVERYTHING)) == whole
 
 
 def test_a_replay_is_refused_when_one_action_outgrows_the_longest_log(monkeypatch):
-    monkeypatch.setattr(replay, "MAX_LOG_LENGTH", 50)
+    monkeypatch.setattr(playback, "MAX_LOG_LENGTH", 50)
     scenario = {"sides": [{"members": [{"weapons": [{"damage": "100d2", "range": 99}]}]}, {"members": [{}]}]}
     with pytest.raises(fracas_sim.InvalidInput, match="too many to replay"):
         list(fracas_sim.replay(json.dumps(scenario), effort=0))

@@ -23,7 +23,7 @@ from fracas.v1.tournament_pb2 import GeneratedParties, Outcomes, SequentialResul
 from fracas_client import AsyncClient
 from fracas_sim import InvalidInput, play_match, play_tournament
 from fracas_sim.tournaments import limits
-from fracas_sim.tournaments.agents.observation import FragmentCache
+from fracas_sim.tournaments.agents.fragments import FragmentCache
 from support.helpers import AMBUSH, DUMMY, EVERYTHING, ROOT, armed, fight
 
 EXAMPLE = ROOT / "examples/agents/focus.py"
@@ -84,7 +84,7 @@ def test_an_observation_and_its_menu_match_a_fight_worked_out_on_paper():
     assert [(seen.points, seen.distances[1]) for seen, _ in observed] == [(10, 8), (8, 6), (4, 6), (0, 6)]
     approach, attack = focus(first, briefing), focus(second, briefing)
     assert (approach.kind, approach.metres, approach.cost, approach.toward.x) == (Action.KIND_APPROACH, 2, 2, 8)
-    assert attack == Action(id=attack.id, kind=Action.KIND_ATTACK, cost=4, target=1, weapon=0)
+    assert attack == Action(id=attack.id, kind=Action.KIND_ATTACK, cost=4, target=1, weapon=0, odds=attack.odds)
     hero, dummy = third.combatants
     assert (hero.at.x, hero.bullets, hero.weapons[0].durability, hero.HasField("armour")) == (2, 2, 2, False)
     assert (dummy.health, dummy.full_health, dummy.carried, dummy.armour) == (4, 5, 1, 4)

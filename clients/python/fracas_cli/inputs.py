@@ -2,23 +2,28 @@
 
 import contextlib
 import functools
+import io
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 import typer
 
+from fracas.v1.agent_pb2 import Match
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.study_pb2 import Study
+from fracas.v1.tournament_pb2 import Tournament
 from fracas_cli import connection
 from fracas_cli.exit_codes import INVALID
-from fracas_sim.errors import InvalidInput, Problems, escape_unprintable, format_problem
+from fracas_sim import limits
+from fracas_sim.errors import InvalidInput, Problems, escape_unprintable, format_problem, invalid_input
 from fracas_sim.formats import files
 from fracas_sim.request_builders.estimate import read_bestiaries
-from fracas_sim.request_builders.map_files import read_with_maps
+from fracas_sim.request_builders.map_files import include_maps, read_with_maps
 
 _HERE = Path(__file__).parent
 EXAMPLES = _HERE / "examples" if (_HERE / "examples").is_dir() else _HERE.parents[2] / "examples"  # Or in a checkout.
@@ -26,6 +31,8 @@ EXAMPLES = _HERE / "examples" if (_HERE / "examples").is_dir() else _HERE.parent
 _FLAGS = {name: f"--{name}" for name in ("fights", "precision", "confidence", "threads", "seed", "fight")}
 _FLAGS |= {"time_budget": "--time", "engine_version": "--engine-version", "turn": "--export-turn"}
 _FLAGS |= {"bestiaries": "--bestiary", "lookahead_budget": "--lookahead-time", "cluster": "--cluster"}
+_FLAGS |= {"effort": "--effort", "after_actions": "--after-actions"}
+_RESULT_KEY = re.compile(rb'"(outcomes|engine_version|engineVersion)"\s*:')  # No scenario has one.
 _BESTIARY_FIELD = re.compile(r"bestiaries\[([0-9]{1,2})\]\.?(.*)", re.DOTALL)
 
 
@@ -58,6 +65,13 @@ class Inputs:
         return read_with_maps(Path(self._file), self.kind) if self.kind else files.read_file(Path(self._file))
 
     @functools.cached_property
+    def replay_source(self) -> str | Match | Tournament:
+        """The text of a scenario, or a result that was saved with `--json`."""
+        if self._file == "-":
+            return self._read_replay_source(sys.stdin.buffer)
+        return files.read_with(self._read_replay_source, Path(self._file))
+
+    @functools.cached_property
     def bestiaries(self) -> list[Bestiary]:
         paths = [Path(file).expanduser() for file in self._bestiary_files]
         bestiaries = read_bestiaries(paths, self._bestiary_problems)
@@ -83,17 +97,39 @@ class Inputs:
             raise typer.Exit(INVALID) from None
 
     @contextlib.contextmanager
-    def open_simulator(self, server: str | None) -> Iterator[connection.Simulator]:
-        """A simulator for the scenario. A server's status holds only the first errors, so `validate` gets the rest."""
+    def open_simulator(self, server: str | None, *, replays: bool = False) -> Iterator[connection.Simulator]:
+        """A simulator for the scenario, or with `replays` for `replay_source`.
+
+        A server's status holds only the first errors, so `validate` gets the rest.
+        """
         with self.exit_if_invalid():
-            bestiaries, scenario = self.bestiaries, self.text
+            bestiaries, scenario = self.bestiaries, self.replay_source if replays else self.text
             with connection.connect(server) as simulator:
                 try:
                     yield simulator
                 except InvalidInput as error:
-                    errors = list(simulator.validate(scenario, bestiaries=bestiaries).faults) if server else []
+                    if not server or not isinstance(scenario, str):
+                        raise
+                    errors = list(simulator.validate(scenario, bestiaries=bestiaries).faults)
                     flags = [problem for problem in error.problems if self._is_flag(problem)]
                     raise InvalidInput(flags + errors if errors else error.problems) from None
+
+    def _read_replay_source(self, stream: BinaryIO) -> str | Match | Tournament:
+        """A pipe can be read only once."""
+        head = stream.read(5 * limits.SCENARIO_BYTES)  # More than a scenario takes in any encoding.
+        ascii_head = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")  # Windows may write UTF-16.
+        if ascii_head.startswith(b"{") and _RESULT_KEY.search(ascii_head):
+            from fracas_cli.saved_results import MAX_BYTES, parse_result, read_json
+
+            result, _job = parse_result(read_json(io.BytesIO(head + stream.read(MAX_BYTES))))
+            if not isinstance(result, Match | Tournament):
+                raise invalid_input("only the result of a match or a tournament holds its fights; give the scenario")
+            return result
+        if self._file != "-" and stream.seekable():
+            return self.text
+        text = files.read_stream(io.BytesIO(head))
+        files.validate_size(text)
+        return text if self._file == "-" else include_maps(text, Scenario, Path(self._file).parent)
 
     def _is_flag(self, problem: Problem) -> bool:
         return problem.field in self._flags and not problem.line

@@ -22,10 +22,12 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from fracas.v1 import rules_pb2 as fracas_dot_v1_dot_rules__pb2
 from fracas.v1 import scenario_pb2 as fracas_dot_v1_dot_scenario__pb2
+from fracas.v1 import tactics_pb2 as fracas_dot_v1_dot_tactics__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x66racas/v1/record.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/scenario.proto\"6\n\rRecordedFight\x12%\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioB:\n\tfracas.v1B\x0bRecordProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x66racas/v1/record.proto\x12\tfracas.v1\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x17\x66racas/v1/tactics.proto\"\x94\x02\n\tRecording\x12*\n\x07players\x18\x01 \x03(\x0b\x32\x19.fracas.v1.RecordedPlayer\x12.\n\tscenarios\x18\x02 \x03(\x0b\x32\x1b.fracas.v1.RecordedScenario\x12\x17\n\nagent_side\x18\x03 \x01(\x05H\x00\x88\x01\x01\x12\x0e\n\x06\x66ights\x18\x04 \x01(\x04\x12\x0c\n\x04seed\x18\x05 \x01(\x04\x12\x0e\n\x06\x65\x66\x66ort\x18\x06 \x01(\r\x12\x16\n\x0e\x65ngine_version\x18\x07 \x01(\r\x12\x10\n\x08outcomes\x18\x08 \x01(\t\x12+\n\x0c\x61nswer_pages\x18\t \x03(\x0b\x32\x15.fracas.v1.AnswerPageB\r\n\x0b_agent_side\"{\n\x0eRecordedPlayer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12%\n\x07tactics\x18\x02 \x01(\x0b\x32\x12.fracas.v1.TacticsH\x00\x12*\n\x0c\x61gent_orders\x18\x03 \x01(\x0b\x32\x12.fracas.v1.TacticsH\x00\x42\x08\n\x06source\"q\n\x10RecordedScenario\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12*\n\x05party\x18\x02 \x01(\x0b\x32\x19.fracas.v1.GeneratedPartyH\x00\x42\x08\n\x06source\"a\n\x0eGeneratedParty\x12!\n\x05rules\x18\x01 \x01(\x0e\x32\x12.fracas.v1.Ruleset\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x0c\n\x04size\x18\x03 \x01(\x05\x12\x10\n\x08\x61ttacker\x18\x04 \x01(\x08\"F\n\nAnswerPage\x12\x13\n\x0b\x66irst_fight\x18\x01 \x01(\x04\x12\x12\n\nlast_fight\x18\x02 \x01(\x04\x12\x0f\n\x07\x61nswers\x18\x03 \x01(\x0c\"\x8b\x01\n\x0b\x46ightResult\x12\r\n\x05\x66ight\x18\x01 \x01(\x04\x12\x10\n\x08scenario\x18\x02 \x01(\x05\x12\x0f\n\x07players\x18\x03 \x03(\x05\x12\x13\n\x06winner\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x19\n\x0c\x66orfeited_by\x18\x05 \x01(\x05H\x01\x88\x01\x01\x42\t\n\x07_winnerB\x0f\n\r_forfeited_by\"\xd3\x02\n\x0cNotableFight\x12*\n\x04kind\x18\x01 \x01(\x0e\x32\x1c.fracas.v1.NotableFight.Kind\x12\r\n\x05\x66ight\x18\x02 \x01(\x04\x12\x0e\n\x06player\x18\x03 \x01(\x05\x12\x0c\n\x04side\x18\x04 \x01(\x05\x12\x15\n\x08opponent\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08scenario\x18\x06 \x01(\x05\x12\x0e\n\x06margin\x18\x07 \x01(\x01\"\xa3\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x15\n\x11KIND_TYPICAL_LOSS\x10\x01\x12\x13\n\x0fKIND_WORST_LOSS\x10\x02\x12\x17\n\x13KIND_NARROWEST_LOSS\x10\x03\x12\x16\n\x12KIND_FIRST_FORFEIT\x10\x04\x12\x15\n\x11KIND_TYPICAL_DRAW\x10\x05\x12\x11\n\rKIND_BEST_WIN\x10\x06\x42\x0b\n\t_opponentB:\n\tfracas.v1B\x0bRecordProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,6 +35,20 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'fracas.v1.record_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\tfracas.v1B\013RecordProtoP\001Z\022fracas/v1;fracasv1\252\002\tFracas.V1'
-  _globals['_RECORDEDFIGHT']._serialized_start=63
-  _globals['_RECORDEDFIGHT']._serialized_end=117
+  _globals['_RECORDING']._serialized_start=112
+  _globals['_RECORDING']._serialized_end=388
+  _globals['_RECORDEDPLAYER']._serialized_start=390
+  _globals['_RECORDEDPLAYER']._serialized_end=513
+  _globals['_RECORDEDSCENARIO']._serialized_start=515
+  _globals['_RECORDEDSCENARIO']._serialized_end=628
+  _globals['_GENERATEDPARTY']._serialized_start=630
+  _globals['_GENERATEDPARTY']._serialized_end=727
+  _globals['_ANSWERPAGE']._serialized_start=729
+  _globals['_ANSWERPAGE']._serialized_end=799
+  _globals['_FIGHTRESULT']._serialized_start=802
+  _globals['_FIGHTRESULT']._serialized_end=941
+  _globals['_NOTABLEFIGHT']._serialized_start=944
+  _globals['_NOTABLEFIGHT']._serialized_end=1283
+  _globals['_NOTABLEFIGHT_KIND']._serialized_start=1107
+  _globals['_NOTABLEFIGHT_KIND']._serialized_end=1270
 # @@protoc_insertion_point(module_scope)

@@ -3,9 +3,14 @@
 isort:skip_file
 What it takes to play a fight of a match or a tournament again."""
 
+from collections import abc as _abc
+from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
+from fracas.v1 import tactics_pb2 as _tactics_pb2
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,25 +23,339 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
-class RecordedFight(_message.Message):
-    """One fight of a match or a tournament."""
+class Recording(_message.Message):
+    """The fights of a match or a tournament. To replay one, send this in a `ReplayRequest`, with the fight's number.
+
+    Fights are numbered from 0. In a tournament, fights 2k and 2k + 1 are pair k, and the matchup's first player has the
+    first side in the even one. With M matchups and S scenarios, pair k is of matchup k % M, in scenario (k / M) % S.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    SCENARIOS_FIELD_NUMBER: _builtins.int
+    AGENT_SIDE_FIELD_NUMBER: _builtins.int
+    FIGHTS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    EFFORT_FIELD_NUMBER: _builtins.int
+    ENGINE_VERSION_FIELD_NUMBER: _builtins.int
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    ANSWER_PAGES_FIELD_NUMBER: _builtins.int
+    agent_side: _builtins.int
+    """In a match, the side that the agent played, from 0. Absent for a tournament."""
+    fights: _builtins.int
+    """How many fights were played."""
+    seed: _builtins.int
+    """The seed of their dice."""
+    effort: _builtins.int
+    """The effort that was asked for, in thousands of turns."""
+    engine_version: _builtins.int
+    """The engine version that played them. No other can replay them."""
+    outcomes: _builtins.str
+    """A character for each fight, up to the first 100,000: "0" if the first side won by play, "1" if the second did, and
+    so on; "-" for a draw; "a" if the first side forfeited, "b" if the second did, and so on.
+    """
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___RecordedPlayer]:
+        """The players, as listed. A match has one, its agent."""
+
+    @_builtins.property
+    def scenarios(self) -> _containers.RepeatedCompositeFieldContainer[Global___RecordedScenario]:
+        """The scenarios, in the order of `Tournament.scenarios`. A match has one."""
+
+    @_builtins.property
+    def answer_pages(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnswerPage]:
+        """The agents' answers, in the order of their fights. A replay needs only the page of its own fight, and a request
+        may be up to 4 MiB. Over 1 MiB of them are sent before the result, in `PlayResponse.answer_pages`.
+        """
+
+    def __init__(
+        self,
+        *,
+        players: _abc.Iterable[Global___RecordedPlayer] | None = ...,
+        scenarios: _abc.Iterable[Global___RecordedScenario] | None = ...,
+        agent_side: _builtins.int | None = ...,
+        fights: _builtins.int = ...,
+        seed: _builtins.int = ...,
+        effort: _builtins.int = ...,
+        engine_version: _builtins.int = ...,
+        outcomes: _builtins.str = ...,
+        answer_pages: _abc.Iterable[Global___AnswerPage] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_agent_side", b"_agent_side", "agent_side", b"agent_side"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agent_side", b"_agent_side", "agent_side", b"agent_side", "answer_pages", b"answer_pages", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "outcomes", b"outcomes", "players", b"players", "scenarios", b"scenarios", "seed", b"seed"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__agent_side: _TypeAlias = _typing.Literal["agent_side"]  # noqa: Y015
+    _WhichOneofArgType__agent_side: _TypeAlias = _typing.Literal["_agent_side", b"_agent_side"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__agent_side) -> _WhichOneofReturnType__agent_side | None: ...
+
+Global___Recording: _TypeAlias = Recording  # noqa: Y015
+
+@_typing.final
+class RecordedPlayer(_message.Message):
+    """A player of a recording."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TACTICS_FIELD_NUMBER: _builtins.int
+    AGENT_ORDERS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its name."""
+    @_builtins.property
+    def tactics(self) -> _tactics_pb2.Tactics:
+        """A built-in style or a script."""
+
+    @_builtins.property
+    def agent_orders(self) -> _tactics_pb2.Tactics:
+        """For an agent, the standing orders that it started with."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        tactics: _tactics_pb2.Tactics | None = ...,
+        agent_orders: _tactics_pb2.Tactics | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["agent_orders", b"agent_orders", "source", b"source", "tactics", b"tactics"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent_orders", b"agent_orders", "name", b"name", "source", b"source", "tactics", b"tactics"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["tactics", "agent_orders"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___RecordedPlayer: _TypeAlias = RecordedPlayer  # noqa: Y015
+
+@_typing.final
+class RecordedScenario(_message.Message):
+    """A scenario of a recording."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SCENARIO_FIELD_NUMBER: _builtins.int
+    PARTY_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
-        """Its scenario, with the players' tactics."""
+        """One that was given, with its bestiary entries filled in."""
+
+    @_builtins.property
+    def party(self) -> Global___GeneratedParty:
+        """One that was generated."""
 
     def __init__(
         self,
         *,
         scenario: _scenario_pb2.Scenario | None = ...,
+        party: Global___GeneratedParty | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["scenario", b"scenario"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["party", b"party", "scenario", b"scenario", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["scenario", b"scenario"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["party", b"party", "scenario", b"scenario", "source", b"source"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_source: _TypeAlias = _typing.Literal["scenario", "party"]  # noqa: Y015
+    _WhichOneofArgType_source: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_source) -> _WhichOneofReturnType_source | None: ...
+
+Global___RecordedScenario: _TypeAlias = RecordedScenario  # noqa: Y015
+
+@_typing.final
+class GeneratedParty(_message.Message):
+    """One of the mirror matches of `GeneratedParties`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RULES_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    ATTACKER_FIELD_NUMBER: _builtins.int
+    rules: _rules_pb2.Ruleset.ValueType
+    """Its game."""
+    seed: _builtins.int
+    """Its number."""
+    size: _builtins.int
+    """Members on a side, 1 to 128."""
+    attacker: _builtins.bool
+    """Whether the first side is the attacker."""
+    def __init__(
+        self,
+        *,
+        rules: _rules_pb2.Ruleset.ValueType = ...,
+        seed: _builtins.int = ...,
+        size: _builtins.int = ...,
+        attacker: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attacker", b"attacker", "rules", b"rules", "seed", b"seed", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___RecordedFight: _TypeAlias = RecordedFight  # noqa: Y015
+Global___GeneratedParty: _TypeAlias = GeneratedParty  # noqa: Y015
+
+@_typing.final
+class AnswerPage(_message.Message):
+    """The agents' answers in some fights."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIRST_FIGHT_FIELD_NUMBER: _builtins.int
+    LAST_FIGHT_FIELD_NUMBER: _builtins.int
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    first_fight: _builtins.int
+    """The number of its first fight."""
+    last_fight: _builtins.int
+    """The number of its last."""
+    answers: _builtins.bytes
+    """Up to about 128 KiB, in a format that only this engine version reads."""
+    def __init__(
+        self,
+        *,
+        first_fight: _builtins.int = ...,
+        last_fight: _builtins.int = ...,
+        answers: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "first_fight", b"first_fight", "last_fight", b"last_fight"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AnswerPage: _TypeAlias = AnswerPage  # noqa: Y015
+
+@_typing.final
+class FightResult(_message.Message):
+    """Who played one fight of a recording, and how it ended."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FIGHT_FIELD_NUMBER: _builtins.int
+    SCENARIO_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    WINNER_FIELD_NUMBER: _builtins.int
+    FORFEITED_BY_FIELD_NUMBER: _builtins.int
+    fight: _builtins.int
+    """Its number, from 0."""
+    scenario: _builtins.int
+    """Its scenario, as an index into `Recording.scenarios`, from 0."""
+    winner: _builtins.int
+    """The side that won by play, from 0. Absent after a draw or a forfeit."""
+    forfeited_by: _builtins.int
+    """The side that forfeited, from 0. Absent if none did."""
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In a tournament, the player of each side, as an index into `Recording.players`, from 0. Empty in a match."""
+
+    def __init__(
+        self,
+        *,
+        fight: _builtins.int = ...,
+        scenario: _builtins.int = ...,
+        players: _abc.Iterable[_builtins.int] | None = ...,
+        winner: _builtins.int | None = ...,
+        forfeited_by: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_winner", b"_winner", "forfeited_by", b"forfeited_by", "winner", b"winner"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_winner", b"_winner", "fight", b"fight", "forfeited_by", b"forfeited_by", "players", b"players", "scenario", b"scenario", "winner", b"winner"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__forfeited_by: _TypeAlias = _typing.Literal["forfeited_by"]  # noqa: Y015
+    _WhichOneofArgType__forfeited_by: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by"]  # noqa: Y015
+    _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
+    _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__forfeited_by) -> _WhichOneofReturnType__forfeited_by | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__winner) -> _WhichOneofReturnType__winner | None: ...
+
+Global___FightResult: _TypeAlias = FightResult  # noqa: Y015
+
+@_typing.final
+class NotableFight(_message.Message):
+    """A fight that is worth replaying, for one player. It is one of the first 100,000, and can be replayed."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[NotableFight._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: NotableFight._Kind.ValueType  # 0
+        """Not used."""
+        KIND_TYPICAL_LOSS: NotableFight._Kind.ValueType  # 1
+        """The loss by play with the median `margin`."""
+        KIND_WORST_LOSS: NotableFight._Kind.ValueType  # 2
+        """The loss by play with the lowest `margin`."""
+        KIND_NARROWEST_LOSS: NotableFight._Kind.ValueType  # 3
+        """The loss by play with the highest `margin`."""
+        KIND_FIRST_FORFEIT: NotableFight._Kind.ValueType  # 4
+        """The forfeit with the lowest number."""
+        KIND_TYPICAL_DRAW: NotableFight._Kind.ValueType  # 5
+        """The draw with the median `margin`."""
+        KIND_BEST_WIN: NotableFight._Kind.ValueType  # 6
+        """The win by play with the highest `margin`."""
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """Why it is listed. Of equal fights, the first is taken. Later versions may add more kinds."""
+
+    KIND_UNSPECIFIED: NotableFight.Kind.ValueType  # 0
+    """Not used."""
+    KIND_TYPICAL_LOSS: NotableFight.Kind.ValueType  # 1
+    """The loss by play with the median `margin`."""
+    KIND_WORST_LOSS: NotableFight.Kind.ValueType  # 2
+    """The loss by play with the lowest `margin`."""
+    KIND_NARROWEST_LOSS: NotableFight.Kind.ValueType  # 3
+    """The loss by play with the highest `margin`."""
+    KIND_FIRST_FORFEIT: NotableFight.Kind.ValueType  # 4
+    """The forfeit with the lowest number."""
+    KIND_TYPICAL_DRAW: NotableFight.Kind.ValueType  # 5
+    """The draw with the median `margin`."""
+    KIND_BEST_WIN: NotableFight.Kind.ValueType  # 6
+    """The win by play with the highest `margin`."""
+
+    KIND_FIELD_NUMBER: _builtins.int
+    FIGHT_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    OPPONENT_FIELD_NUMBER: _builtins.int
+    SCENARIO_FIELD_NUMBER: _builtins.int
+    MARGIN_FIELD_NUMBER: _builtins.int
+    kind: Global___NotableFight.Kind.ValueType
+    """Why it is listed. A fight is listed once for a player, under the first kind that it fits."""
+    fight: _builtins.int
+    """Its number, from 0, for `ReplayRequest.fight`."""
+    player: _builtins.int
+    """Whose loss or win it is, as an index into the tournament's players, from 0. In a match, 0."""
+    side: _builtins.int
+    """The side that this player had, from 0."""
+    opponent: _builtins.int
+    """The other player. Absent in a match."""
+    scenario: _builtins.int
+    """Its scenario, as an index into `Tournament.scenarios`, from 0. In a match, 0."""
+    margin: _builtins.float
+    """The share of its full health that the player's side had on the field at the end, less that share for its enemies.
+    From -1 to 1. Objects do not count. 0 for a forfeit.
+    """
+    def __init__(
+        self,
+        *,
+        kind: Global___NotableFight.Kind.ValueType = ...,
+        fight: _builtins.int = ...,
+        player: _builtins.int = ...,
+        side: _builtins.int = ...,
+        opponent: _builtins.int | None = ...,
+        scenario: _builtins.int = ...,
+        margin: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_opponent", b"_opponent", "opponent", b"opponent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_opponent", b"_opponent", "fight", b"fight", "kind", b"kind", "margin", b"margin", "opponent", b"opponent", "player", b"player", "scenario", b"scenario", "side", b"side"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__opponent: _TypeAlias = _typing.Literal["opponent"]  # noqa: Y015
+    _WhichOneofArgType__opponent: _TypeAlias = _typing.Literal["_opponent", b"_opponent"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opponent) -> _WhichOneofReturnType__opponent | None: ...
+
+Global___NotableFight: _TypeAlias = NotableFight  # noqa: Y015

@@ -744,6 +744,7 @@ class FightStarted(_message.Message):
     EFFORT_FIELD_NUMBER: _builtins.int
     MAP_FIELD_NUMBER: _builtins.int
     FIELD_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -788,6 +789,10 @@ class FightStarted(_message.Message):
     def field(self) -> _scenario_pb2.Area:
         """The edges of the field."""
 
+    @_builtins.property
+    def players(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In a match or a tournament, the name of each side's player, which is empty for a side that has its own tactics."""
+
     def __init__(
         self,
         *,
@@ -805,10 +810,11 @@ class FightStarted(_message.Message):
         effort: _builtins.int | None = ...,
         map: _scenario_pb2.Map | None = ...,
         field: _scenario_pb2.Area | None = ...,
+        players: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "field", b"field", "map", b"map", "switches", b"switches"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "combatants", b"combatants", "effort", b"effort", "engine_version", b"engine_version", "field", b"field", "fight", b"fight", "ground", b"ground", "map", b"map", "name", b"name", "order", b"order", "rules", b"rules", "seed", b"seed", "sides", b"sides", "switches", b"switches", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "combatants", b"combatants", "effort", b"effort", "engine_version", b"engine_version", "field", b"field", "fight", b"fight", "ground", b"ground", "map", b"map", "name", b"name", "order", b"order", "players", b"players", "rules", b"rules", "seed", b"seed", "sides", b"sides", "switches", b"switches", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
@@ -1270,10 +1276,16 @@ class FightEnded(_message.Message):
     HEALTH_FIELD_NUMBER: _builtins.int
     DEAD_FIELD_NUMBER: _builtins.int
     OUT_OF_TIME_FIELD_NUMBER: _builtins.int
+    FORFEITED_BY_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
     winner: _builtins.int
-    """The winner's index in `FightStarted.sides`. Absent for a draw."""
+    """The winner's index in `FightStarted.sides`. Absent for a draw or a forfeit."""
     out_of_time: _builtins.bool
     """Whether the round limit or a stalemate ended it. Then only a scenario with an `attacker` can have a winner."""
+    forfeited_by: _builtins.int
+    """The side whose agent forfeited, as an index into `FightStarted.sides`. Absent if none did."""
+    cause: _builtins.str
+    """Why it forfeited, as plain text."""
     @_builtins.property
     def health(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Everyone's health left, in the order of `FightStarted.combatants`."""
@@ -1289,13 +1301,20 @@ class FightEnded(_message.Message):
         health: _abc.Iterable[_builtins.int] | None = ...,
         dead: _abc.Iterable[_builtins.int] | None = ...,
         out_of_time: _builtins.bool = ...,
+        forfeited_by: _builtins.int | None = ...,
+        cause: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "winner", b"winner"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_winner", b"_winner", "forfeited_by", b"forfeited_by", "winner", b"winner"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "dead", b"dead", "health", b"health", "out_of_time", b"out_of_time", "winner", b"winner"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by", "_winner", b"_winner", "cause", b"cause", "dead", b"dead", "forfeited_by", b"forfeited_by", "health", b"health", "out_of_time", b"out_of_time", "winner", b"winner"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__forfeited_by: _TypeAlias = _typing.Literal["forfeited_by"]  # noqa: Y015
+    _WhichOneofArgType__forfeited_by: _TypeAlias = _typing.Literal["_forfeited_by", b"_forfeited_by"]  # noqa: Y015
     _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
     _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__forfeited_by) -> _WhichOneofReturnType__forfeited_by | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__winner) -> _WhichOneofReturnType__winner | None: ...
 
 Global___FightEnded: _TypeAlias = FightEnded  # noqa: Y015

@@ -24,12 +24,13 @@ _sym_db = _symbol_database.Default()
 
 from fracas.v1 import bestiary_pb2 as fracas_dot_v1_dot_bestiary__pb2
 from fracas.v1 import estimate_pb2 as fracas_dot_v1_dot_estimate__pb2
+from fracas.v1 import record_pb2 as fracas_dot_v1_dot_record__pb2
 from fracas.v1 import rules_pb2 as fracas_dot_v1_dot_rules__pb2
 from fracas.v1 import scenario_pb2 as fracas_dot_v1_dot_scenario__pb2
 from fracas.v1 import tactics_pb2 as fracas_dot_v1_dot_tactics__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66racas/v1/tournament.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/bestiary.proto\x1a\x18\x66racas/v1/estimate.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x17\x66racas/v1/tactics.proto\"\xc1\x03\n\x15PlayTournamentRequest\x12\"\n\x07players\x18\x01 \x03(\x0b\x32\x11.fracas.v1.Player\x12\x30\n\tscenarios\x18\x02 \x03(\x0b\x32\x1d.fracas.v1.TournamentScenario\x12,\n\x07parties\x18\x03 \x01(\x0b\x32\x1b.fracas.v1.GeneratedParties\x12\x12\n\x05pairs\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\'\n\x04test\x18\x05 \x01(\x0b\x32\x19.fracas.v1.SequentialTest\x12\x11\n\x04seed\x18\x06 \x01(\x04H\x01\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12\x14\n\x07threads\x18\x08 \x01(\x05H\x03\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\t \x01(\rH\x04\x88\x01\x01\x12\'\n\nbestiaries\x18\n \x03(\x0b\x32\x13.fracas.v1.Bestiary\x12\x13\n\x06\x65\x66\x66ort\x18\x0b \x01(\rH\x05\x88\x01\x01\x42\x08\n\x06_pairsB\x07\n\x05_seedB\r\n\x0b_confidenceB\n\n\x08_threadsB\x11\n\x0f_engine_versionB\t\n\x07_effort\"C\n\x16PlayTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.fracas.v1.Tournament\"\x90\x01\n\x06Player\x12\x11\n\x04name\x18\x01 \x01(\tH\x01\x88\x01\x01\x12%\n\x07tactics\x18\x02 \x01(\x0b\x32\x12.fracas.v1.TacticsH\x00\x12\x16\n\x0ctactics_text\x18\x03 \x01(\tH\x00\x12!\n\x05\x61gent\x18\x04 \x01(\x0b\x32\x10.fracas.v1.AgentH\x00\x42\x08\n\x06sourceB\x07\n\x05_name\"+\n\x05\x41gent\x12\"\n\x06orders\x18\x01 \x01(\x0b\x32\x12.fracas.v1.Tactics\"`\n\x12TournamentScenario\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x42\x08\n\x06source\"\xaf\x01\n\x10GeneratedParties\x12!\n\x05rules\x18\x01 \x03(\x0e\x32\x12.fracas.v1.Ruleset\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04size\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04seed\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x15\n\x08\x61ttacker\x18\x05 \x01(\x08H\x03\x88\x01\x01\x42\x08\n\x06_countB\x07\n\x05_sizeB\x07\n\x05_seedB\x0b\n\t_attacker\"\x82\x01\n\x0eSequentialTest\x12\x11\n\x04\x65lo0\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04\x65lo1\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05\x61lpha\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04\x62\x65ta\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x07\n\x05_elo0B\x07\n\x05_elo1B\x08\n\x06_alphaB\x07\n\x05_beta\"\xce\x02\n\nTournament\x12\"\n\x07players\x18\x01 \x03(\x0b\x32\x11.fracas.v1.Rating\x12$\n\x08matchups\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Matchup\x12,\n\tscenarios\x18\x03 \x03(\x0b\x32\x19.fracas.v1.ScenarioResult\x12)\n\x04test\x18\x04 \x01(\x0b\x32\x1b.fracas.v1.SequentialResult\x12\r\n\x05pairs\x18\x05 \x01(\x04\x12\x0e\n\x06\x66ights\x18\x06 \x01(\x04\x12\x0c\n\x04seed\x18\x07 \x01(\x04\x12\x16\n\x0e\x65ngine_version\x18\x08 \x01(\r\x12\x12\n\nconfidence\x18\t \x01(\x01\x12$\n\x08warnings\x18\n \x03(\x0b\x32\x12.fracas.v1.Problem\x12\x13\n\x06\x65\x66\x66ort\x18\x0b \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_effort\"_\n\x06Rating\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x03\x65lo\x18\x02 \x01(\x0b\x32\x13.fracas.v1.Interval\x12%\n\x08outcomes\x18\x03 \x01(\x0b\x32\x13.fracas.v1.Outcomes\"b\n\x08Outcomes\x12\x0c\n\x04wins\x18\x01 \x01(\x04\x12\r\n\x05\x64raws\x18\x02 \x01(\x04\x12\x0e\n\x06losses\x18\x03 \x01(\x04\x12\x10\n\x08\x66orfeits\x18\x04 \x01(\x04\x12\x17\n\x0fwins_by_forfeit\x18\x05 \x01(\x04\"\x8f\x01\n\x07Matchup\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12\x10\n\x08opponent\x18\x02 \x01(\x05\x12%\n\x08outcomes\x18\x03 \x01(\x0b\x32\x13.fracas.v1.Outcomes\x12\"\n\x05score\x18\x04 \x01(\x0b\x32\x13.fracas.v1.Interval\x12\x17\n\x0fpairs_by_points\x18\x05 \x03(\x04\"D\n\x0eScenarioResult\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x08matchups\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Matchup\"\xa6\x02\n\x10SequentialResult\x12\x34\n\x07verdict\x18\x01 \x01(\x0e\x32#.fracas.v1.SequentialResult.Verdict\x12\'\n\x04test\x18\x02 \x01(\x0b\x32\x19.fracas.v1.SequentialTest\x12\x1c\n\x14log_likelihood_ratio\x18\x03 \x01(\x01\x12\x13\n\x0blower_bound\x18\x04 \x01(\x01\x12\x13\n\x0bupper_bound\x18\x05 \x01(\x01\"k\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_STRONGER\x10\x01\x12\x18\n\x14VERDICT_NOT_STRONGER\x10\x02\x12\x17\n\x13VERDICT_CANNOT_TELL\x10\x03\x42>\n\tfracas.v1B\x0fTournamentProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x66racas/v1/tournament.proto\x12\tfracas.v1\x1a\x18\x66racas/v1/bestiary.proto\x1a\x18\x66racas/v1/estimate.proto\x1a\x16\x66racas/v1/record.proto\x1a\x15\x66racas/v1/rules.proto\x1a\x18\x66racas/v1/scenario.proto\x1a\x17\x66racas/v1/tactics.proto\"\xc1\x03\n\x15PlayTournamentRequest\x12\"\n\x07players\x18\x01 \x03(\x0b\x32\x11.fracas.v1.Player\x12\x30\n\tscenarios\x18\x02 \x03(\x0b\x32\x1d.fracas.v1.TournamentScenario\x12,\n\x07parties\x18\x03 \x01(\x0b\x32\x1b.fracas.v1.GeneratedParties\x12\x12\n\x05pairs\x18\x04 \x01(\x04H\x00\x88\x01\x01\x12\'\n\x04test\x18\x05 \x01(\x0b\x32\x19.fracas.v1.SequentialTest\x12\x11\n\x04seed\x18\x06 \x01(\x04H\x01\x88\x01\x01\x12\x17\n\nconfidence\x18\x07 \x01(\x01H\x02\x88\x01\x01\x12\x14\n\x07threads\x18\x08 \x01(\x05H\x03\x88\x01\x01\x12\x1b\n\x0e\x65ngine_version\x18\t \x01(\rH\x04\x88\x01\x01\x12\'\n\nbestiaries\x18\n \x03(\x0b\x32\x13.fracas.v1.Bestiary\x12\x13\n\x06\x65\x66\x66ort\x18\x0b \x01(\rH\x05\x88\x01\x01\x42\x08\n\x06_pairsB\x07\n\x05_seedB\r\n\x0b_confidenceB\n\n\x08_threadsB\x11\n\x0f_engine_versionB\t\n\x07_effort\"C\n\x16PlayTournamentResponse\x12)\n\ntournament\x18\x01 \x01(\x0b\x32\x15.fracas.v1.Tournament\"\x90\x01\n\x06Player\x12\x11\n\x04name\x18\x01 \x01(\tH\x01\x88\x01\x01\x12%\n\x07tactics\x18\x02 \x01(\x0b\x32\x12.fracas.v1.TacticsH\x00\x12\x16\n\x0ctactics_text\x18\x03 \x01(\tH\x00\x12!\n\x05\x61gent\x18\x04 \x01(\x0b\x32\x10.fracas.v1.AgentH\x00\x42\x08\n\x06sourceB\x07\n\x05_name\"+\n\x05\x41gent\x12\"\n\x06orders\x18\x01 \x01(\x0b\x32\x12.fracas.v1.Tactics\"`\n\x12TournamentScenario\x12\'\n\x08scenario\x18\x01 \x01(\x0b\x32\x13.fracas.v1.ScenarioH\x00\x12\x17\n\rscenario_text\x18\x02 \x01(\tH\x00\x42\x08\n\x06source\"\xaf\x01\n\x10GeneratedParties\x12!\n\x05rules\x18\x01 \x03(\x0e\x32\x12.fracas.v1.Ruleset\x12\x12\n\x05\x63ount\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x11\n\x04size\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x11\n\x04seed\x18\x04 \x01(\x04H\x02\x88\x01\x01\x12\x15\n\x08\x61ttacker\x18\x05 \x01(\x08H\x03\x88\x01\x01\x42\x08\n\x06_countB\x07\n\x05_sizeB\x07\n\x05_seedB\x0b\n\t_attacker\"\x82\x01\n\x0eSequentialTest\x12\x11\n\x04\x65lo0\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x11\n\x04\x65lo1\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05\x61lpha\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04\x62\x65ta\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x07\n\x05_elo0B\x07\n\x05_elo1B\x08\n\x06_alphaB\x07\n\x05_beta\"\xa8\x03\n\nTournament\x12\"\n\x07players\x18\x01 \x03(\x0b\x32\x11.fracas.v1.Rating\x12$\n\x08matchups\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Matchup\x12,\n\tscenarios\x18\x03 \x03(\x0b\x32\x19.fracas.v1.ScenarioResult\x12)\n\x04test\x18\x04 \x01(\x0b\x32\x1b.fracas.v1.SequentialResult\x12\r\n\x05pairs\x18\x05 \x01(\x04\x12\x0e\n\x06\x66ights\x18\x06 \x01(\x04\x12\x0c\n\x04seed\x18\x07 \x01(\x04\x12\x16\n\x0e\x65ngine_version\x18\x08 \x01(\r\x12\x12\n\nconfidence\x18\t \x01(\x01\x12$\n\x08warnings\x18\n \x03(\x0b\x32\x12.fracas.v1.Problem\x12\x13\n\x06\x65\x66\x66ort\x18\x0b \x01(\rH\x00\x88\x01\x01\x12/\n\x0enotable_fights\x18\x0c \x03(\x0b\x32\x17.fracas.v1.NotableFight\x12\'\n\trecording\x18\r \x01(\x0b\x32\x14.fracas.v1.RecordingB\t\n\x07_effort\"_\n\x06Rating\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x03\x65lo\x18\x02 \x01(\x0b\x32\x13.fracas.v1.Interval\x12%\n\x08outcomes\x18\x03 \x01(\x0b\x32\x13.fracas.v1.Outcomes\"b\n\x08Outcomes\x12\x0c\n\x04wins\x18\x01 \x01(\x04\x12\r\n\x05\x64raws\x18\x02 \x01(\x04\x12\x0e\n\x06losses\x18\x03 \x01(\x04\x12\x10\n\x08\x66orfeits\x18\x04 \x01(\x04\x12\x17\n\x0fwins_by_forfeit\x18\x05 \x01(\x04\"\x8f\x01\n\x07Matchup\x12\x0e\n\x06player\x18\x01 \x01(\x05\x12\x10\n\x08opponent\x18\x02 \x01(\x05\x12%\n\x08outcomes\x18\x03 \x01(\x0b\x32\x13.fracas.v1.Outcomes\x12\"\n\x05score\x18\x04 \x01(\x0b\x32\x13.fracas.v1.Interval\x12\x17\n\x0fpairs_by_points\x18\x05 \x03(\x04\"D\n\x0eScenarioResult\x12\x0c\n\x04name\x18\x01 \x01(\t\x12$\n\x08matchups\x18\x02 \x03(\x0b\x32\x12.fracas.v1.Matchup\"\xa6\x02\n\x10SequentialResult\x12\x34\n\x07verdict\x18\x01 \x01(\x0e\x32#.fracas.v1.SequentialResult.Verdict\x12\'\n\x04test\x18\x02 \x01(\x0b\x32\x19.fracas.v1.SequentialTest\x12\x1c\n\x14log_likelihood_ratio\x18\x03 \x01(\x01\x12\x13\n\x0blower_bound\x18\x04 \x01(\x01\x12\x13\n\x0bupper_bound\x18\x05 \x01(\x01\"k\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_STRONGER\x10\x01\x12\x18\n\x14VERDICT_NOT_STRONGER\x10\x02\x12\x17\n\x13VERDICT_CANNOT_TELL\x10\x03\x42>\n\tfracas.v1B\x0fTournamentProtoP\x01Z\x12\x66racas/v1;fracasv1\xaa\x02\tFracas.V1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,32 +38,32 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'fracas.v1.tournament_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\tfracas.v1B\017TournamentProtoP\001Z\022fracas/v1;fracasv1\252\002\tFracas.V1'
-  _globals['_PLAYTOURNAMENTREQUEST']._serialized_start=168
-  _globals['_PLAYTOURNAMENTREQUEST']._serialized_end=617
-  _globals['_PLAYTOURNAMENTRESPONSE']._serialized_start=619
-  _globals['_PLAYTOURNAMENTRESPONSE']._serialized_end=686
-  _globals['_PLAYER']._serialized_start=689
-  _globals['_PLAYER']._serialized_end=833
-  _globals['_AGENT']._serialized_start=835
-  _globals['_AGENT']._serialized_end=878
-  _globals['_TOURNAMENTSCENARIO']._serialized_start=880
-  _globals['_TOURNAMENTSCENARIO']._serialized_end=976
-  _globals['_GENERATEDPARTIES']._serialized_start=979
-  _globals['_GENERATEDPARTIES']._serialized_end=1154
-  _globals['_SEQUENTIALTEST']._serialized_start=1157
-  _globals['_SEQUENTIALTEST']._serialized_end=1287
-  _globals['_TOURNAMENT']._serialized_start=1290
-  _globals['_TOURNAMENT']._serialized_end=1624
-  _globals['_RATING']._serialized_start=1626
-  _globals['_RATING']._serialized_end=1721
-  _globals['_OUTCOMES']._serialized_start=1723
-  _globals['_OUTCOMES']._serialized_end=1821
-  _globals['_MATCHUP']._serialized_start=1824
-  _globals['_MATCHUP']._serialized_end=1967
-  _globals['_SCENARIORESULT']._serialized_start=1969
-  _globals['_SCENARIORESULT']._serialized_end=2037
-  _globals['_SEQUENTIALRESULT']._serialized_start=2040
-  _globals['_SEQUENTIALRESULT']._serialized_end=2334
-  _globals['_SEQUENTIALRESULT_VERDICT']._serialized_start=2227
-  _globals['_SEQUENTIALRESULT_VERDICT']._serialized_end=2334
+  _globals['_PLAYTOURNAMENTREQUEST']._serialized_start=192
+  _globals['_PLAYTOURNAMENTREQUEST']._serialized_end=641
+  _globals['_PLAYTOURNAMENTRESPONSE']._serialized_start=643
+  _globals['_PLAYTOURNAMENTRESPONSE']._serialized_end=710
+  _globals['_PLAYER']._serialized_start=713
+  _globals['_PLAYER']._serialized_end=857
+  _globals['_AGENT']._serialized_start=859
+  _globals['_AGENT']._serialized_end=902
+  _globals['_TOURNAMENTSCENARIO']._serialized_start=904
+  _globals['_TOURNAMENTSCENARIO']._serialized_end=1000
+  _globals['_GENERATEDPARTIES']._serialized_start=1003
+  _globals['_GENERATEDPARTIES']._serialized_end=1178
+  _globals['_SEQUENTIALTEST']._serialized_start=1181
+  _globals['_SEQUENTIALTEST']._serialized_end=1311
+  _globals['_TOURNAMENT']._serialized_start=1314
+  _globals['_TOURNAMENT']._serialized_end=1738
+  _globals['_RATING']._serialized_start=1740
+  _globals['_RATING']._serialized_end=1835
+  _globals['_OUTCOMES']._serialized_start=1837
+  _globals['_OUTCOMES']._serialized_end=1935
+  _globals['_MATCHUP']._serialized_start=1938
+  _globals['_MATCHUP']._serialized_end=2081
+  _globals['_SCENARIORESULT']._serialized_start=2083
+  _globals['_SCENARIORESULT']._serialized_end=2151
+  _globals['_SEQUENTIALRESULT']._serialized_start=2154
+  _globals['_SEQUENTIALRESULT']._serialized_end=2448
+  _globals['_SEQUENTIALRESULT_VERDICT']._serialized_start=2341
+  _globals['_SEQUENTIALRESULT_VERDICT']._serialized_end=2448
 # @@protoc_insertion_point(module_scope)

@@ -6,6 +6,7 @@ Tournaments. Every two players meet in pairs of fights, with the sides swapped o
 from collections import abc as _abc
 from fracas.v1 import bestiary_pb2 as _bestiary_pb2
 from fracas.v1 import estimate_pb2 as _estimate_pb2
+from fracas.v1 import record_pb2 as _record_pb2
 from fracas.v1 import rules_pb2 as _rules_pb2
 from fracas.v1 import scenario_pb2 as _scenario_pb2
 from fracas.v1 import tactics_pb2 as _tactics_pb2
@@ -372,6 +373,8 @@ class Tournament(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     EFFORT_FIELD_NUMBER: _builtins.int
+    NOTABLE_FIGHTS_FIELD_NUMBER: _builtins.int
+    RECORDING_FIELD_NUMBER: _builtins.int
     pairs: _builtins.int
     """How many pairs every two players played."""
     fights: _builtins.int
@@ -404,6 +407,14 @@ class Tournament(_message.Message):
     def warnings(self) -> _containers.RepeatedCompositeFieldContainer[_scenario_pb2.Problem]:
         """Warnings about the scenarios, players and fights, and the cause of each agent's first forfeit."""
 
+    @_builtins.property
+    def notable_fights(self) -> _containers.RepeatedCompositeFieldContainer[_record_pb2.NotableFight]:
+        """Up to six fights for each player, with the agents' first."""
+
+    @_builtins.property
+    def recording(self) -> _record_pb2.Recording:
+        """What a replay of any of its fights needs."""
+
     def __init__(
         self,
         *,
@@ -418,10 +429,12 @@ class Tournament(_message.Message):
         confidence: _builtins.float = ...,
         warnings: _abc.Iterable[_scenario_pb2.Problem] | None = ...,
         effort: _builtins.int | None = ...,
+        notable_fights: _abc.Iterable[_record_pb2.NotableFight] | None = ...,
+        recording: _record_pb2.Recording | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "test", b"test"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "effort", b"effort", "recording", b"recording", "test", b"test"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "matchups", b"matchups", "pairs", b"pairs", "players", b"players", "scenarios", b"scenarios", "seed", b"seed", "test", b"test", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "confidence", b"confidence", "effort", b"effort", "engine_version", b"engine_version", "fights", b"fights", "matchups", b"matchups", "notable_fights", b"notable_fights", "pairs", b"pairs", "players", b"players", "recording", b"recording", "scenarios", b"scenarios", "seed", b"seed", "test", b"test", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015

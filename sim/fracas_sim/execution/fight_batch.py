@@ -38,14 +38,14 @@ class FightBatch:
     def __init__(self, template: Fight, agent_sides: Collection[int], size: int, *, may_leave: bool = True) -> None:
         """The caller decides for the sides in `agent_sides`. They start with the template's standing orders."""
         self._template, self._agent_sides, self._may_leave = template, agent_sides, may_leave
-        self._fight = fight = copy_setup(template)
+        self.fight = fight = copy_setup(template)
         fight.setup.features |= Feature.MANOEUVRES
         for combatant in fight.fresh[: fight.setup.count]:
             if combatant.side in agent_sides:
                 combatant.orders.style = Style.EXTERNAL
-        self._budget, self._decoded = actions_per_slice(fight), allocate(DecodedActions)
+        self._budget, self.decoded = actions_per_slice(fight), allocate(DecodedActions)
         self.menu = lay_out_menu(fight.batch.menu, fight.setup, fight.stat_blocks, len(fight.map.doors))
-        resize(self._decoded, options=len(self.menu))
+        resize(self.decoded, options=len(self.menu))
         self.slots: NDArray[Any] = np.zeros(size, np.dtype(cast(Any, BatchSlot)))
         self.masks = np.zeros((size, len(self.menu)), np.bool_)
         per_combatant = COMBATANT_FEATURES + MAP_FEATURES * bool(fight.setup.features & Feature.MAP)
@@ -57,7 +57,7 @@ class FightBatch:
         self._snapshots = np.zeros((size, prepare_snapshots(fight)), np.uint8)
         self.slots["choice"], self.slots["over"] = Command.SKIP, True
         batch = fight.batch
-        batch.may_leave, batch.decoded = may_leave, address_of(self._decoded)
+        batch.may_leave, batch.decoded = may_leave, address_of(self.decoded)
         batch.snapshot_bytes, batch.observation_bytes = self._snapshots.shape[1], 4 * features
         batch.slots, batch.masks, batch.observations, batch.snapshots = (part.ctypes.data for part in self._arrays())
 
@@ -68,7 +68,7 @@ class FightBatch:
 
     def pathfinding_bytes(self) -> int:
         """The memory that a map takes, however many slots there are."""
-        paths, search = self._fight.paths, self._fight.paths.search
+        paths, search = self.fight.paths, self.fight.paths.search
         arrays = paths.occupants, paths.occupied, paths.surveys, paths.route.steps
         return sum(len(bytes_of(array)) for array in (*arrays, search.nodes, search.settled, search.entries))
 
@@ -81,7 +81,27 @@ class FightBatch:
     def step_in_slices(self) -> Iterator[None]:
         """As `step`, with a pause every few milliseconds. Nothing else may use the batch until it has ended."""
         yield from self._play(0, len(self.slots))
+        self.clear_choices()
+
+    def clear_choices(self) -> None:
         self.slots["choice"], self.slots["gives_orders"] = Command.SKIP, False
+
+    def play_slot(self, slot: int, actions: int) -> bool:
+        """Begin or continue one slot's step, for up to that many actions. Returns whether the step has ended.
+
+        Meanwhile `fight` is that slot's fight, and nothing else may use the batch. The slot keeps its choice.
+        """
+        fight, batch = self.fight, self.fight.batch
+        fight.now.budget = actions + fight.setup.count * (not batch.slot_loaded)  # Loading costs that much.
+        batch.next, batch.last, fight.search.budget = slot, slot + 1, self._budget
+        return loader.play(fight) == Status.DONE
+
+    def save_slot(self, slot: int) -> list[NDArray[Any]]:
+        return [array[slot : slot + 1].copy() for array in self._arrays()]
+
+    def restore_slot(self, slot: int, saved: list[NDArray[Any]]) -> None:
+        for array, row in zip(self._arrays(), saved, strict=True):
+            array[slot : slot + 1] = row
 
     def load(self, slot: int) -> tuple[Fight, DecodedActions]:
         """A started slot's fight, and its legal options as actions. Both are valid until the next call."""
@@ -90,7 +110,7 @@ class FightBatch:
         for _pause in self._play(slot, slot + 1):
             pass
         choices[slot] = pending
-        return self._fight, self._decoded
+        return self.fight, self.decoded
 
     def __deepcopy__(self, _memo: object) -> "FightBatch":
         """The copy's fights continue from the same point, with the same future dice."""
@@ -103,7 +123,7 @@ class FightBatch:
         return self.slots, self.masks, self.observations, self._snapshots
 
     def _play(self, first: int, last: int) -> Iterator[None]:
-        fight = self._fight
+        fight = self.fight
         fight.batch.next, fight.batch.last, fight.now.budget = first, last, self._budget
         while loader.play(fight) != Status.DONE:
             yield

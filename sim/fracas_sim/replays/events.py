@@ -1,6 +1,7 @@
 """Decodes the kernel's log into `Event` messages."""
 
 import functools
+import struct
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ from fracas.v1 import replay_pb2 as pb
 from fracas.v1.scenario_pb2 import Area, Square
 from fracas_sim import rulesets
 from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.kernel.compiler.structs import bytes_of
 from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionItem, ActionKind
 from fracas_sim.kernel.model.enums import (
     AttackFlag,
@@ -27,6 +29,8 @@ from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import crafting, damage_types, defaults
 
 Fields = dict[str, Any]  # Keyword arguments for an `Event` message.
+
+_LOG_ENTRY = struct.Struct("=HH6i")  # A `LogEntry`, which is read faster this way.
 
 # An attack is logged as `Acted` only for the test of its weapon, and three other kinds have events of their own.
 _ACTED_KINDS = {
@@ -56,10 +60,11 @@ def _empty_event(kind: str, *_: object) -> Fields:
 class EventDecoder:
     """Decodes one fight's log. Each kind of entry has a method of the same name, which may return an event's fields."""
 
-    def __init__(self, encounter: Encounter, fight: Fight) -> None:
-        self._encounter, self._fight, self._names = encounter, fight, Names(encounter)
+    def __init__(self, encounter: Encounter, fight: Fight, names: Names | None = None) -> None:
+        """Decoders of the same encounter may share their `names`."""
+        self._encounter, self._fight, self._names = encounter, fight, names or Names(encounter)
         self._refs, self._rolls = self._names.combatants, RollBuilder()
-        self._round, self._turn = fight.now.round, 0
+        self._round, self._turn = fight.setup.first_round, 0
         self._opposing: list[pb.Die] = []
         self._payment, self._last_ability, self._last_check = 0, "", 0
         self._from_abilities: list[pb.Modifier] = []  # For the next attack.
@@ -109,20 +114,20 @@ class EventDecoder:
 
     def read_log(self) -> Iterator[Fields | None]:
         """Empty the log. Yields an event's fields for each entry, or None for one that is only part of an event."""
-        log, length, self._fight.logged = self._fight.log, self._fight.logged, 0
-        for index in range(length):
-            entry = log[index]
-            fields = _DECODERS[entry.event](self, entry.combatant, *entry.values)
-            ref = self._refs[entry.combatant]
-            yield fields and {"round": self._round, "turn": self._turn, "combatant": ref, **fields}
+        entries, self._fight.logged = bytes_of(self._fight.log, self._fight.logged), 0
+        for event, who, *values in _LOG_ENTRY.iter_unpack(entries):
+            fields = _DECODERS[event](self, who, *values)
+            yield fields and {"round": self._round, "turn": self._turn, "combatant": self._refs[who], **fields}
 
-    def last_event(self) -> Fields:
+    def last_event(self, forfeited_by: int | None = None, cause: str = "") -> Fields:
         fight, everyone = self._fight, range(len(self._refs))
         ended = pb.FightEnded(
-            winner=None if fight.now.winner == NONE else fight.now.winner,
+            winner=fight.now.winner if fight.now.winner != NONE and forfeited_by is None else None,
             health=[fight.combatants[who].health for who in everyone],
             dead=[who for who in everyone if fight.extras[who].dead],
             out_of_time=fight.now.out_of_time,
+            forfeited_by=forfeited_by,
+            cause=cause,
         )
         return {"round": self._round, "turn": self._turn, "fight_ended": ended}
 

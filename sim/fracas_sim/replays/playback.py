@@ -1,6 +1,4 @@
-"""One fight of a run, played again an action at a time with logging on."""
-
-from collections.abc import Collection
+"""One fight of a run, a match or a tournament, played again an action at a time with logging on."""
 
 from fracas.v1.simulator_pb2 import ReplayRequest
 from fracas_sim import limits
@@ -16,7 +14,9 @@ from fracas_sim.kernel.compiler.structs import resize
 from fracas_sim.kernel.model.action_kinds import NO_ACTION
 from fracas_sim.kernel.model.enums import Status
 from fracas_sim.kernel.model.state import Fight, copy_setup
-from fracas_sim.planning.encounters import Planned, plan_encounter
+from fracas_sim.planning.encounters import Planned, plan_encounter, plan_lineups
+from fracas_sim.replays.recordings.recorded_fight import RecordedFight
+from fracas_sim.replays.recordings.setup import find_fight
 from fracas_sim.request_options import check_engine_version, effort_of, seed_of
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.cache import prepare_and_pack
@@ -29,17 +29,35 @@ MAX_LOG_LENGTH = 1 << 21
 class Playback:
     """`fight` is the live record, paused before an action. Its log holds what the last step did, or the set-up."""
 
-    def __init__(self, encounter: Encounter, planned: Planned, fight: Fight, seed: int, number: int, cancel: Cancel):
-        """`encounter` is as it was given, without the plans that were found."""
+    def __init__(
+        self,
+        encounter: Encounter,
+        planned: Planned,
+        fight: Fight,
+        seed: int,
+        number: int,
+        cancel: Cancel,
+        recorded: RecordedFight | None = None,
+    ) -> None:
+        """`encounter` is as it was given, without the plans that were found. `recorded` plays in `fight`."""
         self.encounter, self.planned, self.effort, self.fight = encounter, planned, planned.effort, fight
-        self.agent_sides: Collection[int] = ()
-        self.forfeited_by: int | None = None
+        self.agent_sides = recorded.setup.agent_sides if recorded else []
+        self.players = recorded.setup.players if recorded else []  # A name for each side.
         self.is_finished = False  # The fight is over, and dying and wear are resolved.
-        self._seed, self._number, self._cancel, self._slice = seed, number, cancel, actions_per_slice(fight)
+        self.seed, self.number, self._recorded = seed, number, recorded
+        self._cancel, self._slice = cancel, actions_per_slice(fight)
         self._skipped_to = self._steps = 0  # A turn, and the steps since its start.
         resize(fight, log=INITIAL_LOG_LENGTH)
         self._start()
         self._fit_log()
+
+    @property
+    def forfeited_by(self) -> int | None:
+        return self._recorded.forfeited_by if self._recorded else None
+
+    @property
+    def forfeit_cause(self) -> str:
+        return self._recorded.cause if self._recorded else ""
 
     @property
     def goes_on(self) -> bool:
@@ -65,15 +83,21 @@ class Playback:
         return fight.turn.number >= turn and self.goes_on
 
     def _start(self) -> None:
-        now = self.fight.now
-        now.seed, now.number, now.last_number = self._seed, self._number, self._number + 1
-        self.fight.logged, now.started, now.budget = 0, False, 0
-        loader.play(self.fight)
+        now, self.fight.logged = self.fight.now, 0
+        if self._recorded:
+            self._recorded.start()
+        else:
+            now.seed, now.number, now.last_number = self.seed, self.number, self.number + 1
+            now.started, now.budget = False, 0
+            loader.play(self.fight)
 
     def _play(self, actions: int) -> None:
         """Play up to that many actions, or some of a search."""
-        self.fight.now.budget = actions
-        self.is_finished = loader.play(self.fight) == Status.DONE
+        if self._recorded:
+            self.is_finished = self._recorded.play(actions)
+        else:
+            self.fight.now.budget, self.fight.search.budget = actions, self._slice
+            self.is_finished = loader.play(self.fight) == Status.DONE
 
     def _take_actions(self, actions: int) -> None:
         """Play at least one action, and up to that many. It never stops inside a search, or before its decision."""
@@ -81,7 +105,6 @@ class Playback:
         fight.logged, fight.last_action.kind = 0, NO_ACTION
         while not self.is_finished:
             self._cancel.check()
-            fight.search.budget = self._slice
             self._play(actions)
             if not fight.search.is_running and (fight.now.over or fight.turn.decision.kind == NO_ACTION):
                 return
@@ -90,9 +113,7 @@ class Playback:
     def _fit_log(self) -> None:
         """The dice are seeded, so after an overflow the same actions are played again into a longer log."""
         fight, steps = self.fight, self._steps
-        if fight.logged > MAX_LOG_LENGTH:
-            cause = f"one action of this fight has over {MAX_LOG_LENGTH:,} dice and events, too many to replay"
-            raise invalid_input(cause)
+        check_log_length(fight.logged)
         if fight.logged > len(fight.log):
             resize(fight, log=min(2 * fight.logged, MAX_LOG_LENGTH))
             self.is_finished = False
@@ -103,11 +124,21 @@ class Playback:
             self._steps = steps
 
 
+def check_log_length(entries: int) -> None:
+    if entries > MAX_LOG_LENGTH:
+        raise invalid_input(f"one action of this fight has over {MAX_LOG_LENGTH:,} dice and events, too many to replay")
+
+
 def open_playback(
     request: ReplayRequest, pool: ThreadPool, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES
 ) -> Playback:
     """The requested fight, paused before its first action. Raises `InvalidInput`."""
     check_engine_version(request)
+    if request.HasField("recording"):
+        setup = find_fight(request, cancel)
+        (planned,) = plan_lineups([(setup.encounter, setup.agent_sides)], setup.effort, pool, cancel)
+        recorded = RecordedFight(setup, planned.template)
+        return Playback(setup.encounter, planned, recorded.fight, setup.seed, request.fight, cancel, recorded)
     problems = Problems(cancel)
     if request.fight >= limits.FIGHT_NUMBERS:
         problems.add_error("fight", f"fights are numbered from 0 to the limit of {limits.FIGHT_NUMBERS - 1:,}")

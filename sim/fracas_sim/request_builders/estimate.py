@@ -7,7 +7,7 @@ from typing import Any, TypedDict, TypeVar
 
 from google.protobuf.duration_pb2 import Duration
 
-from fracas.v1.agent_pb2 import MatchRequest
+from fracas.v1.agent_pb2 import Match, MatchRequest
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.rules_pb2 import Ruleset
@@ -23,11 +23,12 @@ from fracas.v1.simulator_pb2 import (
     ReplayRequest,
     ValidateRequest,
 )
-from fracas.v1.tournament_pb2 import TournamentScenario
+from fracas.v1.tournament_pb2 import Tournament, TournamentScenario
 from fracas_sim import limits, rulesets
 from fracas_sim.errors import InvalidInput, ParseError, Problems, invalid_input
 from fracas_sim.formats import files, scalars
 from fracas_sim.request_builders.map_files import read_with_maps
+from fracas_sim.request_builders.recordings import recording_for
 from fracas_sim.scenario.bestiary import bestiary
 from fracas_sim.scenario.validate.warnings import warn_of_target_words
 
@@ -40,8 +41,8 @@ Question = OddsQuestion | str | os.PathLike[str]
 Bestiaries = Iterable[Bestiary | str | os.PathLike[str]] | None
 """The caller's own bestiaries, each as the message, the text of a file, or the path of one."""
 
-ReplaySource = Source
-"""What a fight is replayed from."""
+ReplaySource = Source | Match | Tournament
+"""What a fight is replayed from: the scenario of a run, or the result of a match or a tournament."""
 
 R = TypeVar(
     "R",
@@ -118,7 +119,12 @@ def validate_request(scenario: Source, bestiaries: Bestiaries = None) -> Validat
 
 
 def replay_request(scenario: ReplaySource, options: ReplayOptions) -> ReplayRequest:
-    return with_source(ReplayRequest(**validate_options(options, ReplayOptions)), scenario)
+    request = ReplayRequest(**validate_options(options, ReplayOptions))
+    if not isinstance(scenario, Match | Tournament):
+        return with_source(request, scenario)
+    request.recording.CopyFrom(recording_for(scenario, request.fight))
+    request.ClearField("bestiaries")  # Its scenarios are filled in.
+    return request
 
 
 def export_request(

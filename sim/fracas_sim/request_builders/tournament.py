@@ -5,21 +5,33 @@ import numbers
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from fracas.v1 import tournament_pb2 as pb
-from fracas.v1.agent_pb2 import Action, Answer, Answers, Briefing, MatchRequest, Observation, PlayResponse, PlayStart
-from fracas.v1.scenario_pb2 import Problem, Scenario
+from fracas.v1.agent_pb2 import (
+    Action,
+    Answer,
+    Answers,
+    Briefing,
+    Ending,
+    MatchRequest,
+    Observation,
+    PlayResponse,
+    PlayStart,
+)
+from fracas.v1.record_pb2 import AnswerPage
+from fracas.v1.scenario_pb2 import Problem, Scenario, Square
 from fracas.v1.simulator_pb2 import GeneratePartiesRequest
 from fracas.v1.tactics_pb2 import Tactics
-from fracas_sim.errors import InvalidInput, Problems, invalid_input
+from fracas_sim.errors import InvalidInput, Problems, invalid_input, quote
 from fracas_sim.formats.reader import read_message
 from fracas_sim.request_builders import estimate
 from fracas_sim.request_builders.estimate import Bestiaries, Source, validate_integer, validate_options, with_source
 from fracas_sim.scenario.resolve import defaults
 
-AgentFunction = Callable[[Observation, Briefing], Action | Answer | int | None]
-"""An agent. It returns one of the observation's actions or its id, or an `Answer` to give orders too."""
+AgentFunction = Callable[[Observation, Briefing], Action | Answer | Square | Literal["tactical"] | int | None]
+"""An agent. It returns an action or its id, a square to move toward, "tactical" to do as that style would, or an
+`Answer` to give orders too."""
 
 PlayerSource = Tactics | str | os.PathLike[str] | AgentFunction
 """A player: tactics as the message, as text such as a style's name, or as the path of a file; or an agent."""
@@ -39,6 +51,8 @@ class _Options(TypedDict, total=False):
     orders: Tactics | None
     fights_at_once: int | None
     answer_time: float | None
+    events: bool | None
+    on_ending: Callable[[Ending], object] | None  # Called with each ending of a fight that an agent has observed.
 
 
 class TournamentOptions(_Options, total=False):
@@ -61,28 +75,47 @@ class MatchOptions(_Options, total=False):
 class Agents:
     """The caller's functions, by player index, and the message that starts their tournament or match."""
 
-    def __init__(self, start: PlayStart, functions: dict[int, AgentFunction]) -> None:
+    def __init__(self, start: PlayStart, functions: dict[int, AgentFunction], options: _Options) -> None:
         self.start, self.functions, self._briefings = start, functions, dict[int, Briefing]()
+        self._on_ending, self._pages = options.get("on_ending"), list[AnswerPage]()
 
     def answer(self, response: PlayResponse) -> Answers | None:
         """None if the response asks nothing."""
         for briefing in response.briefings:
             self._briefings[briefing.index] = Briefing()
             self._briefings[briefing.index].CopyFrom(briefing)  # Or it would keep its whole response in memory.
+        if self._on_ending:
+            for ending in response.endings:
+                self._on_ending(ending)
+        self._pages += response.answer_pages
         answers = Answers(batch=response.batch)
         for observation in response.observations:
             fight, agent = observation.fight, self.functions[observation.player]
             choice = agent(observation, self._briefings[observation.briefing])
             if isinstance(choice, Action):
-                answers.answers.add(fight=fight, action=choice.id)
+                if choice.id == -1 and choice.HasField("toward"):  # A move that is not on the menu, as in advice.
+                    answers.answers.add(fight=fight, to=choice.toward)
+                else:
+                    answers.answers.add(fight=fight, action=choice.id)
             elif isinstance(choice, Answer):
                 answers.answers.append(choice)
                 answers.answers[-1].fight = fight
             elif isinstance(choice, numbers.Integral):
                 answers.answers.add(fight=fight, action=max(-_MAX_INT32, min(int(choice), _MAX_INT32)))
+            elif isinstance(choice, Square):
+                answers.answers.add(fight=fight, to=choice)
+            elif isinstance(choice, str) and choice == "tactical":
+                answers.answers.add(fight=fight, as_tactical=True)
             elif choice is not None:
-                raise TypeError(f"an agent returns an Action, its id or an Answer, not {type(choice).__name__}")
+                given = quote(choice) if isinstance(choice, str) else type(choice).__name__
+                raise TypeError(f'an agent returns an Action, its id, a Square, "tactical" or an Answer, not {given}')
         return answers if response.observations else None
+
+    def complete(self, last: PlayResponse) -> PlayResponse:
+        """The last response, with the pages of answers that came before it."""
+        if self._pages:
+            (last.match if last.HasField("match") else last.tournament).recording.answer_pages.extend(self._pages)
+        return last
 
 
 def match_agents(agent: AgentFunction, scenario: Source, options: MatchOptions) -> Agents:
@@ -93,7 +126,7 @@ def match_agents(agent: AgentFunction, scenario: Source, options: MatchOptions) 
     start.match.CopyFrom(with_source(MatchRequest(agent=pb.Agent(orders=given.pop("orders", None)), **given), scenario))
     if side is not None:
         start.match.side = side if isinstance(side, str) else _side_name(side, start.match)
-    return Agents(start, {0: agent})
+    return Agents(start, {0: agent}, options)
 
 
 def tournament_agents(players: Players, options: TournamentOptions) -> Agents:
@@ -118,13 +151,15 @@ def tournament_agents(players: Players, options: TournamentOptions) -> Agents:
     for number, source in enumerate([scenarios] if isinstance(scenarios, Scenario | str | os.PathLike) else scenarios):
         request.scenarios.append(_read_field(f"scenarios[{number}]", with_source, pb.TournamentScenario(), source))
     start.tournament.CopyFrom(request)
-    return Agents(start, functions)
+    return Agents(start, functions, options)
 
 
 def _build_start(options: Mapping[str, Any], known: type) -> tuple[PlayStart, dict[str, Any]]:
     """The `PlayStart` message, and the options that are not its own."""
     given = validate_options(options, known)
-    start = PlayStart(fights_at_once=given.pop("fights_at_once", None))
+    start = PlayStart(fights_at_once=given.pop("fights_at_once", None), events=given.pop("events", None))
+    if (on_ending := given.pop("on_ending", None)) is not None and not callable(on_ending):
+        raise TypeError(f"on_ending is a function of an Ending, not {type(on_ending).__name__}")
     if (seconds := given.pop("answer_time", None)) is not None:
         start.answer_time.FromNanoseconds(0 if math.isnan(seconds) else int(1e9 * max(0, min(seconds, _MAX_SECONDS))))
     return start, given

@@ -4,9 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
+from fracas.v1.record_pb2 import GeneratedParty
 from fracas.v1.rules_pb2 import HouseRules, Ruleset
 from fracas.v1.scenario_pb2 import Distance, Member, Scenario, Weapon
 from fracas_sim import rulesets
+from fracas_sim.formats import scalars
 
 T = TypeVar("T")
 
@@ -111,6 +113,15 @@ def mirror_match(ruleset: int, seed: int, size: int = 4) -> Scenario:
     for name in "West", "East":
         for member in scenario.sides.add(name=name, members=party).members:
             member.name = f"{name} {member.name}"
+    return scenario
+
+
+def generated_match(party: GeneratedParty) -> Scenario:
+    """A mirror match as a tournament plays it."""
+    scenario = mirror_match(party.rules, party.seed, party.size)
+    scenario.name = f"{scalars.enum_word(Ruleset.DESCRIPTOR, party.rules)} party {party.seed}"
+    if party.attacker:
+        scenario.attacker = scenario.sides[0].name
     return scenario
 
 

@@ -4,20 +4,23 @@ import numpy as np
 
 from fracas.v1.agent_pb2 import Match, MatchRequest, PlayResponse
 from fracas.v1.estimate_pb2 import Chance
+from fracas.v1.record_pb2 import RecordedScenario, Recording
 from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas_sim import limits
 from fracas_sim.errors import Problems
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.planning.encounters import plan_lineups
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.players import prepare_with_tactics, read_orders
 from fracas_sim.scenario.prepare import prepare
 from fracas_sim.scenario.resolve import roster
 from fracas_sim.statistics import wilson
 from fracas_sim.tournaments.agents.dispatcher import AgentDispatcher, AgentSession
-from fracas_sim.tournaments.lineups import Lineup, prepare_with_tactics
+from fracas_sim.tournaments.lineups import Lineup
 from fracas_sim.tournaments.options import read_options
 from fracas_sim.tournaments.outcomes import RESULT_COUNT, FightOutcomes, outcomes_message
-from fracas_sim.tournaments.players import read_orders
+from fracas_sim.tournaments.players import PlayerSpec
+from fracas_sim.tournaments.recorder import Recorder
 
 
 def match_session(request: MatchRequest, dispatcher: AgentDispatcher, bestiaries: BestiaryChain) -> AgentSession:
@@ -33,7 +36,8 @@ def match_session(request: MatchRequest, dispatcher: AgentDispatcher, bestiaries
     assert side is not None
     recheck = Problems(dispatcher.cancel)
     recheck.lines = problems.lines
-    encounter, played = prepare_with_tactics(given.scenario, {side: orders}, recheck), FightOutcomes(range(fights))
+    encounter = prepare_with_tactics(given.scenario, {side: orders}, recheck)
+    played, recorder = FightOutcomes(range(fights), range(fights), side), Recorder(fights, dispatcher.answers)
     (planned,) = plan_lineups([(encounter, [side])], options.effort, dispatcher.pool, dispatcher.cancel)
     yield from dispatcher.play([(Lineup(0, encounter, planned.template, {side: 0}), played)], options)
     outcomes = outcomes_message(np.bincount(played.results_for(side), minlength=RESULT_COUNT))
@@ -47,6 +51,10 @@ def match_session(request: MatchRequest, dispatcher: AgentDispatcher, bestiaries
         engine_version=ENGINE_VERSION,
         confidence=options.confidence,
         effort=planned.effort,
-        warnings=[*encounter.warnings, *dispatcher.forfeit_warnings(lambda _player: "agent")],
+        warnings=[*encounter.warnings, *dispatcher.forfeits.warnings(lambda _player: "agent")],
+        recording=Recording(agent_side=side),
     )
+    recorder.add(played)
+    agent = PlayerSpec("agent", orders, is_agent=True, lines={})
+    yield from recorder.finish(match, [agent], [RecordedScenario(scenario=given.scenario)], options)
     yield PlayResponse(match=match)

@@ -5,26 +5,27 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from fracas.v1.rules_pb2 import RULESET_WASTELAND, Ruleset
+from fracas.v1.record_pb2 import GeneratedParty
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.simulator_pb2 import ValidateRequest
-from fracas.v1.tournament_pb2 import GeneratedParties, PlayTournamentRequest, SequentialTest, TournamentScenario
-from fracas_sim import limits, rulesets
+from fracas.v1.tournament_pb2 import PlayTournamentRequest, SequentialTest, TournamentScenario
+from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, Problems, invalid_input, quote
-from fracas_sim.formats import scalars
 from fracas_sim.planning.search import max_fights
+from fracas_sim.replays.recordings.numbering import Numbering
 from fracas_sim.request_options import RunOptions
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import extend_chain
 from fracas_sim.scenario.plans.choices import PLANNERS
+from fracas_sim.scenario.players import prepare_with_tactics
 from fracas_sim.scenario.prepare import prepare
-from fracas_sim.scenario.random_parties import mirror_match
+from fracas_sim.scenario.random_parties import generated_match
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.scenario.validate.warnings import SLOW_FIGHTS
 from fracas_sim.tournaments.limits import MAX_WARNINGS
-from fracas_sim.tournaments.lineups import prepare_with_tactics
 from fracas_sim.tournaments.options import collect_errors, prefix_fields, read_options
+from fracas_sim.tournaments.parties import read_parties
 from fracas_sim.tournaments.players import PlayerSpec, read_players
 from fracas_sim.tournaments.sprt import read_test
 
@@ -34,13 +35,23 @@ _REPEAT_SUFFIX = re.compile(r" \(in \d+ places\)$")
 
 class TournamentSpec(NamedTuple):
     players: list[PlayerSpec]
-    matchups: list[tuple[int, int]]  # Every two players, by index.
+    numbering: Numbering
     scenarios: list[Scenario]  # Named, and with their bestiary entries filled in.
-    given_count: int  # How many of them came with the request. The rest are generated.
+    parties: list[GeneratedParty]  # Those that the last scenarios are generated from.
     cycles: int  # A cycle is one pair of fights for every two players in each scenario.
     test: SequentialTest | None
     options: RunOptions
     warnings: list[Problem]
+
+    @property
+    def matchups(self) -> list[tuple[int, int]]:
+        """Every two players, by index."""
+        return self.numbering.matchups
+
+    @property
+    def given_count(self) -> int:
+        """How many scenarios came with the request."""
+        return len(self.scenarios) - len(self.parties)
 
 
 def read_request(request: PlayTournamentRequest, cancel: Cancel, bestiaries: BestiaryChain) -> TournamentSpec:
@@ -52,39 +63,22 @@ def read_request(request: PlayTournamentRequest, cancel: Cancel, bestiaries: Bes
     test = read_test(request.test, problems) if request.HasField("test") else None
     if test and len(request.players) != 2:
         problems.add_error("test", f"the test compares exactly two players, and this has {len(request.players)}")
-    parties = _read_parties(request.parties, problems) if request.HasField("parties") or not request.scenarios else []
+    parties = read_parties(request.parties, problems) if request.HasField("parties") or not request.scenarios else []
     cycles = _read_cycles(request, len(request.scenarios) + len(parties), problems)
     players = read_players(request.players, problems)
     _check_planning(players, len(request.scenarios) + len(parties), cycles, options.effort, problems)
     bestiaries = extend_chain(request.bestiaries, bestiaries, Problems(cancel))
     scenarios = _read_scenarios(request.scenarios, bestiaries, problems, warnings)
     problems.raise_errors()
-    for ruleset, seed, size in parties:
+    for party in parties:
         cancel.check()
-        scenarios.append(mirror_match(ruleset, seed, size))
-        scenarios[-1].name = f"{scalars.enum_word(Ruleset.DESCRIPTOR, ruleset)} party {seed}"
-        if request.parties.attacker:
-            scenarios[-1].attacker = scenarios[-1].sides[0].name
+        scenarios.append(generated_match(party))
     for number, player in enumerate(players):
         with collect_errors(f"players[{number}]", problems):
             warnings += prefix_fields(f"players[{number}]", _validate_player(player, scenarios, cancel))
     problems.raise_errors()
-    matchups, given_count = list(itertools.combinations(range(len(players)), 2)), len(request.scenarios)
-    return TournamentSpec(players, matchups, scenarios, given_count, cycles, test, options, warnings[:MAX_WARNINGS])
-
-
-def _read_parties(given: GeneratedParties, problems: Problems) -> list[tuple[int, int, int]]:
-    """The ruleset, seed and size of each party to generate."""
-    parties = GeneratedParties(count=20, size=4, seed=1)
-    parties.MergeFrom(given)
-    games = dict.fromkeys(ruleset or RULESET_WASTELAND for ruleset in parties.rules or [RULESET_WASTELAND])
-    if unknown := games.keys() - rulesets.PRESETS.keys():
-        raise invalid_input(f"this version does not know the value {min(unknown)}", "parties.rules")
-    if not 1 <= parties.count <= limits.TOURNAMENT_SCENARIOS:
-        raise invalid_input(f"this must be from 1 to the limit of {limits.TOURNAMENT_SCENARIOS}", "parties.count")
-    if not 1 <= parties.size <= limits.PARTY_SIZE:
-        problems.add_error("parties.size", f"this must be from 1 to the limit of {limits.PARTY_SIZE}")
-    return [(ruleset, parties.seed + n, parties.size) for ruleset in games for n in range(parties.count)]
+    numbering = Numbering(len(players), len(scenarios))
+    return TournamentSpec(players, numbering, scenarios, parties, cycles, test, options, warnings[:MAX_WARNINGS])
 
 
 def _read_cycles(request: PlayTournamentRequest, scenarios: int, problems: Problems) -> int:

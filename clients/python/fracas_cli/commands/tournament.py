@@ -1,7 +1,6 @@
-"""`fracas tournament`, and loading agents from Python files."""
+"""`fracas tournament`."""
 
 import contextlib
-import importlib.util
 import os
 import sys
 from pathlib import Path
@@ -9,25 +8,23 @@ from typing import Annotated
 
 import typer
 
-from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
-from fracas.v1.tournament_pb2 import GeneratedParties, SequentialTest
+from fracas.v1.tournament_pb2 import SequentialTest
 from fracas_cli import connection
-from fracas_cli.exit_codes import INVALID, fail
-from fracas_cli.flag_types import chance_option, count_option, option, parse_ruleset, seconds_option
+from fracas_cli.agents import FLAGS as AGENT_FLAGS
+from fracas_cli.agents import AnswerTime, Events, FightsAtOnce, find_agent
+from fracas_cli.commands import parties as party_flags
+from fracas_cli.flag_types import chance_option, count_option, option
 from fracas_cli.inputs import Inputs
 from fracas_cli.options import Bestiaries, Csv, Effort, EngineVersion, Html, Json, Server, Threads
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim.formats import scalars
 from fracas_sim.formats.files import read_stream
-from fracas_sim.request_builders.estimate import validate_integer
-from fracas_sim.request_builders.tournament import AgentFunction, PlayerSource, TournamentOptions
+from fracas_sim.request_builders.tournament import PlayerSource, TournamentOptions
 
 _FLAGS = {"pairs": "--pairs", "scenarios": "--scenario", "test": "--sprt", "players": "players", "parties": "parties"}
-_FLAGS |= {"parties.count": "--parties", "parties.size": "--party-size", "parties.seed": "--party-seed"}
+_FLAGS |= party_flags.FLAGS | AGENT_FLAGS
 _FLAGS |= {f"test.{name}": f"--{name}" for name in ("elo0", "elo1", "alpha", "beta")}
-_FLAGS |= {"answer_time": "--answer-time", "fights_at_once": "--fights-at-once"}
-_MAX_INT32 = 2**31 - 1  # The most that the message can hold. It is over every limit, so it is still rejected.
 
 
 def tournament(
@@ -39,14 +36,10 @@ def tournament(
     parties: Annotated[
         int | None, count_option("Generated parties for each game. Default 20, or none with --scenario.")
     ] = None,
-    rules: Annotated[
-        list[int] | None, option("GAME", "Their game. May be repeated. Default wasteland.", parser=parse_ruleset)
-    ] = None,
-    party_size: Annotated[int | None, count_option("Members in a party. Default 4.")] = None,
-    party_seed: Annotated[int | None, count_option("The first party's number. Default 1.")] = None,
-    party_attacker: Annotated[
-        bool, typer.Option("--party-attacker", help="One side of each generated match loses at the round limit.")
-    ] = False,
+    rules: party_flags.Rules = None,
+    party_size: party_flags.Size = None,
+    party_seed: party_flags.FirstNumber = None,
+    party_attacker: party_flags.Attacker = False,
     pairs: Annotated[
         int | None, count_option("Fight pairs per matchup. Default 500; with --sprt up to 20,000.")
     ] = None,
@@ -57,10 +50,9 @@ def tournament(
     beta: Annotated[float | None, chance_option('The chance of a false "not stronger". Default 5%.')] = None,
     confidence: Annotated[float | None, chance_option("The confidence level. Default 95%.")] = None,
     seed: Annotated[int | None, count_option("The dice seed. Default 1, or secret with an agent.")] = None,
-    answer_time: Annotated[float | None, seconds_option("How long a server waits for agents. Default 30s.")] = None,
-    fights_at_once: Annotated[
-        int | None, count_option("How many fights agents are asked about at once. Default 128.")
-    ] = None,
+    answer_time: AnswerTime = None,
+    fights_at_once: FightsAtOnce = None,
+    events: Events = False,
     threads: Threads = None,
     effort: Effort = None,
     engine_version: EngineVersion = None,
@@ -78,13 +70,7 @@ def tournament(
     agents = [player.rpartition(":")[0] for player in players]
     outputs = Outputs(html, csv, [*inputs.files, *files, *players, *agents], as_json)
     with inputs.exit_if_invalid():
-        generated = GeneratedParties(
-            rules=map(Ruleset.ValueType, rules or ()),
-            count=None if parties is None else max(0, min(parties, _MAX_INT32)),
-            size=None if party_size is None else max(0, min(party_size, _MAX_INT32)),
-            seed=None if party_seed is None else validate_integer("parties.seed", party_seed),
-            attacker=party_attacker or None,
-        )
+        generated = party_flags.generated_parties(parties, rules, party_size, party_seed, party_attacker)
         test = SequentialTest(elo0=elo0, elo1=elo1, alpha=alpha, beta=beta)
         options = TournamentOptions(
             scenarios=[read_stream(sys.stdin.buffer) if file == "-" else Path(file) for file in files],
@@ -95,6 +81,7 @@ def tournament(
             seed=seed,
             answer_time=answer_time,
             fights_at_once=fights_at_once,
+            events=events or None,
             threads=threads,
             effort=effort,
             engine_version=engine_version,
@@ -109,25 +96,8 @@ def tournament(
 
 def _parse_player(word: str) -> PlayerSource:
     """A style's name is that style, even if a file has that name."""
-    file, _, function = word.rpartition(":")
-    if file.endswith(".py"):
-        return _load_agent(Path(file), function)
-    if word.endswith(".py"):
-        fail(f"{word}: name the agent's function too, as in {word}:choose", INVALID)
+    if (agent := find_agent(word)) is not None:
+        return agent
     if word.lstrip().startswith("{") or scalars.fold(word) in scalars.enum_words(Tactics.Style.DESCRIPTOR):
         return word
     return word if word.isalpha() and not os.path.exists(word) else Path(word)  # noqa: PTH110 - it never raises
-
-
-def _load_agent(file: Path, name: str) -> AgentFunction:
-    """Import the file with its folder on `sys.path`, as for a script. Its own errors keep their tracebacks."""
-    spec = importlib.util.spec_from_file_location(f"fracas_agent_{file.stem}", file)
-    if not file.is_file() or spec is None or spec.loader is None:
-        fail(f"{file}: there is no such file", INVALID)
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, str(file.resolve().parent))
-    spec.loader.exec_module(module)
-    agent: AgentFunction | None = getattr(module, name, None)
-    if not callable(agent):
-        fail(f"{file}: it has no function named {name}", INVALID)
-    return agent

@@ -26,6 +26,8 @@ class Phases(StoryState):
         if start.name:
             yield start.name
         yield f"Fight {start.fight} of seed {start.seed}, under {rules} rules, engine version {start.engine_version}."
+        if seated := [f"{name} plays {side}" for name, side in zip(start.players, start.sides, strict=False) if name]:
+            yield f"Players: {', '.join(seated)}."
         yield from self._list_sides([combatant.health for combatant in start.combatants], dead=())
         if start.HasField("map"):
             yield _describe_map(start.map)
@@ -75,6 +77,8 @@ class Phases(StoryState):
         if end.HasField("winner"):
             when = "as the attacker runs out of time after" if end.out_of_time else "in"
             yield f"Victory for {self.start.sides[end.winner]} {when} round {self.event.round}."
+        elif end.HasField("forfeited_by"):
+            yield f"A forfeit by {self.start.sides[end.forfeited_by]} in round {self.event.round}: {end.cause}."
         else:
             yield f"A draw after round {self.event.round}."
         yield from self._list_sides(end.health, set(end.dead))

@@ -1,21 +1,21 @@
 """Runs many of an agent's fights concurrently, and asks for their decisions in batches."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
 
 from fracas.v1.agent_pb2 import Answer, Answers, Ending, PlayResponse
-from fracas.v1.scenario_pb2 import Problem
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import invalid_input
-from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.thread_pool import PausableTask, ThreadPool, run_pausable
 from fracas_sim.request_options import RunOptions
 from fracas_sim.tournaments import limits
 from fracas_sim.tournaments.agents.briefing import build_briefing
-from fracas_sim.tournaments.agents.fight_group import FightGroup, IllegalAnswer
-from fracas_sim.tournaments.agents.observation import FragmentCache
+from fracas_sim.tournaments.agents.fight_group import FightGroup, StreamState
+from fracas_sim.tournaments.agents.forfeits import Forfeits
+from fracas_sim.tournaments.agents.fragments import FragmentCache
 from fracas_sim.tournaments.lineups import Lineup
 from fracas_sim.tournaments.outcomes import FightOutcomes
+from fracas_sim.tournaments.recorder import AnswerStore
 
 AgentSession = Generator[PlayResponse, Answers | None, None]
 """Send it the answers to each response that has observations, and None for any other."""
@@ -25,15 +25,15 @@ _GROUPS_AT_CAPACITY = 4  # A group is never refilled. With several, a few long f
 
 
 class AgentDispatcher:
-    def __init__(self, fights_at_once: int, pool: ThreadPool, cancel: Cancel) -> None:
+    def __init__(self, fights_at_once: int, pool: ThreadPool, cancel: Cancel, *, has_events: bool = False) -> None:
         self.pool, self.cancel, self._max_fights = pool, cancel, fights_at_once
         self.decisions = self._batch = self._created = 0
-        self._briefed, self._cache = set[int](), FragmentCache()
-        self._forfeits, self._first_causes = Counter[int](), dict[int, str]()
+        self.answers, self.forfeits, self._briefed = AnswerStore(), Forfeits(), set[int]()
+        self._stream = StreamState(has_events, FragmentCache(), self.answers, self.forfeits)
 
     def play(self, fights: Iterable[tuple[Lineup, FightOutcomes]], options: RunOptions) -> AgentSession:
         """Plays all the fights, and fills in their `FightOutcomes`."""
-        remaining, groups, endings = self._create_groups(fights, options.seed), list[FightGroup](), list[Ending]()
+        remaining, groups, endings = self._create_groups(fights, options.seed), list[FightGroup](), deque[Ending]()
         next_group = next(remaining, None)
         while groups or next_group:
             while next_group and self._has_capacity(groups, next_group):
@@ -46,23 +46,20 @@ class AgentDispatcher:
             while queue:
                 response, pending = self._build_response(queue, endings)
                 answers = yield response
-                endings = self._apply_answers(answers or Answers(), pending)
+                if pending:
+                    endings += self._apply_answers(answers or Answers(), pending)
             groups = [group for group in groups if group.waiting]
-        if endings:
-            yield PlayResponse(endings=endings)
-
-    def forfeit_warnings(self, field_of: Callable[[int], str]) -> Iterator[Problem]:
-        for player, count in sorted(self._forfeits.items()):
-            message = f"it forfeited {count:,} fight{'s' * (count > 1)}; in the first, {self._first_causes[player]}"
-            yield Problem(field=field_of(player), message=message)
+        while endings:
+            yield self._build_response(deque(), endings)[0]
 
     def _create_groups(self, fights: Iterable[tuple[Lineup, FightOutcomes]], seed: int) -> Iterator[FightGroup]:
         for lineup, outcomes in fights:
-            capacity = min(self._max_fights, limits.MAX_PAUSED_BYTES // FightBatch.bytes_per_slot(lineup.template))
+            slot_bytes = FightGroup.bytes_per_slot(lineup, self._stream.has_events)
+            capacity = min(self._max_fights, limits.MAX_PAUSED_BYTES // slot_bytes)
             indices, size = range(len(outcomes.numbers)), max(1, capacity // _GROUPS_AT_CAPACITY)
             for start in indices[::size]:
                 chunk = indices[start : start + size]
-                yield FightGroup(lineup, outcomes, chunk, seed, self._created + 1, self._cache)
+                yield FightGroup(lineup, outcomes, chunk, seed, self._created + 1, self._stream)
                 self._created += len(chunk)
 
     def _has_capacity(self, groups: list[FightGroup], candidate: FightGroup) -> bool:
@@ -73,12 +70,13 @@ class AgentDispatcher:
             and sum(group.bytes for group in combined) <= limits.MAX_PAUSED_BYTES
         )
 
-    def _build_response(self, queue: deque[_Slot], endings: list[Ending]) -> tuple[PlayResponse, dict[int, _Slot]]:
-        """Takes fights from the queue until the response reaches its target size. Also returns them, by their ids."""
-        self._batch += 1
-        response, pending = PlayResponse(batch=self._batch, endings=endings), dict[int, _Slot]()
-        size = response.ByteSize()
-        while queue and (size < limits.TARGET_RESPONSE_BYTES or not pending):
+    def _build_response(self, queue: deque[_Slot], endings: deque[Ending]) -> tuple[PlayResponse, dict[int, _Slot]]:
+        """Takes endings and then fights until the response reaches its target size. Returns the fights by their ids."""
+        response, pending, size = PlayResponse(), dict[int, _Slot](), 0
+        while endings and size < limits.TARGET_RESPONSE_BYTES:
+            response.endings.append(endings.popleft())
+            size += response.endings[-1].ByteSize()
+        while queue and size < limits.TARGET_RESPONSE_BYTES:
             self.cancel.check()
             group, slot = queue.popleft()
             if group.lineup.scenario_index not in self._briefed:
@@ -87,6 +85,8 @@ class AgentDispatcher:
                 size += response.briefings[-1].ByteSize()
             size += response.observations.add().MergeFromString(group.observe(slot))
             pending[group.fight_id(slot)] = group, slot
+        if pending:
+            response.batch = self._batch = self._batch + 1
         self.decisions += len(pending)
         return response, pending
 
@@ -100,19 +100,12 @@ class AgentDispatcher:
                 cause = "is answered twice" if answer.fight in given else "is not one of this batch's"
                 raise invalid_input(f"fight {answer.fight} {cause}", f"answers.answers[{number}].fight")
             given[answer.fight] = answer
-        forfeits = []
-        for fight_id, (group, slot) in pending.items():
-            try:
-                group.submit_answer(slot, given.get(fight_id))
-            except IllegalAnswer as cause:
-                player = group.lineup.agents[group.side(slot)]
-                self._forfeits[player] += 1
-                self._first_causes.setdefault(player, str(cause))
-                forfeits.append(group.forfeit(slot, str(cause)))
-        return forfeits
+        return [
+            ending for key, (group, slot) in pending.items() for ending in group.submit_answer(slot, given.get(key))
+        ]
 
 
 def _step_groups(groups: list[FightGroup]) -> PausableTask:
     for group in groups:
-        yield from group.batch.step_in_slices()
+        yield from group.step_in_slices()
         yield

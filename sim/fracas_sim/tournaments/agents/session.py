@@ -27,9 +27,10 @@ def start_session(
     at_once = start.fights_at_once if start.HasField("fights_at_once") else 128
     if not 1 <= at_once <= limits.FIGHTS_AT_ONCE:
         raise invalid_input(f"this must be from 1 to the limit of {limits.FIGHTS_AT_ONCE:,}", "fights_at_once")
+    dispatcher = AgentDispatcher(at_once, pool, cancel, has_events=start.events)
     match start.WhichOneof("contest"):
         case "match":
-            return match_session(start.match, AgentDispatcher(at_once, pool, cancel), bestiaries)
+            return match_session(start.match, dispatcher, bestiaries)
         case "tournament":
-            return tournament_session(start.tournament, AgentDispatcher(at_once, pool, cancel), bestiaries)
+            return tournament_session(start.tournament, dispatcher, bestiaries)
     raise invalid_input("give a match or a tournament", "start")

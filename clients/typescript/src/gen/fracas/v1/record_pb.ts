@@ -4,36 +4,434 @@
 // @generated from file fracas/v1/record.proto (package fracas.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
+import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Ruleset } from "./rules_pb.js";
+import { file_fracas_v1_rules } from "./rules_pb.js";
 import type { Scenario } from "./scenario_pb.js";
 import { file_fracas_v1_scenario } from "./scenario_pb.js";
+import type { Tactics } from "./tactics_pb.js";
+import { file_fracas_v1_tactics } from "./tactics_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file fracas/v1/record.proto.
  */
 export const file_fracas_v1_record: GenFile = /*@__PURE__*/
-  fileDesc("ChZmcmFjYXMvdjEvcmVjb3JkLnByb3RvEglmcmFjYXMudjEiNgoNUmVjb3JkZWRGaWdodBIlCghzY2VuYXJpbxgBIAEoCzITLmZyYWNhcy52MS5TY2VuYXJpb0I6CglmcmFjYXMudjFCC1JlY29yZFByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_scenario]);
+  fileDesc("ChZmcmFjYXMvdjEvcmVjb3JkLnByb3RvEglmcmFjYXMudjEilAIKCVJlY29yZGluZxIqCgdwbGF5ZXJzGAEgAygLMhkuZnJhY2FzLnYxLlJlY29yZGVkUGxheWVyEi4KCXNjZW5hcmlvcxgCIAMoCzIbLmZyYWNhcy52MS5SZWNvcmRlZFNjZW5hcmlvEhcKCmFnZW50X3NpZGUYAyABKAVIAIgBARIOCgZmaWdodHMYBCABKAQSDAoEc2VlZBgFIAEoBBIOCgZlZmZvcnQYBiABKA0SFgoOZW5naW5lX3ZlcnNpb24YByABKA0SEAoIb3V0Y29tZXMYCCABKAkSKwoMYW5zd2VyX3BhZ2VzGAkgAygLMhUuZnJhY2FzLnYxLkFuc3dlclBhZ2VCDQoLX2FnZW50X3NpZGUiewoOUmVjb3JkZWRQbGF5ZXISDAoEbmFtZRgBIAEoCRIlCgd0YWN0aWNzGAIgASgLMhIuZnJhY2FzLnYxLlRhY3RpY3NIABIqCgxhZ2VudF9vcmRlcnMYAyABKAsyEi5mcmFjYXMudjEuVGFjdGljc0gAQggKBnNvdXJjZSJxChBSZWNvcmRlZFNjZW5hcmlvEicKCHNjZW5hcmlvGAEgASgLMhMuZnJhY2FzLnYxLlNjZW5hcmlvSAASKgoFcGFydHkYAiABKAsyGS5mcmFjYXMudjEuR2VuZXJhdGVkUGFydHlIAEIICgZzb3VyY2UiYQoOR2VuZXJhdGVkUGFydHkSIQoFcnVsZXMYASABKA4yEi5mcmFjYXMudjEuUnVsZXNldBIMCgRzZWVkGAIgASgEEgwKBHNpemUYAyABKAUSEAoIYXR0YWNrZXIYBCABKAgiRgoKQW5zd2VyUGFnZRITCgtmaXJzdF9maWdodBgBIAEoBBISCgpsYXN0X2ZpZ2h0GAIgASgEEg8KB2Fuc3dlcnMYAyABKAwiiwEKC0ZpZ2h0UmVzdWx0Eg0KBWZpZ2h0GAEgASgEEhAKCHNjZW5hcmlvGAIgASgFEg8KB3BsYXllcnMYAyADKAUSEwoGd2lubmVyGAQgASgFSACIAQESGQoMZm9yZmVpdGVkX2J5GAUgASgFSAGIAQFCCQoHX3dpbm5lckIPCg1fZm9yZmVpdGVkX2J5ItMCCgxOb3RhYmxlRmlnaHQSKgoEa2luZBgBIAEoDjIcLmZyYWNhcy52MS5Ob3RhYmxlRmlnaHQuS2luZBINCgVmaWdodBgCIAEoBBIOCgZwbGF5ZXIYAyABKAUSDAoEc2lkZRgEIAEoBRIVCghvcHBvbmVudBgFIAEoBUgAiAEBEhAKCHNjZW5hcmlvGAYgASgFEg4KBm1hcmdpbhgHIAEoASKjAQoES2luZBIUChBLSU5EX1VOU1BFQ0lGSUVEEAASFQoRS0lORF9UWVBJQ0FMX0xPU1MQARITCg9LSU5EX1dPUlNUX0xPU1MQAhIXChNLSU5EX05BUlJPV0VTVF9MT1NTEAMSFgoSS0lORF9GSVJTVF9GT1JGRUlUEAQSFQoRS0lORF9UWVBJQ0FMX0RSQVcQBRIRCg1LSU5EX0JFU1RfV0lOEAZCCwoJX29wcG9uZW50QjoKCWZyYWNhcy52MUILUmVjb3JkUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
 
 /**
- * One fight of a match or a tournament.
+ * The fights of a match or a tournament. To replay one, send this in a `ReplayRequest`, with the fight's number.
  *
- * @generated from message fracas.v1.RecordedFight
+ * Fights are numbered from 0. In a tournament, fights 2k and 2k + 1 are pair k, and the matchup's first player has the
+ * first side in the even one. With M matchups and S scenarios, pair k is of matchup k % M, in scenario (k / M) % S.
+ *
+ * @generated from message fracas.v1.Recording
  */
-export type RecordedFight = Message<"fracas.v1.RecordedFight"> & {
+export type Recording = Message<"fracas.v1.Recording"> & {
   /**
-   * Its scenario, with the players' tactics.
+   * The players, as listed. A match has one, its agent.
    *
-   * @generated from field: fracas.v1.Scenario scenario = 1;
+   * @generated from field: repeated fracas.v1.RecordedPlayer players = 1;
    */
-  scenario?: Scenario | undefined;
+  players: RecordedPlayer[];
+
+  /**
+   * The scenarios, in the order of `Tournament.scenarios`. A match has one.
+   *
+   * @generated from field: repeated fracas.v1.RecordedScenario scenarios = 2;
+   */
+  scenarios: RecordedScenario[];
+
+  /**
+   * In a match, the side that the agent played, from 0. Absent for a tournament.
+   *
+   * @generated from field: optional int32 agent_side = 3;
+   */
+  agentSide?: number | undefined;
+
+  /**
+   * How many fights were played.
+   *
+   * @generated from field: uint64 fights = 4;
+   */
+  fights: bigint;
+
+  /**
+   * The seed of their dice.
+   *
+   * @generated from field: uint64 seed = 5;
+   */
+  seed: bigint;
+
+  /**
+   * The effort that was asked for, in thousands of turns.
+   *
+   * @generated from field: uint32 effort = 6;
+   */
+  effort: number;
+
+  /**
+   * The engine version that played them. No other can replay them.
+   *
+   * @generated from field: uint32 engine_version = 7;
+   */
+  engineVersion: number;
+
+  /**
+   * A character for each fight, up to the first 100,000: "0" if the first side won by play, "1" if the second did, and
+   * so on; "-" for a draw; "a" if the first side forfeited, "b" if the second did, and so on.
+   *
+   * @generated from field: string outcomes = 8;
+   */
+  outcomes: string;
+
+  /**
+   * The agents' answers, in the order of their fights. A replay needs only the page of its own fight, and a request
+   * may be up to 4 MiB. Over 1 MiB of them are sent before the result, in `PlayResponse.answer_pages`.
+   *
+   * @generated from field: repeated fracas.v1.AnswerPage answer_pages = 9;
+   */
+  answerPages: AnswerPage[];
 };
 
 /**
- * Describes the message fracas.v1.RecordedFight.
- * Use `create(RecordedFightSchema)` to create a new message.
+ * Describes the message fracas.v1.Recording.
+ * Use `create(RecordingSchema)` to create a new message.
  */
-export const RecordedFightSchema: GenMessage<RecordedFight> = /*@__PURE__*/
+export const RecordingSchema: GenMessage<Recording> = /*@__PURE__*/
   messageDesc(file_fracas_v1_record, 0);
+
+/**
+ * A player of a recording.
+ *
+ * @generated from message fracas.v1.RecordedPlayer
+ */
+export type RecordedPlayer = Message<"fracas.v1.RecordedPlayer"> & {
+  /**
+   * Its name.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * How it played. Absent if there was no room: the players and then the scenarios may take 2 MiB together.
+   *
+   * @generated from oneof fracas.v1.RecordedPlayer.source
+   */
+  source: {
+    /**
+     * A built-in style or a script.
+     *
+     * @generated from field: fracas.v1.Tactics tactics = 2;
+     */
+    value: Tactics;
+    case: "tactics";
+  } | {
+    /**
+     * For an agent, the standing orders that it started with.
+     *
+     * @generated from field: fracas.v1.Tactics agent_orders = 3;
+     */
+    value: Tactics;
+    case: "agentOrders";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message fracas.v1.RecordedPlayer.
+ * Use `create(RecordedPlayerSchema)` to create a new message.
+ */
+export const RecordedPlayerSchema: GenMessage<RecordedPlayer> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_record, 1);
+
+/**
+ * A scenario of a recording.
+ *
+ * @generated from message fracas.v1.RecordedScenario
+ */
+export type RecordedScenario = Message<"fracas.v1.RecordedScenario"> & {
+  /**
+   * The encounter. Absent if there was no room for it.
+   *
+   * @generated from oneof fracas.v1.RecordedScenario.source
+   */
+  source: {
+    /**
+     * One that was given, with its bestiary entries filled in.
+     *
+     * @generated from field: fracas.v1.Scenario scenario = 1;
+     */
+    value: Scenario;
+    case: "scenario";
+  } | {
+    /**
+     * One that was generated.
+     *
+     * @generated from field: fracas.v1.GeneratedParty party = 2;
+     */
+    value: GeneratedParty;
+    case: "party";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message fracas.v1.RecordedScenario.
+ * Use `create(RecordedScenarioSchema)` to create a new message.
+ */
+export const RecordedScenarioSchema: GenMessage<RecordedScenario> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_record, 2);
+
+/**
+ * One of the mirror matches of `GeneratedParties`.
+ *
+ * @generated from message fracas.v1.GeneratedParty
+ */
+export type GeneratedParty = Message<"fracas.v1.GeneratedParty"> & {
+  /**
+   * Its game.
+   *
+   * @generated from field: fracas.v1.Ruleset rules = 1;
+   */
+  rules: Ruleset;
+
+  /**
+   * Its number.
+   *
+   * @generated from field: uint64 seed = 2;
+   */
+  seed: bigint;
+
+  /**
+   * Members on a side, 1 to 128.
+   *
+   * @generated from field: int32 size = 3;
+   */
+  size: number;
+
+  /**
+   * Whether the first side is the attacker.
+   *
+   * @generated from field: bool attacker = 4;
+   */
+  attacker: boolean;
+};
+
+/**
+ * Describes the message fracas.v1.GeneratedParty.
+ * Use `create(GeneratedPartySchema)` to create a new message.
+ */
+export const GeneratedPartySchema: GenMessage<GeneratedParty> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_record, 3);
+
+/**
+ * The agents' answers in some fights.
+ *
+ * @generated from message fracas.v1.AnswerPage
+ */
+export type AnswerPage = Message<"fracas.v1.AnswerPage"> & {
+  /**
+   * The number of its first fight.
+   *
+   * @generated from field: uint64 first_fight = 1;
+   */
+  firstFight: bigint;
+
+  /**
+   * The number of its last.
+   *
+   * @generated from field: uint64 last_fight = 2;
+   */
+  lastFight: bigint;
+
+  /**
+   * Up to about 128 KiB, in a format that only this engine version reads.
+   *
+   * @generated from field: bytes answers = 3;
+   */
+  answers: Uint8Array;
+};
+
+/**
+ * Describes the message fracas.v1.AnswerPage.
+ * Use `create(AnswerPageSchema)` to create a new message.
+ */
+export const AnswerPageSchema: GenMessage<AnswerPage> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_record, 4);
+
+/**
+ * Who played one fight of a recording, and how it ended.
+ *
+ * @generated from message fracas.v1.FightResult
+ */
+export type FightResult = Message<"fracas.v1.FightResult"> & {
+  /**
+   * Its number, from 0.
+   *
+   * @generated from field: uint64 fight = 1;
+   */
+  fight: bigint;
+
+  /**
+   * Its scenario, as an index into `Recording.scenarios`, from 0.
+   *
+   * @generated from field: int32 scenario = 2;
+   */
+  scenario: number;
+
+  /**
+   * In a tournament, the player of each side, as an index into `Recording.players`, from 0. Empty in a match.
+   *
+   * @generated from field: repeated int32 players = 3;
+   */
+  players: number[];
+
+  /**
+   * The side that won by play, from 0. Absent after a draw or a forfeit.
+   *
+   * @generated from field: optional int32 winner = 4;
+   */
+  winner?: number | undefined;
+
+  /**
+   * The side that forfeited, from 0. Absent if none did.
+   *
+   * @generated from field: optional int32 forfeited_by = 5;
+   */
+  forfeitedBy?: number | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.FightResult.
+ * Use `create(FightResultSchema)` to create a new message.
+ */
+export const FightResultSchema: GenMessage<FightResult> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_record, 5);
+
+/**
+ * A fight that is worth replaying, for one player. It is one of the first 100,000, and can be replayed.
+ *
+ * @generated from message fracas.v1.NotableFight
+ */
+export type NotableFight = Message<"fracas.v1.NotableFight"> & {
+  /**
+   * Why it is listed. A fight is listed once for a player, under the first kind that it fits.
+   *
+   * @generated from field: fracas.v1.NotableFight.Kind kind = 1;
+   */
+  kind: NotableFight_Kind;
+
+  /**
+   * Its number, from 0, for `ReplayRequest.fight`.
+   *
+   * @generated from field: uint64 fight = 2;
+   */
+  fight: bigint;
+
+  /**
+   * Whose loss or win it is, as an index into the tournament's players, from 0. In a match, 0.
+   *
+   * @generated from field: int32 player = 3;
+   */
+  player: number;
+
+  /**
+   * The side that this player had, from 0.
+   *
+   * @generated from field: int32 side = 4;
+   */
+  side: number;
+
+  /**
+   * The other player. Absent in a match.
+   *
+   * @generated from field: optional int32 opponent = 5;
+   */
+  opponent?: number | undefined;
+
+  /**
+   * Its scenario, as an index into `Tournament.scenarios`, from 0. In a match, 0.
+   *
+   * @generated from field: int32 scenario = 6;
+   */
+  scenario: number;
+
+  /**
+   * The share of its full health that the player's side had on the field at the end, less that share for its enemies.
+   * From -1 to 1. Objects do not count. 0 for a forfeit.
+   *
+   * @generated from field: double margin = 7;
+   */
+  margin: number;
+};
+
+/**
+ * Describes the message fracas.v1.NotableFight.
+ * Use `create(NotableFightSchema)` to create a new message.
+ */
+export const NotableFightSchema: GenMessage<NotableFight> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_record, 6);
+
+/**
+ * Why it is listed. Of equal fights, the first is taken. Later versions may add more kinds.
+ *
+ * @generated from enum fracas.v1.NotableFight.Kind
+ */
+export enum NotableFight_Kind {
+  /**
+   * Not used.
+   *
+   * @generated from enum value: KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The loss by play with the median `margin`.
+   *
+   * @generated from enum value: KIND_TYPICAL_LOSS = 1;
+   */
+  TYPICAL_LOSS = 1,
+
+  /**
+   * The loss by play with the lowest `margin`.
+   *
+   * @generated from enum value: KIND_WORST_LOSS = 2;
+   */
+  WORST_LOSS = 2,
+
+  /**
+   * The loss by play with the highest `margin`.
+   *
+   * @generated from enum value: KIND_NARROWEST_LOSS = 3;
+   */
+  NARROWEST_LOSS = 3,
+
+  /**
+   * The forfeit with the lowest number.
+   *
+   * @generated from enum value: KIND_FIRST_FORFEIT = 4;
+   */
+  FIRST_FORFEIT = 4,
+
+  /**
+   * The draw with the median `margin`.
+   *
+   * @generated from enum value: KIND_TYPICAL_DRAW = 5;
+   */
+  TYPICAL_DRAW = 5,
+
+  /**
+   * The win by play with the highest `margin`.
+   *
+   * @generated from enum value: KIND_BEST_WIN = 6;
+   */
+  BEST_WIN = 6,
+}
+
+/**
+ * Describes the enum fracas.v1.NotableFight.Kind.
+ */
+export const NotableFight_KindSchema: GenEnum<NotableFight_Kind> = /*@__PURE__*/
+  enumDesc(file_fracas_v1_record, 6, 0);
 
