@@ -238,11 +238,14 @@ def test_a_trillion_fights_are_split_and_merged():
 
 def test_the_fullest_tallies_of_a_trillion_fights_add_up_and_are_stored_exactly():
     summary = FightSummary(0, 0, 0, 0, 0)
-    totals = Totals(0, 1, 1, np.full(2 * (5 + 3 * 8 + 2 + 8 * 9), 2**32 - 1, np.uint64), summary, summary, b"")
+    halves = np.full(2 * (5 + 3 * 8 + 2 + 8 * 9), 2**32 - 1, np.uint64)
+    totals = Totals(0, 1, 1, halves, summary, summary, b"", 0, np.ones((3, 6), np.int64), np.array([[1, -1]]))
     for doublings in range(1, 41):
         totals = totals.followed_by(totals._replace(start=totals.stop, stop=2 * totals.stop))
         totals = Totals.from_bytes(totals.to_bytes())
         assert totals.decode().draws == 2**doublings * (2**64 - 1)
+    assert totals.histograms.tolist() == [[totals.stop] * 6] * 3
+    assert totals.net_removals.tolist() == [[totals.stop, -totals.stop]]
     assert totals.stop > 10**12
 
 

@@ -33,7 +33,7 @@ def test_damage_whose_square_passes_64_bits_is_exact():
 
 def test_merged_tallies_pass_64_bits():
     halves, summary = np.full(2 * (5 + 3 * 8 + 2 + 8 * 9), 2**32 - 1, np.uint64), FightSummary(0, 0, 0, 0, 0)
-    totals = Totals(0, 1, 1, halves, summary, summary, b"")
+    totals = Totals(0, 1, 1, halves, summary, summary, b"", 0, np.ones((1, 6), np.int64), np.ones((1, 2), np.int64))
     assert totals.followed_by(totals).followed_by(totals).decode().fights == 3 * (2**64 - 1)
 
 

@@ -52,6 +52,8 @@ class Estimate(_message.Message):
     EFFORT_FIELD_NUMBER: _builtins.int
     PLAY_RANGE_FIELD_NUMBER: _builtins.int
     FALLS_FIELD_NUMBER: _builtins.int
+    PARTY_TOTALS_FIELD_NUMBER: _builtins.int
+    BY_ROUND_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The scenario's name."""
     rules: _rules_pb2.Ruleset.ValueType
@@ -122,6 +124,16 @@ class Estimate(_message.Message):
     def falls(self) -> Global___Falls:
         """Where people fell. By default it is present only on a map: see the request's `falls`. An interim estimate has none."""
 
+    @_builtins.property
+    def party_totals(self) -> Global___PartyTotals:
+        """What a fight takes from the party. This, `by_round` and each `up_by_round` are left out of a stream's interim
+        estimates, and of a batch whose reply would be over 4,000,000 bytes with them. Older saved results have none.
+        """
+
+    @_builtins.property
+    def by_round(self) -> _containers.RepeatedCompositeFieldContainer[Global___RoundEstimate]:
+        """Each round from the first that is played to `rounds.max`, up to 100 of them."""
+
     def __init__(
         self,
         *,
@@ -145,16 +157,182 @@ class Estimate(_message.Message):
         effort: _builtins.int | None = ...,
         play_range: Global___Interval | None = ...,
         falls: Global___Falls | None = ...,
+        party_totals: Global___PartyTotals | None = ...,
+        by_round: _abc.Iterable[Global___RoundEstimate] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "falls", b"falls", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "falls", b"falls", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "notable_fights", b"notable_fights", "party_totals", b"party_totals", "play_range", b"play_range", "rounds", b"rounds", "wipe", b"wipe"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "engine_version", b"engine_version", "falls", b"falls", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "play_range", b"play_range", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_effort", b"_effort", "anyone_dies", b"anyone_dies", "by_round", b"by_round", "by_skill", b"by_skill", "confidence", b"confidence", "difficulty", b"difficulty", "draw", b"draw", "effort", b"effort", "engine_version", b"engine_version", "falls", b"falls", "fights", b"fights", "house_rules", b"house_rules", "lose_anyone", b"lose_anyone", "name", b"name", "notable_fights", b"notable_fights", "party_totals", b"party_totals", "play_range", b"play_range", "rounds", b"rounds", "rules", b"rules", "seed", b"seed", "sides", b"sides", "warnings", b"warnings", "wipe", b"wipe"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__effort: _TypeAlias = _typing.Literal["effort"]  # noqa: Y015
     _WhichOneofArgType__effort: _TypeAlias = _typing.Literal["_effort", b"_effort"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__effort) -> _WhichOneofReturnType__effort | None: ...
 
 Global___Estimate: _TypeAlias = Estimate  # noqa: Y015
+
+@_typing.final
+class PartyTotals(_message.Message):
+    """The distributions of the party's totals in one fight. Each is absent if the party starts with none to lose."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOWN_FIELD_NUMBER: _builtins.int
+    DEAD_FIELD_NUMBER: _builtins.int
+    HEALTH_LOST_FIELD_NUMBER: _builtins.int
+    BULLETS_SPENT_FIELD_NUMBER: _builtins.int
+    LUCK_SPENT_FIELD_NUMBER: _builtins.int
+    DAILY_USES_SPENT_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def down(self) -> Global___Histogram:
+        """How many who started standing end the fight down or dead. Objects and the summoned do not count, here or in `dead`."""
+
+    @_builtins.property
+    def dead(self) -> Global___Histogram:
+        """How many who started alive end it dead."""
+
+    @_builtins.property
+    def health_lost(self) -> Global___Histogram:
+        """The sum of its members' `health_lost`."""
+
+    @_builtins.property
+    def bullets_spent(self) -> Global___Histogram:
+        """The sum of their `bullets_spent`."""
+
+    @_builtins.property
+    def luck_spent(self) -> Global___Histogram:
+        """The luck tokens that it spends."""
+
+    @_builtins.property
+    def daily_uses_spent(self) -> Global___Histogram:
+        """The sum of their `daily_uses_spent`."""
+
+    def __init__(
+        self,
+        *,
+        down: Global___Histogram | None = ...,
+        dead: Global___Histogram | None = ...,
+        health_lost: Global___Histogram | None = ...,
+        bullets_spent: Global___Histogram | None = ...,
+        luck_spent: Global___Histogram | None = ...,
+        daily_uses_spent: Global___Histogram | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["bullets_spent", b"bullets_spent", "daily_uses_spent", b"daily_uses_spent", "dead", b"dead", "down", b"down", "health_lost", b"health_lost", "luck_spent", b"luck_spent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bullets_spent", b"bullets_spent", "daily_uses_spent", b"daily_uses_spent", "dead", b"dead", "down", b"down", "health_lost", b"health_lost", "luck_spent", b"luck_spent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PartyTotals: _TypeAlias = PartyTotals  # noqa: Y015
+
+@_typing.final
+class Histogram(_message.Message):
+    """The distribution of a whole number over the fights."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AT_START_FIELD_NUMBER: _builtins.int
+    MEAN_FIELD_NUMBER: _builtins.int
+    P10_FIELD_NUMBER: _builtins.int
+    MEDIAN_FIELD_NUMBER: _builtins.int
+    P90_FIELD_NUMBER: _builtins.int
+    BINS_FIELD_NUMBER: _builtins.int
+    at_start: _builtins.float
+    """How many the party has as the fight starts, with those who join later. For a luck pool that is rolled, the mean.
+    Absent if anyone's are unlimited.
+    """
+    p10: _builtins.int
+    """In a tenth of the fights it is this or less. This and the next two are the `max` of a bin."""
+    median: _builtins.int
+    """In half of them it is this or less."""
+    p90: _builtins.int
+    """In nine tenths it is this or less."""
+    @_builtins.property
+    def mean(self) -> Global___Mean:
+        """The average. Its interval is a little wider than need be if any bin holds several values."""
+
+    @_builtins.property
+    def bins(self) -> _containers.RepeatedCompositeFieldContainer[Global___HistogramBin]:
+        """Each bin that came up, from the lowest. A value under 512 has a bin to itself. From there, 8 bins make a doubling."""
+
+    def __init__(
+        self,
+        *,
+        at_start: _builtins.float | None = ...,
+        mean: Global___Mean | None = ...,
+        p10: _builtins.int = ...,
+        median: _builtins.int = ...,
+        p90: _builtins.int = ...,
+        bins: _abc.Iterable[Global___HistogramBin] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_at_start", b"_at_start", "at_start", b"at_start", "mean", b"mean"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_at_start", b"_at_start", "at_start", b"at_start", "bins", b"bins", "mean", b"mean", "median", b"median", "p10", b"p10", "p90", b"p90"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__at_start: _TypeAlias = _typing.Literal["at_start"]  # noqa: Y015
+    _WhichOneofArgType__at_start: _TypeAlias = _typing.Literal["_at_start", b"_at_start"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__at_start) -> _WhichOneofReturnType__at_start | None: ...
+
+Global___Histogram: _TypeAlias = Histogram  # noqa: Y015
+
+@_typing.final
+class HistogramBin(_message.Message):
+    """A range of values."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MIN_FIELD_NUMBER: _builtins.int
+    MAX_FIELD_NUMBER: _builtins.int
+    CHANCE_FIELD_NUMBER: _builtins.int
+    min: _builtins.int
+    """Its least value, from 0."""
+    max: _builtins.int
+    """Its greatest."""
+    @_builtins.property
+    def chance(self) -> Global___Chance:
+        """The number is in that range."""
+
+    def __init__(
+        self,
+        *,
+        min: _builtins.int = ...,
+        max: _builtins.int = ...,
+        chance: Global___Chance | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chance", b"chance", "max", b"max", "min", b"min"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HistogramBin: _TypeAlias = HistogramBin  # noqa: Y015
+
+@_typing.final
+class RoundEstimate(_message.Message):
+    """How things stand at the end of one round. `MemberEstimate.up_by_round` says who is up."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    OVER_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    """The round, from 1."""
+    @_builtins.property
+    def over(self) -> Global___Chance:
+        """The fight has ended, in this round or before."""
+
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        over: Global___Chance | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["over", b"over"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["over", b"over", "round", b"round"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RoundEstimate: _TypeAlias = RoundEstimate  # noqa: Y015
 
 @_typing.final
 class Falls(_message.Message):
@@ -878,6 +1056,8 @@ class MemberEstimate(_message.Message):
     REACTIONS_FIELD_NUMBER: _builtins.int
     PLOT_POINTS_SPENT_FIELD_NUMBER: _builtins.int
     DAILY_USES_SPENT_FIELD_NUMBER: _builtins.int
+    UP_BY_ROUND_FIELD_NUMBER: _builtins.int
+    OBJECT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Its name, numbered if its member has a `count`."""
     id: _builtins.str
@@ -886,6 +1066,8 @@ class MemberEstimate(_message.Message):
     """Its name, extended if necessary to be unique in the scenario."""
     style: _tactics_pb2.Tactics.Style.ValueType
     """Its style of play."""
+    object: _builtins.bool
+    """Whether it is an object. False in older saved results."""
     @_builtins.property
     def down(self) -> Global___Chance:
         """It ends the fight down or dead."""
@@ -1002,6 +1184,12 @@ class MemberEstimate(_message.Message):
     def daily_uses_spent(self) -> Global___Mean:
         """Uses of its daily abilities that it spent."""
 
+    @_builtins.property
+    def up_by_round(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chance]:
+        """For each of `Estimate.by_round`: it is up at the end of that round, or at the end of a fight that was over by then.
+        Whoever is down, has left or has yet to arrive is not up.
+        """
+
     def __init__(
         self,
         *,
@@ -1038,10 +1226,12 @@ class MemberEstimate(_message.Message):
         reactions: Global___Mean | None = ...,
         plot_points_spent: Global___Mean | None = ...,
         daily_uses_spent: Global___Mean | None = ...,
+        up_by_round: _abc.Iterable[Global___Chance] | None = ...,
+        object: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "daily_uses_spent", b"daily_uses_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "items_broken", b"items_broken", "luck_spent", b"luck_spent", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "daily_uses_spent", b"daily_uses_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "surrendered", b"surrendered", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities_used", b"abilities_used", "absent", b"absent", "ap_banked", b"ap_banked", "ap_used", b"ap_used", "ap_wasted", b"ap_wasted", "armour_lost", b"armour_lost", "broken_gear_chips", b"broken_gear_chips", "bullets_spent", b"bullets_spent", "daily_uses_spent", b"daily_uses_spent", "damage_dealt", b"damage_dealt", "damage_taken", b"damage_taken", "dead", b"dead", "down", b"down", "energy_spent", b"energy_spent", "fled", b"fled", "grit_spent", b"grit_spent", "health_lost", b"health_lost", "id", b"id", "items_broken", b"items_broken", "label", b"label", "luck_spent", b"luck_spent", "name", b"name", "object", b"object", "plot_points_spent", b"plot_points_spent", "reactions", b"reactions", "reloads", b"reloads", "shield_lost", b"shield_lost", "shock", b"shock", "shots_spent", b"shots_spent", "stun", b"stun", "style", b"style", "surrendered", b"surrendered", "up_by_round", b"up_by_round", "weapons_lost", b"weapons_lost", "wounds", b"wounds"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -5,6 +5,7 @@ from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, invalid_input
 from fracas_sim.estimates import falls
+from fracas_sim.estimates.distributions import clear_distributions
 from fracas_sim.estimates.estimate import Estimation
 from fracas_sim.execution.backend import Backend
 from fracas_sim.execution.thread_pool import ThreadPool
@@ -13,6 +14,9 @@ from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 
 MAX_ERRORS = 10
 MAX_FALLS_BYTES = 3 << 20  # Each has a copy of its map, which a short drawing can make large.
+MAX_BYTES_WITH_DISTRIBUTIONS = 4_000_000  # A client takes up to 4 MiB by default.
+
+_NO_DISTRIBUTIONS = "party_totals and by_round are left out, to keep the reply small; ask for fewer estimates at once"
 
 
 class BatchEstimation:
@@ -44,8 +48,13 @@ class BatchEstimation:
 
     def run(self, workers: ThreadPool | Backend) -> BatchEstimateResponse:
         """Play the valid requests in order."""
+        size = self._response.ByteSize()
         for estimation, result in self._accepted:
             estimation.run(workers, result.estimate)
+            size += result.ByteSize()
+        for _estimation, result in self._accepted if size > MAX_BYTES_WITH_DISTRIBUTIONS else ():
+            clear_distributions(result.estimate)
+            result.estimate.warnings.add(message=_NO_DISTRIBUTIONS)
         return self._response
 
 

@@ -128,10 +128,10 @@ class Estimation:
             counting = falls.count_falls(runner, planned, options.seed, run.totals)
             self._falls = yield from rescaled(counting, end, 1, min_seconds=REPORT_SECONDS)
 
-    def _summarise(self, runs: list["_StyleRun"], estimate: Estimate) -> None:
+    def _summarise(self, runs: list["_StyleRun"], estimate: Estimate, *, is_final: bool = False) -> None:
         if not runs:
             return
-        runs[0].summarise(estimate)
+        runs[0].summarise(estimate, distributions=is_final)
         played = {run.style: run.summarise(Estimate()) for run in runs[1:]}
         for style in _REPORTED_LEVELS if self.options.by_skill else ():
             is_as_written = style in SKILL_LEVELS and party_plays_as(self.encounter, style)
@@ -140,7 +140,7 @@ class Estimation:
                 add_skill_level(estimate, style, level)
 
     def _finish(self, runs: list["_StyleRun"], estimate: Estimate) -> None:
-        self._summarise(runs, estimate)
+        self._summarise(runs, estimate, is_final=True)
         if self._falls is not None:
             estimate.falls.CopyFrom(self._falls)
         if self.options.lookahead_seconds and runs[-1].run.totals is None:
@@ -158,9 +158,11 @@ class _StyleRun(NamedTuple):
     options: RunOptions
     run: EstimateRun
 
-    def summarise(self, estimate: Estimate) -> Estimate:
+    def summarise(self, estimate: Estimate, *, distributions: bool = False) -> Estimate:
         if totals := self.run.totals:
-            summarise(self.planned, totals, self.options.seed, self.options.confidence, estimate)
+            summarise(
+                self.planned, totals, self.options.seed, self.options.confidence, estimate, distributions=distributions
+            )
         return estimate
 
     def play(self) -> Generator[float, None, None]:

@@ -1,13 +1,15 @@
 """Builds the `Estimate` message from a run's totals."""
 
-import bisect
+import functools
 import itertools
 
-from fracas.v1.estimate_pb2 import Chance, Estimate, Interval, Mean, MemberEstimate, Rounds
+from fracas.v1.estimate_pb2 import Chance, Estimate, Interval, MemberEstimate, Rounds
 from fracas.v1.scenario_pb2 import Scenario
-from fracas_sim import rulesets, statistics
+from fracas_sim import rulesets
 from fracas_sim.errors import quote
 from fracas_sim.estimates import difficulty
+from fracas_sim.estimates.distributions import add_distributions
+from fracas_sim.estimates.intervals import IntervalWriter, percentile_indices
 from fracas_sim.execution.totals import BROKEN_GEAR, DAMAGE_DEALT, DAMAGE_TAKEN, CounterSums, DecodedTotals, Totals
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.model.enums import Count, ExtraCount, Outcome
@@ -27,10 +29,12 @@ _MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_g
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
 
-def summarise(planned: Planned, totals: Totals, seed: int, confidence: float, estimate: Estimate) -> None:
+def summarise(
+    planned: Planned, totals: Totals, seed: int, confidence: float, estimate: Estimate, *, distributions: bool = True
+) -> None:
     """Fill in an empty estimate."""
     encounter, scenario, decoded = planned.encounter, planned.encounter.scenario, totals.decode()
-    write = _IntervalWriter(decoded.fights, confidence)
+    write, zeros = IntervalWriter(decoded.fights, confidence), _member_of_zeros(decoded.fights, confidence)
     estimate.name, estimate.rules = scenario.name, rulesets.ruleset_of(scenario)
     estimate.house_rules.CopyFrom(rulesets.effective_house_rules(scenario))
     estimate.fights, estimate.seed, estimate.confidence = decoded.fights, seed, confidence
@@ -39,7 +43,7 @@ def summarise(planned: Planned, totals: Totals, seed: int, confidence: float, es
     write.chance(estimate.lose_anyone, decoded.losses_of_anyone)
     write.chance(estimate.anyone_dies, decoded.deaths)
     write.chance(estimate.draw, decoded.draws)
-    write.rounds(estimate.rounds, decoded.rounds)
+    _write_rounds(estimate.rounds, decoded.rounds, write)
     for k, side in enumerate(scenario.sides):
         result = estimate.sides.add(name=defaults.side_name(side, k), style=defaults.style(side.tactics))
         write.chance(result.win, decoded.wins[k])
@@ -55,7 +59,12 @@ def summarise(planned: Planned, totals: Totals, seed: int, confidence: float, es
         ):  # Actions are tallied as AP.
             sums.totals[count] = sums.squares[count] = 0
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
-        write.member(result.members.add(name=entry.name, id=member.id, label=entry.label, style=style), sums)
+        written = result.members.add(name=entry.name, id=member.id, label=entry.label, style=style)
+        written.MergeFrom(zeros)
+        written.object = defaults.is_object(member)
+        _write_member(written, sums, write)
+    if distributions:
+        add_distributions(planned.template, totals, decoded, write, estimate)
     _add_scripts(encounter, decoded, write, estimate)
     _add_plans(planned, estimate)
     estimate.difficulty.CopyFrom(difficulty.rate(estimate, can_die=rulesets.can_kill(encounter.rules)))
@@ -92,7 +101,7 @@ def _add_plans(planned: Planned, estimate: Estimate) -> None:
     low = win = estimate.sides[0].win.value
     for side, played in planned.responses.items():
         result = estimate.sides[side]
-        _IntervalWriter(played.fights, estimate.confidence).chance(result.best_response, played.wins[side])
+        IntervalWriter(played.fights, estimate.confidence).chance(result.best_response, played.wins[side])
         if result.best_response.value < result.win.value:
             result.best_response.CopyFrom(result.win)
         elif side != 0:
@@ -101,7 +110,7 @@ def _add_plans(planned: Planned, estimate: Estimate) -> None:
         estimate.play_range.CopyFrom(Interval(value=win, low=low, high=max(win, estimate.sides[0].best_response.value)))
 
 
-def _add_scripts(encounter: Encounter, decoded: DecodedTotals, write: "_IntervalWriter", estimate: Estimate) -> None:
+def _add_scripts(encounter: Encounter, decoded: DecodedTotals, write: IntervalWriter, estimate: Estimate) -> None:
     line_sums = iter(decoded.lines)
     for script in scripts_of(encounter.scenario, encounter.combatants) if decoded.lines else ():
         followers = [encounter.combatants[who].label for who in script.followers]
@@ -130,43 +139,32 @@ def _typical_fight(totals: Totals, decoded: DecodedTotals) -> int:
     return min([(abs(r - rounds) + abs(d - down), abs(m - margin), number) for number, _, m, r, d in alike])[-1]
 
 
-class _IntervalWriter:
-    """Writes chances and means with their confidence intervals."""
+@functools.lru_cache(maxsize=16)
+def _member_of_zeros(fights: int, confidence: float) -> MemberEstimate:
+    """Most of a member's statistics are 0, and copying them is quicker than writing them."""
+    member, write = MemberEstimate(), IntervalWriter(fights, confidence)
+    for field in _CHANCES:
+        write.chance(getattr(member, field), 0)
+    for field in _MEANS:
+        write.mean(getattr(member, field), 0, 0)
+    return member
 
-    def __init__(self, fights: int, confidence: float) -> None:
-        self._fights, self._confidence = fights, confidence
-        self._interval = statistics.mean_intervals(fights, confidence)
-        self._zeros = MemberEstimate()  # Most of a member's statistics are 0, and copying them is quicker.
-        for field in _CHANCES:
-            self.chance(getattr(self._zeros, field), 0)
-        for field in _MEANS:
-            self.mean(getattr(self._zeros, field), 0, 0)
 
-    def chance(self, chance: Chance, times: int) -> None:
-        chance.value = times / self._fights
-        chance.low, chance.high = statistics.wilson(times, self._fights, self._confidence)
+def _write_member(member: MemberEstimate, sums: CounterSums, write: IntervalWriter) -> None:
+    """Only the statistics that are not 0."""
+    totals, squares = sums
+    for field, index in _CHANCES.items():
+        if totals[index]:
+            write.chance(getattr(member, field), totals[index])
+    for field, index in _MEANS.items():
+        if totals[index]:
+            write.mean(getattr(member, field), totals[index], squares[index])
 
-    def mean(self, mean: Mean | Rounds, total: int, squares: int) -> None:
-        if self._fights > 1:
-            mean.low, mean.mean, mean.high = self._interval(total, squares)
-        else:
-            mean.mean = total
 
-    def member(self, member: MemberEstimate, sums: CounterSums) -> None:
-        totals, squares = sums
-        member.MergeFrom(self._zeros)
-        for field, index in _CHANCES.items():
-            if totals[index]:
-                self.chance(getattr(member, field), totals[index])
-        for field, index in _MEANS.items():
-            if totals[index]:
-                self.mean(getattr(member, field), totals[index], squares[index])
-
-    def rounds(self, rounds: Rounds, ended: list[int]) -> None:
-        seen = [(length, times) for length, times in enumerate(ended) if times]
-        self.mean(rounds, sum(n * times for n, times in seen), sum(n * n * times for n, times in seen))
-        cumulative = list(itertools.accumulate(ended))
-        tenths = (bisect.bisect_left(cumulative, -(-self._fights * tenth // 10)) for tenth in (1, 5, 9))
-        rounds.min, rounds.p10, rounds.median, rounds.p90, rounds.max = seen[0][0], *tenths, seen[-1][0]
-        for length in range(rounds.min, rounds.max + 1):
-            rounds.histogram.add(round=length, fights=ended[length])
+def _write_rounds(rounds: Rounds, ended: list[int], write: IntervalWriter) -> None:
+    seen = [(length, times) for length, times in enumerate(ended) if times]
+    write.mean(rounds, sum(n * times for n, times in seen), sum(n * n * times for n, times in seen))
+    rounds.p10, rounds.median, rounds.p90 = percentile_indices(list(itertools.accumulate(ended)))
+    rounds.min, rounds.max = seen[0][0], seen[-1][0]
+    for length in range(rounds.min, rounds.max + 1):
+        rounds.histogram.add(round=length, fights=ended[length])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas_sim import limits
-from fracas_sim.kernel.compiler.structs import bytes_of
+from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model import tally as layout
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.model.tally import COUNTS, EXTRA_COUNTS, SAMPLED_FIGHTS
@@ -17,11 +17,13 @@ _HEADER_WORDS = ctypes.sizeof(cast(Any, layout.FightCounts)) // 8
 _MEMBER_WORDS = ctypes.sizeof(cast(Any, layout.MemberTally)) // 8
 _SIDE_WORDS = ctypes.sizeof(cast(Any, layout.SideTally)) // 8
 _LINE_WORDS = ctypes.sizeof(cast(Any, layout.ScriptLineTally)) // 8
+_HISTOGRAMS = len(layout.Histogram)
 _NARROW = COUNTS + EXTRA_COUNTS  # A member's counters whose squares fit in one word.
-_SUMMARY = _HEADER = struct.Struct("5q")
+_SUMMARY, _HEADER = struct.Struct("5q"), struct.Struct("8q")
 _MAX_UINT64_FIGHTS = 2**32  # A tally holds at least one fight, so past this the halves are Python integers.
 _WIDE_HALF_BYTES = 9  # The bytes that such a half needs for 10**12 fights.
 
+CURVE_ROUNDS = 100  # From the first that is played.
 DAMAGE_DEALT, DAMAGE_TAKEN, BROKEN_GEAR = range(_NARROW, _NARROW + 3)
 
 
@@ -78,7 +80,11 @@ class Totals(NamedTuple):
     best: FightSummary
     worst: FightSummary
     sample: bytes
-    lines: int = 0  # Of scripts.
+    lines: int  # Of scripts.
+    histograms: NDArray[
+        np.int64
+    ]  # The fights in each bin up to the highest in use, with a column for each `Histogram`.
+    net_removals: NDArray[np.int64]  # By round and combatant: how often it stopped being up, less how often it came up.
 
     def followed_by(self, later: "Totals") -> "Totals":
         """Ties for best and worst go to the earlier fight, so the result does not depend on how a run was split."""
@@ -87,26 +93,32 @@ class Totals(NamedTuple):
         halves = longer.halves.astype(np.uint64 if later.stop - self.start <= _MAX_UINT64_FIGHTS else object)
         halves[: len(shorter.halves)] += shorter.halves
         sample = self.sample + later.sample
-        return Totals(self.start, later.stop, longer.last_round, halves, best, worst, sample, self.lines)
+        tables = _add_rows(self.histograms, later.histograms), _add_rows(self.net_removals, later.net_removals)
+        return Totals(self.start, later.stop, longer.last_round, halves, best, worst, sample, self.lines, *tables)
 
     def to_bytes(self) -> bytes:
-        head = _HEADER.pack(self.start, self.stop, self.last_round, self.lines, len(self.sample))
+        sizes = len(self.sample), len(self.histograms), *self.net_removals.shape
+        head = _HEADER.pack(self.start, self.stop, self.last_round, self.lines, *sizes)
         head += _SUMMARY.pack(*self.best) + _SUMMARY.pack(*self.worst) + self.sample
+        head += self.histograms.tobytes() + self.net_removals.tobytes()
         if self.stop - self.start <= _MAX_UINT64_FIGHTS:
             return head + self.halves.tobytes()
         return head + b"".join(half.to_bytes(_WIDE_HALF_BYTES) for half in self.halves.tolist())
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Totals":
-        start, stop, last_round, lines, sampled = _HEADER.unpack_from(data)
+        start, stop, last_round, lines, sampled, bins, rounds, count = _HEADER.unpack_from(data)
         best, worst = (FightSummary(*_SUMMARY.unpack_from(data, _HEADER.size + n * _SUMMARY.size)) for n in (0, 1))
         rest = data[_HEADER.size + 2 * _SUMMARY.size :]
+        histograms = np.frombuffer(rest, np.int64, bins * _HISTOGRAMS, sampled).reshape(bins, _HISTOGRAMS)
+        removals = np.frombuffer(rest, np.int64, rounds * count, sampled + histograms.nbytes).reshape(rounds, count)
+        first_half = sampled + histograms.nbytes + removals.nbytes
         if stop - start <= _MAX_UINT64_FIGHTS:
-            halves = np.frombuffer(rest[sampled:], np.uint64)
+            halves = np.frombuffer(rest[first_half:], np.uint64)
         else:
-            offsets = range(sampled, len(rest), _WIDE_HALF_BYTES)
+            offsets = range(first_half, len(rest), _WIDE_HALF_BYTES)
             halves = np.array([int.from_bytes(rest[at : at + _WIDE_HALF_BYTES]) for at in offsets], object)
-        return cls(start, stop, last_round, halves, best, worst, rest[:sampled], lines)
+        return cls(start, stop, last_round, halves, best, worst, rest[:sampled], lines, histograms, removals)
 
     def sampled(self) -> list[tuple[int, ...]]:
         """The first fights of the run, each with the fields of `FightSummary`."""
@@ -130,16 +142,20 @@ class Totals(NamedTuple):
 
 
 class TallyCollector:
-    """Reads and clears one record's tally, as often as needed."""
+    """Reads and clears one record's tally, as often as needed. It also makes room in the record for the curves."""
 
     def __init__(self, fight: Fight) -> None:
         self._tally = tally = fight.tally
         self._lines, self._rounds = len(fight.line_tallies), bytes_of(tally.rounds)
         self._sums = [*map(bytes_of, (tally.counts, tally.sides, fight.member_tallies, fight.line_tallies))]
         self._best, self._worst, self._sample = bytes_of(tally.best), bytes_of(tally.worst), bytes_of(tally.sample)
+        self._first_round, count = fight.setup.first_round, fight.setup.count
+        resize(fight, round_changes=CURVE_ROUNDS * count)
+        self._bins = np.ndarray((layout.HISTOGRAM_BINS, _HISTOGRAMS), np.int64, cast(Any, tally.histograms))
+        self._changes = np.ndarray((CURVE_ROUNDS, count, 2), np.int64, cast(Any, fight.round_changes))
 
     def collect(self, start: int, stop: int) -> Totals:
-        """The tally of the fights just played, which is then cleared."""
+        """The tally of the fights just played, which is then cleared. None may be unfinished."""
         last_round = self._tally.last_round
         parts = *self._sums, self._rounds[: 8 * (last_round + 1)]
         halves = np.frombuffer(b"".join(parts), "<u4").astype(np.uint64)
@@ -147,7 +163,18 @@ class TallyCollector:
             part[:] = bytes(len(part))
         best, worst = FightSummary(*_SUMMARY.unpack(self._best)), FightSummary(*_SUMMARY.unpack(self._worst))
         sample = bytes(self._sample[start * _SUMMARY.size : min(stop, SAMPLED_FIGHTS) * _SUMMARY.size])
-        return Totals(start, stop, last_round, halves, best, worst, sample, self._lines)
+        bins, changes = self._bins[: self._tally.last_bin + 1], self._changes[: last_round - self._first_round + 1]
+        tables = bins.copy(), changes[..., 0] - changes[..., 1]
+        bins.fill(0)
+        changes.fill(0)
+        return Totals(start, stop, last_round, halves, best, worst, sample, self._lines, *tables)
+
+
+def _add_rows(first: NDArray[np.int64], second: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The shorter table counts as zeros in the rows that it lacks."""
+    total, shorter = (first.copy(), second) if len(first) >= len(second) else (second.copy(), first)
+    total[: len(shorter)] += shorter
+    return total
 
 
 def _rows(words: list[int], width: int) -> list[list[int]]:

@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file fracas/v1/estimate.proto.
  */
 export const file_fracas_v1_estimate: GenFile = /*@__PURE__*/
-  fileDesc("ChhmcmFjYXMvdjEvZXN0aW1hdGUucHJvdG8SCWZyYWNhcy52MSKnBQoIRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIhCgVydWxlcxgCIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0EioKC2hvdXNlX3J1bGVzGAMgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSDgoGZmlnaHRzGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIpCgpkaWZmaWN1bHR5GAggASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHwoEd2lwZRgJIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLbG9zZV9hbnlvbmUYCiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRyYXcYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiEKBnJvdW5kcxgMIAEoCzIRLmZyYWNhcy52MS5Sb3VuZHMSJgoFc2lkZXMYDSADKAsyFy5mcmFjYXMudjEuU2lkZUVzdGltYXRlEjAKDm5vdGFibGVfZmlnaHRzGA4gASgLMhguZnJhY2FzLnYxLk5vdGFibGVGaWdodHMSJAoId2FybmluZ3MYDyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIqCghieV9za2lsbBgQIAMoCzIYLmZyYWNhcy52MS5Ta2lsbEVzdGltYXRlEiYKC2FueW9uZV9kaWVzGBEgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRITCgZlZmZvcnQYEiABKA1IAIgBARInCgpwbGF5X3JhbmdlGBMgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEh8KBWZhbGxzGBQgASgLMhAuZnJhY2FzLnYxLkZhbGxzQgkKB19lZmZvcnQigAIKBUZhbGxzEg4KBmZpZ2h0cxgBIAEoBBIbCgNtYXAYAiABKAsyDi5mcmFjYXMudjEuTWFwEh4KBWZpZWxkGAMgASgLMg8uZnJhY2FzLnYxLkFyZWESIQoGZ3JvdW5kGAQgAygLMhEuZnJhY2FzLnYxLkdyb3VuZBIjCgV0YXNrcxgFIAMoCzIULmZyYWNhcy52MS5PYmplY3RpdmUSKQoGc3RhcnRzGAYgAygLMhkuZnJhY2FzLnYxLlN0YXJ0aW5nU3F1YXJlEiUKB3NxdWFyZXMYByADKAsyFC5mcmFjYXMudjEuRmFsbENvdW50EhAKCHVubGlzdGVkGAggASgNImoKDlN0YXJ0aW5nU3F1YXJlEg0KBWxhYmVsGAEgASgJEgwKBHNpZGUYAiABKAUSHQoCYXQYAyABKAsyES5mcmFjYXMudjEuU3F1YXJlEgwKBHNpemUYBCABKAUSDgoGb2JqZWN0GAUgASgIIkcKCUZhbGxDb3VudBIdCgJhdBgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDAoEc2lkZRgCIAEoBRINCgVjb3VudBgDIAEoDSLFAgoNU2tpbGxFc3RpbWF0ZRInCgVzdHlsZRgBIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEg4KBmZpZ2h0cxgCIAEoBBIpCgpkaWZmaWN1bHR5GAMgASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHgoDd2luGAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIfCgRkcmF3GAUgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtsb3NlX2FueW9uZRgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHwoEd2lwZRgHIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLYW55b25lX2RpZXMYCCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEhMKBmVmZm9ydBgJIAEoDUgAiAEBQgkKB19lZmZvcnQiMgoGQ2hhbmNlEg0KBXZhbHVlGAEgASgBEgsKA2xvdxgCIAEoARIMCgRoaWdoGAMgASgBIjQKCEludGVydmFsEg0KBXZhbHVlGAEgASgBEgsKA2xvdxgCIAEoARIMCgRoaWdoGAMgASgBIkoKBE1lYW4SDAoEbWVhbhgBIAEoARIQCgNsb3cYAiABKAFIAIgBARIRCgRoaWdoGAMgASgBSAGIAQFCBgoEX2xvd0IHCgVfaGlnaCK6AQoGUm91bmRzEgwKBG1lYW4YASABKAESEAoDbG93GAIgASgBSACIAQESEQoEaGlnaBgDIAEoAUgBiAEBEgsKA21pbhgEIAEoBRILCgNwMTAYBSABKAUSDgoGbWVkaWFuGAYgASgFEgsKA3A5MBgHIAEoBRILCgNtYXgYCCABKAUSKAoJaGlzdG9ncmFtGAkgAygLMhUuZnJhY2FzLnYxLlJvdW5kQ291bnRCBgoEX2xvd0IHCgVfaGlnaCIrCgpSb3VuZENvdW50Eg0KBXJvdW5kGAEgASgFEg4KBmZpZ2h0cxgCIAEoBCL+AQoKRGlmZmljdWx0eRIqCgVsYWJlbBgBIAEoDjIbLmZyYWNhcy52MS5EaWZmaWN1bHR5LkxhYmVsEhIKCmJvcmRlcmxpbmUYAiABKAgSDgoGcmVhc29uGAMgASgJIp8BCgVMYWJlbBIVChFMQUJFTF9VTlNQRUNJRklFRBAAEhIKDkxBQkVMX1dJVEhIRUxEEAESEQoNTEFCRUxfVFJJVklBTBACEg4KCkxBQkVMX0VBU1kQAxISCg5MQUJFTF9NT0RFUkFURRAEEg4KCkxBQkVMX0hBUkQQBRIQCgxMQUJFTF9ERUFETFkQBhISCg5MQUJFTF9IT1BFTEVTUxAHIj0KDU5vdGFibGVGaWdodHMSDwoHdHlwaWNhbBgBIAEoBBIMCgRiZXN0GAIgASgEEg0KBXdvcnN0GAMgASgEIoMDCgxTaWRlRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRInCgVzdHlsZRgCIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEh4KA3dpbhgDIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USIAoFbGVhZHMYBCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEioKB21lbWJlcnMYBSADKAsyGS5mcmFjYXMudjEuTWVtYmVyRXN0aW1hdGUSJAoJb2JqZWN0aXZlGAYgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIdCgRjb3N0GAcgASgLMg8uZnJhY2FzLnYxLkNvc3QSKgoHc2NyaXB0cxgIIAMoCzIZLmZyYWNhcy52MS5TY3JpcHRFc3RpbWF0ZRIdCgRwbGFuGAkgASgLMg8uZnJhY2FzLnYxLlBsYW4SFAoMcGxhbl9zdW1tYXJ5GAogASgJEigKDWJlc3RfcmVzcG9uc2UYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlIksKDlNjcmlwdEVzdGltYXRlEhEKCWZvbGxvd2VycxgBIAMoCRImCgVsaW5lcxgCIAMoCzIXLmZyYWNhcy52MS5MaW5lRXN0aW1hdGUidQoMTGluZUVzdGltYXRlEiMKBGxpbmUYASABKAsyFS5mcmFjYXMudjEuU2NyaXB0TGluZRIgCgVmaXJlZBgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHgoFdGltZXMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiJ5CgRDb3N0EiAKB2J1bGxldHMYASABKAsyDy5mcmFjYXMudjEuTWVhbhIqChFicm9rZW5fZ2Vhcl9jaGlwcxgCIAEoCzIPLmZyYWNhcy52MS5NZWFuEiMKCnN0aW1fY2hpcHMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiKZCQoOTWVtYmVyRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIKCgJpZBgCIAEoCRINCgVsYWJlbBgDIAEoCRInCgVzdHlsZRgEIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEh8KBGRvd24YBSABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRlYWQYBiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiUKDGRhbWFnZV9kZWFsdBgHIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGRhbWFnZV90YWtlbhgIIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC2hlYWx0aF9sb3N0GAkgASgLMg8uZnJhY2FzLnYxLk1lYW4SJgoNYnVsbGV0c19zcGVudBgKIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC3Nob3RzX3NwZW50GAsgASgLMg8uZnJhY2FzLnYxLk1lYW4SJAoLYXJtb3VyX2xvc3QYDCABKAsyDy5mcmFjYXMudjEuTWVhbhIkCgtzaGllbGRfbG9zdBgNIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDHdlYXBvbnNfbG9zdBgOIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGl0ZW1zX2Jyb2tlbhgPIAEoCzIPLmZyYWNhcy52MS5NZWFuEiAKB2FwX3VzZWQYECABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF9iYW5rZWQYESABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF93YXN0ZWQYEiABKAsyDy5mcmFjYXMudjEuTWVhbhIjCgpncml0X3NwZW50GBMgASgLMg8uZnJhY2FzLnYxLk1lYW4SIwoKbHVja19zcGVudBgUIAEoCzIPLmZyYWNhcy52MS5NZWFuEh0KBHN0dW4YFSABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgZ3b3VuZHMYFiABKAsyDy5mcmFjYXMudjEuTWVhbhIeCgVzaG9jaxgXIAEoCzIPLmZyYWNhcy52MS5NZWFuEicKDmFiaWxpdGllc191c2VkGBggASgLMg8uZnJhY2FzLnYxLk1lYW4SJQoMZW5lcmd5X3NwZW50GBkgASgLMg8uZnJhY2FzLnYxLk1lYW4SKgoRYnJva2VuX2dlYXJfY2hpcHMYGiABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgRmbGVkGBsgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtzdXJyZW5kZXJlZBgcIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USIQoGYWJzZW50GB0gASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIgCgdyZWxvYWRzGB4gASgLMg8uZnJhY2FzLnYxLk1lYW4SIgoJcmVhY3Rpb25zGB8gASgLMg8uZnJhY2FzLnYxLk1lYW4SKgoRcGxvdF9wb2ludHNfc3BlbnQYICABKAsyDy5mcmFjYXMudjEuTWVhbhIpChBkYWlseV91c2VzX3NwZW50GCEgASgLMg8uZnJhY2FzLnYxLk1lYW5CPAoJZnJhY2FzLnYxQg1Fc3RpbWF0ZVByb3RvUAFaEmZyYWNhcy92MTtmcmFjYXN2MaoCCUZyYWNhcy5WMWIGcHJvdG8z", [file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
+  fileDesc("ChhmcmFjYXMvdjEvZXN0aW1hdGUucHJvdG8SCWZyYWNhcy52MSKBBgoIRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIhCgVydWxlcxgCIAEoDjISLmZyYWNhcy52MS5SdWxlc2V0EioKC2hvdXNlX3J1bGVzGAMgASgLMhUuZnJhY2FzLnYxLkhvdXNlUnVsZXMSDgoGZmlnaHRzGAQgASgEEgwKBHNlZWQYBSABKAQSFgoOZW5naW5lX3ZlcnNpb24YBiABKA0SEgoKY29uZmlkZW5jZRgHIAEoARIpCgpkaWZmaWN1bHR5GAggASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHwoEd2lwZRgJIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLbG9zZV9hbnlvbmUYCiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRyYXcYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiEKBnJvdW5kcxgMIAEoCzIRLmZyYWNhcy52MS5Sb3VuZHMSJgoFc2lkZXMYDSADKAsyFy5mcmFjYXMudjEuU2lkZUVzdGltYXRlEjAKDm5vdGFibGVfZmlnaHRzGA4gASgLMhguZnJhY2FzLnYxLk5vdGFibGVGaWdodHMSJAoId2FybmluZ3MYDyADKAsyEi5mcmFjYXMudjEuUHJvYmxlbRIqCghieV9za2lsbBgQIAMoCzIYLmZyYWNhcy52MS5Ta2lsbEVzdGltYXRlEiYKC2FueW9uZV9kaWVzGBEgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRITCgZlZmZvcnQYEiABKA1IAIgBARInCgpwbGF5X3JhbmdlGBMgASgLMhMuZnJhY2FzLnYxLkludGVydmFsEh8KBWZhbGxzGBQgASgLMhAuZnJhY2FzLnYxLkZhbGxzEiwKDHBhcnR5X3RvdGFscxgVIAEoCzIWLmZyYWNhcy52MS5QYXJ0eVRvdGFscxIqCghieV9yb3VuZBgWIAMoCzIYLmZyYWNhcy52MS5Sb3VuZEVzdGltYXRlQgkKB19lZmZvcnQihwIKC1BhcnR5VG90YWxzEiIKBGRvd24YASABKAsyFC5mcmFjYXMudjEuSGlzdG9ncmFtEiIKBGRlYWQYAiABKAsyFC5mcmFjYXMudjEuSGlzdG9ncmFtEikKC2hlYWx0aF9sb3N0GAMgASgLMhQuZnJhY2FzLnYxLkhpc3RvZ3JhbRIrCg1idWxsZXRzX3NwZW50GAQgASgLMhQuZnJhY2FzLnYxLkhpc3RvZ3JhbRIoCgpsdWNrX3NwZW50GAUgASgLMhQuZnJhY2FzLnYxLkhpc3RvZ3JhbRIuChBkYWlseV91c2VzX3NwZW50GAYgASgLMhQuZnJhY2FzLnYxLkhpc3RvZ3JhbSKfAQoJSGlzdG9ncmFtEhUKCGF0X3N0YXJ0GAEgASgBSACIAQESHQoEbWVhbhgCIAEoCzIPLmZyYWNhcy52MS5NZWFuEgsKA3AxMBgDIAEoBBIOCgZtZWRpYW4YBCABKAQSCwoDcDkwGAUgASgEEiUKBGJpbnMYBiADKAsyFy5mcmFjYXMudjEuSGlzdG9ncmFtQmluQgsKCV9hdF9zdGFydCJLCgxIaXN0b2dyYW1CaW4SCwoDbWluGAEgASgEEgsKA21heBgCIAEoBBIhCgZjaGFuY2UYAyABKAsyES5mcmFjYXMudjEuQ2hhbmNlIj8KDVJvdW5kRXN0aW1hdGUSDQoFcm91bmQYASABKAUSHwoEb3ZlchgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2UigAIKBUZhbGxzEg4KBmZpZ2h0cxgBIAEoBBIbCgNtYXAYAiABKAsyDi5mcmFjYXMudjEuTWFwEh4KBWZpZWxkGAMgASgLMg8uZnJhY2FzLnYxLkFyZWESIQoGZ3JvdW5kGAQgAygLMhEuZnJhY2FzLnYxLkdyb3VuZBIjCgV0YXNrcxgFIAMoCzIULmZyYWNhcy52MS5PYmplY3RpdmUSKQoGc3RhcnRzGAYgAygLMhkuZnJhY2FzLnYxLlN0YXJ0aW5nU3F1YXJlEiUKB3NxdWFyZXMYByADKAsyFC5mcmFjYXMudjEuRmFsbENvdW50EhAKCHVubGlzdGVkGAggASgNImoKDlN0YXJ0aW5nU3F1YXJlEg0KBWxhYmVsGAEgASgJEgwKBHNpZGUYAiABKAUSHQoCYXQYAyABKAsyES5mcmFjYXMudjEuU3F1YXJlEgwKBHNpemUYBCABKAUSDgoGb2JqZWN0GAUgASgIIkcKCUZhbGxDb3VudBIdCgJhdBgBIAEoCzIRLmZyYWNhcy52MS5TcXVhcmUSDAoEc2lkZRgCIAEoBRINCgVjb3VudBgDIAEoDSLFAgoNU2tpbGxFc3RpbWF0ZRInCgVzdHlsZRgBIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEg4KBmZpZ2h0cxgCIAEoBBIpCgpkaWZmaWN1bHR5GAMgASgLMhUuZnJhY2FzLnYxLkRpZmZpY3VsdHkSHgoDd2luGAQgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIfCgRkcmF3GAUgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtsb3NlX2FueW9uZRgGIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHwoEd2lwZRgHIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USJgoLYW55b25lX2RpZXMYCCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEhMKBmVmZm9ydBgJIAEoDUgAiAEBQgkKB19lZmZvcnQiMgoGQ2hhbmNlEg0KBXZhbHVlGAEgASgBEgsKA2xvdxgCIAEoARIMCgRoaWdoGAMgASgBIjQKCEludGVydmFsEg0KBXZhbHVlGAEgASgBEgsKA2xvdxgCIAEoARIMCgRoaWdoGAMgASgBIkoKBE1lYW4SDAoEbWVhbhgBIAEoARIQCgNsb3cYAiABKAFIAIgBARIRCgRoaWdoGAMgASgBSAGIAQFCBgoEX2xvd0IHCgVfaGlnaCK6AQoGUm91bmRzEgwKBG1lYW4YASABKAESEAoDbG93GAIgASgBSACIAQESEQoEaGlnaBgDIAEoAUgBiAEBEgsKA21pbhgEIAEoBRILCgNwMTAYBSABKAUSDgoGbWVkaWFuGAYgASgFEgsKA3A5MBgHIAEoBRILCgNtYXgYCCABKAUSKAoJaGlzdG9ncmFtGAkgAygLMhUuZnJhY2FzLnYxLlJvdW5kQ291bnRCBgoEX2xvd0IHCgVfaGlnaCIrCgpSb3VuZENvdW50Eg0KBXJvdW5kGAEgASgFEg4KBmZpZ2h0cxgCIAEoBCL+AQoKRGlmZmljdWx0eRIqCgVsYWJlbBgBIAEoDjIbLmZyYWNhcy52MS5EaWZmaWN1bHR5LkxhYmVsEhIKCmJvcmRlcmxpbmUYAiABKAgSDgoGcmVhc29uGAMgASgJIp8BCgVMYWJlbBIVChFMQUJFTF9VTlNQRUNJRklFRBAAEhIKDkxBQkVMX1dJVEhIRUxEEAESEQoNTEFCRUxfVFJJVklBTBACEg4KCkxBQkVMX0VBU1kQAxISCg5MQUJFTF9NT0RFUkFURRAEEg4KCkxBQkVMX0hBUkQQBRIQCgxMQUJFTF9ERUFETFkQBhISCg5MQUJFTF9IT1BFTEVTUxAHIj0KDU5vdGFibGVGaWdodHMSDwoHdHlwaWNhbBgBIAEoBBIMCgRiZXN0GAIgASgEEg0KBXdvcnN0GAMgASgEIoMDCgxTaWRlRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRInCgVzdHlsZRgCIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEh4KA3dpbhgDIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USIAoFbGVhZHMYBCABKAsyES5mcmFjYXMudjEuQ2hhbmNlEioKB21lbWJlcnMYBSADKAsyGS5mcmFjYXMudjEuTWVtYmVyRXN0aW1hdGUSJAoJb2JqZWN0aXZlGAYgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIdCgRjb3N0GAcgASgLMg8uZnJhY2FzLnYxLkNvc3QSKgoHc2NyaXB0cxgIIAMoCzIZLmZyYWNhcy52MS5TY3JpcHRFc3RpbWF0ZRIdCgRwbGFuGAkgASgLMg8uZnJhY2FzLnYxLlBsYW4SFAoMcGxhbl9zdW1tYXJ5GAogASgJEigKDWJlc3RfcmVzcG9uc2UYCyABKAsyES5mcmFjYXMudjEuQ2hhbmNlIksKDlNjcmlwdEVzdGltYXRlEhEKCWZvbGxvd2VycxgBIAMoCRImCgVsaW5lcxgCIAMoCzIXLmZyYWNhcy52MS5MaW5lRXN0aW1hdGUidQoMTGluZUVzdGltYXRlEiMKBGxpbmUYASABKAsyFS5mcmFjYXMudjEuU2NyaXB0TGluZRIgCgVmaXJlZBgCIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USHgoFdGltZXMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiJ5CgRDb3N0EiAKB2J1bGxldHMYASABKAsyDy5mcmFjYXMudjEuTWVhbhIqChFicm9rZW5fZ2Vhcl9jaGlwcxgCIAEoCzIPLmZyYWNhcy52MS5NZWFuEiMKCnN0aW1fY2hpcHMYAyABKAsyDy5mcmFjYXMudjEuTWVhbiLRCQoOTWVtYmVyRXN0aW1hdGUSDAoEbmFtZRgBIAEoCRIKCgJpZBgCIAEoCRINCgVsYWJlbBgDIAEoCRInCgVzdHlsZRgEIAEoDjIYLmZyYWNhcy52MS5UYWN0aWNzLlN0eWxlEh8KBGRvd24YBSABKAsyES5mcmFjYXMudjEuQ2hhbmNlEh8KBGRlYWQYBiABKAsyES5mcmFjYXMudjEuQ2hhbmNlEiUKDGRhbWFnZV9kZWFsdBgHIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGRhbWFnZV90YWtlbhgIIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC2hlYWx0aF9sb3N0GAkgASgLMg8uZnJhY2FzLnYxLk1lYW4SJgoNYnVsbGV0c19zcGVudBgKIAEoCzIPLmZyYWNhcy52MS5NZWFuEiQKC3Nob3RzX3NwZW50GAsgASgLMg8uZnJhY2FzLnYxLk1lYW4SJAoLYXJtb3VyX2xvc3QYDCABKAsyDy5mcmFjYXMudjEuTWVhbhIkCgtzaGllbGRfbG9zdBgNIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDHdlYXBvbnNfbG9zdBgOIAEoCzIPLmZyYWNhcy52MS5NZWFuEiUKDGl0ZW1zX2Jyb2tlbhgPIAEoCzIPLmZyYWNhcy52MS5NZWFuEiAKB2FwX3VzZWQYECABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF9iYW5rZWQYESABKAsyDy5mcmFjYXMudjEuTWVhbhIiCglhcF93YXN0ZWQYEiABKAsyDy5mcmFjYXMudjEuTWVhbhIjCgpncml0X3NwZW50GBMgASgLMg8uZnJhY2FzLnYxLk1lYW4SIwoKbHVja19zcGVudBgUIAEoCzIPLmZyYWNhcy52MS5NZWFuEh0KBHN0dW4YFSABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgZ3b3VuZHMYFiABKAsyDy5mcmFjYXMudjEuTWVhbhIeCgVzaG9jaxgXIAEoCzIPLmZyYWNhcy52MS5NZWFuEicKDmFiaWxpdGllc191c2VkGBggASgLMg8uZnJhY2FzLnYxLk1lYW4SJQoMZW5lcmd5X3NwZW50GBkgASgLMg8uZnJhY2FzLnYxLk1lYW4SKgoRYnJva2VuX2dlYXJfY2hpcHMYGiABKAsyDy5mcmFjYXMudjEuTWVhbhIfCgRmbGVkGBsgASgLMhEuZnJhY2FzLnYxLkNoYW5jZRImCgtzdXJyZW5kZXJlZBgcIAEoCzIRLmZyYWNhcy52MS5DaGFuY2USIQoGYWJzZW50GB0gASgLMhEuZnJhY2FzLnYxLkNoYW5jZRIgCgdyZWxvYWRzGB4gASgLMg8uZnJhY2FzLnYxLk1lYW4SIgoJcmVhY3Rpb25zGB8gASgLMg8uZnJhY2FzLnYxLk1lYW4SKgoRcGxvdF9wb2ludHNfc3BlbnQYICABKAsyDy5mcmFjYXMudjEuTWVhbhIpChBkYWlseV91c2VzX3NwZW50GCEgASgLMg8uZnJhY2FzLnYxLk1lYW4SJgoLdXBfYnlfcm91bmQYIiADKAsyES5mcmFjYXMudjEuQ2hhbmNlEg4KBm9iamVjdBgjIAEoCEI8CglmcmFjYXMudjFCDUVzdGltYXRlUHJvdG9QAVoSZnJhY2FzL3YxO2ZyYWNhc3YxqgIJRnJhY2FzLlYxYgZwcm90bzM", [file_fracas_v1_plan, file_fracas_v1_rules, file_fracas_v1_scenario, file_fracas_v1_tactics]);
 
 /**
  * Every chance and mean is over all the fights, draws and downed combatants included.
@@ -171,6 +171,21 @@ export type Estimate = Message<"fracas.v1.Estimate"> & {
    * @generated from field: fracas.v1.Falls falls = 20;
    */
   falls?: Falls | undefined;
+
+  /**
+   * What a fight takes from the party. This, `by_round` and each `up_by_round` are left out of a stream's interim
+   * estimates, and of a batch whose reply would be over 4,000,000 bytes with them. Older saved results have none.
+   *
+   * @generated from field: fracas.v1.PartyTotals party_totals = 21;
+   */
+  partyTotals?: PartyTotals | undefined;
+
+  /**
+   * Each round from the first that is played to `rounds.max`, up to 100 of them.
+   *
+   * @generated from field: repeated fracas.v1.RoundEstimate by_round = 22;
+   */
+  byRound: RoundEstimate[];
 };
 
 /**
@@ -179,6 +194,182 @@ export type Estimate = Message<"fracas.v1.Estimate"> & {
  */
 export const EstimateSchema: GenMessage<Estimate> = /*@__PURE__*/
   messageDesc(file_fracas_v1_estimate, 0);
+
+/**
+ * The distributions of the party's totals in one fight. Each is absent if the party starts with none to lose.
+ *
+ * @generated from message fracas.v1.PartyTotals
+ */
+export type PartyTotals = Message<"fracas.v1.PartyTotals"> & {
+  /**
+   * How many who started standing end the fight down or dead. Objects and the summoned do not count, here or in `dead`.
+   *
+   * @generated from field: fracas.v1.Histogram down = 1;
+   */
+  down?: Histogram | undefined;
+
+  /**
+   * How many who started alive end it dead.
+   *
+   * @generated from field: fracas.v1.Histogram dead = 2;
+   */
+  dead?: Histogram | undefined;
+
+  /**
+   * The sum of its members' `health_lost`.
+   *
+   * @generated from field: fracas.v1.Histogram health_lost = 3;
+   */
+  healthLost?: Histogram | undefined;
+
+  /**
+   * The sum of their `bullets_spent`.
+   *
+   * @generated from field: fracas.v1.Histogram bullets_spent = 4;
+   */
+  bulletsSpent?: Histogram | undefined;
+
+  /**
+   * The luck tokens that it spends.
+   *
+   * @generated from field: fracas.v1.Histogram luck_spent = 5;
+   */
+  luckSpent?: Histogram | undefined;
+
+  /**
+   * The sum of their `daily_uses_spent`.
+   *
+   * @generated from field: fracas.v1.Histogram daily_uses_spent = 6;
+   */
+  dailyUsesSpent?: Histogram | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.PartyTotals.
+ * Use `create(PartyTotalsSchema)` to create a new message.
+ */
+export const PartyTotalsSchema: GenMessage<PartyTotals> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_estimate, 1);
+
+/**
+ * The distribution of a whole number over the fights.
+ *
+ * @generated from message fracas.v1.Histogram
+ */
+export type Histogram = Message<"fracas.v1.Histogram"> & {
+  /**
+   * How many the party has as the fight starts, with those who join later. For a luck pool that is rolled, the mean.
+   * Absent if anyone's are unlimited.
+   *
+   * @generated from field: optional double at_start = 1;
+   */
+  atStart?: number | undefined;
+
+  /**
+   * The average. Its interval is a little wider than need be if any bin holds several values.
+   *
+   * @generated from field: fracas.v1.Mean mean = 2;
+   */
+  mean?: Mean | undefined;
+
+  /**
+   * In a tenth of the fights it is this or less. This and the next two are the `max` of a bin.
+   *
+   * @generated from field: uint64 p10 = 3;
+   */
+  p10: bigint;
+
+  /**
+   * In half of them it is this or less.
+   *
+   * @generated from field: uint64 median = 4;
+   */
+  median: bigint;
+
+  /**
+   * In nine tenths it is this or less.
+   *
+   * @generated from field: uint64 p90 = 5;
+   */
+  p90: bigint;
+
+  /**
+   * Each bin that came up, from the lowest. A value under 512 has a bin to itself. From there, 8 bins make a doubling.
+   *
+   * @generated from field: repeated fracas.v1.HistogramBin bins = 6;
+   */
+  bins: HistogramBin[];
+};
+
+/**
+ * Describes the message fracas.v1.Histogram.
+ * Use `create(HistogramSchema)` to create a new message.
+ */
+export const HistogramSchema: GenMessage<Histogram> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_estimate, 2);
+
+/**
+ * A range of values.
+ *
+ * @generated from message fracas.v1.HistogramBin
+ */
+export type HistogramBin = Message<"fracas.v1.HistogramBin"> & {
+  /**
+   * Its least value, from 0.
+   *
+   * @generated from field: uint64 min = 1;
+   */
+  min: bigint;
+
+  /**
+   * Its greatest.
+   *
+   * @generated from field: uint64 max = 2;
+   */
+  max: bigint;
+
+  /**
+   * The number is in that range.
+   *
+   * @generated from field: fracas.v1.Chance chance = 3;
+   */
+  chance?: Chance | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.HistogramBin.
+ * Use `create(HistogramBinSchema)` to create a new message.
+ */
+export const HistogramBinSchema: GenMessage<HistogramBin> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_estimate, 3);
+
+/**
+ * How things stand at the end of one round. `MemberEstimate.up_by_round` says who is up.
+ *
+ * @generated from message fracas.v1.RoundEstimate
+ */
+export type RoundEstimate = Message<"fracas.v1.RoundEstimate"> & {
+  /**
+   * The round, from 1.
+   *
+   * @generated from field: int32 round = 1;
+   */
+  round: number;
+
+  /**
+   * The fight has ended, in this round or before.
+   *
+   * @generated from field: fracas.v1.Chance over = 2;
+   */
+  over?: Chance | undefined;
+};
+
+/**
+ * Describes the message fracas.v1.RoundEstimate.
+ * Use `create(RoundEstimateSchema)` to create a new message.
+ */
+export const RoundEstimateSchema: GenMessage<RoundEstimate> = /*@__PURE__*/
+  messageDesc(file_fracas_v1_estimate, 4);
 
 /**
  * Where combatants ended the run's first fights down or dead, with all that is needed to draw it.
@@ -249,7 +440,7 @@ export type Falls = Message<"fracas.v1.Falls"> & {
  * Use `create(FallsSchema)` to create a new message.
  */
 export const FallsSchema: GenMessage<Falls> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 1);
+  messageDesc(file_fracas_v1_estimate, 5);
 
 /**
  * Where a combatant starts.
@@ -298,7 +489,7 @@ export type StartingSquare = Message<"fracas.v1.StartingSquare"> & {
  * Use `create(StartingSquareSchema)` to create a new message.
  */
 export const StartingSquareSchema: GenMessage<StartingSquare> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 2);
+  messageDesc(file_fracas_v1_estimate, 6);
 
 /**
  * The falls of one side on one square.
@@ -333,7 +524,7 @@ export type FallCount = Message<"fracas.v1.FallCount"> & {
  * Use `create(FallCountSchema)` to create a new message.
  */
 export const FallCountSchema: GenMessage<FallCount> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 3);
+  messageDesc(file_fracas_v1_estimate, 7);
 
 /**
  * The odds with the whole party played in one style, under that style's own orders. The other sides play as written.
@@ -411,7 +602,7 @@ export type SkillEstimate = Message<"fracas.v1.SkillEstimate"> & {
  * Use `create(SkillEstimateSchema)` to create a new message.
  */
 export const SkillEstimateSchema: GenMessage<SkillEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 4);
+  messageDesc(file_fracas_v1_estimate, 8);
 
 /**
  * A probability with its Wilson interval.
@@ -446,7 +637,7 @@ export type Chance = Message<"fracas.v1.Chance"> & {
  * Use `create(ChanceSchema)` to create a new message.
  */
 export const ChanceSchema: GenMessage<Chance> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 5);
+  messageDesc(file_fracas_v1_estimate, 9);
 
 /**
  * A value with its confidence interval.
@@ -481,7 +672,7 @@ export type Interval = Message<"fracas.v1.Interval"> & {
  * Use `create(IntervalSchema)` to create a new message.
  */
 export const IntervalSchema: GenMessage<Interval> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 6);
+  messageDesc(file_fracas_v1_estimate, 10);
 
 /**
  * An average for one fight, with its Student's t interval.
@@ -516,7 +707,7 @@ export type Mean = Message<"fracas.v1.Mean"> & {
  * Use `create(MeanSchema)` to create a new message.
  */
 export const MeanSchema: GenMessage<Mean> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 7);
+  messageDesc(file_fracas_v1_estimate, 11);
 
 /**
  * The distribution of the round in which fights ended.
@@ -593,7 +784,7 @@ export type Rounds = Message<"fracas.v1.Rounds"> & {
  * Use `create(RoundsSchema)` to create a new message.
  */
 export const RoundsSchema: GenMessage<Rounds> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 8);
+  messageDesc(file_fracas_v1_estimate, 12);
 
 /**
  * One bar of a histogram.
@@ -621,7 +812,7 @@ export type RoundCount = Message<"fracas.v1.RoundCount"> & {
  * Use `create(RoundCountSchema)` to create a new message.
  */
 export const RoundCountSchema: GenMessage<RoundCount> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 9);
+  messageDesc(file_fracas_v1_estimate, 13);
 
 /**
  * A label for the party's chance not to win, and for the chance that anyone in it dies.
@@ -656,7 +847,7 @@ export type Difficulty = Message<"fracas.v1.Difficulty"> & {
  * Use `create(DifficultySchema)` to create a new message.
  */
 export const DifficultySchema: GenMessage<Difficulty> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 10);
+  messageDesc(file_fracas_v1_estimate, 14);
 
 /**
  * The first band for which both chances are within bounds.
@@ -726,7 +917,7 @@ export enum Difficulty_Label {
  * Describes the enum fracas.v1.Difficulty.Label.
  */
 export const Difficulty_LabelSchema: GenEnum<Difficulty_Label> = /*@__PURE__*/
-  enumDesc(file_fracas_v1_estimate, 10, 0);
+  enumDesc(file_fracas_v1_estimate, 14, 0);
 
 /**
  * The numbers of three fights, for `Replay`.
@@ -761,7 +952,7 @@ export type NotableFights = Message<"fracas.v1.NotableFights"> & {
  * Use `create(NotableFightsSchema)` to create a new message.
  */
 export const NotableFightsSchema: GenMessage<NotableFights> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 11);
+  messageDesc(file_fracas_v1_estimate, 15);
 
 /**
  * The statistics for one side.
@@ -854,7 +1045,7 @@ export type SideEstimate = Message<"fracas.v1.SideEstimate"> & {
  * Use `create(SideEstimateSchema)` to create a new message.
  */
 export const SideEstimateSchema: GenMessage<SideEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 12);
+  messageDesc(file_fracas_v1_estimate, 16);
 
 /**
  * How often the lines of one script fired.
@@ -882,7 +1073,7 @@ export type ScriptEstimate = Message<"fracas.v1.ScriptEstimate"> & {
  * Use `create(ScriptEstimateSchema)` to create a new message.
  */
 export const ScriptEstimateSchema: GenMessage<ScriptEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 13);
+  messageDesc(file_fracas_v1_estimate, 17);
 
 /**
  * How often one line fired, for all its followers together.
@@ -917,7 +1108,7 @@ export type LineEstimate = Message<"fracas.v1.LineEstimate"> & {
  * Use `create(LineEstimateSchema)` to create a new message.
  */
 export const LineEstimateSchema: GenMessage<LineEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 14);
+  messageDesc(file_fracas_v1_estimate, 18);
 
 /**
  * What one fight costs a side, summed over its members.
@@ -952,7 +1143,7 @@ export type Cost = Message<"fracas.v1.Cost"> & {
  * Use `create(CostSchema)` to create a new message.
  */
 export const CostSchema: GenMessage<Cost> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 15);
+  messageDesc(file_fracas_v1_estimate, 19);
 
 /**
  * The statistics for one combatant. In a fight in progress, means count from the stated turn on.
@@ -1190,6 +1381,21 @@ export type MemberEstimate = Message<"fracas.v1.MemberEstimate"> & {
    * @generated from field: fracas.v1.Mean daily_uses_spent = 33;
    */
   dailyUsesSpent?: Mean | undefined;
+
+  /**
+   * For each of `Estimate.by_round`: it is up at the end of that round, or at the end of a fight that was over by then.
+   * Whoever is down, has left or has yet to arrive is not up.
+   *
+   * @generated from field: repeated fracas.v1.Chance up_by_round = 34;
+   */
+  upByRound: Chance[];
+
+  /**
+   * Whether it is an object. False in older saved results.
+   *
+   * @generated from field: bool object = 35;
+   */
+  object: boolean;
 };
 
 /**
@@ -1197,5 +1403,5 @@ export type MemberEstimate = Message<"fracas.v1.MemberEstimate"> & {
  * Use `create(MemberEstimateSchema)` to create a new message.
  */
 export const MemberEstimateSchema: GenMessage<MemberEstimate> = /*@__PURE__*/
-  messageDesc(file_fracas_v1_estimate, 16);
+  messageDesc(file_fracas_v1_estimate, 20);
 
