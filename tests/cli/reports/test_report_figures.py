@@ -86,6 +86,23 @@ def test_estimate(report):
         style = level["style"].removeprefix("STYLE_").lower()
         assert page.row(style)[1] == format_interval(level["win"])
         assert csv_rows.statistic(part="skill", style=style, measure="win") == interval_of(level["win"])
+    party = result["sides"][0]
+    for measure, histogram in result["party_totals"].items():
+        assert csv_rows.statistic(part="party_total", measure=measure) == interval_of(histogram["mean"])
+        for bar in histogram["bins"]:
+            found = csv_rows.statistic(part="party_bin", measure=measure, min=int(bar["min"]), max=int(bar["max"]))
+            assert found == bar["chance"]
+    lost = result["party_totals"]["health_lost"]
+    assert page.row("Health lost")[2:4] == [f"{lost['at_start']:g}", f"{lost['mean']['mean'] / lost['at_start']:.0%}"]
+    assert page.row("go down")[0] == format_percent(result["party_totals"]["down"]["bins"][0]["chance"])
+    for index, state in enumerate(result["by_round"]):
+        assert csv_rows.statistic(round=state["round"], measure="over") == state["over"]
+        for member in party["members"]:
+            found = csv_rows.statistic(round=state["round"], member=member["label"], measure="up")
+            assert found == member["up_by_round"][index]
+    _, interval, up, _ = page.row("6")
+    assert interval == format_interval(result["by_round"][5]["over"])
+    assert up == f"{sum(member['up_by_round'][5]['value'] for member in party['members']):.1f}"
     mean = sum(row["round"] * row["value"] for row in csv_rows if row["part"] == "round")
     assert mean == pytest.approx(result["rounds"]["mean"])
 
@@ -125,7 +142,7 @@ def test_weights(report):
     for part, weights in ("per_point", weighing["stats"]), ("per_chip", weighing["gear"]):
         for weight in weights:
             assert csv_rows.statistic(part=part, name=weight["name"]) == interval_of(weight["per_unit"])
-            each, _, units, _ = page.row(weight["name"])
+            each, _, units, _ = page.row(weight["label"] or weight["name"])
             assert float(each) == pytest.approx(100 * weight["per_unit"]["value"], abs=0.051)
             assert int(units) == int(weight["units"])
 
@@ -138,12 +155,13 @@ def test_sweep(report):
         assert csv_rows.statistic(keys, part="variant", variant=index, measure="win") == interval_of(
             variant["figures"]["win"]
         )
+    names = [axis["label"] or axis["name"] for axis in result["sweep"]["axes"]]
     means = [
         fmean(100 * v["figures"]["win"]["value"] for v in variants if v["values"][:2] == [row, column])
         for row in range(6)
         for column in range(4)
     ]
-    cells = page.chart("Wins (%) by Scrapper.count and distance")[-24:]
+    cells = page.chart(f"Chance to win (%) by {names[0]} and {names[1]}")[-24:]
     assert list(map(int, cells)) == pytest.approx(means, abs=0.501)
     assert page.row("interval") == [
         format_interval(result["sweep"][pick]["figures"]["win"]) for pick in ("best", "worst")
@@ -186,6 +204,10 @@ def test_tournament(report):
         assert losses == int(matchup["outcomes"]["wins"])
         matrix_row = [row for row in page.rows if row[0] == one][1]
         assert matrix_row[1 + matchup["opponent"]].startswith(format_percent(matchup["score"]))
+    headings = next(row for row in page.rows if "typical loss" in row)
+    for notable in result["notable_fights"]:
+        column = headings.index(notable["kind"].removeprefix("KIND_").replace("_", " ").lower())
+        assert [row for row in page.rows if row[0] == names[notable["player"]]][-1][column] == notable["fight"]
 
 
 def test_a_job_reports_as_its_study_does(report, server, tmp_path):

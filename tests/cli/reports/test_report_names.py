@@ -72,6 +72,6 @@ def test_names_stay_text(kind, tmp_path):
         assert cell in in_csv
         assert shown in in_charts or len(shown) > 20
     assert LONG in in_tables & in_csv
-    assert 0 < max(text.count("W") for text in in_charts) < 30
+    assert 0 < max(text.count("W") for text in in_charts) < 70
     assert "script" not in page.tags
     assert not re.search("[\0\x1b\u202e]", page.source + terminal + csv_rows.data.decode())

@@ -30,7 +30,7 @@ def test_every_column_at_once_leaves_room_for_names(capsys):
     estimate = fracas_sim.estimate(fight({"name": "Bartholomew"}, {}, rules="serenity"), fights=2)
     estimate.house_rules.turn = estimate.house_rules.TURN_ACTION_POINTS
     for field in MemberEstimate.DESCRIPTOR.fields:
-        if field.message_type:
+        if field.message_type and not field.is_repeated:
             statistic = getattr(estimate.sides[0].members[0], field.name)
             setattr(statistic, "mean" if field.message_type.name == "Mean" else "value", 0.5)
     print_summary(estimate)

@@ -12,6 +12,7 @@ from fracas_cli.reports.html.page import write_page
 from fracas_cli.reports.kinds import sweep
 from fracas_cli.reports.model import Heatmap
 from fracas_cli.reports.terminal.render import print_result
+from fracas_cli.reports.terms import Terms
 from fracas_client import Client
 from support.report_parsers import DUEL, Page, fracas, run_with_reports
 
@@ -43,7 +44,7 @@ def test_ten_thousand_variants_fit_a_page_and_a_terminal(capsys):
 
 
 def test_a_long_axis_is_binned_in_a_heatmap_and_no_variant_is_left_out():
-    [heatmap] = [part for part in sweep.describe(grid(100).sweep, 100) if isinstance(part, Heatmap)]
+    [heatmap] = [part for part in sweep.describe(grid(100).sweep, 100, Terms()) if isinstance(part, Heatmap)]
     assert heatmap.rows == [str(n) for n in range(0, 100, 3)]
     assert [round(row[0], 9) for row in heatmap.cells] == [*range(1, 99, 3), 99]
 
@@ -61,7 +62,7 @@ def test_variants_that_cannot_be_played_are_reported(tmp_path):
         (2, error),
         (3, error),
     ]
-    assert "initiative" not in page.chart("Wins (%) by")
+    assert "initiative" not in page.chart("Chance to win (%) by")
 
 
 def test_a_sample_keeps_its_probes_apart(tmp_path):

@@ -64,14 +64,22 @@ class LinePlot(NamedTuple):
     target: Span | None = None
 
 
-class Histogram(NamedTuple):
-    """Percentages for whole numbers, from `first` on."""
+class MultiLinePlot(NamedTuple):
+    """Named lines, each with a value for every step."""
 
     title: str
     x_label: str
     unit: str
-    first: int
-    heights: Sequence[float]
+    steps: Sequence[int]
+    lines: Sequence[tuple[str, Sequence[float]]]
+
+
+class Histogram(NamedTuple):
+    """For each bin in order, its least and its greatest whole number, and its percentage of the fights."""
+
+    title: str
+    x_label: str
+    bins: Sequence[tuple[int, int, float]]
 
 
 class Heatmap(NamedTuple):
@@ -92,7 +100,7 @@ class FallsMap(NamedTuple):
     sides: Sequence[str]
 
 
-Chart = IntervalPlot | LinePlot | Histogram | Heatmap
+Chart = IntervalPlot | LinePlot | MultiLinePlot | Histogram | Heatmap
 Part = Heading | Note | Table | Chart | FallsMap
 
 

@@ -20,13 +20,6 @@ T = TypeVar("T")
 MEASURES = [field.name for field in Figures.DESCRIPTOR.fields]
 CHANCES = "win", "draw", "wipe", "lose_anyone", "anyone_dies"
 PERCENTAGES: Range = 0, 100
-_LABELS = {
-    "win": "wins",
-    "draw": "draws",
-    "wipe": "wiped out",
-    "lose_anyone": "anyone goes down",
-    "bullets": "bullets fired",
-}
 
 
 def title(name: str, subject: str) -> str:
@@ -53,16 +46,6 @@ def run_settings(result: StudyResult | Tournament | Match | Advice | Review) -> 
 def measure_name(measure: Measure.ValueType) -> str:
     """Its field in `Figures`."""
     return Measure.Name(measure or Measure.MEASURE_WIN).removeprefix("MEASURE_").lower()
-
-
-def label(measure: str) -> str:
-    return _LABELS.get(measure, measure.replace("_", " "))
-
-
-def axis_label(measure: str, *, signed: bool = False) -> str:
-    if signed:
-        return f"change in {label(measure)}" + " (points)" * (measure in CHANCES)
-    return label(measure) + " (%)" * (measure in CHANCES)
 
 
 def axis_limits(measure: str) -> Range:

@@ -17,27 +17,63 @@ _FOR_THE_OPPONENT = "losses", "draws", "wins", "wins_by_forfeit", "forfeits"
 
 
 def estimate(result: Estimate) -> Iterator[Row]:
-    yield header("part", "side", "member", "style", "round", "line")
+    yield header("part", "side", "member", "style", "round", "line", "min", "max")
     fights = result.fights
-    yield from measure_rows(("fight", "", "", "", None, None), result, fights)
+    yield from measure_rows(_keys("fight"), result, fights)
     for side in result.sides:
         for message in side, side.cost:
-            yield from measure_rows(("side", side.name, "", _style_name(side.style), None, None), message, fights)
+            yield from measure_rows(_keys("side", side.name, style=side.style), message, fights)
         for member in side.members:
-            keys = "member", side.name, member.label, _style_name(member.style), None, None
-            yield from measure_rows(keys, member, fights)
+            yield from measure_rows(_keys("member", side.name, member.label, member.style), member, fights)
         for script in side.scripts:
             for number, line in enumerate(script.lines, 1):
-                yield from measure_rows(("script", side.name, script.followers[0], "", None, number), line, fights)
+                yield from measure_rows(_keys("script", side.name, script.followers[0], line=number), line, fights)
     for bar in result.rounds.histogram:
-        yield row(("round", "", "", "", bar.round, None), "ends", bar.fights / fights, fights)
+        yield row(_keys("round", round_number=bar.round), "ends", bar.fights / fights, fights)
     for level in result.by_skill:
-        keys = "skill", result.sides[0].name, "", _style_name(level.style), None, None
-        yield from measure_rows(keys, level, level.fights)
+        yield from measure_rows(_keys("skill", result.sides[0].name, style=level.style), level, level.fights)
+    yield from _party_total_rows(result)
+    yield from _curve_rows(result)
 
 
-def _style_name(style: Tactics.Style.ValueType) -> str:
-    return enum_word(Tactics.Style.DESCRIPTOR, style)
+def _party_total_rows(result: Estimate) -> Iterator[Row]:
+    for field, histogram in result.party_totals.ListFields():
+        party = result.sides[0].name
+        yield row(_keys("party_total", party), field.name, histogram.mean, result.fights)
+        if histogram.HasField("at_start"):
+            yield row(_keys("party_at_start", party), field.name, histogram.at_start, result.fights)
+        for bar in histogram.bins:
+            yield row(_keys("party_bin", party, values=(bar.min, bar.max)), field.name, bar.chance, result.fights)
+
+
+def _curve_rows(result: Estimate) -> Iterator[Row]:
+    for index, state in enumerate(result.by_round):
+        yield row(_keys("by_round", round_number=state.round), "over", state.over, result.fights)
+        for side in result.sides:
+            for member in side.members:
+                keys = _keys("by_round", side.name, member.label, member.style, round_number=state.round)
+                yield row(keys, "up", member.up_by_round[index], result.fights)
+
+
+def _keys(
+    part: str,
+    side: str = "",
+    member: str = "",
+    style: Tactics.Style.ValueType | None = None,
+    *,
+    round_number: int | None = None,
+    line: int | None = None,
+    values: Row = (None, None),
+) -> Row:
+    return (
+        part,
+        side,
+        member,
+        "" if style is None else enum_word(Tactics.Style.DESCRIPTOR, style),
+        round_number,
+        line,
+        *values,
+    )
 
 
 def tournament(result: Tournament) -> Iterator[Row]:

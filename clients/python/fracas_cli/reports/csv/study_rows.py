@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fracas.v1 import findings_pb2 as pb
 from fracas_cli.reports.csv.rows import Cell, Row, axis_column, axis_value, header, measure_rows, row
 from fracas_cli.reports.number_format import measure_name
+from fracas_cli.reports.terms import difficulty_word
 
 
 def _repeat_columns(settings: Sequence[pb.Comparison] | Sequence[pb.Weighing]) -> tuple[list[str], list[Row]]:
@@ -63,11 +64,13 @@ def sweep(result: pb.SweepResult) -> Iterator[Row]:
 
 
 def tune(result: pb.TuneResult) -> Iterator[Row]:
-    yield header("part", axis_column(result.path))
+    yield header("part", axis_column(result.path), "difficulty")
     for point in result.points:
-        yield from measure_rows(("tried", axis_value(point.value)), point.figures, result.fights)
+        keys = "tried", axis_value(point.value), difficulty_word(point.difficulty)
+        yield from measure_rows(keys, point.figures, result.fights)
     confirmation = result.confirmation
-    yield from measure_rows(("confirmed", axis_value(result.value)), confirmation.figures, confirmation.fights)
+    keys = "confirmed", axis_value(result.value), difficulty_word(confirmation.difficulty)
+    yield from measure_rows(keys, confirmation.figures, confirmation.fights)
 
 
 def check(result: pb.CheckResult) -> Iterator[Row]:
@@ -75,5 +78,7 @@ def check(result: pb.CheckResult) -> Iterator[Row]:
     for item in result.expectations:
         verdict = pb.CheckResult.Verdict.Name(item.verdict).removeprefix("VERDICT_").lower() if item.verdict else ""
         bounds = (getattr(item.bounds, end) if item.bounds.HasField(end) else None for end in ("min", "max"))
+        if item.HasField("difficulty"):
+            bounds = (difficulty_word(getattr(item.difficulty, end)) for end in ("min", "max"))
         found = item.found if item.fights else None
         yield row((item.name, verdict, *bounds), measure_name(item.measure), found, item.fights)

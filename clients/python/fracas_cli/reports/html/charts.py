@@ -13,25 +13,38 @@ from matplotlib.ticker import MaxNLocator
 
 from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.html.markup import printable
-from fracas_cli.reports.html.svg import WIDTH
-from fracas_cli.reports.model import Chart, Heatmap, Histogram, IntervalPlot, LinePlot, Range
+from fracas_cli.reports.model import Chart, Heatmap, Histogram, IntervalPlot, LinePlot, MultiLinePlot, Range
 from fracas_cli.reports.terminal.tables import display_width, shorten
 
 BLUE, ORANGE, GREEN, INK, STRIPE = "#0072b2", "#d55e00", "#009e73", "#1c1f23", "#f3f5f7"
 MAX_TICKS, MAX_DOTS, MAX_NUMBERED_CELLS = 14, 40, 400
-_LINE_CHARS, _CHAR_INCHES = 50, 0.085  # How many letters fit across a chart, and the width of one in inches.
+_CHAR_INCHES = 0.085  # The width of a letter.
+_LINE_COLOURS = BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK, "#8a929b"
+_LINE_MARKERS = "osD^vPX*"
 
 
-def draw(chart: Chart) -> Figure:
+def draw(chart: Chart, width: float) -> Figure:
+    """`width` is in inches. A heatmap may need more."""
     match chart:
         case IntervalPlot():
-            return _draw_intervals(chart)
+            return _draw_intervals(chart, width)
         case LinePlot():
-            return _draw_line(chart)
+            return _draw_line(chart, width)
+        case MultiLinePlot():
+            return _draw_lines(chart, width)
         case Histogram():
-            return _draw_histogram(chart)
+            return _draw_histogram(chart, width)
         case Heatmap():
-            return _draw_heatmap(chart)
+            return _draw_heatmap(chart, width)
+
+
+def _line_chars(width: float) -> int:
+    """How many letters fit across a chart."""
+    return int((width - 0.2) / _CHAR_INCHES)
+
+
+def _plot_height(width: float) -> float:
+    return 2.1 + width / 9
 
 
 def _fit_label(text: str, max_chars: int) -> str:
@@ -44,10 +57,10 @@ def _fit_label(text: str, max_chars: int) -> str:
     return shorten(text, 6)
 
 
-def _new_figure(height: float, x_label: str, y_label: str = "", inches: float = WIDTH) -> tuple[Figure, Axes]:
-    figure = Figure((inches, height))
+def _new_figure(width: float, height: float, x_label: str, y_label: str = "") -> tuple[Figure, Axes]:
+    figure = Figure((width, height))
     axes = figure.subplots()
-    axes.set_xlabel(_fit_label(x_label, _LINE_CHARS - 10))
+    axes.set_xlabel(_fit_label(x_label, _line_chars(width) - 2))
     axes.set_ylabel(_fit_label(y_label, round(height / _CHAR_INCHES * 0.75)))
     return figure, axes
 
@@ -63,9 +76,9 @@ def _pad_limits(limits: Range, drawn: tuple[float, float]) -> tuple[float, float
     return low - margin, high + margin
 
 
-def _draw_intervals(chart: IntervalPlot) -> Figure:
+def _draw_intervals(chart: IntervalPlot, width: float) -> Figure:
     """Each name has a line of its own above its mark, so that long names take no width from the axis."""
-    figure, axes = _new_figure(0.6 + 0.44 * len(chart.rows), chart.unit)
+    figure, axes = _new_figure(width, 0.6 + 0.44 * len(chart.rows), chart.unit)
     rows = np.arange(len(chart.rows))
     values, lows, highs = np.transpose([mark.span for mark in chart.rows])
     colours = [ORANGE if mark.highlighted else BLUE for mark in chart.rows]
@@ -87,12 +100,12 @@ def _draw_intervals(chart: IntervalPlot) -> Figure:
             axes.barh(row, end - start, left=start, height=0.4, color=GREEN, alpha=0.25, zorder=0.9)
         if row % 2 == 0:  # Stripes tie each name to its mark.
             axes.axhspan(row - 0.68, row + 0.32, color=STRIPE, linewidth=0, zorder=0)
-        name = _fit_label(mark.name, _LINE_CHARS - 2 - len(mark.value_text))
+        name = _fit_label(mark.name, _line_chars(width) - 2 - len(mark.value_text))
         for text, side, edge in (name, "left", left), (mark.value_text, "right", right):
             axes.text(edge, row - 0.28, text, ha=side, color=INK, in_layout=False)
     axes.set_ylim(len(rows) - 0.68, -0.68)
     axes.set_yticks([])
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(round(width) + 1, steps=[1, 2, 2.5, 5, 10]))
     axes.spines["left"].set_visible(False)
     axes.grid(axis="x")
     return figure
@@ -106,13 +119,15 @@ def _parse_numbers(steps: Sequence[str]) -> list[float] | None:
     return numbers if all(map(math.isfinite, numbers)) else None
 
 
-def _draw_line(chart: LinePlot) -> Figure:
+def _draw_line(chart: LinePlot, width: float) -> Figure:
     numbers = _parse_numbers(chart.steps)
     ticks = [] if numbers else fmt.sample_evenly(range(len(chart.steps)), MAX_TICKS)
     labels = [_fit_label(chart.steps[n], 22) for n in ticks]
     longest = max(map(display_width, labels), default=0)
-    slanted = (longest + 1) * len(labels) > _LINE_CHARS - 8
-    figure, axes = _new_figure(2.6 + slanted * longest * _CHAR_INCHES * 0.5, chart.x_label, chart.unit)
+    slanted = (longest + 1) * len(labels) > _line_chars(width) - 8
+    figure, axes = _new_figure(
+        width, _plot_height(width) + slanted * longest * _CHAR_INCHES * 0.5, chart.x_label, chart.unit
+    )
     if numbers:
         whole = all(number.is_integer() for number in numbers)
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=whole, min_n_ticks=1, steps=[1, 2, 3, 5, 10]))
@@ -133,13 +148,33 @@ def _draw_line(chart: LinePlot) -> Figure:
     return figure
 
 
-def _draw_histogram(chart: Histogram) -> Figure:
-    figure, axes = _new_figure(2.6, chart.x_label, chart.unit)
-    rounds = chart.first + np.arange(len(chart.heights))
-    if len(rounds) <= MAX_DOTS:
-        axes.bar(rounds, chart.heights, color=BLUE, alpha=0.7)
+def _draw_lines(chart: MultiLinePlot, width: float) -> Figure:
+    figure, axes = _new_figure(width, _plot_height(width), chart.x_label, chart.unit)
+    every = math.ceil(len(chart.steps) / MAX_TICKS)
+    lines = [
+        axes.plot(chart.steps, values, color=colour, marker=marker, markersize=4, markevery=every)[0]
+        for (_, values), colour, marker in zip(chart.lines, _LINE_COLOURS, _LINE_MARKERS, strict=False)
+    ]
+    names = [_fit_label(name, 18) for name, _ in chart.lines]
+    figure.legend(lines, names, loc="outside upper center", ncols=int(width // 2), frameon=False, borderpad=0)
+    axes.set_ylim(_pad_limits((0, None), axes.get_ylim()))
+    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1, steps=[1, 2, 3, 5, 10]))
+    axes.grid(axis="y")
+    return figure
+
+
+def _draw_histogram(chart: Histogram, width: float) -> Figure:
+    """A bin of several values shares its percentage among them."""
+    lows, highs, shares = np.transpose(chart.bins)
+    unit = "fights (%)" + " for each value" * bool(any(highs > lows))
+    figure, axes = _new_figure(width, _plot_height(width), chart.x_label, unit)
+    if highs[-1] - lows[0] < MAX_DOTS:
+        axes.bar(lows, shares, color=BLUE, alpha=0.7)
     else:
-        axes.stairs(chart.heights, [*(rounds - 0.5), rounds[-1] + 0.5], fill=True, color=BLUE, alpha=0.7)
+        edges = np.union1d(lows, highs + 1)
+        heights = np.zeros(len(edges) - 1)
+        heights[np.searchsorted(edges, lows)] = shares / (highs + 1 - lows)
+        axes.stairs(heights, edges - 0.5, fill=True, color=BLUE, alpha=0.7)
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.grid(axis="y")
     return figure
@@ -152,16 +187,20 @@ def _heatmap_axis(labels: Sequence[str], numbered: bool) -> tuple[range, float]:
     return range(len(labels)), len(labels) * (0.3 if numbered else 0.18)
 
 
-def _draw_heatmap(chart: Heatmap) -> Figure:
+def _draw_heatmap(chart: Heatmap, width: float) -> Figure:
     rows, columns = ([_fit_label(label, 22) for label in labels] for labels in (chart.rows, chart.columns))
     cells = np.array(chart.cells, dtype=float)
     numbered = cells.size <= MAX_NUMBERED_CELLS and len(columns) <= 20
     (y_ticks, tall), (x_ticks, wide) = _heatmap_axis(rows, numbered), _heatmap_axis(columns, numbered)
     beside, below = (_CHAR_INCHES * max(map(display_width, labels)) for labels in (rows, columns))
-    inches = max(WIDTH, 0.5 + beside + wide + 0.7 * (not numbered))
+    inches = max(width, 0.5 + beside + wide + 0.7 * (not numbered))
     upright = below + _CHAR_INCHES > (inches - beside - 0.6) / len(x_ticks)
-    height = 0.7 + max(1.0, tall, _CHAR_INCHES * min(24, display_width(chart.y_label))) + below * upright
-    figure, axes = _new_figure(height, chart.x_label, chart.y_label, inches)
+    height = (
+        0.7
+        + max(1.0 * bool(chart.y_label), tall, _CHAR_INCHES * min(24, display_width(chart.y_label)))
+        + below * upright
+    )
+    figure, axes = _new_figure(inches, height, chart.x_label, chart.y_label)
     colours = matplotlib.colormaps["viridis"].resampled(20)
     mesh = axes.pcolormesh(cells, cmap=colours, vmin=0, vmax=100, edgecolors="face")
     axes.set_xticks(np.add(x_ticks, 0.5), [columns[n] for n in x_ticks], rotation=90 * upright)

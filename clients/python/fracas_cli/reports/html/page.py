@@ -9,11 +9,11 @@ from fracas_cli.reports.html import charts, svg
 from fracas_cli.reports.html.maps import heat_map
 from fracas_cli.reports.html.markup import head, read_assets, tag
 from fracas_cli.reports.kinds.report import build_report
-from fracas_cli.reports.model import Chart, FallsMap, Heading, IntervalPlot, Note, Part, Result, Table
+from fracas_cli.reports.model import Chart, FallsMap, Heading, Heatmap, IntervalPlot, Note, Part, Result, Table
 from fracas_cli.reports.terminal.tables import display_width
 from fracas_sim.errors import format_problem
 
-MAX_ROWS, MAX_CONCLUSIONS, LONG_CELL = 100, 30, 28
+MAX_ROWS, MAX_CONCLUSIONS, LONG_CELL, BROAD_COLUMNS = 100, 30, 28, 5
 
 
 def write_page(result: Result, out: TextIO) -> None:
@@ -32,12 +32,13 @@ def write_page(result: Result, out: TextIO) -> None:
 
 
 def _body(parts: Iterable[Part]) -> Iterator[str]:
-    """Charts that follow one another sit side by side where there is room."""
+    """Charts that follow one another sit two to a row, and one that is left over takes the whole row."""
     numbers = itertools.count(1)
     filled = (part for part in parts if not isinstance(part, IntervalPlot) or part.rows)
-    for are_charts, group in itertools.groupby(filled, lambda part: isinstance(part, Chart)):
+    for are_charts, parts_in_group in itertools.groupby(filled, lambda part: isinstance(part, Chart)):
+        group = list(parts_in_group)
         yield '<div class="charts">\n' * are_charts
-        for part in group:
+        for position, part in enumerate(group, 1):
             match part:
                 case Heading():
                     yield tag("h2", part.text)
@@ -48,10 +49,22 @@ def _body(parts: Iterable[Part]) -> Iterator[str]:
                 case FallsMap():
                     yield heat_map.draw(part)
                 case _:
-                    image = svg.render_inline(charts.draw, part, f"chart{next(numbers)}")
-                    yield f'<figure>{tag("figcaption", part.title)}<div class="wide">{image}</div></figure>'
+                    yield _figure(part, f"chart{next(numbers)}", fills_row=position == len(group) and position % 2 == 1)
             yield "\n"
         yield "</div>\n" * are_charts
+
+
+def _figure(chart: Chart, name: str, *, fills_row: bool) -> str:
+    """A chart that fills its row is drawn twice, since a phone would shrink the wide one until it cannot be read."""
+    if isinstance(chart, Heatmap) and len(chart.rows) * len(chart.columns) > charts.MAX_NUMBERED_CELLS:
+        fills_row = False  # A second copy would double the size of the page.
+    widths = {"half": svg.HALF_WIDTH} | ({"full": svg.FULL_WIDTH} if fills_row else {})
+    images = "".join(
+        f'<div class="wide {size}">{svg.render_inline(charts.draw, chart, width, f"{name}{size}")}</div>'
+        for size, width in widths.items()
+    )
+    attributes = ' class="row"' * fills_row
+    return f"<figure{attributes}>{tag('figcaption', chart.title)}{images}</figure>"
 
 
 def _list(kind: str, lines: list[str]) -> str:
@@ -72,4 +85,5 @@ def _table(table: Table) -> str:
     rows = (row("td", cells) if len(cells) > 1 else tag("th", cells[0], group) for cells in table.rows)
     body = "".join(f"<tr>{cells}</tr>\n" for cells in rows)
     headings = f"<thead><tr>{row('th', table.headings)}</tr></thead>"
-    return f'<div class="wide"><table>\n{headings}\n<tbody>\n{body}</tbody></table></div>'
+    attributes = ' class="sentences"' if table.wraps else ' class="broad"' * (len(table.headings) >= BROAD_COLUMNS)
+    return f'<div class="wide"><table{attributes}>\n{headings}\n<tbody>\n{body}</tbody></table></div>'

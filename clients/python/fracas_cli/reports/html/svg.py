@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from fracas_cli.reports.html.markup import printable
 from fracas_cli.reports.model import Chart
 
-WIDTH = 4.5  # Inches. Text on a chart of this width can still be read when it shrinks to fit a phone.
+HALF_WIDTH, FULL_WIDTH = 4.65, 9.65  # Inches. Text on the first can still be read when it shrinks to fit a phone.
 
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
@@ -36,12 +36,12 @@ _FONT_WARNINGS = "Glyph .* missing|Matplotlib currently does not support"
 _FONT = re.compile(r"font-family: [^;]*;? ?")
 
 
-def render_inline(draw: Callable[[Chart], Figure], chart: Chart, name: str) -> str:
+def render_inline(draw: Callable[[Chart, float], Figure], chart: Chart, width: float, name: str) -> str:
     """`name` prefixes each id, since all the charts in a page share one namespace."""
     text = io.StringIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", _FONT_WARNINGS)
-        figure = draw(chart)
+        figure = draw(chart, width)
         figure.savefig(text, format="svg", transparent=True, metadata=_NO_METADATA)
     root = ElementTree.fromstring(text.getvalue())
     for element in root.iter():
@@ -56,7 +56,7 @@ def render_inline(draw: Callable[[Chart], Figure], chart: Chart, name: str) -> s
         if element.tag != "text":
             element.text = None
     root.attrib |= {"role": "img", "aria-label": printable(chart.title)}
-    if figure.get_figwidth() <= WIDTH:
+    if figure.get_figwidth() <= width:
         root.set("class", "fits")
     return ElementTree.tostring(root, encoding="unicode")
 

@@ -6,6 +6,7 @@ from typing import Final
 from fracas.v1.findings_pb2 import CheckResult, ExpectationResult
 from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.model import Heading, IntervalPlot, IntervalRow, Part, Range, Table
+from fracas_cli.reports.terms import Terms
 from fracas_sim.studies.analysis import wording
 
 _BOUNDS: Final = "min", "max"
@@ -17,7 +18,7 @@ _VERDICTS = {
 }
 
 
-def describe(result: CheckResult, max_rows: int) -> Iterator[Part]:
+def describe(result: CheckResult, max_rows: int, terms: Terms) -> Iterator[Part]:
     if not result.expectations:
         return
     shown = sorted(result.expectations, key=lambda item: list(_VERDICTS).index(item.verdict))[:max_rows]
@@ -25,15 +26,19 @@ def describe(result: CheckResult, max_rows: int) -> Iterator[Part]:
     yield Heading("Expectations")
     for measure in dict.fromkeys(measures):
         items = [item for item in shown if fmt.measure_name(item.measure) == measure]
-        plot_rows = [_plot_row(item, measure) for item in items if item.fights]
-        title = f"{fmt.label(measure).capitalize()}, with what is allowed shaded"
-        yield IntervalPlot(title, fmt.axis_label(measure), plot_rows, limits=fmt.axis_limits(measure))
+        plot_rows = [_plot_row(item, measure) for item in items if item.fights and not item.HasField("difficulty")]
+        title = f"{fmt.capitalise(terms.name(measure))}, with what is allowed shaded"
+        yield IntervalPlot(title, terms.axis(measure), plot_rows, limits=fmt.axis_limits(measure))
     rows = []
     for item, measure in zip(shown, measures, strict=True):
-        expected = f"{fmt.label(measure)} {_format_expected(item, measure)}"
-        found = _format_found(item, measure) if item.fights else ("", "")
-        rows.append([_VERDICTS[item.verdict], item.name, expected, *found, f"{item.fights:,}"])
-    yield Table(["verdict", "", "expected", "found", "interval", "fights"], rows, text_columns=3)
+        if item.HasField("difficulty"):
+            expected, found = wording.format_labels(item.difficulty), ("", "")
+            found = (wording.format_labels(item.found_difficulty), "") if item.fights else found
+        else:
+            expected = f"{terms.label(measure)} {_format_expected(item, measure)}"
+            found = _format_found(item, measure) if item.fights else ("", "")
+        rows.append([_VERDICTS[item.verdict], item.label or item.name, expected, *found, f"{item.fights:,}"])
+    yield Table(["verdict", "", "expected", "found", "interval", f"{terms.unit}s"], rows, text_columns=3)
     yield from fmt.truncation_note(len(rows), len(result.expectations), "expectations")
 
 
@@ -59,4 +64,6 @@ def _format_found(item: ExpectationResult, measure: str) -> tuple[str, str]:
 def _plot_row(item: ExpectationResult, measure: str) -> IntervalRow:
     text = f"{_format_found(item, measure)[0]}, {_VERDICTS[item.verdict]}"
     highlighted = item.verdict in (CheckResult.VERDICT_FAILED, CheckResult.VERDICT_TOO_CLOSE)
-    return IntervalRow(item.name, fmt.to_span(item.found, measure), text, _allowed(item, measure), highlighted)
+    return IntervalRow(
+        item.label or item.name, fmt.to_span(item.found, measure), text, _allowed(item, measure), highlighted
+    )

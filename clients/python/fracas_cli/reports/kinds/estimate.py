@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from fracas.v1.estimate_pb2 import Chance, Estimate
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.reports import number_format as fmt
+from fracas_cli.reports.kinds import distributions
 from fracas_cli.reports.model import FallsMap, Heading, Histogram, IntervalPlot, IntervalRow, Note, Part, Report, Table
 from fracas_cli.reports.terminal import estimate_summary, estimate_tables, falls_table, tactics_tables
 from fracas_sim.formats.scalars import enum_word
@@ -21,17 +22,19 @@ def estimate_report(estimate: Estimate, max_rows: int) -> Report:
 
 
 def _describe(estimate: Estimate, max_rows: int) -> Iterator[Part]:
-    yield Note(f"{[*estimate_summary.heading(estimate)][-1]}.")
+    yield Note(f"Under {[*estimate_summary.heading(estimate)][-1]}.")
     yield Heading("Odds and rounds")
     odds = [(f"Victory for {side.name}", side.win) for side in estimate.sides]
     odds += estimate_summary.risks(estimate)
     yield _chance_plot(f"Odds over {estimate.fights:,} fights", odds)
-    heights = [100 * bar.fights / estimate.fights for bar in estimate.rounds.histogram]
+    bins = [(bar.round, bar.round, 100 * bar.fights / estimate.fights) for bar in estimate.rounds.histogram]
     title = f"Rounds: {estimate_summary.format_rounds(estimate.rounds, estimate.fights)}"
-    yield Histogram(title, "the round in which the fight ends", "fights (%)", estimate.rounds.min, heights)
+    yield Histogram(title, "the round in which the fight ends", bins)
     yield from _rich_to_parts(estimate_summary.odds_table(estimate))
     if plans := list(_rich_to_parts(estimate_summary.plans(estimate))):
         yield from (Heading("Plans"), *plans)
+    yield from distributions.describe_totals(estimate)
+    yield from distributions.describe_rounds(estimate, max_rows)
     if estimate.by_skill:
         yield Heading("By skill")
         levels = [(enum_word(Tactics.Style.DESCRIPTOR, r.style), r.win) for r in estimate.by_skill if r.fights]

@@ -9,30 +9,36 @@ from statistics import fmean
 from fracas.v1.findings_pb2 import SweepAxis, SweepResult, SweepValue, SweepVariant
 from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.model import Heading, Heatmap, IntervalPlot, IntervalRow, LinePlot, Note, Part, Span, Table
+from fracas_cli.reports.terms import Terms
 
 MAX_HEATMAPS, MAX_HEATMAP_SIDE, MAX_ERRORS = 6, 40, 3
-_WINS = fmt.axis_label("win")
 
 
-def describe(result: SweepResult, max_rows: int) -> Iterator[Part]:
+def describe(result: SweepResult, max_rows: int, terms: Terms) -> Iterator[Part]:
     played = [variant for variant in result.variants if variant.HasField("figures")]
     regular = [variant for variant in played if not variant.probe]
     which = f"{len(regular):,} {'sampled ' * result.sampled}variant{'s' * (len(regular) != 1)}"
     probes = f" and {len(played) - len(regular):,} probes" * (len(played) > len(regular))
-    yield Note(f"{which}{probes} played {result.fights:,} fights each.")
+    yield Note(f"{which}{probes} played {terms.count(result.fights)} each.")
     for error, count in Counter(v.fault for v in result.variants if v.fault).most_common(MAX_ERRORS):
         yield Note(f"{count:,} cannot be played: {error}")
     if not regular:
         return
-    yield from _extremes(result)
-    yield Heading("The party's chance to win, by each value")
+    yield from _extremes(result, terms)
+    yield Heading(f"What moves {terms.name('win')}")
     varied = [(index, axis) for index, axis in enumerate(result.axes) if len(axis.values) > 1]
-    yield from (_axis_plot(axis, index, regular, max_rows // 4) for index, axis in varied)
-    yield from (_heatmap(result, y_axis, x_axis, regular) for y_axis, x_axis in _axis_pairs(result.axes)[:MAX_HEATMAPS])
+    yield from (_axis_plot(axis, index, regular, max_rows // 4, terms) for index, axis in varied)
+    yield from (
+        _heatmap(result, y_axis, x_axis, regular, terms) for y_axis, x_axis in _axis_pairs(result.axes)[:MAX_HEATMAPS]
+    )
     for _, axis in varied or enumerate(result.axes):
-        yield from _axis_table(axis, max(3, max_rows // max(1, len(varied))))
+        yield from _axis_table(axis, max(3, max_rows // max(1, len(varied))), terms)
     if result.sampled or len(varied) > 1:
         yield Note("Each mean is over the variants with that value.")
+
+
+def _name(axis: SweepAxis) -> str:
+    return axis.label or axis.name
 
 
 def _axis_pairs(axes: Sequence[SweepAxis]) -> list[tuple[int, int]]:
@@ -42,16 +48,16 @@ def _axis_pairs(axes: Sequence[SweepAxis]) -> list[tuple[int, int]]:
     return sorted(pairs, key=lambda pair: [axes[n].name for n in pair] != ["party", "foe"])
 
 
-def _extremes(result: SweepResult) -> Iterator[Part]:
+def _extremes(result: SweepResult, terms: Terms) -> Iterator[Part]:
     picks = [(name, getattr(result, name)) for name in ("best", "worst") if result.HasField(name)]
     if not picks:
         return
     yield Heading("The best and the worst variant, played again on fresh seeds")
     rows = [
-        [axis.name, *(axis.values[result.variants[pick.index].values[n]].label for _, pick in picks)]
+        [_name(axis), *(axis.values[result.variants[pick.index].values[n]].label for _, pick in picks)]
         for n, axis in enumerate(result.axes)
     ]
-    rows.append(["wins", *(fmt.value(pick.figures.win) for _, pick in picks)])
+    rows.append([terms.label("win"), *(fmt.value(pick.figures.win) for _, pick in picks)])
     rows.append(["interval", *(fmt.interval(pick.figures.win) for _, pick in picks)])
     yield Table(["", *(name for name, _ in picks)], rows, text_columns=3)
 
@@ -69,29 +75,29 @@ def _shown_indices(axis: SweepAxis, limit: int) -> list[int]:
     return fmt.take_ends(sorted(indices, key=lambda n: -axis.values[n].mean_win), limit)
 
 
-def _axis_table(axis: SweepAxis, max_rows: int) -> Iterator[Part]:
+def _axis_table(axis: SweepAxis, max_rows: int, terms: Terms) -> Iterator[Part]:
     shown = [axis.values[n] for n in _shown_indices(axis, max_rows)]
     rows = [[v.label, f"{v.mean_win:.1%}", f"{v.least_win:.1%}", f"{v.most_win:.1%}", f"{v.variants:,}"] for v in shown]
     if any(value.variants > 1 for value in shown):
-        yield Table([axis.name, "mean", "least", "most", "variants"], rows)
+        yield Table([_name(axis), "mean", "least", "most", "variants"], rows)
     else:
-        yield Table([axis.name, "wins"], [row[:2] for row in rows])
+        yield Table([_name(axis), terms.label("win")], [row[:2] for row in rows])
     yield from fmt.truncation_note(len(shown), sum(bool(value.variants) for value in axis.values), "values")
 
 
-def _axis_plot(axis: SweepAxis, index: int, variants: list[SweepVariant], max_rows: int) -> Part:
+def _axis_plot(axis: SweepAxis, index: int, variants: list[SweepVariant], max_rows: int, terms: Terms) -> Part:
     """With one variant to a value the band is its interval. With more it runs from the least to the most."""
     is_single = all(value.variants <= 1 for value in axis.values)
     intervals = {v.values[index]: fmt.to_span(v.figures.win) for v in variants} if is_single else {}
     spans = [intervals.get(n) or _range(value) for n, value in enumerate(axis.values)]
-    title = f"{axis.name}: " + ("wins, with the interval" if is_single else "the mean, and the range over its variants")
+    title = f"By {_name(axis)}" + ": the mean, and the range over its variants" * (not is_single)
     if axis.ordered:
         steps = [value.label for value in axis.values]
-        return LinePlot(title, axis.name, _WINS, steps, spans, fmt.PERCENTAGES)
+        return LinePlot(title, _name(axis), terms.axis("win"), steps, spans, fmt.PERCENTAGES)
     shown = _shown_indices(axis, max_rows)
     plot_rows = [IntervalRow(axis.values[n].label, span, f"{span[0]:.1f}%") for n in shown if (span := spans[n])]
     title += f". These are the {len(plot_rows)} most extreme values" * (sum(map(bool, spans)) > len(plot_rows))
-    return IntervalPlot(title, _WINS, plot_rows, limits=fmt.PERCENTAGES)
+    return IntervalPlot(title, terms.axis("win"), plot_rows, limits=fmt.PERCENTAGES)
 
 
 def _range(value: SweepValue) -> Span | None:
@@ -107,7 +113,7 @@ def _heatmap_bins(axis: SweepAxis, limit: int) -> list[list[int]]:
     return [list(indices[start : start + step]) for start in indices[::step]]
 
 
-def _heatmap(result: SweepResult, y_axis: int, x_axis: int, variants: list[SweepVariant]) -> Heatmap:
+def _heatmap(result: SweepResult, y_axis: int, x_axis: int, variants: list[SweepVariant], terms: Terms) -> Heatmap:
     if len(result.axes[x_axis].values) > len(result.axes[y_axis].values):  # A page has more height than width.
         y_axis, x_axis = x_axis, y_axis
     side, top = result.axes[y_axis], result.axes[x_axis]
@@ -122,9 +128,11 @@ def _heatmap(result: SweepResult, y_axis: int, x_axis: int, variants: list[Sweep
 
     others = sum(len(axis.values) > 1 for axis in result.axes) > 2
     long = [axis for axis in (side, top) if len(axis.values) > limit]
-    title = f"Wins (%) by {side.name} and {top.name}" + ", as a mean over the rest" * others
+    title = (
+        f"{fmt.capitalise(terms.axis('win'))} by {_name(side)} and {_name(top)}" + ", as a mean over the rest" * others
+    )
     title += ". Neighbouring values share a cell, labelled with the first" * any(axis.ordered for axis in long)
-    title += "".join(f". Of {axis.name}, only the extremes are shown" for axis in long if not axis.ordered)
+    title += "".join(f". Of {_name(axis)}, only the extremes are shown" for axis in long if not axis.ordered)
     title += ". A blank cell was not played" * any(None in row for row in cells)
     labels = [side.values[group[0]].label for group in rows], [top.values[group[0]].label for group in columns]
-    return Heatmap(title, side.name, top.name, *labels, cells)
+    return Heatmap(title, _name(side), _name(top), *labels, cells)

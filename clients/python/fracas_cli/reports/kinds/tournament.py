@@ -5,28 +5,42 @@ from collections.abc import Iterator, Sequence
 from fracas.v1.estimate_pb2 import Interval
 from fracas.v1.tournament_pb2 import Matchup, SequentialResult, Tournament
 from fracas_cli.reports import number_format as fmt
+from fracas_cli.reports.kinds.notable_fights import describe_notable_fights
 from fracas_cli.reports.model import Heading, Heatmap, IntervalPlot, IntervalRow, Note, Part, Report, Table
 
 
 def tournament_report(result: Tournament) -> Report:
-    return Report("", [], describe(result), "")
-
-
-def describe(result: Tournament) -> Iterator[Part]:
     names = [player.name for player in result.players]
-    scenarios = f"{len(result.scenarios)} scenario{'s' * (len(result.scenarios) > 1)}"
-    pairs = f"{result.pairs:,} pair{'s' * (result.pairs > 1)}"
+    title = " against ".join(names) if len(names) == 2 else f"A tournament of {len(names)} players"
+    return Report(title, [_conclusion(result)], _describe(result), fmt.run_settings(result))
+
+
+def _conclusion(result: Tournament) -> str:
+    first, second = sorted(range(len(result.players)), key=lambda n: -result.players[n].elo.value)[:2]
+    score = _scores(result)[first][second] or Interval()
+    leader, next_best = result.players[first].name, result.players[second].name
+    share = f"{score.value:.1%} of the points ({score.low:.1%} to {score.high:.1%})"
+    doubt = "" if score.low > 0.5 else ", which is not a clear lead"
+    return f"The highest rated is {leader}, which takes {share} against {next_best}{doubt}."
+
+
+def _scores(result: Tournament) -> list[list[Interval | None]]:
+    scores: list[list[Interval | None]] = [[None for _ in result.players] for _ in result.players]
+    for matchup in result.matchups:
+        scores[matchup.player][matchup.opponent] = matchup.score
+        scores[matchup.opponent][matchup.player] = opponent_score(matchup.score)
+    return scores
+
+
+def _describe(result: Tournament) -> Iterator[Part]:
+    names, scores = [player.name for player in result.players], _scores(result)
+    pairs, scenarios = fmt.count(result.pairs, "pair"), fmt.count(len(result.scenarios), "scenario")
     yield Note(f"{result.fights:,} fights: {pairs} for every two players, over {scenarios}.")
-    yield Note(fmt.run_settings(result))
     if result.HasField("test"):
         yield from _verdict(result.test, names[0], names[1])
     yield from _ratings(result)
 
     yield Heading("Each row's share of the points against each column")
-    scores: list[list[Interval | None]] = [[None for _ in names] for _ in names]
-    for matchup in result.matchups:
-        scores[matchup.player][matchup.opponent] = matchup.score
-        scores[matchup.opponent][matchup.player] = opponent_score(matchup.score)
     cells = [[None if score is None else 100 * score.value for score in row] for row in scores]
     yield Heatmap("Share of the points (%)", "player", "against", names, names, cells)
     yield Table(["", *names], [[name, *map(_format_score, row)] for name, row in zip(names, scores, strict=True)])
@@ -35,6 +49,7 @@ def describe(result: Tournament) -> Iterator[Part]:
         yield Heading("Each player's share of its points, by scenario")
         rows = [[scenario.name, *_scenario_cells(scenario.matchups, len(names))] for scenario in result.scenarios]
         yield Table(["", *names, "draws", "forfeits"], rows)
+    yield from describe_notable_fights(result)
 
 
 def opponent_score(score: Interval) -> Interval:

@@ -4,35 +4,56 @@ from collections.abc import Iterator
 
 from fracas.v1.findings_pb2 import TuneResult
 from fracas_cli.reports import number_format as fmt
+from fracas_cli.reports.kinds import day
 from fracas_cli.reports.model import Heading, LinePlot, Note, Part, Table
+from fracas_cli.reports.terms import Terms, difficulty_word
 
 
-def describe(result: TuneResult, max_rows: int) -> Iterator[Part]:
+def describe(result: TuneResult, max_rows: int, terms: Terms) -> Iterator[Part]:
     if not result.points:
         return
-    measure = fmt.measure_name(result.measure)
-    found = [getattr(point.figures, measure) for point in result.points]
+    measure, name = fmt.measure_name(result.measure), result.label or result.path
+    yield Heading(f"Values tried, at {terms.count(result.fights)} each")
     target, tolerance = (fmt.scale(measure) * number for number in (result.target, result.tolerance))
-    target_text = f"{target:g} ± {tolerance:g}"
-    if measure in fmt.CHANCES:
-        target_text = f"{target:g}%, give or take {tolerance:g} points"
-    yield Heading(f"Values tried, at {result.fights:,} fights each")
-    steps, spans = [point.value for point in result.points], [fmt.to_span(value, measure) for value in found]
-    title, band = f"The target is {target_text}", (target, target - tolerance, target + tolerance)
-    yield LinePlot(title, result.path, fmt.axis_label(measure), steps, spans, fmt.axis_limits(measure), band)
-    others = [other for other in ("win", "lose_anyone", "rounds") if other != measure]
-    others = [other for other in fmt.nonzero_measures([point.figures for point in result.points]) if other in others]
-    nearest = sorted(range(len(found)), key=lambda n: abs(found[n].value - result.target))[:max_rows]
-    rows = []
-    for n in sorted(nearest):
-        name = steps[n] + " (nearest)" * (steps[n] == result.value)
-        other_values = (fmt.value(getattr(result.points[n].figures, other), other) for other in others)
-        rows.append([name, fmt.value(found[n], measure), fmt.interval(found[n], measure), *other_values])
-    yield Table([result.path, fmt.label(measure), "interval", *map(fmt.label, others)], rows)
-    yield from fmt.truncation_note(len(rows), len(found), "values, the nearest to the target")
+    steps = [point.value for point in result.points]
+    spans = [fmt.to_span(getattr(point.figures, measure), measure) for point in result.points]
+    title, band = _state_target(result, measure), (target, target - tolerance, target + tolerance)
+    yield LinePlot(title, name, terms.axis(measure), steps, spans, fmt.axis_limits(measure), band)
+    yield from _values_table(result, name, measure, max_rows, terms)
     if result.HasField("confirmation"):
-        confirmed = getattr(result.confirmation.figures, measure)
+        confirmation, confirmed = result.confirmation, getattr(result.confirmation.figures, measure)
+        label = f", and the difficulty is {difficulty_word(confirmation.difficulty)}" * bool(result.difficulty)
         yield Note(
-            f"{result.value} on {result.confirmation.fights:,} fresh fights: {fmt.label(measure)} "
-            f"{fmt.value(confirmed, measure)} ({fmt.interval(confirmed, measure)})."
+            f"At {result.value}, on {terms.count(confirmation.fights, 'fresh')}, {terms.name(measure)} is "
+            f"{fmt.value(confirmed, measure)} ({fmt.interval(confirmed, measure)}){label}."
         )
+    if result.HasField("day"):
+        yield from day.describe(result.day, max_rows)
+
+
+def _state_target(result: TuneResult, measure: str) -> str:
+    if result.difficulty:
+        return f"The target is {difficulty_word(result.difficulty)}. Deaths can make a label harder than its band"
+    if measure in fmt.CHANCES:
+        return f"The target is {100 * result.target:g}%, give or take {100 * result.tolerance:g} points"
+    return f"The target is {result.target:g} ± {result.tolerance:g}"
+
+
+def _values_table(result: TuneResult, name: str, measure: str, max_rows: int, terms: Terms) -> Iterator[Part]:
+    points, has_labels = result.points, any(point.difficulty for point in result.points)
+    nonzero = fmt.nonzero_measures([point.figures for point in points])
+    others = [
+        other for other in ("win", "lose_anyone", "anyone_dies", "rounds") if other != measure and other in nonzero
+    ]
+    found = [getattr(point.figures, measure) for point in points]
+    nearest = sorted(
+        range(len(points)), key=lambda n: (points[n].value != result.value, abs(found[n].value - result.target))
+    )
+    rows = []
+    for n in sorted(nearest[:max_rows]):
+        value = points[n].value + " (nearest)" * (points[n].value == result.value)
+        other_values = (fmt.value(getattr(points[n].figures, other), other) for other in others)
+        label = [difficulty_word(points[n].difficulty)] * has_labels
+        rows.append([value, fmt.value(found[n], measure), fmt.interval(found[n], measure), *other_values, *label])
+    yield Table([name, terms.label(measure), "interval", *map(terms.label, others), *["difficulty"] * has_labels], rows)
+    yield from fmt.truncation_note(len(rows), len(points), "values, the nearest to the target")

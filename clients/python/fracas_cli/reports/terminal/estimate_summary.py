@@ -10,6 +10,8 @@ from fracas.v1.estimate_pb2 import Chance, Difficulty, Estimate, Rounds, SideEst
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_cli.reports import number_format as fmt
+from fracas_cli.reports.kinds import distributions
+from fracas_cli.reports.model import Table
 from fracas_cli.reports.terminal.estimate_tables import cost_table, member_tables, new_table, shows_deaths
 from fracas_cli.reports.terminal.falls_table import falls_table
 from fracas_cli.reports.terminal.tables import format_switches
@@ -19,7 +21,7 @@ from fracas_sim.formats.scalars import enum_word
 from fracas_sim.request_options import DEFAULT_EFFORT
 from fracas_sim.statistics import format_bound
 
-MAX_BARS, BAR_WIDTH = 12, 40
+MAX_BARS, BAR_WIDTH, MAX_ROUND_COLUMNS = 12, 40, 8
 _COLOURS = {
     "trivial": "green",
     "easy": "green",
@@ -42,6 +44,7 @@ def print_summary(estimate: Estimate) -> None:
         skill_table(estimate),
         histogram,
     ]
+    parts += map(_to_rich, _distribution_tables(estimate))
     parts += [member_tables(estimate), cost_table(estimate), falls_table(estimate), script_tables(estimate)]
     for number, part in enumerate(filter(None, map(list, [*parts, footer(estimate)]))):
         if number:
@@ -133,6 +136,20 @@ def _histogram(rounds: Rounds, fights: int, block: str) -> Iterator[RenderableTy
         label = f"{rounds.min + start}" + (f"-{rounds.min + end - 1}" if end - start > 1 else "")
         bar = block * round(BAR_WIDTH * height / max(heights))
         yield Text.assemble(f"{label:>9} ", (bar, "cyan"), f" {height / fights:.1%}")
+
+
+def _distribution_tables(estimate: Estimate) -> Iterator[Table]:
+    yield from distributions.rounds_table(estimate, MAX_ROUND_COLUMNS)
+    if (totals := distributions.totals_table(estimate, with_intervals=False)).rows:
+        yield totals._replace(headings=[f"From {estimate.sides[0].name}", *totals.headings[1:]])
+    yield from distributions.counts_table(estimate)
+
+
+def _to_rich(table: Table) -> Iterator[RenderableType]:
+    rich_table = new_table(Text(escape_unprintable(table.headings[0])), *table.headings[1:])
+    for name, *cells in table.rows:
+        rich_table.add_row(Text(escape_unprintable(name)), *cells)
+    yield rich_table
 
 
 def footer(estimate: Estimate) -> Iterator[RenderableType]:
