@@ -12,7 +12,7 @@ from fracas_sim.formats.scalars import fold
 from fracas_sim.scenario.resolve import checks, damage_types, defaults
 from fracas_sim.scenario.resolve.checks import ResolvedCheck
 
-AIM = DODGE = 2
+DODGE = 2
 POINTS_PER_ADVANTAGE = 2  # Where dice have no advantage: on the total of 3d6, or in skill steps.
 _COVER = {THREE_D6: 2, STEP_DICE: 4}  # Difficulty for each grade.
 _COVER_THRESHOLDS = (0, 2, 6, 10)  # By grade.

@@ -10,8 +10,9 @@ from fracas_sim.exact_odds.attack_count import count_attacks
 from fracas_sim.exact_odds.checks import DiceRoller, check_terms
 from fracas_sim.exact_odds.combatants import wounds_until_wounded
 from fracas_sim.exact_odds.distribution import Distribution
-from fracas_sim.exact_odds.modifiers import AIM, Circumstances, attack_terms, read_attack
+from fracas_sim.exact_odds.modifiers import Circumstances, attack_terms, read_attack
 from fracas_sim.exact_odds.question import Question
+from fracas_sim.kernel.model.setup import AIM
 from fracas_sim.scenario.resolve import checks
 
 

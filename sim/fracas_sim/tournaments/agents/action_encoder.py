@@ -1,48 +1,69 @@
 """Serialises the legal actions of an observation, with their odds."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Hashable
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fracas.v1.agent_pb2 import Observation
-from fracas.v1.rules_pb2 import HouseRules
-from fracas_sim.kernel.model.batch import DecodedAction, DecodedActions
-from fracas_sim.kernel.model.menu import Option
-from fracas_sim.kernel.model.state import Fight
-from fracas_sim.tournaments.agents.action_messages import build_action
-from fracas_sim.tournaments.agents.action_odds import OddsCalculator
-from fracas_sim.tournaments.agents.fragments import FragmentCache, record_prefixes
-from fracas_sim.tournaments.agents.situation import KINDS_WITH_ODDS, Situation, SituationReader
+from fracas.v1.agent_pb2 import Action, Observation
+from fracas_sim.execution.fight_batch import FightBatch
+from fracas_sim.kernel.compiler.structs import bytes_of
+from fracas_sim.tournaments.agents.action_messages import build_action, update_action
+from fracas_sim.tournaments.agents.action_odds import Harm, OddsCalculator
+from fracas_sim.tournaments.agents.fragments import FragmentCache
+from fracas_sim.tournaments.agents.record_keys import whole_records
+from fracas_sim.tournaments.agents.situation import KINDS_WITH_ODDS, Observed, SituationReader
 from fracas_sim.tournaments.lineups import Lineup
 
 
+class _Template(NamedTuple):
+    fragment: Observation
+    action: Action  # The one in `fragment`.
+    harm: Harm | None
+
+
 class ActionEncoder:
-    def __init__(self, lineup: Lineup, menu: Sequence[Option], cache: FragmentCache) -> None:
-        self._scenario, self._menu, self._cache = lineup.scenario_index, menu, cache
-        self._has_odds = [option.kind in KINDS_WITH_ODDS for option in menu]
-        self._has_wounds = lineup.encounter.rules.harm == HouseRules.HARM_STUN_AND_WOUNDS
+    """For the decision that a batch has last loaded."""
+
+    def __init__(self, lineup: Lineup, fights: FightBatch, cache: FragmentCache) -> None:
+        self._menu, self._options, self._cache = fights.menu, fights.decoded.options, cache
+        self._records, self._reader = whole_records(self._options), SituationReader(fights.fight, lineup)
         self._calculator = OddsCalculator(lineup.encounter, lineup.template)
+        self._has_odds = np.array([option.kind in KINDS_WITH_ODDS for option in self._menu])
+        # An action without odds is the same in every scenario that has this menu.
+        self._layout = hashlib.blake2b(bytes_of(fights.fight.batch.menu.options), digest_size=16).digest()
 
-    def encode(
-        self, fight: Fight, decoded: DecodedActions, mask: NDArray[np.bool_], *observed: Sequence[int]
-    ) -> list[bytes]:
-        """`observed` is each combatant's carried damage, whether it is in cover, and its distance from the actor."""
-        (legal,), cache, options, menu = mask.nonzero(), self._cache, decoded.options, self._menu
-        fragments, reader, has_odds = [], None, self._has_odds
-        for action_id, record in zip(legal.tolist(), record_prefixes(options)[legal].tolist(), strict=True):
-            option, situation = menu[action_id], None
-            if has_odds[action_id]:
-                reader = reader or SituationReader(fight, self._has_wounds, *observed)
-                situation = reader.read(option)
-            # Without odds, the scenarios of a tournament share their fragments.
-            key = action_id, option, record, situation, situation and self._scenario
-            fragments.append(cache.get(key) or cache.store(key, self._build(action_id, options[action_id], situation)))
-        return fragments
+    def encode(self, mask: NDArray[np.bool_], observed: Observed) -> list[bytes]:
+        (legal,), cache = mask.nonzero(), self._cache
+        ids: list[int] = legal.tolist()
+        contexts: list[tuple[Hashable, int, int]] = [(self._layout, 0, 0)] * len(ids)
+        if places := self._has_odds.take(legal).nonzero()[0].tolist():
+            options = [self._menu[ids[place]] for place in places]
+            for place, context in zip(places, self._reader.keys(options, observed), strict=True):
+                contexts[place] = context
+        keys = list(zip(ids, self._records.take(legal).tolist(), contexts, strict=True))
+        fragments = list(map(cache.get, keys))
+        if not all(fragments):
+            for place in [place for place, fragment in enumerate(fragments) if not fragment]:
+                fragments[place] = cache.store(keys[place], self._build(ids[place], *contexts[place], observed))
+        return cast(list[bytes], fragments)
 
-    def _build(self, action_id: int, decoded: DecodedAction, situation: Situation | None) -> Observation:
-        option = self._menu[action_id]
-        action = build_action(action_id, option, decoded)
+    def _build(self, action_id: int, situation: Hashable, health: int, carried: int, observed: Observed) -> Observation:
+        cache, key = self._cache, (action_id, situation)
+        fragment, action, harm = cache.template(key) or self._store_template(key, action_id, observed)
+        update_action(action, self._menu[action_id], self._options[action_id])
+        if harm:
+            harm.write(action.odds, health, carried)
+        return fragment
+
+    def _store_template(self, key: Hashable, action_id: int, observed: Observed) -> _Template:
+        option, harm = self._menu[action_id], None
+        fragment = Observation(actions=[build_action(action_id, option, self._options[action_id])])
+        action = fragment.actions[0]
+        situation = self._reader.read(option, observed) if option.kind in KINDS_WITH_ODDS else None
         if situation and (odds := self._calculator.odds(option, situation)):
-            action.odds.CopyFrom(odds)
-        return Observation(actions=[action])
+            action.odds.hit, harm = odds
+        size = 8 * len(harm.odds.at_least) if harm else 0
+        return self._cache.store_template(key, _Template(fragment, action, harm), size)

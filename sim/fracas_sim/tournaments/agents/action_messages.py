@@ -14,14 +14,11 @@ _PROTO_MOVES = {kind: Action.Move.ValueType(Action.Move.Value(f"MOVE_{kind.name}
 
 
 def build_action(action_id: int, option: Option, decoded: batch.DecodedAction) -> Action:
-    decision = decoded.action
     slot, item = option.slot, option.signature.item
-    action = Action(id=action_id, kind=_PROTO_KINDS[decision.kind], cost=decoded.cost, target=option.target)
+    action = Action(id=action_id, target=option.target)
+    update_action(action, option, decoded)
     if isinstance(option.kind, MoveKind):
         action.move = _PROTO_MOVES[option.kind]
-        action.toward.x, action.toward.y, action.metres = decision.x, decision.y, decision.metres
-    if option.kind is MoveKind.APPROACH:
-        action.kind = Action.KIND_APPROACH
     if slot is None:
         return action
     if item in (ActionItem.WEAPON, ActionItem.TARGET_WEAPON):
@@ -35,3 +32,12 @@ def build_action(action_id: int, option: Option, decoded: batch.DecodedAction) -
     elif option.kind is MoveKind.TO_GROUND:
         action.ground = slot
     return action
+
+
+def update_action(action: Action, option: Option, decoded: batch.DecodedAction) -> None:
+    """Sets the fields of an option's action that can differ from one decision to the next, but for its odds."""
+    decision, action.cost = decoded.action, decoded.cost
+    action.kind = Action.KIND_APPROACH if option.kind is MoveKind.APPROACH else _PROTO_KINDS[decision.kind]
+    if option.kind in _PROTO_MOVES:
+        toward = action.toward
+        toward.x, toward.y, action.metres = decision.x, decision.y, decision.metres

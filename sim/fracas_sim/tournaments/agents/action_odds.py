@@ -1,5 +1,7 @@
 """The exact odds of a legal action. They come from its `Situation` alone, so a cached answer is never stale."""
 
+from typing import NamedTuple
+
 from fracas.v1 import abilities_pb2
 from fracas.v1.agent_pb2 import ActionOdds
 from fracas_sim.exact_odds.checks import check_terms
@@ -13,7 +15,7 @@ from fracas_sim.exact_odds.modifiers import (
     read_attack,
     read_damage,
 )
-from fracas_sim.exact_odds.one_action import chance_of_escape, chance_of_success, hit_odds
+from fracas_sim.exact_odds.one_action import HitOdds, chance_of_escape, chance_of_success, hit_odds
 from fracas_sim.kernel.model import setup
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.menu import Option
@@ -25,6 +27,23 @@ from fracas_sim.scenario.resolve.checks import ResolvedCheck
 from fracas_sim.tournaments.agents.situation import Situation, State, Target, hiding_check
 
 
+class Harm(NamedTuple):
+    """What an action may do to its target, whatever that one's health."""
+
+    works: float  # The chance that it comes to `odds` at all.
+    odds: HitOdds
+    threshold: int
+
+    def write(self, out: ActionOdds, health: int, carried: int) -> None:
+        damage, health_lost, down = self.odds.against(health, self.threshold, carried)
+        out.damage, out.health_lost, out.down = self.works * damage, self.works * health_lost, self.works * down
+
+
+class Odds(NamedTuple):
+    hit: float
+    harm: Harm | None = None
+
+
 class OddsCalculator:
     """For one scenario. It reads only the parts of the `template` that never change."""
 
@@ -33,7 +52,7 @@ class OddsCalculator:
         self._statistics: dict[int, Statistics] = {}
         self._attacks: dict[tuple[int, int], Attack] = {}
 
-    def odds(self, option: Option, situation: Situation) -> ActionOdds | None:
+    def odds(self, option: Option, situation: Situation) -> Odds | None:
         actor, other = self._combatant(situation.actor.state), self._combatant(situation.target.state)
         if option.kind is ActionKind.ATTACK:
             return self._attack(actor, other, situation, Circumstances(extra_actions=situation.actor.extra_actions))
@@ -41,20 +60,20 @@ class OddsCalculator:
             return self._ability(actor, other, option.slot or 0, situation)
         fight, slot, rolls = self._template, option.slot or 0, self._rules.rolls
         if option.kind is ActionKind.ESCAPE:
-            return ActionOdds(hit=chance_of_escape(check_terms(self._check(fight.setup.grapple), actor, other, rolls)))
+            return Odds(chance_of_escape(check_terms(self._check(fight.setup.grapple), actor, other, rolls)))
         if option.kind is ActionKind.HIDE:
-            return ActionOdds(hit=self._chance(hiding_check(fight, situation.item), actor, other))
+            return Odds(self._chance(hiding_check(fight, situation.item), actor, other))
         if option.kind is ActionKind.WORK:
             check = fight.setup.objectives[slot].test
         elif option.kind is ActionKind.OPEN:
             check = fight.map.doors[slot].lock
         else:
-            return ActionOdds(hit=self._chance(fight.setup.grapple, actor, other))
-        return ActionOdds(hit=self._chance(check, actor, other, situation.actor.extra_actions))
+            return Odds(self._chance(fight.setup.grapple, actor, other))
+        return Odds(self._chance(check, actor, other, situation.actor.extra_actions))
 
     def _attack(
         self, actor: Combatant, other: Combatant, situation: Situation, given: Circumstances, works: float = 1.0
-    ) -> ActionOdds | None:
+    ) -> Odds | None:
         """`given` has what depends on whether an ability grants the attack, and `works` is the chance that it does."""
         who, slot, target = situation.actor.state[0], situation.item, situation.target
         if (attack := self._attacks.get((who, slot))) is None:
@@ -74,7 +93,7 @@ class OddsCalculator:
         works *= self._chance(self._template.stat_blocks[who].weapons[slot].test, actor, actor)
         return _harm(attack_terms(attack, actor, other, now, self._rules), target, works)
 
-    def _ability(self, actor: Combatant, other: Combatant, slot: int, situation: Situation) -> ActionOdds | None:
+    def _ability(self, actor: Combatant, other: Combatant, slot: int, situation: Situation) -> Odds | None:
         who, target, rules = situation.actor.state[0], situation.target, self._rules
         if slot == MUTATION:
             number, given = situation.mutation, self._encounter.scenario.chaos.mutations[situation.mutation]
@@ -91,14 +110,12 @@ class OddsCalculator:
                 situation = situation._replace(target=target._replace(cover=0))
             return self._attack(actor, other, situation, self._change(given, ability), hit)
         if not ability.damage.given:
-            return ActionOdds(hit=hit)
+            return Odds(hit)
         damage, halving_check = read_damage(given, rules, is_melee=ability.melee), save if given.half_on_save else None
         odds = _harm(
             damage_terms(damage, other, rules, halving_check=halving_check), target, works if halving_check else hit
         )
-        if odds:
-            odds.hit = hit
-        return odds
+        return odds and Odds(hit, odds.harm)
 
     def _change(self, given: abilities_pb2.Ability, ability: setup.Ability) -> Circumstances:
         extra = defaults.damage(given.modify.damage, self._rules) if given.modify.damage else None
@@ -125,8 +142,6 @@ class OddsCalculator:
         return Combatant(stats, *state[1:])
 
 
-def _harm(terms: HitTerms, target: Target, works: float) -> ActionOdds | None:
-    if (odds := hit_odds(terms)) is None:
-        return None
-    damage, health_lost, down = odds.against(target.health, target.threshold, target.carried)
-    return ActionOdds(hit=works * odds.hit, damage=works * damage, health_lost=works * health_lost, down=works * down)
+def _harm(terms: HitTerms, target: Target, works: float) -> Odds | None:
+    odds = hit_odds(terms)
+    return odds and Odds(works * odds.hit, Harm(works, odds, target.threshold))

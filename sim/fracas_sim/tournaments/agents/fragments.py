@@ -1,35 +1,47 @@
-"""A cache of serialised parts of observations."""
+"""A cache of the parts of observations."""
 
-import ctypes
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Hashable
+from typing import Any, TypeVar
 
 from fracas.v1.agent_pb2 import Observation
 
-_MAX_CACHE_BYTES, _BYTES_PER_KEY = 8 << 20, 600
+_MAX_FRAGMENT_BYTES, _BYTES_PER_KEY = 8 << 20, 400
+_MAX_TEMPLATE_BYTES, _BYTES_PER_TEMPLATE = 8 << 20, 1_500
+
+Template = TypeVar("Template")
 
 
-class FragmentCache(dict[tuple[object, ...], bytes]):
-    """Serialised `Observation` fragments, each holding one turn, combatant or action.
+class FragmentCache(dict[Hashable, bytes]):
+    """Serialised `Observation` fragments, each holding one combatant, one action or a few other fields.
 
     Building messages is most of an agent's cost to the server, and little changes from one decision to the next.
     Protobuf merges concatenated messages, so the fragments can simply be joined.
+
+    A fragment that is missing often differs from an earlier one only in a square, or in a target's health. So the
+    messages are kept too, as templates in which only such fields need to be set.
     """
 
-    size = 0
+    def __init__(self) -> None:
+        self._templates: dict[Hashable, Any] = {}
+        self._fragment_bytes = self._template_bytes = 0
 
-    def store(self, key: tuple[object, ...], fragment: Observation) -> bytes:
-        if self.size > _MAX_CACHE_BYTES:
+    def store(self, key: Hashable, fragment: Observation) -> bytes:
+        if self._fragment_bytes > _MAX_FRAGMENT_BYTES:
             self.clear()
-            self.size = 0
+            self._fragment_bytes = 0
         self[key] = encoded = fragment.SerializeToString()
-        self.size += len(encoded) + _BYTES_PER_KEY
+        self._fragment_bytes += len(encoded) + _BYTES_PER_KEY
         return encoded
 
+    def template(self, key: Hashable) -> Any:
+        """None if there is none."""
+        return self._templates.get(key)
 
-def record_prefixes(records: Any, length: int | None = None) -> NDArray[Any]:
-    """A view of the first `length` bytes of each record in a ctypes array, or by default of the whole record."""
-    size = ctypes.sizeof(records._type_)
-    return np.ndarray(len(records), f"V{length or size}", records, strides=size)
+    def store_template(self, key: Hashable, template: Template, size: int = 0) -> Template:
+        """`size` is the bytes that it holds beyond a small message."""
+        if self._template_bytes > _MAX_TEMPLATE_BYTES:
+            self._templates.clear()
+            self._template_bytes = 0
+        self._templates[key] = template
+        self._template_bytes += size + _BYTES_PER_TEMPLATE
+        return template

@@ -1,61 +1,91 @@
 """Builds an agent's observations. They must not reveal the seed, dice, luck pools or anyone's orders."""
 
 import itertools
+from collections.abc import Hashable
 from typing import Any, cast
 
-from fracas.v1.agent_pb2 import CombatantView, Observation
+from fracas.v1.agent_pb2 import Observation
 from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.observation_parts import split_common, split_map
-from fracas_sim.kernel.model import batch
+from fracas_sim.kernel.compiler.structs import bytes_of
+from fracas_sim.kernel.model.batch import MAP_FEATURES, CombatantFeature, MapFeature
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight, TurnState
 from fracas_sim.scenario.pack.views import StateReader, read_progress
 from fracas_sim.scenario.resolve.conditions import abilities_of
 from fracas_sim.tournaments.agents.action_encoder import ActionEncoder
-from fracas_sim.tournaments.agents.fragments import FragmentCache, record_prefixes
+from fracas_sim.tournaments.agents.fragments import FragmentCache
+from fracas_sim.tournaments.agents.record_keys import (
+    RecordKeys,
+    combatant_rows,
+    fields_before,
+    fight_row,
+    whole_records,
+)
+from fracas_sim.tournaments.agents.situation import Observed
 from fracas_sim.tournaments.lineups import Lineup
 
-# A cache key covers each record up to `counts`. The later fields are not part of a `CombatantView`.
-_COMBATANT_KEY_BYTES, _EXTRA_KEY_BYTES = (cast(Any, record).counts.offset for record in (Combatant, CombatantExtra))
+# The fields that a `CombatantView` may depend on. Those that last for one turn are in its key only while they count.
+_NOT_IN_VIEW = "next", "previous", "place", "first_enemy", "orders", "carried_turn", "carried"
+_COMBATANT_FIELDS = fields_before(Combatant, "counts", without=_NOT_IN_VIEW)
+_EXTRA_FIELDS = fields_before(CombatantExtra, "counts", without=("abilities_turn", "spent_abilities"))
+# With the turn order and the doors, all that `read_progress` reads and that can change.
+_PROGRESS_FIELDS = (
+    "turn.actor",
+    *(f"now.{name}" for name in ("round", "last_attack", "last_progress", "bounds", "done", "tokens_spent")),
+)
 _TURN_KEY = slice(cast(Any, TurnState).has_acted.offset, cast(Any, TurnState).decision.offset)
-_VIEW_FEATURES = [batch.CombatantFeature.CARRIED, batch.CombatantFeature.IN_COVER, batch.CombatantFeature.DISTANCE]
+_OBSERVED = [CombatantFeature.HEALTH, CombatantFeature.CARRIED, CombatantFeature.IN_COVER, CombatantFeature.DISTANCE]
 
 
 class ObservationEncoder:
     def __init__(self, lineup: Lineup, fights: FightBatch, cache: FragmentCache) -> None:
-        self._lineup, self._fights, self._encounter, self._cache = lineup, fights, lineup.encounter, cache
-        self._reader, self._has_conditions = StateReader(lineup.encounter), bool(lineup.encounter.conditions.sources)
-        scenario = lineup.encounter.scenario
-        self._has_turn_state = bool(scenario.ground) or any(abilities_of(scenario))
-        self._actions = ActionEncoder(lineup, fights.menu, cache)
+        self._lineup, self._fights, self._cache, self._scenario = lineup, fights, cache, lineup.scenario_index
+        self._reader, self._actions = StateReader(lineup.encounter), ActionEncoder(lineup, fights, cache)
+        fight, scenario, count = fights.fight, lineup.encounter.scenario, fights.fight.setup.count
+        self._count, self._has_turn_state = count, bool(scenario.ground) or any(abilities_of(scenario))
+        self._view_keys = RecordKeys(fight, combatant_rows(_COMBATANT_FIELDS, _EXTRA_FIELDS, count))
+        self._progress_keys = RecordKeys(fight, fight_row(_PROGRESS_FIELDS))
+        # These are all live views, of the record or of the batch's observations.
+        self._order, self._doors = bytes_of(fight.order, count), bytes_of(fight.door_states)
+        self._conditions = whole_records(fight.active_conditions) if lineup.encounter.conditions.sources else None
+        self._x, self._y = fight.positions.x, fight.positions.y
+        self._features = split_common(fights.observations, count)[1].swapaxes(1, 2)
+        self._map_features = None
+        if lineup.encounter.arena:
+            self._map_features = split_map(fights.observations, count, MAP_FEATURES, len(fight.door_states))[0]
 
     def encode(self, slot: int, fight_id: int) -> bytes:
         """The serialised `Observation` of the fight in one slot of the batch."""
-        (fight, decoded), features = self._fights.load(slot), self._fights.observations[slot]
-        setup, actor = fight.setup, fight.combatants[fight.turn.actor]
-        columns = split_common(features, setup.count)[1].T
-        carried, covered, distances = columns[_VIEW_FEATURES].astype(int).tolist()
-        header = read_progress(fight)
-        header.fight, header.player, header.side = fight_id, self._lineup.agents[actor.side], actor.side
-        header.briefing = self._lineup.scenario_index
-        header.distances.extend(distances)
-        if self._encounter.arena:
-            map_columns = split_map(features, setup.count, batch.MAP_FEATURES, len(fight.door_states))[0].T
-            header.in_sight.extend((map_columns[batch.MapFeature.IN_SIGHT] > 0).tolist())
-            header.walking_distances.extend(map_columns[batch.MapFeature.WALK].astype(int).tolist())
-        views = self._encode_combatants(fight, carried, covered)
+        fight, _decoded = self._fights.load(slot)
+        actor = fight.combatants[fight.turn.actor]
+        observed = Observed(*self._features[slot].take(_OBSERVED, 0).astype(int).tolist())
+        header = Observation(fight=fight_id, player=self._lineup.agents[actor.side], distances=observed.distances)
+        if self._map_features is not None:
+            columns = self._map_features[slot].T
+            header.in_sight.extend((columns[MapFeature.IN_SIGHT] > 0).tolist())
+            header.walking_distances.extend(columns[MapFeature.WALK].astype(int).tolist())
         return b"".join(
             [
                 header.SerializeToString(),
+                self._encode_progress(fight, actor),
                 self._encode_turn(fight, actor),
-                *views,
-                *self._actions.encode(fight, decoded, self._fights.masks[slot], carried, covered, distances),
+                *self._encode_combatants(fight, observed),
+                *self._actions.encode(self._fights.masks[slot], observed),
             ]
         )
+
+    def _encode_progress(self, fight: Fight, actor: Combatant) -> bytes:
+        key = self._scenario, *self._progress_keys.read(), self._order.tobytes(), self._doors.tobytes()
+        if (encoded := self._cache.get(key)) is None:
+            progress = read_progress(fight)
+            progress.briefing, progress.side = self._scenario, actor.side
+            encoded = self._cache.store(key, progress)
+        return encoded
 
     def _encode_turn(self, fight: Fight, actor: Combatant) -> bytes:
         turn, left = fight.turn, (actor.index, actor.ap_left, actor.free_metres, actor.aim)
         conditions = bytes(cast(Any, fight.active_conditions[actor.index])) if turn.new_conditions else None
-        key = self._lineup.scenario_index, left, bytes(cast(Any, turn))[_TURN_KEY], conditions
+        key = self._scenario, left, bytes(cast(Any, turn))[_TURN_KEY], conditions
         return self._cache.get(key) or self._cache.store(
             key,
             Observation(
@@ -69,30 +99,32 @@ class ObservationEncoder:
             ),
         )
 
-    def _encode_combatants(self, fight: Fight, carried: list[int], covered: list[int]) -> list[bytes]:
-        count, cache = fight.setup.count, self._cache
-        keys = zip(
-            itertools.repeat(self._lineup.scenario_index),
-            record_prefixes(fight.combatants, _COMBATANT_KEY_BYTES)[:count].tolist(),
-            record_prefixes(fight.extras, _EXTRA_KEY_BYTES)[:count].tolist(),
-            record_prefixes(fight.active_conditions)[:count].tolist()
-            if self._has_conditions
-            else itertools.repeat(None),
-            _read_turn_state(fight) if self._has_turn_state else itertools.repeat(None),
-            *(fight.positions.x[:count], fight.positions.y[:count], carried, covered),
+    def _encode_combatants(self, fight: Fight, observed: Observed) -> list[bytes]:
+        count, cache, nothing = self._count, self._cache, itertools.repeat(None)
+        states = zip(
+            itertools.repeat(self._scenario),
+            self._view_keys.read(),
+            nothing if self._conditions is None else self._conditions.tolist(),
+            _read_turn_state(fight) if self._has_turn_state else nothing,
+            observed.carried,
         )
-        return [
-            cache.get(key) or cache.store(key, Observation(combatants=[self._build_view(fight, index, key[-1])]))
-            for index, key in enumerate(keys)
-        ]
+        keys = zip(states, self._x[:count], self._y[:count], observed.covered, strict=True)
+        return [cache.get(key) or cache.store(key, self._build_view(fight, who, *key)) for who, key in enumerate(keys)]
 
-    def _build_view(self, fight: Fight, index: int, covered: int) -> CombatantView:
-        view = self._reader.read_combatant(fight, index)
-        view.in_cover = covered > 0
-        return view
+    def _build_view(self, fight: Fight, who: int, state: Hashable, x: int, y: int, covered: int) -> Observation:
+        fragment: Observation | None = self._cache.template(state)
+        if fragment is None:
+            fragment = Observation(combatants=[self._reader.read_combatant(fight, who)])
+            self._cache.store_template(state, fragment, 8 * fragment.ByteSize())
+        view = fragment.combatants[0]
+        view.at.x, view.at.y, view.in_cover = x, y, covered > 0
+        return fragment
 
 
-def _read_turn_state(fight: Fight) -> list[tuple[bool, int]]:
-    """For each combatant, whether it has used abilities in this turn, and what its cover has soaked in it."""
+def _read_turn_state(fight: Fight) -> list[tuple[int, int]]:
+    """For each combatant, the abilities that it has used in this turn, and what its cover has soaked in it."""
     turn, extras = fight.turn.number, fight.extras[: fight.setup.count]
-    return [(extra.abilities_turn == turn, extra.soaked * (extra.soaked_turn == turn)) for extra in extras]
+    return [
+        (extra.spent_abilities * (extra.abilities_turn == turn), extra.soaked * (extra.soaked_turn == turn))
+        for extra in extras
+    ]

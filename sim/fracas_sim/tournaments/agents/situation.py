@@ -1,19 +1,28 @@
-"""Reads from a live fight all that the odds of an action depend on, and no more, so that it makes a good cache key."""
+"""Reads from a live fight all that the odds of an action depend on, and makes cache keys of that."""
 
-from collections.abc import Sequence
+import struct
+from bisect import bisect_left
+from collections.abc import Hashable
 from typing import NamedTuple
 
+from fracas.v1.rules_pb2 import HouseRules
 from fracas_sim import limits
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import GroundKind
 from fracas_sim.kernel.model.maps.map import DoorState
 from fracas_sim.kernel.model.menu import Option
-from fracas_sim.kernel.model.setup import ANY_MELEE, ARMOUR, FISTS, MUTATION, NONE, SHIELD, Ability, Check
-from fracas_sim.kernel.model.state import Fight
+from fracas_sim.kernel.model.setup import ANY_MELEE, ARMOUR, FISTS, MUTATION, NO_ATTRIBUTE, NONE, SHIELD, Ability, Check
+from fracas_sim.kernel.model.state import CombatantExtra, Fight
+from fracas_sim.tournaments.agents.record_keys import RecordKeys, combatant_rows
+from fracas_sim.tournaments.lineups import Lineup
 
 KINDS_WITH_ODDS = frozenset(
     ActionKind[name] for name in ("ATTACK", "USE", "GRAPPLE", "SEIZE", "ESCAPE", "HIDE", "WORK", "OPEN")
 )
+# All the fields that `_state` and `_target` read and that can change, but for wounds and those of `_cover`.
+_COMBATANT_FIELDS = "threshold", "durability"
+_EXTRA_FIELDS = "rolls", "advantage", "defence", "attackers_advantage", "dodging", "guard"
+_ACTOR_KEY = struct.Struct("19i")
 
 State = tuple[int, int, int, int, int, int, int, bool, bool, int, bool]
 """A combatant's index, and then the fields of an `exact_odds` `Combatant` that follow its `stats`."""
@@ -30,9 +39,7 @@ class Target(NamedTuple):
     """Or the other party to a check. The fields after `state` are only for an action that may do damage."""
 
     state: State
-    health: int = 0
     threshold: int = 0
-    carried: int = 0
     cover: int = 0  # Its grade.
     soaked: int = 0
 
@@ -45,83 +52,136 @@ class Situation(NamedTuple):
     mutation: int = NONE  # The one that is used.
 
 
+class Observed(NamedTuple):
+    """What the kernel has worked out for each combatant."""
+
+    health: list[int]
+    carried: list[int]
+    covered: list[int]
+    distances: list[int]  # From the actor.
+
+
 class SituationReader:
-    """For one decision. The sequences have an entry for each combatant, as the kernel observed it."""
+    """For a record that holds one decision after another, all of one line-up."""
 
-    def __init__(
-        self, fight: Fight, has_wounds: bool, carried: Sequence[int], covered: Sequence[int], distances: Sequence[int]
-    ) -> None:
-        self._fight, self._has_wounds, self._who = fight, has_wounds, fight.turn.actor
-        self._carried, self._covered, self._distances = carried, covered, distances
-        combatant, self._stats = fight.combatants[self._who], fight.stat_blocks[self._who]
-        self._actor = Actor(self._state(self._who), combatant.aim, combatant.aimed_at, fight.turn.extra_actions)
-        self._targets: dict[int, Target] = {}
+    def __init__(self, fight: Fight, lineup: Lineup) -> None:
+        self._fight, self._turn, self._scenario = fight, fight.turn, lineup.scenario_index
+        self._combatants, self._extras, self._stat_blocks = fight.combatants, fight.extras, fight.stat_blocks
+        self._has_wounds = lineup.encounter.rules.harm == HouseRules.HARM_STUN_AND_WOUNDS
+        self._state_keys = RecordKeys(fight, combatant_rows(_COMBATANT_FIELDS, _EXTRA_FIELDS, fight.setup.count))
+        self._ranges: dict[int, list[int]] = {}
+        self._covers = [
+            (number, rect.bounds.west, rect.bounds.east, rect.bounds.south, rect.bounds.north, rect.object)
+            for number, rect in enumerate(fight.setup.ground[: fight.setup.ground_count])
+            if rect.kind == GroundKind.COVER
+        ]
 
-    def read(self, option: Option) -> Situation | None:
+    def keys(self, options: list[Option], observed: Observed) -> list[tuple[Hashable, int, int]]:
+        """For each legal option of `KINDS_WITH_ODDS`: a key, and its target's health and carried damage.
+
+        The key differs whenever the scenario or what `read` gives does. With a target, it is far quicker to make.
+        """
+        who, states, (health, carried, covered, distances) = self._turn.actor, self._state_keys.read(), observed
+        actor, ranges = self._actor_key(who), self._ranges.get(who) or self._list_ranges(who)
+        keys: list[tuple[Hashable, int, int]] = []
+        last = None
+        for option in options:
+            if (index := option.target) is None:
+                keys.append(((self._scenario, self.read(option, observed)), 0, 0))
+            elif index == last:
+                keys.append(keys[-1])
+            else:
+                is_wounded = self._has_wounds and _is_wounded(self._extras[index])
+                cover, band = covered[index] and self._cover(index), bisect_left(ranges, distances[index])
+                keys.append(
+                    ((actor, states[index], health[index] > 0, is_wounded, cover, band), health[index], carried[index])
+                )
+            last = index
+        return keys
+
+    def read(self, option: Option, observed: Observed) -> Situation | None:
         """For a legal option of `KINDS_WITH_ODDS`. None if it has no odds."""
-        kind, index, slot, fight = option.kind, option.target or 0, option.slot or 0, self._fight
+        kind, index, slot, who = option.kind, option.target or 0, option.slot or 0, self._turn.actor
         if kind is ActionKind.ATTACK:
-            is_long_range = self._distances[index] > self._stats.weapons[slot].range
-            return Situation(self._actor, self._target(index), slot, is_long_range)
+            is_long_range = observed.distances[index] > self._stat_blocks[who].weapons[slot].range
+            return Situation(self._actor(), self._target(index, observed), slot, is_long_range)
         if kind is ActionKind.USE:
-            return self._read_ability(index, slot)
-        if kind is ActionKind.HIDE:
-            cover = next(iter(self._cover_at(self._who)), NONE)
-            return Situation(self._actor, Target(self._state(self._best_spotter(hiding_check(fight, cover)))), cover)
-        if kind is ActionKind.OPEN and fight.door_states[slot] != DoorState.LOCKED:
+            return self._read_ability(index, slot, observed)
+        if kind is ActionKind.OPEN and self._fight.door_states[slot] != DoorState.LOCKED:
             return None
-        if option.target is None:
-            index = fight.extras[self._who].held_by if kind is ActionKind.ESCAPE else self._who
-        return Situation(self._actor, Target(self._state(index)))
+        cover = NONE
+        if kind is ActionKind.HIDE:
+            cover = self._cover_at(who)[0] if observed.covered[who] else NONE
+            index = self._best_spotter(hiding_check(self._fight, cover).against)
+        elif option.target is None:
+            index = self._extras[who].held_by if kind is ActionKind.ESCAPE else who
+        actor = self._actor()
+        return Situation(actor, Target(actor.state if index == who else self._state(index)), cover)
 
-    def _read_ability(self, index: int, slot: int) -> Situation | None:
-        mutation = self._fight.extras[self._who].mutation if slot == MUTATION else NONE
-        ability = self._fight.abilities[mutation if slot == MUTATION else self._stats.first_ability + slot]
-        if not _has_odds(ability) or not self._fight.combatants[index].health:
+    def _actor(self) -> Actor:
+        combatant = self._combatants[self._turn.actor]
+        return Actor(self._state(combatant.index), combatant.aim, combatant.aimed_at, self._turn.extra_actions)
+
+    def _actor_key(self, who: int) -> bytes:
+        """The scenario, all of `_actor`, and what settles an ability's weapon. Bytes are hashed only once."""
+        combatant, extra = self._combatants[who], self._extras[who]
+        weapons = combatant.usable, extra.empty_clips, extra.held_by != NONE
+        turn = combatant.aim, combatant.aimed_at, self._turn.extra_actions
+        return _ACTOR_KEY.pack(self._scenario, *self._state(who), *turn, *weapons, extra.mutation)
+
+    def _list_ranges(self, who: int) -> list[int]:
+        """Distances matter only as they compare with these."""
+        self._ranges[who] = sorted(weapon.range for weapon in self._stat_blocks[who].weapons)
+        return self._ranges[who]
+
+    def _read_ability(self, index: int, slot: int, observed: Observed) -> Situation | None:
+        who = self._turn.actor
+        mutation = self._extras[who].mutation if slot == MUTATION else NONE
+        ability = self._fight.abilities[mutation if slot == MUTATION else self._stat_blocks[who].first_ability + slot]
+        if not _has_odds(ability) or not self._combatants[index].health:
             return None
         if ability.radius != NONE and not self._is_sure_to_catch(ability, index):
             return None
-        weapon = NONE if ability.attack == NONE else self._weapon_for(ability, index)
+        weapon = NONE if ability.attack == NONE else self._weapon_for(ability, observed.distances[index])
         if ability.attack != NONE and weapon == NONE:
             return None
-        return Situation(self._actor, self._target(index), weapon, mutation=mutation)
+        return Situation(self._actor(), self._target(index, observed), weapon, mutation=mutation)
 
     def _is_sure_to_catch(self, ability: Ability, index: int) -> bool:
         """Whether an ability with a radius affects the enemy that it is aimed at, whoever else is near."""
-        is_enemy = self._fight.combatants[index].side != self._fight.combatants[self._who].side
+        is_enemy = self._combatants[index].side != self._combatants[self._turn.actor].side
         return is_enemy and not ability.test.count and ability.max_targets == limits.COMBATANTS
 
-    def _weapon_for(self, ability: Ability, index: int) -> int:
+    def _weapon_for(self, ability: Ability, distance: int) -> int:
         """The first that the ability may use which reaches the target (N9)."""
-        extra, weapons = self._fight.extras[self._who], self._stats.weapons
-        ready = (self._fight.combatants[self._who].usable | 1 << FISTS) & ~extra.empty_clips
+        extra, weapons = self._extras[self._turn.actor], self._stat_blocks[self._turn.actor].weapons
+        ready = (self._combatants[self._turn.actor].usable | 1 << FISTS) & ~extra.empty_clips
         needs_melee, slots = ability.attack == ANY_MELEE or extra.held_by != NONE, list[int]()
         for slot in range(FISTS + 1):
             is_wanted = slot == ability.attack or (ability.attack > FISTS and weapons[slot].blast == NONE)
             is_spare = slots and (slot == FISTS or ability.attack == ANY_MELEE)
             if ready >> slot & 1 and is_wanted and (weapons[slot].melee or not needs_melee) and not is_spare:
                 slots.append(slot)
-        return next((slot for slot in slots if self._distances[index] <= weapons[slot].range), NONE)
+        return next((slot for slot in slots if distance <= weapons[slot].range), NONE)
 
-    def _best_spotter(self, check: Check) -> int:
-        fight, side = self._fight, self._fight.combatants[self._who].side
-        everyone = fight.combatants[: fight.setup.count]
-        enemies = [other.index for other in everyone if other.side != side and other.health and not other.is_object]
-        return max(enemies, key=lambda index: fight.stat_blocks[index].attributes[check.against], default=self._who)
+    def _best_spotter(self, attribute: int) -> int:
+        who, enemies = self._turn.actor, list[int]()
+        if attribute != NO_ATTRIBUTE:
+            everyone, side = self._combatants[: self._fight.setup.count], self._combatants[who].side
+            enemies = [other.index for other in everyone if other.side != side and other.health and not other.is_object]
+        return max(enemies, key=lambda index: self._stat_blocks[index].attributes[attribute], default=who)
 
-    def _target(self, index: int) -> Target:
-        if (target := self._targets.get(index)) is None:
-            fight, cover, soaked = self._fight, 0, 0
-            if self._covered[index]:
-                cover = max(fight.setup.ground[number].grade for number in self._cover_at(index))
-                soaked = fight.extras[index].soaked * (fight.extras[index].soaked_turn == fight.turn.number)
-            combatant, state = fight.combatants[index], self._state(index)
-            target = Target(state, combatant.health, combatant.threshold, self._carried[index], cover, soaked)
-            self._targets[index] = target
-        return target
+    def _target(self, index: int, observed: Observed) -> Target:
+        combatant, cover = self._combatants[index], self._cover(index) if observed.covered[index] else ()
+        return Target(self._state(index), combatant.threshold, *cover)
+
+    def _cover(self, index: int) -> tuple[int, int]:
+        """For someone in cover, its grade and what it has soaked in this turn."""
+        grade, extra = max(self._fight.setup.ground[n].grade for n in self._cover_at(index)), self._extras[index]
+        return grade, extra.soaked * (extra.soaked_turn == self._turn.number)
 
     def _state(self, index: int) -> State:
-        combatant, extra = self._fight.combatants[index], self._fight.extras[index]
+        combatant, extra = self._combatants[index], self._extras[index]
         durability = combatant.durability
         has_armour = durability[ARMOUR] != 0
         return (
@@ -131,29 +191,30 @@ class SituationReader:
             extra.defence,
             extra.attackers_advantage,
             has_armour * combatant.reduction,
-            has_armour * self._fight.stat_blocks[index].armour_defence,
+            has_armour * self._stat_blocks[index].armour_defence,
             durability[SHIELD] != 0,
             extra.dodging,
             extra.guard,
-            self._has_wounds and 2 * extra.wounds >= extra.full_health,
+            self._has_wounds and _is_wounded(extra),
         )
 
     def _cover_at(self, index: int) -> list[int]:
         """The intact rectangles of cover that a combatant is in."""
-        fight, x, y = self._fight, self._fight.positions.x[index], self._fight.positions.y[index]
+        x, y = self._fight.positions.x[index], self._fight.positions.y[index]
         return [
             number
-            for number, rect in enumerate(fight.setup.ground[: fight.setup.ground_count])
-            if rect.kind == GroundKind.COVER
-            and (bounds := rect.bounds).west <= x <= bounds.east
-            and bounds.south <= y <= bounds.north
-            and (rect.object == NONE or fight.combatants[rect.object].health)
+            for number, west, east, south, north, owner in self._covers
+            if west <= x <= east and south <= y <= north and (owner == NONE or self._combatants[owner].health)
         ]
 
 
 def hiding_check(fight: Fight, cover: int) -> Check:
     """In that rectangle of ground, or for NONE out of sight."""
     return fight.map.hide if cover == NONE else fight.setup.ground[cover].check
+
+
+def _is_wounded(extra: CombatantExtra) -> bool:
+    return 2 * extra.wounds >= extra.full_health
 
 
 def _has_odds(ability: Ability) -> bool:
