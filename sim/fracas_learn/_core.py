@@ -26,6 +26,7 @@ from fracas_sim.scenario.pack.unpack import unpack_scenario
 from fracas_sim.scenario.prepare import prepare
 
 MAX_BYTES = 2 << 30
+_MAX_TRIM_BLOCK = 31 << 20  # glibc does not adapt its thresholds to a block of 32 MiB or more.
 
 
 class EnvCore:
@@ -61,6 +62,7 @@ class EnvCore:
         self._side_of = np.array([entry.side for entry in encounter.combatants], np.int64)
         self._batch = self._new_batch()
         self.layout = build_layout(encounter, self._batch)
+        _raise_trim_threshold(4 * self._batch.observations.nbytes)
         self._seed: int | None = None
         self._is_stepping = False  # Still true afterwards if a step was interrupted.
         self.rows, self._next = np.arange(self.size), np.arange(self.size)
@@ -156,3 +158,11 @@ class EnvCore:
         self._batch.slots["choice"], self._is_stepping = choices, True
         self._batch.step()
         self._is_stepping = False
+
+
+def _raise_trim_threshold(size: int) -> None:
+    """glibc keeps free memory up to twice the largest block that it has freed, so allocate and free a large one.
+
+    Otherwise it may return each step's observations to the system, and the page faults make a step a third slower.
+    """
+    np.empty(min(size, _MAX_TRIM_BLOCK), np.uint8)
