@@ -4,6 +4,7 @@ progress:
   round: 3
   order: [Wren, Stalker, Moss, Brute]
   next: Moss
+  turn: {ap: 6}  # Moss has swung once. Leave this out for a turn that has yet to start.
 sides:
   - name: Couriers
     members:
@@ -48,4 +49,4 @@ sides:
         armour: {reduction: 1}
         weapons:
           - {name: girder, damage: 2d8, ap: 6}
-        state: {health_lost: 3}
+        state: {health_lost: 3, carried: 7}  # That swing, toward its threshold of 11.

@@ -79,6 +79,10 @@ def _summoning(combatants):
     return estimate(scenario(caller), bestiaries=[Bestiary(members=[{"name": "m"}])])
 
 
+def _mid_turn(turn, **top):
+    return estimate(scenario({"name": "Ana"}, progress={"next": "Ana", "turn": turn}, **top))
+
+
 def _words(count):
     return [f"type {number}" for number in range(count)]
 
@@ -114,6 +118,8 @@ CASES = [
     Case("DAMAGE_TYPES", lambda n: member(resists=_words(n)), "one list"),
     Case("DAMAGE_TYPES", lambda n: member(resists=_words(n)[:40], immune=_words(n)[20:]), "in all"),
     Case("ACTIONS", lambda n: member(actions=n)),
+    Case("ACTIONS", lambda n: _mid_turn({"extra_actions": n}, rules="serenity"), "extra"),
+    Case("FIGURE", lambda n: _mid_turn({"ap": n}), "AP left"),
     Case("ATTACKS", lambda n: weapon(attacks=n)),
     Case("ATTACKS", lambda n: weapon(rate=n), "rate"),
     Case("NAME_LENGTH", lambda n: weapon(type="é" * n), "type"),

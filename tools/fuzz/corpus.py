@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import fracas_sim
+from fracas.v1.agent_pb2 import Action, Briefing, Observation
 from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.odds_pb2 import OddsQuestion
 from fracas.v1.scenario_pb2 import Scenario
@@ -24,6 +26,7 @@ _FILES = {
     Bestiary: ("sim/fracas_sim/scenario/bestiary/data/*.yaml", "tests/formats/*/bestiaries/*.yaml"),
     Study: ("examples/studies/*.yaml",),
 }
+_OBSERVED = ("benchmarks/everything.yaml", "tools/fuzz/stat-blocks.yaml", "tools/fuzz/mid-turn.yaml")
 _INLINE_TEXTS = {
     OddsQuestion: (
         "2d6!+1",
@@ -57,6 +60,20 @@ def named_files() -> dict[str, str]:
     """The scenarios that the example studies name."""
     files = (study.scenario.file for study in messages(Study) if study.scenario.file)
     return {name: (ROOT / "examples/studies" / name).read_text(encoding="utf-8") for name in files}
+
+
+@functools.cache
+def observations() -> list[dict[str, Any]]:
+    """Some of an agent's observations, each with its briefing."""
+    seen: list[dict[str, Any]] = []
+
+    def agent(observation: Observation, briefing: Briefing) -> Action:
+        seen.append({"observation": observation, "briefing": briefing})
+        return observation.actions[-1] if len(seen) % 3 else observation.actions[0]
+
+    for file in _OBSERVED:
+        fracas_sim.play_match(agent, ROOT / file, fights=1, seed=1, effort=0)
+    return seen
 
 
 @functools.cache

@@ -52,6 +52,7 @@ _SIMPLE_HANDLERS: dict[str, Callable[[Any, Cancel], Any]] = {
     "Validate": prepare.validate,
     "CalculateOdds": calculate_odds,
     "AppraiseGear": gear.appraise_gear,
+    "ExportObservation": export.export_observation,
     "ImportMap": map_import.import_map,
     "ListBestiaries": listings.list_bestiaries,
 }

@@ -75,6 +75,10 @@ def _estimate(random: Random) -> dict[str, Any]:
     return _scenario(random) | {"fights": random.randint(1, 5)}
 
 
+def _export_turn(random: Random) -> dict[str, Any]:
+    return {"replay": _scenario(random), "turn": random.randint(1, 12), "after_actions": random.choice((None, 0, 1, 2))}
+
+
 def _study(random: Random) -> dict[str, Any]:
     if random.random() < 0.15:
         return _source("study", Study, random) | {"files": corpus.named_files(), "fights": 2}
@@ -106,7 +110,8 @@ VALID_FIELDS: dict[str, Callable[[Random], dict[str, Any]]] = {
     "BatchEstimate": lambda random: {"requests": [_estimate(random), _estimate(random)]},
     "Validate": _scenario,
     "Replay": _scenario,
-    "ExportTurn": lambda random: {"replay": _scenario(random), "turn": random.randint(1, 12)},
+    "ExportTurn": _export_turn,
+    "ExportObservation": lambda random: random.choice(corpus.observations()),
     "CalculateOdds": lambda random: _source("question", OddsQuestion, random) | _bestiaries(random),
     "PlayTournament": _tournament,
     "AppraiseGear": _scenario,

@@ -1,10 +1,12 @@
 """Rebuilds the fight that an agent sees from its briefing and an observation, neither of which is trusted."""
 
+import copy
 from collections.abc import Sized
 
 from fracas.v1.agent_pb2 import CombatantView, Observation
 from fracas.v1.scenario_pb2 import Member, Problem, Scenario
 from fracas.v1.simulator_pb2 import ExportObservationRequest, ValidateRequest
+from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, Problems, invalid_input, join_path
 from fracas_sim.scenario.cache import prepare_and_pack
@@ -35,9 +37,12 @@ def observed_scenario(request: ExportObservationRequest, cancel: Cancel) -> Scen
         ]
         raise InvalidInput(faults) from None
     _validate_shape(observation, encounter)
+    if sum(entry.member.ByteSize() for entry in encounter.combatants) > limits.SCENARIO_BYTES:
+        cause = f"with each combatant written out, this is over the limit of {limits.SCENARIO_BYTES:,} bytes"
+        raise invalid_input(cause, "briefing.scenario")
     scenario = unpack_observation(encounter, observation)
     try:
-        prepare_scenario(Scenario.FromString(scenario.SerializeToString()), Problems(cancel), warns=False)
+        prepare_scenario(copy.deepcopy(scenario), Problems(cancel), warns=False)
     except InvalidInput as error:
         cause = "this is no state of the briefing's scenario"
         faults = [

@@ -4,12 +4,10 @@ from fracas.v1.rules_pb2 import HouseRules
 from fracas_sim.formats import scalars
 from fracas_sim.kernel.compiler.structs import resize
 from fracas_sim.kernel.model.action_kinds import FURTHER_ATTACK, RUN_AWAY
-from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE
+from fracas_sim.kernel.model.setup import AIM, FISTS, MUTATION, NONE
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, roster, stated_turn
-
-AIM_BONUS = 2  # D2.
 
 
 def pack_turn_state(fight: Fight, who: int, encounter: Encounter) -> None:
@@ -34,7 +32,7 @@ def pack_stated_turn(fight: Fight, encounter: Encounter) -> None:
     given, who = encounter.scenario.progress.turn, fight.setup.next_actor
     member, actor = encounter.combatants[who].member, fight.fresh[who]
     resolved = stated_turn.resolve_turn(given, member, encounter.initial_states[who], encounter.rules)
-    actor.ap_left, actor.free_metres, actor.aim = resolved.points, resolved.metres, AIM_BONUS * given.aim
+    actor.ap_left, actor.free_metres, actor.aim = resolved.points, resolved.metres, AIM * given.aim
     resize(fight, stated_turn=1)
     turn = fight.stated_turn[0]
     turn.number, turn.actor, turn.has_acted = 1, who, resolved.has_acted
