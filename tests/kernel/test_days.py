@@ -95,7 +95,7 @@ def play_in_ranges(days, *cuts):
 def test_splitting_and_pausing_make_no_difference(rules, monkeypatch):
     days = work_of(study_of(everything(rules), {}, {"stop": STOP}, {}, {}, stores=STORES))
     whole, few = play_in_ranges(days, 0, 1_200), play_in_ranges(days, 0, 20)
-    assert whole.as_structs()[-1].days > 20
+    assert whole.sums.as_structs()[-1].days > 20
     assert play_in_ranges(days, 0, 1, 8, 1_100, 1_200) == whole
     play = loader.play
     monkeypatch.setattr(loader, "play", lambda record: (setattr(record.now, "budget", 1), play(record))[1])

@@ -67,7 +67,7 @@ def test_it_warns_when_distance_reverses_the_answer():
     ]
     assert result.compare.conclusion_changes
     assert "is reversed" in result.warnings[0].message
-    assert "with distance = 12" in result.warnings[0].message
+    assert "with the starting distance set to 12" in result.warnings[0].message
 
 
 def test_it_warns_when_an_effect_vanishes():
@@ -79,7 +79,9 @@ def test_it_warns_when_an_effect_vanishes():
 def test_it_warns_when_the_best_variant_changes():
     variants = ["base", {"name": "near", "set": {"distance": 6}}, {"name": "far", "set": {"distance": 12}}]
     result = run_study(MIRROR, compare={"variants": variants, "repeat_over": "first"})
-    assert any('"near" leads as written, but "far" beats it with first = Foes' in w.message for w in result.warnings)
+    assert any(
+        '"near" leads as written, but "far" beats it with Foes going first' in w.message for w in result.warnings
+    )
 
 
 def test_repeats_of_noise_give_no_false_alarm():
@@ -114,7 +116,7 @@ def test_many_variants_are_all_paired_with_the_first_and_the_best_is_confirmed()
 def test_a_repeat_that_cannot_be_played_is_left_out_with_a_warning():
     result = run_study(ALWAYS, compare={"variants": [{"add": {"C1.health": -1}}], "repeat_over": {"C1.health": [1, 3]}})
     assert len(result.compare.comparisons) == 2
-    assert "with C1.health = 1 was left out" in result.warnings[0].message
+    assert "with the health of C1 set to 1 was left out" in result.warnings[0].message
 
 
 def test_invalid_input():

@@ -31,7 +31,7 @@ def test_a_difference_that_only_another_setting_shows_changes_the_conclusion():
     result = run_study(ONE_DIE, set={"R1.threshold": 14}, fights=200, compare=study)
     assert "no clear difference" in result.conclusions[0] or "exactly the same" in result.conclusions[0]
     assert result.compare.conclusion_changes
-    assert "with R1.threshold = 2" in result.warnings[-1].message
+    assert "with the threshold of R1 set to 2" in result.warnings[-1].message
 
 
 def test_settings_where_a_difference_fades_are_counted():
@@ -58,12 +58,12 @@ def test_the_best_variant_is_named_with_those_that_tie():
 
 def test_a_stat_that_hurts_is_not_the_best():
     (sentence,) = run_study(ONE_DIE, set={"R1.threshold": 2}, fights=500, weights=["R1.threshold"]).conclusions
-    assert sentence.startswith('The stat that hurts the party most is "R1.threshold"')
+    assert sentence.startswith('The stat that hurts the party most is "the threshold of R1"')
 
 
 def test_stats_of_equal_worth_share_the_lead():
     result = run_study(ONE_DIE, set={"R1.threshold": 2}, fights=500, weights=["w1.damage", "C1.*.damage"])
-    assert result.conclusions[0].endswith('But "C1.*.damage" may be as good.')
+    assert result.conclusions[0].endswith('But "the damage of C1\'s w1" may be as good.')
 
 
 def test_gear_with_no_recipe_is_still_reported():
@@ -114,7 +114,7 @@ def test_a_chance_that_could_be_misread_is_rejected(study, expected):
 
 def test_the_tuner_says_when_its_axis_changes_nothing():
     result = run_study(ONE_DIE, fights=50, tune={"vary": {"C1.health": "1..3"}, "target": "90%"})
-    assert '"C1.health" changes no result here' in [warning.message for warning in result.warnings]
+    assert "the health of C1 changes no result here" in [warning.message for warning in result.warnings]
 
 
 def test_a_foe_leaves_the_objects_that_the_ground_names():

@@ -60,7 +60,7 @@ def test_gear_is_weighed_by_doing_without_it():
     (weight,) = result.weights.weighings[0].gear
     assert (weight.name, weight.units) == ("C1: club", 6)
     assert contains(weight.per_unit, (0.75 - fists) / 6)
-    assert any('The best gear is "C1: club"' in sentence for sentence in result.conclusions)
+    assert any('The best gear is "C1\'s club"' in sentence for sentence in result.conclusions)
 
 
 def test_new_gear_counts_the_chips_that_it_adds():

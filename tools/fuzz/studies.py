@@ -8,6 +8,7 @@ from google.protobuf.json_format import MessageToDict
 
 from fracas.v1.changes_pb2 import ScenarioRef
 from fracas.v1.day_pb2 import Day, DayFight, DayStep, DayStop
+from fracas.v1.estimate_pb2 import Difficulty
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Measure, Study
 from fracas_sim.errors import Problems
@@ -25,7 +26,8 @@ _SUPPLIES = ("bullets", "energy", "scrap", "chemicals", "biomass")
 def random_study(scenario: Scenario, random: Random) -> Study:
     generator = _StudyGenerator(scenario, random)
     kind = random.choice(("day", "day", "compare", "weights", "sweep", "tune", "check"))
-    shared = generator.changes() if random.random() < 0.25 else {}
+    day = {"over_day": generator.day()["day"]} if kind != "day" and random.random() < 0.3 else {}
+    shared = day | (generator.changes() if random.random() < 0.25 else {})
     fights = random.randint(2, 5)
     return Study(scenario=ScenarioRef(scenario=scenario), fights=fights, **shared, **getattr(generator, kind)())
 
@@ -35,6 +37,7 @@ class _StudyGenerator:
         self._scenario, self._random = Scenario(), random
         self._scenario.CopyFrom(scenario)
         inherit(self._scenario, BestiaryChain(), Problems())
+        self._day: Day | None = None
         self._members = [member for side in self._scenario.sides for member in side.members]
 
     def day(self) -> dict[str, Any]:
@@ -42,6 +45,7 @@ class _StudyGenerator:
         day = Day(steps=[*steps, DayStep(fight=DayFight())])
         messages.fill(day.stores, self._random, 0)
         messages.fill(day.prices, self._random, 0)
+        self._day = day
         return {"day": day}
 
     def compare(self) -> dict[str, Any]:
@@ -57,12 +61,14 @@ class _StudyGenerator:
 
     def tune(self) -> dict[str, Any]:
         axis = self._axis() if self._coin_flip() else {"path": self._path(numeric=True)[0]}
-        return {"tune": {"vary": [axis], "target": self._pick(0, 0.5, 1, 70), "measure": self._pick(*Measure.values())}}
+        target = {"target": self._pick(0, 0.5, 1, 70), "measure": self._pick(*Measure.values())}
+        return {"tune": {"vary": [axis], **self._pick(target, target, {"difficulty": self._label()})}}
 
     def check(self) -> dict[str, Any]:
         def expectation() -> dict[str, Any]:
             bounds = self._pick({"min": 0.5}, {"max": 1e-300}, {"min": 2, "max": 60})
-            return self.changes() | {self._pick(*measures.NAMES): bounds}
+            labels = {"difficulty": {"min": self._label(), "max": self._label()}}
+            return self.changes() | self._pick({self._pick(*measures.NAMES): bounds}, labels)
 
         return {"check": {"expectations": self._random_list(expectation, 2)}}
 
@@ -73,6 +79,9 @@ class _StudyGenerator:
 
         how = self._pick("set", "set", "add")
         return {how: self._random_list(change, 2)}
+
+    def _label(self) -> int:
+        return self._random.choice(Difficulty.Label.values())
 
     def _fight(self) -> dict[str, Any]:
         others = [other for other in corpus.messages(Scenario) if other.rules == self._scenario.rules]
@@ -105,9 +114,16 @@ class _StudyGenerator:
         return next((walk for walk in walks if walk[1].name in _NUMERIC), None) or self._walk()
 
     def _walk(self) -> tuple[str, Any]:
-        """A random path into the scenario, and the field at which it ends."""
-        random, steps = self._random, list[str]()
-        part: Any = self._scenario
+        """A random path into the scenario or the day, and the field at which it ends."""
+        random = self._random
+        part: Any = self._day if self._day and random.random() < 0.3 else self._scenario
+        steps = (
+            ["day"]
+            if part is self._day
+            else [self._pick("fight 1", "day.*")]
+            if self._day and self._coin_flip()
+            else []
+        )
         while True:
             inner = [field for field, _value in part.ListFields() if field.message_type]
             field = random.choice(inner if inner and random.random() < 0.65 else part.DESCRIPTOR.fields)

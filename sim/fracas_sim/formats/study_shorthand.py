@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from fracas.v1.estimate_pb2 import Difficulty
 from fracas.v1.study_pb2 import Measure
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, ParseError, quote
@@ -16,11 +17,43 @@ _NUMBER = r"([0-9]*\.?[0-9]++ ?%?)"
 _BETWEEN = re.compile(rf"(?:between |from )?{_NUMBER} ?(?:\.\.\.?|…|-|to|and) ?{_NUMBER}")
 _AT_LEAST = re.compile(rf"(?:at least|over|above|more than|min|>=?|≥) ?{_NUMBER}|{_NUMBER} ?(?:\.\.|\+|or more)")
 _AT_MOST = re.compile(rf"(?:at most|under|below|less than|up to|max|<=?|≤|\.\.) ?{_NUMBER}|{_NUMBER} or less")
-_MEAN_MEASURES = [word for word, n in scalars.enum_words(Measure.DESCRIPTOR).items() if n >= Measure.MEASURE_ROUNDS]
+_MEAN_MEASURES = [
+    word
+    for word, number in scalars.enum_words(Measure.DESCRIPTOR).items()
+    if Measure.MEASURE_ROUNDS <= number <= Measure.MEASURE_LUCK_SPENT
+]
+_LABELS = {word: word for word in scalars.enum_words(Difficulty.Label.DESCRIPTOR) if word != "withheld"}
+_OTHER_KINDS = {"compare", "weights", "sweep", "tune", "check", "checks", "expect"}
+_LABEL_RANGES = (
+    (
+        re.compile(r"(?:between |from )?([a-z]++) ?(?:\.\.\.?|…|-|to |and |or (?!easier|harder)) ?([a-z]++)"),
+        ("min", "max"),
+    ),
+    (re.compile(r"(?:at least|min|>=|≥) ?([a-z]++)|([a-z]++) or harder"), ("min",)),
+    (re.compile(r"(?:at most|up to|max|<=|≤) ?([a-z]++)|([a-z]++) or easier"), ("max",)),
+)
 _HOURS = re.compile(r"([0-9.]++) ?(?:h|hrs?|hours?)", re.IGNORECASE)
 
 
 def parse_study_document(text: str, cancel: Cancel, is_editable: bool = False) -> Document:
+    document = _parse_with_wildcards(text, cancel, is_editable)
+    if document.root is not None:
+        _rename_day(document.root)
+    return document
+
+
+def _rename_day(root: Node) -> None:
+    """Beside another kind of study, `day` is the field `over_day`."""
+    for number, (key, value) in enumerate(root.pairs() if _keys(root) & _OTHER_KINDS else ()):
+        if scalars.fold(key.text or "") == "day":
+            is_empty = value.bare and not value.text  # It must be reported, and not taken for a study with no day.
+            root.items[2 * number : 2 * number + 2] = (
+                Node(key.line, "over_day"),
+                mapping_node(key.line) if is_empty else value,
+            )
+
+
+def _parse_with_wildcards(text: str, cancel: Cancel, is_editable: bool) -> Document:
     """YAML reads a path that starts with `*` as an alias, so if parsing fails, quote such paths and try again."""
     try:
         return Document(text, cancel, is_editable)
@@ -101,6 +134,23 @@ def _expand_bounds(node: Node) -> Node:
     raise ParseError(f"{quote(node.text)} is not a range; write 60% to 80%, at least 60% or at most 5")
 
 
+def _expand_labels(node: Node) -> Node:
+    if node.text is None:
+        if not node.is_mapping and len(node.items) != 2:
+            raise ParseError("write one label, or a range such as moderate to hard")
+        return node if node.is_mapping else mapping_node(node.line, min=node.items[0], max=node.items[1])
+    typed = " ".join(scalars.normalise(node.text[:100]).lower().split())
+    for pattern, ends in _LABEL_RANGES:
+        if match := pattern.fullmatch(typed):
+            words = filter(None, match.groups())
+            return mapping_node(node.line, **{end: _label_node(node, w) for end, w in zip(ends, words, strict=True)})
+    return mapping_node(node.line, min=(label := _label_node(node, node.text)), max=label)
+
+
+def _label_node(node: Node, word: str) -> Node:
+    return Node(node.line, scalars.parse_word(word, "difficulty", _LABELS))
+
+
 def _reject_percent(node: Node) -> Node:
     """For a measure that is a mean, where a percentage would be taken for hundredths."""
     if any("%" in scalars.normalise(part.text or "") for part in (node, *node.items)):
@@ -108,7 +158,12 @@ def _reject_percent(node: Node) -> Node:
     return node
 
 
-def _validate_tune(node: Node) -> Node:
+def _expand_tune(node: Node) -> Node:
+    """A target that is a word is a difficulty label."""
+    for number, (key, value) in enumerate(node.pairs()):
+        word = scalars.fold(value.text or "")
+        if scalars.fold(key.text or "") == "target" and word.isalpha() and word not in ("null", "nan", "inf"):
+            node.items[2 * number : 2 * number + 2] = Node(key.line, "difficulty"), _label_node(value, value.text or "")
     values = {scalars.fold(k.text or ""): scalars.fold(v.text or "") for k, v in node.pairs()}
     is_mean = values.get("measure", "") in map(scalars.fold, _MEAN_MEASURES)
     return _reject_percent(node) if is_mean else node
@@ -161,7 +216,8 @@ EXPANDERS: dict[str, Callable[[Node], Node]] = {
     "ScenarioRef": _expand_scenario_ref,
     "Bounds": _expand_bounds,
     **{f"Expectation.{mean}": lambda node: _expand_bounds(_reject_percent(node)) for mean in _MEAN_MEASURES},
-    "Tune": _validate_tune,
+    "Tune": _expand_tune,
+    "DifficultyRange": _expand_labels,
     "Compare": lambda node: _nest_list(node, "variants"),
     "Weights": _expand_weights,
     "Day": lambda node: _nest_list(node, "steps"),

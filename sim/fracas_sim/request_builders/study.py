@@ -1,9 +1,12 @@
 """Builds a study's request, and reads the files that it names."""
 
+import json
 import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypedDict
+from typing import TypedDict, cast
 
+from fracas.v1.changes_pb2 import Change
 from fracas.v1.day_replay_pb2 import ReplayDayRequest
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.study_pb2 import Study, StudyRequest
@@ -28,6 +31,13 @@ class StudyOptions(TypedDict, total=False):
     engine_version: int | None
     bestiaries: Bestiaries
     falls: bool | None
+
+
+class DayReplayOptions(StudyOptions, total=False):
+    """With the changes that make a variant: values by path, or the `set` and `add` of `NotableDays`."""
+
+    set: Mapping[str, object] | Iterable[Change] | None
+    add: Mapping[str, object] | Iterable[Change] | None
 
 
 def study_request(study: StudySource, options: StudyOptions) -> StudyRequest:
@@ -71,5 +81,11 @@ def add_files(request: StudyRequest, folder: Path) -> None:
         raise InvalidInput([*problems.invalid_input().problems, *errors])
 
 
-def day_replay_request(study: StudySource, day: int, options: StudyOptions) -> ReplayDayRequest:
-    return ReplayDayRequest(study=study_request(study, options), day=validate_integer("day", day))
+def day_replay_request(study: StudySource, day: int, options: DayReplayOptions) -> ReplayDayRequest:
+    others = cast(StudyOptions, {name: value for name, value in options.items() if name not in ("set", "add")})
+    request = ReplayDayRequest(study=study_request(study, others), day=validate_integer("day", day))
+    for changes, given in (request.set, options.get("set")), (request.add, options.get("add")):
+        if isinstance(given, Mapping):
+            given = [Change(path=path, value=v if isinstance(v, str) else json.dumps(v)) for path, v in given.items()]
+        changes.extend(given or ())
+    return request

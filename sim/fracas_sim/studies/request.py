@@ -7,21 +7,34 @@ from fracas.v1.changes_pb2 import ScenarioRef
 from fracas.v1.scenario_pb2 import Problem, Scenario
 from fracas.v1.study_pb2 import Study, StudyRequest
 from fracas_sim import limits, request_options
+from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, Problems, invalid_input, quote
 from fracas_sim.formats.reader import read_message
 from fracas_sim.formats.source import read_source
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.scenario.bestiary.inherit import extend_chain
 from fracas_sim.scenario.prepare import Encounter, prepare_scenario
 from fracas_sim.scenario.validate.ranges import validate_ranges
 from fracas_sim.studies.base import StudySpec, check_study_size
+from fracas_sim.studies.day.validation import day_field, read_day, warn_of_overridden_edits
 from fracas_sim.studies.scenario_refs import scenario_refs
 from fracas_sim.studies.variants import matchups
 from fracas_sim.studies.variants.changes import Edits
+from fracas_sim.studies.variants.single_fight import SingleFight
+from fracas_sim.studies.variants.subject import Subject
 
 DEFAULT_FIGHTS, CHECK_FIGHTS, CHECK_CONFIDENCE = 10_000, 1_000_000, 0.999
 
 
-def read_study(request: StudyRequest, problems: Problems) -> Study:
+def read_spec(request: StudyRequest, cancel: Cancel, chain: BestiaryChain) -> StudySpec:
+    """As `build_spec`."""
+    problems, chain = Problems(cancel), extend_chain(request.bestiaries, chain, Problems(cancel))
+    if not request.bestiaries:
+        chain = BestiaryChain(chain.bestiaries)  # The server's bestiaries do not count as the caller's own.
+    return build_spec(_read_study(request, problems), request.files, chain, problems)
+
+
+def _read_study(request: StudyRequest, problems: Problems) -> Study:
     request_options.check_engine_version(request)
     request_options.check_threads(request, problems)
     if len(request.files) > limits.STUDY_FILES:
@@ -35,7 +48,7 @@ def read_study(request: StudyRequest, problems: Problems) -> Study:
 
 
 def build_spec(study: Study, files: Mapping[str, str], bestiaries: BestiaryChain, problems: Problems) -> StudySpec:
-    """Raises `InvalidInput` if there is no valid base scenario. Other errors are left in `problems`."""
+    """Raises `InvalidInput` if there is no valid base scenario or day. Other errors are left in `problems`."""
     validate_ranges(study, "", problems)
     _fill_defaults(study, problems)
     if matchups.are_requested(study) and not study.HasField("scenario"):
@@ -43,13 +56,34 @@ def build_spec(study: Study, files: Mapping[str, str], bestiaries: BestiaryChain
     resolver = _ScenarioResolver(study, files, bestiaries, problems)
     encounters = {path: resolver.resolve(ref, path) for path, ref in scenario_refs(study)}
     is_a_suite = study.check.expectations and all(e.HasField("scenario") for e in study.check.expectations)
-    if "scenario" not in encounters and not is_a_suite:
+    if study.HasField("over_day") and study.WhichOneof("kind") in (None, "day"):
+        problems.add_error("over_day", "this needs one of compare, weights, sweep, tune and check; alone, it is day")
+    elif "scenario" not in encounters and (day_field(study) or not is_a_suite):
         problems.add_error("scenario", "a study needs a scenario: the name of its file, or the scenario itself")
     elif all(encounters.values()) and (first := next(iter(encounters.values()))):
-        spec = StudySpec(study, first, bestiaries, problems)
-        if base := Edits(study, "", spec).validate(first.scenario):
-            return spec._replace(base=base)
+        spec = StudySpec(study, first, bestiaries, problems, SingleFight(first.scenario))
+        if changed := _with_own_edits(spec, first.scenario):
+            return changed
     raise InvalidInput([*problems.invalid_input().problems, *resolver.errors])
+
+
+def _with_own_edits(spec: StudySpec, scenario: Scenario) -> StudySpec | None:
+    """With that scenario, after the study's `set` and `add`. None if there is an error, which is in its problems.
+
+    Those changes are to the scenario. Only one that matches nothing there reaches into the day.
+    """
+    edits, field = Edits(spec.study, "", spec), day_field(spec.study)
+    into_day = edits.take_unmatched(scenario) if field else None
+    if not (validated := edits.validate_fights(SingleFight(scenario))):
+        return None
+    spec = spec._replace(base=validated[0], subject=SingleFight(validated[0].scenario))
+    if field is None or into_day is None:
+        return spec
+    if (day := read_day(spec, field)) is None:
+        return None
+    warn_of_overridden_edits(edits, day, spec)
+    subject: Subject | None = into_day.validate(day) if into_day.edits else day
+    return spec._replace(subject=subject) if subject else None
 
 
 def _fill_defaults(study: Study, problems: Problems) -> None:

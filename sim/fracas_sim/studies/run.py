@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import time
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator
 from typing import Self
 
 from fracas.v1.bestiary_pb2 import Bestiary
@@ -16,7 +16,6 @@ from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import REPORT_SECONDS
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain, IndexedBestiary
-from fracas_sim.scenario.bestiary.inherit import extend_chain
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
 from fracas_sim.studies.base import StudyKind, StudySpec
 from fracas_sim.studies.day.study import DayStudy
@@ -26,7 +25,7 @@ from fracas_sim.studies.kinds.estimate import EstimateStudy
 from fracas_sim.studies.kinds.sweep import SweepStudy
 from fracas_sim.studies.kinds.tune import TuneStudy
 from fracas_sim.studies.kinds.weights import WeightsStudy
-from fracas_sim.studies.request import build_spec, read_study
+from fracas_sim.studies.request import build_spec, read_spec
 
 _KINDS: dict[str | None, Callable[[StudySpec], StudyKind]] = {
     None: EstimateStudy,
@@ -43,24 +42,21 @@ class StudyRun:
     """A validated study. The constructor raises `InvalidInput`, and plays no fights."""
 
     def __init__(self, request: StudyRequest, cancel: Cancel, chain: BestiaryChain = BUILT_IN_BESTIARIES) -> None:
-        problems, chain = Problems(cancel), extend_chain(request.bestiaries, chain, Problems(cancel))
-        if not request.bestiaries:
-            chain = BestiaryChain(chain.bestiaries)  # The server's bestiaries do not count as the caller's own.
-        self._prepare(read_study(request, problems), request.files, chain, problems)
+        self._prepare(read_spec(request, cancel, chain))
 
     @classmethod
     def resume(cls, study: Study, bestiaries: list[Bestiary], cancel: Cancel) -> Self:
         """Rebuild a run from the `study` and `bestiaries` of an earlier one."""
         resumed, copy = cls.__new__(cls), Study()
         copy.CopyFrom(study)
-        resumed._prepare(copy, {}, BestiaryChain(list(map(IndexedBestiary, bestiaries))), Problems(cancel))
+        resumed._prepare(build_spec(copy, {}, BestiaryChain(list(map(IndexedBestiary, bestiaries))), Problems(cancel)))
         return resumed
 
-    def _prepare(self, study: Study, files: Mapping[str, str], bestiaries: BestiaryChain, problems: Problems) -> None:
-        self._spec = build_spec(study, files, bestiaries, problems)
-        self._kind = _KINDS[study.WhichOneof("kind")](self._spec)
+    def _prepare(self, spec: StudySpec) -> None:
+        self._spec, study, problems = spec, spec.study, spec.problems
+        self._kind = _KINDS[study.WhichOneof("kind")](spec)
         problems.raise_errors()
-        self.study, self.max_fights, self._is_complete = study, self._kind.max_fights, False
+        self.study, self.max_fights, self._is_complete = study, self._kind.max_fights * len(spec.subject.fights), False
         if self.max_fights > limits.STUDY_FIGHTS:
             cause = f"this could play {self.max_fights:,} fights, over the limit of {limits.STUDY_FIGHTS:,} in a study"
             problems.add_error("fights", cause)
@@ -96,12 +92,12 @@ class StudyRun:
         return result
 
     def _fill(self, result: StudyResult) -> None:
-        study, base = self.study, self._spec.base
+        study, spec = self.study, self._spec
         result.seed, result.confidence, result.engine_version = study.seed, study.confidence, ENGINE_VERSION
-        result.effort = study.effort
-        result.name, result.complete = study.name or study.scenario.scenario.name, self._is_complete
-        for warning in base.warnings if study.HasField("scenario") else ():
-            result.warnings.add(field=f"scenario.{warning.field}".rstrip("."), message=warning.message)
-        for warning in self._spec.problems.warnings():  # Without line numbers, which a stored job does not have.
-            result.warnings.add(field=warning.field, message=warning.message)
+        result.effort, result.name, result.complete = study.effort, spec.name, self._is_complete
+        title = ": ".join(filter(None, [spec.name, self._kind.topic]))
+        result.title = study.name or (title if spec.name else title[:1].upper() + title[1:])
+        result.fights_per_day = len(spec.subject.fights) * spec.is_day
+        result.warnings.extend(spec.warnings())
         self._kind.report(result)
+        result.fights *= len(spec.subject.fights)

@@ -20,7 +20,7 @@ from fracas_sim.errors import format_problem
 from fracas_sim.request_builders.study import StudyOptions, add_files
 
 StudyFile = Annotated[str, typer.Argument(metavar="FILE", help="A study in YAML or JSON, or - for standard input.")]
-Fights = Annotated[int | None, count_option("Fights per variant. Default: the study's.")]
+Fights = Annotated[int | None, count_option("Fights, or days, per variant. Default: the study's.")]
 StudySeed = Annotated[int | None, count_option("The dice seed. Default: the study's.", "S")]
 
 _FILE_FIELD = re.compile(r'files\["(.*?)"\](?:\.(.*))?', re.DOTALL)
@@ -35,6 +35,10 @@ class StudyInputs(Inputs):
         super().__init__(file, bestiary_files)
         self._folder = Path() if file == "-" else Path(file).parent
         del self._flags["confidence"]
+
+    def name_flags(self, **flags: str) -> None:
+        """Errors in these fields of a request, which have no line in the file, are those of these flags."""
+        self._flags |= flags
 
     @functools.cached_property
     def request(self) -> StudyRequest:
@@ -67,7 +71,7 @@ def study(
     html: Html = None,
     csv: Csv = None,
 ) -> None:
-    """Run a study: a day of fights, a comparison, weights, a sweep, the tuner or a check."""
+    """Run a study: a comparison, weights, a sweep, the tuner or a check, of a fight or a day; or a day alone."""
     inputs = StudyInputs(file, bestiary)
     options = StudyOptions(fights=fights, seed=seed, threads=threads, effort=effort, engine_version=engine_version)
     options["falls"] = None if html is None else True

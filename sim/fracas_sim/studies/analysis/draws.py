@@ -11,14 +11,18 @@ def affect_result(arm: Arm, measure: int, margin: float) -> bool:
     return measure != DRAW and (share > DRAW_WARNING_SHARE or (is_chance(measure) and share > margin))
 
 
-def describe_outcome(arm: Arm) -> str:
-    return "reach the round limit, where the attacker loses" if arm.out_of_time > arm.totals[DRAW] else "are draws"
+def describe_outcome(arm: Arm, is_day: bool) -> str:
+    if is_day:
+        return "days have a fight that is drawn or reaches the round limit"
+    is_lost = arm.out_of_time > arm.totals[DRAW]
+    return "fights reach the round limit, where the attacker loses" if is_lost else "fights are draws"
 
 
-def describe(arm: Arm, measure: int) -> str:
-    cause = f"{format_value(DRAW, _unfinished_share(arm))} of the fights {describe_outcome(arm)}"
-    return f"{cause}, so {measure_name(measure)} may differ from that of fights played to a finish"
+def describe(arm: Arm, measure: int, is_day: bool) -> str:
+    cause = f"{format_value(DRAW, _unfinished_share(arm))} of the {describe_outcome(arm, is_day)}"
+    return f"{cause}, so {measure_name(measure, is_day)} may differ from that of fights played to a finish"
 
 
 def _unfinished_share(arm: Arm) -> float:
-    return max(arm.totals[DRAW], arm.out_of_time) / arm.fights
+    """Several fights of one day can run out of time, so for days this is an upper bound."""
+    return min(1.0, max(arm.totals[DRAW], arm.out_of_time) / arm.fights)

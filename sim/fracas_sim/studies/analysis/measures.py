@@ -1,7 +1,6 @@
-"""Sums of each measure over many fights, and their intervals. An `int` called `measure` is an index into `NAMES`."""
+"""Sums of each measure over many fights, and their intervals. An `int` called `measure` is the kernel's `Measure`."""
 
 import json
-import math
 import operator
 from typing import NamedTuple
 
@@ -9,9 +8,12 @@ from fracas.v1.estimate_pb2 import Interval
 from fracas.v1.findings_pb2 import DIRECTION_HIGHER, DIRECTION_LOWER, DIRECTION_UNCLEAR, Direction, Figures
 from fracas.v1.study_pb2 import Measure
 from fracas_sim import statistics
+from fracas_sim.kernel.model import tally
 
-NAMES = [field.name for field in Figures.DESCRIPTOR.fields]  # Ordered as `Measure` and the kernel's `MeasureRow`.
-WIN, DRAW, ROUNDS = (NAMES.index(name) for name in ("win", "draw", "rounds"))
+NAMES = [measure.name.lower() for measure in tally.Measure]  # The fields of `Figures`.
+WIN, DRAW, WIPE = tally.Measure.WIN, tally.Measure.DRAW, tally.Measure.WIPE
+LOSE_ANYONE, ANYONE_DIES = tally.Measure.LOSE_ANYONE, tally.Measure.ANYONE_DIES
+_CHANCES = frozenset({WIN, DRAW, WIPE, LOSE_ANYONE, ANYONE_DIES})
 _COUNT = len(NAMES)
 _STRIDE = 3 * _COUNT + 1  # The number of sums for each scenario in `Moments`.
 
@@ -25,7 +27,7 @@ def measure_at(index: int) -> Measure.ValueType:
 
 
 def is_chance(measure: int) -> bool:
-    return measure < ROUNDS or NAMES[measure] == "anyone_dies"
+    return measure in _CHANCES
 
 
 def benefit_sign(measure: int) -> int:
@@ -79,12 +81,7 @@ class Arm(NamedTuple):
         diff, squares = self.diffs[measure], self.diff_squares[measure]
         if not is_chance(measure):
             return self._mean_interval(diff, squares, confidence)
-        # Bonett and Price's interval for paired chances: one pseudo-fight goes each way, so its width is never 0.
-        pairs = self.fights + 2
-        middle = diff / pairs
-        margin = statistics.normal_quantile(confidence) * math.sqrt(((squares + 2) / pairs - middle * middle) / pairs)
-        value = diff / self.fights
-        return ConfidenceInterval(value, max(-1.0, min(value, middle - margin)), min(1.0, max(value, middle + margin)))
+        return ConfidenceInterval(*statistics.paired_difference(diff, squares, self.fights, confidence))
 
     def write_figures(self, figures: Figures, confidence: float) -> None:
         for measure, name in enumerate(NAMES):
@@ -126,8 +123,3 @@ class Moments(NamedTuple):
         totals, squares, diff_squares = sums[:_COUNT], sums[_COUNT : 2 * _COUNT], sums[2 * _COUNT : -1]
         diffs = tuple(map(operator.sub, totals, self.sums[:_COUNT]))
         return Arm(self.fights, totals, squares, diffs, diff_squares, out_of_time=sums[-1])
-
-
-def bonferroni(confidence: float, claims: int) -> float:
-    """The confidence that each of `claims` claims needs, for all of them to hold together at `confidence`."""
-    return 1 - (1 - confidence) / max(1, claims)

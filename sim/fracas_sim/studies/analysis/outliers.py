@@ -10,8 +10,10 @@ from fracas.v1.findings_pb2 import Outlier, SweepResult
 from fracas_sim import statistics
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import join_names
-from fracas_sim.studies.analysis.measures import WIN, bonferroni
+from fracas_sim.statistics import bonferroni
+from fracas_sim.studies.analysis.measures import WIN
 from fracas_sim.studies.analysis.wording import format_value
+from fracas_sim.studies.variants.axes import ResolvedAxis
 
 ALWAYS, NEVER, MIN_LEAD, NEGLIGIBLE, MIN_CLIFF = 0.97, 0.03, 0.05, 0.01, 0.25
 _MIN_SAMPLED_VARIANTS, _MAX_CLIFFS = 5, 3
@@ -25,10 +27,10 @@ class _Point(NamedTuple):
 Line = dict[int, _Point]  # By the index of the value on the axis that varies.
 
 
-def describe_setting(sweep: SweepResult, setting: Sequence[int], without: int = -1) -> str:
+def describe_setting(axes: Sequence[ResolvedAxis], setting: Sequence[int], without: int = -1) -> str:
     """Leaves out the axis `without`, and axes with a single value unless there are no others."""
-    varied = [n for n, axis in enumerate(sweep.axes) if len(axis.values) > 1] or range(len(setting))
-    return ", ".join(f"{sweep.axes[n].name} = {sweep.axes[n].values[setting[n]].label}" for n in varied if n != without)
+    varied = [n for n, axis in enumerate(axes) if len(axis.values) > 1] or range(len(setting))
+    return join_names((axes[n].describe(axes[n].values[setting[n]].label) for n in varied if n != without), len(axes))
 
 
 def summarise_values(sweep: SweepResult) -> None:
@@ -49,20 +51,25 @@ def is_one_sided(sweep: SweepResult) -> bool:
     return not wins or min(wins) >= ALWAYS or max(wins) <= NEVER
 
 
-def find(sweep: SweepResult, confidence: float, cancel: Cancel) -> Iterator[Outlier]:
+def find(
+    sweep: SweepResult, axes: Sequence[ResolvedAxis], is_day: bool, confidence: float, cancel: Cancel
+) -> Iterator[Outlier]:
     if is_one_sided(sweep):
         return
     for number, axis in enumerate(sweep.axes):
         cancel.check()
         if len(axis.values) > 1:
-            analysis = _AxisAnalysis(sweep, number, confidence)
+            analysis = _AxisAnalysis(sweep, axes, number, is_day, confidence)
             yield from analysis.always_wins_or_loses()
             yield from analysis.cliffs() if axis.ordered else analysis.dominant()
             yield from analysis.never_matters()
 
 
 class _AxisAnalysis:
-    def __init__(self, sweep: SweepResult, number: int, confidence: float) -> None:
+    def __init__(
+        self, sweep: SweepResult, axes: Sequence[ResolvedAxis], number: int, is_day: bool, confidence: float
+    ) -> None:
+        self._axes, self._wins = axes, "survives" if is_day else "wins"
         self._sweep, self._axis_index, self._axis, self._confidence = sweep, number, sweep.axes[number], confidence
         self._z = statistics.normal_quantile(bonferroni(confidence, len(sweep.variants) * len(sweep.axes)))
         lines = defaultdict[tuple[int, ...], Line](dict)
@@ -86,7 +93,9 @@ class _AxisAnalysis:
             if 0 < len(indices) < len(tried):
                 rest = " in every variant drawn" if self._sweep.sampled else ", whatever else is varied"
                 rest *= len(self._sweep.axes) > 1
-                yield self._outlier(kind, indices, f"With {self._describe(indices)}, the party wins {how}{rest}.")
+                yield self._outlier(
+                    kind, indices, f"With {self._describe(indices)}, the party {self._wins} {how}{rest}."
+                )
 
     def dominant(self) -> Iterator[Outlier]:
         means = self._means()
@@ -97,7 +106,7 @@ class _AxisAnalysis:
             is_clear = any(self._min_gap(line[best], line[second]) > 0 for line in lines if second in line)
             if lead >= MIN_LEAD and is_clear and not is_beaten:
                 leads = f"leads {self._axis.values[second].label} by {100 * lead:.1f} points on average"
-                message = f"{self._describe([best])} is never beaten, and {leads}."
+                message = f"For {self._axis.label}, {self._axis.values[best].label} is never beaten, and {leads}."
                 yield self._outlier(Outlier.KIND_DOMINANT, [best], message)
 
     def never_matters(self) -> Iterator[Outlier]:
@@ -106,7 +115,9 @@ class _AxisAnalysis:
             widest = max(max(line.values()).win - min(line.values()).win for line in self._lines)
             moves = f"moves the party's chance by {100 * widest:.1f} points at most"
             effect = "changes no result" if all(map(self._has_identical_results, self._lines)) else moves
-            yield self._outlier(Outlier.KIND_NEVER_MATTERS, [], f"{self._axis.name} never matters: it {effect}.")
+            yield self._outlier(
+                Outlier.KIND_NEVER_MATTERS, [], f"Changing {self._axis.label} never matters: it {effect}."
+            )
 
     def cliffs(self) -> Iterator[Outlier]:
         steepest: dict[int, tuple[float, _Point, _Point]] = {}
@@ -118,9 +129,9 @@ class _AxisAnalysis:
         for index in sorted(sorted(steepest, key=lambda index: -steepest[index][0])[:_MAX_CLIFFS]):
             _, before, after = steepest[index]
             first, second = (self._axis.values[p].label for p in (index, index + 1))
-            rest = describe_setting(self._sweep, self._sweep.variants[before.variant].values, without=self._axis_index)
+            rest = describe_setting(self._axes, self._sweep.variants[before.variant].values, without=self._axis_index)
             chances = f"from {format_value(WIN, before.win)} to {format_value(WIN, after.win)}"
-            message = f"There is a cliff in {self._axis.name}: from {first} to {second}, "
+            message = f"There is a cliff in {self._axis.label}: from {first} to {second}, "
             message += f"the party's chance goes {chances}{f', with {rest}' * bool(rest)}."
             yield self._outlier(Outlier.KIND_CLIFF, [index, index + 1], message, before.variant, after.variant)
 
@@ -153,7 +164,13 @@ class _AxisAnalysis:
     def _describe(self, indices: list[int]) -> str:
         labels = [self._axis.values[index].label for index in indices]
         is_range = self._axis.ordered and len(indices) > 2 and all(b - a == 1 for a, b in itertools.pairwise(indices))
-        return f"{self._axis.name} = {f'{labels[0]} to {labels[-1]}' if is_range else join_names(labels)}"
+        values = (
+            f"{labels[0]} to {labels[-1]}"
+            if is_range
+            else " or ".join(join_names(labels).rsplit(" and ", len(labels) > 1))
+        )
+        axis = self._axes[self._axis_index]
+        return f"{axis.label} changed by {values}" if axis.adds and len(labels) > 1 else axis.describe(values)
 
     def _outlier(self, kind: Outlier.Kind.ValueType, indices: list[int], message: str, *variants: int) -> Outlier:
         return Outlier(kind=kind, axis=self._axis_index, values=indices, message=message, variants=variants)

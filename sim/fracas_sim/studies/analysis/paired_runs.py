@@ -1,4 +1,4 @@
-"""Work that plays several scenarios on the same seeds, and sums the kernel's rows (one per fight) of measures."""
+"""Work that plays several variants on the same seeds, and sums the kernel's rows of measures, one per fight or day."""
 
 import itertools
 import operator
@@ -14,17 +14,17 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import ParseError
-from fracas_sim.execution.fights_work import PreparedFight
 from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
-from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model.tally import ROW_BUFFER_SIZE
 from fracas_sim.planning.planner import PLANNING_SHARE
-from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.studies.analysis.measures import NAMES, Arm, Moments
+from fracas_sim.studies.analysis.rows import add_rows, take_row_sums
 from fracas_sim.studies.variants.changes import first_error
 from fracas_sim.studies.variants.plans import Position, VariantPlanner
+from fracas_sim.studies.variants.single_fight import SingleFight
+from fracas_sim.studies.variants.subject import PreparedRows, RowSource, Subject, styles_to_search
 
 Outcome = Arm | str  # A variant's results, or why it cannot be played.
 _MAX_INT64_SAFE = 2**26  # The squares of a full buffer of values below this can be summed in 64 bits.
@@ -32,22 +32,22 @@ _MAX_INT64_SAFE = 2**26  # The squares of a full buffer of values below this can
 
 @dataclass(frozen=True)
 class PairedWork:
-    scenarios: tuple[bytes, ...]
+    variants: tuple[RowSource, ...]
     seed: int
 
     @property
     def weight(self) -> int:
-        return len(self.scenarios)
+        return sum(variant.fights for variant in self.variants)
 
     def open(self, cancel: Cancel) -> "_PreparedPairs":
-        return _PreparedPairs([PreparedFight(scenario, self.seed, cancel) for scenario in self.scenarios])
+        return _PreparedPairs([variant.open(self.seed, cancel) for variant in self.variants])
 
     def from_bytes(self, data: bytes) -> Moments:
         return Moments.from_bytes(data)
 
 
-def paired_fights(*scenarios: Scenario, seed: int, stop: int, start: int = 0) -> FightRange[Moments]:
-    return FightRange(PairedWork(tuple(scenario.SerializeToString() for scenario in scenarios), seed), start, stop)
+def paired_fights(*subjects: Subject, seed: int, stop: int, start: int = 0) -> FightRange[Moments]:
+    return FightRange(PairedWork(tuple(subject.rows() for subject in subjects), seed), start, stop)
 
 
 def play_variants(
@@ -55,7 +55,7 @@ def play_variants(
     study: Study,
     planner: VariantPlanner,
     positions: Iterable[Position],
-    build: Callable[[Position], Scenario],
+    build: Callable[[Position], Subject],
     save: Callable[[Position, Outcome], None],
 ) -> Iterator[float]:
     """Play `build(position)` for each, and `save` its results or its error.
@@ -68,22 +68,22 @@ def play_variants(
         try:
             return _Variant(position, build(position), "")
         except ParseError as cause:
-            return _Variant(position, Scenario(), str(cause))
+            return _Variant(position, SingleFight(Scenario()), str(cause))
 
-    for needs_plans, run in itertools.groupby(map(attempt, positions), lambda v: bool(searching_styles(v.scenario))):
+    for needs_plans, run in itertools.groupby(map(attempt, positions), lambda v: bool(styles_to_search(v.subject))):
         if not needs_plans:
             yield from _play_planned(runner, study, run, save)
         while needs_plans and (batch := list(itertools.islice(run, planner.batch_size))):
             planned = yield from rescaled(
                 planner.plan([variant[:2] for variant in batch]), 0, PLANNING_SHARE * len(batch)
             )
-            variants = (variant._replace(scenario=scenario) for variant, scenario in zip(batch, planned, strict=True))
+            variants = (variant._replace(subject=subject) for variant, subject in zip(batch, planned, strict=True))
             yield from _play_planned(runner, study, variants, save, len(batch))
 
 
 class _Variant(NamedTuple):
     position: Position
-    scenario: Scenario
+    subject: Subject
     error: str
 
 
@@ -99,7 +99,7 @@ def _play_planned(
     def fight_range(variant: _Variant) -> FightRange[Moments]:
         """One with an error gets an empty range, which keeps the reports in order."""
         pending.append((variant.position, variant.error))
-        return paired_fights(variant.scenario, seed=study.seed, stop=0 if variant.error else study.fights)
+        return paired_fights(variant.subject, seed=study.seed, stop=0 if variant.error else study.fights)
 
     for report in runner.play(map(fight_range, variants)):
         if report.done:
@@ -112,37 +112,29 @@ def _play_planned(
 
 
 class _PreparedPairs:
-    def __init__(self, scenarios: list[PreparedFight]) -> None:
-        self._scenarios = scenarios
-        for prepared in scenarios:
-            resize(prepared.fight, rows=ROW_BUFFER_SIZE)
-        self._rows = [np.frombuffer(bytes_of(s.fight.rows), np.int64).reshape(-1, len(NAMES)) for s in scenarios]
+    def __init__(self, variants: list[PreparedRows]) -> None:
+        self._variants, self._rows = variants, [add_rows(prepared.record) for prepared in variants]
 
     def play(self, start: int, stop: int) -> Generator[None, None, Moments]:
-        """The kernel sums each scenario's rows. Paired differences are summed here, whenever the ring buffer fills."""
-        diff_squares, first = [[0] * len(NAMES) for _ in self._scenarios], start
+        """The kernel sums each variant's rows. Paired differences are summed here, whenever the ring buffer fills."""
+        diff_squares, first = [[0] * len(NAMES) for _ in self._variants], start
         while start < stop:
             at = start % ROW_BUFFER_SIZE
-            count = min(stop - start, ROW_BUFFER_SIZE - at) if len(self._scenarios) > 1 else stop - start
-            for prepared in self._scenarios:
+            count = min(stop - start, ROW_BUFFER_SIZE - at) if len(self._variants) > 1 else stop - start
+            for prepared in self._variants:
                 for _reached in prepared.slices(start, start + count):
                     yield
             for squares, rows in zip(diff_squares[1:], self._rows[1:], strict=True):
                 diffs = rows[at : at + count] - self._rows[0][at : at + count]
                 squares[:] = map(operator.add, squares, _sum_squares(diffs))
             start += count
-        sums = map(_take_sums, self._scenarios, diff_squares)
+        sums = map(_take_sums, self._variants, diff_squares)
         return Moments(stop - first, tuple(itertools.chain.from_iterable(sums)))
 
 
-def _take_sums(prepared: PreparedFight, diff_squares: list[int]) -> list[int]:
-    """Return one scenario's part of `Moments`, and reset the kernel's sums."""
-    sums, counts = prepared.fight.row_sums, prepared.fight.tally.counts
-    taken = [wide.total for wide in sums] + [wide.squares_high << 64 | wide.squares_low for wide in sums]
-    memory = bytes_of(sums)
-    memory[:] = bytes(len(memory))
-    out_of_time, counts.out_of_time = counts.out_of_time, 0
-    return [*taken, *diff_squares, out_of_time]
+def _take_sums(prepared: PreparedRows, diff_squares: list[int]) -> list[int]:
+    """Return one variant's part of `Moments`, and reset the kernel's sums."""
+    return [*take_row_sums(prepared.record), *diff_squares, prepared.take_out_of_time()]
 
 
 def _sum_squares(diffs: NDArray[Any]) -> list[int]:

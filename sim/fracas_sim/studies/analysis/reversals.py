@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR
-from fracas_sim.errors import join_names, quote
-from fracas_sim.studies.analysis.measures import Arm, ConfidenceInterval, benefit_sign, bonferroni, is_chance
-from fracas_sim.studies.analysis.wording import format_difference, measure_name
+from fracas_sim.errors import join_names
+from fracas_sim.statistics import bonferroni
+from fracas_sim.studies.analysis.measures import Arm, ConfidenceInterval, benefit_sign, is_chance
+from fracas_sim.studies.analysis.wording import format_difference, measure_name, quote_label
 from fracas_sim.studies.variants.repeats import Repeats, Setting
 
 NEGLIGIBLE = 0.01  # Absolute for a chance, and relative to the baseline for any other measure.
@@ -36,7 +37,9 @@ def find_reversals(names: list[str], factors: list[float], repeats: Repeats) -> 
         if len(by_sign) == 1 and 0 not in by_sign and _emerges_in_a_repeat(own_arms, measure, strict):
             by_sign = {0: [(own_arms[0].difference(measure, confidence).scaled(factor), settings[0])], **by_sign}
         if len(by_sign) > 1:
-            found.append((len(by_sign.keys() & {1, -1}), _describe_reversal(name, by_sign, measure)))
+            found.append(
+                (len(by_sign.keys() & {1, -1}), _describe_reversal(name, by_sign, measure, repeats.spec.is_day))
+            )
     return [sentence for _, sentence in sorted(found, key=lambda entry: -entry[0])][:MAX_WARNINGS]
 
 
@@ -46,13 +49,15 @@ def _emerges_in_a_repeat(arms: list[Arm], measure: int, strict: float) -> bool:
     return written.direction == DIRECTION_UNCLEAR and any(s.low > written.high or s.high < written.low for s in others)
 
 
-def _describe_reversal(name: str, by_sign: _EffectsBySign, measure: int) -> str:
+def _describe_reversal(name: str, by_sign: _EffectsBySign, measure: int, is_day: bool) -> str:
     is_reversed = 1 in by_sign and -1 in by_sign
     groups = [effects for sign, effects in by_sign.items() if sign or not is_reversed]
     largest = [max(effects, key=lambda effect: abs(effect[0].value)) for effects in groups]
     first, second = (f"{format_difference(measure, interval)} {setting}" for interval, setting in largest)
     how = "is reversed" if is_reversed else "does not always hold"
-    return f"the conclusion {how}: {quote(name)} changes {measure_name(measure)} by {first}, but by {second}"
+    return (
+        f"the conclusion {how}: {quote_label(name)} changes {measure_name(measure, is_day)} by {first}, but by {second}"
+    )
 
 
 def find_rank_change(names: list[str], factors: list[float], repeats: Repeats) -> Iterator[str]:
@@ -68,12 +73,12 @@ def find_rank_change(names: list[str], factors: list[float], repeats: Repeats) -
         best = (written := benefits(settings[0])).index(max(written))
         for setting in settings[1:]:
             if (other := max(intervals := benefits(setting))).low > intervals[best].high:
-                rival = quote(names[intervals.index(other)])
-                yield f"the order changes: {quote(names[best])} leads as written, but {rival} beats it {setting}"
+                rival = quote_label(names[intervals.index(other)])
+                yield f"the order changes: {quote_label(names[best])} leads as written, but {rival} beats it {setting}"
                 return
 
 
 def describe_near_ties(names: Sequence[str], benefits: Sequence[ConfidenceInterval], best: int) -> str:
     """A sentence that names the variants whose intervals overlap the best one's, or "" if none does."""
-    close = [quote(name) for n, name in enumerate(names) if n != best and benefits[n].high >= benefits[best].low]
+    close = [quote_label(name) for n, name in enumerate(names) if n != best and benefits[n].high >= benefits[best].low]
     return f" But {join_names(close, 3)} may be as good." if close else ""

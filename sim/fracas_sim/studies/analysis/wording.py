@@ -3,6 +3,10 @@
 import math
 from decimal import Decimal
 
+from fracas.v1.estimate_pb2 import Difficulty
+from fracas.v1.study_pb2 import DifficultyRange
+from fracas_sim.errors import escape_unprintable, truncate
+from fracas_sim.formats.scalars import enum_word
 from fracas_sim.studies.analysis.measures import NAMES, ConfidenceInterval, is_chance
 
 _PHRASES = {
@@ -19,11 +23,28 @@ _PHRASES = {
     "chips_lost": "the chips lost",
     "grit_spent": "the grit spent",
     "luck_spent": "the luck spent",
+    "anyone_dies": "the chance that anyone dies",
 }
+_DAY_PHRASES = _PHRASES | {"win": "the party's chance to survive the day", "draw": "the chance of a drawn fight"}
+_MAX_QUOTED = 160
 
 
-def measure_name(measure: int) -> str:
-    return _PHRASES[NAMES[measure]]
+def measure_name(measure: int, is_day: bool = False) -> str:
+    return (_DAY_PHRASES if is_day else _PHRASES)[NAMES[measure]]
+
+
+def quote_label(label: str) -> str:
+    """Like `quote`, with room for changes that are put into words."""
+    return f'"{escape_unprintable(truncate(label, _MAX_QUOTED))}"'
+
+
+def format_label(label: int) -> str:
+    return "unrated" if label == Difficulty.LABEL_WITHHELD else enum_word(Difficulty.Label.DESCRIPTOR, label)
+
+
+def format_labels(labels: DifficultyRange) -> str:
+    """Such as "hard", or "moderate to hard"."""
+    return " to ".join(map(format_label, dict.fromkeys((labels.min, labels.max))))
 
 
 def format_value(measure: int, value: float) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from fracas.v1.day_pb2 import DayResult, DayStepResult, Stock
 from fracas.v1.estimate_pb2 import Chance
 from fracas_sim.errors import quote
+from fracas_sim.studies.analysis.measures import ConfidenceInterval
+from fracas_sim.studies.day.money import PROFIT_WORDS
 
 _USUALLY, _OFTEN = 0.5, 0.1
 _RESOURCE_WORDS = {
@@ -13,19 +15,11 @@ _RESOURCE_WORDS = {
     Stock.RESOURCE_GRIT: ("grit", "runs out", "lasts"),
     Stock.RESOURCE_LUCK: ("luck", "runs out", "lasts"),
 }
-_COST_LABELS = {
-    "bullets": "bullets fired",
-    "gear": "gear broken or spent",
-    "consumables": "stims and energy",
-    "care": "rest and patching up",
-    "repairs": "repairs",
-    "restocking": "buying and crafting",
-}
 
 
-def conclusions(day: DayResult) -> Iterator[str]:
+def conclusions(day: DayResult, can_kill: bool) -> Iterator[str]:
     fights = [step for step in day.steps if step.is_fight and step.days]
-    yield f"The party survives {_format_chance(day.survive)} of days ({day.survive.low:.1%} to {day.survive.high:.1%})."
+    yield f"The party survives {_of_days(day.survive)}, {_describe_losses(day, can_kill)}. {day.difficulty.reason}"
     worst = min(fights, key=lambda fight: fight.survive_if_reached.value)
     if len(fights) > 1 and worst.survive_if_reached.value < 1:
         yield f"The deadliest fight is {quote(worst.name)}, which it survives {_on_days(worst.survive_if_reached)}."
@@ -35,6 +29,17 @@ def conclusions(day: DayResult) -> Iterator[str]:
         if stop.went_short.value >= _OFTEN:
             yield f"At {quote(stop.name)} the party cannot afford or craft something {_on_days(stop.went_short)}."
     yield _describe_profit(day)
+
+
+def _of_days(chance: Chance) -> str:
+    return f"{_format_chance(chance)} of days ({chance.low:.1%} to {chance.high:.1%})"
+
+
+def _describe_losses(day: DayResult, can_kill: bool) -> str:
+    if day.anyone_dies.value:
+        return f"and someone dies on {_of_days(day.anyone_dies)}"
+    deaths = "nobody died on any" if can_kill else "under these rules nobody dies"
+    return f"someone goes down on {_format_chance(day.anyone_down)}, and {deaths}"
 
 
 def _describe_shortage(fights: list[DayStepResult], resource: Stock.Resource.ValueType) -> Iterator[str]:
@@ -63,11 +68,12 @@ def _on_days(chance: Chance) -> str:
 
 
 def _describe_profit(day: DayResult) -> str:
-    total, costs = day.profit.total, {words: -getattr(day.profit, part).value for part, words in _COST_LABELS.items()}
-    verdict = "makes a profit" if total.low > 0 else "makes a loss" if total.high < 0 else "breaks even"
-    text = f"On average the day {verdict}: {total.value:+,.1f} chips ({total.low:+,.1f} to {total.high:+,.1f})."
+    worth, costs = day.money.chips, {words: -getattr(day.profit, part).value for part, words in PROFIT_WORDS.items()}
+    total, low, high = ConfidenceInterval.from_message(day.profit.total).scaled(1 / worth)
+    verdict = "makes a profit" if low > 0 else "makes a loss" if high < 0 else "breaks even"
+    text = f"On average the day {verdict}: {total:+,.1f} {day.money.name} ({low:+,.1f} to {high:+,.1f})."
     largest = max(costs, key=costs.__getitem__)
-    return f"{text} The largest cost is {largest}, at {costs[largest]:,.1f}." if costs[largest] > 0 else text
+    return f"{text} The largest cost is {largest}, at {costs[largest] / worth:,.1f}." if costs[largest] > 0 else text
 
 
 def _format_chance(chance: Chance) -> str:

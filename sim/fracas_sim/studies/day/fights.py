@@ -1,40 +1,50 @@
 """Builds and validates the scenario of each fight of a day."""
 
+from collections.abc import Iterable
+
 from fracas.v1.day_pb2 import DayFight
-from fracas.v1.scenario_pb2 import Scenario, Side
+from fracas.v1.scenario_pb2 import Member, Scenario, Side
 from fracas_sim import rulesets
+from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput, ParseError, join_names, quote
 from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.formats import scalars
+from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import fill_in
 from fracas_sim.scenario.plans.choices import plan_members
 from fracas_sim.scenario.plans.messages import rename_members
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import roster
+from fracas_sim.scenario.resolve import defaults, roster
+from fracas_sim.scenario.resolve.stated_turn import is_mid_turn
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.day import party
 from fracas_sim.studies.variants import summons
 from fracas_sim.studies.variants.changes import Edits, apply_edits, first_error
 from fracas_sim.studies.variants.places import take_places
+from fracas_sim.studies.variants.single_fight import SingleFight
 
 _FIXED_RULES = ("rolls", "harm", "luck_pool")  # They define what the state that carries over means.
 
 
-def prepare_fight(fight: DayFight, path: str, spec: StudySpec) -> Encounter | None:
+def prepare_fight(fight: DayFight, path: str, edits: Edits, spec: StudySpec) -> Encounter | None:
     """Fills in the fight's `foes` in place. Returns None if there is an error, which is in `spec.problems`."""
     problems = spec.problems
     fill_in(fight, path, spec.base.scenario, spec.bestiaries, problems)
     if problems.has_errors_within(f"{path}.foes"):
         return None
     _warn_if_named_after_entry(fight, path, spec)
-    if not (scenario := problems.attempt(f"{path}.scenario", _build_scenario, fight, path, spec)):
+    scenario = problems.attempt(f"{path}.scenario", build_scenario, fight, spec.base, spec.bestiaries, problems.cancel)
+    if not scenario:
         return None
-    if not (edited := Edits(fight, path, spec).apply(scenario)):
+    own = fight.scenario.scenario
+    has_house_rules = rulesets.effective_house_rules(own).ListFields()
+    if has_house_rules and rulesets.rules_in_force(own) != rulesets.rules_in_force(scenario):
+        problems.warn(f"{path}.scenario", "its house rules are ignored: a day uses those of the study")
+    if not (edited := edits.apply(SingleFight(scenario))):
         return None
     try:
-        encounter = validate_resolved(edited, problems.cancel)
-        _validate_carry_over(scenario, edited)
-        _validate_not_in_progress(edited)
+        encounter = validate_resolved(edited.scenario, problems.cancel)
+        validate_in_day(scenario, edited.scenario)
         return encounter
     except InvalidInput as error:
         _add_errors(error, fight, path, spec)
@@ -43,14 +53,28 @@ def prepare_fight(fight: DayFight, path: str, spec: StudySpec) -> Encounter | No
     return None
 
 
-def fight_name(fight: DayFight, number: int) -> str:
-    """The foes must already be filled in from the bestiaries."""
-    foes = [
-        foe.name + f" \N{MULTIPLICATION SIGN}{foe.count}" * (foe.count > 1)
-        for foe in fight.foes
-        if foe.name and not foe.summoned_by
-    ]
-    return fight.name or join_names(foes, 3) or fight.scenario.scenario.name or f"fight {number}"
+def validate_in_day(before: Scenario, after: Scenario) -> None:
+    """The fight, before and after the changes that are for it alone. Raises `ParseError`."""
+    if not after.sides:
+        raise ParseError("a fight needs its sides")
+    if before.sides[:1] != after.sides[:1] or before.rules != after.rules or before.house_rules != after.house_rules:
+        _validate_carry_over(before, after)
+    _validate_not_in_progress(after)
+
+
+def fight_name(fight: DayFight, ordinal: str, changed_foes: list[str] | None = None) -> str:
+    """The foes must already be filled in from the bestiaries. `changed_foes` is from `foes_of`."""
+    foes = _describe_foes(fight.foes) if changed_foes is None else changed_foes
+    return fight.name or join_names(foes, 3) or fight.scenario.scenario.name or ordinal
+
+
+def foes_of(scenario: Scenario) -> list[str]:
+    return _describe_foes(foe for side in scenario.sides[1:2] for foe in side.members if not defaults.is_object(foe))
+
+
+def _describe_foes(foes: Iterable[Member]) -> list[str]:
+    named = [foe for foe in foes if foe.name and not foe.summoned_by]
+    return [foe.name + f" \N{MULTIPLICATION SIGN}{foe.count}" * (foe.count > 1) for foe in named]
 
 
 def _warn_if_named_after_entry(fight: DayFight, path: str, spec: StudySpec) -> None:
@@ -65,18 +89,15 @@ def _warn_if_named_after_entry(fight: DayFight, path: str, spec: StudySpec) -> N
         spec.problems.warn(path, f"{cause}; to fight that bestiary entry, put it in [ ]")
 
 
-def _build_scenario(fight: DayFight, path: str, spec: StudySpec) -> Scenario:
-    base = spec.base.scenario
+def build_scenario(fight: DayFight, study: Encounter, bestiaries: BestiaryChain, cancel: Cancel) -> Scenario:
+    """From the study's scenario, without the fight's own changes. Raises `ParseError`."""
+    base = study.scenario
     scenario = apply_edits(fight.scenario.scenario if fight.HasField("scenario") else base, ())
     if rulesets.ruleset_of(scenario) != rulesets.ruleset_of(base):
         raise ParseError("this has a different ruleset from the study's scenario, and a day has one ruleset")
     if fight.HasField("scenario"):
-        has_house_rules = rulesets.effective_house_rules(scenario).ListFields()
-        own_rules = rulesets.rules_in_force(scenario)
         scenario.house_rules.CopyFrom(base.house_rules)
-        if has_house_rules and own_rules != rulesets.rules_in_force(scenario):
-            spec.problems.warn(f"{path}.scenario", "its house rules are ignored: a day uses those of the study")
-        _insert_party(scenario, spec.base)
+        _insert_party(scenario, study)
     if fight.foes:
         objects, foes = summons.objects_of(scenario.sides[1]), Side(members=fight.foes).members
         summons.mark_as_listed(foes)
@@ -84,7 +105,7 @@ def _build_scenario(fight: DayFight, path: str, spec: StudySpec) -> Scenario:
             take_places(foes, scenario.sides[1].members, scenario)
         del scenario.sides[1].members[:]
         scenario.sides[1].members.extend([*foes, *objects])
-    summons.recount(scenario, spec.bestiaries, spec.problems.cancel)
+    summons.recount(scenario, bestiaries, cancel)
     for k, side in enumerate(scenario.sides):  # A plan may name those who are in another of the day's fights.
         if side.HasField("plan") and (fight.foes or fight.HasField("scenario")):
             members = plan_members(scenario, roster.build_roster(scenario))
@@ -130,6 +151,10 @@ def _validate_not_in_progress(scenario: Scenario) -> None:
         or any(member.state.left for member in scenario.sides[0].members)
     ):
         raise ParseError("a day cannot include a fight in progress; remove progress, held_by, aiming_at and left")
+    if is_mid_turn(scenario) or any(side.luck_spent for side in scenario.sides):
+        raise ParseError(
+            "a day cannot include a fight in progress; remove carried, soaked, abilities_used and luck_spent"
+        )
 
 
 def _add_errors(error: InvalidInput, fight: DayFight, path: str, spec: StudySpec) -> None:

@@ -19,7 +19,7 @@ UNPLAYED_TURNS = 8  # A fight that the day seldom reaches still takes time, so i
 
 @dataclass(frozen=True)
 class DayGame:
-    day: bytes  # These are as in `DayWork`.
+    day: bytes  # These are as in `DayRows`.
     dawn: bytes
 
     def open(self, cancel: Cancel) -> "_PreparedDayGame":
@@ -40,7 +40,7 @@ class _PreparedDayGame:
         for recorder, own in zip(recorders, np.split(cumulative, ends[:-1]), strict=True):
             recorder.start(own, first)
         self._day.set_seed(seed)
-        for number, _pause in enumerate(self._day.play(first, first + GENERATION)):
+        for number, _pause in enumerate(self._day.slices(first, first + GENERATION)):
             if number % len(recorders) == 0 and self._turns() > max_turns:  # Counting reads every fight's record.
                 return None
             yield

@@ -7,6 +7,8 @@ from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.crafting_pb2 import Recipe
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, MemberState, Scenario, Side, Weapon
+from fracas_sim import limits
+from fracas_sim.errors import ParseError
 from fracas_sim.kernel.model.day import Currency, PartyMember, Resource
 from fracas_sim.kernel.model.setup import ARMOUR, SHIELD
 from fracas_sim.scenario.bestiary import summons
@@ -76,6 +78,13 @@ def build_stop_scenario(encounter: Encounter) -> Scenario:
             summoner.ability.ClearField("summon")
     dawn.sides.add(members=[Member(health=1, defence=0, speed=0)])
     return dawn
+
+
+def validate_size(dawn: Encounter, steps: int) -> int:
+    """Returns the number of members. Raises `ParseError`."""
+    if (members := len(roster_entries(dawn))) * steps > limits.MEMBER_STEPS:
+        raise ParseError(f"{members} members times {steps} steps is over the limit of {limits.MEMBER_STEPS:,}")
+    return members
 
 
 def gear_of(member: Member) -> list[tuple[int, str, crafting.Item]]:

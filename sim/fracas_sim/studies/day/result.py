@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
 from fracas.v1.day_pb2 import DayResult, DayStepResult, Profit, Stock
-from fracas.v1.estimate_pb2 import Chance, Interval
+from fracas.v1.estimate_pb2 import Chance, Difficulty, Interval
 from fracas_sim import statistics
 from fracas_sim.kernel.model.day import PERSONAL_RESOURCES, ProfitPart, ProfitSums, Resource, StepSums, StockSums
-from fracas_sim.kernel.model.tally import WideSum
-from fracas_sim.studies.day.totals import DaySums
+from fracas_sim.kernel.model.tally import Measure, WideSum
+from fracas_sim.studies.analysis import difficulty, wording
+from fracas_sim.studies.analysis.measures import Arm
+from fracas_sim.studies.day.totals import DayTotals
 
 
 class DayOutline(NamedTuple):
@@ -19,12 +21,21 @@ class DayOutline(NamedTuple):
     members: list[tuple[str, list[Resource]]]
 
 
-def summarise(outline: DayOutline, sums: DaySums, confidence: float, result: DayResult) -> None:
-    dawn, *steps = sums.as_structs()
+def summarise(outline: DayOutline, totals: DayTotals, confidence: float, result: DayResult) -> None:
+    (dawn, *steps), (arm,), ranking = totals.sums.as_structs(), totals.moments.arms(), totals.ranking
     every, last = _Estimator(dawn.days, confidence), steps[-1]
     result.days = dawn.days
     result.survive.CopyFrom(every.chance(last.survived))
     result.anyone_dies.CopyFrom(every.chance(last.has_dead))
+    result.anyone_down.CopyFrom(every.chance(arm.totals[Measure.LOSE_ANYONE]))
+    if arm.fights > 1:
+        arm.interval(Measure.DEAD, confidence).write(result.dead)
+    result.difficulty.CopyFrom(_rate(arm, confidence))
+    result.notable.typical, result.notable.best, result.notable.worst = (
+        ranking.typical,
+        ranking.best[1],
+        ranking.worst[1],
+    )
     result.profit.CopyFrom(every.profit(last.profit))
     if last.survived:
         result.profit_if_survived.CopyFrom(_Estimator(last.survived, confidence).profit(last.profit_if_survived))
@@ -32,6 +43,16 @@ def summarise(outline: DayOutline, sums: DaySums, confidence: float, result: Day
         added = result.steps.add(name=name, is_fight=is_fight, days=step.days, survive=every.chance(step.survived))
         if step.days:
             _write_step(outline, dawn, step, confidence, added)
+
+
+def _rate(arm: Arm, confidence: float) -> Difficulty:
+    label, allowed = difficulty.label_of(arm), difficulty.label_range(arm, confidence)
+    if label == Difficulty.LABEL_WITHHELD:
+        draws = wording.format_value(Measure.DRAW, arm.mean(Measure.DRAW))
+        return Difficulty(label=label, reason=f"A fight is drawn on {draws} of days, too many for the day to be rated.")
+    is_borderline = allowed.min != allowed.max
+    reach = f", though the interval reaches from {wording.format_labels(allowed)}" * is_borderline
+    return Difficulty(label=label, borderline=is_borderline, reason=f"The day is {wording.format_label(label)}{reach}.")
 
 
 def _write_step(outline: DayOutline, dawn: StepSums, step: StepSums, confidence: float, result: DayStepResult) -> None:

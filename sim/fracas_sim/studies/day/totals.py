@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self, cast
 
 from fracas_sim.kernel.compiler.structs import bytes_of
 from fracas_sim.kernel.model.day import MemberSums, StepSums
+from fracas_sim.studies.analysis.measures import Moments
+from fracas_sim.studies.day.ranking import Ranking
 
 _WORD_BYTES = 8
 
@@ -20,20 +22,27 @@ class DaySums(NamedTuple):
         both = zip(self.steps, later.steps, strict=True)
         return type(self)([list(map(operator.add, first, second)) for first, second in both])
 
-    def to_bytes(self) -> bytes:
-        return json.dumps(self.steps, separators=(",", ":")).encode()
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        return cls(json.loads(data))
-
-    @property
-    def days(self) -> int:
-        return self.as_structs()[0].days
-
     def as_structs(self) -> list[StepSums]:
         """Views of the words, which are read by the field names of the kernel's struct."""
         return [cast(StepSums, _StructView(words, StepSums, 0)) for words in self.steps]
+
+
+class DayTotals(NamedTuple):
+    sums: DaySums
+    moments: Moments  # Of each day's measures.
+    ranking: Ranking
+
+    def followed_by(self, later: "DayTotals") -> "DayTotals":
+        return DayTotals(*(first.followed_by(second) for first, second in zip(self, later, strict=True)))  # type: ignore[attr-defined]
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(self, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        (steps,), (days, measures), (best, worst, sample) = json.loads(data)
+        ranking = Ranking(tuple(best), tuple(worst), list(map(tuple, sample)))
+        return cls(DaySums(steps), Moments(days, tuple(measures)), ranking)
 
 
 def take_sums(sums: StepSums, members: int) -> list[int]:

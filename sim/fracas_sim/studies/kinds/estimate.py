@@ -17,6 +17,8 @@ from fracas_sim.studies.base import StudySpec
 
 
 class EstimateStudy:
+    topic = ""
+
     def __init__(self, spec: StudySpec) -> None:
         self._spec, self.max_fights = spec, spec.study.fights
         self._totals: Totals | None = None

@@ -8,9 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from fracas.v1.findings_pb2 import StudyResult, SweepResult
-from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
-from fracas_sim.errors import quote
+from fracas_sim.errors import join_names, quote
 from fracas_sim.estimates.result import DRAW_WARNING_SHARE
 from fracas_sim.execution.runner import Runner
 from fracas_sim.studies.analysis import draws, outliers
@@ -20,8 +19,9 @@ from fracas_sim.studies.analysis.paired_runs import Outcome, play_variants
 from fracas_sim.studies.analysis.wording import format_interval
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes, matchups
-from fracas_sim.studies.variants.changes import Edits, apply_edits
+from fracas_sim.studies.variants.changes import Edits, Replacement
 from fracas_sim.studies.variants.plans import VariantPlanner
+from fracas_sim.studies.variants.subject import Subject
 
 Setting = tuple[int, ...]  # The index of a value on each axis.
 
@@ -34,12 +34,13 @@ class SweepStudy:
         self._spec, self._axes = spec, matchups.build_axes(study, spec.base.scenario, spec.bestiaries, problems)
         # A new party or foe would undo the study's own changes, so those are applied again after it.
         self._matchup_axes = len(self._axes)
-        self._study_edits = Edits(study, "", spec).edits if self._axes else []
-        self._start = study.scenario.scenario if self._axes else spec.base.scenario
+        self._study_edits = Edits(study, "", spec)
+        if spec.is_day and self._axes:  # The day keeps those that reach into it.
+            self._study_edits.take_unmatched(study.scenario.scenario)
         for number, axis in enumerate(sweep.vary):
             if found := axes.resolve_axis(axis, f"sweep.vary[{number}]", spec):
                 for earlier in self._axes[self._matchup_axes :] if len(sweep.vary) <= limits.AXES else ():
-                    if axes.overwrites(found, earlier, spec.base.scenario):
+                    if axes.overwrites(found, earlier, spec.subject):
                         cause = f"{quote(found.name)} undoes every change to {quote(earlier.name)}"
                         problems.add_error(f"sweep.vary[{number}]", f"{cause}; put it first, or leave one out")
                 self._axes.append(found)
@@ -56,8 +57,9 @@ class SweepStudy:
         self._base_count = max(1, min(_MAX_BASE_POINTS, self._count // (4 * probes_per_point))) if is_sampled else 0
         self._max_variants = self._count + self._base_count * probes_per_point + 2
         self.max_fights = self._max_variants * study.fights
+        self.topic = f"a sweep of {join_names((str(axis.label) for axis in self._axes), 3)}"
         self._result = SweepResult(fights=study.fights, sampled=is_sampled)
-        self._prefixes: list[tuple[int, Scenario]] = []
+        self._prefixes: list[tuple[Setting, Subject]] = []
         self._confirmations, self._played = (ConfirmationRun(study), ConfirmationRun(study)), 0
         self._unfinished = Counter[str]()  # Variants with many draws, by how those fights end.
 
@@ -73,8 +75,8 @@ class SweepStudy:
         wins = {n: v.figures.win.value for n, v in enumerate(self._result.variants) if not v.fault}
         for done, choose in enumerate((max, min) if wins else ()):
             index = choose(wins, key=wins.__getitem__)
-            scenario = self._variant(tuple(self._result.variants[index].values))
-            yield from (done + share for share in self._confirmations[done].play(runner, index, scenario))
+            variant = self._variant(tuple(self._result.variants[index].values))
+            yield from (done + share for share in self._confirmations[done].play(runner, index, variant))
 
     def _settings(self) -> Iterator[Setting]:
         sizes = [len(axis.values) for axis in self._axes]
@@ -97,15 +99,21 @@ class SweepStudy:
                     seen.add(setting)
                     yield setting
 
-    def _variant(self, setting: Setting) -> Scenario:
-        """Consecutive settings of a grid differ only in their last axes, so the scenario after each is cached."""
-        for number, index in enumerate(setting):
-            if number >= len(self._prefixes) or self._prefixes[number][0] != index:
+    def _variant(self, setting: Setting) -> Subject:
+        """Consecutive settings of a grid differ only in their last axes, so the variant after each is cached."""
+        ends = range(max(1, self._matchup_axes), len(setting) + 1)
+        for number, prefix in enumerate(setting[:end] for end in ends):
+            if number >= len(self._prefixes) or self._prefixes[number][0] != prefix:
                 del self._prefixes[number:]
-                edits = [self._axes[number].values[index]]
-                edits += self._study_edits if number + 1 == self._matchup_axes else ()
-                self._prefixes.append((index, apply_edits(self._prefixes[-1][1] if number else self._start, edits)))
+                self._prefixes.append((prefix, self._extended(prefix)))
         return self._prefixes[-1][1]
+
+    def _extended(self, prefix: Setting) -> Subject:
+        values = [axis.values[index] for axis, index in zip(self._axes, prefix, strict=False)]
+        if len(prefix) > self._matchup_axes:
+            return (self._prefixes[-1][1] if self._prefixes else self._spec.subject).changed(values[-1:])
+        replacement = Replacement(self._spec.study.scenario.scenario, [*values, *self._study_edits.edits])
+        return self._spec.subject.changed([replacement])
 
     def _save(self, setting: Setting, outcome: Outcome, probe: bool) -> None:
         variant = self._result.variants.add(values=setting, probe=probe)
@@ -114,7 +122,7 @@ class SweepStudy:
             return
         outcome.write_figures(variant.figures, self._spec.study.confidence)
         if draws.affect_result(outcome, WIN, math.inf):
-            self._unfinished[draws.describe_outcome(outcome)] += 1
+            self._unfinished[draws.describe_outcome(outcome, self._spec.is_day)] += 1
         self._played += 1
 
     def report(self, result: StudyResult) -> None:
@@ -122,25 +130,28 @@ class SweepStudy:
         found.CopyFrom(self._result)
         result.fights = self._played * found.fights + sum(confirmation.fights for confirmation in self._confirmations)
         for axis in self._axes:
-            found.axes.add(name=axis.name, ordered=axis.is_ordered, values=[{"label": v.label} for v in axis.values])
+            values = [{"label": value.label} for value in axis.values]
+            found.axes.add(name=axis.name, label=str(axis.label), ordered=axis.is_ordered, values=values)
         outliers.summarise_values(found)
         if result.complete:
             self._confirmations[0].write(found.best)
             self._confirmations[1].write(found.worst)
-            found.outliers.extend(outliers.find(found, result.confidence, self._spec.problems.cancel))
-            self._spec.problems.cancel.check()
+            cancel = self._spec.problems.cancel
+            found.outliers.extend(outliers.find(found, self._axes, self._spec.is_day, result.confidence, cancel))
+            cancel.check()
             result.conclusions.extend(self._conclusions(found, result.confidence))
-            _add_warnings(found, self._unfinished, result)
+            _add_warnings(found, self._axes, self._unfinished, result)
 
     def _conclusions(self, found: SweepResult, confidence: float) -> Iterator[str]:
         for confirmation, what in zip(self._confirmations, ("best", "worst"), strict=True):
             if confirmation.arm:
-                setting = outliers.describe_setting(found, found.variants[confirmation.index].values)
+                setting = outliers.describe_setting(self._axes, found.variants[confirmation.index].values)
                 chance = format_interval(WIN, confirmation.arm.interval(WIN, confidence))
                 win = found.variants[confirmation.index].figures.win.value
                 ties = sum(not variant.fault and variant.figures.win.value == win for variant in found.variants)
                 tied = f" It is the first of {ties:,} variants that tie." * (ties > 1)
-                yield f"The party does {what} with {setting}: it wins {chance} on fresh seeds.{tied}"
+                wins = "survives" if self._spec.is_day else "wins"
+                yield f"The party does {what} with {setting}: it {wins} {chance} on fresh seeds.{tied}"
         if not self._played:
             yield "None of the variants can be played."
         elif not found.outliers:
@@ -158,11 +169,13 @@ def _sample(grid_size: int, count: int, seed: int) -> Iterable[int]:
     return sorted(drawn)
 
 
-def _add_warnings(found: SweepResult, unfinished: Counter[str], result: StudyResult) -> None:
+def _add_warnings(
+    found: SweepResult, varied: list[axes.ResolvedAxis], unfinished: Counter[str], result: StudyResult
+) -> None:
     if invalid := [variant for variant in found.variants if variant.fault]:
-        first = f"{outliers.describe_setting(found, invalid[0].values)}: {invalid[0].fault}"
-        message = f"{len(invalid):,} of the variants cannot be played, such as {first}"
+        first = f"{outliers.describe_setting(varied, invalid[0].values)}: {invalid[0].fault}"
+        message = f"{len(invalid):,} of the variants cannot be played, such as that with {first}"
         result.warnings.add(field="sweep", message=message)
     for outcome, count in unfinished.items():
-        cause = f"in {count:,} of the variants, over {DRAW_WARNING_SHARE:.0%} of the fights {outcome}"
+        cause = f"in {count:,} of the variants, over {DRAW_WARNING_SHARE:.0%} of the {outcome}"
         result.warnings.add(field="sweep", message=f"{cause}, so results may differ if played to a finish")

@@ -1,56 +1,51 @@
 """The tune study: searches one axis for the value that brings a measure nearest to a target."""
 
 import itertools
-import math
 from collections.abc import Iterator
+from typing import cast
 
 from fracas.v1.changes_pb2 import Axis
 from fracas.v1.findings_pb2 import StudyResult, TuneResult
 from fracas.v1.scenario_pb2 import Scenario
-from fracas_sim import limits
+from fracas_sim import limits, statistics
 from fracas_sim.errors import ParseError, join_names, quote
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.formats import field_specs
 from fracas_sim.scenario.bestiary.summons import SummonError
 from fracas_sim.scenario.resolve import roster
-from fracas_sim.studies.analysis import draws, measures
+from fracas_sim.studies.analysis import difficulty, draws, measures
 from fracas_sim.studies.analysis.confirmation import ConfirmationRun
-from fracas_sim.studies.analysis.measures import Arm, ConfidenceInterval
+from fracas_sim.studies.analysis.measures import Arm
 from fracas_sim.studies.analysis.paired_runs import Outcome, play_variants
-from fracas_sim.studies.analysis.wording import format_exact, format_interval, format_value, measure_name
+from fracas_sim.studies.analysis.targets import read_target
+from fracas_sim.studies.analysis.wording import measure_name
 from fracas_sim.studies.base import StudySpec
+from fracas_sim.studies.day.study import DayRun
+from fracas_sim.studies.day.variant import DayVariant
 from fracas_sim.studies.variants import axes, paths, values
-from fracas_sim.studies.variants.changes import Edit, apply_edits
+from fracas_sim.studies.variants.changes import Edit
+from fracas_sim.studies.variants.labels import Label
 from fracas_sim.studies.variants.plans import Position, VariantPlanner
+from fracas_sim.studies.variants.subject import Subject
 
 _INITIAL_VALUES = 21  # Evenly spaced over the whole axis, and played first.
 _PASSES = 8  # Each bisects the two gaps beside the nearest value, and the first gap that contains the target.
 _VALUES_PER_PASS = 3
-_CHANCE_TOLERANCE, _RELATIVE_TOLERANCE = 0.025, 0.05
-_MIN_TOLERANCE_POINTS = 0.5  # With a target of 70, a tolerance of 0.05 was probably written as 5%.
 
 
 class TuneStudy:
     def __init__(self, spec: StudySpec) -> None:
-        tune, problems, self._spec = spec.study.tune, spec.problems, spec
-        self._measure, self._target, self._tolerance = measures.index_of(tune.measure), tune.target, tune.tolerance
-        if is_chance := measures.is_chance(self._measure):
-            self._target /= 100 if self._target > 1 else 1
-            self._tolerance /= 100 if self._tolerance >= 1 or tune.target > 1 else 1
-        if not tune.HasField("tolerance"):
-            self._tolerance = _CHANCE_TOLERANCE if is_chance else max(0.01, _RELATIVE_TOLERANCE * self._target)
-        if not 0 <= self._target <= (1 if is_chance else limits.STUDY_FIGHTS):
-            problems.add_error("tune.target", "this must be from 0% to 100%" if is_chance else "this must be 0 or more")
-        elif not 0 < self._tolerance < math.inf:
-            problems.add_error("tune.tolerance", "this must be above 0")
-        elif is_chance and tune.target > 1 and 0 < tune.tolerance < _MIN_TOLERANCE_POINTS:
-            problems.add_error("tune.tolerance", "this is ambiguous; write both it and the target with %")
-        self._axis = (_resolve_axis(spec) or axes.ResolvedAxis("", [])).in_order()
+        self._spec, self._target = spec, read_target(spec.study.tune, spec.is_day, spec.problems)
+        self._axis = (_resolve_axis(spec) or axes.ResolvedAxis("", [], Label(""))).in_order()
+        self.topic = f"tuning {self._axis.label} for a target of {self._target}"
         # Names and dice have no order to bisect, so all of them are played.
         self._initial_count = _INITIAL_VALUES if self._axis.is_ordered else limits.AXIS_VALUES
-        self._max_values = min(len(self._axis.values), self._initial_count + _PASSES * _VALUES_PER_PASS) + 1
+        self._max_values = min(len(self._axis.values), self._initial_count + _PASSES * _VALUES_PER_PASS)
+        self._max_values += 1 + spec.is_day  # The chosen value on fresh seeds, and then its day in full.
         self.max_fights = self._max_values * spec.study.fights
         self._arms, self._errors, self._confirmation = dict[int, Arm](), dict[int, str](), ConfirmationRun(spec.study)
+        self._day: DayRun | None = None
 
     def play(self, runner: Runner) -> Iterator[float]:
         wanted = axes.evenly_spaced(len(self._axis.values), self._initial_count)
@@ -61,10 +56,13 @@ class TuneStudy:
             wanted = self._bisect()
         if self._arms:
             shares = self._confirmation.play(runner, nearest := self._nearest(), self._variant((nearest,)))
-            yield from (1 - (1 - share) / self._max_values for share in shares)
+            yield from (1 - (1 + self._spec.is_day - share) / self._max_values for share in shares)
+        if isinstance(planned := self._confirmation.planned, DayVariant):
+            self._day = DayRun(planned, self._confirmation.seed, self._spec.problems.cancel)
+            yield from rescaled(self._day.play(runner, self._spec.study.fights), 1 - 1 / self._max_values, 1)
 
-    def _variant(self, position: Position) -> Scenario:
-        return apply_edits(self._spec.base.scenario, [self._axis.values[position[0]]])
+    def _variant(self, position: Position) -> Subject:
+        return self._spec.subject.changed([self._axis.values[position[0]]])
 
     def _save(self, position: Position, outcome: Outcome) -> None:
         (index,) = position
@@ -74,7 +72,7 @@ class TuneStudy:
             self._arms[index] = outcome
 
     def _offset(self, index: int) -> float:
-        return self._arms[index].mean(self._measure) - self._target
+        return self._target.offset(self._arms[index])
 
     def _nearest(self) -> int:
         return min(sorted(self._arms), key=lambda index: abs(self._offset(index)))
@@ -89,16 +87,17 @@ class TuneStudy:
 
     def report(self, result: StudyResult) -> None:
         found, fights, indices = result.tune, self._spec.study.fights, sorted(self._arms)
-        found.path, found.measure, found.fights = self._axis.name, measures.measure_at(self._measure), fights
-        found.target, found.tolerance = self._target, self._tolerance
+        found.path, found.measure, found.fights = self._axis.name, measures.measure_at(self._target.measure), fights
+        found.target, found.tolerance, found.label = self._target.value, self._target.tolerance, str(self._axis.label)
+        found.difficulty = self._spec.study.tune.difficulty
         result.fights = len(indices) * fights + self._confirmation.fights
         for index in indices:
-            point = found.points.add(value=self._label(index))
+            point = found.points.add(value=self._label(index), difficulty=difficulty.label_of(self._arms[index]))
             self._arms[index].write_figures(point.figures, result.confidence)
         if not result.complete:
             return
         if len(indices) > 1 and len(set(self._arms.values())) == 1:
-            result.warnings.add(field="tune.vary", message=f"{quote(self._axis.name)} changes no result here")
+            result.warnings.add(field="tune.vary", message=f"{self._axis.label} changes no result here")
         if self._errors:
             labels = join_names(map(self._label, sorted(self._errors)))
             result.warnings.add(field="tune.vary", message=f"{labels} cannot be played: {min(self._errors.items())[1]}")
@@ -106,11 +105,13 @@ class TuneStudy:
             self._confirmation.write(found.confirmation)
             found.confirmation.index = indices.index(self._confirmation.index)
             found.value = self._label(self._confirmation.index)
-            found.verdict, sentence = self._verdict(arm.interval(self._measure, result.confidence, exact=True))
+            found.verdict, sentence = self._verdict(arm, result.confidence)
             result.conclusions.append(sentence)
-            if draws.affect_result(arm, self._measure, self._tolerance):
-                cause = f"at {self._axis.name} = {found.value}, {draws.describe(arm, self._measure)}"
-                result.warnings.add(field="tune.vary", message=cause)
+            if draws.affect_result(arm, self._target.measure, self._target.tolerance):
+                cause = draws.describe(arm, self._target.measure, self._spec.is_day)
+                result.warnings.add(field="tune.vary", message=f"with {self._axis.describe(found.value)}, {cause}")
+            if self._day:
+                self._report_day(self._day, result)
             if warning := self._describe_non_monotonic(result.confidence):
                 found.not_monotonic = True
                 result.warnings.add(field="tune.vary", message=warning)
@@ -118,34 +119,40 @@ class TuneStudy:
             found.verdict = TuneResult.VERDICT_OUT_OF_REACH
             result.conclusions.append("None of the values can be played.")
 
-    def _verdict(self, fresh: ConfidenceInterval) -> tuple[TuneResult.Verdict.ValueType, str]:
-        measure, target, chosen = self._measure, format_exact(self._measure, self._target), self._confirmation.index
-        low, high = self._target - self._tolerance, self._target + self._tolerance
-        gives = f"{self._axis.name} = {self._label(chosen)} puts {measure_name(measure)} at"
-        gives += f" {format_interval(measure, fresh)} on fresh seeds"
-        if low <= fresh.low and fresh.high <= high:
-            return TuneResult.VERDICT_REACHED, f"The target of {target} is reached: {gives}."
-        if low <= fresh.high and fresh.low <= high:
-            return TuneResult.VERDICT_UNCERTAIN, f"It would take more fights to say if {target} is reached: {gives}."
-        nearest = f"At the nearest, {gives}."
+    def _report_day(self, run: DayRun, result: StudyResult) -> None:
+        run.report(result, day := result.tune.day, "over_day")
+        edit = cast(Edit, self._axis.values[self._confirmation.index])
+        (day.notable.add if edit.adds else day.notable.set).add(path=edit.path, value=edit.value)
+        result.fights += day.days
+
+    def _verdict(self, fresh: Arm, confidence: float) -> tuple[TuneResult.Verdict.ValueType, str]:
+        target, chosen = self._target, self._confirmation.index
+        gives = f"{self._axis.describe(self._label(chosen))}, {target.describe(fresh, confidence)} on fresh seeds"
+        verdict = target.judge(fresh, confidence)
+        if verdict == TuneResult.VERDICT_REACHED:
+            return verdict, f"The target of {target} is reached. With {gives}. {target.caveat(fresh)}".rstrip()
+        if verdict:
+            more = "days" if self._spec.is_day else "fights"
+            return verdict, f"It would take more {more} to say if {target} is reached. With {gives}."
+        nearest = f"At the nearest, with {gives}."
         if crossings := self._crossings():
             ends = min(crossings, key=lambda ends: abs(sum(ends) - 2 * chosen))
-            sides = (f"{self._label(end)} gives {format_value(measure, self._arms[end].mean(measure))}" for end in ends)
+            sides = (f"{self._label(end)} gives {target.format_result(self._arms[end])}" for end in ends)
             return TuneResult.VERDICT_BETWEEN, f"No value gives {target}: {', and '.join(sides)}. {nearest}"
         tried = f"from {self._label(min(self._arms))} to {self._label(max(self._arms))}"
         return TuneResult.VERDICT_OUT_OF_REACH, f"The target of {target} is out of reach {tried}. {nearest}"
 
     def _describe_non_monotonic(self, confidence: float) -> str:
         """A warning that says where the measure clearly rises and where it clearly falls, or "" unless it does both."""
-        strict = measures.bonferroni(confidence, len(self._arms))
-        intervals = {index: self._arms[index].interval(self._measure, strict) for index in sorted(self._arms)}
+        strict = statistics.bonferroni(confidence, len(self._arms))
+        intervals = {index: self._arms[index].interval(self._target.measure, strict) for index in sorted(self._arms)}
         pairs = list(itertools.combinations(intervals, 2))
         rise = max(((intervals[b].low - intervals[a].high, a, b) for a, b in pairs), default=(0, 0, 0))
         fall = max(((intervals[a].low - intervals[b].high, a, b) for a, b in pairs), default=(0, 0, 0))
         if rise[0] <= 0 or fall[0] <= 0:
             return ""
         up, down = (f"from {self._label(a)} to {self._label(b)}" for _, a, b in (rise, fall))
-        moves = f"{measure_name(self._measure)} rises {up}, and falls {down}"
+        moves = f"{measure_name(self._target.measure, self._spec.is_day)} rises {up}, and falls {down}"
         order = "" if self._axis.is_ordered else " in the order given"
         return f"the response is not monotonic{order}: {moves}, so other values may reach the target too"
 
@@ -164,22 +171,30 @@ def _resolve_axis(spec: StudySpec) -> axes.ResolvedAxis | None:
 
 
 def _with_default_values(path: str, spec: StudySpec) -> Axis:
-    refs = paths.find(scenario := apply_edits(spec.base.scenario, ()), path)
+    matches = spec.subject.find(path)
+    refs = matches[0].refs
     if (current := values.current_value(refs[0], spec.base.rules)) is None:
         raise ParseError(f"give {quote(path)} the values to try, such as [1d6, 1d8, 2d6], 1..8 or add: -2..4")
     low, high = field_specs.range_of(values.qualified_name(refs[0]))
     if refs[0].field == "count":
-        others = roster.count_combatants(scenario) - sum(max(1, ref.owner.count) for ref in refs)
-        high = (limits.COMBATANTS - others) // len(refs)
+        high = min(_max_count(match.refs, spec) for match in matches)
     low, high = min(current, max(0, low)), min(high, max(20, 4 * current))
     while high > current and refs[0].field in ("count", "limit", "uses") and _summons_too_many(path, high, spec):
         high -= 1 + (high - current) // 16
     return Axis(path=path, values=[f"{low}..{high} by {1 + (high - low) // limits.AXIS_VALUES}"])
 
 
+def _max_count(refs: list[paths.FieldRef], spec: StudySpec) -> int:
+    """In a day, a member of the party must fit in every fight."""
+    scenario = refs[0].enclosing(Scenario)
+    is_in_party = refs[0].chain()[0].item == 0
+    present = max(map(roster.count_combatants, spec.subject.fights if is_in_party else [scenario]))
+    return (limits.COMBATANTS - present + sum(max(1, ref.owner.count) for ref in refs)) // len(refs)
+
+
 def _summons_too_many(path: str, value: int, spec: StudySpec) -> bool:
     try:
-        apply_edits(spec.base.scenario, [Edit(path, str(value), spec.bestiaries, spec.problems.cancel)])
+        spec.subject.changed([Edit(path, str(value), spec.bestiaries, spec.problems.cancel)])
     except SummonError:
         return True
     return False

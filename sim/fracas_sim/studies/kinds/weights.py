@@ -7,10 +7,9 @@ from typing import NamedTuple
 from fracas.v1.changes_pb2 import Change
 from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Variant
 from fracas_sim import limits
-from fracas_sim.errors import InvalidInput, ParseError, join_names, quote
+from fracas_sim.errors import InvalidInput, ParseError, join_names
 from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.execution.runner import Runner
 from fracas_sim.scenario.prepare import Encounter
@@ -18,22 +17,27 @@ from fracas_sim.scenario.resolve import attributes, crafting, defaults
 from fracas_sim.scenario.validate.warnings import NEVER_READ
 from fracas_sim.studies.analysis import measures
 from fracas_sim.studies.analysis.reversals import describe_near_ties, find_rank_change, find_reversals
-from fracas_sim.studies.analysis.wording import format_difference, measure_name
+from fracas_sim.studies.analysis.wording import format_difference, measure_name, quote_label
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.kinds.compare import resolve_variant
 from fracas_sim.studies.variants import paths
 from fracas_sim.studies.variants.changes import Edit, Edits, apply_edits
+from fracas_sim.studies.variants.labels import label_of
 from fracas_sim.studies.variants.repeats import Repeats
+from fracas_sim.studies.variants.subject import Subject
 
 
 class _Candidate(NamedTuple):
     name: str
+    label: str
     edits: list[Edit]
     units: int  # Points added, or chips of value.
     sign: int = 1  # -1 for an item that is weighed by removing it.
 
 
 class WeightsStudy:
+    topic = "what stats and gear are worth"
+
     def __init__(self, spec: StudySpec) -> None:
         weights, self._cancel = spec.study.weights, spec.problems.cancel
         if weights.stats or weights.gear:
@@ -55,12 +59,13 @@ class WeightsStudy:
         for setting in self._repeats.played:
             self._cancel.check()
             first, *others = setting.arms
-            weighing = found.weighings.add(setting=setting.changes, fights=first.fights)
+            weighing = found.weighings.add(setting=setting.changes, label=setting.label, fights=first.fights)
             first.write_figures(weighing.figures, confidence)
             for number, (candidate, arm) in enumerate(zip(candidates, others, strict=False)):
                 weights = weighing.stats if number < len(self._stats) else weighing.gear
                 diff = arm.difference(self._measure, confidence).scaled(candidate.sign)
                 weight = weights.add(name=candidate.name, direction=diff.direction, units=candidate.units)
+                weight.label = candidate.label
                 diff.write(weight.difference)
                 if candidate.units:
                     diff.scaled(1 / candidate.units).write(weight.per_unit)
@@ -69,8 +74,8 @@ class WeightsStudy:
             if self._left_out:
                 cause = f"{self._left_out:,} items were left out, over the limit of {limits.COMPARED_VARIANTS}"
                 result.warnings.add(field="weights.gear", message=cause)
-            reversals = find_reversals([c.name for c in candidates], [c.sign for c in candidates], self._repeats)
-            ranks = find_rank_change([s.name for s in self._stats], [1 / s.units for s in self._stats], self._repeats)
+            reversals = find_reversals([c.label for c in candidates], [c.sign for c in candidates], self._repeats)
+            ranks = find_rank_change([s.label for s in self._stats], [1 / s.units for s in self._stats], self._repeats)
             for sentence in *reversals, *ranks:
                 result.warnings.add(field="weights.repeat_over", message=sentence)
                 found.conclusion_changes = True
@@ -78,6 +83,7 @@ class WeightsStudy:
 
     def _conclusions(self, result: StudyResult) -> Iterator[str]:
         written, measure = result.weights.weighings[0], self._measure
+        metric = measure_name(measure, self._repeats.spec.is_day)
         for weights, what, unit in (written.stats, "stat", "point"), (written.gear, "gear", "chip"):
             priced = [weight for weight in weights if weight.units > 0]
             per_unit = [measures.ConfidenceInterval.from_message(weight.per_unit) for weight in priced]
@@ -88,12 +94,14 @@ class WeightsStudy:
             for clear, pick, title in (helpful, max, best), (harmful, min, worst):
                 if clear:
                     chosen = pick(clear, key=benefits.__getitem__)
-                    effect = f"changes {measure_name(measure)} by {format_difference(measure, per_unit[chosen])}"
-                    ties = describe_near_ties([w.name for w in priced], benefits, chosen) * (pick is max)
-                    yield f"{title} is {quote(priced[chosen].name)}: each {unit} {effect}.{ties}"
-        if free := [quote(w.name) for w in written.gear if w.units <= 0 and w.direction != DIRECTION_UNCLEAR]:
+                    effect = f"changes {metric} by {format_difference(measure, per_unit[chosen])}"
+                    ties = describe_near_ties([w.label for w in priced], benefits, chosen) * (pick is max)
+                    yield f"{title} is {quote_label(priced[chosen].label)}: each {unit} {effect}.{ties}"
+        if free := [quote_label(w.label) for w in written.gear if w.units <= 0 and w.direction != DIRECTION_UNCLEAR]:
             yield f"There is a clear effect, but no weight per chip, for gear that adds no chips: {join_names(free)}."
-        if unclear := [quote(w.name) for w in (*written.stats, *written.gear) if w.direction == DIRECTION_UNCLEAR]:
+        if unclear := [
+            quote_label(w.label) for w in (*written.stats, *written.gear) if w.direction == DIRECTION_UNCLEAR
+        ]:
             yield f"No clear effect was found for {join_names(unclear)}."
 
 
@@ -101,18 +109,18 @@ def _given_stats(spec: StudySpec) -> Iterator[_Candidate]:
     for number, stat in enumerate(spec.study.weights.stats):
         path = f"weights.stats[{number}]"
         edits = Edits(Variant(add=[Change(path=stat, value="1")]), path, spec, at=path)
-        if edits.validate(spec.base.scenario):
-            yield _Candidate(stat, edits.edits, edits.edits[0].apply(apply_edits(spec.base.scenario, ())))
+        if edits.validate(subject := spec.subject):
+            yield _Candidate(stat, str(label_of(stat, subject)), edits.edits, subject.count_changes(edits.edits[0]))
 
 
 def _given_gear(spec: StudySpec) -> Iterator[_Candidate]:
-    scenario = spec.base.scenario
     for number, variant in enumerate(spec.study.weights.gear):
-        name, edits = resolve_variant(variant, path := f"weights.gear[{number}]", spec)
+        name, label, edits = resolve_variant(variant, path := f"weights.gear[{number}]", spec)
         if not edits:
             spec.problems.add_error(path, "this changes nothing; give it a set, such as {Rex.armour: riot vest}")
         elif not spec.problems.has_errors_within(path):
-            yield _Candidate(name, edits, _total_gear_value(apply_edits(scenario, edits)) - _total_gear_value(scenario))
+            chips = _total_gear_value(spec.subject.changed(edits)) - _total_gear_value(spec.subject)
+            yield _Candidate(name, label, edits, chips)
 
 
 def _default_stats(spec: StudySpec) -> Iterator[_Candidate]:
@@ -134,9 +142,12 @@ def _default_stats(spec: StudySpec) -> Iterator[_Candidate]:
             with contextlib.suppress(ParseError):  # This member lacks the stat, or it is at its maximum.
                 units += edit.apply(variant)
                 edits.append(edit)
-        with contextlib.suppress(InvalidInput):  # The raised stat is over its limit.
+        with contextlib.suppress(InvalidInput, ParseError):  # The raised stat is over its limit.
             if edits and _count_unread_keys(validate_resolved(variant, cancel)) <= _count_unread_keys(spec.base):
-                yield _Candidate(f"{paths.quote_name(party)}.*.{stat}", edits, units)
+                if spec.is_day:  # A fight may add to it.
+                    spec.subject.changed(edits).validate(cancel)
+                words = stat.replace("*.", "weapon ").replace(".", " ").replace("_", " ")
+                yield _Candidate(f"{paths.quote_name(party)}.*.{stat}", f"the party's {words}", edits, units)
 
 
 def _count_unread_keys(encounter: Encounter) -> int:
@@ -156,12 +167,14 @@ def _default_gear(spec: StudySpec) -> Iterator[_Candidate]:
         for path, (name, item) in zip(item_paths, crafting.items_of(member), strict=True):
             edits = [Edit(f"{owner}.{path}", "none", spec.bestiaries, spec.problems.cancel)]
             if item.HasField("recipe"):
-                with contextlib.suppress(InvalidInput):  # A script names the item, so it cannot be removed.
-                    validate_resolved(without := apply_edits(scenario, edits), spec.problems.cancel)
-                    chips = _total_gear_value(scenario) - _total_gear_value(without)
-                    yield _Candidate(f"{member.name or owners[owner].label}: {name}", edits, chips, sign=-1)
+                with contextlib.suppress(InvalidInput, ParseError):  # A script or a fight's change names the item.
+                    (without := spec.subject.changed(edits)).validate(spec.problems.cancel)
+                    chips, who = _total_gear_value(spec.subject) - _total_gear_value(without), member.name
+                    who = who or owners[owner].label
+                    yield _Candidate(f"{who}: {name}", f"{who}'s {name}", edits, chips, sign=-1)
 
 
-def _total_gear_value(scenario: Scenario) -> int:
-    """Nobody pays for the gear of the summoned."""
-    return sum(crafting.gear_value(m) for side in scenario.sides for m in side.members if not m.HasField("summoned_by"))
+def _total_gear_value(subject: Subject) -> int:
+    """Nobody pays for the gear of the summoned. In a day it is that of the study's scenario."""
+    members = [member for side in subject.scenario.sides for member in side.members]
+    return sum(crafting.gear_value(m) for m in members if not m.HasField("summoned_by"))

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fracas.v1.changes_pb2 import Axis
-from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.studies.base import StudySpec
-from fracas_sim.studies.variants.changes import AxisValue, Edit, apply_edits, validate_variant
+from fracas_sim.studies.variants.changes import AxisValue, Edit, validate_variant
+from fracas_sim.studies.variants.labels import Label, label_of
+from fracas_sim.studies.variants.subject import Subject
 
 _INTEGER = r"([+-]?[0-9]{1,9})(?: ?m)?"
 _RANGE = re.compile(rf"(?:from )?{_INTEGER} ?(?:\.\.\.?|…|to|-(?= ?[0-9])) ?{_INTEGER}(?:,? (?:by|step) {_INTEGER})?")
@@ -24,6 +25,12 @@ class ResolvedAxis(NamedTuple):
 
     name: str
     values: Sequence[AxisValue]
+    label: Label
+    adds: bool = False
+
+    def describe(self, value: str) -> str:
+        """In words, with the label of a value."""
+        return self.label.with_value(value, adds=self.adds)
 
     @property
     def is_ordered(self) -> bool:
@@ -35,7 +42,7 @@ class ResolvedAxis(NamedTuple):
         """Sorted, if its values are numbers in no order. Otherwise unchanged."""
         if self.is_ordered or not (numbers := self._numbers()):
             return self
-        return ResolvedAxis(self.name, [self.values[n] for n in sorted(range(len(numbers)), key=numbers.__getitem__)])
+        return self._replace(values=[self.values[n] for n in sorted(range(len(numbers)), key=numbers.__getitem__)])
 
     def _numbers(self) -> list[float]:
         try:
@@ -50,7 +57,7 @@ def _parse_number(text: str) -> float:
 
 
 def resolve_axis(axis: Axis, path: str, spec: StudySpec) -> ResolvedAxis | None:
-    """Validates the values on the study's scenario. Returns None if there is an error, which is in `spec.problems`."""
+    """Validates the values on the study's subject. Returns None if there is an error, which is in `spec.problems`."""
     if spec.problems.has_errors_within(path):
         return None
     return spec.problems.attempt(path, _resolve_axis, axis, path, spec)
@@ -62,15 +69,19 @@ def _resolve_axis(axis: Axis, path: str, spec: StudySpec) -> ResolvedAxis:
     expanded = itertools.chain.from_iterable(map(_expand_range, axis.values or axis.add))
     if len(values := list(itertools.islice(expanded, limits.AXIS_VALUES + 1))) > limits.AXIS_VALUES:
         raise ParseError(f"this is over the limit of {limits.AXIS_VALUES:,} values; use larger steps: 0..90 by 10")
-    scenario, cancel = spec.base.scenario, spec.problems.cancel
+    subject, cancel = spec.subject, spec.problems.cancel
     edits = [Edit(axis.path, value, spec.bestiaries, cancel, adds=bool(axis.add)) for value in dict.fromkeys(values)]
-    resolved = ResolvedAxis(axis.path, edits)
+    resolved = ResolvedAxis(axis.path, edits, label_of(axis.path, subject), bool(axis.add))
     for number, edit in enumerate([edits[0], edits[-1]] if resolved.is_ordered else edits):
-        variant = apply_edits(scenario, [edit])
+        variant = subject.changed([edit])
         # Whether a combination of rules is valid may depend on another axis.
-        if number < _MAX_VALIDATED and (variant.rules, variant.house_rules) == (scenario.rules, scenario.house_rules):
-            spec.forward_warnings(validate_variant(variant, edit, cancel), path)
+        if number < _MAX_VALIDATED and _rules(variant) == _rules(subject):
+            validate_variant(variant, edit, spec, path)
     return resolved
+
+
+def _rules(subject: Subject) -> object:
+    return subject.scenario.rules, subject.scenario.house_rules
 
 
 def _expand_range(value: str) -> Iterator[str]:
@@ -87,12 +98,12 @@ def _expand_range(value: str) -> Iterator[str]:
         yield value
 
 
-def overwrites(later: ResolvedAxis, earlier: ResolvedAxis, scenario: Scenario) -> bool:
+def overwrites(later: ResolvedAxis, earlier: ResolvedAxis, subject: Subject) -> bool:
     """Whether the later axis overwrites every change of the earlier one, judged by their first and last values."""
     ends = earlier.values[0], earlier.values[-1]
     try:
-        return apply_edits(scenario, ends[:1]) != apply_edits(scenario, ends[1:]) and all(
-            apply_edits(scenario, [ends[0], after]) == apply_edits(scenario, [ends[1], after])
+        return subject.changed(ends[:1]) != subject.changed(ends[1:]) and all(
+            subject.changed([ends[0], after]) == subject.changed([ends[1], after])
             for after in (later.values[0], later.values[-1])
         )
     except ParseError:

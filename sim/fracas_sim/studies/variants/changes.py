@@ -1,18 +1,20 @@
 """Applies `set` and `add` changes to whatever a path matches."""
 
-from collections.abc import Iterable
-from contextlib import nullcontext
-from typing import Any, Protocol
+import bisect
+import copy
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext, suppress
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from fracas.v1.abilities_pb2 import Summon
 from fracas.v1.day_pb2 import DayFight
+from fracas.v1.day_replay_pb2 import ReplayDayRequest
 from fracas.v1.scenario_pb2 import Attributes, Member, Scenario, Side, Weapon
 from fracas.v1.study_pb2 import Expectation, Study, Variant
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
-from fracas_sim.errors import InvalidInput, ParseError, Problems, format_problem, join_path, quote, truncate
-from fracas_sim.execution.fights_work import validate_resolved
+from fracas_sim.errors import InvalidInput, ParseError, Problems, format_problem, join_names, join_path, quote, truncate
 from fracas_sim.formats import scalars
 from fracas_sim.formats.reader import read_field
 from fracas_sim.scenario.bestiary import retype
@@ -23,12 +25,17 @@ from fracas_sim.scenario.plans.references import dropping_removed_names
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import paths, summons, values
+from fracas_sim.studies.variants.labels import label_of
+from fracas_sim.studies.variants.subject import Subject, Validated
 
-_HasChanges = Study | Variant | Expectation | DayFight
+S = TypeVar("S", bound=Subject)
+
+_HasChanges = Study | Variant | Expectation | DayFight | ReplayDayRequest
 _PRESERVED_MEMBER_FIELDS = ("count", "id", "at", "start", "arrives", "summoned_by")  # Kept when a member is replaced.
 _REMOVED_BY_NONE = ("summon", "modify", "clip", "type")
 _NAME_FIELDS = ("name", "id")  # Changing one removes nothing, so a plan with the old name is an error.
 _MAX_LABEL_LENGTH = 500  # A result repeats it for each setting.
+_MAX_DESCRIBED = 4
 _MAX_CACHED_BYTES = 2_000  # A short name can expand to a huge entry, so large values are parsed again each time.
 
 
@@ -36,6 +43,24 @@ class AxisValue(Protocol):
     @property
     def label(self) -> str: ...
     def apply(self, scenario: Scenario) -> object: ...
+
+
+class Replacement(NamedTuple):
+    """Another scenario, in place of the study's, with changes that are made to it alone."""
+
+    scenario: Scenario
+    edits: Sequence[AxisValue]
+    label: str = ""
+
+    def apply(self, scenario: Scenario) -> None:
+        scenario.CopyFrom(self.scenario)
+        for edit in self.edits:
+            edit.apply(scenario)
+
+
+class NothingToAdd(ParseError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"{quote(path)} has no number to add to; set a value instead")
 
 
 class Edit:
@@ -55,7 +80,10 @@ class Edit:
     def apply(self, scenario: Scenario) -> int:
         """Returns the number of combatants changed, plus that of other fields changed. Raises `ParseError`."""
         self._cancel.check()
-        refs = paths.find(scenario, self.path)
+        return self.apply_to(paths.find(scenario, self.path), scenario)
+
+    def apply_to(self, refs: list[paths.FieldRef], scenario: Scenario) -> int:
+        """As `apply`, to some of what the path matches in the scenario."""
         for ref in refs:
             if member := paths.summoned_member(ref):
                 clear_sources(ref.enclosing(Side).members, [key_of(member)])
@@ -64,14 +92,15 @@ class Edit:
             dropping_removed_names(scenario) if removes_names else nullcontext(),
             summons.updating_summoned(scenario, self._bestiaries, self._cancel),
         ):
-            return self._change(refs, scenario)
+            return self.change(refs, scenario)
 
-    def _change(self, refs: list[paths.FieldRef], scenario: Scenario) -> int:
+    def change(self, refs: list[paths.FieldRef], scenario: Scenario) -> int:
+        """Changes only those fields, which may be outside the scenario. That gives the rules."""
         rules = rulesets.rules_in_force(scenario)
         if self.adds:
             amount = scalars.parse_int(self.value)
             if not (refs := [ref for ref in refs if values.add(ref, amount, rules)]):
-                raise ParseError(f"{quote(self.path)} has no number to add to; set a value instead")
+                raise NothingToAdd(self.path)
         members = [None if ref.field == "count" else ref.enclosing(Member) for ref in refs]
         counts = {id(member): max(1, member.count) for member in members if member is not None}
         changed = sum(counts.values()) + sum(member is None for member in members)
@@ -184,54 +213,114 @@ def _adjust_gear(ref: paths.FieldRef, old_damage: str) -> None:
 
 def apply_edits(scenario: Scenario, edits: Iterable[AxisValue]) -> Scenario:
     """A copy with the edits applied. Raises `ParseError`."""
-    copy = Scenario()
-    copy.CopyFrom(scenario)
+    changed = Scenario()
+    changed.CopyFrom(scenario)
     for edit in edits:
-        edit.apply(copy)
-    return Scenario.FromString(copy.SerializeToString())  # Protobuf never frees replaced values in a message.
+        edit.apply(changed)
+    return Scenario.FromString(changed.SerializeToString())  # Protobuf never frees replaced values in a message.
 
 
 def first_error(error: InvalidInput) -> str:
     return format_problem(error.problems[0])
 
 
-def validate_variant(variant: Scenario, edits: "Edit | Edits", cancel: Cancel) -> Encounter:
-    """Raises `ParseError`, with a message that names the edits that made the variant."""
+def validate_variant(variant: Subject, edits: "Edit | Edits", spec: StudySpec, path: str) -> Validated:
+    """Adds its warnings at `path`, unless that is "". Raises `ParseError`, which names the edits that made it."""
     try:
-        return validate_resolved(variant, cancel)
+        validated = variant.validate(spec.problems.cancel)
     except InvalidInput as error:
-        raise ParseError(f"with {quote(str(edits))} the fight cannot be played: {first_error(error)}") from None
+        what = "day" if spec.is_day else "fight"
+        raise ParseError(f"with {quote(str(edits))} the {what} cannot be played: {first_error(error)}") from None
+    for encounter in validated.fights if path else ():
+        spec.forward_warnings(encounter, path)
+    known = {warning.message for warning in spec.problems.warnings()} if validated.warnings else ()
+    for message in (message for message in validated.warnings if message not in known):
+        spec.problems.warn(path or "set", message)
+    return validated
+
+
+def _fails(subject: Subject, edits: list[Edit]) -> bool:
+    try:
+        subject.changed(edits)
+    except ParseError:
+        return True
+    return False
 
 
 class Edits:
-    """The `set` and `add` of the part of a study at `path`. `at` overrides the error path of a single change."""
+    """The `set` and `add` of the part of a study at `path`. `at` overrides the error path of a single change.
+
+    A method that meets an error adds it to the study's problems, and returns None.
+    """
 
     def __init__(self, part: _HasChanges, path: str, spec: StudySpec, at: str = "") -> None:
         self._path, self._spec, cancel, chain = path, spec, spec.problems.cancel, spec.bestiaries
-        self._by_path = {
+        self.by_path = {
             at or join_path(path, f"{key}[{number}]"): Edit(change.path, change.value, chain, cancel, adds=key == "add")
             for key, changes in (("set", part.set), ("add", part.add))
             for number, change in enumerate(changes)
         }
-        self.edits = list(self._by_path.values())
+
+    @property
+    def edits(self) -> list[Edit]:
+        return list(self.by_path.values())
 
     def __str__(self) -> str:
         return truncate(", ".join(map(str, self.edits)), _MAX_LABEL_LENGTH)
 
-    def apply(self, scenario: Scenario) -> Scenario | None:
-        """A changed copy, not yet validated. None if there is an error, which is added to the study's problems."""
-        problems, copy, results = self._spec.problems, apply_edits(scenario, ()), []
-        for path, edit in self._by_path.items():
-            problems.cancel.check()
-            results.append(None if problems.has_errors_within(path) else problems.attempt(path, edit.apply, copy))
-        return None if None in results else copy
+    def describe(self, *subjects: Subject) -> str:
+        """In words. Each path is looked up in the subjects in turn."""
+        edits = self.edits
+        shown = edits if len(edits) <= _MAX_DESCRIBED else edits[: _MAX_DESCRIBED - 1]
+        phrases = [label_of(edit.path, *subjects).with_value(edit.label, adds=edit.adds) for edit in shown]
+        phrases += [f"{len(edits) - len(shown)} more changes"] * (shown is not edits)
+        return truncate(join_names(phrases), _MAX_LABEL_LENGTH)
 
-    def validate(self, scenario: Scenario) -> Encounter | None:
-        """Like `apply`, but the copy is validated and ready to play, and a variant's warnings are added too."""
-        if (copy := self.apply(scenario)) is None:
+    def take_unmatched(self, scenario: Scenario) -> "Edits":
+        """Remove and return those whose paths match nothing in the scenario."""
+        taken, changed = copy.copy(self), apply_edits(scenario, ())
+        taken.by_path = {}
+        for path, edit in list(self.by_path.items()):
+            with suppress(ParseError):  # `apply` reports it.
+                try:
+                    edit.apply(changed)
+                except paths.NoMatch:
+                    taken.by_path[path] = self.by_path.pop(path)
+        return taken
+
+    def apply(self, subject: S) -> S | None:
+        """Not yet validated."""
+        problems = self._spec.problems
+        valid = {path: edit for path, edit in self.by_path.items() if not problems.has_errors_within(path)}
+        try:
+            changed = cast(S, subject.changed(valid.values()))
+        except ParseError:
+            self._add_errors(subject, valid)
             return None
-        path = next(iter(self._by_path)) if len(self._by_path) == 1 else self._path or "set"
-        encounter = self._spec.problems.attempt(path, validate_variant, copy, self, self._spec.problems.cancel)
-        if encounter and self._path:  # The study's own changes make its base, whose warnings are always reported.
-            self._spec.forward_warnings(encounter, self._path)
-        return encounter
+        return changed if len(valid) == len(self.by_path) else None
+
+    def _add_errors(self, subject: Subject, by_path: dict[str, Edit]) -> None:
+        """A day is built again for every change, so there it bisects for the first that fails."""
+        problems, edits = self._spec.problems, list(by_path.values())
+        if len(subject.fights) > 1:
+            last = bisect.bisect(range(len(edits) - 1), False, key=lambda n: _fails(subject, edits[: n + 1]))
+            problems.attempt(list(by_path)[last], subject.changed, edits[: last + 1])
+            return
+        for path, edit in by_path.items():
+            subject = problems.attempt(path, subject.changed, [edit]) or subject
+
+    def validate(self, subject: S) -> S | None:
+        """Like `apply`, but the result is validated, and a variant's warnings are added too."""
+        changed = self.apply(subject)
+        return changed if changed and self._validate(changed) else None
+
+    def validate_fights(self, subject: Subject) -> Sequence[Encounter] | None:
+        """Like `validate`, for the result's fights."""
+        changed = self.apply(subject)
+        return self._validate(changed) if changed else None
+
+    def _validate(self, changed: Subject) -> Sequence[Encounter] | None:
+        """The study's own changes have no path. They make its base, whose warnings are always reported."""
+        path = next(iter(self.by_path)) if len(self.by_path) == 1 else self._path or "set"
+        validated = self._spec.problems.attempt(path, validate_variant, changed, self, self._spec, self._path)
+        return validated and validated.fights

@@ -17,6 +17,7 @@ from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.base import check_study_size
 from fracas_sim.studies.variants import summons
 from fracas_sim.studies.variants.axes import ResolvedAxis
+from fracas_sim.studies.variants.labels import Label
 from fracas_sim.studies.variants.places import take_places
 
 _KINDS = {"parties": "Side", "foes": "Member"}
@@ -57,7 +58,7 @@ def _insert_party(entry: Side, scenario: Scenario) -> None:
         entry.members.extend(summons.objects_of(side))
     if side.HasField("start"):
         entry.ClearField("start")
-    for replaced in "members", "missions", "luck_tokens":
+    for replaced in "members", "missions", "luck_tokens", "luck_spent":
         side.ClearField(replaced)
     side.MergeFrom(entry)
 
@@ -116,7 +117,7 @@ def build_axes(study: Study, scenario: Scenario, bestiaries: BestiaryChain, prob
             except InvalidInput as error:
                 problems.add_error(f"sweep.{field}", error.problems[0].message, problems.line_of(f"sweep.{field}"))
             check_study_size(size := size + entry.ByteSize())
-        found += [ResolvedAxis(title, values)] if values else []
+        found += [ResolvedAxis(title, values, Label(f"the {title}", is_entry=True))] if values else []
     return found
 
 

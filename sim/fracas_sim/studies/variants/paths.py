@@ -3,7 +3,7 @@
 import fnmatch
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
@@ -58,8 +58,32 @@ class FieldRef(NamedTuple):
     def child(self, field: str, item: int | None = None) -> "FieldRef":
         return FieldRef(self, self.value, field, item)
 
+    def chain(self) -> list["FieldRef"]:
+        """The fields that lead to it from the top, and then itself."""
+        return [*self.parent.chain(), self] if self.parent else []
 
-class _Step(NamedTuple):
+    def location(self) -> tuple[tuple[str, int | None], ...]:
+        return tuple((ref.field, ref.item) for ref in self.chain())
+
+
+class Match(NamedTuple):
+    """What a path matches in one scenario, or in one part of a day."""
+
+    refs: list[FieldRef]
+    place: str = ""  # The step of a day, if the path names it.
+    preposition: str = "in"
+
+
+class NoMatch(ParseError):
+    def __init__(self, path: str, hint: Callable[[], str], depth: int) -> None:
+        """`depth` is how many of the path's steps did match. A hint is slow to work out, and seldom needed in a day."""
+        self._path, self._hint, self.depth = path, hint, depth
+
+    def __str__(self) -> str:
+        return f"{quote(self._path)} matches nothing: {self._hint()}"
+
+
+class Step(NamedTuple):
     word: str
     is_quoted: bool = False
     item: int | None = None
@@ -68,6 +92,9 @@ class _Step(NamedTuple):
     def is_wildcard(self) -> bool:
         return "*" in self.word and not self.is_quoted
 
+    def is_key(self, key: str) -> bool:
+        return not self.is_quoted and _fold(self.word) == key
+
     def matches(self, name: str) -> bool:
         word, name = _fold(self.word), _fold(name[: limits.NAME_LENGTH])  # A change may have set a name of any length.
         return fnmatch.fnmatchcase(name, word) if self.is_wildcard else word == name != ""
@@ -75,15 +102,20 @@ class _Step(NamedTuple):
 
 def find(scenario: Scenario, path: str) -> list[FieldRef]:
     """Raises `ParseError` if nothing matches. It may modify the scenario, but only in ways that keep its meaning."""
-    steps, refs, is_wildcard = _parse_path(path), [FieldRef(None, scenario, "")], False
+    return follow(FieldRef(None, scenario, ""), parse_path(path), path)
+
+
+def follow(top: FieldRef, steps: Sequence[Step], path: str) -> list[FieldRef]:
+    """As `find`, from any message. Raises `NoMatch`, which quotes `path`."""
+    refs, is_wildcard = [top], False
     for number, step in enumerate(steps):
         found = [child for ref in refs for child in _children(ref, step)]
         if number == 0 and not found:
             found = _find_at_any_depth(refs[0], step)
         if not found:
-            raise ParseError(f"{quote(path)} matches nothing: {_no_match_hint(refs, step, is_first=number == 0)}")
+            raise NoMatch(path, functools.partial(no_match_hint, refs, step, number == 0), number)
         if is_wildcard and not (found := [ref for ref in found if _wildcard_applies(ref, number + 1 == len(steps))]):
-            raise ParseError(f"{quote(path)} matches nothing: none of them has any {quote(step.word)}")
+            raise NoMatch(path, functools.partial(_none_has, step), number + 1)
         for ref in found if number + 1 < len(steps) else ():
             if ref.field == "tactics" and isinstance(ref.owner, Member) and not ref.owner.HasField("tactics"):
                 ref.value.CopyFrom(ref.enclosing(Side).tactics)  # A member's tactics replace all of its side's.
@@ -103,21 +135,21 @@ def quote_name(name: str) -> str:
 
 
 @functools.lru_cache(maxsize=1_024)
-def _parse_path(path: str) -> tuple[_Step, ...]:
-    steps: list[_Step] = []
+def parse_path(path: str) -> tuple[Step, ...]:
+    steps: list[Step] = []
     at, more = 0, True
     while more:
         found = _STEP.match(path, at)
         if found is None or not (word := found[1] or found[2] or (found[3] or "").rstrip()):
             raise ParseError(f"{quote(path)} is not a path; separate names with dots, such as Crew.*.health")
-        steps.append(_Step(word, is_quoted=found[3] is None))
+        steps.append(Step(word, is_quoted=found[3] is None))
         if index := found[4][1:-1]:
-            steps.append(_Step("*") if index == "*" else _Step(found[4], item=int(index)))
+            steps.append(Step("*") if index == "*" else Step(found[4], item=int(index)))
         at, more = found.end(), bool(found[5])
     return tuple(steps)
 
 
-def _children(ref: FieldRef, step: _Step) -> list[FieldRef]:
+def _children(ref: FieldRef, step: Step) -> list[FieldRef]:
     if isinstance(value := ref.value, Message) and not step.is_quoted and not step.is_wildcard:
         kind = value.DESCRIPTOR
         if name := find_field_name(kind, step.word):  # type: ignore[arg-type]
@@ -130,7 +162,7 @@ def _children(ref: FieldRef, step: _Step) -> list[FieldRef]:
         return list(_items(ref, first_list=True))[step.item : step.item + 1]
     if step.is_wildcard and step.word == "*":
         return list(_items(ref, first_list=True))
-    return [item for item in _items(ref) if any(map(step.matches, _names(item)))]
+    return [item for item in _items(ref) if any(map(step.matches, names_of(item)))]
 
 
 def _items(ref: FieldRef, *, first_list: bool = False) -> Iterator[FieldRef]:
@@ -145,10 +177,13 @@ def _items(ref: FieldRef, *, first_list: bool = False) -> Iterator[FieldRef]:
         yield from (ref.child(gear) for gear in ("armour", "shield") if value.HasField(gear))
 
 
-def _names(item: FieldRef) -> list[str]:
+def names_of(item: FieldRef) -> list[str]:
     value = item.value
     unnamed = "" if item.item is None else f"{type(value).__name__} {item.item + 1}"  # Its name in results.
-    return [getattr(value, "name", "") or unnamed, *filter(None, [getattr(value, "id", "")])]
+    return [
+        getattr(value, "name", "") or getattr(value, "item", "") or unnamed,
+        *filter(None, [getattr(value, "id", "")]),
+    ]
 
 
 def _descendants(ref: FieldRef) -> Iterator[FieldRef]:
@@ -157,12 +192,12 @@ def _descendants(ref: FieldRef) -> Iterator[FieldRef]:
         yield from _descendants(item)
 
 
-def _find_at_any_depth(top: FieldRef, step: _Step) -> list[FieldRef]:
+def _find_at_any_depth(top: FieldRef, step: Step) -> list[FieldRef]:
     """A path may start at any name. A path that starts at `tactics` matches everyone's."""
-    if _fold(step.word) == "tactics" and not step.is_quoted:
+    if step.is_key("tactics"):
         owners = [ref for ref in _descendants(top) if isinstance(ref.value, Side | Member)]
         return [p.child("tactics") for p in owners if isinstance(p.value, Side) or p.value.HasField("tactics")]
-    return [item for item in _descendants(top) if any(map(step.matches, _names(item)))]
+    return [item for item in _descendants(top) if any(map(step.matches, names_of(item)))]
 
 
 def _wildcard_applies(ref: FieldRef, is_last: bool) -> bool:
@@ -174,17 +209,21 @@ def _wildcard_applies(ref: FieldRef, is_last: bool) -> bool:
     return not isinstance(ref.value, Message) or ref.owner.HasField(ref.field)
 
 
-def _no_match_hint(refs: list[FieldRef], step: _Step, is_first: bool) -> str:
+def _none_has(step: Step) -> str:
+    return f"none of them has any {quote(step.word)}"
+
+
+def no_match_hint(refs: list[FieldRef], step: Step, is_first: bool, others: Sequence[str] = ()) -> str:
     ref = refs[0]
     if step.item is not None or step.is_wildcard:
         return f"there is no item for {quote(step.word)} to match"
     if isinstance(ref.value, Scenario | Side) and _children(FieldRef(None, Member(), ""), step):
         return f"{quote(step.word)} belongs to members; put {'*.*.' if is_first else '*.'} before it, or a name"
-    known = [_names(item)[0] for p in refs[:50] for item in (_descendants if is_first else _items)(p)]
+    known = [names_of(item)[0] for p in refs[:50] for item in (_descendants if is_first else _items)(p)]
     if isinstance(ref.value, Message):
         kind = ref.value.DESCRIPTOR
         inner = getattr(ref.value, _IMPLICIT_FIELD[kind.name]).DESCRIPTOR.fields if kind.name in _IMPLICIT_FIELD else []
         known += [field_specs.FILE_KEYS.get(f"{kind.name}.{f.name}", f.name) for f in [*kind.fields, *inner]]
     if not known:
         return f"{ref.field} is a single value, with no {quote(step.word)} in it"
-    return scalars.format_unknown("name", step.word, dict.fromkeys(filter(None, known)))
+    return scalars.format_unknown("name", step.word, dict.fromkeys(filter(None, [*others, *known])))

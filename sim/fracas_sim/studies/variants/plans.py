@@ -9,15 +9,14 @@ from collections import deque
 from collections.abc import Generator, Hashable, Sequence
 from typing import NamedTuple
 
-from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Study
 from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
-from fracas_sim.planning.games import GENERATION, ScenarioGame
-from fracas_sim.planning.planner import MIN_EFFORT, Search, find_plans, run_searches, with_plans
+from fracas_sim.planning.games import GENERATION
+from fracas_sim.planning.planner import MIN_EFFORT, Search, find_plans, run_searches
 from fracas_sim.planning.search import Phase, Sample, SearchState
-from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.resolve import defaults
+from fracas_sim.studies.variants.subject import Subject, styles_to_search
 
 Position = tuple[int, ...]  # A variant's index on each axis.
 
@@ -35,11 +34,12 @@ class _Neighbour(NamedTuple):
 
 
 def find_full_plans(
-    runner: Runner, study: Study, scenarios: Sequence[Scenario], *, is_sampled: bool = False
+    runner: Runner, study: Study, subjects: Sequence[Subject], *, is_sampled: bool = False
 ) -> Generator[float, None, list[SearchState | None]]:
-    """For each scenario, the plans that an estimate would give it."""
-    games = [(_game(scenario), searching_styles(scenario)) for scenario in scenarios]
-    return find_plans(runner, games, study.effort, is_sampled=is_sampled)
+    """For each, the plans that an estimate or a day study would give it. A day has the effort for each fight."""
+    games = [(subject.game(), styles_to_search(subject)) for subject in subjects]
+    fights = max((len(subject.fights) for subject in subjects), default=1)
+    return find_plans(runner, games, study.effort * fights, is_sampled=is_sampled)
 
 
 class VariantPlanner:
@@ -57,14 +57,14 @@ class VariantPlanner:
         """Larger batches keep more threads busy, but their variants cannot start from one another."""
         return max(_MIN_BATCH, min(_MAX_BATCH, self._count // 2))
 
-    def plan(self, variants: Sequence[tuple[Position, Scenario]]) -> Generator[float, None, list[Scenario]]:
-        """The scenarios with their plans. One that cannot be played is left as it is."""
-        plays = {n: _stated_play(scenario) for n, (_, scenario) in enumerate(variants) if searching_styles(scenario)}
+    def plan(self, variants: Sequence[tuple[Position, Subject]]) -> Generator[float, None, list[Subject]]:
+        """The variants with their plans. One that cannot be played is left as it is."""
+        plays = {n: _stated_play(subject) for n, (_, subject) in enumerate(variants) if styles_to_search(subject)}
         states: dict[int, SearchState | None] = {}
 
         def search_in_full(numbers: list[int], low: float, high: float) -> Generator[float, None, None]:
-            scenarios = [variants[number][1] for number in numbers]
-            searches = find_full_plans(self._runner, self._study, scenarios, is_sampled=self._effort > 0)
+            subjects = [variants[number][1] for number in numbers]
+            searches = find_full_plans(self._runner, self._study, subjects, is_sampled=self._effort > 0)
             states.update(zip(numbers, (yield from rescaled(searches, low, high)), strict=True))
 
         neighbours = list(self._neighbours)
@@ -72,10 +72,7 @@ class VariantPlanner:
             yield from search_in_full(first, 0, 1 / 3)
             neighbours += [_Neighbour(variants[n][0], plays[n], state) for n in first if (state := states[n])]
         starts = {n: _nearest(neighbours, variants[n][0], play) for n, play in plays.items() if n not in states}
-        brief = [
-            Search(_game(variants[number][1]), Phase.VARIANT, self._effort, start, is_sampled=self._effort > 0)
-            for number, start in starts.items()
-        ]
+        brief = [self._brief_search(variants[number][1], start) for number, start in starts.items()]
         adapted = yield from rescaled(run_searches(self._runner, brief, is_cached=False), 1 / 3, 2 / 3)
         states.update(zip(starts, adapted, strict=True))
         if self._effort and self._can_afford_full_searches:
@@ -85,10 +82,14 @@ class VariantPlanner:
         for number, play in plays.items():
             if state := states[number]:
                 self._neighbours.append(_Neighbour(variants[number][0], play, state._replace(plans=[])))
-        return [with_plans(scenario, states.get(number)) for number, (_, scenario) in enumerate(variants)]
+        return [subject.with_plans(states.get(number)) for number, (_, subject) in enumerate(variants)]
+
+    def _brief_search(self, subject: Subject, start: SearchState) -> Search:
+        effort = self._effort * len(subject.fights)
+        return Search(subject.game(), Phase.VARIANT, effort, start, is_sampled=effort > 0)
 
 
-def _stated_play(scenario: Scenario) -> Hashable:
+def _stated_play(subject: Subject) -> Hashable:
     """Each side's styles and stated plans. Where those differ, other choices are open, and against another enemy."""
     return tuple(
         (
@@ -96,6 +97,7 @@ def _stated_play(scenario: Scenario) -> Hashable:
             side.plan.SerializeToString(),
             frozenset(member.plan.SerializeToString() for member in side.members),
         )
+        for scenario in subject.fights
         for side in scenario.sides
     )
 
@@ -122,7 +124,3 @@ def _nearest(neighbours: list[_Neighbour], position: Position, play: Hashable) -
 def _are_far(one: Sample, other: Sample) -> bool:
     shorter, longer = sorted((one.turns, other.turns))
     return abs(one.wins - other.wins) > MAX_WIN_CHANGE * GENERATION or longer > MAX_LENGTH_RATIO * shorter
-
-
-def _game(scenario: Scenario) -> ScenarioGame:
-    return ScenarioGame(scenario.SerializeToString())

@@ -12,20 +12,20 @@ from fracas.v1.findings_pb2 import DIRECTION_UNCLEAR, StudyResult
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.study_pb2 import Compare, Weights
 from fracas_sim import limits
-from fracas_sim.errors import ParseError, quote
+from fracas_sim.errors import ParseError, join_names
 from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.work import FightRange
 from fracas_sim.formats import scalars
 from fracas_sim.planning.planner import PLANNING_SHARE
-from fracas_sim.scenario.plans.choices import searching_styles
 from fracas_sim.scenario.resolve import defaults
 from fracas_sim.studies.analysis import draws, measures
 from fracas_sim.studies.analysis.paired_runs import paired_fights
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes
-from fracas_sim.studies.variants.changes import Edit, apply_edits, first_error
+from fracas_sim.studies.variants.changes import Edit, first_error
 from fracas_sim.studies.variants.plans import VariantPlanner
+from fracas_sim.studies.variants.subject import Subject, styles_to_search
 
 _GROUP_SIZE = 15  # Variants paired with the first at one time. Each needs its own kernel record in memory.
 _DEFAULT_DISTANCES = ("2", "6", "12", "24")
@@ -34,11 +34,12 @@ _DEFAULT_DISTANCES = ("2", "6", "12", "24")
 @dataclass
 class Setting:
     changes: list[Change]
+    label: str
     groups: list[list[measures.Arm]] = field(default_factory=list)
     error: str = ""
 
     def __str__(self) -> str:
-        return "with " + ", ".join(f"{c.path} = {c.value}" for c in self.changes) if self.changes else "as written"
+        return self.label
 
     @property
     def arms(self) -> list[measures.Arm]:
@@ -51,7 +52,7 @@ class _Group(NamedTuple):
 
     setting: Setting
     number: int
-    scenarios: list[Scenario]
+    variants: list[Subject]
 
 
 class Repeats:
@@ -84,7 +85,7 @@ class Repeats:
         """A group that needs plans is planned and then played. The rest are played as they are built."""
         done = 0
         for needs_plans, groups in itertools.groupby(
-            self._all_groups(), lambda g: any(map(searching_styles, g.scenarios))
+            self._all_groups(), lambda g: any(map(styles_to_search, g.variants))
         ):
             for batch in ([group] for group in groups) if needs_plans else [groups]:
                 share = PLANNING_SHARE * needs_plans
@@ -107,25 +108,25 @@ class Repeats:
 
     def _plan(self, runner: Runner, group: _Group) -> Generator[float, None, _Group]:
         """Each setting's first variant has a full search, which later groups find in the cache."""
-        planned = yield from VariantPlanner(runner, self.spec.study).plan(
-            [((), scenario) for scenario in group.scenarios]
-        )
-        return group._replace(scenarios=planned)
+        planned = yield from VariantPlanner(runner, self.spec.study).plan([((), variant) for variant in group.variants])
+        return group._replace(variants=planned)
 
     def _ranges(self, groups: Iterable[_Group], owners: list[_Group]) -> Iterator[FightRange[measures.Moments]]:
         for group in groups:
-            owners.append(group._replace(scenarios=[]))
-            yield paired_fights(*group.scenarios, seed=self.spec.study.seed, stop=self.spec.study.fights)
+            owners.append(group._replace(variants=[]))
+            yield paired_fights(*group.variants, seed=self.spec.study.seed, stop=self.spec.study.fights)
 
     def _all_groups(self) -> Iterator[_Group]:
         for values in [(), *itertools.product(*(axis.values for axis in self._axes))][: self._count]:
             changes = [Change(path=axis.name, value=v.label) for axis, v in zip(self._axes, values, strict=False)]
-            self._settings.append(setting := Setting(changes))
+            phrases = [axis.describe(change.value) for axis, change in zip(self._axes, changes, strict=False)]
+            label = f"with {join_names(phrases, limits.AXES)}" if changes else "as written"
+            self._settings.append(setting := Setting(changes, label))
             try:
-                scenario = apply_edits(self.spec.base.scenario, values)
-                first = apply_edits(scenario, self._variants[0])
+                subject = self.spec.subject.changed(values)
+                first = subject.changed(self._variants[0])
                 for number, at in enumerate(self._groups):
-                    others = [apply_edits(scenario, edits) for edits in self._variants[at : at + _GROUP_SIZE]]
+                    others = [subject.changed(edits) for edits in self._variants[at : at + _GROUP_SIZE]]
                     yield _Group(setting, number, [first, *others])
             except ParseError as cause:
                 setting.error = str(cause)
@@ -137,11 +138,12 @@ class Repeats:
             result.warnings.add(field=self._path, message=message)
         for setting in self.played:
             if drawn := _first_affected_by_draws(setting.arms, self.measure, result.confidence):
-                result.warnings.add(message=f"{setting}, in one variant {draws.describe(drawn, self.measure)}")
+                cause = draws.describe(drawn, self.measure, self.spec.is_day)
+                result.warnings.add(message=f"{setting}, in one variant {cause}")
                 break
         for number, axis in enumerate(self._axes):
             if self._has_no_effect(number):
-                message = f"repeating over {quote(axis.name)} tests nothing, because it changes no result here"
+                message = f"repeating over {axis.label} tests nothing, because it changes no result here"
                 result.warnings.add(field=f"{self._path}[{number}]", message=message)
 
     def _has_no_effect(self, axis: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fracas.v1.abilities_pb2 import Ability, Summon
+from fracas.v1.day_pb2 import Loot
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Scenario
 from fracas_sim import limits
@@ -15,9 +16,9 @@ from fracas_sim.scenario.resolve import abilities, attributes, defaults
 from fracas_sim.studies.variants.paths import FieldRef
 
 _INT32_MAX = 2**31 - 1
-_DICE_FIELDS = ("damage", "heal", "setback")
+_DICE_FIELDS = ("damage", "heal", "setback", "patch_up")
 _ZERO_DEFAULT_FIELDS = ("reduction", "advantage", "push", "pull", "grant_ap", "grant_actions", "rolls", "done")
-_ZERO_DEFAULT_MESSAGES = ("Attributes", "Supplies", "Recipe", "MemberState")
+_ZERO_DEFAULT_MESSAGES = ("Attributes", "Supplies", "Recipe", "MemberState", "Goods", "DayStop")
 _DEFAULTS: dict[str, Callable[[FieldRef, HouseRules], int | None]] = {
     "Scenario.round_limit": lambda _ref, _: defaults.ATTACKER_ROUNDS,
     "Member.count": lambda _ref, _: 1,
@@ -42,6 +43,7 @@ _DEFAULTS: dict[str, Callable[[FieldRef, HouseRules], int | None]] = {
     "Weapon.rate": lambda ref, rules: defaults.rate(ref.owner, ref.enclosing(Member), rules),
     "Weapon.long_range": lambda ref, rules: _long_range(ref, rules),
     **{f"Armour.{name}": lambda _ref, _: 0 for name in ("threshold", "defence")},
+    **dict.fromkeys(("Prices.bullet", "Prices.ingredient"), lambda _ref, _: 1),
     "Ground.grade": lambda _ref, _: 1,
     "Summon.limit": lambda ref, _: summons.limit(ref.enclosing(Ability)) if ref.owner.HasField("base") else None,
     "Ability.actions": lambda ref, _: None if abilities.when(ref.owner) else 1,
@@ -109,6 +111,8 @@ def _value_plus(ref: FieldRef, amount: int, rules: HouseRules) -> Any:
     field, text = ref.field, ref.value
     if field == "count" and isinstance(ref.owner, Summon):
         return _with_bonus(text or "1", amount, rules)
+    if isinstance(ref.owner, Loot):
+        return _with_bonus(text or "0", amount, rules)
     if field in _DICE_FIELDS:
         return _with_bonus(text, amount, rules) if text else None
     if field == "skill" and rules.rolls != HouseRules.ROLLS_STEP_DICE:

@@ -1,10 +1,13 @@
 """A day: the chance of getting past each fight, what is left after each step, and the profit."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
-from fracas.v1.day_pb2 import DayResult, DayStepResult, Profit, Stock
+from fracas.v1.day_pb2 import DayResult, DayStepResult, Money, NotableDays, Profit, Stock
+from fracas.v1.estimate_pb2 import Interval
 from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.model import Heading, IntervalPlot, IntervalRow, LinePlot, Note, Part, Table
+from fracas_sim.studies.day.money import PROFIT_WORDS, resource_words
 
 
 def resource_name(stock: Stock) -> str:
@@ -16,9 +19,11 @@ def describe(result: DayResult, max_rows: int) -> Iterator[Part]:
         return
     yield from _survival(result)
     if reached := [step for step in result.steps if step.days]:
-        yield from _stocks(reached)
+        yield from _stocks(reached, result.money)
         yield from _members(reached, max_rows)
     yield from _profit(result)
+    if result.HasField("notable"):
+        yield from _notable(result.notable)
 
 
 def _survival(result: DayResult) -> Iterator[Part]:
@@ -37,12 +42,12 @@ def _survival(result: DayResult) -> Iterator[Part]:
         yield from (Note(f"{fight.name}: {fight.plan_summary}") for fight in planned)
 
 
-def _stocks(steps: Sequence[DayStepResult]) -> Iterator[Part]:
+def _stocks(steps: Sequence[DayStepResult], money: Money) -> Iterator[Part]:
     series = zip(*(step.party for step in steps), strict=True)
     counted = [stocks for stocks in series if stocks[0].at_dawn or any(stock.left.value for stock in stocks)]
     if not counted:
         return
-    names = [resource_name(stocks[0]).replace("_", " ") for stocks in counted]
+    names = [resource_words(stocks[0].resource, money) for stocks in counted]
     yield Heading("What the party has left after each step")
     labels = ["dawn", *(step.name for step in steps)]
     for name, stocks in zip(names, counted, strict=True):
@@ -89,14 +94,28 @@ def _profit(result: DayResult) -> Iterator[Part]:
     total, *parts = (field.name for field in Profit.DESCRIPTOR.fields)
     if not (parts := [part for part in parts if getattr(result.profit, part).value]):
         return
-    yield Heading("Profit or loss, in chips")
+    money = result.money if result.HasField("money") else Money(name="chips", chips=1)
+    yield Heading(f"Profit or loss, in {money.name}")
     survived = result.HasField("profit_if_survived")
     plot_rows, rows = [], []
     for part in *parts, total:
-        found = getattr(result.profit, part)
+        found, name = _in_money(getattr(result.profit, part), money), PROFIT_WORDS.get(part, part)
         text, interval = fmt.difference(found, "chips")
-        plot_rows.append(IntervalRow(part, fmt.to_span(found, "chips"), text, highlighted=found.value < 0))
-        if_survived, _ = fmt.difference(getattr(result.profit_if_survived, part), "chips")
-        rows.append([part, text, interval, *[if_survived] * survived])
-    yield IntervalPlot("The mean for a day", "chips", plot_rows, bars=True, line_at=0)
+        plot_rows.append(IntervalRow(name, fmt.to_span(found, "chips"), text, highlighted=found.value < 0))
+        if_survived, _ = fmt.difference(_in_money(getattr(result.profit_if_survived, part), money), "chips")
+        rows.append([name, text, interval, *[if_survived] * survived])
+    yield IntervalPlot("The mean for a day", money.name, plot_rows, bars=True, line_at=0)
     yield Table(["", "all days", "interval", *["if it survives"] * survived], rows)
+
+
+def _in_money(chips: Interval, money: Money) -> Interval:
+    worth = max(1, money.chips)
+    return Interval(value=chips.value / worth, low=chips.low / worth, high=chips.high / worth)
+
+
+def _notable(days: NotableDays) -> Iterator[Part]:
+    changes = [("--set", change) for change in days.set] + [("--add", change) for change in days.add]
+    flags = "".join(f" {flag} {shlex.quote(f'{change.path}={change.value}')}" for flag, change in changes)
+    yield Heading("Days to replay")
+    yield Note(f"Day {days.typical} is typical, {days.best} is the best for the party, and {days.worst} the worst:")
+    yield Note(f"fracas replay FILE --day {days.typical} --seed {days.seed}{flags}")
