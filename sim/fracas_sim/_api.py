@@ -154,11 +154,14 @@ def review(scenario: ReplaySource, **options: Unpack[ReviewOptions]) -> Review:
             cancel.set()
 
 
-def export_observation(observation: Observation, briefing: Briefing) -> ExportObservationResponse:
-    """What an agent sees, as a scenario. Raises `InvalidInput`."""
+def export_observation(
+    observation: Observation, briefing: Briefing, *, text: bool = False
+) -> ExportObservationResponse:
+    """What an agent sees, as a scenario, and with `text` as a file's text too. Raises `InvalidInput`."""
     from fracas_sim.replays import export
 
-    return export.export_observation(ExportObservationRequest(observation=observation, briefing=briefing), Cancel())
+    request = ExportObservationRequest(observation=observation, briefing=briefing, text=text)
+    return export.export_observation(request, Cancel())
 
 
 def generate_parties(parties: GeneratedParties | int | None = None) -> GeneratePartiesResponse:

@@ -118,10 +118,10 @@ class Calls(JobCalls):
         return (await self._channel.unary(self._simulator.ReviewFight, request, timeout)).review
 
     async def export_observation(
-        self, observation: Observation, briefing: Briefing, *, timeout: float | None = None
+        self, observation: Observation, briefing: Briefing, *, text: bool = False, timeout: float | None = None
     ) -> pb.ExportObservationResponse:
-        """What an agent sees, as a scenario."""
-        request = pb.ExportObservationRequest(observation=observation, briefing=briefing)
+        """What an agent sees, as a scenario, and with `text` as a file's text too."""
+        request = pb.ExportObservationRequest(observation=observation, briefing=briefing, text=text)
         return await self._channel.unary(self._simulator.ExportObservation, request, timeout)
 
     async def generate_parties(

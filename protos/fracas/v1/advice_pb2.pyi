@@ -136,9 +136,10 @@ class AdvisedOption(_message.Message):
     """Whether that interval is all above 0. If not, this option cannot be told apart from the first."""
     @_builtins.property
     def actions(self) -> _containers.RepeatedCompositeFieldContainer[_agent_pb2.Action]:
-        """Its actions, in order. If the dice make one impossible, as when its target has dropped, the actor's style plays the
-        rest of the turn. A move has the `id` -1, and its `toward` is the square to move to. Any other has its id on an
-        agent's menu. Further attacks of one payment are left out while they stay on their target.
+        """Its actions, in order. If the dice make one impossible, as when its target has dropped, or if they run out before
+        the turn ends, ask again: `win` assumes that `tactical` plays the rest of it. A move has the `id` -1, and its `toward`
+        is the square to move to. Any other has its id on an agent's menu. Further attacks of one payment are left out while
+        they stay on their target.
         """
 
     @_builtins.property

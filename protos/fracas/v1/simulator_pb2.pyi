@@ -576,6 +576,9 @@ class ExportObservationRequest(_message.Message):
 
     OBSERVATION_FIELD_NUMBER: _builtins.int
     BRIEFING_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.bool
+    """Whether to write `scenario_text` too, which takes several times as long as the rest. Default false."""
     @_builtins.property
     def observation(self) -> _agent_pb2.Observation:
         """What the agent sees. Required."""
@@ -589,12 +592,15 @@ class ExportObservationRequest(_message.Message):
         *,
         observation: _agent_pb2.Observation | None = ...,
         briefing: _agent_pb2.Briefing | None = ...,
+        text: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["briefing", b"briefing", "observation", b"observation"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_text", b"_text", "briefing", b"briefing", "observation", b"observation", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["briefing", b"briefing", "observation", b"observation"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_text", b"_text", "briefing", b"briefing", "observation", b"observation", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
 
 Global___ExportObservationRequest: _TypeAlias = ExportObservationRequest  # noqa: Y015
 
@@ -607,7 +613,7 @@ class ExportObservationResponse(_message.Message):
     SCENARIO_FIELD_NUMBER: _builtins.int
     SCENARIO_TEXT_FIELD_NUMBER: _builtins.int
     scenario_text: _builtins.str
-    """As the text of a YAML file."""
+    """As the text of a YAML file. Empty unless the request asks for it."""
     @_builtins.property
     def scenario(self) -> _scenario_pb2.Scenario:
         """As a message."""

@@ -1,7 +1,7 @@
 """Finds options: ways to spend the rest of a turn, each a list of actions.
 
-There are far too many to try them all. So each legal action starts one, an attack is repeated while it is legal, and
-`tactical` finishes the turn. That is played with several sets of dice, and the actions that were taken are the option.
+There are far too many to try them all. So each legal action starts one, an attack may be repeated while it is legal,
+and `tactical` finishes the turn. That is played with several sets of dice, and the actions taken are the option.
 """
 
 import itertools
@@ -18,12 +18,13 @@ from fracas_sim.execution.observation_parts import split_common
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.ai_state import MAX_CANDIDATES
 from fracas_sim.kernel.model.batch import CombatantFeature, Command
-from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.enums import Feature, Style, TargetOrder
 from fracas_sim.kernel.model.menu import MoveKind
+from fracas_sim.kernel.model.state import copy_setup
 
 SAMPLES: Final = 6  # Sets of dice.
-MAX_STARTS: Final = 64  # Legal actions that are tried in one position: those with no target, and then the nearest.
-MAX_STEPS: Final = 48  # In an option. After those, the actor's style plays on.
+MAX_STARTS: Final = 96  # In one position: the actions with no target, and then those with the nearest.
+MAX_STEPS: Final = 48  # In an option. After those, `tactical` plays on.
 
 _MAX_SLOTS, _MAX_BATCH_BYTES = 64 * SAMPLES, 8 << 20
 _REPEATED = ActionKind.ATTACK, ActionKind.WORK
@@ -40,7 +41,7 @@ class Step(NamedTuple):
 
 
 Option = tuple[Step, ...]
-"""One that does not end the turn leaves the rest of it to the actor's style."""
+"""One that does not end the turn leaves the rest of it to `tactical`."""
 
 END_TURN: Final = Step(ActionKind.END_TURN.value)
 
@@ -90,7 +91,9 @@ class _Trace:
 
 class OptionFinder:
     def __init__(self, position: Position, seed: int, cancel: Cancel) -> None:
-        self._position, self._seed, self._cancel, template = position, seed, cancel, position.template
+        self._position, self._seed, self._cancel, template = position, seed, cancel, copy_setup(position.template)
+        if (orders := template.fresh[position.actor].orders).style < Style.TACTICAL:  # As in the kernel's opening.
+            orders.target = TargetOrder.BEST
         starts = min(_MAX_SLOTS, _MAX_BATCH_BYTES // FightBatch.bytes_per_slot(template)) // SAMPLES
         self.batch = FightBatch(template, range(template.setup.sides), max(1, starts) * SAMPLES, may_leave=False)
         self._numbers = {(o.kind, o.target or 0, o.slot or 0): number for number, o in enumerate(self.batch.menu)}
@@ -149,9 +152,12 @@ class OptionFinder:
         ):
             is_enemy = target is not None and fresh[target].side != side
             if kind == MoveKind.APPROACH and is_enemy:
-                yield _Start([*choices, Choice(number)], self._numbers[ActionKind.ATTACK, target or 0, slot or 0])
+                attack = self._numbers[ActionKind.ATTACK, target or 0, slot or 0]
+                yield _Start([*choices, Choice(number)], attack)
+                yield _Start([*choices, Choice(number), Choice(attack)])
             elif kind not in (ActionKind.END_TURN, MoveKind.STEP) and (is_enemy or kind != ActionKind.ATTACK):
-                yield _Start([*choices, Choice(number)], number if kind in _REPEATED else None)
+                yield from [_Start([*choices, Choice(number)], number)] * (kind in _REPEATED)
+                yield _Start([*choices, Choice(number)])
 
     def _trace(self, starts: list[_Start]) -> Iterator[list[_Trace]]:
         slots, traces = self.batch.slots, [_Trace(start, sample) for start in starts for sample in range(SAMPLES)]

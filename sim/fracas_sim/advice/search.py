@@ -1,11 +1,11 @@
 """Searches the options by successive halving, and goes on from the best to find more."""
 
+import itertools
 import math
-from collections.abc import Iterable
 from typing import Final
 
 from fracas_sim import limits
-from fracas_sim.advice.options import END_TURN, Option, OptionFinder
+from fracas_sim.advice.options import END_TURN, MAX_STEPS, Option, OptionFinder
 from fracas_sim.advice.rollouts import MAX_RESULTS, Rollouts
 from fracas_sim.kernel.model.action_kinds import ActionKind
 
@@ -45,6 +45,30 @@ class OptionSearch:
             ranked[:kept] = self._sorted(ranked[:kept], fights, LEAD_WEIGHT / 2**number)
         return ranked
 
+    def select(self, ranked: list[Option], count: int) -> list[Option]:
+        """To list: the best few, the end of the turn, and the best for each other target, weapon and action.
+
+        Of options that came out the same in every fight, only one is listed. So is nothing but an attack, if it did no
+        better than ending the turn.
+        """
+        ending = (END_TURN,)
+        distinct = {self._sums[option]: option for option in reversed(ranked) if option != ending}
+        useful = set(itertools.takewhile(lambda option: option != ending, ranked))
+        kept = [
+            option
+            for option in ranked
+            if distinct.get(self._sums[option]) == option
+            and (option in useful or _main_action(option)[0] == ActionKind.ATTACK or not useful)
+        ]
+        chosen = {*kept[: (count + 1) // 3], ending}
+        for length in 2, 3, None:
+            seen = {_main_action(option)[:length] for option in chosen}
+            for option in kept:
+                if len(chosen) < count and (length is None or _main_action(option)[:length] not in seen):
+                    chosen.add(option)
+                    seen.add(_main_action(option)[:length])
+        return [option for option in dict.fromkeys([*ranked, ending]) if option in chosen]
+
     def _sorted(self, options: list[Option], fights: int, lead_weight: float) -> list[Option]:
         """By the same first fights, which are played if they have not been."""
         sums = self._sums
@@ -56,7 +80,7 @@ class OptionSearch:
             won, leads = self._rollouts.play(behind, range(_FIRST_FIGHT + start, _FIRST_FIGHT + stop))
             for option, wins, lead in zip(behind, won.sum(1).tolist(), leads.sum(1).tolist(), strict=True):
                 sums[option] = stop, sums[option][1] + wins, sums[option][2] + lead
-        return sorted(options, key=lambda option: -(sums[option][1] + lead_weight * sums[option][2]) / sums[option][0])
+        return sorted(options, key=lambda option: (-sums[option][1] - lead_weight * sums[option][2], _length(option)))
 
 
 def _prefixes(ranked: list[Option], fixed: int) -> list[Option]:
@@ -71,21 +95,13 @@ def _prefixes(ranked: list[Option], fixed: int) -> list[Option]:
     return list(prefixes)[:EXTENDED]
 
 
-def select_varied(ranked: list[Option], count: int) -> list[Option]:
-    """The best few, the end of the turn, and then the best for each other target and each other weapon or ability."""
-    chosen = dict.fromkeys([*ranked[: (count + 1) // 3], (END_TURN,)])
-    for length in 2, 3, None:
-        seen = {_main_action(option)[:length] for option in chosen}
-        for option in ranked:
-            if len(chosen) < count and (length is None or _main_action(option)[:length] not in seen):
-                chosen[option] = None
-                seen.add(_main_action(option)[:length])
-    return [option for option in dict.fromkeys([*ranked, (END_TURN,)]) if option in chosen]
+def _length(option: Option) -> int:
+    """Of equals, the simplest comes first. One that leaves part of the turn open comes last."""
+    return len(option) + MAX_STEPS * (option[-1] != END_TURN)
 
 
-def _main_action(option: Iterable[tuple[int, ...]]) -> tuple[int, ...]:
+def _main_action(option: Option) -> tuple[int, int, int]:
     """The kind, target and slot of its first attack, or else of its first action that is no move."""
-    steps = sorted(
-        option, key=lambda step: (step[0] != ActionKind.ATTACK, step == END_TURN, step[0] == ActionKind.MOVE)
-    )
-    return steps[0][:3]
+    return min(
+        option, key=lambda step: (step.kind != ActionKind.ATTACK, step == END_TURN, step.kind == ActionKind.MOVE)
+    )[:3]

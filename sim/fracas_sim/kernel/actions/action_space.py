@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import has_actions, uses
+from fracas_sim.kernel.accessors import has_actions, is_absent, uses
 from fracas_sim.kernel.actions.action import Action, act, move
 from fracas_sim.kernel.actions.legal import is_legal_inline, list_legal_inline, listed_action
 from fracas_sim.kernel.actions.moves import approach, move_along_route, move_to, move_to_doorway, move_to_place, retreat
@@ -66,6 +66,7 @@ def _mark_moves(fight: Fight, actor: Combatant, mask: ActionMask) -> None:
     for who in range(fight.setup.count):
         target = fight.combatants[who]
         slots = 1 << FISTS if target.side == actor.side else (actor.usable | 1 << FISTS) * (target.health > 0)
+        slots *= not is_absent(fight, target)
         while slots:
             slot = lowest_bit(slots)
             slots &= slots - 1

@@ -10,11 +10,10 @@ from fracas_sim.kernel.ai.lookahead.candidates import choose_lookahead
 from fracas_sim.kernel.ai.tactical.policy import call_tactical
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import step_toward
-from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
+from fracas_sim.kernel.model.action_kinds import FURTHER_ATTACK, NO_ACTION, ActionKind
 from fracas_sim.kernel.model.batch import BatchSlot, Command
 from fracas_sim.kernel.model.enums import Feature, Style
 from fracas_sim.kernel.model.state import Combatant, Fight
-from fracas_sim.kernel.rules.attack.several_attacks import resume_attacks
 from fracas_sim.kernel.rules.turn.turns import clear_intent
 
 
@@ -38,19 +37,20 @@ def _decode_command(fight: Fight, actor: Combatant, slot: BatchSlot) -> Action:
     if slot.choice == Command.MOVE:
         return move_to_square(fight, actor, slot.action.x, slot.action.y)
     refresh_groups(fight)  # A snapshot leaves them out, and the style may be in the middle of an intent.
-    actor.orders.style, fight.ai.fallback_value = Style.TACTICAL.value, 0.0
-    action = (
-        _as_tactical(fight, actor) if slot.choice == Command.TACTICAL else _candidate(fight, actor, slot.action.slot)
-    )
+    is_candidate = slot.choice == Command.CANDIDATE
+    return _candidate(fight, actor, slot.action.slot) if is_candidate else choose_as_tactical(fight, actor)
+
+
+@noinline
+def choose_as_tactical(fight: Fight, actor: Combatant) -> Action:
+    """For an actor that is decided from outside. It first makes any attacks that are paid for."""
+    actor.orders.style, action = Style.TACTICAL.value, no_action()
+    if uses(fight, Feature.WEAPON_LIMITS) and fight.turn.attacks_left > 0:
+        fight.turn.forced_action = FURTHER_ATTACK
+        action = forced_action(fight, actor)
+    action = call_tactical(fight, actor) if action.kind == NO_ACTION else action
     actor.orders.style = Style.EXTERNAL.value
     return action
-
-
-@inline
-def _as_tactical(fight: Fight, actor: Combatant) -> Action:
-    resume_attacks(fight)
-    action = forced_action(fight, actor) if fight.turn.forced_action != NO_ACTION else no_action()
-    return call_tactical(fight, actor) if action.kind == NO_ACTION else action
 
 
 @inline

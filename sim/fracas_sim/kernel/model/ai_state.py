@@ -158,9 +158,9 @@ class Search:
 
 @record()
 class Opening:
-    """Actions that one combatant takes in the fight's first turn, before its style decides. Advice tries these."""
+    """Actions that one combatant takes in the fight's first turn, before `tactical` finishes it. Advice tries these."""
 
     actions: list[StoredAction]  # A move is given by its square alone.
     actor: Int32
     next: Int32
-    style: UInt16  # The actor's own.
+    orders: Orders  # The actor's own.

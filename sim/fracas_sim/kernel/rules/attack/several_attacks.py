@@ -22,13 +22,6 @@ def blocked_weapons(fight: Fight, actor: Combatant) -> int:
 
 
 @inline
-def resume_attacks(fight: Fight) -> None:
-    """When a style takes over from an agent, it first makes the attacks that are paid for."""
-    if uses(fight, Feature.WEAPON_LIMITS) and fight.turn.attacks_left > 0:
-        fight.turn.forced_action = FURTHER_ATTACK
-
-
-@inline
 def count_attack(fight: Fight, actor: Combatant, target: int, slot: int) -> None:
     """Call it before the attack, whose outcome may end the turn."""
     turn, weapon = fight.turn, weapon_of(fight, actor, slot)

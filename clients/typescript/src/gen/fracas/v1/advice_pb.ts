@@ -166,9 +166,10 @@ export type AdvisedOption = Message<"fracas.v1.AdvisedOption"> & {
   description: string;
 
   /**
-   * Its actions, in order. If the dice make one impossible, as when its target has dropped, the actor's style plays the
-   * rest of the turn. A move has the `id` -1, and its `toward` is the square to move to. Any other has its id on an
-   * agent's menu. Further attacks of one payment are left out while they stay on their target.
+   * Its actions, in order. If the dice make one impossible, as when its target has dropped, or if they run out before
+   * the turn ends, ask again: `win` assumes that `tactical` plays the rest of it. A move has the `id` -1, and its `toward`
+   * is the square to move to. Any other has its id on an agent's menu. Further attacks of one payment are left out while
+   * they stay on their target.
    *
    * @generated from field: repeated fracas.v1.Action actions = 2;
    */
