@@ -80,11 +80,12 @@ def measure_statistics() -> None:
 def measure_agents() -> None:
     with local_server() as server, Client(server.address) as client:
         ways = [("socket", client.play_match, 128), ("socket", client.play_match, 1)]
-        for where, play, at_once in *ways, ("process", fracas_sim.play_match, 128):
-            began = time.perf_counter()
-            match = play(_first_attack, mirror_match(1, 1), fights=10 * at_once + 100, fights_at_once=at_once)
+        ways.append(("process", fracas_sim.play_match, 128))
+        for events, (where, play, at_once) in itertools.product((False, True), ways):
+            began, fights = time.perf_counter(), 10 * at_once + 100
+            match = play(_first_attack, mirror_match(1, 1), fights=fights, fights_at_once=at_once, events=events)
             rate = match.decisions / (time.perf_counter() - began)
-            print(f"{where}, {at_once} at once: {rate:,.0f} decisions a second")
+            print(f"{where}, {at_once} at once{', with events' * events}: {rate:,.0f} decisions a second")
 
 
 if __name__ == "__main__":

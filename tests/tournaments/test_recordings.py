@@ -279,6 +279,14 @@ def test_past_its_bounds_a_recording_keeps_the_first_fights(monkeypatch):
     assert len(recording_for(match, 3).answer_pages) == 1 < len(match.recording.answer_pages)
 
 
+def test_a_large_recording_comes_before_the_result_and_is_attached_to_it(client):
+    illegal = Answer(action=0, orders=Tactics(style=Tactics.STYLE_SIMPLE))  # Its cause is long.
+    match = client.play_match(lambda _seen, _briefing: illegal, fight(DUELLIST), fights=6_000, fights_at_once=1_024)
+    assert match.recording.ByteSize() > limits.TARGET_RESPONSE_BYTES
+    for number in 0, 3_000, 5_999:
+        assert "an agent chooses" in list(client.replay(match, fight=number))[-1].fight_ended.cause
+
+
 def test_a_scenario_that_has_no_room_is_left_out(monkeypatch):
     monkeypatch.setattr(limits, "MAX_RECORDED_SETUP_BYTES", 200)
     result = play_tournament(["simple", "random"], scenarios=[AMBUSH, DUEL], pairs=4)

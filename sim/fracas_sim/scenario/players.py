@@ -5,11 +5,10 @@ from typing import Any, cast
 
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Scenario
-from fracas.v1.simulator_pb2 import ValidateRequest
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.errors import Problems, join_path
 from fracas_sim.formats.source import strict_copy
-from fracas_sim.scenario.prepare import Encounter, prepare
+from fracas_sim.scenario.prepare import Encounter, prepare_scenario
 from fracas_sim.scenario.validate.members import validate_tactics
 from fracas_sim.scenario.validate.ranges import validate_ranges
 
@@ -26,15 +25,17 @@ _ORDERS = (
 )
 
 
-def prepare_with_tactics(scenario: Scenario, tactics: Mapping[int, Tactics], problems: Problems) -> Encounter:
+def prepare_with_tactics(
+    scenario: Scenario, tactics: Mapping[int, Tactics], problems: Problems, *, warns: bool = True
+) -> Encounter:
     """Replace all the tactics of some sides. The scenario has its bestiary entries filled in already."""
-    request = ValidateRequest(scenario=scenario)
+    scenario = strict_copy(scenario, "scenario", problems)
     for number, given in tactics.items():
-        side = request.scenario.sides[number]
+        side = scenario.sides[number]
         side.tactics.CopyFrom(given)
         for member in side.members:
             member.ClearField("tactics")
-    return prepare(request, problems)
+    return prepare_scenario(scenario, problems, warns=warns)
 
 
 def read_orders(given: Tactics, rules: HouseRules | None, path: str, problems: Problems) -> Tactics:

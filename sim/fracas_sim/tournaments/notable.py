@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from fracas.v1.record_pb2 import NotableFight, Recording
 from fracas_sim.replays.recordings.numbering import DRAW, FIRST_FORFEITER, FIRST_WINNER, Numbering
+from fracas_sim.tournaments.margins import Margins
 
-Margins = NDArray[np.float64]
 _Fights = NDArray[np.intp]
 
 

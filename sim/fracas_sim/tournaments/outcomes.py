@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fracas.v1.tournament_pb2 import Outcomes
-from fracas_sim.execution.observation_parts import Features, split_common
-from fracas_sim.kernel.model.batch import CombatantFeature
+from fracas_sim.execution.observation_parts import Features
 from fracas_sim.kernel.model.setup import NONE
-from fracas_sim.kernel.model.state import Fight
 from fracas_sim.replays.recordings.numbering import DRAW, FIRST_FORFEITER, FIRST_WINNER
 from fracas_sim.tournaments.limits import MAX_LISTED_FIGHTS
+from fracas_sim.tournaments.margins import HealthMargins
 
 Counts = NDArray[np.int64]
 
@@ -27,7 +26,6 @@ class Result(IntEnum):
 
 
 RESULT_COUNT = len(Result)
-_HEALTH_FEATURES = CombatantFeature.HEALTH, CombatantFeature.FULL_HEALTH
 _HALF_POINTS = np.array([0, 0, 1, 2, 2])
 
 
@@ -55,22 +53,16 @@ class FightOutcomes:
     """How each fight in a range ended. `numbers` decide their dice, and users know them by `fights`."""
 
     def __init__(self, numbers: range, fights: range, margin_side: int = 0) -> None:
-        self.numbers, self.fights, self._margin_side = numbers, fights, margin_side
+        self.numbers, self.fights, self.margin_side = numbers, fights, margin_side
         self.winners, self.forfeiters = np.full((2, len(numbers)), NONE, np.int8)
         self.out_of_time = 0  # How many reached the round limit.
         self.listed_count = len(range(fights.start, min(fights.stop, MAX_LISTED_FIGHTS), fights.step))
         self.margins = np.zeros(self.listed_count)  # As in `NotableFight`, for `margin_side`.
 
-    def measure_margins(self, first: int, template: Fight, observations: Features) -> None:
+    def measure_margins(self, first: int, margins: HealthMargins, observations: Features) -> None:
         """From the last observations of the fights from index `first` on."""
-        if count := len(margins := self.margins[first : first + len(observations)]):
-            rows, own = split_common(observations[:count], template.setup.count)[1], self._margin_side
-            members = [member for member in template.fresh[: template.setup.count] if not member.is_object]
-            for sign, is_own in (1, True), (-1, False):
-                chosen = [member.index for member in members if (member.side == own) == is_own]
-                health, full = (rows[:, chosen, feature].sum(1, np.float64) for feature in _HEALTH_FEATURES)
-                margins += sign * np.minimum(1, health / np.maximum(1, full))
-            margins[self.forfeiters[first : first + count] != NONE] = 0
+        if (stop := min(first + len(observations), self.listed_count)) > first:
+            self.margins[first:stop] = margins.measure(observations[: stop - first])
 
     def characters(self) -> NDArray[np.int8]:
         """For `Recording.outcomes`."""

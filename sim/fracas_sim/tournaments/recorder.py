@@ -10,6 +10,7 @@ from fracas.v1.record_pb2 import RecordedScenario, Recording
 from fracas.v1.scenario_pb2 import Problem
 from fracas.v1.tournament_pb2 import Tournament
 from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.replays.recordings.answers import MAX_FIGHT_BYTES, write_pages
 from fracas_sim.replays.recordings.numbering import numbering_of
 from fracas_sim.request_options import RunOptions
@@ -55,6 +56,7 @@ class Recorder:
         if count := played.listed_count:
             listed = slice(played.fights.start, played.fights[count - 1] + 1, played.fights.step)
             self._outcomes[listed], self._margins[listed] = played.characters(), played.margins
+            self._margins[listed][played.forfeiters[:count] != NONE] = 0
 
     def finish(
         self,

@@ -141,7 +141,7 @@ def _read_scenarios(
 def _validate_player(player: PlayerSpec, scenarios: list[Scenario], cancel: Cancel) -> list[Problem]:
     """Raises the errors from the first scenario that the player cannot play. Returns the warnings common to all."""
     local, common = Problems(cancel), None
-    local.lines = player.lines
+    local.lines, tactics = player.lines, dict.fromkeys((0, 1), player.tactics)
 
     def relocate(problem: Problem, where: str = "") -> Problem:
         suffix = _TACTICS_FIELD.fullmatch(problem.field)
@@ -150,7 +150,7 @@ def _validate_player(player: PlayerSpec, scenarios: list[Scenario], cancel: Canc
 
     for scenario in scenarios:
         try:
-            encounter = prepare_with_tactics(scenario, dict.fromkeys((0, 1), player.tactics), Problems(cancel))
+            encounter = prepare_with_tactics(scenario, tactics, Problems(cancel), warns=common != [])
         except InvalidInput as invalid:
             errors = (relocate(error, f" (in {quote(scenario.name)})") for error in invalid.problems)
             raise InvalidInput({(error.field, error.message): error for error in errors}.values()) from None

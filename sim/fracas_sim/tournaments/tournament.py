@@ -23,6 +23,7 @@ from fracas_sim.scenario.resolve.roster import count_combatants
 from fracas_sim.tournaments import sprt
 from fracas_sim.tournaments.agents.dispatcher import AgentDispatcher, AgentSession
 from fracas_sim.tournaments.lineups import Lineup
+from fracas_sim.tournaments.margins import HealthMargins
 from fracas_sim.tournaments.outcomes import RESULT_COUNT, Counts, FightOutcomes, count_pairs, pairs_by_points
 from fracas_sim.tournaments.recorder import Recorder
 from fracas_sim.tournaments.request import TournamentSpec, read_request
@@ -125,16 +126,17 @@ class TournamentRun:
     def _play_pairs(self, lineups: list[Lineup], cycles: range, matchup: int) -> PausableTask:
         size = max(1, min(len(cycles), _MAX_BATCH_BYTES // FightBatch.bytes_per_slot(lineups[0].template)))
         batches = [FightBatch(lineup.template, (), size) for lineup in lineups]
+        margins = HealthMargins(lineups[0].template, 0)
         for start in range(0, len(cycles), size):
             played = self._new_outcomes(matchup, lineups[0].scenario_index, cycles[start : start + size])
-            for lineup, batch, outcomes in zip(lineups, batches, played, strict=True):
+            for batch, outcomes in zip(batches, played, strict=True):
                 chunk = outcomes.numbers
                 slots = batch.slots[: len(chunk)]
                 slots["number"] = np.arange(chunk.start, chunk.stop, chunk.step)
                 slots["seed"], slots["choice"] = self._spec.options.seed, Command.START
                 yield from batch.step_in_slices()
                 outcomes.winners[:], outcomes.out_of_time = slots["winner"], int(np.count_nonzero(slots["out_of_time"]))
-                outcomes.measure_margins(0, lineup.template, batch.observations[: len(chunk)])
+                outcomes.measure_margins(0, margins, batch.observations[: len(chunk)])
                 yield
             self._record(matchup, lineups[0].scenario_index, *played)
 
@@ -143,7 +145,9 @@ class TournamentRun:
         spec, encounters, agents = self._spec, [], []
         for order in spec.matchups[matchup], spec.matchups[matchup][::-1]:
             tactics = {side: spec.players[player].tactics for side, player in enumerate(order)}
-            encounters.append(prepare_with_tactics(spec.scenarios[scenario], tactics, Problems(self._cancel)))
+            encounters.append(
+                prepare_with_tactics(spec.scenarios[scenario], tactics, Problems(self._cancel), warns=False)
+            )
             agents.append({side: player for side, player in enumerate(order) if spec.players[player].is_agent})
         lineups, options = list(zip(encounters, agents, strict=True)), spec.options
         planned = plan_lineups(lineups, options.effort, self._pool, self._cancel, options.threads)

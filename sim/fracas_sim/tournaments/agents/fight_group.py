@@ -16,6 +16,7 @@ from fracas_sim.tournaments.agents.forfeits import Forfeits
 from fracas_sim.tournaments.agents.fragments import FragmentCache
 from fracas_sim.tournaments.agents.observation import ObservationEncoder
 from fracas_sim.tournaments.lineups import Lineup
+from fracas_sim.tournaments.margins import HealthMargins
 from fracas_sim.tournaments.outcomes import FightOutcomes
 from fracas_sim.tournaments.recorder import AnswerStore
 
@@ -107,7 +108,8 @@ class FightGroup:
         del self.waiting[slot]
         self._stream.answers.add(self._outcomes.fights[self._indices[slot]], self._answers[slot].data)
         if not self.waiting:
-            self._outcomes.measure_margins(self._indices.start, self.lineup.template, self._batch.observations)
+            margins = HealthMargins(self.lineup.template, self._outcomes.margin_side)
+            self._outcomes.measure_margins(self._indices.start, margins, self._batch.observations)
         ending.fight, sides = (
             self.fight_id(slot),
             [side for side in self.lineup.agents if (slot, side) in self._observed],
