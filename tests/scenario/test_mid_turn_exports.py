@@ -204,8 +204,9 @@ def rest_of(playback):
         places = [
             (fight.positions.x[who], fight.positions.y[who]) for who in range(count) if not fight.extras[who].left
         ]
+        dice = playback.goes_on and fight.now.rng_state  # Wear draws a die for each item that started unbroken.
         if fight.last_action.kind != OPEN_ROUND:  # An export in which nobody has yet to arrive needs no such step.
-            steps.append((fight.last_action.kind, actor, fight.now.rng_state, health, places))
+            steps.append((fight.last_action.kind, actor, dice, health, places))
     return [*steps, fight.now.winner, fight.now.round]
 
 

@@ -1,11 +1,13 @@
 """An observation as a scenario. tests/scenario/test_mid_turn_exports.py compares it with exports of random fights."""
 
 import copy
+import functools
 
 import pytest
 
 import fracas_sim
 from fracas.v1.agent_pb2 import Briefing, Observation
+from fracas.v1.bestiary_pb2 import Bestiary
 from fracas_sim import InvalidInput
 from support.helpers import ROOT, armed, fight
 from support.small_fights import with_side
@@ -85,3 +87,12 @@ def test_a_scenario_that_would_be_too_large_to_use_is_refused():
     wordy = {"count": 200, "abilities": [{"heal": 1, "description": "x" * 2_000}] * 3}
     with pytest.raises(InvalidInput, match="with each combatant written out"):
         fracas_sim.export_observation(*observations(fight({"name": "Hero"}, wordy, distance=500))[0])
+
+
+def test_it_needs_none_of_the_bestiaries_that_the_scenario_came_from():
+    bestiary = Bestiary(
+        members=[{"name": "Pup"}, {"name": "Keeper", "abilities": {"items": [{"summon": {"base": "Pup"}}]}}]
+    )
+    seen = observations(fight("Keeper"), functools.partial(fracas_sim.play_match, bestiaries=[bestiary]))
+    party = fracas_sim.export_observation(*seen[0]).scenario.sides[0]
+    assert [member.name.split()[0] for member in party.members[:2]] == ["Keeper", "Pup"]

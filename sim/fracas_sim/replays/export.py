@@ -40,7 +40,8 @@ def export_turn(
 
 def export_observation(request: ExportObservationRequest, cancel: Cancel) -> ExportObservationResponse:
     scenario = observed_scenario(request, cancel)
-    return ExportObservationResponse(scenario=scenario, scenario_text=write_scenario(scenario, cancel))
+    text = write_scenario(scenario, cancel) if request.text else ""
+    return ExportObservationResponse(scenario=scenario, scenario_text=text)
 
 
 def each_step(playback: Playback) -> Iterator[int | None]:

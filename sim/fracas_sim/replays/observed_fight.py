@@ -8,7 +8,7 @@ from fracas.v1.scenario_pb2 import Member, Problem, Scenario
 from fracas.v1.simulator_pb2 import ExportObservationRequest, ValidateRequest
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
-from fracas_sim.errors import InvalidInput, Problems, invalid_input, join_path
+from fracas_sim.errors import InvalidInput, Problems, invalid_input
 from fracas_sim.scenario.cache import prepare_and_pack
 from fracas_sim.scenario.pack.unpack import unpack_observation
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES, Encounter, prepare_scenario
@@ -26,20 +26,8 @@ def observed_scenario(request: ExportObservationRequest, cancel: Cancel) -> Scen
     if observation.briefing != briefing.index:
         cause = f"the observation is of briefing {observation.briefing:,}, and this is briefing {briefing.index:,}"
         raise invalid_input(f"{cause}; {_ADVICE}", "briefing.index")
-    try:  # Every observation of a scenario has the same briefing, so this comes from the cache.
-        encounter = prepare_and_pack(
-            ValidateRequest(scenario=briefing.scenario), Problems(cancel), BUILT_IN_BESTIARIES
-        )[0]
-    except InvalidInput as error:
-        faults = [
-            Problem(field=join_path("briefing.scenario", one.field).rstrip("."), message=one.message)
-            for one in error.problems
-        ]
-        raise InvalidInput(faults) from None
+    encounter = _prepare_briefed(briefing.scenario, cancel)
     _validate_shape(observation, encounter)
-    if sum(entry.member.ByteSize() for entry in encounter.combatants) > limits.SCENARIO_BYTES:
-        cause = f"with each combatant written out, this is over the limit of {limits.SCENARIO_BYTES:,} bytes"
-        raise invalid_input(cause, "briefing.scenario")
     scenario = unpack_observation(encounter, observation)
     try:
         prepare_scenario(copy.deepcopy(scenario), Problems(cancel), warns=False)
@@ -50,6 +38,20 @@ def observed_scenario(request: ExportObservationRequest, cancel: Cancel) -> Scen
         ]
         raise InvalidInput(faults) from None
     return scenario
+
+
+def _prepare_briefed(scenario: Scenario, cancel: Cancel) -> Encounter:
+    """Every observation of a scenario has the same briefing, so this usually comes from the cache."""
+    try:
+        encounter, _fight = prepare_and_pack(ValidateRequest(scenario=scenario), Problems(cancel), BUILT_IN_BESTIARIES)
+    except InvalidInput as error:
+        for problem in error.problems:
+            problem.field = f"briefing.scenario.{problem.field}".rstrip(".")
+        raise InvalidInput(error.problems) from None
+    if sum(entry.member.ByteSize() for entry in encounter.combatants) > limits.SCENARIO_BYTES:
+        cause = f"with each combatant written out, this is over the limit of {limits.SCENARIO_BYTES:,} bytes"
+        raise invalid_input(cause, "briefing.scenario")
+    return encounter
 
 
 def _validate_shape(observation: Observation, encounter: Encounter) -> None:

@@ -10,6 +10,7 @@ from fracas_sim.scenario.resolve import abilities, crafting, defaults, roster, s
 from fracas_sim.scenario.resolve.conditions import abilities_of, source_of
 from fracas_sim.scenario.resolve.initial_state import InitialState
 from fracas_sim.scenario.resolve.roster import RosterEntry
+from fracas_sim.scenario.validate.warnings import warn_if_set
 
 _PATH = "progress.turn"
 
@@ -128,5 +129,5 @@ def warn_of_turn(
         field, bonus = ("ap", "bonus_ap") if turn.ap else ("actions", "bonus_actions")
         cause = f"this is more than the {full:,} that the turn of {quote(entry.label)} starts with"
         problems.warn(f"{_PATH}.{field}", f"{cause}, counting the {bonus} in its state")
-    for field in filter(turn.HasField, () if turn.attacks_left else ("weapon", "target")):
-        problems.warn(f"{_PATH}.{field}", f"{field} is never read without attacks_left")
+    if not turn.attacks_left:
+        warn_if_set(turn, "weapon target", "without attacks_left", _PATH, problems)
