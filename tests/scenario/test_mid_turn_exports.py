@@ -184,14 +184,17 @@ def check_agents(generate, seed, seen):
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
 def test_after_an_export_the_same_choices_and_dice_give_the_same_observations(generate):
-    seen = []
-    for seed in range(SCENARIOS if generate is legal_scenario else SCENARIOS // 3):
+    seen, count = [], SCENARIOS if generate is legal_scenario else SCENARIOS // 3
+    wanted = TURN_FIELDS if generate is legal_scenario else {"carried", "abilities_used", "metres"}
+    for seed in range(10 * count):
+        if seed >= count and wanted <= set(seen):
+            break
         try:
             check_agents(generate, seed, seen)
         except Exception as error:
             error.add_note(f"This is {generate.__name__}({seed}).")
             raise
-    assert set(seen) >= (TURN_FIELDS if generate is legal_scenario else {"carried", "abilities_used", "metres"})
+    assert wanted <= set(seen)
 
 
 def rest_of(playback):
