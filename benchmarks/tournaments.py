@@ -79,8 +79,8 @@ def measure_statistics() -> None:
 
 def measure_agents() -> None:
     with local_server() as server, Client(server.address) as client:
-        ways = [("socket", client.play_match, 128), ("socket", client.play_match, 1)]
-        ways.append(("process", fracas_sim.play_match, 128))
+        over_socket = ("socket", client.play_match, 128), ("socket", client.play_match, 1)
+        ways = *over_socket, ("process", fracas_sim.play_match, 128)
         for events, (where, play, at_once) in itertools.product((False, True), ways):
             began, fights = time.perf_counter(), 10 * at_once + 100
             match = play(_first_attack, mirror_match(1, 1), fights=fights, fights_at_once=at_once, events=events)

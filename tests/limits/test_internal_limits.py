@@ -1,6 +1,7 @@
 """Limits that no request field sets: how much a tournament holds at once, and the size of intermediate results."""
 
 import queue
+import re
 
 import grpc
 import pytest
@@ -37,8 +38,9 @@ def workers():
 def test_every_tournament_limit_is_tested():
     """Those of the stream itself need a server."""
     tests = [ROOT / "tests/limits/test_internal_limits.py", ROOT / "tests/tournaments/test_agents.py"]
+    tests.append(ROOT / "tests/tournaments/test_recordings.py")
     sources = "".join(file.read_text() for file in tests)
-    assert [name for name in vars(limits) if name.isupper() and f"limits.{name}" not in sources] == []
+    assert [name for name in vars(limits) if name.isupper() and not re.search(rf'limits(\.|, "){name}', sources)] == []
 
 
 @pytest.mark.parametrize("more", [-1, 0, 1])

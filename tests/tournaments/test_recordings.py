@@ -287,6 +287,14 @@ def test_a_large_recording_comes_before_the_result_and_is_attached_to_it(client)
         assert "an agent chooses" in list(client.replay(match, fight=number))[-1].fight_ended.cause
 
 
+def test_a_fight_past_those_that_are_listed_is_replayed():
+    result = play_tournament(["simple", "random"], scenarios=DUEL, pairs=limits.MAX_LISTED_FIGHTS // 2 + 3)
+    assert len(result.recording.outcomes) == limits.MAX_LISTED_FIGHTS
+    scenario = fight(DUELLIST, DUELLIST, "random", round_limit=3, distance={"min": 1, "max": 12})
+    last = list(fracas_sim.replay(result, fight=result.fights - 1))
+    assert last[1:] == list(fracas_sim.replay(scenario, fight=result.pairs - 1))[1:]
+
+
 def test_a_scenario_that_has_no_room_is_left_out(monkeypatch):
     monkeypatch.setattr(limits, "MAX_RECORDED_SETUP_BYTES", 200)
     result = play_tournament(["simple", "random"], scenarios=[AMBUSH, DUEL], pairs=4)
@@ -377,4 +385,5 @@ def test_printed_parties_play_the_fights_of_their_tournament(server, tmp_path):
     assert (given["scenarios"], given["notable_fights"]) == (generated["scenarios"], generated["notable_fights"])
     assert fracas_sim.load_scenario(fracas("parties").stdout).name == "wasteland party 1"
     assert "holds something else" in fracas("parties", *flags[:-1], "--folder", tmp_path / "new").stderr
-    assert "--parties: these parties have 25,600" in fracas("parties", "--parties", 200, "--party-size", 128).stderr
+    too_many = fracas("parties", "--parties", limits.MAX_PRINTED_MEMBERS // 100 + 1, "--party-size", 100)
+    assert "--parties: these parties have 2,100 members" in too_many.stderr

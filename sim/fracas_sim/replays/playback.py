@@ -15,8 +15,8 @@ from fracas_sim.kernel.model.action_kinds import NO_ACTION
 from fracas_sim.kernel.model.enums import Status
 from fracas_sim.kernel.model.state import Fight, copy_setup
 from fracas_sim.planning.encounters import Planned, plan_encounter, plan_lineups
+from fracas_sim.replays.recordings.lookup import find_fight
 from fracas_sim.replays.recordings.recorded_fight import RecordedFight
-from fracas_sim.replays.recordings.setup import find_fight
 from fracas_sim.request_options import check_engine_version, effort_of, seed_of
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.cache import prepare_and_pack

@@ -8,7 +8,7 @@ from fracas_sim.kernel.model.batch import Command
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.replays.recordings.answers import read_answers
-from fracas_sim.replays.recordings.setup import FightSetup
+from fracas_sim.replays.recordings.lookup import FightSetup
 
 
 class RecordedFight:
