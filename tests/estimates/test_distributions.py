@@ -14,6 +14,7 @@ from fracas_sim.execution.fights_work import FightsWork
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.execution.totals import Totals
 from support.helpers import AMBUSH, CASES, DUMMY, ROOT, approx_chance, armed, fight
+from support.legal_scenarios import legal_scenario
 from tools.exact import solver
 from tools.exact.parsing.reader import read_case
 
@@ -213,3 +214,13 @@ def test_a_batch_has_them_unless_they_would_make_its_reply_too_large():
         assert not result.estimate.by_round
         assert not result.estimate.HasField("party_totals")
         assert "left out" in result.estimate.warnings[-1].message
+
+
+def test_in_random_scenarios_each_curve_ends_at_the_chance_of_being_neither_down_nor_away():
+    for seed in range(60):
+        estimate = fracas_sim.estimate(json.dumps(legal_scenario(seed)), fights=4, effort=0)
+        for member in members(estimate) if estimate.by_round[-1].over.value == 1 else ():
+            away = sum(chance.value for chance in (member.down, member.fled, member.surrendered, member.absent))
+            assert member.up_by_round[-1].value == pytest.approx(1 - away), (seed, member.label)
+        for _, histogram in estimate.party_totals.ListFields():
+            assert sum(bar.chance.value for bar in histogram.bins) == pytest.approx(1), seed

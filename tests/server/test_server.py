@@ -21,6 +21,7 @@ from fracas.v1 import simulator_pb2 as pb
 from fracas.v1.simulator_pb2_grpc import SimulatorServiceStub
 from fracas_client import AsyncClient, Client, InvalidInput
 from fracas_sim import limits
+from fracas_sim.estimates.distributions import clear_distributions
 from fracas_sim.kernel import ENGINE_VERSION
 from support.helpers import AMBUSH, EVERYTHING, becomes_idle, crowd, fight, stalemate
 from tools.local_server import FRACAS, local_server
@@ -76,8 +77,9 @@ def test_a_stream_reports_growing_prefixes_and_ends_with_the_estimate(client):
     assert interim
     assert (last.done, last.progress, any(report.done for report in interim)) == (True, 1, False)
     assert [report.progress for report in interim] == sorted(report.progress for report in interim)
-    for report in interim[-1], last:
-        assert report.estimate == client.estimate(AMBUSH, fights=report.estimate.fights)
+    assert last.estimate == client.estimate(AMBUSH, fights=last.estimate.fights)
+    clear_distributions(prefix := client.estimate(AMBUSH, fights=interim[-1].estimate.fights))
+    assert interim[-1].estimate == prefix
 
 
 def test_one_bad_request_does_not_stop_a_batch(client):

@@ -26,6 +26,7 @@ _COUNTERS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
 _CHANCES = {name: index for name, index in _COUNTERS.items() if isinstance(getattr(MemberEstimate(), name), Chance)}
 _MEANS = {name: index for name, index in _COUNTERS.items() if name not in _CHANCES}
 _MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear_chips": BROKEN_GEAR}
+_FIELDS = sorted((index, field) for field, index in (_CHANCES | _MEANS).items())  # One for each counter.
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
 
@@ -153,11 +154,10 @@ def _member_of_zeros(fights: int, confidence: float) -> MemberEstimate:
 def _write_member(member: MemberEstimate, sums: CounterSums, write: IntervalWriter) -> None:
     """Only the statistics that are not 0."""
     totals, squares = sums
-    for field, index in _CHANCES.items():
-        if totals[index]:
+    for index, field in itertools.compress(_FIELDS, totals):
+        if field in _CHANCES:
             write.chance(getattr(member, field), totals[index])
-    for field, index in _MEANS.items():
-        if totals[index]:
+        else:
             write.mean(getattr(member, field), totals[index], squares[index])
 
 

@@ -183,9 +183,11 @@ def _rows(words: list[int], width: int) -> list[list[int]]:
 
 def _decode_counters(words: list[int], narrow: int) -> CounterSums:
     """`words` holds `narrow` totals, as many sums of squares, and then `WideSum` records."""
-    wide = words[2 * narrow :]
-    wide_squares = [low + (high << 64) for low, high in zip(wide[1::3], wide[2::3], strict=True)]
-    return CounterSums(words[:narrow] + wide[::3], words[narrow : 2 * narrow] + wide_squares)
+    totals, squares = words[:narrow], words[narrow : 2 * narrow]
+    for at in range(2 * narrow, len(words), 3):
+        totals.append(words[at])
+        squares.append(words[at + 1] + (words[at + 2] << 64))
+    return CounterSums(totals, squares)
 
 
 def _rank(fight: FightSummary) -> tuple[int, int]:

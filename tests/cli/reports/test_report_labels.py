@@ -66,3 +66,15 @@ def test_an_estimate_from_before_the_distributions_shows_without_them(tmp_path):
     assert not any(text.startswith(("What it takes", "Round by round")) for text in page.texts)
     assert not {row["part"] for row in table} & {"party_total", "by_round"}
     assert "After round" not in fracas("report", old).stdout
+
+
+def test_long_labels_that_differ_in_the_middle_can_be_told_apart(tmp_path):
+    template = "with the style of play of both sides set to {} and the starting distance set to 12"
+    labels = [template.format(style) for style in ("simple", "tactical")]
+    variants = [{"label": label, **FIGURES} for label in labels]
+    result = saved(compare={"comparisons": [{"fights": 9, "variants": variants}]})
+    chart = " ".join(run_with_reports(tmp_path, "report", "-", stdin=result).page.chart("Each variant"))
+    terminal = " ".join(line.split("  ")[0] for line in fracas("report", "-", stdin=result).stdout.splitlines())
+    for label in labels:
+        assert label in chart
+        assert label in terminal

@@ -1,6 +1,6 @@
 """What a study's measures are called, which depends on whether it played fights or days."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from fracas.v1.estimate_pb2 import Difficulty
 from fracas_cli.reports import number_format as fmt
@@ -26,7 +26,8 @@ _CHANCE_NAMES = {
 _DAY_CHANCE_NAMES = _CHANCE_NAMES | {"win": "the chance to survive the day"}
 
 
-class Terms(NamedTuple):
+@dataclass(frozen=True)
+class Terms:
     is_day: bool = False
 
     @property

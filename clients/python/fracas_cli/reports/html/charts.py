@@ -14,11 +14,12 @@ from matplotlib.ticker import MaxNLocator
 from fracas_cli.reports import number_format as fmt
 from fracas_cli.reports.html.markup import printable
 from fracas_cli.reports.model import Chart, Heatmap, Histogram, IntervalPlot, LinePlot, MultiLinePlot, Range
-from fracas_cli.reports.terminal.tables import display_width, shorten
+from fracas_cli.reports.terminal.tables import display_width, shorten, wrap_label
 
 BLUE, ORANGE, GREEN, INK, STRIPE = "#0072b2", "#d55e00", "#009e73", "#1c1f23", "#f3f5f7"
 MAX_TICKS, MAX_DOTS, MAX_NUMBERED_CELLS = 14, 40, 400
 _CHAR_INCHES = 0.085  # The width of a letter.
+_EXTRA_LINE = 0.38  # What a further line of a name adds to its row's height.
 _LINE_COLOURS = BLUE, ORANGE, GREEN, "#cc79a7", "#e69f00", "#56b4e9", INK, "#8a929b"
 _LINE_MARKERS = "osD^vPX*"
 
@@ -57,11 +58,15 @@ def _fit_label(text: str, max_chars: int) -> str:
     return shorten(text, 6)
 
 
+def _fit_lines(text: str, max_chars: int, max_lines: int) -> str:
+    return "\n".join(_fit_label(line, max_chars) for line in wrap_label(printable(text), max_chars, max_lines))
+
+
 def _new_figure(width: float, height: float, x_label: str, y_label: str = "") -> tuple[Figure, Axes]:
     figure = Figure((width, height))
     axes = figure.subplots()
-    axes.set_xlabel(_fit_label(x_label, _line_chars(width) - 2))
-    axes.set_ylabel(_fit_label(y_label, round(height / _CHAR_INCHES * 0.75)))
+    axes.set_xlabel(_fit_lines(x_label, _line_chars(width) - 2, 2))
+    axes.set_ylabel(_fit_lines(y_label, max(8, round(height / _CHAR_INCHES * 0.75)), 2))
     return figure, axes
 
 
@@ -78,8 +83,10 @@ def _pad_limits(limits: Range, drawn: tuple[float, float]) -> tuple[float, float
 
 def _draw_intervals(chart: IntervalPlot, width: float) -> Figure:
     """Each name has a line of its own above its mark, so that long names take no width from the axis."""
-    figure, axes = _new_figure(width, 0.6 + 0.44 * len(chart.rows), chart.unit)
-    rows = np.arange(len(chart.rows))
+    names = [_fit_lines(mark.name, _line_chars(width) - 2 - len(mark.value_text), 3) for mark in chart.rows]
+    heights = np.array([1 + _EXTRA_LINE * name.count("\n") for name in names])
+    figure, axes = _new_figure(width, 0.6 + 0.44 * heights.sum(), chart.unit)
+    rows = heights.cumsum() - 1
     values, lows, highs = np.transpose([mark.span for mark in chart.rows])
     colours = [ORANGE if mark.highlighted else BLUE for mark in chart.rows]
     if chart.bars:
@@ -94,16 +101,15 @@ def _draw_intervals(chart: IntervalPlot, width: float) -> Figure:
     axes.update_datalim([(end, 0) for mark in chart.rows for end in mark.allowed or () if end is not None])
     axes.autoscale_view()
     left, right = axes.set_xlim(_pad_limits(chart.limits, axes.get_xlim()))
-    for row, mark in enumerate(chart.rows):
+    for number, (row, height, name, mark) in enumerate(zip(rows, heights, names, chart.rows, strict=True)):
         if mark.allowed:
             start, end = _fill_range(mark.allowed, (left, right))
             axes.barh(row, end - start, left=start, height=0.4, color=GREEN, alpha=0.25, zorder=0.9)
-        if row % 2 == 0:  # Stripes tie each name to its mark.
-            axes.axhspan(row - 0.68, row + 0.32, color=STRIPE, linewidth=0, zorder=0)
-        name = _fit_label(mark.name, _line_chars(width) - 2 - len(mark.value_text))
+        if number % 2 == 0:  # Stripes tie each name to its mark.
+            axes.axhspan(row + 0.32 - height, row + 0.32, color=STRIPE, linewidth=0, zorder=0)
         for text, side, edge in (name, "left", left), (mark.value_text, "right", right):
             axes.text(edge, row - 0.28, text, ha=side, color=INK, in_layout=False)
-    axes.set_ylim(len(rows) - 0.68, -0.68)
+    axes.set_ylim(rows[-1] + 0.32, -0.68)
     axes.set_yticks([])
     axes.xaxis.set_major_locator(MaxNLocator(round(width) + 1, steps=[1, 2, 2.5, 5, 10]))
     axes.spines["left"].set_visible(False)
@@ -122,7 +128,7 @@ def _parse_numbers(steps: Sequence[str]) -> list[float] | None:
 def _draw_line(chart: LinePlot, width: float) -> Figure:
     numbers = _parse_numbers(chart.steps)
     ticks = [] if numbers else fmt.sample_evenly(range(len(chart.steps)), MAX_TICKS)
-    labels = [_fit_label(chart.steps[n], 22) for n in ticks]
+    labels = [_fit_label(chart.steps[n], max(22, _line_chars(width) // len(ticks) - 2)) for n in ticks]
     longest = max(map(display_width, labels), default=0)
     slanted = (longest + 1) * len(labels) > _line_chars(width) - 8
     figure, axes = _new_figure(

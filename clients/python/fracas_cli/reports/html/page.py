@@ -1,7 +1,7 @@
 """Writes one self-contained HTML page: no network, no scripts and no fonts of its own."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from fracas.v1.findings_pb2 import StudyResult
@@ -67,7 +67,7 @@ def _figure(chart: Chart, name: str, *, fills_row: bool) -> str:
     return f"<figure{attributes}>{tag('figcaption', chart.title)}{images}</figure>"
 
 
-def _list(kind: str, lines: list[str]) -> str:
+def _list(kind: str, lines: Sequence[str]) -> str:
     return f'<ul class="{kind}">\n' + "".join(tag("li", line) + "\n" for line in lines) + "</ul>\n" if lines else ""
 
 

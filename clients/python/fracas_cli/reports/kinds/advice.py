@@ -26,7 +26,7 @@ def _options(advice: Advice) -> Iterator[Part]:
     close = " * cannot be told apart from the best." * any(not option.is_worse for option in advice.options[1:])
     yield Note(f"The chances are for {advice.side}, and a gap is in points behind the best.{close}")
     if advice.plan_summary:
-        yield Note(f"Afterwards, {advice.side} is taken to play by this plan: {advice.plan_summary}")
+        yield Note(f"Plan of {advice.side}, for the rest of the fight: {advice.plan_summary}")
     if len(plot_rows) > 1:
         yield IntervalPlot("The gap to the best option", "points of the chance to win", plot_rows, line_at=0)
 

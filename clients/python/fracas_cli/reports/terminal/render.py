@@ -1,8 +1,10 @@
 """Results in a terminal: the conclusions, and then tables that fit on a screen or two."""
 
+import functools
+import itertools
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fracas.v1.estimate_pb2 import Estimate
 from fracas.v1.findings_pb2 import StudyResult
@@ -11,10 +13,11 @@ from fracas_cli.reports.kinds import study
 from fracas_cli.reports.kinds.report import build_report
 from fracas_cli.reports.model import Heading, Note, Part, Report, Result, Table
 from fracas_cli.reports.terminal.estimate_summary import print_summary
-from fracas_cli.reports.terminal.tables import display_width, print_table, shorten, wrap
+from fracas_cli.reports.terminal.tables import display_width, print_table, wrap, wrap_label
 from fracas_sim.errors import escape_unprintable
 
-MAX_ROWS, MAX_CONCLUSIONS, LINE_WIDTH, MAX_CELL_WIDTH, MIN_SENTENCE_WIDTH = 30, 12, 100, 48, 24
+MAX_ROWS, MAX_CONCLUSIONS, LINE_WIDTH = 30, 12, 100
+MAX_CELL_WIDTH, MAX_CELL_LINES, MIN_SENTENCE_WIDTH = 48, 3, 24
 
 
 def print_result(result: Result) -> None:
@@ -46,7 +49,7 @@ def _print_report(report: Report, show: Callable[[Table], None]) -> None:
         ):
             print()
         if isinstance(part, Table):
-            (_print_wrapped if part.wraps else show)(part)
+            (_print_sentences if part.wraps else show)(part)
         else:
             _print_text(part.text)
         last = part
@@ -70,21 +73,26 @@ def _print_whole(table: Table) -> None:
     print_table([table.headings, *table.rows], right=range(table.text_columns, len(table.headings)))
 
 
-def _print_wrapped(table: Table) -> None:
-    at, rows = table.text_columns - 1, []
+def _print_sentences(table: Table) -> None:
+    at = table.text_columns - 1
     others = sum(
         _column_width(cells) for n, cells in enumerate(zip(table.headings, *table.rows, strict=True)) if n != at
     )
-    for cells in table.rows:
-        first, *rest = wrap(escape_unprintable(cells[at]), max(MIN_SENTENCE_WIDTH, _line_width() - others))
-        rows.append([*cells[:at], first, *cells[at + 1 :]])
-        rows += [[line if n == at else "" for n in range(len(cells))] for line in rest]
-    _print_whole(table._replace(rows=rows))
+    width = max(MIN_SENTENCE_WIDTH, _line_width() - others)
+    rows = ([wrap(escape_unprintable(cell), width) for cell in row] for row in table.rows)
+    _print_whole(table._replace(rows=[*_spread_lines(rows)]))
+
+
+def _spread_lines(rows: Iterable[Iterable[Sequence[str]]]) -> Iterator[Sequence[str]]:
+    """A row whose cells have several lines becomes several rows."""
+    for row in rows:
+        yield from itertools.zip_longest(*row, fillvalue="")
 
 
 def _print_to_fit(table: Table) -> None:
-    cells = zip(table.headings, *table.rows, strict=True)
-    columns = [[shorten(escape_unprintable(cell), MAX_CELL_WIDTH) for cell in column] for column in cells]
+    fit = functools.partial(wrap_label, max_width=MAX_CELL_WIDTH, max_lines=MAX_CELL_LINES)
+    rows = ([fit(escape_unprintable(cell)) for cell in row] for row in (table.headings, *table.rows))
+    columns = list(zip(*_spread_lines(rows), strict=True))
     names, rest = columns[: table.text_columns], columns[table.text_columns :]
     for number, group in enumerate(_split_columns(rest, LINE_WIDTH - sum(map(_column_width, names)))):
         if number:

@@ -34,6 +34,8 @@ def shorten(text: str, max_width: int) -> str:
 
 def wrap(text: str, max_width: int) -> list[str]:
     """Lines that break between words, and within a word only if it is longer than a line."""
+    if display_width(text) <= max_width:
+        return [text]
     lines = [""]
     for word in text.split(" "):
         if lines[-1] and display_width(f"{lines[-1]} {word}") > max_width:
@@ -43,6 +45,12 @@ def wrap(text: str, max_width: int) -> list[str]:
                 lines.append("")
             lines[-1] += character
     return lines
+
+
+def wrap_label(text: str, max_width: int, max_lines: int) -> list[str]:
+    """Only the last line is cut, if the text needs more than that many."""
+    lines = wrap(text, max_width)
+    return [*lines[: max_lines - 1], shorten(" ".join(lines[max_lines - 1 :]), max_width)][: len(lines)]
 
 
 def format_switches(switches: HouseRules) -> dict[str, str]:
