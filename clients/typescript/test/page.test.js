@@ -43,7 +43,7 @@ const finished = (page) => page.getByText("with 95% intervals").waitFor({ timeou
 for (const protocol of PROTOCOLS) {
   test(`${protocol}: with a token, the page shows the server's odds`, async (context) => {
     const page = await visit(context, open, protocol);
-    const response = page.waitForResponse((each) => "authorization" in each.request().headers());
+    const response = page.waitForResponse((each) => each.url().endsWith("/StreamEstimate"));
     await signIn(page);
     assert.equal((await response).headers()["content-type"], `application/${protocol}+proto`);
     await finished(page);
@@ -53,7 +53,9 @@ for (const protocol of PROTOCOLS) {
     const chances = [...estimate.sides.map((side) => side.win), estimate.draw];
     const expected = chances.map((chance) => `${(100 * chance.value).toFixed(1)}%`);
     assert.deepEqual(await page.locator("#outcomes b").allTextContents(), expected);
+    assert.deepEqual(await page.locator("#plans dd").allTextContents(), estimate.sides.map((side) => side.planSummary));
     assert.equal(await page.locator("#problems li").count(), 0);
+    assert.equal(await page.locator("#advice").isVisible(), false);
   });
 
   test(`${protocol}: odds stream in, and an edit cancels them and shows its errors by line`, async (context) => {
@@ -84,6 +86,27 @@ for (const protocol of PROTOCOLS) {
   });
 }
 
+test("a fight in progress gets the server's advice, and a new fight takes it away", async (context) => {
+  const page = await visit(context, open);
+  const editor = page.getByLabel("The encounter");
+  await page.getByLabel("Example").selectOption("A fight in progress");
+  await editor.fill((await editor.inputValue()).replace("name: revolver", "name: <img src=x>"));
+  await signIn(page);
+  await page.getByText("The best move for Juno").waitFor({ timeout: 120_000 });
+  const source = { case: "scenarioText", value: await editor.inputValue() };
+  const { advice } = await connect(open.url, { token: TOKEN }).simulator.advise({ source, maxOptions: 4 });
+  const shown = (part) => page.locator(`#options ${part}`).allTextContents();
+  assert.deepEqual(await shown("li > :first-child"), advice.options.map((option) => option.description));
+  assert.deepEqual(await shown("b"), advice.options.map(({ win }) => `${(100 * win.value).toFixed(1)}%`));
+  const areWorse = (await shown("small")).map((text) => text.endsWith("worse"));
+  assert.deepEqual(areWorse, advice.options.map((option) => option.isWorse));
+  assert.match(await page.locator("#advice").textContent(), /<img src=x>/);
+
+  await page.getByLabel("Example").selectOption("A new fight");
+  await page.locator("#name").getByText("Trouble at the water tower").waitFor();
+  assert.equal(await page.locator("#advice").isVisible(), false);
+});
+
 test("users' text stays text", async (context) => {
   const markup = "<img src=x onerror=alert(1)>";
   const page = await visit(context, open);
@@ -91,7 +114,9 @@ test("users' text stays text", async (context) => {
   const text = (await editor.inputValue()).replace(/Trouble.*|Crew|Juno/g, JSON.stringify(markup));
   await editor.fill(text);
   await signIn(page);
-  for (const id of ["name", "reason", "outcomes", "members"]) await page.locator(`#${id}`).getByText(markup).waitFor();
+  for (const id of ["name", "reason", "outcomes", "members", "plans"]) {
+    await page.locator(`#${id}`).getByText(markup).first().waitFor();
+  }
   await editor.fill(`${text}"${markup}": 1`);
   await page.locator("#problems").getByText(markup).waitFor();
   assert.equal(await page.locator("img").count(), 0);

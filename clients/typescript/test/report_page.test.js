@@ -1,10 +1,10 @@
-/** The heat map in an estimate's report, in headless Chromium. */
+/** An estimate's report, with its heat map, in headless Chromium. */
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { openBrowser } from "./harness.js";
-import { CELLAR, openPage, renamedCellar, scrollsSideways, side, squareOf } from "./written_pages.js";
+import { CELLAR, CLUB, openPage, renamedCellar, scrollsSideways, side, squareOf } from "./written_pages.js";
 
 const browser = await openBrowser();
 after(() => browser.close());
@@ -30,6 +30,29 @@ for (const [place, scenario, start, fall] of [
     assert.equal(await scrollsSideways(page), false);
   });
 }
+
+test("every row of charts fills the page, and their text can be read on a phone", async (context) => {
+  const sides = ["Crew", "Foes", "Rats"].map((name) => side(name, [{ weapons: [CLUB] }]));
+  const page = await open(context, { sides });
+  const measure = (charts) =>
+    charts.map((chart) => {
+      const { top } = chart.closest("figure").getBoundingClientRect();
+      const drawn = chart.getBoundingClientRect().width;
+      return { top, drawn, scale: drawn / chart.viewBox.baseVal.width };
+    });
+  for (const width of [1200, 360]) {
+    await page.setViewportSize({ width, height: 800 });
+    const charts = await page.locator(".charts:not(.falls) svg:visible").evaluateAll(measure);
+    const column = (await page.locator("h1").boundingBox()).width;
+    assert.equal(charts.length, await page.locator(".charts:not(.falls) figure").count());
+    for (const { top, scale } of charts) {
+      const row = charts.filter((chart) => chart.top === top);
+      assert.ok(row.reduce((sum, chart) => sum + chart.drawn, 0) > 0.95 * column);
+      assert.ok(scale > 0.95 && scale < 1.5);
+    }
+    assert.equal(await scrollsSideways(page), false);
+  }
+});
 
 test("the map is drawn in the figure, with users' names as text and no script", async (context) => {
   const name = "</svg><b>Rex</b>";
