@@ -3,7 +3,14 @@
 from limit_cases import Case, estimate, match, member, named, scenario, text, tournament
 from scenario_limits import scenario_of
 
-from fracas.v1.simulator_pb2 import AppraiseGearRequest, BatchEstimateRequest, CalculateOddsRequest, ReplayRequest
+from fracas.v1.simulator_pb2 import (
+    AdviseRequest,
+    AppraiseGearRequest,
+    BatchEstimateRequest,
+    CalculateOddsRequest,
+    ReplayRequest,
+    ReviewFightRequest,
+)
 from fracas_sim import limits
 
 
@@ -61,6 +68,9 @@ CASES = [
     Case("EFFORT", lambda n: estimate(effort=n), is_long=True),
     Case("BATCH_REQUESTS", lambda n: _batch(*(member(health=1 + k) for k in range(n))), is_heavy=True),
     Case("BATCH_COMBATANTS", lambda n: _batch(*(member(name="Extra", count=(n + k) // 20 - 1) for k in range(20)))),
+    Case("ADVICE_OPTIONS", lambda n: AdviseRequest(scenario_text=text(scenario()), fights=2, max_options=n)),
+    Case("FIGHTS", lambda n: AdviseRequest(scenario_text=text(scenario()), fights=-(-n // 8)), "advice", is_long=True),
+    Case("REVIEW_MISTAKES", lambda n: ReviewFightRequest(replay={"scenario_text": text(scenario())}, max_mistakes=n)),
     Case("ODDS_ATTACKS", lambda n: _odds(weapon=1, attacks=n)),
     Case("ODDS_VALUES", hard_task, sizes=(2_445, 2_446)),
     Case("MAX_STEPS", _two_attacks, sizes=(88, 89), message="limit of 4,000,000,000 steps"),

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from tools.exact import costs, limits
@@ -30,7 +30,7 @@ class TurnSolver:
         self._branches = limits.WorkBudget(limits.MAX_BRANCHES, "branches within turns")
         self._attack = cached_outcomes(self._counted_attack)
         self._walk = cached_outcomes(self._counted_walk)
-        self._end = cache(self._end_turn)
+        self._end = cache(partial(end_turn, case))
 
     def play(self, state: State, actor: Combatant) -> Distribution[State]:
         """The states in which this turn can end."""
@@ -146,17 +146,18 @@ class TurnSolver:
         self._attacks.add(1)
         return attack(roll, self._case, state, actor, weapon, target)
 
-    def _end_turn(self, state: State, actor: Combatant, points: int) -> State:
-        statuses = []
-        for combatant, status in zip(self._case.combatants, state.statuses, strict=True):
-            if not status.health:  # Nothing revives it later, so states that differ only in these can be merged.
-                status = status._replace(position=(0, 0), bonus_ap=0, reacted=False, ap_owed=0, turn_damage=0)
-            elif combatant is actor:
-                status = status._replace(bonus_ap=costs.banked_ap(self._case.rules, actor, points), turn_damage=0)
-            elif status.turn_damage:  # F4: it is forgotten when the turn ends.
-                status = status._replace(turn_damage=0)
-            statuses.append(status)
-        return state._replace(statuses=tuple(statuses))
+
+def end_turn(case: Case, state: State, actor: Combatant, points: int) -> State:
+    statuses = []
+    for combatant, status in zip(case.combatants, state.statuses, strict=True):
+        if not status.health:  # Nothing revives it later, so states that differ only in these can be merged.
+            status = status._replace(position=(0, 0), bonus_ap=0, reacted=False, ap_owed=0, turn_damage=0)
+        elif combatant is actor:
+            status = status._replace(bonus_ap=costs.banked_ap(case.rules, actor, points), turn_damage=0)
+        elif status.turn_damage:  # F4: it is forgotten when the turn ends.
+            status = status._replace(turn_damage=0)
+        statuses.append(status)
+    return state._replace(statuses=tuple(statuses))
 
 
 def _recover(state: State, actor: Combatant) -> State:

@@ -5,6 +5,8 @@ from typing import Any
 
 from fracas.v1 import job_pb2, simulator_pb2
 from fracas.v1.agent_pb2 import Answers, PlayRequest, PlayResponse
+from fracas_sim.advice.advise import Advisor
+from fracas_sim.advice.review import review_fight
 from fracas_sim.cancellation import Cancel
 from fracas_sim.catalogue import gear, listings, map_import
 from fracas_sim.errors import InvalidInput
@@ -16,8 +18,9 @@ from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.replays import export, replay
 from fracas_sim.scenario import prepare
+from fracas_sim.studies.day.replay import replay_day
 from fracas_sim.studies.run import StudyRun
-from fracas_sim.tournaments import tournament
+from fracas_sim.tournaments import parties, tournament
 from fracas_sim.tournaments.agents import session
 
 Agent = Callable[[PlayResponse], Answers]
@@ -38,6 +41,12 @@ def handle(method: str, request: Any, workers: ThreadPool, cancel: Cancel, agent
             yield from replay.replay(request, workers, cancel)
         case "ExportTurn":
             yield export.export_turn(request, workers, cancel)
+        case "ReplayDay":
+            yield from replay_day(request, workers, cancel)
+        case "Advise":
+            yield Advisor(request, cancel).run(workers)
+        case "ReviewFight":
+            yield review_fight(request, workers, cancel)
         case "PlayTournament":
             yield tournament.play_tournament(request, workers, cancel)
         case "SubmitJob":
@@ -53,6 +62,7 @@ _SIMPLE_HANDLERS: dict[str, Callable[[Any, Cancel], Any]] = {
     "CalculateOdds": calculate_odds,
     "AppraiseGear": gear.appraise_gear,
     "ExportObservation": export.export_observation,
+    "GenerateParties": parties.generate_parties,
     "ImportMap": map_import.import_map,
     "ListBestiaries": listings.list_bestiaries,
 }

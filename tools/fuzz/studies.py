@@ -68,7 +68,7 @@ class _StudyGenerator:
         def expectation() -> dict[str, Any]:
             bounds = self._pick({"min": 0.5}, {"max": 1e-300}, {"min": 2, "max": 60})
             labels = {"difficulty": {"min": self._label(), "max": self._label()}}
-            return self.changes() | self._pick({self._pick(*measures.NAMES): bounds}, labels)
+            return self.changes() | dict(self._pick({self._pick(*measures.NAMES): bounds}, labels))
 
         return {"check": {"expectations": self._random_list(expectation, 2)}}
 

@@ -29,6 +29,7 @@ from fracas_sim.replays.export import export_observation, export_turn
 from fracas_sim.replays.replay import replay
 from fracas_sim.scenario import prepare
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
+from fracas_sim.studies.day.replay import replay_day
 from fracas_sim.tournaments.parties import generate_parties
 from fracas_sim.tournaments.tournament import play_tournament
 
@@ -90,8 +91,6 @@ class SimulatorService:
 
     @rpc(CallKind.STREAMS)
     async def ReplayDay(self, request: ReplayDayRequest, call: CallContext) -> AsyncIterator[Message]:
-        from fracas_sim.studies.day.replay import replay_day
-
         call.mark_long()
         parts = replay_day(request, call.pool, call.cancel, self._bestiaries)
         while (part := await call.to_thread(next, parts, None)) is not None:

@@ -11,7 +11,7 @@ from fracas_sim.advice.descriptions import OptionWriter
 from fracas_sim.advice.options import END_TURN, OptionFinder
 from fracas_sim.advice.position import fix_position
 from fracas_sim.advice.rollouts import Rollouts
-from fracas_sim.advice.search import OptionSearch
+from fracas_sim.advice.search import OptionSearch, select_varied
 from fracas_sim.advice.summaries import summarise_advice
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems, quote
@@ -77,7 +77,7 @@ class Advisor:
         )
         found, search = finder.starting_with(()), OptionSearch(finder, rollouts)
         budget = _affordable_fights(rollouts, deadline) if options.seconds else SEARCH_FIGHTS * self._fights
-        listed = search.select(search.rank(found, budget, self._count), self._count)
+        listed = select_varied(search.distinct(search.rank(found, budget, self._count)), self._count)
         comparison = Comparison(rollouts, listed, bonferroni(options.confidence, len(listed)))
         if options.seconds:
             comparison.play_until(deadline, limits.FIGHTS // len(listed))

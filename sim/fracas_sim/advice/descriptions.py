@@ -50,7 +50,7 @@ class OptionWriter:
             if step.kind == ActionKind.MOVE:
                 points, manner = fight.combatants[actor].ap_left, self._manner_of_move(fight, option, at)
                 next(pauses)
-                if batch.slots["rejected"][0]:  # Moves that were merged came back to where they began.
+                if batch.slots["rejected"][0]:  # Something pushed it to the square that merged moves lead to.
                     break
                 metres, cost = batch.slots["action"]["metres"][0], points - batch.load(0)[0].combatants[actor].ap_left
                 square = Square(x=step.x, y=step.y)

@@ -74,12 +74,15 @@ class _Trace:
         """It is not, if these dice made one of the start's choices illegal."""
         return not self._choices and self.chosen <= len(self.steps)
 
-    def merge_moves(self, fixed: int) -> None:
+    def merge_moves(self, start: tuple[int, int], fixed: int) -> None:
         """One move after another gets no farther than a single move to the same square, and may cost more."""
         for at in reversed(range(fixed, len(self.steps) - 1)):
-            if self.steps[at].kind == self.steps[at + 1].kind == ActionKind.MOVE:
-                del self.steps[at]
-                self.chosen -= at + 1 < self.chosen
+            before = [start, *(step[3:] for step in self.steps[:at] if step.kind == ActionKind.MOVE)][-1]
+            kinds = [step.kind for step in self.steps[at : at + 2]]
+            if kinds == [ActionKind.MOVE] * 2:
+                count = 1 + (self.steps[at + 1][3:] == before)  # Neither is needed, if they end where they began.
+                del self.steps[at : at + count]
+                self.chosen -= max(0, min(count, self.chosen - at - (count == 1)))
 
     def next_choice(self, is_legal: Sequence[bool]) -> Choice:
         if not self._choices and (self._repeated is None or not is_legal[self._repeated]):
@@ -98,11 +101,15 @@ class OptionFinder:
         self.batch = FightBatch(template, range(template.setup.sides), max(1, starts) * SAMPLES, may_leave=False)
         self._numbers = {(o.kind, o.target or 0, o.slot or 0): number for number, o in enumerate(self.batch.menu)}
         self._samples: dict[Option, int] = {(): 0}  # For each option, dice with which all of it is legal.
+        self._open = set[Option]()  # Those that stop short because the dice decide what is best next.
         # On open ground a move is straight, so it takes two to go round difficult ground.
         self._merges_moves = bool(template.setup.features & Feature.MAP) or template.setup.ground_count == 0
 
-    def starting_with(self, prefix: Option) -> list[Option]:
-        """The likeliest to be good come first. There are none if the actor has no decision to make."""
+    def starting_with(self, prefix: Option, fixed: int = 0) -> list[Option]:
+        """The likeliest to be good come first. There are none if the actor has no decision to make.
+
+        A move of the prefix may be merged with the next, unless it is one of the first `fixed` actions.
+        """
         choices = [self.choice_for(step) for step in prefix]
         if not self.replay(prefix):
             return []
@@ -113,8 +120,12 @@ class OptionFinder:
         size = len(self.batch.slots) // SAMPLES
         for first in range(0, len(starts), size):
             for traces in self._trace(starts[first : first + size]):
-                options += self._options_in(traces, len(prefix))
+                options += self._options_in(traces, fixed)
         return list(dict.fromkeys([*options[1:2], *options]))
+
+    def complexity(self, option: Option) -> int:
+        """Its length, and more if it leaves part of the turn open."""
+        return len(option) + MAX_STEPS * (option in self._open)
 
     def replay(self, option: Option) -> bool:
         """Take its actions in the batch's first slot. Returns whether the actor then has a decision to make."""
@@ -150,6 +161,8 @@ class OptionFinder:
         for number, (kind, target, slot) in sorted(
             legal, key=lambda o: -1 if o[1].target is None else distances[o[1].target]
         ):
+            if kind == ActionKind.AIM_AT and choices and choices[-1].step.kind == kind:
+                continue  # It would only replace that aim.
             is_enemy = target is not None and fresh[target].side != side
             if kind == MoveKind.APPROACH and is_enemy:
                 attack = self._numbers[ActionKind.ATTACK, target or 0, slot or 0]
@@ -172,7 +185,7 @@ class OptionFinder:
             for number in (running := [n for n in choices if not is_rejected[n]]):
                 traces[number].steps.append(Step(*actions[number][:5]))
         for first in range(0, len(traces), SAMPLES):
-            yield [trace for trace in traces[first : first + SAMPLES] if trace.is_complete and trace.steps]
+            yield [trace for trace in traces[first : first + SAMPLES] if trace.is_complete]
 
     def _step(self, choices: dict[int, Choice]) -> None:
         slots, numbers = self.batch.slots, list(choices)
@@ -189,10 +202,10 @@ class OptionFinder:
 
         If the dice changed the actions, what all the traces began with is an option too. None cuts the first `fixed`.
         """
-        if not traces:
-            return
         for trace in traces if self._merges_moves else ():
-            trace.merge_moves(fixed)
+            trace.merge_moves(self._position.square, fixed)
+        if not (traces := [trace for trace in traces if trace.steps]):
+            return
         counts = Counter(tuple(trace.steps) for trace in traces)
         commonest = max(traces, key=lambda trace: counts[tuple(trace.steps)])
         for trace in commonest, max(traces, key=lambda trace: (trace.chosen, counts[tuple(trace.steps)])):
@@ -204,6 +217,7 @@ class OptionFinder:
                 if fixed < length <= last:
                     yield self._remember((*steps[:length], END_TURN), trace.sample)
         if len(counts) > 1 and len(shared := _common_prefix(counts)) > fixed:
+            self._open.add(shared)
             yield self._remember(shared, commonest.sample)
 
 

@@ -19,6 +19,7 @@ class Position(NamedTuple):
     actor: int
     side: int
     round: int
+    square: tuple[int, int]  # The actor's.
     warnings: list[Problem]  # Of what the scenario left to chance, and advice has fixed.
 
 
@@ -40,7 +41,8 @@ def fix_position(encounter: Encounter, packed: Fight, seed: int, cancel: Cancel)
         setup.orders[0].places[: setup.count] = first.order[: setup.count]
         cause = f"the turn order is left to chance, so the advice is for one in which {quote(actor.label)} acts first"
         warnings.append(Problem(field="progress.next", message=f"{cause}; say whose turn it is"))
-    return Position(encounter, template, first.turn.actor, actor.side, first.now.round, warnings)
+    square = first.positions.x[first.turn.actor], first.positions.y[first.turn.actor]
+    return Position(encounter, template, first.turn.actor, actor.side, first.now.round, square, warnings)
 
 
 def _play_to_first_turn(template: Fight, seed: int, cancel: Cancel) -> Fight:

@@ -35,6 +35,7 @@ from fracas_sim.scenario.resolve import defaults, roster
 from fracas_sim.statistics import bonferroni
 
 DEFAULT_MISTAKES, DEFAULT_PRECISION, MIN_PRECISION = 3, 0.02, 0.005
+MAX_DECISIONS: Final = 500
 SCREENING_SEARCH_FIGHTS: Final = 2_000  # For the other options at a decision. Those of the action played get a quarter.
 SCREENING_FIGHTS: Final = 500  # For the best of each.
 SEARCH_FIGHTS: Final = 16_000
@@ -80,8 +81,8 @@ def review_fight(
     )
     judge, suspects = _Judge(settings, whole.seed, pool, cancel), list[tuple[float, _Decision]]()
     for decision in _decisions(open_playback(request.replay, pool, cancel, chain), side):
-        if review.decisions == limits.REVIEW_DECISIONS:
-            cause = f"only the first {limits.REVIEW_DECISIONS} decisions were examined, up to round {decision.round}"
+        if review.decisions == MAX_DECISIONS:
+            cause = f"only the first {MAX_DECISIONS} decisions were examined, up to round {decision.round}"
             review.warnings.add(message=cause)
             break
         review.decisions += 1
@@ -205,7 +206,7 @@ class _Judge:
         found = finder.starting_with(())
         if not (others := [option for option in found if option[:1] != played]):
             return None
-        own = [option for option in found if option[:1] == played] + finder.starting_with(played)
+        own = [option for option in found if option[:1] == played] + finder.starting_with(played, 1)
         own = list(dict.fromkeys([*own, played] if decision.played != END_TURN else [played]))
         best_own = OptionSearch(finder, rollouts).rank(own, fights // 4, 1, fixed=1)[0]
         best_other = OptionSearch(finder, rollouts).rank(others, fights, 1)[0]
