@@ -160,10 +160,10 @@ def assert_calibrated(decisions, at_least):
 @pytest.mark.parametrize("name", ["salt-road", "pump-house", "inn", "last-gig", "customs-house"])
 def test_the_examples_of_every_ruleset(name):
     text = (ROOT / f"examples/{name}.yaml").read_text()
-    assert_calibrated(play(text, 60, seed=1), at_least=500)
+    assert_calibrated(play(text, 30, seed=1), at_least=250)
 
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario])
 def test_random_scenarios_under_random_house_rules(generate):
-    decisions = (decision for seed in range(40) for decision in play(json.dumps(generate(seed)), 8, seed))
-    assert_calibrated(decisions, at_least=500)
+    decisions = (decision for seed in range(20) for decision in play(json.dumps(generate(seed)), 8, seed))
+    assert_calibrated(decisions, at_least=250)

@@ -1,7 +1,6 @@
 """Serialises the legal actions of an observation, with their odds."""
 
-import hashlib
-from collections.abc import Hashable
+import struct
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -12,10 +11,13 @@ from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.kernel.compiler.structs import bytes_of
 from fracas_sim.tournaments.agents.action_messages import build_action, update_action
 from fracas_sim.tournaments.agents.action_odds import Harm, OddsCalculator
-from fracas_sim.tournaments.agents.fragments import FragmentCache
-from fracas_sim.tournaments.agents.record_keys import whole_records
-from fracas_sim.tournaments.agents.situation import KINDS_WITH_ODDS, Observed, SituationReader
+from fracas_sim.tournaments.agents.fragments import FragmentCache, FragmentKind
+from fracas_sim.tournaments.agents.record_keys import WORD, as_table, rows_as_bytes
+from fracas_sim.tournaments.agents.situation import KINDS_WITH_DAMAGE, Observed, SituationReader
 from fracas_sim.tournaments.lineups import Lineup
+
+_ID_BYTES = 3 * WORD  # The start of an action's key: its kind of fragment, its menu and its id.
+_HEALTH = struct.Struct("2i")  # The end of the key of one that may do damage: its target's health and carried damage.
 
 
 class _Template(NamedTuple):
@@ -29,40 +31,45 @@ class ActionEncoder:
 
     def __init__(self, lineup: Lineup, fights: FightBatch, cache: FragmentCache) -> None:
         self._menu, self._options, self._cache = fights.menu, fights.decoded.options, cache
-        self._records, self._reader = whole_records(self._options), SituationReader(fights.fight, lineup)
+        self._reader, self._decoded = SituationReader(fights.fight, lineup, self._menu), as_table(self._options)
         self._calculator = OddsCalculator(lineup.encounter, lineup.template)
-        self._has_odds = np.array([option.kind in KINDS_WITH_ODDS for option in self._menu])
         # An action without odds is the same in every scenario that has this menu.
-        self._layout = hashlib.blake2b(bytes_of(fights.fight.batch.menu.options), digest_size=16).digest()
+        menu_number = cache.menu_number(bytes_of(fights.fight.batch.menu.options))
+        table = np.empty((len(self._menu), _ID_BYTES // WORD + self._decoded.shape[1]), np.int32)
+        table[:, :2], table[:, 2] = (FragmentKind.ACTION, menu_number), np.arange(len(table))
+        self._keys, self._decoded_columns = rows_as_bytes(table), table[:, _ID_BYTES // WORD :]
 
     def encode(self, mask: NDArray[np.bool_], observed: Observed) -> list[bytes]:
-        (legal,), cache = mask.nonzero(), self._cache
-        ids: list[int] = legal.tolist()
-        contexts: list[tuple[Hashable, int, int]] = [(self._layout, 0, 0)] * len(ids)
-        if places := self._has_odds.take(legal).nonzero()[0].tolist():
-            options = [self._menu[ids[place]] for place in places]
-            for place, context in zip(places, self._reader.keys(options, observed), strict=True):
-                contexts[place] = context
-        keys = list(zip(ids, self._records.take(legal).tolist(), contexts, strict=True))
+        (legal,), cache, menu = mask.nonzero(), self._cache, self._menu
+        self._decoded_columns[...] = self._decoded
+        ids, keys = legal.tolist(), self._keys.take(legal).tolist()
+        places = self._reader.may_have_odds().take(legal).nonzero()[0].tolist()
+        situations = dict(zip(places, self._reader.keys([menu[ids[place]] for place in places], observed), strict=True))
+        for place, situation in situations.items():
+            if (option := menu[ids[place]]).kind in KINDS_WITH_DAMAGE:
+                situation += _HEALTH.pack(observed.health[option.target], observed.carried[option.target])
+            keys[place] += situation
         fragments = list(map(cache.get, keys))
         if not all(fragments):
             for place in [place for place, fragment in enumerate(fragments) if not fragment]:
-                fragments[place] = cache.store(keys[place], self._build(ids[place], *contexts[place], observed))
+                template_key = keys[place][:_ID_BYTES] + situations.get(place, b"")
+                fragments[place] = cache.store(keys[place], self._build(ids[place], template_key, observed))
         return cast(list[bytes], fragments)
 
-    def _build(self, action_id: int, situation: Hashable, health: int, carried: int, observed: Observed) -> Observation:
-        cache, key = self._cache, (action_id, situation)
-        fragment, action, harm = cache.template(key) or self._store_template(key, action_id, observed)
-        update_action(action, self._menu[action_id], self._options[action_id])
+    def _build(self, action_id: int, key: bytes, observed: Observed) -> Observation:
+        option = self._menu[action_id]
+        if template := self._cache.template(key):
+            update_action(template.action, option, self._options[action_id])
+        fragment, action, harm = template or self._store_template(key, action_id, observed)
         if harm:
-            harm.write(action.odds, health, carried)
+            harm.write(action.odds, observed.health[option.target or 0], observed.carried[option.target or 0])
         return fragment
 
-    def _store_template(self, key: Hashable, action_id: int, observed: Observed) -> _Template:
+    def _store_template(self, key: bytes, action_id: int, observed: Observed) -> _Template:
         option, harm = self._menu[action_id], None
         fragment = Observation(actions=[build_action(action_id, option, self._options[action_id])])
         action = fragment.actions[0]
-        situation = self._reader.read(option, observed) if option.kind in KINDS_WITH_ODDS else None
+        situation = self._reader.read(option, observed) if len(key) > _ID_BYTES else None
         if situation and (odds := self._calculator.odds(option, situation)):
             action.odds.hit, harm = odds
         size = 8 * len(harm.odds.at_least) if harm else 0

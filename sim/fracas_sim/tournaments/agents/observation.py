@@ -1,8 +1,10 @@
 """Builds an agent's observations. They must not reveal the seed, dice, luck pools or anyone's orders."""
 
-import itertools
-from collections.abc import Hashable
+import operator
+import struct
 from typing import Any, cast
+
+import numpy as np
 
 from fracas.v1.agent_pb2 import Observation
 from fracas_sim.execution.fight_batch import FightBatch
@@ -11,44 +13,56 @@ from fracas_sim.kernel.compiler.structs import bytes_of
 from fracas_sim.kernel.model.batch import MAP_FEATURES, CombatantFeature, MapFeature
 from fracas_sim.kernel.model.state import Combatant, CombatantExtra, Fight, TurnState
 from fracas_sim.scenario.pack.views import StateReader, read_progress
-from fracas_sim.scenario.resolve.conditions import abilities_of
 from fracas_sim.tournaments.agents.action_encoder import ActionEncoder
-from fracas_sim.tournaments.agents.fragments import FragmentCache
-from fracas_sim.tournaments.agents.record_keys import (
-    RecordKeys,
-    combatant_rows,
-    fields_before,
-    fight_row,
-    whole_records,
-)
+from fracas_sim.tournaments.agents.fragments import FragmentCache, FragmentKind, key_prefix
+from fracas_sim.tournaments.agents.record_keys import RecordKeys, as_table, fields_before, rows_as_bytes
 from fracas_sim.tournaments.agents.situation import Observed
 from fracas_sim.tournaments.lineups import Lineup
 
-# The fields that a `CombatantView` may depend on. Those that last for one turn are in its key only while they count.
-_NOT_IN_VIEW = "next", "previous", "place", "first_enemy", "orders", "carried_turn", "carried"
-_COMBATANT_FIELDS = fields_before(Combatant, "counts", without=_NOT_IN_VIEW)
-_EXTRA_FIELDS = fields_before(CombatantExtra, "counts", without=("abilities_turn", "spent_abilities"))
+_FOR_ONE_TURN = {  # Each counts only in the turn that the other field gives.
+    "combatants.*.carried": "combatants.*.carried_turn",
+    "extras.*.spent_abilities": "extras.*.abilities_turn",
+    "extras.*.soaked": "extras.*.soaked_turn",
+}
+_NOT_IN_VIEW = "next", "previous", "place", "first_enemy", "orders"
+# A view's key has its turns and their fields first, and its square last. No later field of a record is in a view.
+_VIEW_FIELDS = (
+    *_FOR_ONE_TURN.values(),
+    *_FOR_ONE_TURN,
+    *(f"combatants.*.{name}" for name in fields_before(Combatant, "counts") if name not in _NOT_IN_VIEW),
+    *(f"extras.*.{name}" for name in fields_before(CombatantExtra, "counts")),
+    "positions.x.*",
+    "positions.y.*",
+)
+_SQUARE = struct.Struct("2i")
 # With the turn order and the doors, all that `read_progress` reads and that can change.
 _PROGRESS_FIELDS = (
     "turn.actor",
     *(f"now.{name}" for name in ("round", "last_attack", "last_progress", "bounds", "done", "tokens_spent")),
 )
+_LEFT = struct.Struct("4i")
 _TURN_KEY = slice(cast(Any, TurnState).has_acted.offset, cast(Any, TurnState).decision.offset)
-_OBSERVED = [CombatantFeature.HEALTH, CombatantFeature.CARRIED, CombatantFeature.IN_COVER, CombatantFeature.DISTANCE]
+_OBSERVED = np.array([CombatantFeature[name] for name in ("HEALTH", "CARRIED", "IN_COVER", "DISTANCE")])
 
 
 class ObservationEncoder:
     def __init__(self, lineup: Lineup, fights: FightBatch, cache: FragmentCache) -> None:
         self._lineup, self._fights, self._cache, self._scenario = lineup, fights, cache, lineup.scenario_index
         self._reader, self._actions = StateReader(lineup.encounter), ActionEncoder(lineup, fights, cache)
-        fight, scenario, count = fights.fight, lineup.encounter.scenario, fights.fight.setup.count
-        self._count, self._has_turn_state = count, bool(scenario.ground) or any(abilities_of(scenario))
-        self._view_keys = RecordKeys(fight, combatant_rows(_COMBATANT_FIELDS, _EXTRA_FIELDS, count))
-        self._progress_keys = RecordKeys(fight, fight_row(_PROGRESS_FIELDS))
-        # These are all live views, of the record or of the batch's observations.
+        fight, count = fights.fight, fights.fight.setup.count
+        self._progress_prefix = key_prefix(FragmentKind.PROGRESS, self._scenario)
+        self._turn_prefix = key_prefix(FragmentKind.TURN, self._scenario)
+        self._view_prefix = np.array([FragmentKind.COMBATANT, self._scenario, 0], np.int32)
+        self._progress_keys, self._view_keys = (
+            RecordKeys(fight, _PROGRESS_FIELDS),
+            RecordKeys(fight, _VIEW_FIELDS, count),
+        )
+        # These are all live views: of that table, of the record, or of the batch's observations.
+        self._turns, self._for_one_turn = self._view_keys.table[:, :3], self._view_keys.table[:, 3:6]
         self._order, self._doors = bytes_of(fight.order, count), bytes_of(fight.door_states)
-        self._conditions = whole_records(fight.active_conditions) if lineup.encounter.conditions.sources else None
-        self._x, self._y = fight.positions.x, fight.positions.y
+        self._conditions = None
+        if lineup.encounter.conditions.sources:
+            self._conditions = rows_as_bytes(as_table(fight.active_conditions))
         self._features = split_common(fights.observations, count)[1].swapaxes(1, 2)
         self._map_features = None
         if lineup.encounter.arena:
@@ -75,7 +89,8 @@ class ObservationEncoder:
         )
 
     def _encode_progress(self, fight: Fight, actor: Combatant) -> bytes:
-        key = self._scenario, *self._progress_keys.read(), self._order.tobytes(), self._doors.tobytes()
+        self._progress_keys.load()
+        key = b"".join([self._progress_prefix, *self._progress_keys.keys(), self._order, self._doors])
         if (encoded := self._cache.get(key)) is None:
             progress = read_progress(fight)
             progress.briefing, progress.side = self._scenario, actor.side
@@ -83,9 +98,9 @@ class ObservationEncoder:
         return encoded
 
     def _encode_turn(self, fight: Fight, actor: Combatant) -> bytes:
-        turn, left = fight.turn, (actor.index, actor.ap_left, actor.free_metres, actor.aim)
-        conditions = bytes(cast(Any, fight.active_conditions[actor.index])) if turn.new_conditions else None
-        key = self._scenario, left, bytes(cast(Any, turn))[_TURN_KEY], conditions
+        turn, left = fight.turn, _LEFT.pack(actor.index, actor.ap_left, actor.free_metres, actor.aim)
+        conditions = bytes(cast(Any, fight.active_conditions[actor.index])) if turn.new_conditions else b""
+        key = b"".join([self._turn_prefix, left, bytes(cast(Any, turn))[_TURN_KEY], conditions])
         return self._cache.get(key) or self._cache.store(
             key,
             Observation(
@@ -100,31 +115,28 @@ class ObservationEncoder:
         )
 
     def _encode_combatants(self, fight: Fight, observed: Observed) -> list[bytes]:
-        count, cache, nothing = self._count, self._cache, itertools.repeat(None)
-        states = zip(
-            itertools.repeat(self._scenario),
-            self._view_keys.read(),
-            nothing if self._conditions is None else self._conditions.tolist(),
-            _read_turn_state(fight) if self._has_turn_state else nothing,
-            observed.carried,
-        )
-        keys = zip(states, self._x[:count], self._y[:count], observed.covered, strict=True)
-        return [cache.get(key) or cache.store(key, self._build_view(fight, who, *key)) for who, key in enumerate(keys)]
+        self._view_keys.load()
+        self._for_one_turn[self._turns != fight.turn.number] = 0
+        self._turns[...] = self._view_prefix  # The turns are no longer needed.
+        if any(observed.covered):
+            self._turns[:, 2] = observed.covered
+        states, cache = self._view_keys.keys(), self._cache
+        keys = states if self._conditions is None else list(map(operator.add, states, self._conditions.tolist()))
+        fragments = list(map(cache.get, keys))
+        if not all(fragments):
+            for who in [who for who, fragment in enumerate(fragments) if not fragment]:
+                view = self._build_view(fight, who, keys[who], len(states[who]) - _SQUARE.size, observed.covered[who])
+                fragments[who] = cache.store(keys[who], view)
+        return cast(list[bytes], fragments)
 
-    def _build_view(self, fight: Fight, who: int, state: Hashable, x: int, y: int, covered: int) -> Observation:
-        fragment: Observation | None = self._cache.template(state)
+    def _build_view(self, fight: Fight, who: int, key: bytes, square_at: int, covered: int) -> Observation:
+        template_key = key[:square_at] + key[square_at + _SQUARE.size :]
+        fragment: Observation | None = self._cache.template(template_key)
         if fragment is None:
-            fragment = Observation(combatants=[self._reader.read_combatant(fight, who)])
-            self._cache.store_template(state, fragment, 8 * fragment.ByteSize())
-        view = fragment.combatants[0]
-        view.at.x, view.at.y, view.in_cover = x, y, covered > 0
+            fragment = Observation()
+            fragment.combatants.append(self._reader.read_combatant(fight, who))
+            fragment.combatants[0].in_cover = covered > 0
+            return self._cache.store_template(template_key, fragment, 8 * fragment.ByteSize())
+        at = fragment.combatants[0].at
+        at.x, at.y = _SQUARE.unpack_from(key, square_at)
         return fragment
-
-
-def _read_turn_state(fight: Fight) -> list[tuple[int, int]]:
-    """For each combatant, the abilities that it has used in this turn, and what its cover has soaked in it."""
-    turn, extras = fight.turn.number, fight.extras[: fight.setup.count]
-    return [
-        (extra.spent_abilities * (extra.abilities_turn == turn), extra.soaked * (extra.soaked_turn == turn))
-        for extra in extras
-    ]

@@ -2,8 +2,11 @@
 
 import struct
 from bisect import bisect_left
-from collections.abc import Hashable
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fracas.v1.rules_pb2 import HouseRules
 from fracas_sim import limits
@@ -13,16 +16,18 @@ from fracas_sim.kernel.model.maps.map import DoorState
 from fracas_sim.kernel.model.menu import Option
 from fracas_sim.kernel.model.setup import ANY_MELEE, ARMOUR, FISTS, MUTATION, NO_ATTRIBUTE, NONE, SHIELD, Ability, Check
 from fracas_sim.kernel.model.state import CombatantExtra, Fight
-from fracas_sim.tournaments.agents.record_keys import RecordKeys, combatant_rows
+from fracas_sim.tournaments.agents.record_keys import RecordKeys
 from fracas_sim.tournaments.lineups import Lineup
 
-KINDS_WITH_ODDS = frozenset(
-    ActionKind[name] for name in ("ATTACK", "USE", "GRAPPLE", "SEIZE", "ESCAPE", "HIDE", "WORK", "OPEN")
-)
+KINDS_WITH_DAMAGE = frozenset([ActionKind.ATTACK, ActionKind.USE])
+_KINDS_WITH_CHECKS = frozenset(ActionKind[name] for name in ("GRAPPLE", "SEIZE", "ESCAPE", "HIDE", "WORK", "OPEN"))
+
 # All the fields that `_state` and `_target` read and that can change, but for wounds and those of `_cover`.
-_COMBATANT_FIELDS = "threshold", "durability"
-_EXTRA_FIELDS = "rolls", "advantage", "defence", "attackers_advantage", "dodging", "guard"
-_ACTOR_KEY = struct.Struct("19i")
+_TARGET_FIELDS = (
+    *(f"combatants.*.{name}" for name in (f"durability.{ARMOUR}", f"durability.{SHIELD}", "threshold")),
+    *(f"extras.*.{name}" for name in ("rolls", "advantage", "defence", "attackers_advantage", "dodging", "guard")),
+)
+_ACTOR_KEY, _TARGET_KEY, _CHECK_KEY = struct.Struct("14i"), struct.Struct("5i"), struct.Struct("12i")
 
 State = tuple[int, int, int, int, int, int, int, bool, bool, int, bool]
 """A combatant's index, and then the fields of an `exact_odds` `Combatant` that follow its `stats`."""
@@ -64,11 +69,15 @@ class Observed(NamedTuple):
 class SituationReader:
     """For a record that holds one decision after another, all of one line-up."""
 
-    def __init__(self, fight: Fight, lineup: Lineup) -> None:
+    def __init__(self, fight: Fight, lineup: Lineup, menu: Sequence[Option]) -> None:
         self._fight, self._turn, self._scenario = fight, fight.turn, lineup.scenario_index
         self._combatants, self._extras, self._stat_blocks = fight.combatants, fight.extras, fight.stat_blocks
         self._has_wounds = lineup.encounter.rules.harm == HouseRules.HARM_STUN_AND_WOUNDS
-        self._state_keys = RecordKeys(fight, combatant_rows(_COMBATANT_FIELDS, _EXTRA_FIELDS, fight.setup.count))
+        self._target_keys = RecordKeys(fight, _TARGET_FIELDS, fight.setup.count)
+        self._durabilities, self._has_mutations = self._target_keys.table[:, :2], fight.setup.mutation_count > 0
+        self._always_rolled = np.array([o.kind is ActionKind.ATTACK or o.kind in _KINDS_WITH_CHECKS for o in menu])
+        self._ability_bits = np.array([1 << (o.slot or 0) if o.kind is ActionKind.USE else 0 for o in menu])
+        self._rolled: dict[int, NDArray[np.bool_]] = {}
         self._ranges: dict[int, list[int]] = {}
         self._covers = [
             (number, rect.bounds.west, rect.bounds.east, rect.bounds.south, rect.bounds.north, rect.object)
@@ -76,31 +85,39 @@ class SituationReader:
             if rect.kind == GroundKind.COVER
         ]
 
-    def keys(self, options: list[Option], observed: Observed) -> list[tuple[Hashable, int, int]]:
-        """For each legal option of `KINDS_WITH_ODDS`: a key, and its target's health and carried damage.
+    def may_have_odds(self) -> NDArray[np.bool_]:
+        """For each option of the menu, as this actor's. `keys` and `read` are only for those that are legal too."""
+        if (who := self._turn.actor) not in self._rolled:
+            abilities, weapons = self._abilities_of(who), self._stat_blocks[who].weapons
+            bits = sum(_has_odds(ability) << slot for slot, ability in enumerate(abilities)) | 1 << MUTATION
+            self._rolled[who] = self._always_rolled | (self._ability_bits & bits != 0)
+            picks = self._has_mutations or any(ability.attack != NONE for ability in abilities)
+            # Distances matter only as they compare with these.
+            self._ranges[who] = sorted(weapon.range for weapon in weapons if picks or weapon.long_range > weapon.range)
+        return self._rolled[who]
 
-        The key differs whenever the scenario or what `read` gives does. With a target, it is far quicker to make.
-        """
-        who, states, (health, carried, covered, distances) = self._turn.actor, self._state_keys.read(), observed
-        actor, ranges = self._actor_key(who), self._ranges.get(who) or self._list_ranges(who)
-        keys: list[tuple[Hashable, int, int]] = []
-        last = None
+    def keys(self, options: list[Option], observed: Observed) -> list[bytes]:
+        """For each, a key that differs whenever the scenario or what `read` gives does. It is far quicker to make."""
+        if not options:
+            return []
+        self._target_keys.load()
+        np.sign(self._durabilities, out=self._durabilities)
+        actor, ranges, targets = self._actor_key(), self._ranges[self._turn.actor], self._target_keys.keys()
+        keys, last, (health, _carried, covered, distances) = list[bytes](), None, observed
         for option in options:
             if (index := option.target) is None:
-                keys.append(((self._scenario, self.read(option, observed)), 0, 0))
-            elif index == last:
-                keys.append(keys[-1])
-            else:
+                situation = self.read(option, observed)
+                key = actor + _CHECK_KEY.pack(*situation.target.state, situation.item) if situation else actor
+            elif index != last:
                 is_wounded = self._has_wounds and _is_wounded(self._extras[index])
-                cover, band = covered[index] and self._cover(index), bisect_left(ranges, distances[index])
-                keys.append(
-                    ((actor, states[index], health[index] > 0, is_wounded, cover, band), health[index], carried[index])
-                )
+                cover, band = self._cover(index) if covered[index] else (0, 0), bisect_left(ranges, distances[index])
+                key = actor + targets[index] + _TARGET_KEY.pack(health[index] > 0, is_wounded, band, *cover)
+            keys.append(key)
             last = index
         return keys
 
     def read(self, option: Option, observed: Observed) -> Situation | None:
-        """For a legal option of `KINDS_WITH_ODDS`. None if it has no odds."""
+        """None if it has no odds."""
         kind, index, slot, who = option.kind, option.target or 0, option.slot or 0, self._turn.actor
         if kind is ActionKind.ATTACK:
             is_long_range = observed.distances[index] > self._stat_blocks[who].weapons[slot].range
@@ -122,17 +139,19 @@ class SituationReader:
         combatant = self._combatants[self._turn.actor]
         return Actor(self._state(combatant.index), combatant.aim, combatant.aimed_at, self._turn.extra_actions)
 
-    def _actor_key(self, who: int) -> bytes:
-        """The scenario, all of `_actor`, and what settles an ability's weapon. Bytes are hashed only once."""
+    def _actor_key(self) -> bytes:
+        """The scenario, what of `_actor` counts in its own action, and what settles an ability's weapon."""
+        who = self._turn.actor
         combatant, extra = self._combatants[who], self._extras[who]
-        weapons = combatant.usable, extra.empty_clips, extra.held_by != NONE
-        turn = combatant.aim, combatant.aimed_at, self._turn.extra_actions
-        return _ACTOR_KEY.pack(self._scenario, *self._state(who), *turn, *weapons, extra.mutation)
+        return _ACTOR_KEY.pack(
+            *(self._scenario, who, extra.rolls, extra.advantage, extra.defence, combatant.durability[ARMOUR] != 0),
+            *(self._has_wounds and _is_wounded(extra), combatant.aim, combatant.aimed_at, self._turn.extra_actions),
+            *(combatant.usable, extra.empty_clips, extra.held_by != NONE, extra.mutation),
+        )
 
-    def _list_ranges(self, who: int) -> list[int]:
-        """Distances matter only as they compare with these."""
-        self._ranges[who] = sorted(weapon.range for weapon in self._stat_blocks[who].weapons)
-        return self._ranges[who]
+    def _abilities_of(self, who: int) -> list[Ability]:
+        stats = self._stat_blocks[who]
+        return self._fight.abilities[stats.first_ability : stats.first_ability + stats.ability_count]
 
     def _read_ability(self, index: int, slot: int, observed: Observed) -> Situation | None:
         who = self._turn.actor
