@@ -5,12 +5,12 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from paper_days import scenario, study_text
 from typer.testing import CliRunner
 
 import fracas_sim
 from fracas.v1.day_pb2 import Stock
 from fracas_cli.main import app
-from support.paper_days import scenario, study_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "studies"
 OGRE = {"name": "Ogre", "health": 70, "defence": 10, "weapons": [{"damage": "5d6"}]}

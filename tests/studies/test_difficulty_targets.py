@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+from paper_days import run_day, scenario
 
 import fracas_sim
 from fracas.v1.estimate_pb2 import Difficulty
@@ -13,7 +14,6 @@ from fracas.v1.study_pb2 import StudyRequest
 from fracas_sim.estimates.difficulty import band
 from fracas_sim.studies.analysis import difficulty
 from fracas_sim.studies.analysis.measures import NAMES, Arm
-from support.paper_days import run_day, scenario
 from support.study_helpers import error_message, run_study
 
 AMBUSH = Path(__file__).parents[2] / "examples" / "ambush.yaml"
@@ -139,3 +139,14 @@ def test_changes_in_words():
     variants = fracas_sim.run_study(request).compare.comparisons[0].variants
     assert [variant.label for variant in variants] == list(words.values())
     assert variants[0].name == "Scrapper.count = 4"
+
+
+def test_a_wildcard_is_not_named_after_the_first_foe_of_a_sweep():
+    vary = {"Foes.*.count": [1, 2], "Foes.*.*.ap": [5]}
+    sweep = {"parties": ["party"], "foes": ["Salt Rat", "Wrecker"], "vary": vary}
+    axes = run_study({"rules": "wasteland"}, sweep=sweep, fights=2, effort=0).sweep.axes
+    assert [axis.label for axis in axes[1:]] == [
+        "the foe",
+        "the number of each kind in Foes",
+        "the AP cost of the weapons of everyone in Foes",
+    ]

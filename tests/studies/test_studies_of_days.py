@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from paper_days import run_day, scenario, snipers, study_text, survives, three_fights
 
 import fracas_sim
 from fracas.v1.findings_pb2 import CheckResult, TuneResult
@@ -12,7 +13,6 @@ from fracas_sim.execution.backend import ThreadBackend
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.studies.run import StudyRun
-from support.paper_days import run_day, scenario, snipers, study_text, survives, three_fights
 from support.study_helpers import contains
 
 OGRE = {"name": "Ogre", "health": 150, "defence": 10, "weapons": [{"damage": "6d6"}]}
@@ -175,6 +175,11 @@ def test_a_check_of_a_day():
         ("Lookout.helth", 1, 'did you mean "health"'),
         ("camp.rset", 1, 'did you mean "rest"'),
         ("repair", 1, 'no stop has any "repair"'),
+        ("day.steps[*].stop.repair", 1, 'no stop has any "repair"'),
+        ("day.steps[9].rest.x", 1, "the day has 4 steps"),
+        ("day.*.Lookuot.count", 1, 'did you mean "Lookout"'),
+        ("*.health", 1, "belongs to members"),
+        ("loot.chps", 1, 'did you mean "chips"'),
         ("the tower", "none", "matches a whole step"),
         ("camp.rest", 25, "24"),
         ("camp.loot.chips", "lots", 'at "camp"'),

@@ -19,7 +19,7 @@ from fracas_sim.studies.base import StudySpec, check_study_size
 from fracas_sim.studies.day.validation import day_field, read_day, warn_of_overridden_edits
 from fracas_sim.studies.scenario_refs import scenario_refs
 from fracas_sim.studies.variants import matchups
-from fracas_sim.studies.variants.changes import Edits
+from fracas_sim.studies.variants.change_lists import Edits
 from fracas_sim.studies.variants.single_fight import SingleFight
 from fracas_sim.studies.variants.subject import Subject
 

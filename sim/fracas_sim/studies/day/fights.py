@@ -19,7 +19,8 @@ from fracas_sim.scenario.resolve.stated_turn import is_mid_turn
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.day import party
 from fracas_sim.studies.variants import summons
-from fracas_sim.studies.variants.changes import Edits, apply_edits, first_error
+from fracas_sim.studies.variants.change_lists import Edits
+from fracas_sim.studies.variants.changes import apply_edits, first_error
 from fracas_sim.studies.variants.places import take_places
 from fracas_sim.studies.variants.single_fight import SingleFight
 

@@ -102,14 +102,19 @@ class DayPath:
             return ParseError(
                 f"{start} only in the study's scenario, where every fight has foes or a scenario of its own"
             )
-        if self._readings[-1].numbers and not self._readings[-1].rest:
+        last, inner = self._readings[-1], _without(_without(self._steps, "day"), "steps")
+        if last.numbers and not last.rest:
             return ParseError(f"{start} a whole step; name a key in it, such as its foes, distance or rest")
+        key, first = last.rest[0], inner[0]
+        is_stop_key = not key.is_quoted and find_field_name(DayStop.DESCRIPTOR, key.word) not in (None, "name")
+        if is_stop_key and len(last.rest) == 1 and (last.numbers is None or last.is_wildcard):
+            return ParseError(f"{start} nothing: no stop has any {quote(key.word)}; to give it one, name the stop")
         depth, deepest = max(self._misses, key=lambda miss: miss[0])
-        first = _without(self._steps, "day")[0]
-        if depth > len(self._steps) - len(_without(self._steps, "day")) or first.is_wildcard or first.item is not None:
+        if depth > len(self._steps) - len(inner) or (first.is_wildcard and inner == self._steps):
             return deepest
-        if not first.is_quoted and find_field_name(DayStop.DESCRIPTOR, first.word):
-            return ParseError(f"{start} nothing: no stop has any {quote(first.word)}; to give it one, name the stop")
+        if first.item is not None:
+            return ParseError(f"{start} nothing: the day has {len(self._names)} steps, counted from 0")
+        first = key if last.is_wildcard else first
         others = [*(name.name for name in self._names), "foes", "stores", "prices", "rest", "loot"]
         hint = paths.no_match_hint([FieldRef(None, fight, "") for fight in fights], first, True, others)
         return ParseError(f"{start} nothing: {hint}")

@@ -29,7 +29,7 @@ from fracas_sim.studies.day.totals import DaySums
 from fracas_sim.studies.day.variant import DayVariant
 from fracas_sim.studies.day.work import PreparedDay
 from fracas_sim.studies.request import read_spec
-from fracas_sim.studies.variants.changes import Edits
+from fracas_sim.studies.variants.change_lists import Edits
 from fracas_sim.studies.variants.plans import find_full_plans
 
 DAWN = -1

@@ -12,7 +12,8 @@ from fracas_sim.studies.day.market import Market
 from fracas_sim.studies.day.paths import DayPath, StepName, comes_from_study, is_in_foes
 from fracas_sim.studies.day.stops import validate_stop
 from fracas_sim.studies.day.variant import DayVariant, WrittenDay
-from fracas_sim.studies.variants.changes import Edit, Edits, apply_edits
+from fracas_sim.studies.variants.change_lists import Edits
+from fracas_sim.studies.variants.changes import Edit, apply_edits
 
 
 def day_field(study: Study) -> str | None:

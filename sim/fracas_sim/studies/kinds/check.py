@@ -22,7 +22,8 @@ from fracas_sim.studies.analysis.measures import Arm, ConfidenceInterval, Moment
 from fracas_sim.studies.analysis.paired_runs import paired_fights
 from fracas_sim.studies.analysis.wording import format_exact, format_interval, format_labels, measure_name, quote_label
 from fracas_sim.studies.base import StudySpec
-from fracas_sim.studies.variants.changes import AxisValue, Edits, Replacement
+from fracas_sim.studies.variants.change_lists import Edits
+from fracas_sim.studies.variants.changes import AxisValue, Replacement
 from fracas_sim.studies.variants.plans import find_full_plans
 from fracas_sim.studies.variants.single_fight import SingleFight
 from fracas_sim.studies.variants.subject import Subject

@@ -19,7 +19,8 @@ from fracas_sim.studies.analysis.wording import (
     quote_label,
 )
 from fracas_sim.studies.base import StudySpec
-from fracas_sim.studies.variants.changes import Edit, Edits
+from fracas_sim.studies.variants.change_lists import Edits
+from fracas_sim.studies.variants.changes import Edit
 from fracas_sim.studies.variants.repeats import Repeats
 
 _MAX_SENTENCES = 8

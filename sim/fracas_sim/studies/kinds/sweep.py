@@ -19,7 +19,8 @@ from fracas_sim.studies.analysis.paired_runs import Outcome, play_variants
 from fracas_sim.studies.analysis.wording import format_interval
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes, matchups
-from fracas_sim.studies.variants.changes import Edits, Replacement
+from fracas_sim.studies.variants.change_lists import Edits
+from fracas_sim.studies.variants.changes import Replacement
 from fracas_sim.studies.variants.plans import VariantPlanner
 from fracas_sim.studies.variants.subject import Subject
 

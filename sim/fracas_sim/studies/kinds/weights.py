@@ -21,7 +21,8 @@ from fracas_sim.studies.analysis.wording import format_difference, measure_name,
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.kinds.compare import resolve_variant
 from fracas_sim.studies.variants import paths
-from fracas_sim.studies.variants.changes import Edit, Edits, apply_edits
+from fracas_sim.studies.variants.change_lists import Edits
+from fracas_sim.studies.variants.changes import Edit, apply_edits
 from fracas_sim.studies.variants.labels import label_of
 from fracas_sim.studies.variants.repeats import Repeats
 from fracas_sim.studies.variants.subject import Subject

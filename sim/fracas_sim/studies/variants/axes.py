@@ -11,7 +11,8 @@ from fracas_sim import limits
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.studies.base import StudySpec
-from fracas_sim.studies.variants.changes import AxisValue, Edit, validate_variant
+from fracas_sim.studies.variants.change_lists import validate_variant
+from fracas_sim.studies.variants.changes import AxisValue, Edit
 from fracas_sim.studies.variants.labels import Label, label_of
 from fracas_sim.studies.variants.subject import Subject
 
@@ -71,7 +72,8 @@ def _resolve_axis(axis: Axis, path: str, spec: StudySpec) -> ResolvedAxis:
         raise ParseError(f"this is over the limit of {limits.AXIS_VALUES:,} values; use larger steps: 0..90 by 10")
     subject, cancel = spec.subject, spec.problems.cancel
     edits = [Edit(axis.path, value, spec.bestiaries, cancel, adds=bool(axis.add)) for value in dict.fromkeys(values)]
-    resolved = ResolvedAxis(axis.path, edits, label_of(axis.path, subject), bool(axis.add))
+    label = label_of(axis.path, subject, members_vary=bool(spec.study.sweep.parties or spec.study.sweep.foes))
+    resolved = ResolvedAxis(axis.path, edits, label, bool(axis.add))
     for number, edit in enumerate([edits[0], edits[-1]] if resolved.is_ordered else edits):
         variant = subject.changed([edit])
         # Whether a combination of rules is valid may depend on another axis.

@@ -57,6 +57,8 @@ class Label(NamedTuple):
         """Such as "4 Scrappers", or "the health of Warlord raised by 2"."""
         value = escape_unprintable(value)
         size, is_less = value.lstrip("+-"), value.startswith("-")
+        if adds and size == "0":
+            return f"{self} unchanged"
         if self.counted and (size[:1].isdigit() and (adds or value == size)):
             name = self.counted if size == "1" else _plural(self.counted)
             return f"{'no' if size == '0' else size} {('fewer ' if is_less else 'more ') * adds}{name}{self.place}"
@@ -69,22 +71,25 @@ class Label(NamedTuple):
         return f"{self} removed" if scalars.fold(value) == "none" else f"{self} set to {value}"
 
 
-def label_of(path: str, *subjects: Subject) -> Label:
-    """By the first of the subjects in which it matches. A path to something that a change adds may match in none."""
+def label_of(path: str, *subjects: Subject, members_vary: bool = False) -> Label:
+    """By the first of the subjects in which it matches. A path to something that a change adds may match in none.
+
+    With `members_vary`, a wildcard is not described by the names that it matches now.
+    """
     for subject in subjects:
         try:
-            return _describe(subject.find(path))
+            return _describe(subject.find(path), uses_names=not (members_vary and "*" in path))
         except ParseError:
             continue
     return Label(escape_unprintable(truncate(path, _MAX_LENGTH)))
 
 
-def _describe(matches: Sequence[Match]) -> Label:
+def _describe(matches: Sequence[Match], uses_names: bool) -> Label:
     chains = [ref.chain() for match in matches for ref in match.refs]
     places = list(dict.fromkeys(match.place for match in matches))
     place = f" {matches[0].preposition} {join_names(places, _MAX_NAMES)}" if all(places) else ""
-    who, things, what = _who(chains), _things(chains), _fields(chains[0])
-    names = {names_of(ref)[0] for chain in chains for ref in chain if _is_member(ref)}
+    who, things, what = _who(chains, uses_names), _things(chains, uses_names), _fields(chains[0])
+    names = {names_of(ref)[0] for chain in chains for ref in chain if _is_member(ref) and uses_names}
     counted = ""
     if what == "number" and who and not things:
         counted = min(names) if len(names) == 1 else ""
@@ -111,7 +116,7 @@ def _is_side(ref: FieldRef) -> bool:
     return ref.item is not None and isinstance(ref.value, Side)
 
 
-def _who(chains: list[list[FieldRef]]) -> str:
+def _who(chains: list[list[FieldRef]], uses_names: bool) -> str:
     members = [ref for chain in chains for ref in chain if _is_member(ref)]
     side_refs = [ref for chain in chains for ref in chain if _is_side(ref)]
     sides, names = (list(dict.fromkeys(names_of(ref)[0] for ref in refs)) for refs in (side_refs, members))
@@ -119,7 +124,7 @@ def _who(chains: list[list[FieldRef]]) -> str:
         return "everyone" if len({ref.item for ref in side_refs}) > 1 else join_names(sides, _MAX_NAMES)
     present = {member.name for ref in side_refs for member in ref.value.members if not member.HasField("summoned_by")}
     is_everyone = len(names) > 1 and present <= {ref.value.name for ref in members}
-    if not is_everyone:
+    if uses_names and not is_everyone:
         return "each " * all(ref.value.count > 1 for ref in members) + join_names(names, _MAX_NAMES)
     if len(sides) == 1:
         return f"everyone in {sides[0]}"
@@ -132,9 +137,9 @@ def _named_things(chain: list[FieldRef]) -> list[FieldRef]:
     return [ref for ref in items if not _is_member(ref) and not _is_side(ref)]
 
 
-def _things(chains: list[list[FieldRef]]) -> str:
+def _things(chains: list[list[FieldRef]], uses_names: bool) -> str:
     names = list(dict.fromkeys(" ".join(names_of(ref)[0] for ref in _named_things(chain)) for chain in chains))
-    if len(names) <= 2:
+    if len(names) <= 2 and (uses_names or not any(names)):
         return join_names(names)
     first = next(ref for chain in chains for ref in _named_things(chain))
     return first.parent.field if first.field == "items" and first.parent else first.field

@@ -39,7 +39,10 @@ def _survival(result: DayResult) -> Iterator[Part]:
     yield Table(["fight", "gets past", "interval", "survives if there", "wins if there"], rows)
     if planned := [fight for fight in fights if fight.plan_summary]:
         yield Heading("The party's plans")
-        yield from (Note(f"{fight.name}: {fight.plan_summary}") for fight in planned)
+        if len(planned) == len(fights) > 1 and len({fight.plan_summary for fight in planned}) == 1:
+            yield Note(f"Every fight: {planned[0].plan_summary}")
+        else:
+            yield from (Note(f"{fight.name}: {fight.plan_summary}") for fight in planned)
 
 
 def _stocks(steps: Sequence[DayStepResult], money: Money) -> Iterator[Part]:
