@@ -1,4 +1,4 @@
-"""A small agent: everyone attacks the weakest enemy in range, or else reloads, or walks to the nearest through doors.
+"""A small agent: everyone attacks whoever is likeliest to go down, or else reloads, or walks on through doors.
 
 Start `fracas serve`, and then run `python examples/agents/focus.py [HOST:PORT]`.
 """
@@ -14,7 +14,7 @@ def focus(obs: Observation, _briefing: Briefing) -> Action:
     best = next((slot for slot, weapon in enumerate(weapons) if weapon.usable), -1)  # -1 is fists.
     armed = [a for a in obs.actions if a.weapon == best and obs.combatants[a.target].side != obs.side]
     if attacks := [action for action in armed if action.kind == Action.KIND_ATTACK]:
-        return min(attacks, key=lambda action: obs.combatants[action.target].health)
+        return max(attacks, key=lambda action: (action.odds.down, action.odds.health_lost))
     if best >= 0 and weapons[best].HasField("loaded") and not weapons[best].loaded:
         return next((a for a in obs.actions if a.kind == Action.KIND_RELOAD and a.weapon == best), obs.actions[0])
     enemies = [who for who, other in enumerate(obs.combatants) if other.side != obs.side and other.health]

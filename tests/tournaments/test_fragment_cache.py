@@ -57,6 +57,6 @@ def test_scenarios_that_share_a_cache(monkeypatch):
     assert scenarios[0] != scenarios[1]
 
     def play(agent):
-        fracas_sim.play_tournament(["simple", agent], scenarios=scenarios, pairs=8, seed=1)
+        fracas_sim.play_tournament(["simple", agent], scenarios=scenarios, pairs=16, seed=1)
 
     assert assert_same_without_caches(play, monkeypatch) > 100

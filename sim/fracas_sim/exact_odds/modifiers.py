@@ -55,7 +55,7 @@ class HitTerms(NamedTuple):
     """
 
     to_hit: CheckTerms | None
-    min_margin: int
+    min_margin: int  # 1 where ties miss.
     deadly_criticals: bool
     dice: Expression
     advantage: int
@@ -134,9 +134,16 @@ def damage_terms(
         advantage, level = advantage + level, 0
     factor = 0 if damage.type and damage.type in stats.immune else 2.0**level
     reduction = target.armour_reduction + (target.has_shield and damage.is_melee and rules.armour_sacrifice)
-    min_margin = rolls == THREE_D6 and not rules.ties_hit
     return HitTerms(
-        *(to_hit, min_margin, rules.deadly_criticals),
-        *(damage.dice, advantage, bonus, extra_dice),
-        *(halving_check, factor, cover_left, reduction),
+        to_hit,
+        rolls == THREE_D6 and not rules.ties_hit,
+        rules.deadly_criticals,
+        damage.dice,
+        advantage,
+        bonus,
+        extra_dice,
+        halving_check,
+        factor,
+        cover_left,
+        reduction,
     )

@@ -47,7 +47,8 @@ class ActionEncoder:
         situations = dict(zip(places, self._reader.keys([menu[ids[place]] for place in places], observed), strict=True))
         for place, situation in situations.items():
             if (option := menu[ids[place]]).kind in KINDS_WITH_DAMAGE:
-                situation += _HEALTH.pack(observed.health[option.target], observed.carried[option.target])
+                target = option.target or 0
+                situation += _HEALTH.pack(observed.health[target], observed.carried[target])
             keys[place] += situation
         fragments = list(map(cache.get, keys))
         if not all(fragments):

@@ -53,7 +53,7 @@ def fields_before(record: type, end: str) -> list[str]:
 @functools.lru_cache(maxsize=256)
 def _word_table(paths: tuple[str, ...], count: int) -> NDArray[np.intp]:
     first, second = (np.array(_words_of(paths, row)) for row in (0, 1))
-    return np.outer(np.arange(count), second - first) + first
+    return np.array(np.outer(np.arange(count), second - first) + first, np.intp)
 
 
 @functools.cache
