@@ -55,7 +55,7 @@ def test_it_finds_a_blunder_planted_in_an_agent(client):
             return obs.actions[0]
         return "tactical"
 
-    both = {"name": "Brawler", "count": 2, "health": 2, "weapons": [{"name": "axe", "damage": "1d8"}]}
+    both = {"name": "Brawler", "count": 2, "health": 2, "threshold": 9, "weapons": [{"name": "axe", "damage": "1d8"}]}
     scenario = fight(both, {**both, "name": "Rival"}, foe_tactics="tactical", round_limit=None, distance=1)
     match = client.play_match(agent, scenario, fights=1, seed=1)
     review = client.review(match, max_mistakes=1)

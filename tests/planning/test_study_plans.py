@@ -92,3 +92,12 @@ def test_a_days_report_gives_the_plans_and_the_effort():
     report = fracas("study", ROOT / "examples/studies/day.yaml", "--fights", "200", "--effort", "30").stdout
     assert "The party's plans" in report
     assert "Seed 1, effort 30," in report
+
+
+def test_a_tuned_values_row_has_the_plans_of_an_estimate():
+    """Carried from +0, the plans do not learn to leave a Warlord with a heavy axe till last."""
+    result = run(ambush(), tune={"vary": {"Warlord.axe.damage": {"add": "0..9"}}, "target": "70%"}).tune
+    tuned = ambush()
+    tuned["sides"][1]["members"][2]["weapons"][0]["damage"] += result.value
+    assert result.value != "+0"
+    assert result.points[result.confirmation.index].figures.win.value == chance(tuned)

@@ -9,7 +9,7 @@ import pytest
 import fracas_sim
 from fracas.v1.agent_pb2 import Action
 from fracas.v1.scenario_pb2 import Door, Square
-from fracas_sim.tournaments.agents.observation import FragmentCache
+from fracas_sim.tournaments.agents.fragments import FragmentCache
 from support.helpers import AMBUSH, DUMMY, ROOT, armed, fight
 from support.indoor_fights import CELLAR
 

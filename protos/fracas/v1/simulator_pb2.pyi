@@ -1337,7 +1337,6 @@ class Limits(_message.Message):
     ACTIONS_FIELD_NUMBER: _builtins.int
     ATTACKS_FIELD_NUMBER: _builtins.int
     ADVICE_OPTIONS_FIELD_NUMBER: _builtins.int
-    REVIEW_DECISIONS_FIELD_NUMBER: _builtins.int
     REVIEW_MISTAKES_FIELD_NUMBER: _builtins.int
     scenario_bytes: _builtins.int
     """Bytes in a scenario, with YAML aliases counted as expanded."""
@@ -1483,8 +1482,6 @@ class Limits(_message.Message):
     """A weapon's `attacks`, and its `rate`."""
     advice_options: _builtins.int
     """`max_options` in advice."""
-    review_decisions: _builtins.int
-    """Decisions that a review examines."""
     review_mistakes: _builtins.int
     """`max_mistakes` in a review."""
     def __init__(
@@ -1562,12 +1559,11 @@ class Limits(_message.Message):
         actions: _builtins.int = ...,
         attacks: _builtins.int = ...,
         advice_options: _builtins.int = ...,
-        review_decisions: _builtins.int = ...,
         review_mistakes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "actions", b"actions", "advantage", b"advantage", "advice_options", b"advice_options", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "attacks", b"attacks", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "blocking_size", b"blocking_size", "blocking_squares", b"blocking_squares", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "damage_types", b"damage_types", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "map_areas", b"map_areas", "map_doors", b"map_doors", "map_file_bytes", b"map_file_bytes", "map_metres", b"map_metres", "map_segments", b"map_segments", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "review_decisions", b"review_decisions", "review_mistakes", b"review_mistakes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abilities", b"abilities", "actions", b"actions", "advantage", b"advantage", "advice_options", b"advice_options", "agent_fights", b"agent_fights", "answer_seconds", b"answer_seconds", "ap", b"ap", "appraisal_bytes", b"appraisal_bytes", "attacks", b"attacks", "axes", b"axes", "axis_values", b"axis_values", "batch_combatants", b"batch_combatants", "batch_requests", b"batch_requests", "bestiaries", b"bestiaries", "bestiary_entries", b"bestiary_entries", "blocking_size", b"blocking_size", "blocking_squares", b"blocking_squares", "budget_seconds", b"budget_seconds", "changes", b"changes", "combatants", b"combatants", "compared_variants", b"compared_variants", "conditions", b"conditions", "coordinate", b"coordinate", "damage_taken", b"damage_taken", "damage_types", b"damage_types", "day_steps", b"day_steps", "description_length", b"description_length", "dice", b"dice", "effort", b"effort", "elo", b"elo", "expectations", b"expectations", "faces", b"faces", "fight_numbers", b"fight_numbers", "fights", b"fights", "fights_at_once", b"fights_at_once", "figure", b"figure", "ground", b"ground", "map_areas", b"map_areas", "map_doors", b"map_doors", "map_file_bytes", b"map_file_bytes", "map_metres", b"map_metres", "map_segments", b"map_segments", "meetings", b"meetings", "member_steps", b"member_steps", "mutations", b"mutations", "name_length", b"name_length", "nesting", b"nesting", "objectives", b"objectives", "odds_attacks", b"odds_attacks", "odds_values", b"odds_values", "party_size", b"party_size", "path_length", b"path_length", "players", b"players", "repeats", b"repeats", "request_bytes", b"request_bytes", "restocks", b"restocks", "review_mistakes", b"review_mistakes", "rounds", b"rounds", "scenario_bytes", b"scenario_bytes", "scenario_values", b"scenario_values", "script_lines", b"script_lines", "script_tests", b"script_tests", "script_text_length", b"script_text_length", "sides", b"sides", "speed", b"speed", "study_bytes", b"study_bytes", "study_fights", b"study_fights", "study_files", b"study_files", "threads", b"threads", "tournament_bytes", b"tournament_bytes", "tournament_scenarios", b"tournament_scenarios", "variants", b"variants", "weapons", b"weapons"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

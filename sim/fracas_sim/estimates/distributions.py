@@ -45,7 +45,6 @@ def _add_party_totals(
             if at_start != _UNLIMITED:
                 histogram.at_start = at_start
             bins = [(*bin_range(number), times) for number, times in enumerate(counts) if times]
-            bins = bins or [(0, 0, write.fights)]  # The kernel does not count a total that its rules keep at 0.
             _write_histogram(histogram, bins, exact_sums.get(field), write)
 
 

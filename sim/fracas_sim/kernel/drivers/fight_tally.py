@@ -34,7 +34,11 @@ def add_to_tally(fight: Fight) -> None:
         health_lost += in_party * combatant.counts[Count.HEALTH_LOST]
         downed += is_member & (combatant.health == 0) & is_fighting(fight, fight.fresh[index])
         still_fighting += uses(fight, Feature.ANY) and is_member & is_fighting(fight, combatant)
-    anyone_died = uses(fight, Feature.ANY) and _add_extra_counts(fight)
+    deaths, luck, daily_uses = _add_extra_counts(fight) if uses(fight, Feature.ANY) else (0, 0, 0)
+    counts.deaths += deaths > 0
+    _add_to_histogram(fight, Histogram.DEAD, deaths)
+    _add_to_histogram(fight, Histogram.LUCK_SPENT, luck)
+    _add_to_histogram(fight, Histogram.DAILY_USES_SPENT, daily_uses)
     _add_to_histogram(fight, Histogram.DOWN, downed)
     _add_to_histogram(fight, Histogram.HEALTH_LOST, health_lost)
     for index in range(fight.setup.count):
@@ -66,12 +70,11 @@ def add_to_tally(fight: Fight) -> None:
     _record_if_notable(fight, outcome, margin, downed)
     counts.fights += 1
     if unlikely(len(fight.rows) > 0):
-        _record_row(fight, wiped_out, downed, anyone_died)
+        _record_row(fight, wiped_out, downed, deaths > 0)
 
 
 @inline
 def _add_to_histogram(fight: Fight, histogram: Histogram, value: int) -> None:
-    """Without features, only three of the histograms are kept, since the other totals are always 0."""
     number = _wide_bin(value) if unlikely(value >= EXACT_BINS) else value
     fight.tally.histograms[number].fights[histogram.value] += 1
     fight.tally.last_bin = max(fight.tally.last_bin, number)
@@ -144,8 +147,8 @@ def _count_losses(fight: Fight, combatant: Combatant, fresh: Combatant) -> None:
 
 
 @noinline
-def _add_extra_counts(fight: Fight) -> bool:
-    """Returns whether anyone in the party died."""
+def _add_extra_counts(fight: Fight) -> tuple[int, int, int]:
+    """Returns the party's deaths, and the luck tokens and daily uses that it spent."""
     broken_gear = stims = deaths = luck = daily_uses = 0
     for index in range(fight.setup.count):
         combatant, extra, fresh = fight.combatants[index], fight.extras[index], fight.fresh_extras[index]
@@ -175,15 +178,11 @@ def _add_extra_counts(fight: Fight) -> bool:
                 add_wide(fight.tally.sides[combatant.side].broken_gear, broken_gear)
                 add_wide(fight.tally.sides[combatant.side].stims, stims)
                 broken_gear = stims = 0
-    fight.tally.counts.deaths += deaths > 0
-    _add_to_histogram(fight, Histogram.DEAD, deaths)
-    _add_to_histogram(fight, Histogram.LUCK_SPENT, luck)
-    _add_to_histogram(fight, Histogram.DAILY_USES_SPENT, daily_uses)
     for counter in range(fight.setup.counter_count if uses(fight, Feature.SCRIPTS) else 0):
         fight.line_tallies[counter].fights += u64(fight.firings[counter] > 0)
         add_wide(fight.line_tallies[counter].times, fight.firings[counter])
         fight.firings[counter] = 0
-    return deaths > 0
+    return deaths, luck, daily_uses
 
 
 @inline

@@ -1,7 +1,7 @@
 """The tune study: searches one axis for the value that brings a measure nearest to a target."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import cast
 
 from fracas.v1.changes_pb2 import Axis
@@ -27,11 +27,12 @@ from fracas_sim.studies.variants import axes, paths, values
 from fracas_sim.studies.variants.changes import Edit
 from fracas_sim.studies.variants.labels import Label
 from fracas_sim.studies.variants.plans import Position, VariantPlanner
-from fracas_sim.studies.variants.subject import Subject
+from fracas_sim.studies.variants.subject import Subject, styles_to_search
 
 _INITIAL_VALUES = 21  # Evenly spaced over the whole axis, and played first.
 _PASSES = 8  # Each bisects the two gaps beside the nearest value, and the first gap that contains the target.
 _VALUES_PER_PASS = 3
+_FULL_SEARCHES = 10  # The most values that are played again with plans of their own.
 
 
 class TuneStudy:
@@ -42,24 +43,46 @@ class TuneStudy:
         # Names and dice have no order to bisect, so all of them are played.
         self._initial_count = _INITIAL_VALUES if self._axis.is_ordered else limits.AXIS_VALUES
         self._max_values = min(len(self._axis.values), self._initial_count + _PASSES * _VALUES_PER_PASS)
+        self._max_values += min(len(self._axis.values), _FULL_SEARCHES) * bool(styles_to_search(spec.subject))
         self._max_values += 1 + spec.is_day  # The chosen value on fresh seeds, and then its day in full.
         self.max_fights = self._max_values * spec.study.fights
         self._arms, self._errors, self._confirmation = dict[int, Arm](), dict[int, str](), ConfirmationRun(spec.study)
         self._day: DayRun | None = None
+        self._searched, self._played = set[int](), 0  # The values with plans of their own, and how many runs are done.
 
     def play(self, runner: Runner) -> Iterator[float]:
         wanted = axes.evenly_spaced(len(self._axis.values), self._initial_count)
         planner = VariantPlanner(runner, self._spec.study)
         for _ in range(1 + _PASSES):
             for share in play_variants(runner, self._spec.study, planner, zip(wanted), self._variant, self._save):
-                yield (len(self._arms) + share) / self._max_values
+                yield (self._played + share) / self._max_values
             wanted = self._bisect()
+        while len(self._searched) < _FULL_SEARCHES and (index := self._next_to_search()) is not None:
+            yield from ((self._played + share) / self._max_values for share in self._play_with_own_plans(runner, index))
         if self._arms:
-            shares = self._confirmation.play(runner, nearest := self._nearest(), self._variant((nearest,)))
+            nearest = self._nearest(self._searched & self._arms.keys())
+            shares = self._confirmation.play(runner, nearest, self._variant((nearest,)))
             yield from (1 - (1 + self._spec.is_day - share) / self._max_values for share in shares)
         if isinstance(planned := self._confirmation.planned, DayVariant):
             self._day = DayRun(planned, self._confirmation.seed, self._spec.problems.cancel)
             yield from rescaled(self._day.play(runner, self._spec.study.fights), 1 - 1 / self._max_values, 1)
+
+    def _next_to_search(self) -> int | None:
+        """Carried plans can miss a better one, so the answer must rest on values that had a full search.
+
+        Those are the nearest and, unless that reaches the target, the two on either side of the target.
+        """
+        if not self._arms or not styles_to_search(self._variant((nearest := self._nearest(),))):
+            return None
+        is_near = self._target.judge(self._arms[nearest], self._spec.study.confidence)
+        ends = [end for crossing in self._crossings() if nearest in crossing for end in crossing]
+        wanted = [nearest] if is_near else [nearest, *ends, *self._bisect()]
+        return next((index for index in wanted if index not in self._searched), None)
+
+    def _play_with_own_plans(self, runner: Runner, index: int) -> Iterator[float]:
+        self._searched.add(index)
+        planner = VariantPlanner(runner, self._spec.study)  # With no neighbours, it searches in full.
+        return play_variants(runner, self._spec.study, planner, [(index,)], self._variant, self._save)
 
     def _variant(self, position: Position) -> Subject:
         return self._spec.subject.changed([self._axis.values[position[0]]])
@@ -69,13 +92,13 @@ class TuneStudy:
         if isinstance(outcome, str):
             self._errors[index] = outcome
         else:
-            self._arms[index] = outcome
+            self._arms[index], self._played = outcome, self._played + 1
 
     def _offset(self, index: int) -> float:
         return self._target.offset(self._arms[index])
 
-    def _nearest(self) -> int:
-        return min(sorted(self._arms), key=lambda index: abs(self._offset(index)))
+    def _nearest(self, among: Collection[int] = ()) -> int:
+        return min(sorted(among or self._arms), key=lambda index: abs(self._offset(index)))
 
     def _crossings(self) -> list[tuple[int, int]]:
         return [(a, b) for a, b in itertools.pairwise(sorted(self._arms)) if self._offset(a) * self._offset(b) <= 0]
@@ -90,7 +113,7 @@ class TuneStudy:
         found.path, found.measure, found.fights = self._axis.name, measures.measure_at(self._target.measure), fights
         found.target, found.tolerance, found.label = self._target.value, self._target.tolerance, str(self._axis.label)
         found.difficulty = self._spec.study.tune.difficulty
-        result.fights = len(indices) * fights + self._confirmation.fights
+        result.fights = self._played * fights + self._confirmation.fights
         for index in indices:
             point = found.points.add(value=self._label(index), difficulty=difficulty.label_of(self._arms[index]))
             self._arms[index].write_figures(point.figures, result.confidence)
@@ -143,10 +166,15 @@ class TuneStudy:
         return TuneResult.VERDICT_OUT_OF_REACH, f"The target of {target} is out of reach {tried}. {nearest}"
 
     def _describe_non_monotonic(self, confidence: float) -> str:
-        """A warning that says where the measure clearly rises and where it clearly falls, or "" unless it does both."""
+        """A warning that says where the measure clearly rises and where it clearly falls, or "" unless it does both.
+
+        A value with plans of its own is compared only with others that have.
+        """
         strict = statistics.bonferroni(confidence, len(self._arms))
         intervals = {index: self._arms[index].interval(self._target.measure, strict) for index in sorted(self._arms)}
-        pairs = list(itertools.combinations(intervals, 2))
+        pairs = [
+            (a, b) for a, b in itertools.combinations(intervals, 2) if (a in self._searched) == (b in self._searched)
+        ]
         rise = max(((intervals[b].low - intervals[a].high, a, b) for a, b in pairs), default=(0, 0, 0))
         fall = max(((intervals[a].low - intervals[b].high, a, b) for a, b in pairs), default=(0, 0, 0))
         if rise[0] <= 0 or fall[0] <= 0:
