@@ -1,4 +1,4 @@
-"""Measures advice: its time on a server, its choices, how its intervals cover, and an agent that follows it."""
+"""Measures advice: its time on a server, its choices, how its intervals cover, an agent that follows it, reviews."""
 
 import json
 import math
@@ -9,11 +9,12 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import fracas_sim
 from fracas.v1 import agent_pb2
 from fracas.v1.advice_pb2 import AdvisedOption
+from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.tournament_pb2 import SequentialResult, SequentialTest
 from fracas_client import Client
 from tools.exact.first_turn import Action, Attack, FirstTurnSearch, Move
@@ -125,7 +126,40 @@ def measure_agent() -> None:
     print(f"that took {time.perf_counter() - began:.0f} s")
 
 
+def plant_blunder(scenario: Scenario, seed: int) -> tuple[float, bool]:
+    """An agent plays as `tactical`, but wastes its first turn in round 2 that has an attack.
+
+    Returns what that cost by a precise advice, and whether the review lists it.
+    """
+    planted = list[tuple[int, Scenario]]()
+
+    def agent(obs: agent_pb2.Observation, briefing: agent_pb2.Briefing) -> agent_pb2.Action | Literal["tactical"]:
+        if planted or obs.round < 2 or all(action.kind != agent_pb2.Action.KIND_ATTACK for action in obs.actions):
+            return "tactical"
+        planted.append((obs.actor, fracas_sim.export_observation(obs, briefing).scenario))
+        return obs.actions[0]
+
+    match = fracas_sim.play_match(agent, scenario, fights=1, seed=seed, effort=0)
+    if not planted:
+        return 0.0, False
+    ((actor, position),) = planted
+    options = fracas_sim.advise(position, precision=0.01, effort=0).options
+    cost = next(option.gap.value for option in options if option.actions[0].kind == agent_pb2.Action.KIND_END_TURN)
+    wanted = position.progress.round, actor, "End the turn"
+    mistakes = fracas_sim.review(match).mistakes
+    return cost, any((mistake.round, mistake.actor.index, mistake.description[:12]) == wanted for mistake in mistakes)
+
+
+def measure_reviews(fights: int = 40) -> None:
+    scenarios = fracas_sim.generate_parties(fights).scenarios
+    results = [plant_blunder(scenario, seed) for seed, scenario in enumerate(scenarios)]
+    for least in 0.05, 0.1:
+        found = [is_listed for cost, is_listed in results if cost >= least]
+        print(f"the review lists {sum(found)} of the {len(found)} planted blunders that cost {least:.0%} or more")
+
+
 if __name__ == "__main__":
-    PARTS = {"time": measure_time, "choices": measure_choices, "coverage": measure_coverage, "agent": measure_agent}
+    PARTS = {"time": measure_time, "choices": measure_choices, "coverage": measure_coverage}
+    PARTS |= {"agent": measure_agent, "reviews": measure_reviews}
     for part in sys.argv[1:] or PARTS:
         PARTS[part]()

@@ -55,9 +55,9 @@ def test_it_finds_a_blunder_planted_in_an_agent(client):
             return obs.actions[0]
         return "tactical"
 
-    both = {"name": "Brawler", "count": 2, "health": 2, "threshold": 9, "weapons": [{"name": "axe", "damage": "1d8"}]}
+    both = {"name": "Brawler", "count": 2, "health": 4, "threshold": 6, "weapons": [{"name": "axe", "damage": "1d8"}]}
     scenario = fight(both, {**both, "name": "Rival"}, foe_tactics="tactical", round_limit=None, distance=1)
-    match = client.play_match(agent, scenario, fights=1, seed=1)
+    match = client.play_match(agent, scenario, fights=1, seed=2)
     review = client.review(match, max_mistakes=1)
     (worst,) = review.mistakes
     assert (review.side, [(worst.round, worst.actor.label)]) == ("Crew", planted)
