@@ -97,7 +97,7 @@ class SituationReader:
         return self._rolled[who]
 
     def keys(self, options: list[Option], observed: Observed) -> list[bytes]:
-        """For each, a key that differs whenever the scenario or what `read` gives does. It is far quicker to make."""
+        """For each, a key that settles its odds, given its target's health. It is far quicker to make than a `read`."""
         if not options:
             return []
         self._target_keys.load()
