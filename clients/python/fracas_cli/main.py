@@ -47,8 +47,11 @@ for command in estimate.estimate, replay.replay, validate, listings.gear, listin
     app.command()(command)
 app.command("map")(show_map)
 app.command(cls=odds.OddsCommand)(odds.odds)
-for command in advise, review, match, tournament.tournament, parties:
-    app.command()(command)
+app.command()(advise)
+app.command()(review)
+app.command()(match)
+app.command()(tournament.tournament)
+app.command()(parties)
 app.command()(report.report)
 app.command()(study.study)
 app.command()(loadtest.loadtest)

@@ -40,31 +40,44 @@ class OptionWriter:
         self.actor = self.names.combatants[position.actor]
 
     def write(self, option: Option, *, is_whole_turn: bool = True) -> AdvisedOption:
-        """The option is played once more, to learn what its actions cost and where its moves go."""
-        message, phrases, batch = AdvisedOption(), list[_Phrase](), self._finder.batch
-        pauses, actor = self._finder.replay_in_steps(option), self._position.actor
-        if not next(pauses):
+        """The option is played once more, to learn what its actions cost and where its moves go.
+
+        Moves that were merged can lead elsewhere than they did apart, so it stops at any action that proves illegal.
+        """
+        message, phrases, slots = AdvisedOption(), list[_Phrase](), self._finder.batch.slots
+        if not self._finder.start(option):
             return AdvisedOption(description="End the turn.", actions=[Action(kind=Action.KIND_END_TURN)])
         for at, step in enumerate(option):
-            fight, decoded = batch.load(0)
-            if step.kind == ActionKind.MOVE:
-                points, manner = fight.combatants[actor].ap_left, self._manner_of_move(fight, option, at)
-                next(pauses)
-                if batch.slots["rejected"][0]:  # Something pushed it to the square that merged moves lead to.
-                    break
-                metres, cost = batch.slots["action"]["metres"][0], points - batch.load(0)[0].combatants[actor].ap_left
-                square = Square(x=step.x, y=step.y)
-                message.actions.add(id=FREE_MOVE_ID, kind=Action.KIND_MOVE, cost=cost, toward=square, metres=metres)
-                phrases.append(manner._replace(text=f"move {metres} m {manner.text}to [{step.x}, {step.y}]"))
-            else:
-                number = self._finder.choice_for(step).number
-                message.actions.append(build_action(number, batch.menu[number], decoded.options[number]))
-                phrases.append(self._phrase(fight, step))
-                next(pauses)
-        is_open = is_whole_turn and not any(action.kind == Action.KIND_END_TURN for action in message.actions)
-        is_open &= not batch.slots["over"][0]
-        message.description = _sentence([*phrases, *[_Phrase("decide again")] * is_open])
+            action, phrase = self._take_move(option, at) if step.kind == ActionKind.MOVE else self._take_other(step)
+            if slots["rejected"][0]:
+                break
+            message.actions.append(action)
+            phrases.append(phrase)
+            if not self._finder.is_deciding():
+                break
+        is_open = is_whole_turn and self._finder.is_deciding()
+        message.description = _sentence([*phrases, *[_Phrase("decide again")] * (is_open or not phrases)])
         return message
+
+    def _take_move(self, option: Option, at: int) -> tuple[Action, _Phrase]:
+        batch, actor, step = self._finder.batch, self._position.actor, option[at]
+        fight = batch.load(0)[0]
+        points, manner = fight.combatants[actor].ap_left, self._manner_of_move(fight, option, at)
+        self._finder.take(step)
+        metres, cost = batch.slots["action"]["metres"][0], points - batch.load(0)[0].combatants[actor].ap_left
+        square = Square(x=step.x, y=step.y)
+        action = Action(id=FREE_MOVE_ID, kind=Action.KIND_MOVE, cost=max(0, cost), toward=square, metres=metres)
+        return action, manner._replace(text=f"move {metres} m {manner.text}to [{step.x}, {step.y}]")
+
+    def _take_other(self, step: Step) -> tuple[Action, _Phrase]:
+        batch, number = self._finder.batch, self._finder.choice_for(step).number
+        fight, decoded = batch.load(0)
+        action = (
+            build_action(number, batch.menu[number], decoded.options[number]) if batch.masks[0, number] else Action()
+        )
+        phrase = self._phrase(fight, step)
+        self._finder.take(step)
+        return action, phrase
 
     def _phrase(self, fight: Fight, step: Step) -> _Phrase:
         kind, actor = ActionKind(step.kind), fight.combatants[self._position.actor]

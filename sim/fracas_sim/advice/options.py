@@ -99,7 +99,7 @@ class OptionFinder:
             orders.target = TargetOrder.BEST
         starts = min(_MAX_SLOTS, _MAX_BATCH_BYTES // FightBatch.bytes_per_slot(template)) // SAMPLES
         self.batch = FightBatch(template, range(template.setup.sides), max(1, starts) * SAMPLES, may_leave=False)
-        self._numbers = {(o.kind, o.target or 0, o.slot or 0): number for number, o in enumerate(self.batch.menu)}
+        self._numbers = {(int(o.kind), o.target or 0, o.slot or 0): n for n, o in enumerate(self.batch.menu)}
         self._samples: dict[Option, int] = {(): 0}  # For each option, dice with which all of it is legal.
         self._open = set[Option]()  # Those that stop short because the dice decide what is best next.
         # On open ground a move is straight, so it takes two to go round difficult ground.
@@ -111,12 +111,12 @@ class OptionFinder:
         A move of the prefix may be merged with the next, unless it is one of the first `fixed` actions.
         """
         choices = [self.choice_for(step) for step in prefix]
-        if not self.replay(prefix):
+        if not (self.start(prefix) and all(map(self.take, prefix))):
             return []
         candidates = (Choice(Command.CANDIDATE, Step(0, slot=number)) for number in range(MAX_CANDIDATES))
         starts = [_Start(choices), *(_Start([*choices, candidate]) for candidate in candidates)]
         starts += itertools.islice(self._legal_starts(choices), MAX_STARTS)
-        options = [self._remember((*prefix, END_TURN), self._samples.get(prefix, 0))]
+        options = [self._remember((*prefix, END_TURN), self._sample_for(prefix))]
         size = len(self.batch.slots) // SAMPLES
         for first in range(0, len(starts), size):
             for traces in self._trace(starts[first : first + size]):
@@ -127,21 +127,19 @@ class OptionFinder:
         """Its length, and more if it leaves part of the turn open."""
         return len(option) + MAX_STEPS * (option in self._open)
 
-    def replay(self, option: Option) -> bool:
-        """Take its actions in the batch's first slot. Returns whether the actor then has a decision to make."""
-        has_decision = False
-        for has_decision in self.replay_in_steps(option):
-            if not has_decision:
-                break
-        return has_decision
+    def start(self, option: Option) -> bool:
+        """Start the batch's first slot with dice that allow that option. Returns whether the actor is to decide."""
+        self.batch.slots["seed"][0], self.batch.slots["number"][0] = self._seed, self._sample_for(option)
+        self._step({0: Choice(Command.START)})
+        return self.is_deciding()
 
-    def replay_in_steps(self, option: Option) -> Iterator[bool]:
-        """As `replay`, with a pause before each action and after the last."""
-        slots = self.batch.slots
-        slots["seed"][0], slots["number"][0] = self._seed, self._sample_for(option)
-        for choice in Choice(Command.START), *map(self.choice_for, option):
-            self._step({0: choice})
-            yield not (slots["rejected"][0] and choice.number != Command.START) and self._still_deciding()[0]
+    def take(self, step: Step) -> bool:
+        """In the first slot. Returns whether it was legal, and the actor has more to decide."""
+        self._step({0: self.choice_for(step)})
+        return not self.batch.slots["rejected"][0] and self.is_deciding()
+
+    def is_deciding(self) -> bool:
+        return self._still_deciding()[0]
 
     def choice_for(self, step: Step) -> Choice:
         return Choice(Command.MOVE if step.kind == ActionKind.MOVE else self._numbers[step[:3]], step)
@@ -175,7 +173,7 @@ class OptionFinder:
     def _trace(self, starts: list[_Start]) -> Iterator[list[_Trace]]:
         slots, traces = self.batch.slots, [_Trace(start, sample) for start in starts for sample in range(SAMPLES)]
         slots["seed"], slots["number"] = self._seed, np.arange(len(slots)) % SAMPLES
-        self._step(dict.fromkeys(running := range(len(traces)), Choice(Command.START)))
+        self._step(dict.fromkeys(running := list(range(len(traces))), Choice(Command.START)))
         for _ in range(MAX_STEPS):
             is_deciding, masks = self._still_deciding(), self.batch.masks
             if not (choices := {n: traces[n].next_choice(masks[n]) for n in running if is_deciding[n]}):
