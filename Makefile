@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 TYPESCRIPT := clients/typescript
 NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
-.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench bench-scale bench-server ladder probes tune guard record check-install
+.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench bench-advice bench-scale bench-server ladder probes tune guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
@@ -52,6 +52,9 @@ surface: .venv/dev
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.bench
 	$(BIN)/python -m benchmarks.maps
+
+bench-advice: .venv/dev
+	$(BIN)/python -m benchmarks.advice
 
 bench-scale: .venv/dev
 	$(BIN)/python -m benchmarks.studies
