@@ -146,7 +146,7 @@ def plant_blunder(scenario: Scenario, seed: int) -> tuple[float, bool]:
     options = fracas_sim.advise(position, precision=0.01, effort=0).options
     cost = next(option.gap.value for option in options if option.actions[0].kind == agent_pb2.Action.KIND_END_TURN)
     wanted = position.progress.round, actor, "End the turn"
-    mistakes = fracas_sim.review(match).mistakes
+    mistakes = fracas_sim.review(match, max_mistakes=10).mistakes  # Some of `tactical`'s own cost more.
     return cost, any((mistake.round, mistake.actor.index, mistake.description[:12]) == wanted for mistake in mistakes)
 
 
