@@ -34,6 +34,7 @@ DEFAULT_PRECISION: Final = 0.02
 DEFAULT_OPTIONS: Final = 8
 SEARCH_FIGHTS: Final = 5  # The search plays this many times the fights that each listed option can need.
 PLANNING_SHARE, PILOT_SHARE, SEARCH_SHARE = 0.35, 0.04, 0.3  # Of a time budget, or of what is left of it.
+MAX_FINDING_SHARE, MAX_SEARCH_SHARE = 0.3, 0.55  # Of what is left. Each is cut short after that.
 
 _GAP_FIGHTS = 4  # A gap can vary four times as much as a chance.
 
@@ -50,8 +51,8 @@ class Advisor:
         self._fights = options.max_fights
         if options.precision and not problems.has_errors:
             self._fights = fights_for(options.precision, bonferroni(options.confidence, self._count))
-        self._most = 0 if options.seconds else self._fights * self._count * (_GAP_FIGHTS if options.precision else 1)
-        if self._most > limits.FIGHTS and not problems.has_errors:
+        most = 0 if options.seconds else self._fights * self._count * (_GAP_FIGHTS if options.precision else 1)
+        if most > limits.FIGHTS and not problems.has_errors:
             cause = (
                 f"for {self._count} options this could need more than the limit of {limits.FIGHTS:,} fights in a call"
             )
@@ -75,8 +76,11 @@ class Advisor:
             OptionFinder(position, options.seed, cancel),
             Rollouts(position, options.seed, pool, options.threads, cancel),
         )
-        found, search = finder.starting_with(()), OptionSearch(finder, rollouts)
-        budget = _affordable_fights(rollouts, deadline) if options.seconds else SEARCH_FIGHTS * self._fights
+        if options.seconds:
+            finder.deadline = _after_share(MAX_FINDING_SHARE, deadline)
+        found, search, budget = finder.starting_with(()), OptionSearch(finder, rollouts), SEARCH_FIGHTS * self._fights
+        if options.seconds:
+            budget, finder.deadline = _affordable_fights(rollouts, deadline), _after_share(MAX_SEARCH_SHARE, deadline)
         listed = select_varied(search.distinct(search.rank(found, budget, self._count)), self._count)
         comparison = Comparison(rollouts, listed, bonferroni(options.confidence, len(listed)))
         if options.seconds:
@@ -109,6 +113,9 @@ class Advisor:
         if not found:
             cause = f"{quote(advice.actor.label)} has nothing to decide, since the rules take or dictate its turn"
             advice.warnings.add(field="progress.next", message=cause)
+        if finder.may_lose_turn:
+            cause = f"the chances count that {quote(advice.actor.label)} can lose this turn as it starts"
+            advice.warnings.add(field="progress.next", message=f"{cause}; if it has not, give progress a turn: {{}}")
         for number in (ranking := comparison.ranking()):
             option = writer.write(listed[number])
             option.win.CopyFrom(comparison.win(number))
@@ -121,7 +128,13 @@ class Advisor:
 
 def _affordable_fights(rollouts: Rollouts, deadline: float) -> int:
     """For the search, by the speed of a pilot."""
-    began, pilot = time.monotonic(), Comparison(rollouts, [(END_TURN,)], 0.5)
-    pilot.play_until(began + PILOT_SHARE * (deadline - began), limits.FIGHTS)
+    if time.monotonic() >= deadline:
+        return 0
+    Comparison(rollouts, [(END_TURN,)], 0.5).play_until(_after_share(PILOT_SHARE, deadline), limits.FIGHTS)
+    return min(limits.FIGHTS, int(SEARCH_SHARE * rollouts.fights_per_second * (deadline - time.monotonic())))
+
+
+def _after_share(share: float, deadline: float) -> float:
+    """The moment when that share of the time that is left has passed."""
     now = time.monotonic()
-    return min(limits.FIGHTS, int(SEARCH_SHARE * pilot.fights * (deadline - now) / (now - began)))
+    return now + share * (deadline - now)

@@ -29,7 +29,7 @@ _TIMES = {1: "", 2: " twice", 3: " three times", 4: " four times"}
 
 
 class _Phrase(NamedTuple):
-    text: str  # With the fields `target`, `item` and `times`.
+    text: str  # With the fields `target`, `item`, and `times` or `tries`.
     target: str = ""
     item: str = ""
 
@@ -67,7 +67,7 @@ class OptionWriter:
         metres, cost = batch.slots["action"]["metres"][0], points - batch.load(0)[0].combatants[actor].ap_left
         square = Square(x=step.x, y=step.y)
         action = Action(id=FREE_MOVE_ID, kind=Action.KIND_MOVE, cost=max(0, cost), toward=square, metres=metres)
-        return action, manner._replace(text=f"move {metres} m {manner.text}to [{step.x}, {step.y}]")
+        return action, manner._replace(text=f"move {metres} m {manner.text}to [{step.x}, {step.y}]{{tries}}")
 
     def _take_other(self, step: Step) -> tuple[Action, _Phrase]:
         batch, number = self._finder.batch, self._finder.choice_for(step).number
@@ -107,7 +107,7 @@ class OptionWriter:
         return ""
 
     def _manner_of_move(self, fight: Fight, option: Option, at: int) -> _Phrase:
-        """Into cover, back, or toward someone, who is named only if no other action has a target."""
+        """Into cover, toward a task, back, or toward someone. It names those only if no other action names any."""
         actor, step, xs, ys = self._position.actor, option[at], fight.positions.x, fight.positions.y
         start, end = (xs[actor], ys[actor]), (step.x, step.y)
         if self._is_covered(*end) and not self._is_covered(*start):
@@ -118,13 +118,29 @@ class OptionWriter:
             if other.side != self._position.side and other.health > 0 and not other.is_object
         }
         before, after = ({who: _metres(here, there) for who, there in enemies.items()} for here in (start, end))
+        nearest = min(after, key=lambda who: (after[who], -before[who]), default=NONE)
+        gain = before[nearest] - after[nearest] if enemies else 0
+        signatures = [SIGNATURES[ActionKind(other.kind)] for other in option]
+        has_target = any(one.target or one.item == ActionItem.TASK for one in signatures)
+        task, task_gain = self._task_approached(start, end)
+        if task_gain >= max(1, gain):
+            return _Phrase("") if has_target else _Phrase("toward {item}, ", item=task)
         if enemies and min(after.values()) > min(before.values()):
             return _Phrase("back, ")
-        nearest = min(after, key=lambda who: (after[who], -before[who]), default=NONE)
-        has_target = any(SIGNATURES[ActionKind(other.kind)].target for other in option)
-        if nearest != NONE and after[nearest] < before[nearest] and not has_target:
+        if gain > 0 and not has_target:
             return _Phrase("toward {target}, ", self.names.combatants[nearest].label)
         return _Phrase("")
+
+    def _task_approached(self, start: tuple[int, int], end: tuple[int, int]) -> tuple[str, int]:
+        """The name of the side's task that a move gains most on, and the metres that it gains."""
+        sides = enumerate(self._position.encounter.scenario.sides)
+        objectives = ((number, objective) for number, side in sides for objective in side.objectives)
+        gains = (
+            (name, _metres(start, (one.at.x, one.at.y)) - _metres(end, (one.at.x, one.at.y)))
+            for name, (side, one) in zip(self.names.objectives, objectives, strict=True)
+            if side == self._position.side and one.HasField("at")
+        )
+        return max(gains, key=lambda named: named[1], default=("", 0))
 
     def _is_covered(self, x: int, y: int) -> bool:
         covers = (roster.corners(g) for g in self._position.encounter.scenario.ground if g.kind == Ground.KIND_COVER)
@@ -146,4 +162,5 @@ def _sentence(phrases: list[_Phrase]) -> str:
 def _clauses(phrases: list[_Phrase]) -> Iterator[str]:
     for phrase, repeats in itertools.groupby(phrases):
         count = len(list(repeats))
-        yield phrase.text.format(target=phrase.target, item=phrase.item, times=_TIMES.get(count, f" {count} times"))
+        times, tries = _TIMES.get(count, f" {count} times"), f", in up to {count} tries" * (count > 1)
+        yield phrase.text.format(target=phrase.target, item=phrase.item, times=times, tries=tries)

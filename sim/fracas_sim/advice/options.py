@@ -5,17 +5,20 @@ and `tactical` finishes the turn. That is played with several sets of dice, and 
 """
 
 import itertools
+import math
+import time
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 import numpy as np
 
+from fracas.v1.scenario_pb2 import Ground
 from fracas_sim.advice.position import Position
 from fracas_sim.cancellation import Cancel
 from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.execution.observation_parts import split_common
-from fracas_sim.kernel.model.action_kinds import ActionKind
+from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionKind
 from fracas_sim.kernel.model.ai_state import MAX_CANDIDATES
 from fracas_sim.kernel.model.batch import CombatantFeature, Command
 from fracas_sim.kernel.model.enums import Feature, Style, TargetOrder
@@ -27,6 +30,8 @@ MAX_STARTS: Final = 96  # In one position: the actions with no target, and then 
 MAX_STEPS: Final = 48  # In an option. After those, `tactical` plays on.
 
 _MAX_SLOTS, _MAX_BATCH_BYTES = 64 * SAMPLES, 8 << 20
+_MAX_TRIED_SAMPLES = 96  # To find those in which the actor gets to decide.
+_NOT_STARTS = ActionKind.END_TURN, MoveKind.STEP, *(kind for kind, one in SIGNATURES.items() if one.leaves_fight)
 _REPEATED = ActionKind.ATTACK, ActionKind.WORK
 
 
@@ -62,11 +67,8 @@ class _Trace:
     """The actions that one start led to with one set of dice."""
 
     def __init__(self, start: _Start, sample: int) -> None:
-        self.sample, self.steps, self.chosen = (
-            sample,
-            list[Step](),
-            0,
-        )  # `tactical` took those after the first `chosen`.
+        self.sample, self.steps = sample, list[Step]()
+        self.chosen = 0  # `tactical` took the steps after this many.
         self._choices, self._repeated = deque(start.choices), start.repeated
 
     @property
@@ -93,17 +95,21 @@ class _Trace:
 
 
 class OptionFinder:
-    def __init__(self, position: Position, seed: int, cancel: Cancel) -> None:
+    def __init__(self, position: Position, seed: int, cancel: Cancel, *, may_leave: bool = False) -> None:
+        """With `may_leave` a prefix can flee or surrender. No option that it finds goes on to do so."""
+        self.deadline = math.inf  # By `time.monotonic`. After it, only the turn of `tactical` is tried.
         self._position, self._seed, self._cancel, template = position, seed, cancel, copy_setup(position.template)
         if (orders := template.fresh[position.actor].orders).style < Style.TACTICAL:  # As in the kernel's opening.
             orders.target = TargetOrder.BEST
         starts = min(_MAX_SLOTS, _MAX_BATCH_BYTES // FightBatch.bytes_per_slot(template)) // SAMPLES
-        self.batch = FightBatch(template, range(template.setup.sides), max(1, starts) * SAMPLES, may_leave=False)
+        self.batch = FightBatch(template, range(template.setup.sides), max(1, starts) * SAMPLES, may_leave=may_leave)
         self._numbers = {(int(o.kind), o.target or 0, o.slot or 0): n for n, o in enumerate(self.batch.menu)}
-        self._samples: dict[Option, int] = {(): 0}  # For each option, dice with which all of it is legal.
+        self._dice, self.may_lose_turn = self._find_dice()
+        self._samples: dict[Option, int] = {(): self._dice[0]}  # For each option, dice with which all of it is legal.
         self._open = set[Option]()  # Those that stop short because the dice decide what is best next.
         # On open ground a move is straight, so it takes two to go round difficult ground.
-        self._merges_moves = bool(template.setup.features & Feature.MAP) or template.setup.ground_count == 0
+        is_level = all(ground.kind == Ground.KIND_COVER for ground in position.encounter.scenario.ground)
+        self._merges_moves = bool(template.setup.features & Feature.MAP) or is_level
 
     def starting_with(self, prefix: Option, fixed: int = 0) -> list[Option]:
         """The likeliest to be good come first. There are none if the actor has no decision to make.
@@ -117,10 +123,14 @@ class OptionFinder:
         starts = [_Start(choices), *(_Start([*choices, candidate]) for candidate in candidates)]
         starts += itertools.islice(self._legal_starts(choices), MAX_STARTS)
         options = [self._remember((*prefix, END_TURN), self._sample_for(prefix))]
-        size = len(self.batch.slots) // SAMPLES
-        for first in range(0, len(starts), size):
-            for traces in self._trace(starts[first : first + size]):
-                options += self._options_in(traces, fixed)
+        most = len(self.batch.slots) // SAMPLES
+        size = most if self.deadline == math.inf else 1
+        while starts:
+            for traces in self._trace(starts[:size]):
+                options += (option for option in self._options_in(traces, fixed) if not _wastes_aim(option, fixed))
+            if time.monotonic() > self.deadline:
+                break
+            starts, size = starts[size:], min(most, 2 * size)
         return list(dict.fromkeys([*options[1:2], *options]))
 
     def complexity(self, option: Option) -> int:
@@ -144,8 +154,20 @@ class OptionFinder:
     def choice_for(self, step: Step) -> Choice:
         return Choice(Command.MOVE if step.kind == ActionKind.MOVE else self._numbers[step[:3]], step)
 
+    def _find_dice(self) -> tuple[list[int], bool]:
+        """The numbers of fights in which the actor gets to decide, and whether the dice can take its turn."""
+        slots, deciding = self.batch.slots, list[bool]()
+        count = max(SAMPLES, len(slots) // 8)  # A large fight has few slots, and each is slow to start.
+        while sum(deciding) < SAMPLES and len(deciding) < _MAX_TRIED_SAMPLES:
+            slots["seed"], slots["number"] = self._seed, len(deciding) + np.arange(len(slots))
+            self._step(dict.fromkeys(range(count), Choice(Command.START)))
+            deciding += self._still_deciding()[:count]
+        numbers = itertools.cycle(np.flatnonzero(deciding).tolist() or [0])
+        return list(itertools.islice(numbers, SAMPLES)), any(deciding) and not all(deciding)
+
     def _sample_for(self, option: Option) -> int:
-        return next((sample for known, sample in self._samples.items() if known[: len(option)] == option), 0)
+        samples = (sample for known, sample in self._samples.items() if known[: len(option)] == option)
+        return next(samples, self._dice[0])
 
     def _remember(self, option: Option, sample: int) -> Option:
         self._samples.setdefault(option, sample)
@@ -166,13 +188,13 @@ class OptionFinder:
                 attack = self._numbers[ActionKind.ATTACK, target or 0, slot or 0]
                 yield _Start([*choices, Choice(number)], attack)
                 yield _Start([*choices, Choice(number), Choice(attack)])
-            elif kind not in (ActionKind.END_TURN, MoveKind.STEP) and (is_enemy or kind != ActionKind.ATTACK):
+            elif kind not in _NOT_STARTS and (is_enemy or kind != ActionKind.ATTACK):
                 yield from [_Start([*choices, Choice(number)], number)] * (kind in _REPEATED)
                 yield _Start([*choices, Choice(number)])
 
     def _trace(self, starts: list[_Start]) -> Iterator[list[_Trace]]:
-        slots, traces = self.batch.slots, [_Trace(start, sample) for start in starts for sample in range(SAMPLES)]
-        slots["seed"], slots["number"] = self._seed, np.arange(len(slots)) % SAMPLES
+        slots, traces = self.batch.slots, [_Trace(start, sample) for start in starts for sample in self._dice]
+        slots["seed"], slots["number"] = self._seed, np.resize(self._dice, len(slots))
         self._step(dict.fromkeys(running := list(range(len(traces))), Choice(Command.START)))
         for _ in range(MAX_STEPS):
             is_deciding, masks = self._still_deciding(), self.batch.masks
@@ -217,6 +239,19 @@ class OptionFinder:
         if len(counts) > 1 and len(shared := _common_prefix(counts)) > fixed:
             self._open.add(shared)
             yield self._remember(shared, commonest.sample)
+
+
+def _wastes_aim(option: Option, fixed: int) -> bool:
+    """Whether, after its first `fixed` actions, it aims and then moves before attacking, which ends the aim (F13)."""
+    aimed_at = None
+    for step in option[fixed:]:
+        if step.kind == ActionKind.MOVE and aimed_at is not None:
+            return True
+        if step.kind == ActionKind.AIM_AT:
+            aimed_at = step.target
+        elif step.kind == ActionKind.USE or (step.kind == ActionKind.ATTACK and step.target == aimed_at):
+            aimed_at = None
+    return False
 
 
 def _common_prefix(options: Iterable[Option]) -> Option:

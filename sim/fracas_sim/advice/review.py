@@ -19,7 +19,7 @@ from fracas_sim.errors import Problems
 from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.kernel import ENGINE_VERSION
-from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
+from fracas_sim.kernel.model.action_kinds import NO_ACTION, SIGNATURES, ActionKind
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Fight
@@ -195,14 +195,18 @@ class _Judge:
     def _search(
         self, decision: _Decision, seed: int, fights: int, confidence: float
     ) -> tuple[Comparison, OptionWriter] | None:
-        """None if there was nothing else to do."""
+        """None if there was nothing else to do, or if a style tried a move that it could not make."""
         cancel, played = self._cancel, (decision.played,)
         encounter = validate_resolved(decision.scenario, cancel, warns=False)
         position = fix_position(encounter, pack(encounter, cancel), seed, cancel)
         finder, rollouts = (
-            OptionFinder(position, seed, cancel),
+            OptionFinder(position, seed, cancel, may_leave=SIGNATURES[ActionKind(decision.played.kind)].leaves_fight),
             Rollouts(position, seed, self._pool, self._settings.threads, cancel),
         )
+        finder.start(())
+        finder.take(decision.played)
+        if finder.batch.slots["rejected"][0]:
+            return None
         found = finder.starting_with(())
         if not (others := [option for option in found if option[:1] != played]):
             return None

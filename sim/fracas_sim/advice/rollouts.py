@@ -1,5 +1,6 @@
 """Plays options to the end of the fight. A fight's number gives the same dice, turn by turn, after every option."""
 
+import time
 from collections import deque
 from collections.abc import Sequence
 from typing import Any, Final
@@ -31,6 +32,12 @@ class Rollouts:
         self._position, self._seed, self._pool, self._cancel = position, seed, pool, cancel
         self._threads, self._budget = min(threads, pool.threads), actions_per_slice(position.template)
         self._records = list[Fight]()
+        self._fights, self._seconds = 0, list[float]()  # Played so far, and for each record its time in the kernel.
+
+    @property
+    def fights_per_second(self) -> float:
+        """On all its threads. It leaves out waiting for a thread, which can take far longer than a fight."""
+        return self._threads * self._fights / max(1e-6, sum(self._seconds))
 
     def play(self, options: Sequence[Option], fights: range) -> tuple[NDArray[np.bool_], NDArray[np.float64]]:
         """For each option and fight: whether the actor's side won, and its lead in strength, from -1 to 1."""
@@ -42,8 +49,10 @@ class Rollouts:
             for at in range(0, len(fights), size)
         )
         self._records += (self._new_record() for _ in range(min(self._threads, len(chunks)) - len(self._records)))
-        tasks = (self._play_chunks(record, chunks) for record in self._records)
+        self._seconds += [0.0] * (len(self._records) - len(self._seconds))
+        tasks = (self._play_chunks(number, chunks) for number in range(len(self._records)))
         run_pausable(tasks, self._pool, self._threads, self._cancel)
+        self._fights += results.size
         strengths, won = results["strength"][..., : self._position.template.setup.sides], results["winner"] == side
         lead = (strengths[..., side] - np.delete(strengths, side, -1).max(-1)) / FULL_STRENGTH
         return won, lead - _TURN_PENALTY * won * results["turns"]
@@ -54,8 +63,9 @@ class Rollouts:
         resize(fight.trials, results=_CHUNK_FIGHTS)
         return fight
 
-    def _play_chunks(self, fight: Fight, chunks: deque[_Chunk]) -> PausableTask:
+    def _play_chunks(self, record: int, chunks: deque[_Chunk]) -> PausableTask:
         """The threads share the queue."""
+        fight = self._records[record]
         now, results = fight.now, np.frombuffer(bytes_of(fight.trials.results), np.dtype(TrialResult))
         while True:
             try:
@@ -67,7 +77,8 @@ class Rollouts:
                 stored.kind, stored.target, stored.slot, stored.x, stored.y = step
             fight.trials.first, now.number, now.last_number, status = first, first, first + len(wanted), Status.PAUSED
             while status != Status.DONE:
-                now.budget = self._budget
+                now.budget, began = self._budget, time.perf_counter()
                 status = loader.play(fight)
+                self._seconds[record] += time.perf_counter() - began
                 yield
             wanted[:] = results[: len(wanted)]

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -35,19 +36,26 @@ class OptionSearch:
         return len(self._sums)
 
     def rank(self, options: list[Option], budget: int, survivors: int, fixed: int = 0) -> list[Option]:
-        """The best first, in about `budget` fights. Any options that it finds keep the first `fixed` actions."""
-        if len(options) <= 1:
-            self._sums |= {option: [_Sums()] for option in options}
-            return options
+        """The best first, in about `budget` fights. Any options that it finds keep the first `fixed` actions.
+
+        After the finder's deadline it begins no round but the first.
+        """
+        if len(options) <= 1 or budget < 2 * MIN_FIGHTS:
+            self._sums |= {option: [_Sums()] for option in options[:1]}
+            return options[:1]
         per_round = max(budget // ROUNDS, 2 * MIN_FIGHTS)
         options = options[: per_round // MIN_FIGHTS]
         fights = per_round // len(options)
         ranked = self._sorted(options, fights, LEAD_WEIGHT)
+        if self._is_late():
+            return ranked
         found = (option for prefix in _prefixes(ranked, fixed) for option in self._finder.starting_with(prefix, fixed))
         added = [option for option in dict.fromkeys(found) if option not in self._sums][: 2 * len(options)]
         ranked, rounds = self._sorted(options + added, fights, LEAD_WEIGHT), ROUNDS - 2
         shrink = (min(len(ranked), 2 * survivors) / len(ranked)) ** (1 / rounds)
         for number in range(1, rounds + 1):
+            if self._is_late():
+                break
             kept = math.ceil(len(ranked) * shrink**number)
             fights += per_round // kept
             ranked[:kept] = self._sorted(ranked[:kept], fights, LEAD_WEIGHT / 2**number)
@@ -61,6 +69,9 @@ class OptionSearch:
                 kept.append(option)
                 seen.update(sums[:length] for length in range(1, len(sums) + 1))
         return kept
+
+    def _is_late(self) -> bool:
+        return time.monotonic() > self._finder.deadline
 
     def _sorted(self, options: list[Option], fights: int, lead_weight: float) -> list[Option]:
         """By the same first fights. Those options that have yet to play them have all played as many.

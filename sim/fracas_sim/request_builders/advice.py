@@ -38,5 +38,7 @@ def advise_request(scenario: Source, options: AdviceOptions) -> AdviseRequest:
 
 def review_request(scenario: ReplaySource, options: ReviewOptions) -> ReviewFightRequest:
     given = estimate.validate_options(options, ReviewOptions)
+    if not isinstance(side := given.get("side", ""), str):
+        raise TypeError(f"side is a side's name, not {type(side).__name__}")
     of_replay = {name: given.pop(name) for name in given.keys() & ReplayOptions.__annotations__.keys()}
     return ReviewFightRequest(replay=estimate.replay_request(scenario, cast(ReplayOptions, of_replay)), **given)

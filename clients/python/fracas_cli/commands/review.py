@@ -47,7 +47,7 @@ def review(
         effort=effort,
         engine_version=engine_version,
     )
-    inputs = Inputs(file, bestiary)
+    inputs = Inputs(file, bestiary, {"side": "--side"})
     outputs = Outputs(html, csv, inputs.files, as_json)
     with inputs.open_simulator(server, replays=True) as simulator:
         options["bestiaries"] = inputs.bestiaries
