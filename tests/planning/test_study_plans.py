@@ -101,3 +101,17 @@ def test_a_tuned_values_row_has_the_plans_of_an_estimate():
     tuned["sides"][1]["members"][2]["weapons"][0]["damage"] += result.value
     assert result.value != "+0"
     assert result.points[result.confirmation.index].figures.win.value == chance(tuned)
+
+
+def test_a_days_variant_takes_the_plans_of_a_full_search_if_adapted_ones_are_far_off():
+    heavy_axe = {"Warlord.axe.damage": 12}
+    alone = run(ambush(), day=["fight"], add=heavy_axe).day.survive.value
+    compared = run(ambush(), day=["fight"], compare=[{"add": heavy_axe}]).compare.comparisons[0].variants[1]
+    swept = run(ambush(), day=["fight"], sweep={"vary": {"Warlord.axe.damage": {"add": [0, 12]}}})
+    assert compared.figures.win.value == swept.sweep.variants[1].figures.win.value == alone
+    assert not swept.warnings
+
+
+def test_a_sweep_warns_if_a_full_search_contradicts_a_row():
+    result = run(ambush(), sweep={"vary": {"Warlord.axe.damage": {"add": [0, 12]}}}, fights=500)
+    assert "but a full search gives" in result.warnings[0].message

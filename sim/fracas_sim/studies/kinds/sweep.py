@@ -16,17 +16,18 @@ from fracas_sim.studies.analysis import draws, outliers
 from fracas_sim.studies.analysis.confirmation import ConfirmationRun
 from fracas_sim.studies.analysis.measures import WIN
 from fracas_sim.studies.analysis.paired_runs import Outcome, play_variants
-from fracas_sim.studies.analysis.wording import format_interval
+from fracas_sim.studies.analysis.wording import format_interval, format_value
 from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes, matchups
 from fracas_sim.studies.variants.change_lists import Edits
 from fracas_sim.studies.variants.changes import Replacement
-from fracas_sim.studies.variants.plans import VariantPlanner
-from fracas_sim.studies.variants.subject import Subject
+from fracas_sim.studies.variants.plans import MAX_PLAN_ERROR, VariantPlanner
+from fracas_sim.studies.variants.subject import Subject, styles_to_search
 
 Setting = tuple[int, ...]  # The index of a value on each axis.
 
 _MAX_PROBED_VALUES, _MAX_BASE_POINTS = 16, 8
+_MAX_VERIFIED_DAYS = 50  # With more variants than this, a full search for each would take too long.
 
 
 class SweepStudy:
@@ -69,7 +70,8 @@ class SweepStudy:
             yield (len(self._result.variants) + done) / self._max_variants
 
     def _stages(self, runner: Runner) -> Iterator[float]:
-        planner = VariantPlanner(runner, self._spec.study)
+        verifies = self._spec.is_day and self._count <= _MAX_VERIFIED_DAYS
+        planner = VariantPlanner(runner, self._spec.study, verifies=verifies)
         for settings, probe in (self._settings, False), (self._probes, True):
             save = functools.partial(self._save, probe=probe)
             yield from play_variants(runner, self._spec.study, planner, settings(), self._variant, save)
@@ -142,6 +144,20 @@ class SweepStudy:
             cancel.check()
             result.conclusions.extend(self._conclusions(found, result.confidence))
             _add_warnings(found, self._axes, self._unfinished, result)
+            if message := next(self._describe_plan_errors(found, result.confidence), ""):
+                result.warnings.add(field="sweep", message=message)
+
+    def _describe_plan_errors(self, found: SweepResult, confidence: float) -> Iterator[str]:
+        """For the best and the worst, if a full search gave clearly other odds than its row has."""
+        for run in self._confirmations:
+            if not run.arm or not styles_to_search(self._variant(tuple(found.variants[run.index].values))):
+                continue
+            variant, fresh = found.variants[run.index], run.arm.interval(WIN, confidence)
+            if max(fresh.low - variant.figures.win.high, variant.figures.win.low - fresh.high) > MAX_PLAN_ERROR:
+                setting = outliers.describe_setting(self._axes, variant.values)
+                row, own = format_value(WIN, variant.figures.win.value), format_value(WIN, fresh.value)
+                cause = f"with {setting}, plans adapted from a neighbour's give {row}, but a full search gives {own}"
+                yield f"{cause}; other rows may be as far off, so play those that matter in a check"
 
     def _conclusions(self, found: SweepResult, confidence: float) -> Iterator[str]:
         for confirmation, what in zip(self._confirmations, ("best", "worst"), strict=True):

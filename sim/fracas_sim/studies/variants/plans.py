@@ -2,9 +2,11 @@
 
 A fresh search for each would add its noise to every difference. So most go on briefly from the plans of their nearest
 neighbour, and a change that has no effect keeps those exactly. But a brief search stays near its start, so a variant
-that is far from its neighbour has a full one.
+that is far from its neighbour has a full one. A day's plans are the easiest to miss, so a study may also verify each
+variant's against a full search.
 """
 
+import math
 from collections import deque
 from collections.abc import Generator, Hashable, Sequence
 from typing import NamedTuple
@@ -24,6 +26,9 @@ MAX_EFFORT_SHARE = 0.25
 EFFORT_PER_FIGHT = 0.02  # So that adapting a variant takes about half as long as playing it.
 MAX_NEIGHBOURS = 256
 MAX_WIN_CHANGE, MAX_LENGTH_RATIO = 0.15, 1.2  # From a neighbour's sample. Each is over three standard errors.
+MAX_PLAN_ERROR = 0.03  # In the chance to win, between adapted plans and those of a full search.
+_MAX_STANDARD_ERRORS = 2.5  # Near 0% or 100% a smaller gap than that is clear, and can change a difficulty label.
+_VERIFICATION_SHARE = 0.125  # Of the effort, to measure each set of plans. By default, a few thousand days.
 _MIN_BATCH, _MAX_BATCH = 4, 128
 
 
@@ -45,8 +50,8 @@ def find_full_plans(
 class VariantPlanner:
     """The plans depend on how the variants are batched, so `batch_size` never depends on the machine."""
 
-    def __init__(self, runner: Runner, study: Study) -> None:
-        self._runner, self._study, self._count = runner, study, 0
+    def __init__(self, runner: Runner, study: Study, *, verifies: bool = False) -> None:
+        self._runner, self._study, self._count, self._verifies = runner, study, 0, verifies
         effort = int(min(MAX_EFFORT_SHARE * study.effort, EFFORT_PER_FIGHT * study.fights))
         self._effort = effort if effort >= MIN_EFFORT else 0
         self._can_afford_full_searches = EFFORT_PER_FIGHT * study.fights >= MAX_EFFORT_SHARE * study.effort
@@ -63,8 +68,7 @@ class VariantPlanner:
         states: dict[int, SearchState | None] = {}
 
         def search_in_full(numbers: list[int], low: float, high: float) -> Generator[float, None, None]:
-            subjects = [variants[number][1] for number in numbers]
-            searches = find_full_plans(self._runner, self._study, subjects, is_sampled=self._effort > 0)
+            searches = self._full_searches([variants[number][1] for number in numbers])
             states.update(zip(numbers, (yield from rescaled(searches, low, high)), strict=True))
 
         neighbours = list(self._neighbours)
@@ -75,7 +79,11 @@ class VariantPlanner:
         brief = [self._brief_search(variants[number][1], start) for number, start in starts.items()]
         adapted = yield from rescaled(run_searches(self._runner, brief, is_cached=False), 1 / 3, 2 / 3)
         states.update(zip(starts, adapted, strict=True))
-        if self._effort and self._can_afford_full_searches:
+        if self._verifies:
+            changed = {n: state for n, start in starts.items() if (state := states[n]) and _may_differ(state, start)}
+            verified = self._verify([variants[number][1] for number in changed], list(changed.values()))
+            states.update(zip(changed, (yield from rescaled(verified, 2 / 3, 1)), strict=True))
+        elif self._effort and self._can_afford_full_searches:
             far = [n for n, start in starts.items() if (state := states[n]) and _are_far(state.sample, start.sample)]
             yield from search_in_full(far, 2 / 3, 1)
         self._count += len(plays)
@@ -83,6 +91,25 @@ class VariantPlanner:
             if state := states[number]:
                 self._neighbours.append(_Neighbour(variants[number][0], play, state._replace(plans=[])))
         return [subject.with_plans(states.get(number)) for number, (_, subject) in enumerate(variants)]
+
+    def _full_searches(self, subjects: Sequence[Subject]) -> Generator[float, None, list[SearchState | None]]:
+        return find_full_plans(self._runner, self._study, subjects, is_sampled=self._effort > 0)
+
+    def _verify(
+        self, subjects: Sequence[Subject], adapted: Sequence[SearchState]
+    ) -> Generator[float, None, list[SearchState | None]]:
+        """Each keeps its adapted plans, which add less noise, unless those of a full search give other odds."""
+        full = yield from rescaled(self._full_searches(subjects), 0, 1 - 2 * _VERIFICATION_SHARE)
+        effort = max(MIN_EFFORT, int(_VERIFICATION_SHARE * self._study.effort))
+        searches = [
+            Search(subject.game(), Phase.MEASURE, effort * len(subject.fights), state)
+            for subject, *states in zip(subjects, adapted, full, strict=True)
+            for state in states
+        ]
+        runs = run_searches(self._runner, searches, is_cached=False)
+        measured = yield from rescaled(runs, 1 - 2 * _VERIFICATION_SHARE, 1)
+        is_off = map(_odds_differ, measured[::2], measured[1::2])
+        return [own if off else kept for kept, own, off in zip(adapted, full, is_off, strict=True)]
 
     def _brief_search(self, subject: Subject, start: SearchState) -> Search:
         effort = self._effort * len(subject.fights)
@@ -119,6 +146,21 @@ def _nearest(neighbours: list[_Neighbour], position: Position, play: Hashable) -
         return sum(map(bool, steps)), sum(steps)
 
     return min((neighbour for neighbour in neighbours if neighbour.play == play), key=distance).state
+
+
+def _may_differ(adapted: SearchState, start: SearchState) -> bool:
+    """False only if samples show that the change has no effect."""
+    return adapted.sample != start.sample or start.sample == Sample()
+
+
+def _odds_differ(one: SearchState | None, other: SearchState | None) -> bool:
+    """By the first side's wins, which in a day are those of its last fight."""
+    if not (one and other and one.progress.fights and other.progress.fights):
+        return False
+    runs = one.progress, other.progress
+    chances = [run.wins[0] / run.fights for run in runs]
+    error = math.sqrt(sum(chance * (1 - chance) / run.fights for chance, run in zip(chances, runs, strict=True)))
+    return abs(chances[0] - chances[1]) > min(MAX_PLAN_ERROR, _MAX_STANDARD_ERRORS * error)
 
 
 def _are_far(one: Sample, other: Sample) -> bool:

@@ -108,7 +108,8 @@ class Repeats:
 
     def _plan(self, runner: Runner, group: _Group) -> Generator[float, None, _Group]:
         """Each setting's first variant has a full search, which later groups find in the cache."""
-        planned = yield from VariantPlanner(runner, self.spec.study).plan([((), variant) for variant in group.variants])
+        planner = VariantPlanner(runner, self.spec.study, verifies=self.spec.is_day)
+        planned = yield from planner.plan([((), variant) for variant in group.variants])
         return group._replace(variants=planned)
 
     def _ranges(self, groups: Iterable[_Group], owners: list[_Group]) -> Iterator[FightRange[measures.Moments]]:
