@@ -111,6 +111,10 @@ def test_the_chance_that_anyone_dies_is_a_chance():
         ({"tune": {"vary": ["Sniper.count"], "target": 0.5, "difficulty": "hard"}}, "takes no target"),
         ({"check": [{"difficulty": "hard to easy"}]}, "the easier label comes first"),
         ({"check": [{"difficulty": "at least trivial"}]}, "allows every label"),
+        ({"tune": {"vary": ["Sniper.count"], "target": "moderate to hard"}}, "a number or one label"),
+        ({"tune": {"vary": ["Sniper.count"], "target": "medium"}, "day": ["fight"]}, 'unknown difficulty "medium"'),
+        ({"check": [{"difficulty": "easy or deadly"}]}, "includes the labels between"),
+        ({"check": [{"difficulty": "not deadly"}]}, "or at most hard"),
         ({"check": [{"difficulty": "tough"}]}, 'unknown difficulty "tough"'),
     ],
 )

@@ -40,6 +40,8 @@ def refusal(day=None, **keys):
     [
         ({"set": {"Hero.health": 3}}, survives(5, 3), "the health of Hero set to 3"),
         ({"add": {"*.*.health": 0, "Crew.*.health": -1}}, survives(5, 1), None),
+        ({"set": {"party.*.health": 3}}, survives(5, 3), "the health of Hero set to 3"),
+        ({"set": {"the tower.party.*.threshold": 5}}, survives(3), None),
         ({"set": {"Sniper.count": 3}}, survives(8), "3 Snipers"),
         ({"add": {"foes.*.count": 1}}, survives(8), "the number of each kind in Gang raised by 1"),
         ({"set": {"the bridge.Sniper.count": 3}}, survives(7), "3 Snipers in the bridge"),
@@ -66,6 +68,28 @@ def test_a_change_to_the_party_is_made_once_and_reaches_a_fight_with_its_own_sce
     day = ["fight", {"fight": {"scenario": ELSEWHERE}}]
     assert contains(variant(day, add={"Crew.*.health": 1}).figures.win, survives(3, 3))
     assert contains(variant(day, set={"Sniper.count": 3}).figures.win, survives(6))
+
+
+def test_a_rest_that_the_party_cannot_pay_for_is_explained():
+    variants = [{"name": "none"}, {"name": "rest", "set": {"rest": 8, "prices.rest": 5}}]
+    compare = {"variants": [*variants, {"name": "far", "set": {"distance": 30}}], "measure": "survive"}
+    rest, distance, _best = run_day(compare=compare, fights=100).conclusions
+    assert rest.endswith("no effect here. A stop does only what the party can pay for.")
+    assert distance.endswith("no effect here.")
+
+
+def test_a_check_of_a_day_is_not_named_after_one_of_its_fights():
+    result = run_day(base=scenario() | {"name": "The ford"}, check=[{"win": "60% to 65%"}], fights=100)
+    assert result.conclusions[1].startswith('"as written" is too close to call')
+    assert "Allow more days" in result.conclusions[1]
+
+
+def test_a_count_with_no_values_stays_within_the_room_on_a_map():
+    base = scenario() | {"map": {"drawing": "A....BBB"}}
+    del base["distance"]
+    base["sides"] = [side | {"start": area} for side, area in zip(base["sides"], "AB", strict=True)]
+    result = run_day(["fight"], base, tune={"vary": ["Sniper.count"], "target": "hard"}, fights=20)
+    assert result.tune.points[-1].value == "3"
 
 
 def test_differences_are_paired_on_the_same_days():

@@ -8,7 +8,7 @@ from typing import Any
 from fracas.v1.estimate_pb2 import Difficulty
 from fracas.v1.study_pb2 import Measure
 from fracas_sim.cancellation import Cancel
-from fracas_sim.errors import InvalidInput, ParseError, quote
+from fracas_sim.errors import InvalidInput, ParseError, join_names, quote
 from fracas_sim.formats import scalars
 from fracas_sim.formats.yaml_nodes import Document, Node, list_node, mapping_node
 
@@ -142,8 +142,13 @@ def _expand_labels(node: Node) -> Node:
     typed = " ".join(scalars.normalise(node.text[:100]).lower().split())
     for pattern, ends in _LABEL_RANGES:
         if match := pattern.fullmatch(typed):
-            words = filter(None, match.groups())
-            return mapping_node(node.line, **{end: _label_node(node, w) for end, w in zip(ends, words, strict=True)})
+            labels = [_label_node(node, word) for word in match.groups() if word]
+            ranks = [list(_LABELS).index(label.text or "") for label in labels]
+            if " or " in typed and max(ranks) - min(ranks) > 1:
+                raise ParseError("a range includes the labels between its ends; write it with to, as in easy to hard")
+            return mapping_node(node.line, **dict(zip(ends, labels, strict=True)))
+    if " " in typed:  # The nearest label would be a bad suggestion for "not deadly".
+        raise ParseError(f"{quote(node.text)} is not a difficulty; write hard, moderate to hard or at most hard")
     return mapping_node(node.line, min=(label := _label_node(node, node.text)), max=label)
 
 
@@ -163,10 +168,17 @@ def _expand_tune(node: Node) -> Node:
     for number, (key, value) in enumerate(node.pairs()):
         word = scalars.fold(value.text or "")
         if scalars.fold(key.text or "") == "target" and word.isalpha() and word not in ("null", "nan", "inf"):
+            if len((value.text or "").split()) > 1:
+                raise ParseError(f"a target is a number or one label: {join_names(_LABELS, len(_LABELS))}")
             node.items[2 * number : 2 * number + 2] = Node(key.line, "difficulty"), _label_node(value, value.text or "")
     values = {scalars.fold(k.text or ""): scalars.fold(v.text or "") for k, v in node.pairs()}
     is_mean = values.get("measure", "") in map(scalars.fold, _MEAN_MEASURES)
     return _reject_percent(node) if is_mean else node
+
+
+def _expand_measure(node: Node) -> Node:
+    """To win a day is to survive it."""
+    return Node(node.line, "win") if scalars.fold(node.text or "") in ("survive", "survives", "survival") else node
 
 
 def _nest_list(node: Node, key: str) -> Node:
@@ -217,6 +229,7 @@ EXPANDERS: dict[str, Callable[[Node], Node]] = {
     "Bounds": _expand_bounds,
     **{f"Expectation.{mean}": lambda node: _expand_bounds(_reject_percent(node)) for mean in _MEAN_MEASURES},
     "Tune": _expand_tune,
+    **dict.fromkeys(("Tune.measure", "Compare.measure", "Weights.measure"), _expand_measure),
     "DifficultyRange": _expand_labels,
     "Compare": lambda node: _nest_list(node, "variants"),
     "Weights": _expand_weights,

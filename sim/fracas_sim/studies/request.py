@@ -57,7 +57,9 @@ def build_spec(study: Study, files: Mapping[str, str], bestiaries: BestiaryChain
     encounters = {path: resolver.resolve(ref, path) for path, ref in scenario_refs(study)}
     is_a_suite = study.check.expectations and all(e.HasField("scenario") for e in study.check.expectations)
     if study.HasField("over_day") and study.WhichOneof("kind") in (None, "day"):
-        problems.add_error("over_day", "this needs one of compare, weights, sweep, tune and check; alone, it is day")
+        if not problems.has_errors:  # Or else the question may be there, but unreadable.
+            cause = "this needs one of compare, weights, sweep, tune and check; alone, it is day"
+            problems.add_error("over_day", cause)
     elif "scenario" not in encounters and (day_field(study) or not is_a_suite):
         problems.add_error("scenario", "a study needs a scenario: the name of its file, or the scenario itself")
     elif all(encounters.values()) and (first := next(iter(encounters.values()))):

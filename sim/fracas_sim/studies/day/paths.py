@@ -12,7 +12,7 @@ from fracas_sim.studies.day import party
 from fracas_sim.studies.variants import paths
 from fracas_sim.studies.variants.paths import FieldRef, Match, NoMatch, Step
 
-_SECOND_SIDE = Step("sides"), Step("[1]", item=1)
+_FIRST_SIDE, _SECOND_SIDE = ((Step("sides"), Step(f"[{side}]", item=side)) for side in range(2))
 
 
 class StepName(NamedTuple):
@@ -115,20 +115,28 @@ class DayPath:
         if first.item is not None:
             return ParseError(f"{start} nothing: the day has {len(self._names)} steps, counted from 0")
         first = key if last.is_wildcard else first
-        others = [*(name.name for name in self._names), "foes", "stores", "prices", "rest", "loot"]
+        others = [*(name.name for name in self._names), "party", "foes", "stores", "prices", "rest", "loot"]
         hint = paths.no_match_hint([FieldRef(None, fight, "") for fight in fights], first, True, others)
         return ParseError(f"{start} nothing: {hint}")
 
     def _find(self, top: FieldRef, reading: _Reading) -> list[FieldRef]:
         steps = reading.rest
-        if isinstance(top.value, Scenario) and len(steps) > 1 and steps[0].is_key("foes"):
-            steps = (*_SECOND_SIDE, *steps[1:])
+        if isinstance(top.value, Scenario) and len(steps) > 1:
+            if steps[0].is_key("foes"):
+                steps = (*_SECOND_SIDE, *steps[1:])
+            elif steps[0].is_key("party") and not _has_name(top.value, steps[0]):
+                steps = (*_FIRST_SIDE, *steps[1:])
         try:
             return paths.follow(top, steps, self._path)
         except NoMatch as miss:
             is_guess = reading.is_wildcard and not miss.depth  # A star more likely stands for the sides.
             self._misses.append(((len(self._steps) - len(steps) + miss.depth) * (not is_guess), miss))
             return []
+
+
+def _has_name(scenario: Scenario, step: Step) -> bool:
+    names = (name for side in scenario.sides for name in (side.name, *(member.name for member in side.members)))
+    return any(map(step.matches, names))
 
 
 def _without(steps: tuple[Step, ...], key: str) -> tuple[Step, ...]:

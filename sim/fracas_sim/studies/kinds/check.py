@@ -170,7 +170,8 @@ def _describe_unmet(claim: ExpectationResult, is_day: bool) -> str:
         )
     if claim.verdict == CheckResult.VERDICT_FAILED:
         return f"{name} failed: {actual}, and should be {wanted}."
-    return f"{name} is too close to call: {actual}, against {wanted}. Allow more fights, or move the bound."
+    more = "days" if is_day else "fights"
+    return f"{name} is too close to call: {actual}, against {wanted}. Allow more {more}, or move the bound."
 
 
 def _build_case(expectation: Expectation, path: str, shared: Edits, spec: StudySpec) -> _Case | None:
@@ -182,7 +183,8 @@ def _build_case(expectation: Expectation, path: str, shared: Edits, spec: StudyS
         own_scenario.append(Replacement(expectation.scenario.scenario, shared.edits))
         subject = changed and problems.attempt(f"{path}.scenario", spec.subject.changed, own_scenario)
     encounters = edits.validate_fights(subject) if subject else None
-    scenario_name = subject.scenario.name if subject else ""
+    is_named = not spec.is_day or own_scenario  # The study's scenario is only one of a day's fights.
+    scenario_name = subject.scenario.name if subject and is_named else ""
     name = expectation.name or ", ".join(filter(None, [scenario_name, str(edits)])) or "as written"
     changes = f"with {edits.describe(subject)}" if subject and edits.edits and not expectation.name else ""
     label = expectation.name or " ".join(filter(None, [scenario_name, changes])) or "as written"

@@ -19,6 +19,7 @@ from fracas_sim.studies.analysis.wording import (
     quote_label,
 )
 from fracas_sim.studies.base import StudySpec
+from fracas_sim.studies.day.variant import DayVariant
 from fracas_sim.studies.variants.change_lists import Edits
 from fracas_sim.studies.variants.changes import Edit
 from fracas_sim.studies.variants.repeats import Repeats
@@ -103,14 +104,16 @@ class CompareStudy:
     def _conclusions(self, confidence: float, changes: bool) -> Iterator[str]:
         measure, (written, *repeats), labels = self._measure, self._repeats.played, self._labels
         (first, *others), metric = written.arms, measure_name(measure, self._spec.is_day)
-        later = sorted(zip(labels[1:], others, strict=True), key=lambda entry: -abs(entry[1].diffs[measure]))
-        for name, arm in later[:_MAX_SENTENCES]:
+        later = list(zip(labels[1:], others, self._variants[1:], strict=True))
+        later.sort(key=lambda entry: -abs(entry[1].diffs[measure]))
+        for name, arm, edits in later[:_MAX_SENTENCES]:
             against, diff = (
                 f"Against {quote_label(labels[0])}, {quote_label(name)}",
                 arm.difference(measure, confidence),
             )
             if not any(arm.diff_squares):
-                yield f"{against} plays exactly the same fights: the change has no effect here."
+                hint = " A stop does only what the party can pay for." * self._changes_a_stop(edits)
+                yield f"{against} plays exactly the same fights: the change has no effect here.{hint}"
             elif diff.direction == DIRECTION_UNCLEAR:
                 yield f"{against} makes no clear difference to {metric}: {format_difference(measure, diff)}."
             else:
@@ -128,6 +131,13 @@ class CompareStudy:
             unclear = sum(not all(self._is_clear(setting.arms[n]) for n in clear) for setting in repeats)
             though = f", though in {unclear:,} of them a difference is no longer clear" * bool(unclear)
             yield f"Nothing clearly contradicts that in any of the {len(repeats):,} other settings{though}."
+
+    def _changes_a_stop(self, edits: list[Edit]) -> bool:
+        """From the first variant."""
+        if not isinstance(subject := self._spec.subject, DayVariant):
+            return False
+        first, other = (subject.changed(each).day.steps for each in (self._variants[0], edits))
+        return any(one.stop != two.stop for one, two in zip(first, other, strict=True))
 
     def _is_clear(self, arm: measures.Arm) -> bool:
         return arm.difference(self._measure, self._spec.study.confidence).direction != DIRECTION_UNCLEAR

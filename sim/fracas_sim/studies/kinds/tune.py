@@ -8,7 +8,7 @@ from fracas.v1.changes_pb2 import Axis
 from fracas.v1.findings_pb2 import StudyResult, TuneResult
 from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim import limits, statistics
-from fracas_sim.errors import ParseError, join_names, quote
+from fracas_sim.errors import InvalidInput, ParseError, join_names, quote
 from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.formats import field_specs
@@ -207,7 +207,7 @@ def _with_default_values(path: str, spec: StudySpec) -> Axis:
     if refs[0].field == "count":
         high = min(_max_count(match.refs, spec) for match in matches)
     low, high = min(current, max(0, low)), min(high, max(20, 4 * current))
-    while high > current and refs[0].field in ("count", "limit", "uses") and _summons_too_many(path, high, spec):
+    while high > current and refs[0].field in ("count", "limit", "uses") and _is_too_many(path, high, spec):
         high -= 1 + (high - current) // 16
     return Axis(path=path, values=[f"{low}..{high} by {1 + (high - low) // limits.AXIS_VALUES}"])
 
@@ -220,9 +220,11 @@ def _max_count(refs: list[paths.FieldRef], spec: StudySpec) -> int:
     return (limits.COMBATANTS - present + sum(max(1, ref.owner.count) for ref in refs)) // len(refs)
 
 
-def _summons_too_many(path: str, value: int, spec: StudySpec) -> bool:
+def _is_too_many(path: str, value: int, spec: StudySpec) -> bool:
+    """For the limit on the summoned, or for the room on a map."""
+    cancel = spec.problems.cancel
     try:
-        spec.subject.changed([Edit(path, str(value), spec.bestiaries, spec.problems.cancel)])
-    except SummonError:
+        spec.subject.changed([Edit(path, str(value), spec.bestiaries, cancel)]).validate(cancel)
+    except (SummonError, InvalidInput):
         return True
     return False
