@@ -78,3 +78,12 @@ def test_long_labels_that_differ_in_the_middle_can_be_told_apart(tmp_path):
     for label in labels:
         assert label in chart
         assert label in terminal
+
+
+def test_the_first_variant_has_no_difference_from_itself_when_it_is_the_best(tmp_path):
+    variants = [{"set": {"Scrapper.count": count}} for count in (1, 5, 6)]
+    study = {"scenario": str(ROOT / "examples/ambush.yaml"), "effort": 0, "fights": 100, "compare": variants}
+    (path := tmp_path / "study.json").write_text(json.dumps(study))
+    report = fracas("study", path).stdout
+    assert "The best is 1 Scrapper." in report
+    assert "a difference of" not in report

@@ -20,9 +20,10 @@ def describe(result: CompareResult, max_rows: int, terms: Terms) -> Iterator[Par
         best = result.best
         found = getattr(best.figures, measure)
         lead, interval = fmt.difference(getattr(best.difference, measure), measure)
+        difference = f", a difference of {lead} ({interval})" * bool(best.index)
         yield Note(
             f"The best is {_name(base.variants[best.index])}. On {terms.count(best.fights, 'fresh')}, "
-            f"{terms.name(measure)} is {fmt.value(found, measure)}, a difference of {lead} ({interval})."
+            f"{terms.name(measure)} is {fmt.value(found, measure)}{difference}."
         )
     yield from _other_measures(base, measure, max_rows, terms)
     settings = [

@@ -29,7 +29,8 @@ def _title(match: Match) -> str:
     """A recording that had no room for its scenario cannot name the side."""
     scenario = next((recorded.scenario for recorded in match.recording.scenarios), Scenario())
     side = "".join(side.name for side in scenario.sides[match.recording.agent_side :][:1])
-    return fmt.title(scenario.name, f"a match with {agent_name(match)}" + f" playing {side}" * bool(side))
+    agent = "an agent" if (name := agent_name(match)) == "agent" else name
+    return fmt.title(scenario.name, f"a match with {agent}" + f" playing {side}" * bool(side))
 
 
 def _describe(match: Match) -> Iterator[Part]:

@@ -33,7 +33,9 @@ def describe(result: TuneResult, max_rows: int, terms: Terms) -> Iterator[Part]:
 
 def _state_target(result: TuneResult, measure: str) -> str:
     if result.difficulty:
-        return f"The target is {difficulty_word(result.difficulty)}. Deaths can make a label harder than its band"
+        has_deaths = any(point.figures.anyone_dies.value for point in result.points)
+        caveat = ". Deaths can make a label harder than its band" * has_deaths
+        return f"The target is {difficulty_word(result.difficulty)}{caveat}"
     if measure in fmt.CHANCES:
         return f"The target is {100 * result.target:g}%, give or take {100 * result.tolerance:g} points"
     return f"The target is {result.target:g} ± {result.tolerance:g}"
