@@ -105,9 +105,9 @@ def test_a_tuned_values_row_has_the_plans_of_an_estimate():
 
 def test_a_days_variant_takes_the_plans_of_a_full_search_if_adapted_ones_are_far_off():
     heavy_axe = {"Warlord.axe.damage": 12}
-    alone = run(ambush(), day=["fight"], add=heavy_axe).day.survive.value
-    compared = run(ambush(), day=["fight"], compare=[{"add": heavy_axe}]).compare.comparisons[0].variants[1]
-    swept = run(ambush(), day=["fight"], sweep={"vary": {"Warlord.axe.damage": {"add": [0, 12]}}})
+    alone = run(ambush(), 1_000, day=["fight"], add=heavy_axe).day.survive.value
+    compared = run(ambush(), 1_000, day=["fight"], compare=[{"add": heavy_axe}]).compare.comparisons[0].variants[1]
+    swept = run(ambush(), 1_000, day=["fight"], sweep={"vary": {"Warlord.axe.damage": {"add": [0, 12]}}})
     assert compared.figures.win.value == swept.sweep.variants[1].figures.win.value == alone
     assert not swept.warnings
 
