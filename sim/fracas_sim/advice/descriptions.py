@@ -43,13 +43,14 @@ class OptionWriter:
         """The option is played once more, to learn what its actions cost and where its moves go.
 
         Moves that were merged can lead elsewhere than they did apart, so it stops at any action that proves illegal.
+        Such an action has no kind.
         """
-        message, phrases, slots = AdvisedOption(), list[_Phrase](), self._finder.batch.slots
+        message, phrases = AdvisedOption(), list[_Phrase]()
         if not self._finder.start(option):
             return AdvisedOption(description="End the turn.", actions=[Action(kind=Action.KIND_END_TURN)])
         for at, step in enumerate(option):
             action, phrase = self._take_move(option, at) if step.kind == ActionKind.MOVE else self._take_other(step)
-            if slots["rejected"][0]:
+            if not action.kind:
                 break
             message.actions.append(action)
             phrases.append(phrase)
@@ -64,6 +65,8 @@ class OptionWriter:
         fight = batch.load(0)[0]
         points, manner = fight.combatants[actor].ap_left, self._manner_of_move(fight, option, at)
         self._finder.take(step)
+        if batch.slots["rejected"][0]:
+            return Action(), manner
         metres, cost = batch.slots["action"]["metres"][0], points - batch.load(0)[0].combatants[actor].ap_left
         square = Square(x=step.x, y=step.y)
         action = Action(id=FREE_MOVE_ID, kind=Action.KIND_MOVE, cost=max(0, cost), toward=square, metres=metres)

@@ -77,14 +77,17 @@ class _Trace:
         return not self._choices and self.chosen <= len(self.steps)
 
     def merge_moves(self, start: tuple[int, int], fixed: int) -> None:
-        """One move after another gets no farther than a single move to the same square, and may cost more."""
+        """One move after another gets no farther than a single move to the same square, and may cost more.
+
+        A trace whose moves end where they began is emptied, since what follows them may depend on having moved.
+        """
         for at in reversed(range(fixed, len(self.steps) - 1)):
-            before = [start, *(step[3:] for step in self.steps[:at] if step.kind == ActionKind.MOVE)][-1]
-            kinds = [step.kind for step in self.steps[at : at + 2]]
-            if kinds == [ActionKind.MOVE] * 2:
-                count = 1 + (self.steps[at + 1][3:] == before)  # Neither is needed, if they end where they began.
-                del self.steps[at : at + count]
-                self.chosen -= max(0, min(count, self.chosen - at - (count == 1)))
+            if self.steps[at].kind == self.steps[at + 1].kind == ActionKind.MOVE:
+                del self.steps[at]
+                self.chosen -= at + 1 < self.chosen
+        squares = [start, *(step[3:] for step in self.steps if step.kind == ActionKind.MOVE)]
+        if any(before == after for before, after in itertools.pairwise(squares)):
+            self.steps.clear()
 
     def next_choice(self, is_legal: Sequence[bool]) -> Choice:
         if not self._choices and (self._repeated is None or not is_legal[self._repeated]):

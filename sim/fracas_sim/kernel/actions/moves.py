@@ -6,10 +6,11 @@ from fracas_sim.kernel.actions.legal import if_legal, is_legal
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import away_from, is_inside, nearest_edge, obstacle_for, square_of
+from fracas_sim.kernel.geometry.maps.bodies import is_plain
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
 from fracas_sim.kernel.geometry.maps.places import cell_away, route_to_place
 from fracas_sim.kernel.geometry.maps.route_steps import last_stop
-from fracas_sim.kernel.geometry.maps.routes import find_route, trace_route
+from fracas_sim.kernel.geometry.maps.routes import find_exact_route, find_route, trace_route
 from fracas_sim.kernel.geometry.paths import next_waypoint
 from fracas_sim.kernel.geometry.reach import range_to, range_to_square
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
@@ -39,6 +40,9 @@ def move_to_square(fight: Fight, actor: Combatant, x: int, y: int) -> Action:
     """For a square from outside the kernel. No action, if it is off the field or the actor cannot move toward it."""
     if not is_inside(fight.now.bounds, x, y):
         return no_action()
+    is_large = uses(fight, Feature.MAP) and not is_plain(fight, actor.index)
+    if is_large and find_exact_route(fight, actor, cell_at(fight, x, y)):
+        return if_legal(fight, actor, move_along_route(fight, actor, metres_left(fight, actor)))
     return if_legal(fight, actor, move_to(fight, actor, x, y, 0))
 
 

@@ -49,6 +49,23 @@ def find_route(fight: Fight, mover: Combatant, target: int, goal: int, within: i
 
 
 @noinline
+def find_exact_route(fight: Fight, mover: Combatant, goal: int) -> bool:
+    """To stand with its `at` on that cell, where `find_route` stops once any part of it is. Returns whether it can."""
+    if not is_free(fight, mover, goal):
+        return False
+    search = fight.paths.search
+    aim_at(fight, mover, NONE, goal, 0, True)
+    start_search(fight, search, mover.index, cell_of(fight, mover), True, UNREACHABLE, goal)
+    cell, number = nth_cell(fight, search, 0), 0
+    while cell != NONE and cell != goal:
+        number += 1
+        cell = nth_cell(fight, search, number)
+    if cell == goal:
+        trace_route(fight, mover, goal, NONE)
+    return cell == goal
+
+
+@noinline
 def _route_to_nearest(fight: Fight, mover: Combatant, goal: int, within: int) -> Route:
     """To the free square that is nearest to the goal, of those that the last search reached."""
     search, end = fight.paths.search, cell_of(fight, mover)
