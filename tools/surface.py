@@ -77,8 +77,8 @@ def _is_compatible(old: list[str], new: list[str]) -> bool:
 def _package_surface(package: Any) -> Iterator[tuple[str, list[str] | None]]:
     for name in package.__all__:
         exported, path = getattr(package, name), f"{package.__name__}.{name}"
-        is_enum = isinstance(exported, enum.EnumType)
-        yield path, None if is_enum else _parameters(exported)
+        is_value = isinstance(exported, enum.EnumType) or not callable(exported)
+        yield path, None if is_value else _parameters(exported)
         classes = [cls for cls in getattr(exported, "__mro__", ()) if cls.__module__.startswith("fracas")]
         members = {key: value for cls in classes for key, value in (inspect.get_annotations(cls) | vars(cls)).items()}
         for key, member in sorted(members.items()):
