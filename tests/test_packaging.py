@@ -35,4 +35,7 @@ def test_every_proto_names_its_package_for_go_java_and_c_sharp(name):
         "fracas.v1",
         "Fracas.V1",
     )
-    assert (options.java_multiple_files, options.java_outer_classname) == (True, f"{name.title()}Proto")
+    assert (options.java_multiple_files, options.java_outer_classname) == (
+        True,
+        name.title().replace("_", "") + "Proto",
+    )

@@ -57,6 +57,7 @@ def expected_counts(combatant):
         "dead": combatant.dead,
         "absent": combatant.absent,
         "health_lost": max(0, combatant.first_health - combatant.health),
+        "daily_uses_spent": sum(max(0, one.first_uses - one.uses) for one in combatant.abilities if one.use == "daily"),
     }
     ending |= {way: combatant.left == way for way in ("fled", "surrendered")}
     return {**combatant.sums, **ending, **(tracks if combatant.rules.harm == "stun_and_wounds" else {})}
@@ -69,7 +70,7 @@ def check_estimate(estimate, states):
     for index, member in enumerate(member for side in estimate.sides for member in side.members):
         fights = [expected_counts(state.combatants[index]) for state in states]
         for field in member.DESCRIPTOR.fields:
-            if field.message_type:
+            if field.message_type and not field.is_repeated:
                 statistic = getattr(member, field.name)
                 found = statistic.mean if isinstance(statistic, Mean) else statistic.value
                 assert found == average(fight.get(field.name, 0) for fight in fights), (index, field.name)

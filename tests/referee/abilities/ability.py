@@ -17,7 +17,7 @@ class Ability:
         self.who = "enemy" if self.when in OF_STEPS else enum_word(spec, "who") or "self"
         self.is_free_attack = spec is FREE_ATTACK
         is_limited = self.use in ("encounter", "daily", "stim") or spec.recharge
-        self.uses = field_or(spec, "uses", 1 if is_limited else UNLIMITED)
+        self.first_uses = self.uses = field_or(spec, "uses", 1 if is_limited else UNLIMITED)
         self.stopped = sunlight and spec.recipe.electronics > 0
         repeats = field_or(spec, "repeats", bool(self.when and (weapon or spec.HasField("modify"))))
         self.repeats = repeats and not spec.grant_ap and not spec.grant_actions
