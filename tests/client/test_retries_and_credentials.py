@@ -17,6 +17,7 @@ import grpc
 import pytest
 import trustme
 
+from fracas.v1.agent_pb2 import Briefing, Observation
 from fracas.v1.replay_pb2 import Event
 from fracas_client import AsyncClient, Client, InvalidInput, _retry
 from support.helpers import AMBUSH
@@ -29,10 +30,12 @@ CERTIFICATE = AUTHORITY.issue_cert("127.0.0.1")
 
 ARGUMENTS = {
     **dict.fromkeys(["estimate", "stream_estimate", "validate", "replay", "appraise_gear"], (AMBUSH,)),
+    **dict.fromkeys(["advise", "review", "replay_day"], (AMBUSH,)),
     **dict.fromkeys(["run_study", "stream_study", "submit_job"], (AMBUSH,)),
     **dict.fromkeys(["get_job", "watch_job", "cancel_job", "delete_job"], ("jobs/1",)),
-    **dict.fromkeys(["list_rulesets", "list_bestiaries", "list_jobs", "server_info"], ()),
+    **dict.fromkeys(["list_rulesets", "list_bestiaries", "list_jobs", "server_info", "generate_parties"], ()),
     "batch_estimate": ([AMBUSH],),
+    "export_observation": (Observation(), Briefing()),
     "export_turn": (AMBUSH, 1),
     "import_map": (vtt(),),
     "odds": ("dice: d6",),
