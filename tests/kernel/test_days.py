@@ -273,3 +273,13 @@ def test_an_error_names_the_line_and_the_cause(step, field, cause):
 def test_a_day_that_cannot_be_played_is_rejected(text, cause):
     with pytest.raises(fracas_sim.InvalidInput, match=cause):
         fracas_sim.run_study(text)
+
+
+def test_a_replayed_party_may_end_a_fight_with_more_than_it_had_at_dawn():
+    """A tally would count it as spending fewer than no bullets, outside its histogram."""
+    hero = {"name": "Hero", "bullets": 1, "weapons": [{"damage": 99, "range": 20}]}
+    scenario = {"first": "Crew", "sides": [{"name": "Crew", "members": [hero]}, {"members": [{"name": "Rat"}]}]}
+    day = [{"stop": {"loot": {"bullets": 100_000}}}, "fight"]
+    *_, last = fracas_sim.replay_day(json.dumps({"scenario": scenario, "day": day}), effort=0)
+    assert last.step_ended.won
+    assert 100_000 in [holding.left for holding in last.step_ended.party]

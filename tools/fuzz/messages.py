@@ -12,10 +12,12 @@ from tools.fuzz import corpus, texts
 _INT32 = 2**31 - 1
 _EDGE_VALUES: dict[int, tuple[Any, ...]] = {
     FieldDescriptor.TYPE_BOOL: (False, True),
+    FieldDescriptor.TYPE_BYTES: (b"", b"\x00", b"\x01\x02", b"\x80", b"\xff" * 12, bytes(range(256))),
     FieldDescriptor.TYPE_DOUBLE: (math.nan, math.inf, -math.inf, 0, -1, 5e-324, 1e-9, 0.5, 1 - 1e-16, 1, 95, 1e308),
     FieldDescriptor.TYPE_ENUM: (-1, 0, 77, _INT32),
     FieldDescriptor.TYPE_INT32: (-_INT32 - 1, -1, 0, 257, _INT32),
     FieldDescriptor.TYPE_INT64: (-(2**63), -1, 0, 1, 3_600, 2**63 - 1),
+    FieldDescriptor.TYPE_SINT32: (-_INT32 - 1, -1, 0, 257, _INT32),
     FieldDescriptor.TYPE_UINT32: (0, 1, 2**32 - 1),
     FieldDescriptor.TYPE_UINT64: (0, 1, 2, 3, 10**8, 10**12 - 1, 10**12, 2**53, 2**63, 2**64 - 1),
 }

@@ -45,7 +45,7 @@ def play_fights(address: int) -> int:
             return Status.PAUSED.value
         if uses(fight, Feature.MANOEUVRES) and len(fight.trials.results) > 0:
             record_trial(fight)
-        else:
+        elif not (logging_enabled() and fight.setup.in_day):  # A day's party may have more than its fresh copies.
             add_to_tally(fight)
         now.number += 1
     return Status.DONE.value
