@@ -8,11 +8,13 @@ from fracas.v1.simulator_pb2 import AdviseRequest, AdviseResponse
 from fracas_sim import limits, rulesets
 from fracas_sim.advice.comparison import Comparison
 from fracas_sim.advice.descriptions import OptionWriter
-from fracas_sim.advice.options import END_TURN, OptionFinder
+from fracas_sim.advice.option_finder import OptionFinder
+from fracas_sim.advice.options import END_TURN
 from fracas_sim.advice.position import fix_position
 from fracas_sim.advice.rollouts import Rollouts
 from fracas_sim.advice.search import OptionSearch, select_varied
 from fracas_sim.advice.summaries import summarise_advice
+from fracas_sim.advice.turn_runner import TurnRunner
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems, quote
 from fracas_sim.execution.backend import ThreadBackend
@@ -72,10 +74,8 @@ class Advisor:
         runner, seconds = Runner(ThreadBackend(pool, options.threads), cancel), PLANNING_SHARE * options.seconds
         planned = finish(plan_encounter(runner, self._encounter, self._template, options.effort, seconds=seconds))
         position = fix_position(planned.encounter, planned.template, options.seed, cancel)
-        finder, rollouts = (
-            OptionFinder(position, options.seed, cancel),
-            Rollouts(position, options.seed, pool, options.threads, cancel),
-        )
+        turns = TurnRunner(position, options.seed, cancel)
+        finder, rollouts = OptionFinder(turns), Rollouts(position, options.seed, pool, options.threads, cancel)
         if options.seconds:
             finder.deadline = _after_share(MAX_FINDING_SHARE, deadline)
         found, search, budget = finder.starting_with(()), OptionSearch(finder, rollouts), SEARCH_FIGHTS * self._fights
@@ -90,7 +90,7 @@ class Advisor:
         else:
             comparison.play_to(self._fights)
         writer, scenario, plan = (
-            OptionWriter(position, finder),
+            OptionWriter(turns),
             position.encounter.scenario,
             planned.plans[position.side],
         )
@@ -113,7 +113,7 @@ class Advisor:
         if not found:
             cause = f"{quote(advice.actor.label)} has nothing to decide, since the rules take or dictate its turn"
             advice.warnings.add(field="progress.next", message=cause)
-        if finder.may_lose_turn:
+        if turns.may_lose_turn:
             cause = f"the chances count that {quote(advice.actor.label)} can lose this turn as it starts"
             advice.warnings.add(field="progress.next", message=f"{cause}; if it has not, give progress a turn: {{}}")
         for number in (ranking := comparison.ranking()):

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from fracas.v1.advice_pb2 import AdvisedOption
 from fracas.v1.agent_pb2 import Action
 from fracas.v1.scenario_pb2 import Ground, Square
-from fracas_sim.advice.options import Option, OptionFinder, Step
-from fracas_sim.advice.position import Position
+from fracas_sim.advice.options import Option, Step
+from fracas_sim.advice.turn_runner import TurnRunner
 from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionItem, ActionKind
 from fracas_sim.kernel.model.setup import MUTATION, NONE
 from fracas_sim.kernel.model.state import Fight
@@ -35,9 +35,9 @@ class _Phrase(NamedTuple):
 
 
 class OptionWriter:
-    def __init__(self, position: Position, finder: OptionFinder) -> None:
-        self.names, self._position, self._finder = Names(position.encounter), position, finder
-        self.actor = self.names.combatants[position.actor]
+    def __init__(self, runner: TurnRunner) -> None:
+        self.names, self._position, self._runner = Names(runner.position.encounter), runner.position, runner
+        self.actor = self.names.combatants[runner.position.actor]
 
     def write(self, option: Option, *, is_whole_turn: bool = True) -> AdvisedOption:
         """The option is played once more, to learn what its actions cost and where its moves go.
@@ -46,7 +46,7 @@ class OptionWriter:
         Such an action has no kind.
         """
         message, phrases = AdvisedOption(), list[_Phrase]()
-        if not self._finder.start(option):
+        if not self._runner.start(option):
             return AdvisedOption(description="End the turn.", actions=[Action(kind=Action.KIND_END_TURN)])
         for at, step in enumerate(option):
             action, phrase = self._take_move(option, at) if step.kind == ActionKind.MOVE else self._take_other(step)
@@ -54,17 +54,17 @@ class OptionWriter:
                 break
             message.actions.append(action)
             phrases.append(phrase)
-            if not self._finder.is_deciding():
+            if not self._runner.is_deciding():
                 break
-        is_open = is_whole_turn and self._finder.is_deciding()
+        is_open = is_whole_turn and self._runner.is_deciding()
         message.description = _sentence([*phrases, *[_Phrase("decide again")] * (is_open or not phrases)])
         return message
 
     def _take_move(self, option: Option, at: int) -> tuple[Action, _Phrase]:
-        batch, actor, step = self._finder.batch, self._position.actor, option[at]
+        batch, actor, step = self._runner.batch, self._position.actor, option[at]
         fight = batch.load(0)[0]
         points, manner = fight.combatants[actor].ap_left, self._manner_of_move(fight, option, at)
-        self._finder.take(step)
+        self._runner.take(step)
         if batch.slots["rejected"][0]:
             return Action(), manner
         metres, cost = batch.slots["action"]["metres"][0], points - batch.load(0)[0].combatants[actor].ap_left
@@ -73,13 +73,13 @@ class OptionWriter:
         return action, manner._replace(text=f"move {metres} m {manner.text}to [{step.x}, {step.y}]{{tries}}")
 
     def _take_other(self, step: Step) -> tuple[Action, _Phrase]:
-        batch, number = self._finder.batch, self._finder.choice_for(step).number
+        batch, number = self._runner.batch, self._runner.choice_for(step).number
         fight, decoded = batch.load(0)
         action = (
             build_action(number, batch.menu[number], decoded.options[number]) if batch.masks[0, number] else Action()
         )
         phrase = self._phrase(fight, step)
-        self._finder.take(step)
+        self._runner.take(step)
         return action, phrase
 
     def _phrase(self, fight: Fight, step: Step) -> _Phrase:

@@ -9,11 +9,13 @@ from fracas.v1.simulator_pb2 import ReviewFightRequest, ReviewFightResponse
 from fracas_sim import limits, rulesets
 from fracas_sim.advice.comparison import Comparison
 from fracas_sim.advice.descriptions import OptionWriter
-from fracas_sim.advice.options import END_TURN, OptionFinder, Step
+from fracas_sim.advice.option_finder import OptionFinder
+from fracas_sim.advice.options import END_TURN, Step
 from fracas_sim.advice.position import fix_position
 from fracas_sim.advice.rollouts import Rollouts
 from fracas_sim.advice.search import OptionSearch
 from fracas_sim.advice.summaries import summarise_review
+from fracas_sim.advice.turn_runner import TurnRunner
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
 from fracas_sim.execution.fights_work import validate_resolved
@@ -199,14 +201,13 @@ class _Judge:
         cancel, played = self._cancel, (decision.played,)
         encounter = validate_resolved(decision.scenario, cancel, warns=False)
         position = fix_position(encounter, pack(encounter, cancel), seed, cancel)
-        finder, rollouts = (
-            OptionFinder(position, seed, cancel, may_leave=SIGNATURES[ActionKind(decision.played.kind)].leaves_fight),
-            Rollouts(position, seed, self._pool, self._settings.threads, cancel),
-        )
-        finder.start(())
-        finder.take(decision.played)
-        if finder.batch.slots["rejected"][0]:
+        may_leave = SIGNATURES[ActionKind(decision.played.kind)].leaves_fight
+        runner = TurnRunner(position, seed, cancel, may_leave=may_leave)
+        runner.start(())
+        runner.take(decision.played)
+        if runner.batch.slots["rejected"][0]:
             return None
+        finder, rollouts = OptionFinder(runner), Rollouts(position, seed, self._pool, self._settings.threads, cancel)
         found = finder.starting_with(())
         if not (others := [option for option in found if option[:1] != played]):
             return None
@@ -214,4 +215,4 @@ class _Judge:
         own = list(dict.fromkeys([*own, played] if decision.played != END_TURN else [played]))
         best_own = OptionSearch(finder, rollouts).rank(own, fights // 4, 1, fixed=1)[0]
         best_other = OptionSearch(finder, rollouts).rank(others, fights, 1)[0]
-        return Comparison(rollouts, [best_other, best_own], confidence), OptionWriter(position, finder)
+        return Comparison(rollouts, [best_other, best_own], confidence), OptionWriter(runner)

@@ -8,7 +8,8 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from fracas_sim import limits
-from fracas_sim.advice.options import END_TURN, Option, OptionFinder
+from fracas_sim.advice.option_finder import OptionFinder
+from fracas_sim.advice.options import END_TURN, Option
 from fracas_sim.advice.rollouts import MAX_RESULTS, Rollouts
 from fracas_sim.kernel.model.action_kinds import ActionKind
 
