@@ -15,7 +15,7 @@ from fracas_sim.kernel.compiler import link, loader
 # In a subprocess, which returns the memory that Numba takes.
 PRINT_KERNEL_BITCODE = """
 import sys
-from fracas_sim.kernel.compiler.jit import compile_to_bitcode
+from fracas_sim.kernel.compiler.lowering import compile_to_bitcode
 from fracas_sim.kernel.entry import play_fights
 sys.stdout.buffer.write(compile_to_bitcode(play_fights))
 """

@@ -2,9 +2,9 @@
 
 import ctypes
 
-from fracas_sim.kernel.compiler.jit import compile_to_bitcode
 from fracas_sim.kernel.compiler.link import link
 from fracas_sim.kernel.compiler.loader import load_object
+from fracas_sim.kernel.compiler.lowering import compile_to_bitcode
 from fracas_sim.kernel.compiler.structs import address_of
 from fracas_sim.kernel.model.enums import Feature
 
@@ -18,8 +18,8 @@ def compile_function(function, *, logging=False):
     entry_point = load_object(link(compile_to_bitcode(function), Feature.ANY | Feature.CROWD | Feature.STOP, logging))
 
     def call(record):
-        result, exception = ctypes.c_int64(), ctypes.c_void_p()
-        if entry_point(ctypes.byref(result), ctypes.byref(exception), address_of(record)) != 0:
+        result = ctypes.c_int64()
+        if entry_point(ctypes.byref(result), address_of(record)):
             raise IndexError("the function failed a bounds check")
         return result.value
 

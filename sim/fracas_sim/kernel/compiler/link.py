@@ -47,6 +47,24 @@ def link_in_subprocess(bitcode: bytes, features: int, logging: bool) -> bytes:
     return run.stdout.removeprefix(ENTRY_SYMBOL.encode())
 
 
+def simplify(module: Any) -> None:
+    """The optimisation that all builds share."""
+    machine = host_machine()
+    manager = llvm.create_new_module_pass_manager()
+    manager.add_sroa_pass()
+    manager.add_ipsccp_pass()
+    manager.add_simplify_cfg_pass()
+    manager.add_always_inliner_pass()
+    manager.add_sroa_pass()
+    manager.add_ipsccp_pass()
+    passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+    manager.run(module, passes)
+    manager = passes.getFunctionPassManager()
+    for function in module.functions:
+        if not function.is_declaration:
+            manager.run(function, passes)
+
+
 def link(bitcode: bytes, features: int, logging: bool) -> bytes:
     """An object file that exports ENTRY_SYMBOL, and needs nothing from Numba or Python."""
     machine, module = host_machine(), llvm.parse_bitcode(bitcode)

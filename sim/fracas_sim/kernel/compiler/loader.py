@@ -24,8 +24,8 @@ from fracas_sim.kernel.compiler.structs import address_of
 from fracas_sim.kernel.model.enums import Feature, Status
 from fracas_sim.kernel.model.state import Fight
 
-# Numba's calling convention: pointers for the result and for an exception, then the arguments. It returns 0 on success.
-_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
+# It takes a pointer for the result and the record's address, and returns whether a check failed.
+_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_int64)
 
 
 class Build(NamedTuple):
@@ -60,8 +60,8 @@ def play(fight: Fight) -> Status:
     load()
     if fight.setup.features & _MAP:
         fight.paths.tables = fight.map.tables.get()
-    status, exception = ctypes.c_int64(), ctypes.c_void_p()
-    if _entry_points[build_for(fight)](ctypes.byref(status), ctypes.byref(exception), address_of(fight)) != 0:
+    status = ctypes.c_int64()
+    if _entry_points[build_for(fight)](ctypes.byref(status), address_of(fight)):
         raise IndexError("the kernel failed a bounds check")
     return Status(status.value)
 
@@ -112,8 +112,8 @@ def _compile() -> dict[Build, bytes]:
 
     if numba.config.DISABLE_JIT:
         raise CannotCompile("the fight kernel cannot run as plain Python; unset NUMBA_DISABLE_JIT to compile it")
-    _log.warning("Compiling the fight kernel, which takes a minute or two. Later runs start at once.")
-    from fracas_sim.kernel.compiler.jit import compile_to_bitcode
+    _log.warning("Compiling the fight kernel, which takes under a minute. Later runs start at once.")
+    from fracas_sim.kernel.compiler.lowering import compile_to_bitcode
     from fracas_sim.kernel.entry import play_fights
 
     return _link_builds(compile_to_bitcode(play_fights))
