@@ -10,8 +10,8 @@ sides:
     objectives:
       - name: the docking clamp
         at: [4, 3]
-        successes: 2
-        test: {attribute: intelligence, skill: d4, difficulty: 7}
+        successes: 3
+        test: {attribute: intelligence, skill: d6, difficulty: 7}
         setback: d2 # The damage taken for each failed try.
     members:
       - Skipper
@@ -22,4 +22,4 @@ sides:
   - name: Port Authority
     members:
       - Warrant Hunter
-      - {from: Customs Trooper, count: 4}
+      - {from: Customs Trooper, count: 6}

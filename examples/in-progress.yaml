@@ -37,6 +37,7 @@ sides:
     members:
       - name: Stalker
         at: [9, 9]
+        health: 6
         threshold: 8
         attributes: {speed: 3}
         weapons:

@@ -1,4 +1,4 @@
-# Dallaire's rules, indoors. The party is outnumbered, and does best to meet the mob at the doors.
+# Dallaire's rules, indoors. The party is outnumbered two to one, and does better behind these walls than in the open.
 # `fracas map` prints the map with its coordinates, and `fracas replay --html` shows a fight on it.
 name: Siege of the Wayside Inn
 rules: dallaire
@@ -29,5 +29,5 @@ sides:
     start: B
     members:
       - {from: Pit Fighter, count: 3}
-      - {from: Moss Walker, count: 4}
+      - {from: Moss Walker, count: 3}
       - {from: Ditch Archer, count: 2}

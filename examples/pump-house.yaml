@@ -1,4 +1,4 @@
-# Flare Fall: prisms, stims and a task. The party wins by opening the sluice, or by clearing the yard.
+# Flare Fall: a task under fire. The yard is too well guarded to clear, so the party races to open the sluice.
 name: Night raid on the pump house
 rules: flare_fall
 sunlight: false # Try true: the sun stops the sentry's and the drones' gear, and the party's coil rifle and baton.
@@ -11,9 +11,9 @@ sides:
     name: Raiders
     objectives:
       # Each success adds 1d6. A failed roll may be pushed, with enough Luck.
-      - {name: the sluice wheel, at: [5, 6], effort: 16, test: vigor}
+      - {name: the sluice wheel, at: [5, 6], effort: 13, test: vigor}
   - name: Waterworks
     members:
       - Vault Sentry
-      - {from: Cistern Guard, count: 3}
+      - {from: Cistern Guard, count: 4}
       - {from: Meter Drone, count: 4}

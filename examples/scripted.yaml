@@ -1,4 +1,4 @@
-# Raiders who fight by a script, and run when it goes badly. Try it with --by-skill.
+# Raiders who fight by a script, and run when it goes badly. With --by-skill, see how much the crew gains by playing well.
 name: Toll at the underpass
 distance: 14
 ground:
@@ -34,7 +34,7 @@ sides:
         abilities:
           - {name: patch up, use: encounter, heal: 1, range: 6}
       - name: Bruiser
-        count: 2
+        count: 3
         bullets: 0
         weapons:
           - {name: pipe, damage: 1d6}

@@ -1,4 +1,4 @@
-# Dallaire's Core Rules: a barricade to shoot or to climb past, a grenade, and random mutations.
+# Dallaire's Core Rules: an embankment to climb, cover that can be destroyed, a grenade, and random mutations.
 name: Chaos storm at the toll bridge
 rules: dallaire
 distance: 14

@@ -1,4 +1,4 @@
-# Flare Fall: waves, heavy cover and a summoner. The party wins by lasting until dawn, or by clearing the platform.
+# Flare Fall: waves, prisms, heavy cover and a summoner. The party must last until dawn, or clear the platform.
 name: Holding the tram stop
 rules: flare_fall
 distance: 14

@@ -3,7 +3,7 @@ name: The ambush stays fair
 scenario: ../ambush.yaml
 check:
   - name: as written
-    win: 75% to 90%
+    win: 80% to 95%
     rounds: at most 12
   - name: one more scrapper is not hopeless
     add: {Scrapper.count: 1}

@@ -114,7 +114,7 @@ def test_a_fight_in_progress_starts_where_it_is_stated():
     turns = [event for event in replay if event.HasField("turn_started")]
     seen = [(turn.round, turn.combatant.id or turn.combatant.label, turn.turn_started.ap) for turn in turns[:3]]
     assert seen == [(3, "token-18", 6), (3, "Brute", 10), (4, "token-17", 12)]
-    assert [c.health for c in events(file, "fight_started")[0].combatants] == [3, 2, 0, 3, 3]
+    assert [c.health for c in events(file, "fight_started")[0].combatants] == [3, 2, 0, 6, 3]
     result = fracas_sim.estimate(file)
     assert result.sides[0].members[2].down.value == 1 > result.lose_anyone.value
 
