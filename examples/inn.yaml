@@ -22,7 +22,7 @@ map:
     - {number: 4, name: back door, state: locked}
     - {number: 5, name: yard door}
 ground:
-  - {name: upturned tables, kind: cover, min: [12, 3], max: [13, 4]}
+  - {name: tables, kind: cover, min: [12, 3], max: [13, 4]}
 sides:
   - {from: party, name: Guests, start: A}
   - name: Mob
