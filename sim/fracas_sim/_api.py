@@ -76,7 +76,7 @@ def estimate(scenario: Source, *, cluster: str | None = None, **options: Unpack[
 
     estimation, result = Estimation(builders.estimate_request(scenario, options), Cancel()), Estimate()
     with open_backend(options.get("threads"), cluster) as backend:
-        estimation.run(backend, result)
+        estimation.run(backend, result, may_use_caller=cluster is None)
     return result
 
 

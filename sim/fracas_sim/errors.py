@@ -131,6 +131,15 @@ class Problems:
         return next((self.lines[parent] for parent in _path_and_parents(path) if parent in self.lines), 0)
 
 
+def finds_nothing(check: Callable[[Problems], object]) -> bool:
+    """Whether a check gives no error and no warning."""
+    try:
+        check(problems := Problems())
+    except InvalidInput:
+        return False
+    return not problems.has_errors and not problems.warnings()
+
+
 def _path_and_parents(path: str) -> Iterable[str]:
     while path:
         yield path

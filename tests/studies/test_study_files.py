@@ -122,7 +122,7 @@ def test_an_error_in_a_scenario_within_the_study_has_the_studys_line(folder):
         ("weights: all", "a study needs a scenario"),
         (CLEAN.replace("duel", "dual"), "there is no such file"),
         (CLEAN.replace("/duel.yaml", ""), "this is a folder"),
-        (CLEAN.replace("fights/duel", "study"), 'unknown key "scenario"'),
+        (CLEAN.replace("fights/duel", "study"), "this is a study"),
         (CLEAN + "weights: all", "give only one of sweep and weights"),
         (CLEAN + "fights: 3", "given twice"),
         (CLEAN + "format_version: 2", "needs a newer one"),

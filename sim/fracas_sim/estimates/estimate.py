@@ -13,6 +13,7 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
 from fracas_sim.estimates import falls
 from fracas_sim.estimates.by_skill import add_skill_level, party_plays_as, with_party_as
+from fracas_sim.estimates.inline_run import InlineRun
 from fracas_sim.estimates.result import event_counts, summarise
 from fracas_sim.execution.backend import Backend, ThreadBackend
 from fracas_sim.execution.estimate_run import EstimateRun, wait_for_capacity
@@ -59,12 +60,14 @@ class Estimation:
         self.encounter, self._template = prepare_and_pack(request, problems, chain)
         self.counts_falls = request.falls if in_batch else falls.are_wanted(request, self.encounter)
         self._falls: Falls | None = None
+        self._may_use_caller = False
 
-    def run(self, workers: ThreadPool | Backend, estimate: Estimate) -> None:
-        """Play the fights, and fill in an empty estimate."""
+    def run(self, workers: ThreadPool | Backend, estimate: Estimate, *, may_use_caller: bool = False) -> None:
+        """Play the fights, and fill in an empty estimate. With `may_use_caller`, a small run stays on this thread."""
         runs: list[_StyleRun] = []
+        self._may_use_caller = may_use_caller
         for _progress in self._play(workers, runs):
-            pass
+            self._cancel.check()
         self._finish(runs, estimate)
 
     def stream(self, workers: ThreadPool | Backend) -> Generator[StreamEstimateResponse, None, None]:
@@ -121,7 +124,11 @@ class Estimation:
             options = options._replace(seconds=max(_MIN_SECONDS, options.seconds - (time.monotonic() - began)))
         work = FightsWork(planned.encounter.scenario.SerializeToString(), options.seed, planned.template)
         replayed = falls.MAX_FIGHTS * (self.counts_falls and not style)
-        runs.append(_StyleRun(style, planned, options, run := EstimateRun(work, backend, self._cancel, replayed)))
+        is_small = (
+            self._may_use_caller and not options.seconds and options.max_fights <= max(1, work.fights_per_slice())
+        )
+        run = InlineRun(work, self._cancel) if is_small else EstimateRun(work, backend, self._cancel, replayed)
+        runs.append(_StyleRun(style, planned, options, run))
         end = 1 - (1 - share) * falls.share_of_work(options.max_fights) * bool(replayed)
         yield from rescaled(runs[-1].play(), share, end)
         if replayed and run.totals:
@@ -156,7 +163,7 @@ class _StyleRun(NamedTuple):
     style: Tactics.Style.ValueType
     planned: Planned
     options: RunOptions
-    run: EstimateRun
+    run: EstimateRun | InlineRun
 
     def summarise(self, estimate: Estimate, *, distributions: bool = False) -> Estimate:
         if totals := self.run.totals:
@@ -197,7 +204,7 @@ class _StyleRun(NamedTuple):
         yield options.max_fights, options.max_fights
 
 
-def _most_uncertain(run: EstimateRun, confidence: float) -> tuple[float, float]:
+def _most_uncertain(run: EstimateRun | InlineRun, confidence: float) -> tuple[float, float]:
     """The reported chance nearest to a half, as the smaller of p and 1 - p, and the upper end of its interval."""
     assert run.totals is not None
     totals = run.totals.decode()

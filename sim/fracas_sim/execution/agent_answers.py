@@ -12,7 +12,7 @@ from fracas_sim.execution.fight_batch import FightBatch
 from fracas_sim.kernel.model.ai_state import Orders
 from fracas_sim.kernel.model.batch import Command
 from fracas_sim.kernel.model.enums import Style
-from fracas_sim.scenario.pack.member import pack_orders
+from fracas_sim.scenario.pack.stat_block import pack_orders
 from fracas_sim.scenario.players import read_orders
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults

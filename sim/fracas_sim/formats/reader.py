@@ -76,6 +76,7 @@ def read_document(document: Document, kind: type[M], path: str, problems: Proble
         raise invalid_input("this is a file's name, not its text; in Python, pass a pathlib.Path")
     if not root.is_mapping and (root.text is None or descriptor.name not in field_specs.FROM_SCALAR):
         raise invalid_input(f"a {what} is a set of keys, such as {keys}", line=root.line)
+    _reject_other_kind(root, what)
     try:
         return kind(**_Reader(document, problems, path).read_message(root, descriptor, path))
     except ParseError as error:
@@ -95,6 +96,17 @@ def find_field_name(descriptor: Descriptor, word: str) -> str | None:
     """The proto name of a key, in any spelling that a file allows."""
     field = _field_index(descriptor).get(scalars.fold(word))
     return field.name if field else None
+
+
+def _reject_other_kind(root: Node, what: str) -> None:
+    """One error for a study or a saved result in the wrong place, and not one for each of its keys."""
+    keys = {scalars.fold(key.text or "") for key, _ in root.pairs()}
+    if {"engineversion", "confidence"} <= keys or keys == {"events"} or {"state", "result"} <= keys:
+        advice = "" if keys == {"events"} else "; `fracas report` shows it"
+        raise invalid_input(f"this is a saved result, not a {what}{advice}")
+    if what != "study" and "scenario" in keys and not keys & {"sides", "faults"}:
+        advice = "run it with `fracas study`, or give the scenario that it names"
+        raise invalid_input(f"this is a study, not a {what}; {advice}")
 
 
 def _extract_tactics(root: Node) -> Node | None:

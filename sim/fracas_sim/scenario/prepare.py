@@ -17,6 +17,7 @@ from fracas_sim.scenario.resolve import roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState
 from fracas_sim.scenario.validate import in_progress, mid_turn
+from fracas_sim.scenario.validate.examined_members import members_to_examine
 from fracas_sim.scenario.validate.places import warn_of_unread_places
 from fracas_sim.scenario.validate.plans import validate_plans
 from fracas_sim.scenario.validate.ranges import validate_ranges
@@ -66,8 +67,9 @@ def prepare_scenario(
         encounter = _build_encounter(scenario, rules, problems)
         if encounter and not problems.has_errors:
             if warns:
-                warn_of_likely_mistakes(scenario, rules, problems)
-                warn_of_stat_blocks(scenario, rules, encounter.conditions, problems)
+                examined = members_to_examine(scenario, rules, problems.cancel)
+                warn_of_likely_mistakes(scenario, rules, encounter.conditions, examined, problems)
+                warn_of_stat_blocks(scenario, rules, encounter.conditions, examined, problems)
                 warn_of_unread_places(scenario, encounter.combatants, encounter.arena, problems)
                 mid_turn.warn_of_turn(scenario, rules, encounter.combatants, encounter.initial_states, problems)
             return encounter._replace(warnings=problems.warnings())
@@ -77,8 +79,8 @@ def prepare_scenario(
 def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) -> Encounter | None:
     """Validate the fight as a whole. Returns None if an error leaves its initial state unknown."""
     conditions = ConditionTable(scenario, rules)
-    validate_conditions(scenario, conditions, problems)
-    members = list(roster.members_of(scenario))
+    validate_conditions(conditions, problems)
+    members = roster.members_of(scenario)
     by_path = {}
     for path, _side, member in members:
         problems.cancel.check()

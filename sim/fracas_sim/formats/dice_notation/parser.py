@@ -53,6 +53,7 @@ def looks_like_damage(text: str) -> bool:
     return looks_like_dice(text) or looks_like_dice(re.split(r"[\s\[]", text.strip(), maxsplit=1)[0])
 
 
+@functools.lru_cache(maxsize=1_024)
 def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
     """A weapon's damage, under the `exploding_dice` and `fixed_damage` switches."""
     if text.strip().isalpha() and len(text.strip()) > 2:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import Descriptor
 
@@ -11,10 +11,11 @@ from fracas.v1.bestiary_pb2 import Bestiary
 from fracas.v1.rules_pb2 import Ruleset
 from fracas.v1.scenario_pb2 import Member, Scenario, Side, Weapon
 from fracas_sim import limits, rulesets
-from fracas_sim.errors import ParseError, Problems, invalid_input, join_path, quote
+from fracas_sim.errors import ParseError, Problems, finds_nothing, invalid_input, join_path, quote
 from fracas_sim.formats.scalars import MAX_HINTS, NOTHING_WORDS
 from fracas_sim.formats.source import strict_copy
 from fracas_sim.formats.speeds import validate_speeds
+from fracas_sim.scenario import member_cache
 from fracas_sim.scenario.bestiary import bestiary, retype, summons
 from fracas_sim.scenario.bestiary.bestiary import KINDS, BestiaryChain, EntryMatch, IndexedBestiary
 from fracas_sim.scenario.plans.references import drop_removed_items
@@ -55,6 +56,8 @@ def inherit(scenario: Scenario, chain: BestiaryChain, problems: Problems, *, mar
         return
     find_entry = entry_finder(scenario, chain, problems)
     for k, side in enumerate(scenario.sides):
+        if not any(summons.summoners_among(side.members)):
+            continue
         listed = [summons.key_of(member) for member in side.members]
         try:
             added = summons.add_summoned(scenario, k, find_entry)
@@ -128,6 +131,28 @@ def _has_summon_base(message: Any) -> bool:
     return isinstance(message, Ability) and message.summon.HasField("base")
 
 
+class _FilledMember(NamedTuple):
+    member: Member
+    is_changed: bool
+
+
+@member_cache.cached
+def _filled_member(
+    written: Member, given: tuple[str, ...], chain: BestiaryChain, ruleset: int, speed_is_an_attribute: bool
+) -> _FilledMember | None:
+    """None if it has an error, or is too large to keep. The `given` fields replace its entry's, and stay empty."""
+    for name in given:
+        getattr(written, name).SetInParent()
+    member = Member()
+    member.CopyFrom(written)
+    is_valid = finds_nothing(
+        lambda problems: _Resolver(chain, problems, ruleset, speed_is_an_attribute).fill(member, "", ruleset)
+    )
+    if not is_valid or member.ByteSize() > member_cache.MAX_KEY_BYTES:
+        return None
+    return _FilledMember(member, member != written)
+
+
 class _Resolver:
     def __init__(
         self, chain: BestiaryChain, problems: Problems, ruleset: int, speed_is_an_attribute: bool = False
@@ -192,6 +217,8 @@ class _Resolver:
         # A field that names an entry of its own is replaced, and not merged key by key.
         replaced = [n for n in _MERGED_FIELDS if _has_base(getattr(message, n, None))] if _has_base(message) else []
         for inner, part in parts:
+            if home is None and isinstance(part, Member) and self._fill_from_cache(part):
+                continue
             if _fields_with_entries(part.DESCRIPTOR) or _has_base(part) or _has_summon_base(part):
                 self.fill(part, inner, ruleset, home)
         if _has_base(message):
@@ -209,14 +236,30 @@ class _Resolver:
         if isinstance(message, Member | Side) and message.omit:  # Clearing it in an absent message would create that.
             message.ClearField("omit")
 
+    def _fill_from_cache(self, member: Member) -> bool:
+        """False if that is not possible. A caller's own bestiaries are new in each call, so they are never a key."""
+        if self._chain.own:
+            return False
+        given = tuple(filter(member.HasField, member_cache.POSITION_FIELDS))
+        context = given, self._chain, self._ruleset, self._speed_is_an_attribute
+        found = _filled_member(member_cache.without_position(member), *context)
+        if found and found.is_changed:
+            self._count_bytes(found.member)
+            position = Member(**{name: getattr(member, name) for name in given})
+            member.CopyFrom(found.member)
+            member.MergeFrom(position)
+        return found is not None
+
     def resolve_names(self, parts: list[tuple[str, Any]], ruleset: int, home: IndexedBestiary | None) -> None:
         """Treat a part as `from` an entry if it has that entry's name and no stats of its own."""
         for inner, part in parts:
             kind = type(part).__name__
             if kind not in KINDS or kind == "Side" or not part.name or part.HasField("base"):
                 continue
-            has_stats = any(field.name not in _NON_STAT_FIELDS for field, _value in part.ListFields())
             defaults = _describe_defaults(part) if kind == "Member" and home is None else ""
+            if kind == "Member" and home is None and not defaults:  # Then it has stats.
+                continue
+            has_stats = any(field.name not in _NON_STAT_FIELDS for field, _value in part.ListFields())
             if has_stats and not defaults:
                 continue
             match = next(self._chain.find(kind, part.name, ruleset, home), None)

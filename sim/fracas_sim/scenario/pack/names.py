@@ -20,7 +20,7 @@ class Names:
         self.attributes = attributes.NAMES[self._rules.rolls]
         self._owned: dict[int, list[OwnedAbility]] = {}
         self.conditions: dict[int, str] = {}  # By source, in the first spelling used.
-        for _path, condition in conditions.conditions_of(scenario):
+        for _path, condition in encounter.conditions.written:
             self.conditions.setdefault(encounter.conditions.sources[conditions.source_of(condition)], condition.name)
 
     def ability(self, who: int, slot: int) -> str:

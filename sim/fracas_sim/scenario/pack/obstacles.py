@@ -20,8 +20,10 @@ def pack_obstacles(fight: Fight) -> None:
     setup, doors = fight.setup, fight.map.doors
     climbs = [number for number in range(setup.ground_count) if setup.ground[number].kind == GroundKind.CLIMB]
     locks = [number for number, door in enumerate(doors) if door.state == DoorState.LOCKED]
+    if not (climbs or locks):
+        return
     width = setup.ground_count + len(doors)
-    resize(fight, obstacles=(setup.count + 1) * width * bool(climbs or locks))
+    resize(fight, obstacles=(setup.count + 1) * width)
     walkers = [who for who in range(setup.count) if not fight.fresh[who].is_object]
     for column in *climbs, *(setup.ground_count + number for number in locks):
         for who in walkers:

@@ -1,41 +1,30 @@
-"""Packs dice, checks, weapons and conditions."""
-
-import math
-from collections.abc import Iterable
+"""Packs the parts that are numbered across a whole fight: conditions, summons and the terms of dice."""
 
 from fracas.v1 import abilities_pb2 as pb
-from fracas.v1 import scenario_pb2
 from fracas.v1.rules_pb2 import HouseRules
-from fracas_sim.formats import dice_notation, scalars
-from fracas_sim.kernel.compiler.structs import bytes_of, resize
+from fracas_sim.formats import scalars
+from fracas_sim.kernel.compiler.structs import resize
 from fracas_sim.kernel.model import setup
-from fracas_sim.kernel.model.enums import DamageTrack
-from fracas_sim.kernel.model.setup import BULLETS, NO_AMMUNITION, NO_ATTRIBUTE, NONE, PERMANENT
+from fracas_sim.kernel.model.setup import PERMANENT
 from fracas_sim.kernel.model.state import Fight
+from fracas_sim.scenario.pack.rolls import RollPacker
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import attributes, checks, conditions, damage_types, defaults
-
-_GAIN_FROM_ADVANTAGE = (0.0, 0.5, 0.8)  # The best of one, two or three rolls, in standard deviations, roughly.
+from fracas_sim.scenario.resolve import checks, conditions, damage_types
 
 
 def distinct_conditions(encounter: Encounter) -> dict[bytes, pb.Condition]:
     """Each distinct condition of the scenario, resolved, in the order of `fight.conditions`."""
-    resolved = (encounter.conditions.resolve(given) for _path, given in conditions.conditions_of(encounter.scenario))
+    resolved = (encounter.conditions.resolve(given) for _path, given in encounter.conditions.written)
     return {condition.SerializeToString(): condition for condition in resolved}
 
 
-class PartPacker:
-    """Fills a fight's arrays of conditions and dice terms. Each distinct roll is stored once."""
+class PartPacker(RollPacker):
+    """Fills a fight's arrays of conditions and dice terms."""
 
     def __init__(self, fight: Fight, encounter: Encounter) -> None:
-        self._fight, self._encounter, self._rules = fight, encounter, encounter.rules
-        self._rolls: dict[dice_notation.Expression, setup.Roll] = {}
-        self._checks: dict[checks.ResolvedCheck, setup.Check] = {}
-        self._slots = {name: slot for slot, name in enumerate(attributes.NAMES[self._rules.rolls])}
-        self._slots |= {attributes.AVERAGE: setup.AVERAGE, checks.DEFENCE[0]: setup.DEFENCE}
-        self._types = {word: number for number, word in enumerate(damage_types.listed_types(encounter.scenario), 1)}
+        super().__init__(encounter.rules, damage_types.listed_types(encounter.scenario), fight.terms)
+        self._fight, self._encounter, distinct = fight, encounter, distinct_conditions(encounter)
         self._summons: dict[str, int] = {}
-        self._terms, distinct = list(fight.terms), distinct_conditions(encounter)
         self._conditions = {key: number for number, key in enumerate(distinct)}
         resize(fight, conditions=len(distinct))
         for packed, condition in zip(fight.conditions, distinct.values(), strict=True):
@@ -43,63 +32,16 @@ class PartPacker:
 
     def store_terms(self) -> None:
         """Call after the last roll has been packed."""
-        resize(self._fight, terms=len(self._terms))
-        self._fight.terms[:] = self._terms
+        resize(self._fight, terms=len(self.terms))
+        self._fight.terms[:] = self.terms
 
     def condition_index(self, condition: pb.Condition) -> int:
         """The condition must already be resolved."""
         return self._conditions[condition.SerializeToString()]
 
-    def amount(self, text: str) -> setup.Roll:
-        return self._pack_roll(defaults.amount(text, self._rules)) if text else setup.Roll()
-
-    def damage(self, part: scenario_pb2.Weapon | pb.Ability | pb.Condition) -> setup.Roll:
-        """A condition's counts in health, so its dice do not explode unless they say so."""
-        parse = defaults.amount if isinstance(part, pb.Condition) else defaults.damage
-        roll = setup.Roll()
-        bytes_of(roll)[:] = bytes_of(self._pack_roll(parse(part.damage, self._rules)))
-        roll.type = self._types.get(scalars.fold(damage_types.type_of(part)), 0) if self._types else 0
-        return roll
-
-    def type_bits(self, words: Iterable[str]) -> int:
-        return sum({1 << self._types[scalars.fold(word)] for word in words})
-
     def summons_number(self, name: str) -> int:
         """The same for an ability's name and a `summoned_by` that matches it."""
         return self._summons.setdefault(scalars.fold(name), len(self._summons) + 1)
-
-    def resolved_check(self, resolved: checks.ResolvedCheck) -> setup.Check:
-        if resolved not in self._checks:
-            check = self._checks[resolved] = setup.Check()
-            check.given, check.skill, check.advantage = True, resolved.skill, resolved.advantage
-            check.first, check.second = self._attribute_slots(resolved.attributes)
-            check.against, check.against_second = self._attribute_slots(resolved.against)
-            check.difficulty = resolved.difficulty
-        return self._checks[resolved]
-
-    def check(self, check: pb.Check) -> setup.Check:
-        return self.resolved_check(checks.resolve_check(check, self._rules))
-
-    def weapon(self, packed: setup.Weapon, weapon: scenario_pb2.Weapon, slot: int, owner: scenario_pb2.Member) -> None:
-        rules, attack = self._rules, checks.resolve_attack(weapon, self._rules)
-        packed.damage = self.damage(weapon)
-        packed.attack = self.resolved_check(attack)
-        packed.advantage = weapon.advantage if rules.rolls == HouseRules.ROLLS_D12 else 0
-        damage, bonus = packed.damage, defaults.damage_bonus(weapon, owner, rules)
-        gain = _GAIN_FROM_ADVANTAGE[min(2, abs(packed.advantage))] * math.sqrt(damage.variance)
-        damage.bonus, damage.maximum = damage.bonus + bonus, damage.maximum + bonus
-        damage.average += bonus + math.copysign(gain, packed.advantage)
-        packed.cost = defaults.attack_cost(weapon, owner, rules)
-        packed.cost_reciprocal = -(-(2**40) // packed.cost)
-        packed.range, packed.melee = defaults.weapon_range(weapon, owner), not weapon.HasField("range")
-        packed.stock = NO_AMMUNITION if packed.melee else slot if weapon.HasField("shots") else BULLETS
-        packed.blast = weapon.blast if weapon.HasField("blast") else NONE
-        packed.track = weapon.harm or DamageTrack.WOUNDS
-        packed.long_range, packed.attacks = defaults.long_range(weapon, owner, rules), weapon.attacks or 1
-        packed.clip, packed.reload = weapon.clip, defaults.reload_cost(weapon, owner, rules)
-        packed.rate = defaults.rate(weapon, owner, rules) or 0
-        if weapon.HasField("test"):
-            packed.test = self.check(weapon.test)
 
     def _pack_condition(self, packed: setup.Condition, condition: pb.Condition) -> None:
         packed.source = self._encounter.conditions.sources[conditions.source_of(condition)]
@@ -113,40 +55,3 @@ class PartPacker:
             packed.damage = self.damage(condition)
         if condition.HasField("ends_on"):
             packed.ends_on = self.check(condition.ends_on)
-
-    def _attribute_slots(self, names: tuple[str, ...]) -> tuple[int, int]:
-        first, second, *_ = *(self._slots[name] for name in names), NO_ATTRIBUTE, NO_ATTRIBUTE
-        return first, second
-
-    def _pack_roll(self, expression: dice_notation.Expression) -> setup.Roll:
-        if expression not in self._rolls:
-            roll, terms = setup.Roll(), [_pack_term(dice) for dice in expression.dice]
-            if terms and (terms[0].factor, terms[0].keep, terms[0].reroll_high) == (1, 0, 0):
-                roll.dice = terms.pop(0).dice
-            roll.given, roll.bonus = True, expression.bonus
-            roll.first_term, roll.more_terms = len(self._terms), len(terms)
-            self._terms += terms
-            roll.maximum = expression.bonus + sum(map(_maximum, expression.dice))
-            roll.explodes = any(dice.explodes for dice in expression.dice)
-            roll.average, roll.variance = dice_notation.mean_and_variance(expression)
-            roll.spread = math.sqrt(roll.variance)
-            self._rolls[expression] = roll
-        return self._rolls[expression]
-
-
-def _pack_term(dice: dice_notation.Dice) -> setup.ModifiedTerm:
-    term = setup.ModifiedTerm()
-    term.dice.count, term.dice.faces, term.dice.non_exploding = dice.number, dice.faces, dice.faces - dice.explodes
-    term.factor, term.keep = dice.factor, dice.keep
-    term.reroll_low, term.reroll_high, term.rerolls_again = dice.reroll_low, dice.reroll_high, dice.rerolls_again
-    return term
-
-
-def _maximum(dice: dice_notation.Dice) -> int:
-    """The most that it adds to a total, if it does not explode."""
-    barred = range(dice.reroll_low, dice.reroll_high + 1) if dice.rerolls_again else range(0)
-    if dice.subtracted:
-        face = barred.stop if 1 in barred else 1
-    else:
-        face = barred.start - 1 if dice.faces in barred else dice.faces
-    return dice.factor * (abs(dice.keep) or dice.number) * face

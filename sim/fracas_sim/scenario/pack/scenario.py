@@ -1,17 +1,18 @@
 """Packs a validated scenario into the kernel's `Fight` struct."""
 
 import functools
+import operator
+from collections.abc import Iterable
 
 from fracas.v1.abilities_pb2 import Check
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Ground
-from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.compiler.structs import allocate, resize
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.groups import count_groups
-from fracas_sim.kernel.model.setup import ARMOUR, NONE, Setup
+from fracas_sim.kernel.model.setup import NONE, Setup
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
 from fracas_sim.kernel.model.weights import default_weights
 from fracas_sim.scenario.pack.abilities import add_ability
@@ -21,6 +22,7 @@ from fracas_sim.scenario.pack.obstacles import pack_obstacles
 from fracas_sim.scenario.pack.parts import PartPacker
 from fracas_sim.scenario.pack.plans import pack_choices
 from fracas_sim.scenario.pack.scripts import pack_scripts
+from fracas_sim.scenario.pack.stat_block import PackedMember, pack_stat_blocks
 from fracas_sim.scenario.pack.stated_turn import pack_stated_turn
 from fracas_sim.scenario.pack.triggers import pack_triggers
 from fracas_sim.scenario.plans.choices import list_choices
@@ -33,7 +35,8 @@ from fracas_sim.scenario.resolve.turn_order import possible_orders, rolls_initia
 def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     fight, combatants, cancel = allocate(Fight), encounter.combatants, cancel or Cancel()
     resize(fight, **dict.fromkeys(("fresh", "fresh_extras", "fresh_conditions", "stat_blocks"), len(combatants)))
-    listed = sum(len(abilities.owned(member)) for _path, _side, member in roster.members_of(encounter.scenario))
+    members = pack_stat_blocks(encounter, cancel)
+    listed = sum(member.ability_count for member in members.values())
     resize(fight, abilities=len(encounter.scenario.chaos.mutations) + encounter.rules.free_attacks + listed)
     setup, parts = fight.setup, PartPacker(fight, encounter)
     _pack_rules(setup, encounter.rules, parts)
@@ -46,17 +49,7 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     if encounter.rules.free_attacks:
         setup.free_attack = setup.ability_count
         add_ability(fight, encounter, parts, abilities.FREE_ATTACK)
-    for who, entry in enumerate(combatants):
-        cancel.check()
-        if who and entry.member is combatants[who - 1].member:
-            fight.fresh[who], fight.stat_blocks[who] = fight.fresh[who - 1], fight.stat_blocks[who - 1]
-            fight.fresh_extras[who] = fight.fresh_extras[who - 1]
-            fight.fresh_conditions[who] = fight.fresh_conditions[who - 1]
-        else:
-            pack_member(fight, who, encounter, parts)
-        stats = fight.stat_blocks[who]
-        fight.fresh[who].index, stats.placed = who, entry.member.HasField("at")
-        stats.x, stats.y = (entry.member.at.x, entry.member.at.y) if stats.placed else (0, entry.row)
+    _pack_combatants(fight, encounter, members, parts, cancel)
     _pack_holds_and_aims(fight, encounter)
     if encounter.scenario.progress.HasField("turn"):
         pack_stated_turn(fight, encounter)
@@ -68,12 +61,12 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     pack_scripts(fight, encounter, cancel)
     pack_choices(fight, list_choices(encounter.scenario, encounter.rules, combatants))
     parts.store_terms()
-    setup.max_weapons = max(stats.weapon_count for stats in fight.stat_blocks)
-    setup.max_abilities = max(stats.ability_count for stats in fight.stat_blocks)
+    setup.max_weapons = max(member.stats.weapon_count for member in members.values())
+    setup.max_abilities = max(member.ability_count for member in members.values())
     for side in range(setup.sides):
         setup.weights[side] = default_weights(TurnKind(setup.turn_kind), encounter.scenario.HasField("map"))
     pack_triggers(fight)
-    setup.features = _feature_mask(fight, encounter)
+    setup.features = _feature_mask(fight, encounter, members.values())
     allocate_working_memory(fight)
     return fight
 
@@ -149,37 +142,46 @@ def _pack_objectives(setup: Setup, encounter: Encounter, parts: PartPacker) -> N
             packed.test, packed.setback = parts.check(objective.test), parts.amount(objective.setback)
 
 
+def _pack_combatants(
+    fight: Fight, encounter: Encounter, members: dict[str, PackedMember], parts: PartPacker, cancel: Cancel
+) -> None:
+    fresh, stat_blocks, previous = fight.fresh, fight.stat_blocks, None
+    for who, entry in enumerate(encounter.combatants):
+        cancel.check()
+        if entry.member is previous:
+            for records in fresh, stat_blocks, fight.fresh_extras, fight.fresh_conditions:
+                records[who] = records[who - 1]
+        else:
+            pack_member(fight, who, members[entry.path], encounter, parts)
+        stats, previous = stat_blocks[who], entry.member
+        fresh[who].index, stats.placed, at = who, entry.member.HasField("at"), entry.member.at
+        stats.x, stats.y = (at.x, at.y) if stats.placed else (0, entry.row)
+
+
 def _pack_holds_and_aims(fight: Fight, encounter: Encounter) -> None:
-    index = functools.cache(lambda: roster.combatant_index(encounter.combatants))
+    index = roster.combatant_index(encounter.combatants)
     for who, entry in enumerate(encounter.combatants):
         state = entry.member.state
         if state.HasField("held_by"):
-            fight.fresh_extras[who].held_by = holder = index().find(state.held_by)
+            fight.fresh_extras[who].held_by = holder = index.find(state.held_by)
             fight.fresh_extras[holder].holding = True
         if state.HasField("aiming_at") and rulesets.has_ap(encounter.rules):
-            fight.fresh[who].aimed_at = index().find(state.aiming_at)
+            fight.fresh[who].aimed_at = index.find(state.aiming_at)
             fight.setup.anyone_aims = True
 
 
-def _feature_mask(fight: Fight, encounter: Encounter) -> int:
-    setup, rules = fight.setup, encounter.rules
-    combatants, extras, stat_blocks = fight.fresh, fight.fresh_extras, fight.stat_blocks
-    weapons = [weapon for stats in stat_blocks for weapon in stats.weapons[: stats.weapon_count]]
-    styles = {combatant.orders.style for combatant in combatants}
+def _feature_mask(fight: Fight, encounter: Encounter, members: Iterable[PackedMember]) -> int:
+    setup, rules, extras, stat_blocks = fight.setup, encounter.rules, fight.fresh_extras[:], fight.stat_blocks[:]
     is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
-    is_stated |= setup.anyone_aims or len(fight.stated_turn) > 0
     has_reacted = any(extra.ap_owed or extra.has_reacted for extra in extras)
-    wearers = zip(stat_blocks, combatants, strict=True)
     used = {
         Feature.ACTIONS: not rulesets.has_ap(rules),
         Feature.TO_HIT: rules.rolls != HouseRules.ROLLS_D12,
         Feature.GRIT: rules.harm == HouseRules.HARM_HEALTH_AND_GRIT,
         Feature.WOUNDS: rules.harm == HouseRules.HARM_STUN_AND_WOUNDS,
-        Feature.LUCK: any(pool.tokens or pool.rolled for pool in setup.pools),
-        Feature.MANOEUVRES: is_stated or styles != {Tactics.STYLE_SIMPLE},
-        Feature.LOOKAHEAD: Tactics.STYLE_LOOKAHEAD in styles,
+        Feature.LUCK: any(pool.tokens or pool.rolled for pool in setup.pools[: setup.sides]),
+        Feature.MANOEUVRES: is_stated or setup.anyone_aims or fight.stated_turn,
         Feature.SCRIPTS: setup.line_count,
-        Feature.BLASTS: any(weapon.blast != NONE for weapon in weapons),
         Feature.MAP: encounter.arena is not None,
         Feature.GROUND: setup.ground_count,
         Feature.ABILITIES: setup.ability_count
@@ -187,19 +189,13 @@ def _feature_mask(fight: Fight, encounter: Encounter) -> int:
         or has_reacted
         or any(extra.lost_turn for extra in extras),
         Feature.OBJECTIVES: setup.objective_count,
-        Feature.OBJECTS: any(combatant.is_object for combatant in combatants),
-        Feature.ITEM_TESTS: any(weapon.test.given for weapon in weapons),
-        Feature.VALUES: any(any(stats.chips) for stats in stat_blocks) or setup.ability_count,
-        Feature.WEAPON_LIMITS: setup.has_extra_actions or any(w.clip or w.rate or w.attacks > 1 for w in weapons),
-        Feature.MEMBER_ACTIONS: rulesets.has_ap(rules) and any(combatant.has_actions for combatant in combatants),
+        Feature.VALUES: setup.ability_count,
+        Feature.WEAPON_LIMITS: setup.has_extra_actions,
         Feature.DAMAGE_TYPES: any(stats.resists or stats.vulnerable or stats.immune for stats in stat_blocks),
-        Feature.ARMOUR_BONUS: any(
-            s.armour_defence or (s.armour_threshold and c.durability[ARMOUR] > 0) for s, c in wearers
-        ),
         Feature.ARRIVALS: any(stats.starts_absent or stats.summoned_by for stats in stat_blocks),
         Feature.REACTIONS: has_reacted or any(ability.is_reaction for ability in fight.abilities),
-        Feature.PLOT_POINTS: any(extra.plot_points for extra in extras),
         Feature.MORALE: any(stats.morale.outcome for stats in stat_blocks),
         Feature.CROWD: count_groups(setup.count) > 1,
     }
-    return sum(feature for feature, is_used in used.items() if is_used)
+    mask = sum(feature for feature, is_used in used.items() if is_used)
+    return functools.reduce(operator.or_, (member.features for member in members), mask)

@@ -12,8 +12,10 @@ from fracas_sim.scenario.resolve import abilities, roster, stated_turn
 
 def pack_turn_state(fight: Fight, who: int, encounter: Encounter) -> None:
     """What a member has taken and used in this turn. Its abilities must be packed already."""
-    member, combatant, extra = encounter.combatants[who].member, fight.fresh[who], fight.fresh_extras[who]
-    state = member.state
+    member = encounter.combatants[who].member
+    if not ((state := member.state).carried or state.soaked or state.abilities_used):
+        return
+    combatant, extra = fight.fresh[who], fight.fresh_extras[who]
     if state.carried and encounter.rules.harm == HouseRules.HARM_THRESHOLD:
         combatant.carried, combatant.carried_turn = state.carried, 1
     if state.soaked:

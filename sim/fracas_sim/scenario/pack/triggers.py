@@ -7,6 +7,8 @@ from fracas_sim.kernel.model.triggers import STEP_EVENTS
 
 
 def pack_triggers(fight: Fight) -> None:
+    if not fight.abilities:
+        return
     for ability in fight.abilities:
         fight.setup.triggers |= 1 << ability.trigger | ability.modifies << Trigger.ATTACKS
     _index_answers(fight)

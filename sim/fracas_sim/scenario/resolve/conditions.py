@@ -8,7 +8,7 @@ from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.errors import ParseError
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.scenario.resolve import checks
-from fracas_sim.scenario.resolve.owned import owned
+from fracas_sim.scenario.resolve.owned import OwnedAbility, owned
 from fracas_sim.scenario.resolve.roster import members_of
 
 BUILT_IN = ("sickened", "poisoned", "stunned")
@@ -39,31 +39,32 @@ def is_harmful(condition: Condition) -> bool:
 
 def abilities_of(scenario: Scenario) -> Iterator[tuple[str, Ability]]:
     """Every ability, effect of a weapon and mutation, as it was written, with its path."""
-    for path, _side, member in members_of(scenario):
-        for one in owned(member):
-            yield path + one.path_suffix, one.written
-    for slot, mutation in enumerate(scenario.chaos.mutations):
-        yield f"chaos.mutations[{slot}]", mutation
+    return ((path, one.written) for path, one in _all_owned(scenario))
 
 
-def conditions_of(scenario: Scenario) -> Iterator[tuple[str, Condition]]:
-    """Every condition as it was written, with its path."""
-    for path, ability in abilities_of(scenario):
-        if ability.HasField("condition"):
-            yield f"{path}.condition", ability.condition
-    for path, _side, member in members_of(scenario):
-        for slot, condition in enumerate(member.state.conditions):
-            yield f"{path}.state.conditions[{slot}]", condition
+def _all_owned(scenario: Scenario) -> list[tuple[str, OwnedAbility]]:
+    found = [(path + one.path_suffix, one) for path, _side, member in members_of(scenario) for one in owned(member)]
+    mutations = enumerate(scenario.chaos.mutations)
+    return found + [(f"chaos.mutations[{slot}]", OwnedAbility("", one, None, one)) for slot, one in mutations]
 
 
 class ConditionTable:
-    """The conditions of one scenario."""
+    """The conditions of one scenario, and the abilities that can give them."""
 
     def __init__(self, scenario: Scenario, rules: HouseRules) -> None:
+        all_owned = _all_owned(scenario)
+        # With their paths: every ability, mutation and filled-in effect, and every condition as it was written.
+        self.abilities = [(path, one.ability) for path, one in all_owned]
+        self.written = [
+            (f"{path}.condition", one.written.condition) for path, one in all_owned if one.written.HasField("condition")
+        ]
+        for path, _side, member in members_of(scenario):
+            if given := member.state.conditions:
+                self.written += [(f"{path}.state.conditions[{slot}]", one) for slot, one in enumerate(given)]
         self.sources: dict[str, int] = {}  # Each source's number.
         self._rules = rules
         self._first: dict[str, Condition] = {}
-        for _path, condition in conditions_of(scenario):
+        for _path, condition in self.written:
             self.sources.setdefault(source_of(condition), len(self.sources))
             if has_effects(condition):
                 self._first.setdefault(source_of(condition), condition)

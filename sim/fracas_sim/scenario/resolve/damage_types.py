@@ -17,6 +17,7 @@ def listed_types(scenario: Scenario) -> dict[str, str]:
     """The words that anyone resists, or is vulnerable or immune to, in their first spelling, by their folded form."""
     listed: dict[str, str] = {}
     for _path, _side, member in members_of(scenario):
-        for word in *member.resists, *member.vulnerable, *member.immune:
-            listed.setdefault(scalars.fold(word), word)
+        if member.resists or member.vulnerable or member.immune:
+            for word in *member.resists, *member.vulnerable, *member.immune:
+                listed.setdefault(scalars.fold(word), word)
     return listed

@@ -87,7 +87,7 @@ def with_default_orders(given: Tactics) -> Tactics:
 
 
 def is_object(member: Member) -> bool:
-    return Member.TRAIT_OBJECT in member.traits
+    return Member.TRAIT_OBJECT in member.traits[:]
 
 
 def health(member: Member, rules: HouseRules) -> int:

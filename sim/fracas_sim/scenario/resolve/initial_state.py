@@ -25,18 +25,19 @@ class InitialState(NamedTuple):
 
 def resolve_initial_state(member: Member, scenario: Scenario, rules: HouseRules, table: ConditionTable) -> InitialState:
     """Raises `ParseError` for a member that validation rejects."""
-    state, owned, mutation = member.state, list(member.abilities.items), None
+    state, owned, mutation = member.state, member.abilities.items[:], None
     if state.HasField("mutation"):
         names = {abilities.name(ability, slot): slot for slot, ability in enumerate(scenario.chaos.mutations)}
         mutation = scalars.parse_word(state.mutation, "mutation", names)
         owned.append(scenario.chaos.mutations[mutation])
-    permanent = permanent_conditions(owned, scenario, table)
-    stated = {source_of(given): table.resolve(given) for given in state.conditions}
-    conditions = [condition for source, condition in stated.items() if source not in permanent]
-    full, speed, threshold = defaults.health(member, rules), 0, 0
-    for condition in *permanent.values(), *conditions:
-        full, speed, threshold = full + condition.health, speed + condition.speed, threshold + condition.threshold
-    speed = max(-limits.SPEED, min(limits.SPEED, speed))
+    conditions, full, speed, threshold = list[Condition](), defaults.health(member, rules), 0, 0
+    if owned or state.conditions:
+        permanent = permanent_conditions(owned, scenario, table)
+        stated = {source_of(given): table.resolve(given) for given in state.conditions}
+        conditions = [condition for source, condition in stated.items() if source not in permanent]
+        for condition in *permanent.values(), *conditions:
+            full, speed, threshold = full + condition.health, speed + condition.speed, threshold + condition.threshold
+        speed = max(-limits.SPEED, min(limits.SPEED, speed))
     stun, wounds = 0, state.health_lost
     if rules.harm == HouseRules.HARM_STUN_AND_WOUNDS:
         stun, wounds = state.stun, state.wounds or state.health_lost

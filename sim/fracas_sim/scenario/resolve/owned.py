@@ -14,9 +14,10 @@ class OwnedAbility(NamedTuple):
 
 
 def owned(member: Member) -> list[OwnedAbility]:
-    found = [OwnedAbility(f".abilities.items[{n}]", one, None, one) for n, one in enumerate(member.abilities.items)]
-    for slot, weapon in enumerate(member.weapons.items):
-        for n, effect in enumerate(weapon.effects.items):
+    listed = member.abilities.items[:] if member.HasField("abilities") else ()  # A slice is quicker to loop over.
+    found = [OwnedAbility(f".abilities.items[{n}]", one, None, one) for n, one in enumerate(listed)] if listed else []
+    for slot, weapon in enumerate(member.weapons.items[:]):
+        for n, effect in enumerate(weapon.effects.items) if weapon.HasField("effects") else ():
             filled = Ability(name=f"effect {n + 1}")
             filled.MergeFrom(effect)
             filled.when, filled.use = effect.when or Ability.WHEN_HITS, effect.use or Ability.USE_PASSIVE

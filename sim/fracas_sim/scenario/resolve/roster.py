@@ -1,7 +1,6 @@
 """The combatants of a scenario, one for each that a member's `count` stands for."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from fracas.v1.scenario_pb2 import Ground, Member, Objective, Scenario, Side
@@ -22,11 +21,13 @@ class RosterEntry(NamedTuple):
     label: str  # A unique name.
 
 
-def members_of(scenario: Scenario) -> Iterator[tuple[str, Side, Member]]:
-    """Yield (path, side, member) for each member."""
-    for k, side in enumerate(scenario.sides):
-        for n, member in enumerate(side.members):
-            yield f"sides[{k}].members[{n}]", side, member
+def members_of(scenario: Scenario) -> list[tuple[str, Side, Member]]:
+    """(path, side, member) for each member."""
+    return [
+        (f"sides[{k}].members[{n}]", side, member)
+        for k, side in enumerate(scenario.sides[:])
+        for n, member in enumerate(side.members[:])
+    ]
 
 
 def tasks_of(scenario: Scenario) -> list[Objective]:
@@ -88,17 +89,13 @@ class NameIndex:
 
     def __init__(self, what: str, *name_lists: list[str]) -> None:
         self._what, self._choices, self._misses = what, name_lists[0], 0
-        self._tables: list[tuple[bool, dict[str, list[int]]]] = []
-        for folded in False, True:
-            for names in name_lists:
-                table: dict[str, list[int]] = {}
-                for index, name in enumerate(names):
-                    if name:
-                        table.setdefault(scalars.fold(name) if folded else name, []).append(index)
-                self._tables.append((folded, table))
+        self._searches = [(folded, names) for folded in (False, True) for names in name_lists]
+        self._tables: dict[int, dict[str, list[int]]] = {}  # For each search, once it is needed.
 
     def find(self, name: str) -> int:
-        for folded, table in self._tables:
+        for number, (folded, names) in enumerate(self._searches):
+            if (table := self._tables.get(number)) is None:
+                table = self._tables[number] = _indices_by_name(names, folded)
             indices = table.get(scalars.fold(name) if folded else name, [])
             if len(indices) == 1:
                 return indices[0]
@@ -107,6 +104,14 @@ class NameIndex:
                 raise ParseError(f"{quote(name)} could be more than one {self._what}; say which, as {examples}")
         self._misses += 1
         raise scalars.UnknownName(self._what, name, self._choices if self._misses <= scalars.MAX_HINTS else [])
+
+
+def _indices_by_name(names: list[str], folded: bool) -> dict[str, list[int]]:
+    table: dict[str, list[int]] = {}
+    for index, name in enumerate(names):
+        if name:
+            table.setdefault(scalars.fold(name) if folded else name, []).append(index)
+    return table
 
 
 def side_index(scenario: Scenario) -> NameIndex:

@@ -2,17 +2,24 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
 from fracas.v1.scenario_pb2 import Member
 from fracas_sim import limits
-from fracas_sim.errors import Problems, join_path
+from fracas_sim.errors import Problems, finds_nothing, join_path
 from fracas_sim.formats import field_specs, scalars
+from fracas_sim.scenario import member_cache
 
 _Validator = Callable[[Any, str, Problems], None]
+
+
+class _FieldRule(NamedTuple):
+    name: str
+    validate: _Validator
+    valid_integers: range  # These need no call of `validate`. It is empty for other kinds of field.
 
 
 def validate_ranges(message: Message, path: str, problems: Problems) -> None:
@@ -22,13 +29,14 @@ def validate_ranges(message: Message, path: str, problems: Problems) -> None:
         if not message.HasField(required):
             problems.add_error(join_path(path, required), f"{required} is required")
     for field, value in message.ListFields():
-        name, validate = _validator_for(field)
-        validate(value, join_path(path, name), problems)
+        name, validate, valid_integers = _rule_for(field)
+        if not (valid_integers and value in valid_integers):
+            validate(value, join_path(path, name), problems)
 
 
 @functools.cache
-def _validator_for(field: FieldDescriptor) -> tuple[str, _Validator]:
-    key = f"{field.full_name.split('.')[-2]}.{field.name}"
+def _rule_for(field: FieldDescriptor) -> _FieldRule:
+    key, valid_integers = f"{field.full_name.split('.')[-2]}.{field.name}", range(0)
     validate: _Validator
     if field.message_type is not None:
         validate = _validate_member if field.is_repeated and field.message_type.name == "Member" else validate_ranges
@@ -37,14 +45,15 @@ def _validator_for(field: FieldDescriptor) -> tuple[str, _Validator]:
     elif field.enum_type is not None:
         validate = functools.partial(_validate_enum, frozenset(field.enum_type.values_by_number))
     elif field.type == FieldDescriptor.TYPE_INT32:
-        validate = functools.partial(_validate_int, key, *field_specs.range_of(key))
+        low, high = field_specs.range_of(key)
+        validate, valid_integers = functools.partial(_validate_int, key, low, high), range(low, high + 1)
     elif field.name in field_specs.MAX_TEXT_LENGTHS:
         validate = functools.partial(_validate_length, field_specs.MAX_TEXT_LENGTHS[field.name])
     else:
         validate = _validate_size if key == "Member.size" else _accept
     if field.is_repeated:
         validate = functools.partial(_validate_list, validate, *field_specs.MAX_LIST_LENGTHS[key])
-    return field.name, validate
+    return _FieldRule(field.name, validate, range(0) if field.is_repeated else valid_integers)
 
 
 def _validate_list(validate: _Validator, limit: int, what: str, items: Any, path: str, problems: Problems) -> None:
@@ -59,7 +68,16 @@ def _validate_member(member: Member, path: str, problems: Problems) -> None:
     if member.HasField("count") and len(member.ListFields()) == 1 and not problems.has_errors_within(path):
         advice = "if that belongs to the item above, remove the dash before it, and otherwise give it a name"
         problems.add_error(path, f"this item has only a count; {advice}")
-    validate_ranges(member, path, problems)
+    if not _is_in_range(member_cache.without_position(member)):
+        validate_ranges(member, path, problems)
+        return
+    for name in filter(member.HasField, member_cache.POSITION_FIELDS):
+        validate_ranges(getattr(member, name), f"{path}.{name}", problems)
+
+
+@member_cache.cached
+def _is_in_range(member: Member) -> bool:
+    return finds_nothing(lambda problems: validate_ranges(member, "", problems))
 
 
 def _validate_omitted(message: Descriptor, name: str, path: str, problems: Problems) -> None:

@@ -2,12 +2,13 @@
 
 from fracas.v1.abilities_pb2 import Condition
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Objective, Scenario
+from fracas.v1.scenario_pb2 import Member, Objective, Scenario
 from fracas_sim import limits, rulesets
-from fracas_sim.errors import Problems, quote
+from fracas_sim.errors import Problems, finds_nothing, quote
 from fracas_sim.formats import scalars
+from fracas_sim.scenario import member_cache
 from fracas_sim.scenario.resolve import abilities, damage_types, defaults, roster
-from fracas_sim.scenario.resolve.conditions import ConditionTable, conditions_of
+from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.validate.amounts import parse_amount
 from fracas_sim.scenario.validate.members import validate_ability, validate_check, validate_member, validate_tactics
 from fracas_sim.scenario.validate.reinforcements import validate_summons
@@ -38,15 +39,22 @@ def validate_parts(scenario: Scenario, rules: HouseRules | None, problems: Probl
     if (count := roster.count_combatants(scenario)) > limits.COMBATANTS:
         problems.add_error("sides", f"{count:,} combatants are over the limit of {limits.COMBATANTS}")
         return False
+    switches = b"" if rules is None else rules.SerializeToString()
     for path, _side, member in roster.members_of(scenario):
         problems.cancel.check()
-        validate_member(member, rules, path, problems)
+        if rules is None or member.state.conditions or not _is_valid(member_cache.without_position(member), switches):
+            validate_member(member, rules, path, problems)
     for k, side in enumerate(scenario.sides):
         validate_summons(side, f"sides[{k}]", problems)
     if (count := len(damage_types.listed_types(scenario))) > limits.DAMAGE_TYPES:
         cause = f"{count:,} different words in resists, vulnerable and immune"
         problems.add_error("sides", f"{cause} are over the limit of {limits.DAMAGE_TYPES} types of damage")
     return True
+
+
+@member_cache.cached
+def _is_valid(member: Member, switches: bytes) -> bool:
+    return finds_nothing(lambda problems: validate_member(member, HouseRules.FromString(switches), "", problems))
 
 
 def _validate_sides(scenario: Scenario, rules: HouseRules | None, problems: Problems) -> None:
@@ -70,9 +78,8 @@ def _validate_sides(scenario: Scenario, rules: HouseRules | None, problems: Prob
         validate_tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
         for number, objective in enumerate(side.objectives):
             _validate_objective(objective, rules, f"sides[{k}].objectives[{number}]", problems)
-    for field, name in scenario.ListFields():
-        if field.name in ("first", "attacker"):
-            problems.attempt(field.name, roster.side_index(scenario).find, name)
+    for field in filter(scenario.HasField, ("first", "attacker")):
+        problems.attempt(field, roster.side_index(scenario).find, getattr(scenario, field))
     low, high = defaults.distance(scenario)
     if high < low:
         problems.add_error("distance.max", f"this is less than min, which is {low}")
@@ -91,12 +98,12 @@ def _validate_chaos(scenario: Scenario, rules: HouseRules | None, problems: Prob
         names.add(scalars.fold(name))
 
 
-def validate_conditions(scenario: Scenario, table: ConditionTable, problems: Problems) -> None:
+def validate_conditions(table: ConditionTable, problems: Problems) -> None:
     if len(table.sources) > limits.CONDITIONS:
         message = f"{len(table.sources):,} different conditions are over the limit of {limits.CONDITIONS}"
         problems.add_error("sides", message)
         return
-    for path, condition in conditions_of(scenario):
+    for path, condition in table.written:
         problems.cancel.check()
         validate_condition_name(condition, table, path, problems)
 

@@ -1,5 +1,7 @@
 """Warnings about the keys of stat blocks and triggers that can have no effect where they are."""
 
+from collections.abc import Container
+
 from fracas.v1.abilities_pb2 import Ability
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Scenario, Weapon
@@ -12,30 +14,34 @@ from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.script.parse_when import parse_when, why_never_true
 from fracas_sim.scenario.validate.triggers import BEFORE_ATTACK
 from fracas_sim.scenario.validate.type_warnings import warn_of_unmatched_types
-from fracas_sim.scenario.validate.warnings import filled_abilities, warn_if_set
+from fracas_sim.scenario.validate.warnings import warn_if_set
 
 _NOT_OF_BLAST = (Ability.WHEN_ATTACKS, Ability.WHEN_ROLLS, Ability.WHEN_CRITICAL)
 _OF_OBJECTS = (Ability.WHEN_UNSPECIFIED, Ability.WHEN_ALWAYS, Ability.WHEN_GOES_DOWN)
 
 
-def warn_of_stat_blocks(scenario: Scenario, rules: HouseRules, table: ConditionTable, problems: Problems) -> None:
+def warn_of_stat_blocks(
+    scenario: Scenario, rules: HouseRules, table: ConditionTable, examined: Container[str], problems: Problems
+) -> None:
+    """`examined` is as in `warn_of_likely_mistakes`."""
     for path, _side, member in roster.members_of(scenario):
         problems.cancel.check()
-        _warn_of_member(member, scenario, rules, path, problems)
+        if path in examined:
+            warn_of_stat_block(member, scenario, rules, path, problems)
         if member.HasField("morale"):
             _warn_of_test(member.morale.when, 0, scenario, table, f"{path}.morale.when", problems)
-    for path, ability in filled_abilities(scenario):
+    for path, ability in table.abilities:
         problems.cancel.check()
         _warn_of_ability(ability, path, problems)
         if ability.HasField("test"):
             _warn_of_test(ability.test, ability.when, scenario, table, f"{path}.test", problems)
-    for path, condition in conditions.conditions_of(scenario):
+    for path, condition in table.written:
         if condition.HasField("type") and not table.resolve(condition).damage:
             warn_if_set(condition, "type", "without damage", path, problems)
     warn_of_unmatched_types(scenario, table, problems)
 
 
-def _warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
+def warn_of_stat_block(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
     if member.arrives > (limit := defaults.round_limit(scenario)):
         problems.warn(f"{path}.arrives", f"this is past the round limit of {limit}, so it never arrives")
     if rulesets.has_ap(rules) and member.HasField("actions"):

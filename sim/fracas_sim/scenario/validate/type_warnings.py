@@ -14,7 +14,6 @@ from fracas_sim.formats.dice_notation.labels import TYPES_ADVICE
 from fracas_sim.formats.stat_block_shorthand import TYPE_LISTS
 from fracas_sim.scenario.resolve import conditions, damage_types, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
-from fracas_sim.scenario.validate.warnings import filled_abilities
 
 _MAX_COMPARED_TYPES = 200
 _SEVERAL = r"[;/&+]|\s(?:and|or)\s"
@@ -44,10 +43,10 @@ def warn_of_unmatched_types(scenario: Scenario, table: ConditionTable, problems:
     parts: _Parts = [
         (f"{path}.weapons.items[{slot}]", weapon)
         for path, _side, member in roster.members_of(scenario)
-        for slot, weapon in enumerate(member.weapons.items)
+        for slot, weapon in enumerate(member.weapons.items[:])
     ]
-    parts += filled_abilities(scenario)
-    parts += [(path, table.resolve(condition)) for path, condition in conditions.conditions_of(scenario)]
+    parts += table.abilities
+    parts += [(path, table.resolve(condition)) for path, condition in table.written]
     listed = damage_types.listed_types(scenario)
     for path, part in parts:
         problems.cancel.check()
@@ -58,7 +57,7 @@ def warn_of_unmatched_types(scenario: Scenario, table: ConditionTable, problems:
 
 
 def _warn_of_listed_words(scenario: Scenario, parts: _Parts, problems: Problems) -> None:
-    members = list(roster.members_of(scenario))
+    members = roster.members_of(scenario)
     dealt = {scalars.fold(word): word for _path, part in parts if (word := damage_types.type_of(part))}
     given = {conditions.source_of(part): part.name for _path, part in parts if isinstance(part, Condition)}
     for field in TYPE_LISTS:

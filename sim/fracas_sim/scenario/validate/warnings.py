@@ -1,9 +1,10 @@
 """Warnings about a valid scenario that may not do what its author meant."""
 
+import functools
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from google.protobuf.message import Message
 
@@ -16,6 +17,7 @@ from fracas_sim.errors import Problems, join_path, quote
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.scenario.resolve import abilities, attributes, crafting, defaults, roster
 from fracas_sim.scenario.resolve.checks import SYSTEMS
+from fracas_sim.scenario.resolve.conditions import ConditionTable
 
 SLOW_FIGHTS = (
     "with this many lookahead players, combatants and rollouts, one fight may take seconds or minutes, and a time "
@@ -38,8 +40,14 @@ _MIN_ROLLOUTS = 10  # Every candidate gets one, however few are asked for.
 _SLOW_SEARCH_COST = 40_000_000  # Total rollouts times combatants squared. Measured: 2 or 3 seconds a fight.
 
 
-def warn_of_likely_mistakes(scenario: Scenario, rules: HouseRules, problems: Problems) -> None:
-    warn_of_unread(scenario, rules, problems)
+def warn_of_likely_mistakes(
+    scenario: Scenario, rules: HouseRules, table: ConditionTable, examined: Mapping[str, Member], problems: Problems
+) -> None:
+    """Members that are not among the `examined`, by their path, are known to have nothing wrong in themselves."""
+    members = roster.members_of(scenario)
+    has_actions = any(member.HasField("actions") for _path, _side, member in members)
+    skipped = {path for path, _side, _member in members} - examined.keys()
+    warn_of_unread(scenario, rules, problems, has_actions=has_actions, skipped=skipped)
     warn_of_target_words(rules, problems)
     if scenario.progress.order and scenario.HasField("first"):
         problems.warn("first", f"first {NEVER_READ}, because progress gives the order")
@@ -51,25 +59,19 @@ def warn_of_likely_mistakes(scenario: Scenario, rules: HouseRules, problems: Pro
             warn_if_set(ground, "grade", "unless the ground is cover", f"ground[{number}]", problems)
     for k, side in enumerate(scenario.sides):
         _warn_of_side(side, scenario, f"sides[{k}]", problems)
-    for path, _, member in roster.members_of(scenario):
+    for path, member in examined.items():
         problems.cancel.check()
-        _warn_of_member(member, scenario, rules, path, problems)
-    for path, ability in filled_abilities(scenario):
+        warn_of_member(member, scenario, rules, path, problems)
+    for path, ability in table.abilities:
         _warn_of_ability(ability, path, problems)
     _warn_of_slow_lookahead(scenario, problems)
 
 
-def filled_abilities(scenario: Scenario) -> Iterator[tuple[str, Ability]]:
-    """Every ability and mutation with its path, and every effect of a weapon with its default `when`."""
-    for path, _side, member in roster.members_of(scenario):
-        yield from ((path + owned.path_suffix, owned.ability) for owned in abilities.owned(member))
-    yield from ((f"chaos.mutations[{slot}]", mutation) for slot, mutation in enumerate(scenario.chaos.mutations))
-
-
-def warn_of_unread(message: Message, rules: HouseRules, problems: Problems) -> None:
-    members = roster.members_of(message) if isinstance(message, Scenario) else ()
-    has_actions = not rulesets.has_ap(rules) or any(member.HasField("actions") for _path, _side, member in members)
-    _warn_of_unread(message, "", _unread_fields(rules, has_actions), problems)
+def warn_of_unread(
+    message: Message, rules: HouseRules, problems: Problems, *, has_actions: bool = False, skipped: Container[str] = ()
+) -> None:
+    """`has_actions` is whether any member has actions in place of AP. The items at the `skipped` paths are left out."""
+    _warn_of_unread(message, "", _unread_fields(rules.SerializeToString(), has_actions), skipped, problems)
 
 
 def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
@@ -102,14 +104,15 @@ def warn_of_odd_attributes(member: Member, rules: HouseRules, path: str, problem
         problems.warn(f"{path}.armour.defence", f"{read}; for armour that sets defence, give the difference")
 
 
-def _unread_fields(rules: HouseRules, has_actions: bool) -> set[str]:
-    """`has_actions` is whether anyone's turn is counted in actions."""
+@functools.lru_cache(maxsize=64)
+def _unread_fields(switches: bytes, has_actions: bool) -> set[str]:
+    rules = HouseRules.FromString(switches)
     rolls, harm, has_ap = rules.rolls, rules.harm, rulesets.has_ap(rules)
     by_speed = rules.order in (HouseRules.ORDER_SPEED, HouseRules.ORDER_SPEED_THEN_RANDOM)
     read_only_if = [
         (has_ap, "HouseRules.base_ap HouseRules.bonus_ap_cap MemberState.bonus_ap Weapon.ap Objective.ap"),
         (has_ap, "Ability.ap Ability.grant_ap Weapon.reload MemberState.ap_owed"),
-        (has_actions, "Ability.actions Ability.grant_actions"),
+        (has_actions or not has_ap, "Ability.actions Ability.grant_actions"),
         (rules.turn != HouseRules.TURN_MOVE_AND_ACTION, "Member.move"),
         (rules.turn == HouseRules.TURN_TWO_ACTIONS, "MemberState.dodging"),
         (rules.turn != HouseRules.TURN_TWO_ACTIONS, "Member.speed"),
@@ -135,7 +138,7 @@ def _unread_fields(rules: HouseRules, has_actions: bool) -> set[str]:
     return others | {key for is_read, keys in read_only_if if not is_read for key in keys.split()}
 
 
-def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Problems) -> None:
+def _warn_of_unread(message: Message, path: str, unread: set[str], skipped: Container[str], problems: Problems) -> None:
     kind = type(message).__name__
     for field, value in message.ListFields():
         if f"{kind}.{field.name}" in unread and not (field.name == "durability" and value == 0):
@@ -144,9 +147,10 @@ def _warn_of_unread(message: Message, path: str, unread: set[str], problems: Pro
         elif field.message_type is not None and field.is_repeated:
             problems.cancel.check()
             for number, item in enumerate(value):
-                _warn_of_unread(item, f"{join_path(path, field.name)}[{number}]", unread, problems)
+                if (inner := f"{join_path(path, field.name)}[{number}]") not in skipped:
+                    _warn_of_unread(item, inner, unread, skipped, problems)
         elif field.message_type is not None:
-            _warn_of_unread(value, join_path(path, field.name), unread, problems)
+            _warn_of_unread(value, join_path(path, field.name), unread, skipped, problems)
 
 
 def warn_if_set(message: Message, names: str, why: str, path: str, problems: Problems) -> None:
@@ -171,7 +175,7 @@ def _warn_of_slow_lookahead(scenario: Scenario, problems: Problems) -> None:
         if tactics.style == Tactics.STYLE_LOOKAHEAD and not defaults.is_object(member):
             each = max(_MIN_ROLLOUTS, defaults.with_default_orders(tactics).rollouts)
             rollouts[path if is_own else path.partition(".")[0]] += each * max(1, member.count)
-    if rollouts.total() * roster.count_combatants(scenario) ** 2 > _SLOW_SEARCH_COST:
+    if rollouts and rollouts.total() * roster.count_combatants(scenario) ** 2 > _SLOW_SEARCH_COST:
         problems.warn(f"{rollouts.most_common(1)[0][0]}.tactics", SLOW_FIGHTS)
 
 
@@ -198,7 +202,7 @@ def _warn_of_side(side: Side, scenario: Scenario, path: str, problems: Problems)
             problems.warn(inner, "nobody will work on this task, because the simple style only fights")
 
 
-def _warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
+def warn_of_member(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:
     _warn_of_tactics(member.tactics, f"{path}.tactics", problems)
     warn_of_odd_attributes(member, rules, path, problems)
     _warn_of_nameless(member.weapons.items, f"{path}.weapons.items", problems)
