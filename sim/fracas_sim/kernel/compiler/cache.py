@@ -1,6 +1,6 @@
-"""Stores each build's machine code as `kernel-HASH.BUILD` in the user's cache folder, so a read-only install works.
+"""Stores the bitcode and each build as `kernel-HASH.NAME` in the user's cache folder, so a read-only install works.
 
-The hash covers every Python file under `kernel/`, `limits.py`, and the loader's settings, so any edit causes a compile.
+The hash covers every Python file under `kernel/`, `limits.py`, and the host's settings, so any edit causes a compile.
 Numba's own cache would miss edits to any file but the entry function's, and go on running the old rules.
 """
 
@@ -21,7 +21,7 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def stem_for(settings: object) -> Path:
-    """The cache path without a build's suffix. `settings` is everything besides the sources that affects the code."""
+    """The cache path without a suffix. `settings` is everything besides the sources that affects the code."""
     digest = hashlib.sha256(repr(settings).encode())
     for source in [_KERNEL.parent / "limits.py", *sorted(_KERNEL.rglob("*.py"))]:
         digest.update(source.read_bytes())
@@ -30,7 +30,7 @@ def stem_for(settings: object) -> Path:
 
 
 def read(file: Path) -> bytes:
-    """The machine code, or no bytes if the file is missing or fails its checksum. Corrupted code must never run."""
+    """The code, or no bytes if the file is missing or fails its checksum. Corrupted code must never run."""
     try:
         content = file.read_bytes()
     except OSError:

@@ -3,7 +3,7 @@
 A kernel function is one marked `@inline` or `@noinline`. Python cannot call it: it is compiled as part of the entry
 function that reaches it. The two decorators differ only in speed, and LLVM must obey both: they are not hints.
 
-By default Numba takes each function through 30 passes, links it with all that it calls, optimises that and generates
+By default Numba takes each function through many passes, links it with all that it calls, optimises that and generates
 machine code, and then repeats the work for every caller. Here it runs only the passes that the kernel needs, and stops
 once the types are known. `lowering` and `link` do the rest, on the whole program. This relies on Numba's private API.
 """
@@ -53,6 +53,8 @@ class KernelFunction(CPUDispatcher):  # type: ignore[misc]
         if argument_types not in self.overloads:
             func_ir = _translate_bytecode(self.py_func)
             inferred = type_inference_stage(typing_context(), self.targetctx, func_ir, argument_types, None)
+            if isinstance(inferred.return_type, types.Optional):
+                raise TypeError(f"the kernel function {self.__name__} returns None on only some paths")
             self.overloads[argument_types] = TypedFunction(
                 PreLowerStripPhis()._strip_phi_nodes(func_ir),
                 typing.signature(inferred.return_type, *argument_types),

@@ -3,11 +3,12 @@
 The bitcode reads two globals: the build's features, and whether it logs events. `link` defines them as constants before
 it optimises, so LLVM deletes every branch that the build cannot take. Numba thus runs only once for all the builds.
 
-llvmlite lets only one thread work at a time, so the builds are linked in parallel subprocesses. Each runs this file as
-a script, which is why it must import nothing from Fracas.
+llvmlite lets only one thread work at a time, so builds are linked in parallel subprocesses. Each runs this file as a
+script, which is why it must import nothing from Fracas.
 """
 
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -30,8 +31,12 @@ class LinkFailed(Exception):
     """The subprocess could not start, or produced no object file."""
 
 
+class LinkInterrupted(Exception):
+    """The subprocess was told to stop."""
+
+
 def link_in_subprocess(bitcode: bytes, features: int, logging: bool) -> bytes:
-    """Run `link` in a subprocess, with the tuning options. Raises `LinkFailed`."""
+    """Run `link` in a subprocess, with the tuning options. Raises `LinkFailed` or `LinkInterrupted`."""
     if not Path(sys.executable or "").name.lower().startswith("python"):
         raise LinkFailed("this Python is embedded in another program")
     command = [sys.executable, "-P", __file__, str(int(features)), str(int(logging))]
@@ -39,6 +44,8 @@ def link_in_subprocess(bitcode: bytes, features: int, logging: bool) -> bytes:
         run = subprocess.run(command, input=bitcode, capture_output=True, check=False)
     except OSError as error:
         raise LinkFailed(f"it did not start ({error.strerror})") from None
+    if -run.returncode in (signal.SIGINT, signal.SIGTERM):
+        raise LinkInterrupted
     if run.returncode:
         last_line = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise LinkFailed(f"it ended with code {run.returncode}" + f" ({last_line})" * bool(last_line))
@@ -48,7 +55,7 @@ def link_in_subprocess(bitcode: bytes, features: int, logging: bool) -> bytes:
 
 
 def simplify(module: Any) -> None:
-    """The optimisation that all builds share."""
+    """The optimisation that all the builds share: inline what is marked so far, and tidy each function alone."""
     machine = host_machine()
     manager = llvm.create_new_module_pass_manager()
     manager.add_sroa_pass()
@@ -128,6 +135,8 @@ def host_features() -> str:
 
 
 if __name__ == "__main__":
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for LLVM to finish.
     for option in _TUNING_OPTIONS:
         llvm.set_option("", option)
     code = link(sys.stdin.buffer.read(), int(sys.argv[1]), sys.argv[2] == "1")

@@ -61,7 +61,7 @@ class _TargetContext(CPUContext):  # type: ignore[misc]
         default.refresh()
         # The kernel never allocates and never divides by zero, so it needs no reference counts and few checks.
         standard = default.subtarget(enable_nrt=False, error_model=callconv.create_error_model("numpy", default))
-        vars(self).update(vars(standard), typing_context=typing_context())
+        self.__dict__.update(vars(standard), typing_context=typing_context())
         self.compile_subroutine = standard.compile_subroutine  # Numba's own functions keep its calling convention.
         self.get_function = functools.cache(super().get_function)
         self.get_getattr = functools.cache(super().get_getattr)
@@ -102,7 +102,8 @@ class _Program:
         """The LLVM function, which is lowered when it is first called."""
         if id(typed) not in self._functions:
             function = self._functions[id(typed)] = _FunctionLowering(self, typed).emit()
-            self._module.globals[function.name] = self._module.globals.pop(function.name)  # Callees first.
+            # Move it after its callees. LLVM inlines in this order, and then prunes dead branches as it copies.
+            self._module.globals[function.name] = self._module.globals.pop(function.name)
             function.linkage = "internal"
             if typed.is_inline:
                 self._inlined_sizes[function.name] = self._size_when_inlined(function)
@@ -145,6 +146,8 @@ class _CallingConvention(callconv.CPUCallConv):  # type: ignore[misc]
 
 
 class _FunctionLowering(lowering.Lower):  # type: ignore[misc]
+    """Emits one function into the program. Every method but `emit` and `_lower_operator` overrides one of Numba's."""
+
     def __init__(self, program: _Program, typed: TypedFunction) -> None:
         description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
             typed.func_ir,
@@ -157,7 +160,7 @@ class _FunctionLowering(lowering.Lower):  # type: ignore[misc]
             abi_tags=(),
         )
         super().__init__(program.context, program, description, typed.func_ir)
-        self.context, self._program = program.context, program
+        self.context, self._program = program.context, program  # Not Numba's copy for each function.
 
     def emit(self) -> Any:
         self.lower_normal_function(self.fndesc)
