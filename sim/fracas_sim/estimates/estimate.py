@@ -95,7 +95,10 @@ class Estimation:
         options, encounter = self.options, self.encounter
         backend = ThreadBackend(workers, options.threads) if isinstance(workers, ThreadPool) else workers
         if isinstance(backend, ThreadBackend):
-            loader.load()  # Neither this nor waiting for a cluster counts against a time budget.
+            if options.seconds or options.lookahead_seconds:
+                loader.load()  # Neither this nor waiting for a cluster counts against a time budget.
+            else:
+                loader.load_for(self._template)  # On this thread, so that Ctrl-C stops a compile.
             backend.seconds = _THREAD_TASK_SECONDS
         yield from (0.0 for _tick in wait_for_capacity(backend, self._cancel))
         levels = [style for style in SKILL_LEVELS if options.by_skill and not party_plays_as(encounter, style)]
