@@ -34,12 +34,12 @@ class PreparedFight:
     """A `Fight` record that is ready to play a scenario. `template` is that scenario, if it is already packed."""
 
     def __init__(self, scenario: bytes, seed: int, cancel: Cancel, template: Fight | None = None) -> None:
-        loader.load()
         if template is None:
             self.fight = pack(validate_resolved(Scenario.FromString(scenario), cancel, warns=False), cancel)
         else:
             self.fight = copy_setup(template)
         self.fight.now.seed, self._budget = seed, cached_actions_per_slice(scenario, self.fight)
+        loader.load_for(self.fight)  # So that a compile is not timed as fights.
 
     def slices(self, start: int, stop: int) -> Iterator[int]:
         """Play those fights. After each time slice, yield the number of the first unfinished one."""

@@ -66,7 +66,6 @@ def _step_seed(seed: int, kind: str, number: int) -> int:
 
 class PreparedDay:
     def __init__(self, day: Day, dawn: Scenario, cancel: Cancel) -> None:
-        loader.load()
         self._packer = packer = DayPacker(day, validate_resolved(dawn, cancel, warns=False), cancel)
         self.batch, self._out_of_time = allocate(DayBatch), 0
         self._steps: list[tuple[Fight, int]] = []
@@ -88,6 +87,7 @@ class PreparedDay:
 
     def _add(self, kind: str, record: Fight) -> None:
         record.step.day_batch = address_of(self.batch)
+        loader.load_for(record)  # So that a compile is not timed as fights.
         self._kinds.append(kind)
         stop_budget = SLICE_NANOSECONDS // (_PAYMENT_NANOSECONDS + _MEMBER_NANOSECONDS * record.step.member_count)
         self._steps.append((record, actions_per_slice(record) if kind == "fight" else stop_budget))
