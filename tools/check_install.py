@@ -1,4 +1,4 @@
-"""Install the last commit from a wheel and from a git URL, outside the checkout, and serve ten million fights."""
+"""Install the last commit from a wheel and from a git URL, outside the checkout, and estimate over gRPC."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 from tools.local_server import local_server
 
 ROOT = Path(__file__).resolve().parents[1]
-FIGHTS = 10_000_000
+FIGHTS = {"ambush": 10_000_000, "inn": 10_000}  # By example: one in the open, and one indoors.
 
 
 def check_install(source: str) -> None:
@@ -19,16 +19,16 @@ def check_install(source: str) -> None:
     subprocess.run([sys.executable, "-m", "venv", "--clear", "venv"], check=True)
     subprocess.run(["venv/bin/pip", "install", "-qq", source], check=True)
     fracas = "venv/bin/fracas"
-    example = subprocess.check_output([fracas, "example", "ambush"])
     json.loads(subprocess.check_output([fracas, "schema"]))
     with local_server(command=[fracas]) as server:
-        began = time.perf_counter()
-        flags = ["--fights", str(FIGHTS), "--server", server.address, "--json"]
-        estimate = json.loads(subprocess.check_output([fracas, "estimate", "-", *flags], input=example))
-        seconds = time.perf_counter() - began
-    if int(estimate["fights"]) != FIGHTS:
-        sys.exit(f"{source}: played {estimate['fights']} fights")
-    print(f"{source}: {FIGHTS:,} fights in {seconds:.1f} s, party wins {estimate['sides'][0]['win']['value']:.4f}")
+        for name, fights in FIGHTS.items():
+            example, began = subprocess.check_output([fracas, "example", name]), time.perf_counter()
+            flags = ["--fights", str(fights), "--server", server.address, "--json"]
+            estimate = json.loads(subprocess.check_output([fracas, "estimate", "-", *flags], input=example))
+            seconds, win = time.perf_counter() - began, estimate["sides"][0]["win"]["value"]
+            if int(estimate["fights"]) != fights:
+                sys.exit(f"{source}: {name} played {estimate['fights']} fights")
+            print(f"{source}: {name}, {fights:,} fights in {seconds:.1f} s, party wins {win:.4f}")
 
 
 if __name__ == "__main__":
