@@ -66,6 +66,8 @@ def read_document(document: Document, kind: type[M], path: str, problems: Proble
     """Like `read_message`, for text that is already parsed."""
     descriptor = cast(Descriptor, kind.DESCRIPTOR)
     root, (what, keys) = document.root, _DOCUMENTS[descriptor.name]
+    if root is not None:
+        _reject_other_kind(root, what)
     if root is not None and descriptor.name == "Study" and study_shorthand.is_scenario(root):
         root = mapping_node(root.line, scenario=root)
     if root is not None and descriptor.name == "Tactics":
@@ -76,7 +78,6 @@ def read_document(document: Document, kind: type[M], path: str, problems: Proble
         raise invalid_input("this is a file's name, not its text; in Python, pass a pathlib.Path")
     if not root.is_mapping and (root.text is None or descriptor.name not in field_specs.FROM_SCALAR):
         raise invalid_input(f"a {what} is a set of keys, such as {keys}", line=root.line)
-    _reject_other_kind(root, what)
     try:
         return kind(**_Reader(document, problems, path).read_message(root, descriptor, path))
     except ParseError as error:
