@@ -41,7 +41,7 @@ MAX_DECISIONS: Final = 500
 SCREENING_SEARCH_FIGHTS: Final = 2_000  # For the other options at a decision. Those of the action played get a quarter.
 SCREENING_FIGHTS: Final = 500  # For the best of each.
 SEARCH_FIGHTS: Final = 16_000
-SPARE_SUSPECTS: Final = 3  # Measured again besides as many as can be listed, since screening is rough.
+SPARE_CANDIDATES: Final = 3  # Measured again besides as many as can be listed, since screening is rough.
 
 _ALL_TURNS = 2**31 - 1
 
@@ -81,17 +81,17 @@ def review_fight(
         confidence=settings.confidence,
         warnings=whole.encounter.warnings,
     )
-    judge, suspects = _Judge(settings, whole.seed, pool, cancel), list[tuple[float, _Decision]]()
+    evaluator, candidates = _DecisionEvaluator(settings, whole.seed, pool, cancel), list[tuple[float, _Decision]]()
     for decision in _decisions(open_playback(request.replay, pool, cancel, chain), side):
         if review.decisions == MAX_DECISIONS:
             cause = f"only the first {MAX_DECISIONS} decisions were examined, up to round {decision.round}"
             review.warnings.add(message=cause)
             break
         review.decisions += 1
-        if (cost := judge.screen(decision)) > 0:
-            suspects = sorted([*suspects, (cost, decision)], key=lambda each: -each[0])
-            del suspects[settings.mistakes + SPARE_SUSPECTS :]
-    measured = (judge.measure(decision, len(suspects)) for _cost, decision in suspects)
+        if (cost := evaluator.screen(decision)) > 0:
+            candidates = sorted([*candidates, (cost, decision)], key=lambda each: -each[0])
+            del candidates[settings.mistakes + SPARE_CANDIDATES :]
+    measured = (evaluator.measure(decision, len(candidates)) for _cost, decision in candidates)
     mistakes = [mistake for mistake in measured if mistake and mistake.cost.low > 0]
     review.mistakes.extend(sorted(mistakes, key=lambda mistake: -mistake.cost.value)[: settings.mistakes])
     review.summary = summarise_review(review)
@@ -159,7 +159,7 @@ def _destination(before: Scenario, actor: int, fight: Fight) -> tuple[int, int]:
     return x, y
 
 
-class _Judge:
+class _DecisionEvaluator:
     """Compares the best option that begins with the action played against the best that does not."""
 
     def __init__(self, settings: _Settings, seed: int, pool: ThreadPool, cancel: Cancel) -> None:

@@ -3,9 +3,21 @@
 from typing import Annotated
 
 from fracas_cli.exit_codes import INVALID, fail
-from fracas_cli.flag_types import chance_option, count_option, option, parse_precision, seconds_option
+from fracas_cli.flag_types import count_option, option, parse_precision, seconds_option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, Effort, EngineVersion, File, Html, Json, Seed, Server, Threads
+from fracas_cli.options import (
+    Bestiaries,
+    Confidence,
+    Csv,
+    Effort,
+    EngineVersion,
+    File,
+    Html,
+    Json,
+    Seed,
+    Server,
+    Threads,
+)
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim import limits
 from fracas_sim.request_builders.advice import AdviceOptions
@@ -18,7 +30,7 @@ def advise(
         float | None, option("P%", "Get every chance and gap within this. Default 2%.", parser=parse_precision)
     ] = None,
     time: Annotated[float | None, seconds_option("Answer within this long: 2s, 250ms.")] = None,
-    confidence: Annotated[float | None, chance_option("The confidence level. Default 95%.", "C%")] = None,
+    confidence: Confidence = None,
     max_options: Annotated[
         int | None, option("N", "List up to this many. Default 8.", min=2, max=limits.ADVICE_OPTIONS)
     ] = None,

@@ -7,9 +7,22 @@ import typer
 
 from fracas_cli import connection, output
 from fracas_cli.exit_codes import INVALID, fail
-from fracas_cli.flag_types import chance_option, count_option, option, parse_precision, seconds_option
+from fracas_cli.flag_types import count_option, option, parse_precision, seconds_option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Cluster, Csv, Effort, EngineVersion, File, Html, Json, Seed, Server, Threads
+from fracas_cli.options import (
+    Bestiaries,
+    Cluster,
+    Confidence,
+    Csv,
+    Effort,
+    EngineVersion,
+    File,
+    Html,
+    Json,
+    Seed,
+    Server,
+    Threads,
+)
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim.request_builders.estimate import EstimateOptions
 from fracas_sim.scenario.validate.warnings import SLOW_FIGHTS
@@ -22,7 +35,7 @@ def estimate(
         float | None, option("P%", "Get every chance within this. Default 1%.", parser=parse_precision)
     ] = None,
     time: Annotated[float | None, seconds_option("Play this long: 2s, 250ms.")] = None,
-    confidence: Annotated[float | None, chance_option("The confidence level. Default 95%.", "C%")] = None,
+    confidence: Confidence = None,
     by_skill: Annotated[
         bool, typer.Option("--by-skill", help="Add the party's odds in each style but lookahead.")
     ] = False,

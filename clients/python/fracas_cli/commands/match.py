@@ -8,9 +8,9 @@ import typer
 
 from fracas_cli.agents import FLAGS, AnswerTime, Events, FightsAtOnce, find_agent
 from fracas_cli.exit_codes import INVALID, fail
-from fracas_cli.flag_types import chance_option, count_option, option
+from fracas_cli.flag_types import count_option, option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, Effort, EngineVersion, File, Html, Json, Server
+from fracas_cli.options import Bestiaries, Confidence, Csv, Effort, EngineVersion, File, Html, Json, Server
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim.errors import quote
 from fracas_sim.request_builders.tournament import MatchOptions
@@ -21,7 +21,7 @@ def match(
     file: File,
     side: Annotated[str | None, option("NAME", "The side that the agent plays. Default: the first.")] = None,
     fights: Annotated[int | None, count_option("How many fights. Default 1,000.")] = None,
-    confidence: Annotated[float | None, chance_option("The confidence level. Default 95%.")] = None,
+    confidence: Confidence = None,
     seed: Annotated[int | None, count_option("The dice seed. Default: secret until the result.")] = None,
     answer_time: AnswerTime = None,
     fights_at_once: FightsAtOnce = None,

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from fracas_cli.flag_types import chance_option, count_option, option, parse_precision
+from fracas_cli.flag_types import count_option, option, parse_precision
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, Effort, EngineVersion, Html, Json, Seed, Server, Threads
+from fracas_cli.options import Bestiaries, Confidence, Csv, Effort, EngineVersion, Html, Json, Seed, Server, Threads
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim import limits
 from fracas_sim.request_builders.advice import ReviewOptions
@@ -24,7 +24,7 @@ def review(
     precision: Annotated[
         float | None, option("P%", "Get every cost within this. Default 2%.", parser=parse_precision)
     ] = None,
-    confidence: Annotated[float | None, chance_option("The confidence level. Default 95%.", "C%")] = None,
+    confidence: Confidence = None,
     seed: Seed = None,
     threads: Threads = None,
     effort: Effort = None,

@@ -16,7 +16,7 @@ from fracas_cli.agents import AnswerTime, Events, FightsAtOnce, find_agent
 from fracas_cli.commands import parties as party_flags
 from fracas_cli.flag_types import chance_option, count_option, option
 from fracas_cli.inputs import Inputs
-from fracas_cli.options import Bestiaries, Csv, Effort, EngineVersion, Html, Json, Server, Threads
+from fracas_cli.options import Bestiaries, Confidence, Csv, Effort, EngineVersion, Html, Json, Server, Threads
 from fracas_cli.reports.outputs import Outputs
 from fracas_sim.formats import scalars
 from fracas_sim.formats.files import read_stream
@@ -48,7 +48,7 @@ def tournament(
     elo1: Annotated[float | None, option("ELO", "The lead under H1. Default: 20 more.")] = None,
     alpha: Annotated[float | None, chance_option('The chance of a false "stronger". Default 5%.')] = None,
     beta: Annotated[float | None, chance_option('The chance of a false "not stronger". Default 5%.')] = None,
-    confidence: Annotated[float | None, chance_option("The confidence level. Default 95%.")] = None,
+    confidence: Confidence = None,
     seed: Annotated[int | None, count_option("The dice seed. Default 1, or secret with an agent.")] = None,
     answer_time: AnswerTime = None,
     fights_at_once: FightsAtOnce = None,
