@@ -14,6 +14,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import IO, cast
 
 import fracas_sim
 from fracas.v1.scenario_pb2 import Member, Scenario
@@ -74,8 +75,7 @@ def timer(checkout: Path) -> Iterator[Timer]:
     paths = os.pathsep.join(str(checkout.resolve() / folder) for folder in _SOURCE_FOLDERS)
     env, pipe = {**os.environ, "PYTHONPATH": paths}, subprocess.PIPE
     with subprocess.Popen([sys.executable, "-c", _TIMER], stdin=pipe, stdout=pipe, env=env) as process:
-        assert process.stdin and process.stdout
-        requests, answers = process.stdin, process.stdout
+        requests, answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
 
         def time_calls(sources: Sequence[bytes | str]) -> list[float]:
             pickle.dump(sources, requests)

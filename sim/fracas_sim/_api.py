@@ -75,8 +75,9 @@ def estimate(scenario: Source, *, cluster: str | None = None, **options: Unpack[
     from fracas_sim.execution.backend_factory import open_backend
 
     estimation, result = Estimation(builders.estimate_request(scenario, options), Cancel()), Estimate()
-    with open_backend(options.get("threads"), cluster) as backend:
-        estimation.run(backend, result, may_use_caller=cluster is None)
+    if cluster is not None or not estimation.run_if_small(result):
+        with open_backend(options.get("threads"), cluster) as backend:
+            estimation.run(backend, result)
     return result
 
 

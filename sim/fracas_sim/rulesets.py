@@ -85,6 +85,8 @@ def rules_in_force(scenario: Scenario) -> HouseRules:
 
 def effective_house_rules(scenario: Scenario) -> HouseRules:
     """The house rules that differ from the ruleset's preset, which on a map has `blocking`."""
+    if not scenario.HasField("house_rules"):
+        return HouseRules()
     preset = rules_in_force(Scenario(rules=scenario.rules, map=Map() if scenario.HasField("map") else None))
     in_force = rules_in_force(scenario).ListFields()
     return HouseRules(**{field.name: value for field, value in in_force if value != getattr(preset, field.name)})

@@ -59,7 +59,7 @@ class Advisor:
                 f"for {self._count} options this could need more than the limit of {limits.FIGHTS:,} fights in a call"
             )
             problems.add_error("precision" if options.precision else "fights", cause)
-        self._encounter, self._template = prepare_and_pack(request, problems, chain)
+        self._encounter, self._template, _is_shared = prepare_and_pack(request, problems, chain)
 
     @property
     def total_fights(self) -> int:

@@ -22,7 +22,7 @@ def add_distributions(
     template: Fight, totals: Totals, decoded: DecodedTotals, write: IntervalWriter, estimate: Estimate
 ) -> None:
     _add_party_totals(template, totals, decoded, write, estimate.party_totals)
-    _add_curves(template, totals, decoded, ChanceCache(write), estimate)
+    _add_curves(template, totals, decoded, write.chances, estimate)
 
 
 def clear_distributions(estimate: Estimate) -> None:
@@ -44,7 +44,7 @@ def _add_party_totals(
             histogram = getattr(result, field)
             if at_start != _UNLIMITED:
                 histogram.at_start = at_start
-            bins = [(*bin_range(number), times) for number, times in enumerate(counts) if times]
+            bins = [(*bin_range(number), counts[number]) for number in itertools.compress(itertools.count(), counts)]
             _write_histogram(histogram, bins, exact_sums.get(field), write)
 
 
@@ -105,7 +105,7 @@ def _add_curves(
     for number, over in enumerate(itertools.accumulate(ended), first):
         estimate.by_round.add(round=number, over=chances[over])
     curves = totals.net_removals[: len(ended)].cumsum(axis=0).T.tolist()
-    members = [member for side in estimate.sides for member in side.members]
-    for member, removed, fresh, stats in zip(members, curves, template.fresh, template.stat_blocks, strict=True):
+    members = [member for side in estimate.sides[:] for member in side.members[:]]
+    for member, removed, fresh, stats in zip(members, curves, template.fresh[:], template.stat_blocks[:], strict=True):
         at_start = decoded.fights * (fresh.health > 0 and not stats.starts_absent)
         member.up_by_round.extend([chances[at_start - times] for times in removed])

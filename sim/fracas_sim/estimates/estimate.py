@@ -13,16 +13,15 @@ from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
 from fracas_sim.estimates import falls
 from fracas_sim.estimates.by_skill import add_skill_level, party_plays_as, with_party_as
-from fracas_sim.estimates.inline_run import InlineRun
 from fracas_sim.estimates.result import event_counts, summarise
 from fracas_sim.execution.backend import Backend, ThreadBackend
 from fracas_sim.execution.estimate_run import EstimateRun, wait_for_capacity
 from fracas_sim.execution.fights_work import FightsWork
-from fracas_sim.execution.progress import rescaled
+from fracas_sim.execution.progress import finish, rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import REPORT_SECONDS, ThreadPool
 from fracas_sim.kernel.compiler import loader
-from fracas_sim.planning.encounters import Planned, plan_encounter, planning_fights
+from fracas_sim.planning.encounters import Planned, choices_of, plan_encounter, planning_fights, plans_of
 from fracas_sim.planning.planner import PLANNING_SHARE
 from fracas_sim.planning.search import max_fights
 from fracas_sim.request_options import SKILL_LEVELS, RunOptions, read_run_options
@@ -57,18 +56,33 @@ class Estimation:
     ) -> None:
         problems, self._cancel = Problems(cancel), cancel
         self.options = read_run_options(request, problems)
-        self.encounter, self._template = prepare_and_pack(request, problems, chain)
+        packed = prepare_and_pack(request, problems, chain, is_short_lived=not in_batch)
+        self.encounter, self._template, self._is_shared = packed
         self.counts_falls = request.falls if in_batch else falls.are_wanted(request, self.encounter)
         self._falls: Falls | None = None
-        self._may_use_caller = False
 
-    def run(self, workers: ThreadPool | Backend, estimate: Estimate, *, may_use_caller: bool = False) -> None:
-        """Play the fights, and fill in an empty estimate. With `may_use_caller`, a small run stays on this thread."""
+    def run(self, workers: ThreadPool | Backend, estimate: Estimate) -> None:
+        """Play the fights, and fill in an empty estimate."""
         runs: list[_StyleRun] = []
-        self._may_use_caller = may_use_caller
         for _progress in self._play(workers, runs):
-            self._cancel.check()
+            pass
         self._finish(runs, estimate)
+
+    def run_if_small(self, estimate: Estimate) -> bool:
+        """As `run`, but on this thread, and only if the whole run is about one time slice. Returns whether it ran.
+
+        After it has run, this estimation is spent.
+        """
+        options, encounter, template = self.options, self.encounter, self._template
+        if options.seconds or options.by_skill or self.counts_falls or searching_styles(encounter.scenario):
+            return False
+        work = FightsWork(encounter.scenario.SerializeToString(), options.seed, template)
+        if options.max_fights > min(PILOT_THRESHOLD, work.fights_per_slice()):
+            return False
+        totals = finish(work.open(self._cancel, in_place=not self._is_shared).play(0, options.max_fights))
+        planned = Planned(encounter, template, None, plans_of(encounter.scenario, choices_of(encounter)), {})
+        summarise(planned, totals, options.seed, options.confidence, estimate)
+        return True
 
     def stream(self, workers: ThreadPool | Backend) -> Generator[StreamEstimateResponse, None, None]:
         """Play the fights, with a report about ten times a second. Closing the generator stops them."""
@@ -127,11 +141,7 @@ class Estimation:
             options = options._replace(seconds=max(_MIN_SECONDS, options.seconds - (time.monotonic() - began)))
         work = FightsWork(planned.encounter.scenario.SerializeToString(), options.seed, planned.template)
         replayed = falls.MAX_FIGHTS * (self.counts_falls and not style)
-        is_small = (
-            self._may_use_caller and not options.seconds and options.max_fights <= max(1, work.fights_per_slice())
-        )
-        run = InlineRun(work, self._cancel) if is_small else EstimateRun(work, backend, self._cancel, replayed)
-        runs.append(_StyleRun(style, planned, options, run))
+        runs.append(_StyleRun(style, planned, options, run := EstimateRun(work, backend, self._cancel, replayed)))
         end = 1 - (1 - share) * falls.share_of_work(options.max_fights) * bool(replayed)
         yield from rescaled(runs[-1].play(), share, end)
         if replayed and run.totals:
@@ -166,7 +176,7 @@ class _StyleRun(NamedTuple):
     style: Tactics.Style.ValueType
     planned: Planned
     options: RunOptions
-    run: EstimateRun | InlineRun
+    run: EstimateRun
 
     def summarise(self, estimate: Estimate, *, distributions: bool = False) -> Estimate:
         if totals := self.run.totals:
@@ -207,7 +217,7 @@ class _StyleRun(NamedTuple):
         yield options.max_fights, options.max_fights
 
 
-def _most_uncertain(run: EstimateRun | InlineRun, confidence: float) -> tuple[float, float]:
+def _most_uncertain(run: EstimateRun, confidence: float) -> tuple[float, float]:
     """The reported chance nearest to a half, as the smaller of p and 1 - p, and the upper end of its interval."""
     assert run.totals is not None
     totals = run.totals.decode()

@@ -9,12 +9,11 @@ from fracas_sim import statistics
 
 class IntervalWriter:
     def __init__(self, fights: int, confidence: float) -> None:
-        self.fights, self._confidence = fights, confidence
+        self.fights, self.chances = fights, ChanceCache(fights, confidence)
         self._interval = statistics.mean_intervals(fights, confidence)
 
     def chance(self, chance: Chance, times: int) -> None:
-        chance.value = times / self.fights
-        chance.low, chance.high = statistics.wilson(times, self.fights, self._confidence)
+        chance.CopyFrom(self.chances[times])
 
     def mean(self, mean: Mean | Rounds, total: int, squares: int) -> None:
         if self.fights > 1:
@@ -24,14 +23,14 @@ class IntervalWriter:
 
 
 class ChanceCache(dict[int, Chance]):
-    """The chance for each count of fights. Along a curve the counts repeat, and copying a message is quicker."""
+    """The chance for each count of fights. In a result the counts repeat, and copying a message is quicker."""
 
-    def __init__(self, write: IntervalWriter) -> None:
-        self._write = write
+    def __init__(self, fights: int, confidence: float) -> None:
+        self._fights, self._confidence = fights, confidence
 
     def __missing__(self, times: int) -> Chance:
-        self[times] = chance = Chance()
-        self._write.chance(chance, times)
+        low, high = statistics.wilson(times, self._fights, self._confidence)
+        self[times] = chance = Chance(value=times / self._fights, low=low, high=high)
         return chance
 
 

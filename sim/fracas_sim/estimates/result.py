@@ -26,7 +26,7 @@ _COUNTERS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
 _CHANCES = {name: index for name, index in _COUNTERS.items() if isinstance(getattr(MemberEstimate(), name), Chance)}
 _MEANS = {name: index for name, index in _COUNTERS.items() if name not in _CHANCES}
 _MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear_chips": BROKEN_GEAR}
-_FIELDS = sorted((index, field) for field, index in (_CHANCES | _MEANS).items())  # One for each counter.
+_FIELDS = sorted(_CHANCES | _MEANS, key=(_CHANCES | _MEANS).__getitem__)  # One for each counter.
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
 
@@ -35,7 +35,7 @@ def summarise(
 ) -> None:
     """Fill in an empty estimate."""
     encounter, scenario, decoded = planned.encounter, planned.encounter.scenario, totals.decode()
-    write, zeros = IntervalWriter(decoded.fights, confidence), _member_of_zeros(decoded.fights, confidence)
+    write = IntervalWriter(decoded.fights, confidence)
     estimate.name, estimate.rules = scenario.name, rulesets.ruleset_of(scenario)
     estimate.house_rules.CopyFrom(rulesets.effective_house_rules(scenario))
     estimate.fights, estimate.seed, estimate.confidence = decoded.fights, seed, confidence
@@ -53,17 +53,16 @@ def summarise(
         costs = result.cost.bullets, result.cost.broken_gear_chips, result.cost.stim_chips
         for mean, total, squares in zip(costs, *decoded.sides[k], strict=True):
             write.mean(mean, total, squares)
+    sides = estimate.sides[:]
     for entry, sums in zip(encounter.combatants, decoded.members, strict=True):
-        result, member = estimate.sides[entry.side], entry.member
-        for count in (
-            _AP_COUNTS if defaults.counts_actions(member, encounter.rules) else ()
-        ):  # Actions are tallied as AP.
-            sums.totals[count] = sums.squares[count] = 0
+        result, member = sides[entry.side], entry.member
+        if defaults.counts_actions(member, encounter.rules):  # Actions are tallied as AP.
+            for count in _AP_COUNTS:
+                sums.totals[count] = sums.squares[count] = 0
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
         written = result.members.add(name=entry.name, id=member.id, label=entry.label, style=style)
-        written.MergeFrom(zeros)
+        written.MergeFromString(_encode_member(sums, decoded.fights, confidence))
         written.object = defaults.is_object(member)
-        _write_member(written, sums, write)
     if distributions:
         add_distributions(planned.template, totals, decoded, write, estimate)
     _add_scripts(encounter, decoded, write, estimate)
@@ -133,6 +132,8 @@ def event_counts(decoded: DecodedTotals) -> list[int]:
 def _typical_fight(totals: Totals, decoded: DecodedTotals) -> int:
     """Among the sampled fights with the commonest outcome, the nearest to their medians."""
     won, sample = decoded.wins[0], totals.sampled()
+    if len(sample) == 1:
+        return sample[0][0]
     times = {Outcome.WON: won, Outcome.DRAWN: decoded.draws, Outcome.LOST: decoded.fights - won - decoded.draws}
     commonest = max({fight[1] for fight in sample}, key=lambda outcome: (times[Outcome(outcome)], outcome))
     alike = [fight for fight in sample if fight[1] == commonest]
@@ -141,24 +142,27 @@ def _typical_fight(totals: Totals, decoded: DecodedTotals) -> int:
 
 
 @functools.lru_cache(maxsize=16)
-def _member_of_zeros(fights: int, confidence: float) -> MemberEstimate:
+def _member_of_zeros(fights: int, confidence: float) -> bytes:
     """Most of a member's statistics are 0, and copying them is quicker than writing them."""
+    return b"".join(_encode_counter(field, 0, 0, fights, confidence) for field in _FIELDS)
+
+
+@functools.lru_cache(maxsize=1_024)
+def _encode_counter(field: str, total: int, squares: int, fights: int, confidence: float) -> bytes:
+    """A serialised `MemberEstimate` with that one field. In short runs the same few sums recur."""
     member, write = MemberEstimate(), IntervalWriter(fights, confidence)
-    for field in _CHANCES:
-        write.chance(getattr(member, field), 0)
-    for field in _MEANS:
-        write.mean(getattr(member, field), 0, 0)
-    return member
+    if field in _CHANCES:
+        write.chance(getattr(member, field), total)
+    else:
+        write.mean(getattr(member, field), total, squares)
+    return member.SerializeToString()
 
 
-def _write_member(member: MemberEstimate, sums: CounterSums, write: IntervalWriter) -> None:
-    """Only the statistics that are not 0."""
-    totals, squares = sums
-    for index, field in itertools.compress(_FIELDS, totals):
-        if field in _CHANCES:
-            write.chance(getattr(member, field), totals[index])
-        else:
-            write.mean(getattr(member, field), totals[index], squares[index])
+def _encode_member(sums: CounterSums, fights: int, confidence: float) -> bytes:
+    """Protobuf merges concatenated messages, so the counters that are not 0 replace those before them."""
+    counters = itertools.compress(zip(_FIELDS, *sums, strict=True), sums.totals)
+    encoded = [_encode_counter(field, total, squares, fights, confidence) for field, total, squares in counters]
+    return _member_of_zeros(fights, confidence) + b"".join(encoded)
 
 
 def _write_rounds(rounds: Rounds, ended: list[int], write: IntervalWriter) -> None:

@@ -18,6 +18,7 @@ from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import extend_chain, fill_in, resolve_name
 from fracas_sim.scenario.resolve import abilities, defaults
 from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 from fracas_sim.scenario.validate import in_progress, members
 from fracas_sim.scenario.validate.ranges import validate_ranges
 from fracas_sim.scenario.validate.scenario import validate_condition_name, validate_rules
@@ -146,7 +147,7 @@ def _resolve_weapon(weapon: Weapon, actor: Member, rules: HouseRules) -> None:
 def _read_participants(
     question: OddsQuestion, stub: Scenario, rules: HouseRules, problems: Problems
 ) -> list[Participant]:
-    conditions, participants = ConditionTable(stub, rules), []
+    conditions, participants = ConditionTable(ScenarioIndex(stub), rules), []
     for path in "actor", "target":
         member: Member = getattr(question, path)
         given = [(f"state.conditions[{n}]", condition) for n, condition in enumerate(member.state.conditions)]

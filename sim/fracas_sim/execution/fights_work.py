@@ -31,13 +31,20 @@ def validate_resolved(scenario: Scenario, cancel: Cancel, *, warns: bool = True)
 
 
 class PreparedFight:
-    """A `Fight` record that is ready to play a scenario. `template` is that scenario, if it is already packed."""
+    """A `Fight` record that is ready to play a scenario. `template` is that scenario, if it is already packed.
 
-    def __init__(self, scenario: bytes, seed: int, cancel: Cancel, template: Fight | None = None) -> None:
+    With `in_place` the template itself is played, and so must not be shared.
+    """
+
+    def __init__(
+        self, scenario: bytes, seed: int, cancel: Cancel, template: Fight | None = None, *, in_place: bool = False
+    ) -> None:
         if template is None:
-            self.fight = pack(validate_resolved(Scenario.FromString(scenario), cancel, warns=False), cancel)
+            self.fight = pack(
+                validate_resolved(Scenario.FromString(scenario), cancel, warns=False), cancel, is_short_lived=True
+            )
         else:
-            self.fight = copy_setup(template)
+            self.fight = template if in_place else copy_setup(template)
         self.fight.now.seed, self._budget = seed, cached_actions_per_slice(scenario, self.fight)
         loader.load_for(self.fight)  # So that a compile is not timed as fights.
 
@@ -60,8 +67,8 @@ class FightsWork:
     template: Fight | None = field(default=None, compare=False, repr=False)  # Saves packing again in this process.
     weight = 1
 
-    def open(self, cancel: Cancel) -> "_PreparedFightsWork":
-        return _PreparedFightsWork(PreparedFight(self.scenario, self.seed, cancel, self.template))
+    def open(self, cancel: Cancel, *, in_place: bool = False) -> "_PreparedFightsWork":
+        return _PreparedFightsWork(PreparedFight(self.scenario, self.seed, cancel, self.template, in_place=in_place))
 
     def from_bytes(self, data: bytes) -> Totals:
         return Totals.from_bytes(data)

@@ -24,7 +24,7 @@ def rescaled(
                 due = time.monotonic() + min_seconds
 
 
-def finish(steps: Generator[float, None, T]) -> T:
+def finish(steps: Generator[object, None, T]) -> T:
     """Run the steps to their end, for a caller that shows no progress."""
     while True:
         try:

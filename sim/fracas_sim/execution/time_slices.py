@@ -3,7 +3,7 @@
 from fracas_sim.kernel.model.enums import Feature, Style, Trigger, Who
 from fracas_sim.kernel.model.groups import count_groups
 from fracas_sim.kernel.model.maps.map_tables import MAX_NEAR_TABLES
-from fracas_sim.kernel.model.setup import NONE, Check, Roll
+from fracas_sim.kernel.model.setup import NONE, Check, Roll, StatBlock
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.model.triggers import HEALTH_EVENTS, STEP_EVENTS
 
@@ -36,10 +36,11 @@ def max_action_nanoseconds(fight: Fight) -> int:
     setup = fight.setup
     assets = min(100, sum(abs(c.advantage) + abs(c.attackers_advantage) for c in fight.conditions))
     costs = _ActionCosts(fight, assets)
-    acting = max(map(costs.of_acting, range(setup.count)))
+    stat_blocks, styles = fight.stat_blocks[:], [combatant.orders.style for combatant in fight.fresh[:]]
+    acting = max(map(costs.of_acting, stat_blocks))
     lookahead = setup.features & Feature.LOOKAHEAD  # In a rollout everyone plays as `tactical`.
-    tactical = [who for who in range(setup.count) if lookahead or fight.fresh[who].orders.style >= Style.TACTICAL]
-    random = [who for who in range(setup.count) if fight.fresh[who].orders.style == Style.RANDOM]
+    tactical = [stats for stats, style in zip(stat_blocks, styles, strict=True) if lookahead or style >= Style.TACTICAL]
+    random = [stats for stats, style in zip(stat_blocks, styles, strict=True) if style == Style.RANDOM]
     deciding = max([0, *map(costs.of_deciding, tactical), *map(costs.of_listing, random)])
     return (
         30
@@ -59,16 +60,18 @@ class _ActionCosts:
         self._fight, self._assets, setup = fight, assets, fight.setup
         self._count, self._terrain = setup.count, _TERRAIN_RECT_NS * setup.ground_count
         self._hiding = 3 * self._count * (setup.ground_count > 0)  # Checking who is still hidden, after each move.
+        self._rolls_to_hit, self._groups = setup.features & Feature.TO_HIT, count_groups(setup.count)
+        self._has_blasts = setup.features & Feature.BLASTS
         self._mutations = max(map(self._ability, range(setup.mutation_count)), default=0)
         conditions = sorted(self._roll(c.damage) + self._check(c.ends_on) for c in fight.conditions)
         self._conditions = sum(conditions[-64:])
 
-    def of_acting(self, who: int) -> int:
+    def of_acting(self, stats: StatBlock) -> int:
         """Its most expensive weapon, ability or move."""
-        stats, worst = self._fight.stat_blocks[who], 0
+        worst = 0
         for weapon in stats.weapons[: stats.weapon_count]:
             rolls = self._roll(weapon.damage) * (1 + min(2, abs(weapon.advantage) + self._assets))
-            checks = self._check(weapon.attack) * (self._fight.setup.features & Feature.TO_HIT != 0)
+            checks = self._check(weapon.attack) if self._rolls_to_hit else 0
             victims = self._count * (_HIT_NS + _DIE_NS * self._assets) * (weapon.blast != NONE)
             worst = max(worst, rolls + checks + self._check(weapon.test) + victims)
         for number in range(stats.first_ability, stats.first_ability + stats.ability_count):
@@ -80,6 +83,8 @@ class _ActionCosts:
     def of_triggers(self, worst_attack: int) -> int:
         """The passive abilities that one action can set off: those of two parties, and any that watch everyone."""
         fight, own, shared = self._fight, 0, 0
+        if not fight.abilities:
+            return 0
         for stats in fight.stat_blocks:
             numbers, costs = range(stats.first_ability, stats.first_ability + stats.ability_count), [0, 0]
             for number in numbers if fight.setup.triggers >> Trigger.TURN_STARTS else ():
@@ -94,21 +99,22 @@ class _ActionCosts:
         free_attacks = min(self._count, _USUAL_NEIGHBOURS) * worst_attack * (fight.setup.free_attack != NONE)
         return 2 * own + shared + free_attacks + steps * self._count
 
-    def of_deciding(self, who: int) -> int:
+    def of_deciding(self, stats: StatBlock) -> int:
         """The evaluation that `tactical` does before it acts. An area is summed over everyone, for each group."""
-        stats, groups, setup = self._fight.stat_blocks[who], count_groups(self._count), self._fight.setup
-        blasts = sum(weapon.blast != NONE for weapon in stats.weapons[: stats.weapon_count])
-        abilities = self._fight.abilities[stats.first_ability : stats.first_ability + stats.ability_count]
-        mutates = setup.mutation_count > 0
-        areas = blasts + mutates + sum(ability.radius != NONE for ability in abilities)
+        groups, setup = self._groups, self._fight.setup
+        areas = mutates = int(setup.mutation_count > 0)
+        if self._has_blasts:
+            areas += sum(weapon.blast != NONE for weapon in stats.weapons[: stats.weapon_count])
+        for number in range(stats.first_ability, stats.first_ability + stats.ability_count):
+            areas += self._fight.abilities[number].radius != NONE
         evaluations = groups * (_COMMON_EVALUATIONS + stats.weapon_count + 2 * (stats.ability_count + mutates))
         evaluations += groups * (areas * (2 * groups + self._count // 4) + setup.objective_count) + self._count // 8
         shelters = groups * groups * _EVALUATION_NS // _TERRAIN_RECT_NS  # Whom each rectangle of cover shelters.
         return _EVALUATION_NS * evaluations + self._terrain * (_DETOUR_STEPS + shelters + self._count)
 
-    def of_listing(self, who: int) -> int:
+    def of_listing(self, stats: StatBlock) -> int:
         """Listing its legal actions, as `random` does. An ability with a radius checks everyone for each target."""
-        abilities = self._fight.stat_blocks[who].ability_count + (self._fight.setup.mutation_count > 0)
+        abilities = stats.ability_count + (self._fight.setup.mutation_count > 0)
         return _DIE_NS * self._count * (2 + self._fight.setup.max_weapons + abilities * self._count)
 
     def of_scripts(self) -> int:
@@ -122,7 +128,9 @@ class _ActionCosts:
 
     def of_pathfinding(self) -> int:
         """A search of the whole map, testing each cell against the enemies. `tactical` mostly follows its tables."""
-        cells, styles = len(self._fight.map.centres), {combatant.orders.style for combatant in self._fight.fresh}
+        if not (cells := len(self._fight.map.centres)):
+            return 0
+        styles = {combatant.orders.style for combatant in self._fight.fresh}
         tabled = min(cells, MAX_NEAR_TABLES) if styles <= {Style.TACTICAL, Style.LOOKAHEAD} else 0
         largest = 1 + max(self._fight.map.extents[: self._count])
         return largest * (_TABLED_CELL_NS * tabled + (_SEARCHED_CELL_NS + self._count) * (cells - tabled))
@@ -137,11 +145,10 @@ class _ActionCosts:
         return each * (1 if ability.radius == NONE else self._count)
 
     def _roll(self, roll: Roll) -> int:
-        terms = self._fight.terms[roll.first_term : roll.first_term + roll.more_terms] if roll.more_terms else ()
-        return _DIE_NS * (
-            roll.dice.count
-            + sum((term.dice.count + 3) * (1 + term.dice.count // 16 * (term.keep != 0)) for term in terms)
-        )
+        dice = roll.dice.count
+        for term in self._fight.terms[roll.first_term : roll.first_term + roll.more_terms] if roll.more_terms else ():
+            dice += (term.dice.count + 3) * (1 + term.dice.count // 16 * (term.keep != 0))
+        return _DIE_NS * dice
 
     def _check(self, check: Check) -> int:
-        return _DIE_NS * (6 + abs(check.advantage) + self._assets) * check.given
+        return _DIE_NS * (6 + abs(check.advantage) + self._assets) if check.given else 0

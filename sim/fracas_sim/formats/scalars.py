@@ -113,6 +113,7 @@ def enum_words(enum: EnumDescriptor) -> dict[str, int]:
     return {value.name.removeprefix(prefix).lower(): value.number for value in enum.values[1:]}
 
 
+@functools.lru_cache(maxsize=256)
 def enum_word(enum: EnumDescriptor, number: int) -> str:
     return next((word for word, value in enum_words(enum).items() if value == number), str(number))
 

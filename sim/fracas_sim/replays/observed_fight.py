@@ -43,7 +43,7 @@ def observed_scenario(request: ExportObservationRequest, cancel: Cancel) -> Scen
 def _prepare_briefed(scenario: Scenario, cancel: Cancel) -> Encounter:
     """Every observation of a scenario has the same briefing, so this usually comes from the cache."""
     try:
-        encounter, _fight = prepare_and_pack(ValidateRequest(scenario=scenario), Problems(cancel), BUILT_IN_BESTIARIES)
+        encounter, *_ = prepare_and_pack(ValidateRequest(scenario=scenario), Problems(cancel), BUILT_IN_BESTIARIES)
     except InvalidInput as error:
         for problem in error.problems:
             problem.field = f"briefing.scenario.{problem.field}".rstrip(".")

@@ -143,6 +143,6 @@ def open_playback(
     if request.fight >= limits.FIGHT_NUMBERS:
         problems.add_error("fight", f"fights are numbered from 0 to the limit of {limits.FIGHT_NUMBERS - 1:,}")
     effort = effort_of(request, problems)
-    encounter, template = prepare_and_pack(request, problems, chain)
+    encounter, template, _is_shared = prepare_and_pack(request, problems, chain)
     planned = finish(plan_encounter(Runner(ThreadBackend(pool), cancel), encounter, template, effort))
     return Playback(encounter, planned, copy_setup(planned.template), seed_of(request), request.fight, cancel)

@@ -13,34 +13,32 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MAX_ENTRIES = 1_024  # For each function.
-MAX_KEY_BYTES = 8 << 10
+MAX_KEY_BYTES = 8 << 10  # For a member, and for any other serialised message in a key.
 POSITION_FIELDS = "at", "state"  # They differ from one moment of a fight to the next, so keys leave them out.
 
-
-def without_position(member: Member) -> Member:
-    copy = Member()
-    copy.CopyFrom(member)
-    for name in POSITION_FIELDS:
-        copy.ClearField(name)
-    return copy
+_MAX_RECENT_MEMBERS = 256
 
 
 def cached(function: Callable[Concatenate[Member, P], T]) -> Callable[Concatenate[Member, P], T | None]:
-    """An LRU cache, keyed by the member's content and the other arguments, which must be hashable and positional.
+    """Gives the function a member without its position, through an LRU cache. Other arguments must be hashable.
 
-    The result is shared, so it must not be modified. For a key that is too large it is None, and nothing is called.
+    The result is shared, so it must not be modified. For a member that is too large it is None, and nothing is called.
     """
 
     @functools.lru_cache(MAX_ENTRIES)
-    def find(content: bytes, *context: P.args, **_none: P.kwargs) -> T:
-        return function(Member.FromString(content), *context, **_none)
+    def find(content: bytes, *context: P.args, **named: P.kwargs) -> T:
+        return function(Member.FromString(content), *context, **named)
 
-    @functools.wraps(function)
-    def call(member: Member, /, *context: P.args, **_none: P.kwargs) -> T | None:
-        size = len(content := member.SerializeToString())
-        for part in context:
-            if type(part) is bytes:
-                size += len(part)
-        return find(content, *context, **_none) if size <= MAX_KEY_BYTES else None
+    def call(member: Member, /, *context: P.args, **named: P.kwargs) -> T | None:
+        content = member.SerializeToString()
+        return find(_without_position(content), *context, **named) if len(content) <= MAX_KEY_BYTES else None
 
     return call
+
+
+@functools.lru_cache(_MAX_RECENT_MEMBERS)  # Each step of preparing a scenario asks for the same ones.
+def _without_position(content: bytes) -> bytes:
+    member = Member.FromString(content)
+    for name in POSITION_FIELDS:
+        member.ClearField(name)
+    return member.SerializeToString()

@@ -16,6 +16,7 @@ from fracas_sim.scenario.maps.layout import Arena
 from fracas_sim.scenario.resolve import roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
 from fracas_sim.scenario.resolve.initial_state import InitialState
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 from fracas_sim.scenario.validate import in_progress, mid_turn
 from fracas_sim.scenario.validate.examined_members import members_to_examine
 from fracas_sim.scenario.validate.places import warn_of_unread_places
@@ -39,6 +40,7 @@ class Encounter(NamedTuple):
     combatants: list[roster.RosterEntry]
     initial_states: list[InitialState]  # One for each combatant.
     conditions: ConditionTable
+    damage_types: dict[str, str]  # As in `ScenarioIndex`.
     warnings: list[Problem]
     arena: Arena | None = None  # Only on a map, or with `blocking`.
 
@@ -63,29 +65,31 @@ def prepare_scenario(
     rules = validate_rules(scenario, problems)
     if not problems.is_invalid("rules"):
         inherit(scenario, chain, problems, marks_listed=marks_listed)
-    if validate_parts(scenario, rules, problems) and rules is not None:
-        encounter = _build_encounter(scenario, rules, problems)
+    index = ScenarioIndex(scenario)
+    if validate_parts(scenario, index, rules, problems) and rules is not None:
+        encounter = _build_encounter(scenario, index, rules, problems)
         if encounter and not problems.has_errors:
             if warns:
-                examined = members_to_examine(scenario, rules, problems.cancel)
-                warn_of_likely_mistakes(scenario, rules, encounter.conditions, examined, problems)
-                warn_of_stat_blocks(scenario, rules, encounter.conditions, examined, problems)
+                examined = members_to_examine(scenario, index, rules, problems.cancel)
+                warn_of_likely_mistakes(scenario, index, rules, examined, problems)
+                warn_of_stat_blocks(scenario, index, rules, encounter.conditions, examined, problems)
                 warn_of_unread_places(scenario, encounter.combatants, encounter.arena, problems)
-                mid_turn.warn_of_turn(scenario, rules, encounter.combatants, encounter.initial_states, problems)
+                mid_turn.warn_of_turn(scenario, index, rules, encounter.combatants, encounter.initial_states, problems)
             return encounter._replace(warnings=problems.warnings())
     raise problems.invalid_input()
 
 
-def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) -> Encounter | None:
+def _build_encounter(
+    scenario: Scenario, index: ScenarioIndex, rules: HouseRules, problems: Problems
+) -> Encounter | None:
     """Validate the fight as a whole. Returns None if an error leaves its initial state unknown."""
-    conditions = ConditionTable(scenario, rules)
+    conditions = ConditionTable(index, rules)
     validate_conditions(conditions, problems)
-    members = roster.members_of(scenario)
     by_path = {}
-    for path, _side, member in members:
+    for path, _side, member in index.members:
         problems.cancel.check()
         by_path[path] = in_progress.validate_state(member, scenario, rules, conditions, path, problems)
-    if any(member.count > limits.COMBATANTS or member.HasField("base") for _, _, member in members):
+    if any(member.count > limits.COMBATANTS or member.HasField("base") for _, _, member in index.members):
         return None
     combatants = roster.build_roster(scenario)
     validate_ground(scenario, combatants, problems)
@@ -99,8 +103,8 @@ def _build_encounter(scenario: Scenario, rules: HouseRules, problems: Problems) 
     if arena and arena.map and not problems.has_errors_within("sides"):
         validate_reachability(scenario, combatants, initial_states, arena, problems)
     validate_scripts(scenario, rules, combatants, conditions, arena, problems)
-    validate_plans(scenario, combatants, problems)
-    return Encounter(scenario, rules, combatants, initial_states, conditions, [], arena)
+    validate_plans(scenario, index, combatants, problems)
+    return Encounter(scenario, rules, combatants, initial_states, conditions, index.damage_types, [], arena)
 
 
 def validate(

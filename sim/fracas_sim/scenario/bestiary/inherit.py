@@ -1,7 +1,7 @@
 """Fills in what a scenario takes `from` bestiary entries."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import Descriptor
@@ -52,12 +52,11 @@ def inherit(scenario: Scenario, chain: BestiaryChain, problems: Problems, *, mar
     `marks_listed` removes the `from` of each summon whose members the side lists, so that a study can tell them apart.
     """
     fill_in(scenario, "", scenario, chain, problems)
-    if roster.count_combatants(scenario) > limits.COMBATANTS:
+    sides = [(k, side) for k, side in enumerate(scenario.sides[:]) if any(map(summons.summoners_of, side.members[:]))]
+    if not sides or roster.count_combatants(scenario) > limits.COMBATANTS:
         return
     find_entry = entry_finder(scenario, chain, problems)
-    for k, side in enumerate(scenario.sides):
-        if not any(summons.summoners_among(side.members)):
-            continue
+    for k, side in sides:
         listed = [summons.key_of(member) for member in side.members]
         try:
             added = summons.add_summoned(scenario, k, find_entry)
@@ -102,12 +101,15 @@ def _fields_with_entries(message: Descriptor) -> list[tuple[str, bool]]:
     return [(f.name, f.is_repeated) for f in message.fields if f.message_type and f.message_type.name in kinds]
 
 
-def _children(message: Any, path: str) -> Iterator[tuple[str, Any]]:
+def _children(message: Any, path: str) -> list[tuple[str, Any]]:
+    children = []
     for name, repeated in _fields_with_entries(message.DESCRIPTOR):
+        inner = join_path(path, name)
         if repeated:
-            yield from ((f"{join_path(path, name)}[{n}]", part) for n, part in enumerate(getattr(message, name)))
+            children += [(f"{inner}[{n}]", part) for n, part in enumerate(getattr(message, name)[:])]
         elif message.HasField(name) and name not in _removed_fields(message):
-            yield join_path(path, name), getattr(message, name)
+            children.append((inner, getattr(message, name)))
+    return children
 
 
 def _removed_fields(message: Any) -> list[str]:
@@ -212,7 +214,7 @@ class _Resolver:
         self._problems.cancel.check()
         if home is not None and _has_summon_base(message):  # Its members are added later, away from `home`.
             message.summon.base = self._chain.qualify(message.summon.base, ruleset, home, self._ruleset)
-        parts = list(_children(message, path))
+        parts = _children(message, path)
         self.resolve_names(parts, ruleset, home)
         # A field that names an entry of its own is replaced, and not merged key by key.
         replaced = [n for n in _MERGED_FIELDS if _has_base(getattr(message, n, None))] if _has_base(message) else []
@@ -241,8 +243,7 @@ class _Resolver:
         if self._chain.own:
             return False
         given = tuple(filter(member.HasField, member_cache.POSITION_FIELDS))
-        context = given, self._chain, self._ruleset, self._speed_is_an_attribute
-        found = _filled_member(member_cache.without_position(member), *context)
+        found = _filled_member(member, given, self._chain, self._ruleset, self._speed_is_an_attribute)
         if found and found.is_changed:
             self._count_bytes(found.member)
             position = Member(**{name: getattr(member, name) for name in given})

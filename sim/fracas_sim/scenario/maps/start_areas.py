@@ -18,7 +18,7 @@ Areas = dict[str, list[Area]]  # The rectangles of each area, by a `start` that 
 
 def find_start_areas(scenario: Scenario, resolved: Map | None, problems: Problems) -> Areas:
     """Validate every `start`. `resolved` is None if the scenario has no map, or if that has an error."""
-    starts = [(f"sides[{k}].start", side.start) for k, side in enumerate(scenario.sides) if side.HasField("start")]
+    starts = [(f"sides[{k}].start", side.start) for k, side in enumerate(scenario.sides[:]) if side.HasField("start")]
     for path, _side, member in roster.members_of(scenario):
         if member.HasField("start") and member.HasField("at"):
             problems.add_error(f"{path}.start", "give at or start, and not both")

@@ -3,7 +3,7 @@
 from fracas.v1.replay_pb2 import CombatantRef, ItemRef
 from fracas_sim.kernel.model.setup import ARMOUR, FISTS, FREE_ATTACK, SHIELD
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import abilities, attributes, conditions, damage_types, defaults
+from fracas_sim.scenario.resolve import abilities, attributes, conditions, defaults
 from fracas_sim.scenario.resolve.owned import OwnedAbility
 
 
@@ -16,7 +16,7 @@ class Names:
         self.doors = (
             [door.name for door in encounter.arena.map.doors] if encounter.arena and encounter.arena.map else []
         )
-        self.types = ["", *damage_types.listed_types(scenario).values()]
+        self.types = ["", *encounter.damage_types.values()]
         self.attributes = attributes.NAMES[self._rules.rolls]
         self._owned: dict[int, list[OwnedAbility]] = {}
         self.conditions: dict[int, str] = {}  # By source, in the first spelling used.

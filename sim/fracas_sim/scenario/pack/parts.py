@@ -9,7 +9,7 @@ from fracas_sim.kernel.model.setup import PERMANENT
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.pack.rolls import RollPacker
 from fracas_sim.scenario.prepare import Encounter
-from fracas_sim.scenario.resolve import checks, conditions, damage_types
+from fracas_sim.scenario.resolve import checks, conditions
 
 
 def distinct_conditions(encounter: Encounter) -> dict[bytes, pb.Condition]:
@@ -22,7 +22,7 @@ class PartPacker(RollPacker):
     """Fills a fight's arrays of conditions and dice terms."""
 
     def __init__(self, fight: Fight, encounter: Encounter) -> None:
-        super().__init__(encounter.rules, damage_types.listed_types(encounter.scenario), fight.terms)
+        super().__init__(encounter.rules, encounter.damage_types, fight.terms)
         self._fight, self._encounter, distinct = fight, encounter, distinct_conditions(encounter)
         self._summons: dict[str, int] = {}
         self._conditions = {key: number for number, key in enumerate(distinct)}

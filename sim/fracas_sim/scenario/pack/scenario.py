@@ -13,6 +13,7 @@ from fracas_sim.kernel.compiler.structs import allocate, resize
 from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.groups import count_groups
 from fracas_sim.kernel.model.setup import NONE, Setup
+from fracas_sim.kernel.model.setup import Check as PackedCheck
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
 from fracas_sim.kernel.model.weights import default_weights
 from fracas_sim.scenario.pack.abilities import add_ability
@@ -21,6 +22,7 @@ from fracas_sim.scenario.pack.member import pack_member
 from fracas_sim.scenario.pack.obstacles import pack_obstacles
 from fracas_sim.scenario.pack.parts import PartPacker
 from fracas_sim.scenario.pack.plans import pack_choices
+from fracas_sim.scenario.pack.rolls import RollPacker
 from fracas_sim.scenario.pack.scripts import pack_scripts
 from fracas_sim.scenario.pack.stat_block import PackedMember, pack_stat_blocks
 from fracas_sim.scenario.pack.stated_turn import pack_stated_turn
@@ -32,14 +34,15 @@ from fracas_sim.scenario.resolve.checks import ResolvedCheck
 from fracas_sim.scenario.resolve.turn_order import possible_orders, rolls_initiative
 
 
-def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
-    fight, combatants, cancel = allocate(Fight), encounter.combatants, cancel or Cancel()
+def pack(encounter: Encounter, cancel: Cancel | None = None, *, is_short_lived: bool = False) -> Fight:
+    """A short-lived record goes on the heap, which saves page faults, though all of its memory is then resident."""
+    fight, combatants, cancel = Fight() if is_short_lived else allocate(Fight), encounter.combatants, cancel or Cancel()
     resize(fight, **dict.fromkeys(("fresh", "fresh_extras", "fresh_conditions", "stat_blocks"), len(combatants)))
     members = pack_stat_blocks(encounter, cancel)
     listed = sum(member.ability_count for member in members.values())
     resize(fight, abilities=len(encounter.scenario.chaos.mutations) + encounter.rules.free_attacks + listed)
     setup, parts = fight.setup, PartPacker(fight, encounter)
-    _pack_rules(setup, encounter.rules, parts)
+    _pack_rules(setup, encounter.rules)
     _pack_start(setup, encounter)
     _pack_ground(setup, encounter, parts)
     _pack_objectives(setup, encounter, parts)
@@ -59,20 +62,21 @@ def pack(encounter: Encounter, cancel: Cancel | None = None) -> Fight:
     if encounter.arena:
         share_tables(fight, encounter.arena.layout)
     pack_scripts(fight, encounter, cancel)
-    pack_choices(fight, list_choices(encounter.scenario, encounter.rules, combatants))
+    if choices := list_choices(encounter.scenario, encounter.rules, combatants):
+        pack_choices(fight, choices)
     parts.store_terms()
     setup.max_weapons = max(member.stats.weapon_count for member in members.values())
     setup.max_abilities = max(member.ability_count for member in members.values())
-    for side in range(setup.sides):
-        setup.weights[side] = default_weights(TurnKind(setup.turn_kind), encounter.scenario.HasField("map"))
+    weights = default_weights(TurnKind(setup.turn_kind), encounter.scenario.HasField("map"))
+    setup.weights[: setup.sides] = [weights] * setup.sides
     pack_triggers(fight)
     setup.features = _feature_mask(fight, encounter, members.values())
     allocate_working_memory(fight)
     return fight
 
 
-def _pack_rules(setup: Setup, rules: HouseRules, parts: PartPacker) -> None:
-    system, has_ap = checks.SYSTEMS[rules.rolls], rulesets.has_ap(rules)
+def _pack_rules(setup: Setup, rules: HouseRules) -> None:
+    has_ap = rulesets.has_ap(rules)
     setup.turn_kind, setup.rolls, setup.wear = rules.turn, rules.rolls, rules.wear
     setup.default_cost, setup.has_extra_actions = (
         defaults.DEFAULT_AP if has_ap else 1,
@@ -82,13 +86,23 @@ def _pack_rules(setup: Setup, rules: HouseRules, parts: PartPacker) -> None:
     setup.has_thresholds = rules.harm == HouseRules.HARM_THRESHOLD
     setup.ties_hit = rules.ties_hit or rules.rolls != HouseRules.ROLLS_THREE_D6
     setup.luck = attributes.NAMES[HouseRules.ROLLS_D12].index("luck")
-    grapple = ResolvedCheck(system.grapple, difficulty=system.contest, against=system.grapple)
-    setup.grapple = parts.resolved_check(grapple)
-    setup.dive = parts.resolved_check(ResolvedCheck(system.dive, difficulty=system.difficulty))
-    setup.dying = parts.check(Check(attribute=system.rally))
-    if rules.rolls == HouseRules.ROLLS_STEP_DICE:
-        setup.initiative = parts.resolved_check(ResolvedCheck(("agility", "alertness")))
-        setup.rolled_defence = parts.resolved_check(ResolvedCheck((), against=("agility",)))
+    for name, check in _common_checks(rules.rolls).items():
+        setattr(setup, name, check)
+
+
+@functools.cache
+def _common_checks(rolls: HouseRules.Rolls.ValueType) -> dict[str, PackedCheck]:
+    """The checks that anyone may have to make, by their field of `Setup`."""
+    system, packer = checks.SYSTEMS[rolls], RollPacker(HouseRules(rolls=rolls))
+    resolved = {
+        "grapple": ResolvedCheck(system.grapple, difficulty=system.contest, against=system.grapple),
+        "dive": ResolvedCheck(system.dive, difficulty=system.difficulty),
+        "dying": checks.resolve_check(Check(attribute=system.rally), HouseRules(rolls=rolls)),
+    }
+    if rolls == HouseRules.ROLLS_STEP_DICE:
+        resolved["initiative"] = ResolvedCheck(("agility", "alertness"))
+        resolved["rolled_defence"] = ResolvedCheck((), against=("agility",))
+    return {name: packer.resolved_check(check) for name, check in resolved.items()}
 
 
 def _pack_start(setup: Setup, encounter: Encounter) -> None:

@@ -47,9 +47,9 @@ def pack_stat_blocks(encounter: Encounter, cancel: Cancel) -> dict[str, PackedMe
     for entry in encounter.combatants:
         if entry.path not in packed:
             cancel.check()
-            member = member_cache.without_position(entry.member)
             context = switches, tactics[entry.side], entry.side == 0, scenario.sunlight
-            packed[entry.path] = _cached_pack(member, *context) or _pack(member, *context)
+            is_small = len(tactics[entry.side]) <= member_cache.MAX_KEY_BYTES
+            packed[entry.path] = (is_small and _cached_pack(entry.member, *context)) or _pack(entry.member, *context)
     return packed
 
 

@@ -14,6 +14,7 @@ from fracas_sim.scenario.plans.choices import plan_members
 from fracas_sim.scenario.plans.messages import rename_members
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, conditions, crafting, defaults, roster
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 
 
 def unpack_scenario(
@@ -48,8 +49,8 @@ def unpack_observation(encounter: Encounter, observation: Observation) -> Scenar
             entry.member.state.CopyFrom(view.state)
         _unpack_gear(entry.member, view, scenario)
         _unpack_abilities(entry.member, view, scenario, defaults.grit(entry.member, entry.side == 0, encounter.rules))
-    for _path, ability in conditions.abilities_of(scenario):  # Its name may refer to a state that has ended.
-        given = ability.condition
+    for _path, owned in ScenarioIndex(scenario).abilities:  # Its name may refer to a state that has ended.
+        given = owned.written.condition
         if given.name and not conditions.has_effects(given) and conditions.source_of(given) not in conditions.BUILT_IN:
             given.CopyFrom(encounter.conditions.resolve(given))
     for ground in scenario.ground:

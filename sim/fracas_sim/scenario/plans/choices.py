@@ -105,14 +105,18 @@ def find_item(name: str, member: Member) -> str:
 
 def searching_styles(scenario: Scenario) -> set[int]:
     """Those of `PLANNERS` that some member has, on a side whose plan is not complete."""
-    sides = [side for side in scenario.sides if not side.plan.complete]
-    given = (defaults.given_tactics(side, member) for side in sides for member in side.members)
-    return {style for style in map(defaults.style, given) if style in PLANNERS}
+    styles: set[int] = set()
+    for side in scenario.sides[:]:
+        if not side.plan.complete:
+            own = [member.tactics for member in side.members[:] if member.HasField("tactics")]
+            styles.update(map(defaults.style, own if len(own) == len(side.members) else [*own, side.tactics]))
+    return styles.intersection(PLANNERS)
 
 
 def list_choices(scenario: Scenario, rules: HouseRules, combatants: list[RosterEntry]) -> list[Choice]:
     """The scenario must be valid. A choice that is neither stated nor searched is left out."""
-    has_plans = any(part.HasField("plan") for side in scenario.sides for part in (side, *side.members))
+    has_plans = any(entry.member.HasField("plan") for entry in combatants)
+    has_plans |= any(side.HasField("plan") for side in scenario.sides[:])
     if not has_plans and not searching_styles(scenario):
         return []
     members = plan_members(scenario, combatants)

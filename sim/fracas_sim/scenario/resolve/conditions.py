@@ -1,15 +1,11 @@
 """Resolves conditions by name, including the three built-in ones (G4)."""
 
-from collections.abc import Iterator
-
-from fracas.v1.abilities_pb2 import Ability, Check, Condition
+from fracas.v1.abilities_pb2 import Check, Condition
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Scenario
 from fracas_sim.errors import ParseError
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.scenario.resolve import checks
-from fracas_sim.scenario.resolve.owned import OwnedAbility, owned
-from fracas_sim.scenario.resolve.roster import members_of
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 
 BUILT_IN = ("sickened", "poisoned", "stunned")
 _NON_EFFECT_FIELDS = ("name", "turns", "ends_on")
@@ -37,30 +33,11 @@ def is_harmful(condition: Condition) -> bool:
     return bool(condition.damage) or condition.lose_turns or (min(modifiers) < 0 and max(modifiers) <= 0)
 
 
-def abilities_of(scenario: Scenario) -> Iterator[tuple[str, Ability]]:
-    """Every ability, effect of a weapon and mutation, as it was written, with its path."""
-    return ((path, one.written) for path, one in _all_owned(scenario))
-
-
-def _all_owned(scenario: Scenario) -> list[tuple[str, OwnedAbility]]:
-    found = [(path + one.path_suffix, one) for path, _side, member in members_of(scenario) for one in owned(member)]
-    mutations = enumerate(scenario.chaos.mutations)
-    return found + [(f"chaos.mutations[{slot}]", OwnedAbility("", one, None, one)) for slot, one in mutations]
-
-
 class ConditionTable:
-    """The conditions of one scenario, and the abilities that can give them."""
+    """The conditions of one scenario."""
 
-    def __init__(self, scenario: Scenario, rules: HouseRules) -> None:
-        all_owned = _all_owned(scenario)
-        # With their paths: every ability, mutation and filled-in effect, and every condition as it was written.
-        self.abilities = [(path, one.ability) for path, one in all_owned]
-        self.written = [
-            (f"{path}.condition", one.written.condition) for path, one in all_owned if one.written.HasField("condition")
-        ]
-        for path, _side, member in members_of(scenario):
-            if given := member.state.conditions:
-                self.written += [(f"{path}.state.conditions[{slot}]", one) for slot, one in enumerate(given)]
+    def __init__(self, index: ScenarioIndex, rules: HouseRules) -> None:
+        self.written = index.conditions
         self.sources: dict[str, int] = {}  # Each source's number.
         self._rules = rules
         self._first: dict[str, Condition] = {}

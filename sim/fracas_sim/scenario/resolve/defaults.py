@@ -150,7 +150,7 @@ def is_absent(member: Member, scenario: Scenario) -> bool:
     """As the fight starts, unless it is down (N6)."""
     if member.HasField("summoned_by"):
         return not member.state.summoned
-    return member.arrives > (scenario.progress.round or 1)
+    return member.arrives > 1 and member.arrives > scenario.progress.round
 
 
 def stride(member: Member, rules: HouseRules) -> int:

@@ -1,6 +1,7 @@
 """The combatants of a scenario, one for each that a member's `count` stands for."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from fracas.v1.scenario_pb2 import Ground, Member, Objective, Scenario, Side
@@ -44,15 +45,15 @@ def corners(ground: Ground) -> tuple[int, int, int, int]:
 
 def count_combatants(scenario: Scenario) -> int:
     """A count that is out of range is reported separately, and counts as 1 here."""
-    counts = (member.count for side in scenario.sides for member in side.members)
-    return sum(count if 1 <= count <= limits.COMBATANTS else 1 for count in counts)
+    counts = [member.count for side in scenario.sides[:] for member in side.members[:]]
+    return sum([count if 1 <= count <= limits.COMBATANTS else 1 for count in counts])
 
 
 def build_roster(scenario: Scenario) -> list[RosterEntry]:
     combatants: list[RosterEntry] = []
     for k, side in enumerate(scenario.sides):
         first = len(combatants)
-        for n, member in enumerate(side.members):
+        for n, member in enumerate(side.members[:]):
             for copy in range(max(1, member.count)):
                 row = len(combatants) - first
                 name = member.name
@@ -87,15 +88,19 @@ def unique_labels(scenario: Scenario, combatants: list[RosterEntry]) -> list[Ros
 class NameIndex:
     """Finds a side or a combatant by name: exactly, or else by a spelling that matches only one."""
 
-    def __init__(self, what: str, *name_lists: list[str]) -> None:
-        self._what, self._choices, self._misses = what, name_lists[0], 0
-        self._searches = [(folded, names) for folded in (False, True) for names in name_lists]
-        self._tables: dict[int, dict[str, list[int]]] = {}  # For each search, once it is needed.
+    def __init__(self, what: str, names: list[str], *other_names: Iterable[str]) -> None:
+        """Each of `other_names` has one for each of the `names`. They are read only if some search needs them."""
+        self._what, self._choices, self._other_names, self._misses = what, names, other_names, 0
+        self._exact = _indices_by_name(names, folded=False)
+        self._tables: list[tuple[bool, dict[str, list[int]]]] = []
 
     def find(self, name: str) -> int:
-        for number, (folded, names) in enumerate(self._searches):
-            if (table := self._tables.get(number)) is None:
-                table = self._tables[number] = _indices_by_name(names, folded)
+        if len(indices := self._exact.get(name, [])) == 1:
+            return indices[0]
+        if not self._tables:
+            lists = [self._choices, *map(list, self._other_names)]
+            self._tables = [(folded, _indices_by_name(names, folded)) for folded in (False, True) for names in lists]
+        for folded, table in self._tables:
             indices = table.get(scalars.fold(name) if folded else name, [])
             if len(indices) == 1:
                 return indices[0]
@@ -119,5 +124,5 @@ def side_index(scenario: Scenario) -> NameIndex:
 
 
 def combatant_index(combatants: list[RosterEntry]) -> NameIndex:
-    labels, ids = [entry.label for entry in combatants], [entry.member.id for entry in combatants]
-    return NameIndex("combatant", labels, ids, [entry.member.name for entry in combatants])
+    labels = [entry.label for entry in combatants]
+    return NameIndex("combatant", labels, (e.member.id for e in combatants), (e.member.name for e in combatants))

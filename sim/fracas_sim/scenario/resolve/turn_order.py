@@ -18,7 +18,7 @@ def possible_orders(encounter: Encounter) -> list[list[int]]:
 
     if scenario.progress.order:
         index = roster.combatant_index(combatants)
-        stated = [index.find(name) for name in scenario.progress.order]
+        stated = [index.find(name) for name in scenario.progress.order[:]]
         return [stated + sorted(set(range(len(combatants))) - set(stated))]
     if scenario.HasField("first"):
         return [led_by(roster.side_index(scenario).find(scenario.first))]

@@ -48,9 +48,10 @@ class BoundLine(NamedTuple):
 def scripts_of(scenario: Scenario, combatants: list[RosterEntry]) -> list[Script]:
     """The scripts that have followers. A side's members with identical scripts share one, as after an export."""
     scripts: dict[tuple[object, ...], Script] = {}
+    of_sides = [side.tactics for side in scenario.sides[:]]
     for who, entry in enumerate(combatants):
         is_own = entry.member.HasField("tactics")
-        tactics = entry.member.tactics if is_own else scenario.sides[entry.side].tactics
+        tactics = entry.member.tactics if is_own else of_sides[entry.side]
         if defaults.style(tactics) == Tactics.STYLE_SCRIPT and not defaults.is_object(entry.member):
             path = f"{entry.path}.tactics" if is_own else f"sides[{entry.side}].tactics"
             key = entry.side, *((line.when, line.do) for line in tactics.script)

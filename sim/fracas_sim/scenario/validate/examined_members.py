@@ -1,35 +1,36 @@
 """Finds the members that may draw a warning, so that those known to draw none need not be examined again."""
 
+import functools
+
 from fracas.v1.rules_pb2 import HouseRules
-from fracas.v1.scenario_pb2 import Member, Scenario
+from fracas.v1.scenario_pb2 import Member, MemberState, Scenario
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems, finds_nothing
 from fracas_sim.scenario import member_cache
-from fracas_sim.scenario.resolve import roster
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 from fracas_sim.scenario.validate.stat_block_warnings import warn_of_stat_block
 from fracas_sim.scenario.validate.warnings import warn_of_member, warn_of_unread
 
 _CONTEXT_FIELDS = "chaos", "sunlight", "round_limit", "attacker"  # All that a member's warnings read of its scenario.
 
 
-def members_to_examine(scenario: Scenario, rules: HouseRules, cancel: Cancel) -> dict[str, Member]:
-    """By path. A state is judged on a member of its own, since its warnings depend on no other key but `actions`."""
-    members = roster.members_of(scenario)
-    setting = Scenario(**{name: getattr(scenario, name) for name in filter(scenario.HasField, _CONTEXT_FIELDS)})
-    has_actions = any(member.HasField("actions") for _path, _side, member in members)
-    context = setting.SerializeToString(), rules.SerializeToString(), has_actions
-    examined = {}
-    for path, _side, member in members:
+def members_to_examine(
+    scenario: Scenario, index: ScenarioIndex, rules: HouseRules, cancel: Cancel
+) -> dict[str, Member]:
+    """By path. A state is judged apart from its member, since its warnings depend on no other key but `actions`."""
+    given = {name: getattr(scenario, name) for name in filter(scenario.HasField, _CONTEXT_FIELDS)}
+    setting, examined = Scenario(**given).SerializeToString(), {}
+    has_actions = any(member.HasField("actions") for _path, _side, member in index.members)
+    context = setting, rules.SerializeToString(), has_actions
+    for path, _side, member in index.members:
         cancel.check()
-        state = Member(state=member.state, actions=member.actions or None) if member.HasField("state") else None
-        if not _draws_no_warning(member_cache.without_position(member), *context) or (
-            state and not _draws_no_warning(state, *context)
-        ):
+        state = member.state.SerializeToString()
+        is_small = max(len(setting), len(state)) <= member_cache.MAX_KEY_BYTES
+        if not (is_small and _is_quiet_member(member, *context) and _is_quiet_state(state, member.actions, *context)):
             examined[path] = member
     return examined
 
 
-@member_cache.cached
 def _draws_no_warning(member: Member, setting: bytes, switches: bytes, has_actions: bool) -> bool:
     scenario, rules = Scenario.FromString(setting), HouseRules.FromString(switches)
 
@@ -39,3 +40,12 @@ def _draws_no_warning(member: Member, setting: bytes, switches: bytes, has_actio
         warn_of_stat_block(member, scenario, rules, "", problems)
 
     return finds_nothing(warn)
+
+
+_is_quiet_member = member_cache.cached(_draws_no_warning)
+
+
+@functools.lru_cache(member_cache.MAX_ENTRIES)
+def _is_quiet_state(state: bytes, actions: int, setting: bytes, switches: bytes, has_actions: bool) -> bool:
+    member = Member(state=MemberState.FromString(state), actions=actions or None)
+    return not state or _draws_no_warning(member, setting, switches, has_actions)

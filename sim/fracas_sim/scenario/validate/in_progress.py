@@ -59,17 +59,13 @@ def validate_state(
 def validate_progress(
     scenario: Scenario, combatants: list[RosterEntry], states: list[InitialState], problems: Problems
 ) -> None:
-    is_out = [defaults.is_object(entry.member) or entry.member.state.left for entry in combatants]
-    fighting = [initial.health > 0 and not out for initial, out in zip(states, is_out, strict=True)]
-    present = [
-        fights and not defaults.is_absent(entry.member, scenario)
-        for entry, fights in zip(combatants, fighting, strict=True)
-    ]
-    standing_sides = {
-        entry.side
-        for who, entry in enumerate(combatants)
-        if present[who] or (fighting[who] and not entry.member.HasField("summoned_by"))
-    }
+    fighting, present, standing_sides = list[bool](), list[bool](), set[int]()
+    for entry, initial in zip(combatants, states, strict=True):
+        member = entry.member
+        fighting.append(initial.health > 0 and not defaults.is_object(member) and not member.state.left)
+        present.append(fighting[-1] and not defaults.is_absent(member, scenario))
+        if present[-1] or (fighting[-1] and not member.HasField("summoned_by")):
+            standing_sides.add(entry.side)
     if len(standing_sides) < 2 and not problems.has_errors:
         problems.add_error("sides", "the fight is already over: it needs two sides with someone standing")
     _validate_holds(combatants, present, problems)
@@ -152,7 +148,7 @@ def _validate_order(
     scenario: Scenario, combatants: list[RosterEntry], fighting: list[bool], problems: Problems
 ) -> None:
     progress, index = scenario.progress, roster.combatant_index(combatants)
-    order = [problems.attempt(f"progress.order[{n}]", index.find, name) for n, name in enumerate(progress.order)]
+    order = [problems.attempt(f"progress.order[{n}]", index.find, name) for n, name in enumerate(progress.order[:])]
     for place, who in enumerate(order):
         if who is not None and who in order[:place]:
             problems.add_error(f"progress.order[{place}]", f"{quote(combatants[who].label)} is in the order twice")

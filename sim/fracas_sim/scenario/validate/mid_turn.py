@@ -7,9 +7,10 @@ from fracas_sim.errors import ParseError, Problems, quote
 from fracas_sim.formats import scalars
 from fracas_sim.kernel.model.setup import FISTS
 from fracas_sim.scenario.resolve import abilities, crafting, defaults, roster, stated_turn
-from fracas_sim.scenario.resolve.conditions import abilities_of, source_of
+from fracas_sim.scenario.resolve.conditions import source_of
 from fracas_sim.scenario.resolve.initial_state import InitialState
 from fracas_sim.scenario.resolve.roster import RosterEntry
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 from fracas_sim.scenario.validate.warnings import warn_if_set
 
 _PATH = "progress.turn"
@@ -110,12 +111,17 @@ def _validate_attacks(
 
 
 def warn_of_turn(
-    scenario: Scenario, rules: HouseRules, combatants: list[RosterEntry], states: list[InitialState], problems: Problems
+    scenario: Scenario,
+    index: ScenarioIndex,
+    rules: HouseRules,
+    combatants: list[RosterEntry],
+    states: list[InitialState],
+    problems: Problems,
 ) -> None:
     """For a valid scenario."""
     turn = scenario.progress.turn
     if not scenario.progress.HasField("turn"):
-        for path, _side, member in roster.members_of(scenario):
+        for path, _side, member in index.members:
             if member.state.carried and rules.harm == HouseRules.HARM_THRESHOLD:
                 cause = "this counts in the first turn played, whose actor has yet to spend anything"
                 problems.warn(
@@ -124,7 +130,7 @@ def warn_of_turn(
         return
     who = roster.combatant_index(combatants).find(scenario.progress.next)
     entry, full = combatants[who], stated_turn.full_points(combatants[who].member, states[who], rules)
-    has_grants = any(ability.grant_ap or ability.grant_actions for _path, ability in abilities_of(scenario))
+    has_grants = any(one.written.grant_ap or one.written.grant_actions for _path, one in index.abilities)
     if max(turn.ap, turn.actions - turn.extra_actions) > full and not has_grants:
         field, bonus = ("ap", "bonus_ap") if turn.ap else ("actions", "bonus_actions")
         cause = f"this is more than the {full:,} that the turn of {quote(entry.label)} starts with"

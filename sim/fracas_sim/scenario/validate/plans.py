@@ -6,14 +6,15 @@ from fracas_sim.errors import ParseError, Problems
 from fracas_sim.scenario.plans import kinds
 from fracas_sim.scenario.plans.choices import PlanMember, find_item, find_members, plan_members
 from fracas_sim.scenario.plans.kinds import Distribution, Kind
-from fracas_sim.scenario.resolve.roster import RosterEntry, members_of
+from fracas_sim.scenario.resolve.roster import RosterEntry
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 
 _SIDE_KINDS = {"stance": kinds.STANCE, "focus": kinds.FOCUS, "luck": kinds.LUCK}
 _MEMBER_KINDS = {"stance": kinds.STANCE, "armour": kinds.ARMOUR, "objectives": kinds.USAGE}
 
 
-def validate_plans(scenario: Scenario, combatants: list[RosterEntry], problems: Problems) -> None:
-    for path, _side, member in members_of(scenario):
+def validate_plans(scenario: Scenario, index: ScenarioIndex, combatants: list[RosterEntry], problems: Problems) -> None:
+    for path, _side, member in index.members:
         if member.HasField("plan"):
             if member.plan.HasField("name"):
                 problems.add_error(f"{path}.plan.name", "a member's own plan takes no name")

@@ -24,7 +24,6 @@ class _FieldRule(NamedTuple):
 
 def validate_ranges(message: Message, path: str, problems: Problems) -> None:
     """Record each value that is out of range. Over-long lists are truncated, so that later validation is fast."""
-    problems.cancel.check()
     for required in field_specs.REQUIRED.get(type(message).__name__, ()):
         if not message.HasField(required):
             problems.add_error(join_path(path, required), f"{required} is required")
@@ -60,7 +59,8 @@ def _validate_list(validate: _Validator, limit: int, what: str, items: Any, path
     if len(items) > limit:
         problems.add_error(path, f"this is over the limit of {limit} {what}")
         del items[limit:]
-    for number, item in enumerate(items):
+    for number, item in enumerate(items[:]) if validate is not _accept else ():
+        problems.cancel.check()
         validate(item, f"{path}[{number}]", problems)
 
 
@@ -68,11 +68,12 @@ def _validate_member(member: Member, path: str, problems: Problems) -> None:
     if member.HasField("count") and len(member.ListFields()) == 1 and not problems.has_errors_within(path):
         advice = "if that belongs to the item above, remove the dash before it, and otherwise give it a name"
         problems.add_error(path, f"this item has only a count; {advice}")
-    if not _is_in_range(member_cache.without_position(member)):
+    if not _is_in_range(member):
         validate_ranges(member, path, problems)
         return
-    for name in filter(member.HasField, member_cache.POSITION_FIELDS):
-        validate_ranges(getattr(member, name), f"{path}.{name}", problems)
+    for name in member_cache.POSITION_FIELDS:
+        if member.HasField(name):
+            validate_ranges(getattr(member, name), f"{path}.{name}", problems)
 
 
 @member_cache.cached

@@ -20,11 +20,9 @@ def validate_arrival(member: Member, path: str, problems: Problems) -> None:
 
 def validate_summons(side: Side, path: str, problems: Problems) -> None:
     """Skipped if a `from` has failed, since that entry may have held what is missing."""
-    known = {summoner.key: summoner.name for summoner in summons.summoners_among(side.members)}
-    if not known and not any(member.HasField("summoned_by") for member in side.members):
-        return
     if any(part.HasField("base") for m in side.members for part in (m, *m.abilities.items, *m.weapons.items)):
         return
+    known = {summoner.key: summoner.name for summoner in summons.summoners_among(side.members)}
     keys, misses = set(map(summons.key_of, side.members)), 0
     for number, member in enumerate(side.members):
         if member.HasField("summoned_by") and summons.key_of(member) not in known:

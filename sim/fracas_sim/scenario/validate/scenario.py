@@ -7,8 +7,9 @@ from fracas_sim import limits, rulesets
 from fracas_sim.errors import Problems, finds_nothing, quote
 from fracas_sim.formats import scalars
 from fracas_sim.scenario import member_cache
-from fracas_sim.scenario.resolve import abilities, damage_types, defaults, roster
+from fracas_sim.scenario.resolve import abilities, defaults, roster
 from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 from fracas_sim.scenario.validate.amounts import parse_amount
 from fracas_sim.scenario.validate.members import validate_ability, validate_check, validate_member, validate_tactics
 from fracas_sim.scenario.validate.reinforcements import validate_summons
@@ -32,7 +33,7 @@ def validate_rules(scenario: Scenario, problems: Problems) -> HouseRules | None:
     return rules
 
 
-def validate_parts(scenario: Scenario, rules: HouseRules | None, problems: Problems) -> bool:
+def validate_parts(scenario: Scenario, index: ScenarioIndex, rules: HouseRules | None, problems: Problems) -> bool:
     """Validate the sides, mutations and members. Returns False, skipping the members, if there are too many."""
     _validate_sides(scenario, rules, problems)
     _validate_chaos(scenario, rules, problems)
@@ -40,13 +41,15 @@ def validate_parts(scenario: Scenario, rules: HouseRules | None, problems: Probl
         problems.add_error("sides", f"{count:,} combatants are over the limit of {limits.COMBATANTS}")
         return False
     switches = b"" if rules is None else rules.SerializeToString()
-    for path, _side, member in roster.members_of(scenario):
+    for path, _side, member in index.members:
         problems.cancel.check()
-        if rules is None or member.state.conditions or not _is_valid(member_cache.without_position(member), switches):
+        if rules is None or member.state.conditions or not _is_valid(member, switches):
             validate_member(member, rules, path, problems)
-    for k, side in enumerate(scenario.sides):
+    has_summons = any(one.written.HasField("summon") for _path, one in index.abilities)
+    has_summons |= any(member.HasField("summoned_by") for _path, _side, member in index.members)
+    for k, side in enumerate(scenario.sides) if has_summons else ():
         validate_summons(side, f"sides[{k}]", problems)
-    if (count := len(damage_types.listed_types(scenario))) > limits.DAMAGE_TYPES:
+    if (count := len(index.damage_types)) > limits.DAMAGE_TYPES:
         cause = f"{count:,} different words in resists, vulnerable and immune"
         problems.add_error("sides", f"{cause} are over the limit of {limits.DAMAGE_TYPES} types of damage")
     return True

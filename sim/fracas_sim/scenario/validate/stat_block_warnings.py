@@ -9,8 +9,9 @@ from fracas_sim import rulesets
 from fracas_sim.errors import Problems, quote
 from fracas_sim.formats import scalars
 from fracas_sim.kernel.model.script import Quantity
-from fracas_sim.scenario.resolve import abilities, conditions, defaults, roster
+from fracas_sim.scenario.resolve import abilities, conditions, defaults
 from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 from fracas_sim.scenario.script.parse_when import parse_when, why_never_true
 from fracas_sim.scenario.validate.triggers import BEFORE_ATTACK
 from fracas_sim.scenario.validate.type_warnings import warn_of_unmatched_types
@@ -21,24 +22,29 @@ _OF_OBJECTS = (Ability.WHEN_UNSPECIFIED, Ability.WHEN_ALWAYS, Ability.WHEN_GOES_
 
 
 def warn_of_stat_blocks(
-    scenario: Scenario, rules: HouseRules, table: ConditionTable, examined: Container[str], problems: Problems
+    scenario: Scenario,
+    index: ScenarioIndex,
+    rules: HouseRules,
+    table: ConditionTable,
+    examined: Container[str],
+    problems: Problems,
 ) -> None:
     """`examined` is as in `warn_of_likely_mistakes`."""
-    for path, _side, member in roster.members_of(scenario):
+    for path, _side, member in index.members:
         problems.cancel.check()
         if path in examined:
             warn_of_stat_block(member, scenario, rules, path, problems)
         if member.HasField("morale"):
             _warn_of_test(member.morale.when, 0, scenario, table, f"{path}.morale.when", problems)
-    for path, ability in table.abilities:
+    for path, (_suffix, ability, _weapon, _written) in index.abilities:
         problems.cancel.check()
         _warn_of_ability(ability, path, problems)
         if ability.HasField("test"):
             _warn_of_test(ability.test, ability.when, scenario, table, f"{path}.test", problems)
-    for path, condition in table.written:
+    for path, condition in index.conditions:
         if condition.HasField("type") and not table.resolve(condition).damage:
             warn_if_set(condition, "type", "without damage", path, problems)
-    warn_of_unmatched_types(scenario, table, problems)
+    warn_of_unmatched_types(index, table, problems)
 
 
 def warn_of_stat_block(member: Member, scenario: Scenario, rules: HouseRules, path: str, problems: Problems) -> None:

@@ -7,13 +7,14 @@ seems not to be a type at all.
 import re
 
 from fracas.v1.abilities_pb2 import Ability, Condition
-from fracas.v1.scenario_pb2 import Scenario, Weapon
+from fracas.v1.scenario_pb2 import Weapon
 from fracas_sim.errors import Problems, quote
 from fracas_sim.formats import scalars
 from fracas_sim.formats.dice_notation.labels import TYPES_ADVICE
 from fracas_sim.formats.stat_block_shorthand import TYPE_LISTS
-from fracas_sim.scenario.resolve import conditions, damage_types, roster
+from fracas_sim.scenario.resolve import conditions, damage_types
 from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 
 _MAX_COMPARED_TYPES = 200
 _SEVERAL = r"[;/&+]|\s(?:and|or)\s"
@@ -39,25 +40,26 @@ _TYPE_HINTS = {  # For the type of a weapon, an ability or a condition.
 _Parts = list[tuple[str, Weapon | Ability | Condition]]  # Each with its path.
 
 
-def warn_of_unmatched_types(scenario: Scenario, table: ConditionTable, problems: Problems) -> None:
+def warn_of_unmatched_types(index: ScenarioIndex, table: ConditionTable, problems: Problems) -> None:
+    listed = index.damage_types
     parts: _Parts = [
         (f"{path}.weapons.items[{slot}]", weapon)
-        for path, _side, member in roster.members_of(scenario)
+        for path, _side, member in index.members
         for slot, weapon in enumerate(member.weapons.items[:])
+        if listed or weapon.type
     ]
-    parts += table.abilities
-    parts += [(path, table.resolve(condition)) for path, condition in table.written]
-    listed = damage_types.listed_types(scenario)
+    parts += [(path, one.ability) for path, one in index.abilities]
+    parts += [(path, table.resolve(condition)) for path, condition in index.conditions]
     for path, part in parts:
         problems.cancel.check()
         if part.type and scalars.fold(part.type) not in listed and (hint := _find_hint(part.type, _TYPE_HINTS)):
             problems.warn(f"{path}.type", f"{quote(part.type)} is read as the name of one type of damage; {hint}")
     if listed:
-        _warn_of_listed_words(scenario, parts, problems)
+        _warn_of_listed_words(index, parts, problems)
 
 
-def _warn_of_listed_words(scenario: Scenario, parts: _Parts, problems: Problems) -> None:
-    members = roster.members_of(scenario)
+def _warn_of_listed_words(index: ScenarioIndex, parts: _Parts, problems: Problems) -> None:
+    members = index.members
     dealt = {scalars.fold(word): word for _path, part in parts if (word := damage_types.type_of(part))}
     given = {conditions.source_of(part): part.name for _path, part in parts if isinstance(part, Condition)}
     for field in TYPE_LISTS:

@@ -3,7 +3,6 @@
 import functools
 import itertools
 import re
-from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 
 from google.protobuf.message import Message
@@ -17,7 +16,7 @@ from fracas_sim.errors import Problems, join_path, quote
 from fracas_sim.formats import dice_notation, scalars
 from fracas_sim.scenario.resolve import abilities, attributes, crafting, defaults, roster
 from fracas_sim.scenario.resolve.checks import SYSTEMS
-from fracas_sim.scenario.resolve.conditions import ConditionTable
+from fracas_sim.scenario.resolve.scenario_index import ScenarioIndex
 
 SLOW_FIGHTS = (
     "with this many lookahead players, combatants and rollouts, one fight may take seconds or minutes, and a time "
@@ -41,10 +40,10 @@ _SLOW_SEARCH_COST = 40_000_000  # Total rollouts times combatants squared. Measu
 
 
 def warn_of_likely_mistakes(
-    scenario: Scenario, rules: HouseRules, table: ConditionTable, examined: Mapping[str, Member], problems: Problems
+    scenario: Scenario, index: ScenarioIndex, rules: HouseRules, examined: Mapping[str, Member], problems: Problems
 ) -> None:
     """Members that are not among the `examined`, by their path, are known to have nothing wrong in themselves."""
-    members = roster.members_of(scenario)
+    members = index.members
     has_actions = any(member.HasField("actions") for _path, _side, member in members)
     skipped = {path for path, _side, _member in members} - examined.keys()
     warn_of_unread(scenario, rules, problems, has_actions=has_actions, skipped=skipped)
@@ -62,9 +61,9 @@ def warn_of_likely_mistakes(
     for path, member in examined.items():
         problems.cancel.check()
         warn_of_member(member, scenario, rules, path, problems)
-    for path, ability in table.abilities:
-        _warn_of_ability(ability, path, problems)
-    _warn_of_slow_lookahead(scenario, problems)
+    for path, one in index.abilities:
+        _warn_of_ability(one.ability, path, problems)
+    _warn_of_slow_lookahead(scenario, index, problems)
 
 
 def warn_of_unread(
@@ -76,6 +75,8 @@ def warn_of_unread(
 
 def warn_of_target_words(rules: HouseRules, problems: Problems) -> None:
     """Dallaire's words (D1) stand for the same numbers under any rolls, and suit only 3d6."""
+    if not problems.target_words:
+        return
     rolls = scalars.enum_word(HouseRules.Rolls.DESCRIPTOR, rules.rolls)
     usual = f"under rolls: {rolls} the usual number is {SYSTEMS[rules.rolls].difficulty}"
     for path, word in problems.target_words.items():
@@ -141,16 +142,17 @@ def _unread_fields(switches: bytes, has_actions: bool) -> set[str]:
 def _warn_of_unread(message: Message, path: str, unread: set[str], skipped: Container[str], problems: Problems) -> None:
     kind = type(message).__name__
     for field, value in message.ListFields():
-        if f"{kind}.{field.name}" in unread and not (field.name == "durability" and value == 0):
-            hint = _UNREAD_HINTS.get(f"{kind}.{field.name}", "")
-            problems.warn(join_path(path, field.name), f"{field.name} {NEVER_READ} under the rules in force{hint}")
+        if (key := f"{kind}.{(name := field.name)}") in unread and not (name == "durability" and value == 0):
+            hint = _UNREAD_HINTS.get(key, "")
+            problems.warn(join_path(path, name), f"{name} {NEVER_READ} under the rules in force{hint}")
         elif field.message_type is not None and field.is_repeated:
             problems.cancel.check()
-            for number, item in enumerate(value):
-                if (inner := f"{join_path(path, field.name)}[{number}]") not in skipped:
+            list_path = join_path(path, name)
+            for number, item in enumerate(value[:]):
+                if (inner := f"{list_path}[{number}]") not in skipped:
                     _warn_of_unread(item, inner, unread, skipped, problems)
         elif field.message_type is not None:
-            _warn_of_unread(value, join_path(path, field.name), unread, skipped, problems)
+            _warn_of_unread(value, join_path(path, name), unread, skipped, problems)
 
 
 def warn_if_set(message: Message, names: str, why: str, path: str, problems: Problems) -> None:
@@ -166,23 +168,24 @@ def _warn_of_tactics(tactics: Tactics, path: str, problems: Problems) -> None:
         problems.warn(f"{path}.script", f"script {NEVER_READ} unless the style is script")
 
 
-def _warn_of_slow_lookahead(scenario: Scenario, problems: Problems) -> None:
+def _warn_of_slow_lookahead(scenario: Scenario, index: ScenarioIndex, problems: Problems) -> None:
     """In a rollout everyone evaluates everyone else. The warning goes on the tactics with the most rollouts."""
-    rollouts = Counter[str]()
-    for path, side, member in roster.members_of(scenario):
+    rollouts = dict[str, int]()
+    for path, side, member in index.members:
         is_own = member.HasField("tactics")
         tactics = member.tactics if is_own else side.tactics
         if tactics.style == Tactics.STYLE_LOOKAHEAD and not defaults.is_object(member):
             each = max(_MIN_ROLLOUTS, defaults.with_default_orders(tactics).rollouts)
-            rollouts[path if is_own else path.partition(".")[0]] += each * max(1, member.count)
-    if rollouts and rollouts.total() * roster.count_combatants(scenario) ** 2 > _SLOW_SEARCH_COST:
-        problems.warn(f"{rollouts.most_common(1)[0][0]}.tactics", SLOW_FIGHTS)
+            owner = path if is_own else path.partition(".")[0]
+            rollouts[owner] = rollouts.get(owner, 0) + each * max(1, member.count)
+    if rollouts and sum(rollouts.values()) * roster.count_combatants(scenario) ** 2 > _SLOW_SEARCH_COST:
+        problems.warn(f"{max(rollouts, key=rollouts.__getitem__)}.tactics", SLOW_FIGHTS)
 
 
 def _warn_of_side(side: Side, scenario: Scenario, path: str, problems: Problems) -> None:
     _warn_of_tactics(side.tactics, f"{path}.tactics", problems)
-    _warn_of_nameless(side.members, f"{path}.members", problems)
-    fighters = [member for member in side.members if not defaults.is_object(member)]
+    _warn_of_nameless(side.members[:], f"{path}.members", problems)
+    fighters = [m for m in side.members if not defaults.is_object(m)] if side.tactics.script or side.objectives else []
     if side.tactics.script and all(member.HasField("tactics") for member in fighters):
         problems.warn(f"{path}.tactics.script", "nobody follows this script, because each member has its own tactics")
     if side.HasField("missions") and side.HasField("luck_tokens"):
