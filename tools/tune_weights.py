@@ -24,7 +24,7 @@ from fracas_sim.errors import Problems
 from fracas_sim.execution.thread_pool import count_threads
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.compiler.structs import bytes_of, resize
-from fracas_sim.kernel.model.enums import Style, TurnKind
+from fracas_sim.kernel.model.enums import Feature, Style, TurnKind
 from fracas_sim.kernel.model.plans import FULL_STRENGTH, Stance
 from fracas_sim.kernel.model.state import Fight, copy_setup
 from fracas_sim.kernel.model.weights import WEIGHTS_FILE
@@ -118,7 +118,7 @@ def main() -> None:
     fights = training_fights()
     with ThreadPoolExecutor(count_threads(None)) as pool:
         for column, turn in enumerate(TurnKind):
-            templates = [fight for fight in fights if fight.setup.turn_kind == turn]
+            templates = [fight for fight in fights if fight.setup.features & Feature[turn.name]]
             start = {name: values[column] for name, values in weights.items() if values[column] > 0}
             for name, value in tune(templates, start, steps, pool).items():
                 weights[name][column] = float(f"{value:.2g}")

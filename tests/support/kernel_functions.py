@@ -2,11 +2,11 @@
 
 import ctypes
 
+from fracas_sim.kernel.builds import ALL_FEATURES
 from fracas_sim.kernel.compiler.link import link
 from fracas_sim.kernel.compiler.loader import load_object
 from fracas_sim.kernel.compiler.lowering import compile_to_bitcode
 from fracas_sim.kernel.compiler.structs import address_of
-from fracas_sim.kernel.model.enums import Feature
 
 
 def compile_function(function, *, logging=False):
@@ -15,7 +15,7 @@ def compile_function(function, *, logging=False):
     The result takes a record, and calls the function with its address. Nothing is cached, and the time taken grows
     with all that the function calls.
     """
-    entry_point = load_object(link(compile_to_bitcode(function), Feature.ANY | Feature.CROWD | Feature.STOP, logging))
+    entry_point = load_object(link(compile_to_bitcode(function), ALL_FEATURES, logging))
 
     def call(record):
         result = ctypes.c_int64()

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-ENGINE_VERSION: Final = 8
+ENGINE_VERSION: Final = 9
 """Raise it whenever the same scenario and seed could give another outcome, and never for a speed-up."""
 
 

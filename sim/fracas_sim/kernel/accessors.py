@@ -14,13 +14,19 @@ from fracas_sim.kernel.model.weights import Weights
 
 # Assuming that a scenario uses these changes no outcome, and is cheaper than testing. So a build with them assumes it.
 _ALWAYS_ON: Final = Feature.MANOEUVRES | Feature.LOOKAHEAD | Feature.ITEM_TESTS
+_TURN, _ROLLS, _HARM = Feature.TURN.value, Feature.ROLLS.value, Feature.HARM.value
 ACTION_FEATURES: Final = Feature.ACTIONS | Feature.MEMBER_ACTIONS
 
 
 @inline
 def uses(fight: Fight, features: int) -> bool:
-    """Whether the scenario has any of these features. In a build without them, the guarded code is compiled out."""
-    return (fight.setup.features | _ALWAYS_ON) & features & build_features() != 0
+    """Whether the scenario has any of these features.
+
+    That is a constant in a build that has none of them, or that has no other value for one of the switches.
+    """
+    others = build_features() ^ (build_features() & features)
+    is_certain = (others & _TURN == 0) | (others & _ROLLS == 0) | (others & _HARM == 0)
+    return is_certain | ((fight.setup.features | _ALWAYS_ON) & features & build_features() != 0)
 
 
 @inline

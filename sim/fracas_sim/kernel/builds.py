@@ -10,21 +10,25 @@ from fracas_sim.kernel.model.state import Fight
 class Build(NamedTuple):
     name: str
     features: int  # The `Feature` bits that it supports.
-    logging: bool
+    logging: bool = False
 
 
-_TACTICS_FEATURES = Feature.MANOEUVRES | Feature.LOOKAHEAD | Feature.VALUES
-_GAMES_FEATURES = Feature.ACTIONS | Feature.TO_HIT | Feature.GRIT | Feature.WOUNDS | Feature.LUCK
-_GAMES_FEATURES |= Feature.ABILITIES | Feature.BLASTS | Feature.ITEM_TESTS
-_STAT_BLOCK_FEATURES = Feature.WEAPON_LIMITS | Feature.MEMBER_ACTIONS | Feature.DAMAGE_TYPES | Feature.ARMOUR_BONUS
-_STAT_BLOCK_FEATURES |= Feature.ARRIVALS | Feature.REACTIONS | Feature.PLOT_POINTS | Feature.MORALE
+_SWITCHES = Feature.TURN | Feature.ROLLS | Feature.HARM
+_PLAIN = Feature.ACTION_POINTS | Feature.D12 | Feature.THRESHOLDS | Feature.HEALTH | Feature.CROWD
+_TACTICS = Feature.MANOEUVRES | Feature.LOOKAHEAD | Feature.VALUES
+_CREATURES = _TACTICS | Feature.ABILITIES | Feature.BLASTS | Feature.ITEM_TESTS | Feature.WEAPON_LIMITS
+_CREATURES |= Feature.DAMAGE_TYPES | Feature.ARMOUR_BONUS | Feature.ARRIVALS | Feature.REACTIONS | Feature.MORALE
+ALL_FEATURES = Feature.ANY | _SWITCHES | Feature.CROWD | Feature.STOP
 BUILDS = (  # Smallest first.
-    Build("plain", Feature.CROWD.value, logging=False),
-    Build("tactics", _TACTICS_FEATURES | Feature.CROWD, logging=False),
-    Build("games", _TACTICS_FEATURES | _GAMES_FEATURES, logging=False),
-    Build("stat_blocks", _TACTICS_FEATURES | _GAMES_FEATURES | _STAT_BLOCK_FEATURES, logging=False),
-    Build("full", Feature.ANY | Feature.CROWD | Feature.STOP, logging=False),
-    Build("replay", Feature.ANY | Feature.CROWD, logging=True),
+    Build("plain", _PLAIN),
+    Build("tactics", _PLAIN | _TACTICS),
+    Build("flare_fall", _CREATURES | Feature.ACTION_POINTS | Feature.D12 | Feature.THRESHOLDS | Feature.MEMBER_ACTIONS),
+    Build("dallaire", _CREATURES | Feature.TWO_ACTIONS | Feature.THREE_D6 | Feature.HEALTH),
+    Build("punkapocalyptic", _CREATURES | Feature.MOVE_AND_ACTION | Feature.D20 | Feature.GRIT | Feature.LUCK),
+    Build("serenity", _CREATURES | Feature.MOVE_AND_ACTION | Feature.STEP_DICE | Feature.WOUNDS | Feature.PLOT_POINTS),
+    Build("mixed", _CREATURES | _SWITCHES | Feature.MEMBER_ACTIONS | Feature.LUCK | Feature.PLOT_POINTS),
+    Build("full", ALL_FEATURES),
+    Build("replay", ALL_FEATURES & ~Feature.STOP, logging=True),
 )
 
 

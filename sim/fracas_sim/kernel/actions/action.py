@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.geometry.grid import step_toward
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
 from fracas_sim.kernel.model.ai_state import StoredAction
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import is_empty
 
@@ -56,6 +59,14 @@ def load_action(stored: StoredAction) -> Action:
 @inline
 def store_action(stored: StoredAction, action: Action) -> None:
     stored.kind, stored.target, stored.slot, stored.x, stored.y, stored.metres = action
+
+
+@inline
+def report_action(fight: Fight, actor: Combatant, stored: StoredAction, action: Action) -> None:
+    """Store it for Python, with a move's last square in `x` and `y`. On open ground it may head for a farther one."""
+    store_action(stored, action)
+    if action.kind == ActionKind.MOVE and not uses(fight, Feature.MAP):
+        stored.x, stored.y = step_toward(fight, actor, action.x, action.y, action.metres)
 
 
 @inline

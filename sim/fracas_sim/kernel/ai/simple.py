@@ -12,7 +12,7 @@ from fracas_sim.kernel.geometry.maps.cells import cell_of
 from fracas_sim.kernel.geometry.maps.routes import find_route
 from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
-from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import first_usable, is_empty, weapon_of
@@ -23,7 +23,7 @@ from fracas_sim.kernel.rules.terrain.hiding import NOTICED_WITHIN
 def choose_simple(fight: Fight, actor: Combatant) -> Action:
     """With each new target or weapon, close in. Then attack while it can pay."""
     intent, slot = fight.intent, first_usable(actor)
-    if uses(fight, Feature.ACTIONS) and actor.ap_left == 0 and fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION:
+    if uses(fight, Feature.MOVE_AND_ACTION) and actor.ap_left == 0:
         return (
             _use_free_move(fight, actor) if uses(fight, Feature.WEAPON_LIMITS) and intent.has_reloaded else end_turn()
         )

@@ -7,11 +7,12 @@ only part of the AI that the rules call. docs/tactics.md describes each order.
 from typing import Final
 
 from fracas_sim import limits
-from fracas_sim.kernel.accessors import extra_of, is_fighting, stat_block_of, weights_of
+from fracas_sim.kernel.accessors import extra_of, is_fighting, stat_block_of, uses, weights_of
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.model.enums import (
     ArmourOrder,
+    Feature,
     LuckOrder,
     PlotOrder,
     PushOrder,
@@ -205,7 +206,7 @@ def _reaction_gain(fight: Fight, owner: Combatant, ability: Ability, target: Com
     change, damage = ability.modify, ability.damage.average
     if weapon != NONE:
         damage += weapon_of(fight, owner, weapon).damage.average
-    if damage > 0 and fight.setup.has_thresholds:
+    if damage > 0 and uses(fight, Feature.THRESHOLDS):
         total = carried(fight, target) + damage
         damage = (
             target.threshold * max(0.0, total / target.threshold - 0.25) * (0.5 + 0.5 * (total >= target.threshold))

@@ -129,12 +129,6 @@ def unsigned_div(a: int, b: int) -> int:
     return a // b
 
 
-@_intrinsic(types.int64(types.float64), lambda builder, value: builder.bitcast(value, _I64))
-def float_bits(value: float) -> int:
-    """A float's bits as an integer. Positive floats keep their order, and `select` on integers needs no branch."""
-    return int(np.float64(value).view(np.int64))
-
-
 def _emit_copy_memory(builder: Any, destination: Any, source: Any, byte_count: Any) -> None:
     pointers = [builder.inttoptr(address, _I8.as_pointer()) for address in (destination, source)]
     cgutils.raw_memcpy(builder, *pointers, byte_count, 1)

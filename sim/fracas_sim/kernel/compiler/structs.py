@@ -132,11 +132,14 @@ def _c_type(hint: Any) -> Any:
 
 
 def allocate(layout: type[R]) -> R:
-    """A zeroed record or array. In a large one, pages that are never touched cost no time."""
+    """A zeroed record or array, which starts at a cache line if it is padded. Untouched pages cost no time."""
     structure = cast(Any, layout)
-    if ctypes.sizeof(structure) < _MIN_MAPPED_BYTES:
+    if (size := ctypes.sizeof(structure)) >= _MIN_MAPPED_BYTES:
+        return cast(R, structure.from_buffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY)))
+    if not _is_padded(structure):
         return layout()
-    return cast(R, structure.from_buffer(mmap.mmap(-1, ctypes.sizeof(structure), access=mmap.ACCESS_COPY)))
+    memory = bytearray(size + CACHE_LINE)
+    return cast(R, structure.from_buffer(memory, -address_of(ctypes.c_ubyte.from_buffer(memory)) % CACHE_LINE))
 
 
 def resize(owner: Any, **lengths: int) -> None:

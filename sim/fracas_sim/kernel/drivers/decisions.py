@@ -1,7 +1,7 @@
 """Turns a batch slot's choice into the actor's decision."""
 
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.actions.action import Action, load_action, no_action, store_action
+from fracas_sim.kernel.actions.action import Action, load_action, no_action, report_action, store_action
 from fracas_sim.kernel.actions.action_space import decode_option
 from fracas_sim.kernel.actions.moves import move_to_square
 from fracas_sim.kernel.ai.evaluation.groups import refresh_groups
@@ -9,8 +9,7 @@ from fracas_sim.kernel.ai.forced_actions import forced_action
 from fracas_sim.kernel.ai.lookahead.candidates import choose_lookahead
 from fracas_sim.kernel.ai.tactical.policy import call_tactical
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.geometry.grid import step_toward
-from fracas_sim.kernel.model.action_kinds import FURTHER_ATTACK, NO_ACTION, ActionKind
+from fracas_sim.kernel.model.action_kinds import FURTHER_ATTACK, NO_ACTION
 from fracas_sim.kernel.model.batch import BatchSlot, Command
 from fracas_sim.kernel.model.enums import Feature, Style
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -26,9 +25,7 @@ def decide(fight: Fight, actor: Combatant, slot: BatchSlot) -> bool:
         clear_intent(fight)
     action = decode_option(fight, actor, slot.choice) if slot.choice >= 0 else _decode_command(fight, actor, slot)
     store_action(fight.turn.decision, action)
-    store_action(slot.action, action)
-    if action.kind == ActionKind.MOVE and not uses(fight, Feature.MAP):
-        slot.action.x, slot.action.y = step_toward(fight, actor, action.x, action.y, action.metres)
+    report_action(fight, actor, slot.action, action)
     return action.kind != NO_ACTION
 
 

@@ -2,7 +2,7 @@
 
 from fracas_sim import limits
 from fracas_sim.kernel.accessors import current_actor, is_fighting, uses
-from fracas_sim.kernel.actions.action import store_action
+from fracas_sim.kernel.actions.action import report_action
 from fracas_sim.kernel.actions.apply import apply
 from fracas_sim.kernel.ai.choose import choose
 from fracas_sim.kernel.ai.evaluation.groups import init_groups, reset_groups
@@ -148,7 +148,7 @@ def advance(fight: Fight) -> Status:
         if unlikely(action.kind == NO_ACTION):
             return Status.WAITING
         if logging_enabled():
-            store_action(fight.last_action, action)
+            report_action(fight, actor, fight.last_action, action)
         actor = apply(fight, actor, action)
         if unlikely(now.over):
             return Status.DONE

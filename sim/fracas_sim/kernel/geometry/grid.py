@@ -4,8 +4,9 @@ from typing import Final
 
 from fracas_sim import limits
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.compiler.intrinsics import i32, select
+from fracas_sim.kernel.compiler.intrinsics import select
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.model import distance
 from fracas_sim.kernel.model.enums import Feature, GroundKind, ObjectiveKind
 from fracas_sim.kernel.model.maps.map import Obstacle
 from fracas_sim.kernel.model.setup import NONE, Rect, TerrainRect
@@ -15,10 +16,7 @@ from fracas_sim.kernel.rng import random_below
 MARGIN: Final = 12  # Metres of field beyond the outermost start.
 
 
-@inline
-def metres_between(x: int, y: int, to_x: int, to_y: int) -> int:
-    """The larger of the differences in x and y (C1). It uses 32 bits, so that a loop can do eight at a time."""
-    return max(abs(i32(to_x - x)), abs(i32(to_y - y)))
+metres_between = inline(distance.metres_between)
 
 
 @inline
@@ -36,6 +34,7 @@ def step_toward(fight: Fight, combatant: Combatant, to_x: int, to_y: int, metres
 @inline
 def set_square(fight: Fight, combatant: Combatant, x: int, y: int) -> None:
     fight.positions.x[combatant.index], fight.positions.y[combatant.index] = x, y
+    fight.now.changes += uses(fight, Feature.MANOEUVRES)
 
 
 @inline

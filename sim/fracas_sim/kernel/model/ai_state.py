@@ -66,8 +66,11 @@ class LastAttack:
     target: UInt16
     weapon: UInt16
     usable: UInt16  # The weapons that it could attack with. This and the next are as they were then.
-    removals: Int32
+    reassessments: Int32
     expires: Int32  # The round in which it chooses again.
+    turn: Int32  # In this turn it keeps to it even out of range, for as long as `now.changes` equals the next.
+    changes: Int32
+    stayed_at: Int32  # What `now.changes` was when it last chose not to move after this attack.
     point_value: Float32
 
 

@@ -12,48 +12,54 @@ class Status(IntEnum):
 
 
 class Feature(IntEnum):
-    """A bit for each group of rules that a scenario can do without."""
+    """A bit for each group of rules that a scenario can do without, and for each value of its three main switches."""
 
-    ACTIONS = 1 << 0  # Turns have actions instead of AP.
-    TO_HIT = 1 << 1  # Attacks roll to hit.
-    GRIT = 1 << 2
-    WOUNDS = 1 << 3
-    LUCK = 1 << 4
-    MANOEUVRES = 1 << 5  # A style that does more than walk and attack, or a state that only such a style causes.
-    BLASTS = 1 << 6
-    GROUND = 1 << 7
-    ABILITIES = 1 << 8  # Or conditions, or mutations.
-    OBJECTIVES = 1 << 9
-    OBJECTS = 1 << 10
-    ITEM_TESTS = 1 << 11
-    VALUES = 1 << 12  # Gear or stims have a value in chips.
-    LOOKAHEAD = 1 << 13
-    SCRIPTS = 1 << 14
-    MAP = 1 << 15  # Or `blocking`.
-    WEAPON_LIMITS = 1 << 16  # A weapon has a clip, a rate or several attacks.
-    MEMBER_ACTIONS = 1 << 17  # Someone has actions where the rest have AP.
-    DAMAGE_TYPES = 1 << 18
-    ARMOUR_BONUS = 1 << 19  # Armour adds to defence, or adds to a threshold and can break.
-    ARRIVALS = 1 << 20  # Or summons.
-    REACTIONS = 1 << 21
-    PLOT_POINTS = 1 << 22
-    MORALE = 1 << 23
-    ANY = (1 << 24) - 1
-    CROWD = 1 << 24  # More combatants than one `Group` holds. It is not a rule, so `ANY` leaves it out.
-    STOP = 1 << 25  # The record holds a stop between the fights of a day, instead of a fight.
+    TWO_ACTIONS = 1 << 0
+    MOVE_AND_ACTION = 1 << 1
+    THREE_D6 = 1 << 2
+    D20 = 1 << 3
+    STEP_DICE = 1 << 4
+    GRIT = 1 << 5
+    WOUNDS = 1 << 6
+    LUCK = 1 << 7
+    MANOEUVRES = 1 << 8  # A style that does more than walk and attack, or a state that only such a style causes.
+    BLASTS = 1 << 9
+    GROUND = 1 << 10
+    ABILITIES = 1 << 11  # Or conditions, or mutations.
+    OBJECTIVES = 1 << 12
+    OBJECTS = 1 << 13
+    ITEM_TESTS = 1 << 14
+    VALUES = 1 << 15  # Gear or stims have a value in chips.
+    LOOKAHEAD = 1 << 16
+    SCRIPTS = 1 << 17
+    MAP = 1 << 18  # Or `blocking`.
+    WEAPON_LIMITS = 1 << 19  # A weapon has a clip, a rate or several attacks.
+    MEMBER_ACTIONS = 1 << 20  # Someone has actions where the rest have AP.
+    DAMAGE_TYPES = 1 << 21
+    ARMOUR_BONUS = 1 << 22  # Armour adds to defence, or adds to a threshold and can break.
+    ARRIVALS = 1 << 23  # Or summons.
+    REACTIONS = 1 << 24
+    PLOT_POINTS = 1 << 25
+    MORALE = 1 << 26
+    ANY = (1 << 27) - 1  # Anything beyond the simplest rules.
+    ACTION_POINTS = 1 << 27
+    D12 = 1 << 28
+    THRESHOLDS = 1 << 29
+    HEALTH = 1 << 30  # With no grit.
+    CROWD = 1 << 31  # More combatants than one `Group` holds.
+    STOP = 1 << 32  # The record holds a stop between the fights of a day, instead of a fight.
+    ACTIONS = TWO_ACTIONS | MOVE_AND_ACTION  # In place of AP.
+    TO_HIT = THREE_D6 | D20 | STEP_DICE
+    # The switches. A scenario has exactly one bit of each.
+    TURN = ACTION_POINTS | ACTIONS
+    ROLLS = D12 | TO_HIT
+    HARM = THRESHOLDS | HEALTH | GRIT | WOUNDS
 
 
 class TurnKind(IntEnum):
     ACTION_POINTS = 1
     TWO_ACTIONS = 2
     MOVE_AND_ACTION = 3
-
-
-class DiceSystem(IntEnum):
-    D12 = 1
-    THREE_D6 = 2
-    D20 = 3
-    STEP_DICE = 4
 
 
 class Style(IntEnum):

@@ -74,7 +74,7 @@ class Group:
     with_conditions: Int64  # A bit for each that has any, or is immune to any.
 
 
-@record()
+@record(padded=True)
 class SideView:
     """A group as one side values it."""
 

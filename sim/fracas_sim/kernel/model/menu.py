@@ -12,7 +12,7 @@ from typing import Annotated, Final, NamedTuple
 
 from fracas_sim.kernel.compiler.structs import Int32, record, resize
 from fracas_sim.kernel.model.action_kinds import LAST_KIND, SIGNATURES, ActionItem, ActionKind, ActionTarget, Signature
-from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.maps.segments import DIRECTIONS
 from fracas_sim.kernel.model.setup import FISTS, MUTATION, NONE, Setup, StatBlock
 
@@ -122,7 +122,7 @@ def _unused_kinds(setup: Setup, stat_blocks: list[StatBlock]) -> set[ActionKind 
         ActionKind.RELOAD: any(weapon.clip for stats in stat_blocks for weapon in stats.weapons),
         ActionKind.WITHDRAW: setup.free_attack != NONE,
         ActionKind.EXTRA_ACTION: setup.has_extra_actions,
-        ActionKind.AIM_AT: setup.turn_kind == TurnKind.ACTION_POINTS,
+        ActionKind.AIM_AT: bool(setup.features & Feature.ACTION_POINTS),
         **dict.fromkeys(MAP_MOVES, bool(setup.features & Feature.MAP)),
     }
     return {kind for kind, used in is_used.items() if not used}

@@ -275,10 +275,7 @@ class Setup:
     count: UInt16  # Of combatants.
     sides: UInt16
     party: UInt16  # The party is the first this many combatants.
-    turn_kind: UInt16
-    rolls: UInt16  # A `DiceSystem`.
     default_cost: Int32  # Of an action with no cost of its own, in the ruleset's AP or actions.
-    has_thresholds: Bool
     armour_sacrifice: Bool
     wear: Bool
     ties_hit: Bool

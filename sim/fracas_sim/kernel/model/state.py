@@ -9,6 +9,7 @@ from typing import Annotated, Any, Final, cast
 
 from fracas_sim import limits
 from fracas_sim.kernel.compiler.structs import (
+    WIDTH,
     Bool,
     Int16,
     Int32,
@@ -166,15 +167,15 @@ class ActiveConditions:
 class VisibleEnemies:
     """Whom one side can see: a visible, standing enemy's own index at that index, and NO_ENEMY elsewhere."""
 
-    enemies: Annotated[list[Int32], limits.COMBATANTS + setup.LANES]
+    enemies: Annotated[list[Int32], limits.COMBATANTS + WIDTH]
 
 
-@record()
+@record(padded=True)
 class Positions:
     """Where everyone is, in parallel arrays, so that a search for the nearest can be vectorised."""
 
-    x: Annotated[list[Int32], limits.COMBATANTS + setup.LANES]
-    y: Annotated[list[Int32], limits.COMBATANTS + setup.LANES]
+    x: Annotated[list[Int32], limits.COMBATANTS + WIDTH]
+    y: Annotated[list[Int32], limits.COMBATANTS + WIDTH]
     visible: Annotated[list[VisibleEnemies], limits.SIDES]
 
 
@@ -212,7 +213,9 @@ class FightState:
     tokens_spent: Annotated[list[Int32], limits.SIDES]
     done: Annotated[list[Int32], limits.SIDES * limits.OBJECTIVES]  # Progress on each objective.
     attacked_in: Annotated[list[Int32], limits.SIDES]  # The last round in which an enemy acted against the side.
-    removals: Int32  # How many times anyone has gone down, left or been revived.
+    reassessments: Int32  # How many times a removal or an arrival has made the AI choose its targets again.
+    removals: Int32  # Since the last of those.
+    changes: Int32  # Those, and moves. While it stays the same, so do the AI's choices of a target and a square.
     balance_expires: Int32  # The round in which to compute `balances` and the stakes again.
     balances: Annotated[list[ForceBalance], limits.SIDES]
 
@@ -278,7 +281,7 @@ class Fight:
     row_sums: Annotated[list[WideSum], tally.MEASURE_COUNT]
     log: list[LogEntry]  # For a replay.
     logged: Int64  # The entries since the log was last read, including any that did not fit.
-    last_action: StoredAction  # Kept only with a log.
+    last_action: StoredAction  # Kept only with a log. A move has its last square in `x` and `y`.
     snapshot_regions: list[MemoryRegion]
     trials: Trials
     batch: Batch
@@ -307,9 +310,12 @@ def allocate_working_memory(fight: Fight) -> None:
         resize(fight.search, root=prepare_snapshots(fight) // 8)
 
 
-def copy_setup(source: Fight) -> Fight:
-    """A new record, ready to play the same scenario. It shares the arrays that nothing writes to."""
-    copy = allocate(Fight)
+def copy_setup(source: Fight, copy: Fight | None = None) -> Fight:
+    """A record that is ready to play the same scenario, in `copy` if that is given, which must be all zeros.
+
+    It shares the arrays that nothing writes to.
+    """
+    copy = copy or allocate(Fight)
     bytes_of(copy.setup)[:] = bytes_of(source.setup)
     for name in "fresh_conditions", "stat_blocks", "abilities", "conditions", "terms", "lines", "choices":
         setattr(copy, name, getattr(source, name))

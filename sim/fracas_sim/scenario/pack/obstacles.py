@@ -3,7 +3,7 @@
 import math
 
 from fracas_sim.kernel.compiler.structs import resize
-from fracas_sim.kernel.model.enums import DiceSystem, GroundKind
+from fracas_sim.kernel.model.enums import Feature, GroundKind
 from fracas_sim.kernel.model.maps.map import MAX_OBSTACLE_METRES, DoorState, Obstacle
 from fracas_sim.kernel.model.setup import FISTS, NO_ATTRIBUTE, NONE, Check, StatBlock
 from fracas_sim.kernel.model.state import Fight
@@ -11,7 +11,7 @@ from fracas_sim.kernel.model.state import Fight
 CLIMB_METRES = 2  # What a metre of an ordinary climb adds, with its failed checks.
 HIT_CHANCE = 0.7  # Roughly, against a door.
 
-_DICE = {DiceSystem.D12: (1, 12), DiceSystem.THREE_D6: (3, 18), DiceSystem.D20: (1, 20)}  # The lowest and highest.
+_DICE = {Feature.D12: (1, 12), Feature.THREE_D6: (3, 18), Feature.D20: (1, 20)}  # The lowest and highest.
 _D6 = 6
 
 
@@ -57,7 +57,7 @@ def _cost_to_break(fight: Fight, stats: StatBlock, who: int) -> float:
     """In AP or actions. An attack that can only just get through the door's armour counts as dealing a little."""
     door, best = fight.fresh[who], math.inf
     for weapon in *stats.weapons[: stats.weapon_count], stats.weapons[FISTS]:
-        has_margin = fight.setup.rolls in (DiceSystem.THREE_D6, DiceSystem.STEP_DICE)
+        has_margin = bool(fight.setup.features & (Feature.THREE_D6 | Feature.STEP_DICE))
         is_immune = fight.stat_blocks[who].immune >> weapon.damage.type & 1
         if (
             weapon.blast == NONE
@@ -72,10 +72,11 @@ def _cost_to_break(fight: Fight, stats: StatBlock, who: int) -> float:
 def _chance(fight: Fight, stats: StatBlock, check: Check) -> float:
     """As if every total were as likely. It is 0 only if none is high enough."""
     first, second = stats.attributes[check.first], stats.attributes[check.second]
-    if fight.setup.rolls == DiceSystem.STEP_DICE:
+    rolls = Feature(fight.setup.features & Feature.ROLLS)
+    if rolls == Feature.STEP_DICE:
         low, high = 2, 2 * (first + second * (check.second != NO_ATTRIBUTE) + check.skill)
     else:
         bonus = check.skill + (first if check.second == NO_ATTRIBUTE else max(first, second))
-        low, high = (face + bonus for face in _DICE[DiceSystem(fight.setup.rolls)])
-        high += _D6 * (fight.setup.rolls == DiceSystem.D20 and check.advantage > 0)
+        low, high = (face + bonus for face in _DICE[rolls])
+        high += _D6 * (rolls == Feature.D20 and check.advantage > 0)
     return max(0.0, min(1.0, (high - check.difficulty + 1) / max(1, high - low + 1)))

@@ -3,7 +3,7 @@
 import itertools
 
 from fracas_sim.kernel.compiler.structs import resize
-from fracas_sim.kernel.model.enums import ArmourOrder
+from fracas_sim.kernel.model.enums import ArmourOrder, Feature
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES, ChoiceKind
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.plans.choices import Choice
@@ -18,6 +18,6 @@ def pack_choices(fight: Fight, choices: list[Choice]) -> None:
         packed.kind, packed.subject, packed.first, packed.last = choice.kind.packed, choice.subject, span[0], span[-1]
         packed.key = choice.key
         settings, cumulative = list(choice.kind.settings.values()), list(itertools.accumulate(choice.shares))
-        if choice.kind.packed == ChoiceKind.ARMOUR and not fight.setup.has_thresholds:
+        if choice.kind.packed == ChoiceKind.ARMOUR and not fight.setup.features & Feature.THRESHOLDS:
             settings[0] = ArmourOrder.TO_SURVIVE
         packed.settings[: len(settings)], packed.cumulative[:] = settings, [*cumulative, *[CERTAINTY] * VALUES][:VALUES]

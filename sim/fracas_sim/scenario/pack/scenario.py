@@ -1,8 +1,6 @@
 """Packs a validated scenario into the kernel's `Fight` struct."""
 
 import functools
-import operator
-from collections.abc import Iterable
 
 from fracas.v1.abilities_pb2 import Check
 from fracas.v1.rules_pb2 import HouseRules
@@ -10,13 +8,13 @@ from fracas.v1.scenario_pb2 import Ground
 from fracas_sim import limits, rulesets
 from fracas_sim.cancellation import Cancel
 from fracas_sim.kernel.compiler.structs import allocate, resize
-from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
-from fracas_sim.kernel.model.groups import count_groups
+from fracas_sim.kernel.model.enums import ObjectiveKind, TurnKind
 from fracas_sim.kernel.model.setup import NONE, Setup
 from fracas_sim.kernel.model.setup import Check as PackedCheck
 from fracas_sim.kernel.model.state import Fight, allocate_working_memory
 from fracas_sim.kernel.model.weights import default_weights
 from fracas_sim.scenario.pack.abilities import add_ability
+from fracas_sim.scenario.pack.features import optional_features, switch_features
 from fracas_sim.scenario.pack.maps import pack_map, share_tables
 from fracas_sim.scenario.pack.member import pack_member
 from fracas_sim.scenario.pack.obstacles import pack_obstacles
@@ -67,23 +65,22 @@ def pack(encounter: Encounter, cancel: Cancel | None = None, *, is_short_lived: 
     parts.store_terms()
     setup.max_weapons = max(member.stats.weapon_count for member in members.values())
     setup.max_abilities = max(member.ability_count for member in members.values())
-    weights = default_weights(TurnKind(setup.turn_kind), encounter.scenario.HasField("map"))
+    weights = default_weights(TurnKind(encounter.rules.turn), encounter.scenario.HasField("map"))
     setup.weights[: setup.sides] = [weights] * setup.sides
     pack_triggers(fight)
-    setup.features = _feature_mask(fight, encounter, members.values())
+    setup.features |= optional_features(fight, encounter, members.values())
     allocate_working_memory(fight)
     return fight
 
 
 def _pack_rules(setup: Setup, rules: HouseRules) -> None:
     has_ap = rulesets.has_ap(rules)
-    setup.turn_kind, setup.rolls, setup.wear = rules.turn, rules.rolls, rules.wear
+    setup.features, setup.wear = switch_features(rules), rules.wear
     setup.default_cost, setup.has_extra_actions = (
         defaults.DEFAULT_AP if has_ap else 1,
         rulesets.has_extra_actions(rules),
     )
     setup.armour_sacrifice, setup.deadly_criticals = rules.armour_sacrifice, rules.deadly_criticals
-    setup.has_thresholds = rules.harm == HouseRules.HARM_THRESHOLD
     setup.ties_hit = rules.ties_hit or rules.rolls != HouseRules.ROLLS_THREE_D6
     setup.luck = attributes.NAMES[HouseRules.ROLLS_D12].index("luck")
     for name, check in _common_checks(rules.rolls).items():
@@ -182,34 +179,3 @@ def _pack_holds_and_aims(fight: Fight, encounter: Encounter) -> None:
         if state.HasField("aiming_at") and rulesets.has_ap(encounter.rules):
             fight.fresh[who].aimed_at = index.find(state.aiming_at)
             fight.setup.anyone_aims = True
-
-
-def _feature_mask(fight: Fight, encounter: Encounter, members: Iterable[PackedMember]) -> int:
-    setup, rules, extras, stat_blocks = fight.setup, encounter.rules, fight.fresh_extras[:], fight.stat_blocks[:]
-    is_stated = any(extra.dead or extra.left or extra.dodging or extra.guard or extra.holding for extra in extras)
-    has_reacted = any(extra.ap_owed or extra.has_reacted for extra in extras)
-    used = {
-        Feature.ACTIONS: not rulesets.has_ap(rules),
-        Feature.TO_HIT: rules.rolls != HouseRules.ROLLS_D12,
-        Feature.GRIT: rules.harm == HouseRules.HARM_HEALTH_AND_GRIT,
-        Feature.WOUNDS: rules.harm == HouseRules.HARM_STUN_AND_WOUNDS,
-        Feature.LUCK: any(pool.tokens or pool.rolled for pool in setup.pools[: setup.sides]),
-        Feature.MANOEUVRES: is_stated or setup.anyone_aims or fight.stated_turn,
-        Feature.SCRIPTS: setup.line_count,
-        Feature.MAP: encounter.arena is not None,
-        Feature.GROUND: setup.ground_count,
-        Feature.ABILITIES: setup.ability_count
-        or fight.conditions
-        or has_reacted
-        or any(extra.lost_turn for extra in extras),
-        Feature.OBJECTIVES: setup.objective_count,
-        Feature.VALUES: setup.ability_count,
-        Feature.WEAPON_LIMITS: setup.has_extra_actions,
-        Feature.DAMAGE_TYPES: any(stats.resists or stats.vulnerable or stats.immune for stats in stat_blocks),
-        Feature.ARRIVALS: any(stats.starts_absent or stats.summoned_by for stats in stat_blocks),
-        Feature.REACTIONS: has_reacted or any(ability.is_reaction for ability in fight.abilities),
-        Feature.MORALE: any(stats.morale.outcome for stats in stat_blocks),
-        Feature.CROWD: count_groups(setup.count) > 1,
-    }
-    mask = sum(feature for feature, is_used in used.items() if is_used)
-    return functools.reduce(operator.or_, (member.features for member in members), mask)

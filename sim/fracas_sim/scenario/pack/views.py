@@ -4,7 +4,7 @@ from fracas.v1.agent_pb2 import CombatantView, Observation, WeaponView
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Area, MemberState, Square, Turn
 from fracas_sim import limits
-from fracas_sim.kernel.model.enums import ExitKind, Feature, TurnKind
+from fracas_sim.kernel.model.enums import ExitKind, Feature
 from fracas_sim.kernel.model.setup import ARMOUR, BULLETS, FISTS, FREE_ATTACK, MUTATION, NONE, PERMANENT, SHIELD
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.pack.parts import distinct_conditions
@@ -38,7 +38,7 @@ class StateReader:
 
     def read_turn(self, fight: Fight) -> Turn:
         turn, setup, actor = fight.turn, fight.setup, fight.combatants[fight.turn.actor]
-        points, has_metres = min(limits.FIGURE, actor.ap_left), setup.turn_kind == TurnKind.MOVE_AND_ACTION
+        points, has_metres = min(limits.FIGURE, actor.ap_left), setup.features & Feature.MOVE_AND_ACTION
         message = Turn(
             ap=None if actor.has_actions else points,
             actions=points if actor.has_actions else None,

@@ -2,14 +2,14 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import group_of
+from fracas_sim.kernel.accessors import group_of, uses
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition, default_cost
 from fracas_sim.kernel.ai.evaluation.expected_damage import damage_per_attack
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.geometry.reach import in_range
-from fracas_sim.kernel.model.enums import TurnKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import AIM, NONE, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -20,7 +20,7 @@ UNLIKELY_SHARE: Final = 0.25  # An aim can double an attack only if that deals l
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    return (fight.setup.turn_kind == TurnKind.TWO_ACTIONS) & (actor.aim == 0)
+    return uses(fight, Feature.TWO_ACTIONS) & (actor.aim == 0)
 
 
 @inline
@@ -43,7 +43,7 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> flo
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
     intent = fight.intent
-    if fight.setup.turn_kind != TurnKind.TWO_ACTIONS or intent.weapon == NONE:
+    if not uses(fight, Feature.TWO_ACTIONS) or intent.weapon == NONE:
         return False
     weapon = weapon_of(fight, actor, intent.weapon)
     return _is_last_shot(actor, weapon) | (intent.per_point < UNLIKELY_SHARE * weapon.damage.average)

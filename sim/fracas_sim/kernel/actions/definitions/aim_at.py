@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import lane_of, weights_of
+from fracas_sim.kernel.accessors import lane_of, uses, weights_of
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
 from fracas_sim.kernel.ai.evaluation.damage_tables import aim_gain
@@ -10,9 +10,9 @@ from fracas_sim.kernel.ai.evaluation.expected_damage import payments_left
 from fracas_sim.kernel.compiler.intrinsics import unsigned_div
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import where
+from fracas_sim.kernel.compiler.vectors import bits_of, where
 from fracas_sim.kernel.geometry.reach import in_range
-from fracas_sim.kernel.model.enums import TurnKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import ANY_RANGE, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -35,7 +35,7 @@ def reach(fight: Fight, actor: Combatant, action: Action) -> int:
 
 @inline
 def is_allowed(fight: Fight, actor: Combatant, action: Action) -> bool:
-    return (fight.setup.turn_kind == TurnKind.ACTION_POINTS) & (actor.aimed_at != action.target)
+    return uses(fight, Feature.ACTION_POINTS) & (actor.aimed_at != action.target)
 
 
 @inline
@@ -45,14 +45,15 @@ def perform(fight: Fight, actor: Combatant, action: Action) -> None:
 
 @inline
 def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vector:
-    return where(lane_of(targets, fight.intent.target), _gain(fight, actor), 0)
+    lane = lane_of(targets, fight.intent.target)
+    return where(lane, _gain(fight, actor) if bits_of(lane) else 0.0, 0)
 
 
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
     """It must have time to spare, and a target that will take long to drop."""
     intent = fight.intent
-    if fight.setup.turn_kind != TurnKind.ACTION_POINTS or intent.weapon == NONE or actor.aimed_at == intent.target:
+    if not uses(fight, Feature.ACTION_POINTS) or intent.weapon == NONE or actor.aimed_at == intent.target:
         return False
     price = fight.ai.price * action_cost(fight, actor, AIM_AP)
     points = max(0, actor.ap_left - action_cost(fight, actor, AIM_AP)) + weights_of(fight, actor).aim_turns * actor.ap

@@ -2,14 +2,14 @@
 
 from typing import Final
 
-from fracas_sim.kernel.accessors import is_fighting
+from fracas_sim.kernel.accessors import is_fighting, uses
 from fracas_sim.kernel.actions.action import Action
 from fracas_sim.kernel.actions.definition import ActionDefinition
 from fracas_sim.kernel.ai.evaluation.effect_values import are_ours, turn_values, turns_to_engage
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import Vector
 from fracas_sim.kernel.compiler.vectors import maximum, where
-from fracas_sim.kernel.model.enums import TurnKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.turn.action_points import action_cost, grant_ap
@@ -50,7 +50,7 @@ def value(fight: Fight, actor: Combatant, action: Action, targets: Group) -> Vec
 @inline
 def might_pay(fight: Fight, actor: Combatant) -> bool:
     """Only with AP that it can neither use nor bank."""
-    return (fight.ai.price == 0) & (fight.setup.turn_kind == TurnKind.ACTION_POINTS)
+    return (fight.ai.price == 0) & uses(fight, Feature.ACTION_POINTS)
 
 
 DEFINITION = ActionDefinition(cost, is_allowed, perform, value, reach, might_pay)

@@ -91,7 +91,7 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
         table_of(fight, actor, slot, targets.index),
     )
     gap = metres_to_reach_each(fight, targets, actor.index, weapon.range)
-    walk, points = _rough_walk(fight, actor, gap), broadcast(max(1, actor.ap))
+    walk, points = rough_walk(fight, actor, gap), broadcast(max(1, actor.ap))
     preferences = extra_of(fight, actor).preferences
     per_point = table.per_point + table.per_edge * edge_against(fight, actor, weapon, targets)
     per_point = maximum(per_point, MIN_DAMAGE_SHARE * table.per_point)
@@ -122,7 +122,7 @@ def attack_values(fight: Fight, actor: Combatant, slot: int, targets: Group, sta
 
 
 @inline
-def _rough_walk(fight: Fight, actor: Combatant, gap: Vector) -> Vector:
+def rough_walk(fight: Fight, actor: Combatant, gap: Vector) -> Vector:
     """As `points_to_walk`, but beyond the first action it grows with every metre."""
     if not has_actions(fight, actor):
         return gap

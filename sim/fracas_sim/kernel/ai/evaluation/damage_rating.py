@@ -9,7 +9,7 @@ from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at, broadcast
 from fracas_sim.kernel.model.ai_state import DamageRating
-from fracas_sim.kernel.model.enums import DiceSystem, Feature
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
@@ -37,7 +37,7 @@ def _rate(fight: Fight, combatant: Combatant, rating: DamageRating) -> None:
         weapon, hit, margin = weapon_of(fight, combatant, slot), 1.0, 0.0
         if uses(fight, Feature.TO_HIT) and weapon.blast == NONE:
             hits, margins = check_odds(fight, weapon.attack, group, who, group, who, broadcast(0))
-            hit, margin = at(hits, who), at(margins, who) * (fight.setup.rolls != DiceSystem.D20)
+            hit, margin = at(hits, who), at(margins, who) * (not uses(fight, Feature.D20))
         damage = hit * weapon.attacks * max(0.1, weapon.damage.average + margin) * max(1, combatant.ap) / weapon.cost
         if damage > best:
             best, rating.weapon = damage, slot

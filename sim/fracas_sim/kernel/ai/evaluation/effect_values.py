@@ -10,6 +10,7 @@ from fracas_sim.kernel.accessors import (
     group_of,
     has_actions,
     lane_of,
+    uses,
     view_of,
     weights_of,
 )
@@ -27,7 +28,7 @@ from fracas_sim.kernel.geometry.squares import (
     sum_within,
     visible_enemies,
 )
-from fracas_sim.kernel.model.enums import DiceSystem, TargetKind
+from fracas_sim.kernel.model.enums import Feature, TargetKind
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import FISTS, NONE, Ability, Condition
@@ -84,7 +85,7 @@ def condition_value(fight: Fight, bearers: Group, condition: Condition) -> Vecto
     """To its bearer's side, so a harmful one is negative."""
     weights = weights_of(fight, current_actor(fight))
     turns = min(float(condition.turns), weights.horizon * (weights.save_ends_share if condition.ends_on.given else 1.0))
-    roll_point = weights.roll_point * (weights.d20_point if fight.setup.rolls == DiceSystem.D20 else 1.0)
+    roll_point = weights.roll_point * (weights.d20_point if uses(fight, Feature.D20) else 1.0)
     is_attacked = lane_of(bearers, fight.intent.target) | are_ours(fight, bearers)
     defence = (
         condition.defence + condition.threshold - weights.advantage_edge * condition.attackers_advantage
@@ -177,7 +178,7 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
         value += healing_value(fight, others, ability.heal.average)
     if ability.damage.given:
         health = table.health
-        if fight.setup.has_thresholds:  # Damage to the intended target adds up with that of its attacks.
+        if uses(fight, Feature.THRESHOLDS):  # Damage to the intended target adds up with that of its attacks.
             shared = weights.carried_damage_share * table.damage / others.threshold
             health = where(lane_of(others, fight.intent.target) & (shared > health), shared, health)
         share = 0.5 + 0.5 / maximum(table.chance, 0.05) if ability.half_on_save else broadcast(1)

@@ -22,7 +22,7 @@ from fracas_sim.kernel.compiler.vectors import (
     sqrt,
     where,
 )
-from fracas_sim.kernel.model.enums import DiceSystem, Feature, Susceptibility
+from fracas_sim.kernel.model.enums import Feature, Susceptibility
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import DEFENCE, NO_ATTRIBUTE, NONE, Check, Roll, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -43,7 +43,7 @@ def damage_per_attack(fight: Fight, attacker: Combatant, weapon: Weapon, targets
         bonus = broadcast(-0.2 * weapon.damage.average * uses(fight, Feature.TO_HIT))  # Some of those caught halve it.
     elif uses(fight, Feature.TO_HIT):
         chance, margin = check_odds(fight, weapon.attack, own, attacker.index, targets, EACH, edge)
-        bonus = margin * (fight.setup.rolls != DiceSystem.D20)
+        bonus = margin * (not uses(fight, Feature.D20))
     else:
         bonus = edge + at(own.rolls, attacker.index)
         bonus += weapon.damage.spread * _advantage_edge(weapon.advantage + pick(own.advantage, attacker.index))
@@ -59,7 +59,7 @@ def damage_after_armour(fight: Fight, roll: Roll, bonus: Number, targets: Group,
     if uses(fight, Feature.DAMAGE_TYPES) and roll.type != 0:
         levels = _susceptibilities(fight, roll, targets)
         share = where(levels == Susceptibility.IMMUNE.value, IMMUNE_SHARE, 1)
-        if fight.setup.rolls == DiceSystem.D12:
+        if uses(fight, Feature.D12):
             mean += roll.spread * _advantage_edge(levels)
         else:
             mean *= where(levels < 0, 0.5, 1 + levels)
@@ -78,7 +78,7 @@ def _susceptibilities(fight: Fight, roll: Roll, group: Group) -> Vector:
 @inline
 def expected_health(fight: Fight, threshold: Vector, roll: Roll, damage: Vector, attacks: Number) -> Vector:
     """The health that one turn's damage would take, if the target had enough. That includes any damage carried."""
-    if not fight.setup.has_thresholds:
+    if not uses(fight, Feature.THRESHOLDS):
         return damage
     damage += 0.5  # A continuity correction.
     nearest = maximum(floor(damage / threshold + 0.5), 1)  # The threshold that is in doubt. Those below it are crossed.
@@ -92,7 +92,7 @@ def expected_health(fight: Fight, threshold: Vector, roll: Roll, damage: Vector,
 def health_per_turn(fight: Fight, attacker: Combatant, weapon: Weapon, targets: Group, per_attack: Vector) -> Vector:
     """On average over many turns, which banked AP even out. Damage short of a threshold is wasted in each."""
     damage = per_attack * (max(1, attacker.ap) / weapon.cost) + 1e-3
-    if not fight.setup.has_thresholds:
+    if not uses(fight, Feature.THRESHOLDS):
         return damage
     waste = weights_of(fight, attacker).threshold_waste * (targets.threshold - 1)
     return damage * damage / (targets.threshold * (damage + waste))
@@ -159,10 +159,10 @@ def check_odds(
 
     A sigmoid of the expected lead, scaled by its spread, stands in for the normal distribution.
     """
-    system, rolls, defence = fight.setup.rolls, pick(rollers.rolls, roller), pick(others.defence, other)
+    rolls, defence = pick(rollers.rolls, roller), pick(others.defence, other)
     first, second = pick(rollers.attributes[check.first], roller), pick(rollers.attributes[check.second], roller)
     number = defence if check.against == DEFENCE else check.difficulty + pick(others.attributes[check.against], other)
-    if system == DiceSystem.STEP_DICE:
+    if uses(fight, Feature.STEP_DICE):
         shift = rolls - WOUNDED_STEPS * pick(rollers.wounded, roller)
         mean, variance = _step_moments(first + shift, (second + shift) * (check.second != NO_ATTRIBUTE))
         mean, variance = mean + check.skill + 0.5 * (check.skill > 0), variance + check.skill * check.skill / 3
@@ -177,11 +177,11 @@ def check_odds(
             number, variance = where(is_fixed, defence, opposed), variance + where(is_fixed, 0, spread)
     else:
         mean = where(check.second != NO_ATTRIBUTE, maximum(first, second), first) + rolls + check.skill
-        if system == DiceSystem.THREE_D6:
+        if uses(fight, Feature.THREE_D6):
             mean, variance = mean + 10.5, broadcast(8.75)
         else:
             edge = _advantage_edge(check.advantage + pick(rollers.advantage, roller))
-            is_d12 = system == DiceSystem.D12
+            is_d12 = uses(fight, Feature.D12)
             mean, variance = mean + where(is_d12, 6.5 + 4.2 * edge, 10.5 + 6.6 * edge), where(is_d12, 12, 33)
     lead = mean - number + bonus + 0.5
     chance = 0.5 + 0.5 * lead / sqrt(lead * lead + 1.1 * variance + 0.01)

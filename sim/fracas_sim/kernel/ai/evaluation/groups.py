@@ -21,7 +21,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask
 from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, mask_of, where
 from fracas_sim.kernel.model.ai_state import Armament
-from fracas_sim.kernel.model.enums import Feature, TurnKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group, Reply
 from fracas_sim.kernel.model.setup import ARMOUR, FISTS, NO_ATTRIBUTE, NONE, SHIELD, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -68,7 +68,8 @@ def init_groups(fight: Fight) -> None:
 
 @inline
 def reset_groups(fight: Fight) -> None:
-    fight.now.balance_expires = fight.now.removals = 0
+    fight.now.balance_expires = fight.now.reassessments = fight.now.removals = 0
+    fight.now.changes = 1
     for number in range(group_count(fight)):
         fight.groups[number] = fight.fresh_groups[number]
 
@@ -157,7 +158,7 @@ def _refresh_threat(fight: Fight, group: Group, combatant: Combatant) -> None:
 
 @inline
 def _free_metres(fight: Fight, combatant: Combatant) -> int:
-    return combatant.stride * (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)
+    return combatant.stride * uses(fight, Feature.MOVE_AND_ACTION)
 
 
 @inline

@@ -12,7 +12,7 @@ from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, maxi
 from fracas_sim.kernel.geometry.maps.separation import Separation
 from fracas_sim.kernel.geometry.squares import open_range, separation_of
 from fracas_sim.kernel.model.ai_state import ForceBalance
-from fracas_sim.kernel.model.enums import TurnKind
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group, Reply
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.terrain.movement import STRIDE_FEATURES
@@ -77,7 +77,7 @@ def _update_balances(fight: Fight) -> None:
 @inline
 def free_metres_of(fight: Fight, stride: Number) -> Vector:
     """Those that a turn starts with (P4)."""
-    return broadcast(stride) * (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)
+    return broadcast(stride) * uses(fight, Feature.MOVE_AND_ACTION)
 
 
 @inline

@@ -1,6 +1,6 @@
 """What `tactical` does with its last AP: attack, follow up with a cheaper weapon, or bank them (F2)."""
 
-from fracas_sim.kernel.accessors import extra_of, group_of, weights_of
+from fracas_sim.kernel.accessors import extra_of, group_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.attack_values import edge_against
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import expected_health, payments_left
@@ -8,6 +8,7 @@ from fracas_sim.kernel.compiler.intrinsics import lowest_bit, single_branch
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.geometry.reach import in_range
+from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.attack.grapple import is_held
@@ -27,7 +28,7 @@ def is_better_banked(fight: Fight, actor: Combatant, points: int) -> bool:
     is_likely = (
         carried(fight, target) + weapon.damage.average - reduction(fight, target, weapon.melee) >= target.threshold
     )
-    if single_branch(is_saved_up | is_likely | (weapon.blast != NONE) | (not fight.setup.has_thresholds)):
+    if single_branch(is_saved_up | is_likely | (weapon.blast != NONE) | (not uses(fight, Feature.THRESHOLDS))):
         return False
     return _gain_over_banking(fight, actor, fight.intent.weapon, points) < 0
 

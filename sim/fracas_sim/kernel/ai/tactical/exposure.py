@@ -38,10 +38,11 @@ def is_under_attack(fight: Fight, actor: Combatant) -> bool:
 
 
 @inline
-def exposure(fight: Fight, actor: Combatant, squares: Squares, opens: int, own_range: int) -> Exposure:
+def exposure(fight: Fight, actor: Combatant, squares: Squares, opens: int, own_range: int, numbers: int) -> Exposure:
     """What an enemy could do to an ally anyway counts only as far as the actor is the worse one to lose.
 
     An enemy that outranges it counts for less, since waiting out of reach only puts off the walk through its fire.
+    `numbers` has a bit for each group to count.
     """
     weights, damage, is_engaged, target_to_ally = (
         weights_of(fight, actor),
@@ -53,7 +54,8 @@ def exposure(fight: Fight, actor: Combatant, squares: Squares, opens: int, own_r
     vulnerability = at(own.threat / (own.toughness * own.threshold), actor.index) * balance_of(fight, actor).our_rounds
     personal = weights.personal_caution * min(vulnerability, weights.max_vulnerability)
     cover = where(are_in_cover(fight, squares), 1 - weights.cover_saving, 1)
-    for number in range(group_count(fight)):
+    while numbers:
+        number, numbers = lowest_bit(numbers), numbers & (numbers - 1)
         group = fight.groups[number]
         enemies = fighting_enemies(actor, group)
         if bits_of(enemies) == 0:

@@ -12,7 +12,7 @@ from fracas_sim.kernel.ai.tactical.map_moves import is_hopeless_lock
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.reach import metres_to_square
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, ActionKind
-from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
 from fracas_sim.kernel.model.plans import OBJECTIVES
 from fracas_sim.kernel.model.setup import NONE, TASK_REACH
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -48,7 +48,7 @@ def _rounds_to_complete(fight: Fight, actor: Combatant, number: int) -> float:
     if action_cost(fight, actor, task.cost) > ap_for_turn(actor, actor.bonus_ap_cap):
         return math.inf
     metres, progress_per_round = metres_to_square(fight, actor, task.x, task.y, TASK_REACH), 1e-6
-    metres_per_turn = max(1, actor.ap + (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)) * actor.stride
+    metres_per_turn = max(1, actor.ap + uses(fight, Feature.MOVE_AND_ACTION)) * actor.stride
     for who in range(fight.setup.count):
         ally = fight.combatants[who]
         is_near = metres_to_square(fight, ally, task.x, task.y, TASK_REACH) <= metres + metres_per_turn

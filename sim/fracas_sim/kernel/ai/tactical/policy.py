@@ -232,12 +232,11 @@ def continue_attack(fight: Fight, actor: Combatant) -> Action:
 
 @inline
 def _might_gain_by_moving(fight: Fight, actor: Combatant) -> bool:
-    """It has somewhere to get to, or an enemy to keep away from."""
+    """It has somewhere to get to, or an enemy to keep away from, and has not ruled that out as things stand."""
     intent = fight.intent
     own_range = weapon_of(fight, actor, intent.weapon).range
-    return intent.is_fallback or (
-        own_range > 1 and intent.stance != Stance.CHARGE and could_be_caught(fight, actor, own_range)
-    )
+    is_open = (intent.stance != Stance.CHARGE) & (extra_of(fight, actor).last_attack.stayed_at != fight.now.changes)
+    return intent.is_fallback or ((own_range > 1) & is_open and could_be_caught(fight, actor, own_range))
 
 
 @noinline
@@ -254,6 +253,7 @@ def _finish_turn(fight: Fight, actor: Combatant) -> Action:
         intent.stands_still, intent.reserve = True, limits.FIGURE
         if option.metres > 0 or option.opens_door:
             return _route(fight, actor, option)
+        extra_of(fight, actor).last_attack.stayed_at = fight.now.changes * (intent.stance == Stance.JUDGED)
     if actor.ap_left > cap or (uses(fight, Feature.GROUND) and actor.ap_left > 0):
         intent.stands_still = True
         banked = weights_of(fight, actor).bank_value * intent.point_value

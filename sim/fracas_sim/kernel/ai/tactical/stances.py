@@ -9,7 +9,7 @@ from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at
 from fracas_sim.kernel.geometry.reach import in_range, metres_to_reach, range_to
 from fracas_sim.kernel.geometry.visibility import nearest_enemy
-from fracas_sim.kernel.model.enums import Feature, ObjectiveKind, TurnKind
+from fracas_sim.kernel.model.enums import Feature, ObjectiveKind
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -52,7 +52,7 @@ def estimate_approach(fight: Fight) -> None:
         index += 1
     walker, nearest = fight.combatants[index], nearest_enemy(fight, fight.combatants[index])
     metres = 0 if nearest == NONE else metres_to_reach(fight, walker, fight.combatants[nearest], 1)
-    per_turn = max(1, (walker.ap + (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)) * walker.stride)
+    per_turn = max(1, (walker.ap + uses(fight, Feature.MOVE_AND_ACTION)) * walker.stride)
     fight.now.approach_ends = fight.now.round - 1 + min(MAX_APPROACH_ROUNDS, metres // per_turn)
 
 

@@ -4,7 +4,6 @@ from typing import Final
 
 from fracas_sim.kernel.accessors import (
     extra_of,
-    group_count,
     group_number,
     group_of,
     has_triggers,
@@ -17,6 +16,7 @@ from fracas_sim.kernel.actions.definitions.attack import values_with
 from fracas_sim.kernel.ai.evaluation.attack_values import target_stakes
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
 from fracas_sim.kernel.ai.evaluation.reactions import leaving_damage
+from fracas_sim.kernel.ai.tactical.crowds import group_bit, groups_to_target
 from fracas_sim.kernel.ai.targeting import needs_target, ordered_target
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, select, single_branch, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
@@ -47,14 +47,18 @@ NO_CEILING: Final = 1e38
 
 @inline
 def keeps_target(fight: Fight, actor: Combatant) -> bool:
-    """Go on with its last attack if that is recent and still in range, and nobody has dropped since."""
+    """Go on with its last attack if that is recent and still in range, and the sides have not changed much since.
+
+    Or if it chose that in this turn, as before using an ability, and nobody has moved since.
+    """
     extra, now = extra_of(fight, actor), fight.now
     last = extra.last_attack
-    is_recent = (
-        (last.removals == now.removals) & (now.round < last.expires) & (last.usable == _ready_weapons(fight, actor))
-    )
+    is_recent = (last.reassessments == now.reassessments) & (now.round < last.expires)
+    is_just_chosen = (last.turn == fight.turn.number) & (last.changes == now.changes)
     is_near = in_range(fight, actor, fight.combatants[last.target], weapon_of(fight, actor, last.weapon).range)
-    if not single_branch(is_recent & is_near & is_known_enemy(fight, actor, last.target) & (not is_held(fight, actor))):
+    is_possible = (last.usable == _ready_weapons(fight, actor)) & (not is_held(fight, actor))
+    is_possible &= is_known_enemy(fight, actor, last.target)
+    if not single_branch((is_recent & is_near | is_just_chosen) & is_possible):
         return False
     set_intent(fight, actor, last.target, last.weapon, last.point_value)
     fight.ai.fallback_value = 0.0
@@ -63,15 +67,22 @@ def keeps_target(fight: Fight, actor: Combatant) -> bool:
 
 @inline
 def remember_target(fight: Fight, actor: Combatant) -> None:
-    """Not with a blast to hand, whose value changes with every move, nor under an order, nor while it is held."""
+    """For later turns: not with a blast to hand, whose value changes with every move, nor under an order or a hold.
+
+    For this turn: not a blast, nor with a fallback or a route, which are not kept.
+    """
     extra, intent = extra_of(fight, actor), fight.intent
     if uses(fight, Feature.WEAPON_LIMITS) and fight.turn.barred != 0:  # It is making do for the rest of this turn.
         return
     last, is_steady = extra.last_attack, (not extra.armament.has_blast) & (actor.orders.target == TargetOrder.BEST)
+    last.stayed_at *= (last.target == intent.target) & (last.weapon == intent.weapon)
     last.target, last.weapon, last.point_value = intent.target, intent.weapon, intent.point_value
-    last.usable, last.removals = _ready_weapons(fight, actor) | 1 << intent.weapon, fight.now.removals
+    last.usable, last.reassessments = _ready_weapons(fight, actor) | 1 << intent.weapon, fight.now.reassessments
     rounds = int(weights_of(fight, actor).target_rounds)
     last.expires = (fight.now.round + rounds) * (is_steady & (not is_held(fight, actor)))
+    is_complete = (fight.ai.fallback_value == 0) & (weapon_of(fight, actor, intent.weapon).blast == NONE)
+    is_complete &= not (uses(fight, Feature.MAP) | is_held(fight, actor))
+    last.turn, last.changes = fight.turn.number * is_complete, fight.now.changes
 
 
 @inline
@@ -92,7 +103,9 @@ def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
     if has_triggers(fight, STEP_EVENTS):
         ai.leaving_damage = leaving_damage(fight, actor)
     best = point_values = walks = fallbacks = broadcast(0)  # For each lane, the best of any weapon and group.
-    for number in range(group_count(fight)):
+    numbers = group_bit(ordered) if unlikely(ordered != NONE) else groups_to_target(fight, actor)
+    while numbers:
+        number, numbers = lowest_bit(numbers), numbers & (numbers - 1)
         targets = fight.groups[number]
         visible, stakes = visible_enemies(fight, actor, targets), target_stakes(fight, actor, targets)
         if unlikely(ordered != NONE):

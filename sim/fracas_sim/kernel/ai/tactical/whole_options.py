@@ -7,6 +7,7 @@ from fracas_sim.kernel.ai.evaluation.damage_tables import aim_gain
 from fracas_sim.kernel.ai.evaluation.expected_damage import attacks_for, shots_left
 from fracas_sim.kernel.ai.evaluation.reactions import provoked_damage
 from fracas_sim.kernel.ai.evaluation.threat import free_metres_of, incoming_damage, points_to_walk, threat_of
+from fracas_sim.kernel.ai.tactical.crowds import groups_to_beware
 from fracas_sim.kernel.ai.tactical.exposure import FAR, Exposure, exposure, is_under_attack
 from fracas_sim.kernel.ai.tactical.map_squares import squares_on_map
 from fracas_sim.kernel.ai.tactical.squares import Candidates, squares_to_try
@@ -81,7 +82,8 @@ def best_whole_option(fight: Fight, actor: Combatant, may_attack: bool) -> Whole
         far_scores, far_attacks = _attack_scores(fight, actor, broadcast(0), points, target, intent.weapon, far_value)
         are_far = (far_attacks > 0) & (far_scores > scores)
         scores, attacks = where(are_far, far_scores, scores), where(are_far, far_attacks, attacks)
-    exposed = exposure(fight, actor, squares, bits_of(candidates.door_points > 0), weapon.range)
+    opens, groups = bits_of(candidates.door_points > 0), groups_to_beware(actor, target, nearest)
+    exposed = exposure(fight, actor, squares, opens, weapon.range, groups)
     # Once its side is under attack, hanging back only leaves the fight to its allies.
     is_committed = may_attack & exposed.is_engaged & (intent.stance <= Stance.CHARGE)
     must_close = is_committed & (bits_of(attacks > 0) == 0)
@@ -185,7 +187,7 @@ def _attack_scores(
     attacks = where(is_reached, attacks_for(fight, actor, slot, points), 0)
     spent = attacks * weapon.cost
     banked = weights.bank_value * fight.intent.point_value * minimum(points - spent, actor.bonus_ap_cap)
-    if fight.setup.has_thresholds:  # Part of a turn wastes as much damage as a whole one.
+    if uses(fight, Feature.THRESHOLDS):  # Part of a turn wastes as much damage as a whole one.
         wasted = weights.short_turn_waste * minimum(
             weapon.cost * target.threshold / maximum(weapon.damage.average, 1), actor.ap
         )

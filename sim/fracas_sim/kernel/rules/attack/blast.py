@@ -10,7 +10,6 @@ from fracas_sim.kernel.geometry.reach import in_range
 from fracas_sim.kernel.log import itemise
 from fracas_sim.kernel.model.enums import (
     CheckPurpose,
-    DiceSystem,
     Feature,
     ModifierKind,
     ModifierSource,
@@ -52,7 +51,7 @@ def detonate(fight: Fight, attacker: Combatant, target: Combatant, slot: int, is
     for index in range(fight.setup.count):
         victim = fight.combatants[index]
         if is_in_blast(fight, victim, target, weapon.blast):
-            level = susceptibility(fight, victim, weapon.damage) * (fight.setup.rolls == DiceSystem.D12)
+            level = susceptibility(fight, victim, weapon.damage) * uses(fight, Feature.D12)
             if level == Susceptibility.RESISTS and resisted == NOT_ROLLED:
                 resisted = _roll_for_type(fight, attacker, target, weapon, victim)
             elif level == Susceptibility.VULNERABLE and exploited == NOT_ROLLED:
@@ -66,7 +65,7 @@ def detonate(fight: Fight, attacker: Combatant, target: Combatant, slot: int, is
 
 @noinline
 def _blast_advantage(fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon) -> int:
-    is_far = fight.setup.rolls == DiceSystem.D12 and is_long_range(fight, attacker, target, weapon)
+    is_far = uses(fight, Feature.D12) and is_long_range(fight, attacker, target, weapon)
     itemise_weapon(fight, attacker, weapon)
     return weapon.advantage + itemise(fight, attacker, ModifierSource.LONG_RANGE, ModifierKind.ADVANTAGE, -i64(is_far))
 

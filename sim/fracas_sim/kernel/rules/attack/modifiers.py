@@ -7,7 +7,7 @@ from fracas_sim.kernel.compiler.intrinsics import logging_enabled, unlikely
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.geometry.reach import range_to
 from fracas_sim.kernel.log import itemise, log_event
-from fracas_sim.kernel.model.enums import AttackFlag, DiceSystem, Event, Feature, ModifierKind, ModifierSource
+from fracas_sim.kernel.model.enums import AttackFlag, Event, Feature, ModifierKind, ModifierSource
 from fracas_sim.kernel.model.setup import Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.checks import defence_bonus
@@ -48,7 +48,7 @@ def attack_modifiers(fight: Fight, attacker: Combatant, target: Combatant, weapo
         difficulty += itemise(fight, target, ModifierSource.DODGE, ModifierKind.DIFFICULTY, DODGE * extra.dodging)
         attacker.aim, extra.dodging, extra.guard = 0, False, 0  # Each counts for one attack.
     if uses(fight, Feature.TO_HIT) and cover > 0:
-        complications = cover * (fight.setup.rolls == DiceSystem.D20)
+        complications = cover * uses(fight, Feature.D20)
         advantage += itemise(fight, target, ModifierSource.COVER, ModifierKind.ADVANTAGE, -complications)
         difficulty += itemise(fight, target, ModifierSource.COVER, ModifierKind.DIFFICULTY, cover * cover_bonus(fight))
     return Modifiers(bonus, advantage, steps, difficulty)
@@ -64,9 +64,9 @@ def is_long_range(fight: Fight, attacker: Combatant, target: Combatant, weapon: 
 @inline
 def _in_place_of_advantage(fight: Fight) -> tuple[ModifierKind, int]:
     """What stands for one advantage under these dice."""
-    if fight.setup.rolls == DiceSystem.THREE_D6:
+    if uses(fight, Feature.THREE_D6):
         return ModifierKind.BONUS, POINTS_PER_ADVANTAGE
-    if fight.setup.rolls == DiceSystem.STEP_DICE:
+    if uses(fight, Feature.STEP_DICE):
         return ModifierKind.SKILL_STEPS, POINTS_PER_ADVANTAGE
     return ModifierKind.ADVANTAGE, 1
 

@@ -8,7 +8,6 @@ from fracas_sim.kernel.log import itemise, log_event
 from fracas_sim.kernel.model.enums import (
     CheckPurpose,
     DamageTrack,
-    DiceSystem,
     Event,
     Feature,
     ModifierKind,
@@ -55,7 +54,7 @@ def roll_to_hit(fight: Fight, attacker: Combatant, target: Combatant, slot: int,
         kill_outright(fight, attacker, target)
     elif hit:
         _deal_damage(fight, attacker, target, weapon, roll.total - number, roll.die)
-    elif roll.automatic < 0 and fight.setup.rolls == DiceSystem.THREE_D6:
+    elif roll.automatic < 0 and uses(fight, Feature.THREE_D6):
         fumble(fight, attacker, target, slot)
     resolve_downed(fight)
     return hit
@@ -81,7 +80,7 @@ def _roll_with_luck(
     check, extra = weapon.attack, extra_of(fight, attacker)
     roll = roll_check(fight, attacker, check, modifiers.bonus, modifiers.advantage, modifiers.skill_steps)
     hit = _is_hit(fight, attacker, roll, number)
-    may_use_luck = not hit and uses(fight, Feature.LUCK) and fight.setup.rolls == DiceSystem.D20
+    may_use_luck = not hit and uses(fight, Feature.LUCK) and uses(fight, Feature.D20)
     if may_use_luck and buys_assets(fight, attacker, target, number - roll.total):
         log_event(fight, Event.DIE, attacker, 20, roll.die)
         itemise_check(fight, attacker, check)
@@ -100,7 +99,7 @@ def _roll_with_luck(
 @inline
 def _is_hit(fight: Fight, attacker: Combatant, roll: CheckRoll, number: int) -> bool:
     hit = is_success(roll, number + (not fight.setup.ties_hit))
-    stunt = roll.die * (hit & (fight.setup.rolls == DiceSystem.THREE_D6))
+    stunt = roll.die * (hit & uses(fight, Feature.THREE_D6))
     log_event(fight, Event.CHECKED, attacker, CheckPurpose.ATTACK.value, number, i64(hit), roll.automatic, stunt)
     return hit
 
@@ -108,10 +107,10 @@ def _is_hit(fight: Fight, attacker: Combatant, roll: CheckRoll, number: int) -> 
 @inline
 def _deal_damage(fight: Fight, attacker: Combatant, target: Combatant, weapon: Weapon, margin: int, die: int) -> None:
     """The margin adds to the damage, except with a d20. Under stun and wounds it is split separately (S4)."""
-    margin = max(0, margin) * (fight.setup.rolls != DiceSystem.D20)
+    margin = max(0, margin) * (not uses(fight, Feature.D20))
     bonus, added = fight.triggers.attack.damage, margin
     rolled = roll_and_log(fight, attacker, weapon.damage, bonus, 0, RollPurpose.DAMAGE, Details(margin, NONE))
-    if fight.setup.rolls == DiceSystem.THREE_D6 and die > 0:
+    if uses(fight, Feature.THREE_D6) and die > 0:
         added += spend_stunt(fight, attacker, target, weapon, die, rolled + margin)
     if uses(fight, Feature.LUCK):
         rolled = maximise_damage(fight, attacker, target, weapon, rolled, bonus, added)

@@ -5,7 +5,7 @@ from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.dice import roll_die
 from fracas_sim.kernel.log import itemise, log_event
-from fracas_sim.kernel.model.enums import CheckPurpose, DiceSystem, Event, Feature, ModifierKind, ModifierSource
+from fracas_sim.kernel.model.enums import CheckPurpose, Event, Feature, ModifierKind, ModifierSource
 from fracas_sim.kernel.model.setup import DEFENCE, NO_ATTRIBUTE, NONE, Check, StatBlock
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.checks.dice_systems import MAX_STEP, CheckRoll, add_assets, roll_3d6, roll_d12, roll_steps
@@ -30,7 +30,7 @@ def make_check(fight: Fight, roller: Combatant, check: Check, other: Combatant, 
     log_event(fight, Event.CHECKED, roller, purpose.value, number, i64(success), roll.automatic)
     if not success and uses(fight, Feature.PLOT_POINTS):
         success = add_plot_points(fight, roller, roll, number, purpose) > 0
-    if not success and fight.setup.rolls == DiceSystem.D12 and purpose != CheckPurpose.DYING:
+    if not success and uses(fight, Feature.D12) and purpose != CheckPurpose.DYING:
         return push_luck(fight, roller, roll.die)
     return success
 
@@ -54,15 +54,15 @@ def is_success(roll: CheckRoll, number: int) -> bool:
 def roll_check(fight: Fight, roller: Combatant, check: Check, bonus: int, advantage: int, steps: int) -> CheckRoll:
     """Roll the dice, and add attributes, skill, conditions and `bonus`. `steps` move a skill's dice."""
     itemise_check(fight, roller, check)
-    system, stats, extra = fight.setup.rolls, stat_block_of(fight, roller), extra_of(fight, roller)
+    stats, extra = stat_block_of(fight, roller), extra_of(fight, roller)
     advantage += check.advantage + extra.advantage
-    if system == DiceSystem.STEP_DICE:
+    if uses(fight, Feature.STEP_DICE):
         first, second = steps_of(stats, check.first, check.second, extra.rolls, i64(is_wounded(fight, roller)))
         skill = max(0, min(MAX_STEP, check.skill + steps))
         return add_bonus(fight, roller, roll_steps(fight, roller, first, second, skill), bonus)
-    if system == DiceSystem.D12:
+    if uses(fight, Feature.D12):
         dice = roll_d12(fight, roller, advantage)
-    elif system == DiceSystem.THREE_D6:
+    elif uses(fight, Feature.THREE_D6):
         dice = roll_3d6(fight, roller)
     else:
         dice = add_assets(fight, roller, roll_die(fight, roller, 20), advantage)
@@ -101,7 +101,7 @@ def target_number(fight: Fight, check: Check, other: Combatant) -> int:
         if stats.defence != NONE:
             return stats.defence
         check = fight.setup.rolled_defence
-    if fight.setup.rolls != DiceSystem.STEP_DICE or check.against == NO_ATTRIBUTE:
+    if not uses(fight, Feature.STEP_DICE) or check.against == NO_ATTRIBUTE:
         return check.difficulty + stats.attributes[check.against]
     first, second = steps_of(stats, check.against, check.against_second, 0, i64(is_wounded(fight, other)))
     number = roll_steps(fight, other, first, second, 0).total

@@ -4,7 +4,7 @@ from fracas_sim.kernel.accessors import stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import logging_enabled, lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import itemise
-from fracas_sim.kernel.model.enums import DiceSystem, Feature, ModifierKind, ModifierSource
+from fracas_sim.kernel.model.enums import Feature, ModifierKind, ModifierSource
 from fracas_sim.kernel.model.setup import NO_ATTRIBUTE, Check, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 from fracas_sim.kernel.rules.damage.wounds import WOUNDED_STEPS, is_wounded
@@ -19,7 +19,7 @@ def itemise_check(fight: Fight, roller: Combatant, check: Check) -> None:
 @inline
 def itemise_weapon(fight: Fight, attacker: Combatant, weapon: Weapon) -> None:
     """Where attacks always hit, the attribute in its damage, and its own advantage."""
-    if logging_enabled() and fight.setup.rolls == DiceSystem.D12:
+    if logging_enabled() and uses(fight, Feature.D12):
         _itemise_attribute(fight, attacker, weapon.attack)
 
 
@@ -32,7 +32,7 @@ def itemise_conditions(fight: Fight, bearer: Combatant, kind: ModifierKind, is_t
 
 @noinline
 def _itemise_check(fight: Fight, roller: Combatant, check: Check) -> None:
-    if fight.setup.rolls == DiceSystem.STEP_DICE:
+    if uses(fight, Feature.STEP_DICE):
         steps = -WOUNDED_STEPS * is_wounded(fight, roller)
         itemise(fight, roller, ModifierSource.WOUNDED, ModifierKind.ATTRIBUTE_STEPS, steps)
         itemise_conditions(fight, roller, ModifierKind.ATTRIBUTE_STEPS, False)

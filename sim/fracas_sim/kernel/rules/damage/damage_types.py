@@ -5,7 +5,6 @@ from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.dice import Details, roll_and_log
 from fracas_sim.kernel.log import itemise, log_event
 from fracas_sim.kernel.model.enums import (
-    DiceSystem,
     Event,
     Feature,
     ModifierKind,
@@ -31,7 +30,7 @@ def susceptibility(fight: Fight, target: Combatant, roll: Roll) -> int:
 def type_advantage(fight: Fight, target: Combatant, roll: Roll) -> int:
     """Under d12 rolls, they are disadvantage and advantage on the damage roll."""
     level = susceptibility(fight, target, roll)
-    if level == Susceptibility.IMMUNE or level == Susceptibility.NORMAL or fight.setup.rolls != DiceSystem.D12:
+    if level == Susceptibility.IMMUNE or level == Susceptibility.NORMAL or not uses(fight, Feature.D12):
         return 0
     source = ModifierSource.VULNERABILITY if level > 0 else ModifierSource.RESISTANCE
     return itemise(fight, target, source, ModifierKind.ADVANTAGE, level)
@@ -43,7 +42,7 @@ def scaled(fight: Fight, target: Combatant, roll: Roll, damage: int) -> int:
     level = susceptibility(fight, target, roll)
     if level == Susceptibility.IMMUNE:
         return 0
-    if level == Susceptibility.NORMAL or fight.setup.rolls == DiceSystem.D12:
+    if level == Susceptibility.NORMAL or uses(fight, Feature.D12):
         return damage
     return 2 * damage if level > 0 else damage >> 1
 

@@ -3,6 +3,7 @@
 from fracas_sim.kernel.accessors import uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.model import starting_health as health_rule
 from fracas_sim.kernel.model.day import CarriedState, Currency, PartyMember, Resource
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.setup import BULLETS
@@ -12,12 +13,7 @@ from fracas_sim.kernel.rules.damage.threshold import update_threshold
 from fracas_sim.kernel.rules.day.party import carried_by, party_of
 from fracas_sim.kernel.rules.gear.weapons import update_usable
 
-
-@inline
-def starting_health(fight: Fight, member: PartyMember, carried: CarriedState) -> int:
-    """Where full health is higher or lower than between fights, the damage taken stays. So does being down."""
-    difference = fight.fresh_extras[member.combatant].full_health - member.full_health
-    return max(0, carried.health + difference) * (carried.health > 0)
+starting_health = inline(health_rule.starting_health)
 
 
 @noinline

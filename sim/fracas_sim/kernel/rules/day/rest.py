@@ -22,7 +22,7 @@ def rest(fight: Fight, combatant: Combatant) -> None:
     shock_hours = min(stop.hours, extra.shock) * (not extra.dead)
     healable = extra.stun if uses(fight, Feature.WOUNDS) else extra.full_health - combatant.health
     amount = (stop.hours - shock_hours) * recovery_amount(fight, combatant)
-    if fight.setup.has_thresholds:
+    if uses(fight, Feature.THRESHOLDS):
         amount = unsigned_div(max(0, extra.full_health) * stop.hours, LONG_REST_HOURS)
     amount = min(healable, amount) * can_be_healed(fight, combatant)
     if amount + shock_hours > 0 and pay_for(fight, stop.rest_price, 1, ProfitPart.CARE.value):

@@ -4,7 +4,7 @@ from fracas_sim.kernel.accessors import extra_of, uses
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import ground_at, is_inside, is_intact, nearest_square, square_of
 from fracas_sim.kernel.log import log_event
-from fracas_sim.kernel.model.enums import DiceSystem, Event, Feature, GroundKind
+from fracas_sim.kernel.model.enums import Event, Feature, GroundKind
 from fracas_sim.kernel.model.setup import TerrainRect, Weapon
 from fracas_sim.kernel.model.state import Combatant, Fight
 
@@ -62,8 +62,7 @@ def _soaked(fight: Fight, target: Combatant) -> int:
 @inline
 def cover_bonus(fight: Fight) -> int:
     """What each grade adds to defence or difficulty. Under d20 rolls it is a complication instead."""
-    rolls = fight.setup.rolls
-    return 0 if rolls == DiceSystem.D20 else 4 if rolls == DiceSystem.STEP_DICE else 2
+    return 0 if uses(fight, Feature.D20) else 4 if uses(fight, Feature.STEP_DICE) else 2
 
 
 @inline

@@ -1,6 +1,6 @@
 """Who is standing, down or dead (C8). An object does not keep its side in the fight (C13)."""
 
-from fracas_sim.kernel.accessors import extra_of, is_fighting, mark_changed, uses
+from fracas_sim.kernel.accessors import extra_of, group_number, is_fighting, mark_changed, uses
 from fracas_sim.kernel.compiler.intrinsics import i64, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.geometry.grid import square_of
@@ -71,7 +71,7 @@ def _on_removed(fight: Fight, combatant: Combatant) -> None:
     # The order `luck: heal` applies only to hits (T), so for that order `damage.py` sets `just_downed`.
     extra_of(fight, combatant).just_downed = combatant.orders.luck == LuckOrder.JUDGED
     fight.now.newly_downed += 1
-    fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1
+    _count_removal(fight, combatant)
     mark_changed(fight, combatant)
     if combatant.index == fight.turn.actor:
         forfeit_turn(fight)  # Going down ends the turn (C12).
@@ -86,6 +86,22 @@ def _on_removed(fight: Fight, combatant: Combatant) -> None:
         update_aims(fight)
 
 
+@inline
+def _count_removal(fight: Fight, combatant: Combatant) -> None:
+    """One loss means little to a side of dozens, so the AI waits for one more for each group that it has standing."""
+    fight.now.removals += 1
+    if fight.now.removals > group_number(fight.now.standing[combatant.side]):
+        _reassess(fight)
+
+
+@inline
+def _reassess(fight: Fight) -> None:
+    """Make the AI work out the balance, the stakes and its targets again."""
+    now = fight.now
+    now.balance_expires, now.removals, now.reassessments = 0, 0, now.reassessments + 1
+    now.changes += 1
+
+
 @noinline
 def join_fight(fight: Fight, combatant: Combatant, event: Event) -> None:
     """For one who has just been revived, or has arrived."""
@@ -95,7 +111,7 @@ def join_fight(fight: Fight, combatant: Combatant, event: Event) -> None:
     _count_change(fight, combatant, False)
     set_visible(fight, combatant, True)
     link_order(fight)
-    fight.now.balance_expires, fight.now.removals = 0, fight.now.removals + 1
+    _reassess(fight)
     fight.now.standing[combatant.side] += 1
     fight.now.sides_standing |= 1 << combatant.side
     update_hidden(fight, combatant)

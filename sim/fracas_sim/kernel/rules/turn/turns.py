@@ -9,7 +9,7 @@ from fracas_sim.kernel.compiler.intrinsics import select, u64, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, OPEN_ROUND, OPEN_TURN, ActionKind
-from fracas_sim.kernel.model.enums import Event, Feature, RecoverOrder, Trigger, TurnKind
+from fracas_sim.kernel.model.enums import Event, Feature, RecoverOrder, Trigger
 from fracas_sim.kernel.model.plans import Stance
 from fracas_sim.kernel.model.setup import FISTS, NONE
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -41,7 +41,7 @@ def start_turn(fight: Fight, actor: Combatant) -> None:
     if uses(fight, Feature.ANY):
         turn.has_ended = False
         turn.forced_action = select(_needs_opening(fight, actor), OPEN_TURN, NO_ACTION)
-        actor.free_metres = actor.stride * (fight.setup.turn_kind == TurnKind.MOVE_AND_ACTION)  # The free move (P4).
+        actor.free_metres = actor.stride * uses(fight, Feature.MOVE_AND_ACTION)  # The free move (P4).
         turn.forfeit, turn.climbed, turn.new_conditions = False, 0, 0
         extra_of(fight, actor).dodging = fight.intent.stands_still = fight.intent.tried_options = False
         fight.intent.stance = Stance.JUDGED.value
