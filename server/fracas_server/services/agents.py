@@ -13,6 +13,7 @@ from fracas_sim.errors import invalid_input
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.tournaments import limits
 from fracas_sim.tournaments.agents import session
+from fracas_sim.tournaments.agents.dispatcher import EncodedBatch
 
 
 class AgentService:
@@ -22,11 +23,13 @@ class AgentService:
         self._bestiaries = bestiaries
 
     @rpc(CallKind.AGENTS)
-    async def Play(self, requests: AsyncIterator[PlayRequest], call: CallContext) -> AsyncIterator[PlayResponse]:
+    async def Play(
+        self, requests: AsyncIterator[PlayRequest], call: CallContext
+    ) -> AsyncIterator[EncodedBatch | PlayResponse]:
         call.wait_timeout = WaitTimeout(limits.START_TIMEOUT_SECONDS, "no start came")
         start, answers = (await _read_request(requests, "start")).start, None
         seconds = session.answer_seconds(start)
-        responses = session.start_session(start, call.pool, call.cancel, self._bestiaries)
+        responses = session.start_encoded_session(start, call.pool, call.cancel, self._bestiaries)
         while True:
             response = await call.to_thread(responses.send, answers)
             message = f"batch {response.batch} was not answered" if response.batch else "a response was not read"
@@ -37,7 +40,7 @@ class AgentService:
             except BaseException:
                 responses.close()  # Free its fights at once, since the status waits until the caller reads.
                 raise
-            if response.HasField("result"):
+            if isinstance(response, PlayResponse) and response.HasField("result"):
                 return
 
 

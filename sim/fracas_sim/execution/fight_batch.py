@@ -27,6 +27,8 @@ from fracas_sim.kernel.model.menu import lay_out_menu
 from fracas_sim.kernel.model.snapshot import prepare_snapshots, snapshot_bytes
 from fracas_sim.kernel.model.state import Fight, copy_setup
 
+_LOAD = Command.LOAD.value
+
 
 class FightBatch:
     """One `BatchSlot` for each fight: write each slot's `choice`, and call `step`. Not thread-safe.
@@ -47,6 +49,8 @@ class FightBatch:
         self.menu = lay_out_menu(fight.batch.menu, fight.setup, fight.stat_blocks, len(fight.map.doors))
         resize(self.decoded, options=len(self.menu))
         self.slots: NDArray[Any] = np.zeros(size, np.dtype(cast(Any, BatchSlot)))
+        self._choices = self.slots["choice"]
+        self._slot_bytes = self.slots.view(np.uint8).reshape(size, self.slots.itemsize)  # Far quicker to copy.
         self.masks = np.zeros((size, len(self.menu)), np.bool_)
         per_combatant = COMBATANT_FEATURES + MAP_FEATURES * bool(fight.setup.features & Feature.MAP)
         features = GLOBAL_FEATURES + fight.setup.count * per_combatant + len(fight.map.doors)
@@ -80,7 +84,11 @@ class FightBatch:
 
     def step_in_slices(self) -> Iterator[None]:
         """As `step`, with a pause every few milliseconds. Nothing else may use the batch until it has ended."""
-        yield from self._play(0, len(self.slots))
+        fight = self.fight
+        fight.batch.next, fight.batch.last, fight.now.budget = 0, len(self.slots), self._budget
+        while loader.play(fight) != Status.DONE:
+            yield
+            fight.now.budget = self._budget
         self.clear_choices()
 
     def clear_choices(self) -> None:
@@ -105,12 +113,12 @@ class FightBatch:
 
     def load(self, slot: int) -> tuple[Fight, DecodedActions]:
         """A started slot's fight, and its legal options as actions. Both are valid until the next call."""
-        choices = self.slots["choice"]
-        pending, choices[slot] = choices[slot], Command.LOAD
-        for _pause in self._play(slot, slot + 1):
-            pass
+        fight, choices = self.fight, self._choices
+        pending, choices[slot] = choices.item(slot), _LOAD
+        fight.batch.next, fight.batch.last, fight.now.budget = slot, slot + 1, self._budget
+        loader.play(fight)  # It plays nothing, so it never pauses.
         choices[slot] = pending
-        return self.fight, self.decoded
+        return fight, self.decoded
 
     def __deepcopy__(self, _memo: object) -> "FightBatch":
         """The copy's fights continue from the same point, with the same future dice."""
@@ -120,11 +128,4 @@ class FightBatch:
         return clone
 
     def _arrays(self) -> tuple[NDArray[Any], ...]:
-        return self.slots, self.masks, self.observations, self._snapshots
-
-    def _play(self, first: int, last: int) -> Iterator[None]:
-        fight = self.fight
-        fight.batch.next, fight.batch.last, fight.now.budget = first, last, self._budget
-        while loader.play(fight) != Status.DONE:
-            yield
-            fight.now.budget = self._budget
+        return self._slot_bytes, self.masks, self.observations, self._snapshots

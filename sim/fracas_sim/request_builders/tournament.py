@@ -89,23 +89,24 @@ class Agents:
                 self._on_ending(ending)
         self._pages += response.answer_pages
         answers = Answers(batch=response.batch)
-        for observation in response.observations:
+        add = answers.answers.add
+        for observation in response.observations[:]:
             fight, agent = observation.fight, self.functions[observation.player]
             choice = agent(observation, self._briefings[observation.briefing])
             if isinstance(choice, Action):
                 if choice.id == -1 and choice.HasField("toward"):  # A move that is not on the menu, as in advice.
-                    answers.answers.add(fight=fight, to=choice.toward)
+                    add(fight=fight, to=choice.toward)
                 else:
-                    answers.answers.add(fight=fight, action=choice.id)
+                    add(fight=fight, action=choice.id)
             elif isinstance(choice, Answer):
                 answers.answers.append(choice)
                 answers.answers[-1].fight = fight
             elif isinstance(choice, numbers.Integral):
-                answers.answers.add(fight=fight, action=max(-_MAX_INT32, min(int(choice), _MAX_INT32)))
+                add(fight=fight, action=max(-_MAX_INT32, min(int(choice), _MAX_INT32)))
             elif isinstance(choice, Square):
-                answers.answers.add(fight=fight, to=choice)
+                add(fight=fight, to=choice)
             elif isinstance(choice, str) and choice == "tactical":
-                answers.answers.add(fight=fight, as_tactical=True)
+                add(fight=fight, as_tactical=True)
             elif choice is not None:
                 given = quote(choice) if isinstance(choice, str) else type(choice).__name__
                 raise TypeError(f'an agent returns an Action, its id, a Square, "tactical" or an Answer, not {given}')

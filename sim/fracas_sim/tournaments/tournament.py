@@ -41,6 +41,7 @@ def play_tournament(
         if player.HasField("agent"):
             raise invalid_input("an agent needs a stream; call AgentService.Play", f"players[{number}].agent")
     [response] = tournament_session(request, AgentDispatcher(0, pool, cancel), bestiaries)  # Only the result.
+    assert isinstance(response, PlayResponse)
     return PlayTournamentResponse(tournament=response.tournament)
 
 

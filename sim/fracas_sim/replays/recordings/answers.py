@@ -33,12 +33,12 @@ class _Code(IntEnum):
 
 
 @functools.lru_cache(4096)
-def _varint(number: int) -> bytes:
-    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _varint(number >> 7)
+def varint(number: int) -> bytes:
+    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + varint(number >> 7)
 
 
 def _string(data: bytes) -> bytes:
-    return _varint(len(data)) + data
+    return varint(len(data)) + data
 
 
 class AnswerWriter:
@@ -55,19 +55,19 @@ class AnswerWriter:
             return
         if answer.HasField("orders"):
             orders = answer.orders.SerializeToString()
-            data += _varint(_Code.SAME_ORDERS) if orders == self._orders else _varint(_Code.ORDERS) + _string(orders)
+            data += varint(_Code.SAME_ORDERS) if orders == self._orders else varint(_Code.ORDERS) + _string(orders)
             self._orders = orders
         if answer.HasField("action"):
-            data += _varint(answer.action + _Code.FIRST_ACTION)
+            data += varint(answer.action + _Code.FIRST_ACTION)
         elif answer.as_tactical:
             data.append(_Code.AS_TACTICAL)
         else:
             data.append(_Code.MOVE)
             for coordinate in answer.to.x, answer.to.y:
-                data += _varint(2 * coordinate if coordinate >= 0 else ~(2 * coordinate))
+                data += varint(2 * coordinate if coordinate >= 0 else ~(2 * coordinate))
 
     def add_forfeit(self, cause: str) -> None:
-        self.data += _varint(_Code.FORFEIT) + _string(cause.encode()[:MAX_CAUSE_BYTES])
+        self.data += varint(_Code.FORFEIT) + _string(cause.encode()[:MAX_CAUSE_BYTES])
 
 
 def write_pages(fights: Iterable[tuple[int, bytes]]) -> Iterator[AnswerPage]:
@@ -76,7 +76,7 @@ def write_pages(fights: Iterable[tuple[int, bytes]]) -> Iterator[AnswerPage]:
     for fight, answers in fights:
         if not data:
             first = last = fight
-        data += _varint(fight - last) + _string(answers)
+        data += varint(fight - last) + _string(answers)
         last = fight
         if len(data) >= TARGET_PAGE_BYTES:
             yield AnswerPage(first_fight=first, last_fight=last, answers=bytes(data))

@@ -25,7 +25,8 @@ def unpack_scenario(
     With `hides_luck` a rolled pool is left as the players know it, by its `missions` and the tokens spent.
     """
     reader, observation = StateReader(encounter), read_progress(fight)
-    observation.combatants.extend(reader.read_combatant(fight, who) for who in range(fight.setup.count))
+    for who in range(fight.setup.count):
+        reader.read_combatant(fight, who, observation.combatants.add())
     is_resumed = fight.turn.number == 1 and any(turn.actor == fight.turn.actor for turn in fight.stated_turn)
     if mid_turn or is_resumed:
         observation.turn.CopyFrom(reader.read_turn(fight))

@@ -1,6 +1,9 @@
 """Reads the state of a `Fight` into the parts of an `Observation`: all that changes, but for the hidden luck pools."""
 
-from fracas.v1.agent_pb2 import CombatantView, Observation, WeaponView
+import itertools
+import operator
+
+from fracas.v1.agent_pb2 import CombatantView, Observation
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Area, MemberState, Square, Turn
 from fracas_sim import limits
@@ -10,6 +13,10 @@ from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.pack.parts import distinct_conditions
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, crafting, stated_turn
+
+# These have the same names in `CombatantExtra` and in `MemberState`.
+_COPIED_FIELDS = "dead", "hidden", "dodging", "guard", "lost_turn", "stun", "wounds", "shock", "ap_owed", "fleeing"
+_read_copied_fields = operator.attrgetter(*_COPIED_FIELDS)
 
 
 def read_progress(fight: Fight) -> Observation:
@@ -64,60 +71,66 @@ class StateReader:
             message.new_conditions.extend(self._conditions[active.conditions[source]].name for source in sources)
         return message
 
-    def read_combatant(self, fight: Fight, who: int) -> CombatantView:
-        """All but `in_cover`, which only the kernel works out."""
+    def read_combatant(self, fight: Fight, who: int, view: CombatantView) -> None:
+        """Fill in an empty view, but for `in_cover`, which only the kernel works out."""
         combatant, extra, member = fight.combatants[who], fight.extras[who], self._encounter.combatants[who].member
-        state, uses = self._read_state(fight, who), (max(-1, uses) for uses in extra.uses)
-        return CombatantView(
-            side=combatant.side,
-            at=Square(x=fight.positions.x[who], y=fight.positions.y[who]),
-            health=combatant.health,
-            full_health=extra.full_health,
-            carried=state.carried,
-            state=state,
-            armour=combatant.durability[ARMOUR] if member.armour.HasField("durability") else None,
-            shield=combatant.durability[SHIELD] if member.shield.HasField("durability") else None,
-            bullets=combatant.ammunition[BULLETS] if member.HasField("bullets") else None,
-            ability_uses=[next(uses) for _ability in member.abilities.items],  # The weapons' effects follow these.
-            weapons=[
-                WeaponView(
-                    usable=bool(combatant.usable >> slot & 1),
-                    durability=combatant.durability[slot] if weapon.HasField("durability") else None,
-                    shots=combatant.ammunition[slot] if weapon.HasField("shots") else None,
-                    loaded=extra.loaded[slot] if weapon.HasField("clip") else None,
-                    used=bool(combatant.used >> slot & 1),
-                    seized=bool(combatant.seized >> slot & 1),
-                    effect_uses=[next(uses) for _effect in weapon.effects.items],
-                )
-                for slot, weapon in enumerate(member.weapons.items)
-            ],
-            grit=extra.grit,
-            energy=extra.energy if member.supplies.HasField("energy") else None,
-            plot_points=extra.plot_points,
-            absent=extra.left == ExitKind.ABSENT,
-            threshold=combatant.threshold,
-        )
+        durability, ammunition, uses = combatant.durability, combatant.ammunition, (max(-1, n) for n in extra.uses)
+        view.side, view.health, view.full_health = combatant.side, combatant.health, extra.full_health
+        view.at.x, view.at.y = fight.positions.x[who], fight.positions.y[who]
+        view.grit, view.plot_points, view.threshold = extra.grit, extra.plot_points, combatant.threshold
+        self._read_state(fight, who, state := view.state)
+        view.carried, view.absent = state.carried, extra.left == ExitKind.ABSENT
+        if member.armour.HasField("durability"):
+            view.armour = durability[ARMOUR]
+        if member.shield.HasField("durability"):
+            view.shield = durability[SHIELD]
+        if member.HasField("bullets"):
+            view.bullets = ammunition[BULLETS]
+        if member.supplies.HasField("energy"):
+            view.energy = extra.energy
+        if member.HasField("abilities"):  # The uses of the weapons' effects follow these.
+            view.ability_uses.extend(itertools.islice(uses, len(member.abilities.items)))
+        for slot, weapon in enumerate(member.weapons.items[:]):
+            seen, bit = view.weapons.add(), 1 << slot
+            seen.usable, seen.used, seen.seized = (
+                combatant.usable & bit > 0,
+                combatant.used & bit > 0,
+                combatant.seized & bit > 0,
+            )
+            if weapon.HasField("durability"):
+                seen.durability = durability[slot]
+            if weapon.HasField("shots"):
+                seen.shots = ammunition[slot]
+            if weapon.HasField("clip"):
+                seen.loaded = extra.loaded[slot]
+            if weapon.HasField("effects"):
+                seen.effect_uses.extend(itertools.islice(uses, len(weapon.effects.items)))
 
-    def _read_state(self, fight: Fight, who: int) -> MemberState:
+    def _read_state(self, fight: Fight, who: int, state: MemberState) -> None:
+        """A field that is 0, false or empty is left out."""
         scenario, combatant, extra = self._encounter.scenario, fight.combatants[who], fight.extras[who]
         has_wounds, turn = self._encounter.rules.harm == HouseRules.HARM_STUN_AND_WOUNDS, fight.turn.number
         health, is_absent = extra.health_on_leaving if extra.left else combatant.health, extra.left == ExitKind.ABSENT
-        state = MemberState(
-            health_lost=None if has_wounds else max(0, extra.full_health - health) or None,
-            down=health == 0 or None,
-            left=None if is_absent else MemberState.Left.ValueType(extra.left) or None,
-            bonus_ap=None if combatant.has_actions else combatant.bonus_ap or None,
-            bonus_actions=combatant.bonus_ap or None if combatant.has_actions else None,
-            aiming_at=None if combatant.aimed_at == NONE else self._labels[combatant.aimed_at],
-            reacted=extra.has_reacted or None,
-            summoned=(fight.stat_blocks[who].summoned_by != 0 and not is_absent) or None,
-            was_hit=bool(combatant.used >> ARMOUR & 1) or None,
-            held_by=None if extra.held_by == NONE else self._labels[extra.held_by],
-            carried=combatant.carried * (combatant.carried_turn == turn) or None,
-            soaked=extra.soaked * (extra.soaked_turn == turn) or None,
-            **{name: getattr(extra, name) or None for name in ("dead", "hidden", "dodging", "guard", "lost_turn")},
-            **{name: getattr(extra, name) or None for name in ("stun", "wounds", "shock", "ap_owed", "fleeing")},
+        state.SetInParent()
+        values = (
+            ("health_lost", not has_wounds and max(0, extra.full_health - health)),
+            ("down", health == 0),
+            ("left", not is_absent and extra.left),
+            ("bonus_actions" if combatant.has_actions else "bonus_ap", combatant.bonus_ap),
+            ("aiming_at", combatant.aimed_at != NONE and self._labels[combatant.aimed_at]),
+            ("reacted", extra.has_reacted),
+            ("summoned", not is_absent and self._encounter.combatants[who].member.HasField("summoned_by")),
+            ("was_hit", combatant.used >> ARMOUR & 1 == 1),
+            ("held_by", extra.held_by != NONE and self._labels[extra.held_by]),
+            ("carried", combatant.carried_turn == turn and combatant.carried),
+            ("soaked", extra.soaked_turn == turn and extra.soaked),
         )
+        for name, value in values:
+            if value:
+                setattr(state, name, value)
+        if any(copied := _read_copied_fields(extra)):
+            for name, value in itertools.compress(zip(_COPIED_FIELDS, copied, strict=True), copied):
+                setattr(state, name, value)
         if extra.mutation != NONE:
             mutation = scenario.chaos.mutations[extra.mutation]
             state.mutation = abilities.name(mutation, extra.mutation)
@@ -126,12 +139,13 @@ class StateReader:
         if extra.abilities_turn == turn:  # A free attack is left out, since `reacted` rules out another.
             names = stated_turn.ability_names(self._encounter.combatants[who].member, state.mutation)
             state.abilities_used.extend(map(names.word_for, _bits(extra.spent_abilities, FREE_ATTACK)))
+        if not self._conditions:
+            return
         active = fight.active_conditions[who]
         for source in _bits(active.sources & ~active.permanent, limits.CONDITIONS):  # Passive abilities give the rest.
             state.conditions.append(self._conditions[active.conditions[source]])
             if active.turns[source] != PERMANENT:
                 state.conditions[-1].turns = active.turns[source]
-        return state
 
 
 def _bits(mask: int, count: int) -> list[int]:

@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from typing import NamedTuple
 
 from fracas.v1.agent_pb2 import Answer, Answers, Ending, PlayResponse
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import invalid_input
 from fracas_sim.execution.thread_pool import PausableTask, ThreadPool, run_pausable
+from fracas_sim.replays.recordings.answers import varint
 from fracas_sim.request_options import RunOptions
 from fracas_sim.tournaments import limits
 from fracas_sim.tournaments.agents.briefing import build_briefing
@@ -17,11 +19,23 @@ from fracas_sim.tournaments.lineups import Lineup
 from fracas_sim.tournaments.outcomes import FightOutcomes
 from fracas_sim.tournaments.recorder import AnswerStore
 
-AgentSession = Generator[PlayResponse, Answers | None, None]
-"""Send it the answers to each response that has observations, and None for any other."""
+
+class EncodedBatch(NamedTuple):
+    """A serialised `PlayResponse` that has observations. A server need not parse it only to serialise it again."""
+
+    batch: int
+    encoded: bytes
+
+    def SerializeToString(self) -> bytes:
+        return self.encoded
+
+
+AgentSession = Generator[EncodedBatch | PlayResponse, Answers | None, None]
+"""Send it the answers to each batch, and None for any other response."""
 
 _Slot = tuple[FightGroup, int]  # A fight's group, and its slot there.
 _GROUPS_AT_CAPACITY = 4  # A group is never refilled. With several, a few long fights do not hold up the rest.
+_OBSERVATION_TAG = varint(PlayResponse.OBSERVATIONS_FIELD_NUMBER << 3 | 2)  # Its wire type is "length-delimited".
 
 
 class AgentDispatcher:
@@ -70,9 +84,12 @@ class AgentDispatcher:
             and sum(group.bytes for group in combined) <= limits.MAX_PAUSED_BYTES
         )
 
-    def _build_response(self, queue: deque[_Slot], endings: deque[Ending]) -> tuple[PlayResponse, dict[int, _Slot]]:
+    def _build_response(
+        self, queue: deque[_Slot], endings: deque[Ending]
+    ) -> tuple[EncodedBatch | PlayResponse, dict[int, _Slot]]:
         """Takes endings and then fights until the response reaches its target size. Returns the fights by their ids."""
         response, pending, size = PlayResponse(), dict[int, _Slot](), 0
+        observations: list[bytes] = []
         while endings and size < limits.TARGET_RESPONSE_BYTES:
             response.endings.append(endings.popleft())
             size += response.endings[-1].ByteSize()
@@ -83,23 +100,25 @@ class AgentDispatcher:
                 self._briefed.add(group.lineup.scenario_index)
                 response.briefings.append(build_briefing(group.lineup))
                 size += response.briefings[-1].ByteSize()
-            size += response.observations.add().MergeFromString(group.observe(slot))
+            observations += _OBSERVATION_TAG, varint(len(observation := group.observe(slot))), observation
+            size += len(observation)
             pending[group.fight_id(slot)] = group, slot
-        if pending:
-            response.batch = self._batch = self._batch + 1
+        if not pending:
+            return response, pending
+        response.batch = self._batch = self._batch + 1
         self.decisions += len(pending)
-        return response, pending
+        return EncodedBatch(self._batch, b"".join([response.SerializeToString(), *observations])), pending
 
     def _apply_answers(self, answers: Answers, pending: dict[int, _Slot]) -> list[Ending]:
         """Returns the forfeits. Raises `InvalidInput` for a reply that does not match the pending fights."""
         if answers.batch != self._batch:
             raise invalid_input(f"this must be {self._batch}, the batch of the last observations", "answers.batch")
         given: dict[int, Answer] = {}
-        for number, answer in enumerate(answers.answers):
-            if answer.fight in given or answer.fight not in pending:
-                cause = "is answered twice" if answer.fight in given else "is not one of this batch's"
-                raise invalid_input(f"fight {answer.fight} {cause}", f"answers.answers[{number}].fight")
-            given[answer.fight] = answer
+        for number, answer in enumerate(answers.answers[:]):
+            if (fight := answer.fight) in given or fight not in pending:
+                cause = "is answered twice" if fight in given else "is not one of this batch's"
+                raise invalid_input(f"fight {fight} {cause}", f"answers.answers[{number}].fight")
+            given[fight] = answer
         return [
             ending for key, (group, slot) in pending.items() for ending in group.submit_answer(slot, given.get(key))
         ]

@@ -116,7 +116,7 @@ class ObservationEncoder:
 
     def _encode_combatants(self, fight: Fight, observed: Observed) -> list[bytes]:
         self._view_keys.load()
-        self._for_one_turn[self._turns != fight.turn.number] = 0
+        self._for_one_turn *= self._turns == fight.turn.number
         self._turns[...] = self._view_prefix  # The turns are no longer needed.
         if any(observed.covered):
             self._turns[:, 2] = observed.covered
@@ -134,8 +134,8 @@ class ObservationEncoder:
         fragment: Observation | None = self._cache.template(template_key)
         if fragment is None:
             fragment = Observation()
-            fragment.combatants.append(self._reader.read_combatant(fight, who))
-            fragment.combatants[0].in_cover = covered > 0
+            self._reader.read_combatant(fight, who, view := fragment.combatants.add())
+            view.in_cover = covered > 0
             return self._cache.store_template(template_key, fragment, 8 * fragment.ByteSize())
         at = fragment.combatants[0].at
         at.x, at.y = _SQUARE.unpack_from(key, square_at)

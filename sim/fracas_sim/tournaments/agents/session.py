@@ -1,13 +1,16 @@
 """Starts an agent's match or tournament, independently of the transport."""
 
-from fracas.v1.agent_pb2 import PlayStart
+import contextlib
+from collections.abc import Generator
+
+from fracas.v1.agent_pb2 import Answers, PlayResponse, PlayStart
 from fracas_sim import limits
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import invalid_input
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
-from fracas_sim.tournaments.agents.dispatcher import AgentDispatcher, AgentSession
+from fracas_sim.tournaments.agents.dispatcher import AgentDispatcher, AgentSession, EncodedBatch
 from fracas_sim.tournaments.match import match_session
 from fracas_sim.tournaments.tournament import tournament_session
 
@@ -21,6 +24,23 @@ def answer_seconds(start: PlayStart) -> float:
 
 
 def start_session(
+    start: PlayStart, pool: ThreadPool, cancel: Cancel, bestiaries: BestiaryChain = BUILT_IN_BESTIARIES
+) -> Generator[PlayResponse, Answers | None, None]:
+    """As `start_encoded_session`, with every response parsed."""
+    return _parsed(start_encoded_session(start, pool, cancel, bestiaries))
+
+
+def _parsed(session: AgentSession) -> Generator[PlayResponse, Answers | None, None]:
+    answers = None
+    with contextlib.closing(session), contextlib.suppress(StopIteration):
+        while True:
+            response = session.send(answers)
+            answers = (
+                yield PlayResponse.FromString(response.encoded) if isinstance(response, EncodedBatch) else response
+            )
+
+
+def start_encoded_session(
     start: PlayStart, pool: ThreadPool, cancel: Cancel, bestiaries: BestiaryChain = BUILT_IN_BESTIARIES
 ) -> AgentSession:
     """The session's last response has the result. Raises `InvalidInput`, as may the session."""
