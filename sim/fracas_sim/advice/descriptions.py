@@ -10,6 +10,7 @@ from fracas.v1.scenario_pb2 import Ground, Square
 from fracas_sim.advice.options import Option, Step
 from fracas_sim.advice.turn_runner import TurnRunner
 from fracas_sim.kernel.model.action_kinds import SIGNATURES, ActionItem, ActionKind
+from fracas_sim.kernel.model.distance import metres_between
 from fracas_sim.kernel.model.setup import MUTATION, NONE
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.scenario.pack.names import Names
@@ -120,7 +121,7 @@ class OptionWriter:
             for who, other in enumerate(fight.combatants[: fight.setup.count])
             if other.side != self._position.side and other.health > 0 and not other.is_object
         }
-        before, after = ({who: _metres(here, there) for who, there in enemies.items()} for here in (start, end))
+        before, after = ({who: metres_between(*here, *at) for who, at in enemies.items()} for here in (start, end))
         nearest = min(after, key=lambda who: (after[who], -before[who]), default=NONE)
         gain = before[nearest] - after[nearest] if enemies else 0
         signatures = [SIGNATURES[ActionKind(other.kind)] for other in option]
@@ -139,7 +140,7 @@ class OptionWriter:
         sides = enumerate(self._position.encounter.scenario.sides)
         objectives = ((number, objective) for number, side in sides for objective in side.objectives)
         gains = (
-            (name, _metres(start, (one.at.x, one.at.y)) - _metres(end, (one.at.x, one.at.y)))
+            (name, metres_between(*start, one.at.x, one.at.y) - metres_between(*end, one.at.x, one.at.y))
             for name, (side, one) in zip(self.names.objectives, objectives, strict=True)
             if side == self._position.side and one.HasField("at")
         )
@@ -148,10 +149,6 @@ class OptionWriter:
     def _is_covered(self, x: int, y: int) -> bool:
         covers = (roster.corners(g) for g in self._position.encounter.scenario.ground if g.kind == Ground.KIND_COVER)
         return any(west <= x <= east and south <= y <= north for west, south, east, north in covers)
-
-
-def _metres(here: tuple[int, int], there: tuple[int, int]) -> int:
-    return max(abs(here[0] - there[0]), abs(here[1] - there[1]))
 
 
 def _sentence(phrases: list[_Phrase]) -> str:

@@ -22,9 +22,8 @@ from fracas_sim.execution.fights_work import validate_resolved
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.model.action_kinds import NO_ACTION, SIGNATURES, ActionKind
-from fracas_sim.kernel.model.enums import Feature
+from fracas_sim.kernel.model.ai_state import StoredAction
 from fracas_sim.kernel.model.setup import NONE
-from fracas_sim.kernel.model.state import Fight
 from fracas_sim.replays.export import each_step
 from fracas_sim.replays.playback import Playback, open_playback
 from fracas_sim.request_options import DEFAULT_CONFIDENCE, check_threads, validate_confidence
@@ -128,35 +127,21 @@ def _decisions(playback: Playback, side: int) -> Iterator[_Decision]:
     fight, pending = playback.fight, None
     for taken in each_step(playback):
         if pending:
-            yield from _with_action(pending, fight)
+            yield from _with_action(pending, fight.last_action)
         pending = None
         if taken is not None and fight.combatants[fight.turn.actor].side == side:
             scenario = unpack_scenario(playback.planned.encounter, fight, mid_turn=True, hides_luck=True)
-            pending = _Decision(fight.now.round, fight.turn.number, taken, scenario), fight.turn.actor
+            pending = _Decision(fight.now.round, fight.turn.number, taken, scenario)
     if pending:
-        yield from _with_action(pending, fight)
+        yield from _with_action(pending, fight.last_action)
 
 
-def _with_action(pending: tuple[_Decision, int], fight: Fight) -> Iterator[_Decision]:
-    """Just after the decision. A forfeit took no action."""
-    (decision, actor), action = pending, fight.last_action
+def _with_action(decision: _Decision, action: StoredAction) -> Iterator[_Decision]:
+    """A move is to the square where it was to end, whatever then stopped it. A forfeit took no action."""
     if action.kind == ActionKind.MOVE:
-        x, y = _destination(decision.scenario, actor, fight)
-        yield decision._replace(played=Step(action.kind, x=x, y=y))
+        yield decision._replace(played=Step(action.kind, x=action.x, y=action.y))
     elif action.kind > NO_ACTION:
         yield decision._replace(played=Step(action.kind, action.target, action.slot))
-
-
-def _destination(before: Scenario, actor: int, fight: Fight) -> tuple[int, int]:
-    """Where the move was to end, whatever then stopped it. On open ground it heads for a square that may be farther."""
-    action, at = fight.last_action, [member.at for side in before.sides for member in side.members][actor]
-    if fight.setup.features & Feature.MAP:
-        return action.x, action.y
-    x, y = (
-        max(start - action.metres, min(start + action.metres, goal))
-        for start, goal in ((at.x, action.x), (at.y, action.y))
-    )
-    return x, y
 
 
 class _DecisionEvaluator:
