@@ -46,14 +46,15 @@ class FightBatch:
             if combatant.side in agent_sides:
                 combatant.orders.style = Style.EXTERNAL
         self._budget, self.decoded = actions_per_slice(fight), allocate(DecodedActions)
-        self.menu = lay_out_menu(fight.batch.menu, fight.setup, fight.stat_blocks, len(fight.map.doors))
+        doors = len(fight.map.doors)
+        self.menu = lay_out_menu(fight.batch.menu, fight.setup, fight.stat_blocks, doors) if agent_sides else []
         resize(self.decoded, options=len(self.menu))
         self.slots: NDArray[Any] = np.zeros(size, np.dtype(cast(Any, BatchSlot)))
         self._choices = self.slots["choice"]
         self._slot_bytes = self.slots.view(np.uint8).reshape(size, self.slots.itemsize)  # Far quicker to copy.
         self.masks = np.zeros((size, len(self.menu)), np.bool_)
         per_combatant = COMBATANT_FEATURES + MAP_FEATURES * bool(fight.setup.features & Feature.MAP)
-        features = GLOBAL_FEATURES + fight.setup.count * per_combatant + len(fight.map.doors)
+        features = GLOBAL_FEATURES + fight.setup.count * per_combatant + doors
         self.observes_stat_blocks = bool(fight.setup.features & STAT_BLOCK_FEATURES)
         if self.observes_stat_blocks:
             features += len(TurnFeature) + fight.setup.count * len(StatBlockFeature)

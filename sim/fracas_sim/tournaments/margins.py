@@ -14,12 +14,13 @@ class HealthMargins:
     def __init__(self, template: Fight, side: int) -> None:
         members = [member for member in template.fresh[: template.setup.count] if not member.is_object]
         starts = GLOBAL_FEATURES + COMBATANT_FEATURES * np.array([member.index for member in members], np.intp)
-        self._columns = starts + CombatantFeature.HEALTH, starts + CombatantFeature.FULL_HEALTH
+        self._columns = np.stack([starts + CombatantFeature.HEALTH, starts + CombatantFeature.FULL_HEALTH])
         is_own = np.array([member.side == side for member in members], np.float64)
         self._teams = np.stack([is_own, 1 - is_own], axis=1)
 
     def measure(self, observations: Features) -> Margins:
         """The sums are of whole numbers, so they are exact in any order."""
-        health, full = (observations[:, columns] @ self._teams for columns in self._columns)
-        shares: Margins = np.minimum(1, health / np.maximum(1, full))
+        values = observations.take(self._columns, axis=1).reshape(2 * len(observations), -1).astype(np.float64)
+        sums = values @ self._teams
+        shares: Margins = np.minimum(1, sums[::2] / np.maximum(1, sums[1::2]))
         return shares[:, 0] - shares[:, 1]

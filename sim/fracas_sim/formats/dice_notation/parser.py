@@ -56,9 +56,9 @@ def looks_like_damage(text: str) -> bool:
 @functools.lru_cache(maxsize=1_024)
 def parse_damage(text: str, *, exploding: bool, fixed: bool) -> Expression:
     """A weapon's damage, under the `exploding_dice` and `fixed_damage` switches."""
+    _check_length(text)
     if text.strip().isalpha() and len(text.strip()) > 2:
         return parse(parse_word(text, "damage word", DAMAGE_WORDS)[fixed], exploding=exploding)
-    _check_length(text)
     if word := _DAMAGE_WORD.match(normalise(text)):
         roll = parse(DAMAGE_WORDS[word[1].lower()][fixed], exploding=exploding)
         return roll._replace(type=_Parser(text, exploding, word.end()).parse_lone_label())
