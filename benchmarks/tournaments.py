@@ -1,7 +1,11 @@
-"""Measures the tournament statistics on simulated pairs of known strength, and how fast agents are served."""
+"""Measures the tournament statistics on simulated pairs of known strength, and how fast agents are served.
+
+python -m benchmarks.tournaments [statistics] [agents]
+"""
 
 import itertools
 import math
+import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -89,5 +93,6 @@ def measure_agents() -> None:
 
 
 if __name__ == "__main__":
-    measure_statistics()
-    measure_agents()
+    parts = {"statistics": measure_statistics, "agents": measure_agents}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -5,33 +5,33 @@ A cached function is given only what is in its key, so its result cannot depend 
 
 import functools
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Final, TypeVar, TypeVarTuple
 
 from fracas.v1.scenario_pb2 import Member
 
-P = ParamSpec("P")
+Context = TypeVarTuple("Context")
 T = TypeVar("T")
 
 MAX_ENTRIES = 1_024  # For each function.
 MAX_KEY_BYTES = 8 << 10  # For a member, and for any other serialised message in a key.
-POSITION_FIELDS = "at", "state"  # They differ from one moment of a fight to the next, so keys leave them out.
+POSITION_FIELDS: Final = "at", "state"  # They differ from one moment of a fight to the next, so keys leave them out.
 
 _MAX_RECENT_MEMBERS = 256
 
 
-def cached(function: Callable[Concatenate[Member, P], T]) -> Callable[Concatenate[Member, P], T | None]:
+def cached(function: Callable[[Member, *Context], T]) -> Callable[[Member, *Context], T | None]:
     """Gives the function a member without its position, through an LRU cache. Other arguments must be hashable.
 
     The result is shared, so it must not be modified. For a member that is too large it is None, and nothing is called.
     """
 
     @functools.lru_cache(MAX_ENTRIES)
-    def find(content: bytes, *context: P.args, **named: P.kwargs) -> T:
-        return function(Member.FromString(content), *context, **named)
+    def find(content: bytes, *context: *Context) -> T:
+        return function(Member.FromString(content), *context)
 
-    def call(member: Member, /, *context: P.args, **named: P.kwargs) -> T | None:
+    def call(member: Member, *context: *Context) -> T | None:
         content = member.SerializeToString()
-        return find(_without_position(content), *context, **named) if len(content) <= MAX_KEY_BYTES else None
+        return find(_without_position(content), *context) if len(content) <= MAX_KEY_BYTES else None
 
     return call
 

@@ -242,7 +242,7 @@ class _Resolver:
         """False if that is not possible. A caller's own bestiaries are new in each call, so they are never a key."""
         if self._chain.own:
             return False
-        given = tuple(filter(member.HasField, member_cache.POSITION_FIELDS))
+        given = tuple([name for name in member_cache.POSITION_FIELDS if member.HasField(name)])
         found = _filled_member(member, given, self._chain, self._ruleset, self._speed_is_an_attribute)
         if found and found.is_changed:
             self._count_bytes(found.member)

@@ -160,8 +160,9 @@ def _pack_combatants(
     for who, entry in enumerate(encounter.combatants):
         cancel.check()
         if entry.member is previous:
-            for records in fresh, stat_blocks, fight.fresh_extras, fight.fresh_conditions:
-                records[who] = records[who - 1]
+            fresh[who], stat_blocks[who] = fresh[who - 1], stat_blocks[who - 1]
+            fight.fresh_extras[who] = fight.fresh_extras[who - 1]
+            fight.fresh_conditions[who] = fight.fresh_conditions[who - 1]
         else:
             pack_member(fight, who, members[entry.path], encounter, parts)
         stats, previous = stat_blocks[who], entry.member

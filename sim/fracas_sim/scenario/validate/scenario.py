@@ -1,5 +1,7 @@
 """Validates a scenario's rules, sides and ground together, whether it came as a file or as a message."""
 
+from typing import Final
+
 from fracas.v1.abilities_pb2 import Condition
 from fracas.v1.rules_pb2 import HouseRules
 from fracas.v1.scenario_pb2 import Member, Objective, Scenario
@@ -14,6 +16,8 @@ from fracas_sim.scenario.validate.amounts import parse_amount
 from fracas_sim.scenario.validate.members import validate_ability, validate_check, validate_member, validate_tactics
 from fracas_sim.scenario.validate.reinforcements import validate_summons
 from fracas_sim.scenario.validate.triggers import validate_mutation
+
+_SIDE_NAME_FIELDS: Final = "first", "attacker"
 
 
 def validate_rules(scenario: Scenario, problems: Problems) -> HouseRules | None:
@@ -81,8 +85,9 @@ def _validate_sides(scenario: Scenario, rules: HouseRules | None, problems: Prob
         validate_tactics(side.tactics, rules, f"sides[{k}].tactics", problems)
         for number, objective in enumerate(side.objectives):
             _validate_objective(objective, rules, f"sides[{k}].objectives[{number}]", problems)
-    for field in filter(scenario.HasField, ("first", "attacker")):
-        problems.attempt(field, roster.side_index(scenario).find, getattr(scenario, field))
+    for field in _SIDE_NAME_FIELDS:
+        if scenario.HasField(field):
+            problems.attempt(field, roster.side_index(scenario).find, getattr(scenario, field))
     low, high = defaults.distance(scenario)
     if high < low:
         problems.add_error("distance.max", f"this is less than min, which is {low}")
