@@ -44,7 +44,7 @@ class PreparedFight:
                 validate_resolved(Scenario.FromString(scenario), cancel, warns=False), cancel, is_short_lived=True
             )
         else:
-            self.fight = template if in_place else copy_setup(template, Fight())
+            self.fight = template if in_place else copy_setup(template, is_short_lived=True)
         self.fight.now.seed, self._budget = seed, cached_actions_per_slice(scenario, self.fight)
         loader.load_for(self.fight)  # So that a compile is not timed as fights.
 

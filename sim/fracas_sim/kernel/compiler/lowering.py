@@ -3,7 +3,8 @@
 Numba emits the instructions for each operation. Only calls, returns and variables are emitted here, since Numba's own
 provide for exceptions, reference counts and debuggers. The kernel has none of those, and they would be most of its IR.
 
-A kernel function returns a pair in registers: its result, and whether it failed a check, such as a bounds check.
+A kernel function returns a pair in registers: its result, and whether it failed a check. Without bounds checks nothing
+can fail, so no caller reads the flag, and LLVM removes it.
 """
 
 import contextlib
@@ -140,9 +141,31 @@ class _CallingConvention(callconv.CPUCallConv):  # type: ignore[misc]
 
     def return_failure(self, builder: Any, *_cause: Any, **_location: Any) -> None:
         pair = builder.function.ftype.return_type
-        builder.ret(pair([pair.elements[0](ir.Undefined), _I1(1)]))
+        if self.context.enable_boundscheck:
+            builder.ret(pair([pair.elements[0](ir.Undefined), _I1(1)]))
+        else:
+            builder.unreachable()
 
     return_user_exc = return_status_propagate = return_failure
+
+
+def _merge_returns(function: Any) -> None:
+    """Pass every result through one variable, which LLVM splits into scalars.
+
+    If it merged the returns itself, it would keep each tuple whole. A caller's test of an action's kind could then not
+    be skipped where the kind is known.
+    """
+    returning = [block for block in function.blocks if isinstance(block.terminator, ir.Ret)]
+    if len(returning) > 1:
+        builder = ir.IRBuilder(last := function.append_basic_block("return"))
+        result = cgutils.alloca_once(builder, function.ftype.return_type)
+        builder.ret(builder.load(result))
+        for block in returning:
+            builder.position_at_end(block)
+            value = block.terminator.return_value
+            builder.remove(block.terminator)
+            builder.store(value, result)
+            builder.branch(last)
 
 
 class _FunctionLowering(lowering.Lower):  # type: ignore[misc]
@@ -164,6 +187,7 @@ class _FunctionLowering(lowering.Lower):  # type: ignore[misc]
 
     def emit(self) -> Any:
         self.lower_normal_function(self.fndesc)
+        _merge_returns(self.function)
         return self.function
 
     def setup_function(self, description: Any) -> None:
@@ -221,7 +245,8 @@ class _FunctionLowering(lowering.Lower):  # type: ignore[misc]
         callee = self._program.function_for(function_type.dispatcher.compile(signature.args))
         arguments = self.fold_call_args(function_type, signature, call.args, call.vararg, call.kws)
         pair = builder.call(callee, self.context.get_arg_packer(signature.args).as_arguments(builder, arguments))
-        with cgutils.if_unlikely(builder, builder.extract_value(pair, 1)):
-            self.call_conv.return_failure(builder)
+        if self.context.enable_boundscheck:
+            with cgutils.if_unlikely(builder, builder.extract_value(pair, 1)):
+                self.call_conv.return_failure(builder)
         result = self.context.get_returned_value(builder, signature.return_type, builder.extract_value(pair, 0))
         return self.context.cast(builder, result, signature.return_type, result_type)

@@ -131,10 +131,13 @@ def _c_type(hint: Any) -> Any:
     return _c_type(get_args(python_type)[0]) * detail if get_origin(python_type) is list else detail
 
 
-def allocate(layout: type[R]) -> R:
-    """A zeroed record or array, which starts at a cache line if it is padded. Untouched pages cost no time."""
+def allocate(layout: type[R], *, is_short_lived: bool = False) -> R:
+    """A zeroed record or array, which starts at a cache line if it is padded.
+
+    A large one is mapped, so that untouched pages take no memory. A short-lived one is not, which spares page faults.
+    """
     structure = cast(Any, layout)
-    if (size := ctypes.sizeof(structure)) >= _MIN_MAPPED_BYTES:
+    if (size := ctypes.sizeof(structure)) >= _MIN_MAPPED_BYTES and not is_short_lived:
         return cast(R, structure.from_buffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY)))
     if not _is_padded(structure):
         return layout()

@@ -310,12 +310,9 @@ def allocate_working_memory(fight: Fight) -> None:
         resize(fight.search, root=prepare_snapshots(fight) // 8)
 
 
-def copy_setup(source: Fight, copy: Fight | None = None) -> Fight:
-    """A record that is ready to play the same scenario, in `copy` if that is given, which must be all zeros.
-
-    It shares the arrays that nothing writes to.
-    """
-    copy = copy or allocate(Fight)
+def copy_setup(source: Fight, *, is_short_lived: bool = False) -> Fight:
+    """A new record, ready to play the same scenario. It shares the arrays that nothing writes to."""
+    copy = allocate(Fight, is_short_lived=is_short_lived)
     bytes_of(copy.setup)[:] = bytes_of(source.setup)
     for name in "fresh_conditions", "stat_blocks", "abilities", "conditions", "terms", "lines", "choices":
         setattr(copy, name, getattr(source, name))

@@ -34,7 +34,8 @@ from fracas_sim.scenario.resolve.turn_order import possible_orders, rolls_initia
 
 def pack(encounter: Encounter, cancel: Cancel | None = None, *, is_short_lived: bool = False) -> Fight:
     """A short-lived record goes on the heap, which saves page faults, though all of its memory is then resident."""
-    fight, combatants, cancel = Fight() if is_short_lived else allocate(Fight), encounter.combatants, cancel or Cancel()
+    fight = allocate(Fight, is_short_lived=is_short_lived)
+    combatants, cancel = encounter.combatants, cancel or Cancel()
     resize(fight, **dict.fromkeys(("fresh", "fresh_extras", "fresh_conditions", "stat_blocks"), len(combatants)))
     members = pack_stat_blocks(encounter, cancel)
     listed = sum(member.ability_count for member in members.values())

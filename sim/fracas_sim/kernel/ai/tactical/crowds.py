@@ -5,6 +5,7 @@ from typing import Final
 from fracas_sim.kernel.accessors import extra_of, group_number, view_of, weights_of
 from fracas_sim.kernel.ai.evaluation.attack_values import rough_walk, target_stakes
 from fracas_sim.kernel.ai.evaluation.damage_tables import table_of
+from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import broadcast, maximum, ranks, tag_and_lane, top_rank, where
 from fracas_sim.kernel.geometry.squares import metres_to_reach_each, visible_enemies
@@ -44,13 +45,16 @@ def _faces_crowd(actor: Combatant) -> bool:
 
 @noinline
 def _shortlist(fight: Fight, actor: Combatant) -> int:
-    """The rough score is that of `attack_values` for its best weapon, with only the stake, the damage and the walk."""
-    slot, weights, best = extra_of(fight, actor).armament.best, weights_of(fight, actor), broadcast(0)
-    reach, overkill = weapon_of(fight, actor, slot).range, weights.overkill * max(1, actor.ap)
-    for number in range(group_number(actor.first_enemy), group_number(actor.last_enemy) + 1):
-        targets, per_point = fight.groups[number], table_of(fight, actor, slot, number).per_point
-        walk = rough_walk(fight, actor, metres_to_reach_each(fight, targets, actor.index, reach))
-        value = target_stakes(fight, actor, targets) * view_of(fight, actor.side, targets).priorities * per_point
-        scores = value / (targets.toughness + (overkill + weights.approach_penalty * walk) * per_point)
-        best = maximum(ranks(where(visible_enemies(fight, actor, targets), scores, 0), number), best)
+    """The rough score is that of `attack_values`, with only the stake, the damage and the walk."""
+    slots, weights, best = extra_of(fight, actor).armament.useful, weights_of(fight, actor), broadcast(0)
+    overkill = weights.overkill * max(1, actor.ap)
+    while slots:
+        slot, slots = lowest_bit(slots), slots & (slots - 1)
+        reach = weapon_of(fight, actor, slot).range
+        for number in range(group_number(actor.first_enemy), group_number(actor.last_enemy) + 1):
+            targets, per_point = fight.groups[number], table_of(fight, actor, slot, number).per_point
+            walk = rough_walk(fight, actor, metres_to_reach_each(fight, targets, actor.index, reach))
+            value = target_stakes(fight, actor, targets) * view_of(fight, actor.side, targets).priorities * per_point
+            scores = value / (targets.toughness + (overkill + weights.approach_penalty * walk) * per_point)
+            best = maximum(ranks(where(visible_enemies(fight, actor, targets), scores, 0), number), best)
     return 1 << tag_and_lane(top_rank(best))[0] | group_bit(max(0, nearest_enemy(fight, actor)))
