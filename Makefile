@@ -1,20 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# Some tests mostly wait, so there are more workers than cores. Tests start many processes, which cached bytecode speeds up.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 12))')
+PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
 TYPESCRIPT := clients/typescript
 NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
-.PHONY: demo test test-bounds test-limits fuzz test-browser lint generate generate-typescript surface bench bench-advice bench-scale bench-server ladder probes tune guard record check-install
+.PHONY: demo test test-heavy test-bounds fuzz test-browser lint generate generate-typescript surface bench bench-advice bench-scale bench-server ladder probes tune guard record check-install
 
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
 
 test: .venv/dev
-	$(BIN)/pytest
+	$(PYTEST)
+
+test-heavy: .venv/dev
+	$(PYTEST) -m heavy
 
 # The kernel has no bounds checks of its own. This compiles a second one that has. The compiler's tests are left out.
 test-bounds: .venv/dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest tests/kernel tests/exact --ignore tests/kernel/test_cache.py --ignore tests/kernel/test_link.py
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m '' tests/kernel tests/exact --ignore tests/kernel/test_cache.py --ignore tests/kernel/test_link.py
 
 # These two need Node 20 or later.
 test-browser: .venv/dev $(NODE_MODULES)
@@ -24,10 +30,6 @@ test-browser: .venv/dev $(NODE_MODULES)
 
 generate-typescript: .venv/dev $(NODE_MODULES)
 	$(BIN)/python -m tools.generate_typescript
-
-# The inputs at a limit that take seconds each. `make test` has the rest.
-test-limits: .venv/dev
-	$(BIN)/pytest -m heavy tests/limits tests/fuzz tests/exact/test_exact_solver.py
 
 fuzz: .venv/dev
 	$(BIN)/python -m tools.fuzz --seconds 60 --seed $${SEED:-1}
@@ -52,6 +54,8 @@ surface: .venv/dev
 bench: .venv/dev
 	$(BIN)/python -m benchmarks.bench
 	$(BIN)/python -m benchmarks.maps
+	$(BIN)/python -m benchmarks.calls
+	$(BIN)/python -m benchmarks.start_up
 
 bench-advice: .venv/dev
 	$(BIN)/python -m benchmarks.advice

@@ -1,4 +1,6 @@
+import gc
 import importlib.util
+import os
 import sys
 
 import pytest
@@ -24,10 +26,15 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(f"Left out, since the `learn` extra is not installed: {', '.join(collect_ignore)}")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _kernel():
-    """Compile once, before any test starts a process of its own."""
+def pytest_sessionstart():
+    """Compile once, before pytest-xdist starts its workers or any test starts a process of its own."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin in every process that imports numpy.
     loader.load()
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector the modules and the thousands of test items, which live until the end."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,7 +46,7 @@ def _store(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def server(_kernel):
+def server():
     with local_server("--threads", "2") as running:
         yield running
 

@@ -18,4 +18,5 @@ def test_no_folder_has_over_20_source_files():
 
 def test_only_geometry_reads_positions_or_measures_distance():
     users = [file for file in KERNEL.rglob("*.py") if re.search(r"positions\.[xyv]|metres_between", file.read_text())]
-    assert {file.relative_to(KERNEL).parts[0] for file in users if file.name != "snapshot.py"} == {"geometry"}
+    in_model = KERNEL / "model/snapshot.py", KERNEL / "model/distance.py"  # They copy positions, and define distance.
+    assert {file.relative_to(KERNEL).parts[0] for file in users if file not in in_model} == {"geometry"}

@@ -11,6 +11,7 @@ from fracas.v1.agent_pb2 import Action
 from fracas.v1.tournament_pb2 import SequentialResult, SequentialTest
 from fracas_cli.main import app
 from fracas_sim import InvalidInput
+from support.heavy import heavy_except
 from support.helpers import ROOT, armed, fight
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
@@ -20,10 +21,10 @@ DUEL = fight(armed("1d8", ap=4), {**armed("1d8", ap=4), "name": "Foe"}, round_li
 
 
 def test_the_command_the_library_and_a_server_agree_on_any_threads(server):
-    arguments = ["advise", str(IN_PROGRESS), "--fights", "300", "--effort", "20", "--json"]
+    arguments = ["advise", str(IN_PROGRESS), "--fights", "40", "--effort", "2", "--json"]
     local, served = (CliRunner().invoke(app, arguments + more) for more in ([], ["--server", server.address]))
     assert local.stdout == served.stdout
-    assert json_format.Parse(local.stdout, Advice()) == fracas_sim.advise(IN_PROGRESS, fights=300, effort=20, threads=1)
+    assert json_format.Parse(local.stdout, Advice()) == fracas_sim.advise(IN_PROGRESS, fights=40, effort=2, threads=1)
     options = json.loads(local.stdout)["options"]
     assert [option["win"]["value"] for option in options] == sorted((o["win"]["value"] for o in options), reverse=True)
     assert sum(option["description"].startswith("End the turn") for option in options) == 1
@@ -96,7 +97,7 @@ def test_a_bad_option_is_named(client, options, field):
 
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", heavy_except([1, 2], range(12)))
 def test_an_agent_can_take_the_first_action_of_any_option(generate, seed):
     asked = []
 
@@ -115,6 +116,7 @@ def test_an_agent_can_take_the_first_action_of_any_option(generate, seed):
     assert fracas_sim.play_match(agent, json.dumps(generate(seed)), fights=1, seed=seed).outcomes.forfeits == 0
 
 
+@pytest.mark.heavy
 def test_an_agent_that_follows_the_advice_beats_tactical():
     advised = runpy.run_path(str(ROOT / "examples/agents/advised.py"))["advised"]
     result = fracas_sim.play_tournament(

@@ -7,6 +7,7 @@ import pytest
 import fracas_sim
 from benchmarks.advice import CLEAR_LEAD, coverage, lead_and_regret, small_position
 from fracas.v1.agent_pb2 import Action
+from support.heavy import heavy, heavy_except
 from support.helpers import ROOT, fight
 
 THIRD_ATTACK = (ROOT / "examples/third-attack.yaml").read_text()
@@ -17,7 +18,7 @@ def holds(interval, exact):
     return interval.low <= exact <= interval.high
 
 
-@pytest.mark.parametrize("seed", QUICK_TO_SOLVE)
+@pytest.mark.parametrize("seed", heavy_except([2, 5, 8, 29], QUICK_TO_SOLVE))
 def test_it_opens_as_exhaustive_search_does(seed):
     lead, regret = lead_and_regret(small_position(seed))
     assert lead >= CLEAR_LEAD
@@ -134,10 +135,11 @@ def test_it_says_when_options_cannot_be_told_apart():
     assert "cannot be told apart" not in fine.summary
 
 
-@pytest.mark.parametrize("text", [small_position(2), small_position(29)], ids=["far apart", "close"])
-def test_its_intervals_cover_the_exact_answers(text):
-    covered = list(coverage(text, range(60), 150))
-    assert len(covered) > 200
+@pytest.mark.parametrize(("position", "seeds"), [(29, 20), heavy(29, 60), heavy(2, 60)])
+def test_its_intervals_cover_the_exact_answers(position, seeds):
+    """The options of position 29 are close, and those of 2 are far apart."""
+    covered = list(coverage(small_position(position), range(seeds), 150))
+    assert len(covered) > 10 * seeds / 3
     assert all(sum(column) >= 0.95 * len(covered) for column in zip(*covered, strict=True))
 
 

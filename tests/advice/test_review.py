@@ -10,6 +10,7 @@ from fracas.v1.agent_pb2 import Action
 from fracas_cli.main import app
 from fracas_sim import InvalidInput
 from fracas_sim.advice import review as reviews
+from support.heavy import heavy_except
 from support.helpers import ROOT, fight
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
@@ -103,7 +104,7 @@ def test_a_bad_option_is_named(options):
 
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", heavy_except([6], range(8)))
 def test_each_mistake_begins_with_what_was_played(monkeypatch, generate, seed):
     for name, value in (
         ("MAX_DECISIONS", 5),
@@ -112,7 +113,7 @@ def test_each_mistake_begins_with_what_was_played(monkeypatch, generate, seed):
         ("SEARCH_FIGHTS", 200),
     ):
         monkeypatch.setattr(reviews, name, value)
-    review = fracas_sim.review(json.dumps(generate(seed)), precision=0.2, threads=1)
+    review = fracas_sim.review(json.dumps(generate(seed)), precision=0.2, threads=1, effort=10)
     assert review.decisions <= 5
     for mistake in review.mistakes:
         assert mistake.played.description.split()[0].strip(",.") == mistake.description.split()[0].strip(",.")

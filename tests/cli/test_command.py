@@ -35,8 +35,8 @@ def test_json_is_all_that_goes_to_standard_output_and_it_has_the_fixed_names():
     [
         ("estimate", AMBUSH),
         ("estimate", EVERYTHING, "--fights", "3k", "--json"),
-        ("estimate", ROOT / "examples/scripted.yaml", "--fights", 2, "--lookahead-time", "10min"),
-        ("estimate", AMBUSH, "--fights", 100, "--by-skill"),
+        ("estimate", ROOT / "examples/scripted.yaml", "--fights", 1, "--effort", 0, "--lookahead-time", "10min"),
+        ("estimate", AMBUSH, "--fights", 100, "--effort", 10, "--by-skill"),
         ("replay", EVERYTHING, "--fight", 5),
         ("replay", AMBUSH, "--json"),
         ("replay", AMBUSH, "--export-turn", 4),
@@ -51,7 +51,7 @@ def test_a_server_prints_the_same(server, arguments):
 @pytest.mark.parametrize(
     ("flag", "value", "fights"),
     [
-        *(("--fights", count, 10**6) for count in ("1_000_000", "1e6", "1M", "1,000,000")),
+        *(("--fights", count, 10**4) for count in ("10_000", "1e4", "0.01M", "10,000")),
         ("--fights", "2.5k", 2500),
         *(("--precision", precision, 2401) for precision in ("2", "2%", "0.02")),
         ("--confidence", "90", 6764),
@@ -139,9 +139,10 @@ def test_names_stay_plain_text(arguments):
     assert all(line.isprintable() for line in (run.stdout + run.stderr).split("\n"))
 
 
+@pytest.mark.heavy
 def test_a_terminal_gets_a_progress_bar():
     ours, theirs = pty.openpty()
-    command = [*FRACAS, "estimate", AMBUSH, "--time", "500ms", "--json"]
+    command = [*FRACAS, "estimate", AMBUSH, "--time", "300ms", "--json"]
     run = subprocess.run(
         command,
         stdout=subprocess.PIPE,
@@ -166,7 +167,10 @@ def test_the_examples_and_the_schema_can_be_printed():
 
 @pytest.mark.parametrize(("flags", "levels"), [((), 0), (("--by-skill",), 4), (("--lookahead-time", "1ms"), 5)])
 def test_difficulty_by_skill_is_on_request(flags, levels):
-    assert len(json.loads(fracas("estimate", AMBUSH, "--fights", 9, "--json", *flags).stdout)["by_skill"]) == levels
+    assert (
+        len(json.loads(fracas("estimate", AMBUSH, "--fights", 9, "--effort", 0, "--json", *flags).stdout)["by_skill"])
+        == levels
+    )
 
 
 @pytest.mark.parametrize(("count", "rollouts", "warned"), [(36, 200, 0), (37, 200, 1), (37, 50, 0), (128, 1, 1)])

@@ -120,6 +120,7 @@ def test_addresses_as_typed(ca):
     assert (len(secure.calls), len(plain.calls)) == (2, 1)
 
 
+@pytest.mark.heavy
 def test_the_real_server_with_tls_a_token_and_a_limit_of_one_call(ca, tmp_path):
     token = TOKEN * 2
     CERTIFICATE.private_key_and_cert_chain_pem.write_to_path(pem := tmp_path / "server.pem")

@@ -123,6 +123,7 @@ def test_a_server_that_is_busy_from_the_start_is_still_measured():
     assert (got["refused"], got["throughput"], got["answered_ms"]) == (5, 0, None)
 
 
+@pytest.mark.heavy
 def test_ctrl_c_prints_the_results_so_far():
     stuck, over = threading.Event(), threading.Event()
 

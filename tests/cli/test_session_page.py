@@ -3,6 +3,8 @@
 import re
 import shlex
 
+import pytest
+
 from support.helpers import ROOT
 from support.report_parsers import fracas
 
@@ -11,6 +13,7 @@ def words(text):
     return " ".join(text.split())
 
 
+@pytest.mark.heavy
 def test_each_command_prints_what_the_page_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     printed, checked = "", 0

@@ -298,11 +298,11 @@ def test_under_thresholds_a_condition_costs_health_and_not_damage():
 )
 def test_each_game_shows_only_what_applies(example, shown, left_out, capsys):
     file = ROOT / f"examples/{example}.yaml"
-    print_summary(fracas_sim.estimate(file, fights=200))
+    print_summary(fracas_sim.estimate(file, fights=200, effort=50))
     summary = capsys.readouterr().out
     assert [word for word in shown + left_out if re.search(rf"\b{word}\b", summary)] == shown
     assert "…" not in summary
-    narrated = " ".join(narrate(fracas_sim.replay(file)))
+    narrated = " ".join(narrate(fracas_sim.replay(file, effort=0)))
     assert (" AP" in narrated, "threshold" in narrated) == ("AP" in shown,) * 2
 
 

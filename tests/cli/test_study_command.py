@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 import fracas_sim
 from fracas.v1.findings_pb2 import StudyResult
 from fracas_cli.main import app
-from support.helpers import CASES, ROOT
+from support.heavy import heavy_except
+from support.helpers import CASES, STUDIES
 
 DUEL = CASES / "A3-armour-always.yaml"  # The party wins 29.9%.
 
@@ -16,13 +17,13 @@ def fracas(*arguments, stdin=None):
     return CliRunner().invoke(app, ["study", *map(str, arguments)], input=stdin, catch_exceptions=False)
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "examples/studies").glob("*.yaml")), ids=lambda file: file.stem)
-def test_the_command_the_library_and_a_server_agree(file, server):
-    flags = "--fights", 30, "--seed", 5
+@pytest.mark.parametrize("name", heavy_except(["day", "tune"], STUDIES))
+def test_the_command_the_library_and_a_server_agree(name, server):
+    file, flags = STUDIES[name], ("--fights", 10, "--seed", 5, "--effort", 10)
     local, served = fracas(file, *flags, "--json"), fracas(file, *flags, "--json", "--server", server.address)
     assert local.stdout == served.stdout
     result = json_format.Parse(local.stdout, StudyResult())
-    assert result == fracas_sim.run_study(file, fights=30, seed=5)
+    assert result == fracas_sim.run_study(file, fights=10, seed=5, effort=10)
     assert result.conclusions[0] in fracas(file, *flags).stdout
 
 
@@ -50,9 +51,9 @@ def test_a_report_never_replaces_the_scenario_that_a_study_names(tmp_path):
     assert (tmp_path / "duel.yaml").read_text() == DUEL.read_text()
 
 
-@pytest.mark.parametrize("file", sorted((ROOT / "examples/studies").glob("*.yaml")), ids=lambda file: file.stem)
-def test_a_printed_example_needs_no_other_file(file):
-    name, example = f"studies/{file.stem}", CliRunner().invoke
-    result = fracas_sim.run_study(example(app, ["example", name]).stdout, fights=4)
-    assert result == fracas_sim.run_study(file, fights=4)
+@pytest.mark.parametrize("stem", heavy_except(["check", "day", "tune"], STUDIES))
+def test_a_printed_example_needs_no_other_file(stem):
+    name, example = f"studies/{stem}", CliRunner().invoke
+    result = fracas_sim.run_study(example(app, ["example", name]).stdout, fights=2, effort=0)
+    assert result == fracas_sim.run_study(STUDIES[stem], fights=2, effort=0)
     assert [name, result.name] in [line.split(maxsplit=1) for line in example(app, ["example"]).stdout.splitlines()]

@@ -4,11 +4,11 @@ import asyncio
 import time
 
 import pytest
+from silent_proxy import SilentProxy
 
 from fracas.v1.job_pb2 import JOB_STATE_CANCELLED
 from fracas_client import AsyncClient, Client, _credentials
 from support.job_helpers import ENDLESS, TEXT, instrumented_server, wait_until
-from support.silent_proxy import SilentProxy
 
 
 @pytest.fixture
@@ -31,6 +31,7 @@ def stalled(tmp_path, monkeypatch):
         yield proxy, name, cancel_silently
 
 
+@pytest.mark.heavy
 def test_a_watch_outlives_a_connection_that_goes_silent(stalled):
     proxy, name, cancel_silently = stalled
     with Client(proxy.address) as client:

@@ -59,7 +59,7 @@ def test_abandoned_studies_stop_and_leave_no_job(small_server):
     assert len(other_jobs()) == 1
     del reports
     assert other_jobs() == []
-    assert error_text(client.run_study, TEXT, fights=ENDLESS, timeout=0.5).startswith("DEADLINE_EXCEEDED")
+    assert error_text(client.run_study, TEXT, fights=ENDLESS, timeout=0.3).startswith("DEADLINE_EXCEEDED")
     assert other_jobs() == []
     with Client(server.address) as closing:
         next(held := closing.stream_study(TEXT, fights=ENDLESS))
@@ -72,7 +72,7 @@ def test_abandoned_studies_stop_and_leave_no_job(small_server):
                 await anext(reports)
             assert other_jobs() == []
             with pytest.raises(TimeoutError):
-                await asyncio.wait_for(other.run_study(TEXT, fights=ENDLESS), 0.5)
+                await asyncio.wait_for(other.run_study(TEXT, fights=ENDLESS), 0.3)
             assert other_jobs() == []
             await anext(reports := other.stream_study(TEXT, fights=ENDLESS))
         assert other_jobs() == []
@@ -116,6 +116,7 @@ def test_a_study_that_is_interrupted_before_it_learns_its_jobs_name_leaves_no_jo
     assert other_jobs() == []
 
 
+@pytest.mark.heavy
 def test_a_job_that_a_full_disk_cannot_delete_is_stopped_and_named(tmp_path, caplog):
     (size_limit := tmp_path / "size_limit").write_text("0")
     with instrumented_server(tmp_path / "jobs", size_limit=size_limit) as (server, client):

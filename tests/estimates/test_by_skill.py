@@ -14,6 +14,7 @@ from fracas_sim.execution.thread_pool import ThreadPool
 from support.helpers import ROOT, armed, fight, stalemate
 
 EXAMPLE = ROOT / "examples/scripted.yaml"
+EFFORT = 30
 LADDER = [Tactics.STYLE_RANDOM, Tactics.STYLE_SIMPLE, Tactics.STYLE_TACTICAL, Tactics.STYLE_ADAPTIVE]
 
 
@@ -23,7 +24,7 @@ def check_level(level, scenario):
     scenario.sides[0].tactics.CopyFrom(Tactics(style=level.style))
     for member in scenario.sides[0].members:
         member.ClearField("tactics")
-    alone = fracas_sim.estimate(scenario, fights=level.fights, seed=7)
+    alone = fracas_sim.estimate(scenario, fights=level.fights, seed=7, effort=EFFORT)
     assert (level.win, level.draw, level.wipe) == (alone.sides[0].win, alone.draw, alone.wipe)
     assert level.lose_anyone == alone.lose_anyone
     if "better play" in alone.difficulty.reason:  # A level has no best response, so its reason stops before that.
@@ -38,17 +39,17 @@ def test_each_level_changes_the_whole_party_and_nothing_else(own):
     scenario = fracas_sim.load_scenario(EXAMPLE)
     if own is not None:
         scenario.sides[0].members[1].tactics.CopyFrom(own)
-    result = fracas_sim.estimate(scenario, fights=500, seed=7, by_skill=True)
-    assert [(level.style, level.fights) for level in result.by_skill] == [(style, 500) for style in LADDER]
+    result = fracas_sim.estimate(scenario, fights=200, seed=7, effort=EFFORT, by_skill=True)
+    assert [(level.style, level.fights) for level in result.by_skill] == [(style, 200) for style in LADDER]
     for level in result.by_skill:
         check_level(level, scenario)
     result.ClearField("by_skill")
-    assert result == fracas_sim.estimate(scenario, fights=500, seed=7)
+    assert result == fracas_sim.estimate(scenario, fights=200, seed=7, effort=EFFORT)
 
 
 def test_lookahead_plays_no_more_than_asked():
     duel = fight(armed("1d8"), armed("1d8"), round_limit=9)
-    ample = fracas_sim.estimate(duel, fights=3, seed=7, lookahead_budget=600).by_skill
+    ample = fracas_sim.estimate(duel, fights=3, seed=7, effort=EFFORT, lookahead_budget=600).by_skill
     assert [(level.style, level.fights) for level in ample] == [
         (style, 3) for style in [*LADDER[:3], Tactics.STYLE_LOOKAHEAD, LADDER[3]]
     ]
@@ -58,9 +59,9 @@ def test_lookahead_plays_no_more_than_asked():
 def test_a_lookahead_level_that_ends_no_fight_is_empty_and_the_rest_are_kept(capsys):
     crowd = {**armed("1d8", ap=3, range=12), "count": 100}
     scenario = fight(crowd, crowd, round_limit=50)
-    result = fracas_sim.estimate(scenario, fights=2, lookahead_budget=0.01)
+    result = fracas_sim.estimate(scenario, fights=2, effort=0, lookahead_budget=0.01)
     assert [*result.by_skill[:3], result.by_skill[4]] == fracas_sim.estimate(
-        scenario, fights=2, by_skill=True
+        scenario, fights=2, effort=0, by_skill=True
     ).by_skill[:]
     assert result.by_skill[3] == SkillEstimate(style=Tactics.STYLE_LOOKAHEAD)
     assert result.warnings[-1].field == "lookahead_budget"
@@ -85,7 +86,7 @@ def test_a_stream_never_goes_back_and_ends_with_every_level():
 
 
 def test_a_cancel_stops_the_lookahead_level():
-    cancel, request = Cancel(), EstimateRequest(scenario_text=EXAMPLE.read_text(), fights=20_000)
+    cancel, request = Cancel(), EstimateRequest(scenario_text=EXAMPLE.read_text(), fights=2_000, effort=0)
     request.lookahead_budget.seconds = 3_600
     with ThreadPool(1) as workers:
         reports = Estimation(request, cancel).stream(workers)

@@ -58,7 +58,7 @@ def test_a_likely_win_with_a_likely_death_is_deadly():
     for hero in scenario.sides[0].members:
         hero.attributes.guts = 1  # Whoever goes down will probably die.
     scenario.sides[1].members[0].health = 12
-    result = fracas_sim.estimate(scenario, by_skill=True)
+    result = fracas_sim.estimate(scenario, by_skill=True, effort=0)
     assert word(result.difficulty.label) == "deadly"
     assert result.sides[0].win.value > 0.85
     deaths = [member.dead.value for member in result.sides[0].members]
@@ -76,10 +76,10 @@ def test_the_chance_of_a_death_is_the_exact_one():
 
 def test_a_death_is_counted_once_a_fight_and_only_in_the_party():
     file, fights = FROZEN / "topiarists.yaml", 60
-    dead = [events(file, "fight_ended", fight=number)[0].dead for number in range(fights)]
+    dead = [events(file, "fight_ended", fight=number, effort=0)[0].dead for number in range(fights)]
     in_the_party = [sum(who < 4 for who in places) for places in dead]
     assert max(in_the_party) > 1
-    assert fracas_sim.estimate(file, fights=fights).anyone_dies.value == sum(map(bool, in_the_party)) / fights
+    assert fracas_sim.estimate(file, fights=fights, effort=0).anyone_dies.value == sum(map(bool, in_the_party)) / fights
 
 
 def test_one_who_was_dead_already_does_not_count():
@@ -92,7 +92,11 @@ def test_one_who_was_dead_already_does_not_count():
     ("file", "deaths"), [(FROZEN / "topiarists.yaml", True), (CASES / "T-two-against-one.yaml", False)]
 )
 def test_the_summary_tells_going_down_from_dying(file, deaths):
-    printed = " ".join(CliRunner().invoke(app, ["estimate", str(file), "--by-skill"]).stdout.split())
+    printed = " ".join(
+        CliRunner()
+        .invoke(app, ["estimate", str(file), "--by-skill", "--fights", "500", "--effort", "0"])
+        .stdout.split()
+    )
     assert "Anyone in the party goes down" in printed
     assert ("Anyone in the party dies" in printed) == ("for anyone to die" in printed) == deaths
     assert "lose" not in printed

@@ -13,6 +13,7 @@ from fracas_sim.estimates.batch import BatchEstimation
 from fracas_sim.execution.fights_work import FightsWork
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.execution.totals import Totals
+from support.heavy import heavy
 from support.helpers import AMBUSH, CASES, DUMMY, ROOT, approx_chance, armed, fight
 from support.legal_scenarios import legal_scenario
 from tools.exact import solver
@@ -36,7 +37,7 @@ def assert_matches(histogram, exact, fights):
         assert found.get(value, 0) == approx_chance(chance, fights), value
 
 
-@pytest.mark.parametrize("name", ["T-two-against-one", "C4-bullets-run-out", "P7-luck-heals"])
+@pytest.mark.parametrize("name", [heavy("T-two-against-one"), "C4-bullets-run-out", heavy("P7-luck-heals")])
 def test_the_histograms_and_the_chance_to_be_over_match_the_exact_solver(name, monkeypatch):
     monkeypatch.setattr(solver, "compute_metrics", lambda _case, endings: endings)
     case = read_case(text := (CASES / f"{name}.yaml").read_text())
@@ -58,8 +59,9 @@ def test_the_histograms_and_the_chance_to_be_over_match_the_exact_solver(name, m
         assert row.over.value == approx_chance(exact, estimate.fights)
 
 
-@pytest.mark.parametrize(("damage", "die"), [("3d6", 3 @ icepool.d6), ("3d1000", 3 @ icepool.d(1000))])
-def test_health_lost_to_one_blow_has_the_distribution_of_its_dice(damage, die):
+@pytest.mark.parametrize(("dice", "faces"), [(3, 6), (2, 500), heavy(3, 1000)])
+def test_health_lost_to_one_blow_has_the_distribution_of_its_dice(dice, faces):
+    damage, die = f"{dice}d{faces}", dice @ icepool.d(faces)
     hero = {**DUMMY, "name": "Hero", "threshold": 1}
     estimate = fracas_sim.estimate(fight(hero, {**armed(damage), "name": "Foe"}, house_rules=PLAIN_DICE), fights=40_000)
     lost, [member] = estimate.party_totals.health_lost, estimate.sides[0].members
@@ -216,8 +218,9 @@ def test_a_batch_has_them_unless_they_would_make_its_reply_too_large():
         assert "left out" in result.estimate.warnings[-1].message
 
 
-def test_in_random_scenarios_each_curve_ends_at_the_chance_of_being_neither_down_nor_away():
-    for seed in range(60):
+@pytest.mark.parametrize("scenarios", [15, heavy(60)])
+def test_in_random_scenarios_each_curve_ends_at_the_chance_of_being_neither_down_nor_away(scenarios):
+    for seed in range(scenarios):
         estimate = fracas_sim.estimate(json.dumps(legal_scenario(seed)), fights=4, effort=0)
         for member in members(estimate) if estimate.by_round[-1].over.value == 1 else ():
             away = sum(chance.value for chance in (member.down, member.fled, member.surrendered, member.absent))

@@ -13,6 +13,7 @@ from fracas_sim.estimates import estimate
 from fracas_sim.execution import fights_work
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.statistics import t_quantile, wilson
+from support.heavy import heavy
 from support.helpers import AMBUSH, CASES, ROOT, events, fight_with_odds, stalemate
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())
@@ -41,8 +42,9 @@ def test_wilson_and_t_against_published_values():
         ("F3-one-exploding-die", {"precision": 0.009}),  # Lopsided, so its count comes from a pilot.
     ],
 )
-def test_95_percent_intervals_hold_the_exact_answer_about_95_percent_of_the_time(case, size):
-    seeds, text = 1000, (CASES / f"{case}.yaml").read_text()
+@pytest.mark.parametrize("seeds", [100, heavy(1000)])
+def test_95_percent_intervals_hold_the_exact_answer_about_95_percent_of_the_time(seeds, case, size):
+    text = (CASES / f"{case}.yaml").read_text()
     results = [fracas_sim.estimate(text, seed=seed, threads=1, **size) for seed in range(seeds)]
     figures = {"sides.0.win.value": [result.sides[0].win for result in results]}
     if ANSWERS[case]["rounds.mean"][1]:
@@ -115,7 +117,7 @@ def test_a_fight_in_progress_starts_where_it_is_stated():
     seen = [(turn.round, turn.combatant.id or turn.combatant.label, turn.turn_started.ap) for turn in turns[:3]]
     assert seen == [(3, "token-18", 6), (3, "Brute", 10), (4, "token-17", 12)]
     assert [c.health for c in events(file, "fight_started")[0].combatants] == [3, 2, 0, 6, 3]
-    result = fracas_sim.estimate(file)
+    result = fracas_sim.estimate(file, fights=500)
     assert result.sides[0].members[2].down.value == 1 > result.lose_anyone.value
 
 
@@ -204,12 +206,12 @@ def test_memory_does_not_grow_with_the_number_of_fights():
         tracemalloc.stop()
         return most
 
-    assert peak(5_000_000) < peak(50_000) + 50_000
+    assert peak(2_000_000) < peak(50_000) + 50_000
 
 
 def test_a_time_budget_does_not_wait_for_a_first_task_of_very_long_fights(monkeypatch):
     monkeypatch.setattr(fights_work.FightsWork, "fights_per_slice", lambda _work: 16_000)  # First tasks of 1,000.
-    assert 0 < fracas_sim.estimate(stalemate(), time_budget=0.001, threads=1).fights < 1_000
+    assert 0 < fracas_sim.estimate(stalemate(rounds=100), time_budget=0.001, threads=1).fights < 1_000
 
 
 def test_a_pool_can_be_closed_from_its_own_thread():

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from support.heavy import heavy_except
 from support.helpers import CASES, DUMMY, ROOT, armed, fight
 from tools.exact import limits
 from tools.exact.__main__ import main
@@ -15,15 +16,20 @@ from tools.exact.parsing.reader import read_case
 from tools.exact.solver import solve
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())
-SLOW_CASES = {
-    "C7-three-sides",
-    "D3-margin-stunts-criticals",
-    "D7-fumble-breaks-the-weapon",
-    "F3-melee-adds-vigor",
-    "N6-a-second-wave",
-    "S6-wounded-penalty",
-    "S7-dying-on-the-winning-side",
-}
+QUICK_CASES = [  # One or two for each part of the solver.
+    "A3-armour-always",
+    "C5-punk-fists-deal-one",
+    "D7-fumble-meets-armour",
+    "F4-damage-adds-up-in-a-turn",
+    "F6-advantage-and-attribute",
+    "N1-reloading-costs-the-action",
+    "N3-two-claws-for-one-action",
+    "N4-stun-is-scaled-too",
+    "N5-broken-armour-adds-nothing",
+    "N7-a-free-attack-costs-ap",
+    "P7-luck-maximise",
+    "S7-no-help-after-a-draw",
+]
 HARMLESS = armed(0)
 
 
@@ -35,9 +41,7 @@ def exactly(value):
     return pytest.approx(value, rel=0, abs=1.5e-9)  # Means are stored to nine places.
 
 
-@pytest.mark.parametrize(
-    "case", [pytest.param(case, marks=[pytest.mark.heavy] if case in SLOW_CASES else []) for case in sorted(ANSWERS)]
-)
+@pytest.mark.parametrize("case", heavy_except(QUICK_CASES, sorted(ANSWERS)))
 def test_the_solver_gives_the_stored_answer(case):
     answer = solve(read_case((CASES / f"{case}.yaml").read_text()))
     assert list(answer) == list(ANSWERS[case])

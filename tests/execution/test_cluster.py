@@ -32,7 +32,8 @@ from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.request_builders.estimate import estimate_request
 from fracas_sim.request_builders.study import study_request
 from fracas_sim.studies.run import StudyRun
-from support.helpers import AMBUSH, EVERYTHING, EXAMPLES, ROOT, stalemate
+from support.heavy import heavy, heavy_except
+from support.helpers import AMBUSH, EVERYTHING, EXAMPLES, STUDIES, stalemate
 from support.indoor_fights import CELLAR
 from tools.local_cluster import local_cluster
 from tools.local_server import FRACAS, local_server
@@ -104,21 +105,23 @@ def estimate_on(backend, scenario, **options):
     return estimate
 
 
-@pytest.mark.parametrize("scenario", [EVERYTHING, *EXAMPLES], ids=lambda path: path.stem)
+@pytest.mark.parametrize("scenario", [EVERYTHING, *(heavy(file) for file in EXAMPLES)], ids=lambda path: path.stem)
 def test_every_example_at_every_skill_gives_the_threads_message(backend, scenario):
-    options = {"fights": 3, "seed": 2**64 - 1, "by_skill": True}
+    options = {"fights": 3, "seed": 2**64 - 1, "by_skill": True, "effort": 20}
     assert estimate_on(backend, scenario, **options) == fracas_sim.estimate(scenario, **options)
 
 
-@pytest.mark.parametrize("options", [{"fights": 1}, {"precision": 0.004}, {"fights": 2, "lookahead_budget": 600}])
+@pytest.mark.parametrize(
+    "options", [{"fights": 1}, {"precision": 0.004}, {"fights": 1, "effort": 0, "lookahead_budget": 600}]
+)
 def test_each_size_of_estimate_gives_the_threads_message(backend, options):
     assert estimate_on(backend, AMBUSH, **options) == fracas_sim.estimate(AMBUSH, **options)
 
 
 def test_falls_on_a_map_are_the_same_as_on_threads(dask):
-    estimate = fracas_sim.estimate(CELLAR, fights=2000, cluster=dask.address)
+    estimate = fracas_sim.estimate(CELLAR, fights=500, effort=0, cluster=dask.address)
     assert estimate.falls.squares
-    assert estimate == fracas_sim.estimate(CELLAR, fights=2000)
+    assert estimate == fracas_sim.estimate(CELLAR, fights=500, effort=0)
 
 
 def test_a_time_budget_streams_fights_that_can_be_played_again(dask):
@@ -129,6 +132,7 @@ def test_a_time_budget_streams_fights_that_can_be_played_again(dask):
     assert last.estimate == fracas_sim.estimate(AMBUSH, fights=last.estimate.fights)
 
 
+@pytest.mark.heavy
 def test_the_command_prints_what_it_prints_on_threads_and_nothing_else(dask):
     arguments = "estimate", str(AMBUSH), "--fights", "50k", "--threads", "2", "--json"
     address = dask.address.removeprefix("tcp://")
@@ -137,14 +141,15 @@ def test_the_command_prints_what_it_prints_on_threads_and_nothing_else(dask):
     assert "distributed" not in run.stderr
 
 
-@pytest.mark.parametrize("study", sorted((ROOT / "examples/studies").glob("*.yaml")), ids=lambda path: path.stem)
-def test_each_kind_of_study_gives_the_threads_result(backend, study):
-    (last,) = StudyRun(study_request(study, {"fights": 40}), Cancel()).stream(Runner(backend, Cancel()), reports=False)
-    assert last.result == fracas_sim.run_study(study, fights=40)
+@pytest.mark.parametrize("name", heavy_except(["day", "tune"], STUDIES))
+def test_each_kind_of_study_gives_the_threads_result(backend, name):
+    study, options = STUDIES[name], {"fights": 20, "effort": 10}
+    (last,) = StudyRun(study_request(study, options), Cancel()).stream(Runner(backend, Cancel()), reports=False)
+    assert last.result == fracas_sim.run_study(study, **options)
 
 
 def test_the_study_command_plays_on_the_cluster(dask, dask_client):
-    arguments = "study", ROOT / "examples/studies/compare.yaml", "--fights", 500, "--json"
+    arguments = "study", STUDIES["check"], "--fights", 500, "--effort", 0, "--json"
     before = tasks_so_far(dask_client)
     assert json.loads(fracas(*arguments, "--cluster", dask.address).stdout) == json.loads(fracas(*arguments).stdout)
     assert tasks_so_far(dask_client) > before
@@ -175,6 +180,7 @@ def test_cancelling_frees_the_workers_in_the_middle_of_a_fight(backend, dask_cli
     wait_until(lambda: busy() == 0, seconds=8)  # One of these fights takes several times as long.
 
 
+@pytest.mark.heavy
 def test_the_scheduler_keeps_nothing_of_a_task(backend, dask_client, monkeypatch):
     def count_retained(dask_scheduler):
         spans = dask_scheduler.extensions["spans"].spans.values()
@@ -189,6 +195,7 @@ def test_the_scheduler_keeps_nothing_of_a_task(backend, dask_client, monkeypatch
     wait_until(lambda: dask_client.run_on_scheduler(count_retained) <= kept, seconds=10)
 
 
+@pytest.mark.heavy
 def test_workers_that_come_late_die_or_are_refused_leave_no_trace_in_the_result(tmp_path_factory, caplog):
     """The run takes seconds, and only a reader can start it on new workers, so all of this happens in the middle."""
     folder = tmp_path_factory.mktemp
@@ -229,6 +236,7 @@ def test_workers_that_come_late_die_or_are_refused_leave_no_trace_in_the_result(
     assert not [record for record in caplog.records if record.exc_info]
 
 
+@pytest.mark.heavy
 def test_a_server_and_its_job_outlive_their_cluster_and_then_a_worker():
     with local_cluster(1) as dask, local_server("--cluster", dask.address) as server, Client(server.address) as client:
         expected = fracas_sim.estimate(AMBUSH, fights=900)
@@ -280,6 +288,7 @@ def test_an_address_is_parsed_leniently_or_rejected(closed_port):
     assert fracas("serve", "--listen", here, "--cluster", f"http://{here}").exit_code == 2
 
 
+@pytest.mark.heavy
 def test_dask_is_needed_only_for_a_cluster(closed_port):
     hidden = "import sys; sys.modules['dask'] = sys.modules['distributed'] = None"
     command = [sys.executable, "-c", f"{hidden}; from fracas_cli.main import main; main()", "estimate", AMBUSH]

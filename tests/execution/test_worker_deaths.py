@@ -19,6 +19,8 @@ from support.helpers import AMBUSH
 from tools.local_cluster import local_cluster
 from tools.local_server import local_server
 
+pytestmark = pytest.mark.heavy
+
 ALLOWED_FAILURES = "DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES"
 
 # Makes a function of `worker_tasks` misbehave in the workers, for as long as a file of its name exists.

@@ -216,6 +216,6 @@ def test_a_message_meets_the_same_checks():
     ],
 )
 def test_a_likely_mistake_runs_with_a_warning(changes, field, cause):
-    (warning,) = fracas_sim.estimate(scenario(**changes), fights=100).warnings
+    (warning,) = fracas_sim.estimate(scenario(**changes), fights=100, effort=0).warnings
     assert warning.field.endswith(field)
     assert cause in warning.message

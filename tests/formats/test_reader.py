@@ -157,7 +157,7 @@ def test_dice_as_tabletops_write_them(typed, mean):
     ],
 )
 def test_dice_as_typed(clean, typed):
-    first, second = (fracas_sim.estimate(CLEAN.replace("2d6+1", dice), fights=200) for dice in (clean, typed))
+    first, second = (fracas_sim.estimate(CLEAN.replace("2d6+1", dice), fights=200, effort=0) for dice in (clean, typed))
     assert first == second
 
 
@@ -184,8 +184,8 @@ def test_dice_as_typed(clean, typed):
 def test_names_are_kept_as_typed(name):
     text = CLEAN.replace("name: Rex", f"name: {name}\n        id: {name}")
     as_json = MessageToJson(load_scenario(text))
-    for source in text, as_json, fracas_sim.export_turn(text, 1).scenario_text:
-        member = fracas_sim.estimate(source, fights=1).sides[0].members[0]
+    for source in text, as_json, fracas_sim.export_turn(text, 1, effort=0).scenario_text:
+        member = fracas_sim.estimate(source, fights=1, effort=0).sides[0].members[0]
         assert (member.name, member.id) == (name, name)
 
 

@@ -21,8 +21,8 @@ def test_it_is_a_schema():
     ids=lambda file: file.name,
 )
 def test_it_accepts_our_files_and_their_exports(file):
-    for text in file.read_text(), fracas_sim.export_turn(file, 1).scenario_text:
-        assert list(VALIDATOR.iter_errors(yaml.safe_load(text))) == []
+    for text in file.read_text(), fracas_sim.export_turn(file, 1, effort=0).scenario_text:
+        assert list(VALIDATOR.iter_errors(yaml.load(text, yaml.CSafeLoader))) == []
 
 
 def test_it_accepts_the_keys_beyond_attacks_and_names_of_entries():

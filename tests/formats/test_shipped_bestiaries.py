@@ -9,6 +9,7 @@ import fracas_sim
 from fracas.v1.rules_pb2 import Ruleset
 from fracas_sim.formats import scalars
 from fracas_sim.scenario.bestiary import bestiary
+from support.heavy import heavy
 from support.helpers import ROOT
 
 GAMES = scalars.enum_words(Ruleset.DESCRIPTOR)
@@ -47,8 +48,9 @@ def scenarios_by_entry(game):
 
 
 @each_game
-def test_every_entry_plays_to_a_finish_with_no_warning(game):
-    for name, scenario in scenarios_by_entry(game):
+@pytest.mark.parametrize("step", [6, heavy(1)], ids=["every sixth", "all"])
+def test_every_entry_plays_to_a_finish_with_no_warning(game, step):
+    for name, scenario in list(scenarios_by_entry(game))[::step]:
         estimate = fracas_sim.estimate(scenario, fights=20, threads=1, effort=0)
         assert list(estimate.warnings) == [], name  # Fights that reach the round limit give one too.
 
@@ -65,6 +67,7 @@ def test_each_game_has_a_party_foes_of_every_role_objects_and_mutations(game):
         assert (member.role == "object") == (member.TRAIT_OBJECT in member.traits), member.name
 
 
+@pytest.mark.heavy
 @each_game
 def test_foes_are_graded_from_minion_to_boss(game):
     for foe in entries(game).members:

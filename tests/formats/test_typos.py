@@ -75,7 +75,9 @@ def test_a_variant_with_only_a_name_beside_one_with_none_gets_a_warning(order):
 
 def test_a_member_that_only_names_an_entry_is_that_entry():
     by_name, by_from = (
-        fracas_sim.estimate(f"sides: [party, {{name: Foes, members: [{{{key}: Toll Queen, count: 2}}]}}]", fights=500)
+        fracas_sim.estimate(
+            f"sides: [party, {{name: Foes, members: [{{{key}: Toll Queen, count: 2}}]}}]", fights=50, effort=0
+        )
         for key in ("name", "from")
     )
     assert by_name == by_from

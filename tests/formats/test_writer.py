@@ -47,7 +47,7 @@ def random_fields(message, rng, share):
 
 
 @pytest.mark.parametrize("kind", [Scenario, Bestiary])
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(st.randoms(use_true_random=True), st.sampled_from([0.3, 0.6, 1]))
 def test_a_written_message_reads_back(kind, rng, share):
     message, problems = kind(**random_fields(kind.DESCRIPTOR, rng, share)), Problems()

@@ -27,6 +27,12 @@ def causes(fuzzer):
     return [f"{found.target} --case {found.number}: {found.cause}" for found in fuzzer.findings.values()]
 
 
+def test_a_few_fuzzed_inputs_are_answered_or_rejected():
+    with ThreadPool(1) as workers:
+        assert causes(run_fuzzer(in_process_targets(workers), 4)) == []
+
+
+@pytest.mark.heavy
 def test_fuzzed_inputs_are_answered_or_rejected():
     with ThreadPool(1) as workers:
         fuzzer = run_fuzzer(in_process_targets(workers), 25)
@@ -35,6 +41,7 @@ def test_fuzzed_inputs_are_answered_or_rejected():
     assert sum(counts["rejected"] for counts in fuzzer.counts.values()) > 100
 
 
+@pytest.mark.heavy
 def test_a_server_answers_or_rejects_them_too():
     with local_server("--threads", "1") as server, grpc.insecure_channel(server.address) as channel:
         fuzzer = run_fuzzer(server_targets(server, channel), 5)

@@ -80,14 +80,18 @@ def test_random_takes_every_action_that_does_not_leave_the_fight():
     for house_rules in {"free_attacks": True}, {"turn": "action_points"}:
         duel = fight(gunner, idle_foe(), "random", rules="serenity", house_rules=house_rules, round_limit=200)
         taken |= {Acted.Kind.Name(acted.kind) for acted in events(duel, "acted")}
+    staying = {kind for kind in ActionKind if not SIGNATURES[kind].leaves_fight}
+    expected = {f"KIND_{kind.name}" for kind in staying - WITH_THEIR_OWN_EVENTS}
     for seed in range(300):
+        if expected <= taken and seed >= 30:
+            break
         text = re.sub('"style": "(simple|tactical)"', '"style": "random"', json.dumps(legal_scenario(seed)))
         if '"script"' not in text and '"morale"' not in text:
             taken |= {Acted.Kind.Name(acted.kind) for acted in events(text, "acted")}
-    staying = {kind for kind in ActionKind if not SIGNATURES[kind].leaves_fight}
-    assert taken - {"KIND_READY"} == {f"KIND_{kind.name}" for kind in staying - WITH_THEIR_OWN_EVENTS}
+    assert taken - {"KIND_READY"} == expected
 
 
+@pytest.mark.heavy
 def test_an_attack_out_of_turn_spends_nothing_of_the_actors():
     @noinline
     def foe_attacks(address):

@@ -8,10 +8,10 @@ import json
 import pytest
 
 import fracas_sim
+from support.heavy import heavy
 from support.helpers import CASES, approx_mean
 
 ANSWERS = json.loads((CASES / "answers.json").read_text())
-MAX_FIGHTS, MAX_ROUNDS = 400_000, 2_000_000
 
 
 def test_every_case_has_an_answer_and_every_answer_a_case():
@@ -19,8 +19,9 @@ def test_every_case_has_an_answer_and_every_answer_a_case():
 
 
 @pytest.mark.parametrize("case", sorted(ANSWERS))
-def test_the_estimate_matches_the_exact_answer(case):
-    fights = min(MAX_FIGHTS, int(MAX_ROUNDS / ANSWERS[case]["rounds.mean"][0]))
+@pytest.mark.parametrize("max_fights", [60_000, heavy(400_000)])
+def test_the_estimate_matches_the_exact_answer(max_fights, case):
+    fights = int(max_fights / max(1, ANSWERS[case]["rounds.mean"][0] / 5))  # Fewer, if they last over five rounds.
     estimate = fracas_sim.estimate(CASES / f"{case}.yaml", fights=fights, seed=7)
     for statistic, (mean, deviation) in ANSWERS[case].items():
         found = estimate

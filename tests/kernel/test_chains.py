@@ -28,18 +28,26 @@ def check_bounds(played):
     assert all(event.turn_started.actions <= 2 + limits.ACTIONS for event in played)
 
 
-def test_chains_end_and_obey_the_rules():
-    used = set()
-    for seed in range(CHAINS):
-        loaded = fracas_sim.load_scenario(json.dumps(chain_scenario(seed)))
-        played = list(fracas_sim.replay(loaded, seed=seed))
-        check_bounds(played)
-        check_replay(loaded, played)
-        assert fracas_sim.estimate(loaded, seed=seed, fights=50, threads=1).fights == 50
-        used |= {event.ability_used.name for event in played}
-    assert used >= {*TRAITS, "call", "free attack"}
+def check_chain(seed):
+    """Returns the names of the abilities that were used."""
+    loaded = fracas_sim.load_scenario(json.dumps(chain_scenario(seed)))
+    played = list(fracas_sim.replay(loaded, seed=seed))
+    check_bounds(played)
+    check_replay(loaded, played)
+    assert fracas_sim.estimate(loaded, seed=seed, fights=50, threads=1).fights == 50
+    return {event.ability_used.name for event in played}
 
 
+def test_a_few_chains_end_and_obey_the_rules():
+    assert len({name for seed in range(4) for name in check_chain(seed)}) > len(TRAITS) / 2
+
+
+@pytest.mark.heavy
+def test_chains_end_and_obey_the_rules_and_use_every_trait():
+    assert {name for seed in range(CHAINS) for name in check_chain(seed)} >= {*TRAITS, "call", "free attack"}
+
+
+@pytest.mark.heavy
 @pytest.mark.parametrize("seed", range(CHAINS // 10))
 def test_chains_end_among_the_most_combatants(seed):
     """One round can have half a million events, so only the first are read."""

@@ -18,6 +18,7 @@ from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.model.day import Resource
 from fracas_sim.request_builders.study import study_request
 from fracas_sim.studies.run import StudyRun
+from support.heavy import heavy
 from support.helpers import ROOT, approx_chance, fight
 from support.legal_scenarios import legal_scenario
 
@@ -39,9 +40,9 @@ def test_the_kernel_numbers_resources_as_the_protos_do():
 
 
 @pytest.mark.parametrize("rules", RULESETS)
-@pytest.mark.parametrize("style", [None, Tactics.STYLE_TACTICAL, Tactics.STYLE_LOOKAHEAD])
+@pytest.mark.parametrize("style", [None, Tactics.STYLE_TACTICAL, heavy(Tactics.STYLE_LOOKAHEAD)])
 def test_a_day_of_one_fight_is_the_estimate_of_that_fight(rules, style):
-    scenario, days = ambush(rules=rules, style=style), 3 if style == Tactics.STYLE_LOOKAHEAD else 1_500
+    scenario, days = ambush(rules=rules, style=style), 3 if style == Tactics.STYLE_LOOKAHEAD else 500
     scenario.sides[0].ClearField("missions")  # A day rolls its luck at dawn, with other dice.
     scenario.sides[0].luck_tokens = 3
     estimate = fracas_sim.estimate(scenario, fights=days, seed=7, effort=0)  # A day has plans of its own.
@@ -103,12 +104,12 @@ def test_splitting_and_pausing_make_no_difference(rules, monkeypatch):
 
 
 def test_the_example_is_the_same_on_any_threads_and_when_resumed():
-    results = [fracas_sim.run_study(EXAMPLE, fights=3_000, threads=threads) for threads in (1, 2)]
-    first = StudyRun(study_request(EXAMPLE, {"fights": 3_000}), Cancel())
+    results = [fracas_sim.run_study(EXAMPLE, fights=300, effort=10, threads=threads) for threads in (1, 2)]
+    first = StudyRun(study_request(EXAMPLE, {"fights": 300}), Cancel())
     assert work_of(StudyRun.resume(first.study, first.bestiaries, Cancel()).study) == work_of(first.study)
-    assert results[0] == results[1] != fracas_sim.run_study(EXAMPLE, fights=3_000, seed=2)
+    assert results[0] == results[1] != fracas_sim.run_study(EXAMPLE, fights=300, effort=10, seed=2)
     day = results[0].day
-    assert (results[0].fights, day.steps[0].name) == (9_000, "Salt Rat \N{MULTIPLICATION SIGN}5 and Culvert Adder")
+    assert (results[0].fights, day.steps[0].name) == (900, "Salt Rat \N{MULTIPLICATION SIGN}5 and Culvert Adder")
     assert results[0].conclusions[0].startswith(f"The party survives {day.survive.value:.1%} of days")
     assert 'The deadliest fight is "the gritter"' in results[0].conclusions[1]
     assert f"{day.profit.total.value:+.1f} chips" in results[0].conclusions[-1]
@@ -124,10 +125,11 @@ def not_in_progress(seed):
     return scenario
 
 
-def test_the_profit_of_random_days_matches_the_change_in_goods():
+@pytest.mark.parametrize("scenarios", [18, heavy(60)])
+def test_the_profit_of_random_days_matches_the_change_in_goods(scenarios):
     """With no recipes, gear has no value, so the profit is the goods at the end minus those at dawn."""
     played = 0
-    for seed in range(60):
+    for seed in range(scenarios):
         scenario = not_in_progress(seed)
         for member in scenario["sides"][0]["members"]:
             member.setdefault("bullets", 9)
@@ -145,7 +147,7 @@ def test_the_profit_of_random_days_matches_the_change_in_goods():
             continue
         steps = ["fight", {"stop": STOP}, {"fight": {"scenario": scenario}}]
         study = {"scenario": scenario, "day": {"steps": steps, "stores": STORES}}
-        day = fracas_sim.run_study(json.dumps(study), fights=20, seed=seed).day
+        day = fracas_sim.run_study(json.dumps(study), fights=20, seed=seed, effort=0).day
         if day.steps[-1].days == day.days:
             goods = stocks(day.steps[-1].party)
             names = goods.keys() & {"chips", "bullets", "scrap", "biomass", "chemicals", "electronics", "energy"}
@@ -153,7 +155,7 @@ def test_the_profit_of_random_days_matches_the_change_in_goods():
                 sum(goods[n].left.value - goods[n].at_dawn for n in names)
             ), seed
             played += 1
-    assert played >= 10
+    assert played >= scenarios / 6
 
 
 def test_nothing_overflows_at_the_limits():
@@ -208,7 +210,7 @@ def test_it_warns_of_what_does_nothing_and_of_fights_that_time_out():
     [("stop", ["this stop does nothing"]), ("fight: Wrecker", ["only this fight's name"]), ("fight: Scrounger", [])],
 )
 def test_it_warns_of_a_step_that_does_less_than_it_seems_to(step, causes):
-    warnings = fracas_sim.run_study(f"{SCENARIO}  - {step}\n", fights=2).warnings
+    warnings = fracas_sim.run_study(f"{SCENARIO}  - {step}\n", fights=2, effort=0).warnings
     assert all(cause in warning.message for cause, warning in zip(causes, warnings, strict=True))
 
 
@@ -216,7 +218,9 @@ def test_an_untidy_day_is_the_tidy_one():
     head = SCENARIO.partition("day:")[0]
     tidy = "day: {steps: [{fight: {foes: [{from: Wrecker}]}}, {stop: {loot: {biomass: 4}, rest: 2, patch_up: 1d4}}]}"
     untidy = "DAY:\r\n- Fight: {enemies: wrecker}\r\n- Stop: {Rest: 2 hours, Patch up: D4, loot: {Biomass: '4'}}\r\n"
-    assert fracas_sim.run_study(head + untidy, fights=50) == fracas_sim.run_study(head + tidy, fights=50)
+    assert fracas_sim.run_study(head + untidy, fights=50, effort=0) == fracas_sim.run_study(
+        head + tidy, fights=50, effort=0
+    )
 
 
 @pytest.mark.parametrize(

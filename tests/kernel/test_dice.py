@@ -1,5 +1,6 @@
 """The dice against icepool, and the generator against its published algorithm."""
 
+import functools
 import itertools
 import math
 from collections import Counter
@@ -19,29 +20,34 @@ def exploding_die(faces):
 
 
 ROLLS = {
-    ("1d6", True, 0): exploding_die(6),
-    ("3d2", True, 0): 3 @ exploding_die(2),
-    ("7d4+2", True, 0): 7 @ exploding_die(4) + 2,
-    ("1d8+2d6", True, 0): exploding_die(8) + 2 @ exploding_die(6),
-    ("1d8+2d6", False, 0): d(8) + 2 @ d(6),
-    ("1d6-1", False, 0): d(6) - 1,
-    ("1d6+1d4!-1", False, 0): d(6) + exploding_die(4) - 1,
-    ("10-1d4+1d3", False, 0): 10 - d(4) + d(3),
-    ("2d8-1d4", True, 0): 2 @ exploding_die(8) - exploding_die(4),
-    ("3d1000", False, 0): 3 @ d(1000),
-    ("2d1+5", False, 0): Die([7]),
-    ("extreme", True, 0): 2 @ exploding_die(6) + 2,
-    ("2d6", True, 1): highest(2 @ exploding_die(6), 2 @ exploding_die(6)),
-    ("1d10", True, 5): highest(*[exploding_die(10)] * 3),
-    ("1d6+1d4", False, -1): lowest(*[d(6) + d(4)] * 2),
-    ("1d12", True, -2): lowest(*[exploding_die(12)] * 3),
+    ("1d6", True, 0): lambda: exploding_die(6),
+    ("3d2", True, 0): lambda: 3 @ exploding_die(2),
+    ("7d4+2", True, 0): lambda: 7 @ exploding_die(4) + 2,
+    ("1d8+2d6", True, 0): lambda: exploding_die(8) + 2 @ exploding_die(6),
+    ("1d8+2d6", False, 0): lambda: d(8) + 2 @ d(6),
+    ("1d6-1", False, 0): lambda: d(6) - 1,
+    ("1d6+1d4!-1", False, 0): lambda: d(6) + exploding_die(4) - 1,
+    ("10-1d4+1d3", False, 0): lambda: 10 - d(4) + d(3),
+    ("2d8-1d4", True, 0): lambda: 2 @ exploding_die(8) - exploding_die(4),
+    ("3d1000", False, 0): lambda: 3 @ d(1000),
+    ("2d1+5", False, 0): lambda: Die([7]),
+    ("extreme", True, 0): lambda: 2 @ exploding_die(6) + 2,
+    ("2d6", True, 1): lambda: highest(2 @ exploding_die(6), 2 @ exploding_die(6)),
+    ("1d10", True, 5): lambda: highest(*[exploding_die(10)] * 3),
+    ("1d6+1d4", False, -1): lambda: lowest(*[d(6) + d(4)] * 2),
+    ("1d12", True, -2): lambda: lowest(*[exploding_die(12)] * 3),
 }
+
+
+@functools.cache
+def exact_roll(damage, exploding, advantage):
+    return ROLLS[damage, exploding, advantage]()
 
 
 @pytest.mark.parametrize(("damage", "exploding", "advantage"), ROLLS)
 def test_damage_has_icepools_distribution(damage, exploding, advantage):
     """A target with 1 health goes down when a roll reaches its threshold, which gives the chance of each tail."""
-    exact, fights = ROLLS[damage, exploding, advantage].map(lambda total: max(0, total)), 100_000
+    exact, fights = exact_roll(damage, exploding, advantage).map(lambda total: max(0, total)), 100_000
     hero, rules = armed(damage, advantage=advantage), {"exploding_dice": exploding}
     dealt = fracas_sim.estimate(fight(hero, house_rules=rules), fights=fights).sides[0].members[0].damage_dealt
     assert dealt.mean == approx_mean(float(exact.mean()), exact.sd(), fights)
@@ -54,7 +60,7 @@ def test_damage_has_icepools_distribution(damage, exploding, advantage):
 
 @pytest.mark.parametrize(("damage", "exploding"), [key[:2] for key in ROLLS if key[2] == 0])
 def test_the_mean_and_variance_that_the_ai_uses_are_exact(damage, exploding):
-    exact = ROLLS[damage, exploding, 0]
+    exact = exact_roll(damage, exploding, 0)
     moments = dice_notation.mean_and_variance(dice_notation.parse_damage(damage, exploding=exploding, fixed=False))
     assert moments == pytest.approx((float(exact.mean()), float(exact.variance())))
 

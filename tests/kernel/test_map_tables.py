@@ -7,6 +7,7 @@ import pytest
 from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.model.enums import Status
 from fracas_sim.kernel.model.maps import map_tables
+from support.heavy import heavy_except
 from support.legal_maps import legal_map_scenario
 from support.records import packed, tally_of
 
@@ -57,12 +58,13 @@ def check_tables(scenario, monkeypatch):
     return large.get()[0]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", heavy_except(range(4), range(20)))
 def test_results_are_identical_with_tables_that_are_cold_warm_or_constantly_reused(seed, monkeypatch):
     text = json.dumps(legal_map_scenario(seed))
     check_tables(text.replace('"style": "random"', '"style": "tactical"'), monkeypatch)
 
 
+@pytest.mark.heavy
 def test_so_they_are_on_a_map_that_is_larger_than_a_table(monkeypatch):
     tables = check_tables(json.dumps(HALLS), monkeypatch)
     assert sum(key.cell != 0 for key in tables.near_keys) > 2

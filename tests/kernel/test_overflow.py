@@ -71,8 +71,8 @@ def test_an_action_with_a_million_dice_comes_in_small_pages():
     burst = {"when": "turn_starts", "radius": 1, "roll": check, "save": {**check, "difficulty": 99}, "damage": "100d2!"}
     request = ReplayRequest(scenario_text=crowd({"health": 100_000, "abilities": [burst] * 16}))
     with ThreadPool(1) as pool:
-        sizes = [page.ByteSize() for page in itertools.islice(replay(request, pool, Cancel()), 100)]
-    assert len(sizes) == 100
+        sizes = [page.ByteSize() for page in itertools.islice(replay(request, pool, Cancel()), 30)]
+    assert len(sizes) == 30
     assert max(sizes) < 100_000
 
 

@@ -1,7 +1,6 @@
 """The loop can stop after any action, and all its progress is in the record."""
 
 import functools
-import itertools
 import json
 import operator
 
@@ -15,6 +14,7 @@ from fracas_sim.kernel.compiler import loader
 from fracas_sim.kernel.model.action_kinds import ActionKind
 from fracas_sim.kernel.model.enums import Feature, Status, Style
 from support.generators.chains import chain_scenario
+from support.heavy import heavy_except
 from support.helpers import AMBUSH, DUMMY, ROOT, armed, fight
 from support.indoor_fights import CELLAR
 from support.legal_maps import legal_map_scenario
@@ -37,7 +37,7 @@ def test_a_fight_with_abilities_needs_the_full_build_from_17_combatants(rules, c
     sides = ["party", {"members": [{"from": foe.name, "count": count - 4}]}]
     scenario = json.dumps({"rules": rules, "sides": sides})
     assert packed(scenario).setup.count == count
-    assert (loader.build_for(packed(scenario)).name == "full") == is_crowd
+    assert loader.build_for(packed(scenario)).name == ("full" if is_crowd else rules.replace("wasteland", "flare_fall"))
     assert_every_build_agrees(scenario, monkeypatch)
 
 
@@ -53,11 +53,11 @@ def assert_every_build_agrees(scenario, monkeypatch):
 
 
 def test_the_benchmark_fight_has_no_features_and_everything_a_map_and_stat_blocks_have_the_rest():
-    assert packed(AMBUSH).setup.features == 0
-    assert loader.build_for(packed(AMBUSH)).features == Feature.CROWD  # No rule at all.
+    assert packed(AMBUSH).setup.features == Feature.ACTION_POINTS | Feature.D12 | Feature.THRESHOLDS
+    assert loader.build_for(packed(AMBUSH)).features & Feature.ANY == 0
     features = functools.reduce(operator.or_, (packed(everything(rules)).setup.features for rules in RULESETS))
     features |= packed(CELLAR).setup.features | packed(ROOT / "tools/fuzz/stat-blocks.yaml").setup.features
-    assert features | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
+    assert features & Feature.ANY | Feature.LOOKAHEAD == Feature.ANY  # That one would make it a thousand times slower.
 
 
 @pytest.mark.parametrize("rules", RULESETS)
@@ -71,7 +71,7 @@ def test_one_action_at_a_time_ends_as_all_at_once(rules):
     assert tally_of(stepped) == tally_of(whole)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", heavy_except(range(5), range(20)))
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
 def test_one_action_at_a_time_in_a_random_scenario_ends_as_all_at_once(generate, seed):
     whole, stepped = (packed(json.dumps(generate(seed)), 20) for _ in range(2))
@@ -85,7 +85,7 @@ def test_one_action_at_a_time_in_a_random_scenario_ends_as_all_at_once(generate,
 
 def test_it_waits_for_each_decision_from_outside():
     record = packed(fight(armed(5, ap=4), {**DUMMY, "health": 2, "threshold": 5}, distance=3))
-    record.fresh[0].orders.style, record.setup.features = Style.EXTERNAL, Feature.MANOEUVRES
+    record.fresh[0].orders.style, record.setup.features = Style.EXTERNAL, record.setup.features | Feature.MANOEUVRES
     decision = record.turn.decision
     assert [loader.play(record), loader.play(record), record.combatants[0].ap_left] == [
         Status.WAITING,
@@ -102,13 +102,13 @@ def test_it_waits_for_each_decision_from_outside():
 
 @pytest.mark.parametrize("scenario", [AMBUSH, *map(everything, RULESETS)], ids=["ambush", *RULESETS])
 def test_results_are_identical_however_the_run_is_cut(scenario, monkeypatch):
-    alone = fracas_sim.estimate(scenario, fights=3_001, threads=1)
-    for count, actions in itertools.product((2, 7), (997, 200_000)):
+    alone = fracas_sim.estimate(scenario, fights=1_001, effort=20, threads=1)
+    for count, actions in (2, 200_000), (7, 997):
         monkeypatch.setattr(fights_work, "cached_actions_per_slice", lambda *_, actions=actions: actions)
-        assert fracas_sim.estimate(scenario, fights=3_001, threads=count) == alone
+        assert fracas_sim.estimate(scenario, fights=1_001, effort=20, threads=count) == alone
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", heavy_except(range(2), range(10)))
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
 def test_results_of_a_random_scenario_are_identical_however_the_run_is_cut(generate, seed, monkeypatch):
     scenario = json.dumps(generate(seed))

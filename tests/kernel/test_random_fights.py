@@ -1,6 +1,7 @@
 """Random legal scenarios, each checked by the referee. Set FRACAS_SCENARIOS=5000 for a longer search."""
 
 import contextlib
+import itertools
 import json
 import os
 import random
@@ -13,10 +14,11 @@ from fracas.v1.replay_pb2 import Event, Modifier, Roll
 from referee.defaults import enum_word
 from referee.fight import check_replay
 from support.generators.chains import chain_scenario
+from support.heavy import heavy
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
 
-SCENARIOS = int(os.environ.get("FRACAS_SCENARIOS", "200"))
+SCENARIOS = int(os.environ.get("FRACAS_SCENARIOS", "200"))  # In the heavy tests.
 MAP_SCENARIOS = SCENARIOS // 3
 FIGHTS = 2
 ONLY_ON_MAPS = {"acted open", "acted close", "checked lock", "door_changed", "door_changed open", "door_changed closed"}
@@ -133,6 +135,19 @@ def check_fights(generate, seed):
     return states
 
 
+@pytest.mark.parametrize(("generate", "count"), [(legal_scenario, 25), (legal_map_scenario, 5)], ids=["open", "maps"])
+def test_a_few_replays_obey_the_rules_and_add_up_to_the_estimate(generate, count):
+    for seed in range(count):
+        check_fights(generate, seed)
+
+
+@pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
+def test_a_few_exported_turns_state_the_same_fight(generate):
+    for seed in range(2):
+        check_export(generate, seed)
+
+
+@pytest.mark.heavy
 def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_event_type():
     unseen = set(all_event_types()) - ONLY_ON_MAPS | CASES | MODIFIERS
     for seed in range(5 * SCENARIOS):  # A fumble is rare, so it may take more than the usual number to see one.
@@ -142,6 +157,7 @@ def test_replays_obey_the_rules_add_up_to_the_estimate_and_show_every_event_type
     assert not unseen
 
 
+@pytest.mark.heavy
 def test_replays_on_maps_obey_the_rules_add_up_to_the_estimate_and_show_every_case():
     cases = {"squeezes", "passes an ally", "forced move cut short", "gets up elsewhere", "simple moves", "simple opens"}
     unseen = ONLY_ON_MAPS | cases | {"hid", "revealed", "acted flee", "acted work", "checked blast", "checked climb"}
@@ -172,6 +188,7 @@ def check_export(generate, seed):
     return {field.name for part in parts for field, _ in part.ListFields()}
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("generate", "count", "keys"),
     [
@@ -186,10 +203,12 @@ def test_an_exported_turn_round_trips_is_a_fixed_point_and_states_the_same_fight
 
 
 @pytest.mark.parametrize("style", ["adaptive", "lookahead"])
-def test_the_styles_that_search_obey_the_rules_on_maps(style):
+@pytest.mark.parametrize("count", [1, heavy(MAP_SCENARIOS // 8)])
+def test_the_styles_that_search_obey_the_rules_on_maps(count, style):
     """They are slow, so they play only a few, in the place of `tactical`."""
     played = set()
-    for seed in range(MAP_SCENARIOS // 8):
+    seeds = (seed for seed in itertools.count() if '"style": "tactical"' in json.dumps(legal_map_scenario(seed)))
+    for seed in itertools.islice(seeds, count):
         with note_seed_on_failure(legal_map_scenario, seed):
             text = json.dumps(legal_map_scenario(seed)).replace('"style": "tactical"', f'"style": "{style}"')
             scenario = fracas_sim.load_scenario(text)

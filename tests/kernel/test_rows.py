@@ -6,12 +6,12 @@ import fracas_sim
 from fracas.v1.study_pb2 import Study
 from support.helpers import EVERYTHING, EXAMPLES, armed, fight
 
-FIGHTS = 1_500
+FIGHTS = 150
 
 
 def figures_of(scenario, fights):
     study = Study(scenario={"scenario": scenario}, fights=fights, compare={"variants": [{"set": [RENAME]}]})
-    return fracas_sim.run_study(study).compare.comparisons[0].variants[1].figures
+    return fracas_sim.run_study(study, effort=0).compare.comparisons[0].variants[1].figures
 
 
 RENAME = {"path": "name", "value": "another"}
@@ -20,7 +20,7 @@ RENAME = {"path": "name", "value": "another"}
 @pytest.mark.parametrize("file", [*EXAMPLES, EVERYTHING], ids=lambda file: file.stem)
 def test_each_measure_is_the_estimates(file):
     scenario = fracas_sim.load_scenario(file)
-    found, estimate = figures_of(scenario, FIGHTS), fracas_sim.estimate(scenario, fights=FIGHTS)
+    found, estimate = figures_of(scenario, FIGHTS), fracas_sim.estimate(scenario, fights=FIGHTS, effort=0)
     party = estimate.sides[0]
     for name, chance in ("win", party.win), *((n, getattr(estimate, n)) for n in ("draw", "wipe", "lose_anyone")):
         interval = getattr(found, name)
@@ -38,6 +38,6 @@ def test_values_too_large_to_square_in_64_bits_stay_exact():
     recipe = {**dict.fromkeys(("scrap", "biomass", "chemicals", "electronics", "energy"), 100_000), "tech": 5}
     hero = {**armed("1", range=999, durability=1, recipe=recipe), "count": 255}
     scenario = fracas_sim.load_scenario(fight(hero))
-    found, cost = figures_of(scenario, 1_024), fracas_sim.estimate(scenario, fights=1_024).sides[0].cost
+    found, cost = figures_of(scenario, 1_024), fracas_sim.estimate(scenario, fights=1_024, effort=0).sides[0].cost
     assert found.chips_lost.value**2 * 1_024 > 2**63
     assert (found.chips_lost.value, found.chips_lost.high) == (cost.broken_gear_chips.mean, cost.broken_gear_chips.high)

@@ -22,6 +22,7 @@ from support.environments import (
     play_first_fights,
     random_legal_actions,
 )
+from support.heavy import heavy
 from support.helpers import AMBUSH, DUMMY, ROOT, approx_chance, armed, fight
 
 FRAIL = {"health": 1, "threshold": 1}
@@ -119,7 +120,9 @@ def test_a_fight_is_the_same_in_a_batch_of_any_size():
     assert not np.array_equal(*(FightVectorEnv(everything(), 50).reset()[0] for _ in range(2)))
 
 
-@pytest.mark.parametrize("scenario", [everything(), ambush(style=Tactics.STYLE_ADAPTIVE, times=2), *GAMES])
+@pytest.mark.parametrize(
+    "scenario", [everything(), ambush(style=Tactics.STYLE_ADAPTIVE, times=2), *(heavy(game) for game in GAMES)]
+)
 def test_the_fights_of_a_batch_do_not_affect_one_another(scenario):
     """They take turns in one record, and a snapshot leaves out what the AI can work out again."""
     batch, alone = FightVectorEnv(scenario, 5), FightVectorEnv(scenario, 1)
@@ -231,6 +234,7 @@ def test_nothing_is_played_before_a_reset(make):
             misuse()
 
 
+@pytest.mark.heavy
 def test_the_example_learns():
     example = runpy.run_path(str(ROOT / "examples/learn/train.py"))
     policy = example["Policy"](FightVectorEnv(example["MIRROR"], 1).layout)

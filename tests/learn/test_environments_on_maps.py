@@ -16,6 +16,7 @@ from learn.map_checker import MapChecker
 from learn.menu_checker import choose_rarest, state
 from scenario.exact_geometry import ExactMap, random_map
 from support.environments import action_index, column, random_legal_actions
+from support.heavy import heavy
 from support.helpers import AMBUSH, DUMMY, armed, fight
 from support.indoor_fights import CELLAR
 
@@ -45,7 +46,7 @@ def random_fight(rules, seed):
     return scenario
 
 
-@pytest.mark.parametrize(("number", "rules"), list(enumerate(RULESETS)))
+@pytest.mark.parametrize(("number", "rules"), [heavy(*case) if case[0] else case for case in enumerate(RULESETS)])
 def test_the_menu_and_the_observation_follow_random_maps(number, rules):
     dice, tried, effects = np.random.default_rng(number), Counter(), set()
     for seed in range(MAPS_PER_RULESET * number, MAPS_PER_RULESET * (number + 1)):

@@ -12,6 +12,7 @@ from fracas_learn import FightAECEnv, FightVectorEnv
 from fracas_sim.kernel.model.batch import Command
 from learn.menu_checker import MenuChecker, choose_rarest, state
 from support.environments import action_index, clock, column, play_first_fights, random_legal_actions
+from support.heavy import heavy_except
 from support.helpers import armed, fight
 
 SHARED = {
@@ -37,7 +38,7 @@ SPECIFIC = {
 SELECTION_PENALTY = {"surrender": 100, "flee": 10, "grapple": 0.05, "escape": 0.01, "approach": 0.3, "work": 0.1}
 
 
-@pytest.mark.parametrize("rules", RULESETS)
+@pytest.mark.parametrize("rules", heavy_except(["wasteland", "serenity"], RULESETS))
 def test_a_legal_action_does_what_its_name_says_at_the_price_in_the_rules(rules):
     scenario, random, tried = everything(rules), np.random.default_rng(1), Counter()
     scenario.sides[0].members[1].weapons.items[0].clip = 2

@@ -74,7 +74,7 @@ CASES = [
     Case("ODDS_ATTACKS", lambda n: _odds(weapon=1, attacks=n)),
     Case("ODDS_VALUES", hard_task, sizes=(2_445, 2_446)),
     Case("MAX_STEPS", _two_attacks, sizes=(88, 89), message="limit of 4,000,000,000 steps"),
-    Case("APPRAISAL_BYTES", _gear, sizes=(645, 646)),
+    Case("APPRAISAL_BYTES", _gear, sizes=(645, 646), is_heavy=True),
     Case("PLAYERS", lambda n: tournament(players=n), message="2 to 16 players"),
     Case("TOURNAMENT_SCENARIOS", lambda n: tournament(scenarios=n), is_heavy=True),
     Case("TOURNAMENT_SCENARIOS", lambda n: _parties(count=n, size=1), "generated", is_heavy=True),

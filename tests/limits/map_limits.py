@@ -37,7 +37,7 @@ CASES = [
     Case("MAP_METRES", lambda n: _on_map(drawing=["." * n] * n), "drawing"),
     Case("MAP_METRES", lambda n: _import(size=(n, n)), "file"),
     Case("MAP_SEGMENTS", lambda n: _on_map(walls=_lines(n - 1), windows=[[9, 9, 9, 10]]), is_heavy=True),
-    Case("MAP_SEGMENTS", lambda n: _import(walls=short_walls(n - 1)), "file"),
+    Case("MAP_SEGMENTS", lambda n: _import(walls=short_walls(n - 1)), "file", is_heavy=True),
     Case("MAP_DOORS", _changed_doors, message="256 doors"),
     Case(
         "MAP_DOORS",
@@ -48,5 +48,5 @@ CASES = [
     ),
     Case("MAP_DOORS", lambda n: _import(doors=short_walls(n)), "file"),
     Case("MAP_AREAS", lambda n: _on_map(areas=named(n, min=[0, 0], max=[255, 255]))),
-    Case("MAP_FILE_BYTES", _file_of),
+    Case("MAP_FILE_BYTES", _file_of, is_heavy=True),
 ]

@@ -93,7 +93,7 @@ _SQUARE = {"kind": "difficult", "min": [5, 5], "max": [6, 6]}
 CASES = [
     Case("SCENARIO_BYTES", lambda n: estimate(f"{text(scenario())}\n#".ljust(n, "x")), "text"),
     Case("SCENARIO_BYTES", lambda n: EstimateRequest(scenario=scenario_of(n), fights=2), "message"),
-    Case("SCENARIO_VALUES", _values, message="150,000 keys and values"),
+    Case("SCENARIO_VALUES", _values, message="150,000 keys and values", is_heavy=True),
     Case("NESTING", lambda n: estimate(text(scenario(**{"x-": "@"})).replace('"@"', "[" * (n - 1) + "]" * (n - 1)))),
     Case("NESTING", _chain, "entries", message="more than 32 deep"),
     Case("NAME_LENGTH", lambda n: member(name="é" * n)),

@@ -38,7 +38,7 @@ def _day(steps, members=1):
 
 CASES = [
     Case("STUDY_FIGHTS", lambda n: study(fights=n), is_long=True),
-    Case("STUDY_FILES", _files),
+    Case("STUDY_FILES", _files, is_heavy=True),
     Case("STUDY_BYTES", _study_of, is_heavy=True),
     Case("PATH_LENGTH", lambda n: study(set={"distance".ljust(n): 2})),
     Case("PATH_LENGTH", lambda n: study(weights=["distance".ljust(n)]), "stats"),
@@ -49,8 +49,8 @@ CASES = [
         "set by one change",
         sizes=(limits.SCENARIO_BYTES, limits.SCENARIO_BYTES + 128),
     ),
-    Case("COMPARED_VARIANTS", lambda n: study(compare=_variants(n))),
-    Case("AXES", lambda n: study(sweep={"vary": _axes(n)})),
+    Case("COMPARED_VARIANTS", lambda n: study(compare=_variants(n)), is_heavy=True),
+    Case("AXES", lambda n: study(sweep={"vary": _axes(n)}), is_heavy=True),
     Case("AXIS_VALUES", lambda n: study(sweep={"vary": {_HEALTH: f"1..{n}"}}), is_heavy=True),
     Case(
         "REPEATS",
@@ -73,7 +73,7 @@ CASES = [
         is_long=True,
     ),
     Case("EXPECTATIONS", lambda n: study(check=[variant | _WINS for variant in _variants(n)]), is_heavy=True),
-    Case("DAY_STEPS", _day),
-    Case("MEMBER_STEPS", lambda n: _day(*n), sizes=((10, 200), (23, 87))),
+    Case("DAY_STEPS", _day, is_heavy=True),
+    Case("MEMBER_STEPS", lambda n: _day(*n), sizes=((10, 200), (23, 87)), is_heavy=True),
     Case("RESTOCKS", lambda n: study(day=["fight", {"stop": {"buy": [{"item": "scrap", "up_to": 1}] * n}}])),
 ]

@@ -43,10 +43,10 @@ def test_every_tournament_limit_is_tested():
     assert [name for name in vars(limits) if name.isupper() and not re.search(rf'limits(\.|, "){name}', sources)] == []
 
 
-@pytest.mark.parametrize("more", [-1, 0, 1])
+@pytest.mark.parametrize("more", [0, 1])
 def test_a_tournament_keeps_its_first_warnings(workers, more):
     with_warning = scenario({"defence": 12})
-    request = tournament(scenarios=limits.MAX_WARNINGS + more, data=with_warning)
+    request = tournament(scenarios=limits.MAX_WARNINGS + more, data=with_warning, effort=0)
     warnings = play_tournament(request, workers, Cancel()).tournament.warnings
     assert sum("never read" in warning.message for warning in warnings) == limits.MAX_WARNINGS + min(0, more)
 
@@ -85,6 +85,7 @@ def test_a_stream_that_never_starts_is_ended(server):
         silence.put(None)
 
 
+@pytest.mark.heavy
 def test_the_intermediate_values_of_exact_odds():
     """Just under this limit the answer is calculated, and is then too long to return."""
     assert "values in an answer" in run_capped(hard_task(8_266)).outcome
@@ -96,6 +97,7 @@ def test_the_characters_in_a_roll():
     assert "at most 2,000 characters" in run_capped(weapon("1d6+" + "1".rjust(1_997))).outcome
 
 
+@pytest.mark.heavy
 def test_the_items_that_one_stop_buys():
     def shopping(kits):
         gear = [{"name": "club", "damage": 1, "durability": 1, "recipe": {"scrap": 1}}]

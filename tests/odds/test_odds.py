@@ -18,6 +18,7 @@ from fracas_cli.main import app
 from fracas_sim.cancellation import Cancel, Cancelled
 from fracas_sim.exact_odds.answer import calculate_odds
 from odds.dice_forms import FORMS, exploding
+from support.heavy import heavy
 
 
 def odds(rules="wasteland", **question):
@@ -274,7 +275,7 @@ def test_a_type_scales_the_hit_before_armour(listed, dealt):
     assert (attack.hit, attack.health_lost.mean) == (exactly(0.45), exactly(0.45 * dealt))
 
 
-@pytest.mark.parametrize(("listed", "halves"), [("immune", 2), ("resists", 1), ("vulnerable", 4)])
+@pytest.mark.parametrize(("listed", "halves"), [heavy("immune", 2), ("resists", 1), heavy("vulnerable", 4)])
 @pytest.mark.parametrize("harm", ["wounds", "stun", "basic"])
 def test_a_target_wounded_by_one_attack_dodges_the_next_two_steps_lower(harm, listed, halves):
     def attacked(state):

@@ -9,6 +9,7 @@ import fracas_sim
 from fracas_sim import rulesets
 from fracas_sim.scenario.resolve import attributes
 from odds.dice_forms import FORMS
+from support.heavy import heavy_except
 from support.helpers import DUMMY, approx_chance, approx_mean, armed, events, fight
 
 FIGHTS = 40_000
@@ -45,7 +46,7 @@ def random_setup(game, rng):
     return {"rules": game, "house_rules": house}, member(), member(), names, random_subset
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", heavy_except(range(8), range(25)))
 @pytest.mark.parametrize("game", GAMES)
 def test_a_turn_of_attacks(game, seed):
     rng = random.Random(f"{game} {seed}")
@@ -60,7 +61,7 @@ def test_a_turn_of_attacks(game, seed):
     assert_odds_match_play(rules, actor, target, cover=cover)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", heavy_except(range(8), range(24)))
 @pytest.mark.parametrize("game", GAMES)
 def test_a_turn_of_attacks_between_stat_blocks(game, seed):
     rng = random.Random(f"stat blocks {game} {seed}")
@@ -107,7 +108,7 @@ def assert_odds_match_play(rules, actor, target, **options):
         assert victim.dead.value == approx_chance(attack.killed, FIGHTS)  # Other harm has dying rolls as well.
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", heavy_except(range(5), range(10)))
 @pytest.mark.parametrize("game", GAMES)
 def test_a_check(game, seed):
     """A passive ability makes the check once, and takes a point of health if it succeeds."""

@@ -6,10 +6,12 @@ import pytest
 import yaml
 
 import fracas_sim
+from support.heavy import heavy
 from support.helpers import FROZEN, armed, fight
 from support.study_helpers import run_study
 
 NOISE = 0.015  # Over two standard errors of a difference, at 10,000 fights each.
+STYLES = [heavy("adaptive"), "tactical"]
 
 
 def frozen(name, tactics=None):
@@ -23,7 +25,7 @@ def wins(scenario):
     return fracas_sim.estimate(json.dumps(scenario), fights=10_000).sides[0].win.value
 
 
-@pytest.mark.parametrize("style", ["adaptive", "tactical"])
+@pytest.mark.parametrize("style", STYLES)
 def test_a_weapon_that_is_worse_than_fists_does_no_harm(style):
     def with_weapons(*weapons):
         ann, rats = {"health": 5, "threshold": 8, "weapons": weapons}, {"count": 3, "health": 1, **armed("1d4", ap=4)}
@@ -33,21 +35,21 @@ def test_a_weapon_that_is_worse_than_fists_does_no_harm(style):
     assert with_weapons() == pytest.approx(0.93, abs=0.03)
 
 
-@pytest.mark.parametrize("style", ["adaptive", "tactical"])
+@pytest.mark.parametrize("style", STYLES)
 def test_losing_a_spare_knife_does_not_help(style):
     without = frozen("salt-road", style)
     assert without["sides"][0]["members"][0]["weapons"].pop()["name"] == "knife"
     assert wins(without) < wins(frozen("salt-road", style)) + NOISE
 
 
-@pytest.mark.parametrize("style", ["adaptive", "tactical"])
+@pytest.mark.parametrize("style", STYLES)
 def test_enemy_cover_that_cannot_be_destroyed_does_not_help(style):
     permanent = frozen("last-gig", style)
     del permanent["ground"][1]["object"]
     assert wins(permanent) < wins(frozen("last-gig", style)) + NOISE
 
 
-@pytest.mark.parametrize("style", ["adaptive", "tactical"])
+@pytest.mark.parametrize("style", STYLES)
 def test_cats_under_fire_do_no_worse_than_by_charging(style):
     charging = frozen("cats", style)
     charging["sides"][1]["tactics"] = "simple"

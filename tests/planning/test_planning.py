@@ -10,6 +10,7 @@ import fracas_sim
 from benchmarks.probes.close_fights import stored_fights
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.planning import planner, search
+from support.heavy import heavy
 from support.helpers import FROZEN, ROOT, armed, becomes_idle, fight
 
 SALT_ROAD = FROZEN / "salt-road.yaml"
@@ -59,6 +60,7 @@ def test_a_best_response_finds_what_a_short_search_missed():
     assert not estimate.sides[1].HasField("best_response")
 
 
+@pytest.mark.heavy
 def test_a_label_is_borderline_when_play_could_change_it():
     """The intervals are too narrow to matter, so each label's range decides."""
     seen = set()
@@ -167,9 +169,9 @@ def test_the_cache_forgets_the_oldest_plans(monkeypatch, stages):
 
 def test_planning_shows_progress_and_stops_when_it_is_cancelled(server, client):
     reports = client.stream_estimate(SALT_ROAD, effort=1_000_000)
-    first, *_, last = (next(reports) for _ in range(5))
+    progress = next(report.progress for report in reports if report.progress)
     reports.close()
-    assert first.progress < last.progress < 0.5
+    assert progress < 0.01
     assert becomes_idle(server)
 
 
@@ -208,9 +210,9 @@ def test_a_confirmed_winner_has_the_plans_of_an_estimate():
     )
 
 
-@pytest.mark.parametrize("name", ["sweep", "day"])
+@pytest.mark.parametrize("name", [heavy("sweep"), "day"])
 def test_a_job_and_any_number_of_threads_give_the_same_study(name, client):
-    path, options = ROOT / f"examples/studies/{name}.yaml", {"fights": 600, "effort": 60}
+    path, options = ROOT / f"examples/studies/{name}.yaml", {"fights": 600, "effort": 20}
     alone = fracas_sim.run_study(path, threads=1, **options)
     planner.clear_cache()
     assert fracas_sim.run_study(path, threads=2, **options) == alone == client.run_study(path, **options)

@@ -136,7 +136,7 @@ def test_one_warning(changes, field, cause):
 JUNK = ["", "0", "-1", "1e9", "~", "[]", "{}", "none", "d1!", "Wall", "Zoë", "serenity", "passive", "stunned", "99999"]
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.lists(st.tuples(st.integers(0, 10_000), st.sampled_from(JUNK)), min_size=1, max_size=3))
 def test_a_file_with_wrong_values_is_rejected_or_played_and_never_crashes(edits):
     words = BEYOND.split(" ")

@@ -12,8 +12,9 @@ from fracas_sim.cancellation import Cancel, Cancelled
 from fracas_sim.scenario.maps import enclosure, geometry_cache, raster, sight
 from fracas_sim.scenario.maps.build_layout import field_layout, map_layout
 from fracas_sim.scenario.maps.footprints import footprints_of
+from support.heavy import heavy_except
 
-SEEDS = range(25)
+SEEDS = heavy_except(range(8), range(25))
 
 
 @functools.cache

@@ -31,6 +31,7 @@ from fracas_sim.tournaments.agents.briefing import build_briefing
 from fracas_sim.tournaments.agents.observation import FragmentCache, ObservationEncoder
 from fracas_sim.tournaments.lineups import Lineup
 from support.generators.chains import chain_scenario
+from support.heavy import heavy
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
 
@@ -183,6 +184,15 @@ def check_agents(generate, seed, seen):
 
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
+def test_after_a_few_exports_the_same_choices_and_dice_give_the_same_observations(generate):
+    seen = []
+    for seed in range(4 if generate is legal_scenario else 1):
+        check_agents(generate, seed, seen)
+    assert seen
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
 def test_after_an_export_the_same_choices_and_dice_give_the_same_observations(generate):
     seen, count = [], SCENARIOS if generate is legal_scenario else SCENARIOS // 3
     wanted = TURN_FIELDS if generate is legal_scenario else {"carried", "abilities_used", "metres"}
@@ -214,10 +224,11 @@ def rest_of(playback):
 
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario])
-def test_simple_plays_the_very_same_fight_from_an_export_after_some_actions(generate):
+@pytest.mark.parametrize("count", [9, heavy(SCENARIOS)])
+def test_simple_plays_the_very_same_fight_from_an_export_after_some_actions(count, generate):
     compared = 0
     with ThreadPool(1) as pool:
-        for seed in range(SCENARIOS if generate is legal_scenario else SCENARIOS // 3):
+        for seed in range(count if generate is legal_scenario else count // 3):
             scenario = with_simple_sides(generate, seed)
             request = ReplayRequest(scenario=scenario, seed=seed)
             playback = open_playback(request, pool, Cancel())
@@ -234,4 +245,4 @@ def test_simple_plays_the_very_same_fight_from_an_export_after_some_actions(gene
             for step, expected in zip(rest_of(resumed), rest_of(original), strict=True):
                 assert step == expected, f"{generate.__name__}({seed})"
             compared += 1
-    assert compared > SCENARIOS // 5
+    assert compared > count // 5

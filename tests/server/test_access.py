@@ -1,9 +1,7 @@
 """TLS, tokens, settings, logs and metrics, on a real server."""
 
 import json
-import os
 import socket
-import subprocess
 import urllib.error
 
 import grpc
@@ -21,7 +19,6 @@ from fracas_server.settings import Address
 from fracas_server.tokens import Tokens
 from fracas_sim import InvalidInput
 from support.token_server import TEXT, TOKENS, Stubs, bearer, rpc_error, scrape, token_server
-from tools.local_server import FRACAS
 
 AUTHORITY = trustme.CA()
 LONG = "0123456789abcdef"
@@ -109,6 +106,7 @@ def test_logs_are_json_and_metrics_count_calls(tls_server):
         scrape(server, "nobody", AUTHORITY)
 
 
+@pytest.mark.heavy
 def test_stopping_during_a_scrape_logs_no_traceback():
     with socket.socket() as idle, token_server("--metrics", "0") as (server, _):
         idle.connect(Address.of(server.wait_for(r"metrics=(\S+)")[1]))
@@ -129,10 +127,11 @@ def test_stopping_during_a_scrape_logs_no_traceback():
         ("--allow-anonymous", {"FRACAS_TOKENS": LONG}, "either"),
     ],
 )
-def test_invalid_settings_prevent_startup(pems, flags, env, cause):
-    command = [*FRACAS, "serve", "--listen", "127.0.0.1:0", *flags.split()]
-    run = subprocess.run(command, cwd=pems, env={**os.environ, **env}, capture_output=True, text=True, timeout=60)
-    assert (run.returncode, cause in run.stderr, "secret" in run.stderr) == (2, True, False)
+def test_invalid_settings_prevent_startup(pems, flags, env, cause, monkeypatch):
+    monkeypatch.chdir(pems)
+    monkeypatch.setattr(serve, "serve", lambda *_: pytest.fail("it started"))
+    run = CliRunner().invoke(app, ["serve", *flags.split()], env=env)
+    assert (run.exit_code, cause in run.stderr, "secret" in run.stderr) == (2, True, False)
 
 
 @pytest.mark.parametrize("port", ["--listen", "--http", "--metrics"])

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 START = "from fracas_server.logging_setup import configure_logging, log; configure_logging(True)"
 
 
@@ -20,6 +22,7 @@ def test_a_log_that_cannot_be_written_fails_nothing():
     assert ran.stdout == "went on\n"
 
 
+@pytest.mark.heavy
 def test_dasks_warnings_are_json_too():
     ran = run(f"import distributed, logging; {START}; logging.getLogger('distributed.x').warning('a')", subprocess.PIPE)
     assert [json.loads(line)["event"] for line in ran.stderr.splitlines()] == ["a"]

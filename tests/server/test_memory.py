@@ -26,6 +26,7 @@ def capped_client():
         yield client
 
 
+@pytest.mark.heavy
 def test_600_estimates_of_100_scenarios_under_a_cap(capped_client):
     scenarios = [AMBUSH.read_text() + f"\nround_limit: {100 + number}\n" for number in range(100)]
     assert [capped_client.estimate(scenario, fights=100).fights for scenario in scenarios * 6] == [100] * 600

@@ -128,6 +128,7 @@ def test_a_request_may_be_as_large_as_the_limit(small):
     assert error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
+@pytest.mark.heavy
 def test_unfinished_jobs_are_bounded_and_another_owners_job_gets_past_them():
     with token_server() as (_, stubs):
         for _ in range(limits.MAX_UNFINISHED):
@@ -156,6 +157,7 @@ def test_the_store_and_a_calls_time_are_bounded():
         assert submit(2).job.name not in names
 
 
+@pytest.mark.heavy
 def test_expensive_estimates_are_rejected_by_their_wait_before_they_fill_the_slots():
     expensive = pb.EstimateRequest(scenario_text=TEXT, fights=40_000)
     with token_server("--max-calls", "200", "--threads", "1") as (_, stubs), contextlib.ExitStack() as held:

@@ -23,6 +23,7 @@ from fracas_client import AsyncClient, Client, InvalidInput
 from fracas_sim import limits
 from fracas_sim.estimates.distributions import clear_distributions
 from fracas_sim.kernel import ENGINE_VERSION
+from support.heavy import heavy
 from support.helpers import AMBUSH, EVERYTHING, becomes_idle, crowd, fight, stalemate
 from tools.local_server import FRACAS, local_server
 
@@ -215,7 +216,7 @@ def test_a_graceful_stop_lets_calls_finish_and_tells_health_watchers():
         assert server.process.wait(30) == 0
 
 
-@pytest.mark.parametrize(("grace", "signals"), [("0.2", 1), ("600", 2)])
+@pytest.mark.parametrize(("grace", "signals"), [heavy("0.2", 1), ("600", 2)])
 def test_a_stop_ends_calls_after_the_grace_period_or_a_second_signal(grace, signals):
     with local_server("--grace", grace) as server, Client(server.address) as client:
         stream = client.stream_estimate(AMBUSH, fights=10**8)
@@ -230,6 +231,7 @@ def test_a_stop_ends_calls_after_the_grace_period_or_a_second_signal(grace, sign
         assert not [line for line in server.log if "Traceback" in line]
 
 
+@pytest.mark.heavy
 def test_a_signal_stops_a_server_that_is_still_compiling(tmp_path):
     with local_server(until="listening", env={**os.environ, "FRACAS_CACHE_DIR": str(tmp_path)}) as server:
         server.wait_for("Compiling")

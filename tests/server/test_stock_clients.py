@@ -102,6 +102,7 @@ def test_a_call_with_no_request_is_logged_as_it_ended(running, path, code):
     is_over.set()
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(("request_bytes", "code"), [(b"", "OK"), (b"\xff", "INVALID_ARGUMENT")])
 def test_a_deadline_that_passes_as_the_status_is_sent_logs_no_error(request_bytes, code):
     """Up to two calls in a thousand end at that moment."""
@@ -119,6 +120,7 @@ def test_health_lists_every_service_without_a_token(running):
     assert dict(statuses) == dict.fromkeys(names, health_pb2.HealthCheckResponse(status="SERVING"))
 
 
+@pytest.mark.heavy
 def test_pings_are_accepted_during_a_silent_call_and_between_calls(running):
     """gRPC's default is to hang up at the fourth ping in five minutes."""
     pinging = {

@@ -6,6 +6,7 @@ import pytest
 import fracas_sim
 from fracas.v1.findings_pb2 import CheckResult
 from fracas_sim import statistics
+from support.heavy import heavy
 from support.helpers import DUMMY, armed, fight
 from support.study_helpers import error_message, exact, load_case, run_study
 
@@ -31,10 +32,11 @@ def test_a_clear_case_stops_early_and_a_close_one_plays_on():
     assert 16_000 < claims[1].fights < 1_000_000
 
 
-def test_a_value_on_its_bound_gets_a_verdict_no_more_often_than_the_error_rate():
+@pytest.mark.parametrize("seeds", [40, heavy(120)])
+def test_a_value_on_its_bound_gets_a_verdict_no_more_often_than_the_error_rate(seeds):
     study = {"set": EVEN, "fights": 64_000, "confidence": 0.8, "check": [{"win": "at least 50%"}]}
-    verdicts = Counter(run_study(ONE_DIE, seed=seed, **study).check.verdict for seed in range(120))
-    assert 0 < verdicts[PASSED] + verdicts[FAILED] <= 0.2 * 120 + 7  # Each analysis at 80% would give about 65.
+    verdicts = Counter(run_study(ONE_DIE, seed=seed, **study).check.verdict for seed in range(seeds))
+    assert 0 < verdicts[PASSED] + verdicts[FAILED] <= 0.26 * seeds  # Each analysis at 80% would give over half.
 
 
 def test_an_unseen_event_is_not_treated_as_impossible():

@@ -6,6 +6,7 @@ import pytest
 import fracas_sim
 from fracas.v1.findings_pb2 import DIRECTION_HIGHER, DIRECTION_LOWER, DIRECTION_UNCLEAR
 from fracas_sim.studies.analysis.measures import Arm
+from support.heavy import heavy
 from support.helpers import armed, fight
 from support.study_helpers import contains, d4_reaches, error_message, exact, load_case, run_study
 
@@ -32,12 +33,14 @@ def test_it_recovers_the_difference_between_two_exact_cases():
     assert result.fights == 800_000
 
 
-def test_intervals_on_differences_cover_the_truth_as_often_as_they_say():
+@pytest.mark.parametrize("seeds", [80, heavy(250)])
+def test_intervals_on_differences_cover_the_truth_as_often_as_they_say(seeds):
     truth = d4_reaches(3) - d4_reaches(10)
     variant = [{"set": {"R1.threshold": 3}}]
-    results = [run_study(ONE_DIE, fights=300, seed=n, confidence=0.8, compare=variant) for n in range(250)]
+    results = [run_study(ONE_DIE, fights=300, seed=n, confidence=0.8, compare=variant) for n in range(seeds)]
     intervals = [result.compare.comparisons[0].variants[1].difference.win for result in results]
-    assert 0.72 < np.mean([contains(interval, truth) for interval in intervals]) < 0.88
+    covered = np.mean([contains(interval, truth) for interval in intervals])
+    assert covered == pytest.approx(0.8, abs=3.1 * (0.8 * 0.2 / seeds) ** 0.5)
 
 
 def test_the_same_seeds_narrow_the_interval():
@@ -95,7 +98,7 @@ def test_repeats_of_noise_give_no_false_alarm():
 
 def test_the_default_repeats_and_a_variant_that_overrides_them():
     study = {"variants": [{"set": {"distance": 3}}], "repeat_over": ["tactics", "distance", "first"]}
-    comparisons = run_study(ALWAYS, fights=50, compare=study).compare.comparisons
+    comparisons = run_study(ALWAYS, fights=50, effort=0, compare=study).compare.comparisons
     assert len(comparisons) == 1 + 3 * 4 * 2
     assert [s.value for s in comparisons[-1].setting] == ["adaptive", "24", "Raiders"]
     assert comparisons[1].variants[1].figures == comparisons[3].variants[1].figures

@@ -41,7 +41,7 @@ def test_a_check_that_passes_on_fights_that_were_cut_off_says_so():
 
 
 def test_the_tuner_finds_where_the_party_loses_and_not_where_time_runs_out():
-    result = run_study(LONG_DUEL, fights=2_000, tune={"vary": {"Ogre.health": "100..200 by 5"}, "target": "70%"})
+    result = run_study(LONG_DUEL, fights=1_000, tune={"vary": {"Ogre.health": "100..200 by 5"}, "target": "70%"})
     assert 165 <= int(result.tune.value) <= 175
     assert not warns_of_draws(result)
 

@@ -5,7 +5,9 @@ import yaml
 
 import fracas_sim
 from fracas.v1.findings_pb2 import Outlier
+from support.heavy import heavy_except
 from support.helpers import AMBUSH
+from support.small_fights import GAMES
 from support.study_helpers import contains, d4_reaches, error_message, load_case, run_study
 
 ONE_DIE = "F3-one-exploding-die"
@@ -59,7 +61,8 @@ def test_a_small_steady_effect_is_not_reported_as_no_effect():
 
 def test_wins_that_tie_by_luck_are_not_reported_as_no_effect():
     sweep = {"vary": {"Scout.health": [3, 4]}}
-    results = [run_study(yaml.safe_load(AMBUSH.read_text()), fights=100, seed=seed, sweep=sweep) for seed in range(30)]
+    scenario = yaml.safe_load(AMBUSH.read_text())
+    results = [run_study(scenario, fights=100, seed=seed, sweep=sweep) for seed in range(30)]
     assert any(len({variant.figures.win.value for variant in result.sweep.variants}) == 1 for result in results)
     assert not any(outliers(result, Outlier.KIND_NEVER_MATTERS) for result in results)
 
@@ -103,7 +106,7 @@ def test_variants_that_cannot_be_played_keep_their_place():
     assert "6 of the variants cannot be played" in result.warnings[0].message
 
 
-@pytest.mark.parametrize("rules", ["wasteland", "flare_fall", "dallaire", "punkapocalyptic", "serenity"])
+@pytest.mark.parametrize("rules", heavy_except(["dallaire"], ["wasteland", *GAMES]))
 def test_every_party_meets_every_foe(rules):
     study = {"parties": "all", "foes": "all", "vary": {"Foes.*.count": [1, 3]}}
     sweep = run_study({"rules": rules}, set={"tactics": "simple"}, fights=60, sweep=study).sweep

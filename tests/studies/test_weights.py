@@ -5,6 +5,7 @@ import pytest
 import fracas_sim
 from fracas.v1.findings_pb2 import DIRECTION_HIGHER, DIRECTION_LOWER
 from fracas.v1.study_pb2 import Study
+from support.heavy import heavy_except
 from support.helpers import EXAMPLES, fight
 from support.study_helpers import contains, d4_reaches, error_message, load_case, run_study
 
@@ -90,9 +91,9 @@ def test_by_default_it_weighs_the_stats_that_the_rules_read(rules, stats):
     assert [weight.name for weight in weighing.stats] == [f"Crew.*.{stat}" for stat in stats.split()]
 
 
-@pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", heavy_except(EXAMPLES[:3], EXAMPLES), ids=lambda file: file.stem)
 def test_every_example_can_be_weighed(file):
-    study = Study(scenario={"scenario": fracas_sim.load_scenario(file)}, weights={}, fights=4)
+    study = Study(scenario={"scenario": fracas_sim.load_scenario(file)}, weights={}, fights=2, effort=0)
     assert fracas_sim.run_study(study).weights.weighings[0].stats
 
 

@@ -46,6 +46,14 @@ def run_capped(request, timeout=MAX_CPU_SECONDS):
         return child.submit(_run_in_child, request, timeout).result()
 
 
+def run_uncapped(request, timeout=MAX_CPU_SECONDS):
+    """In this process, which saves starting one. Only the outcome and the time are measured."""
+    began = time.process_time()
+    with ThreadPool(1) as workers:
+        outcome = _run_request(request, workers, CancelMonitor(timeout))
+    return CappedResult(outcome, time.process_time() - began, 0, 0, 0)
+
+
 def _run_in_child(request, timeout):
     resource.setrlimit(resource.RLIMIT_DATA, (MAX_RESERVED_BYTES, MAX_RESERVED_BYTES))
     resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))

@@ -15,6 +15,7 @@ EVERYTHING = ROOT / "benchmarks/everything.yaml"
 CASES = ROOT / "tests/exact/cases"
 FROZEN = ROOT / "tests/frozen"  # Scenarios that no change to a shipped bestiary can alter.
 EXAMPLES = sorted((ROOT / "examples").glob("*.yaml"))
+STUDIES = {file.stem: file for file in sorted((ROOT / "examples/studies").glob("*.yaml"))}
 
 # Never has the AP to do anything.
 DUMMY = {"name": "Dummy", "health": 100_000, "threshold": 100_000, "attributes": {"speed": -100}}

@@ -96,9 +96,9 @@ def call(address, name, request=b"", protocol="connect+json", headers=None, flag
         return receive(connection, name, protocol)
 
 
-def raw_request(address, verb, path, body=None, headers=None):
+def raw_request(address, verb, path, body=None, headers=None, tls=None):
     """The status, the headers and the text of any request."""
-    with connection_to(address) as connection:
+    with connection_to(address, tls) as connection:
         connection.request(verb, path, body, headers or {})
         response = connection.getresponse()
         return response.status, {key.lower(): value for key, value in response.getheaders()}, response.read().decode()

@@ -12,7 +12,7 @@ ANSWERS = json.loads((CASES / "answers.json").read_text())
 
 
 def load_case(name):
-    return yaml.safe_load((CASES / f"{name}.yaml").read_text())
+    return yaml.load((CASES / f"{name}.yaml").read_text(), yaml.CSafeLoader)
 
 
 def exact(name, field="sides.0.win.value"):

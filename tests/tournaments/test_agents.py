@@ -217,6 +217,7 @@ def test_an_agent_ties_with_itself_and_the_example_is_found_stronger_than_simple
     assert result.test.verdict == SequentialResult.VERDICT_STRONGER
 
 
+@pytest.mark.heavy
 def test_the_example_runs(server):
     run = subprocess.run([sys.executable, EXAMPLE, server.address], capture_output=True, text=True, check=True)
     assert [line.split()[0] for line in run.stdout.splitlines()] == ["simple", "tactical", "focus"]
@@ -288,6 +289,7 @@ def test_a_late_answer_ends_the_call(server):
         assert failure(call).startswith("DEADLINE_EXCEEDED: batch 1 was not answered within 0.05 seconds")
 
 
+@pytest.mark.heavy
 def test_a_caller_that_stops_reading_times_out(server, client):
     crowd = {"count": 128, "weapons": [{"damage": "1", "range": 500}] * 8}
     with stream(server, start(fight(crowd, crowd), 1024, answer_time={"nanos": 1})) as (call, _send):

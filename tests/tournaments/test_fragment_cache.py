@@ -8,6 +8,7 @@ import pytest
 import fracas_sim
 from fracas.v1.agent_pb2 import Action
 from fracas_sim.tournaments.agents.fragments import FragmentCache
+from support.heavy import heavy
 from support.helpers import ROOT
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
@@ -43,12 +44,13 @@ def without_planning(scenario):
 
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario])
-def test_random_scenarios(generate, monkeypatch):
+@pytest.mark.parametrize("count", [3, heavy(20)])
+def test_random_scenarios(count, generate, monkeypatch):
     def play(agent):
-        for seed in range(20):
+        for seed in range(count):
             fracas_sim.play_match(agent, without_planning(generate(seed)), fights=4, seed=seed)
 
-    assert assert_same_without_caches(play, monkeypatch) > 500
+    assert assert_same_without_caches(play, monkeypatch) > 25 * count
 
 
 def test_scenarios_that_share_a_cache(monkeypatch):

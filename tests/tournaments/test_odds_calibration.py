@@ -18,6 +18,7 @@ from fracas_sim.errors import Problems
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.scenario.prepare import prepare
 from fracas_sim.tournaments.agents.session import start_session
+from support.heavy import heavy_except
 from support.helpers import ROOT
 from support.legal_maps import legal_map_scenario
 from support.legal_scenarios import legal_scenario
@@ -157,12 +158,15 @@ def assert_calibrated(decisions, at_least):
     assert not {key: score for key, score in scores.items() if abs(score[0]) > 4}
 
 
-@pytest.mark.parametrize("name", ["salt-road", "pump-house", "inn", "last-gig", "customs-house"])
+@pytest.mark.parametrize(
+    "name", heavy_except(["inn", "last-gig"], ["salt-road", "pump-house", "inn", "last-gig", "customs-house"])
+)
 def test_the_examples_of_every_ruleset(name):
     text = (ROOT / f"examples/{name}.yaml").read_text()
     assert_calibrated(play(text, 30, seed=1), at_least=250)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario])
 def test_random_scenarios_under_random_house_rules(generate):
     decisions = (decision for seed in range(20) for decision in play(json.dumps(generate(seed)), 8, seed))

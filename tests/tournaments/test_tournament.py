@@ -24,6 +24,7 @@ from fracas_cli.main import app
 from fracas_client import AsyncClient, Client
 from fracas_sim import InvalidInput, play_tournament
 from fracas_sim.scenario.random_parties import mirror_match
+from support.heavy import heavy
 from support.helpers import AMBUSH, DUMMY, ROOT, armed, fight, stalemate
 from tools.local_server import local_server
 
@@ -51,7 +52,7 @@ def test_the_fights_are_those_of_two_estimates_with_the_sides_swapped():
     assert (result.players[1].outcomes.wins, result.fights) == (losses, 6000)
 
 
-@pytest.mark.parametrize("style", ["random", "simple", "tactical", "{style: lookahead, rollouts: 4}"])
+@pytest.mark.parametrize("style", ["random", "simple", "tactical", heavy("{style: lookahead, rollouts: 4}")])
 def test_a_style_ties_every_pair_with_itself(style):
     result = play_tournament([style, style], parties=GeneratedParties(rules=range(1, 6), count=1), pairs=20)
     (matchup,), elo = result.matchups, result.players[1].elo
@@ -75,7 +76,10 @@ def test_default_grit_favours_a_side_and_neither_player():
 
 
 def test_results_add_up_and_are_the_same_on_any_threads_and_on_a_server(client, server):
-    players, options = ["simple", "random", Tactics()], {"scenarios": [AMBUSH], "parties": FEW, "pairs": 201}
+    players, options = (
+        ["simple", "random", Tactics()],
+        {"scenarios": [AMBUSH], "parties": FEW, "pairs": 201, "effort": 2},
+    )
 
     async def ask():
         async with AsyncClient(server.address) as other:
@@ -120,7 +124,7 @@ def test_the_sequential_test_stops_on_a_prefix_that_can_be_played_again(players,
 
 
 def test_a_clean_sweep_and_orders_that_do_nothing_are_warned_of():
-    result = play_tournament(["random", "\nluck: heal"], parties=FEW, pairs=6)
+    result = play_tournament(["random", "\nluck: heal"], parties=FEW, pairs=6, effort=0)
     assert [(warning.field, warning.line) for warning in result.warnings] == [
         ("players[1].tactics.luck", 2),
         ("players", 0),
@@ -197,7 +201,9 @@ def test_a_long_fight_shares_its_thread_and_stops_with_its_call():
 def test_the_command_prints_the_same_with_a_server(server, tmp_path, flags):
     (careful := tmp_path / "careful.yaml").write_text("style: simple\nsacrifice_armour: to_survive\n", "utf-16")
     arguments = "Simple", careful, FOCUS, "--parties", 1, "--rules", "dallaire", "--scenario", AMBUSH, "--pairs", 10
-    local, remote = (fracas(*arguments, "--seed", 3, *flags, *where) for where in ((), ("--server", server.address)))
+    local, remote = (
+        fracas(*arguments, "--seed", 3, "--effort", 0, *flags, *where) for where in ((), ("--server", server.address))
+    )
     assert (local.exit_code, remote.exit_code, remote.stdout) == (0, 0, local.stdout)
     assert all(name in local.stdout for name in ("careful", "focus", "dallaire party 1"))
     assert not flags or json.loads(local.stdout)["fights"] == "60"

@@ -1,5 +1,6 @@
 """Where people fell, on a page and in a terminal."""
 
+import functools
 import json
 import re
 
@@ -10,9 +11,20 @@ from support.indoor_fights import CELLAR
 from support.report_parsers import DUEL, Page, fracas, run_with_reports
 
 
+@pytest.fixture(autouse=True)
+def _no_charts(monkeypatch):
+    """The maps of falls do not use matplotlib, and the charts that do take most of a page's time."""
+    monkeypatch.setattr("fracas_cli.reports.html.svg.render_inline", lambda *_: "<svg></svg>")
+
+
+@functools.cache
+def cellar_estimate():
+    return fracas("estimate", "-", "--fights", 2, "--effort", 0, "--json", stdin=CELLAR).stdout
+
+
 def saved_with(squares, **changes):
     """The cellar's estimate, with counts in 1,000 fights for those (side, x, y). A change of None drops a field."""
-    result = json.loads(fracas("estimate", "-", "--fights", 2, "--json", stdin=CELLAR).stdout)
+    result = json.loads(cellar_estimate())
     listed = [{"side": side, "at": {"x": x, "y": y}, "count": count} for (side, x, y), count in squares.items()]
     result["falls"] |= {"fights": 1000, "squares": listed, **changes}
     return json.dumps(result)
@@ -24,8 +36,8 @@ def page_of(saved):
 
 @pytest.mark.parametrize("command", ["estimate", "study"])
 def test_a_page_asks_for_falls_on_an_open_field_and_a_saved_result_draws_them_again(command, tmp_path):
-    assert "falls" not in fracas(command, DUEL, "--fights", 50, "--json").stdout
-    _result, page, _csv, saved = run_with_reports(tmp_path, command, DUEL, "--fights", 50)
+    assert "falls" not in fracas(command, DUEL, "--fights", 50, "--effort", 0, "--json").stdout
+    _result, page, _csv, saved = run_with_reports(tmp_path, command, DUEL, "--fights", 50, "--effort", 0)
     assert "Where people fell" in page.texts
     assert page_of(saved).source == page.source
 

@@ -7,7 +7,8 @@ from statistics import fmean
 
 import pytest
 
-from support.helpers import ROOT
+from support.heavy import heavy, heavy_except
+from support.helpers import ROOT, STUDIES
 from support.report_parsers import (
     DUEL,
     CsvRows,
@@ -19,12 +20,13 @@ from support.report_parsers import (
     run_with_reports,
 )
 
-STUDIES = sorted((ROOT / "examples/studies").glob("*.yaml"))
-COMMANDS = {file.stem: ("study", file, "--fights", 40) for file in STUDIES} | {
-    "estimate": ("estimate", ROOT / "examples/scripted.yaml", "--fights", 400, "--by-skill"),
-    "plain study": ("study", DUEL, "--fights", 400),
+COMMANDS = {name: ("study", file, "--fights", 10, "--effort", 1) for name, file in STUDIES.items()} | {
+    "estimate": ("estimate", ROOT / "examples/scripted.yaml", "--fights", 400, "--effort", 10, "--by-skill"),
+    "plain study": ("study", DUEL, "--fights", 400, "--effort", 10),
     "tournament": ("tournament", "simple", "tactical", "random", "--pairs", 20, "--parties", 2),
 }
+# The others are further studies of the same kinds.
+KINDS = heavy_except(["compare", "day", "sweep", "tune", "weights", "estimate", "tournament", "check"], COMMANDS)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +34,7 @@ def report(tmp_path_factory):
     return functools.cache(lambda kind: run_with_reports(tmp_path_factory.mktemp("report"), *COMMANDS[kind]))
 
 
-@pytest.mark.parametrize("kind", COMMANDS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_page_has_charts_and_needs_nothing_else(report, kind):
     result, page, *_ = report(kind)
     assert page.charts
@@ -45,7 +47,7 @@ def test_a_page_has_charts_and_needs_nothing_else(report, kind):
         assert set(result.get("conclusions", ())) <= set(page.texts)
 
 
-@pytest.mark.parametrize("kind", COMMANDS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_csv_has_one_row_for_each_value(report, kind):
     csv_rows = report(kind).csv
     assert csv_rows.headings[-5:] == ["measure", "value", "low", "high", "fights"]
@@ -53,14 +55,14 @@ def test_csv_has_one_row_for_each_value(report, kind):
     assert all(row["low"] <= row["value"] <= row["high"] for row in csv_rows if row["low"] != "")
 
 
-@pytest.mark.parametrize("kind", COMMANDS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_saved_result_reads_as_it_did(report, kind):
     _, _, csv_rows, saved = report(kind)
     assert fracas("report", "-", "--csv", "-", stdin=saved).stdout_bytes == csv_rows.data
     assert fracas("report", "-", "--json", stdin=saved).stdout == saved
 
 
-@pytest.mark.parametrize("kind", ["estimate", "tune", "tournament"])
+@pytest.mark.parametrize("kind", [heavy("estimate"), "tune", "tournament"])
 def test_a_saved_result_prints_as_it_did(report, kind, tmp_path):
     printed = fracas(*COMMANDS[kind], "--html", tmp_path / "page.html").stdout  # With a page, an estimate has falls.
     assert fracas("report", "-", stdin=report(kind).saved).stdout == printed

@@ -67,6 +67,7 @@ def test_a_page_needs_the_plots_extra(expect_error, monkeypatch, command):
     assert "[plots]" in expect_error(*COMMANDS[command], "--html", "page.html")
 
 
+@pytest.mark.heavy
 def test_csv_needs_no_extra():
     without = "import sys; sys.modules['matplotlib'] = None; from fracas_cli.main import main; main()"
     saved = fracas("estimate", DUEL, "--fights", 10, "--json").stdout
@@ -110,6 +111,7 @@ def test_a_full_disk_keeps_the_old_report_and_still_prints_the_result(folder, mo
     assert (folder / "old.csv").read_text() == "old"
 
 
+@pytest.mark.heavy
 def test_a_report_is_written_though_nobody_reads_the_summary(folder):
     reading, writing = os.pipe()
     os.close(reading)

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from support.heavy import heavy_except
 from support.report_parsers import DUEL, fracas, run_with_reports
 
 # Each name, how a page or a terminal shows it, and its cell in CSV.
@@ -29,13 +30,13 @@ def member(name):
 
 
 def study(**kind):
-    return ("study", "-", "--fights", 20), {"name": GIVEN[0], "scenario": str(DUEL), **kind}
+    return ("study", "-", "--fights", 20, "--effort", 0), {"name": GIVEN[0], "scenario": str(DUEL), **kind}
 
 
 SIDES = [{"name": "Crew", "members": list(map(member, GIVEN))}, {"name": "Foes", "members": [member("Foe")]}]
 CHANGED = [{"name": name, "set": {"Juno.health": 1 + n}} for n, name in enumerate(GIVEN)]
 RUNS = {
-    "estimate": (("estimate", "-", "--fights", 20), {"name": GIVEN[0], "sides": SIDES}),
+    "estimate": (("estimate", "-", "--fights", 20, "--effort", 0), {"name": GIVEN[0], "sides": SIDES}),
     "compare": study(compare={"variants": CHANGED}),
     "check": study(check=[{**one, "win": "at least 50%"} for one in CHANGED]),
     "day": study(day={"steps": [{"fight": {"name": name, "foes": [member("Foe")]}} for name in GIVEN]}),
@@ -57,8 +58,8 @@ def saved_with_names(kind):
     return json.dumps(result)
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("kind", RUNS)
+@pytest.mark.filterwarnings("error", "default::ResourceWarning")
+@pytest.mark.parametrize("kind", heavy_except(["compare", "sweep", "tournament"], RUNS))
 def test_names_stay_text(kind, tmp_path):
     saved = saved_with_names(kind)
     _, page, csv_rows, _ = run_with_reports(tmp_path, "report", "-", stdin=saved)

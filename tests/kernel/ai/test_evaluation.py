@@ -11,6 +11,7 @@ from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel.compiler import cache, loader
 from fracas_sim.kernel.model import weights
 from fracas_sim.kernel.model.enums import Status, TurnKind
+from support.heavy import heavy
 from support.helpers import EXAMPLES, ROOT
 from support.legal_scenarios import legal_scenario
 from support.records import packed, tally_of
@@ -30,12 +31,13 @@ def played(scenario, fights, always_refresh=False):
 @pytest.mark.parametrize(
     "scenarios",
     [
-        lambda: map(generated, range(300)),
+        lambda: map(generated, range(25)),
+        heavy(lambda: map(generated, range(25, 300))),
         lambda: map(everything, RULESETS),
         lambda: (ambush(rules=rules, style=Tactics.STYLE_TACTICAL) for rules in RULESETS),
         lambda: EXAMPLES,
     ],
-    ids=["generated", "everything", "ambush", "examples"],
+    ids=["generated", "more generated", "everything", "ambush", "examples"],
 )
 def test_results_are_the_same_if_everyone_is_refreshed_before_every_decision(scenarios):
     for number, scenario in enumerate(scenarios()):

@@ -56,6 +56,7 @@ def test_it_finds_a_retreat_that_tactical_does_not():
     assert wins == [0, 1]
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("rules", RULESETS)
 def test_it_beats_tactical_in_mirror_matches(rules):
     wins = []
@@ -68,10 +69,10 @@ def test_it_beats_tactical_in_mirror_matches(rules):
 
 @pytest.mark.parametrize("rules", RULESETS)
 def test_pausing_inside_a_rollout_changes_nothing(rules, monkeypatch):
-    scenario = with_lookahead(everything(rules))
-    unpaused = fracas_sim.estimate(scenario, fights=4, threads=1)
+    scenario = with_lookahead(everything(rules), rollouts=12)
+    unpaused = fracas_sim.estimate(scenario, fights=2, effort=0, threads=1)
     monkeypatch.setattr(fights_work, "cached_actions_per_slice", lambda *_: 97)
-    assert fracas_sim.estimate(scenario, fights=4, threads=3) == unpaused
+    assert fracas_sim.estimate(scenario, fights=2, effort=0, threads=3) == unpaused
 
 
 def test_a_replay_and_an_export_show_only_the_real_fight():

@@ -244,10 +244,10 @@ def test_rollouts_fire_no_lines():
 
 def test_counts_are_the_same_on_any_threads_and_scripts_survive_export():
     example = ROOT / "examples/scripted.yaml"
-    result = fracas_sim.estimate(example, fights=3_000, threads=1)
-    assert result == fracas_sim.estimate(example, fights=3_000, threads=3)
+    result = fracas_sim.estimate(example, fights=3_000, effort=0, threads=1)
+    assert result == fracas_sim.estimate(example, fights=3_000, effort=0, threads=3)
     raiders = result.sides[1]
     assert raiders.scripts[0].lines[0].times.mean == pytest.approx(sum(m.surrendered.value for m in raiders.members))
     assert all(line.fired.value for line in raiders.scripts[0].lines)
-    exported = fracas_sim.load_scenario(fracas_sim.export_turn(example, 3).scenario_text)
+    exported = fracas_sim.load_scenario(fracas_sim.export_turn(example, 3, effort=0).scenario_text)
     assert exported.sides[1].tactics == fracas_sim.load_scenario(example).sides[1].tactics

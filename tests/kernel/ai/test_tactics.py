@@ -7,6 +7,7 @@ import pytest
 import fracas_sim
 from benchmarks.scenarios import RULESETS, ambush
 from fracas.v1.tactics_pb2 import Tactics
+from support.heavy import heavy
 from support.helpers import DUMMY, armed, events, fight
 
 
@@ -75,7 +76,9 @@ def test_tactical_never_waits_for_ever(speed, cap):
 
 
 @pytest.mark.parametrize("rules", RULESETS)
-@pytest.mark.parametrize(("better", "worse"), [("ADAPTIVE", "SIMPLE"), ("TACTICAL", "SIMPLE"), ("SIMPLE", "RANDOM")])
+@pytest.mark.parametrize(
+    ("better", "worse"), [heavy("ADAPTIVE", "SIMPLE"), ("TACTICAL", "SIMPLE"), ("SIMPLE", "RANDOM")]
+)
 def test_each_style_beats_the_one_below_in_mirror_matches(better, worse, rules):
     """With each side of the benchmark fight against itself, as side 0 and as side 1."""
     wins = []

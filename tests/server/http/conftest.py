@@ -5,7 +5,7 @@ from tools.local_server import local_server
 
 
 @pytest.fixture(scope="session")
-def web(_kernel):
+def web():
     with local_server("--threads", "2", "--http", "127.0.0.1:0", "--origin", f"{ORIGIN.upper()}:443/") as running:
         yield running
     assert not [line for line in running.log if "Traceback" in line or "[error" in line]

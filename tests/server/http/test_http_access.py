@@ -96,6 +96,14 @@ def test_every_call_but_health_needs_a_token(tls_server, protocol):
     assert call(address, "Check", b"", protocol, tls=tls).code == "ok"
 
 
+def test_healthz_needs_no_token(tls_server):
+    address, tls = tls_server
+    assert raw_request(address, "GET", "/healthz", tls=tls)[::2] == (200, "SERVING\n")
+    assert raw_request(address, "HEAD", "/healthz?probe=1", tls=tls)[::2] == (200, "")
+    status, headers, _ = raw_request(address, "POST", "/healthz", tls=tls)
+    assert (status, headers["allow"]) == (405, "GET, HEAD")
+
+
 def test_the_token_is_checked_before_the_body_comes(tls_server):
     with connection_to(*tls_server) as connection:
         headers = {"content-type": "application/json", "content-length": "1000", "origin": "https://any.example"}
@@ -139,6 +147,7 @@ def test_an_origin_is_normalised_as_a_browser_sends_it():
             parse_origin(text)
 
 
+@pytest.mark.heavy
 def test_a_server_that_cannot_start_says_why():
     without_uvicorn = "import sys; sys.modules['uvicorn'] = None; from fracas_cli.main import main; main()"
     with contextlib.closing(socket.create_server(("127.0.0.1", 0))) as taken:

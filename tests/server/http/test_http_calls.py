@@ -165,6 +165,7 @@ def test_only_the_two_way_streams_are_missing(http):
         assert all(service.full_name in text for service in SERVICES)
 
 
+@pytest.mark.heavy
 def test_a_stop_lets_calls_finish_and_cuts_off_those_that_outlast_the_grace():
     with (
         local_server("--http", "127.0.0.1:0", "--grace", "2") as server,

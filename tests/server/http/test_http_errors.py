@@ -108,6 +108,7 @@ def test_reading_json_can_be_cancelled_at_every_stage():
             read_json(text, pb.BatchEstimateRequest, CancelAfter(checks))
 
 
+@settings(max_examples=40)
 @given(
     st.recursive(
         st.none() | st.text('[]{},:"\\ é'), lambda inner: st.lists(inner) | st.dictionaries(st.text('[,"'), inner)

@@ -10,15 +10,6 @@ from support.http_client import call, connection_to, raw_request, send
 from tools.local_server import local_server
 
 
-def test_healthz_needs_no_token():
-    env = {**os.environ, "FRACAS_TOKENS": "bot: a-secret-of-some-length"}
-    with local_server("--http", "127.0.0.1:0", env=env) as server:
-        assert raw_request(server.http_address, "GET", "/healthz")[::2] == (200, "SERVING\n")
-        assert raw_request(server.http_address, "HEAD", "/healthz?probe=1")[::2] == (200, "")
-        status, headers, _ = raw_request(server.http_address, "POST", "/healthz")
-        assert (status, headers["allow"]) == (405, "GET, HEAD")
-
-
 def test_healthz_is_503_until_the_kernel_is_loaded(tmp_path):
     env = {**os.environ, "FRACAS_CACHE_DIR": str(tmp_path)}
     with local_server("--http", "127.0.0.1:0", until="listening", env=env) as server:

@@ -132,6 +132,7 @@ def test_pages_are_newest_first_and_stay_stable_while_jobs_come_and_go(client):
     assert not client.list_jobs(page_size=count).next_page_token
 
 
+@pytest.mark.heavy
 def test_a_short_job_and_an_estimate_get_past_endless_jobs(tmp_path):
     with instrumented_server(tmp_path / "jobs") as (_, client):
         for name in [client.submit_job(TEXT, fights=ENDLESS).name for _ in range(limits.MAX_RUNNING + 1)]:

@@ -9,6 +9,7 @@ import fracas_sim
 from fracas.v1 import job_pb2 as pb
 from fracas_server.jobs.store import JobStore
 from fracas_sim.kernel import ENGINE_VERSION
+from support.heavy import heavy
 from support.job_helpers import (
     ENDLESS,
     TEXT,
@@ -33,7 +34,8 @@ def kill(server):
 
 
 @pytest.mark.parametrize(
-    ("study", "fights", "total"), [(TEXT, 400_000, 400_000), (sweep(), 10_000, 400_000)], ids=["estimate", "sweep"]
+    ("study", "fights", "total"),
+    [pytest.param(TEXT, 400_000, 400_000, id="estimate"), heavy(sweep(), 10_000, 400_000, id="sweep")],
 )
 def test_after_kill_9_a_job_resumes_from_its_checkpoints_to_the_same_bytes(store, study, fights, total):
     with instrumented_server(store, stall_after=total // 2) as (server, client):
@@ -50,6 +52,7 @@ def test_after_kill_9_a_job_resumes_from_its_checkpoints_to_the_same_bytes(store
     assert sql(store, "SELECT count(*) FROM ledger") == [(0,)]
 
 
+@pytest.mark.heavy
 def test_a_watcher_sees_a_job_through_a_graceful_stop(store):
     with (
         ThreadPoolExecutor(1) as pool,
@@ -67,6 +70,7 @@ def test_a_watcher_sees_a_job_through_a_graceful_stop(store):
     assert 0 < fights_played(second) <= 250_000
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("upgrade", [{"engine": ENGINE_VERSION + 1}, {"library": "another"}], ids=["engine", "library"])
 def test_an_upgrade_never_mixes_tallies(store, upgrade):
     engine = upgrade.get("engine", ENGINE_VERSION)
@@ -87,6 +91,7 @@ def test_an_upgrade_never_mixes_tallies(store, upgrade):
         assert (pinned.state, fights_played(server)) == (pb.JOB_STATE_SUCCEEDED, 350_000)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("grows", [False, True], ids=["no write works", "the file cannot grow"])
 def test_a_full_disk_rejects_new_jobs_and_blocks_the_others(store, tmp_path, grows):
     size_limit, lost, study = tmp_path / "size_limit", tmp_path / "lost", sweep(distances="1..100")
@@ -115,6 +120,7 @@ def test_a_full_disk_rejects_new_jobs_and_blocks_the_others(store, tmp_path, gro
     assert JobStore(store).find_by_name("", name).job.state == pb.JOB_STATE_SUCCEEDED
 
 
+@pytest.mark.heavy
 def test_a_lost_backend_blocks_a_job_until_it_is_back(store, tmp_path):
     lost = tmp_path / "lost"
     with instrumented_server(store, lost_while=lost) as (_, client):

@@ -21,6 +21,7 @@ from fracas_server.jobs.scheduler import JobScheduler
 from fracas_server.jobs.store import JobStore
 from fracas_sim.cancellation import Cancel
 from fracas_sim.scenario.prepare import BUILT_IN_BESTIARIES
+from support.heavy import heavy
 from support.helpers import ROOT
 from support.job_helpers import TEXT, error_text, instrumented_server, sql, wait_for_end
 from tools.local_server import FRACAS, local_server
@@ -93,8 +94,8 @@ def test_a_folder_is_not_a_store(tmp_path):
 @pytest.mark.parametrize(
     ("table", "column", "which", "job", "outcome"),
     [
-        ("jobs", "job", "", FINISHED, "DATA_LOSS"),
-        ("parts", "data", "AND part = 'result'", FINISHED, "DATA_LOSS"),
+        heavy("jobs", "job", "", FINISHED, "DATA_LOSS"),
+        heavy("parts", "data", "AND part = 'result'", FINISHED, "DATA_LOSS"),
         ("parts", "data", "AND part = 'study'", UNFINISHED, "failed"),
     ],
     ids=["record", "result", "study"],
@@ -152,6 +153,7 @@ def health(server, service):
     return answer.ServingStatus.Name(answer.status)
 
 
+@pytest.mark.heavy
 def test_two_servers_share_a_machine_and_the_second_takes_the_store_when_the_first_stops(tmp_path):
     with server_with_home(tmp_path) as first, server_with_home(tmp_path) as second, Client(second.address) as client:
         with Client(first.address) as other:
@@ -172,6 +174,7 @@ def test_two_servers_share_a_machine_and_the_second_takes_the_store_when_the_fir
         assert health(second, "fracas.v1.JobService") == "SERVING"
 
 
+@pytest.mark.heavy
 def test_a_home_that_cannot_be_written_stops_only_jobs(tmp_path):
     (home := tmp_path / "a file").touch()
     with server_with_home(home) as server, Client(server.address) as client:
