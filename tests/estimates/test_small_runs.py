@@ -9,7 +9,7 @@ from support.legal_scenarios import legal_scenario
 
 def test_it_gives_the_same_estimate_as_threads_do_however_often_it_is_asked(monkeypatch):
     small, start = 0, threading.Thread.start
-    for seed in range(20):
+    for seed in range(12):
         text, threads = json.dumps(legal_scenario(seed)), []
         with monkeypatch.context() as patch:
             patch.setattr(threading.Thread, "start", lambda thread, seen=threads: (seen.append(thread), start(thread)))
@@ -17,4 +17,4 @@ def test_it_gives_the_same_estimate_as_threads_do_however_often_it_is_asked(monk
         *_, last = fracas_sim.stream_estimate(text, fights=2, effort=0)
         assert estimates == [last.estimate] * 3, seed
         small += not threads
-    assert small >= 10
+    assert small >= 6

@@ -20,8 +20,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 _FILES = {
     Scenario: (
-        *("examples/*.yaml", "benchmarks/*.yaml", "tests/formats/*/*.yaml", "tests/exact/cases/[DPS]*.yaml"),
-        "tools/fuzz/*.yaml",
+        *("examples/*.yaml", "benchmarks/ambush.yaml", "benchmarks/everything.yaml", "tests/formats/*/*.yaml"),
+        *("tests/exact/cases/[DPS]*.yaml", "tools/fuzz/*.yaml"),
     ),
     Bestiary: ("sim/fracas_sim/scenario/bestiary/data/*.yaml", "tests/formats/*/bestiaries/*.yaml"),
     Study: ("examples/studies/*.yaml",),

@@ -22,7 +22,7 @@ def add_distributions(
     template: Fight, totals: Totals, decoded: DecodedTotals, write: IntervalWriter, estimate: Estimate
 ) -> None:
     _add_party_totals(template, totals, decoded, write, estimate.party_totals)
-    _add_curves(template, totals, decoded, write.chances, estimate)
+    _add_curves(template, totals, decoded, ChanceCache(write), estimate)
 
 
 def clear_distributions(estimate: Estimate) -> None:

@@ -38,6 +38,7 @@ PILOT_CONFIDENCE = 0.9999
 
 _AS_WRITTEN = Tactics.STYLE_UNSPECIFIED
 _REPORTED_LEVELS = (*SKILL_LEVELS[:-1], Tactics.STYLE_LOOKAHEAD, SKILL_LEVELS[-1])
+_MAX_BRIEF_FIGHTS = 100
 _MIN_SECONDS = 1e-3
 _UNTIMED_SECONDS = 1.0  # The weight of a run with no time budget in the overall progress.
 _THREAD_TASK_SECONDS = 0.04  # Fights count only when their task ends, so short tasks keep reports up to date.
@@ -56,7 +57,8 @@ class Estimation:
     ) -> None:
         problems, self._cancel = Problems(cancel), cancel
         self.options = read_run_options(request, problems)
-        packed = prepare_and_pack(request, problems, chain, is_short_lived=not in_batch)
+        is_brief = self.options.max_fights <= _MAX_BRIEF_FIGHTS and not in_batch
+        packed = prepare_and_pack(request, problems, chain, is_brief=is_brief)
         self.encounter, self._template, self._is_shared = packed
         self.counts_falls = request.falls if in_batch else falls.are_wanted(request, self.encounter)
         self._falls: Falls | None = None

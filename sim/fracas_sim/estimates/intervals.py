@@ -9,11 +9,12 @@ from fracas_sim import statistics
 
 class IntervalWriter:
     def __init__(self, fights: int, confidence: float) -> None:
-        self.fights, self.chances = fights, ChanceCache(fights, confidence)
+        self.fights, self._confidence = fights, confidence
         self._interval = statistics.mean_intervals(fights, confidence)
 
     def chance(self, chance: Chance, times: int) -> None:
-        chance.CopyFrom(self.chances[times])
+        chance.value = times / self.fights
+        chance.low, chance.high = statistics.wilson(times, self.fights, self._confidence)
 
     def mean(self, mean: Mean | Rounds, total: int, squares: int) -> None:
         if self.fights > 1:
@@ -23,14 +24,14 @@ class IntervalWriter:
 
 
 class ChanceCache(dict[int, Chance]):
-    """The chance for each count of fights. In a result the counts repeat, and copying a message is quicker."""
+    """The chance for each count of fights. Along a curve the counts repeat, and copying a message is quicker."""
 
-    def __init__(self, fights: int, confidence: float) -> None:
-        self._fights, self._confidence = fights, confidence
+    def __init__(self, write: IntervalWriter) -> None:
+        self._write = write
 
     def __missing__(self, times: int) -> Chance:
-        low, high = statistics.wilson(times, self._fights, self._confidence)
-        self[times] = chance = Chance(value=times / self._fights, low=low, high=high)
+        self[times] = chance = Chance()
+        self._write.chance(chance, times)
         return chance
 
 

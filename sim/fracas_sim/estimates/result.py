@@ -26,7 +26,7 @@ _COUNTERS |= {count.name.lower(): COUNTS + count for count in ExtraCount}
 _CHANCES = {name: index for name, index in _COUNTERS.items() if isinstance(getattr(MemberEstimate(), name), Chance)}
 _MEANS = {name: index for name, index in _COUNTERS.items() if name not in _CHANCES}
 _MEANS |= {"damage_dealt": DAMAGE_DEALT, "damage_taken": DAMAGE_TAKEN, "broken_gear_chips": BROKEN_GEAR}
-_FIELDS = sorted(_CHANCES | _MEANS, key=(_CHANCES | _MEANS).__getitem__)  # One for each counter.
+_FIELDS = sorted((index, field) for field, index in (_CHANCES | _MEANS).items())  # One for each counter.
 _AP_COUNTS = Count.AP_USED, Count.AP_BANKED, Count.AP_WASTED
 
 
@@ -35,7 +35,7 @@ def summarise(
 ) -> None:
     """Fill in an empty estimate."""
     encounter, scenario, decoded = planned.encounter, planned.encounter.scenario, totals.decode()
-    write = IntervalWriter(decoded.fights, confidence)
+    write, zeros = IntervalWriter(decoded.fights, confidence), _member_of_zeros(decoded.fights, confidence)
     estimate.name, estimate.rules = scenario.name, rulesets.ruleset_of(scenario)
     estimate.house_rules.CopyFrom(rulesets.effective_house_rules(scenario))
     estimate.fights, estimate.seed, estimate.confidence = decoded.fights, seed, confidence
@@ -61,8 +61,9 @@ def summarise(
                 sums.totals[count] = sums.squares[count] = 0
         style = defaults.style(member.tactics) if member.HasField("tactics") else result.style
         written = result.members.add(name=entry.name, id=member.id, label=entry.label, style=style)
-        written.MergeFromString(_encode_member(sums, decoded.fights, confidence))
+        written.MergeFromString(zeros)
         written.object = defaults.is_object(member)
+        _write_member(written, sums, write)
     if distributions:
         add_distributions(planned.template, totals, decoded, write, estimate)
     _add_scripts(encounter, decoded, write, estimate)
@@ -144,25 +145,22 @@ def _typical_fight(totals: Totals, decoded: DecodedTotals) -> int:
 @functools.lru_cache(maxsize=16)
 def _member_of_zeros(fights: int, confidence: float) -> bytes:
     """Most of a member's statistics are 0, and copying them is quicker than writing them."""
-    return b"".join(_encode_counter(field, 0, 0, fights, confidence) for field in _FIELDS)
-
-
-@functools.lru_cache(maxsize=1_024)
-def _encode_counter(field: str, total: int, squares: int, fights: int, confidence: float) -> bytes:
-    """A serialised `MemberEstimate` with that one field. In short runs the same few sums recur."""
     member, write = MemberEstimate(), IntervalWriter(fights, confidence)
-    if field in _CHANCES:
-        write.chance(getattr(member, field), total)
-    else:
-        write.mean(getattr(member, field), total, squares)
+    for field in _CHANCES:
+        write.chance(getattr(member, field), 0)
+    for field in _MEANS:
+        write.mean(getattr(member, field), 0, 0)
     return member.SerializeToString()
 
 
-def _encode_member(sums: CounterSums, fights: int, confidence: float) -> bytes:
-    """Protobuf merges concatenated messages, so the counters that are not 0 replace those before them."""
-    counters = itertools.compress(zip(_FIELDS, *sums, strict=True), sums.totals)
-    encoded = [_encode_counter(field, total, squares, fights, confidence) for field, total, squares in counters]
-    return _member_of_zeros(fights, confidence) + b"".join(encoded)
+def _write_member(member: MemberEstimate, sums: CounterSums, write: IntervalWriter) -> None:
+    """Only the statistics that are not 0."""
+    totals, squares = sums
+    for index, field in itertools.compress(_FIELDS, totals):
+        if field in _CHANCES:
+            write.chance(getattr(member, field), totals[index])
+        else:
+            write.mean(getattr(member, field), totals[index], squares[index])
 
 
 def _write_rounds(rounds: Rounds, ended: list[int], write: IntervalWriter) -> None:
