@@ -1,16 +1,15 @@
-"""Everything that `make bench` reports."""
+"""The speed of fights, with real content first, and the latency of an estimate over gRPC."""
 
-import functools
 import itertools
 import operator
-import os
 import statistics
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks import timing
 from benchmarks.environments import measure_environments
-from benchmarks.scenarios import RULESETS, ambush, everything
+from benchmarks.probes.close_fights import stored_fights
+from benchmarks.probes.speed import probe_speed
+from benchmarks.scenarios import RULESETS, ambush, crowd, everything
 from benchmarks.timing import AMBUSH, Rows, estimate_call, median_ratio, print_rows, time_interleaved, timed
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.simulator_pb2 import ValidateRequest
@@ -24,16 +23,31 @@ from fracas_sim.scenario.prepare import prepare
 from tools.local_server import local_server
 
 
-def measure_speed() -> Rows:
+def measure_real_fights() -> Rows:
+    """Close fights between the shipped parties and their bestiaries' foes."""
+    for place, is_indoors in ("In the open", False), ("Indoors", True):
+        speed = probe_speed(stored_fights(is_indoors))
+        yield f"{place}: the default style", f"{speed.default_style:.3f} x C"
+        cost = round(speed.estimate_cost, -3)
+        yield "  a default estimate", f"{speed.estimate_seconds:.2f} s, {cost:,.0f} of C's fights"
+        yield "  tactical", f"{speed.tactical:.3f} x C"
+
+
+def measure_crowds() -> Rows:
+    few, many = time_interleaved(9, estimate_call(crowd(24), 20_000), estimate_call(crowd(240), 500))
+    yield "A tactical fight of 240", f"{median_ratio(many, few) * 20_000 / 500:.0f} x the cost of one of 24"
+
+
+def measure_simple() -> Rows:
     one = timing.compare_with_c(ambush(), fights=100_000, runs=21)
     yield "C, one core", f"{one.c_rate:,.0f} fights/s"
-    yield "Fracas, one thread", f"{one.fracas_rate:,.0f} fights/s, {one.ratio:.2f} x C"
+    yield "The benchmark fight, simple", f"{one.fracas_rate:,.0f} fights/s, {one.ratio:.2f} x C"
     alone, paired = time_interleaved(15, estimate_call(ambush(), 200_000), estimate_call(ambush(), 200_000, threads=2))
     gain = median_ratio(alone, paired)
-    yield "Fracas, two threads", f"{200_000 / statistics.median(paired):,.0f} fights/s, {gain:.2f} x one thread"
+    yield "  on two threads", f"{200_000 / statistics.median(paired):,.0f} fights/s, {gain:.2f} x one thread"
     ten = timing.compare_with_c(ambush(times=10), fights=4_000, runs=11)
     cost = one.fracas_rate / ten.fracas_rate
-    yield "Ten times the combatants", f"{ten.fracas_rate:,.0f} fights/s, {cost:.1f} x the cost, {ten.ratio:.2f} x C"
+    yield "  ten times the combatants", f"{ten.fracas_rate:,.0f} fights/s, {cost:.1f} x the cost, {ten.ratio:.2f} x C"
 
 
 def measure_styles_and_rulesets() -> Rows:
@@ -91,19 +105,8 @@ def measure_latency() -> Rows:
         yield name, f"{median:.1f} ms (p95 {p95:.1f} ms), {extra:.1f} ms more than its fights"
 
 
-def measure_start_up_and_memory() -> Rows:
-    with tempfile.TemporaryDirectory() as cache:
-        env = {**os.environ, "FRACAS_CACHE_DIR": cache}
-        estimate = functools.partial(timing.measure_command, "estimate", AMBUSH, "--json", "--fights", env=env)
-        first, *later = (seconds for seconds, _ in map(estimate, ["1"] * 6))
-        (_, few), (_, many) = estimate("10000"), estimate("10000000")
-    yield "First run, which compiles", f"{first:.1f} s"
-    yield "Later runs", f"{statistics.median(later):.2f} s"
-    yield "Peak memory", f"{few:.0f} MB for 10^4 fights, {many:.0f} MB for 10^7"
-
-
 if __name__ == "__main__":
-    # Memory comes first: a child's peak starts from its parent's, which is small until numba is loaded.
-    print_rows(measure_start_up_and_memory())
-    for section in measure_speed, measure_styles_and_rulesets, measure_environments, measure_latency:
+    loader.load()
+    print_rows(measure_real_fights())
+    for section in measure_simple, measure_crowds, measure_styles_and_rulesets, measure_environments, measure_latency:
         print_rows(section())

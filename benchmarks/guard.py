@@ -6,18 +6,21 @@ With --record, write the measurement to recorded.json instead.
 import hashlib
 import json
 import sys
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import fracas_sim
-from benchmarks.probes.close_fights import stored_fights
+from benchmarks.probes.close_fights import FIGHTS, stored_fights
 from benchmarks.probes.exploits import probe_exploits
 from benchmarks.probes.gifts import probe_gifts
-from benchmarks.probes.speed import Speed, probe_speed
+from benchmarks.probes.speed import probe_speed
 from benchmarks.scenarios import RULESETS, ambush, everything
-from benchmarks.timing import HERE, compare_with_c
+from benchmarks.timing import HERE, compare_with_c, print_rows
 from fracas.v1.estimate_pb2 import Mean
+from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel import ENGINE_VERSION
+from fracas_sim.kernel.compiler import loader
 
 RECORDED = HERE / "recorded.json"
 MIN_SPEED = 0.75  # As a fraction of the recorded ratio. Noise and other processors move the ratio by about a tenth.
@@ -27,9 +30,7 @@ MAX_ATTEMPTS = 3  # Another process can slow one whole comparison. A real regres
 class Measurement(NamedTuple):
     engine_version: int
     checksum: str
-    ratio: float
-    tactical_ratio: float
-    estimate_cost: int
+    speeds: dict[str, float]  # Each with C as 1.
 
 
 def checksum() -> str:
@@ -59,24 +60,39 @@ def find_regressions(recorded: Measurement, found: Measurement, *, recording: bo
 
 
 def find_slowdowns(recorded: Measurement, found: Measurement) -> list[str]:
-    speed = Speed(found.tactical_ratio, found.estimate_cost)
-    slowdowns = speed.failures(MIN_SPEED * recorded.tactical_ratio, recorded.estimate_cost / MIN_SPEED)
-    if found.ratio < MIN_SPEED * recorded.ratio:
-        slowdowns += [f"Too slow: {found.ratio:.2f} x C is under {MIN_SPEED:.0%} of the recorded {recorded.ratio:.2f}."]
-    return slowdowns
+    return [
+        f"Too slow: {name} runs at {found.speeds[name]} x C, under {MIN_SPEED:.0%} of the recorded {speed}."
+        for name, speed in recorded.speeds.items()
+        if found.speeds[name] < MIN_SPEED * speed
+    ]
+
+
+def one_per_ruleset(fights: Mapping[str, Scenario]) -> dict[str, Scenario]:
+    return dict({scenario.rules: (name, scenario) for name, scenario in reversed(list(fights.items()))}.values())
+
+
+def measure_speeds() -> dict[str, float]:
+    """A whole estimate counts as `FIGHTS` fights, so its planning lowers its speed."""
+    speeds = {}
+    for place, is_indoors in ("in the open", False), ("indoors", True):
+        speed = probe_speed(one_per_ruleset(stored_fights(is_indoors)))
+        speeds[f"the default style {place}"] = speed.default_style
+        speeds[f"a whole default estimate {place}"] = FIGHTS / speed.estimate_cost
+    speeds["simple on the benchmark fight"] = compare_with_c(ambush(), fights=100_000, runs=21).ratio
+    return {name: float(f"{speed:.3g}") for name, speed in speeds.items()}
 
 
 def main() -> None:
     recording, recorded = "--record" in sys.argv, Measurement(**json.loads(RECORDED.read_text()))
-    fights = {name: scenario for name, scenario in stored_fights().items() if name.endswith("-0")}  # One per ruleset.
-    results, exploits, gifts = checksum(), probe_exploits(fights), probe_gifts(fights)
-    for _ in range(MAX_ATTEMPTS):
-        ratio = round(compare_with_c(ambush(), fights=100_000, runs=21).ratio, 2)
-        found = Measurement(ENGINE_VERSION, results, ratio, *probe_speed(fights))
-        if not find_slowdowns(recorded, found):
-            break
+    loader.load()
+    found = Measurement(ENGINE_VERSION, checksum(), measure_speeds())
+    for _ in range(MAX_ATTEMPTS - 1):
+        if not recording and find_slowdowns(recorded, found):
+            found.speeds.update({name: max(found.speeds[name], new) for name, new in measure_speeds().items()})
+    print_rows((name, f"{speed} x C, recorded {recorded.speeds.get(name)}") for name, speed in found.speeds.items())
+    fights = one_per_ruleset(stored_fights())
+    exploits, gifts = probe_exploits(fights), probe_gifts(fights)
     print(exploits, gifts, sep="\n")
-    print(f"Recorded: {recorded}\nFound:    {found}")
     if regressions := find_regressions(recorded, found, recording=recording) + exploits.failures() + gifts.failures():
         sys.exit("\n".join(regressions))
     if recording:

@@ -1,5 +1,7 @@
 """The benchmark scenarios, in any ruleset, style and size."""
 
+import json
+
 import fracas_sim
 from benchmarks.timing import AMBUSH, HERE
 from fracas.v1 import rules_pb2
@@ -25,6 +27,13 @@ def ambush(*, style: Tactics.Style.ValueType | None = None, times: int = 1, rule
         for member in side.members:
             member.count = times * (member.count or 1)
     return _convert_to_ruleset(scenario, rules)
+
+
+def crowd(combatants: int) -> Scenario:
+    """Two equal `tactical` sides. Half of each has a melee weapon, and half a gun."""
+    weapons = {"damage": "1d8"}, {"damage": "1d6", "range": 12}
+    side = {"tactics": "tactical", "members": [{"count": combatants // 4, "weapons": [weapon]} for weapon in weapons]}
+    return fracas_sim.load_scenario(json.dumps({"sides": [side, side]}))
 
 
 def everything(rules: str = "wasteland") -> Scenario:

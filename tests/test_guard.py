@@ -4,16 +4,15 @@ from benchmarks.guard import Measurement, find_regressions
 from benchmarks.probes.exploits import Exploits, SideResult
 from benchmarks.probes.gifts import Gifts, Loss
 
-RECORDED = Measurement(engine_version=3, checksum="abc", ratio=1.0, tactical_ratio=0.2, estimate_cost=300_000)
+RECORDED = Measurement(engine_version=3, checksum="abc", speeds={"indoors": 0.2, "simple": 1.0})
 
 
 @pytest.mark.parametrize(
     ("changes", "recording", "error"),
     [
-        ({"ratio": 0.85, "tactical_ratio": 0.16, "estimate_cost": 390_000}, False, ""),
-        ({"ratio": 0.7}, False, "Too slow: 0.70"),
-        ({"tactical_ratio": 0.14}, False, "Too slow: tactical"),
-        ({"estimate_cost": 410_000}, False, "Too slow: a default estimate"),
+        ({"speeds": {"indoors": 0.16, "simple": 0.85}}, False, ""),
+        ({"speeds": {"indoors": 0.3, "simple": 0.7}}, False, "Too slow: simple runs at 0.7"),
+        ({"speeds": {"indoors": 0.14, "simple": 1.2}}, False, "Too slow: indoors"),
         ({"checksum": "xyz"}, False, "Results have changed"),
         ({"checksum": "xyz"}, True, "Results have changed"),
         ({"checksum": "xyz", "engine_version": 4}, False, "The engine version is new"),
