@@ -1,12 +1,13 @@
 """Reads a file and decodes it, whatever its encoding."""
 
-import contextlib
 import logging
 import math
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, TypeVar
+
+import charset_normalizer
 
 from fracas_sim import limits
 from fracas_sim.errors import InvalidInput, escape_unprintable, invalid_input
@@ -43,11 +44,6 @@ def read_stream(stream: BinaryIO) -> str:
     data = stream.read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
         raise too_large_error()
-    if b"\0" not in data:
-        with contextlib.suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
-    import charset_normalizer  # It is slow to load, and most files do not need it.
-
     decodings = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
