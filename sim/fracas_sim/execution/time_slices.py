@@ -8,7 +8,7 @@ from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.model.triggers import HEALTH_EVENTS, STEP_EVENTS
 
 SLICE_NANOSECONDS = 10_000_000  # If every action were the most expensive that the scenario allows.
-MIN_SLICE_SECONDS = 0.002  # The average action can be ten times cheaper, so a run of fights goes on for this long.
+MIN_SLICE_SECONDS = 0.004  # The average action can be ten times cheaper, so a run of fights goes on for this long.
 
 _DIE_NS, _HIT_NS, _EVALUATION_NS, _TERRAIN_RECT_NS = 5, 40, 15, 3  # Rough costs.
 _COMMON_EVALUATIONS, _DETOUR_STEPS = 4, 300  # An evaluation is of one weapon or option against one group.

@@ -22,7 +22,8 @@ from fracas_sim.scenario.plans.messages import write_plan
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults, roster
 
-RESPONSE_SHARE, MEASURE_SHARE = 0.2, 0.15  # Of the effort, for each side: improving alone, and then playing that plan.
+RESPONSE_SHARE, MAX_RESPONSE_SHARE = 0.1, 0.2  # Of the effort. A small one gives more, to reach the next figure.
+MIN_RESPONSE_EFFORT = 40  # A few generations.
 
 
 class Planned(NamedTuple):
@@ -41,8 +42,13 @@ def choices_of(encounter: Encounter) -> list[Choice]:
 
 def planning_fights(scenario: Scenario, effort: int, *, responses: bool = False) -> int:
     """The most that planning can play."""
-    shares = len(searching_styles(scenario)) * (1 + responses * len(scenario.sides) * (RESPONSE_SHARE + MEASURE_SHARE))
-    return int(shares * max_fights(effort))
+    total = effort + responses * len(scenario.sides) * 2 * _response_effort(effort)
+    return len(searching_styles(scenario)) * max_fights(total)
+
+
+def _response_effort(effort: int) -> int:
+    """A side has this much to improve alone, and as much again to play that plan."""
+    return int(min(MAX_RESPONSE_SHARE * effort, max(MIN_RESPONSE_EFFORT, RESPONSE_SHARE * effort)))
 
 
 def plan_encounter(
@@ -60,7 +66,7 @@ def plan_encounter(
         if responses and not has_lookahead
         else []
     )
-    share = 1 / (1 + len(sides) * (RESPONSE_SHARE + MEASURE_SHARE))
+    share = 1 / (1 + len(sides) * 2 * _response_effort(effort) / max(1, effort))
     if seconds:
         first = Search(game, Phase.SELF_PLAY if Tactics.STYLE_ADAPTIVE in styles else Phase.LOOKAHEAD, effort)
         effort = yield from rescaled(run_timed_search(runner, first, seconds * share / len(styles)), 0, share)
@@ -73,11 +79,11 @@ def _find_responses(
     runner: Runner, game: ScenarioGame, state: SearchState | None, sides: list[int], effort: int
 ) -> Generator[float, None, dict[int, Progress]]:
     """A side is left out if the effort allows too few fights to tell."""
-    middle = RESPONSE_SHARE / (RESPONSE_SHARE + MEASURE_SHARE)
-    searches = [Search(game, Phase.RESPONSE, int(RESPONSE_SHARE * effort), state, side) for side in sides]
-    improved = yield from rescaled(run_searches(runner, searches), 0, middle)
-    searches = [Search(game, Phase.MEASURE, int(MEASURE_SHARE * effort), start) for start in improved]
-    measured = yield from rescaled(run_searches(runner, searches), middle, 1)
+    own = _response_effort(effort)
+    searches = [Search(game, Phase.RESPONSE, own, state, side) for side in sides]
+    improved = yield from rescaled(run_searches(runner, searches), 0, 0.5)
+    searches = [Search(game, Phase.MEASURE, own, start) for start in improved]
+    measured = yield from rescaled(run_searches(runner, searches), 0.5, 1)
     return {side: end.progress for side, end in zip(sides, measured, strict=True) if end and end.progress.fights}
 
 

@@ -8,9 +8,10 @@ It uses only + - * / and square roots, in a fixed order, so that a plan is the s
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES
 from fracas_sim.planning.games import Floats, Generation, Integers
@@ -40,12 +41,12 @@ class Weights(NamedTuple):
     """A row for each choice, and a column for each value."""
 
     logits: Floats
-    average: Floats  # The sum of its probabilities so far, each weighted by its generation's number over the last's.
+    average: Floats  # The sum of its probabilities so far, weighted by (generation / last generation) squared.
 
 
 def probabilities(priors: Priors, weights: Weights) -> Floats:
-    logits = weights.logits - np.where(priors.weights > 0, weights.logits, -np.inf).max(1, keepdims=True)
-    factors = np.clip(1 + logits / 2**_SQUARINGS, 0.9, 1)
+    logits = weights.logits - np.maximum.reduce(weights.logits, 1, keepdims=True)
+    factors = np.maximum(1 + logits / 2**_SQUARINGS, 0.9)
     for _ in range(_SQUARINGS):
         factors *= factors
     return _normalised(priors.weights * factors)
@@ -56,14 +57,38 @@ def with_exploration(chances: Floats, priors: Priors, settings: Settings) -> Flo
 
 
 def update(
-    weights: Weights, played: Generation, players: Integers, number: int, priors: Priors, settings: Settings
+    weights: Weights,
+    chances: Floats,
+    played: Generation,
+    players: Integers,
+    number: int,
+    priors: Priors,
+    settings: Settings,
 ) -> Weights:
-    """After generation `number`, counted from 1, which was played with those weights."""
+    """After generation `number`, counted from 1, which was played with those weights and their probabilities."""
     root = math.sqrt(1 + number / STEP_GENERATIONS)
     step, advantages = settings.step / (root * math.sqrt(root)), _advantages(played, players, priors)
-    decay = priors.regularisation * settings.regularisation * math.sqrt(DECAY_GENERATION / (number + DECAY_OFFSET))
-    logits = (weights.logits + step * advantages) / (1 + step * decay)
-    return Weights(logits, (number - 1) / number * weights.average + probabilities(priors, weights))
+    logits = (weights.logits + step * advantages) / (1 + step * _decay(number, priors, settings))
+    return Weights(logits, (number - 1) * (number - 1) / (number * number) * weights.average + chances)
+
+
+def _decay(number: int, priors: Priors, settings: Settings) -> Floats:
+    return priors.regularisation * (settings.regularisation * math.sqrt(DECAY_GENERATION / (number + DECAY_OFFSET)))
+
+
+def lags(weights: Weights, chances: Floats, number: int, priors: Priors, settings: Settings) -> Floats:
+    """How much each choice's reward differs between its latest probabilities and their average.
+
+    A logit levels off where its decay cancels its value's advantage, so the product of the two estimates that.
+    """
+    gaps = _row_sums((chances - _normalised(weights.average)) * weights.logits) * _decay(number, priors, settings)
+    return np.abs(gaps)
+
+
+def with_memory_of(generations: int, weights: Weights) -> Weights:
+    """Scale the average down, if need be, to the weight of that many generations, which is about a third of them."""
+    most = generations / 3
+    return weights._replace(average=weights.average * (most / np.maximum(most, _row_sums(weights.average))))
 
 
 def _advantages(played: Generation, players: Integers, priors: Priors) -> Floats:
@@ -71,12 +96,13 @@ def _advantages(played: Generation, players: Integers, priors: Priors) -> Floats
 
     Otherwise a focus that beats the default targets would hide the evidence for a target that beats the focus.
     """
-    rewards, size = played.rewards[:, players], VALUES * len(players)
-    is_overridden = (played.draws[:, priors.overridden_by] != 0) & (priors.overridden_by != NO_ROW)
-    cells = np.where(np.isnan(rewards) | is_overridden, size, played.draws + np.arange(0, size, VALUES)).ravel()
+    rewards, size = played.rewards.take(players, 1), VALUES * len(players)
+    is_overridden = (played.draws.take(priors.overridden_by, 1) != 0) & (priors.overridden_by != NO_ROW)
+    cells = (played.draws + np.arange(0, size, VALUES)).ravel()
+    cells[(np.isnan(rewards) | is_overridden).ravel()] = size
     sums = np.bincount(cells, rewards.ravel(), size)[:size].reshape(-1, VALUES)
     fights = np.bincount(cells, minlength=size)[:size].reshape(-1, VALUES)
-    means = np.add.accumulate(sums, 1)[:, -1:] / np.maximum(1, fights.sum(1, keepdims=True))
+    means = _row_sums(sums) / np.maximum(1, _row_sums(fights))
     advantages: Floats = (sums - fights * means) / (fights + PRIOR_FIGHTS)
     return advantages
 
@@ -101,4 +127,9 @@ def plan_shares(weights: Weights, priors: Priors, settings: Settings) -> Integer
 
 
 def _normalised(weights: Floats) -> Floats:
-    return weights / np.add.accumulate(weights, 1)[:, -1:]
+    return weights / _row_sums(weights)
+
+
+def _row_sums(table: NDArray[Any]) -> NDArray[Any]:
+    """From left to right, which `sum` does not promise."""
+    return np.add.accumulate(table, 1)[:, -1:]

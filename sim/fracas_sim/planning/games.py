@@ -1,5 +1,6 @@
 """What self-play needs of a scenario or a day: its choices, and generations of fights with any probabilities."""
 
+import functools
 from collections.abc import Generator, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
@@ -31,9 +32,11 @@ COSTLY_ACTION_NANOSECONDS = 10_000  # If an action can take longer, as with thou
 STRENGTH_REWARD = 1.0  # For a lead of a whole side's strength, beside 1 for a win. It guides one-sided fights too.
 UNPLAYED = -2  # In place of a winner: the day ended before that fight.
 
+_SLICES_PER_COUNT = 8  # How often a long generation checks whether it has run past the effort.
+
 
 class Generation(NamedTuple):
-    draws: Integers  # For each fight, the value of every choice.
+    draws: NDArray[np.uint16]  # For each fight, the value of every choice.
     rewards: Floats  # For each fight, the reward of every player. NaN if it took no part.
     winners: Integers
     turns: int  # As they count toward the effort.
@@ -83,29 +86,29 @@ class TrialRecorder:
         self._packed: NDArray[Any] = np.frombuffer(bytes_of(fight.choices), np.dtype(plans.Choice))
         self._draws = np.frombuffer(bytes_of(fight.trials.draws), np.uint16).reshape(GENERATION, len(fight.choices))
         self.results = np.frombuffer(bytes_of(fight.trials.results), np.dtype(TrialResult))
-        self._turn_cost = turn_cost(fight)
+        self._cumulative, self._turn_cost = self._packed["cumulative"], turn_cost(fight)
+        self.winners, self._turns = self.results["winner"], self.results["turns"]
+        self._strengths = self.results["strength"][:, : fight.setup.sides].T
 
     def start(self, cumulative: Integers, first: int) -> None:
-        self._packed["cumulative"], self.fight.trials.first = cumulative[self._rows], first
-        self.results["winner"], self.results["turns"], self.fight.now.started = UNPLAYED, -1, False
+        self._cumulative[:], self.fight.trials.first = cumulative.take(self._rows, 0), first
+        self.winners[:], self.fight.now.started = UNPLAYED, False
 
     def turns(self) -> float:
         """So far in this generation, with those of any unfinished fight."""
-        turns, fight = self.results["turns"], self.fight
-        finished = int(np.maximum(turns[turns >= 0], MIN_TURNS).sum())
-        return self._turn_cost * (finished + fight.turn.number * fight.now.started)
+        finished = int(np.add.reduce(np.maximum(self._turns[self.winners != UNPLAYED], MIN_TURNS)))
+        return self._turn_cost * (finished + self.fight.turn.number * self.fight.now.started)
 
-    def draws(self) -> Integers:
-        return self._draws[:, self._columns].astype(np.int64)
+    def draws(self) -> NDArray[np.uint16]:
+        return self._draws.take(self._columns, 1)
 
     def rewards(self) -> Floats:
         """For each side: a win, and its lead in strength over the strongest of the others."""
-        sides, winners = self.fight.setup.sides, self.results["winner"]
-        strengths, rewards = self.results["strength"][:, :sides] / FULL_STRENGTH, np.zeros((GENERATION, limits.SIDES))
-        ranked = np.sort(strengths, 1)
-        others = np.where(strengths == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:])
-        rewards[:, :sides] = (winners[:, None] == np.arange(sides)) + STRENGTH_REWARD * (strengths - others)
-        rewards[winners == UNPLAYED] = np.nan
+        strengths, rewards = list(self._strengths), np.zeros((GENERATION, limits.SIDES))
+        for side, own in enumerate(strengths):
+            lead = own - functools.reduce(np.maximum, strengths[:side] + strengths[side + 1 :])
+            rewards[:, side] = (self.winners == side) + STRENGTH_REWARD / FULL_STRENGTH * lead
+        rewards[self.winners == UNPLAYED] = np.nan
         return rewards / (1 + STRENGTH_REWARD)
 
 
@@ -138,8 +141,10 @@ class _PreparedScenario:
     ) -> Generator[None, None, Generation | None]:
         recorder, self._prepared.fight.now.seed = self._recorder, seed
         recorder.start(cumulative, first)
-        for _reached in self._prepared.slices(first, first + GENERATION):
-            if (turns := recorder.turns()) > max_turns:
+        for number, _reached in enumerate(self._prepared.slices(first, first + GENERATION), 1):
+            if number % _SLICES_PER_COUNT == 0 and recorder.turns() > max_turns:
                 return None
             yield
-        return Generation(recorder.draws(), recorder.rewards(), recorder.results["winner"].astype(np.int64), int(turns))
+        if (turns := recorder.turns()) > max_turns:
+            return None
+        return Generation(recorder.draws(), recorder.rewards(), recorder.winners.astype(np.int64), int(turns))

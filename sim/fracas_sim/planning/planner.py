@@ -17,7 +17,7 @@ from fracas_sim.planning.games import Game
 from fracas_sim.planning.search import ALL_SIDES, TURNS_PER_EFFORT, Phase, SearchStage, SearchState, max_fights
 
 PHASES = {Tactics.STYLE_ADAPTIVE: Phase.SELF_PLAY, Tactics.STYLE_LOOKAHEAD: Phase.LOOKAHEAD}
-STAGE_EFFORT = 250  # About a tenth of a second.
+STAGE_EFFORT = 200  # About a tenth of a second.
 MIN_EFFORT = 12  # About one generation.
 PLANNING_SHARE = 0.5  # Of the progress, and of a time budget, when counted fights follow.
 MAX_CACHED_BYTES = 4 << 20  # A few hundred scenarios of ten combatants.
@@ -33,12 +33,11 @@ class Search(NamedTuple):
     start: SearchState | None = None
     side: int = ALL_SIDES
     is_sampled: bool = False
+    stops_if_far: bool = False
 
     def cache_key(self) -> bytes:
         start = self.start.to_bytes() if self.start else b""
-        return hashlib.blake2b(
-            repr((self.game, self.phase, self.effort, self.side, self.is_sampled)).encode() + start
-        ).digest()
+        return hashlib.blake2b(repr(self._replace(start=None)).encode() + start).digest()
 
     def stage(self, state: SearchState | None, until: int, effort: int) -> FightRange[SearchState]:
         """The one that goes on from `state`, or that starts the search."""
@@ -54,6 +53,7 @@ class Search(NamedTuple):
                 until,
                 effort,
                 self.is_sampled,
+                self.stops_if_far,
                 weight,
             ),
             0,
@@ -65,13 +65,10 @@ def run_searches(
     runner: Runner, searches: Sequence[Search], *, is_cached: bool = True
 ) -> Generator[float, None, list[SearchState | None]]:
     """Run them side by side, yielding the fraction that is done. A game that cannot be played gives None."""
-    keys = [search.cache_key() for search in searches]
-    states = [_cache_get(key) for key in keys]
-    running, until, most = (
-        [n for n, state in enumerate(states) if state is None],
-        0,
-        max((s.effort for s in searches), default=0),
-    )
+    keys = [search.cache_key() for search in searches] if is_cached else []
+    states = [_cache_get(key) for key in keys] or [None] * len(searches)
+    running = [number for number, state in enumerate(states) if state is None]
+    until, most = 0, max((search.effort for search in searches), default=0)
     while running:
         done, until, stage_of = until, until + STAGE_EFFORT, dict(enumerate(running))
         stages = [searches[n].stage(states[n], min(until, searches[n].effort), searches[n].effort) for n in running]
@@ -83,7 +80,8 @@ def run_searches(
             state = states[number]
             if state is None or until >= searches[number].effort or state.progress.is_finished:
                 running.remove(number)
-                _cache_put(keys[number], state if is_cached else None)
+                if is_cached:
+                    _cache_put(keys[number], state)
     return states
 
 

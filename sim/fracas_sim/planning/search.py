@@ -24,6 +24,9 @@ from fracas_sim.scenario.plans.messages import write_plan
 
 TURNS_PER_EFFORT = 1_000
 ALL_SIDES = -1
+MAX_LAG, STEADY_GENERATIONS = 0.006, 6  # A search has converged once its plan's lag stays that small for that long.
+MIN_EFFORT_SHARE = 0.5  # It goes on for this much even so, since a good plan may not have been tried yet.
+MAX_WIN_CHANGE, MAX_LENGTH_RATIO = 0.15, 1.2  # Between two samples. Each is over three standard errors.
 _MAX_SAMPLE_TURNS = 200_000  # Fights that are too long to sample count as unchanged. A brief search fits none either.
 
 
@@ -39,7 +42,7 @@ class Phase(IntEnum):
 
 _SELF_PLAY = Settings(
     step=8,
-    regularisation=0.011,
+    regularisation=0.012,
     exploration=0.05,
     exponent=1,
     min_probability=0.1,
@@ -55,7 +58,8 @@ _BEST_RESPONSE = Settings(
     min_mixed_probability=0.3,
     min_odds_ratio=0,
 )
-_FIRST_GENERATIONS = {Phase.VARIANT: 48, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
+_FIRST_GENERATIONS = {Phase.VARIANT: 32, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
+_RESPONSE_SHARPENING = 1.5  # A best response starts from self-play's logits times this, as if less regularised.
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
 _SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}
 
@@ -64,8 +68,9 @@ class Progress(NamedTuple):
     generation: int = 0
     turns: int = 0
     fights: int = 0
+    steady: int = 0  # How many generations in a row have ended with the plan's lag under `MAX_LAG`.
     wins: tuple[int, ...] = (0,) * limits.SIDES
-    is_finished: bool = False  # No further generation fits in the effort.
+    is_finished: bool = False  # It has converged, or no further generation fits in the effort.
 
 
 class Sample(NamedTuple):
@@ -74,6 +79,10 @@ class Sample(NamedTuple):
     checksum: int = 0
     wins: int = 0  # The first side's.
     turns: int = 0
+
+    def is_far_from(self, other: "Sample") -> bool:
+        shorter, longer = sorted((self.turns, other.turns))
+        return abs(self.wins - other.wins) > MAX_WIN_CHANGE * GENERATION or longer > MAX_LENGTH_RATIO * shorter
 
 
 class SearchState(NamedTuple):
@@ -123,6 +132,7 @@ class SearchStage:
     until: int
     effort: int
     is_sampled: bool  # Its last stage fills in `sample`, for variants to start from.
+    stops_if_far: bool  # A variant learns nothing if its sample under the neighbour's plan is far from the neighbour's.
     weight: int
 
     def open(self, cancel: Cancel) -> "_PreparedStage":
@@ -146,49 +156,63 @@ class _PreparedStage:
         self._players = np.array([number * limits.SIDES + choice.address.side for number, choice in choices], np.int64)
         self._learns = np.array(
             [c.searcher in searchers and stage.side in (ALL_SIDES, c.address.side) for _, c in choices], bool
-        )
+        )[:, None]
         self._is_open = np.array([bool(choice.searcher) for _number, choice in choices], bool)
         self._priors = priors_of(game.choices)
         self._stated = np.array([_padded(choice.shares) for _number, choice in choices], np.int64).reshape(-1, VALUES)
 
     def play(self, _start: int, _stop: int) -> Generator[None, None, SearchState]:
         stage, state = self._stage, self._first_state()
-        if (
-            stage.is_new
-            and stage.phase == Phase.VARIANT
-            and stage.is_sampled
-            and (yield from self._sample(state.shares)) == state.sample
-        ):
-            neighbour = SearchState.from_bytes(stage.start)
-            state = state._replace(progress=Progress(is_finished=True), weights=self._matched(neighbour)[0])
-            return self._with_plans(state)
-        progress, weights, learns = state.progress, state.weights, self._learns[:, None]
-        if stage.phase != Phase.MEASURE and not self._learns.any():
-            progress = progress._replace(is_finished=True)
-        while progress.turns < stage.until * TURNS_PER_EFFORT and not progress.is_finished:
-            chances = exponential_weights.probabilities(self._priors, weights)
-            drawn = np.rint(
-                CERTAINTY
-                * np.add.accumulate(exponential_weights.with_exploration(chances, self._priors, self._settings), 1)
-            )
-            cumulative = np.where(learns, drawn.astype(np.int64), state.shares.cumsum(1))
-            left = stage.effort * TURNS_PER_EFFORT - progress.turns
-            played = yield from self._game.play(cumulative, _SEEDS[stage.phase], progress.generation * GENERATION, left)
-            progress = _after(progress, played)
-            if played and stage.phase != Phase.MEASURE:
-                learnt = exponential_weights.update(
-                    weights, played, self._players, progress.generation, self._priors, self._settings
-                )
-                weights = Weights(*(np.where(learns, new, old) for new, old in zip(learnt, weights, strict=True)))
-        shares = np.where(
-            learns & (progress.fights > 0),
-            exponential_weights.plan_shares(weights, self._priors, self._settings),
-            state.shares,
-        )
+        if stage.is_new and stage.phase == Phase.VARIANT and stage.is_sampled:
+            sample = yield from self._sample(state.shares)
+            if sample == state.sample or (stage.stops_if_far and sample.is_far_from(state.sample)):
+                weights = self._matched(SearchState.from_bytes(stage.start))[0]
+                finished = Progress(is_finished=True)
+                return self._with_plans(state._replace(progress=finished, weights=weights, sample=sample))
+        progress, weights = yield from self._measure(state) if stage.phase == Phase.MEASURE else self._learn(state)
+        found = exponential_weights.plan_shares(weights, self._priors, self._settings)
+        shares = np.where(self._learns & (progress.fights > 0), found, state.shares)
         sample = Sample()
         if stage.is_sampled and (progress.is_finished or stage.until == stage.effort):
             sample = yield from self._sample(shares)
         return self._with_plans(state._replace(progress=progress, weights=weights, shares=shares, sample=sample))
+
+    def _measure(self, state: SearchState) -> Generator[None, None, tuple[Progress, Weights]]:
+        progress, cumulative = state.progress, state.shares.cumsum(1)
+        while self._goes_on(progress):
+            progress = _after(progress, (yield from self._play_generation(cumulative, progress)))
+        return progress, state.weights
+
+    def _learn(self, state: SearchState) -> Generator[None, None, tuple[Progress, Weights]]:
+        priors, settings, learns, planned = self._priors, self._settings, self._learns, state.shares.cumsum(1)
+        progress, weights = state.progress._replace(is_finished=not learns.any()), state.weights
+        chances = exponential_weights.probabilities(priors, weights)
+        while self._goes_on(progress):
+            explored = exponential_weights.with_exploration(chances, priors, settings)
+            drawn = np.rint(CERTAINTY * np.add.accumulate(explored, 1)).astype(np.int64)
+            played = yield from self._play_generation(np.where(learns, drawn, planned), progress)
+            progress = _after(progress, played)
+            if played:
+                number = progress.generation
+                weights = exponential_weights.update(weights, chances, played, self._players, number, priors, settings)
+                chances = exponential_weights.probabilities(priors, weights)
+                lags = exponential_weights.lags(weights, chances, number, priors, settings)
+                is_steady = self._stage.phase != Phase.RESPONSE and not (lags[learns] > MAX_LAG).any()
+                progress = progress._replace(steady=progress.steady + 1 if is_steady else 0)
+        tables = (np.where(learns, new, old) for new, old in zip(weights, state.weights, strict=True))
+        return progress, Weights(*tables)
+
+    def _goes_on(self, progress: Progress) -> bool:
+        return progress.turns < self._stage.until * TURNS_PER_EFFORT and not progress.is_finished
+
+    def _play_generation(self, cumulative: Integers, progress: Progress) -> Generator[None, None, Generation | None]:
+        """None if the search has converged, or if this generation or an average one does not fit in the effort."""
+        allowed, seed = self._stage.effort * TURNS_PER_EFFORT, _SEEDS[self._stage.phase]
+        has_converged = progress.steady >= STEADY_GENERATIONS and progress.turns >= MIN_EFFORT_SHARE * allowed
+        left = allowed - progress.turns
+        if has_converged or progress.turns * GENERATION > left * progress.fights:
+            return None
+        return (yield from self._game.play(cumulative, seed, progress.generation * GENERATION, left))
 
     def _first_state(self) -> SearchState:
         stage, nothing = self._stage, np.zeros((len(self._keys), VALUES))
@@ -198,13 +222,11 @@ class _PreparedStage:
         if not stage.is_new:
             return state._replace(progress=state.progress._replace(is_finished=False))
         weights, shares = self._matched(state)
-        first, (logits, average) = _FIRST_GENERATIONS.get(stage.phase, 0), weights
-        if stage.phase == Phase.VARIANT:  # The weights of n generations add up to n / 2.
-            weights = Weights(
-                logits, average * (first / 2 / np.maximum(first / 2, np.add.accumulate(average, 1)[:, -1:]))
-            )
+        first = _FIRST_GENERATIONS.get(stage.phase, 0)
+        if stage.phase == Phase.VARIANT:
+            weights = exponential_weights.with_memory_of(first, weights)
         elif stage.phase == Phase.RESPONSE:
-            weights = Weights(logits / 2, nothing)
+            weights = Weights(_RESPONSE_SHARPENING * weights.logits, nothing)
         return SearchState(Progress(first), self._keys, weights, shares, [], state.sample)
 
     def _matched(self, other: SearchState) -> tuple[Weights, Integers]:
@@ -237,9 +259,8 @@ def _after(progress: Progress, played: Generation | None) -> Progress:
     if played is None:
         return progress._replace(is_finished=True)
     wins = np.bincount(played.winners[played.winners >= 0], minlength=limits.SIDES) + progress.wins
-    return Progress(
-        progress.generation + 1, progress.turns + played.turns, progress.fights + GENERATION, tuple(wins.tolist())
-    )
+    counts = progress.generation + 1, progress.turns + played.turns, progress.fights + GENERATION
+    return Progress(*counts, progress.steady, tuple(wins.tolist()))
 
 
 def _padded(values: tuple[int, ...]) -> tuple[int, ...]:

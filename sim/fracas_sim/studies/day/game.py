@@ -48,12 +48,12 @@ class _PreparedDayGame:
             return None
         rewards = [recorder.rewards() for recorder in recorders]
         strength = np.where(np.isnan(rewards[-1][:, 0]), 0, recorders[-1].results["strength"][:, 0] / FULL_STRENGTH)
-        wins = np.count_nonzero([recorder.results["winner"] == 0 for recorder in recorders], axis=0) / len(recorders)
+        wins = np.count_nonzero([recorder.winners == 0 for recorder in recorders], axis=0) / len(recorders)
         party = ((strength > 0) + STRENGTH_REWARD * strength + WINS_REWARD * wins) / (1 + STRENGTH_REWARD)
         for table in rewards:
             table[:, 0] += party - table[:, 0]  # It stays NaN for a fight that the day never reached.
         draws = np.hstack([recorder.draws() for recorder in recorders])
-        return Generation(draws, np.hstack(rewards), recorders[-1].results["winner"].astype(np.int64), int(turns))
+        return Generation(draws, np.hstack(rewards), recorders[-1].winners.astype(np.int64), int(turns))
 
     def _turns(self) -> float:
         return sum(max(recorder.turns(), GENERATION * UNPLAYED_TURNS) for recorder in self._recorders)

@@ -14,6 +14,7 @@ from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.kernel import ENGINE_VERSION
 from fracas_sim.kernel.model.day import ProfitPart, Resource, StepSums
+from fracas_sim.kernel.model.starting_health import starting_health
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.planning.encounters import Planned, choices_of, plans_of
 from fracas_sim.replays.playback import Playback
@@ -98,7 +99,9 @@ def _fight_parts(
     logged.step.first_day = number
     planned = Planned(encounter, logged, effort, plans_of(encounter.scenario, choices_of(encounter)), {})
     playback = Playback(encounter, planned, logged, record.now.seed, number, cancel)
-    if not any((health := _starting_health(day, logged)).values()):
+    party = zip(logged.step.party_members[: logged.step.member_count], day.batch.carried, strict=False)
+    health = {member.combatant: starting_health(logged, member, carried) for member, carried in party}
+    if not any(health.values()):
         return
     thresholds = {who: logged.combatants[who].threshold for who in health}
     for index, page in enumerate(replay_pages(playback, cancel)):
@@ -108,16 +111,6 @@ def _fight_parts(
             if encounter.scenario.ByteSize() <= MAX_SCENARIO_BYTES:
                 part.scenario.CopyFrom(encounter.scenario)
         yield part
-
-
-def _starting_health(day: PreparedDay, fight: Fight) -> dict[int, int]:
-    """By each member's index in the fight. As in the kernel, the damage taken stays where full health differs."""
-    health = {}
-    for index in range(fight.step.member_count):
-        member, carried = fight.step.party_members[index], day.batch.carried[index].health
-        difference = fight.fresh_extras[member.combatant].full_health - member.full_health
-        health[member.combatant] = max(0, carried + difference) * (carried > 0)
-    return health
 
 
 def _write_carried_state(started: FightStarted, health: dict[int, int], thresholds: dict[int, int]) -> None:

@@ -13,6 +13,7 @@ from fracas_sim import limits
 from fracas_sim.errors import ParseError, quote
 from fracas_sim.formats import field_specs, scalars
 from fracas_sim.formats.reader import find_field_name
+from fracas_sim.scenario import member_cache
 
 # The lists whose items a path may name without naming the list. A bare `*` or an index refers to the first list.
 _LISTS = {
@@ -197,7 +198,21 @@ def _find_at_any_depth(top: FieldRef, step: Step) -> list[FieldRef]:
     if step.is_key("tactics"):
         owners = [ref for ref in _descendants(top) if isinstance(ref.value, Side | Member)]
         return [p.child("tactics") for p in owners if isinstance(p.value, Side) or p.value.HasField("tactics")]
-    return [item for item in _descendants(top) if any(map(step.matches, names_of(item)))]
+    return list(_named_descendants(top, step))
+
+
+def _named_descendants(ref: FieldRef, step: Step) -> Iterator[FieldRef]:
+    for item in _items(ref):
+        if any(map(step.matches, names_of(item))):
+            yield item
+        if not isinstance(value := item.value, Member) or _has_named_part(value, step) is not False:
+            yield from _named_descendants(item, step)
+
+
+@member_cache.cached
+def _has_named_part(member: Member, step: Step) -> bool:
+    """A sweep follows the same path in every variant, and most members are the same in all."""
+    return any(_named_descendants(FieldRef(None, member, ""), step))
 
 
 def _wildcard_applies(ref: FieldRef, is_last: bool) -> bool:

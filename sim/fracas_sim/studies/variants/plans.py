@@ -2,8 +2,8 @@
 
 A fresh search for each would add its noise to every difference. So most go on briefly from the plans of their nearest
 neighbour, and a change that has no effect keeps those exactly. But a brief search stays near its start, so a variant
-that is far from its neighbour has a full one. A day's plans are the easiest to miss, so a study may also verify each
-variant's against a full search.
+that is far from its neighbour has a full one, or goes on from a like variant that had. A day's plans are the easiest to
+miss, so a study may also verify each variant's against a full search.
 """
 
 import math
@@ -11,10 +11,11 @@ from collections import deque
 from collections.abc import Generator, Hashable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from fracas.v1.study_pb2 import Study
 from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
-from fracas_sim.planning.games import GENERATION
 from fracas_sim.planning.planner import MIN_EFFORT, Search, find_plans, run_searches
 from fracas_sim.planning.search import Phase, Sample, SearchState
 from fracas_sim.scenario.resolve import defaults
@@ -23,18 +24,26 @@ from fracas_sim.studies.variants.subject import Subject, styles_to_search
 Position = tuple[int, ...]  # A variant's index on each axis.
 
 MAX_EFFORT_SHARE = 0.25
-EFFORT_PER_FIGHT = 0.02  # So that adapting a variant takes about half as long as playing it.
+EFFORT_PER_FIGHT = 0.01  # So that adapting a variant takes about a quarter as long as playing it.
+MIN_FIGHTS_PER_EFFORT = 12.5  # With fewer, a full search for a far variant would take much longer than playing it.
 MAX_NEIGHBOURS = 256
-MAX_WIN_CHANGE, MAX_LENGTH_RATIO = 0.15, 1.2  # From a neighbour's sample. Each is over three standard errors.
 MAX_PLAN_ERROR = 0.03  # In the chance to win, between adapted plans and those of a full search.
 _MAX_STANDARD_ERRORS = 2.5  # Near 0% or 100% a smaller gap than that is clear, and can change a difficulty label.
 _VERIFICATION_SHARE = 0.125  # Of the effort, to measure each set of plans. By default, a few thousand days.
 _MIN_BATCH, _MAX_BATCH = 4, 128
 
+_States = dict[int, SearchState | None]  # By a variant's number in its batch. None if it cannot be played.
+
+
+class _Variant(NamedTuple):
+    position: Position
+    play: Hashable  # From `_stated_play`.
+    subject: Subject
+
 
 class _Neighbour(NamedTuple):
     position: Position
-    play: Hashable  # From `_stated_play`.
+    play: Hashable
     state: SearchState
 
 
@@ -54,7 +63,8 @@ class VariantPlanner:
         self._runner, self._study, self._count, self._verifies = runner, study, 0, verifies
         effort = int(min(MAX_EFFORT_SHARE * study.effort, EFFORT_PER_FIGHT * study.fights))
         self._effort = effort if effort >= MIN_EFFORT else 0
-        self._can_afford_full_searches = EFFORT_PER_FIGHT * study.fights >= MAX_EFFORT_SHARE * study.effort
+        can_afford_full_searches = study.fights >= MIN_FIGHTS_PER_EFFORT * study.effort
+        self._replans_if_far = bool(self._effort) and can_afford_full_searches and not verifies
         self._neighbours = deque[_Neighbour](maxlen=MAX_NEIGHBOURS)
 
     @property
@@ -64,33 +74,56 @@ class VariantPlanner:
 
     def plan(self, variants: Sequence[tuple[Position, Subject]]) -> Generator[float, None, list[Subject]]:
         """The variants with their plans. One that cannot be played is left as it is."""
-        plays = {n: _stated_play(subject) for n, (_, subject) in enumerate(variants) if styles_to_search(subject)}
-        states: dict[int, SearchState | None] = {}
-
-        def search_in_full(numbers: list[int], low: float, high: float) -> Generator[float, None, None]:
-            searches = self._full_searches([variants[number][1] for number in numbers])
-            states.update(zip(numbers, (yield from rescaled(searches, low, high)), strict=True))
-
+        batch = {
+            number: _Variant(position, _stated_play(subject), subject)
+            for number, (position, subject) in enumerate(variants)
+            if styles_to_search(subject)
+        }
+        states: _States = {}
         neighbours = list(self._neighbours)
-        while first := _first_of_each(plays, {neighbour.play for neighbour in neighbours}, states):
-            yield from search_in_full(first, 0, 1 / 3)
-            neighbours += [_Neighbour(variants[n][0], plays[n], state) for n in first if (state := states[n])]
-        starts = {n: _nearest(neighbours, variants[n][0], play) for n, play in plays.items() if n not in states}
-        brief = [self._brief_search(variants[number][1], start) for number, start in starts.items()]
-        adapted = yield from rescaled(run_searches(self._runner, brief, is_cached=False), 1 / 3, 2 / 3)
-        states.update(zip(starts, adapted, strict=True))
+        while first := _first_of_each(batch, {neighbour.play for neighbour in neighbours}, states):
+            states |= yield from rescaled(self._search_in_full(first), 0, 1 / 3)
+            neighbours += _as_neighbours(first, states)
+        starts = {n: _nearest(neighbours, variant) for n, variant in batch.items() if n not in states}
+        states |= yield from rescaled(self._adapt(batch, starts), 1 / 3, 2 / 3)
         if self._verifies:
-            changed = {n: state for n, start in starts.items() if (state := states[n]) and _may_differ(state, start)}
-            verified = self._verify([variants[number][1] for number in changed], list(changed.values()))
+            changed = {n: s for n, start in starts.items() if (s := states[n]) and _may_differ(s, start.state)}
+            verified = self._verify([batch[number].subject for number in changed], list(changed.values()))
             states.update(zip(changed, (yield from rescaled(verified, 2 / 3, 1)), strict=True))
-        elif self._effort and self._can_afford_full_searches:
-            far = [n for n, start in starts.items() if (state := states[n]) and _are_far(state.sample, start.sample)]
-            yield from search_in_full(far, 2 / 3, 1)
-        self._count += len(plays)
-        for number, play in plays.items():
-            if state := states[number]:
-                self._neighbours.append(_Neighbour(variants[number][0], play, state._replace(plans=[])))
+        elif self._replans_if_far:
+            states |= yield from rescaled(self._replan_far(batch, starts, states, neighbours), 2 / 3, 1)
+        self._count += len(batch)
+        self._neighbours.extend(_as_neighbours(batch, states))
         return [subject.with_plans(states.get(number)) for number, (_, subject) in enumerate(variants)]
+
+    def _search_in_full(self, variants: dict[int, _Variant]) -> Generator[float, None, _States]:
+        found = yield from self._full_searches([variant.subject for variant in variants.values()])
+        return dict(zip(variants, found, strict=True))
+
+    def _adapt(self, batch: dict[int, _Variant], starts: dict[int, _Neighbour]) -> Generator[float, None, _States]:
+        searches = [self._brief_search(batch[number].subject, start.state) for number, start in starts.items()]
+        return dict(zip(starts, (yield from run_searches(self._runner, searches, is_cached=False)), strict=True))
+
+    def _replan_far(
+        self, batch: dict[int, _Variant], starts: dict[int, _Neighbour], adapted: _States, neighbours: list[_Neighbour]
+    ) -> Generator[float, None, _States]:
+        """In a grid, one large step on one axis makes many variants far, and one full search can serve them all."""
+        far = _far_samples(starts, adapted)
+        near = {number: batch[number] for number in starts if number not in far}
+        known = neighbours + _as_neighbours(near, adapted)
+        leaders, expected = dict[int, _Variant](), list(known)
+        for number, sample in far.items():
+            if not _alike(expected, batch[number], sample, starts[number]):
+                leaders[number] = batch[number]
+                expected += _as_neighbours({number: batch[number]}, adapted)
+        states = yield from rescaled(self._search_in_full(leaders), 0, 1 / 3)
+        known += _as_neighbours(leaders, states)
+        followers = {n: _alike(known, batch[n], sample, starts[n]) for n, sample in far.items() if n not in leaders}
+        restarts = {number: _nearest(alike, batch[number]) for number, alike in followers.items() if alike}
+        states |= yield from rescaled(self._adapt(batch, restarts), 1 / 3, 2 / 3)
+        still_far = _far_samples(restarts, states)
+        rest = {number: batch[number] for number in far if number not in states or number in still_far}
+        return states | (yield from rescaled(self._search_in_full(rest), 2 / 3, 1))
 
     def _full_searches(self, subjects: Sequence[Subject]) -> Generator[float, None, list[SearchState | None]]:
         return find_full_plans(self._runner, self._study, subjects, is_sampled=self._effort > 0)
@@ -113,7 +146,9 @@ class VariantPlanner:
 
     def _brief_search(self, subject: Subject, start: SearchState) -> Search:
         effort = self._effort * len(subject.fights)
-        return Search(subject.game(), Phase.VARIANT, effort, start, is_sampled=effort > 0)
+        return Search(
+            subject.game(), Phase.VARIANT, effort, start, is_sampled=effort > 0, stops_if_far=self._replans_if_far
+        )
 
 
 def _stated_play(subject: Subject) -> Hashable:
@@ -129,23 +164,46 @@ def _stated_play(subject: Subject) -> Hashable:
     )
 
 
-def _first_of_each(plays: dict[int, Hashable], known: set[Hashable], tried: dict[int, SearchState | None]) -> list[int]:
+def _first_of_each(batch: dict[int, _Variant], known: set[Hashable], tried: _States) -> dict[int, _Variant]:
     """For each way to play that is not known, its first variant that has not been tried."""
     first: dict[Hashable, int] = {}
-    for number, play in plays.items():
-        if play not in known and number not in tried:
-            first.setdefault(play, number)
-    return list(first.values())
+    for number, variant in batch.items():
+        if variant.play not in known and number not in tried:
+            first.setdefault(variant.play, number)
+    return {number: batch[number] for number in first.values()}
 
 
-def _nearest(neighbours: list[_Neighbour], position: Position, play: Hashable) -> SearchState:
+def _as_neighbours(variants: dict[int, _Variant], states: _States) -> list[_Neighbour]:
+    """Those that could be played."""
+    return [
+        _Neighbour(variant.position, variant.play, state._replace(plans=[]))
+        for number, variant in variants.items()
+        if (state := states[number])
+    ]
+
+
+def _nearest(neighbours: list[_Neighbour], variant: _Variant) -> _Neighbour:
     """The one that differs on the fewest axes, and then by the fewest steps. Among equals, the earliest."""
+    same_play = [neighbour for neighbour in neighbours if neighbour.play == variant.play]
+    steps = np.abs(np.array([neighbour.position for neighbour in same_play], int) - variant.position)
+    return same_play[np.lexsort((steps.sum(1), np.count_nonzero(steps, axis=1)))[0]]
 
-    def distance(neighbour: _Neighbour) -> tuple[int, int]:
-        steps = [abs(a - b) for a, b in zip(position, neighbour.position, strict=True)]
-        return sum(map(bool, steps)), sum(steps)
 
-    return min((neighbour for neighbour in neighbours if neighbour.play == play), key=distance).state
+def _far_samples(starts: dict[int, _Neighbour], adapted: _States) -> dict[int, Sample]:
+    samples = {number: state.sample for number in starts if (state := adapted[number])}
+    return {number: sample for number, sample in samples.items() if sample.is_far_from(starts[number].state.sample)}
+
+
+def _alike(neighbours: list[_Neighbour], variant: _Variant, sample: Sample, far: _Neighbour) -> list[_Neighbour]:
+    """Those that are near its sample, and that share its values on the axes on which it differs from a far one."""
+    axes = [axis for axis, index in enumerate(variant.position) if index != far.position[axis]]
+    return [
+        other
+        for other in (neighbours if axes else ())
+        if all(other.position[axis] == variant.position[axis] for axis in axes)
+        and other.play == variant.play
+        and not sample.is_far_from(other.state.sample)
+    ]
 
 
 def _may_differ(adapted: SearchState, start: SearchState) -> bool:
@@ -161,8 +219,3 @@ def _odds_differ(one: SearchState | None, other: SearchState | None) -> bool:
     chances = [run.wins[0] / run.fights for run in runs]
     error = math.sqrt(sum(chance * (1 - chance) / run.fights for chance, run in zip(chances, runs, strict=True)))
     return abs(chances[0] - chances[1]) > min(MAX_PLAN_ERROR, _MAX_STANDARD_ERRORS * error)
-
-
-def _are_far(one: Sample, other: Sample) -> bool:
-    shorter, longer = sorted((one.turns, other.turns))
-    return abs(one.wins - other.wins) > MAX_WIN_CHANGE * GENERATION or longer > MAX_LENGTH_RATIO * shorter
