@@ -22,7 +22,7 @@ from fracas_sim.scenario.plans.messages import write_plan
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import defaults, roster
 
-RESPONSE_SHARE, MAX_RESPONSE_SHARE = 0.1, 0.2  # Of the effort. A small one gives more, to reach the next figure.
+RESPONSE_SHARE, MAX_RESPONSE_SHARE = 0.14, 0.2  # Of the effort. A small one gives more, to reach the next figure.
 MIN_RESPONSE_EFFORT = 40  # A few generations.
 
 

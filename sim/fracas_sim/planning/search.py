@@ -50,7 +50,7 @@ _SELF_PLAY = Settings(
     min_odds_ratio=2.5,
 )
 _BEST_RESPONSE = Settings(
-    step=20,
+    step=12,
     regularisation=0.001,
     exploration=0.15,
     exponent=3,
@@ -59,7 +59,7 @@ _BEST_RESPONSE = Settings(
     min_odds_ratio=0,
 )
 _FIRST_GENERATIONS = {Phase.VARIANT: 32, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
-_RESPONSE_SHARPENING = 2  # A best response starts from self-play's logits times this, as if less regularised.
+_RESPONSE_SHARPENING = 1.6  # A best response starts from self-play's logits times this, as if less regularised.
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
 _SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}
 
