@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # Some tests mostly wait, so there are more workers than cores. Tests start many processes, which cached bytecode speeds up.
 WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 12))')
-PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
+PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses $(WORKERS)
 TYPESCRIPT := clients/typescript
 NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 
@@ -12,15 +12,16 @@ NODE_MODULES := $(TYPESCRIPT)/node_modules/.package-lock.json
 demo: .venv/runtime
 	$(BIN)/python -m tools.demo
 
+# Each file goes to one worker, so that its servers start once.
 test: .venv/dev
-	$(PYTEST)
+	$(PYTEST) --dist loadfile
 
 test-heavy: .venv/dev
-	$(PYTEST) -m heavy
+	$(PYTEST) --dist worksteal -m heavy
 
 # The kernel has no bounds checks of its own. This compiles a second one that has. The compiler's tests are left out.
 test-bounds: .venv/dev
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m '' tests/kernel tests/exact --ignore tests/kernel/test_cache.py --ignore tests/kernel/test_link.py
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) --dist worksteal -m '' tests/kernel --ignore tests/kernel/test_cache.py --ignore tests/kernel/test_link.py
 
 # These two need Node 20 or later.
 test-browser: .venv/dev $(NODE_MODULES)

@@ -290,7 +290,7 @@ def test_under_thresholds_a_condition_costs_health_and_not_damage():
     ("example", "shown", "left_out"),
     [
         ("salt-road", ["AP", "health", "gear", "bullets", "chips"], ["dies", "grit", "stun", "objective"]),
-        ("pump-house", ["AP", "energy", "reloads", "reactions"], ["dies", "durability", "luck"]),
+        ("pump-house", ["AP", "reloads", "reactions"], ["dies", "durability", "luck"]),
         ("toll-bridge", ["dies", "gear", "bullets", "broken"], ["AP", "chips", "grit", "threshold"]),
         ("last-gig", ["dies", "grit", "luck"], ["AP", "gear", "stun", "threshold", "plot"]),
         ("impound", ["dies", "stun", "wounds", "shock", "plot"], ["AP", "gear", "luck", "threshold"]),
@@ -298,12 +298,19 @@ def test_under_thresholds_a_condition_costs_health_and_not_damage():
 )
 def test_each_game_shows_only_what_applies(example, shown, left_out, capsys):
     file = ROOT / f"examples/{example}.yaml"
-    print_summary(fracas_sim.estimate(file, fights=200, effort=50))
+    print_summary(fracas_sim.estimate(file, fights=200, effort=0))
     summary = capsys.readouterr().out
     assert [word for word in shown + left_out if re.search(rf"\b{word}\b", summary)] == shown
     assert "…" not in summary
     narrated = " ".join(narrate(fracas_sim.replay(file, effort=0)))
     assert (" AP" in narrated, "threshold" in narrated) == ("AP" in shown,) * 2
+
+
+def test_a_summary_shows_energy_only_if_some_was_spent(capsys):
+    hero = {"abilities": ["tide prism"], "supplies": {"energy": 2}}
+    for line in "use tide prism", "end turn":
+        print_summary(fracas_sim.estimate(fight(hero, tactics={"script": [line]}, rules="flare_fall"), fights=20))
+        assert ("energy" in capsys.readouterr().out) == (line != "end turn")
 
 
 def test_a_summary_shows_an_objective_that_was_met(capsys):

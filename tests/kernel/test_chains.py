@@ -1,4 +1,4 @@
-"""Chains of triggers and summons always end, and stay inside the limits. Set FRACAS_CHAINS=1000 for a longer search."""
+"""Chains of triggers and summons always end, inside the limits. FRACAS_CHAINS=1000 lengthens the heavy tests."""
 
 import itertools
 import json

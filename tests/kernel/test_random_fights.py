@@ -1,4 +1,4 @@
-"""Random legal scenarios, each checked by the referee. Set FRACAS_SCENARIOS=5000 for a longer search."""
+"""Random legal scenarios, each checked by the referee. FRACAS_SCENARIOS=5000 lengthens the heavy tests."""
 
 import contextlib
 import itertools

@@ -14,7 +14,7 @@ from fracas_sim.scenario.maps.build_layout import field_layout, map_layout
 from fracas_sim.scenario.maps.footprints import footprints_of
 from support.heavy import heavy_except
 
-SEEDS = heavy_except(range(8), range(25))
+SEEDS = range(25)
 
 
 @functools.cache
@@ -29,7 +29,7 @@ def walled(width, height, *walls, **lists):
     )
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", heavy_except(SEEDS[:8], SEEDS))
 def test_centres_steps_and_regions(seed):
     layout, exact = both(seed)
     squares, door_steps = list(exact.centres), []

@@ -1,4 +1,4 @@
-"""Exports from the middle of a turn play on exactly as the fight did. Set FRACAS_EXPORTS=500 for a longer search."""
+"""Exports from the middle of a turn play on as the fight did. FRACAS_EXPORTS=500 lengthens the heavy tests."""
 
 import copy
 import difflib
