@@ -35,6 +35,11 @@ def add_to_tally(fight: Fight) -> None:
         downed += is_member & (combatant.health == 0) & is_fighting(fight, fight.fresh[index])
         still_fighting += uses(fight, Feature.ANY) and is_member & is_fighting(fight, combatant)
     deaths, luck, daily_uses = _add_extra_counts(fight) if uses(fight, Feature.ANY) else (0, 0, 0)
+    wiped_out = (now.standing[0] == 0) & (still_fighting == 0)
+    counts.out_of_time += now.out_of_time
+    if unlikely(len(fight.rows) > 0):  # A study reads nothing more.
+        _record_row(fight, wiped_out, downed, deaths > 0)
+        return
     counts.deaths += deaths > 0
     _add_to_histogram(fight, Histogram.DEAD, deaths)
     _add_to_histogram(fight, Histogram.LUCK_SPENT, luck)
@@ -60,8 +65,6 @@ def add_to_tally(fight: Fight) -> None:
         counts.wins[now.winner] += 1
         counts.wins_by_objective[now.winner] += now.by_objective
         outcome = select(now.winner == 0, Outcome.WON.value, Outcome.LOST.value)
-    counts.out_of_time += now.out_of_time
-    wiped_out = (now.standing[0] == 0) & (still_fighting == 0)
     counts.wipes += wiped_out
     counts.losses_of_anyone += downed > 0
     counts.leads[now.first_side] += 1
@@ -69,8 +72,6 @@ def add_to_tally(fight: Fight) -> None:
     fight.tally.last_round = max(fight.tally.last_round, now.round)
     _record_if_notable(fight, outcome, margin, downed)
     counts.fights += 1
-    if unlikely(len(fight.rows) > 0):
-        _record_row(fight, wiped_out, downed, deaths > 0)
 
 
 @inline
@@ -168,8 +169,6 @@ def _add_extra_counts(fight: Fight) -> tuple[int, int, int]:
             counts[ExtraCount.DAILY_USES_SPENT] += max(0, fresh.uses[slot] - extra.uses[slot])
         luck += (index < fight.setup.party) * counts[ExtraCount.LUCK_SPENT]
         daily_uses += (index < fight.setup.party) * counts[ExtraCount.DAILY_USES_SPENT]
-        for kind in range(EXTRA_COUNTS):
-            _add_count(tally, COUNTS + kind, counts[kind])
         if uses(fight, Feature.VALUES):
             chips = _broken_gear_value(fight, combatant)
             add_wide(tally.broken_gear, chips)
@@ -178,6 +177,9 @@ def _add_extra_counts(fight: Fight) -> tuple[int, int, int]:
                 add_wide(fight.tally.sides[combatant.side].broken_gear, broken_gear)
                 add_wide(fight.tally.sides[combatant.side].stims, stims)
                 broken_gear = stims = 0
+    for index in range(fight.setup.count):  # A loop of its own, since a vector load waits for recent scalar stores.
+        for kind in range(EXTRA_COUNTS):
+            _add_count(fight.member_tallies[index], COUNTS + kind, fight.extras[index].counts[kind])
     for counter in range(fight.setup.counter_count if uses(fight, Feature.SCRIPTS) else 0):
         fight.line_tallies[counter].fights += u64(fight.firings[counter] > 0)
         add_wide(fight.line_tallies[counter].times, fight.firings[counter])
