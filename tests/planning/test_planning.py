@@ -9,7 +9,13 @@ import yaml
 import fracas_sim
 from benchmarks.probes.close_fights import stored_fights
 from fracas.v1.tactics_pb2 import Tactics
+from fracas_sim.cancellation import Cancel
+from fracas_sim.execution.backend import ThreadBackend
+from fracas_sim.execution.progress import finish
+from fracas_sim.execution.runner import Runner
+from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.planning import planner, search
+from fracas_sim.planning.games import ScenarioGame
 from support.heavy import heavy
 from support.helpers import FROZEN, ROOT, armed, becomes_idle, fight
 
@@ -50,6 +56,19 @@ def test_it_learns_what_the_other_side_really_does():
     assert tactical.sides[0].win.value == 0
     assert adaptive.sides[0].win.value > 0.9
     assert adaptive.sides[0].plan_summary.startswith("Drop Small first.")
+
+
+def test_a_search_ends_once_it_has_converged_but_not_before_half_its_effort(monkeypatch):
+    def search_in_stages_of(effort):
+        monkeypatch.setattr(planner, "STAGE_EFFORT", effort)
+        game = ScenarioGame(fracas_sim.load_scenario(hidden_danger("adaptive")).SerializeToString())
+        with ThreadPool(1) as pool:
+            searches = [planner.Search(game, search.Phase.SELF_PLAY, 750)]
+            return finish(planner.run_searches(Runner(ThreadBackend(pool), Cancel()), searches, is_cached=False))[0]
+
+    state = search_in_stages_of(750)
+    assert 375_000 <= state.progress.turns < 400_000
+    assert search_in_stages_of(50).to_bytes() == state.to_bytes()
 
 
 def test_a_best_response_finds_what_a_short_search_missed():

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 import fracas_sim
+from fracas_sim.studies.variants.plans import VariantPlanner
 from support.helpers import ROOT
 from support.report_parsers import fracas
 
@@ -48,6 +49,16 @@ def test_a_variant_that_plays_another_way_has_the_plans_of_an_estimate(before, c
 
 def test_a_variant_that_is_far_from_its_neighbour_has_the_plans_of_an_estimate():
     assert second_variant(ambush() | {"distance": 2}, {"distance": 24}) == chance(ambush() | {"distance": 24})
+
+
+def test_one_full_search_serves_the_variants_that_share_a_large_step(monkeypatch):
+    """The round limit has no effect."""
+    searched, search = [], VariantPlanner._search_in_full
+    monkeypatch.setattr(VariantPlanner, "_search_in_full", lambda self, own: searched.extend(own) or search(self, own))
+    result = run(ambush(), sweep={"vary": {"distance": [2, 24], "round_limit": "900..903"}})
+    assert len(searched) == 2
+    near, far = (chance(ambush() | {"distance": distance, "round_limit": 900}) for distance in (2, 24))
+    assert [variant.figures.win.value for variant in result.sweep.variants] == [near] * 4 + [far] * 4
 
 
 @pytest.mark.parametrize(

@@ -81,8 +81,8 @@ def lags(weights: Weights, chances: Floats, number: int, priors: Priors, setting
 
     A logit levels off where its decay cancels its value's advantage, so the product of the two estimates that.
     """
-    gaps = _row_sums((chances - _normalised(weights.average)) * weights.logits) * _decay(number, priors, settings)
-    return np.abs(gaps)
+    gaps: Floats = np.abs(_row_sums((chances - _normalised(weights.average)) * weights.logits))
+    return gaps * _decay(number, priors, settings)
 
 
 def with_memory_of(generations: int, weights: Weights) -> Weights:
@@ -127,7 +127,8 @@ def plan_shares(weights: Weights, priors: Priors, settings: Settings) -> Integer
 
 
 def _normalised(weights: Floats) -> Floats:
-    return weights / _row_sums(weights)
+    normalised: Floats = weights / _row_sums(weights)
+    return normalised
 
 
 def _row_sums(table: NDArray[Any]) -> NDArray[Any]:

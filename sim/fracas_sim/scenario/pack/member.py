@@ -17,7 +17,7 @@ from fracas_sim.kernel.model.state import ActiveConditions, Combatant, Combatant
 from fracas_sim.scenario.pack.abilities import add_ability
 from fracas_sim.scenario.pack.parts import PartPacker
 from fracas_sim.scenario.pack.predicates import pack_predicates
-from fracas_sim.scenario.pack.stat_block import PackedMember, pack_weapons
+from fracas_sim.scenario.pack.stat_block import PackedMember, pack_weapon_types, pack_weapons
 from fracas_sim.scenario.pack.stated_turn import pack_turn_state
 from fracas_sim.scenario.prepare import Encounter
 from fracas_sim.scenario.resolve import abilities, defaults
@@ -32,8 +32,10 @@ def pack_member(fight: Fight, who: int, packed: PackedMember, encounter: Encount
     fresh[who], stat_blocks[who], extras[who] = packed.combatant, packed.stats, packed.extra
     member, combatant, stats, extra = entry.member, fresh[who], stat_blocks[who], extras[who]
     combatant.side, combatant.health, extra.full_health = entry.side, initial.health, initial.full_health
-    if packed.has_terms or parts.types:
+    if packed.has_terms:
         pack_weapons(stats, member, rules, parts)
+    elif parts.types:
+        pack_weapon_types(stats, member, rules, parts)
     stats.first_ability = fight.setup.ability_count
     if packed.ability_count or initial.mutation is not None or initial.conditions:
         _pack_abilities(fight, who, encounter, parts)

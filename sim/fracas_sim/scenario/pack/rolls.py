@@ -35,8 +35,11 @@ class RollPacker:
         """A condition's counts in health, so its dice do not explode unless they say so."""
         parse = defaults.amount if isinstance(part, pb.Condition) else defaults.damage
         roll: setup.Roll = cast(Any, setup.Roll).from_buffer_copy(self._pack_roll(parse(part.damage, self._rules)))
-        roll.type = self.types.get(scalars.fold(damage_types.type_of(part)), 0) if self.types else 0
+        roll.type = self.type_number(part)
         return roll
+
+    def type_number(self, part: scenario_pb2.Weapon | pb.Ability | pb.Condition) -> int:
+        return self.types.get(scalars.fold(damage_types.type_of(part)), 0) if self.types else 0
 
     def type_bits(self, words: Iterable[str]) -> int:
         return sum({1 << self.types[scalars.fold(word)] for word in words})

@@ -75,8 +75,18 @@ _cached_pack = member_cache.cached(_pack)
 
 
 def pack_weapons(stats: StatBlock, member: Member, rules: HouseRules, rolls: RollPacker) -> None:
-    for slot, weapon in [*enumerate(member.weapons.items), (FISTS, defaults.fists(rules))]:
+    for slot, weapon in _weapons_by_slot(member, rules):
         rolls.weapon(stats.weapons[slot], weapon, slot, member)
+
+
+def pack_weapon_types(stats: StatBlock, member: Member, rules: HouseRules, rolls: RollPacker) -> None:
+    """Types of damage are numbered across a fight, so a cached member has none."""
+    for slot, weapon in _weapons_by_slot(member, rules):
+        stats.weapons[slot].damage.type = rolls.type_number(weapon)
+
+
+def _weapons_by_slot(member: Member, rules: HouseRules) -> list[tuple[int, Weapon]]:
+    return [*enumerate(member.weapons.items), (FISTS, defaults.fists(rules))]
 
 
 def _pack_stat_block(stats: StatBlock, member: Member, rules: HouseRules) -> None:

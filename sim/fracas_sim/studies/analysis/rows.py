@@ -1,11 +1,15 @@
 """Reads a record's ring buffer of measures, which has a row for each fight or day."""
 
+import struct
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fracas_sim.kernel.compiler.structs import bytes_of, resize
 from fracas_sim.kernel.model.state import Fight
 from fracas_sim.kernel.model.tally import MEASURE_COUNT, ROW_BUFFER_SIZE
+
+_WIDE_SUM = struct.Struct("3Q")
 
 
 def add_rows(record: Fight) -> NDArray[np.int64]:
@@ -16,8 +20,7 @@ def add_rows(record: Fight) -> NDArray[np.int64]:
 
 def take_row_sums(record: Fight) -> list[int]:
     """Return each measure's total and then each one's sum of squares, and reset them."""
-    sums = record.row_sums
-    taken = [wide.total for wide in sums] + [wide.squares_high << 64 | wide.squares_low for wide in sums]
-    memory = bytes_of(sums)
+    memory = bytes_of(record.row_sums)
+    totals, lows, highs = zip(*_WIDE_SUM.iter_unpack(memory), strict=True)
     memory[:] = bytes(len(memory))
-    return taken
+    return [*totals, *(high << 64 | low for low, high in zip(lows, highs, strict=True))]

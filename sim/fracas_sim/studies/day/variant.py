@@ -92,11 +92,11 @@ class DayVariant:
             raise day_path.no_match(scenario, self.fights)
         return matches
 
-    def validate(self, cancel: Cancel) -> Validated:
+    def validate(self, cancel: Cancel, *, warns: bool = True) -> Validated:
         encounters = []
         for number, fight in self.fights_by_step.items():
             try:
-                encounters.append(validate_resolved(apply_edits(fight, ()), cancel))
+                encounters.append(validate_resolved(apply_edits(fight, ()), cancel, warns=warns))
             except InvalidInput as error:
                 message = f"in {quote(self.written.names[number].name)}, {first_error(error)}"
                 raise InvalidInput([Problem(message=message)]) from None

@@ -224,7 +224,7 @@ def _is_too_many(path: str, value: int, spec: StudySpec) -> bool:
     """For the limit on the summoned, or for the room on a map."""
     cancel = spec.problems.cancel
     try:
-        spec.subject.changed([Edit(path, str(value), spec.bestiaries, cancel)]).validate(cancel)
+        spec.subject.changed([Edit(path, str(value), spec.bestiaries, cancel)]).validate(cancel, warns=False)
     except (SummonError, InvalidInput):
         return True
     return False

@@ -146,7 +146,7 @@ def _default_stats(spec: StudySpec) -> Iterator[_Candidate]:
         with contextlib.suppress(InvalidInput, ParseError):  # The raised stat is over its limit.
             if edits and _count_unread_keys(validate_resolved(variant, cancel)) <= _count_unread_keys(spec.base):
                 if spec.is_day:  # A fight may add to it.
-                    spec.subject.changed(edits).validate(cancel)
+                    spec.subject.changed(edits).validate(cancel, warns=False)
                 words = stat.replace("*.", "weapon ").replace(".", " ").replace("_", " ")
                 yield _Candidate(f"{paths.quote_name(party)}.*.{stat}", f"the party's {words}", edits, units)
 
@@ -158,6 +158,7 @@ def _count_unread_keys(encounter: Encounter) -> int:
 
 def _default_gear(spec: StudySpec) -> Iterator[_Candidate]:
     scenario, owners = spec.base.scenario, {entry.path: entry for entry in reversed(spec.base.combatants)}
+    total = _total_gear_value(spec.subject)
     for number, member in enumerate(scenario.sides[0].members):
         if member.HasField("summoned_by"):
             continue
@@ -169,9 +170,8 @@ def _default_gear(spec: StudySpec) -> Iterator[_Candidate]:
             edits = [Edit(f"{owner}.{path}", "none", spec.bestiaries, spec.problems.cancel)]
             if item.HasField("recipe"):
                 with contextlib.suppress(InvalidInput, ParseError):  # A script or a fight's change names the item.
-                    (without := spec.subject.changed(edits)).validate(spec.problems.cancel)
-                    chips, who = _total_gear_value(spec.subject) - _total_gear_value(without), member.name
-                    who = who or owners[owner].label
+                    (without := spec.subject.changed(edits)).validate(spec.problems.cancel, warns=False)
+                    chips, who = total - _total_gear_value(without), member.name or owners[owner].label
                     yield _Candidate(f"{who}: {name}", f"{who}'s {name}", edits, chips, sign=-1)
 
 

@@ -111,18 +111,19 @@ class VariantPlanner:
         far = _far_samples(starts, adapted)
         near = {number: batch[number] for number in starts if number not in far}
         known = neighbours + _as_neighbours(near, adapted)
-        leaders, expected = dict[int, _Variant](), list(known)
+        leaders, restarts = dict[int, _Variant](), dict[int, _Neighbour]()
         for number, sample in far.items():
-            if not _alike(expected, batch[number], sample, starts[number]):
+            if alike := _alike(known, batch[number], sample, starts[number]):
+                restarts[number] = _nearest(alike, batch[number])
+            else:  # Its sample is under a far plan, as are those of the variants that may follow it.
                 leaders[number] = batch[number]
-                expected += _as_neighbours({number: batch[number]}, adapted)
+                known += _as_neighbours({number: batch[number]}, adapted)
         states = yield from rescaled(self._search_in_full(leaders), 0, 1 / 3)
-        known += _as_neighbours(leaders, states)
-        followers = {n: _alike(known, batch[n], sample, starts[n]) for n, sample in far.items() if n not in leaders}
-        restarts = {number: _nearest(alike, batch[number]) for number, alike in followers.items() if alike}
+        searched = {leader.position: leader for leader in _as_neighbours(leaders, states)}
+        restarts = {number: searched.get(start.position, start) for number, start in restarts.items()}
         states |= yield from rescaled(self._adapt(batch, restarts), 1 / 3, 2 / 3)
         still_far = _far_samples(restarts, states)
-        rest = {number: batch[number] for number in far if number not in states or number in still_far}
+        rest = {number: batch[number] for number in still_far}
         return states | (yield from rescaled(self._search_in_full(rest), 2 / 3, 1))
 
     def _full_searches(self, subjects: Sequence[Subject]) -> Generator[float, None, list[SearchState | None]]:
@@ -186,7 +187,7 @@ def _nearest(neighbours: list[_Neighbour], variant: _Variant) -> _Neighbour:
     """The one that differs on the fewest axes, and then by the fewest steps. Among equals, the earliest."""
     same_play = [neighbour for neighbour in neighbours if neighbour.play == variant.play]
     steps = np.abs(np.array([neighbour.position for neighbour in same_play], int) - variant.position)
-    return same_play[np.lexsort((steps.sum(1), np.count_nonzero(steps, axis=1)))[0]]
+    return same_play[int(np.lexsort((steps.sum(1), np.count_nonzero(steps, axis=1)))[0])]
 
 
 def _far_samples(starts: dict[int, _Neighbour], adapted: _States) -> dict[int, Sample]:

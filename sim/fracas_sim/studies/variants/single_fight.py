@@ -32,8 +32,8 @@ class SingleFight:
     def find(self, path: str) -> list[paths.Match]:
         return [paths.Match(paths.find(apply_edits(self.scenario, ()), path))]
 
-    def validate(self, cancel: Cancel) -> Validated:
-        return Validated([validate_resolved(apply_edits(self.scenario, ()), cancel)])
+    def validate(self, cancel: Cancel, *, warns: bool = True) -> Validated:
+        return Validated([validate_resolved(apply_edits(self.scenario, ()), cancel, warns=warns)])
 
     def game(self) -> ScenarioGame:
         return ScenarioGame(self.scenario.SerializeToString())

@@ -63,8 +63,8 @@ class Subject(Protocol):
     def find(self, path: str) -> list[Match]:
         """What the path matches, to be read and not changed. Raises `ParseError` if that is nothing."""
 
-    def validate(self, cancel: Cancel) -> Validated:
-        """Raises `InvalidInput`."""
+    def validate(self, cancel: Cancel, *, warns: bool = True) -> Validated:
+        """Raises `InvalidInput`. It is quicker if its fights need no warnings."""
 
     def game(self) -> Game: ...
     def with_plans(self, state: SearchState | None) -> "Subject": ...

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from fracas.v1.scenario_pb2 import Member, Scenario, Side
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import Problems
+from fracas_sim.scenario import member_cache
 from fracas_sim.scenario.bestiary import summons
 from fracas_sim.scenario.bestiary.bestiary import BestiaryChain
 from fracas_sim.scenario.bestiary.inherit import entry_finder
@@ -35,10 +36,16 @@ def objects_of(side: Side) -> list[Member]:
 
 def recount(scenario: Scenario, bestiaries: BestiaryChain, cancel: Cancel) -> None:
     """Add the members that are missing, and recount those added before. Raises `ParseError`."""
-    find_entry = entry_finder(scenario, bestiaries, Problems(cancel))
     for k, side in enumerate(scenario.sides):
-        if added := summons.add_summoned(scenario, k, find_entry, recounts=True):
-            summons.clear_sources(side.members, {summons.key_of(member) for member in side.members} - set(added))
+        if any(_can_summon(member) is not False for member in side.members):
+            find_entry = entry_finder(scenario, bestiaries, Problems(cancel))
+            if added := summons.add_summoned(scenario, k, find_entry, recounts=True):
+                summons.clear_sources(side.members, {summons.key_of(member) for member in side.members} - set(added))
+
+
+@member_cache.cached
+def _can_summon(member: Member) -> bool:
+    return bool(summons.summoners_of(member))
 
 
 @contextlib.contextmanager
