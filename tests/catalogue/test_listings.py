@@ -66,6 +66,7 @@ def test_the_asyncio_client_answers_the_same(server):
     asyncio.run(ask())
 
 
+@pytest.mark.heavy
 def test_a_servers_own_bestiaries_come_after_the_callers():
     with local_server("--bestiary", str(MENAGERIE)) as server, Client(server.address) as client:
         assert every_answer(client) == every_answer(fracas_sim, **OWN)

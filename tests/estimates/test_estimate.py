@@ -187,7 +187,7 @@ def test_the_fights_go_on_while_a_stream_is_not_read():
 
 
 def test_an_error_in_a_task_ends_the_estimate(monkeypatch):
-    monkeypatch.setattr(fights_work, "copy_setup", lambda _template: 1 / 0)
+    monkeypatch.setattr(fights_work, "copy_setup", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         fracas_sim.estimate(AMBUSH)
 

@@ -14,7 +14,7 @@ from fracas_sim.execution.backend import ThreadBackend
 from fracas_sim.execution.runner import Runner
 from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.studies.run import StudyRun
-from support.capped import run_capped
+from support.capped import run_capped, run_uncapped
 from support.helpers import armed, fight
 
 DUEL = json.loads(fight(armed("1d6")))
@@ -120,7 +120,14 @@ HEAVY = {
 }
 
 
-@pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.heavy) for name in HEAVY)])
+@pytest.mark.parametrize("name", QUICK)
+def test_a_small_request_is_rejected(name):
+    request, outcome = QUICK[name]
+    assert outcome in run_uncapped(request()).outcome
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("name", QUICK | HEAVY)
 def test_a_small_request_makes_bounded_work(name):
     request, outcome = (QUICK | HEAVY)[name]
     result = run_capped(request())

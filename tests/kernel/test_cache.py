@@ -13,6 +13,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from fracas_sim.kernel.builds import BUILDS
 from fracas_sim.kernel.compiler import cache, link, program
+from support.heavy import heavy
 from support.helpers import AMBUSH, ROOT
 from tools.local_server import FRACAS, local_server
 
@@ -155,7 +156,7 @@ def test_each_version_of_numba_compiles_its_own_kernel_and_old_ones_are_evicted(
 
 
 @pytest.mark.parametrize(
-    "command", [["estimate", str(AMBUSH)], ["serve", "--listen", "127.0.0.1:0"]], ids=lambda c: c[0]
+    "command", [["estimate", str(AMBUSH)], heavy(["serve", "--listen", "127.0.0.1:0"])], ids=lambda c: c[0]
 )
 def test_numba_disable_jit_gets_a_message(command, tmp_path):
     env = {**os.environ, "NUMBA_DISABLE_JIT": "1", "FRACAS_CACHE_DIR": str(tmp_path)}

@@ -38,7 +38,7 @@ SPECIFIC = {
 SELECTION_PENALTY = {"surrender": 100, "flee": 10, "grapple": 0.05, "escape": 0.01, "approach": 0.3, "work": 0.1}
 
 
-@pytest.mark.parametrize("rules", heavy_except(["wasteland", "serenity"], RULESETS))
+@pytest.mark.parametrize("rules", heavy_except(["wasteland"], RULESETS))
 def test_a_legal_action_does_what_its_name_says_at_the_price_in_the_rules(rules):
     scenario, random, tried = everything(rules), np.random.default_rng(1), Counter()
     scenario.sides[0].members[1].weapons.items[0].clip = 2

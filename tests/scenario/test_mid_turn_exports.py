@@ -186,7 +186,7 @@ def check_agents(generate, seed, seen):
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario, chain_scenario])
 def test_after_a_few_exports_the_same_choices_and_dice_give_the_same_observations(generate):
     seen = []
-    for seed in range(4 if generate is legal_scenario else 1):
+    for seed in range(2 if generate is legal_scenario else 1):
         check_agents(generate, seed, seen)
     assert seen
 

@@ -199,6 +199,7 @@ def test_a_short_call_is_served_beside_a_long_one(client):
         assert client.estimate(AMBUSH, timeout=30) == fracas_sim.estimate(AMBUSH)
 
 
+@pytest.mark.heavy
 def test_a_second_server_cannot_share_the_port(server):
     second = subprocess.run([*FRACAS, "serve", "--listen", server.address], capture_output=True, text=True, timeout=60)
     assert (second.returncode, "in use" in second.stderr, "Traceback" in second.stderr) == (1, True, False)

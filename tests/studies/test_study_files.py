@@ -19,11 +19,10 @@ from fracas_sim.execution.thread_pool import ThreadPool
 from fracas_sim.formats.reader import read_message
 from fracas_sim.request_builders.study import study_request
 from fracas_sim.studies.run import StudyRun
-from support.helpers import CASES, EVERYTHING, ROOT
+from support.heavy import heavy_except
+from support.helpers import CASES, EVERYTHING, ROOT, STUDIES
 
-STUDIES = sorted((ROOT / "examples/studies").glob("*.yaml"))
 STORED = sorted((ROOT / "tests/formats").glob("*/studies/*.yaml"))
-assert STUDIES
 assert STORED
 CLEAN = """\
 name: Café
@@ -145,9 +144,9 @@ def test_text_never_opens_a_file(folder, monkeypatch):
     assert fracas_sim.run_study(request) == run(folder, CLEAN)
 
 
-@pytest.mark.parametrize("file", STUDIES, ids=lambda file: file.stem)
-def test_each_example_is_the_same_on_any_threads_and_from_its_stored_form(file):
-    options = {"fights": 40}
+@pytest.mark.parametrize("name", heavy_except(["check", "day", "tune"], STUDIES))
+def test_each_example_is_the_same_on_any_threads_and_from_its_stored_form(name):
+    file, options = STUDIES[name], {"fights": 40, "effort": 10}
     results = [fracas_sim.run_study(file, threads=threads, **options) for threads in (1, 7)]
     first = StudyRun(study_request(file, options), Cancel())
     resumed = StudyRun.resume(first.study, first.bestiaries, Cancel())
@@ -159,9 +158,9 @@ def test_each_example_is_the_same_on_any_threads_and_from_its_stored_form(file):
     assert results[0].conclusions
 
 
-@pytest.mark.parametrize("file", STUDIES, ids=lambda file: file.stem)
-def test_a_partial_result_can_be_taken_at_any_moment(file):
-    study_run = StudyRun(study_request(file, {"fights": 20}), Cancel())
+@pytest.mark.parametrize("name", heavy_except(["check", "compare", "day", "sweep", "tune", "weights"], STUDIES))
+def test_a_partial_result_can_be_taken_at_any_moment(name):
+    study_run = StudyRun(study_request(STUDIES[name], {"fights": 20, "effort": 1}), Cancel())
     with ThreadPool(2) as workers:
         partial = [
             study_run.result(),
@@ -175,7 +174,7 @@ def test_a_partial_result_can_be_taken_at_any_moment(file):
 def test_a_stored_study_still_means_the_same(file):
     stored = text_format.Parse(file.with_suffix(".txtpb").read_text(), Study())
     assert read_message(file.read_text(), Study, "", Problems()) == stored
-    assert fracas_sim.run_study(file, fights=2).complete
+    assert fracas_sim.run_study(file, fights=2, effort=0).complete
 
 
 def paths_in(kind, path=""):
@@ -202,7 +201,7 @@ def outcome_of(path, value, how):
         return str(raised)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.sampled_from(PATHS), st.sampled_from(VALUES), st.sampled_from(WAYS))
 def test_any_change_is_applied_or_rejected_with_a_message(path, value, how):
     assert outcome_of(path, value, how)

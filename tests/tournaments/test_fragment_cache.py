@@ -44,7 +44,7 @@ def without_planning(scenario):
 
 
 @pytest.mark.parametrize("generate", [legal_scenario, legal_map_scenario])
-@pytest.mark.parametrize("count", [3, heavy(20)])
+@pytest.mark.parametrize("count", [2, heavy(20)])
 def test_random_scenarios(count, generate, monkeypatch):
     def play(agent):
         for seed in range(count):

@@ -159,7 +159,7 @@ def assert_calibrated(decisions, at_least):
 
 
 @pytest.mark.parametrize(
-    "name", heavy_except(["inn", "last-gig"], ["salt-road", "pump-house", "inn", "last-gig", "customs-house"])
+    "name", heavy_except(["last-gig"], ["salt-road", "pump-house", "inn", "last-gig", "customs-house"])
 )
 def test_the_examples_of_every_ruleset(name):
     text = (ROOT / f"examples/{name}.yaml").read_text()

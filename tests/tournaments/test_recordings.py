@@ -24,6 +24,7 @@ from fracas_sim.replays import playback
 from fracas_sim.replays.recordings import answers
 from fracas_sim.request_builders.recordings import recording_for
 from fracas_sim.tournaments import limits, recorder
+from support.heavy import heavy_except
 from support.helpers import AMBUSH, DUMMY, ROOT, armed, fight
 
 FOCUS = f"{ROOT / 'examples/agents/focus.py'}:focus"
@@ -103,7 +104,9 @@ def fracas(*arguments, stdin=None):
     return CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
 
 
-@pytest.mark.parametrize("name", [*RULESETS, "customs-house", "reactions", "three-way", "waves"])
+@pytest.mark.parametrize(
+    "name", heavy_except(["serenity", "reactions"], [*RULESETS, "customs-house", "reactions", "three-way", "waves"])
+)
 def test_a_replay_has_the_very_events_that_the_agent_was_shown(name):
     scenario = shortened(everything(name) if name in RULESETS else ROOT / f"examples/{name}.yaml")
     match, shown, left_out = play_with_events(erratic(), scenario, fights=4, seed=5, effort=0)

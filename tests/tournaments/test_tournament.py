@@ -184,6 +184,7 @@ def test_the_unary_call_refers_agents_to_the_stream(server):
         SimulatorServiceStub(channel).PlayTournament(request)
 
 
+@pytest.mark.heavy
 def test_a_long_fight_shares_its_thread_and_stops_with_its_call():
     with local_server("--threads", "1", "--grace", "0") as own, grpc.insecure_channel(own.address) as channel:
         request = PlayTournamentRequest(players=[Player(tactics_text="simple")] * 2, pairs=10**6)
@@ -197,7 +198,7 @@ def test_a_long_fight_shares_its_thread_and_stops_with_its_call():
     assert own.process.returncode == 0  # It waits for its threads, and one that played on would have to be killed.
 
 
-@pytest.mark.parametrize("flags", [(), ("--json",)])
+@pytest.mark.parametrize("flags", [heavy(()), ("--json",)])
 def test_the_command_prints_the_same_with_a_server(server, tmp_path, flags):
     (careful := tmp_path / "careful.yaml").write_text("style: simple\nsacrifice_armour: to_survive\n", "utf-16")
     arguments = "Simple", careful, FOCUS, "--parties", 1, "--rules", "dallaire", "--scenario", AMBUSH, "--pairs", 10

@@ -151,6 +151,7 @@ def test_names_cannot_end_an_element_or_be_taken_for_a_placeholder():
     assert data_of(page)["sides"][0] == name
 
 
+@pytest.mark.heavy
 def test_it_needs_no_matplotlib(tmp_path):
     script = "import sys; sys.modules['matplotlib'] = None; from fracas_cli.main import main; main()"
     command = [sys.executable, "-c", script, "replay", DUEL, "--html", "-"]

@@ -8,6 +8,7 @@ from google.protobuf import json_format
 
 from fracas.v1.findings_pb2 import StudyResult
 from fracas.v1.simulator_pb2 import EstimateResponse
+from support.heavy import heavy_except
 from support.helpers import ROOT, fight_with_odds
 from support.report_parsers import CsvRows, fracas
 
@@ -42,7 +43,7 @@ def test_a_saved_result_keeps_every_value(file):
     assert leaves(json.loads(run.stdout)).items() >= leaves(stored_result(file)).items()
 
 
-@pytest.mark.parametrize("file", SAVED, ids=lambda file: file.name)
+@pytest.mark.parametrize("file", heavy_except(SAVED[::2], SAVED), ids=lambda file: file.name)
 def test_a_saved_result_is_shown_with_its_own_conclusions(file, tmp_path):
     run = fracas("report", file, "--html", tmp_path / "page.html", "--csv", tmp_path / "sheet.csv")
     result, page = stored_result(file), (tmp_path / "page.html").read_text()
