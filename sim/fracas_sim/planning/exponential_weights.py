@@ -41,7 +41,7 @@ class Weights(NamedTuple):
     """A row for each choice, and a column for each value."""
 
     logits: Floats
-    average: Floats  # The sum of its probabilities so far, weighted by (generation / last generation) squared.
+    average: Floats  # The sum of its probabilities so far, each weighted by its generation's number over the last's.
 
 
 def probabilities(priors: Priors, weights: Weights) -> Floats:
@@ -69,7 +69,7 @@ def update(
     root = math.sqrt(1 + number / STEP_GENERATIONS)
     step, advantages = settings.step / (root * math.sqrt(root)), _advantages(played, players, priors)
     logits = (weights.logits + step * advantages) / (1 + step * _decay(number, priors, settings))
-    return Weights(logits, (number - 1) * (number - 1) / (number * number) * weights.average + chances)
+    return Weights(logits, (number - 1) / number * weights.average + chances)
 
 
 def _decay(number: int, priors: Priors, settings: Settings) -> Floats:
@@ -86,8 +86,8 @@ def lags(weights: Weights, chances: Floats, number: int, priors: Priors, setting
 
 
 def with_memory_of(generations: int, weights: Weights) -> Weights:
-    """Scale the average down, if need be, to the weight of that many generations, which is about a third of them."""
-    most = generations / 3
+    """Scale the average down, if need be, to the weight of that many generations, which is half of them."""
+    most = generations / 2
     return weights._replace(average=weights.average * (most / np.maximum(most, _row_sums(weights.average))))
 
 

@@ -42,7 +42,7 @@ class Phase(IntEnum):
 
 _SELF_PLAY = Settings(
     step=8,
-    regularisation=0.012,
+    regularisation=0.011,
     exploration=0.05,
     exponent=1,
     min_probability=0.1,
@@ -58,7 +58,7 @@ _BEST_RESPONSE = Settings(
     min_mixed_probability=0.3,
     min_odds_ratio=0,
 )
-_FIRST_GENERATIONS = {Phase.VARIANT: 32, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
+_FIRST_GENERATIONS = {Phase.VARIANT: 48, Phase.RESPONSE: 8}  # A later start means shorter steps, and a longer memory.
 _RESPONSE_SHARPENING = 1.6  # A best response starts from self-play's logits times this, as if less regularised.
 _SEEDS = {phase: 2**64 - 1 - phase for phase in Phase}
 _SEARCHERS = {Phase.SELF_PLAY: [Tactics.STYLE_ADAPTIVE], Phase.LOOKAHEAD: [Tactics.STYLE_LOOKAHEAD], Phase.MEASURE: []}

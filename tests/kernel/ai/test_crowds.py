@@ -31,3 +31,11 @@ def test_it_passes_over_groups_that_its_weapon_cannot_harm():
     archer = {**ARCHER, "weapons": [{"damage": "6", "range": 60, "type": "fire"}]}
     foes = [mob("Imp", 80, immune=["fire"]), {"name": "Cultist", "at": [40, 0], "health": 50}]
     assert list(health_lost(archer, foes)) == ["Cultist"]
+
+
+def test_it_throws_a_blast_where_the_crowd_is_thickest():
+    thrower = {**ARCHER, "weapons": [{"damage": "6", "range": 60, "blast": 1, "shots": 1}]}
+    scattered = [mob(f"Rat {y}", 1, at=[10, y]) for y in range(-90, 90, 3)]
+    lost = health_lost(thrower, [*scattered, mob("Bat", 9, at=[40, 0])])
+    assert len(lost) == 9
+    assert all(name.startswith("Bat") for name in lost)

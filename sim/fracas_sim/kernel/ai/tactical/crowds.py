@@ -18,8 +18,12 @@ MAX_FULLY_SCORED: Final = 3  # Enemies in more groups than this are a crowd.
 
 @inline
 def groups_to_target(fight: Fight, actor: Combatant) -> int:
-    """A bit for each. Of a crowd, the nearest enemy's, and the one with the best target by a rough score."""
-    return _shortlist(fight, actor) if _faces_crowd(actor) else _enemy_groups(actor)
+    """A bit for each. Of a crowd, the nearest enemy's, and the one with the best target by a rough score.
+
+    That score knows nothing of whom a blast would catch, so with one to hand it scores them all.
+    """
+    is_shortlisted = _faces_crowd(actor) and not extra_of(fight, actor).armament.has_blast
+    return _shortlist(fight, actor) if is_shortlisted else _enemy_groups(actor)
 
 
 @inline
