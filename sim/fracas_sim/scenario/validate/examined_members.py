@@ -19,7 +19,7 @@ _CONTEXT_FIELDS: Final = "chaos", "sunlight", "round_limit", "attacker"
 def members_to_examine(
     scenario: Scenario, index: ScenarioIndex, rules: HouseRules, cancel: Cancel
 ) -> dict[str, Member]:
-    """By path. A state is judged apart from its member, since its warnings depend on no other key but `actions`."""
+    """By path. A state is judged apart from its member, since only `actions` can make it draw a further warning."""
     given = {name: getattr(scenario, name) for name in _CONTEXT_FIELDS if scenario.HasField(name)}
     setting, examined = Scenario(**given).SerializeToString(), {}
     has_actions = any(member.HasField("actions") for _path, _side, member in index.members)
