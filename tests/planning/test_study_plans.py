@@ -124,5 +124,5 @@ def test_a_days_variant_takes_the_plans_of_a_full_search_if_adapted_ones_are_far
 
 
 def test_a_sweep_warns_if_a_full_search_contradicts_a_row():
-    result = run(ambush(), sweep={"vary": {"Warlord.axe.damage": {"add": [0, 40]}}}, fights=500)
+    result = run(ambush(), sweep={"vary": {"Warlord.axe.damage": {"add": [0, 12]}}}, fights=1_000)
     assert "but a full search gives" in result.warnings[0].message
