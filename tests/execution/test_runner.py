@@ -288,3 +288,27 @@ def test_cancelling_or_closing_frees_the_threads_in_the_middle_of_a_fight(is_clo
         played = CLOCK.fights
         time.sleep(0.02)
         assert CLOCK.fights == played
+
+
+def test_a_run_that_is_not_read_uses_only_idle_capacity_and_stops_when_closed():
+    backend = FakeBackend(capacity=4)
+    shared, ranges = Runner(backend, Cancel()), [FightRange(FakeWork(n), 0, 10**6) for n in range(30)]
+    suspended = shared.play(ranges)
+    first = next(suspended)
+
+    def fights_beside(name):
+        """The fights of other runs while 20 single fights are played, one after another."""
+        CLOCK.fights = 0
+        for _ in range(20):
+            reports = [report.sums for report in shared.play([FightRange(FakeWork(name), 0, 1)]) if report.done]
+            assert reports == [FakeSums(name, 0, 1)]
+        return CLOCK.fights - 20
+
+    assert fights_beside(100) > 10**5
+    assert [report.sums for report in (first, *suspended) if report.done] == expected_sums(ranges)
+
+    closed = shared.play(ranges)
+    next(closed)
+    closed.close()
+    backend.waiting.clear()
+    assert fights_beside(101) == 0

@@ -5,7 +5,7 @@ import math
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from fracas_sim.cancellation import Cancel
 from fracas_sim.errors import InvalidInput
@@ -26,27 +26,38 @@ class RangeReport(NamedTuple, Generic[S]):
     error: InvalidInput | None = None
 
 
+class _Run(NamedTuple):
+    """One open call of `Runner.play`."""
+
+    ranges: Iterator[FightRange[Any]]
+    scheduler: Scheduler
+    max_seconds: float
+
+
 class Runner:
+    """Not thread-safe. Several of its runs may be open at once, and they share the backend's capacity."""
+
     def __init__(self, backend: Backend, cancel: Cancel, checkpoints: CheckpointStore | None = None) -> None:
         self._backend, self._cancel, self._checkpoints, self._costs = backend, cancel, checkpoints, CostModel()
+        self._runs, self._finished = list[_Run](), SimpleQueue[Future[TaskResult]]()
+        self._last_read: Scheduler | None = None
 
     def play(
         self, ranges: Iterable[FightRange[S]], max_seconds: float = math.inf
     ) -> Generator[RangeReport[S], None, None]:
-        """Reports about twenty times a second or more, and submits tasks only while it is read. Closing it stops them.
+        """Reports about twenty times a second or more. Closing it stops its tasks.
 
-        Ranges are read ahead of their reports. Tasks are sized to take at most `max_seconds`.
+        Ranges are read ahead of their reports. Tasks are sized to take at most `max_seconds`. While it is not read, it
+        submits tasks only on the capacity that a run which is read leaves idle.
         """
-        ranges, scheduler = iter(ranges), Scheduler(self._backend, self._costs, Cancel(), self._checkpoints)
-        finished, number, timeout = SimpleQueue[Future[TaskResult]](), 0, 0.0
-        with contextlib.closing(scheduler):
+        scheduler, number, timeout = Scheduler(self._backend, self._costs, Cancel(), self._checkpoints), 0, 0.0
+        self._runs.append(run := _Run(iter(ranges), scheduler, max_seconds))
+        try:
             while True:
-                for future in _drain(finished, timeout):
-                    scheduler.record(future)
+                self._record_finished(timeout if self._last_read is scheduler else 0.0)
+                self._last_read = scheduler
                 self._cancel.check()
-                capacity, seconds = self._backend.capacity(), min(self._backend.seconds, max_seconds)
-                has_read_enough = scheduler.read_ahead(ranges, 2 * seconds * max(1, capacity))
-                scheduler.submit_tasks(seconds, capacity, finished.put)
+                has_read_enough = self._submit_tasks(run)
                 if not scheduler.pending:
                     return
                 first = scheduler.pending[0]
@@ -55,7 +66,28 @@ class Runner:
                 if first.is_done:
                     scheduler.pending.popleft()
                     number += 1
+                else:
+                    for other in self._runs:
+                        if other is not run:
+                            self._submit_tasks(other)
                 yield report
+        finally:
+            self._runs.remove(run)
+            scheduler.close()
+
+    def _submit_tasks(self, run: _Run) -> bool:
+        """Returns whether it has read far enough ahead."""
+        capacity, seconds = self._backend.capacity(), min(self._backend.seconds, run.max_seconds)
+        has_read_enough = run.scheduler.read_ahead(run.ranges, 2 * seconds * max(1, capacity))
+        taken = sum(len(other.scheduler.running) for other in self._runs if other is not run)
+        run.scheduler.submit_tasks(seconds, capacity, self._finished.put, taken)
+        return has_read_enough
+
+    def _record_finished(self, timeout: float) -> None:
+        for future in _drain(self._finished, timeout):
+            for run in self._runs:
+                if future in run.scheduler.running:
+                    run.scheduler.record(future)
 
 
 def _drain(finished: SimpleQueue[Future[TaskResult]], timeout: float) -> Iterator[Future[TaskResult]]:

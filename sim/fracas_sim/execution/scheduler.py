@@ -111,9 +111,11 @@ class Scheduler:
                 return False
         return True
 
-    def submit_tasks(self, seconds: float, capacity: int, on_done: Callable[[Future[TaskResult]], None]) -> None:
-        """Fill the backend with tasks of about that length. Pass each finished one to `record`."""
-        limit = capacity if self._costs.is_known else min(capacity, _MAX_PROBE_TASKS)
+    def submit_tasks(
+        self, seconds: float, capacity: int, on_done: Callable[[Future[TaskResult]], None], taken: int = 0
+    ) -> None:
+        """Fill the capacity that is not `taken` with tasks of about that length. Pass each finished one to `record`."""
+        limit = (capacity if self._costs.is_known else min(capacity, _MAX_PROBE_TASKS)) - taken
         # Until fights have been timed, `min_fights` is a guess, and they may be far longer than it assumes.
         first_step = self.min_fights * STEP_GROWTH if self._costs.is_known else self.min_fights // STEP_GROWTH
         while len(self.running) < limit and (chunks := self._take_chunks(seconds, capacity)):

@@ -60,8 +60,7 @@ def play_variants(
 ) -> Iterator[float]:
     """Play `build(position)` for each, and `save` its results or its error.
 
-    Variants that need plans are planned and then played a batch at a time. The rest are played as they are built. It
-    yields the work that is done on those not yet saved, in variants.
+    It yields the work that is done on those not yet saved, in variants.
     """
 
     def attempt(position: Position) -> _Variant:
@@ -71,14 +70,10 @@ def play_variants(
             return _Variant(position, SingleFight(Scenario()), str(cause))
 
     for needs_plans, run in itertools.groupby(map(attempt, positions), lambda v: bool(styles_to_search(v.subject))):
-        if not needs_plans:
-            yield from _play_planned(runner, study, run, save)
-        while needs_plans and (batch := list(itertools.islice(run, planner.batch_size))):
-            planned = yield from rescaled(
-                planner.plan([variant[:2] for variant in batch]), 0, PLANNING_SHARE * len(batch)
-            )
-            variants = (variant._replace(subject=subject) for variant, subject in zip(batch, planned, strict=True))
-            yield from _play_planned(runner, study, variants, save, len(batch))
+        if needs_plans:
+            yield from _plan_and_play(runner, study, planner, run, save)
+        else:
+            yield from _play(runner, study, run, save)
 
 
 class _Variant(NamedTuple):
@@ -87,13 +82,35 @@ class _Variant(NamedTuple):
     error: str
 
 
-def _play_planned(
+def _plan_and_play(
+    runner: Runner,
+    study: Study,
+    planner: VariantPlanner,
+    variants: Iterator[_Variant],
+    save: Callable[[Position, Outcome], None],
+) -> Iterator[float]:
+    """A batch at a time. Searches often leave threads idle, so those play the batch before."""
+    playing, done = _play(runner, study, (), save), 0.0
+    try:
+        while batch := list(itertools.islice(variants, planner.batch_size)):
+            planning, share = planner.plan([variant[:2] for variant in batch]), PLANNING_SHARE * len(batch)
+            subjects = yield from rescaled(planning, done, done + share)
+            yield from rescaled(playing, share, share + 1)
+            planned = [variant._replace(subject=subject) for variant, subject in zip(batch, subjects, strict=True)]
+            playing = _play(runner, study, planned, save, len(batch))
+            yield (done := next(playing))
+        yield from playing
+    finally:
+        playing.close()
+
+
+def _play(
     runner: Runner,
     study: Study,
     variants: Iterable[_Variant],
     save: Callable[[Position, Outcome], None],
     planned: int = 0,
-) -> Iterator[float]:
+) -> Generator[float, None, None]:
     share, pending = PLANNING_SHARE * bool(planned), deque[tuple[Position, str]]()
 
     def fight_range(variant: _Variant) -> FightRange[Moments]:

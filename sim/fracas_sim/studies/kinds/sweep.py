@@ -11,6 +11,7 @@ from fracas.v1.findings_pb2 import StudyResult, SweepResult
 from fracas_sim import limits
 from fracas_sim.errors import join_names, quote
 from fracas_sim.estimates.result import DRAW_WARNING_SHARE
+from fracas_sim.execution.progress import rescaled
 from fracas_sim.execution.runner import Runner
 from fracas_sim.studies.analysis import draws, outliers
 from fracas_sim.studies.analysis.confirmation import ConfirmationRun
@@ -21,7 +22,7 @@ from fracas_sim.studies.base import StudySpec
 from fracas_sim.studies.variants import axes, matchups
 from fracas_sim.studies.variants.change_lists import Edits
 from fracas_sim.studies.variants.changes import Replacement
-from fracas_sim.studies.variants.plans import MAX_PLAN_ERROR, VariantPlanner
+from fracas_sim.studies.variants.plans import MAX_PLAN_ERROR, VariantPlanner, find_full_plans
 from fracas_sim.studies.variants.subject import Subject, styles_to_search
 
 Setting = tuple[int, ...]  # The index of a value on each axis.
@@ -76,9 +77,11 @@ class SweepStudy:
             save = functools.partial(self._save, probe=probe)
             yield from play_variants(runner, self._spec.study, planner, settings(), self._variant, save)
         wins = {n: v.figures.win.value for n, v in enumerate(self._result.variants) if not v.fault}
-        for done, choose in enumerate((max, min) if wins else ()):
-            index = choose(wins, key=wins.__getitem__)
-            variant = self._variant(tuple(self._result.variants[index].values))
+        extremes = [choose(wins, key=wins.__getitem__) for choose in (max, min) if wins]
+        variants = [self._variant(tuple(self._result.variants[index].values)) for index in extremes]
+        searches = find_full_plans(runner, self._spec.study, variants)  # Side by side, into the cache.
+        yield from rescaled(searches, 0, 0)
+        for done, (index, variant) in enumerate(zip(extremes, variants, strict=True)):
             yield from (done + share for share in self._confirmations[done].play(runner, index, variant))
 
     def _settings(self) -> Iterator[Setting]:
