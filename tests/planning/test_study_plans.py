@@ -25,8 +25,8 @@ def run(scenario, fights=FIGHTS, **question):
     return fracas_sim.run_study(json.dumps({"scenario": scenario, **question}), fights=fights, effort=EFFORT)
 
 
-def chance(scenario, fights=FIGHTS):
-    return fracas_sim.estimate(json.dumps(scenario), fights=fights, effort=EFFORT).sides[0].win.value
+def chance(scenario, fights=FIGHTS, effort=EFFORT):
+    return fracas_sim.estimate(json.dumps(scenario), fights=fights, effort=effort).sides[0].win.value
 
 
 def second_variant(scenario, changes, fights=FIGHTS):
@@ -51,14 +51,16 @@ def test_a_variant_that_is_far_from_its_neighbour_has_the_plans_of_an_estimate()
     assert second_variant(ambush() | {"distance": 2}, {"distance": 24}) == chance(ambush() | {"distance": 24})
 
 
-def test_one_full_search_serves_the_variants_that_share_a_large_step(monkeypatch):
+@pytest.mark.parametrize(("alike", "effort"), [(4, EFFORT), (26, EFFORT // 2)])
+def test_variants_that_share_a_large_step_share_a_search_which_a_large_sweep_halves(alike, effort, monkeypatch):
     """The round limit has no effect."""
-    searched, search = [], VariantPlanner._search_in_full
-    monkeypatch.setattr(VariantPlanner, "_search_in_full", lambda self, own: searched.extend(own) or search(self, own))
-    result = run(ambush(), sweep={"vary": {"distance": [2, 24], "round_limit": "900..903"}})
+    searched, search = [], VariantPlanner._search_afresh
+    monkeypatch.setattr(VariantPlanner, "_search_afresh", lambda *given: searched.extend(given[1]) or search(*given))
+    result = run(ambush(), sweep={"vary": {"distance": [2, 24], "round_limit": f"901..{900 + alike}"}})
     assert len(searched) == 2
-    near, far = (chance(ambush() | {"distance": distance, "round_limit": 900}) for distance in (2, 24))
-    assert [variant.figures.win.value for variant in result.sweep.variants] == [near] * 4 + [far] * 4
+    near = chance(ambush() | {"distance": 2, "round_limit": 901})
+    far = chance(ambush() | {"distance": 24, "round_limit": 901}, effort=effort)
+    assert [variant.figures.win.value for variant in result.sweep.variants] == [near] * alike + [far] * alike
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ class ConfirmationRun:
         """The last subject is the selected variant. One before it is the baseline to compare it with."""
         self.index = index
         share = PLANNING_SHARE * any(map(styles_to_search, subjects))
-        states = yield from rescaled(find_full_plans(runner, self._study, subjects), 0, share)
+        states = yield from rescaled(find_full_plans(runner, self._study.effort, subjects), 0, share)
         planned = [subject.with_plans(state) for subject, state in zip(subjects, states, strict=True)]
         self.planned = planned[-1]
         for report in runner.play([paired_fights(*planned, seed=self.seed, stop=self._study.fights)]):

@@ -44,7 +44,7 @@ def replay_day(
     """Nothing is played ahead of the reader. Raises `InvalidInput`."""
     spec, variant = _read_request(request, cancel, chain)
     study, number = spec.study, request.day
-    (state,) = finish(find_full_plans(Runner(ThreadBackend(pool), cancel), study, [variant]))
+    (state,) = finish(find_full_plans(Runner(ThreadBackend(pool), cancel), study.effort, [variant]))
     variant = variant.with_plans(state)
     day, outline = PreparedDay(variant.day, variant.dawn, cancel), outline_of(variant, cancel)
     day.set_seed(study.seed)

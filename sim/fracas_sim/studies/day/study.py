@@ -85,7 +85,7 @@ class DayStudy:
     def play(self, runner: Runner) -> Iterator[float]:
         study, day = self._spec.study, cast(DayVariant, self._spec.subject)
         share = PLANNING_SHARE * bool(styles_to_search(day))
-        (state,) = yield from rescaled(find_full_plans(runner, study, [day]), 0, share)
+        (state,) = yield from rescaled(find_full_plans(runner, study.effort, [day]), 0, share)
         self._run = DayRun(day.with_plans(state), study.seed, self._spec.problems.cancel)
         yield from rescaled(self._run.play(runner, study.fights), share, 1)
 

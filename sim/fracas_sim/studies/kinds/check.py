@@ -94,7 +94,7 @@ class CheckStudy:
         waiting = [case for case in self._cases if case.styles]
         for at in range(0, len(waiting), _SEARCHES_AT_ONCE):
             cases = waiting[at : at + _SEARCHES_AT_ONCE]
-            searches = find_full_plans(runner, self._study, [case.subject.changed(case.edits) for case in cases])
+            searches = find_full_plans(runner, self._study.effort, [case.subject.changed(case.edits) for case in cases])
             states = yield from rescaled(searches, at / len(waiting), (at + len(cases)) / len(waiting))
             for case, state in zip(cases, states, strict=True):
                 case.planned = state

@@ -28,7 +28,7 @@ from fracas_sim.studies.variants.subject import Subject, styles_to_search
 Setting = tuple[int, ...]  # The index of a value on each axis.
 
 _MAX_PROBED_VALUES, _MAX_BASE_POINTS = 16, 8
-_MAX_VERIFIED_DAYS = 50  # With more variants than this, a full search for each would take too long.
+_MAX_SMALL_SWEEP = 50  # With more variants than this, full searches would take too long.
 
 
 class SweepStudy:
@@ -71,15 +71,17 @@ class SweepStudy:
             yield (len(self._result.variants) + done) / self._max_variants
 
     def _stages(self, runner: Runner) -> Iterator[float]:
-        verifies = self._spec.is_day and self._count <= _MAX_VERIFIED_DAYS
-        planner = VariantPlanner(runner, self._spec.study, verifies=verifies)
+        is_day, is_small = self._spec.is_day, self._count <= _MAX_SMALL_SWEEP
+        planner = VariantPlanner(
+            runner, self._spec.study, verifies=is_day and is_small, is_large=not (is_day or is_small)
+        )
         for settings, probe in (self._settings, False), (self._probes, True):
             save = functools.partial(self._save, probe=probe)
             yield from play_variants(runner, self._spec.study, planner, settings(), self._variant, save)
         wins = {n: v.figures.win.value for n, v in enumerate(self._result.variants) if not v.fault}
         extremes = [choose(wins, key=wins.__getitem__) for choose in (max, min) if wins]
         variants = [self._variant(tuple(self._result.variants[index].values)) for index in extremes]
-        searches = find_full_plans(runner, self._spec.study, variants)  # Side by side, into the cache.
+        searches = find_full_plans(runner, self._spec.study.effort, variants)  # Side by side, into the cache.
         yield from rescaled(searches, 0, 0)
         for done, (index, variant) in enumerate(zip(extremes, variants, strict=True)):
             yield from (done + share for share in self._confirmations[done].play(runner, index, variant))

@@ -26,6 +26,7 @@ Position = tuple[int, ...]  # A variant's index on each axis.
 MAX_EFFORT_SHARE = 0.25
 EFFORT_PER_FIGHT = 0.01  # So that adapting a variant takes about a quarter as long as playing it.
 MIN_FIGHTS_PER_EFFORT = 12.5  # With fewer, a full search for a far variant would take much longer than playing it.
+FAR_EFFORT_SHARE = 0.5  # For the far variants of a large study. Less than this costs accuracy and gains little time.
 MAX_NEIGHBOURS = 256
 MAX_PLAN_ERROR = 0.03  # In the chance to win, between adapted plans and those of a full search.
 _MAX_STANDARD_ERRORS = 2.5  # Near 0% or 100% a smaller gap than that is clear, and can change a difficulty label.
@@ -48,19 +49,20 @@ class _Neighbour(NamedTuple):
 
 
 def find_full_plans(
-    runner: Runner, study: Study, subjects: Sequence[Subject], *, is_sampled: bool = False
+    runner: Runner, effort: int, subjects: Sequence[Subject], *, is_sampled: bool = False
 ) -> Generator[float, None, list[SearchState | None]]:
     """For each, the plans that an estimate or a day study would give it. A day has the effort for each fight."""
     games = [(subject.game(), styles_to_search(subject)) for subject in subjects]
     fights = max((len(subject.fights) for subject in subjects), default=1)
-    return find_plans(runner, games, study.effort * fights, is_sampled=is_sampled)
+    return find_plans(runner, games, effort * fights, is_sampled=is_sampled)
 
 
 class VariantPlanner:
     """The plans depend on how the variants are batched, so `batch_size` never depends on the machine."""
 
-    def __init__(self, runner: Runner, study: Study, *, verifies: bool = False) -> None:
+    def __init__(self, runner: Runner, study: Study, *, verifies: bool = False, is_large: bool = False) -> None:
         self._runner, self._study, self._count, self._verifies = runner, study, 0, verifies
+        self._far_effort = int(FAR_EFFORT_SHARE * study.effort) if is_large else study.effort
         effort = int(min(MAX_EFFORT_SHARE * study.effort, EFFORT_PER_FIGHT * study.fights))
         self._effort = effort if effort >= MIN_EFFORT else 0
         can_afford_full_searches = study.fights >= MIN_FIGHTS_PER_EFFORT * study.effort
@@ -82,7 +84,7 @@ class VariantPlanner:
         states: _States = {}
         neighbours = list(self._neighbours)
         while first := _first_of_each(batch, {neighbour.play for neighbour in neighbours}, states):
-            states |= yield from rescaled(self._search_in_full(first), 0, 1 / 3)
+            states |= yield from rescaled(self._search_afresh(first, self._study.effort), 0, 1 / 3)
             neighbours += _as_neighbours(first, states)
         starts = {n: _nearest(neighbours, variant) for n, variant in batch.items() if n not in states}
         states |= yield from rescaled(self._adapt(batch, starts), 1 / 3, 2 / 3)
@@ -96,8 +98,8 @@ class VariantPlanner:
         self._neighbours.extend(_as_neighbours(batch, states))
         return [subject.with_plans(states.get(number)) for number, (_, subject) in enumerate(variants)]
 
-    def _search_in_full(self, variants: dict[int, _Variant]) -> Generator[float, None, _States]:
-        found = yield from self._full_searches([variant.subject for variant in variants.values()])
+    def _search_afresh(self, variants: dict[int, _Variant], effort: int) -> Generator[float, None, _States]:
+        found = yield from self._fresh_searches([variant.subject for variant in variants.values()], effort)
         return dict(zip(variants, found, strict=True))
 
     def _adapt(self, batch: dict[int, _Variant], starts: dict[int, _Neighbour]) -> Generator[float, None, _States]:
@@ -118,22 +120,24 @@ class VariantPlanner:
             else:  # Its sample is under a far plan, as are those of the variants that may follow it.
                 leaders[number] = batch[number]
                 known += _as_neighbours({number: batch[number]}, adapted)
-        states = yield from rescaled(self._search_in_full(leaders), 0, 1 / 3)
+        states = yield from rescaled(self._search_afresh(leaders, self._far_effort), 0, 1 / 3)
         searched = {leader.position: leader for leader in _as_neighbours(leaders, states)}
         restarts = {number: searched.get(start.position, start) for number, start in restarts.items()}
         states |= yield from rescaled(self._adapt(batch, restarts), 1 / 3, 2 / 3)
         still_far = _far_samples(restarts, states)
         rest = {number: batch[number] for number in still_far}
-        return states | (yield from rescaled(self._search_in_full(rest), 2 / 3, 1))
+        return states | (yield from rescaled(self._search_afresh(rest, self._far_effort), 2 / 3, 1))
 
-    def _full_searches(self, subjects: Sequence[Subject]) -> Generator[float, None, list[SearchState | None]]:
-        return find_full_plans(self._runner, self._study, subjects, is_sampled=self._effort > 0)
+    def _fresh_searches(
+        self, subjects: Sequence[Subject], effort: int
+    ) -> Generator[float, None, list[SearchState | None]]:
+        return find_full_plans(self._runner, effort, subjects, is_sampled=self._effort > 0)
 
     def _verify(
         self, subjects: Sequence[Subject], adapted: Sequence[SearchState]
     ) -> Generator[float, None, list[SearchState | None]]:
         """Each keeps its adapted plans, which add less noise, unless those of a full search give other odds."""
-        full = yield from rescaled(self._full_searches(subjects), 0, 1 - 2 * _VERIFICATION_SHARE)
+        full = yield from rescaled(self._fresh_searches(subjects, self._study.effort), 0, 1 - 2 * _VERIFICATION_SHARE)
         effort = max(MIN_EFFORT, int(_VERIFICATION_SHARE * self._study.effort))
         searches = [
             Search(subject.game(), Phase.MEASURE, effort * len(subject.fights), state)
