@@ -22,7 +22,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, lower_setattr_generic
 
 from fracas_sim.kernel.compiler.structs import DynamicArray, Vector
-from fracas_sim.kernel.compiler.vectors import FLOATS, VECTOR
+from fracas_sim.kernel.compiler.vectors import FLOATS, VECTOR, store_vector
 
 _BYTE, _I64 = ir.IntType(8), ir.IntType(64)
 _INDEXED = ir.LiteralStructType([_BYTE.as_pointer(), _I64])
@@ -230,7 +230,7 @@ class _Location:
             value = self._context.get_value_as_data(self._builder, stored, value)
             self._tag_with_field(self._builder.store(value, self._scalar_address(stored)))
         elif self._layout is Vector:
-            self._tag_with_field(self._builder.store(value, self._vector_address(), align=4))
+            self._tag_with_field(store_vector(self._builder, value, self._vector_address()))
         else:
             source, size = _raw_pointer(self._builder, value), _I64(ctypes.sizeof(self._layout))
             cgutils.raw_memcpy(self._builder, self._address, source, size, 1)

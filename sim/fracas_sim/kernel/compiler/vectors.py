@@ -17,6 +17,7 @@ from numba.extending import lower_builtin, models, register_model
 
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline
+from fracas_sim.kernel.compiler.link import host_features
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -26,6 +27,8 @@ MIN_RANK: Final = MAX_TAG * WIDTH
 _LANE_BITS: Final = WIDTH.bit_length() - 1
 _I32, _I64, _BITS = ir.IntType(32), ir.IntType(64), ir.IntType(WIDTH)
 FLOATS, _INTEGERS, _FLAGS = (ir.VectorType(lane, WIDTH) for lane in (ir.FloatType(), _I32, ir.IntType(1)))
+# Without mask registers, LLVM would pack a mask of flags and unpack it for each use. So a lane is then 32 equal bits.
+_MASKS = _FLAGS if "+avx512f" in host_features() else _INTEGERS
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
@@ -35,7 +38,7 @@ class _Lanes(types.Type):  # type: ignore[misc]
 
 
 register_model(_Lanes)(lambda manager, lanes: models.PrimitiveModel(manager, lanes, lanes.layout))
-VECTOR, MASK = _Lanes("Vector", FLOATS), _Lanes("Mask", _FLAGS)
+VECTOR, MASK = _Lanes("Vector", FLOATS), _Lanes("Mask", _MASKS)
 
 
 def _register(function: Any, result: Any, operands: tuple[Any, ...], emit: Callable[..., Any]) -> None:
@@ -68,6 +71,8 @@ def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Any) ->
     if given == wanted or not isinstance(wanted, _Lanes):
         return value if given == wanted else context.cast(builder, value, given, wanted)
     value = context.cast(builder, value, given, types.float32 if wanted == VECTOR else types.boolean)
+    if value.type != wanted.layout.element:
+        value = builder.sext(value, _I32)
     first = builder.insert_element(wanted.layout(ir.Undefined), value, _I32(0))
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
@@ -82,6 +87,21 @@ def _llvm(name: str) -> Callable[[Any, Any], Any]:
         return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f32"), [vector])
 
     return emit
+
+
+def _from_flags(builder: Any, flags: Any) -> Any:
+    if _MASKS is _FLAGS:
+        return flags
+    words = builder.bitcast(builder.sext(flags, _INTEGERS), FLOATS)
+    return builder.bitcast(_llvm("arithmetic.fence")(builder, words), _INTEGERS)  # So that it is not narrowed again.
+
+
+def _to_flags(builder: Any, mask: Any) -> Any:
+    return mask if _MASKS is _FLAGS else builder.icmp_signed("<", mask, _INTEGERS(None))
+
+
+def _emit_comparison(comparison: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, a, b: _from_flags(builder, builder.fcmp_ordered(comparison, a, b))
 
 
 def _emit_extreme(comparison: str) -> Callable[[Any, Any, Any], Any]:
@@ -131,6 +151,19 @@ def _emit_gather(builder: Any, address: Any, indices: Any, shift: Any, mask: Any
     return builder.sitofp(fields, FLOATS)
 
 
+class _VolatileStore(ir.StoreInstr):  # type: ignore[misc]
+    def descr(self, text: list[str]) -> None:
+        super().descr(text)
+        text[-1] = text[-1].replace("store", "store volatile", 1)
+
+
+def store_vector(builder: Any, vector: Any, address: Any) -> Any:
+    """Volatile, or LLVM would make `a = where(mask, b, a)` a masked store, which is slow without mask registers."""
+    store = builder.store(vector, address, align=4)
+    store.__class__ = _VolatileStore
+    return store
+
+
 def _splat(builder: Any, integer: Any) -> Any:
     first = builder.insert_element(_INTEGERS(ir.Undefined), builder.trunc(integer, _I32), _I32(0))
     return builder.shuffle_vector(first, first, _INTEGERS(None))
@@ -140,12 +173,12 @@ for _name, _instruction in ("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("
     for _prefix in "", "i":
         _register(getattr(operator, _prefix + _name), VECTOR, (VECTOR, VECTOR), getattr(ir.IRBuilder, _instruction))
 for _name, _symbol in ("lt", "<"), ("le", "<="), ("eq", "=="), ("ne", "!="), ("ge", ">="), ("gt", ">"):
-    _register(getattr(operator, _name), MASK, (VECTOR, VECTOR), lambda b, *ab, s=_symbol: b.fcmp_ordered(s, *ab))
+    _register(getattr(operator, _name), MASK, (VECTOR, VECTOR), _emit_comparison(_symbol))
 for _name in "and_", "or_":
     for _function in _name, f"i{_name[:-1]}":
         _register(getattr(operator, _function), MASK, (MASK, MASK), getattr(ir.IRBuilder, _name))
 _register(operator.neg, VECTOR, (VECTOR,), ir.IRBuilder.fneg)
-_register(operator.invert, MASK, (MASK,), lambda builder, mask: builder.xor(mask, _FLAGS([1] * WIDTH)))
+_register(operator.invert, MASK, (MASK,), lambda builder, mask: builder.xor(mask, _MASKS([-1] * WIDTH)))
 
 Number = Vector | float
 
@@ -174,7 +207,7 @@ def gather_field(address: int, indices: Vector, shift: int, mask: int) -> Vector
     raise NotImplementedError
 
 
-@_operation(VECTOR, (MASK, VECTOR, VECTOR), ir.IRBuilder.select)
+@_operation(VECTOR, (MASK, VECTOR, VECTOR), lambda b, mask, yes, no: b.select(_to_flags(b, mask), yes, no))
 def where(condition: Mask | bool, yes: Number, no: Number) -> Vector:
     raise NotImplementedError
 
@@ -225,13 +258,13 @@ def at(vector: Vector, lane: int) -> float:
     raise NotImplementedError
 
 
-@_operation(types.int64, (MASK,), lambda builder, mask: builder.zext(builder.bitcast(mask, _BITS), _I64))
+@_operation(types.int64, (MASK,), lambda b, mask: b.zext(b.bitcast(_to_flags(b, mask), _BITS), _I64))
 def bits_of(mask: Mask) -> int:
     """A bit for each lane, from the lowest."""
     raise NotImplementedError
 
 
-@_operation(MASK, (types.int64,), lambda builder, bits: builder.bitcast(builder.trunc(bits, _BITS), _FLAGS))
+@_operation(MASK, (types.int64,), lambda b, bits: _from_flags(b, b.bitcast(b.trunc(bits, _BITS), _FLAGS)))
 def mask_of(bits: int) -> Mask:
     raise NotImplementedError
 
