@@ -20,10 +20,10 @@ from fracas.v1.estimate_pb2 import Mean
 from fracas.v1.scenario_pb2 import Scenario
 from fracas.v1.tactics_pb2 import Tactics
 from fracas_sim.kernel import ENGINE_VERSION
-from fracas_sim.kernel.compiler import loader
+from fracas_sim.kernel.compiler import link, loader
 
 RECORDED = HERE / "recorded.json"
-MIN_SPEED = 0.75  # As a fraction of the recorded ratio. Noise and other processors move the ratio by about a tenth.
+MIN_SPEED = 0.75  # As a fraction of the recorded ratio. Noise and like processors move the ratio by about a tenth.
 MAX_ATTEMPTS = 3  # Another process can slow one whole comparison. A real regression slows them all.
 
 
@@ -31,6 +31,11 @@ class Measurement(NamedTuple):
     engine_version: int
     checksum: str
     speeds: dict[str, float]  # Each with C as 1.
+
+
+def kind_of_processor() -> str:
+    """Each has recorded speeds of its own, since the AI gains more from wide vectors than the C program does."""
+    return "with AVX-512" if link.has_mask_registers() else "without AVX-512"
 
 
 def checksum() -> str:
@@ -83,7 +88,8 @@ def measure_speeds() -> dict[str, float]:
 
 
 def main() -> None:
-    recording, recorded = "--record" in sys.argv, Measurement(**json.loads(RECORDED.read_text()))
+    recording, stored, kind = "--record" in sys.argv, json.loads(RECORDED.read_text()), kind_of_processor()
+    recorded = Measurement(**stored | {"speeds": stored["speeds"][kind]})
     loader.load()
     found = Measurement(ENGINE_VERSION, checksum(), measure_speeds())
     for _ in range(MAX_ATTEMPTS - 1):
@@ -96,7 +102,8 @@ def main() -> None:
     if regressions := find_regressions(recorded, found, recording=recording) + exploits.failures() + gifts.failures():
         sys.exit("\n".join(regressions))
     if recording:
-        RECORDED.write_text(json.dumps(found._asdict(), indent=2) + "\n")
+        updated = found._asdict() | {"speeds": stored["speeds"] | {kind: found.speeds}}
+        RECORDED.write_text(json.dumps(updated, indent=2) + "\n")
 
 
 if __name__ == "__main__":

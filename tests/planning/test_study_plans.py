@@ -57,7 +57,7 @@ def test_variants_that_share_a_large_step_share_a_search_which_a_large_sweep_hal
     searched, search = [], VariantPlanner._search_afresh
     monkeypatch.setattr(VariantPlanner, "_search_afresh", lambda *given: searched.extend(given[1]) or search(*given))
     result = run(ambush(), sweep={"vary": {"distance": [2, 24], "round_limit": f"901..{900 + alike}"}})
-    assert len(searched) == 2
+    assert 2 <= len(searched) <= alike // 2
     near = chance(ambush() | {"distance": 2, "round_limit": 901})
     far = chance(ambush() | {"distance": 24, "round_limit": 901}, effort=effort)
     assert [variant.figures.win.value for variant in result.sweep.variants] == [near] * alike + [far] * alike

@@ -134,6 +134,11 @@ def host_features() -> str:
         return ""
 
 
+def has_mask_registers() -> bool:
+    """AVX-512, whose registers also hold a whole `Vector`."""
+    return "+avx512f" in host_features()
+
+
 if __name__ == "__main__":
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for LLVM to finish.

@@ -17,7 +17,7 @@ from numba.extending import lower_builtin, models, register_model
 
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline
-from fracas_sim.kernel.compiler.link import host_features
+from fracas_sim.kernel.compiler.link import has_mask_registers
 from fracas_sim.kernel.compiler.structs import WIDTH, Mask, Vector
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,7 +28,7 @@ _LANE_BITS: Final = WIDTH.bit_length() - 1
 _I32, _I64, _BITS = ir.IntType(32), ir.IntType(64), ir.IntType(WIDTH)
 FLOATS, _INTEGERS, _FLAGS = (ir.VectorType(lane, WIDTH) for lane in (ir.FloatType(), _I32, ir.IntType(1)))
 # Without mask registers, LLVM would pack a mask of flags and unpack it for each use. So a lane is then 32 equal bits.
-_MASKS = _FLAGS if "+avx512f" in host_features() else _INTEGERS
+_MASKS = _FLAGS if has_mask_registers() else _INTEGERS
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
@@ -158,9 +158,10 @@ class _VolatileStore(ir.StoreInstr):  # type: ignore[misc]
 
 
 def store_vector(builder: Any, vector: Any, address: Any) -> Any:
-    """Volatile, or LLVM would make `a = where(mask, b, a)` a masked store, which is slow without mask registers."""
+    """Unless it is volatile, `a = where(mask, b, a)` becomes a masked store, which is slow without mask registers."""
     store = builder.store(vector, address, align=4)
-    store.__class__ = _VolatileStore
+    if _MASKS is not _FLAGS:
+        store.__class__ = _VolatileStore  # llvmlite will not build one.
     return store
 
 
