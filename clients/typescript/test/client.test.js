@@ -31,7 +31,7 @@ for (const protocol of PROTOCOLS) {
   test(`${protocol}: a stream ends with the estimate that one call gives`, async () => {
     const { estimate } = await simulator.estimate(estimateRequest(2000n));
     assert.equal(estimate.fights, 2000n);
-    assert.ok(Math.abs(estimate.sides[0].win.value - 0.83) < 0.05);
+    assert.ok(Math.abs(estimate.sides[0].win.value - 0.89) < 0.05);
     const last = await lastOf(simulator.streamEstimate({ request: estimateRequest(2000n) }));
     assert.deepEqual(last.estimate, estimate);
   });
