@@ -49,3 +49,30 @@ def test_every_operation_gives_exactly_what_numpy_does():
             *(np.full(WIDTH, x) for x in (np.floor(a).sum() + b.max(), a[3], b.argmax(), 700 + b.argmax())),
         ]
         np.testing.assert_array_equal(rows[2:], expected)
+
+
+@noinline
+def fill_by_lane(address):
+    rows = sheet_at(address).rows
+    before = rows[0]
+    v.set_at(rows[0], WIDTH + 2, v.at(rows[1], 5))
+    rows[2] = v.broadcast(v.at(before, 2))
+    rows[3] = v.pick(rows[0], 2)
+    rows[4] = v.pick(rows[1], v.EACH)
+    rows[5] = v.where(before > 0, rows[1], 0)
+    rows[6] = v.where(before > 0, 0, rows[1])
+    rows[7] = v.maximum(before, 0)
+    rows[8] = v.minimum(before, 0)
+    return 0
+
+
+def test_lanes_of_fields_and_zeros_give_what_numpy_does_and_a_copy_keeps_its_value():
+    sheet, rng = Sheet(), np.random.default_rng(2)
+    rows = np.frombuffer(bytes_of(sheet.rows), np.float32).reshape(-1, WIDTH)
+    rows[:2] = rng.normal(0, 9, (2, WIDTH))
+    a, b = rows[:2].copy()
+    compile_function(fill_by_lane)(sheet)
+    changed = np.where(np.arange(WIDTH) == 2, b[5], a)
+    picked = [np.full(WIDTH, a[2]), np.full(WIDTH, b[5]), b]
+    with_zeros = [np.where(a > 0, b, 0), np.where(a > 0, 0, b), np.maximum(a, 0), np.minimum(a, 0)]
+    np.testing.assert_array_equal(rows, [changed, b, *picked, *with_zeros])

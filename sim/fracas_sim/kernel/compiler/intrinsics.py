@@ -23,6 +23,7 @@ T = TypeVar("T")
 u64 = cast(Callable[[int], int], np.uint64)
 i64 = cast(Callable[[int], int], np.int64)
 i32 = cast(Callable[[int], int], np.int32)
+f32 = cast(Callable[[float], float], np.float32)  # To round as a `Vector` does.
 
 _I1, _I8, _I64, _I128 = map(ir.IntType, (1, 8, 64, 128))
 

@@ -22,7 +22,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import intrinsic, lower_builtin, lower_getattr_generic, lower_setattr_generic
 
 from fracas_sim.kernel.compiler.structs import DynamicArray, Vector
-from fracas_sim.kernel.compiler.vectors import FLOATS, VECTOR, store_vector
+from fracas_sim.kernel.compiler.vector_ir import FLOATS, VECTOR, store_vector
 
 _BYTE, _I64 = ir.IntType(8), ir.IntType(64)
 _INDEXED = ir.LiteralStructType([_BYTE.as_pointer(), _I64])

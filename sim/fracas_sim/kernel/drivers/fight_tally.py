@@ -189,6 +189,9 @@ def _add_extra_counts(fight: Fight) -> tuple[int, int, int]:
 
 @inline
 def _broken_gear_value(fight: Fight, combatant: Combatant) -> int:
+    """Its losses must have been counted."""
+    if not unlikely(combatant.counts[Count.ITEMS_BROKEN] > 0):
+        return 0
     chips = 0
     for item in range(SHIELD + 1):
         chips += _broke(combatant, fight.fresh[combatant.index], item) * fight.stat_blocks[combatant.index].chips[item]

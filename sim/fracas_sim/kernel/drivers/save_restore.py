@@ -2,6 +2,7 @@
 
 from fracas_sim.kernel.compiler.intrinsics import copy_memory
 from fracas_sim.kernel.compiler.jit import noinline
+from fracas_sim.kernel.geometry.grid import fill_ranges
 from fracas_sim.kernel.geometry.maps.cells import mark_moved
 from fracas_sim.kernel.model.state import Fight
 
@@ -24,4 +25,5 @@ def restore(fight: Fight, snapshot: int) -> None:
         copy_memory(region.address, snapshot, region.size)
         snapshot += region.size
     now.budget, now.last_number, now.initialised = budget, last_number, initialised
+    fill_ranges(fight)
     mark_moved(fight)

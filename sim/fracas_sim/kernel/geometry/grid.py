@@ -4,8 +4,9 @@ from typing import Final
 
 from fracas_sim import limits
 from fracas_sim.kernel.accessors import uses
-from fracas_sim.kernel.compiler.intrinsics import select
+from fracas_sim.kernel.compiler.intrinsics import build_features, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
+from fracas_sim.kernel.compiler.structs import WIDTH
 from fracas_sim.kernel.model import distance
 from fracas_sim.kernel.model.enums import Feature, GroundKind, ObjectiveKind
 from fracas_sim.kernel.model.maps.map import Obstacle
@@ -35,6 +36,31 @@ def step_toward(fight: Fight, combatant: Combatant, to_x: int, to_y: int, metres
 def set_square(fight: Fight, combatant: Combatant, x: int, y: int) -> None:
     fight.positions.x[combatant.index], fight.positions.y[combatant.index] = x, y
     fight.now.changes += uses(fight, Feature.MANOEUVRES)
+    if caches_ranges():
+        ranges = fight.positions.ranges
+        _fill_range_row(fight, combatant.index)
+        for other in range(fight.setup.count):
+            ranges[other].metres[combatant.index] = ranges[combatant.index].metres[other]
+
+
+@inline
+def caches_ranges() -> bool:
+    """Whether the build keeps `positions.ranges`. For one group in the open, that is quicker than computing them."""
+    return build_features() & (Feature.CROWD | Feature.MAP) == 0
+
+
+@inline
+def fill_ranges(fight: Fight) -> None:
+    for index in range(fight.setup.count if caches_ranges() else 0):
+        _fill_range_row(fight, index)
+
+
+@inline
+def _fill_range_row(fight: Fight, index: int) -> None:
+    positions = fight.positions
+    x, y = positions.x[index], positions.y[index]
+    for other in range(WIDTH):
+        positions.ranges[index].metres[other] = metres_between(x, y, positions.x[other], positions.y[other])
 
 
 @inline
@@ -81,6 +107,7 @@ def place_combatants(fight: Fight) -> None:
         x, y = stats.x if stats.placed else fight.combatants[index].side * distance, stats.y
         positions.x[index], positions.y[index] = x, y
         west, south, east, north = min(west, x), min(south, y), max(east, x), max(north, y)
+    fill_ranges(fight)
     for number in range(setup.objective_count if uses(fight, Feature.OBJECTIVES) else 0):
         task = setup.objectives[number]
         if task.kind != ObjectiveKind.ROUNDS:

@@ -7,7 +7,14 @@ from fracas_sim.kernel.accessors import group_number, uses
 from fracas_sim.kernel.compiler.intrinsics import i64
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.vectors import at
-from fracas_sim.kernel.geometry.grid import is_on_border, metres_between, square_of, step_cost, step_toward
+from fracas_sim.kernel.geometry.grid import (
+    caches_ranges,
+    is_on_border,
+    metres_between,
+    square_of,
+    step_cost,
+    step_toward,
+)
 from fracas_sim.kernel.geometry.maps.bodies import range_between
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
 from fracas_sim.kernel.geometry.maps.distances import walk_between
@@ -34,6 +41,13 @@ def range_to(fight: Fight, combatant: Combatant, other: Combatant) -> int:
     """Whatever is in the way."""
     if uses(fight, Feature.MAP):
         return _range_on_map(fight, combatant, other, NONE)
+    return _range_in_the_open(fight, combatant, other)
+
+
+@inline
+def _range_in_the_open(fight: Fight, combatant: Combatant, other: Combatant) -> int:
+    if caches_ranges():
+        return fight.positions.ranges[combatant.index].metres[other.index]
     x, y = square_of(fight, other)
     return range_to_square(fight, combatant, x, y)
 
@@ -51,8 +65,7 @@ def in_range(fight: Fight, combatant: Combatant, other: Combatant, metres: int) 
     """On a map, that needs sight too (M3)."""
     if uses(fight, Feature.MAP):
         return _range_on_map(fight, combatant, other, metres) <= metres
-    x, y = square_of(fight, other)
-    return range_to_square(fight, combatant, x, y) <= metres
+    return _range_in_the_open(fight, combatant, other) <= metres
 
 
 @noinline
@@ -103,8 +116,7 @@ def metres_to_reach(fight: Fight, mover: Combatant, target: Combatant, within: i
     """The metres that it must walk to be `within` range of the target."""
     if uses(fight, Feature.MAP):
         return _metres_on_map(fight, mover, target, within)
-    x, y = square_of(fight, target)
-    return max(0, range_to_square(fight, mover, x, y) - within)
+    return max(0, _range_in_the_open(fight, mover, target) - within)
 
 
 @noinline

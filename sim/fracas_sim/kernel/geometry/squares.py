@@ -19,7 +19,7 @@ from fracas_sim.kernel.compiler.vectors import (
     minimum,
     where,
 )
-from fracas_sim.kernel.geometry.grid import is_intact, square_of
+from fracas_sim.kernel.geometry.grid import caches_ranges, is_intact, square_of
 from fracas_sim.kernel.geometry.maps.separation import (
     Separation,
     metres_by_survey,
@@ -60,12 +60,20 @@ def ranges_to(fight: Fight, squares: Squares, index: int) -> Vector:
 
 
 @inline
+def ranges_to_each(fight: Fight, group: Group, index: int) -> Vector:
+    """The same, from each of the group."""
+    if caches_ranges():
+        return load_integers(pointer_address(fight.positions.ranges[index].metres))
+    return ranges_to(fight, squares_of(fight, group), index)
+
+
+@inline
 def separation_of(fight: Fight, group: Group, index: int) -> Separation:
     """From the combatant with that index to each of the group."""
     if uses(fight, Feature.MAP):
         survey = survey_of(fight, index, group.index)
         return Separation(survey.range, survey.walk, survey.to_sight)
-    return _in_the_open(ranges_to(fight, squares_of(fight, group), index))
+    return _in_the_open(ranges_to_each(fight, group, index))
 
 
 @inline
@@ -102,7 +110,7 @@ def metres_to_reach_each(fight: Fight, group: Group, index: int, within: Number)
     """The metres to walk between each of the group and that combatant, to be `within` range."""
     if uses(fight, Feature.MAP):
         return metres_by_survey(fight, index, group.index, within)
-    return maximum(ranges_to(fight, squares_of(fight, group), index) - within, 0)
+    return maximum(ranges_to_each(fight, group, index) - within, 0)
 
 
 @inline

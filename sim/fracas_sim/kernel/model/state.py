@@ -171,12 +171,18 @@ class VisibleEnemies:
 
 
 @record(padded=True)
+class RangeRow:
+    metres: Annotated[list[Int32], WIDTH]
+
+
+@record(padded=True)
 class Positions:
     """Where everyone is, in parallel arrays, so that a search for the nearest can be vectorised."""
 
     x: Annotated[list[Int32], limits.COMBATANTS + WIDTH]
     y: Annotated[list[Int32], limits.COMBATANTS + WIDTH]
     visible: Annotated[list[VisibleEnemies], limits.SIDES]
+    ranges: Annotated[list[RangeRow], WIDTH]  # Between every two, where `caches_ranges`. It is in no snapshot.
 
 
 @record()

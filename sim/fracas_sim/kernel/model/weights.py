@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, cast
 
-from fracas_sim.kernel.compiler.structs import Float32, record
+from fracas_sim.kernel.compiler.structs import Float32, Int32, record
 from fracas_sim.kernel.model.enums import TurnKind
 
 WEIGHTS_FILE = Path(__file__).parents[1] / "ai/weights.toml"
@@ -23,7 +23,7 @@ class Weights:
     distance_penalty: Float32
     shot_reserve: Float32
     fallback_share: Float32
-    target_rounds: Float32
+    target_rounds: Int32
     long_range_share: Float32
     long_range_turns: Float32
     retaliation_floor: Float32
@@ -51,7 +51,7 @@ class Weights:
     queue_turns: Float32
     search_rounds: Float32
     doorway_turns: Float32
-    careful_rounds: Float32
+    careful_rounds: Int32
     doorway_margin: Float32
     strike_margin: Float32
     opening_noise: Float32
@@ -62,9 +62,9 @@ class Weights:
     give_ground_metres: Float32
     give_ground_value: Float32
     keep_away_caution: Float32
-    max_quiet_rounds: Float32
-    max_harmless_rounds: Float32
-    min_rounds_left: Float32
+    max_quiet_rounds: Int32
+    max_harmless_rounds: Int32
+    min_rounds_left: Int32
     effective_threat: Float32
     task_time_share: Float32
     min_task_time_share: Float32

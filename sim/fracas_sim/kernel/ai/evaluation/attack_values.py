@@ -29,7 +29,7 @@ from fracas_sim.kernel.geometry.squares import (
     are_inside,
     cover_grades,
     metres_to_reach_each,
-    ranges_to,
+    ranges_to_each,
     ranges_to_square,
     separation_of,
     squares_of,
@@ -132,8 +132,8 @@ def rough_walk(fight: Fight, actor: Combatant, gap: Vector) -> Vector:
 @noinline
 def _blast_multiplier(fight: Fight, actor: Combatant, slot: int, targets: Group) -> Vector:
     """A blast's value on all whom it would catch, as a multiple of its value on the target."""
-    weapon, weights, centres = weapon_of(fight, actor, slot), weights_of(fight, actor), squares_of(fight, targets)
-    walks_into_it = (ranges_to(fight, centres, actor.index) > weapon.blast) & (weapon.range <= weapon.blast)
+    weapon, weights = weapon_of(fight, actor, slot), weights_of(fight, actor)
+    walks_into_it = (ranges_to_each(fight, targets, actor.index) > weapon.blast) & (weapon.range <= weapon.blast)
     caught = alone = broadcast(1e-9)
     for number in range(group_count(fight)):
         group = fight.groups[number]

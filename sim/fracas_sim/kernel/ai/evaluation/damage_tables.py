@@ -7,7 +7,6 @@ from typing import Final
 
 from fracas_sim.kernel.accessors import group_count, group_of, stat_block_of, uses, weights_of
 from fracas_sim.kernel.ai.evaluation.expected_damage import (
-    EACH,
     attacking_share,
     chances,
     damage_after_armour,
@@ -22,7 +21,7 @@ from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.struct_types import pointer_address
 from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import at, broadcast, maximum, total, where
+from fracas_sim.kernel.compiler.vectors import EACH, at, broadcast, maximum, total, where
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import AbilityTable, DamageTable, Group
 from fracas_sim.kernel.model.setup import ANY_WEAPON, FISTS, NONE, Ability, Weapon

@@ -81,8 +81,8 @@ def healing_value(fight: Fight, patients: Group, amount: float) -> Vector:
 
 
 @inline
-def condition_value(fight: Fight, bearers: Group, condition: Condition) -> Vector:
-    """To its bearer's side, so a harmful one is negative."""
+def condition_value(fight: Fight, bearers: Group, wanted: Mask, condition: Condition) -> Vector:
+    """To its bearer's side, so a harmful one is negative. It is right only in the `wanted` lanes."""
     weights = weights_of(fight, current_actor(fight))
     turns = min(float(condition.turns), weights.horizon * (weights.save_ends_share if condition.ends_on.given else 1.0))
     roll_point = weights.roll_point * (weights.d20_point if uses(fight, Feature.D20) else 1.0)
@@ -92,7 +92,10 @@ def condition_value(fight: Fight, bearers: Group, condition: Condition) -> Vecto
     ) * where(is_attacked, weights.defence_if_attacked, weights.defence_otherwise)
     share = roll_point * (condition.rolls + defence)
     share += weights.advantage_point * condition.advantage + weights.speed_point * condition.speed
-    used_turns = minimum(maximum(condition.turns - weights.idle_turn_cost * turns_to_engage(fight, bearers), 0), turns)
+    used_turns = broadcast(turns)
+    if bits_of(wanted & are_ours(fight, bearers)):
+        idle_turns = weights.idle_turn_cost * turns_to_engage(fight, bearers)
+        used_turns = minimum(maximum(condition.turns - idle_turns, 0), turns)
     lost_turns = weights.lost_turn_value * condition.loses_turns * (turns + 1 - 2 * bearers.lost_turn) * 0.5
     value = turn_values(fight, bearers) * (maximum(minimum(share, 1.5), -1) * used_turns - lost_turns)
     health = condition.health - turns * condition.damage.average
@@ -100,13 +103,13 @@ def condition_value(fight: Fight, bearers: Group, condition: Condition) -> Vecto
         value += weights.healing_value * health * bearers.threshold * used_turns / turns
     elif health < 0:
         value -= harm_value(fight, bearers, -health)
-    return where(_have_condition(fight, bearers, condition), 0, value)
+    return where(_have_condition(fight, bearers, wanted, condition), 0, value)
 
 
 @inline
-def _have_condition(fight: Fight, group: Group, condition: Condition) -> Mask:
-    """Or are immune to it."""
-    found, lanes = 0, group.with_conditions
+def _have_condition(fight: Fight, group: Group, wanted: Mask, condition: Condition) -> Mask:
+    """Those of the wanted who have it, or are immune to it."""
+    found, lanes = 0, group.with_conditions & bits_of(wanted)
     while lanes:
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
@@ -133,7 +136,7 @@ def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> V
     if bits_of(valid) == 0:
         return broadcast(0)
     if ability.radius == NONE:
-        return where(valid, _effect_value(fight, user, slot, targets), 0)
+        return _effect_value(fight, user, slot, targets, valid)
     values, most = broadcast(0), 0.0
     for number in range(group_count(fight)):
         group = fight.groups[number]
@@ -141,19 +144,19 @@ def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> V
         if ability.centred:
             is_affected &= are_in_range(fight, group, user.index, ability.radius)
         if bits_of(is_affected & ((group.health > 0) | ability.heal.given)):
-            effects = where(is_affected, _effect_value(fight, user, slot, group), 0)
+            effects = _effect_value(fight, user, slot, group, is_affected)
             values += sum_within(fight, targets, ability.radius, group, effects)
             most = max(most, highest(effects))
     return where(valid, minimum(values, most * ability.max_targets), 0)
 
 
 @noinline
-def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Vector:
-    """To the user's side, of its effect on each, times the chance that it works."""
+def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group, wanted: Mask) -> Vector:
+    """To the user's side, of its effect on each that is wanted, times the chance that it works."""
     ability, table = ability_of(fight, user, slot), ability_table_of(fight, user, slot, others.index)
     weights, value = weights_of(fight, user), broadcast(0)
     if ability.condition != NONE:
-        value += condition_value(fight, others, fight.conditions[ability.condition])
+        value += condition_value(fight, others, wanted, fight.conditions[ability.condition])
     if unlikely(ability.grant_ap > 0):
         banked = (
             minimum(ability.grant_ap, _room_to_bank(fight, others)) * turn_values(fight, others) / maximum(others.ap, 1)
@@ -183,7 +186,7 @@ def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group) -> Ve
             health = where(lane_of(others, fight.intent.target) & (shared > health), shared, health)
         share = 0.5 + 0.5 / maximum(table.chance, 0.05) if ability.half_on_save else broadcast(1)
         value -= weights.ability_damage_value * share * harm_value(fight, others, health)
-    return where(are_ours(fight, others), table.chance, -table.chance) * value
+    return where(wanted, where(are_ours(fight, others), table.chance, -table.chance) * value, 0)
 
 
 @noinline

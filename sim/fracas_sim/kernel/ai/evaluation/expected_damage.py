@@ -11,6 +11,7 @@ from fracas_sim.kernel.compiler.intrinsics import i64, u64, unsigned_div
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
 from fracas_sim.kernel.compiler.vectors import (
+    EACH,
     Number,
     absolute,
     at,
@@ -19,6 +20,7 @@ from fracas_sim.kernel.compiler.vectors import (
     mask_of,
     maximum,
     minimum,
+    pick,
     sqrt,
     where,
 )
@@ -31,7 +33,6 @@ from fracas_sim.kernel.rules.damage.damage_types import susceptibility
 from fracas_sim.kernel.rules.damage.wounds import WOUNDED_STEPS
 from fracas_sim.kernel.rules.gear.weapons import weapon_of
 
-EACH: Final = -1  # In place of a combatant's index: everyone in the group.
 IMMUNE_SHARE: Final = 1e-3  # In place of 0, so that there is still a target when all are immune.
 
 
@@ -186,11 +187,6 @@ def check_odds(
     lead = mean - number + bonus + 0.5
     chance = 0.5 + 0.5 * lead / sqrt(lead * lead + 1.1 * variance + 0.01)
     return chance, maximum(_smooth_max(lead, 2.5 * variance) - 0.5, 0)
-
-
-@inline
-def pick(vector: Vector, index: int) -> Vector:
-    return vector if index == EACH else broadcast(at(vector, index))
 
 
 @inline

@@ -9,17 +9,16 @@ from fracas_sim.kernel.accessors import (
     group_of,
     has_triggers,
     is_fighting,
-    lane_of,
     stat_block_of,
     uses,
     weights_of,
 )
 from fracas_sim.kernel.ai.evaluation.damage_tables import fill_damage_tables, table_of
 from fracas_sim.kernel.ai.evaluation.passive_threat import set_retaliation, set_step_answers
-from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
+from fracas_sim.kernel.compiler.intrinsics import f32, lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.structs import WIDTH, Mask
-from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, mask_of, where
+from fracas_sim.kernel.compiler.structs import WIDTH
+from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, set_at
 from fracas_sim.kernel.model.ai_state import Armament
 from fracas_sim.kernel.model.enums import Feature
 from fracas_sim.kernel.model.groups import Group, Reply
@@ -48,16 +47,16 @@ def init_groups(fight: Fight) -> None:
     for index in range(fight.setup.count):
         combatant, stats = fight.combatants[index], fight.stat_blocks[index]
         group = group_of(fight, combatant)
-        lane = lane_of(group, index)
-        group.side, group.defence = where(lane, combatant.side, group.side), where(lane, stats.defence, group.defence)
-        group.has_actions = where(lane, combatant.has_actions, group.has_actions)
+        set_at(group.side, index, combatant.side)
+        set_at(group.defence, index, stats.defence)
+        set_at(group.has_actions, index, combatant.has_actions)
         set_retaliation(fight, group, combatant)
-        group.is_object = where(lane, combatant.is_object, group.is_object)
+        set_at(group.is_object, index, combatant.is_object)
         for attribute in range(NO_ATTRIBUTE + 1):
-            group.attributes[attribute] = where(lane, stats.attributes[attribute], group.attributes[attribute])
-        group.fighting = where(lane, is_fighting(fight, combatant), group.fighting)
+            set_at(group.attributes[attribute], index, stats.attributes[attribute])
+        set_at(group.fighting, index, is_fighting(fight, combatant))
         _refresh_modifiers(fight, group, combatant)
-        group.stale |= bits_of(lane)
+        group.stale |= 1 << (index & (WIDTH - 1))
     for number in range(group_count(fight)):
         fight.fresh_groups[number] = fight.groups[number]
     fill_damage_tables(fight)
@@ -81,16 +80,16 @@ def refresh_groups(fight: Fight) -> None:
         stale = bits_of(group.side != NONE) if everyone else group.stale
         group.stale = 0
         while stale:
-            combatant, lane = fight.combatants[WIDTH * number + lowest_bit(stale)], mask_of(stale & -stale)
-            stale &= stale - 1
+            index, stale = WIDTH * number + lowest_bit(stale), stale & (stale - 1)
+            combatant = fight.combatants[index]
             extra, durability = extra_of(fight, combatant), combatant.durability[ARMOUR]
-            group.fighting = where(lane, is_fighting(fight, combatant), group.fighting)
-            group.health = where(lane, combatant.health, group.health)
-            spare = max(0, durability) * fight.setup.armour_sacrifice / broadcast(combatant.threshold)
-            group.toughness = where(lane, combatant.health + spare, group.toughness)
+            set_at(group.fighting, index, is_fighting(fight, combatant))
+            set_at(group.health, index, combatant.health)
+            spare = f32(max(0, durability) * fight.setup.armour_sacrifice) / f32(combatant.threshold)
+            set_at(group.toughness, index, f32(combatant.health) + spare)
             if uses(fight, Feature.ABILITIES | Feature.GRIT):
                 healable = (extra.full_health - combatant.health) * can_be_healed(fight, combatant)
-                group.healable = where(lane, healable, group.healable)
+                set_at(group.healable, index, healable)
             key = is_wounded(fight, combatant) | (durability == 0) << 1 | (combatant.durability[SHIELD] == 0) << 2
             key |= combatant.usable << 3
             if unlikely((extra.armament.key != key) | everyone):
@@ -101,59 +100,58 @@ def refresh_groups(fight: Fight) -> None:
 
 @inline
 def _refresh_modifiers(fight: Fight, group: Group, combatant: Combatant) -> None:
-    extra, lane = extra_of(fight, combatant), lane_of(group, combatant.index)
-    group.armour = where(lane, reduction(fight, combatant, False), group.armour)
-    group.melee_armour = where(lane, reduction(fight, combatant, True), group.melee_armour)
+    extra, index = extra_of(fight, combatant), combatant.index
+    set_at(group.armour, index, reduction(fight, combatant, False))
+    set_at(group.melee_armour, index, reduction(fight, combatant, True))
     exposed = weights_of(fight, combatant).advantage_edge * extra.attackers_advantage
-    group.defence_bonus = where(lane, extra.defence + armour_defence(fight, combatant) - exposed, group.defence_bonus)
-    group.threshold = where(lane, combatant.threshold, group.threshold)
-    group.ap, group.stride = where(lane, combatant.ap, group.ap), where(lane, combatant.stride, group.stride)
-    group.held = where(lane, is_held(fight, combatant), group.held)
-    group.wounded = where(lane, is_wounded(fight, combatant), group.wounded)
-    group.rolls, group.advantage = where(lane, extra.rolls, group.rolls), where(lane, extra.advantage, group.advantage)
-    group.lost_turn = where(lane, extra.lost_turn, group.lost_turn)
+    set_at(group.defence_bonus, index, extra.defence + armour_defence(fight, combatant) - exposed)
+    set_at(group.threshold, index, combatant.threshold)
+    set_at(group.ap, index, combatant.ap)
+    set_at(group.stride, index, combatant.stride)
+    set_at(group.held, index, is_held(fight, combatant))
+    set_at(group.wounded, index, is_wounded(fight, combatant))
+    set_at(group.rolls, index, extra.rolls)
+    set_at(group.advantage, index, extra.advantage)
+    set_at(group.lost_turn, index, extra.lost_turn)
     has_conditions = uses(fight, Feature.ABILITIES) and (
         fight.active_conditions[combatant.index].sources | stat_block_of(fight, combatant).immune_to_conditions != 0
     )
-    group.with_conditions = bits_of(mask_of(group.with_conditions) & ~lane | lane & has_conditions)
+    lane = index & (WIDTH - 1)
+    group.with_conditions = group.with_conditions & ~(1 << lane) | has_conditions << lane
 
 
 @noinline
 def _refresh_threat(fight: Fight, group: Group, combatant: Combatant) -> None:
     """The damage tables are for the start of the fight, so what has changed since then is counted in points."""
-    armament, fresh, weights = (
-        extra_of(fight, combatant).armament,
-        fight.fresh_groups[group.index],
-        weights_of(fight, combatant),
-    )
+    armament, weights, index = extra_of(fight, combatant).armament, weights_of(fight, combatant), combatant.index
     if armament.rated != combatant.usable:
         _rate_weapons(fight, combatant, armament)
-    lane, wounds = lane_of(group, combatant.index), WOUNDED_STEPS * (group.wounded - fresh.wounded)
-    lost = fresh.armour - group.armour + fresh.defence_bonus - group.defence_bonus
-    group.weakening = lost + where(group.defence == NONE, wounds, 0)
-    edge = group.rolls - fresh.rolls - wounds + weights.advantage_edge * (group.advantage - fresh.advantage)
-    armament.edge = at(edge, combatant.index)
+    fresh = fight.fresh_groups[group.index]
+    wounds = WOUNDED_STEPS * (at(group.wounded, index) - at(fresh.wounded, index))
+    lost = at(fresh.armour, index) - at(group.armour, index)
+    lost += at(fresh.defence_bonus, index) - at(group.defence_bonus, index)
+    set_at(group.weakening, index, lost + wounds * (at(group.defence, index) == NONE))
+    advantage = weights.advantage_edge * (at(group.advantage, index) - at(fresh.advantage, index))
+    armament.edge = at(group.rolls, index) - at(fresh.rolls, index) - wounds + advantage
     points = max(1, combatant.ap)
     scale = max(MIN_THREAT_SHARE, 1 + weights.roll_point * armament.edge) * points * (not combatant.is_object)
-    group.threat = where(lane, scale * (armament.best_damage + armament.ability_damage), group.threat)
-    group.melee_threat = where(lane, scale * (armament.melee_damage + armament.ability_damage), group.melee_threat)
-    group.spare_threat = where(lane, scale * (armament.spare_damage + armament.ability_damage), group.spare_threat)
+    set_at(group.threat, index, scale * (armament.best_damage + armament.ability_damage))
+    set_at(group.melee_threat, index, scale * (armament.melee_damage + armament.ability_damage))
+    set_at(group.spare_threat, index, scale * (armament.spare_damage + armament.ability_damage))
     armament.grappled_damage = scale * (armament.best_damage - min(armament.melee_damage, armament.spare_damage))
     best, longer = weapon_of(fight, combatant, armament.best), weapon_of(fight, combatant, armament.longer)
-    group.best_slot, group.best_range = (
-        where(lane, armament.best, group.best_slot),
-        where(lane, best.range, group.best_range),
-    )
+    set_at(group.best_slot, index, armament.best)
+    set_at(group.best_range, index, best.range)
     share, longest = 1.0, longer.range
     if armament.longer == armament.best:  # Then only its long range is left.
         share, longest = weights.long_range_share * (best.long_range > best.range), best.long_range
-    group.longest_range = where(lane, longest, group.longest_range)
+    set_at(group.longest_range, index, longest)
     distant = scale * share * table_of(fight, combatant, armament.longer, 0).threat
     if has_triggers(fight, STEP_EVENTS):
         set_step_answers(fight, group, combatant)
-    _set_reply(fight, group.reply, lane, combatant, best, scale * armament.best_damage)
-    group.reply.distant = where(lane, distant, group.reply.distant)
-    group.reply.distant_limit = where(lane, longest + _free_metres(fight, combatant), group.reply.distant_limit)
+    _set_reply(fight, group.reply, combatant, best, scale * armament.best_damage)
+    set_at(group.reply.distant, index, distant)
+    set_at(group.reply.distant_limit, index, longest + _free_metres(fight, combatant))
 
 
 @inline
@@ -162,12 +160,14 @@ def _free_metres(fight: Fight, combatant: Combatant) -> int:
 
 
 @inline
-def _set_reply(fight: Fight, reply: Reply, lane: Mask, combatant: Combatant, weapon: Weapon, full: float) -> None:
+def _set_reply(fight: Fight, reply: Reply, combatant: Combatant, weapon: Weapon, full: float) -> None:
     """It is assumed to have banked half of the AP that it may."""
+    index = combatant.index
     free, points = weapon.range + _free_metres(fight, combatant), combatant.ap + (combatant.bonus_ap_cap >> 1)
-    reply.full, reply.free = where(lane, full, reply.full), where(lane, free, reply.free)
-    reply.per_metre = where(lane, full / max(1, points * combatant.stride), reply.per_metre)
-    reply.limit = where(lane, free + max(0, points - weapon.cost) * combatant.stride, reply.limit)
+    set_at(reply.full, index, full)
+    set_at(reply.free, index, free)
+    set_at(reply.per_metre, index, full / max(1, points * combatant.stride))
+    set_at(reply.limit, index, free + max(0, points - weapon.cost) * combatant.stride)
 
 
 @inline

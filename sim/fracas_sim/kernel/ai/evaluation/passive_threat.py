@@ -1,10 +1,10 @@
 """Fills in what a combatant's passive abilities do to those who attack it, or who move near it."""
 
-from fracas_sim.kernel.accessors import extra_of, lane_of, stat_block_of
+from fracas_sim.kernel.accessors import extra_of, stat_block_of
 from fracas_sim.kernel.ai.evaluation.damage_tables import likely_weapon, table_of
-from fracas_sim.kernel.compiler.intrinsics import lowest_bit
+from fracas_sim.kernel.compiler.intrinsics import f32, lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.vectors import maximum, where
+from fracas_sim.kernel.compiler.vectors import at, set_at
 from fracas_sim.kernel.model.enums import TargetKind, Trigger, Who
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.script import GREATER, Quantity
@@ -18,7 +18,7 @@ from fracas_sim.kernel.rules.triggers.reactions import has_reaction_for
 
 @noinline
 def set_retaliation(fight: Fight, group: Group, combatant: Combatant) -> None:
-    damage, longest, lane = 0.0, NONE, lane_of(group, combatant.index)
+    damage, longest, index = 0.0, NONE, combatant.index
     for slot in range(stat_block_of(fight, combatant).ability_count):
         ability = ability_of(fight, combatant, slot)
         is_own = (ability.who == Who.SELF) & (ability.target_kind == TargetKind.ENEMY)
@@ -27,16 +27,17 @@ def set_retaliation(fight: Fight, group: Group, combatant: Combatant) -> None:
             dealt += 0.0 if weapon == NONE else weapon_of(fight, combatant, weapon).damage.average
             reach = NONE if _is_for_melee(ability) or dealt == 0 else _likely_range(fight, combatant, ability)
             damage, longest = damage + dealt, max(longest, reach)
-    group.retaliation = where(lane, max(0.0, damage), group.retaliation)
-    group.retaliation_range = where(lane, longest, group.retaliation_range)
+    set_at(group.retaliation, index, max(0.0, damage))
+    set_at(group.retaliation_range, index, longest)
 
 
 @inline
 def set_step_answers(fight: Fight, group: Group, combatant: Combatant) -> None:
-    lane = lane_of(group, combatant.index)
+    index = combatant.index
     slots = step_abilities(fight, combatant) & extra_of(fight, combatant).available
     for answer in (group.leaving, group.entering):
-        answer.damage, answer.range = where(lane, 0, answer.damage), where(lane, 0, answer.range)
+        set_at(answer.damage, index, 0)
+        set_at(answer.range, index, 0)
     while slots:
         slot, slots = lowest_bit(slots), slots & (slots - 1)
         ability = ability_of(fight, combatant, slot)
@@ -46,8 +47,8 @@ def set_step_answers(fight: Fight, group: Group, combatant: Combatant) -> None:
             if weapon != NONE:
                 used = weapon_of(fight, combatant, weapon)
                 damage += table_of(fight, combatant, weapon, 0).threat * used.cost / used.attacks
-            answer.damage += where(lane, max(0.0, damage), 0)
-            answer.range = maximum(answer.range, where(lane, _likely_range(fight, combatant, ability), 0))
+            set_at(answer.damage, index, at(answer.damage, index) + f32(max(0.0, damage)))
+            set_at(answer.range, index, max(at(answer.range, index), _likely_range(fight, combatant, ability)))
 
 
 @inline

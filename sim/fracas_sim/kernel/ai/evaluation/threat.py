@@ -3,12 +3,11 @@
 from typing import Final, NamedTuple
 
 from fracas_sim.kernel.accessors import group_count, group_of, has_actions, uses, view_of
-from fracas_sim.kernel.ai.evaluation.expected_damage import EACH, pick
 from fracas_sim.kernel.ai.evaluation.groups import refresh_groups
 from fracas_sim.kernel.compiler.intrinsics import unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Mask, Vector
-from fracas_sim.kernel.compiler.vectors import Number, at, broadcast, ceil, maximum, total, where
+from fracas_sim.kernel.compiler.vectors import EACH, Number, at, broadcast, ceil, maximum, pick, total, where
 from fracas_sim.kernel.geometry.maps.separation import Separation
 from fracas_sim.kernel.geometry.squares import open_range, separation_of
 from fracas_sim.kernel.model.ai_state import ForceBalance

@@ -4,7 +4,6 @@ from typing import Final
 
 from fracas_sim.kernel.accessors import group_of, uses
 from fracas_sim.kernel.ai.evaluation.expected_damage import (
-    EACH,
     chances,
     chances_against,
     chances_for,
@@ -14,7 +13,7 @@ from fracas_sim.kernel.ai.standing_orders import ADVANTAGE_SHARE
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import Vector
-from fracas_sim.kernel.compiler.vectors import broadcast
+from fracas_sim.kernel.compiler.vectors import EACH, broadcast
 from fracas_sim.kernel.model.enums import Feature, TargetKind, Trigger
 from fracas_sim.kernel.model.groups import Group
 from fracas_sim.kernel.model.setup import NONE, Ability, Condition, Weapon

@@ -3,12 +3,11 @@
 from typing import Final, NamedTuple
 
 from fracas_sim.kernel.accessors import group_count, group_number, group_of, lane_of, uses, weights_of
-from fracas_sim.kernel.ai.evaluation.expected_damage import EACH
 from fracas_sim.kernel.ai.evaluation.threat import ReplyRanges, balance_of, fighting_enemies, reply_at, reply_ranges
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit
 from fracas_sim.kernel.compiler.jit import inline
 from fracas_sim.kernel.compiler.structs import WIDTH, Vector
-from fracas_sim.kernel.compiler.vectors import at, bits_of, broadcast, maximum, minimum, where
+from fracas_sim.kernel.compiler.vectors import EACH, at, bits_of, broadcast, maximum, minimum, where
 from fracas_sim.kernel.geometry.squares import (
     Squares,
     are_in_cover,
@@ -94,7 +93,7 @@ def _ranges_to_allies(fight: Fight, actor: Combatant, group: Group) -> ReplyRang
         ranges = reply_ranges(fight, group, EACH, separation_of(fight, group, WIDTH * own.index + lowest_bit(allies)))
         nearest = ReplyRanges(minimum(nearest.best, ranges.best), minimum(nearest.longer, ranges.longer))
         allies &= allies - 1
-    return nearest
+    return nearest if uses(fight, Feature.MAP) else ReplyRanges(nearest.best, nearest.best)
 
 
 @inline

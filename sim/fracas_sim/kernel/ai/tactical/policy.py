@@ -21,7 +21,13 @@ from fracas_sim.kernel.ai.tactical.objectives import pursue_task, quickest_objec
 from fracas_sim.kernel.ai.tactical.options import find_option
 from fracas_sim.kernel.ai.tactical.routes import choose_target_on_map
 from fracas_sim.kernel.ai.tactical.stances import is_short_of_time, is_stalled, stance_applies
-from fracas_sim.kernel.ai.tactical.targets import NO_CEILING, choose_target, keeps_target, remember_target, set_intent
+from fracas_sim.kernel.ai.tactical.targets import (
+    NO_CEILING,
+    choose_target_inline,
+    keeps_target,
+    remember_target,
+    set_intent,
+)
 from fracas_sim.kernel.ai.tactical.whole_options import WholeOption, best_whole_option, long_range_share
 from fracas_sim.kernel.ai.targeting import needs_target
 from fracas_sim.kernel.compiler.intrinsics import unlikely
@@ -140,7 +146,12 @@ def _choose_target(fight: Fight, actor: Combatant) -> None:
     if uses(fight, Feature.MAP):
         choose_target_on_map(fight, actor)
     else:
-        choose_target(fight, actor, NO_CEILING)
+        choose_target_inline(fight, actor, NO_CEILING)
+
+
+@noinline
+def _choose_target_again(fight: Fight, actor: Combatant) -> None:
+    _choose_target(fight, actor)
 
 
 @noinline
@@ -246,7 +257,7 @@ def _finish_turn(fight: Fight, actor: Combatant) -> Action:
     update_estimates(fight)
     if not intent.stands_still and metres_left(fight, actor) > 0:
         if intent.is_fallback:
-            _choose_target(fight, actor)
+            _choose_target_again(fight, actor)
         if needs_target(fight):
             return end_turn()
         option = best_whole_option(fight, actor, False)

@@ -35,7 +35,7 @@ def stance_applies(fight: Fight, actor: Combatant) -> bool:
 
 
 @inline
-def is_stalled(fight: Fight, actor: Combatant, patience: float = 0.0) -> bool:
+def is_stalled(fight: Fight, actor: Combatant, patience: int = 0) -> bool:
     """Whoever closes in first tends to lose, so without these limits both sides would wait for ever."""
     now, weights = fight.now, weights_of(fight, actor)
     is_quiet = now.round - now.last_attack > weights.max_quiet_rounds + patience
@@ -64,5 +64,5 @@ def is_short_of_time(fight: Fight, actor: Combatant) -> bool:
         objective = fight.setup.objectives[number]
         if objective.side != actor.side:
             deadline = min(deadline, objective.needed if objective.kind == ObjectiveKind.ROUNDS else 0)
-    patience = weights_of(fight, actor).careful_rounds if uses(fight, Feature.MAP) else 0.0
+    patience = weights_of(fight, actor).careful_rounds if uses(fight, Feature.MAP) else 0
     return is_stalled(fight, actor, patience) | (deadline - fight.now.round < weights_of(fight, actor).min_rounds_left)

@@ -78,7 +78,7 @@ def remember_target(fight: Fight, actor: Combatant) -> None:
     last.stayed_at *= (last.target == intent.target) & (last.weapon == intent.weapon)
     last.target, last.weapon, last.point_value = intent.target, intent.weapon, intent.point_value
     last.usable, last.reassessments = _ready_weapons(fight, actor) | 1 << intent.weapon, fight.now.reassessments
-    rounds = int(weights_of(fight, actor).target_rounds)
+    rounds = weights_of(fight, actor).target_rounds
     last.expires = (fight.now.round + rounds) * (is_steady & (not is_held(fight, actor)))
     is_complete = (fight.ai.fallback_value == 0) & (weapon_of(fight, actor, intent.weapon).blast == NONE)
     is_complete &= not (uses(fight, Feature.MAP) | is_held(fight, actor))
@@ -92,6 +92,11 @@ def _ready_weapons(fight: Fight, actor: Combatant) -> int:
 
 @noinline
 def choose_target(fight: Fight, actor: Combatant, ceiling: float) -> float:
+    return choose_target_inline(fight, actor, ceiling)
+
+
+@inline
+def choose_target_inline(fight: Fight, actor: Combatant, ceiling: float) -> float:
     """Put the target and weapon with the best score below the ceiling in `fight.intent`, and return that score.
 
     With none, the target is NONE. If that attack needs a walk, the best that does not is the fallback. The plan's

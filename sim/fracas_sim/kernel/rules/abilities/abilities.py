@@ -29,7 +29,7 @@ def can_aim_at(fight: Fight, user: Combatant, ability: Ability, target: Combatan
         return False
     if ability.summons != 0 and next_to_summon(fight, user, ability) == NONE:
         return False
-    first, last = affected_span(fight, ability, target)
+    first, last = affected_span(fight, user, ability, target)
     for index in range(first, last):
         is_affected = affects(fight, user, ability, target, fight.combatants[index])
         if is_affected and holds(fight, user, ability.test, tested if ability.radius == NONE else index):
@@ -49,9 +49,13 @@ def is_valid_target(fight: Fight, user: Combatant, ability: Ability, target: Com
 
 
 @inline
-def affected_span(fight: Fight, ability: Ability, target: Combatant) -> tuple[int, int]:
+def affected_span(fight: Fight, user: Combatant, ability: Ability, target: Combatant) -> tuple[int, int]:
     """The range of indices of the combatants that it might affect."""
-    return (target.index, target.index + 1) if ability.radius == NONE else (0, fight.setup.count)
+    if ability.radius == NONE:
+        return target.index, target.index + 1
+    return (
+        (user.first_enemy, user.last_enemy + 1) if ability.target_kind == TargetKind.ENEMY else (0, fight.setup.count)
+    )
 
 
 @inline
@@ -74,7 +78,7 @@ def affects(fight: Fight, user: Combatant, ability: Ability, target: Combatant, 
 def use_ability(fight: Fight, user: Combatant, slot: int, target: Combatant, cost: int) -> bool:
     """It has been paid for. Returns whether it worked on anyone. The caller then makes any `attack`."""
     ability, extra, has_worked = ability_of(fight, user, slot), extra_of(fight, user), False
-    first, last = affected_span(fight, ability, target)
+    first, last = affected_span(fight, user, ability, target)
     paid = cost * (ability.trigger == Trigger.CHOSEN)
     user.ap_left += paid  # Its test reads what the user had as it chose.
     _choose_affected(fight, user, ability, target)
@@ -108,7 +112,7 @@ def use_ability(fight: Fight, user: Combatant, slot: int, target: Combatant, cos
 @inline
 def _choose_affected(fight: Fight, user: Combatant, ability: Ability, target: Combatant) -> None:
     """All are chosen before any is moved. Beyond `max_targets`, the farthest are spared, the last listed first."""
-    (first, last), count = affected_span(fight, ability, target), 0
+    (first, last), count = affected_span(fight, user, ability, target), 0
     for index in range(first, last):
         is_affected = affects(fight, user, ability, target, fight.combatants[index])
         fight.affected[index] = is_affected and (ability.radius == NONE or holds(fight, user, ability.test, index))

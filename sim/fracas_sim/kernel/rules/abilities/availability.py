@@ -1,7 +1,7 @@
 """Which abilities a combatant has, and which of them it can use now (G3, F11, N9, C12)."""
 
 from fracas_sim.kernel.accessors import extra_of, has_actions, has_triggers, mark_modified, stat_block_of
-from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select, unlikely
+from fracas_sim.kernel.compiler.intrinsics import i64, lowest_bit, select
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.log import log_event
 from fracas_sim.kernel.model.enums import Event, Trigger, Who
@@ -13,9 +13,8 @@ from fracas_sim.kernel.rng import random_below
 
 @inline
 def ability_of(fight: Fight, combatant: Combatant, slot: int) -> Ability:
-    if unlikely(slot >= MUTATION):
-        return fight.abilities[extra_of(fight, combatant).mutation if slot == MUTATION else fight.setup.free_attack]
-    return fight.abilities[stat_block_of(fight, combatant).first_ability + slot]
+    unlisted = select(slot == MUTATION, extra_of(fight, combatant).mutation, fight.setup.free_attack)
+    return fight.abilities[select(slot < MUTATION, stat_block_of(fight, combatant).first_ability + slot, unlisted)]
 
 
 @noinline
