@@ -155,14 +155,14 @@ def emit_lane(builder: Any, vector: Any, lane: Any) -> Any:
 
 def _element(builder: Any, vector: Any, lane: Any) -> Any:
     """Of a field, only that lane is loaded. LLVM would copy the whole vector to the stack first."""
-    if not _is_field(builder, vector):
+    if not _is_unmodified_load(builder, vector):
         return builder.extract_element(vector, builder.and_(lane, _I64(WIDTH - 1)))
     element = builder.load(_lane_address(builder, vector, lane))
     element.set_metadata("tbaa", vector.metadata["tbaa"])
     return element
 
 
-def _is_field(builder: Any, vector: Any) -> bool:
+def _is_unmodified_load(builder: Any, vector: Any) -> bool:
     """Whether it was loaded from a record in this block, with no call or store to a record since then."""
     for instruction in reversed(builder.block.instructions):
         if instruction is vector:
@@ -179,7 +179,7 @@ def _lane_address(builder: Any, field: Any, lane: Any) -> Any:
 
 def emit_set_lane(builder: Any, field: Any, lane: Any, value: Any) -> Any:
     if not isinstance(field, ir.LoadInstr) or "tbaa" not in field.metadata:
-        raise TypeError("set_at must be given a record's field, and arguments with no `if`, `and` or `or`")
+        raise TypeError("set_at must be given a record's field that is loaded in the same basic block")
     builder.store(value, _lane_address(builder, field, lane)).set_metadata("tbaa", field.metadata["tbaa"])
     return cgutils.voidptr_t(None)  # As Numba represents None.
 

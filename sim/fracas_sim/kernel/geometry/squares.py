@@ -61,7 +61,7 @@ def ranges_to(fight: Fight, squares: Squares, index: int) -> Vector:
 
 @inline
 def ranges_to_each(fight: Fight, group: Group, index: int) -> Vector:
-    """The same, from each of the group."""
+    """From each of the group to the `at` of the combatant with that index, whatever is in the way."""
     if caches_ranges():
         return load_integers(pointer_address(fight.positions.ranges[index].metres))
     return ranges_to(fight, squares_of(fight, group), index)

@@ -182,7 +182,7 @@ class Positions:
     x: Annotated[list[Int32], limits.COMBATANTS + WIDTH]
     y: Annotated[list[Int32], limits.COMBATANTS + WIDTH]
     visible: Annotated[list[VisibleEnemies], limits.SIDES]
-    ranges: Annotated[list[RangeRow], WIDTH]  # Between every two, where `caches_ranges`. It is in no snapshot.
+    ranges: Annotated[list[RangeRow], WIDTH]  # By two indices, if `caches_ranges`. Snapshots leave it out.
 
 
 @record()

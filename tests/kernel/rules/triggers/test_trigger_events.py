@@ -236,6 +236,13 @@ def test_n9_the_events_of_steps_use_the_abilitys_range(when, x):
     assert [move.to.x for move in events_of(walk_past(on(when, range=3)), "moved")] == [x, 8]
 
 
+def test_n9_one_who_is_summoned_during_a_move_answers_its_later_steps():
+    caller = bystander("Caller", -1, 0, on("enemy_leaves", name="call", summon={"count": 1}))
+    guard = bystander("Guard", 6, 1, on("enemy_enters"), summoned_by="call")
+    walker = bystander("Hero", 0, tactics=script("move to 8, 0"))
+    assert abilities_used(fight(walker, [caller, guard])) == ["call", "enemy_enters"]
+
+
 def test_n9_neither_forced_movement_nor_an_allys_step_is_an_enemys_willing_step():
     """One foe is pushed into the guard's range and out of it, and then an ally walks through it."""
     guard = bystander("Guard", 4, 1, on("enemy_enters"), on("enemy_leaves"))

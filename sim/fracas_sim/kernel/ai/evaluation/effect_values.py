@@ -108,7 +108,7 @@ def condition_value(fight: Fight, bearers: Group, wanted: Mask, condition: Condi
 
 @inline
 def _have_condition(fight: Fight, group: Group, wanted: Mask, condition: Condition) -> Mask:
-    """Those of the wanted who have it, or are immune to it."""
+    """Or are immune to it. Only the lanes in `wanted` are tested."""
     found, lanes = 0, group.with_conditions & bits_of(wanted)
     while lanes:
         lane = lowest_bit(lanes)
@@ -152,7 +152,7 @@ def ability_value(fight: Fight, user: Combatant, slot: int, targets: Group) -> V
 
 @noinline
 def _effect_value(fight: Fight, user: Combatant, slot: int, others: Group, wanted: Mask) -> Vector:
-    """To the user's side, of its effect on each that is wanted, times the chance that it works."""
+    """To the user's side, of its effect on each, times the chance that it works. 0 in lanes outside `wanted`."""
     ability, table = ability_of(fight, user, slot), ability_table_of(fight, user, slot, others.index)
     weights, value = weights_of(fight, user), broadcast(0)
     if ability.condition != NONE:

@@ -5,7 +5,7 @@ from typing import Final
 from fracas_sim.kernel.accessors import group_number, has_triggers, is_fighting, stat_block_of, uses
 from fracas_sim.kernel.compiler.intrinsics import lowest_bit, unlikely
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.vectors import bits_of, highest, where
+from fracas_sim.kernel.compiler.vectors import bits_of
 from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.bodies import is_free, may_enter, update_occupants
 from fracas_sim.kernel.geometry.maps.cells import cell_at
@@ -31,7 +31,8 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
     """As `move_toward`. The mover is put down only where a step crosses the range of an ability."""
     walk, stride, (x, y) = plan_walk(fight, mover, to_x, to_y, metres), mover.stride, square_of(fight, mover)
     walked = here = Walk(x, y, 0, 0, False)
-    for number in range(1, _last_watched_step(fight, mover, walk) + 1):
+    is_watched = _passes_enemy(fight, mover, walk)
+    for number in range(1, (walk.metres + 1) * is_watched):
         x, y, cost = nth_step(fight, mover, to_x, to_y, number if uses(fight, Feature.MAP) else number - walked.metres)
         there = Walk(x, y, number, here.difficult + cost - 1, False)
         is_safe = number + there.difficult <= fight.turn.safe_metres
@@ -54,18 +55,16 @@ def move_step_by_step(fight: Fight, mover: Combatant, to_x: int, to_y: int, metr
 
 
 @inline
-def _last_watched_step(fight: Fight, mover: Combatant, end: Walk) -> int:
-    """No later step starts or ends within range of an ability. A quick test, which may pass for nobody."""
-    last, reach, steps = 0, fight.setup.step_range, end.metres - (not has_triggers(fight, ENTERING))
+def _passes_enemy(fight: Fight, mover: Combatant, end: Walk) -> bool:
+    """Whether the move could come within range of an ability. A quick test, which may pass for nobody."""
+    found, reach, steps = 0, fight.setup.step_range, end.metres - (not has_triggers(fight, ENTERING))
     for number in range(group_number(mover.first_enemy), group_number(mover.last_enemy) + 1):
         group = fight.groups[number]
         to_start = ranges_to_each(fight, group, mover.index)
-        to_end = ranges_to_square(squares_of(fight, group), end.x, end.y)
-        is_near = (to_start <= reach + steps) & (to_start + to_end <= 2 * reach + end.metres)
-        is_near &= listed_as_visible(fight, mover, group) | (fight.now.hidden_count > 0)
-        if bits_of(is_near):
-            last = max(last, int(highest(where(is_near, reach + end.metres + 1 - to_end, 0))))
-    return min(last, end.metres)
+        to_both = to_start + ranges_to_square(squares_of(fight, group), end.x, end.y)
+        is_near = (to_start <= reach + steps) & (to_both <= 2 * reach + end.metres)
+        found |= bits_of(is_near & (listed_as_visible(fight, mover, group) | (fight.now.hidden_count > 0)))
+    return found != 0
 
 
 @inline
