@@ -1,9 +1,9 @@
 """Draws one fight's value for each choice of the sides' plans."""
 
-from fracas_sim.kernel.accessors import group_of, lane_of, view_of
+from fracas_sim.kernel.accessors import group_of, view_of
 from fracas_sim.kernel.compiler.intrinsics import u64, wide_product
 from fracas_sim.kernel.compiler.jit import inline, noinline
-from fracas_sim.kernel.compiler.vectors import where
+from fracas_sim.kernel.compiler.vectors import set_at
 from fracas_sim.kernel.model.enums import Style
 from fracas_sim.kernel.model.plans import CERTAINTY, VALUES, Choice, ChoiceKind
 from fracas_sim.kernel.model.state import Combatant, Fight
@@ -33,9 +33,7 @@ def _apply(fight: Fight, choice: Choice, setting: float, combatant: Combatant) -
     if choice.kind == ChoiceKind.USAGE:
         preferences.use_factors[choice.subject] = setting
     elif choice.kind == ChoiceKind.PRIORITY:
-        group = group_of(fight, combatant)
-        view = view_of(fight, choice.subject, group)
-        view.priorities = where(lane_of(group, combatant.index), setting, view.priorities)
+        set_at(view_of(fight, choice.subject, group_of(fight, combatant)).priorities, combatant.index, setting)
     elif choice.kind == ChoiceKind.STANCE:
         preferences.stance = preferences.stance if setting < 0 else int(setting)
     elif orders.style == Style.EXTERNAL:  # An agent has orders of its own.

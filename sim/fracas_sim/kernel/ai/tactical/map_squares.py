@@ -10,7 +10,7 @@ from fracas_sim.kernel.ai.tactical.routes import route_to
 from fracas_sim.kernel.ai.tactical.squares import FIRST_AWAY, INTO_RANGE, SPARE_TOWARD, Candidates, spare_metres
 from fracas_sim.kernel.compiler.jit import inline, noinline
 from fracas_sim.kernel.compiler.structs import WIDTH
-from fracas_sim.kernel.compiler.vectors import at, best_lane, broadcast, mask_of, where
+from fracas_sim.kernel.compiler.vectors import at, best_lane, broadcast, mask_of, set_at, where
 from fracas_sim.kernel.geometry.grid import square_of
 from fracas_sim.kernel.geometry.maps.cells import cell_at, cell_of, square_of_cell
 from fracas_sim.kernel.geometry.maps.places import cell_away
@@ -93,10 +93,12 @@ def _set_lane(fight: Fight, lane: int, route: Route, number: int, remaining: int
 
 @inline
 def _set_square(fight: Fight, lane: int, cell: int, metres: int, points: int, remaining: int) -> None:
-    stops, mask, (x, y) = fight.paths.stops, mask_of(1 << lane), square_of_cell(fight, cell)
-    stops.x, stops.y = where(mask, x, stops.x), where(mask, y, stops.y)
-    stops.metres, stops.points = where(mask, metres, stops.metres), where(mask, points, stops.points)
-    stops.remaining = where(mask, remaining, stops.remaining)
+    stops, (x, y) = fight.paths.stops, square_of_cell(fight, cell)
+    set_at(stops.x, lane, x)
+    set_at(stops.y, lane, y)
+    set_at(stops.metres, lane, metres)
+    set_at(stops.points, lane, points)
+    set_at(stops.remaining, lane, remaining)
 
 
 @inline
